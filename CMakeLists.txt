@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.21)
+project(metafuzz VERSION 0.1.0 LANGUAGES C DESCRIPTION "A differential fuzzer for tensor metadata")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(METAFUZZ_TESTS "Build the tests, which need cmocka" OFF)
+option(METAFUZZ_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+include_directories("${PROJECT_SOURCE_DIR}")
+add_compile_definitions(_GNU_SOURCE MF_VERSION="${PROJECT_VERSION}")
+# Without -ffp-contract=off, gcc and clang round differently.
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wno-missing-field-initializers -ffp-contract=off)
+if(METAFUZZ_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# A static library mf_FOLDER of every C file under FOLDER, linked to the further arguments.
+function(metafuzz_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
+  add_library(mf_${folder} STATIC ${sources})
+  target_link_libraries(mf_${folder} PUBLIC ${ARGN})
+endfunction()
+
+# Compiles a data file into TARGET as `const unsigned char NAME[]`.
+function(metafuzz_embed target name file)
+  set(output "${PROJECT_BINARY_DIR}/embedded/${name}.c")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${PROJECT_SOURCE_DIR}/${file}" "-DOUTPUT=${output}"
+            "-DNAME=${name}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    DEPENDS "${PROJECT_SOURCE_DIR}/${file}" VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()
+
+metafuzz_library(core m)
+metafuzz_embed(mf_core mf_aten_ops core/aten_ops.tsv)
+metafuzz_library(kernels mf_core)
+metafuzz_library(reference mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
+metafuzz_library(harness mf_kernels mf_reference PkgConfig::JANSSON)
+metafuzz_library(reports mf_harness)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(metafuzz ${cli_sources})
+target_link_libraries(metafuzz PRIVATE mf_reports)
+install(TARGETS metafuzz)
+
+if(METAFUZZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,79 @@
+// What a backend was seen to do with a case. Every backend is described in these terms, so the rest
+// of the harness does not know where a case ran.
+#pragma once
+
+#include "core/backend.h"
+#include "core/case.h"
+
+typedef enum mf_observed_kind {
+    MF_OBSERVED_ABSENT, // None, or an undefined tensor
+    MF_OBSERVED_TENSOR,
+    MF_OBSERVED_SCALAR,
+    MF_OBSERVED_OPAQUE, // anything else: a sparse or quantized tensor, a string, a dtype
+} mf_observed_kind;
+
+// A snapshot of one value.
+typedef struct mf_observed {
+    mf_observed_kind kind;
+    int item, subitem; // where an output stands in its call's result, as in mf_ref
+    mf_dtype dtype;
+    mf_device device;
+    int rank;
+    // The storage owned by input `i` is `i + 1`. Fresh storages count on from `input_count + 1`, in
+    // the order in which they first appear. So the two sides agree on aliasing when these are
+    // equal.
+    int storage;
+    const mf_size *sizes, *strides;
+    mf_size offset;
+    const void *elements;    // packed, row-major; NULL unless a real backend was asked for values
+    mf_value scalar;         // of MF_OBSERVED_SCALAR
+    const char *description; // of MF_OBSERVED_OPAQUE
+} mf_observed;
+
+// A tensor passed to a call, and what the call did to it.
+typedef struct mf_operand {
+    int argument; // in the schema
+    mf_ref ref;   // how the case names it
+    const mf_observed *before;
+    // Set if the call changed its metadata or storage, or if the schema says that it is written.
+    const mf_observed *after;
+    bool bytes_changed; // anywhere in its storage; only real backends can tell
+} mf_operand;
+
+// One call.
+typedef struct mf_step {
+    mf_status status;
+    const char *message;  // unless MF_OK
+    mf_observed *outputs; // tuples and lists flattened; none unless MF_OK
+    mf_operand *operands; // in the order of the arguments; none after a crash or a hang
+    int output_count, operand_count;
+} mf_step;
+
+typedef struct mf_answer {
+    // One per call, up to and including the first that is not MF_OK. Inputs that cannot be built
+    // count against the first call.
+    mf_step *steps;
+    int step_count;
+    const mf_observed *inputs; // as the backend built them; NULL if it could not
+    mf_shape_env *shapes;      // the symbols that its sizes use; may be NULL if there are none
+    // What the backend answered when asked again, if it has a cache and that answer differs.
+    const struct mf_answer *cached;
+} mf_answer;
+
+// Whether every call of the case ran and was accepted.
+static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
+    return answer->step_count == c->call_count &&
+           (c->call_count == 0 || answer->steps[c->call_count - 1].status == MF_OK);
+}
+
+// "ok", "error", "unsupported", "data-dependent", "crash" or "hang".
+const char *mf_status_name(mf_status status);
+// The value that `ref` names, as last seen before call `call`; NULL for a list or an unknown value.
+const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);
+// Whether two tensors have the same dtype, device, sizes, strides, offset and storage.
+bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b);
+// Of a tensor with plain sizes: its number of elements, and a declaration of one like it.
+int64_t mf_observed_numel(const mf_observed *tensor);
+mf_input mf_observed_to_input(const mf_observed *tensor);
+// Describes a declared input as a backend would see it with plain sizes.
+mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int input);

@@ -1,0 +1,51 @@
+// A backend runs whole cases and says what happened: in this process, in a child, or in PyTorch.
+#pragma once
+
+#include "harness/backends/answer.h"
+
+typedef struct mf_run_options {
+    bool values;   // capture the elements of outputs and written operands
+    bool symbolic; // a fake backend traces with symbolic input sizes
+    // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
+    bool small;
+    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
+} mf_run_options;
+
+typedef struct mf_backend mf_backend;
+
+struct mf_backend {
+    const char *name;    // as the user selects it
+    const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
+    bool is_real;
+    bool is_builtin;
+    bool in_process; // a crash in a kernel kills the caller: see mf_isolate
+    mf_dtype_set dtypes;
+
+    // Whether a campaign should spend time on `op`. Any op may still be run.
+    bool (*supports)(mf_backend *backend, const mf_op *op);
+    // Fills one answer per case. The answers last until the backend's next run. Crashes and hangs
+    // of kernels are answers; false means that the backend itself broke down. A forked child may go
+    // on using a backend that its parent opened.
+    bool (*run)(mf_backend *backend, const mf_case *const *cases, int count,
+                const mf_run_options *options, mf_answer *answers, mf_error *error);
+    // Makes the next run start in a fresh process. NULL where runs cannot affect each other.
+    void (*refresh)(mf_backend *backend);
+    void (*close)(mf_backend *backend);
+};
+
+typedef struct mf_backend_options {
+    const char *python; // NULL: $METAFUZZ_PYTHON, then the active environment
+    const char *const *imports;
+    int import_count;
+} mf_backend_options;
+
+// Opens a backend by the name that a user gives. It may declare ops in `catalogue`. On failure,
+// `*bad_name` tells a mistyped name from a backend that would not start.
+mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
+                            mf_catalogue *catalogue, bool *bad_name, mf_error *error);
+
+// Runs a library's kernels in this process.
+mf_backend *mf_library_backend(const mf_kernel_library *library);
+// Runs an in-process backend's cases in a child process, so that crashes and hangs become answers.
+// Closing the result leaves `inner` open.
+mf_backend *mf_isolate(mf_backend *inner);

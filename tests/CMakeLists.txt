@@ -1,0 +1,15 @@
+# Each tests/FOLDER/test_NAME.c is one cmocka program, called FOLDER_NAME.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(mf_test_support STATIC ${support_sources})
+target_link_libraries(mf_test_support PUBLIC mf_reports PkgConfig::CMOCKA)
+target_compile_definitions(mf_test_support PUBLIC MF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name "${source}")
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE mf_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
