@@ -31,3 +31,7 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known);
 // Turns the last call into a call of a related `op`, such as its out= overload, keeping the
 // arguments that the two share. This carries what was learned about one overload to the next.
 void mf_retarget(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);
+
+// Ops with the same key are related: a valid call of one is a good start for mf_retarget to
+// another.
+uint64_t mf_donor_key(const mf_op *op);
