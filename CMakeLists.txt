@@ -12,6 +12,9 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+# AFL++ loads the mutator, and so the libraries, as a shared object. Hidden symbols keep that free.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 include_directories("${PROJECT_SOURCE_DIR}")
 add_compile_definitions(_GNU_SOURCE MF_VERSION="${PROJECT_VERSION}")
 # Without -ffp-contract=off, gcc and clang round differently.
@@ -33,14 +36,15 @@ function(metafuzz_library folder)
   target_link_libraries(mf_${folder} PUBLIC ${ARGN})
 endfunction()
 
-# Compiles a data file into TARGET as `const unsigned char NAME[]`.
+# Compiles a data file into TARGET as `const unsigned char NAME[]` and `NAME_size`.
 function(metafuzz_embed target name file)
+  cmake_path(ABSOLUTE_PATH file)
   set(output "${PROJECT_BINARY_DIR}/embedded/${name}.c")
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${PROJECT_SOURCE_DIR}/${file}" "-DOUTPUT=${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${file}" "-DOUTPUT=${output}"
             "-DNAME=${name}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
-    DEPENDS "${PROJECT_SOURCE_DIR}/${file}" VERBATIM)
+    DEPENDS "${file}" VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
@@ -50,6 +54,17 @@ metafuzz_library(kernels mf_core)
 metafuzz_library(reference mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
 metafuzz_library(harness mf_kernels mf_reference PkgConfig::JANSSON)
 metafuzz_library(reports mf_harness)
+
+# The binary carries the PyTorch worker as a zip file, so it needs nothing installed beside it.
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS python/metafuzz/*.py)
+set(python_zip "${PROJECT_BINARY_DIR}/python.zip")
+add_custom_command(
+  OUTPUT "${python_zip}"
+  COMMAND "${CMAKE_COMMAND}" -E tar cf "${python_zip}" --format=zip --mtime=2020-01-01
+          ${python_sources}
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/python"
+  DEPENDS ${python_sources} VERBATIM)
+metafuzz_embed(mf_harness mf_python_package "${python_zip}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(metafuzz ${cli_sources})

@@ -6,10 +6,15 @@ add_library(mf_test_support STATIC ${support_sources})
 target_link_libraries(mf_test_support PUBLIC mf_reports PkgConfig::CMOCKA)
 target_compile_definitions(mf_test_support PUBLIC MF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_custom_target(unit-tests)
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name "${source}")
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE mf_test_support)
+  add_dependencies(unit-tests ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# What the pytest suite runs.
+add_custom_target(e2e-programs DEPENDS metafuzz)
