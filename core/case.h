@@ -67,6 +67,8 @@ typedef struct mf_case {
 
 // The most calls in a generated case. A file may hold far more.
 enum { MF_MAX_GENERATED_CALLS = 8 };
+// The most lists inside one another in an argument.
+enum { MF_MAX_NESTING = 32 };
 
 mf_case *mf_case_new(mf_arena *arena);
 // Deep: the copy shares nothing with `source` but ops.
@@ -76,6 +78,8 @@ bool mf_case_equal(const mf_case *a, const mf_case *b);
 // Whether the case is well formed, which is to say printable and safe to run: refs point backwards,
 // ranks, sizes, strides and offsets are in range, and `shares` names an earlier owner.
 bool mf_case_validate(const mf_case *c, mf_error *error);
+// What the last statement gives.
+mf_ref mf_case_last(const mf_case *c);
 
 // Returns the new input's index. Both may move the array that they add to.
 int mf_case_add_input(mf_arena *arena, mf_case *c, const mf_input *input);
@@ -99,6 +103,10 @@ static inline const char *mf_call_op_name(const mf_call *call) {
     return call->op ? call->op->name : call->op_name;
 }
 
+// Whatever their names.
+bool mf_input_equal(const mf_input *a, const mf_input *b);
+// What is wrong with the input's own numbers, as in "a size is negative"; NULL when nothing is.
+const char *mf_input_fault(const mf_input *input);
 // A contiguous CPU tensor in its own storage. Strides that overflow are left negative.
 mf_input mf_input_contiguous(mf_dtype dtype, int rank, const int64_t *sizes);
 // Whether its strides are exactly those that a declaration without strides gets.

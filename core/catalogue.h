@@ -26,9 +26,11 @@ typedef enum mf_op_form {
 } mf_op_form;
 
 typedef struct mf_op {
-    int index;          // its place in the catalogue, for per-op tables
-    const char *name;   // "aten.add_.Tensor"
-    const char *base;   // "add": shared by the functional, in-place and out= overloads
+    int index;        // its place in the catalogue, for per-op tables
+    const char *name; // "aten.add_.Tensor"
+    // "add": shared by the functional, in-place and out= overloads. Outside `aten` and `prims` it
+    // starts with the namespace, as in "operator.add".
+    const char *base;
     const char *family; // "pointwise"; "" for an op outside the built-in families
     mf_schema schema;
     mf_op_form form;
@@ -41,7 +43,7 @@ typedef struct mf_catalogue {
     struct mf_catalogue_state *state; // private
 } mf_catalogue;
 
-// Holds the built-in list.
+// Holds the built-in list, and Python's arithmetic on sizes as ops such as `operator.mul.default`.
 mf_catalogue *mf_catalogue_new(void);
 void mf_catalogue_free(mf_catalogue *catalogue);
 

@@ -37,7 +37,7 @@ typedef struct mf_parameter {
     bool is_written;     // `Tensor(a!)`
     bool is_keyword_only;
     bool is_out;            // a written, keyword-only tensor or tensor list
-    mf_value default_value; // MF_VALUE_OMITTED when the argument is required
+    mf_value default_value; // already coerced; MF_VALUE_OMITTED when the argument is required
 } mf_parameter;
 
 typedef struct mf_schema {
@@ -55,7 +55,8 @@ bool mf_schema_parse(mf_arena *arena, const char *text, mf_schema *schema, mf_er
 int mf_schema_find(const mf_schema *schema, const char *name);
 void mf_type_print(mf_text *text, const mf_type *type);
 
-// Checks a value without refs against `type`, and converts it in place to the one form that kernels
+// Checks a value against `type`, and converts it in place to the one form that kernels
 // expect: 2 to 2.0 for `float`, 2 to [2, 2] for `int[2]`, 6 to f32 for `ScalarType`, "cpu" to a
-// device. A number fits `Tensor` and stays a number. Lists are copied before they are changed.
+// device. A number fits `Tensor` and stays a number. A ref fits any type. Lists are copied before
+// they are changed.
 bool mf_value_coerce(mf_arena *arena, const mf_type *type, mf_value *value);

@@ -58,6 +58,11 @@ typedef struct mf_ref {
     int item, subitem; // MF_WHOLE when absent
 } mf_ref;
 
+static inline bool mf_ref_equal(mf_ref a, mf_ref b) {
+    return a.is_input == b.is_input && a.index == b.index && a.item == b.item &&
+           a.subitem == b.subitem;
+}
+
 typedef struct mf_value {
     mf_value_kind kind;
     bool unknown; // a fake kernel's bool, float or complex that only data can tell
@@ -152,6 +157,8 @@ mf_value mf_value_int_list(mf_arena *arena, const int64_t *values, int count);
 mf_value mf_value_from_scalar(mf_scalar scalar);
 // Of a number. A symbolic integer reads as 0.
 mf_scalar mf_value_to_scalar(const mf_value *value);
+// The dtype, layout or memory format that `torch.NAME` is.
+bool mf_value_from_torch_name(const char *name, mf_value *value);
 // Deep: lists and strings are copied too.
 mf_value mf_value_clone(mf_arena *arena, const mf_value *value);
 // Deep, and exact: NaN equals NaN, and 0.0 differs from -0.0.
