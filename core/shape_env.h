@@ -50,13 +50,18 @@ mf_size mf_new_backed(mf_shape_env *env, const char *name, int64_t hint, mf_rang
 // A symbol for a data-dependent integer in [low, high]. The ends may be expressions, which become
 // MF_FACT_BOUND facts. Equal ends give that size itself, and no symbol.
 mf_size mf_new_unbacked(mf_shape_env *env, const char *name, mf_size low, mf_size high);
-// Records a fact as it stands, for a backend that did its own reasoning.
+// Records a fact as it stands, for a backend that did its own reasoning. Decisions do not use it.
 void mf_add_fact(mf_shape_env *env, mf_fact_kind kind, mf_condition condition);
 
 // The index of the symbol that `size` is, or -1 if it is anything else.
 int mf_size_symbol(mf_size size);
+// The index of the symbol whose name is these `length` bytes, or -1.
+int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length);
 bool mf_size_has_unbacked(mf_size size);
+bool mf_size_mentions(mf_size size, int symbol);
+// Holds every value that the size has while the recorded facts are true.
 mf_range mf_size_range(mf_size size);
+mf_condition mf_condition_negate(mf_condition condition);
 
 // Values for symbols, by index.
 typedef struct mf_binding {
@@ -72,6 +77,7 @@ bool mf_condition_evaluate(mf_condition condition, const mf_binding *bindings, b
 void mf_size_print(mf_text *text, mf_size size);
 void mf_condition_print(mf_text *text, mf_condition condition);
 const char *mf_size_string(mf_arena *arena, mf_size size);
+const char *mf_condition_string(mf_arena *arena, mf_condition condition);
 // Reads that syntax, and SymPy's as PyTorch prints it, over the symbols of `env`.
 bool mf_size_parse(mf_shape_env *env, const char *formula, mf_size *size);
 bool mf_condition_parse(mf_shape_env *env, const char *formula, mf_condition *condition);
