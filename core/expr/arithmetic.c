@@ -96,7 +96,7 @@ static void take_out_common_factor(division *d) {
 static mf_size divide_reduced(mf_shape_env *env, mf_operator operation, mf_size a, mf_size b) {
     if (mf_size_is_invalid(a) || mf_size_is_invalid(b) || (!a.expr && !b.expr))
         return apply(operation, a, b);
-    if (mf_prove_le(mf_int(0), a) && mf_known(mf_lt(a, b)))
+    if (mf_size_same(a, mf_int(0)) || (mf_prove_le(mf_int(0), a) && mf_known(mf_lt(a, b))))
         return operation == MF_MOD ? a : mf_int(0);
     const mf_atom *inner = mf_size_atom(a);
     int64_t both;

@@ -50,8 +50,8 @@ static mf_size round_to_zero(fraction f) {
 
 // The invalid size unless the fraction is certainly an integer.
 static mf_size exactly(fraction f) {
-    if (!mf_size_same(mf_size_mod(f.numerator, f.denominator), mf_int(0)) &&
-        !mf_size_same(f.denominator, mf_int(1)))
+    if (!mf_size_same(f.denominator, mf_int(1)) &&
+        !mf_size_same(mf_size_mod(f.numerator, f.denominator), mf_int(0)))
         return mf_invalid_size();
     return round_down(f);
 }
