@@ -40,6 +40,10 @@ typedef struct mf_operand {
     bool bytes_changed; // anywhere in its storage; only real backends can tell
 } mf_operand;
 
+static inline const mf_observed *mf_operand_now(const mf_operand *operand) {
+    return operand->after ? operand->after : operand->before;
+}
+
 // One call.
 typedef struct mf_step {
     mf_status status;
@@ -62,8 +66,8 @@ typedef struct mf_answer {
 
 // Whether every call of the case ran and was accepted.
 static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
-    return answer->step_count == c->call_count &&
-           (c->call_count == 0 || answer->steps[c->call_count - 1].status == MF_OK);
+    int count = answer->step_count;
+    return count == c->call_count && (count == 0 || answer->steps[count - 1].status == MF_OK);
 }
 
 // "ok", "error", "unsupported", "data-dependent", "crash" or "hang".

@@ -1,0 +1,109 @@
+#include "cli/command.h"
+
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "harness/store/case_files.h"
+#include "harness/store/files.h"
+
+enum { GENERATED_TIMEOUT_MS = 2000, OWN_TIMEOUT_MS = 20000 };
+
+mf_exit mf_give_up(mf_invocation *cli, mf_exit code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    mf_fail(&cli->error, "%s", mf_arena_vprintf(&cli->arena, format, arguments));
+    va_end(arguments);
+    return code;
+}
+
+mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend) {
+    mf_backend_options options = {.python = cli->options.python,
+                                  .imports = cli->options.imports.items,
+                                  .import_count = cli->options.imports.count};
+    bool bad_name;
+    *backend = mf_backend_open(name, &options, cli->catalogue, &bad_name, &cli->error);
+    if (!*backend)
+        return bad_name ? MF_EXIT_USAGE : MF_EXIT_FAILED;
+    *MF_PUSH(&cli->backends) = *backend;
+    return MF_EXIT_OK;
+}
+
+mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real) {
+    const mf_options *o = &cli->options;
+    MF_OR_EXIT(mf_open_backend(cli, o->fake ? o->fake : o->torch ? "torch-fake" : "meta", fake));
+    MF_OR_EXIT(mf_open_backend(cli,
+                               o->real    ? o->real
+                               : o->torch ? "torch-eager"
+                                          : "reference",
+                               real));
+    if (!(*real)->is_real)
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "--real needs a backend that computes, such as reference or torch-eager; "
+                          "%s is a fake one",
+                          (*real)->name);
+    return MF_EXIT_OK;
+}
+
+mf_backend *mf_guarded(mf_invocation *cli, mf_backend *backend) {
+    if (!backend->in_process)
+        return backend;
+    mf_backend *isolated = mf_isolate(backend);
+    *MF_PUSH(&cli->backends) = isolated;
+    return isolated;
+}
+
+void mf_close_backends(mf_invocation *cli) {
+    while (cli->backends.count > 0) {
+        mf_backend *backend = cli->backends.items[--cli->backends.count];
+        backend->close(backend);
+    }
+    free(cli->backends.items);
+}
+
+mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *cases) {
+    for (int i = 0; i < paths->count; i++) {
+        if (!mf_load_cases(&cli->arena, cli->catalogue, paths->items[i], cases, &cli->error))
+            return MF_EXIT_USAGE;
+    }
+    return MF_EXIT_OK;
+}
+
+mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns) {
+    for (int p = 0; p < patterns->count; p++) {
+        const char *pattern = patterns->items[p];
+        bool matched = false;
+        for (int i = 0; !matched && i < cli->catalogue->count; i++)
+            matched = mf_op_matches(cli->catalogue->items[i], pattern);
+        if (matched)
+            continue;
+        const char *meant = mf_catalogue_suggest(cli->catalogue, pattern);
+        if (meant)
+            return mf_give_up(cli, MF_EXIT_USAGE, "no op matches '%s'. Did you mean '%s'?", pattern,
+                              meant);
+        return mf_give_up(cli, MF_EXIT_USAGE, "no op matches '%s'. 'metafuzz ops' lists them.",
+                          pattern);
+    }
+    return MF_EXIT_OK;
+}
+
+bool mf_is_selected(const mf_words *patterns, const mf_op *op) {
+    for (int p = 0; p < patterns->count; p++) {
+        if (mf_op_matches(op, patterns->items[p]))
+            return true;
+    }
+    return patterns->count == 0;
+}
+
+int mf_timeout_ms(const mf_options *options, bool generated) {
+    if (options->timeout > 0)
+        return (int)mf_max(1, mf_min((int64_t)(options->timeout * 1000), INT32_MAX / 100));
+    return generated ? GENERATED_TIMEOUT_MS : OWN_TIMEOUT_MS;
+}
+
+mf_exit mf_write_output(mf_invocation *cli, const mf_text *text) {
+    const char *path = cli->options.output;
+    if (path && strcmp(path, "-") != 0)
+        return mf_write_file(path, text, &cli->error) ? MF_EXIT_OK : MF_EXIT_FAILED;
+    fwrite(mf_text_string(text), 1, text->length, stdout);
+    return MF_EXIT_OK;
+}

@@ -1,0 +1,57 @@
+// What the subcommands share: their options, their backends and their exit codes.
+#pragma once
+
+#include "cli/options.h"
+#include "core/case_text.h"
+#include "harness/backends/backend.h"
+
+typedef enum mf_exit {
+    MF_EXIT_OK = 0,
+    MF_EXIT_FINDINGS = 1,
+    MF_EXIT_USAGE = 2,  // bad usage or input
+    MF_EXIT_FAILED = 3, // the run could not do its job
+} mf_exit;
+
+// One run of a command. Whatever it holds is released when the command returns.
+typedef struct mf_invocation {
+    mf_options options;
+    mf_arena arena;
+    mf_catalogue *catalogue;
+    mf_error error; // printed when a command returns MF_EXIT_USAGE or MF_EXIT_FAILED
+    struct {
+        mf_backend **items;
+        int count, capacity;
+    } backends;
+} mf_invocation;
+
+// Returns from the calling function unless the expression gives MF_EXIT_OK.
+#define MF_OR_EXIT(expression)                                                                     \
+    do {                                                                                           \
+        mf_exit exit_ = (expression);                                                              \
+        if (exit_ != MF_EXIT_OK)                                                                   \
+            return exit_;                                                                          \
+    } while (0)
+
+// Sets the error and returns `code`.
+mf_exit mf_give_up(mf_invocation *cli, mf_exit code, const char *format, ...) MF_PRINTF(3);
+
+// Open backends before reading cases: they may declare ops.
+mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend);
+// The backends of --fake, --real and --torch.
+mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real);
+// `backend`, made safe against its kernels' crashes and hangs.
+mf_backend *mf_guarded(mf_invocation *cli, mf_backend *backend);
+void mf_close_backends(mf_invocation *cli);
+
+mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *cases);
+// Checks that each pattern selects an op; a mistyped one gets a suggestion.
+mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns);
+// With no patterns, every op is selected.
+bool mf_is_selected(const mf_words *patterns, const mf_op *op);
+// --timeout, or its default: short for generated cases, long for a user's own.
+int mf_timeout_ms(const mf_options *options, bool generated);
+// Writes to the file of -o, or to standard output.
+mf_exit mf_write_output(mf_invocation *cli, const mf_text *text);
+
+mf_exit mf_command_eval(mf_invocation *cli);
+mf_exit mf_command_ops(mf_invocation *cli);

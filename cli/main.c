@@ -1,0 +1,102 @@
+// The `metafuzz` program: picks a subcommand and runs it.
+#include <errno.h>
+#include <limits.h>
+
+#include "cli/command.h"
+#include "core/suggest.h"
+
+typedef struct {
+    const char *name, *arguments, *summary;
+    unsigned flags;
+    int fewest_paths, most_paths;
+    mf_exit (*run)(mf_invocation *cli);
+} command;
+
+static const command commands[] = {
+    {"eval", "FILE", "Print what one backend answers",
+     MF_FLAGS_EVAL | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON, 1, INT_MAX, mf_command_eval},
+    {"ops", "[GLOB...]", "List the ops, with their schemas and what each side supports",
+     MF_FLAGS_SELECT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON | MF_FLAGS_ALL | MF_FLAGS_JSON, 0, INT_MAX,
+     mf_command_ops},
+};
+
+static void print_overview(FILE *out) {
+    fputs("metafuzz finds op calls on which fake (meta) kernels and real kernels disagree.\n\n"
+          "Usage: metafuzz COMMAND [FLAGS]\n\nCommands:\n",
+          out);
+    for (int i = 0; i < MF_COUNT(commands); i++)
+        fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n'metafuzz COMMAND --help' lists a command's flags; 'metafuzz --version' prints the "
+          "version.\n\n"
+          "Exit codes: 0 no new error; 1 at least one; 2 bad usage or input; 3 the run failed.\n",
+          out);
+}
+
+static void print_help(const command *c) {
+    printf("%s.\n\nUsage: metafuzz %s [FLAGS]%s%s\n\nFlags:\n", c->summary, c->name,
+           *c->arguments ? " " : "", c->arguments);
+    mf_options_print_help(stdout, c->flags);
+}
+
+static mf_exit run_command(mf_invocation *cli, const command *c, int argc, char **argv) {
+    const mf_words *paths = &cli->options.paths;
+    if (!mf_options_parse(&cli->arena, c->name, c->flags, argc, argv, &cli->options, &cli->error))
+        return MF_EXIT_USAGE;
+    if (cli->options.help) {
+        print_help(c);
+        return MF_EXIT_OK;
+    }
+    if (paths->count < c->fewest_paths)
+        return mf_give_up(cli, MF_EXIT_USAGE, "%s needs an argument: metafuzz %s %s", c->name,
+                          c->name, c->arguments);
+    if (paths->count > c->most_paths)
+        return mf_give_up(cli, MF_EXIT_USAGE, "unexpected argument '%s'. See 'metafuzz %s --help'.",
+                          paths->items[c->most_paths], c->name);
+    cli->catalogue = mf_catalogue_new();
+    mf_exit code = c->run(cli);
+    mf_close_backends(cli);
+    mf_catalogue_free(cli->catalogue);
+    return code;
+}
+
+static mf_exit dispatch(mf_invocation *cli, int argc, char **argv) {
+    const char *name = argv[0];
+    if (strcmp(name, "--version") == 0) {
+        puts("metafuzz " MF_VERSION);
+        return MF_EXIT_OK;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        if (argc > 1)
+            return dispatch(cli, 2, (char *[]){argv[1], "--help"});
+        print_overview(stdout);
+        return MF_EXIT_OK;
+    }
+    mf_suggestion suggestion = {.typed = name};
+    for (int i = 0; i < MF_COUNT(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return run_command(cli, &commands[i], argc - 1, argv + 1);
+        mf_suggestion_offer(&suggestion, commands[i].name);
+    }
+    mf_suggestion_offer(&suggestion, "--help");
+    mf_suggestion_offer(&suggestion, "--version");
+    if (suggestion.best)
+        return mf_give_up(cli, MF_EXIT_USAGE, "there is no command '%s'. Did you mean '%s'?", name,
+                          suggestion.best);
+    return mf_give_up(cli, MF_EXIT_USAGE, "there is no command '%s'. See 'metafuzz --help'.", name);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return MF_EXIT_USAGE;
+    }
+    mf_invocation cli = {0};
+    mf_exit code = dispatch(&cli, argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        code = mf_give_up(&cli, MF_EXIT_FAILED, "cannot write to standard output: %s",
+                          strerror(errno));
+    if (code >= MF_EXIT_USAGE)
+        fprintf(stderr, "metafuzz: %s\n", cli.error.message);
+    mf_arena_free(&cli.arena);
+    return (int)code;
+}

@@ -1,0 +1,199 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/suggest.h"
+
+typedef enum { SWITCH, TEXT, TEXTS, COMMA_LIST, COUNT, SEED, DURATION } flag_type;
+
+typedef struct {
+    const char *name, *placeholder;
+    unsigned groups;
+    flag_type type;
+    size_t offset;
+    const char *help;
+} flag;
+
+#define AT(member) offsetof(mf_options, member)
+
+static const flag flags[] = {
+    {"--ops", "GLOB,...", MF_FLAGS_SELECT, COMMA_LIST, AT(ops),
+     "only these ops: aten.add.Tensor, add, 'aten.*mm*', 'view:*'"},
+    {"--seeds", "PATH", MF_FLAGS_CAMPAIGN, TEXTS, AT(seeds),
+     "cases to run first and then mutate; may be repeated"},
+    {"--time", "SECONDS", MF_FLAGS_CAMPAIGN, DURATION, AT(seconds),
+     "how long to run: 30, 10m, 8h (default 10, unless --cases)"},
+    {"--cases", "N", MF_FLAGS_COUNT, COUNT, AT(cases), "stop after this many cases"},
+    {"--seed", "N", MF_FLAGS_COUNT, SEED, AT(seed),
+     "with --cases, fixes the run (default: random)"},
+    {"--jobs", "N", MF_FLAGS_CAMPAIGN, COUNT, AT(jobs), "worker processes (default: one per core)"},
+    {"--engine", "NAME", MF_FLAGS_CAMPAIGN, TEXT, AT(engine),
+     "builtin (default), libfuzzer or afl"},
+    {"--out", "DIR", MF_FLAGS_OUT, TEXT, AT(out), "the campaign folder (default metafuzz-out)"},
+    {"--fake", "BACKEND", MF_FLAGS_PAIR, TEXT, AT(fake), "the side under test (default meta)"},
+    {"--real", "BACKEND", MF_FLAGS_PAIR, TEXT, AT(real),
+     "the side it is held to (default reference)"},
+    {"--torch", NULL, MF_FLAGS_PAIR, SWITCH, AT(torch),
+     "short for --fake torch-fake --real torch-eager"},
+    {"--backend", "BACKEND", MF_FLAGS_EVAL, TEXT, AT(backend),
+     "meta (default), reference, torch-fake, torch-meta, torch-eager"},
+    {"--values", NULL, MF_FLAGS_EVAL, SWITCH, AT(values), "also print the contents of results"},
+    {"--symbolic", NULL, MF_FLAGS_RUN, SWITCH, AT(symbolic),
+     "trace the fake side with symbolic sizes"},
+    {"--strict", NULL, MF_FLAGS_JUDGE, SWITCH, AT(strict), "turn notes into errors"},
+    {"--baseline", "FILE", MF_FLAGS_JUDGE, TEXT, AT(baseline),
+     "known findings, which do not fail the run"},
+    {"--timeout", "SECONDS", MF_FLAGS_RUN, DURATION, AT(timeout),
+     "CPU time after which a case is a hang"},
+    {"--python", "PATH", MF_FLAGS_PYTHON, TEXT, AT(python),
+     "a Python with PyTorch (default $METAFUZZ_PYTHON, or the active one)"},
+    {"--import", "MODULE", MF_FLAGS_PYTHON, TEXTS, AT(imports),
+     "load a module, .py file or library into PyTorch first"},
+    {"-o", "FILE", MF_FLAGS_OUTPUT, TEXT, AT(output),
+     "write to this file rather than standard output"},
+    {"--all", NULL, MF_FLAGS_ALL, SWITCH, AT(all), "also list the ops that neither side supports"},
+    {"--json", NULL, MF_FLAGS_JSON, SWITCH, AT(json), "print JSON alone on standard output"},
+    {"--help", NULL, ~0U, SWITCH, AT(help), "show this help"},
+};
+
+enum { LONGEST_SECONDS = 366 * 24 * 3600 };
+
+void mf_words_add(mf_arena *arena, mf_words *words, const char *word) {
+    words->items =
+        mf_arena_grow(arena, words->items, words->count, &words->capacity, sizeof *words->items);
+    words->items[words->count++] = word;
+}
+
+static bool add_comma_list(mf_arena *arena, mf_words *words, const char *list) {
+    int before = words->count;
+    for (list += strspn(list, ", \t\r\n"); *list; list += strspn(list, ", \t\r\n")) {
+        size_t length = strcspn(list, ", \t\r\n");
+        mf_words_add(arena, words, mf_arena_strndup(arena, list, length));
+        list += length;
+    }
+    return words->count > before;
+}
+
+static bool parse_whole(const char *text, uint64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && *end == '\0' && errno == 0;
+}
+
+static bool parse_count(const char *text, int64_t *count) {
+    uint64_t value;
+    if (!parse_whole(text, &value) || value == 0 || value > INT64_MAX)
+        return false;
+    *count = (int64_t)value;
+    return true;
+}
+
+static bool parse_duration(const char *text, double *seconds) {
+    static const struct {
+        const char *suffix;
+        double seconds;
+    } units[] = {{"", 1}, {"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+    char *end;
+    double amount = strtod(text, &end);
+    for (int i = 0; i < MF_COUNT(units); i++) {
+        if (strcmp(end, units[i].suffix) == 0) {
+            *seconds = amount * units[i].seconds;
+            return *seconds > 0 && *seconds <= LONGEST_SECONDS;
+        }
+    }
+    return false;
+}
+
+// Returns what the value should have been, or NULL if it is good.
+static const char *store(mf_arena *arena, const flag *f, const char *value, mf_options *options) {
+    void *member = (char *)options + f->offset;
+    switch (f->type) {
+    case SWITCH:
+        *(bool *)member = true;
+        return NULL;
+    case TEXT:
+        *(const char **)member = value;
+        return *value ? NULL : "a name";
+    case TEXTS:
+        mf_words_add(arena, member, value);
+        return *value ? NULL : "a name";
+    case COMMA_LIST:
+        return add_comma_list(arena, member, value) ? NULL : "a list of names or globs";
+    case COUNT:
+        return parse_count(value, member) ? NULL : "a whole number above 0";
+    case SEED:
+        return parse_whole(value, member) ? NULL : "a whole number";
+    case DURATION:
+        return parse_duration(value, member)
+                   ? NULL
+                   : "a time above 0 and up to a year, such as 30, 10m or 8h";
+    }
+    return NULL;
+}
+
+static const flag *find_flag(const char *name) {
+    name = strcmp(name, "-h") == 0 ? "--help" : strcmp(name, "--output") == 0 ? "-o" : name;
+    for (int i = 0; i < MF_COUNT(flags); i++) {
+        if (strcmp(name, flags[i].name) == 0)
+            return &flags[i];
+    }
+    return NULL;
+}
+
+static bool refuse_flag(const char *command, unsigned groups, const char *name, mf_error *error) {
+    mf_suggestion suggestion = {.typed = name};
+    for (int i = 0; i < MF_COUNT(flags); i++) {
+        if (flags[i].groups & groups)
+            mf_suggestion_offer(&suggestion, flags[i].name);
+    }
+    if (suggestion.best)
+        return mf_fail(error, "%s has no flag '%s'. Did you mean '%s'?", command, name,
+                       suggestion.best);
+    return mf_fail(error, "%s has no flag '%s'. See 'metafuzz %s --help'.", command, name, command);
+}
+
+bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int argc, char **argv,
+                      mf_options *options, mf_error *error) {
+    bool flags_ended = false;
+    for (int i = 0; i < argc; i++) {
+        const char *word = argv[i];
+        if (flags_ended || word[0] != '-' || word[1] == '\0') {
+            mf_words_add(arena, &options->paths, word);
+            continue;
+        }
+        flags_ended = strcmp(word, "--") == 0;
+        if (flags_ended)
+            continue;
+        const char *equals = strchr(word, '='),
+                   *name = mf_arena_strndup(arena, word, strcspn(word, "="));
+        const flag *f = find_flag(name);
+        if (!f || !(f->groups & groups))
+            return refuse_flag(command, groups, name, error);
+        if (f->type == SWITCH && equals)
+            return mf_fail(error, "%s takes no value", name);
+        if (f->type != SWITCH && !equals && (i + 1 == argc || strncmp(argv[i + 1], "--", 2) == 0))
+            return mf_fail(error, "%s needs a value: %s %s", name, name, f->placeholder);
+        const char *value = f->type == SWITCH ? "" : equals ? equals + 1 : argv[++i];
+        const char *expected = store(arena, f, value, options);
+        if (expected)
+            return mf_fail(error, "%s needs %s, not '%s'", name, expected, value);
+        options->given |= (uint64_t)1 << (f - flags);
+    }
+    return true;
+}
+
+bool mf_option_given(const mf_options *options, const char *name) {
+    return (options->given >> (find_flag(name) - flags)) & 1U;
+}
+
+void mf_options_print_help(FILE *out, unsigned groups) {
+    for (int i = 0; i < MF_COUNT(flags); i++) {
+        const flag *f = &flags[i];
+        if (f->groups & groups)
+            fprintf(out, "  %s %-*s %s\n", f->name, 18 - (int)strlen(f->name),
+                    f->placeholder ? f->placeholder : "", f->help);
+    }
+}

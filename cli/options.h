@@ -1,0 +1,47 @@
+// The command line: one table of flags, of which each command takes some groups.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+
+typedef struct mf_words {
+    const char **items;
+    int count, capacity;
+} mf_words;
+
+void mf_words_add(mf_arena *arena, mf_words *words, const char *word);
+
+typedef struct mf_options {
+    mf_words paths; // the arguments that are not flags
+    mf_words ops, seeds, imports;
+    const char *fake, *real, *backend, *python, *engine, *out, *output, *baseline;
+    double seconds, timeout; // 0 when not given
+    int64_t cases, jobs;     // 0 when not given
+    uint64_t seed;
+    bool torch, symbolic, strict, json, values, all, help;
+    uint64_t given; // a bit per flag of the table
+} mf_options;
+
+typedef enum mf_flag_group {
+    MF_FLAGS_SELECT = 1 << 0,   // --ops
+    MF_FLAGS_COUNT = 1 << 1,    // --cases, --seed
+    MF_FLAGS_CAMPAIGN = 1 << 2, // --time, --jobs and the like
+    MF_FLAGS_OUT = 1 << 3,
+    MF_FLAGS_PAIR = 1 << 4,  // --fake, --real, --torch
+    MF_FLAGS_JUDGE = 1 << 5, // --strict, --baseline
+    MF_FLAGS_RUN = 1 << 6,   // --symbolic, --timeout
+    MF_FLAGS_EVAL = 1 << 7,  // --backend, --values
+    MF_FLAGS_PYTHON = 1 << 8,
+    MF_FLAGS_OUTPUT = 1 << 9, // -o
+    MF_FLAGS_ALL = 1 << 10,
+    MF_FLAGS_JSON = 1 << 11,
+} mf_flag_group;
+
+// Reads the words after the command's name.
+bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int argc, char **argv,
+                      mf_options *options, mf_error *error);
+// Whether the user gave this flag, as in "--seed".
+bool mf_option_given(const mf_options *options, const char *name);
+void mf_options_print_help(FILE *out, unsigned groups);

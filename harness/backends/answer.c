@@ -1,0 +1,99 @@
+#include "harness/backends/answer.h"
+
+const char *mf_status_name(mf_status status) {
+    static const char *const names[] = {
+        [MF_OK] = "ok",
+        [MF_INVALID] = "error",
+        [MF_INVALID_CONTENTS] = "error",
+        [MF_TOO_LARGE] = "error",
+        [MF_UNSUPPORTED] = "unsupported",
+        [MF_DATA_DEPENDENT] = "data-dependent",
+        [MF_CRASH] = "crash",
+        [MF_HANG] = "hang",
+    };
+    return names[status];
+}
+
+static const mf_observed *first_seen(const mf_answer *answer, mf_ref ref) {
+    if (ref.is_input)
+        return answer->inputs ? &answer->inputs[ref.index] : NULL;
+    if (ref.index >= answer->step_count)
+        return NULL;
+    const mf_step *step = &answer->steps[ref.index];
+    for (int i = 0; i < step->output_count; i++) {
+        if (step->outputs[i].item == ref.item && step->outputs[i].subitem == ref.subitem)
+            return &step->outputs[i];
+    }
+    return NULL;
+}
+
+static bool same_ref(mf_ref a, mf_ref b) {
+    return a.is_input == b.is_input && a.index == b.index && a.item == b.item &&
+           a.subitem == b.subitem;
+}
+
+const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call) {
+    int made = ref.is_input ? -1 : ref.index;
+    for (int i = (int)mf_min(call, answer->step_count) - 1; i > made; i--) {
+        const mf_step *step = &answer->steps[i];
+        for (int k = 0; k < step->operand_count; k++) {
+            if (same_ref(step->operands[k].ref, ref))
+                return mf_operand_now(&step->operands[k]);
+        }
+    }
+    return first_seen(answer, ref);
+}
+
+bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b) {
+    if (a->dtype != b->dtype || a->rank != b->rank || a->storage != b->storage ||
+        !mf_device_same(a->device, b->device) || !mf_size_same(a->offset, b->offset))
+        return false;
+    for (int d = 0; d < a->rank; d++) {
+        if (!mf_size_same(a->sizes[d], b->sizes[d]) || !mf_size_same(a->strides[d], b->strides[d]))
+            return false;
+    }
+    return true;
+}
+
+int64_t mf_observed_numel(const mf_observed *tensor) {
+    int64_t numel = 1;
+    bool overflow = false;
+    for (int d = 0; d < tensor->rank; d++) {
+        if (tensor->sizes[d].value == 0)
+            return 0;
+        overflow |= __builtin_mul_overflow(numel, tensor->sizes[d].value, &numel);
+    }
+    return overflow ? INT64_MAX : numel;
+}
+
+mf_input mf_observed_to_input(const mf_observed *tensor) {
+    mf_input input = {.dtype = tensor->dtype,
+                      .device = tensor->device,
+                      .rank = tensor->rank,
+                      .shares = MF_OWN_STORAGE,
+                      .offset = tensor->offset.value};
+    for (int d = 0; d < tensor->rank; d++) {
+        input.sizes[d] = tensor->sizes[d].value;
+        input.strides[d] = tensor->strides[d].value;
+    }
+    return input;
+}
+
+mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index) {
+    const mf_input *input = &c->inputs[index];
+    mf_size *dims = mf_arena_alloc(arena, 2 * sizeof *dims * (size_t)input->rank);
+    for (int d = 0; d < input->rank; d++) {
+        dims[d] = mf_int(input->sizes[d]);
+        dims[input->rank + d] = mf_int(input->strides[d]);
+    }
+    return (mf_observed){.kind = MF_OBSERVED_TENSOR,
+                         .item = MF_WHOLE,
+                         .subitem = MF_WHOLE,
+                         .dtype = input->dtype,
+                         .device = input->device,
+                         .rank = input->rank,
+                         .storage = 1 + (input->shares == MF_OWN_STORAGE ? index : input->shares),
+                         .sizes = dims,
+                         .strides = dims + input->rank,
+                         .offset = mf_int(input->offset)};
+}

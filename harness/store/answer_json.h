@@ -1,0 +1,12 @@
+// Answers as JSON: what `eval` prints, and what a finding keeps of each side.
+#pragma once
+
+#include "harness/backends/answer.h"
+#include "harness/store/json.h"
+
+// {"case", "status", "outputs" or "message", "symbols"} for the case's last statement, or for the
+// call that ended the case early.
+json_t *mf_answer_to_json(const mf_case *c, const mf_answer *answer, bool values);
+// One call in the same form, without "case". "arguments" holds, by name, the state of each operand
+// that the call wrote or changed.
+json_t *mf_step_to_json(const mf_case *c, const mf_answer *answer, int call, bool values);

@@ -1,0 +1,81 @@
+#include "harness/store/json.h"
+
+#include <stdio.h>
+
+// The length of the valid UTF-8 sequence at `s`, or 0.
+static int sequence_length(const unsigned char *s) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (s[0] < 0x80)
+        return 1;
+    int length = s[0] >= 0xf8 ? 0 : s[0] >= 0xf0 ? 4 : s[0] >= 0xe0 ? 3 : s[0] >= 0xc0 ? 2 : 0;
+    uint32_t point = s[0] & (0x7fU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((s[i] & 0xc0) != 0x80)
+            return 0;
+        point = point << 6 | (s[i] & 0x3fU);
+    }
+    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+    return point < smallest[length] || point > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+json_t *mf_json_string(const char *text) {
+    json_t *string = text ? json_string(text) : json_null();
+    if (string || !text)
+        return string;
+    mf_text clean = {0};
+    while (*text) {
+        int length = sequence_length((const unsigned char *)text);
+        if (length)
+            mf_text_add_bytes(&clean, text, (size_t)length);
+        else
+            mf_text_add(&clean, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    string = json_string(mf_text_string(&clean));
+    mf_text_free(&clean);
+    return string;
+}
+
+const char *mf_json_text(const json_t *object, const char *key, const char *fallback) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : fallback;
+}
+
+static int append(const char *bytes, size_t length, void *text) {
+    mf_text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+// Jansson prints 17 digits unless told otherwise; the fewest that keep every number exact read
+// better.
+static bool needs_all_digits(const json_t *value) {
+    if (json_is_real(value)) {
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.15g", json_real_value(value));
+        return strtod(digits, NULL) != json_real_value(value);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        if (needs_all_digits(json_array_get(value, i)))
+            return true;
+    }
+    for (void *at = json_object_iter((json_t *)value); at;
+         at = json_object_iter_next((json_t *)value, at)) {
+        if (needs_all_digits(json_object_iter_value(at)))
+            return true;
+    }
+    return false;
+}
+
+void mf_json_dump(mf_text *text, const json_t *value, bool indented) {
+    size_t flags = JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : JSON_COMPACT);
+    json_dump_callback(value, append, text,
+                       flags | (needs_all_digits(value) ? 0 : JSON_REAL_PRECISION(15)));
+}
+
+void mf_json_print(json_t *value) {
+    mf_text line = {0};
+    mf_json_dump(&line, value, false);
+    puts(mf_text_string(&line));
+    mf_text_free(&line);
+    json_decref(value);
+}

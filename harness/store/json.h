@@ -1,0 +1,15 @@
+// Small additions to Jansson.
+#pragma once
+
+#include <jansson.h>
+
+#include "core/text.h"
+
+// Any bytes as a JSON string: invalid UTF-8 becomes U+FFFD. NULL gives null.
+json_t *mf_json_string(const char *text);
+// A member that should be a string; `fallback` if it is not.
+const char *mf_json_text(const json_t *object, const char *key, const char *fallback);
+// Appends `value` on one line, or indented, without a final newline.
+void mf_json_dump(mf_text *text, const json_t *value, bool indented);
+// Prints `value` as one line of standard output, and releases it.
+void mf_json_print(json_t *value);

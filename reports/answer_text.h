@@ -1,0 +1,13 @@
+// Answers for people to read, made from their JSON form (harness/store/answer_json.h).
+#pragma once
+
+#include "harness/store/json.h"
+
+// A number, a formula or a list of them: "[3, u0]".
+void mf_field_print(mf_text *text, const json_t *value);
+// One output, as a case would declare it: "f32[3, 4][1, 3]+2 @x".
+void mf_output_print(mf_text *text, const json_t *output);
+// Whole lines: the case's name, then its outputs and symbols, or why there are none.
+void mf_answer_print(mf_text *text, const json_t *answer);
+// Adds a user's text with control characters replaced, so that it cannot steer a terminal.
+void mf_add_printable(mf_text *text, const char *string);
