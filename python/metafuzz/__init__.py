@@ -1,0 +1,1 @@
+"""The part of metafuzz that has to run inside PyTorch."""

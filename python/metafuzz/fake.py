@@ -1,0 +1,64 @@
+"""The side that runs on FakeTensors, asked twice: with its cache empty, and with it filled."""
+
+from typing import Any
+
+import torch
+from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
+
+from metafuzz import refusals
+from metafuzz.program import Answer, Case, Options, Run, Side
+from metafuzz.shapes import ShapeLog
+from metafuzz.sides import Input, build, meta_storage
+
+
+class FakeSide(Side):
+    """Fake kernels on plain sizes, with no fallback to real kernels."""
+
+    def __init__(self) -> None:
+        self.renew()
+
+    def renew(self) -> None:
+        """Starts again with no symbols."""
+        self.shapes = ShapeLog(ShapeEnv())
+        self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
+
+    @staticmethod
+    def forget_calls() -> None:
+        """Empties the dispatch cache, which is global."""
+        FakeTensorMode.cache_clear()
+
+    def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
+        # Ten times as fast as `from_tensor`, which would also need the real tensors.
+        with torch._C._DisableTorchDispatch():
+            return [
+                FakeTensor(self.mode, tensor, torch.device(Input._make(declared).device))
+                for tensor, declared in zip(build(inputs, meta_storage), inputs, strict=True)
+            ]
+
+    def status(self, error: BaseException) -> str:
+        # Without the Python dispatcher, many C++ kernels cannot take a data-dependent size.
+        if self.shapes.is_used() and refusals.NEEDS_PLAIN_SIZES.search(str(error)):
+            return "data-dependent"
+        return refusals.fake_status(error)
+
+    def shape_news(self) -> dict[str, Any]:
+        return self.shapes.news()
+
+    def answer_once(self, case: Case, options: Options, page: memoryview) -> Answer:
+        """Runs a case with the cache as it stands."""
+        with self.mode:
+            answer = Run(self, options, case).answer(page)
+        if self.shapes.is_used():
+            self.renew()
+        return answer
+
+    def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        self.forget_calls()
+        cold = self.answer_once(case, options, page)
+        # A miss is counted when an entry is stored.
+        if FakeTensorMode.cache_misses and "outputs" in cold["steps"][0]:
+            cached = self.answer_once(case, options, page)
+            if cached != cold:
+                cold["cached"] = cached
+        return cold

@@ -1,0 +1,125 @@
+"""Describes the values of one run of a case, in the terms of harness/torch/reply.c."""
+
+import ctypes
+from typing import Any
+
+import torch
+
+from metafuzz.refusals import TooLargeError
+
+Description = tuple[Any, ...] | None
+
+DTYPE_NAMES = {
+    value: str(value).removeprefix("torch.")
+    for value in vars(torch).values()
+    if isinstance(value, torch.dtype)
+}
+SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
+
+
+def plain(size: int | torch.SymInt) -> int | str:
+    """An integer, or a formula. Records no guard."""
+    if isinstance(size, int):
+        return size
+    expression = size.node.expr
+    return int(expression) if expression.is_Integer else str(expression)
+
+
+def opaque_kind(tensor: torch.Tensor) -> str | None:
+    """What a tensor is, if sizes and strides cannot describe it."""
+    if tensor.is_nested:
+        return "nested tensor"
+    if tensor.layout is not torch.strided:
+        return f"{tensor.layout} tensor"
+    return "quantized tensor" if tensor.is_quantized else None
+
+
+def describe_other(value: object) -> Description:
+    """Anything but a tensor."""
+    if value is None:
+        return None
+    if isinstance(value, bool):
+        return ("bool", value)
+    if isinstance(value, (int, torch.SymInt)):
+        return ("int", plain(value))
+    if isinstance(value, (float, complex)):
+        return (type(value).__name__, repr(value.real), repr(value.imag))
+    if type(value) in SYMBOLIC_SCALARS:
+        return (SYMBOLIC_SCALARS[type(value)],)
+    return ("opaque", type(value).__name__)
+
+
+def storage_bytes(storage: torch.UntypedStorage) -> bytes:
+    """A copy of all that a storage holds."""
+    if storage.device.type == "meta":
+        return b""
+    on_cpu = storage.cpu()
+    address = on_cpu.data_ptr()
+    return ctypes.string_at(address, on_cpu.nbytes()) if address else b""
+
+
+def packed_elements(tensor: torch.Tensor) -> str | None:
+    """Row-major and in hexadecimal, with conjugate and negative bits resolved."""
+    if tensor.is_meta:
+        return None
+    packed = torch.empty(tensor.shape, dtype=tensor.dtype)
+    # Copying is not defined for every dtype, and a refusal here is not the call's.
+    try:
+        packed.copy_(tensor)
+    except RuntimeError:
+        return None
+    return storage_bytes(packed.untyped_storage()).hex()
+
+
+class Observer:
+    """Numbers storages in the order in which it first sees them."""
+
+    def __init__(self, input_count: int, max_elements: int | None, meta_as: str) -> None:
+        self.max_elements = max_elements
+        self.meta_as = meta_as
+        self.next_storage = input_count + 1
+        # Holding each storage keeps its address from being reused.
+        self.storages: dict[int, tuple[int, torch.UntypedStorage]] = {}
+
+    def label(self, tensor: torch.Tensor, number: int) -> None:
+        """Gives an input's storage its number, unless an earlier input did."""
+        storage = tensor.untyped_storage()
+        self.storages.setdefault(storage._cdata, (number, storage))
+
+    def storage_number(self, tensor: torch.Tensor) -> int:
+        """The number of a tensor's storage."""
+        storage = tensor.untyped_storage()
+        known = self.storages.get(storage._cdata)
+        if known is None:
+            known = self.storages[storage._cdata] = (self.next_storage, storage)
+            self.next_storage += 1
+        return known[0]
+
+    def describe(self, value: object) -> Description:
+        """Any value, without its elements."""
+        if not isinstance(value, torch.Tensor):
+            return describe_other(value)
+        kind = opaque_kind(value)
+        if kind:
+            return ("opaque", kind)
+        try:
+            storage = self.storage_number(value)
+        except NotImplementedError:
+            return ("opaque", "tensor without storage")
+        sizes: Any = value.shape
+        strides: Any = value.stride()
+        offset: Any = value.storage_offset()
+        if value._has_symbolic_sizes_strides:
+            sizes, strides, offset = (*map(plain, sizes),), (*map(plain, strides),), plain(offset)
+        elif self.max_elements is not None and value.numel() > self.max_elements:
+            raise TooLargeError(f"a result has {value.numel()} elements")
+        device = str(value.device)
+        device = self.meta_as if device == "meta" else device
+        return ("tensor", DTYPE_NAMES[value.dtype], device, storage, offset, sizes, strides)
+
+
+def with_elements(description: Description, value: Any) -> Description:
+    """Adds a tensor's elements to its description."""
+    if description and description[0] == "tensor":
+        return (*description, packed_elements(value))
+    return description

@@ -1,0 +1,96 @@
+"""The ops of the running PyTorch: their schemas, their tags, and which are fit to fuzz."""
+
+import fnmatch
+import functools
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+UNSAFE = {
+    "aten::from_file*": "creates and maps files",
+    "aten::_print": "only writes to standard output",
+    "aten::_cufft_*": "changes the global cache of FFT plans",
+    "aten::_add_batch_dim": "allocates without bound, and leaves a tensor that only vmap can use",
+    "aten::_remove_batch_dim": "needs vmap's global state",
+    "aten::_make_dual*": "needs forward-mode autograd's global state",
+    "aten::_backward": "starts autograd's threads",
+    "*c10d*::*": "waits for other processes",
+    "symm_mem::*": "waits for other processes",
+    "_dtensor::*": "waits for other processes",
+    "profiler::*": "changes the global profiler",
+    "debugprims::load_tensor": "reads files",
+    "inductor::resize_storage_bytes_": "frees memory that tensors still use",
+}
+UNSAFE_NAME = re.compile("|".join(map(fnmatch.translate, UNSAFE)))
+
+COMPOSITE = "CompositeImplicitAutograd"
+DENSE_CPU_KEYS = (
+    "CPU",
+    COMPOSITE,
+    "CompositeExplicitAutograd",
+    "CompositeExplicitAutogradNonFunctional",
+)
+
+# What dynamic FX graphs do with sizes.
+SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "operator.min.default": torch.sym_min,
+    "operator.max.default": torch.sym_max,
+    **{
+        f"operator.{name}.default": getattr(operator, name)
+        for name in (
+            "add",
+            "sub",
+            "mul",
+            "neg",
+            "floordiv",
+            "mod",
+            "eq",
+            "ne",
+            "lt",
+            "le",
+            "gt",
+            "ge",
+        )
+    },
+}
+
+
+def describe(full_name: str) -> tuple[str, list[str], bool]:
+    """The schema and tags of "aten::add.out", and whether a campaign should call it."""
+    name, _, overload = full_name.partition(".")
+    has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, full_name)
+    _, _, tags = torch._C._get_operation_overload(name, overload)
+    tag_names = [tag.name for tag in tags] + ["composite"] * has_kernel(COMPOSITE)
+    usable = any(map(has_kernel, DENSE_CPU_KEYS)) and not UNSAFE_NAME.match(name)
+    return str(torch._C._get_schema(name, overload)), tag_names, usable
+
+
+def catalogue() -> dict[str, Any]:
+    """The version, and every op that the dispatcher has a schema for."""
+    names = set(torch._C._dispatch_get_all_op_names())
+    names.difference_update(
+        dump.split()[1] for dump in torch._C._dispatch_find_dangling_impls() if dump
+    )
+    return {"version": str(torch.__version__), "ops": [describe(name) for name in sorted(names)]}
+
+
+@functools.cache
+def find(name: str) -> Callable[..., Any] | None:
+    """The op called "aten.add.out", if this PyTorch has it."""
+    if name in SIZE_ARITHMETIC:
+        return SIZE_ARITHMETIC[name]
+    found: Any = torch.ops
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    return found if isinstance(found, torch._ops.OpOverload) else None
+
+
+@functools.cache
+def is_factory(op: Any) -> bool:
+    """Whether only its `device` argument can tell an op where to put its result."""
+    arguments = op._schema.arguments if isinstance(op, torch._ops.OpOverload) else []
+    takes_device = any(each.name == "device" and each.kwarg_only for each in arguments)
+    return takes_device and not any("Tensor" in str(each.type) for each in arguments)

@@ -1,0 +1,225 @@
+"""Runs the calls of one case on one side, and records what each did.
+
+harness/torch/request.c describes a case, and harness/torch/reply.c an answer.
+"""
+
+import abc
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+
+from metafuzz import operators, progress, refusals
+from metafuzz.observer import Description, Observer, storage_bytes, with_elements
+
+WHOLE = -1
+
+Case = dict[str, Any]
+Answer = dict[str, Any]
+Step = dict[str, Any]
+
+
+class Options(NamedTuple):
+    """What the client asks of a whole batch."""
+
+    values: bool
+    symbolic: bool
+    max_elements: int  # of one real tensor
+    memory: int  # bytes that a case may allocate
+    seconds: float  # of CPU time per case; 0 for no limit
+
+
+class Leaf(NamedTuple):
+    """An input, or one value of a flattened result, with its description when it was made."""
+
+    value: Any
+    item: int
+    subitem: int
+    description: Description
+
+
+class Operand(NamedTuple):
+    """A leaf that is passed to the running call."""
+
+    leaf: Leaf
+    is_written: bool
+
+
+class Side(abc.ABC):
+    """A way to run ops: on real, fake or meta tensors."""
+
+    is_real = False
+    meta_as = "meta"  # the device to report for a tensor on the meta device
+
+    @abc.abstractmethod
+    def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
+        """Makes the tensors that a case declares."""
+
+    @abc.abstractmethod
+    def status(self, error: BaseException) -> str:
+        """Says what an exception means."""
+
+    def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """Makes one call."""
+        return op(*args, **kwargs)
+
+    def shape_news(self) -> dict[str, Any]:
+        """The symbols and facts that have appeared since this was last asked."""
+        return {}
+
+    def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        """Runs a case."""
+        return Run(self, options, case).answer(page)
+
+
+def flatten(result: Any) -> list[tuple[Any, int, int]]:
+    """Each value of a call's result, with its item and subitem."""
+    if not isinstance(result, (tuple, list)):
+        return [(result, WHOLE, WHOLE)]
+    values = []
+    for item, value in enumerate(result):
+        if isinstance(value, (tuple, list)):
+            values += [(inner, item, subitem) for subitem, inner in enumerate(value)]
+        else:
+            values.append((value, item, WHOLE))
+    return values
+
+
+def constant(tagged: dict[str, Any]) -> Any:
+    """The argument that JSON has no literal for."""
+    if "torch" in tagged:
+        return vars(torch)[tagged["torch"]]
+    if "device" in tagged:
+        return torch.device(tagged["device"])
+    return complex(*tagged["complex"])
+
+
+class Run:
+    """The values of a case so far."""
+
+    def __init__(self, side: Side, options: Options, case: Case) -> None:
+        self.side = side
+        self.options = options
+        self.case = case
+        self.wants_elements = options.values and side.is_real
+        max_elements = options.max_elements if side.is_real else None
+        self.observer = Observer(len(case["inputs"]), max_elements, side.meta_as)
+        # One slot per input, then one per call: its value, and the leaves of that.
+        self.slots: list[tuple[Any, list[Leaf]]] = []
+        self.operands: list[Operand] = []
+
+    def answer(self, page: memoryview) -> Answer:
+        """Builds the inputs, and makes the calls up to the first that is refused."""
+        try:
+            inputs = self.add_inputs()
+        except Exception as error:
+            return {"refusal": self.refusal(error)}
+        steps: list[Step] = []
+        answer = {"steps": steps, **self.side.shape_news()}
+        if self.options.symbolic and not self.side.is_real:
+            answer["inputs"] = inputs
+        for index, call in enumerate(self.case["calls"]):
+            page[progress.CALL] = index
+            steps.append(self.step(*call))
+            if "refusal" in steps[-1]:
+                break
+        return answer
+
+    def add_inputs(self) -> list[Description]:
+        """Fills the first slots."""
+        descriptions = []
+        for index, tensor in enumerate(self.side.build_inputs(self.case["inputs"])):
+            self.observer.label(tensor, index + 1)
+            descriptions.append(self.observer.describe(tensor))
+            self.slots.append((tensor, [Leaf(tensor, WHOLE, WHOLE, descriptions[-1])]))
+        return descriptions
+
+    def refusal(self, error: BaseException) -> tuple[str, str]:
+        """The status and message for an exception."""
+        return self.side.status(error), refusals.message(error)
+
+    def step(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Step:
+        """Makes one call, and says what it returned and what it did to its operands."""
+        op = operators.find(name)
+        if op is None:
+            return {"refusal": ("unsupported", f"PyTorch {torch.__version__} has no {name}")}
+        step: Step = {}
+        self.operands = []
+        try:
+            args = self.resolve(args)
+            kwargs = {keyword: self.resolve(value) for keyword, value in kwargs.items()}
+            before = [self.snapshot(operand.leaf) for operand in self.operands]
+            try:
+                result = self.side.call(op, args, kwargs)
+            except Exception as error:
+                step["refusal"] = self.refusal(error)
+            else:
+                step["outputs"] = self.add_result(result)
+            changes = self.changes(before)
+        except Exception as error:
+            return {"refusal": step.get("refusal") or self.refusal(error)}
+        if changes:
+            step["changes"] = changes
+        step.update(self.side.shape_news())
+        return step
+
+    def resolve(self, value: Any) -> Any:
+        """Turns an argument from JSON into Python, and notes the operands in it."""
+        if isinstance(value, list):
+            return [self.resolve(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "ref" not in value:
+            return constant(value)
+        slot, item, subitem, is_written = value["ref"]
+        value, leaves = self.slots[slot]
+        for index in (item, subitem):
+            if index != WHOLE:
+                if not isinstance(value, (tuple, list)):
+                    raise TypeError("only a tuple or a list has items")
+                value = value[index]
+        self.operands += [
+            Operand(leaf, is_written)
+            for leaf in leaves
+            if item in (WHOLE, leaf.item) and subitem in (WHOLE, leaf.subitem)
+        ]
+        return value
+
+    def snapshot(self, leaf: Leaf) -> tuple[Description, Any, bytes]:
+        """A leaf's description, storage and bytes, before a call."""
+        is_first_call = len(self.slots) == len(self.case["inputs"])
+        description = leaf.description if is_first_call else self.observer.describe(leaf.value)
+        if self.side.is_real and description and description[0] == "tensor":
+            storage = leaf.value.untyped_storage()
+            return description, storage, storage_bytes(storage)
+        return description, None, b""
+
+    def add_result(self, result: Any) -> list[Any]:
+        """Fills the call's slot, and lists its outputs."""
+        # An op with no returns gives None, as one with an absent tensor does; the client knows.
+        leaves = [Leaf(*place, self.observer.describe(place[0])) for place in flatten(result)]
+        self.slots.append((result, leaves))
+        if self.wants_elements:
+            return [(x.item, x.subitem, with_elements(x.description, x.value)) for x in leaves]
+        return [leaf[1:] for leaf in leaves]
+
+    def changes(self, snapshots: list[tuple[Description, Any, bytes]]) -> list[Any]:
+        """Lists the operands that are not as they were made, or whose elements are wanted."""
+        changes = []
+        for index, (leaf, is_written) in enumerate(self.operands):
+            before, storage, old_bytes = snapshots[index]
+            after = self.observer.describe(leaf.value)
+            # A storage that only grew has not been written.
+            bytes_changed = bool(old_bytes) and not storage_bytes(storage).startswith(old_bytes)
+            if self.wants_elements and is_written:
+                after = with_elements(after, leaf.value)
+            if bytes_changed or not leaf.description == before == after:
+                changes.append(
+                    (
+                        index,
+                        None if before == leaf.description else before,
+                        None if after == before else after,
+                        bytes_changed,
+                    )
+                )
+        return changes

@@ -1,0 +1,14 @@
+"""The page of memory through which a client learns where its child was when it died.
+
+harness/torch/child.h declares the same fields.
+"""
+
+import mmap
+
+CASE, CALL, WAIT_STATUS = range(3)
+FIELD_COUNT = 3
+
+
+def attach(descriptor: int) -> memoryview:
+    """Maps the page as an array of integers."""
+    return memoryview(mmap.mmap(descriptor, 4 * FIELD_COUNT)).cast("i")

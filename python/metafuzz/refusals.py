@@ -1,0 +1,113 @@
+"""Tells from an exception why a side refused a call."""
+
+import re
+
+import torch
+from torch._subclasses import fake_tensor
+from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
+
+MAX_MESSAGE_LENGTH = 400
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """One expression that finds any of the patterns."""
+    return re.compile("|".join(patterns))
+
+
+OUT_OF_MEMORY = any_of(
+    r"can't allocate memory",
+    r"Could not allocate memory",
+    r"std::bad_alloc",
+    r"not enough memory",
+)
+NO_KERNEL = any_of(
+    r"Could not run '.*' with arguments from the",
+    r"no fake impl",
+    r"no Meta kernel",
+    r"no fallback function is registered",
+)
+NEEDS_DATA = any_of(
+    r"data is not allocated",
+    r"Cannot access data pointer",
+    r"Cannot copy out of meta tensor",
+    r"cannot be called on meta tensors",
+    r"Expected scalars to be on CPU",
+    r"must be a scalar tensor and on CPU",
+    r"should be a 1D CPU int64",
+    r"without output_size",
+    r"local_scalar_dense/item NYI",
+    r"itensor_view_from_dense",
+    r"data-independent implementation does not exist",
+)
+NEEDS_PLAIN_SIZES = any_of(r"on tensor with symbolic sizes", r"expected to contain only concrete")
+BAD_CONTENTS = any_of(
+    r"index -?\d+ is out of bounds",
+    r"index out of range in self",
+    r"out of range: tried to access index",
+    r"INDICES element is out of DATA bounds",
+    r"Target -?\d+ is out of bounds",
+    r"target out of range",
+    r"ZeroDivisionError",
+    r"Expected p_in >= 0",
+    r"Expected idx >= 0",
+    r"offsets\[-?\d+\]",
+    r"found batch item of length",
+    r"`lengths` array must be sorted",
+    r"all elements of",
+    r"Found an invalid max index",
+    r"Class values must be",
+    r"Number of elements of source < number of ones in mask",
+    r"repeats can not be negative",
+    r"probability tensor contains",
+    r"invalid multinomial distribution",
+)
+
+
+class TooLargeError(Exception):
+    """A result is past what the client takes."""
+
+
+class UnsupportedError(Exception):
+    """A side has no way to make a call."""
+
+
+DATA_DEPENDENT_TYPES = (
+    fake_tensor.DataDependentOutputException,
+    fake_tensor.DynamicOutputShapeException,
+    GuardOnDataDependentSymNode,
+)
+UNSUPPORTED_TYPES = (
+    UnsupportedError,
+    fake_tensor.UnsupportedOperatorException,
+    fake_tensor.UnsupportedFakeTensorException,
+)
+
+
+def message(error: BaseException) -> str:
+    """The exception's type and first line, as text that JSON and C can hold."""
+    line = str(error).strip().partition("\n")[0][:MAX_MESSAGE_LENGTH].replace("\0", "")
+    return f"{type(error).__name__}: {line}".encode(errors="replace").decode()
+
+
+def common_status(error: BaseException) -> str | None:
+    """The statuses that mean the same on every side."""
+    if isinstance(error, (MemoryError, TooLargeError)) or OUT_OF_MEMORY.search(str(error)):
+        return "too-large"
+    return "unsupported" if NO_KERNEL.search(str(error)) else None
+
+
+def real_status(error: BaseException) -> str:
+    """Why eager refused."""
+    for_contents = isinstance(error, torch.linalg.LinAlgError) or BAD_CONTENTS.search(str(error))
+    return common_status(error) or ("invalid-contents" if for_contents else "invalid")
+
+
+def fake_status(error: BaseException) -> str:
+    """Why a side without data refused."""
+    if isinstance(error, DATA_DEPENDENT_TYPES) or NEEDS_DATA.search(str(error)):
+        return "data-dependent"
+    if isinstance(error, UNSUPPORTED_TYPES):
+        # A meta kernel that needs data raises NotImplementedError, which FakeTensor replaces.
+        needs_data = NEEDS_DATA.search(str(error.__context__))
+        return "data-dependent" if needs_data else "unsupported"
+    return common_status(error) or "invalid"

@@ -1,0 +1,81 @@
+"""One child's conversation with its client: a line of JSON each way per batch of cases.
+
+harness/torch/request.c and harness/torch/reply.c describe the two messages.
+"""
+
+import json
+import resource
+import signal
+import socket
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from metafuzz import operators, progress
+from metafuzz.fake import FakeSide
+from metafuzz.program import Case, Options, Side
+from metafuzz.sides import EagerSide, MetaSide
+
+SIDES: dict[str, type[Side]] = {
+    "torch-eager": EagerSide,
+    "torch-fake": FakeSide,
+    "torch-meta": MetaSide,
+}
+RETIREMENT_GROWTH = 128 << 20
+
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def data_size() -> int:
+    """The bytes of this process that RLIMIT_DATA counts."""
+    return int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
+
+
+def limit_data(size: int) -> None:
+    """Makes allocations past `size` fail."""
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    soft = size if hard == resource.RLIM_INFINITY else min(size, hard)
+    resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+
+
+def answer_batch(side: Side, cases: list[Case], options: Options, page: memoryview) -> list[Any]:
+    """Answers each case. One that uses up its CPU time ends the process with SIGPROF."""
+    answers = []
+    for index, case in enumerate(cases):
+        page[progress.CALL] = 0
+        page[progress.CASE] = index
+        signal.setitimer(signal.ITIMER_PROF, options.seconds)
+        answers.append(side.answer(case, options, page))
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return answers
+
+
+def serve(role: str, channel: socket.socket, page: memoryview) -> None:
+    """Answers batches until the client leaves, or this process has grown too much."""
+    if role == "catalogue":
+        channel.sendall(f"{encode(operators.catalogue())}\n".encode())
+        return
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    side = SIDES[role]()
+    size = first_size = data_size()
+    for line in channel.makefile("rb"):
+        request = json.loads(line.decode(errors="replace"))
+        options = Options(**request["options"])
+        limit_data(size + options.memory)
+        answers = answer_batch(side, request["cases"], options, page)
+        channel.sendall(f"{encode(answers)}\n".encode())
+        size = data_size()
+        if size > first_size + RETIREMENT_GROWTH:
+            return
+
+
+def warm_up() -> None:
+    """Pays once, in the parent, for what PyTorch sets up on first use."""
+    torch.set_num_threads(1)
+    # Some BLAS builds abort if they cannot allocate their large work buffer.
+    torch.linalg.inv(torch.eye(128) @ torch.eye(128))
+    with FakeSide().mode:
+        mask = torch.empty(2, 3).add(1).sum(0).gt(0)
+        mask.nonzero().add(1)
+    FakeSide.forget_calls()

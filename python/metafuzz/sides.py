@@ -1,0 +1,100 @@
+"""The sides that run on plain tensors: real ones, and ones on the meta device."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+
+from metafuzz import operators, refusals
+from metafuzz.program import Side
+
+META = torch.device("meta")
+
+
+class Input(NamedTuple):
+    """A declared tensor."""
+
+    dtype: str
+    device: str
+    sizes: list[int]
+    strides: list[int]
+    offset: int
+    owner: int  # the input whose storage it lives in, which may be itself
+    nbytes: int  # of that storage; set on the owner
+    filling: str  # hexadecimal bytes, repeated until the storage is full; set on the owner
+
+
+def build(
+    inputs: list[Any], new_storage: Callable[[Input], torch.UntypedStorage]
+) -> list[torch.Tensor]:
+    """Tensors that share storages as declared, yet are not views of each other to autograd."""
+    storages: list[torch.UntypedStorage] = []
+    tensors = []
+    for index, declared in enumerate(map(Input._make, inputs)):
+        storage = new_storage(declared) if declared.owner == index else storages[declared.owner]
+        storages.append(storage)
+        tensor = torch.empty(0, dtype=vars(torch)[declared.dtype], device=storage.device)
+        tensors.append(tensor.set_(storage, declared.offset, declared.sizes, declared.strides))
+    return tensors
+
+
+def meta_storage(declared: Input) -> torch.UntypedStorage:
+    """A storage with a size and no data."""
+    return torch.UntypedStorage(declared.nbytes, device=META)
+
+
+def filled_storage(declared: Input) -> torch.UntypedStorage:
+    """A storage that holds the declared contents, and that ops may resize."""
+    if declared.device == "meta":
+        return meta_storage(declared)
+    storage = torch.UntypedStorage(declared.nbytes)
+    if declared.nbytes:
+        filling = bytes.fromhex(declared.filling)
+        repeats = -(-declared.nbytes // len(filling))
+        ctypes.memmove(storage.data_ptr(), filling * repeats, declared.nbytes)
+    if declared.device == "cpu":
+        return storage
+    return torch.UntypedStorage(declared.nbytes, device=declared.device).copy_(storage)
+
+
+class EagerSide(Side):
+    """Real kernels."""
+
+    is_real = True
+
+    def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
+        torch.default_generator.manual_seed(0)
+        return build(inputs, filled_storage)
+
+    def status(self, error: BaseException) -> str:
+        return refusals.real_status(error)
+
+
+class MetaSide(Side):
+    """Meta kernels, with the meta device standing in for the CPU."""
+
+    meta_as = "cpu"
+
+    def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
+        for declared in map(Input._make, inputs):
+            self.stand_in(torch.device(declared.device))
+        return build(inputs, meta_storage)
+
+    def status(self, error: BaseException) -> str:
+        return refusals.fake_status(error)
+
+    def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        kwargs = {keyword: self.stand_in(value) for keyword, value in kwargs.items()}
+        if operators.is_factory(op):
+            kwargs["device"] = META
+        return op(*map(self.stand_in, args), **kwargs)
+
+    @staticmethod
+    def stand_in(value: Any) -> Any:
+        """Replaces the CPU with the meta device."""
+        if not isinstance(value, torch.device):
+            return value
+        if value.type != "cpu":
+            raise refusals.UnsupportedError(f"torch-meta stands in for the CPU, not for {value}")
+        return META

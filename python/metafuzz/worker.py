@@ -1,0 +1,50 @@
+"""The worker's entry point: imports PyTorch once, then forks a child for each client.
+
+Whatever this process prints before it exits is shown to the user as the reason.
+"""
+
+import gc
+import importlib.util
+import logging
+import re
+import resource
+import sys
+import warnings
+
+OLDEST_TORCH = (2, 10)
+HOW_TO_GET_TORCH = (
+    "Run `scripts/fuzz --torch` to install a CPU build, or name another Python with --python or "
+    "$METAFUZZ_PYTHON. To install PyTorch yourself:\n"
+    "  pip install torch --index-url https://download.pytorch.org/whl/cpu"
+)
+
+
+def require_torch() -> None:
+    """Exits with advice unless a PyTorch that is new enough can be imported."""
+    if importlib.util.find_spec("torch") is None:
+        sys.exit(f"PyTorch is not installed for {sys.executable}.\n{HOW_TO_GET_TORCH}")
+    import torch
+
+    version = tuple(int(part) for part in re.findall(r"\d+", torch.__version__)[:2])
+    if version < OLDEST_TORCH:
+        oldest = ".".join(map(str, OLDEST_TORCH))
+        sys.exit(
+            f"{sys.executable} has PyTorch {torch.__version__}, and metafuzz needs {oldest} or "
+            f"later.\n{HOW_TO_GET_TORCH}"
+        )
+
+
+def main(control: int, imports: list[str]) -> None:
+    """Serves the requests for children that arrive on the socket `control`."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    warnings.simplefilter("ignore")
+    require_torch()
+    from metafuzz import forkserver, session, user_code
+
+    user_code.load(imports)
+    # FakeTensor logs a traceback for each refusal, which takes longer than the call.
+    logging.disable()
+    warnings.simplefilter("ignore")
+    session.warm_up()
+    gc.freeze()  # or each child's collector would copy every page of the parent
+    forkserver.ForkServer(control, session.serve).run()
