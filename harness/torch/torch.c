@@ -1,9 +1,217 @@
+// Sends cases to a Python child in batches, and finds out which one is to blame when it dies.
 #include "harness/torch/torch.h"
+
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "harness/backends/child.h"
+#include "harness/torch/child.h"
+#include "harness/torch/installation.h"
+#include "harness/torch/reply.h"
+
+enum {
+    MAX_BATCH = 256,
+    MAX_ATTEMPTS = 5, // at a case or a batch whose child is killed from outside
+    // A case that sleeps uses no CPU time. It has this many times its limit by the wall clock.
+    WALL_CLOCK_FACTOR = 10,
+    WALL_CLOCK_GRACE_MS = 2000,
+};
+
+static const mf_torch_limits small_limits = {.max_elements = 1 << 16, .memory = 64 << 20};
+// The worker keeps copies of operands, to see what a call writes.
+static const mf_torch_limits full_limits = {.max_elements = MF_MAX_ELEMENTS,
+                                            .memory = 3 * MF_HEAP_BUDGET};
+
+typedef struct torch_backend {
+    mf_backend base;
+    mf_torch_installation *installation;
+    mf_torch_child child;
+    mf_arena arena; // the answers of the last run
+    mf_text request, reply;
+    const mf_run_options *options; // of the current run
+    mf_error *error;
+} torch_backend;
+
+// Runs jobs in the current child, and fills their answers if it replies.
+static bool attempt(torch_backend *self, const mf_torch_job *jobs, int count,
+                    mf_torch_limits limits, mf_torch_exchange *exchange) {
+    mf_torch_server *server = &self->installation->server;
+    mf_torch_write_request(&self->request, jobs, count, self->options, limits, self->base.is_real);
+    int64_t patience = limits.cpu_ms ? WALL_CLOCK_FACTOR * limits.cpu_ms + WALL_CLOCK_GRACE_MS : 0;
+    for (int tries = 1;; tries++) {
+        if (!mf_torch_child_start(&self->child, server, self->base.name, self->error))
+            return false;
+        *exchange = mf_torch_child_ask(&self->child, &self->request, &self->reply, patience);
+        bool from_outside =
+            exchange->outcome == MF_TORCH_VANISHED || exchange->outcome == MF_TORCH_KILLED;
+        if (!from_outside || tries == MAX_ATTEMPTS)
+            break;
+    }
+    if (exchange->outcome == MF_TORCH_VANISHED)
+        return mf_torch_server_explain(server, self->error);
+    if (exchange->outcome == MF_TORCH_REPLIED &&
+        !mf_torch_read_reply(&self->arena, &self->reply, jobs, count)) {
+        // A kernel may have overwritten the worker's memory.
+        exchange->outcome = MF_TORCH_CRASHED;
+        exchange->last = (mf_torch_progress){count / 2, 0, MF_TORCH_UNSET};
+        mf_torch_child_stop(&self->child);
+    }
+    return true;
+}
+
+// Ends an answer whose calls were all accepted with a step for the next call.
+static void append_step(mf_torch_job job, mf_status status, const char *message) {
+    for (mf_answer *answer = job.answer; answer; answer = (mf_answer *)answer->cached) {
+        int count = answer->step_count;
+        if (count < job.c->call_count && (count == 0 || answer->steps[count - 1].status == MF_OK))
+            answer->steps[answer->step_count++] = (mf_step){.status = status, .message = message};
+    }
+}
+
+static void end_at_first_call(torch_backend *self, mf_torch_job job, mf_status status,
+                              const char *message) {
+    *job.answer = (mf_answer){.steps = MF_NEW(&self->arena, mf_step), .step_count = 1};
+    job.answer->steps[0] = (mf_step){.status = status, .message = message};
+}
+
+static const char *describe_death(torch_backend *self, mf_torch_exchange exchange) {
+    int status = exchange.last.wait_status;
+    if (exchange.outcome == MF_TORCH_TIMED_OUT)
+        return mf_arena_printf(&self->arena, "no answer within %d ms", self->options->timeout_ms);
+    if (status == MF_TORCH_UNSET)
+        return "the process sent a malformed reply";
+    return mf_describe_death(&self->arena, status);
+}
+
+static mf_torch_limits usual_limits(const torch_backend *self) {
+    mf_torch_limits limits = self->options->small ? small_limits : full_limits;
+    limits.cpu_ms = mf_max(0, self->options->timeout_ms);
+    return limits;
+}
+
+// Runs a case that a child died in, with nothing before it and with more memory and time: the cause
+// may have been an earlier case, a limit, or a slow import on first use.
+static bool run_suspect(torch_backend *self, mf_torch_job job) {
+    mf_torch_limits limits = usual_limits(self);
+    limits.memory = mf_max(limits.memory, MF_HEAP_BUDGET);
+    limits.cpu_ms *= 2;
+    mf_torch_exchange exchange;
+    mf_torch_child_stop(&self->child);
+    if (!attempt(self, &job, 1, limits, &exchange))
+        return false;
+    if (exchange.outcome == MF_TORCH_REPLIED)
+        return true;
+
+    mf_status status = exchange.outcome == MF_TORCH_TIMED_OUT ? MF_HANG : MF_CRASH;
+    job.call_count = (int)mf_min(exchange.last.call, job.call_count - 1);
+    if (job.call_count <= 0) {
+        end_at_first_call(self, job, status, describe_death(self, exchange));
+        return true;
+    }
+    // The answers to the calls before the fatal one died with the child.
+    if (!run_suspect(self, job))
+        return false;
+    append_step(job, status, describe_death(self, exchange));
+    return true;
+}
+
+static bool run_jobs(torch_backend *self, const mf_torch_job *jobs, int count) {
+    while (count > 0) {
+        mf_torch_exchange exchange;
+        int done = (int)mf_min(count, MAX_BATCH);
+        if (!attempt(self, jobs, done, usual_limits(self), &exchange))
+            return false;
+        if (exchange.outcome != MF_TORCH_REPLIED) {
+            int suspect = (int)mf_max(0, mf_min(exchange.last.case_index, done - 1));
+            if (!run_suspect(self, jobs[suspect]) || !run_jobs(self, jobs, suspect))
+                return false;
+            done = suspect + 1;
+        }
+        jobs += done;
+        count -= done;
+    }
+    return true;
+}
+
+static bool inputs_fit(const torch_backend *self, const mf_case *c) {
+    int64_t budget = self->options->small ? small_limits.memory / 4 : MF_HEAP_BUDGET;
+    for (int i = 0; i < c->input_count; i++) {
+        int64_t size = c->inputs[i].shares == MF_OWN_STORAGE ? mf_torch_storage_size(c, i) : 0;
+        if (size < 0 || (self->base.is_real && size > budget))
+            return false;
+        budget -= self->base.is_real ? size : 0;
+    }
+    return true;
+}
+
+static int bound_call_count(const mf_case *c) {
+    int count = 0;
+    while (count < c->call_count && !c->calls[count].misfit)
+        count++;
+    return count;
+}
+
+static bool run(mf_backend *backend, const mf_case *const *cases, int count,
+                const mf_run_options *options, mf_answer *answers, mf_error *error) {
+    torch_backend *self = (torch_backend *)backend;
+    self->options = options;
+    self->error = error;
+    mf_arena_reset(&self->arena);
+    mf_torch_job *jobs = MF_NEW_ARRAY(&self->arena, mf_torch_job, count);
+    int job_count = 0;
+    for (int i = 0; i < count; i++) {
+        mf_torch_job job = {cases[i], bound_call_count(cases[i]), &answers[i]};
+        if (inputs_fit(self, cases[i]))
+            jobs[job_count++] = job;
+        else
+            end_at_first_call(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");
+    }
+    if (!run_jobs(self, jobs, job_count))
+        return false;
+    for (const mf_torch_job *job = jobs; job < jobs + job_count; job++) {
+        if (job->call_count < job->c->call_count) {
+            const mf_call *call = &job->c->calls[job->call_count];
+            append_step(*job, call->op ? MF_INVALID : MF_UNSUPPORTED, call->misfit);
+        }
+    }
+    return true;
+}
+
+static bool supports(mf_backend *backend, const mf_op *op) {
+    const mf_torch_installation *installation = ((torch_backend *)backend)->installation;
+    return op->index < installation->usable_count && installation->usable[op->index];
+}
+
+static void refresh(mf_backend *backend) {
+    mf_torch_child_stop(&((torch_backend *)backend)->child);
+}
+
+static void close_backend(mf_backend *backend) {
+    torch_backend *self = (torch_backend *)backend;
+    mf_torch_child_stop(&self->child);
+    mf_torch_release(self->installation);
+    mf_text_free(&self->request);
+    mf_text_free(&self->reply);
+    mf_arena_free(&self->arena);
+    free(self);
+}
 
 mf_backend *mf_torch_backend(const char *name, const mf_backend_options *options,
                              mf_catalogue *catalogue, mf_error *error) {
-    (void)options;
-    (void)catalogue;
-    mf_fail(error, "%s is not in this build.", name);
-    return NULL;
+    mf_torch_installation *installation = mf_torch_acquire(options, catalogue, error);
+    if (!installation)
+        return NULL;
+    torch_backend *self = mf_calloc(1, sizeof *self);
+    self->installation = installation;
+    self->base = (mf_backend){
+        .name = mf_arena_strdup(&installation->server.arena, name),
+        .version = installation->version,
+        .is_real = strcmp(name, "torch-eager") == 0,
+        .dtypes = MF_DTYPE_BIT(MF_DTYPE_COUNT) - 1,
+        .supports = supports,
+        .run = run,
+        .refresh = refresh,
+        .close = close_backend,
+    };
+    return &self->base;
 }

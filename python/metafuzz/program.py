@@ -117,7 +117,9 @@ class Run:
         steps: list[Step] = []
         answer = {"steps": steps, **self.side.shape_news()}
         if self.options.symbolic and not self.side.is_real:
-            answer["inputs"] = inputs
+            answer["inputs"] = [leaf.description for leaf in inputs]
+        elif self.wants_elements and "shows_inputs" in self.case:
+            answer["inputs"] = [with_elements(leaf.description, leaf.value) for leaf in inputs]
         for index, call in enumerate(self.case["calls"]):
             page[progress.CALL] = index
             steps.append(self.step(*call))
@@ -125,14 +127,14 @@ class Run:
                 break
         return answer
 
-    def add_inputs(self) -> list[Description]:
+    def add_inputs(self) -> list[Leaf]:
         """Fills the first slots."""
-        descriptions = []
+        leaves = []
         for index, tensor in enumerate(self.side.build_inputs(self.case["inputs"])):
             self.observer.label(tensor, index + 1)
-            descriptions.append(self.observer.describe(tensor))
-            self.slots.append((tensor, [Leaf(tensor, WHOLE, WHOLE, descriptions[-1])]))
-        return descriptions
+            leaves.append(Leaf(tensor, WHOLE, WHOLE, self.observer.describe(tensor)))
+            self.slots.append((tensor, leaves[-1:]))
+        return leaves
 
     def refusal(self, error: BaseException) -> tuple[str, str]:
         """The status and message for an exception."""

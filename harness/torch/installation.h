@@ -1,0 +1,17 @@
+// The PyTorch that a run uses: its server, its version and its ops. The backends share one.
+#pragma once
+
+#include "harness/torch/server.h"
+
+typedef struct mf_torch_installation {
+    mf_torch_server server;
+    const char *version;
+    const mf_catalogue *catalogue;
+    bool *usable; // by op index: it is safe to call, and has a kernel for dense CPU tensors
+    int usable_count, users;
+} mf_torch_installation;
+
+// Starts Python and declares its ops, unless that has been done for `catalogue`.
+mf_torch_installation *mf_torch_acquire(const mf_backend_options *options, mf_catalogue *catalogue,
+                                        mf_error *error);
+void mf_torch_release(mf_torch_installation *installation);

@@ -1,0 +1,7 @@
+// Reads the worker's line of JSON into answers.
+#pragma once
+
+#include "harness/torch/request.h"
+
+// Fills the answer of each job, with room for one more step. False if the line is malformed.
+bool mf_torch_read_reply(mf_arena *arena, const mf_text *line, const mf_torch_job *jobs, int count);
