@@ -1,0 +1,8 @@
+// Carries the stated contents of a case's inputs over to inputs of other sizes.
+#pragma once
+
+#include "core/case.h"
+
+// Sets the contents of `resized`, which has one input per input of `c`, with the same rank and no
+// dim emptied or filled. Masks keep their pattern, and indices stay in range.
+void mf_refit_contents(mf_arena *arena, const mf_case *c, mf_input *resized);

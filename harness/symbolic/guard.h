@@ -1,0 +1,26 @@
+// The guard of a symbolic run: which inputs its formulas claim to be right for.
+#pragma once
+
+#include "harness/backends/answer.h"
+
+// A symbolic answer, up to the last call that it answered.
+typedef struct mf_trace {
+    const mf_case *c;
+    const mf_observed *inputs;
+    const mf_shape_env *shapes;
+    mf_fact *guards; // the recorded conditions, in order
+    int guard_count;
+} mf_trace;
+
+// Keeps the guards of the first `c->call_count` calls. False if the answer has no backed symbol.
+bool mf_trace_init(mf_arena *arena, const mf_case *c, const mf_answer *answer, mf_trace *trace);
+
+// A binding per symbol: the backed ones at their traced values, the others unbound.
+mf_binding *mf_trace_hints(mf_arena *arena, const mf_trace *trace);
+// Whether `inputs` pass the whole guard: dtypes, ranks, devices, shared storages, fixed sizes,
+// equal sizes, stride classes and recorded conditions. If so, `bindings` holds their symbols.
+bool mf_guard_passes(const mf_trace *trace, const mf_input *inputs, mf_binding *bindings);
+
+bool mf_trace_is_size(const mf_trace *trace, int symbol);
+// The size symbol that a guard sets equal to a number, or -1.
+int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard);
