@@ -157,19 +157,25 @@ static void expect(parser *p, const char *token) {
 static fraction parse_sum(parser *p);
 static fraction parse_unary(parser *p);
 
-// "12", or "2.50" as a fraction.
+// "12", or "2.50" as a fraction. PyTorch computes with floats, so only a decimal that a float holds
+// exactly has a value here.
 static fraction parse_number(parser *p) {
-    fraction f = whole(mf_int(0));
-    for (; isdigit((unsigned char)*p->at); p->at++)
-        f.numerator = mf_size_add(mf_size_mul(f.numerator, mf_int(10)), mf_int(*p->at - '0'));
-    if (*p->at != '.')
-        return f;
-    mf_size place = mf_int(1);
-    for (p->at++; isdigit((unsigned char)*p->at); p->at++) {
-        place = mf_size_mul(place, mf_int(10));
-        if (*p->at != '0')
-            f = add(MF_ADD, f, (fraction){mf_int(*p->at - '0'), place});
+    mf_size number = mf_int(0), fives = mf_int(1), twos = mf_int(1);
+    for (bool decimal = false; isdigit((unsigned char)*p->at) || *p->at == '.'; p->at++) {
+        if (*p->at == '.') {
+            if (decimal)
+                return fail(p);
+            decimal = true;
+            continue;
+        }
+        number = mf_size_add(mf_size_mul(number, mf_int(10)), mf_int(*p->at - '0'));
+        fives = mf_size_mul(fives, mf_int(decimal ? 5 : 1));
+        twos = mf_size_mul(twos, mf_int(decimal ? 2 : 1));
     }
+    fraction f = {exactly((fraction){number, fives}), twos};
+    while (mf_known(mf_gt(f.denominator, mf_int(1))) &&
+           mf_known(mf_eq(mf_size_mod(f.numerator, mf_int(2)), mf_int(0))))
+        f = (fraction){mf_size_div(f.numerator, mf_int(2)), mf_size_div(f.denominator, mf_int(2))};
     return f;
 }
 

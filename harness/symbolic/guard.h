@@ -24,3 +24,7 @@ bool mf_guard_passes(const mf_trace *trace, const mf_input *inputs, mf_binding *
 bool mf_trace_is_size(const mf_trace *trace, int symbol);
 // The size symbol that a guard sets equal to a number, or -1.
 int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard);
+
+// Stands in for a guard that is beyond our expressions: the backed symbols that `formula` names
+// must keep their traced values.
+void mf_add_opaque_guard(mf_shape_env *shapes, const char *formula);

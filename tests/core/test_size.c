@@ -64,7 +64,7 @@ static void simplifies(void **state) {
         {"FloorDiv(s0, 2)", "s0//2"},
         {"CeilToInt(IntTrueDiv(s0, 2))", "(s0 + 1)//2"},
         {"floor(s0/2 + 1/2)", "(s0 + 1)//2"},
-        {"TruncToInt(1.5*ToFloat(s0))", "(3*s0)//2"},
+        {"TruncToInt(1.50000000000000*ToFloat(s0))", "(3*s0)//2"},
     };
     fresh_env();
     for (int i = 0; i < MF_COUNT(examples); i++)
@@ -74,10 +74,14 @@ static void simplifies(void **state) {
 
 static void refuses_bad_formulas(void **state) {
     (void)state;
-    static const char *const bad[] = {
-        "",      "s9",     "s0 +",  "(s0",      "s0 s1",
-        "s0/2",  "s0//0",  "f(s0)", "max(s0)",  "s0**s1",
-        "2**64", "s0**-1", "1.5",   "s0 == s1", "99999999999999999999"};
+    static const char *const bad[] = {"",         "s9",
+                                      "s0 +",     "(s0",
+                                      "s0 s1",    "s0/2",
+                                      "s0//0",    "f(s0)",
+                                      "max(s0)",  "s0**s1",
+                                      "2**64",    "s0**-1",
+                                      "1.5",      "floor(0.1*s0)",
+                                      "s0 == s1", "99999999999999999999"};
     fresh_env();
     mf_size size;
     for (int i = 0; i < MF_COUNT(bad); i++)
