@@ -1,0 +1,94 @@
+// Holds one side to the annotated results of a case, as in a printed graph.
+#include "core/case_text.h"
+#include "harness/compare/comparison.h"
+
+// A formula in an annotation names the symbols of another trace, and is not checked.
+static bool meets(const mf_comparison *cmp, mf_stated stated, mf_size size) {
+    int64_t value = size.value;
+    return stated.formula || (size.expr && !mf_claimed_value(cmp, size, &value)) ||
+           value == stated.value;
+}
+
+static bool meets_all(const mf_comparison *cmp, const mf_stated *stated, const mf_size *sizes,
+                      int rank) {
+    for (int d = 0; d < rank; d++) {
+        if (!meets(cmp, stated[d], sizes[d]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_empty(const mf_observed *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        if (mf_size_same(tensor->sizes[d], mf_int(0)))
+            return true;
+    }
+    return false;
+}
+
+static bool wrong_stride_matters(const mf_comparison *cmp, const mf_expectation *expected,
+                                 const mf_observed *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        if (!meets(cmp, expected->strides[d], tensor->strides[d]) &&
+            !mf_size_same(tensor->sizes[d], mf_int(1)))
+            return !is_empty(tensor);
+    }
+    return false;
+}
+
+// Finds the first field in which `tensor` contradicts the annotation.
+static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected,
+                        const mf_observed *tensor, mf_kind *kind) {
+    if (tensor->rank != expected->rank ||
+        !meets_all(cmp, expected->sizes, tensor->sizes, tensor->rank))
+        *kind = MF_KIND_SHAPE;
+    else if (tensor->dtype != expected->dtype)
+        *kind = MF_KIND_DTYPE;
+    else if (expected->has_device && expected->device.type != tensor->device.type)
+        *kind = MF_KIND_DEVICE;
+    else if (expected->has_strides &&
+             !meets_all(cmp, expected->strides, tensor->strides, tensor->rank))
+        *kind = wrong_stride_matters(cmp, expected, tensor) ? MF_KIND_STRIDE : MF_KIND_STRIDE_EXACT;
+    else if (expected->has_offset && !meets(cmp, expected->offset, tensor->offset))
+        *kind = is_empty(tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
+    else
+        return false;
+    return true;
+}
+
+static const char *describe(mf_arena *arena, const mf_observed *tensor) {
+    if (!tensor)
+        return "no such tensor";
+    return mf_arena_printf(arena, "%s%s%s+%s on %s", mf_dtypes[tensor->dtype].name,
+                           mf_sizes_string(arena, tensor->sizes, tensor->rank),
+                           mf_sizes_string(arena, tensor->strides, tensor->rank),
+                           mf_size_string(arena, tensor->offset),
+                           mf_device_type_names[tensor->device.type]);
+}
+
+static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
+    mf_ref ref = {.index = cmp->call, .item = expected->item, .subitem = expected->subitem};
+    const mf_observed *tensor = mf_answer_lookup(mf_answer_of(cmp, side), ref, cmp->call);
+    if (tensor && tensor->kind == MF_OBSERVED_OPAQUE)
+        return;
+    if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
+        tensor = NULL;
+    mf_kind kind = MF_KIND_SHAPE;
+    if (tensor && !contradicts(cmp, expected, tensor, &kind))
+        return;
+    mf_text stated = {0};
+    mf_expectation_print(&stated, expected);
+    mf_place place = {tensor ? (int)(tensor - mf_step_of(cmp, side)->outputs) : MF_NONE, MF_NONE,
+                      side, expected};
+    mf_report(cmp, kind, place, "line %d states %s, but %s gives %s", expected->line,
+              mf_text_string(&stated),
+              (side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real)->name,
+              describe(cmp->arena, tensor));
+    mf_text_free(&stated);
+}
+
+void mf_check_annotations(mf_comparison *cmp, mf_side side) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    for (int i = 0; i < call->expectation_count; i++)
+        check_one(cmp, side, &call->expectations[i]);
+}

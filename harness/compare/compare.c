@@ -1,0 +1,199 @@
+// Walks the two answers call by call, and stops at the first call on which they diverge.
+#include "harness/compare/comparison.h"
+
+static int slot_of(const mf_comparison *cmp, mf_place place) {
+    const mf_step *step = mf_step_of(cmp, place.side);
+    if (place.operand != MF_NONE)
+        return step->operands[place.operand].argument;
+    if (place.output != MF_NONE)
+        return mf_return_of(cmp->c->calls[cmp->call].op, &step->outputs[place.output]);
+    return MF_NONE;
+}
+
+void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
+    mf_verdict *verdict = cmp->verdict;
+    mf_mismatch mismatch = {.kind = kind,
+                            .side = place.side,
+                            .call = cmp->call,
+                            .output = place.output,
+                            .operand = place.operand,
+                            .slot = slot_of(cmp, place),
+                            .expectation = place.expectation};
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        const mf_mismatch *earlier = &verdict->mismatches[i];
+        if (earlier->kind == kind && earlier->slot == mismatch.slot)
+            return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    mismatch.detail = mf_arena_vprintf(cmp->arena, format, arguments);
+    va_end(arguments);
+    verdict->mismatches = mf_arena_grow(cmp->arena, verdict->mismatches, verdict->mismatch_count,
+                                        &cmp->mismatch_capacity, sizeof mismatch);
+    verdict->mismatches[verdict->mismatch_count++] = mismatch;
+}
+
+const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count) {
+    mf_text text = {0};
+    for (int i = 0; i < count; i++) {
+        mf_text_add(&text, i ? ", " : "");
+        mf_size_print(&text, sizes[i]);
+    }
+    const char *string = mf_arena_printf(arena, "[%s]", mf_text_string(&text));
+    mf_text_free(&text);
+    return string;
+}
+
+static bool is_refusal(mf_status status) {
+    return status == MF_INVALID || status == MF_INVALID_CONTENTS;
+}
+
+static bool report_death(mf_comparison *cmp, mf_side side) {
+    const mf_step *step = mf_step_of(cmp, side);
+    if (step->status != MF_CRASH && step->status != MF_HANG)
+        return false;
+    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+    mf_report(cmp, step->status == MF_CRASH ? MF_KIND_CRASH : MF_KIND_HANG, mf_whole_call(side),
+              "%s: %s", backend->name,
+              step->message ? step->message : mf_status_name(step->status));
+    return true;
+}
+
+// A kernel that both sides lack is reported too, or a case that nobody ran would pass.
+static void report_unsupported(mf_comparison *cmp) {
+    const mf_op *op = cmp->c->calls[cmp->call].op;
+    mf_status real = mf_step_of(cmp, MF_SIDE_REAL)->status;
+    if (real == MF_OK ||
+        (real == MF_UNSUPPORTED && (!op || !cmp->pair->fake->supports(cmp->pair->fake, op))))
+        mf_report(cmp, MF_KIND_UNSUPPORTED, mf_whole_call(MF_SIDE_EITHER), "%s",
+                  mf_step_of(cmp, MF_SIDE_FAKE)->message);
+}
+
+// Whether a refusal by the real side is one that the other side could have foreseen.
+static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
+    if (cmp->pair->fake->is_real)
+        return true;
+    return refusal == MF_INVALID && !mf_has_unbacked_symbols(cmp);
+}
+
+static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    bool by_contents = fake->status == MF_INVALID_CONTENTS || real->status == MF_INVALID_CONTENTS;
+    if (by_contents && mf_reads_taint(cmp))
+        return;
+    if (real->status == MF_OK) {
+        mf_report(cmp, MF_KIND_REJECTS_VALID, mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
+                  cmp->pair->fake->name, fake->message);
+    } else if (fake->status == MF_OK) {
+        if (was_foreseeable(cmp, real->status))
+            mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
+                      "only %s raises: %s", cmp->pair->real->name, real->message);
+    } else if (call->expectation_count > 0) {
+        mf_place place = mf_whole_call(MF_SIDE_FAKE);
+        place.expectation = &call->expectations[0];
+        mf_report(cmp, MF_KIND_REJECTS_VALID, place,
+                  "line %d is annotated with a result, but both sides raise: %s",
+                  place.expectation->line, fake->message);
+    }
+}
+
+static bool sizes_depend_on_data(const mf_comparison *cmp) {
+    const mf_shape_env *shapes = cmp->fake->shapes;
+    bool made_symbol = shapes && shapes->symbol_count > 0 &&
+                       shapes->symbols[shapes->symbol_count - 1].call >= cmp->call;
+    return made_symbol ||
+           (cmp->c->calls[cmp->call].op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT));
+}
+
+static void compare_accepted(mf_comparison *cmp) {
+    bool more_to_come = cmp->call + 1 < cmp->c->call_count;
+    if (mf_reads_taint(cmp) && sizes_depend_on_data(cmp)) {
+        cmp->is_last = true;
+        return;
+    }
+    if (more_to_come || cmp->pair->fake->is_real)
+        mf_spread_taint(cmp);
+    mf_bind_symbols(cmp);
+    mf_compare_fields(cmp);
+    mf_check_contract(cmp, MF_SIDE_REAL);
+    mf_check_contract(cmp, MF_SIDE_FAKE);
+}
+
+// Returns whether both sides gave an answer that can be held against the other.
+static bool compare_call(mf_comparison *cmp) {
+    if (report_death(cmp, MF_SIDE_REAL) || !cmp->fake || report_death(cmp, MF_SIDE_FAKE))
+        return false;
+    const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (fake->status == MF_UNSUPPORTED)
+        report_unsupported(cmp);
+    if ((fake->status != MF_OK && !is_refusal(fake->status)) ||
+        (real->status != MF_OK && !is_refusal(real->status)))
+        return false;
+    if (fake->status == MF_OK && real->status == MF_OK)
+        compare_accepted(cmp);
+    else
+        compare_refusals(cmp, fake, real);
+    return true;
+}
+
+// A side can be held to the annotations even past the point where the other gave up.
+static void check_annotations(mf_comparison *cmp, mf_side side) {
+    const mf_answer *answer = mf_answer_of(cmp, side);
+    if (answer && cmp->call < answer->step_count && answer->steps[cmp->call].status == MF_OK)
+        mf_check_annotations(cmp, side);
+}
+
+static void compare_answers(mf_comparison *cmp) {
+    mf_verdict *verdict = cmp->verdict;
+    bool in_step = true;
+    mf_start_bindings(cmp);
+    for (; cmp->call < cmp->c->call_count && verdict->mismatch_count == 0; cmp->call++) {
+        if (in_step) {
+            bool compared = compare_call(cmp),
+                 accepted = mf_step_of(cmp, MF_SIDE_REAL)->status == MF_OK;
+            verdict->calls++;
+            verdict->compared += compared;
+            verdict->valid += compared && accepted;
+            in_step = compared && accepted && !cmp->is_last &&
+                      mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_OK;
+        }
+        if (cmp->c->calls[cmp->call].expectation_count > 0 && verdict->mismatch_count == 0) {
+            check_annotations(cmp, MF_SIDE_REAL);
+            check_annotations(cmp, MF_SIDE_FAKE);
+        }
+    }
+}
+
+// Adds what only the cached answer gets wrong.
+static void compare_cached(mf_comparison *cold) {
+    mf_verdict again = {0}, *verdict = cold->verdict;
+    mf_comparison cmp = {.pair = cold->pair,
+                         .arena = cold->arena,
+                         .c = cold->c,
+                         .fake = cold->fake->cached,
+                         .real = cold->real,
+                         .verdict = &again};
+    compare_answers(&cmp);
+    for (int i = 0; i < again.mismatch_count; i++) {
+        mf_mismatch mismatch = again.mismatches[i];
+        if (mf_verdict_find(verdict, cold->c, mf_mismatch_key(cold->c, &mismatch)))
+            continue;
+        mismatch.cached = true;
+        verdict->mismatches =
+            mf_arena_grow(cold->arena, verdict->mismatches, verdict->mismatch_count,
+                          &cold->mismatch_capacity, sizeof mismatch);
+        verdict->mismatches[verdict->mismatch_count++] = mismatch;
+    }
+}
+
+void mf_compare(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_verdict *verdict) {
+    mf_comparison cmp = {.pair = pair,
+                         .arena = arena,
+                         .c = c,
+                         .fake = verdict->fake,
+                         .real = verdict->real,
+                         .verdict = verdict};
+    compare_answers(&cmp);
+    if (verdict->fake && verdict->fake->cached)
+        compare_cached(&cmp);
+}

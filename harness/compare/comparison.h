@@ -1,0 +1,88 @@
+// The state of comparing one case, shared by the checks in this folder.
+#pragma once
+
+#include "harness/compare/judge.h"
+
+typedef struct mf_comparison {
+    const mf_pair *pair;
+    mf_arena *arena;
+    const mf_case *c;
+    const mf_answer *fake, *real; // `fake` is NULL if it was not asked
+    mf_verdict *verdict;
+    int mismatch_capacity;
+    int call; // the call being compared
+    // The sides agree on this call, but later calls may differ through no fault of theirs.
+    bool is_last;
+    mf_binding *bindings; // the real values of the fake side's symbols; NULL if it has none
+    struct {
+        bool *items; // by storage label
+        int count;
+    } tainted;
+} mf_comparison;
+
+// Where in a call a mismatch lies.
+typedef struct mf_place {
+    int output, operand;
+    mf_side side;
+    const mf_expectation *expectation;
+} mf_place;
+
+static inline mf_place mf_whole_call(mf_side side) {
+    return (mf_place){MF_NONE, MF_NONE, side, NULL};
+}
+
+static inline mf_place mf_at_output(int output, mf_side side) {
+    return (mf_place){output, MF_NONE, side, NULL};
+}
+
+static inline mf_place mf_at_operand(int operand, mf_side side) {
+    return (mf_place){MF_NONE, operand, side, NULL};
+}
+
+static inline const mf_answer *mf_answer_of(const mf_comparison *cmp, mf_side side) {
+    return side == MF_SIDE_FAKE ? cmp->fake : cmp->real;
+}
+
+static inline const mf_step *mf_step_of(const mf_comparison *cmp, mf_side side) {
+    return &mf_answer_of(cmp, side)->steps[cmp->call];
+}
+
+// The schema's return that holds an output.
+static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
+    return op->schema.return_count > 1 && output->item > 0 ? output->item : 0;
+}
+
+void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)
+    MF_PRINTF(4);
+// "[3, u0]".
+const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
+
+// fields.c: the outputs and the changed operands of a call that both sides accepted.
+void mf_compare_fields(mf_comparison *cmp);
+// contract.c: one side against the aliasing and the writes that the schema declares.
+void mf_check_contract(mf_comparison *cmp, mf_side side);
+// annotations.c: one side against the annotations of the call.
+void mf_check_annotations(mf_comparison *cmp, mf_side side);
+
+// symbols.c: the fake side's data-dependent sizes against the real ones.
+void mf_start_bindings(mf_comparison *cmp);
+// Gives the symbols that this call made their real values, and checks what was stated about them.
+void mf_bind_symbols(mf_comparison *cmp);
+// False if the size has a symbol with no value.
+bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value);
+// Whether a data-dependent symbol has been made, up to and including this call.
+bool mf_has_unbacked_symbols(const mf_comparison *cmp);
+
+// values.c: the contents of two tensors or numbers with equal metadata, from two real backends.
+void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                       const mf_observed *real);
+
+// taint.c: storage whose contents are uninitialised, random or written through overlap.
+// Marks what this call wrote, from the real side's answer.
+void mf_spread_taint(mf_comparison *cmp);
+bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
+bool mf_reads_taint(const mf_comparison *cmp);
+
+// schema_quirks.c: `aten` ops that depart from their schemas on both sides, which is no finding.
+bool mf_may_alias_undeclared(const mf_op *op);
+bool mf_may_write_undeclared(const mf_op *op, const char *argument);

@@ -1,0 +1,51 @@
+#include "harness/compare/judge.h"
+
+enum { ONE_REFUSAL_IN = 16 };
+
+// Decided by the case alone, so that a seed fixes a run.
+static bool worth_asking_fake(const mf_pair *pair, const mf_case *c, const mf_answer *real) {
+    if (!pair->samples_refusals || real->step_count != 1 || real->steps[0].status == MF_OK)
+        return true;
+    uint64_t hash = 0;
+    for (int i = 0; i < c->input_count; i++) {
+        hash = mf_hash_mix(hash, c->inputs[i].dtype);
+        for (int d = 0; d < c->inputs[i].rank; d++)
+            hash = mf_hash_mix(hash, (uint64_t)(c->inputs[i].sizes[d] ^ c->inputs[i].strides[d]));
+    }
+    return real->steps[0].status == MF_INVALID && hash % ONE_REFUSAL_IN == 0;
+}
+
+bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
+              mf_verdict *verdicts, mf_error *error) {
+    mf_answer *real = mf_arena_alloc(arena, 2 * sizeof *real * (size_t)count), *fake = real + count;
+    const mf_case **asked = mf_arena_alloc(arena, sizeof(mf_case *) * (size_t)count);
+    mf_run_options fake_options = pair->run;
+    fake_options.values = pair->fake->is_real;
+    mf_run_options real_options = fake_options;
+    real_options.symbolic = false;
+
+    if (!pair->real->run(pair->real, cases, count, &real_options, real, error))
+        return false;
+    int asked_count = 0;
+    for (int i = 0; i < count; i++) {
+        verdicts[i] = (mf_verdict){.real = &real[i]};
+        if (worth_asking_fake(pair, cases[i], &real[i])) {
+            verdicts[i].fake = &fake[asked_count];
+            asked[asked_count++] = cases[i];
+        }
+    }
+    if (asked_count > 0 &&
+        !pair->fake->run(pair->fake, asked, asked_count, &fake_options, fake, error))
+        return false;
+    for (int i = 0; i < count; i++)
+        mf_compare(pair, arena, cases[i], &verdicts[i]);
+    return true;
+}
+
+const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, const mf_case *c, uint64_t key) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (mf_mismatch_key(c, &verdict->mismatches[i]) == key)
+            return &verdict->mismatches[i];
+    }
+    return NULL;
+}

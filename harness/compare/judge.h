@@ -1,0 +1,42 @@
+// Runs cases on two backends and says where they disagree.
+#pragma once
+
+#include "harness/backends/backend.h"
+#include "harness/compare/mismatch.h"
+
+typedef struct mf_pair {
+    mf_backend *fake, *real; // `fake` may be a real backend too: then values are compared
+    mf_run_options run;      // `values` is set by the judge
+    bool strict;             // notes count as errors
+    // Where the real side refuses the first call, ask the fake side only now and then. All it can
+    // yield is a note, and a slow fake side is better spent on valid calls.
+    bool samples_refusals;
+} mf_pair;
+
+typedef struct mf_verdict {
+    const mf_answer *real;
+    const mf_answer *fake; // NULL if it was not asked
+    int calls;             // those that the real side reached
+    int valid;             // the leading calls that the real side accepted and that were compared
+    int compared;          // those, and a last call on which both sides had something to say
+    // Of the first call that diverges: at most one per kind, side and slot.
+    mf_mismatch *mismatches;
+    int mismatch_count;
+} mf_verdict;
+
+// Fills one verdict per case. Verdicts last until either backend runs again or `arena` is reset.
+// False means that a backend broke down.
+bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
+              mf_verdict *verdicts, mf_error *error);
+
+// Compares the two answers in `verdict`, and fills in the rest of it.
+void mf_compare(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_verdict *verdict);
+
+// The fake side's answer that a mismatch speaks of: the cold one or the cached one.
+static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
+                                                const mf_mismatch *mismatch) {
+    return mismatch->cached ? verdict->fake->cached : verdict->fake;
+}
+
+// The verdict's mismatch with this mf_mismatch_key, or NULL.
+const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, const mf_case *c, uint64_t key);

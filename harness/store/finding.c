@@ -1,0 +1,125 @@
+#include "harness/store/finding.h"
+
+#include <stdlib.h>
+
+#include "core/case_text.h"
+#include "core/memory.h"
+#include "harness/store/answer_json.h"
+
+static const char *hexadecimal(mf_arena *arena, uint64_t hash) {
+    return mf_arena_printf(arena, "%012llx", (unsigned long long)(hash >> 16));
+}
+
+// What related ops have in common: `_foreach_add`, `add_` and `special_add_backward` all give
+// "add".
+static const char *stem_of(mf_arena *arena, const mf_op *op) {
+    static const char *const prefixes[] = {"_",       "foreach_", "special_",
+                                           "linalg_", "native_",  "unsafe_"};
+    static const char *const suffixes[] = {"_copy", "_backward", "_forward", "_with_indices",
+                                           "1d",    "2d",        "3d"};
+    char *stem = mf_arena_strdup(arena, op->base);
+    for (int i = 0; i < MF_COUNT(prefixes); i++)
+        stem += mf_starts_with(stem, prefixes[i]) ? strlen(prefixes[i]) : 0;
+    for (int i = 0; i < MF_COUNT(suffixes); i++) {
+        if (mf_ends_with(stem, suffixes[i]))
+            stem[strlen(stem) - strlen(suffixes[i])] = '\0';
+    }
+    return stem;
+}
+
+// Ops that share machinery share its bugs: all that resize out=, all that are pointwise.
+static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *finding) {
+    const mf_mismatch *mismatch = &finding->mismatch;
+    uint64_t hash =
+        mf_hash_string(mf_hash_mix(mismatch->side, mismatch->cached), mf_kind_name(mismatch->kind));
+    if (!op || mismatch->kind == MF_KIND_UNSUPPORTED)
+        return hash;
+    hash = mf_hash_string(hash, op->schema.space);
+    if (mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT) && !mf_kind_is_death(mismatch->kind))
+        return hash;
+    hash = mf_hash_mix(hash, finding->trigger.traits);
+    if ((op->tags & MF_TAG_POINTWISE) || strcmp(op->family, "pointwise") == 0)
+        return mf_hash_string(hash, "pointwise:");
+    return mf_hash_string(hash,
+                          mf_starts_with(op->base, "_foreach_") ? "foreach:" : stem_of(arena, op));
+}
+
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_case *minimal, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger trigger) {
+    mf_finding *finding = mf_calloc(1, sizeof *finding);
+    mf_arena *arena = &finding->arena;
+    const mf_call *call = &minimal->calls[mismatch->call];
+    finding->op = mf_arena_strdup(arena, mf_call_op_name(call));
+    finding->mismatch = *mismatch;
+    finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
+    finding->mismatch.expectation = NULL;
+    finding->is_annotation = mismatch->expectation != NULL;
+    finding->is_error = pair->strict || !mf_kind_is_note(mismatch->kind);
+    finding->key = mf_mismatch_key(minimal, mismatch);
+    finding->trigger = trigger;
+    finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
+    finding->id = hexadecimal(arena, mf_hash_string(finding->key, finding->trigger_text));
+    finding->group = hexadecimal(arena, group_hash(arena, call->op, finding));
+    finding->hits = 1;
+
+    mf_text text = {0};
+    mf_case_print(&text, minimal);
+    finding->case_text = mf_arena_strdup(arena, mf_text_string(&text));
+    mf_text_free(&text);
+
+    // Contents are kept only where they are the point: otherwise they may be uninitialised.
+    bool values = mismatch->kind == MF_KIND_VALUE || !pair->fake->is_real;
+    finding->real = mf_step_to_json(minimal, verdict->real, mismatch->call, values);
+    finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
+                                                    mismatch->call, values)
+                                  : json_null();
+    return finding;
+}
+
+void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line) {
+    finding->name = mf_arena_strdup(&finding->arena, name);
+    finding->file = mf_arena_strdup(&finding->arena, file);
+    finding->line = line;
+}
+
+void mf_finding_free(mf_finding *finding) {
+    if (!finding)
+        return;
+    json_decref(finding->fake);
+    json_decref(finding->real);
+    mf_arena_free(&finding->arena);
+    free(finding);
+}
+
+void mf_finding_list_free(mf_finding_list *list) {
+    for (int i = 0; i < list->count; i++)
+        mf_finding_free(list->items[i]);
+    free(list->items);
+    *list = (mf_finding_list){0};
+}
+
+static int worst_first(const void *left, const void *right) {
+    const mf_finding *a = *(mf_finding *const *)left, *b = *(mf_finding *const *)right;
+    const int order[] = {(int)a->status - (int)b->status,
+                         b->is_error - a->is_error,
+                         (int)a->mismatch.kind - (int)b->mismatch.kind,
+                         strcmp(a->group, b->group),
+                         strcmp(a->op, b->op),
+                         strcmp(a->id, b->id),
+                         strcmp(a->file ? a->file : "", b->file ? b->file : ""),
+                         a->line - b->line};
+    for (int i = 0; i < MF_COUNT(order); i++) {
+        if (order[i] != 0)
+            return order[i];
+    }
+    return 0;
+}
+
+void mf_finding_list_sort(mf_finding_list *list) {
+    if (list->count > 0)
+        qsort(list->items, (size_t)list->count, sizeof(mf_finding *), worst_first);
+}
+
+const char *mf_finding_status_name(mf_finding_status status) {
+    return status == MF_FINDING_NEW ? "new" : status == MF_FINDING_KNOWN ? "known" : "fixed";
+}

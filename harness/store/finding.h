@@ -1,0 +1,62 @@
+// A finding: a mismatch that was shrunk, confirmed and named.
+#pragma once
+
+#include "harness/shrink/trigger.h"
+#include "harness/store/json.h"
+
+typedef enum mf_finding_status {
+    MF_FINDING_NEW,
+    MF_FINDING_KNOWN,
+    MF_FINDING_FIXED
+} mf_finding_status;
+
+// The run in which findings were made: what it takes to replay them.
+typedef struct mf_origin {
+    const char *fake, *real; // backend names
+    const char *fake_version, *real_version;
+    const char *python; // as the user gave it, or NULL
+    const char *const *imports;
+    int import_count;
+    bool symbolic, strict;
+} mf_origin;
+
+typedef struct mf_finding {
+    const char *id, *group; // 12 hexadecimal digits each
+    const char *op;         // "aten.add.Tensor"
+    mf_mismatch mismatch;   // in the minimal case; `expectation` is always NULL here
+    uint64_t key;           // mf_mismatch_key
+    mf_trigger trigger;
+    const char *trigger_text;
+    bool is_error;
+    bool is_annotation; // one side contradicts an annotation, rather than the other side
+    mf_finding_status status;
+    const char *name;      // of the case that it came from, or NULL
+    const char *file;      // that case's file, or NULL
+    int line;              // the blamed line of that file
+    const char *case_text; // the minimal case
+    int64_t hits;          // the cases that showed it
+    json_t *fake, *real;   // each side's mf_step_to_json of the blamed call; `fake` may be null
+    mf_arena arena;        // holds the strings
+} mf_finding;
+
+typedef struct mf_finding_list {
+    mf_finding **items;
+    int count, capacity;
+} mf_finding_list;
+
+// Makes a finding from a minimal case and its verdict.
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_case *minimal, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger trigger);
+void mf_finding_free(mf_finding *finding);
+void mf_finding_list_free(mf_finding_list *list);
+// Records the case and the line that the finding came from.
+void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
+// Worst first: errors, then by kind, group, op and id.
+void mf_finding_list_sort(mf_finding_list *list);
+const char *mf_finding_status_name(mf_finding_status status);
+
+json_t *mf_finding_to_json(const mf_finding *finding);
+// NULL, with the cause in `error`, if a member is missing or of the wrong type.
+mf_finding *mf_finding_from_json(json_t *object, mf_error *error);
+json_t *mf_origin_to_json(const mf_origin *origin);
+bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

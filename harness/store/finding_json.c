@@ -1,0 +1,139 @@
+// Findings and their origin as JSON: on standard output, on disk, and between processes.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "harness/store/finding.h"
+
+static json_t *index_or_null(int index) {
+    return index == MF_NONE ? json_null() : json_integer(index);
+}
+
+// JSON numbers lose bits past 2^53.
+static json_t *bits_to_json(uint64_t bits) {
+    return json_sprintf("%llx", (unsigned long long)bits);
+}
+
+json_t *mf_finding_to_json(const mf_finding *f) {
+    const mf_mismatch *m = &f->mismatch;
+    json_t *fingerprint =
+        json_pack("{so si so so}", "key", bits_to_json(f->key), "traits", (int)f->trigger.traits,
+                  "arguments", bits_to_json(f->trigger.arguments), "slot", index_or_null(m->slot));
+    return json_pack(
+        "{ss ss so ss ss ss so so so so ss? sb sb si so so so so sI sO sO so}", "id", f->id,
+        "group", f->group, "op", mf_json_string(f->op), "kind", mf_kind_name(m->kind), "level",
+        f->is_error ? "error" : "note", "status", mf_finding_status_name(f->status), "name",
+        mf_json_string(f->name), "case", mf_json_string(f->case_text), "detail",
+        mf_json_string(m->detail), "trigger", mf_json_string(f->trigger_text), "side",
+        mf_side_name(m->side), "cached", m->cached, "annotation", f->is_annotation, "call", m->call,
+        "output", index_or_null(m->output), "operand", index_or_null(m->operand), "file",
+        mf_json_string(f->file), "line", f->file ? json_integer(f->line) : json_null(), "hits",
+        (json_int_t)f->hits, "fake", f->fake, "real", f->real, "fingerprint", fingerprint);
+}
+
+static const char *copy_text(mf_arena *arena, const json_t *object, const char *key,
+                             const char *fallback) {
+    return mf_arena_strdup(arena, mf_json_text(object, key, fallback));
+}
+
+static int read_index(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return json_is_integer(value)
+               ? (int)mf_max(MF_NONE, mf_min(json_integer_value(value), INT32_MAX))
+               : MF_NONE;
+}
+
+static uint64_t read_bits(const json_t *object, const char *key) {
+    return strtoull(mf_json_text(object, key, "0"), NULL, 16);
+}
+
+static bool is(const json_t *object, const char *key, const char *text) {
+    return strcmp(mf_json_text(object, key, ""), text) == 0;
+}
+
+// Ids name folders, so they must be nothing but digits.
+static bool is_id(const char *text) {
+    return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
+}
+
+mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
+    const char *id, *group, *op, *kind_name, *case_text;
+    json_t *fake, *real, *fingerprint;
+    json_error_t cause;
+    mf_kind kind;
+    if (json_unpack_ex(object, &cause, 0, "{ss ss ss ss ss so so so}", "id", &id, "group", &group,
+                       "op", &op, "kind", &kind_name, "case", &case_text, "fake", &fake, "real",
+                       &real, "fingerprint", &fingerprint) != 0) {
+        mf_fail(error, "not a finding: %s", cause.text);
+        return NULL;
+    }
+    if (!mf_kind_from_name(kind_name, &kind) || !is_id(id) || !is_id(group)) {
+        mf_fail(error, "not a finding: its kind, id or group is not one that metafuzz writes");
+        return NULL;
+    }
+    mf_finding *f = mf_calloc(1, sizeof *f);
+    mf_arena *arena = &f->arena;
+    f->id = mf_arena_strdup(arena, id);
+    f->group = mf_arena_strdup(arena, group);
+    f->op = mf_arena_strdup(arena, op);
+    f->case_text = mf_arena_strdup(arena, case_text);
+    f->mismatch = (mf_mismatch){
+        .kind = kind,
+        .side = is(object, "side", "fake")   ? MF_SIDE_FAKE
+                : is(object, "side", "real") ? MF_SIDE_REAL
+                                             : MF_SIDE_EITHER,
+        .call = (int)mf_max(0, read_index(object, "call")),
+        .output = read_index(object, "output"),
+        .operand = read_index(object, "operand"),
+        .slot = read_index(fingerprint, "slot"),
+        .cached = json_is_true(json_object_get(object, "cached")),
+        .detail = copy_text(arena, object, "detail", ""),
+    };
+    f->key = read_bits(fingerprint, "key");
+    f->trigger = (mf_trigger){(uint32_t)mf_max(0, read_index(fingerprint, "traits")),
+                              read_bits(fingerprint, "arguments")};
+    f->trigger_text = copy_text(arena, object, "trigger", "");
+    f->is_error = !is(object, "level", "note");
+    f->is_annotation = json_is_true(json_object_get(object, "annotation"));
+    f->status = is(object, "status", "known")   ? MF_FINDING_KNOWN
+                : is(object, "status", "fixed") ? MF_FINDING_FIXED
+                                                : MF_FINDING_NEW;
+    f->hits = json_integer_value(json_object_get(object, "hits"));
+    f->fake = json_incref(fake);
+    f->real = json_incref(real);
+    mf_finding_set_source(f, mf_json_text(object, "name", NULL), mf_json_text(object, "file", NULL),
+                          (int)mf_max(0, read_index(object, "line")));
+    return f;
+}
+
+json_t *mf_origin_to_json(const mf_origin *origin) {
+    json_t *imports = json_array();
+    for (int i = 0; i < origin->import_count; i++)
+        json_array_append_new(imports, mf_json_string(origin->imports[i]));
+    return json_pack("{so so so so so so sb sb}", "fake", mf_json_string(origin->fake),
+                     "fake_version", mf_json_string(origin->fake_version), "real",
+                     mf_json_string(origin->real), "real_version",
+                     mf_json_string(origin->real_version), "python", mf_json_string(origin->python),
+                     "imports", imports, "symbolic", origin->symbolic, "strict", origin->strict);
+}
+
+bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error) {
+    const json_t *imports = json_object_get(object, "imports");
+    const char **names = MF_NEW_ARRAY(arena, const char *, json_array_size(imports));
+    *origin = (mf_origin){
+        .fake = copy_text(arena, object, "fake", NULL),
+        .real = copy_text(arena, object, "real", NULL),
+        .fake_version = copy_text(arena, object, "fake_version", ""),
+        .real_version = copy_text(arena, object, "real_version", ""),
+        .python = copy_text(arena, object, "python", NULL),
+        .imports = names,
+        .symbolic = json_is_true(json_object_get(object, "symbolic")),
+        .strict = json_is_true(json_object_get(object, "strict")),
+    };
+    for (size_t i = 0; i < json_array_size(imports); i++) {
+        if (json_is_string(json_array_get(imports, i)))
+            names[origin->import_count++] =
+                mf_arena_strdup(arena, json_string_value(json_array_get(imports, i)));
+    }
+    return (origin->fake && origin->real) || mf_fail(error, "it does not name its two backends");
+}
