@@ -1,0 +1,177 @@
+// Patterns for arguments, from their names and types.
+#include "harness/generate/schema/hints.h"
+
+static const char tensor_hints[] =
+    "mask/condition/cond=b8[*X]|b8[*X]|b8[Z]|[*X] "
+    "index/indices/idx/ids/positions=i64[D]:0..D-1|i64[*X]:0..D-1|i64[I]:0..N-1|i64[*Y]:0 "
+    "offsets/offs/indptr/cu=i64[I+1]:0->N|i32[I+1]:0->N "
+    "lengths/lens/seqlens/counts/repeats=i64[N]:1..2|i32[N]:1..2|i64[N]:1 "
+    "target/targets/labels=[*X]|[*X]:unit|i64[N]:0..C-1 "
+    "weight/w=[*X]|[Z]|[C]|[O,Z]|[Z,O] "
+    "bias=[Z]|[C]|[O] "
+    "gamma/beta=[Z]|[C] "
+    "running/save/invstd=[C] "
+    "scale/scales=[]|[1]|f32[1]|[D]|[Z]|[*X] "
+    "zero_point/zero_points=i32[1]:0|i32[D]:0|i64[D]:0|[1]:0 "
+    "prob/probs/p=[*X]:unit "
+    "std=[*X]:1..3 "
+    "mat2=[Z,O] "
+    "vec/vec2=[Z] "
+    "boundaries=[I]:0->9 "
+    "q=[]:unit|[I]:unit|[*X] "
+    "lr/tol/atol/rtol/rcond=[]:unit "
+    "start/end=[]|[*X] "
+    "found_inf=f32[1]:0 "
+    "token=[]";
+
+static const char integer_hints[] =
+    "dim/axis/dimension/dim0/dim1/dim2/axis0/axis1/source/destination=dim "
+    "index=0..D-1|-1 "
+    "start=0..D|0|-1 "
+    "end=0..D|D|-1 "
+    "k/length=0..D|1 "
+    "step/groups/group/stride/dilation=1|1|2 "
+    "offset/diagonal=-1..2|0 "
+    "reduction/mode/normalization/type=0..2 "
+    "level/blank/zero_point/min/low/from/padding=0 "
+    "max/high/to=4..9 "
+    "quant_max=127 "
+    "idx=-1|0 "
+    "ignore_index=-100|0 "
+    "factor/chunks/sections/heads/head=1..2 "
+    "size/n/steps/bins=1..5|Z";
+
+static const char integer_list_hints[] = "dim/axis/axes=dims|dims|dim "
+                                         "dims=dims|order "
+                                         "size/sizes/shape=[*X]|[*X]|[#X]|[*Y]|[2,*X] "
+                                         "kernel_size=[*K] "
+                                         "output_size=[*O] "
+                                         "stride/dilation=1|1..2 "
+                                         "padding=0|0..1 "
+                                         "output_padding=0 "
+                                         "pad=[0..2,0..2]|[0..1,0..1,0..1,0..1] "
+                                         "split_size/split_sizes=[D]|[1,D-1] "
+                                         "normalized_shape=[Z]|[*X]";
+
+static const char real_hints[] = "eps/epsilon/rcond/tol/atol/rtol=0.001|0.1 "
+                                 "p=0.5|0|1|2 "
+                                 "ord/norm_type=1|2|0|-1 "
+                                 "dropout/smoothing=0|0|0.5 "
+                                 "momentum/lr/beta1/beta2/decay/q/ratio/threshold=0.5|0.1 "
+                                 "min/low/lower/from/start=0|0.25|-1 "
+                                 "max/high/upper/to/end=1|3|4.5 "
+                                 "scale/scales/scale_factors/step=1|2|0.5";
+
+static const char string_hints[] =
+    "reduce=sum|prod|mean|amax|amin|add|multiply|max|min "
+    "reduction=none|mean|sum "
+    "norm=forward|backward|ortho "
+    "rounding_mode=trunc|floor "
+    "interpolation=linear|lower|higher|midpoint|nearest "
+    "UPLO=L|U "
+    "driver=gels|gelsy|gelsd|gelss "
+    "approximate=none|tanh "
+    "ord/p=fro|nuc "
+    "side=left|right "
+    "padding=same|valid "
+    "activation/act=relu|gelu|silu|none "
+    "indexing=ij|xy "
+    "mode=constant|reflect|replicate|circular|nearest|linear|bilinear|sum|mean|max";
+
+// The pattern that `entries` gives to the `length` bytes of `name`.
+static const char *find_entry(const char *entries, const char *name, size_t length) {
+    for (const char *at = entries; length && (at = strchr(at, *name)); at++) {
+        if ((at == entries || at[-1] == ' ' || at[-1] == '/') && !strncmp(at, name, length) &&
+            (at[length] == '=' || at[length] == '/'))
+            return strchr(at, '=') + 1;
+    }
+    return NULL;
+}
+
+const char *mf_hint_from_recipe(const mf_recipe *recipe, const mf_parameter *parameter) {
+    return recipe ? find_entry(recipe->arguments, parameter->name, strlen(parameter->name)) : NULL;
+}
+
+static const char *hints_for(const mf_type *type) {
+    switch (type->base) {
+    case MF_TYPE_TENSOR:
+        return tensor_hints;
+    case MF_TYPE_INT:
+        return type->is_list ? integer_list_hints : integer_hints;
+    case MF_TYPE_FLOAT:
+    case MF_TYPE_SCALAR:
+        return real_hints;
+    case MF_TYPE_STRING:
+        return string_hints;
+    default:
+        return "";
+    }
+}
+
+// Tries the whole name, then its last word, then its first: "attn_mask" is a mask.
+const char *mf_hint_from_name(const mf_parameter *parameter) {
+    const char *hints = hints_for(&parameter->type), *name = parameter->name;
+    const char *pattern = find_entry(hints, name, strlen(name)), *last = strrchr(name, '_');
+    if (!pattern && last)
+        pattern = find_entry(hints, last + 1, strlen(last + 1));
+    if (!pattern && last)
+        pattern = find_entry(hints, name, strcspn(name, "_"));
+    return pattern;
+}
+
+const char *mf_hint_from_type(const mf_type *type) {
+    switch (type->base) {
+    case MF_TYPE_TENSOR:
+        return "[Z]|[Z]|[N]|[C]|[]|[1]|[Z,O]|[Z,O]|[O,Z]|[*R]|[*Y]|i64[N]:0..1";
+    case MF_TYPE_INT:
+        return type->is_list ? "[*X]|[*Y]|dims|1|1..2|0..2" : "0..4|1|2|Z|N|dim";
+    case MF_TYPE_STRING:
+        return "none|sum|mean|max|default";
+    default:
+        return NULL;
+    }
+}
+
+static bool glob_matches(const char *glob, size_t glob_length, const char *name, size_t length) {
+    bool open_start = glob[0] == '*', open_end = glob[glob_length - 1] == '*';
+    size_t fixed = glob_length - open_start - open_end;
+    if (fixed > length || (fixed < length && !open_start && !open_end))
+        return false;
+    if (open_start && open_end)
+        return memmem(name, length, glob + 1, fixed) != NULL;
+    return !memcmp(open_start ? name + length - fixed : name, glob + open_start, fixed);
+}
+
+static bool recipe_matches(const mf_recipe *recipe, const char *name, size_t length) {
+    for (const char *glob = recipe->ops, *end = glob; *end; glob = end + 1) {
+        end = strchrnul(glob, ' ');
+        if (glob_matches(glob, (size_t)(end - glob), name, length))
+            return true;
+    }
+    return false;
+}
+
+const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
+    const mf_recipe *drawn = NULL;
+    size_t length = strlen(op->base);
+    for (int i = 0, matches = 0; i < mf_recipe_count; i++) {
+        if (recipe_matches(&mf_recipes[i], op->base, length) && mf_rng_below(rng, ++matches) == 0)
+            drawn = &mf_recipes[i];
+    }
+    return drawn;
+}
+
+bool mf_names_dims(const mf_parameter *parameter) {
+    const char *name = parameter->name;
+    return parameter->type.base == MF_TYPE_INT &&
+           (mf_starts_with(name, "dim") || mf_starts_with(name, "axis") || !strcmp(name, "axes") ||
+            !strcmp(name, "start_dim") || !strcmp(name, "end_dim"));
+}
+
+int mf_spatial_rank(const mf_op *op) {
+    for (const char *at = op->base; *at; at++) {
+        if (*at >= '1' && *at <= '3' && at[1] == 'd')
+            return *at - '0';
+    }
+    return 0;
+}

@@ -1,0 +1,27 @@
+// What the names of an op and of its arguments suggest, as patterns. Hints only save time: they say
+// what is likely to be accepted, and mutations go on from there.
+#pragma once
+
+#include "core/catalogue.h"
+#include "core/rng.h"
+
+// How the arguments of a kind of op fit together.
+typedef struct mf_recipe {
+    const char *ops;       // base names, each of which may start or end with `*`
+    const char *arguments; // "name=pattern other/names=pattern"
+} mf_recipe;
+
+extern const mf_recipe mf_recipes[];
+extern const int mf_recipe_count;
+
+// One of the recipes that match `op`, or NULL.
+const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op);
+// These three give a pattern, or NULL. `recipe` may be NULL.
+const char *mf_hint_from_recipe(const mf_recipe *recipe, const mf_parameter *parameter);
+const char *mf_hint_from_name(const mf_parameter *parameter);
+const char *mf_hint_from_type(const mf_type *type);
+
+// Whether an integer, or a list of them, names dims of a tensor.
+bool mf_names_dims(const mf_parameter *parameter);
+// The 2 of "conv2d", or 0.
+int mf_spatial_rank(const mf_op *op);

@@ -1,0 +1,82 @@
+// Chooses the call to mutate, and the passes to apply to it.
+#include "harness/generate/schema/site.h"
+
+enum { MAX_TRIES = 24 };
+
+static int total_weight(const mf_pass *passes) {
+    int total = 0;
+    for (; passes && passes->name; passes++)
+        total += passes->weight;
+    return total;
+}
+
+// Draws passes by weight until one applies. Returns the list that it came from, or NULL.
+static const mf_pass *apply_one(mf_site *site, bool whole_program) {
+    const mf_pass *lists[] = {site->tensor_count ? mf_tensor_passes : NULL,
+                              site->arg_count ? mf_argument_passes : NULL,
+                              whole_program ? mf_program_passes : NULL};
+    int weights[MF_COUNT(lists)], total = 0;
+    for (int i = 0; i < MF_COUNT(lists); i++)
+        total += weights[i] = total_weight(lists[i]);
+    for (int tries = 0; total > 0 && tries < MAX_TRIES; tries++) {
+        int drawn = mf_rng_below(site->rng, total), list = 0;
+        while (drawn >= weights[list])
+            drawn -= weights[list++];
+        const mf_pass *pass = lists[list];
+        while (drawn >= pass->weight)
+            drawn -= pass++->weight;
+        if (pass->apply(site))
+            return lists[list];
+    }
+    return NULL;
+}
+
+void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, int call) {
+    mf_site site;
+    mf_site_open(&site, maker, c, known, call);
+    apply_one(&site, false);
+}
+
+// The call that the real side refused with a message, or -1.
+static int refused_call(const mf_answer *known) {
+    if (!known || known->step_count == 0)
+        return -1;
+    const mf_step *last = &known->steps[known->step_count - 1];
+    bool refused = last->status == MF_INVALID || last->status == MF_INVALID_CONTENTS;
+    return refused && last->message ? known->step_count - 1 : -1;
+}
+
+static int draw_call(mf_rng *rng, const mf_case *c) {
+    bool anywhere = c->call_count > MF_MAX_GENERATED_CALLS || mf_rng_percent(rng, 30);
+    return anywhere ? mf_rng_below(rng, c->call_count) : c->call_count - 1;
+}
+
+static void apply_passes(const mf_maker *maker, mf_case *c, const mf_answer *known, int call) {
+    static const int8_t pass_counts[] = {1, 1, 1, 1, 1, 2, 2, 2, 3, 4};
+    for (int left = (int)MF_RNG_PICK(maker->rng, pass_counts); left > 0; left--) {
+        mf_site site;
+        mf_site_open(&site, maker, c, known, call);
+        if (apply_one(&site, c->call_count > 1) == mf_program_passes) {
+            known = NULL; // the calls may have moved
+            call = (int)mf_min(call, c->call_count - 1);
+        }
+    }
+}
+
+static bool repair(const mf_maker *maker, mf_case *c, const mf_answer *known, int call) {
+    mf_site site;
+    mf_site_open(&site, maker, c, known, call);
+    return mf_rng_percent(maker->rng, 85) && mf_repair(&site, known->steps[call].message);
+}
+
+void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known) {
+    if (c->call_count == 0)
+        return;
+    mf_begin_edits(c);
+    int refused = refused_call(known);
+    if (refused < 0)
+        apply_passes(maker, c, known, draw_call(maker->rng, c));
+    else if (!repair(maker, c, known, refused))
+        apply_passes(maker, c, known, refused);
+    mf_finish_edits(c);
+}

@@ -1,0 +1,44 @@
+// A small notation for likely values of an argument. A pattern holds no spaces, and ends at one.
+//
+//   a|b|c            one of the alternatives
+//   3, C, 4*H+1, #S  an integer. A capital is a size that the whole call shares; #S is a product
+//   0..C-1           an integer in a range. For a list of integers, each item is drawn this way
+//   0.5, sum, True   a real number, a string, a boolean; also None, and a dtype such as f32
+//   dim, dims, order a dim of the lead tensor that is not yet taken; some of its dims; all of them
+//   [N,C,*S]         a list of integers, or the sizes of a tensor. *S splices in a shared shape
+//   i64[N]:0..C-1    a tensor with its dtype and contents: a range, 0->N rising, unit or definite
+//   {[N];[N,N]}      a list of tensors
+//
+// The shared shapes are X, that of the lead tensor; R, the same without its first `dim`; Y, another
+// one; B, batch dims; and S, K and O, the spatial sizes of an input, a kernel and an output.
+// The lead tensor also sets D and Z, its sizes at that dim and at the last.
+#pragma once
+
+#include "harness/generate/schema/edit.h"
+
+enum { MF_LETTER_COUNT = 26 };
+
+// What the arguments of one call have in common. Letters are drawn when they are first used.
+typedef struct mf_scope {
+    const mf_maker *maker;
+    mf_case *c;
+    mf_dtype dtype;   // of most tensors
+    int spatial_rank; // the 2 of "conv2d"
+    int list_length;  // of most lists of tensors
+    int dim;          // what `dim` gives first
+    uint32_t taken_dims, bound_sizes, bound_shapes;
+    int64_t sizes[MF_LETTER_COUNT];
+    mf_shape shapes[MF_LETTER_COUNT];
+} mf_scope;
+
+const mf_shape *mf_scope_shape(mf_scope *scope, char letter);
+// Makes `shape` that of the lead tensor.
+void mf_scope_lead(mf_scope *scope, const mf_shape *shape);
+
+// Draws a value for `parameter`, adding the inputs that it needs. False if the alternative drawn
+// does not suit its type.
+bool mf_pattern_draw(mf_scope *scope, const char *pattern, const mf_parameter *parameter,
+                     mf_value *value);
+// Binds the letters that stand alone in a tensor's pattern to the sizes of `shape`. False if the
+// ranks differ.
+bool mf_pattern_bind(mf_scope *scope, const char *pattern, const mf_shape *shape);

@@ -1,0 +1,67 @@
+// The call that a mutation or a repair works on, and the changes that the two have in common.
+#pragma once
+
+#include "harness/generate/schema/guess.h"
+
+// Further tensors of a call are left alone.
+enum { MF_MAX_SITE_TENSORS = 32 };
+
+// An input of the case, as the call takes it.
+typedef struct mf_site_tensor {
+    int input;
+    int argument;
+    mf_value *value; // where the call names it
+} mf_site_tensor;
+
+typedef struct mf_site {
+    const mf_maker *maker;
+    mf_rng *rng;
+    mf_case *c;
+    const mf_answer *known; // may be NULL, and may end before the call
+    int call;
+    const mf_parameter *parameters;
+    mf_value *args;
+    int arg_count; // 0 for a misfit, whose inputs alone may change
+    mf_site_tensor tensors[MF_MAX_SITE_TENSORS];
+    int tensor_count;
+} mf_site;
+
+// Each pass gives false if it found nothing to change.
+typedef struct mf_pass {
+    const char *name;
+    int weight;
+    bool (*apply)(mf_site *site);
+} mf_pass;
+
+// Each list ends with a pass that has no name.
+extern const mf_pass mf_tensor_passes[], mf_argument_passes[], mf_program_passes[];
+
+void mf_site_open(mf_site *site, const mf_maker *maker, mf_case *c, const mf_answer *known,
+                  int call);
+// Applies one pass that changes the call, and no other call.
+void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, int call);
+// Changes the call as the message of its refusal suggests.
+bool mf_repair(mf_site *site, const char *message);
+
+static inline mf_input *mf_site_input(const mf_site *site, int tensor) {
+    return &site->c->inputs[site->tensors[tensor].input];
+}
+
+bool mf_site_is_written(const mf_site *site, int tensor);
+// A random argument that `suits` accepts, or -1.
+int mf_site_draw_argument(const mf_site *site,
+                          bool (*suits)(const mf_parameter *parameter, const mf_value *value));
+// A size of a random tensor, or a small one if that has no dims.
+int64_t mf_site_draw_size(const mf_site *site);
+
+// Guesses an argument anew, to fit the others.
+bool mf_site_reguess(mf_site *site, int argument);
+// Gives the dtype `to` to every tensor of dtype `from`.
+bool mf_site_replace_dtype(mf_site *site, mf_dtype from, mf_dtype to);
+// Changes every size and index that suggests `from`, in tensors and in integers, to suit `to`.
+bool mf_site_replace_size(mf_site *site, int64_t from, int64_t to);
+// Adds or removes the same dims in every tensor of rank `from`.
+bool mf_site_replace_rank(mf_site *site, int from, int to);
+// Changes one tensor.
+bool mf_site_set_size(mf_site *site, int tensor, int dim, int64_t size);
+bool mf_site_set_rank(mf_site *site, int tensor, int rank);

@@ -1,0 +1,351 @@
+// The schema-driven layer: guessed calls, mutations, repairs and retargeting.
+#include "tests/support/test.h"
+
+#include "harness/generate/schema/clues.h"
+#include "harness/generate/schema/site.h"
+
+static mf_arena arena;
+static mf_rng rng;
+static const mf_maker maker = {&arena, &rng, (1U << MF_DTYPE_COUNT) - 1};
+
+static const char *const messages[] = {
+    "expected a 4D tensor, but self has sizes [2, 3]",
+    "\"op\" not implemented for 'Long'",
+    "size 99999999999999999999 must be divisible by 0, and match (7x13)",
+    "index 5 is out of bounds; input must be contiguous, square and non-empty",
+    "mode must be 'a' or \"b\" or `c",
+    "weight bias dim stride padding out other [[[(((",
+    "",
+};
+
+static void assert_sound(const mf_case *c) {
+    static mf_text text;
+    mf_error error;
+    if (!mf_case_validate(c, &error))
+        fail_msg("%s", error.message);
+    mf_text_clear(&text);
+    mf_case_print(&text, c);
+    const mf_case *parsed = mf_case_parse(&arena, test_catalogue(), text.data, text.length);
+    if (!parsed || !mf_case_equal(c, parsed))
+        fail_msg("does not read back:\n%s", text.data);
+}
+
+static mf_case *generate(const mf_op *op) {
+    mf_case *c = mf_case_new(&arena);
+    mf_generate_call(&maker, c, NULL, op);
+    return c;
+}
+
+static const mf_op *declare(const char *schema, uint32_t tags) {
+    mf_error error;
+    const mf_op *op = mf_catalogue_declare(test_catalogue(), schema, tags, &error);
+    assert_non_null(op);
+    return op;
+}
+
+static const mf_op *find(const char *name) {
+    const mf_op *op = mf_catalogue_find(test_catalogue(), name);
+    assert_non_null(op);
+    return op;
+}
+
+static const mf_op *draw_op(void) {
+    const mf_op *op;
+    do
+        op = test_catalogue()->items[mf_rng_below(&rng, test_catalogue()->count)];
+    while (!mf_can_generate(op));
+    return op;
+}
+
+// An answer in which the first call is refused.
+static mf_answer *refusal(const char *message) {
+    mf_answer *answer = MF_NEW(&arena, mf_answer);
+    answer->steps = MF_NEW(&arena, mf_step);
+    answer->step_count = 1;
+    *answer->steps = (mf_step){.status = MF_INVALID, .message = message};
+    return answer;
+}
+
+// An answer in which each call returns tensors like the inputs of `outputs`.
+static mf_answer *acceptance(const mf_case *c, const mf_case *outputs) {
+    mf_answer *answer = MF_NEW(&arena, mf_answer);
+    answer->steps = MF_NEW_ARRAY(&arena, mf_step, c->call_count);
+    answer->step_count = c->call_count;
+    for (int call = 0; call < c->call_count; call++) {
+        if (c->calls[call].misfit)
+            continue;
+        const mf_schema *schema = &c->calls[call].op->schema;
+        mf_step *step = &answer->steps[call];
+        step->outputs = MF_NEW_ARRAY(&arena, mf_observed, outputs->input_count);
+        for (int i = 0; i < mf_min(schema->return_count, outputs->input_count); i++) {
+            if (schema->returns[i].type.base != MF_TYPE_TENSOR || schema->returns[i].type.is_list)
+                break;
+            step->outputs[i] = mf_observe_input(&arena, outputs, i);
+            step->outputs[i].item = schema->return_count > 1 ? i : MF_WHOLE;
+            step->outputs[i].subitem = MF_WHOLE;
+            step->output_count++;
+        }
+    }
+    return answer;
+}
+
+static const mf_answer *draw_answer(const mf_case *c) {
+    int kind = mf_rng_below(&rng, 3);
+    return kind == 0 ? NULL : kind == 1 ? acceptance(c, c) : refusal(MF_RNG_PICK(&rng, messages));
+}
+
+static int start(void **state) {
+    (void)state;
+    mf_arena_reset(&arena);
+    rng = mf_rng_seeded(1, 0);
+    return 0;
+}
+
+static void every_op_gives_sound_calls_and_mutants(void **state) {
+    const mf_catalogue *catalogue = test_catalogue();
+    int generated = 0;
+    for (int i = 0; i < catalogue->count; i++) {
+        if (!mf_can_generate(catalogue->items[i]))
+            continue;
+        generated++;
+        for (int round = 0; round < 3; round++) {
+            mf_arena_reset(&arena);
+            mf_case *c = mf_case_new(&arena);
+            (round ? mf_guess_call : mf_generate_call)(&maker, c, NULL, catalogue->items[i]);
+            assert_sound(c);
+            for (int step = 0; step < 4; step++) {
+                mf_mutate(&maker, c, draw_answer(c));
+                assert_sound(c);
+            }
+        }
+    }
+    (void)state;
+    assert_true(generated > catalogue->count * 95 / 100);
+}
+
+static void retargeting_is_sound_between_any_ops(void **state) {
+    (void)state;
+    const mf_catalogue *catalogue = test_catalogue();
+    for (int i = 0; i < catalogue->count; i++) {
+        const mf_op *op = catalogue->items[i];
+        // Neighbours in the catalogue are mostly related.
+        for (int near = -2; near <= 2 && mf_can_generate(op); near++) {
+            const mf_op *donor = catalogue->items[(i + catalogue->count + near) % catalogue->count];
+            mf_arena_reset(&arena);
+            mf_case *c = generate(near && mf_can_generate(donor) ? donor : draw_op());
+            mf_retarget(&maker, c, draw_answer(c), op);
+            assert_ptr_equal(c->calls[0].op, op);
+            assert_sound(c);
+        }
+    }
+}
+
+static void programs_stay_sound(void **state) {
+    (void)state;
+    for (int round = 0; round < 500; round++) {
+        mf_arena_reset(&arena);
+        mf_case *c = generate(draw_op());
+        for (int step = 0; step < 12; step++) {
+            if (step < 4)
+                mf_generate_call(&maker, c, acceptance(c, c), draw_op());
+            else
+                mf_mutate(&maker, c, draw_answer(c));
+            assert_sound(c);
+        }
+    }
+}
+
+static void extreme_seeds_stay_sound(void **state) {
+    (void)state;
+    static const char *const seeds[] = {
+        "x: f32[1000000000, 1000000000]\ny = aten.view.default(x, [9223372036854775807, -1])",
+        "x: u8[4611686018427387904]\ny = aten.add.Tensor(x, x, alpha=-9223372036854775808)",
+        "x: f32[0, 4611686018427387904, 4][0, 0, 0]\ny = aten.sum.dim_IntList(x, [0])",
+        "x: u8[2][1]+9000000000000000000\nw: u8[2] @x\ny = aten.mul.out(x, w, out=x)",
+        "x: f32[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2]\ny = aten.cat.default([x, x], 11)",
+        "x: f32[8, 512, 768]\ny: f32[8, 512, 768] = aten.relu.default(x)\nz = aten.mm.default(y, "
+        "x)",
+        "x: f32[2, 3]\ny = aten.add.Tensor(x, 'misfit', 3, 4)\nz = aten.relu.default(y)",
+        "x: f32[2, 3]\ny = elsewhere.unknown.default(x, [x, x], flag=True)",
+        "x: f32[2, 3]",
+    };
+    for (int i = 0; i < MF_COUNT(seeds); i++) {
+        const mf_case *seed = test_case(seeds[i]);
+        for (int round = 0; round < 400; round++) {
+            mf_arena_reset(&arena);
+            mf_case *c = mf_case_clone(&arena, seed);
+            for (int step = 0; step < 3; step++) {
+                mf_mutate(&maker, c, c->call_count ? draw_answer(c) : NULL);
+                assert_sound(c);
+            }
+            mf_retarget(&maker, c, NULL, draw_op());
+            assert_sound(c);
+        }
+    }
+}
+
+static void a_seed_fixes_the_case(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        mf_case *twins[2];
+        for (int i = 0; i < 2; i++) {
+            rng = mf_rng_seeded(seed, 0);
+            twins[i] = generate(draw_op());
+            mf_mutate(&maker, twins[i], draw_answer(twins[i]));
+        }
+        assert_true(mf_case_equal(twins[0], twins[1]));
+    }
+}
+
+static bool pass_changes(const mf_pass *pass, const mf_case *seed) {
+    mf_case *c = mf_case_clone(&arena, seed);
+    mf_site site;
+    mf_site_open(&site, &maker, c, acceptance(seed, seed), c->call_count - 1);
+    return pass->apply(&site) && !mf_case_equal(c, seed);
+}
+
+static void every_pass_has_an_effect(void **state) {
+    (void)state;
+    declare("test::all(Tensor a, Tensor b, Tensor?[] list, int dim, int n, Scalar s, bool f=False, "
+            "*, Tensor(a!) out) -> Tensor(a!)",
+            0);
+    const mf_case *seed = test_case("x: f32[2, 3]\nw: f32[2, 3]\no: f32[2, 3]\n"
+                                    "y = aten.relu.default(x)\n"
+                                    "z = test.all.default(x, y, [w, x], 0, 2, 1.5, out=o)");
+    const mf_pass *lists[] = {mf_tensor_passes, mf_argument_passes, mf_program_passes};
+    for (int i = 0; i < MF_COUNT(lists); i++) {
+        for (const mf_pass *pass = lists[i]; pass->name; pass++) {
+            int tries = 0;
+            while (tries < 50 && !pass_changes(pass, seed))
+                tries++;
+            if (tries == 50)
+                fail_msg("the pass \"%s\" changes nothing", pass->name);
+        }
+    }
+}
+
+static void equal_sizes_change_together(void **state) {
+    (void)state;
+    mf_case *c = test_case("a: f32[2, 7]\nb: f32[7, 3][1, 7]\ny = aten.mm.default(a, b)");
+    mf_site site;
+    mf_site_open(&site, &maker, c, NULL, 0);
+    assert_true(mf_site_replace_size(&site, 7, 4));
+    assert_true(
+        mf_case_equal(c, test_case("a: f32[2, 4]\nb: f32[4, 3][1, 4]\ny = aten.mm.default(a, b)")));
+}
+
+static void a_message_gives_its_clues(void **state) {
+    (void)state;
+    const mf_schema *schema = &find("aten.convolution.default")->schema;
+    mf_clues clues;
+    mf_read_clues(&arena, "Expected 4-D weight of type Long, got [2, 30] in mode 'fast'",
+                  schema->arguments, schema->argument_count, &clues);
+    assert_int_equal(clues.ranks, 1 << 4);
+    assert_int_equal(clues.arguments, 1 << mf_schema_find(schema, "weight"));
+    assert_int_equal(clues.dtypes, MF_DTYPE_BIT(MF_I64));
+    assert_int_equal(clues.number_count, 3);
+    assert_int_equal(clues.shapes[0].sizes[1], 30);
+    assert_string_equal(clues.quotes[0], "fast");
+}
+
+// The checks of a demanding custom op: NULL if the call passes them all.
+static const char *check_picky(const mf_case *c) {
+    const mf_value *args = c->calls[0].args;
+    const mf_input *x = &c->inputs[args[0].ref.index], *table = &c->inputs[args[1].ref.index];
+    if (x->rank != 3)
+        return "x must be a 3D tensor";
+    if (x->sizes[2] == 0 || x->sizes[2] % 8)
+        return "the last size of x must be a positive multiple of 8";
+    if (table->dtype != MF_I32)
+        return "table must have dtype torch.int32";
+    if (table->rank != 1)
+        return "table must be a vector";
+    if (table->sizes[0] != x->sizes[2])
+        return mf_arena_printf(&arena, "size mismatch: table has %d elements, expected %d",
+                               (int)table->sizes[0], (int)x->sizes[2]);
+    if (strcmp(args[2].string, "brisk") != 0)
+        return "pace must be 'brisk'";
+    return mf_input_has_default_strides(x) ? NULL : "x must be contiguous";
+}
+
+static void repairs_meet_the_checks_of_an_unknown_op(void **state) {
+    (void)state;
+    const mf_op *op = declare("test::picky(Tensor x, Tensor table, str pace) -> Tensor", 0);
+    int accepted = 0;
+    for (int round = 0; round < 40; round++) {
+        mf_arena_reset(&arena);
+        mf_case *c = generate(op);
+        for (int step = 0; step < 100 && check_picky(c); step++)
+            mf_mutate(&maker, c, refusal(check_picky(c)));
+        accepted += !check_picky(c);
+    }
+    assert_in_range(accepted, 20, 40);
+}
+
+static void an_op_that_asks_for_contiguous_inputs_gets_them(void **state) {
+    (void)state;
+    const mf_op *op =
+        declare("test::packed(Tensor x, Tensor[] more) -> Tensor", MF_TAG_NEEDS_CONTIGUOUS);
+    for (int round = 0; round < 300; round++) {
+        mf_case *c = generate(round % 2 ? op : draw_op());
+        if (round % 2 == 0)
+            mf_retarget(&maker, c, NULL, op);
+        for (int step = 0; step < 4; step++) {
+            for (int i = 0; i < c->input_count; i++)
+                assert_true(mf_input_has_default_strides(&c->inputs[i]));
+            mf_mutate(&maker, c, NULL);
+        }
+    }
+}
+
+static const mf_input *argument(const mf_case *c, const char *name) {
+    const mf_call *call = &c->calls[0];
+    const mf_value *value = &call->args[mf_schema_find(&call->op->schema, name)];
+    return &c->inputs[(value->kind == MF_VALUE_LIST ? value->items : value)->ref.index];
+}
+
+static mf_case *retargeted(const char *text, const char *outputs, const char *name) {
+    mf_case *c = mf_case_clone(&arena, test_case(text));
+    assert_int_equal(mf_donor_key(c->calls[0].op), mf_donor_key(find(name)));
+    mf_retarget(&maker, c, acceptance(c, test_case(outputs)), find(name));
+    return c;
+}
+
+static void retargeting_uses_what_the_donor_returned(void **state) {
+    (void)state;
+    const char *pool = "x: f64[1, 6, 6]\ny = aten.max_pool2d_with_indices.default(x, [2, 2])";
+    const char *pooled = "y: f64[1, 3, 3]\ni: i64[1, 3, 3]";
+    const mf_case *c = retargeted(pool, pooled, "aten.max_pool2d_with_indices_backward.default");
+    assert_int_equal(argument(c, "self")->sizes[2], 6);
+    assert_int_equal(argument(c, "grad_output")->sizes[2], 3);
+    assert_int_equal(argument(c, "indices")->dtype, MF_I64);
+
+    c = retargeted(pool, pooled, "aten.max_pool2d_with_indices.out");
+    assert_int_equal(argument(c, "out")->dtype, MF_F64);
+    assert_int_equal(argument(c, "indices")->dtype, MF_I64);
+
+    c = retargeted("x: i16[7]\ny = aten.add.Scalar(x, 3)", "y: i16[7]", "aten._foreach_add.Scalar");
+    assert_int_equal(argument(c, "self")->sizes[0], 7);
+    assert_int_equal(c->calls[0].args[1].integer.value, 3);
+
+    assert_int_not_equal(mf_donor_key(find("aten.add.Tensor")), mf_donor_key(find("aten.mm.out")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(every_op_gives_sound_calls_and_mutants, start),
+        cmocka_unit_test_setup(retargeting_is_sound_between_any_ops, start),
+        cmocka_unit_test_setup(programs_stay_sound, start),
+        cmocka_unit_test_setup(extreme_seeds_stay_sound, start),
+        cmocka_unit_test_setup(a_seed_fixes_the_case, start),
+        cmocka_unit_test_setup(every_pass_has_an_effect, start),
+        cmocka_unit_test_setup(equal_sizes_change_together, start),
+        cmocka_unit_test_setup(a_message_gives_its_clues, start),
+        cmocka_unit_test_setup(repairs_meet_the_checks_of_an_unknown_op, start),
+        cmocka_unit_test_setup(an_op_that_asks_for_contiguous_inputs_gets_them, start),
+        cmocka_unit_test_setup(retargeting_uses_what_the_donor_returned, start),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    mf_arena_free(&arena);
+    return failed;
+}
