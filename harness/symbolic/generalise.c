@@ -13,28 +13,12 @@ static mf_size size_symbol(mf_shape_env *env, int64_t size) {
     return mf_new_backed(env, NULL, size, from_two);
 }
 
-typedef struct layout {
-    const mf_input *input;
-    const mf_size *sizes;
-    mf_size *strides;
-    bool settled[MF_MAX_RANK];
-} layout;
-
 // Whether `dim` steps exactly over `inner`.
 static bool follows(const mf_input *input, int dim, int inner) {
     int64_t extent;
     return !__builtin_mul_overflow(input->strides[inner], mf_max(input->sizes[inner], 1),
                                    &extent) &&
            extent == input->strides[dim];
-}
-
-static void settle(layout *l, int dim, mf_size stride) {
-    l->strides[dim] = stride;
-    l->settled[dim] = true;
-}
-
-static void settle_after(layout *l, int dim, int inner) {
-    settle(l, dim, mf_size_mul(l->strides[inner], mf_size_max(l->sizes[inner], mf_int(1))));
 }
 
 // The dim at `place`, counting from the innermost.
@@ -44,51 +28,67 @@ static int dim_at(int place, int rank, bool channels_last) {
     return place == 0 ? 1 : rank - place;
 }
 
-static bool settle_dense(layout *l, bool channels_last) {
-    int rank = l->input->rank, innermost = dim_at(0, rank, channels_last);
-    if (l->input->strides[innermost] != 1)
-        return false;
-    for (int place = 1; place < rank; place++)
-        if (!follows(l->input, dim_at(place, rank, channels_last),
-                     dim_at(place - 1, rank, channels_last)))
+static bool summarise_dense(const mf_input *input, bool channels_last, mf_stride_summary *summary) {
+    for (int place = 0, inner = MF_STRIDE_FIXED; place < input->rank; place++) {
+        int dim = dim_at(place, input->rank, channels_last);
+        if (place == 0 ? input->strides[dim] != 1 : !follows(input, dim, inner))
             return false;
-    settle(l, innermost, mf_int(1));
-    for (int place = 1; place < rank; place++)
-        settle_after(l, dim_at(place, rank, channels_last), dim_at(place - 1, rank, channels_last));
+        summary->order[place] = dim;
+        summary->follows[dim] = inner;
+        inner = dim;
+    }
+    summary->dense = !channels_last     ? "contiguous"
+                     : input->rank == 4 ? "channels-last"
+                                        : "channels-last 3D";
     return true;
 }
 
-static bool settle_after_neighbour(layout *l, int dim) {
-    for (int inner = dim + 1; inner >= dim - 1; inner -= 2) {
-        if (inner >= 0 && inner < l->input->rank && l->settled[inner] &&
-            follows(l->input, dim, inner)) {
-            settle_after(l, dim, inner);
-            return true;
-        }
-    }
-    return false;
-}
-
-// The open dim with the smallest stride, which can depend on no other open dim; or -1.
-static int innermost_open_dim(const layout *l) {
+// The open dim with the smallest stride, which can follow no other open dim.
+static int innermost_open_dim(const mf_input *input, const bool *settled) {
     int best = -1;
-    for (int dim = l->input->rank - 1; dim >= 0; dim--)
-        if (!l->settled[dim] && (best < 0 || l->input->strides[dim] < l->input->strides[best]))
+    for (int dim = input->rank - 1; dim >= 0; dim--)
+        if (!settled[dim] && (best < 0 || input->strides[dim] < input->strides[best]))
             best = dim;
     return best;
 }
 
-static void generalise_strides(mf_shape_env *env, layout *l) {
-    int rank = l->input->rank;
-    if (rank == 0 || settle_dense(l, false) || ((rank == 4 || rank == 5) && settle_dense(l, true)))
-        return;
-    for (int dim; (dim = innermost_open_dim(l)) >= 0;) {
-        int64_t stride = l->input->strides[dim];
-        if (stride < 2)
-            settle(l, dim, mf_int(stride));
-        else if (!settle_after_neighbour(l, dim))
-            settle(l, dim, mf_new_backed(env, NULL, stride, from_two));
+static int stride_class(const mf_input *input, int dim, const bool *settled) {
+    if (input->strides[dim] < 2)
+        return MF_STRIDE_FIXED;
+    for (int inner = dim + 1; inner >= dim - 1; inner -= 2)
+        if (inner >= 0 && inner < input->rank && settled[inner] && follows(input, dim, inner))
+            return inner;
+    return MF_STRIDE_FREE;
+}
+
+mf_stride_summary mf_summarise_strides(const mf_input *input) {
+    mf_stride_summary summary = {0};
+    bool has_channels = input->rank == 4 || input->rank == 5;
+    if (summarise_dense(input, false, &summary) ||
+        (has_channels && summarise_dense(input, true, &summary)))
+        return summary;
+    bool settled[MF_MAX_RANK] = {0};
+    for (int place = 0; place < input->rank; place++) {
+        int dim = summary.order[place] = innermost_open_dim(input, settled);
+        summary.follows[dim] = stride_class(input, dim, settled);
+        settled[dim] = true;
     }
+    return summary;
+}
+
+static mf_size *generalise_strides(mf_shape_env *env, const mf_input *input, const mf_size *sizes) {
+    mf_stride_summary summary = mf_summarise_strides(input);
+    mf_size *strides = MF_NEW_ARRAY(env->arena, mf_size, input->rank);
+    for (int place = 0; place < input->rank; place++) {
+        int dim = summary.order[place], inner = summary.follows[dim];
+        if (inner == MF_STRIDE_FIXED)
+            strides[dim] = mf_int(input->strides[dim]);
+        else if (inner == MF_STRIDE_FREE)
+            strides[dim] = mf_new_backed(env, NULL, input->strides[dim], from_two);
+        else
+            strides[dim] = mf_size_mul(strides[inner], mf_size_max(sizes[inner], mf_int(1)));
+    }
+    return strides;
 }
 
 mf_observed *mf_generalise_inputs(mf_shape_env *env, const mf_case *c) {
@@ -102,9 +102,7 @@ mf_observed *mf_generalise_inputs(mf_shape_env *env, const mf_case *c) {
     }
     for (int i = 0; i < c->input_count; i++) {
         const mf_input *input = &c->inputs[i];
-        layout l = {input, inputs[i].sizes, MF_NEW_ARRAY(env->arena, mf_size, input->rank)};
-        generalise_strides(env, &l);
-        inputs[i].strides = l.strides;
+        inputs[i].strides = generalise_strides(env, input, inputs[i].sizes);
         if (input->offset > 0)
             inputs[i].offset = mf_new_backed(env, NULL, input->offset, from_one);
     }

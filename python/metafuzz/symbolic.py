@@ -1,0 +1,102 @@
+"""The side that traces FakeTensors with symbolic sizes, as torch.compile(dynamic=True) does."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+import torch
+from torch._dispatch.python import enable_python_dispatcher
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
+
+from metafuzz import refusals
+from metafuzz.fake import FakeSide
+from metafuzz.program import Answer, Case, Options
+from metafuzz.shapes import ShapeLog, bound
+from metafuzz.sides import Input, build, meta_storage
+
+
+def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:
+    """Plain relations that hold for the traced sizes, and that together imply the guard."""
+    if isinstance(guard, sympy.And):
+        for part in guard.args:
+            yield from relations(part, hints)
+    elif isinstance(guard, sympy.Or):
+        true_parts = [part for part in guard.args if part.xreplace(hints) is sympy.true]
+        # An equality would leave the fewest other inputs to check.
+        true_parts.sort(key=lambda part: isinstance(part, sympy.Eq) and not part.lhs.is_Function)
+        yield from relations(true_parts[0], hints) if true_parts else [guard]
+    elif guard is not sympy.true:
+        yield guard
+
+
+class TraceLog(ShapeLog):
+    """Also reports traced values, and all that compiled code would check before it runs."""
+
+    def __init__(self, env: ShapeEnv) -> None:
+        super().__init__(env)
+        self.ranges: dict[Any, Any] = {}
+
+    def hints(self) -> dict[Any, Any]:
+        """The traced value of each backed symbol."""
+        renamed = getattr(self.env, "backed_var_to_val", None)
+        return self.env.var_to_val if renamed is None else renamed
+
+    def has_unbacked(self) -> bool:
+        """Whether some size depends on data."""
+        return not self.env.var_to_range.keys() <= self.hints().keys()
+
+    def new_symbols(self) -> list[Any]:
+        hints = {str(symbol): int(hint) for symbol, hint in self.hints().items() if hint.is_Integer}
+        return [(name, low, high, hints.get(name)) for name, low, high, _ in super().new_symbols()]
+
+    def new_facts(self) -> list[Any]:
+        guards = [guard.expr for guard in self.env.guards] + [*self.narrowings()]
+        return super().new_facts() + [
+            ("guard", str(relation))
+            for guard in guards
+            for relation in relations(guard, self.hints())
+            if self.is_new(relation)
+        ]
+
+    def narrowings(self) -> Iterator[Any]:
+        """What PyTorch knows of backed symbols, which it may have learnt without a guard."""
+        for symbol in self.hints():
+            limits = self.env.var_to_range[symbol]
+            before, self.ranges[symbol] = self.ranges.get(symbol, limits), limits
+            if symbol in self.env.replacements:
+                yield sympy.Eq(symbol, self.env.replacements[symbol], evaluate=False)
+                continue
+            if limits.lower != before.lower and bound(limits.lower) is not None:
+                yield sympy.Ge(symbol, limits.lower, evaluate=False)
+            if limits.upper != before.upper and bound(limits.upper) is not None:
+                yield sympy.Le(symbol, limits.upper, evaluate=False)
+
+
+class SymbolicSide(FakeSide):
+    """Each case gets a ShapeEnv of its own, and runs under the Python dispatcher."""
+
+    shapes: TraceLog
+
+    def renew(self) -> None:
+        self.shapes = TraceLog(ShapeEnv())
+        self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
+
+    def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
+        with torch._C._DisableTorchDispatch():
+            examples = build(inputs, meta_storage)
+        tensors: list[torch.Tensor] = []
+        for example, declared in zip(examples, map(Input._make, inputs), strict=True):
+            tensor = self.mode.from_tensor(example, static_shapes=False)
+            tensor.fake_device = torch.device(declared.device)
+            tensors.append(tensor)
+        return tensors
+
+    def status(self, error: BaseException) -> str:
+        # A kernel that cannot take a backed size has all that it needs, so it is at fault.
+        return super().status(error) if self.shapes.has_unbacked() else refusals.fake_status(error)
+
+    def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        self.forget_calls()
+        with enable_python_dispatcher():
+            return self.answer_once(case, options, page)
