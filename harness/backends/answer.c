@@ -97,3 +97,39 @@ mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index) {
                          .strides = dims + input->rank,
                          .offset = mf_int(input->offset)};
 }
+
+static mf_observed *clone_observed(mf_arena *arena, const mf_observed *source, int count) {
+    if (!source)
+        return NULL;
+    mf_observed *copies = mf_arena_copy(arena, source, sizeof *source * (size_t)count);
+    for (mf_observed *copy = copies; copy < copies + count; copy++) {
+        copy->description = mf_arena_strdup(arena, copy->description);
+        if (copy->kind != MF_OBSERVED_TENSOR)
+            continue;
+        copy->sizes = mf_arena_copy(arena, copy->sizes, sizeof(mf_size) * (size_t)copy->rank);
+        copy->strides = mf_arena_copy(arena, copy->strides, sizeof(mf_size) * (size_t)copy->rank);
+        if (copy->elements)
+            copy->elements =
+                mf_arena_copy(arena, copy->elements,
+                              (size_t)(mf_observed_numel(copy) * mf_dtypes[copy->dtype].size));
+    }
+    return copies;
+}
+
+mf_answer *mf_answer_clone(mf_arena *arena, const mf_case *c, const mf_answer *answer) {
+    mf_answer *copy = MF_NEW(arena, mf_answer);
+    copy->inputs = clone_observed(arena, answer->inputs, c->input_count);
+    copy->step_count = answer->step_count;
+    copy->steps = mf_arena_copy(arena, answer->steps, sizeof(mf_step) * (size_t)answer->step_count);
+    for (mf_step *step = copy->steps; step < copy->steps + copy->step_count; step++) {
+        step->message = mf_arena_strdup(arena, step->message);
+        step->outputs = clone_observed(arena, step->outputs, step->output_count);
+        step->operands =
+            mf_arena_copy(arena, step->operands, sizeof(mf_operand) * (size_t)step->operand_count);
+        for (int k = 0; k < step->operand_count; k++) {
+            step->operands[k].before = clone_observed(arena, step->operands[k].before, 1);
+            step->operands[k].after = clone_observed(arena, step->operands[k].after, 1);
+        }
+    }
+    return copy;
+}

@@ -81,3 +81,5 @@ int64_t mf_observed_numel(const mf_observed *tensor);
 mf_input mf_observed_to_input(const mf_observed *tensor);
 // Describes a declared input as a backend would see it with plain sizes.
 mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int input);
+// A deep copy of a real backend's answer, to keep past that backend's next run.
+mf_answer *mf_answer_clone(mf_arena *arena, const mf_case *c, const mf_answer *answer);

@@ -176,7 +176,7 @@ static void compare_cached(mf_comparison *cold) {
     compare_answers(&cmp);
     for (int i = 0; i < again.mismatch_count; i++) {
         mf_mismatch mismatch = again.mismatches[i];
-        if (mf_verdict_find(verdict, cold->c, mf_mismatch_key(cold->c, &mismatch)))
+        if (mf_verdict_find(verdict, mf_mismatch_key(cold->c, &mismatch)))
             continue;
         mismatch.cached = true;
         verdict->mismatches =
@@ -186,10 +186,10 @@ static void compare_cached(mf_comparison *cold) {
     }
 }
 
-void mf_compare(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_verdict *verdict) {
+void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict) {
     mf_comparison cmp = {.pair = pair,
                          .arena = arena,
-                         .c = c,
+                         .c = verdict->c,
                          .fake = verdict->fake,
                          .real = verdict->real,
                          .verdict = verdict};

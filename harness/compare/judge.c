@@ -28,7 +28,7 @@ bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases,
         return false;
     int asked_count = 0;
     for (int i = 0; i < count; i++) {
-        verdicts[i] = (mf_verdict){.real = &real[i]};
+        verdicts[i] = (mf_verdict){.c = cases[i], .real = &real[i]};
         if (worth_asking_fake(pair, cases[i], &real[i])) {
             verdicts[i].fake = &fake[asked_count];
             asked[asked_count++] = cases[i];
@@ -38,13 +38,13 @@ bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases,
         !pair->fake->run(pair->fake, asked, asked_count, &fake_options, fake, error))
         return false;
     for (int i = 0; i < count; i++)
-        mf_compare(pair, arena, cases[i], &verdicts[i]);
+        mf_compare(pair, arena, &verdicts[i]);
     return true;
 }
 
-const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, const mf_case *c, uint64_t key) {
+const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, uint64_t key) {
     for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (mf_mismatch_key(c, &verdict->mismatches[i]) == key)
+        if (mf_mismatch_key(verdict->c, &verdict->mismatches[i]) == key)
             return &verdict->mismatches[i];
     }
     return NULL;

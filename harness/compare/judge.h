@@ -14,6 +14,9 @@ typedef struct mf_pair {
 } mf_pair;
 
 typedef struct mf_verdict {
+    // The case that the answers and mismatches speak of: the one judged, or one that a check
+    // derived from it.
+    const mf_case *c;
     const mf_answer *real;
     const mf_answer *fake; // NULL if it was not asked
     int calls;             // those that the real side reached
@@ -22,6 +25,7 @@ typedef struct mf_verdict {
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;
+    int guard_hits, guard_misses; // redrawn inputs that passed and failed a symbolic run's guard
 } mf_verdict;
 
 // Fills one verdict per case. Verdicts last until either backend runs again or `arena` is reset.
@@ -29,8 +33,8 @@ typedef struct mf_verdict {
 bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
               mf_verdict *verdicts, mf_error *error);
 
-// Compares the two answers in `verdict`, and fills in the rest of it.
-void mf_compare(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_verdict *verdict);
+// Compares the two answers to the case in `verdict`, and fills in the rest of it.
+void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict);
 
 // The fake side's answer that a mismatch speaks of: the cold one or the cached one.
 static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
@@ -39,4 +43,4 @@ static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
 }
 
 // The verdict's mismatch with this mf_mismatch_key, or NULL.
-const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, const mf_case *c, uint64_t key);
+const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, uint64_t key);

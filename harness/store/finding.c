@@ -44,10 +44,11 @@ static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *f
                           mf_starts_with(op->base, "_foreach_") ? "foreach:" : stem_of(arena, op));
 }
 
-mf_finding *mf_finding_new(const mf_pair *pair, const mf_case *minimal, const mf_verdict *verdict,
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger) {
     mf_finding *finding = mf_calloc(1, sizeof *finding);
     mf_arena *arena = &finding->arena;
+    const mf_case *minimal = verdict->c;
     const mf_call *call = &minimal->calls[mismatch->call];
     finding->op = mf_arena_strdup(arena, mf_call_op_name(call));
     finding->mismatch = *mismatch;

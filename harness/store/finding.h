@@ -44,8 +44,8 @@ typedef struct mf_finding_list {
     int count, capacity;
 } mf_finding_list;
 
-// Makes a finding from a minimal case and its verdict.
-mf_finding *mf_finding_new(const mf_pair *pair, const mf_case *minimal, const mf_verdict *verdict,
+// Makes a finding from the verdict on a minimal case.
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);
 void mf_finding_free(mf_finding *finding);
 void mf_finding_list_free(mf_finding_list *list);
