@@ -33,5 +33,7 @@ void mf_ref_print(mf_text *text, const mf_case *c, mf_ref ref);
 void mf_value_print(mf_text *text, const mf_case *c, const mf_value *value);
 // The shortest Python literal that reads back exactly.
 void mf_scalar_print(mf_text *text, mf_scalar scalar);
+// A Python string literal.
+void mf_string_print(mf_text *text, const char *string);
 // "f32[3, 4][1, 3]".
 void mf_expectation_print(mf_text *text, const mf_expectation *expectation);
