@@ -1,0 +1,149 @@
+// Builds one call: gathers what earlier calls offer, runs the generator, and fills in the rest.
+#include "harness/generate/families/builder.h"
+
+// Larger tensors are not passed on, so that programs cannot grow without bound.
+enum { MAX_OFFERED_RANK = 6, MAX_OFFERED_ELEMENTS = 200 };
+
+static bool is_small_tensor(const mf_observed *seen) {
+    if (!seen || seen->kind != MF_OBSERVED_TENSOR || seen->device.type != MF_CPU ||
+        seen->rank > MAX_OFFERED_RANK || seen->offset.value > INT32_MAX)
+        return false;
+    int64_t elements = 1;
+    for (int i = 0; i < seen->rank; i++) {
+        if (seen->sizes[i].value > MAX_OFFERED_ELEMENTS || seen->strides[i].value > INT32_MAX)
+            return false;
+        elements *= mf_max(seen->sizes[i].value, 1);
+    }
+    return elements <= MAX_OFFERED_ELEMENTS;
+}
+
+static mf_ref output_ref(int call, const mf_observed *output) {
+    return (mf_ref){false, call, output->item, output->subitem};
+}
+
+// Offers a result of `call`, or one of its operands, which a view or a write ties to the result.
+static void offer_tensor(mf_builder *b, const mf_answer *known, int call, int result_percent) {
+    const mf_step *step = &known->steps[call];
+    const mf_observed *output = NULL;
+    if (step->output_count > 0 && mf_chance(b, result_percent))
+        output = &step->outputs[mf_rng_below(b->rng, step->output_count)];
+    mf_ref ref;
+    if (output && output->kind == MF_OBSERVED_TENSOR)
+        ref = output_ref(call, output);
+    else if (step->operand_count > 0)
+        ref = step->operands[mf_rng_below(b->rng, step->operand_count)].ref;
+    else
+        return;
+    const mf_observed *seen = mf_answer_lookup(known, ref, b->c->call_count);
+    for (int i = 0; i < b->tensor_count; i++) {
+        if (b->tensors[i].seen == seen)
+            return;
+    }
+    if (is_small_tensor(seen))
+        b->tensors[b->tensor_count++] = (mf_offer){ref, seen};
+}
+
+static void gather_offers(mf_builder *b, const mf_answer *known) {
+    int calls = b->c->call_count;
+    if (!known || calls == 0 || !mf_answer_is_ok(known, b->c))
+        return;
+    offer_tensor(b, known, calls - 1, 85);
+    for (int i = 1; i < MF_MAX_OFFERS; i++)
+        offer_tensor(b, known, mf_rng_below(b->rng, calls), 60);
+    for (int call = calls - 1; call >= 0 && b->number_count < MF_MAX_OFFERS; call--) {
+        const mf_step *step = &known->steps[call];
+        if (step->output_count > 0 && step->outputs[0].kind == MF_OBSERVED_SCALAR)
+            b->numbers[b->number_count++] =
+                (mf_offer){output_ref(call, step->outputs), step->outputs};
+    }
+}
+
+// Mostly as stated. Eager resizes a tensor of any other shape, and may cast to another dtype.
+static void put_out(mf_builder *b, const char *name, int position) {
+    mf_dtype dtype = b->dtype;
+    mf_shape shape = {1, {0}};
+    if (position < b->result_count) {
+        dtype = b->results[position].dtype;
+        if (mf_chance(b, 85))
+            shape = b->results[position].shape;
+    }
+    if (mf_chance(b, 6))
+        shape = mf_draw_broadcastable(b->rng, &shape);
+    else if (mf_chance(b, 12))
+        shape = mf_draw_shape(b->rng, 0, 4);
+    if (b->casts_to_out && mf_chance(b, 25))
+        dtype = mf_draw_dtype(b->maker, mf_categories(mf_category_of(dtype), MF_COMPLEX));
+    else if (mf_slip(b))
+        dtype = mf_draw_dtype(b->maker, MF_ANY);
+    mf_put_tensor(b, name, dtype, shape);
+}
+
+static void put_flags(mf_builder *b, const mf_parameter *parameter) {
+    mf_value list = mf_value_list(b->maker->arena, parameter->type.fixed_length);
+    for (int i = 0; i < list.count; i++)
+        list.items[i] = mf_value_bool(mf_chance(b, 70));
+    mf_put(b, parameter->name, list);
+}
+
+// For the arguments whose values depend on nothing else.
+static void put_independent(mf_builder *b, const mf_parameter *parameter) {
+    const char *name = parameter->name;
+    mf_base_type base = parameter->type.base;
+    if (base == MF_TYPE_BOOL && parameter->type.is_list)
+        put_flags(b, parameter);
+    else if (base == MF_TYPE_BOOL && strcmp(name, "pin_memory") != 0)
+        mf_put_flag(b, name);
+    else if (parameter->type.optional && mf_chance(b, 80))
+        mf_leave_out(b, name);
+    else if (base == MF_TYPE_BOOL)
+        mf_put(b, name, mf_value_bool(false)); // pinning needs an accelerator
+    else if (base == MF_TYPE_LAYOUT)
+        mf_put(b, name, (mf_value){.kind = MF_VALUE_LAYOUT, .layout = MF_STRIDED});
+    else if (base == MF_TYPE_DEVICE)
+        mf_put(b, name, (mf_value){.kind = MF_VALUE_DEVICE, .device = {MF_CPU}});
+    else
+        mf_leave_out(b, name);
+}
+
+static bool is_settled(const mf_builder *b, int argument) {
+    return b->settled >> argument & 1;
+}
+
+static bool put_remaining(mf_builder *b) {
+    int outs = 0;
+    for (int i = 0; i < b->op->schema.argument_count; i++) {
+        const mf_parameter *parameter = &b->op->schema.arguments[i];
+        if (is_settled(b, i))
+            continue;
+        if (parameter->is_out)
+            put_out(b, parameter->name, outs++);
+        else
+            put_independent(b, parameter);
+        if (!is_settled(b, i))
+            return false;
+    }
+    return true;
+}
+
+bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
+                   const mf_recipe *recipe) {
+    mf_builder b;
+    memset(&b, 0, offsetof(mf_builder, results));
+    b.op = op;
+    b.rng = maker->rng;
+    b.dtypes = recipe->dtypes;
+    b.variant = recipe->variant;
+    b.in_place = op->form == MF_FORM_IN_PLACE;
+    b.maker = maker;
+    b.c = c;
+    b.first_input = c->input_count;
+    gather_offers(&b, known);
+    b.args = mf_case_add_call(maker->arena, c, op)->args;
+    b.dtype = mf_pick_dtype(&b, recipe->dtypes);
+    recipe->generate(&b);
+    if (put_remaining(&b))
+        return true;
+    c->call_count--;
+    c->input_count = b.first_input;
+    return false;
+}

@@ -1,0 +1,294 @@
+// Generators for pointwise ops: operands that broadcast, each with a dtype of its own.
+#include "harness/generate/families/recipes.h"
+
+enum {
+    TO_FLOAT = 1 << 0, // integers give floats
+    TO_BOOL = 1 << 1,
+    TO_REAL = 1 << 2,
+    ONE_DTYPE = 1 << 3, // tensor operands must share a dtype
+    DIVIDES = 1 << 4,   // an integer divisor must not be zero
+    WRAPS = 1 << 5,     // Python may pass a number for a tensor
+};
+
+enum { MAX_OPERANDS = 3 };
+
+static bool is_tensor(const mf_builder *b, int position) {
+    return position < b->op->schema.argument_count &&
+           b->op->schema.arguments[position].type.base == MF_TYPE_TENSOR;
+}
+
+static mf_dtype result_dtype(const mf_builder *b, mf_dtype common) {
+    if (b->variant & TO_BOOL)
+        return MF_B8;
+    if (b->variant & TO_FLOAT && mf_category_of(common) <= MF_INTEGER)
+        return MF_F32;
+    return b->variant & TO_REAL ? mf_dtypes[common].component : common;
+}
+
+// An in-place op must be able to cast its result to `self`.
+static void restrict_in_place_dtype(mf_builder *b) {
+    mf_dtype_set castable = b->dtypes;
+    if (b->variant & TO_FLOAT)
+        castable &= MF_INEXACT;
+    if (b->variant & TO_REAL)
+        castable &= MF_REALS;
+    if (b->in_place && !mf_dtype_in(b->dtype, castable) && mf_chance(b, 92))
+        b->dtype = mf_pick_dtype(b, castable);
+}
+
+// The main operand has the highest category, so the op takes the promoted dtype if it takes that.
+static mf_dtype pick_other_dtype(mf_builder *b) {
+    if (mf_chance(b, b->variant & ONE_DTYPE ? 94 : 55))
+        return b->dtype;
+    mf_dtype_set lower = mf_categories(MF_BOOLEAN, mf_category_of(b->dtype));
+    return mf_pick_dtype(b, lower & (mf_chance(b, 80) ? b->dtypes : MF_COMMON));
+}
+
+static void put_divisor(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape) {
+    if (mf_parameter_of(b, name)->type.base == MF_TYPE_SCALAR)
+        mf_put_int(b, name, mf_chance(b, 25) ? -2 : mf_pick_between(b, 1, 4));
+    else if (mf_dtypes[dtype].is_signed && mf_chance(b, 25))
+        mf_put(b, name, mf_pick_indices(b, dtype, shape, -3, -1));
+    else
+        mf_put(b, name, mf_pick_indices(b, dtype, shape, 1, 4));
+}
+
+// Returns the shape that the operand adds to the result.
+static mf_shape put_other(mf_builder *b, int position, const mf_shape *full) {
+    const char *name = mf_nth(b, position);
+    if (!*name || (mf_parameter_of(b, name)->type.optional && !mf_wants(b, name)))
+        return (mf_shape){0};
+    mf_dtype dtype = pick_other_dtype(b);
+    mf_shape shape = {0};
+    if (is_tensor(b, position) && mf_chance(b, 88))
+        shape = mf_draw_broadcastable(b->rng, full);
+    bool divides = b->variant & DIVIDES && position == 1 && mf_category_of(b->dtype) <= MF_INTEGER;
+    if (divides && mf_chance(b, 80)) {
+        put_divisor(b, name, dtype, shape);
+    } else if (position > 0 && b->variant & WRAPS && mf_chance(b, 12)) {
+        mf_put(b, name, mf_pick_number(b, b->dtype));
+        shape.rank = 0;
+    } else {
+        // A number may lift the category, where the op takes the higher one too.
+        bool lifts = !is_tensor(b, position) && !b->in_place && mf_chance(b, 20);
+        mf_put_tensor(b, name, lifts ? mf_draw_dtype(b->maker, b->dtypes) : dtype, shape);
+    }
+    return shape;
+}
+
+// Puts the operands at [first, end). Returns the shape of the result.
+static mf_shape put_operands(mf_builder *b, int first, int end) {
+    restrict_in_place_dtype(b);
+    int main =
+        b->in_place || mf_chance(b, 70) ? first : (int)mf_rng_between(b->rng, first, end - 1);
+    if (!is_tensor(b, main) || b->op->schema.arguments[main].type.optional || b->variant & DIVIDES)
+        main = is_tensor(b, first) || first + 1 == end ? first : first + 1;
+    mf_shape result = mf_pick_shape(b, 0, MF_MAX_RANK), full = result;
+    mf_put_tensor(b, mf_nth(b, main), b->dtype, result);
+    if (end > first + 1 && (!b->in_place || mf_slip(b)) && mf_chance(b, 30)) {
+        // Two-way broadcasting: the others may be larger where the main operand is 1 or absent.
+        for (int i = 0, grown = 0; i < full.rank && grown < 2; i++) {
+            if (full.sizes[i] == 1 && mf_chance(b, 70)) {
+                full.sizes[i] = mf_draw_size(b->rng);
+                grown++;
+            }
+        }
+        if (mf_chance(b, 40))
+            full = mf_shape_insert(full, 0, mf_draw_size(b->rng));
+    }
+    for (int position = first; position < end; position++) {
+        if (position != main)
+            result = mf_shape_broadcast(result, put_other(b, position, &full));
+    }
+    mf_state_result(b, 0, result_dtype(b, b->dtype), result);
+    return result;
+}
+
+// The numbers after the operands, such as `alpha`.
+static void put_coefficients(mf_builder *b, int first) {
+    for (int i = first; i < b->op->schema.argument_count; i++) {
+        if (b->op->schema.arguments[i].type.base == MF_TYPE_SCALAR)
+            mf_put_number(b, mf_nth(b, i), b->dtype);
+    }
+}
+
+static void unary(mf_builder *b) {
+    b->casts_to_out = b->variant != 0;
+    put_operands(b, 0, 1);
+    put_coefficients(b, 1);
+}
+
+static void binary(mf_builder *b) {
+    b->casts_to_out = !(b->variant & ONE_DTYPE);
+    put_operands(b, 0, 2);
+    put_coefficients(b, 2);
+}
+
+static void ternary(mf_builder *b) {
+    b->casts_to_out = !(b->variant & ONE_DTYPE);
+    put_operands(b, 0, MAX_OPERANDS);
+    put_coefficients(b, MAX_OPERANDS);
+}
+
+static void divide(mf_builder *b) {
+    if (mf_wants(b, "rounding_mode")) {
+        mf_put(b, "rounding_mode", mf_value_string(mf_chance(b, 50) ? "floor" : "trunc"));
+        b->variant = DIVIDES | WRAPS;
+        b->dtypes = MF_REALS;
+        if (!mf_dtype_in(b->dtype, b->dtypes) && mf_chance(b, 85))
+            b->dtype = mf_pick_dtype(b, b->dtypes);
+    }
+    binary(b);
+}
+
+static void clamp(mf_builder *b) {
+    b->casts_to_out = is_tensor(b, 1);
+    mf_shape result = put_operands(b, 0, MAX_OPERANDS);
+    // One bound at least.
+    if (mf_chance(b, 85) && mf_is_left_out(b, "min") && mf_is_left_out(b, "max"))
+        mf_put_tensor(b, mf_chance(b, 50) ? "min" : "max", b->dtype, result);
+}
+
+static void where(mf_builder *b) {
+    if (b->op->schema.argument_count == 1) {
+        mf_put_self(b, 0, MF_MAX_RANK);
+        return;
+    }
+    mf_shape values = put_operands(b, 1, MAX_OPERANDS);
+    mf_shape condition = mf_draw_broadcastable(b->rng, &values);
+    if (values.rank == 0 || !(is_tensor(b, 1) || is_tensor(b, 2)))
+        condition = mf_pick_shape(b, 0, MF_MAX_RANK);
+    mf_put_tensor(b, "condition", mf_pick_dtype(b, MF_SET_BOOL), condition);
+}
+
+static void gelu(mf_builder *b) {
+    unary(b);
+    mf_put_choice(b, "approximate", (const char *const[]){"none", "tanh", NULL});
+}
+
+static void logit(mf_builder *b) {
+    unary(b);
+    mf_put_real_between(b, "eps", -0.25, 0.75);
+}
+
+static void round_to(mf_builder *b) {
+    unary(b);
+    bool is_integer = mf_category_of(b->dtype) == MF_INTEGER;
+    mf_put_int(b, "decimals", is_integer && mf_chance(b, 80) ? 0 : mf_pick_between(b, -1, 2));
+}
+
+enum { SIGNED = MF_NUMBERS | MF_SET_C32 }; // bool has no negative
+
+const mf_recipe mf_pointwise_recipes[] = {
+    {"abs", unary, SIGNED, TO_REAL},
+    {"acos", unary, MF_COMMON, TO_FLOAT},
+    {"acosh", unary, MF_COMMON, TO_FLOAT},
+    {"add", binary, MF_SET_BUILTIN, WRAPS},
+    {"addcdiv", ternary, MF_INEXACT},
+    {"addcmul", ternary, SIGNED},
+    {"asin", unary, MF_COMMON, TO_FLOAT},
+    {"asinh", unary, MF_COMMON, TO_FLOAT},
+    {"atan", unary, MF_COMMON, TO_FLOAT},
+    {"atan2", binary, MF_ORDERED, TO_FLOAT},
+    {"atanh", unary, MF_COMMON, TO_FLOAT},
+    {"bitwise_and", binary, MF_BITS},
+    {"bitwise_left_shift", binary, MF_SET_INTS},
+    {"bitwise_not", unary, MF_BITS},
+    {"bitwise_or", binary, MF_BITS},
+    {"bitwise_right_shift", binary, MF_SET_INTS},
+    {"bitwise_xor", binary, MF_BITS},
+    {"ceil", unary, MF_REALS},
+    {"celu", unary, MF_SET_FLOATS},
+    {"clamp", clamp, MF_REALS},
+    {"clamp_max", binary, MF_ORDERED},
+    {"clamp_min", binary, MF_ORDERED},
+    {"copysign", binary, MF_ORDERED, TO_FLOAT},
+    {"cos", unary, MF_COMMON, TO_FLOAT},
+    {"cosh", unary, MF_COMMON, TO_FLOAT},
+    {"deg2rad", unary, MF_ORDERED, TO_FLOAT},
+    {"digamma", unary, MF_ORDERED, TO_FLOAT},
+    {"div", divide, MF_COMMON, TO_FLOAT | WRAPS},
+    {"elu", unary, MF_SET_FLOATS},
+    {"eq", binary, MF_SET_BUILTIN, TO_BOOL},
+    {"erf", unary, MF_ORDERED, TO_FLOAT},
+    {"erfc", unary, MF_ORDERED, TO_FLOAT},
+    {"erfinv", unary, MF_ORDERED, TO_FLOAT},
+    {"exp", unary, MF_COMMON, TO_FLOAT},
+    {"exp2", unary, MF_COMMON, TO_FLOAT},
+    {"expm1", unary, MF_COMMON, TO_FLOAT},
+    {"floor", unary, MF_REALS},
+    {"floor_divide", binary, MF_REALS, DIVIDES | WRAPS},
+    {"fmax", binary, MF_ORDERED},
+    {"fmin", binary, MF_ORDERED},
+    {"fmod", binary, MF_REALS, DIVIDES},
+    {"frac", unary, MF_SET_FLOATS},
+    {"gcd", binary, MF_SET_INTS},
+    {"ge", binary, MF_ORDERED, TO_BOOL},
+    {"gelu", gelu, MF_SET_FLOATS},
+    {"gt", binary, MF_ORDERED, TO_BOOL},
+    {"hardtanh", unary, MF_REALS},
+    {"heaviside", binary, MF_ORDERED, ONE_DTYPE},
+    {"hypot", binary, MF_SET_FLOATS},
+    {"i0", unary, MF_ORDERED, TO_FLOAT},
+    {"igamma", binary, MF_SET_FLOATS},
+    {"igammac", binary, MF_SET_FLOATS},
+    {"isfinite", unary, MF_SET_BUILTIN, TO_BOOL},
+    {"isinf", unary, MF_SET_BUILTIN, TO_BOOL},
+    {"isnan", unary, MF_SET_BUILTIN, TO_BOOL},
+    {"isneginf", unary, MF_ORDERED, TO_BOOL},
+    {"isposinf", unary, MF_ORDERED, TO_BOOL},
+    {"isreal", unary, MF_SET_BUILTIN, TO_BOOL},
+    {"lcm", binary, MF_SET_INTS},
+    {"le", binary, MF_ORDERED, TO_BOOL},
+    {"leaky_relu", unary, MF_SET_FLOATS},
+    {"lerp", ternary, MF_INEXACT, ONE_DTYPE},
+    {"lgamma", unary, MF_ORDERED, TO_FLOAT},
+    {"log", unary, MF_COMMON, TO_FLOAT},
+    {"log10", unary, MF_COMMON, TO_FLOAT},
+    {"log1p", unary, MF_COMMON, TO_FLOAT},
+    {"log2", unary, MF_COMMON, TO_FLOAT},
+    {"logaddexp", binary, MF_INEXACT},
+    {"logaddexp2", binary, MF_SET_FLOATS},
+    {"logical_and", binary, MF_COMMON, TO_BOOL},
+    {"logical_not", unary, MF_COMMON, TO_BOOL},
+    {"logical_or", binary, MF_COMMON, TO_BOOL},
+    {"logical_xor", binary, MF_COMMON, TO_BOOL},
+    {"logit", logit, MF_ORDERED, TO_FLOAT},
+    {"lt", binary, MF_ORDERED, TO_BOOL},
+    {"maximum", binary, MF_ORDERED},
+    {"minimum", binary, MF_ORDERED},
+    {"mish", unary, MF_SET_FLOATS},
+    {"mul", binary, MF_SET_BUILTIN, WRAPS},
+    {"ne", binary, MF_SET_BUILTIN, TO_BOOL},
+    {"neg", unary, SIGNED},
+    {"nextafter", binary, MF_SET_FLOATS},
+    {"pow", binary, MF_NUMBERS},
+    {"rad2deg", unary, MF_ORDERED, TO_FLOAT},
+    {"reciprocal", unary, MF_COMMON, TO_FLOAT},
+    {"relu", unary, MF_REALS},
+    {"remainder", binary, MF_REALS, DIVIDES},
+    {"round", round_to, MF_REALS},
+    {"rsqrt", unary, MF_COMMON, TO_FLOAT},
+    {"rsub", binary, SIGNED},
+    {"selu", unary, MF_SET_FLOATS},
+    {"sgn", unary, MF_SET_BUILTIN},
+    {"sigmoid", unary, MF_COMMON, TO_FLOAT},
+    {"sign", unary, MF_ORDERED},
+    {"signbit", unary, MF_ORDERED, TO_BOOL},
+    {"silu", unary, MF_INEXACT},
+    {"sin", unary, MF_COMMON, TO_FLOAT},
+    {"sinc", unary, MF_COMMON, TO_FLOAT},
+    {"sinh", unary, MF_COMMON, TO_FLOAT},
+    {"softplus", unary, MF_SET_FLOATS},
+    {"sqrt", unary, MF_COMMON, TO_FLOAT},
+    {"square", unary, MF_COMMON},
+    {"sub", binary, SIGNED, WRAPS},
+    {"tan", unary, MF_COMMON, TO_FLOAT},
+    {"tanh", unary, MF_COMMON, TO_FLOAT},
+    {"threshold", unary, MF_REALS},
+    {"true_divide", binary, MF_COMMON, TO_FLOAT | WRAPS},
+    {"trunc", unary, MF_REALS},
+    {"where", where, MF_SET_BUILTIN},
+    {"xlogy", binary, MF_ORDERED, TO_FLOAT},
+    {0},
+};

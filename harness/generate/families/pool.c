@@ -1,0 +1,124 @@
+// Generators for pooling, padding and resampling images. The variant is the spatial rank.
+#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/window.h"
+
+// A backward op takes a gradient of the output's shape, and returns one of the image's.
+static void put_image(mf_builder *b, mf_shape image, mf_shape spatial_output) {
+    mf_shape output = mf_resize_image(image, spatial_output);
+    mf_put_tensor(b, mf_parameter_of(b, "self") ? "self" : "input", b->dtype, image);
+    mf_put_tensor(b, "grad_output", b->dtype, output);
+    bool backward = mf_parameter_of(b, "grad_output");
+    if (backward)
+        mf_put_indices(b, "indices", MF_I64, output,
+                       mf_shape_product(image, image.rank - b->variant, image.rank));
+    mf_state_result(b, 0, b->dtype, backward ? image : output);
+    mf_state_result(b, 1, MF_I64, output);
+}
+
+static void pool(mf_builder *b) {
+    mf_shape image = mf_pick_image(b, b->variant, false);
+    mf_window_rules rules = {.dilates = mf_parameter_of(b, "dilation"), .pads_half = true};
+    rules.rounds_up = mf_put_flag(b, "ceil_mode");
+    mf_window window = mf_pick_window(b, image, b->variant, rules);
+    put_image(b, image, window.output);
+    mf_put_window(b, &window, true);
+    if (mf_wants(b, "divisor_override"))
+        mf_put_int(b, "divisor_override", mf_slip(b) ? 0 : mf_pick_between(b, 1, 4));
+}
+
+static mf_shape pick_output_size(mf_builder *b) {
+    mf_shape size = {b->variant};
+    for (int i = 0; i < size.rank; i++)
+        size.sizes[i] = mf_pick_nonzero(b, mf_min(mf_pick_size(b), 8 - 2 * size.rank + 1));
+    return size;
+}
+
+static void adaptive_pool(mf_builder *b) {
+    mf_shape image = mf_pick_image(b, b->variant, false);
+    mf_shape size = mf_chance(b, 15) ? (mf_shape){b->variant, {1, 1, 1}} : pick_output_size(b);
+    put_image(b, image, size);
+    mf_put_shape(b, "output_size", size);
+}
+
+static void pad(mf_builder *b, bool reflects) {
+    mf_shape image = mf_pick_image(b, b->variant, false), size = {b->variant};
+    int64_t padding[6];
+    for (int i = 0; i < size.rank; i++) {
+        int64_t before = image.sizes[image.rank - 1 - i], after = before;
+        for (int side = 2 * i; side < 2 * i + 2; side++) {
+            int64_t most = reflects && !mf_slip(b) ? mf_min(before - 1, 2) : 2;
+            padding[side] = after > 1 && mf_chance(b, 12) ? -1 : mf_pick_between(b, 0, most);
+            after += padding[side];
+        }
+        size.sizes[size.rank - 1 - i] = after;
+    }
+    put_image(b, image, size);
+    mf_put_ints(b, "padding", padding, 2 * size.rank);
+}
+
+static void reflect(mf_builder *b) {
+    pad(b, true);
+}
+
+static void replicate(mf_builder *b) {
+    pad(b, false);
+}
+
+static void upsample(mf_builder *b) {
+    static const double factors[] = {0.5, 1, 1, 1.5, 1.7, 2, 2, 2.5};
+    mf_shape image = mf_pick_image(b, b->variant, true), size = pick_output_size(b);
+    put_image(b, image, size);
+    if (!mf_parameter_of(b, "scale_factors") || mf_chance(b, 50)) {
+        mf_put_shape(b, "output_size", size);
+        if (!mf_slip(b))
+            return;
+    }
+    mf_value list = mf_value_list(b->maker->arena, size.rank);
+    for (int i = 0; i < size.rank; i++) {
+        double factor = MF_RNG_PICK(b->rng, factors);
+        list.items[i] = mf_value_float(factor < 1 && image.sizes[2 + i] < 2 ? 3 : factor);
+    }
+    mf_put(b, "scale_factors", list);
+}
+
+static void grid_sample(mf_builder *b) {
+    mf_shape image = mf_pick_image(b, b->variant, true), size = pick_output_size(b);
+    put_image(b, image, size);
+    mf_shape grid = mf_shape_append(mf_shape_insert(size, 0, image.sizes[0]), b->variant);
+    mf_input *points = mf_put_input(b, "grid", b->dtype, grid);
+    mf_draw_contents(b->maker, points);
+    mf_put_int(b, "interpolation_mode", mf_rng_below(b->rng, 3));
+    mf_put_int(b, "padding_mode", mf_rng_below(b->rng, 3));
+}
+
+enum {
+    AVERAGED = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64),
+    RESAMPLED = MF_SET_FLOATS | MF_DTYPE_BIT(MF_U8)
+};
+
+const mf_recipe mf_pool_recipes[] = {
+    {"adaptive_avg_pool1d", adaptive_pool, MF_SET_FLOATS, 1},
+    {"_adaptive_avg_pool2d", adaptive_pool, MF_SET_FLOATS, 2},
+    {"_adaptive_avg_pool2d_backward", adaptive_pool, MF_SET_FLOATS, 2},
+    {"_adaptive_avg_pool3d", adaptive_pool, MF_SET_FLOATS, 3},
+    {"_adaptive_avg_pool3d_backward", adaptive_pool, MF_SET_FLOATS, 3},
+    {"avg_pool1d", pool, AVERAGED, 1},
+    {"avg_pool2d", pool, AVERAGED, 2},
+    {"avg_pool2d_backward", pool, AVERAGED, 2},
+    {"avg_pool3d", pool, AVERAGED & ~MF_SET_HALVES, 3},
+    {"avg_pool3d_backward", pool, AVERAGED & ~MF_SET_HALVES, 3},
+    {"grid_sampler_2d", grid_sample, MF_SET_FLOATS, 2},
+    {"max_pool2d_with_indices", pool, MF_REALS, 2},
+    {"max_pool2d_with_indices_backward", pool, MF_SET_FLOATS, 2},
+    {"max_pool3d_with_indices", pool, MF_REALS, 3},
+    {"max_pool3d_with_indices_backward", pool, MF_SET_FLOATS, 3},
+    {"reflection_pad1d", reflect, MF_NUMBERS, 1},
+    {"reflection_pad2d", reflect, MF_NUMBERS, 2},
+    {"reflection_pad3d", reflect, MF_NUMBERS, 3},
+    {"replication_pad1d", replicate, MF_NUMBERS, 1},
+    {"replication_pad2d", replicate, MF_NUMBERS, 2},
+    {"replication_pad3d", replicate, MF_NUMBERS, 3},
+    {"upsample_bilinear2d", upsample, RESAMPLED, 2},
+    {"upsample_nearest2d", upsample, RESAMPLED, 2},
+    {0},
+};

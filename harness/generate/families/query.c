@@ -1,0 +1,38 @@
+// Generators for ops that ask about a tensor's metadata.
+#include "harness/generate/families/recipes.h"
+
+static void whole(mf_builder *b) {
+    mf_put_memory_format(b, mf_put_self(b, 0, MF_MAX_RANK).rank, true);
+}
+
+static void one_dim(mf_builder *b) {
+    mf_put_dim(b, "dim", mf_put_self(b, 1, MF_MAX_RANK).rank);
+}
+
+static void same_size(mf_builder *b) {
+    mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
+    mf_put_broadcastable(b, "other", mf_pick_dtype(b, MF_ANY), self);
+}
+
+static void assert_metadata(mf_builder *b) {
+    mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
+    if (mf_wants(b, "size"))
+        mf_put_shape(b, "size", shape);
+    if (mf_wants(b, "stride")) {
+        mf_input tensor = mf_describe_argument(b, "a");
+        mf_put_ints(b, "stride", tensor.strides, tensor.rank);
+    }
+    mf_put_dtype(b, "dtype", MF_DTYPE_BIT(b->dtype), b->dtype);
+}
+
+const mf_recipe mf_query_recipes[] = {
+    {"_assert_tensor_metadata", assert_metadata, MF_ANY},
+    {"is_pinned", whole, MF_ANY},
+    {"is_same_size", same_size, MF_ANY},
+    {"sym_is_contiguous", whole, MF_ANY},
+    {"sym_numel", whole, MF_ANY},
+    {"sym_size", one_dim, MF_ANY},
+    {"sym_storage_offset", whole, MF_ANY},
+    {"sym_stride", one_dim, MF_ANY},
+    {0},
+};

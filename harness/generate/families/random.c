@@ -1,0 +1,78 @@
+// Generators for random ops.
+#include "harness/generate/families/recipes.h"
+
+// Each distribution's parameters, under the names that the schemas give them.
+static void distribution(mf_builder *b) {
+    mf_put_self(b, 0, MF_MAX_RANK);
+    mf_put_real_between(b, "median", -2, 2);
+    mf_put_real_between(b, "mean", -2, 2);
+    mf_put_real_between(b, "from", -2, 0);
+    mf_put_real_between(b, "to", 0, 3);
+    double least = mf_slip(b) ? -0.25 : 0.25;
+    mf_put_real_between(b, "sigma", least, 2);
+    mf_put_real_between(b, "std", least, 2);
+    mf_put_real_between(b, "lambd", least, 2);
+    mf_put_real_between(b, "p", least, 0.75);
+}
+
+static bool takes_tensor(const mf_builder *b, const char *name) {
+    const mf_parameter *parameter = mf_parameter_of(b, name);
+    return parameter && parameter->type.base == MF_TYPE_TENSOR;
+}
+
+static void bernoulli(mf_builder *b) {
+    if (!mf_parameter_of(b, "p")) {
+        mf_shape shape = mf_pick_shape(b, 0, MF_MAX_RANK);
+        mf_put_indices(b, "self", b->dtype, shape, 2);
+        mf_state_result(b, 0, b->dtype, shape);
+        return;
+    }
+    mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
+    mf_put_real_between(b, "p", 0, 1);
+    mf_put_indices(b, "p", b->dtype, mf_draw_broadcastable(b->rng, &self), 2);
+}
+
+static void normal(mf_builder *b) {
+    if (mf_parameter_of(b, "self")) {
+        distribution(b);
+        return;
+    }
+    mf_shape full = mf_pick_shape(b, 0, MF_MAX_RANK), mean = full, deviation = full;
+    if (takes_tensor(b, "mean") && takes_tensor(b, "std")) {
+        mf_shape *smaller = mf_chance(b, 50) ? &mean : &deviation;
+        *smaller = mf_draw_broadcastable(b->rng, &full);
+    }
+    mf_put_real_between(b, "mean", -2, 2);
+    mf_put_real_between(b, "std", 0, 2);
+    mf_put_tensor(b, "mean", b->dtype, mean);
+    mf_dtype dtype =
+        mf_chance(b, 80) ? mf_dtypes[b->dtype].component : mf_pick_dtype(b, MF_SET_FLOATS);
+    mf_put_indices(b, "std", dtype, deviation, 3);
+    mf_put_shape(b, "size", full);
+    mf_put_dtype(b, "dtype", b->dtypes, MF_F32);
+    mf_state_result(b, 0, b->dtype, full);
+}
+
+static void dropout(mf_builder *b) {
+    mf_state_result(b, 1, MF_B8, mf_put_self(b, 0, MF_MAX_RANK));
+    mf_put_real_between(b, "p", 0, mf_slip(b) ? 1.5 : 1);
+}
+
+static void dropout_backward(mf_builder *b) {
+    mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
+    mf_put_broadcastable(b, "mask", mf_pick_dtype(b, MF_SET_BOOL), shape);
+    mf_put_real_between(b, "scale", 0, 2);
+}
+
+const mf_recipe mf_random_recipes[] = {
+    {"bernoulli", bernoulli, MF_SET_FLOATS},
+    {"cauchy", distribution, MF_SET_FLOATS},
+    {"exponential", distribution, MF_SET_FLOATS},
+    {"geometric", distribution, MF_REALS},
+    {"log_normal", distribution, MF_SET_FLOATS},
+    {"native_dropout", dropout, MF_SET_FLOATS},
+    {"native_dropout_backward", dropout_backward, MF_COMMON},
+    {"normal", normal, MF_INEXACT},
+    {"uniform", distribution, MF_INEXACT},
+    {0},
+};

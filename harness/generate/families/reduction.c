@@ -1,0 +1,96 @@
+// Generators for reductions, scans and sorts.
+#include "harness/generate/families/recipes.h"
+
+enum {
+    NO_IDENTITY = 1 << 0, // cannot reduce an empty dim
+    WIDENS = 1 << 1,      // integers give i64
+    TO_BOOL = 1 << 2,
+    TO_INDEX = 1 << 3,
+    TO_REAL = 1 << 4,
+};
+
+static mf_dtype put_result_dtype(mf_builder *b) {
+    mf_dtype dtype = b->dtype;
+    if (b->variant & TO_INDEX || (b->variant & WIDENS && mf_category_of(dtype) <= MF_INTEGER))
+        dtype = MF_I64;
+    else if (b->variant & TO_BOOL && dtype != MF_U8)
+        dtype = MF_B8;
+    else if (b->variant & TO_REAL)
+        dtype = mf_dtypes[dtype].component;
+    if (b->in_place)
+        return b->dtype;
+    return mf_put_dtype(b, "dtype", b->dtypes, dtype);
+}
+
+static void reduce(mf_builder *b) {
+    mf_shape self = mf_pick_shape(b, 0, MF_MAX_RANK), result = {0};
+    uint32_t dims = mf_put_dims(b, "dim", self.rank);
+    bool keeps = mf_put_flag(b, "keepdim");
+    for (int i = 0; i < self.rank; i++) {
+        bool reduced = dims == 0 || dims >> i & 1;
+        if (reduced && b->variant & NO_IDENTITY)
+            self.sizes[i] = mf_pick_nonzero(b, self.sizes[i]);
+        if (!reduced || keeps)
+            result = mf_shape_append(result, reduced ? 1 : self.sizes[i]);
+    }
+    mf_put_first(b, self);
+    mf_state_result(b, 0, put_result_dtype(b), result);
+    mf_state_result(b, 1, b->variant & NO_IDENTITY ? MF_I64 : b->dtype, result);
+}
+
+// With `dtype=`, any input will do.
+static void mean(mf_builder *b) {
+    if (mf_chance(b, 15))
+        b->dtype = mf_pick_dtype(b, MF_COMMON);
+    reduce(b);
+}
+
+static void spread(mf_builder *b) {
+    reduce(b);
+    if (mf_chance(b, 75))
+        mf_put_int(b, "correction", mf_pick_between(b, 0, 2));
+    if (mf_chance(b, 40))
+        mf_put_real_between(b, "correction", -1, 2);
+}
+
+static void scan(mf_builder *b) {
+    mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
+    mf_put_dim(b, "dim", self.rank);
+    mf_state_result(b, 0, put_result_dtype(b), self);
+}
+
+static void sort(mf_builder *b) {
+    mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
+    int dim = mf_put_dim(b, "dim", shape.rank);
+    if (mf_parameter_of(b, "k")) {
+        int64_t most = mf_shape_at(shape, dim) + mf_slip(b), k = mf_pick_between(b, 0, most);
+        mf_put_int(b, "k", k);
+        shape = mf_shape_with(shape, dim, k);
+    }
+    mf_state_result(b, 0, b->dtype, shape);
+    mf_state_result(b, 1, MF_I64, shape);
+}
+
+const mf_recipe mf_reduction_recipes[] = {
+    {"all", reduce, MF_COMMON, TO_BOOL},
+    {"amax", reduce, MF_ORDERED, NO_IDENTITY},
+    {"amin", reduce, MF_ORDERED, NO_IDENTITY},
+    {"any", reduce, MF_COMMON, TO_BOOL},
+    {"argmax", reduce, MF_REALS, NO_IDENTITY | TO_INDEX},
+    {"argmin", reduce, MF_REALS, NO_IDENTITY | TO_INDEX},
+    {"cumprod", scan, MF_NUMBERS, WIDENS},
+    {"cumsum", scan, MF_NUMBERS, WIDENS},
+    {"logsumexp", reduce, MF_COMMON},
+    {"max", reduce, MF_ORDERED, NO_IDENTITY},
+    {"mean", mean, MF_INEXACT},
+    {"min", reduce, MF_ORDERED, NO_IDENTITY},
+    {"prod", reduce, MF_COMMON, WIDENS},
+    {"sort", sort, MF_ORDERED},
+    {"std", spread, MF_INEXACT, TO_REAL},
+    {"std_mean", spread, MF_INEXACT, TO_REAL},
+    {"sum", reduce, MF_COMMON, WIDENS},
+    {"topk", sort, MF_REALS},
+    {"var", spread, MF_INEXACT, TO_REAL},
+    {"var_mean", spread, MF_INEXACT, TO_REAL},
+    {0},
+};
