@@ -163,8 +163,7 @@ static void extreme_seeds_stay_sound(void **state) {
         "x: f32[0, 4611686018427387904, 4][0, 0, 0]\ny = aten.sum.dim_IntList(x, [0])",
         "x: u8[2][1]+9000000000000000000\nw: u8[2] @x\ny = aten.mul.out(x, w, out=x)",
         "x: f32[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2]\ny = aten.cat.default([x, x], 11)",
-        "x: f32[8, 512, 768]\ny: f32[8, 512, 768] = aten.relu.default(x)\nz = aten.mm.default(y, "
-        "x)",
+        "x: f32[512, 768]\ny: f32[512, 768] = aten.relu.default(x)\nz = aten.mm.default(y, x)",
         "x: f32[2, 3]\ny = aten.add.Tensor(x, 'misfit', 3, 4)\nz = aten.relu.default(y)",
         "x: f32[2, 3]\ny = elsewhere.unknown.default(x, [x, x], flag=True)",
         "x: f32[2, 3]",

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "core/characters.h"
+
 // Long messages go on with lists of backends or with a stack trace.
 enum { MAX_READ = 400, MAX_NUMBER = 1 << 14, MAX_WORD = 32 };
 
@@ -75,14 +77,6 @@ static const struct {
     {"broadcast", MF_TOPIC_SAME},
 };
 
-static bool is_digit(char c) {
-    return isdigit((unsigned char)c);
-}
-
-static bool is_word_part(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 static void read_word(const char *start, size_t length, const mf_parameter *parameters,
                       int parameter_count, mf_clues *clues) {
     char word[MAX_WORD];
@@ -112,7 +106,7 @@ static void read_word(const char *start, size_t length, const mf_parameter *para
 // Sticks at MAX_NUMBER.
 static int64_t read_digits(const char **at) {
     int64_t value = 0;
-    for (; is_digit(**at); ++*at)
+    for (; mf_is_digit(**at); ++*at)
         value = mf_min(value * 10 + (**at - '0'), MAX_NUMBER);
     return value;
 }
@@ -120,7 +114,7 @@ static int64_t read_digits(const char **at) {
 static const char *read_number(const char *at, mf_clues *clues) {
     int64_t value = read_digits(&at);
     const char *unit = *at == '-' || *at == ' ' ? at + 1 : at;
-    bool is_rank = (*unit == 'd' || *unit == 'D') && (!is_word_part(unit[1]) || unit[2] == 'm');
+    bool is_rank = (*unit == 'd' || *unit == 'D') && (!mf_is_name_part(unit[1]) || unit[2] == 'm');
     if (is_rank && value <= MF_MAX_RANK) {
         clues->ranks |= 1U << value;
         clues->topics |= MF_TOPIC_RANK;
@@ -133,7 +127,7 @@ static const char *read_number(const char *at, mf_clues *clues) {
 // From after an opening bracket.
 static void read_shape(const char *at, mf_clues *clues) {
     mf_shape shape = {0};
-    while (is_digit(*at) && shape.rank < MF_MAX_RANK) {
+    while (mf_is_digit(*at) && shape.rank < MF_MAX_RANK) {
         shape.sizes[shape.rank++] = read_digits(&at);
         at += strspn(at, ", x");
     }
@@ -144,7 +138,7 @@ static void read_shape(const char *at, mf_clues *clues) {
 // From an opening quote.
 static void read_quote(mf_arena *arena, const char *at, mf_clues *clues) {
     size_t length = 0;
-    while (is_word_part(at[1 + length]) || at[1 + length] == '-')
+    while (mf_is_name_part(at[1 + length]) || at[1 + length] == '-')
         length++;
     if (length > 0 && at[1 + length] == *at && clues->quote_count < MF_MAX_CLUES)
         clues->quotes[clues->quote_count++] = mf_arena_strndup(arena, at + 1, length);
@@ -155,10 +149,10 @@ void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *par
     *clues = (mf_clues){0};
     for (const char *at = message; *at && at - message < MAX_READ;) {
         const char *start = at;
-        if (is_digit(*at)) {
+        if (mf_is_digit(*at)) {
             at = read_number(at, clues);
-        } else if (is_word_part(*at)) {
-            while (is_word_part(*at))
+        } else if (mf_is_name_part(*at)) {
+            while (mf_is_name_part(*at))
                 at++;
             read_word(start, (size_t)(at - start), parameters, parameter_count, clues);
         } else {

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "core/characters.h"
+
 typedef struct reader {
     mf_scope *scope;
     const char *at;
@@ -10,10 +12,6 @@ typedef struct reader {
 
 static bool is_capital(char c) {
     return c >= 'A' && c <= 'Z';
-}
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
 }
 
 static uint32_t letter_bit(char letter) {
@@ -115,7 +113,7 @@ static const char *draw_alternative(mf_rng *rng, const char *pattern) {
 }
 
 static bool starts_integer(const reader *r) {
-    return is_digit(*r->at) || is_capital(*r->at) || *r->at == '#' || *r->at == '-';
+    return mf_is_digit(*r->at) || is_capital(*r->at) || *r->at == '#' || *r->at == '-';
 }
 
 static int64_t read_factor(reader *r) {
@@ -124,7 +122,7 @@ static int64_t read_factor(reader *r) {
     if (skip(r, "#"))
         return mf_shape_volume(mf_scope_shape(r->scope, *r->at++));
     int64_t value = 0;
-    while (is_digit(*r->at))
+    while (mf_is_digit(*r->at))
         value = value * 10 + (*r->at++ - '0');
     return value;
 }
@@ -271,7 +269,7 @@ static bool read_item(reader *r, const mf_parameter *parameter, mf_value *value)
     case MF_TYPE_STRING:
         *value = mf_value_string(mf_arena_strndup(r->scope->maker->arena, r->at,
                                                   (size_t)(alternative_end(r->at) - r->at)));
-        return !is_digit(*r->at);
+        return !mf_is_digit(*r->at);
     case MF_TYPE_DTYPE:
         *value = mf_value_dtype(MF_F32);
         return read_dtype(r, &value->dtype) && mf_dtype_in(value->dtype, r->scope->maker->dtypes);
