@@ -34,6 +34,7 @@ static const struct {
     {"matri", MF_TOPIC_RANK, 0, 1 << 2},
     {"vector", MF_TOPIC_RANK, 0, 1 << 1},
     {"scalar", MF_TOPIC_RANK, 0, 1 << 0},
+    {"ambiguous", MF_TOPIC_RANK, 0, 1 << 0}, // as the truth of several elements is
     {"size", MF_TOPIC_SIZE},
     {"shape", MF_TOPIC_SIZE},
     {"element", MF_TOPIC_SIZE},
@@ -154,6 +155,7 @@ void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *par
         } else if (mf_is_name_part(*at)) {
             while (mf_is_name_part(*at))
                 at++;
+            start += start[0] == 'k' && isupper((unsigned char)start[1]); // C++ says "kLong"
             read_word(start, (size_t)(at - start), parameters, parameter_count, clues);
         } else {
             if (*at == '[' || *at == '(')

@@ -21,6 +21,7 @@ static const char tensor_hints[] =
     "q=[]:unit|[I]:unit|[*X] "
     "lr/tol/atol/rtol/rcond=[]:unit "
     "start/end=[]|[*X] "
+    "spacing=[D]:0->4*D "
     "found_inf=f32[1]:0 "
     "token=[]";
 
@@ -101,6 +102,8 @@ static const char *hints_for(const mf_type *type) {
     case MF_TYPE_FLOAT:
     case MF_TYPE_SCALAR:
         return real_hints;
+    case MF_TYPE_BOOL:
+        return "output_mask=True pin_memory=False";
     case MF_TYPE_STRING:
         return string_hints;
     default:

@@ -101,6 +101,9 @@ const mf_recipe mf_recipes[] = {
                    "target_lengths=[2,1] blank=0"},
     {"*ctc_loss*", "log_probs=[T+2,N,C+1] targets=i64[N,2]:1..C input_lengths=i64[N]:T+2 "
                    "target_lengths=i64[N]:1..2 blank=0"},
+    {"_ctc_loss_backward",
+     "grad/neg_log_likelihood=[2] log_probs=[T+2,2,C+1] log_alpha=[2,T+2,5] "
+     "targets=i64[2,2]:1..C input_lengths=i64[2]:T+2|[T+2,T+1] target_lengths=i64[2]:2|[2,1]"},
     {"*cdist* _euclidean_dist", "x1=[*B,M,K] x2=[*B,N,K] grad_output/cdist=[*B,M,N]"},
     {"*pdist*", "self=[N,K]"},
 
@@ -137,7 +140,26 @@ const mf_recipe mf_recipes[] = {
     {"*jagged*", "values=[2*N,E] dense=[N,2,E] offsets={i64[N+1]:0->2*N} max_lengths=[2] "
                  "total_L=None"},
 
+    // The parts of nested and sparse tensors.
+    {"_nested_from_padded _nested_tensor_from_mask*",
+     "padded/t=[N,L,E] mask=b8[N,L]:1 cpu_nested_shape_example=i64[N,2]:1 "
+     "fuse_transform_0213=False"},
+    {"_nested_view_from_buffer*", "self=[2*N] nested_size=i64[N,1]:2 nested_strides=i64[N,1]:1 "
+                                  "offsets=i64[N]:0->2*N-2"},
+    {"*sparse_coo_tensor*",
+     "indices=i64[2,K]:0..N-1 values=[K] size=[N,N] sparse_dim=2 dense_dim=0 "
+     "layout/is_coalesced=None"},
+    {"*sparse_csr_tensor* *sparse_csc_tensor*",
+     "crow_indices/ccol_indices=i64[N+1]:0->N "
+     "col_indices/row_indices=i64[N]:0..N-1 values=[N] size=[N,N] layout=None"},
+    {"*sparse_bsr_tensor* *sparse_bsc_tensor*",
+     "crow_indices/ccol_indices=i64[N+1]:0->N "
+     "col_indices/row_indices=i64[N]:0..N-1 values=[N,2,2] size=[2*N,2*N] layout=None"},
+    {"_validate_compressed*", "compressed_idx=i64[N+1]:0->N plain_idx=i64[N]:0 cdim/dim/nnz=N"},
+    {"_spdiags", "diagonals=[K,N] offsets=i64[K]:0->K-1 shape=[N,N] layout=None"},
+
     // Signals.
+    {"gradient", "self=[N+2] spacing={[N+2]:0->4*N+4}|1..2 dim=0|[0]"},
     {"_fft_c2c _fft_c2r", "self=c64[*B,H+1] dim=[0] last_dim_size=2*H"},
     {"stft", "self=[16]|[N,16] n_fft=4|8 hop_length=1..2 win_length/window=None "
              "return_complex=True|False"},
@@ -182,6 +204,8 @@ const mf_recipe mf_recipes[] = {
     {"*per_tensor* *moving_avg_obs*",
      "scale/running_min/running_max=f32[1]:unit zero_point=i32[1]:0|f32[1]:0|0 ch_axis=0 "
      "observer_on/fake_quant_on/fake_quant_enabled=i64[1]:0..1 per_row_fake_quant=False"},
+    {"_dyn_quant_pack*",
+     "weights=u8[N,16] scales_zeros=f32[N,1] bias=None block_size/in_features=32 out_features=N"},
     {"_rowwise_prune", "weight=[N,C] mask=b8[N] compressed_indices_dtype=i32|i64"},
     {"_sobol_engine_*", "quasi=i64[N] self=i64[N]|i64[N,30] sobolstate=i64[N,30] dimension=N "
                         "ltm=i64[N,30,30] dtype=f32|f64"},
