@@ -54,4 +54,5 @@ int mf_timeout_ms(const mf_options *options, bool generated);
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text);
 
 mf_exit mf_command_eval(mf_invocation *cli);
+mf_exit mf_command_generate(mf_invocation *cli);
 mf_exit mf_command_ops(mf_invocation *cli);

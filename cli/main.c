@@ -18,6 +18,8 @@ static const command commands[] = {
     {"ops", "[GLOB...]", "List the ops, with their schemas and what each side supports",
      MF_FLAGS_SELECT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON | MF_FLAGS_ALL | MF_FLAGS_JSON, 0, INT_MAX,
      mf_command_ops},
+    {"generate", "", "Print generated cases: one per op, or --cases in all",
+     MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON, 0, 0, mf_command_generate},
 };
 
 static void print_overview(FILE *out) {
