@@ -154,14 +154,31 @@ static bool recipe_matches(const mf_recipe *recipe, const char *name, size_t len
     return false;
 }
 
-const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
-    const mf_recipe *drawn = NULL;
-    size_t length = strlen(op->base);
-    for (int i = 0, matches = 0; i < mf_recipe_count; i++) {
-        if (recipe_matches(&mf_recipes[i], op->base, length) && mf_rng_below(rng, ++matches) == 0)
-            drawn = &mf_recipes[i];
+// The recipes that match a base name.
+typedef struct matches {
+    uint64_t name_hash;
+    uint8_t count, recipes[7];
+} matches;
+
+// Matching every recipe costs far more than the rest of a mutation, so the result is remembered.
+static const matches *find_matches(const char *name) {
+    static _Thread_local matches remembered[4096];
+    uint64_t hash = mf_hash_string(0, name);
+    matches *found = &remembered[hash % MF_COUNT(remembered)];
+    if (found->name_hash == hash)
+        return found;
+    *found = (matches){.name_hash = hash};
+    size_t length = strlen(name);
+    for (int i = 0; i < mf_recipe_count && found->count < MF_COUNT(found->recipes); i++) {
+        if (recipe_matches(&mf_recipes[i], name, length))
+            found->recipes[found->count++] = (uint8_t)i;
     }
-    return drawn;
+    return found;
+}
+
+const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
+    const matches *found = find_matches(op->base);
+    return found->count ? &mf_recipes[found->recipes[mf_rng_below(rng, found->count)]] : NULL;
 }
 
 bool mf_names_dims(const mf_parameter *parameter) {

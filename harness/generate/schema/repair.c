@@ -84,7 +84,7 @@ static bool fix_size(mf_site *site, const mf_clues *clues) {
 }
 
 static bool fix_multiple(mf_site *site, const mf_clues *clues) {
-    static const int8_t usual[] = {2, 2, 4, 8, 16, 32};
+    static const int usual[] = {2, 2, 4, 8, 16, 32};
     int64_t divisor = clues->number_count ? draw_number(site, clues) : 0;
     int argument = site->arg_count ? mf_rng_below(site->rng, site->arg_count) : -1;
     if (argument >= 0 && site->args[argument].kind == MF_VALUE_INT)
