@@ -7,6 +7,8 @@ enum { BATCH = 128 };
 
 static void print_answer(const mf_options *options, const mf_case *c, const mf_answer *answer) {
     json_t *object = mf_answer_to_json(c, answer, options->values);
+    if (options->symbolic)
+        mf_add_guard_to_json(object, c, answer);
     if (options->json) {
         mf_json_print(object);
         return;

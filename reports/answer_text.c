@@ -61,16 +61,43 @@ void mf_output_print(mf_text *text, const json_t *output) {
     add_member(text, " = ", scalar ? json_array_get(values, 0) : values);
 }
 
-static void add_symbols(mf_text *text, const char *indent, json_t *symbols) {
+static void add_symbols(mf_text *text, const char *indent, const json_t *answer, bool backed) {
     const char *name;
     json_t *range;
-    json_object_foreach(symbols, name, range) {
+    json_object_foreach(json_object_get(answer, "symbols"), name, range) {
+        const json_t *traced = json_object_get(json_object_get(answer, "traced"), name);
+        if ((traced != NULL) != backed)
+            continue;
         const json_t *low = json_array_get(range, 0), *high = json_array_get(range, 1);
         mf_text_printf(text, "%s%s in ", indent, name);
         json_is_null(low) ? mf_text_add(text, "(-inf") : add_member(text, "[", low);
         json_is_null(high) ? mf_text_add(text, ", inf") : add_member(text, ", ", high);
-        mf_text_add(text, json_is_null(high) ? ")\n" : "]\n");
+        mf_text_add(text, json_is_null(high) ? ")" : "]");
+        add_member(text, "  # traced with ", traced);
+        mf_text_add_char(text, '\n');
     }
+}
+
+static void add_conditions(mf_text *text, const char *indent, const char *prefix,
+                           const json_t *conditions) {
+    for (size_t i = 0; i < json_array_size(conditions); i++) {
+        mf_text_add(text, indent);
+        add_member(text, prefix, json_array_get(conditions, i));
+        mf_text_add_char(text, '\n');
+    }
+}
+
+static void add_guard(mf_text *text, const char *indent, const json_t *answer) {
+    const char *name;
+    json_t *input;
+    json_object_foreach(json_object_get(answer, "inputs"), name, input) {
+        mf_text_printf(text, "%s%s: ", indent, name);
+        mf_output_print(text, input);
+        add_member(text, "  # ", json_object_get(input, "layout"));
+        mf_text_add_char(text, '\n');
+    }
+    add_symbols(text, indent, answer, true);
+    add_conditions(text, indent, "", json_object_get(answer, "guards"));
 }
 
 void mf_answer_print(mf_text *text, const json_t *answer) {
@@ -80,6 +107,12 @@ void mf_answer_print(mf_text *text, const json_t *answer) {
         mf_text_add(text, "case ");
         mf_add_printable(text, name);
         mf_text_add_char(text, '\n');
+    }
+    if (json_object_get(answer, "guards")) {
+        mf_text_printf(text, "%sguard\n", indent);
+        add_guard(text, name ? "    " : "  ", answer);
+        mf_text_printf(text, "%sshapes\n", indent);
+        indent = name ? "    " : "  ";
     }
     if (!outputs) {
         add_member(text, indent, json_object_get(answer, "status"));
@@ -94,5 +127,7 @@ void mf_answer_print(mf_text *text, const json_t *answer) {
         mf_output_print(text, json_array_get(outputs, i));
         mf_text_add_char(text, '\n');
     }
-    add_symbols(text, indent, json_object_get(answer, "symbols"));
+    add_symbols(text, indent, answer, false);
+    add_conditions(text, indent, "", json_object_get(answer, "bounds"));
+    add_conditions(text, indent, "assert ", json_object_get(answer, "assertions"));
 }

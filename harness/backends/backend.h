@@ -8,7 +8,8 @@ typedef struct mf_run_options {
     bool symbolic; // a fake backend traces with symbolic input sizes
     // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
     bool small;
-    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
+    bool keeps_answers; // those of earlier runs stay valid, until a run without this
+    int timeout_ms;     // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 
 typedef struct mf_backend mf_backend;

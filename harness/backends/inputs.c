@@ -1,5 +1,6 @@
 // Builds a case's inputs as the real or fake tensors that a library takes.
 #include "harness/backends/interpreter.h"
+#include "harness/symbolic/generalise.h"
 
 enum { FILL_PERIOD = 5 };
 
@@ -36,6 +37,18 @@ static mf_fake_tensor *build_fake(mf_interpreter *run, int index, int64_t nbytes
         tensor->storage->id = index + 1;
     }
     return tensor;
+}
+
+static void make_symbolic(mf_interpreter *run) {
+    const mf_observed *inputs = mf_generalise_inputs(run->shapes, run->c);
+    for (int i = 0; i < run->c->input_count; i++) {
+        mf_fake_tensor *tensor = run->inputs[i].fake;
+        memcpy(tensor->sizes, inputs[i].sizes, (size_t)tensor->rank * sizeof(mf_size));
+        memcpy(tensor->strides, inputs[i].strides, (size_t)tensor->rank * sizeof(mf_size));
+        tensor->offset = inputs[i].offset;
+        if (owner_of(run->c, i) == i)
+            tensor->storage->nbytes = mf_generalised_nbytes(inputs, run->c->input_count, i);
+    }
 }
 
 // Element i holds i % 5 + 1: one period is stored, then doubled until the storage is full.
@@ -111,6 +124,8 @@ mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
         run->inputs[i] = run->library->is_real ? mf_value_tensor(build_real(run, i, nbytes[i]))
                                                : mf_value_fake(build_fake(run, i, nbytes[i]));
     }
+    if (run->options->symbolic && !run->library->is_real)
+        make_symbolic(run);
     run->storage_count = c->input_count;
     return MF_OK;
 }

@@ -66,10 +66,14 @@ static bool run_cases(mf_backend *backend, const mf_case *const *cases, int coun
     isolated_backend *self = (isolated_backend *)backend;
     if (!map_region(self, error))
         return false;
-    mf_arena arena = mf_arena_in(self->region, self->region_size);
-    shared_state *shared = MF_NEW(&arena, shared_state);
-    mf_answer *results = MF_NEW_ARRAY(&arena, mf_answer, count);
-    shared->arena = arena;
+    shared_state *shared = (shared_state *)self->region;
+    if (!options->keeps_answers || !shared->arena.fixed) {
+        mf_arena arena = mf_arena_in(self->region, self->region_size);
+        shared = MF_NEW(&arena, shared_state);
+        shared->arena = arena;
+    }
+    shared->finished = 0;
+    mf_answer *results = MF_NEW_ARRAY(&shared->arena, mf_answer, count);
     while (shared->finished < count) {
         pid_t child = mf_fork_child();
         if (child < 0)

@@ -309,7 +309,8 @@ static bool run_cases(mf_backend *backend, const mf_case *const *cases, int coun
                       const mf_run_options *options, mf_answer *answers, mf_error *error) {
     (void)error;
     library_backend *self = (library_backend *)backend;
-    mf_arena_reset(&self->answers);
+    if (!options->keeps_answers)
+        mf_arena_reset(&self->answers);
     for (int i = 0; i < count; i++)
         mf_interpret(backend, cases[i], options, &self->answers, &answers[i]);
     return true;

@@ -1,5 +1,7 @@
 #include "harness/compare/judge.h"
 
+#include "harness/symbolic/check.h"
+
 enum { ONE_REFUSAL_IN = 16 };
 
 // Decided by the case alone, so that a seed fixes a run.
@@ -13,6 +15,17 @@ static bool worth_asking_fake(const mf_pair *pair, const mf_case *c, const mf_an
             hash = mf_hash_mix(hash, (uint64_t)(c->inputs[i].sizes[d] ^ c->inputs[i].strides[d]));
     }
     return real->steps[0].status == MF_INVALID && hash % ONE_REFUSAL_IN == 0;
+}
+
+// A case that states other inputs is about a symbolic run, whatever the options say.
+static bool judge_symbolically(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+                               mf_error *error) {
+    if (pair->run.symbolic)
+        return mf_check_other_inputs(pair, arena, verdict, error);
+    mf_pair tracing = *pair;
+    tracing.run.symbolic = tracing.run.keeps_answers = true;
+    const mf_case *c = verdict->c;
+    return mf_judge(&tracing, arena, &c, 1, verdict, error);
 }
 
 bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
@@ -37,8 +50,12 @@ bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases,
     if (asked_count > 0 &&
         !pair->fake->run(pair->fake, asked, asked_count, &fake_options, fake, error))
         return false;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         mf_compare(pair, arena, &verdicts[i]);
+        if ((pair->run.symbolic || cases[i]->rerun_inputs) &&
+            !judge_symbolically(pair, arena, &verdicts[i], error))
+            return false;
+    }
     return true;
 }
 

@@ -4,6 +4,16 @@
 #include "harness/backends/backend.h"
 #include "harness/compare/mismatch.h"
 
+// The other inputs on which a symbolic run is checked.
+typedef enum mf_redraws { MF_REDRAW_ALL, MF_REDRAW_PASSING, MF_REDRAW_NONE } mf_redraws;
+
+// All that it takes to see a mismatch of this kind again, in the case that its verdict speaks of.
+static inline mf_redraws mf_redraws_for(mf_kind kind) {
+    return kind == MF_KIND_SPECIALIZED ? MF_REDRAW_ALL
+           : kind == MF_KIND_GUARD     ? MF_REDRAW_PASSING
+                                       : MF_REDRAW_NONE;
+}
+
 typedef struct mf_pair {
     mf_backend *fake, *real; // `fake` may be a real backend too: then values are compared
     mf_run_options run;      // `values` is set by the judge
@@ -11,6 +21,7 @@ typedef struct mf_pair {
     // Where the real side refuses the first call, ask the fake side only now and then. All it can
     // yield is a note, and a slow fake side is better spent on valid calls.
     bool samples_refusals;
+    mf_redraws redraws;
 } mf_pair;
 
 typedef struct mf_verdict {
@@ -18,10 +29,11 @@ typedef struct mf_verdict {
     // derived from it.
     const mf_case *c;
     const mf_answer *real;
-    const mf_answer *fake; // NULL if it was not asked
-    int calls;             // those that the real side reached
-    int valid;             // the leading calls that the real side accepted and that were compared
-    int compared;          // those, and a last call on which both sides had something to say
+    const mf_answer *fake;    // NULL if it was not asked
+    const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
+    int calls;                // those that the real side reached
+    int valid;    // the leading calls that the real side accepted and that were compared
+    int compared; // those, and a last call on which both sides had something to say
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;

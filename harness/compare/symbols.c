@@ -7,8 +7,10 @@ void mf_start_bindings(mf_comparison *cmp) {
     if (!shapes || shapes->symbol_count == 0)
         return;
     cmp->bindings = MF_NEW_ARRAY(cmp->arena, mf_binding, shapes->symbol_count);
+    const mf_binding *given = cmp->verdict->backed;
     for (int i = 0; i < shapes->symbol_count; i++)
-        cmp->bindings[i] = (mf_binding){shapes->symbols[i].hint, shapes->symbols[i].backed};
+        cmp->bindings[i] = (mf_binding){given ? given[i].value : shapes->symbols[i].hint,
+                                        shapes->symbols[i].backed};
 }
 
 bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value) {

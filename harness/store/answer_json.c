@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/case_text.h"
+#include "harness/symbolic/generalise.h"
 
 // Returns the text as a JSON string, and frees it.
 static json_t *take_string(mf_text *text) {
@@ -124,6 +125,24 @@ static json_t *range_end(int64_t end, int64_t open) {
     return end == open ? json_null() : json_integer(end);
 }
 
+static json_t *facts_to_json(const mf_shape_env *shapes, mf_fact_kind kind) {
+    json_t *array = json_array();
+    for (int i = 0; shapes && i < shapes->fact_count; i++) {
+        if (shapes->facts[i].kind != kind)
+            continue;
+        mf_text condition = {0};
+        mf_condition_print(&condition, shapes->facts[i].condition);
+        json_array_append_new(array, take_string(&condition));
+    }
+    return array;
+}
+
+static void set_unless_empty(json_t *object, const char *key, json_t *array) {
+    if (json_array_size(array) > 0)
+        json_object_set(object, key, array);
+    json_decref(array);
+}
+
 static void add_symbols(json_t *object, const mf_shape_env *shapes) {
     if (!shapes || shapes->symbol_count == 0)
         return;
@@ -135,6 +154,8 @@ static void add_symbols(json_t *object, const mf_shape_env *shapes) {
             json_pack("[oo]", range_end(range.low, INT64_MIN), range_end(range.high, INT64_MAX)));
     }
     json_object_set_new(object, "symbols", symbols);
+    set_unless_empty(object, "bounds", facts_to_json(shapes, MF_FACT_BOUND));
+    set_unless_empty(object, "assertions", facts_to_json(shapes, MF_FACT_ASSERTION));
 }
 
 static void add_refusal(json_t *object, mf_status status, const char *message) {
@@ -209,4 +230,44 @@ json_t *mf_step_to_json(const mf_case *c, const mf_answer *answer, int call, boo
         json_object_set(object, "arguments", arguments);
     json_decref(arguments);
     return object;
+}
+
+static json_t *stride_classes_to_json(const mf_input *input, const mf_observed *traced) {
+    mf_stride_summary summary = mf_summarise_strides(input);
+    if (summary.dense)
+        return json_string(summary.dense);
+    json_t *classes = json_array();
+    for (int d = 0; d < input->rank; d++) {
+        int inner = summary.follows[d];
+        // PyTorch also follows dims that are not neighbours.
+        const char *open = mf_size_symbol(traced->strides[d]) >= 0 ? "free" : "derived";
+        const char *name = inner == MF_STRIDE_FIXED  ? (input->strides[d] ? "one" : "zero")
+                           : inner == MF_STRIDE_FREE ? open
+                           : inner > d               ? "next"
+                                                     : "previous";
+        json_array_append_new(classes, json_string(name));
+    }
+    return classes;
+}
+
+void mf_add_guard_to_json(json_t *object, const mf_case *c, const mf_answer *answer) {
+    json_t *inputs = json_object(), *traced = json_object();
+    for (int i = 0; answer->inputs && i < c->input_count; i++) {
+        const mf_observed *input = &answer->inputs[i];
+        json_t *alias = input->storage == i + 1 ? json_null() : alias_to_json(c, input, NULL);
+        json_t *name = ref_name(c, mf_value_input(i).ref),
+               *pattern = tensor_to_json(input, alias, false);
+        json_object_set_new(pattern, "layout", stride_classes_to_json(&c->inputs[i], input));
+        json_object_set_new(inputs, json_string_value(name), pattern);
+        json_decref(name);
+    }
+    for (int i = 0; answer->shapes && i < answer->shapes->symbol_count; i++) {
+        const mf_symbol *symbol = &answer->shapes->symbols[i];
+        if (symbol->backed)
+            json_object_set_new(traced, symbol->name, json_integer(symbol->hint));
+    }
+    add_symbols(object, answer->shapes);
+    json_object_set_new(object, "inputs", inputs);
+    json_object_set_new(object, "traced", traced);
+    json_object_set_new(object, "guards", facts_to_json(answer->shapes, MF_FACT_GUARD));
 }

@@ -77,20 +77,20 @@ bool mf_guard_passes(const mf_trace *trace, const mf_input *inputs, mf_binding *
     return holds;
 }
 
-bool mf_trace_is_size(const mf_trace *trace, int symbol) {
+mf_dim mf_trace_find_size(const mf_trace *trace, int symbol) {
     for (int i = 0; i < trace->c->input_count; i++)
         for (int dim = 0; dim < trace->inputs[i].rank; dim++)
             if (mf_size_symbol(trace->inputs[i].sizes[dim]) == symbol)
-                return true;
-    return false;
+                return (mf_dim){i, dim};
+    return (mf_dim){-1, -1};
 }
 
 int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard) {
     mf_condition c = guard->condition;
-    if (c.relation != MF_EQ || (c.left.expr && c.right.expr))
+    if (guard->call < 0 || c.relation != MF_EQ || (c.left.expr && c.right.expr))
         return -1;
     int symbol = mf_size_symbol(c.left.expr ? c.left : c.right);
-    return symbol >= 0 && mf_trace_is_size(trace, symbol) ? symbol : -1;
+    return symbol >= 0 && mf_trace_find_size(trace, symbol).input >= 0 ? symbol : -1;
 }
 
 void mf_add_opaque_guard(mf_shape_env *shapes, const char *formula) {

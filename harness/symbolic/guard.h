@@ -21,8 +21,13 @@ mf_binding *mf_trace_hints(mf_arena *arena, const mf_trace *trace);
 // equal sizes, stride classes and recorded conditions. If so, `bindings` holds their symbols.
 bool mf_guard_passes(const mf_trace *trace, const mf_input *inputs, mf_binding *bindings);
 
-bool mf_trace_is_size(const mf_trace *trace, int symbol);
-// The size symbol that a guard sets equal to a number, or -1.
+typedef struct mf_dim {
+    int input, dim;
+} mf_dim;
+
+// The first dim whose size is the symbol. Its `input` is -1 for a stride's or an offset's symbol.
+mf_dim mf_trace_find_size(const mf_trace *trace, int symbol);
+// The size symbol that a call's guard sets equal to a number, or -1.
 int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard);
 
 // Stands in for a guard that is beyond our expressions: the backed symbols that `formula` names

@@ -174,13 +174,25 @@ static void draw_passing(drawer *d, int wanted) {
     }
 }
 
-// Multiples keep a size divisible by what it was divisible by.
+static bool is_traced_size(const drawer *d, mf_size size) {
+    for (int symbol = 0; symbol < d->trace->shapes->symbol_count; symbol++)
+        if (d->is_size[symbol] && mf_size_same(size, mf_int(d->hints[symbol].value)))
+            return true;
+    return false;
+}
+
+// Multiples keep a size divisible by what it was divisible by. One that equals another size would
+// share that size's symbol in a fresh trace.
 static void draw_unpinned(drawer *d, int guard, int symbol) {
-    for (int probe = 0; probe < MF_PIN_PROBES; probe++) {
+    static const int primes[] = {2, 3, 5, 7};
+    for (int i = 0, probes = 0; i < MF_COUNT(primes) && probes < MF_PIN_PROBES; i++) {
+        mf_size multiple = mf_size_mul(mf_int(d->hints[symbol].value), mf_int(primes[i]));
+        if (is_traced_size(d, multiple))
+            continue;
         start_from_hints(d);
-        set_value(d, symbol, mf_size_mul(mf_int(d->hints[symbol].value), mf_int(2 + probe)));
+        set_value(d, symbol, multiple);
         carry_strides(d);
-        keep(d, guard);
+        probes += keep(d, guard);
     }
 }
 
@@ -229,7 +241,7 @@ mf_redraw_list mf_redraw_inputs(mf_arena *arena, const mf_trace *trace, int pass
         .candidate = mf_arena_copy(arena, c->inputs, (size_t)c->input_count * sizeof *c->inputs),
     };
     for (int symbol = 0; symbol < trace->shapes->symbol_count; symbol++)
-        d.is_size[symbol] = mf_trace_is_size(trace, symbol);
+        d.is_size[symbol] = mf_trace_find_size(trace, symbol).input >= 0;
     for (int i = 0; i < trace->guard_count; i++)
         d.conditions[i] = trace->guards[i].condition;
 

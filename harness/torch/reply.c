@@ -15,6 +15,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+#include "harness/symbolic/guard.h"
+
 static const char *const refusal_names[] = {
     [MF_OK] = "",
     [MF_INVALID] = "invalid",
@@ -111,6 +113,8 @@ static void read_shape_news(reader *r, const json_t *object) {
         // One that is beyond our expressions, such as a fact about a float, goes unchecked.
         if (mf_condition_parse(shapes(r), string_at(r, fact, 1), &condition))
             mf_add_fact(shapes(r), kind, condition);
+        else if (kind == MF_FACT_GUARD)
+            mf_add_opaque_guard(shapes(r), string_at(r, fact, 1));
     }
 }
 

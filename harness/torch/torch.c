@@ -156,7 +156,8 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
     torch_backend *self = (torch_backend *)backend;
     self->options = options;
     self->error = error;
-    mf_arena_reset(&self->arena);
+    if (!options->keeps_answers)
+        mf_arena_reset(&self->arena);
     mf_torch_job *jobs = MF_NEW_ARRAY(&self->arena, mf_torch_job, count);
     int job_count = 0;
     for (int i = 0; i < count; i++) {

@@ -16,6 +16,7 @@ from metafuzz import operators, progress
 from metafuzz.fake import FakeSide
 from metafuzz.program import Case, Options, Side
 from metafuzz.sides import EagerSide, MetaSide
+from metafuzz.symbolic import SymbolicSide
 
 SIDES: dict[str, type[Side]] = {
     "torch-eager": EagerSide,
@@ -63,7 +64,8 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
         request = json.loads(line.decode(errors="replace"))
         options = Options(**request["options"])
         limit_data(size + options.memory)
-        answers = answer_batch(side, request["cases"], options, page)
+        chosen = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
+        answers = answer_batch(chosen, request["cases"], options, page)
         channel.sendall(f"{encode(answers)}\n".encode())
         size = data_size()
         if size > first_size + RETIREMENT_GROWTH:
