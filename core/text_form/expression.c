@@ -183,8 +183,8 @@ static bool add_sum(mf_parser *p, const char *where, const mf_arguments *argumen
 
 // The name under `operator` of a Python function on numbers, or NULL.
 static const char *operator_name(mf_arena *arena, mf_span path) {
-    static const char *const prefixes[] = {"operator.", "_operator.", "math.", "torch.sym_",
-                                           "torch._sym_"};
+    static const char *const prefixes[] = {"operator.", "_operator.", "math.",
+                                           "math_",     "torch.sym_", "torch._sym_"};
     if (mf_span_is(path, "min") || mf_span_is(path, "max"))
         return mf_span_string(arena, path);
     for (int i = 0; i < MF_COUNT(prefixes); i++) {

@@ -4,7 +4,7 @@
 //   statement.c   declarations and assignments
 //   expression.c  arguments, and arithmetic on sizes
 //   call.c        finds a call's op and binds its arguments
-//   symbols.c     gives a graph with dynamic shapes concrete sizes
+//   dynamic/      gives a graph with dynamic shapes concrete sizes
 #pragma once
 
 #include "core/name_table.h"

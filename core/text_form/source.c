@@ -1,5 +1,7 @@
 #include "core/text_form/source.h"
 
+#include <string.h>
+
 enum { ESCAPE = 0x1b, BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd, LAST_CODE_POINT = 0x10ffff };
 
 typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
@@ -98,6 +100,29 @@ static size_t plain_prefix(const unsigned char *bytes, size_t length) {
     return i;
 }
 
+// Where the message starts in a line of `TORCH_LOGS` output, or NULL if it is no such line:
+// "I0102 03:04:05.678 910 torch/file.py:11] [0/0] [__aot_graphs] message".
+static char *log_message(char *line, const char *end) {
+    const char *level = line + (mf_starts_with(line, "[rank") ? strcspn(line, ":\n") : 0);
+    level += *level == ':';
+    if (end - level < 6 || !strchr("VDIWE", *level) || strspn(level + 1, "0123456789") != 4 ||
+        level[5] != ' ')
+        return NULL;
+    char *artifact = memmem(line, (size_t)(end - line), "] [__", 5);
+    char *closing = artifact ? memchr(artifact + 1, ']', (size_t)(end - artifact - 1)) : NULL;
+    return closing ? closing + 1 : NULL;
+}
+
+// Keeps only a log's indented messages, which are its graphs. Lines and columns stay as they were.
+static void blank_out_logging(char *text) {
+    for (char *line = strstr(text, "] [__") ? text : NULL; line;) {
+        char *end = line + strcspn(line, "\n"), *message = log_message(line, end);
+        if (message)
+            memset(line, ' ', (size_t)((mf_starts_with(message, "     ") ? message : end) - line));
+        line = *end ? end + 1 : NULL;
+    }
+}
+
 void mf_source_decode(mf_text *text, const char *bytes, size_t length) {
     const unsigned char *start = (const unsigned char *)(length ? bytes : "");
     size_t plain = plain_prefix(start, length);
@@ -114,4 +139,5 @@ void mf_source_decode(mf_text *text, const char *bytes, size_t length) {
             out = mf_utf8_encode(out, c);
     }
     mf_text_set_length(text, (size_t)(out - text->data));
+    blank_out_logging(text->data);
 }

@@ -3,8 +3,8 @@
 
 #include "core/text.h"
 
-// Appends UTF-8 with "\n" line ends and no colour codes. `bytes` may be UTF-8, or UTF-16 with a
-// byte order mark; a byte that is not UTF-8 is read as Latin-1.
+// Fills `text` with UTF-8 that has "\n" line ends, and no colour codes or prefixes of PyTorch's
+// logging. `bytes` may be UTF-8, or UTF-16 with a byte order mark; any other byte is Latin-1.
 void mf_source_decode(mf_text *text, const char *bytes, size_t length);
 // Writes one to four bytes, and returns their end.
 char *mf_utf8_encode(char *out, uint32_t code_point);

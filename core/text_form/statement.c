@@ -168,7 +168,9 @@ static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value
                      mf_annotation *annotation) {
     bool is_result = value->kind == MF_VALUE_REF && !value->ref.is_input;
     if (annotation->formula) {
-        if (is_result && value->ref.item == MF_WHOLE)
+        bool is_newest = is_result && value->ref.index == p->draft.c.call_count - 1;
+        if (is_newest && value->ref.item == MF_WHOLE &&
+            mf_call_op_name(&p->draft.c.calls[value->ref.index]))
             note_size(p, value->ref.index, annotation, false);
         return true;
     }
