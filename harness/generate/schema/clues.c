@@ -145,6 +145,11 @@ static void read_quote(mf_arena *arena, const char *at, mf_clues *clues) {
         clues->quotes[clues->quote_count++] = mf_arena_strndup(arena, at + 1, length);
 }
 
+static bool is_listed(const char *message, const char *start, const char *end) {
+    bool follows_or = start - message > 3 && mf_starts_with(start - 4, " or ");
+    return follows_or || *end == ',' || mf_starts_with(end, " or ");
+}
+
 void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *parameters,
                    int parameter_count, mf_clues *clues) {
     *clues = (mf_clues){0};
@@ -155,6 +160,9 @@ void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *par
         } else if (mf_is_name_part(*at)) {
             while (mf_is_name_part(*at))
                 at++;
+            if (is_listed(message, start, at) && clues->listed_count < MF_MAX_CLUES)
+                clues->listed[clues->listed_count++] =
+                    mf_arena_strndup(arena, start, (size_t)(at - start));
             start += start[0] == 'k' && isupper((unsigned char)start[1]); // C++ says "kLong"
             read_word(start, (size_t)(at - start), parameters, parameter_count, clues);
         } else {
@@ -164,6 +172,8 @@ void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *par
                 read_quote(arena, at, clues);
             else if (*at == '%')
                 clues->topics |= MF_TOPIC_DIVISIBLE;
+            else if (*at == '=')
+                clues->topics |= MF_TOPIC_SAME;
             else if (*at == '<' || *at == '>')
                 clues->topics |= MF_TOPIC_RANGE;
             at++;

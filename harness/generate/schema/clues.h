@@ -28,7 +28,9 @@ typedef struct mf_clues {
     int64_t numbers[MF_MAX_CLUES];
     mf_shape shapes[MF_MAX_CLUES];    // "[2, 3]", "(2, 3)", "2x3"
     const char *quotes[MF_MAX_CLUES]; // in the arena
-    int number_count, shape_count, quote_count;
+    // The words around "or" and commas, which may be choices that have no quotes. In the arena.
+    const char *listed[MF_MAX_CLUES];
+    int number_count, shape_count, quote_count, listed_count;
 } mf_clues;
 
 void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *parameters,

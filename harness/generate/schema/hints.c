@@ -40,7 +40,7 @@ static const char integer_hints[] =
     "idx=-1|0 "
     "ignore_index=-100|0 "
     "factor/chunks/sections/heads/head=1..2 "
-    "size/n/steps/bins=1..5|Z";
+    "size/n/num/steps/bins=1..5|1..5|Z|8";
 
 static const char integer_list_hints[] = "dim/axis/axes=dims|dims|dim "
                                          "dims=dims|order "
@@ -125,7 +125,8 @@ const char *mf_hint_from_name(const mf_parameter *parameter) {
 const char *mf_hint_from_type(const mf_type *type) {
     switch (type->base) {
     case MF_TYPE_TENSOR:
-        return "[Z]|[Z]|[N]|[C]|[]|[1]|[Z,O]|[Z,O]|[O,Z]|[*R]|[*Y]|i64[N]:0..1";
+        return "[Z]|[Z]|[N]|[C]|[O]|[]|[1]|[Z,O]|[Z,O]|[O,Z]|[N,C]|[C,Z]|[N,Z,O]|[*R]|[*Y]|i64[N]:"
+               "0..1";
     case MF_TYPE_INT:
         return type->is_list ? "[*X]|[*Y]|dims|1|1..2|0..2" : "0..4|1|2|Z|N|dim";
     case MF_TYPE_STRING:
@@ -177,7 +178,7 @@ static const matches *find_matches(const char *name) {
 }
 
 const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
-    const matches *found = find_matches(op->base);
+    const matches *found = find_matches(mf_bare_name(op));
     return found->count ? &mf_recipes[found->recipes[mf_rng_below(rng, found->count)]] : NULL;
 }
 
@@ -188,8 +189,13 @@ bool mf_names_dims(const mf_parameter *parameter) {
             !strcmp(name, "start_dim") || !strcmp(name, "end_dim"));
 }
 
+const char *mf_bare_name(const mf_op *op) {
+    const char *dot = strchr(op->base, '.');
+    return dot ? dot + 1 : op->base;
+}
+
 int mf_spatial_rank(const mf_op *op) {
-    for (const char *at = op->base; *at; at++) {
+    for (const char *at = mf_bare_name(op); *at; at++) {
         if (*at >= '1' && *at <= '3' && at[1] == 'd')
             return *at - '0';
     }

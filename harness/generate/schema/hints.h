@@ -23,5 +23,7 @@ const char *mf_hint_from_type(const mf_type *type);
 
 // Whether an integer, or a list of them, names dims of a tensor.
 bool mf_names_dims(const mf_parameter *parameter);
+// Its base name, without a namespace.
+const char *mf_bare_name(const mf_op *op);
 // The 2 of "conv2d", or 0.
 int mf_spatial_rank(const mf_op *op);

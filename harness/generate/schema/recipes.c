@@ -55,9 +55,9 @@ const mf_recipe mf_recipes[] = {
     {"*conv_transpose* *convolution",
      "input/self=[N,I,*S] weight=[I,O,*K] bias=[O] groups=1 transposed=True padding=0"},
     {"conv_tbc*", "self=[T+2,N,I] weight=[1..3,I,O] bias=[O] pad=0..1"},
-    {"deform_conv2d", "input=[N,I,H+1,W+1] weight=[O,I,2,2] offset=[N,8,H,W] mask=[N,4,H,W] "
-                      "bias=[O] stride_h/stride_w/dilation_h/dilation_w/groups/offset_groups=1 "
-                      "pad_h/pad_w=0"},
+    {"*deform_conv2d*", "input=[N,I,H+1,W+1] weight=[O,I,2,2] offset=[N,8,H,W] mask=[N,4,H,W] "
+                        "bias=[O] stride_h/stride_w/dilation_h/dilation_w/groups/offset_groups=1 "
+                        "pad_h/pad_w=0 grad=[N,O,H,W]"},
     {"*pool* *_pad1d* *_pad2d* *_pad3d* im2col", "self/input/x=[N,C,*S]|[N,C,*S]|[C,*S]"},
     {"fractional_max_pool*", "self=[N,C,*S] kernel_size/output_size=1..2 "
                              "random_samples=[N,C,2]:unit|[N,C,3]:unit"},

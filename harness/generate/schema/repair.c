@@ -80,6 +80,8 @@ static bool swap_size(mf_site *site, const mf_clues *clues, int64_t from, int64_
 // "Expected 3, got 2".
 static bool fix_size(mf_site *site, const mf_clues *clues) {
     int64_t from = clues->number_count > 1 ? draw_number(site, clues) : mf_site_draw_size(site);
+    if (clues->number_count == 0 && !(clues->topics & (MF_TOPIC_SIZE | MF_TOPIC_SAME)))
+        return false;
     return swap_size(site, clues, from, draw_number(site, clues));
 }
 
@@ -110,7 +112,7 @@ static bool fix_shape(mf_site *site, const mf_clues *clues) {
     return mf_edit_shape(site->maker, mf_site_input(site, tensor), shape);
 }
 
-// Makes a tensor more like another: in shape, in one size, or in dtype.
+// Makes a tensor more like another: in some or all of its sizes, or in dtype.
 static bool fix_difference(mf_site *site, const mf_clues *clues) {
     int tensor = draw_suspect(site, clues);
     const mf_input *model = mf_site_input(site, mf_rng_below(site->rng, site->tensor_count));
@@ -118,8 +120,11 @@ static bool fix_difference(mf_site *site, const mf_clues *clues) {
     mf_shape shape = mf_shape_of(model);
     if (clues->topics & MF_TOPIC_DTYPE)
         return mf_edit_dtype(site->maker, site->c, site->tensors[tensor].input, model->dtype);
-    if (input->rank == 0 || model->rank == 0 || mf_rng_percent(site->rng, 50))
+    if (input->rank == 0 || model->rank == 0 || mf_rng_percent(site->rng, 55)) {
+        while (shape.rank > 1 && mf_rng_percent(site->rng, 40))
+            mf_shape_erase(&shape, mf_rng_below(site->rng, shape.rank));
         return mf_edit_shape(site->maker, input, &shape);
+    }
     int dim = mf_rng_below(site->rng, input->rank);
     return mf_site_set_size(site, tensor, dim, shape.sizes[mf_rng_below(site->rng, shape.rank)]);
 }
@@ -179,9 +184,12 @@ static bool is_string(const mf_parameter *parameter, const mf_value *value) {
 // "Expected 'sum' or 'mean'".
 static bool fix_choice(mf_site *site, const mf_clues *clues) {
     int argument = mf_site_draw_argument(site, is_string);
-    if (argument < 0 || clues->quote_count == 0)
+    bool quoted = clues->quote_count > 0 && mf_rng_percent(site->rng, 70);
+    int count = quoted ? clues->quote_count : clues->listed_count;
+    if (argument < 0 || count == 0)
         return false;
-    mf_value choice = mf_value_string(clues->quotes[mf_rng_below(site->rng, clues->quote_count)]);
+    mf_value choice =
+        mf_value_string((quoted ? clues->quotes : clues->listed)[mf_rng_below(site->rng, count)]);
     bool changed = !mf_value_equal(&choice, &site->args[argument]);
     site->args[argument] = choice;
     return changed;
@@ -238,7 +246,7 @@ static const struct repair {
 } repairs[] = {
     {MF_TOPIC_DTYPE, 16, true, fix_dtype},
     {MF_TOPIC_RANK, 10, true, fix_rank},
-    {MF_TOPIC_SIZE | MF_TOPIC_SAME | MF_TOPIC_RANK, 8, true, fix_size},
+    {0, 8, true, fix_size},
     {MF_TOPIC_DIVISIBLE, 12, true, fix_multiple},
     {0, 8, true, fix_shape},
     {MF_TOPIC_SAME | MF_TOPIC_SIZE, 6, true, fix_difference},
@@ -249,7 +257,7 @@ static const struct repair {
     {MF_TOPIC_CONTENTS | MF_TOPIC_RANGE, 5, true, fix_contents},
     {0, 16, false, fix_choice},
     {0, 5, false, fix_argument},
-    {MF_TOPIC_RANGE | MF_TOPIC_SIZE | MF_TOPIC_RANK | MF_TOPIC_DIVISIBLE, 6, false, fix_integer},
+    {0, 6, false, fix_integer},
 };
 
 static int weight_of(const struct repair *repair, const mf_site *site, const mf_clues *clues) {
@@ -260,7 +268,8 @@ static int weight_of(const struct repair *repair, const mf_site *site, const mf_
 bool mf_repair(mf_site *site, const char *message) {
     mf_clues clues;
     mf_read_clues(site->maker->arena, message, site->parameters, site->arg_count, &clues);
-    if (!clues.topics && !clues.arguments && !clues.quote_count && !clues.shape_count)
+    if (!clues.topics && !clues.arguments && !clues.quote_count && !clues.listed_count &&
+        !clues.number_count)
         return false;
     int total = 0;
     for (int i = 0; i < MF_COUNT(repairs); i++)

@@ -289,7 +289,7 @@ uint64_t mf_donor_key(const mf_op *op) {
                                            "native_", "unsafe_",  "_"};
     static const char *const endings[] = {"_backward",     "_forward", "_functional", "_copy",
                                           "_with_indices", "_helper",  "_impl"};
-    const char *stem = op->base;
+    const char *stem = mf_bare_name(op);
     for (int i = 0; i < MF_COUNT(prefixes); i++) {
         if (mf_starts_with(stem, prefixes[i]))
             stem += strlen(prefixes[i]);
