@@ -27,17 +27,12 @@ static const mf_observed *first_seen(const mf_answer *answer, mf_ref ref) {
     return NULL;
 }
 
-static bool same_ref(mf_ref a, mf_ref b) {
-    return a.is_input == b.is_input && a.index == b.index && a.item == b.item &&
-           a.subitem == b.subitem;
-}
-
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call) {
     int made = ref.is_input ? -1 : ref.index;
     for (int i = (int)mf_min(call, answer->step_count) - 1; i > made; i--) {
         const mf_step *step = &answer->steps[i];
         for (int k = 0; k < step->operand_count; k++) {
-            if (same_ref(step->operands[k].ref, ref))
+            if (mf_same_ref(step->operands[k].ref, ref))
                 return mf_operand_now(&step->operands[k]);
         }
     }

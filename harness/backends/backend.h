@@ -19,6 +19,7 @@ struct mf_backend {
     const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
     bool is_real;
     bool is_builtin;
+    bool is_slow;    // a call takes far longer than generating one does
     bool in_process; // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
 

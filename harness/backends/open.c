@@ -20,8 +20,12 @@ mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
         mf_suggestion_offer(&suggestion, builtin_libraries[i]->name);
     }
     for (int i = 0; i < MF_COUNT(torch_names); i++) {
-        if (strcmp(name, torch_names[i]) == 0)
-            return mf_torch_backend(name, options, catalogue, error);
+        if (strcmp(name, torch_names[i]) == 0) {
+            mf_backend *backend = mf_torch_backend(name, options, catalogue, error);
+            if (backend)
+                backend->is_slow = true;
+            return backend;
+        }
         mf_suggestion_offer(&suggestion, torch_names[i]);
     }
     *bad_name = true;

@@ -13,14 +13,14 @@ typedef enum mf_trait {
     MF_TRAIT_EMPTY,
     MF_TRAIT_ZERO_DIM,
     MF_TRAIT_BROADCAST,
-    MF_TRAIT_BOOL, // dtypes other than f32, by class
+    MF_TRAIT_DOUBLE, // dtypes other than f32, by class, the plainest first
     MF_TRAIT_INTEGER,
     MF_TRAIT_LOW_PRECISION,
-    MF_TRAIT_DOUBLE,
+    MF_TRAIT_BOOL,
     MF_TRAIT_COMPLEX,
 } mf_trait;
 
-enum { MF_TRAIT_COUNT = MF_TRAIT_COMPLEX + 1 };
+enum { MF_TRAIT_COUNT = MF_TRAIT_COMPLEX + 1, MF_FIRST_DTYPE_TRAIT = MF_TRAIT_DOUBLE };
 
 typedef struct mf_trigger {
     uint32_t traits; // a bit per mf_trait

@@ -1,0 +1,164 @@
+#include "harness/shrink/examine.h"
+
+#include "core/memory.h"
+#include "harness/generate/generate.h"
+#include "harness/shrink/shrinker.h"
+
+enum {
+    SMALL_SIZE = 3,
+    FRESH_ATTEMPTS = 3000,
+    FRESH_STARTS = 3,
+    HANG_SPEEDUP = 20, // a hang shrinks under this fraction of the time limit
+    SHORTEST_TIMEOUT_MS = 20,
+};
+
+// Probes to spend on one mismatch. A probe of PyTorch costs a hundred times one of the C kernels,
+// and one that kills it a hundred times more.
+static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
+    if (is_cheap)
+        return kind == MF_KIND_HANG ? 300 : 2000;
+    if (!pair->run.small)
+        return kind == MF_KIND_HANG ? 30 : 400;
+    if (mf_kind_is_death(kind))
+        return kind == MF_KIND_HANG ? 12 : 30;
+    return mf_kind_is_note(kind) && !pair->strict ? 30 : 150;
+}
+
+static bool has_large_size(const mf_case *c) {
+    for (int i = 0; i < c->input_count; i++) {
+        for (int d = 0; d < c->inputs[i].rank; d++) {
+            if (c->inputs[i].sizes[d] > SMALL_SIZE)
+                return true;
+        }
+    }
+    return false;
+}
+
+static mf_shrinker new_shrinker(const mf_shrinker *like, int probes) {
+    return (mf_shrinker){
+        .pair = like->pair, .key = like->key, .probes_left = probes, .error = like->error};
+}
+
+// Sizes can be tied in ways that no pass knows, but a generator does: look among fresh, small
+// calls.
+static void try_fresh_calls(mf_shrinker *s, int probes) {
+    const mf_op *op = mf_last_call(s->best)->op;
+    mf_arena arena = {0};
+    mf_rng rng = mf_rng_seeded(s->key, 0);
+    mf_maker maker = {&arena, &rng, s->pair.fake->dtypes & s->pair.real->dtypes};
+    for (int attempt = 0, starts = 0;
+         attempt < FRESH_ATTEMPTS && starts < FRESH_STARTS && has_large_size(s->best) && !s->broken;
+         attempt++) {
+        mf_arena_reset(&arena);
+        mf_case *c = mf_case_new(&arena);
+        mf_generate_call(&maker, c, NULL, op);
+        mf_shrinker other = new_shrinker(s, probes);
+        if (!has_large_size(c) && mf_shrinker_adopt(&other, c) &&
+            mf_trigger_covers(other.traits, s->traits)) {
+            starts++;
+            mf_shrink(&other);
+            if (!has_large_size(other.best) && mf_trigger_covers(s->traits, other.traits))
+                mf_shrinker_adopt(s, other.best);
+        }
+        s->broken |= other.broken;
+        mf_shrinker_free(&other);
+    }
+    mf_arena_free(&arena);
+}
+
+static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
+    bool is_cheap = !mf_pair_is_slow(&s->pair);
+    s->probes_left = probe_budget(&s->pair, suspect->kind, is_cheap);
+    if (suspect->kind == MF_KIND_HANG)
+        s->pair.run.timeout_ms =
+            (int)mf_max(SHORTEST_TIMEOUT_MS, s->pair.run.timeout_ms / HANG_SPEEDUP);
+    // Most drafts that the real side refuses need no second opinion.
+    s->pair.samples_refusals = s->real->steps[0].status == MF_OK;
+    if (suspect->is_minimal && !s->keeps_annotations) {
+        mf_shrink_program(s);
+        mf_shrink_traits(s);
+        return;
+    }
+    mf_shrink(s);
+    const mf_call *call = mf_last_call(s->best);
+    if (is_cheap && !s->keeps_annotations && s->best->call_count == 1 && !call->misfit &&
+        mf_can_generate(call->op))
+        try_fresh_calls(s, probe_budget(&s->pair, suspect->kind, is_cheap));
+}
+
+static void refresh(mf_backend *backend) {
+    if (backend->refresh)
+        backend->refresh(backend);
+}
+
+// Runs `c` once more with nothing left over from earlier cases. A `trigger` of NULL stands for all
+// its traits.
+static bool confirm(const mf_pair *pair, const mf_case *c, uint64_t key, const mf_trigger *trigger,
+                    mf_finding **finding, mf_error *error) {
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    refresh(pair->fake);
+    refresh(pair->real);
+    bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
+    const mf_mismatch *mismatch = judged ? mf_verdict_find(&verdict, key) : NULL;
+    if (mismatch)
+        *finding = mf_finding_new(pair, &verdict, mismatch,
+                                  trigger ? *trigger
+                                          : mf_traits_of(verdict.c, verdict.real, mismatch->call));
+    mf_arena_free(&arena);
+    return judged;
+}
+
+bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **finding,
+                mf_error *error) {
+    mf_pair pair = *given;
+    pair.samples_refusals = false;
+    pair.run.symbolic |= suspect->c->rerun_inputs != NULL;
+    mf_shrinker s = {.pair = pair, .key = suspect->key, .error = error};
+    *finding = NULL;
+    if (mf_shrinker_adopt(&s, suspect->c)) {
+        mf_case *original = s.best;
+        shrink(&s, suspect);
+        mf_trigger trigger = mf_find_trigger(&s);
+        mf_case_remove_unused_inputs(s.best);
+        s.broken = s.broken || !confirm(&pair, s.best, s.key, &trigger, finding, error);
+        if (!*finding && !s.broken && s.best != original) {
+            mf_case_remove_unused_inputs(original);
+            s.broken = !confirm(&pair, original, s.key, NULL, finding, error);
+        }
+    }
+    mf_shrinker_free(&s);
+    return !s.broken;
+}
+
+bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal, mf_verdict *counts,
+                     mf_finding_list *findings, mf_error *error) {
+    mf_pair pair = *given;
+    pair.samples_refusals = false;
+    mf_arena arena = {0};
+    mf_verdict verdict = {0};
+    bool ok = mf_judge(&pair, &arena, &c, 1, &verdict, error);
+    int count = ok ? verdict.mismatch_count : 0;
+    // Examining runs the backends again, which ends the verdict's life.
+    mf_suspect *suspects = MF_NEW_ARRAY(&arena, mf_suspect, count);
+    int *lines = MF_NEW_ARRAY(&arena, int, count);
+    for (int i = 0; i < count; i++) {
+        const mf_mismatch *m = &verdict.mismatches[i];
+        suspects[i] = (mf_suspect){c, mf_mismatch_key(verdict.c, m), m->kind, is_minimal};
+        lines[i] = m->expectation ? m->expectation->line : verdict.c->calls[m->call].line;
+    }
+    for (int i = 0; ok && i < count; i++) {
+        mf_finding *finding;
+        ok = mf_examine(&pair, &suspects[i], &finding, error);
+        if (finding) {
+            mf_finding_set_source(finding, c->name, c->file, lines[i]);
+            *MF_PUSH(findings) = finding;
+        }
+    }
+    *counts = verdict;
+    counts->c = c;
+    counts->real = counts->fake = NULL;
+    counts->mismatches = NULL;
+    mf_arena_free(&arena);
+    return ok;
+}

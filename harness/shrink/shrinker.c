@@ -1,0 +1,122 @@
+// Runs drafts, keeps the simplest that still shows the mismatch, and repeats the passes.
+#include "harness/shrink/shrinker.h"
+
+#include <stdlib.h>
+
+#include "core/case_text.h"
+#include "core/memory.h"
+
+void mf_shrinker_free(mf_shrinker *s) {
+    free(s->tried.items);
+    mf_arena_free(&s->kept);
+    mf_arena_free(&s->drafts);
+    mf_arena_free(&s->verdicts);
+}
+
+mf_case *mf_draft(mf_shrinker *s) {
+    mf_arena_reset(&s->drafts);
+    return mf_case_clone(&s->drafts, s->best);
+}
+
+// Returns the mismatch if `c` shows it.
+static const mf_mismatch *probe(mf_shrinker *s, const mf_case *c, mf_verdict *verdict) {
+    mf_arena_reset(&s->verdicts);
+    s->probes_left--;
+    if (!mf_judge(&s->pair, &s->verdicts, &c, 1, verdict, s->error)) {
+        s->broken = true;
+        return NULL;
+    }
+    return mf_verdict_find(verdict, s->key);
+}
+
+static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *mismatch) {
+    mf_case *c = mf_case_clone(&s->kept, verdict->c);
+    s->real = mf_answer_clone(&s->kept, c, verdict->real);
+    s->traits = mf_traits_of(c, s->real, mismatch->call);
+    s->keeps_annotations = mismatch->expectation != NULL;
+    c->call_count = mismatch->call + 1;
+    c->name = NULL;
+    c->last_pick = NULL;
+    for (int i = 0; i < c->call_count - s->keeps_annotations; i++)
+        c->calls[i].expectation_count = 0;
+    s->best = c;
+    s->weight = mf_weigh(c, s->traits);
+}
+
+bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
+    mf_verdict verdict;
+    const mf_mismatch *mismatch = probe(s, c, &verdict);
+    if (mismatch)
+        keep(s, &verdict, mismatch);
+    return mismatch != NULL;
+}
+
+static bool was_tried(mf_shrinker *s, const mf_case *c) {
+    mf_text text = {0};
+    mf_case_print(&text, c);
+    uint64_t hash = mf_hash_string(0, mf_text_string(&text));
+    mf_text_free(&text);
+    for (int i = 0; i < s->tried.count; i++) {
+        if (s->tried.items[i] == hash)
+            return true;
+    }
+    *MF_PUSH(&s->tried) = hash;
+    return false;
+}
+
+// Tidies the draft, and says whether it can be run.
+static bool prepare(mf_shrinker *s, mf_case *draft) {
+    mf_error fault;
+    draft->rerun_inputs = NULL; // the judge draws others that fit
+    mf_case_remove_unused_inputs(draft);
+    bool well_formed = mf_case_validate(draft, &fault);
+    s->malformed += !well_formed;
+    return well_formed && !s->broken;
+}
+
+// Shrinking must not bring in a trait, or the mismatch might turn into another bug. One class of
+// dtypes may give way to a plainer one.
+static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
+    traits.traits &= (1U << MF_FIRST_DTYPE_TRAIT) - 1;
+    return !mf_trigger_covers(s->traits, traits);
+}
+
+bool mf_offer(mf_shrinker *s, mf_case *draft) {
+    if (s->probes_left <= 0 || !prepare(s, draft) || mf_case_equal(draft, s->best) ||
+        was_tried(s, draft))
+        return false;
+    mf_verdict verdict;
+    const mf_mismatch *mismatch = probe(s, draft, &verdict);
+    if (!mismatch)
+        return false;
+    mf_trigger traits = mf_traits_of(verdict.c, verdict.real, mismatch->call);
+    bool has_fewer_calls = mismatch->call + 1 < s->best->call_count;
+    if (!has_fewer_calls &&
+        (adds_traits(s, traits) || !mf_is_lighter(mf_weigh(verdict.c, traits), s->weight)))
+        return false;
+    keep(s, &verdict, mismatch);
+    return true;
+}
+
+bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
+    mf_answer answer;
+    mf_run_options options = s->pair.run;
+    options.symbolic = false;
+    if (!prepare(s, draft))
+        return false;
+    s->broken =
+        !s->pair.real->run(s->pair.real, &(const mf_case *){draft}, 1, &options, &answer, s->error);
+    return !s->broken && answer.steps[answer.step_count - 1].status == MF_INVALID;
+}
+
+void mf_shrink(mf_shrinker *s) {
+    for (const mf_case *before = NULL; s->best != before && s->probes_left > 0 && !s->broken;) {
+        before = s->best;
+        mf_shrink_program(s);
+        if (s->keeps_annotations)
+            continue;
+        mf_shrink_traits(s);
+        mf_shrink_sizes(s);
+        mf_shrink_details(s);
+    }
+}
