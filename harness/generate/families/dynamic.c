@@ -46,10 +46,14 @@ static void item(mf_builder *b) {
 static void bincount(mf_builder *b) {
     mf_shape shape = mf_pick_shape(b, 1, 1);
     mf_put_indices(b, "self", b->dtype, shape, mf_rng_between(b->rng, 1, 6));
-    if (mf_wants(b, "weights"))
-        mf_put_tensor(b, "weights", mf_pick_dtype(b, MF_ORDERED), shape);
+    mf_dtype sums = MF_I64;
+    if (mf_wants(b, "weights")) {
+        mf_dtype weights = mf_pick_dtype(b, MF_ORDERED);
+        mf_put_tensor(b, "weights", weights, shape);
+        sums = weights == MF_F32 ? MF_F32 : MF_F64;
+    }
     mf_put_int(b, "minlength", mf_chance(b, 50) ? 0 : mf_pick_size(b));
-    mf_state_result(b, 0, MF_I64, (mf_shape){1, {0}});
+    mf_state_result(b, 0, sums, (mf_shape){1, {0}});
 }
 
 static void repeat_interleave(mf_builder *b) {
@@ -124,7 +128,7 @@ static void padded_to_jagged(mf_builder *b) {
 const mf_recipe mf_dynamic_recipes[] = {
     {"bincount", bincount, MF_SET_INTS},
     {"item", item, MF_ANY},
-    {"_jagged_to_padded_dense_forward", jagged_to_padded, MF_COMMON},
+    {"_jagged_to_padded_dense_forward", jagged_to_padded, MF_ORDERED},
     {"_local_scalar_dense", item, MF_ANY},
     {"masked_select", masked_select, MF_COMMON},
     {"nonzero", nonzero, MF_SET_BUILTIN},

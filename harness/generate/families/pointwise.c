@@ -8,6 +8,7 @@ enum {
     ONE_DTYPE = 1 << 3, // tensor operands must share a dtype
     DIVIDES = 1 << 4,   // an integer divisor must not be zero
     WRAPS = 1 << 5,     // Python may pass a number for a tensor
+    EXACT_OUT = 1 << 6, // the result is not cast to `out=`
 };
 
 enum { MAX_OPERANDS = 3 };
@@ -113,19 +114,19 @@ static void put_coefficients(mf_builder *b, int first) {
 }
 
 static void unary(mf_builder *b) {
-    b->casts_to_out = b->variant != 0;
+    b->casts_to_out = b->variant & (TO_FLOAT | TO_BOOL) && !(b->variant & EXACT_OUT);
     put_operands(b, 0, 1);
     put_coefficients(b, 1);
 }
 
 static void binary(mf_builder *b) {
-    b->casts_to_out = !(b->variant & ONE_DTYPE);
+    b->casts_to_out = !(b->variant & EXACT_OUT);
     put_operands(b, 0, 2);
     put_coefficients(b, 2);
 }
 
 static void ternary(mf_builder *b) {
-    b->casts_to_out = !(b->variant & ONE_DTYPE);
+    b->casts_to_out = true;
     put_operands(b, 0, MAX_OPERANDS);
     put_coefficients(b, MAX_OPERANDS);
 }
@@ -139,6 +140,11 @@ static void divide(mf_builder *b) {
             b->dtype = mf_pick_dtype(b, b->dtypes);
     }
     binary(b);
+}
+
+static void clamp_one_side(mf_builder *b) {
+    binary(b);
+    b->casts_to_out = is_tensor(b, 1);
 }
 
 static void clamp(mf_builder *b) {
@@ -172,9 +178,10 @@ static void logit(mf_builder *b) {
 }
 
 static void round_to(mf_builder *b) {
+    if (mf_parameter_of(b, "decimals") && !mf_dtype_in(b->dtype, MF_SET_FLOATS) && mf_chance(b, 75))
+        b->dtype = mf_pick_dtype(b, MF_SET_FLOATS);
     unary(b);
-    bool is_integer = mf_category_of(b->dtype) == MF_INTEGER;
-    mf_put_int(b, "decimals", is_integer && mf_chance(b, 80) ? 0 : mf_pick_between(b, -1, 2));
+    mf_put_int(b, "decimals", mf_pick_between(b, -1, 2));
 }
 
 enum { SIGNED = MF_NUMBERS | MF_SET_C32 }; // bool has no negative
@@ -200,8 +207,8 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"ceil", unary, MF_REALS},
     {"celu", unary, MF_SET_FLOATS},
     {"clamp", clamp, MF_REALS},
-    {"clamp_max", binary, MF_ORDERED},
-    {"clamp_min", binary, MF_ORDERED},
+    {"clamp_max", clamp_one_side, MF_ORDERED},
+    {"clamp_min", clamp_one_side, MF_ORDERED},
     {"copysign", binary, MF_ORDERED, TO_FLOAT},
     {"cos", unary, MF_COMMON, TO_FLOAT},
     {"cosh", unary, MF_COMMON, TO_FLOAT},
@@ -227,16 +234,16 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"gelu", gelu, MF_SET_FLOATS},
     {"gt", binary, MF_ORDERED, TO_BOOL},
     {"hardtanh", unary, MF_REALS},
-    {"heaviside", binary, MF_ORDERED, ONE_DTYPE},
+    {"heaviside", binary, MF_ORDERED, ONE_DTYPE | EXACT_OUT},
     {"hypot", binary, MF_SET_FLOATS},
     {"i0", unary, MF_ORDERED, TO_FLOAT},
     {"igamma", binary, MF_SET_FLOATS},
     {"igammac", binary, MF_SET_FLOATS},
     {"isfinite", unary, MF_SET_BUILTIN, TO_BOOL},
-    {"isinf", unary, MF_SET_BUILTIN, TO_BOOL},
-    {"isnan", unary, MF_SET_BUILTIN, TO_BOOL},
-    {"isneginf", unary, MF_ORDERED, TO_BOOL},
-    {"isposinf", unary, MF_ORDERED, TO_BOOL},
+    {"isinf", unary, MF_SET_BUILTIN, TO_BOOL | EXACT_OUT},
+    {"isnan", unary, MF_SET_BUILTIN, TO_BOOL | EXACT_OUT},
+    {"isneginf", unary, MF_ORDERED, TO_BOOL | EXACT_OUT},
+    {"isposinf", unary, MF_ORDERED, TO_BOOL | EXACT_OUT},
     {"isreal", unary, MF_SET_BUILTIN, TO_BOOL},
     {"lcm", binary, MF_SET_INTS},
     {"le", binary, MF_ORDERED, TO_BOOL},
@@ -274,7 +281,7 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"sgn", unary, MF_SET_BUILTIN},
     {"sigmoid", unary, MF_COMMON, TO_FLOAT},
     {"sign", unary, MF_ORDERED},
-    {"signbit", unary, MF_ORDERED, TO_BOOL},
+    {"signbit", unary, MF_ORDERED, TO_BOOL | EXACT_OUT},
     {"silu", unary, MF_INEXACT},
     {"sin", unary, MF_COMMON, TO_FLOAT},
     {"sinc", unary, MF_COMMON, TO_FLOAT},

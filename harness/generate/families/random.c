@@ -62,6 +62,7 @@ static void dropout_backward(mf_builder *b) {
     mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
     mf_put_broadcastable(b, "mask", mf_pick_dtype(b, MF_SET_BOOL), shape);
     mf_put_real_between(b, "scale", 0, 2);
+    mf_state_result(b, 0, mf_category_of(b->dtype) <= MF_INTEGER ? MF_F32 : b->dtype, shape);
 }
 
 const mf_recipe mf_random_recipes[] = {

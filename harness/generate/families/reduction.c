@@ -7,6 +7,7 @@ enum {
     TO_BOOL = 1 << 2,
     TO_INDEX = 1 << 3,
     TO_REAL = 1 << 4,
+    TO_FLOAT = 1 << 5,
 };
 
 static mf_dtype put_result_dtype(mf_builder *b) {
@@ -15,6 +16,8 @@ static mf_dtype put_result_dtype(mf_builder *b) {
         dtype = MF_I64;
     else if (b->variant & TO_BOOL && dtype != MF_U8)
         dtype = MF_B8;
+    else if (b->variant & TO_FLOAT && mf_category_of(dtype) <= MF_INTEGER)
+        dtype = MF_F32;
     else if (b->variant & TO_REAL)
         dtype = mf_dtypes[dtype].component;
     if (b->in_place)
@@ -80,7 +83,7 @@ const mf_recipe mf_reduction_recipes[] = {
     {"argmin", reduce, MF_REALS, NO_IDENTITY | TO_INDEX},
     {"cumprod", scan, MF_NUMBERS, WIDENS},
     {"cumsum", scan, MF_NUMBERS, WIDENS},
-    {"logsumexp", reduce, MF_COMMON},
+    {"logsumexp", reduce, MF_COMMON, TO_FLOAT},
     {"max", reduce, MF_ORDERED, NO_IDENTITY},
     {"mean", mean, MF_INEXACT},
     {"min", reduce, MF_ORDERED, NO_IDENTITY},
