@@ -2,11 +2,40 @@
 #include "core/case_text.h"
 #include "harness/compare/comparison.h"
 
-// A formula in an annotation names the symbols of another trace, and is not checked.
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+// A name that stands alone as a size, such as `u0`, takes the first real value that it meets.
+static void name_sizes(mf_comparison *cmp, const mf_expectation *expected,
+                       const mf_observed *tensor) {
+    for (int d = 0; d < expected->rank && tensor->rank == expected->rank; d++) {
+        const char *name = expected->sizes[d].formula;
+        if (!name || name[strspn(name, NAME_CHARACTERS)] || !mf_size_is_int(tensor->sizes[d]))
+            continue;
+        if (!cmp->annotated)
+            cmp->annotated = mf_shape_env_new(cmp->arena);
+        int64_t value = tensor->sizes[d].value;
+        if (mf_find_symbol(cmp->annotated, name, strlen(name)) < 0)
+            mf_new_backed(cmp->annotated, name, value, (mf_range){value, value});
+    }
+}
+
+// False for a formula with a name that has no value.
+static bool stated_value(const mf_comparison *cmp, mf_stated stated, int64_t *value) {
+    mf_size size = mf_int(stated.value);
+    if (stated.formula &&
+        (!cmp->annotated || !mf_size_parse(cmp->annotated, stated.formula, &size)))
+        return false;
+    return mf_size_pin(size, value);
+}
+
 static bool meets(const mf_comparison *cmp, mf_stated stated, mf_size size) {
-    int64_t value = size.value;
-    return stated.formula || (size.expr && !mf_claimed_value(cmp, size, &value)) ||
-           value == stated.value;
+    int64_t expected, value;
+    return !stated_value(cmp, stated, &expected) || !mf_claimed_value(cmp, size, &value) ||
+           value == expected;
+}
+
+static bool may_be(const mf_comparison *cmp, mf_size size, int64_t value) {
+    return meets(cmp, (mf_stated){.value = value}, size);
 }
 
 static bool meets_all(const mf_comparison *cmp, const mf_stated *stated, const mf_size *sizes,
@@ -18,9 +47,9 @@ static bool meets_all(const mf_comparison *cmp, const mf_stated *stated, const m
     return true;
 }
 
-static bool is_empty(const mf_observed *tensor) {
+static bool is_empty(const mf_comparison *cmp, const mf_observed *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
-        if (mf_size_same(tensor->sizes[d], mf_int(0)))
+        if (may_be(cmp, tensor->sizes[d], 0))
             return true;
     }
     return false;
@@ -30,8 +59,8 @@ static bool wrong_stride_matters(const mf_comparison *cmp, const mf_expectation 
                                  const mf_observed *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
         if (!meets(cmp, expected->strides[d], tensor->strides[d]) &&
-            !mf_size_same(tensor->sizes[d], mf_int(1)))
-            return !is_empty(tensor);
+            !may_be(cmp, tensor->sizes[d], 1))
+            return !is_empty(cmp, tensor);
     }
     return false;
 }
@@ -50,10 +79,11 @@ static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected
              !meets_all(cmp, expected->strides, tensor->strides, tensor->rank))
         *kind = wrong_stride_matters(cmp, expected, tensor) ? MF_KIND_STRIDE : MF_KIND_STRIDE_EXACT;
     else if (expected->has_offset && !meets(cmp, expected->offset, tensor->offset))
-        *kind = is_empty(tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
+        *kind = is_empty(cmp, tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
     else
         return false;
-    return true;
+    // Whoever wrote a data-dependent size could not know that it would be 0 or 1.
+    return *kind != MF_KIND_STRIDE_EXACT || !cmp->annotated;
 }
 
 static const char *describe(mf_arena *arena, const mf_observed *tensor) {
@@ -73,6 +103,8 @@ static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *ex
         return;
     if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
         tensor = NULL;
+    if (tensor && side == MF_SIDE_REAL)
+        name_sizes(cmp, expected, tensor);
     mf_kind kind = MF_KIND_SHAPE;
     if (tensor && !contradicts(cmp, expected, tensor, &kind))
         return;

@@ -13,7 +13,8 @@ typedef struct mf_comparison {
     int call; // the call being compared
     // The sides agree on this call, but later calls may differ through no fault of theirs.
     bool is_last;
-    mf_binding *bindings; // the real values of the fake side's symbols; NULL if it has none
+    mf_binding *bindings;    // the real values of the fake side's symbols; NULL if it has none
+    mf_shape_env *annotated; // the sizes that annotations have named so far, or NULL
     struct {
         bool *items; // by storage label
         int count;
