@@ -1,14 +1,145 @@
-// The real side as the harness sees it: finds the kernel of an op, and calls it.
-#include "core/backend.h"
+// The real side as the harness sees it: finds the kernel of an op, screens the arguments of a call,
+// and adapts `out=` overloads that only copy a result.
+#include <fnmatch.h>
 
-static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
-    (void)library, (void)op, (void)arena;
+#include "reference/families.h"
+#include "reference/foreach/foreach.h"
+#include "reference/pointwise/map.h"
+
+#define TABLE(name) mf_real_##name##_rows,
+static const mf_real_row *const tables[] = {MF_REAL_TABLES(TABLE)};
+
+// In eager these run the functional overload, then copy its result into an `out` of that dtype.
+static const char *const copied_out[] = {
+    "add.Scalar_out",
+    "sub.Scalar_out",
+    "mul.Scalar_out",
+    "div.Scalar*",
+    "floor_divide.Scalar_out",
+    "rsub.*",
+    "*.Scalar_Tensor_out",
+    "celu.*",
+    "isinf.*",
+    "isnan.*",
+    "relu.*",
+    "copy.*",
+    "slice_scatter.*",
+    "_to_copy.*",
+    "clone.*",
+    "sum.out",
+    "*_like.*",
+    "new_*",
+};
+
+typedef struct binding {
+    mf_real_row row;
+    const mf_real_pointwise *pointwise; // runs when the row has no kernel
+    bool is_foreach;
+    const mf_op *functional; // what the kernel is told it runs, when its result is copied to `out`
+    int pin_memory;          // the index of that argument, or -1
+} binding;
+
+static const mf_real_row *find_row(const char *name) {
+    for (int i = 0; i < MF_COUNT(tables); i++) {
+        for (const mf_real_row *row = tables[i]; row->name; row++) {
+            if (strcmp(row->name, name) == 0)
+                return row;
+        }
+    }
     return NULL;
 }
 
+static bool copies_out(const char *overload) {
+    for (int i = 0; i < MF_COUNT(copied_out); i++) {
+        if (fnmatch(copied_out[i], overload, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
+    (void)library;
+    if (!op->family[0])
+        return NULL;
+    static const char foreach_prefix[] = "_foreach_";
+    const char *overload = op->name + strlen(op->schema.space) + 1;
+    binding bound = {.is_foreach = mf_starts_with(op->base, foreach_prefix),
+                     .pin_memory = mf_schema_find(&op->schema, "pin_memory")};
+    const mf_real_row *row = find_row(overload);
+    if (row || (row = find_row(op->base))) {
+        bound.row = *row;
+    } else {
+        const char *base = op->base + (bound.is_foreach ? strlen(foreach_prefix) : 0);
+        if (!(bound.pointwise = mf_real_find_pointwise(base)))
+            return NULL;
+        if (bound.pointwise->takes_numbers && !bound.is_foreach)
+            bound.row.flags = MF_REAL_TAKES_NUMBERS;
+    }
+    if (op->form == MF_FORM_OUT && copies_out(overload)) {
+        mf_op *functional = mf_arena_copy(arena, op, sizeof *op);
+        functional->form = MF_FORM_FUNCTIONAL;
+        bound.functional = functional;
+    }
+    return mf_arena_copy(arena, &bound, sizeof bound);
+}
+
+static mf_status screen_value(mf_frame *frame, unsigned flags, const mf_parameter *parameter,
+                              const mf_value *value) {
+    if (value->kind == MF_VALUE_TENSOR) {
+        if (!(flags & MF_REAL_METADATA_ONLY))
+            return mf_real_check_elements(frame, mf_real_numel(value->tensor));
+    } else if (value->kind == MF_VALUE_LIST) {
+        for (int i = 0; parameter->type.base == MF_TYPE_TENSOR && i < value->count; i++)
+            MF_TRY(screen_value(frame, flags, parameter, &value->items[i]));
+    } else if (mf_value_is_number(value) && parameter->type.base == MF_TYPE_TENSOR) {
+        MF_REAL_CHECK(frame, flags & MF_REAL_TAKES_NUMBERS, "`%s` must be a tensor, not a number",
+                      parameter->name);
+        if (parameter->is_written)
+            return mf_refuse(frame, MF_UNSUPPORTED, "writing to a number is not modelled");
+    } else if (value->kind == MF_VALUE_LAYOUT && value->layout != MF_STRIDED) {
+        return mf_refuse(frame, MF_UNSUPPORTED, "the %s layout is not modelled",
+                         mf_layout_names[value->layout]);
+    } else if (value->kind == MF_VALUE_DEVICE && value->device.type != MF_CPU) {
+        return mf_refuse(frame, MF_UNSUPPORTED, "the real kernels run on the CPU, not on %s",
+                         mf_device_type_names[value->device.type]);
+    }
+    return MF_OK;
+}
+
+static mf_status screen_arguments(const binding *bound, mf_frame *frame) {
+    const mf_schema *schema = &frame->op->schema;
+    for (int i = 0; i < schema->argument_count; i++)
+        MF_TRY(screen_value(frame, bound->row.flags, &schema->arguments[i], &frame->args[i]));
+    if (bound->pin_memory >= 0 && mf_real_bool_or(&frame->args[bound->pin_memory], false))
+        return mf_refuse(frame, MF_UNSUPPORTED, "pinned memory is not modelled");
+    return MF_OK;
+}
+
+static mf_status run(const binding *bound, mf_frame *frame) {
+    if (bound->row.kernel)
+        return bound->row.kernel(frame);
+    return bound->is_foreach ? mf_real_run_foreach(frame, bound->pointwise)
+                             : mf_real_run_pointwise(frame, bound->pointwise);
+}
+
+static mf_status run_and_copy_out(const binding *bound, mf_frame *frame) {
+    const mf_op *op = frame->op;
+    frame->op = bound->functional;
+    mf_status status = run(bound, frame);
+    frame->op = op;
+    MF_TRY(status);
+    mf_tensor *out = mf_real_destination(frame);
+    const mf_tensor *result = frame->results[0].tensor;
+    MF_TRY(mf_real_check_out_dtype(frame, out, result->dtype));
+    MF_TRY(mf_real_resize(frame, out, mf_real_shape_of(result)));
+    MF_TRY(mf_real_checked_copy(frame, out, result));
+    return mf_real_return(frame, out);
+}
+
 static mf_status call(const void *kernel, mf_frame *frame) {
-    (void)kernel, (void)frame;
-    return MF_UNSUPPORTED;
+    const binding *bound = kernel;
+    MF_TRY(screen_arguments(bound, frame));
+    return bound->functional ? run_and_copy_out(bound, frame) : run(bound, frame);
 }
 
 const mf_kernel_library mf_reference_library = {"reference", true, MF_SET_BUILTIN, bind, call};

@@ -1,0 +1,256 @@
+// Products of vectors, matrices and batches of matrices, alone or added to a tensor.
+#include "reference/blas/blas.h"
+
+#include "reference/common/product.h"
+#include "reference/families.h"
+#include "reference/pointwise/map.h"
+
+// beta * base + alpha * product. With no base, the product alone.
+typedef struct blend {
+    const mf_tensor *base;
+    mf_scalar beta, alpha;
+} blend;
+
+static const blend product_alone = {.alpha = {MF_INTEGER, .integer = 1}};
+
+// From the arguments (self, a, b, beta, alpha).
+static blend read_blend(const mf_frame *frame) {
+    const mf_value *args = frame->args;
+    return (blend){args[0].tensor, mf_value_to_scalar(&args[3]), mf_value_to_scalar(&args[4])};
+}
+
+// Writes the blend to `result`. A beta of 0 leaves the base unread, so its NaNs do not spread.
+static mf_status mix(mf_frame *frame, blend terms, const mf_tensor *product,
+                     const mf_tensor *result) {
+    if (mf_real_is_empty(result))
+        return MF_OK;
+    bool has_base = terms.base && !mf_real_is(terms.beta, 0);
+    MF_TRY(mf_real_narrow_number(frame, terms.beta, product->dtype, &terms.beta));
+    MF_TRY(mf_real_narrow_number(frame, terms.alpha, product->dtype, &terms.alpha));
+    MF_REAL_EACH(at, result, product, has_base ? terms.base : NULL) {
+        mf_scalar value = mf_real_get(at, 1);
+        if (!mf_real_is(terms.alpha, 1))
+            value = mf_real_times(terms.alpha, value);
+        if (has_base)
+            value = mf_real_plus(value, mf_real_times(terms.beta, mf_real_get(at, 2)));
+        mf_real_put(at, 0, value);
+    }
+    return MF_OK;
+}
+
+static mf_status check_inner_sizes(mf_frame *frame, const mf_tensor *a, const mf_tensor *b) {
+    int64_t inner = b->sizes[b->rank == 3];
+    MF_REAL_CHECK(frame,
+                  a->sizes[a->rank - 1] == inner && (a->rank < 3 || a->sizes[0] == b->sizes[0]),
+                  "sizes %s and %s cannot be multiplied", mf_real_show_shape(frame, a),
+                  mf_real_show_shape(frame, b));
+    return MF_OK;
+}
+
+static mf_status check_factors(mf_frame *frame, const mf_tensor *a, int a_rank, const mf_tensor *b,
+                               int b_rank) {
+    MF_REAL_CHECK(frame, a->rank == a_rank && b->rank == b_rank,
+                  "the factors must have ranks %d and %d, not %d and %d", a_rank, b_rank, a->rank,
+                  b->rank);
+    return check_inner_sizes(frame, a, b);
+}
+
+// Of matrices or of batches. Eager looks at the dtype only when there is something to multiply.
+static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, blend terms,
+                          mf_tensor **result) {
+    mf_dtype dtype = b->dtype;
+    if (mf_real_is_empty(a) || mf_real_is_empty(b))
+        terms.alpha = product_alone.alpha;
+    else
+        MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
+    mf_tensor *product;
+    MF_TRY(mf_real_product(frame, a, b, dtype, &product));
+    if (terms.base) {
+        MF_TRY(mf_real_check_same_dtype(frame, terms.base, b));
+        MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
+    }
+    *result = product;
+    if (product->dtype != dtype)
+        MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(product), result));
+    return terms.base || *result != product ? mix(frame, terms, product, *result) : MF_OK;
+}
+
+static mf_status deliver(mf_frame *frame, mf_tensor *result) {
+    mf_tensor *out = mf_real_destination(frame);
+    MF_TRY(mf_real_check_out_dtype(frame, out, result->dtype));
+    MF_TRY(mf_real_deliver(frame, result));
+    return out ? mf_real_check_writable(frame, out) : MF_OK;
+}
+
+static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, int rank,
+                          blend terms, mf_tensor **result) {
+    MF_TRY(check_factors(frame, a, rank, b, rank));
+    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    return multiply(frame, a, b, terms, result);
+}
+
+mf_status mf_real_mm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, const mf_tensor *bias,
+                     mf_tensor **result) {
+    return matrices(frame, a, b, 2, (blend){bias, mf_scalar_int(1), mf_scalar_int(1)}, result);
+}
+
+mf_status mf_real_bmm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_tensor **result) {
+    return matrices(frame, a, b, 3, product_alone, result);
+}
+
+static mf_status matrix_by_vector(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
+                                  blend terms, mf_tensor **result) {
+    MF_TRY(check_factors(frame, a, 2, b, 1));
+    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    mf_tensor column = mf_real_unsqueezed(b, 1), base;
+    if (terms.base) {
+        MF_REAL_CHECK(frame, terms.base->rank <= 1, "`self` must have rank 1 at most, not %d",
+                      terms.base->rank);
+        base = mf_real_unsqueezed(terms.base, terms.base->rank);
+        terms.base = &base;
+    }
+    MF_TRY(multiply(frame, a, &column, terms, result));
+    (*result)->rank = 1;
+    return MF_OK;
+}
+
+mf_status mf_real_mv(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_tensor **result) {
+    return matrix_by_vector(frame, a, b, product_alone, result);
+}
+
+mf_status mf_real_dot(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_tensor **result) {
+    MF_TRY(check_factors(frame, a, 1, b, 1));
+    MF_TRY(mf_real_check_dtype(frame, a->dtype, MF_REAL_NUMBERS));
+    mf_tensor row = mf_real_unsqueezed(a, 0);
+    MF_TRY(mf_real_mv(frame, &row, b, result));
+    (*result)->rank = 0;
+    return MF_OK;
+}
+
+static mf_status mm(mf_frame *frame) {
+    mf_tensor *result;
+    MF_TRY(mf_real_mm(frame, frame->args[0].tensor, frame->args[1].tensor, NULL, &result));
+    return deliver(frame, result);
+}
+
+static mf_status bmm(mf_frame *frame) {
+    mf_tensor *result;
+    MF_TRY(mf_real_bmm(frame, frame->args[0].tensor, frame->args[1].tensor, &result));
+    return deliver(frame, result);
+}
+
+static mf_status mv(mf_frame *frame) {
+    mf_tensor *result;
+    MF_TRY(mf_real_mv(frame, frame->args[0].tensor, frame->args[1].tensor, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status dot(mf_frame *frame) {
+    mf_tensor *result;
+    MF_TRY(mf_real_dot(frame, frame->args[0].tensor, frame->args[1].tensor, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status vdot(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    mf_tensor *conjugate, *result;
+    MF_TRY(mf_real_clone(frame, self, self->dtype, MF_CONTIGUOUS_FORMAT, &conjugate));
+    MF_REAL_EACH(at, conjugate) {
+        mf_scalar value = mf_real_get(at, 0);
+        value.imaginary = -value.imaginary;
+        mf_real_put(at, 0, value);
+    }
+    MF_TRY(mf_real_dot(frame, conjugate, frame->args[1].tensor, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status addmm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_tensor *result;
+    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 2, read_blend(frame), &result));
+    return deliver(frame, result);
+}
+
+static mf_status baddbmm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_tensor *result;
+    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 3, read_blend(frame), &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status addmv(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_tensor *result;
+    MF_TRY(matrix_by_vector(frame, args[1].tensor, args[2].tensor, read_blend(frame), &result));
+    return deliver(frame, result);
+}
+
+// The sum of a batch's products is one product, with the batch folded into the inner dim.
+static mf_status addbmm(mf_frame *frame) {
+    const mf_tensor *a = frame->args[1].tensor, *b = frame->args[2].tensor;
+    MF_TRY(check_factors(frame, a, 3, b, 3));
+    if (a->sizes[0] > 0)
+        MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    int64_t inner = mf_real_size_mul(a->sizes[0], a->sizes[2]);
+    mf_tensor rows = mf_real_transposed(a, 0, 1), left, right, *result;
+    MF_TRY(mf_real_reshape(frame, &rows, (mf_real_shape){2, {a->sizes[1], inner}}, &left));
+    MF_TRY(mf_real_reshape(frame, b, (mf_real_shape){2, {inner, b->sizes[2]}}, &right));
+    if (a->sizes[0] == 0)
+        right.dtype = frame->args[0].tensor->dtype;
+    MF_TRY(multiply(frame, &left, &right, read_blend(frame), &result));
+    return mf_real_return(frame, result);
+}
+
+// The first vector of an outer product, as a column.
+static mf_status read_column(mf_frame *frame, const mf_value *vectors, mf_tensor *column) {
+    const mf_tensor *a = vectors[0].tensor;
+    MF_REAL_CHECK(frame, a->rank == 1 && vectors[1].tensor->rank == 1,
+                  "the factors must have rank 1, not %d and %d", a->rank, vectors[1].tensor->rank);
+    return mf_real_reshape(frame, a, (mf_real_shape){2, {a->sizes[0], 1}}, column);
+}
+
+static mf_status outer(mf_frame *frame) {
+    mf_tensor column, *result = NULL;
+    MF_TRY(read_column(frame, frame->args, &column));
+    MF_TRY(mf_real_mul(frame, mf_value_tensor(&column), frame->args[1], &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status check_addr_factor(mf_frame *frame, mf_scalar factor, mf_dtype dtype) {
+    MF_REAL_CHECK(
+        frame,
+        factor.category == MF_BOOLEAN ? dtype == MF_B8
+                                      : factor.category == MF_INTEGER || !mf_real_is_exact(dtype),
+        "this kind of `beta` or `alpha` does not suit a result of %s", mf_dtypes[dtype].name);
+    return mf_real_narrow_number(frame, factor, dtype, &factor);
+}
+
+// Unlike its neighbours, this one promotes, and lays out its result as a pointwise op does.
+static mf_status addr(mf_frame *frame) {
+    blend terms = read_blend(frame);
+    mf_tensor column, base, *product, *result;
+    MF_TRY(read_column(frame, &frame->args[1], &column));
+    mf_tensor row = mf_real_unsqueezed(frame->args[2].tensor, 0);
+    mf_real_shape shape = {2, {column.sizes[0], row.sizes[1]}};
+    MF_TRY(mf_real_expand(frame, terms.base, shape, &base));
+    mf_dtype dtype = mf_real_promote(base.dtype, mf_real_promote(column.dtype, row.dtype));
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));
+    MF_TRY(check_addr_factor(frame, terms.beta, dtype));
+    MF_TRY(check_addr_factor(frame, terms.alpha, dtype));
+
+    const mf_tensor *inputs[] = {&base, &column, frame->args[2].tensor};
+    for (int i = 0; i < MF_COUNT(inputs); i++)
+        MF_TRY(mf_real_cast(frame, &inputs[i], dtype));
+    MF_TRY(mf_real_new_elementwise(frame, inputs, MF_COUNT(inputs), dtype, &result));
+    row = mf_real_unsqueezed(inputs[2], 0);
+    MF_TRY(mf_real_product(frame, inputs[1], &row, dtype, &product));
+    terms.base = inputs[0];
+    MF_TRY(mix(frame, terms, product, result));
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_blas_rows[] = {
+    {"addbmm", addbmm},   {"addmm", addmm}, {"addmv", addmv}, {"addr", addr},
+    {"baddbmm", baddbmm}, {"bmm", bmm},     {"dot", dot},     {"mm", mm},
+    {"mv", mv},           {"outer", outer}, {"vdot", vdot},   {NULL},
+};

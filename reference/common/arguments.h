@@ -1,0 +1,110 @@
+// Reading and checking the arguments of a call, and handing back its results.
+#pragma once
+
+#include <inttypes.h>
+
+#include "core/backend.h"
+
+// Returns MF_INVALID from the calling function, with a formatted message, unless `condition` holds.
+#define MF_REAL_CHECK(frame, condition, ...)                                                       \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return mf_refuse(frame, MF_INVALID, __VA_ARGS__), MF_INVALID;                          \
+    } while (0)
+
+// The same, for a condition on what a tensor holds.
+#define MF_REAL_CHECK_CONTENTS(frame, condition, ...)                                              \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return mf_refuse(frame, MF_INVALID_CONTENTS, __VA_ARGS__), MF_INVALID_CONTENTS;        \
+    } while (0)
+
+// The dtypes that kernels commonly take. None of these holds c32.
+enum {
+    MF_REAL_REALS = MF_SET_INTS | MF_SET_FLOATS,
+    MF_REAL_ORDERED = MF_SET_BOOL | MF_REAL_REALS,
+    MF_REAL_INEXACT = MF_SET_FLOATS | MF_SET_COMPLEX,
+    MF_REAL_NUMBERS = MF_REAL_REALS | MF_SET_COMPLEX,
+    MF_REAL_STANDARD = MF_SET_BOOL | MF_REAL_NUMBERS,
+    MF_REAL_INDICES = MF_DTYPE_BIT(MF_I32) | MF_DTYPE_BIT(MF_I64),
+};
+
+typedef struct mf_real_shape {
+    int rank;
+    int64_t sizes[MF_MAX_RANK];
+} mf_real_shape;
+
+// A set of dims, one bit each.
+typedef uint32_t mf_real_dims;
+
+static inline bool mf_real_has_dim(mf_real_dims dims, int dim) {
+    return (dims >> dim) & 1U;
+}
+
+static inline int64_t mf_real_int(const mf_value *value) {
+    return value->integer.value;
+}
+
+// These read an optional argument.
+static inline int64_t mf_real_int_or(const mf_value *value, int64_t absent) {
+    return mf_value_is_none(value) ? absent : mf_real_int(value);
+}
+
+static inline bool mf_real_bool_or(const mf_value *value, bool absent) {
+    return mf_value_is_none(value) ? absent : value->boolean;
+}
+
+static inline mf_dtype mf_real_dtype_or(const mf_value *value, mf_dtype absent) {
+    return mf_value_is_none(value) ? absent : value->dtype;
+}
+
+static inline mf_tensor *mf_real_tensor_or_null(const mf_value *value) {
+    return value->kind == MF_VALUE_TENSOR ? value->tensor : NULL;
+}
+
+// Where the call writes: `self` of an in-place overload, `out` of an out= one, and otherwise NULL.
+mf_tensor *mf_real_destination(const mf_frame *frame);
+
+// The call's one argument of that type, wherever it stands; `absent` if it has none or that is
+// None.
+mf_dtype mf_real_dtype_argument(const mf_frame *frame, mf_dtype absent);
+mf_memory_format mf_real_format_argument(const mf_frame *frame, mf_memory_format absent);
+// The dtype of a new tensor: the `dtype` argument, or that of the `out` that takes its place.
+mf_dtype mf_real_requested_dtype(const mf_frame *frame, mf_dtype absent);
+
+// Sets the first result.
+static inline mf_status mf_real_return(mf_frame *frame, mf_tensor *result) {
+    frame->results[0] = mf_value_tensor(result);
+    return MF_OK;
+}
+
+static inline mf_status mf_real_return_pair(mf_frame *frame, mf_tensor *first, mf_tensor *second) {
+    frame->results[1] = mf_value_tensor(second);
+    return mf_real_return(frame, first);
+}
+
+// Makes the first result a list of `count` items, which the kernel then sets.
+mf_status mf_real_return_list(mf_frame *frame, int64_t count, mf_value **items);
+
+// Copies a list of integers. Nothing is checked but their number.
+mf_status mf_real_read_shape(mf_frame *frame, const mf_value *list, mf_real_shape *shape);
+// Counts a negative dim from the end. Rank 0 takes the dims of rank 1.
+mf_status mf_real_wrap_dim(mf_frame *frame, int64_t dim, int rank, int *wrapped);
+// The same, but a tensor of rank 0 has no dim to name.
+mf_status mf_real_existing_dim(mf_frame *frame, int64_t dim, const mf_tensor *tensor, int *wrapped);
+// Wraps one dim or a list of dims, none of which may come twice.
+mf_status mf_real_read_dims(mf_frame *frame, const mf_value *value, int rank, mf_real_dims *dims);
+
+// `name` is the argument's, for the message.
+mf_status mf_real_check_rank(mf_frame *frame, const char *name, const mf_tensor *tensor, int rank);
+mf_status mf_real_check_dtype(mf_frame *frame, mf_dtype dtype, mf_dtype_set supported);
+mf_status mf_real_check_same_dtype(mf_frame *frame, const mf_tensor *a, const mf_tensor *b);
+// Passes when `out` is NULL.
+mf_status mf_real_check_out_dtype(mf_frame *frame, const mf_tensor *out, mf_dtype dtype);
+
+// "[3, 4]", for a message.
+const char *mf_real_show_sizes(mf_frame *frame, int rank, const int64_t *sizes);
+
+static inline const char *mf_real_show_shape(mf_frame *frame, const mf_tensor *tensor) {
+    return mf_real_show_sizes(frame, tensor->rank, tensor->sizes);
+}

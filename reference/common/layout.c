@@ -1,0 +1,186 @@
+#include "reference/common/layout.h"
+
+static int format_rank(mf_memory_format format) {
+    return format == MF_CHANNELS_LAST ? 4 : 5;
+}
+
+// From the innermost dim outwards: channels, the spatial dims, the batch.
+static const int *format_order(mf_memory_format format) {
+    static const int planar[] = {1, 3, 2, 0}, volumetric[] = {1, 4, 3, 2, 0};
+    return format == MF_CHANNELS_LAST ? planar : volumetric;
+}
+
+static const int *row_major_order(int rank) {
+    static const int descending[] = {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+    _Static_assert(MF_COUNT(descending) == MF_MAX_RANK, "one entry per dim");
+    return descending + MF_MAX_RANK - rank;
+}
+
+static bool is_packed_in_order(const mf_tensor *tensor, const int *order) {
+    int64_t span = 1;
+    for (int i = 0; i < tensor->rank; i++) {
+        int d = order[i];
+        if (tensor->sizes[d] != 1 && tensor->strides[d] != span)
+            return false;
+        span = mf_real_size_mul(span, tensor->sizes[d]);
+    }
+    return true;
+}
+
+bool mf_real_is_contiguous(const mf_tensor *tensor) {
+    return is_packed_in_order(tensor, row_major_order(tensor->rank)) || mf_real_is_empty(tensor);
+}
+
+bool mf_real_is_in_format(const mf_tensor *tensor, mf_memory_format format) {
+    if (format < MF_CHANNELS_LAST)
+        return mf_real_is_contiguous(tensor);
+    return tensor->rank == format_rank(format) && is_packed_in_order(tensor, format_order(format));
+}
+
+bool mf_real_is_dense(const mf_tensor *tensor) {
+    // Follows the chain of dims in which each steps over all the earlier ones.
+    int64_t span = 1, numel = mf_real_numel(tensor);
+    while (span < numel) {
+        int d = tensor->rank - 1;
+        while (d >= 0 && (tensor->sizes[d] == 1 || tensor->strides[d] != span))
+            d--;
+        if (d < 0)
+            return false;
+        span *= tensor->sizes[d];
+    }
+    return true;
+}
+
+static bool resembles(const mf_tensor *tensor, mf_memory_format format) {
+    if (tensor->rank != format_rank(format) || mf_real_is_empty(tensor) || !tensor->strides[1])
+        return false;
+    int64_t span = 0;
+    for (int i = 0; i < tensor->rank; i++) {
+        int d = format_order(format)[i];
+        // With one element per batch item, nothing tells the formats apart.
+        if (tensor->strides[d] < span || (d == 0 && span == tensor->strides[1]))
+            return false;
+        span = mf_real_size_mul(tensor->strides[d], tensor->sizes[d]);
+    }
+    return true;
+}
+
+mf_memory_format mf_real_suggested_format(const mf_tensor *tensor) {
+    mf_memory_format format = tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+    return resembles(tensor, format) ? format : MF_CONTIGUOUS_FORMAT;
+}
+
+// A dim spans at least `least_size` steps: with 0, the dims outside an empty one get stride 0.
+static void pack(mf_tensor *tensor, const int *order, int64_t least_size) {
+    int64_t span = 1;
+    for (int i = 0; i < tensor->rank; i++) {
+        tensor->strides[order[i]] = span;
+        span = mf_real_size_mul(span, mf_max(tensor->sizes[order[i]], least_size));
+    }
+}
+
+void mf_real_lay_out_contiguous(mf_tensor *tensor) {
+    pack(tensor, row_major_order(tensor->rank), 1);
+}
+
+void mf_real_lay_out_in_order(mf_tensor *tensor, const int *order) {
+    bool is_row_major = true;
+    for (int i = 0; i < tensor->rank; i++)
+        is_row_major &= order[i] == tensor->rank - 1 - i;
+    pack(tensor, order, is_row_major);
+}
+
+mf_status mf_real_lay_out(mf_frame *frame, mf_tensor *tensor, mf_memory_format format) {
+    MF_REAL_CHECK(frame, format != MF_PRESERVE_FORMAT, "there is no memory format to preserve");
+    if (format == MF_CONTIGUOUS_FORMAT) {
+        mf_real_lay_out_contiguous(tensor);
+        return MF_OK;
+    }
+    MF_REAL_CHECK(frame, tensor->rank == format_rank(format), "%s needs rank %d, not %d",
+                  mf_memory_format_names[format], format_rank(format), tensor->rank);
+    mf_real_lay_out_in_order(tensor, format_order(format));
+    return MF_OK;
+}
+
+void mf_real_close_gaps(mf_tensor *tensor) {
+    int order[MF_MAX_RANK];
+    mf_real_order_dims(tensor, 1, order);
+    pack(tensor, order, 1);
+}
+
+typedef enum verdict { NO_OPINION, STAYS_INSIDE, GOES_OUTSIDE } verdict;
+
+static verdict judge(const mf_tensor *tensors, int count, int inner, int outer) {
+    for (const mf_tensor *t = tensors; t < tensors + count; t++) {
+        if (t->strides[inner] == 0 || t->strides[outer] == 0)
+            continue;
+        if (t->strides[inner] != t->strides[outer])
+            return t->strides[inner] < t->strides[outer] ? STAYS_INSIDE : GOES_OUTSIDE;
+        if (t->sizes[inner] > t->sizes[outer])
+            return GOES_OUTSIDE;
+    }
+    return NO_OPINION;
+}
+
+void mf_real_order_dims(const mf_tensor *tensors, int count, int *order) {
+    // The verdicts are no total order, so the exact way of sorting matters. Each dim, from the
+    // last, moves inwards by trading places, and passes over the dims on which there is no opinion.
+    int rank = tensors[0].rank;
+    for (int placed = 0; placed < rank; placed++) {
+        int dim = rank - 1 - placed, place = placed;
+        for (int other = placed - 1; other >= 0; other--) {
+            verdict on_other = judge(tensors, count, order[other], dim);
+            if (on_other == STAYS_INSIDE)
+                break;
+            if (on_other == GOES_OUTSIDE) {
+                order[place] = order[other];
+                place = other;
+            }
+        }
+        order[place] = dim;
+    }
+}
+
+bool mf_real_repeats_elements(const mf_tensor *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        if (tensor->strides[d] == 0 && tensor->sizes[d] > 1)
+            return !mf_real_is_empty(tensor);
+    }
+    return false;
+}
+
+mf_status mf_real_check_writable(mf_frame *frame, const mf_tensor *out) {
+    MF_REAL_CHECK(frame, !mf_real_repeats_elements(out),
+                  "the destination repeats elements: it has sizes %s and strides %s",
+                  mf_real_show_shape(frame, out),
+                  mf_real_show_sizes(frame, out->rank, out->strides));
+    return MF_OK;
+}
+
+typedef enum overlap { NONE_SEEN, PARTIAL, FULL } overlap;
+
+static overlap overlap_of(const mf_tensor *a, const mf_tensor *b) {
+    if (a == b)
+        return FULL;
+    if (a->storage != b->storage || mf_real_is_empty(a) || mf_real_is_empty(b) ||
+        !mf_real_is_dense(a) || !mf_real_is_dense(b))
+        return NONE_SEEN;
+    int64_t a_start = a->offset * mf_dtypes[a->dtype].size, a_end = mf_real_extent(a);
+    int64_t b_start = b->offset * mf_dtypes[b->dtype].size, b_end = mf_real_extent(b);
+    if (a_end <= b_start || b_end <= a_start)
+        return NONE_SEEN;
+    bool same_strides = a->rank == b->rank && mf_real_same_sizes(a->rank, a->strides, b->strides);
+    return a_start == b_start && a_end == b_end && same_strides ? FULL : PARTIAL;
+}
+
+mf_status mf_real_check_no_partial_overlap(mf_frame *frame, const mf_tensor *out,
+                                           const mf_tensor *input) {
+    MF_REAL_CHECK(frame, overlap_of(out, input) != PARTIAL,
+                  "the destination partly overlaps an input");
+    return MF_OK;
+}
+
+mf_status mf_real_check_no_overlap(mf_frame *frame, const mf_tensor *out, const mf_tensor *input) {
+    MF_REAL_CHECK(frame, overlap_of(out, input) == NONE_SEEN, "the destination overlaps an input");
+    return MF_OK;
+}

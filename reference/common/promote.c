@@ -1,0 +1,85 @@
+#include "reference/common/promote.h"
+
+static mf_dtype complex_of(mf_dtype component) {
+    return component == MF_F16 ? MF_C32 : component == MF_F64 ? MF_C128 : MF_C64;
+}
+
+mf_dtype mf_real_promote(mf_dtype a, mf_dtype b) {
+    // The enumeration goes up by category, then by width.
+    mf_dtype low = a < b ? a : b, high = a < b ? b : a;
+    if (low == MF_U8 && high == MF_I8)
+        return MF_I16;
+    if (low == MF_F16 && high == MF_BF16)
+        return MF_F32;
+    if (mf_real_category(low) == MF_FLOATING && mf_real_is_complex(high))
+        return complex_of(mf_real_promote(low, mf_dtypes[high].component));
+    return high;
+}
+
+mf_dtype mf_real_dtype_of(const mf_value *operand) {
+    switch (operand->kind) {
+    case MF_VALUE_BOOL:
+        return MF_B8;
+    case MF_VALUE_INT:
+        return MF_I64;
+    case MF_VALUE_FLOAT:
+        return MF_F64;
+    case MF_VALUE_COMPLEX:
+        return MF_C128;
+    default:
+        return operand->tensor->dtype;
+    }
+}
+
+mf_dtype mf_real_default_dtype(mf_category category) {
+    static const mf_dtype defaults[] = {
+        [MF_BOOLEAN] = MF_B8, [MF_INTEGER] = MF_I64, [MF_FLOATING] = MF_F32, [MF_COMPLEX] = MF_C64};
+    return defaults[category];
+}
+
+static mf_dtype overrule(mf_dtype strong, mf_dtype weak) {
+    if (mf_real_category(weak) <= mf_real_category(strong))
+        return strong;
+    return mf_real_category(strong) == MF_FLOATING ? complex_of(strong) : weak;
+}
+
+// b8 promotes to anything, so it also stands for "no such operand".
+typedef struct groups {
+    mf_dtype with_dims, without_dims, numbers;
+} groups;
+
+static groups promote_within_groups(const mf_value *operands, int count) {
+    groups g = {MF_B8, MF_B8, MF_B8};
+    for (const mf_value *operand = operands; operand < operands + count; operand++) {
+        if (operand->kind == MF_VALUE_TENSOR) {
+            mf_dtype *group = operand->tensor->rank ? &g.with_dims : &g.without_dims;
+            *group = mf_real_promote(*group, operand->tensor->dtype);
+        } else if (!mf_value_is_none(operand)) {
+            mf_category category = mf_real_category(mf_real_dtype_of(operand));
+            g.numbers = mf_real_promote(g.numbers, mf_real_default_dtype(category));
+        }
+    }
+    return g;
+}
+
+mf_dtype mf_real_result_dtype(const mf_value *operands, int count) {
+    groups g = promote_within_groups(operands, count);
+    return overrule(g.with_dims, overrule(g.without_dims, g.numbers));
+}
+
+bool mf_real_meet_in_bcomplex32(const mf_value *operands, int count) {
+    groups g = promote_within_groups(operands, count);
+    return (mf_real_is_exact(g.with_dims) ? g.without_dims : g.with_dims) == MF_BF16 &&
+           (mf_real_is_complex(g.without_dims) || mf_real_is_complex(g.numbers));
+}
+
+mf_dtype mf_real_compute_dtype(mf_dtype dtype) {
+    return mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : dtype == MF_C32 ? MF_C64 : dtype;
+}
+
+mf_status mf_real_check_castable(mf_frame *frame, mf_dtype result, const mf_tensor *out) {
+    MF_REAL_CHECK(frame, !out || mf_real_category(result) <= mf_real_category(out->dtype),
+                  "a result of %s cannot be cast to a destination of %s", mf_dtypes[result].name,
+                  mf_dtypes[out->dtype].name);
+    return MF_OK;
+}

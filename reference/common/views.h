@@ -1,0 +1,46 @@
+// Other ways of looking at a tensor's storage. Views are plain values, so a kernel keeps those that
+// it only works with on the stack. Dims are already wrapped.
+#pragma once
+
+#include "reference/common/tensor.h"
+
+// Checks a view for overflow, and gives it a life beyond the call.
+mf_status mf_real_keep(mf_frame *frame, const mf_tensor *view, mf_tensor **kept);
+// Makes a view the first result; an in-place overload turns `self` into it.
+mf_status mf_real_return_view(mf_frame *frame, const mf_tensor *view);
+
+// These trust their arguments.
+mf_tensor mf_real_narrowed(const mf_tensor *tensor, int dim, int64_t start, int64_t length);
+mf_tensor mf_real_selected(const mf_tensor *tensor, int dim, int64_t index);
+mf_tensor mf_real_transposed(const mf_tensor *tensor, int a, int b);
+// The rank must be below MF_MAX_RANK.
+mf_tensor mf_real_unsqueezed(const mf_tensor *tensor, int dim);
+mf_tensor mf_real_without_dims(const mf_tensor *tensor, mf_real_dims dims);
+// Rank 0 becomes rank 1.
+mf_tensor mf_real_at_least_1d(const mf_tensor *tensor);
+// The real (0) or imaginary (1) parts of a complex tensor.
+mf_tensor mf_real_component(const mf_tensor *tensor, int part);
+
+// These take an op's arguments as they come, and check them.
+mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, int64_t dim, int64_t index,
+                         mf_tensor *view);
+// `args` points to dim, start, end and step.
+mf_status mf_real_slice(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
+                        mf_tensor *view);
+// `args` points to offset, dim1 and dim2.
+mf_status mf_real_diagonal(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
+                           mf_tensor *view);
+// `args` points to size, stride and storage_offset.
+mf_status mf_real_as_strided(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
+                             mf_tensor *view);
+// A size of -1 keeps the tensor's.
+mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
+                         mf_tensor *view);
+
+// Fills in a size of -1, and checks that `shape` holds `numel` elements.
+mf_status mf_real_infer_shape(mf_frame *frame, mf_real_shape *shape, int64_t numel);
+// The elements in row-major order under a shape with as many; false if no strides can do that.
+bool mf_real_try_view(const mf_tensor *tensor, const mf_real_shape *shape, mf_tensor *view);
+// Infers the shape, and views the tensor if it can and a contiguous copy otherwise.
+mf_status mf_real_reshape(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
+                          mf_tensor *view);

@@ -1,0 +1,46 @@
+// Visits the elements of several tensors together, in row-major order.
+//
+//     MF_REAL_EACH(at, out, input) {
+//         mf_real_put(at, 0, mf_real_get(at, 1));
+//     }
+#pragma once
+
+#include "reference/common/tensor.h"
+
+enum { MF_REAL_MOST_WALKED = 6 };
+
+typedef struct mf_real_walk {
+    int64_t position, numel; // the row-major number of the current element, and of all
+    int64_t index[MF_MAX_RANK];
+    int64_t offsets[MF_REAL_MOST_WALKED]; // of the current element, in each tensor's storage
+    const mf_tensor *tensors[MF_REAL_MOST_WALKED];
+    int count;
+    int64_t steps[MF_MAX_RANK][MF_REAL_MOST_WALKED];
+} mf_real_walk;
+
+// The first tensor gives the shape, and the others must broadcast to it. The list ends at a NULL.
+mf_real_walk *mf_real_walk_start(mf_real_walk *walk, const mf_tensor *const *tensors);
+
+#define MF_REAL_EACH(at, ...)                                                                      \
+    for (mf_real_walk at##_state,                                                                  \
+         *(at) = mf_real_walk_start(&at##_state, (const mf_tensor *[]){__VA_ARGS__, NULL});        \
+         (at)->position < (at)->numel; mf_real_walk_step(at))
+
+static inline void mf_real_walk_step(mf_real_walk *walk) {
+    if (++walk->position == walk->numel)
+        return;
+    int d = walk->tensors[0]->rank - 1;
+    while (++walk->index[d] == walk->tensors[0]->sizes[d])
+        walk->index[d--] = 0;
+    for (int i = 0; i < walk->count; i++)
+        walk->offsets[i] = mf_real_wrapping_add(walk->offsets[i], walk->steps[d][i]);
+}
+
+// The current element of the walk's tensor number `i`.
+static inline mf_scalar mf_real_get(const mf_real_walk *walk, int i) {
+    return mf_real_load(walk->tensors[i], walk->offsets[i]);
+}
+
+static inline void mf_real_put(const mf_real_walk *walk, int i, mf_scalar value) {
+    mf_real_store(walk->tensors[i], walk->offsets[i], value);
+}

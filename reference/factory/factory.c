@@ -1,0 +1,202 @@
+// Ops that make a tensor from nothing. Each is a way to size it, followed by a way to fill it.
+#include "reference/families.h"
+#include "reference/random/draw.h"
+
+// Makes the result from the leading arguments: (size), (self, size), or (self) for the `_like` ops.
+// `rest` is set to the argument after those, and `dtype` applies when nothing else gives one.
+static mf_status begin(mf_frame *frame, mf_dtype dtype, const mf_value **rest) {
+    const mf_value *argument = frame->args;
+    const mf_tensor *self = mf_real_tensor_or_null(argument);
+    dtype = mf_real_requested_dtype(frame, self ? self->dtype : dtype);
+    argument += self != NULL;
+    frame->results[0] = mf_value_tensor(NULL);
+    if (self && argument->kind != MF_VALUE_LIST) {
+        *rest = argument;
+        return mf_real_new_like(frame, self, dtype,
+                                mf_real_format_argument(frame, MF_PRESERVE_FORMAT),
+                                &frame->results[0].tensor);
+    }
+    mf_real_shape shape;
+    MF_TRY(mf_real_read_shape(frame, argument, &shape));
+    *rest = argument + 1;
+    return mf_real_new_in_format(frame, dtype, shape,
+                                 mf_real_format_argument(frame, MF_CONTIGUOUS_FORMAT),
+                                 &frame->results[0].tensor);
+}
+
+// New storage is zeroed, so this serves `empty` too.
+static mf_status zeros(mf_frame *frame) {
+    const mf_value *rest;
+    return begin(frame, MF_F32, &rest);
+}
+
+static mf_status ones(mf_frame *frame) {
+    MF_TRY(zeros(frame));
+    mf_real_fill(frame->results[0].tensor, mf_scalar_int(1));
+    return MF_OK;
+}
+
+static mf_status full(mf_frame *frame) {
+    const mf_value *value = &frame->args[1];
+    mf_category category = mf_value_is_number(value) ? mf_value_to_scalar(value).category : 0;
+    MF_TRY(begin(frame, mf_real_default_dtype(category), &value));
+    return mf_real_checked_fill(frame, frame->results[0].tensor, mf_value_to_scalar(value));
+}
+
+static mf_status uniform(mf_frame *frame) {
+    MF_TRY(zeros(frame));
+    return mf_real_draw_uniform(frame, frame->results[0].tensor, 0, 1);
+}
+
+static mf_status normal(mf_frame *frame) {
+    MF_TRY(zeros(frame));
+    return mf_real_draw_normal(frame, frame->results[0].tensor, 0, 1);
+}
+
+// A bound that comes from a tensor makes every refusal of the range a matter of contents.
+static mf_status randint_below_tensor(mf_frame *frame, const mf_tensor *out,
+                                      const mf_tensor *high) {
+    MF_TRY(mf_real_check_rank(frame, "high", high, 0));
+    MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_ORDERED));
+    mf_scalar bound;
+    if (mf_real_narrow_number(frame, mf_real_item(high, 0), MF_I64, &bound) != MF_OK ||
+        mf_real_draw_integers(frame, out, 0, bound.integer) != MF_OK)
+        return MF_INVALID_CONTENTS;
+    return MF_OK;
+}
+
+static mf_status randint_like(mf_frame *frame) {
+    const mf_value *bounds;
+    MF_TRY(begin(frame, MF_I64, &bounds));
+    const mf_tensor *result = frame->results[0].tensor;
+    if (bounds[0].kind == MF_VALUE_TENSOR)
+        return randint_below_tensor(frame, result, bounds[0].tensor);
+    bool has_low = bounds[1].kind == MF_VALUE_INT;
+    return mf_real_draw_integers(frame, result, has_low ? mf_real_int(&bounds[0]) : 0,
+                                 mf_real_int(&bounds[has_low]));
+}
+
+static mf_status empty_strided(mf_frame *frame) {
+    const mf_tensor *self = mf_real_tensor_or_null(&frame->args[0]);
+    const mf_value *sizes = &frame->args[self != NULL], *strides = sizes + 1;
+    MF_REAL_CHECK(frame, sizes->count == strides->count, "there are %d sizes but %d strides",
+                  sizes->count, strides->count);
+    mf_real_shape shape;
+    MF_TRY(mf_real_read_shape(frame, sizes, &shape));
+    mf_dtype dtype = mf_real_requested_dtype(frame, self ? self->dtype : MF_F32);
+    mf_tensor layout = mf_real_describe(dtype, &shape), *result;
+    for (int d = 0; d < shape.rank; d++)
+        layout.strides[d] = mf_real_int(&strides->items[d]);
+    MF_TRY(mf_real_allocate(frame, &layout, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status scalar_tensor(mf_frame *frame) {
+    mf_tensor *result;
+    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, MF_F32), (mf_real_shape){0}, &result));
+    MF_TRY(mf_real_checked_fill(frame, result, mf_value_to_scalar(&frame->args[0])));
+    return mf_real_return(frame, result);
+}
+
+static mf_status randperm(mf_frame *frame) {
+    int64_t count = mf_real_int(&frame->args[0]);
+    mf_dtype dtype = mf_real_requested_dtype(frame, MF_F32);
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
+    MF_REAL_CHECK(frame, count >= 0, "`n` must be at least 0, not %" PRId64, count);
+    mf_scalar last = mf_scalar_int(count - 1);
+    MF_TRY(mf_real_narrow_number(frame, last, dtype, &last));
+    MF_REAL_CHECK(frame,
+                  mf_real_is_exact(dtype) || dtype == MF_BF16 ||
+                      (double)(count - 1) <= 2 / mf_dtypes[dtype].epsilon,
+                  "%s cannot count to %" PRId64, mf_dtypes[dtype].name, count);
+    mf_tensor *result;
+    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {count}}, &result));
+    for (int64_t i = 0; i < count; i++) {
+        int64_t other = mf_rng_between(frame->rng, 0, i);
+        mf_real_set_item(result, i, mf_real_item(result, other));
+        mf_real_set_item(result, other, mf_scalar_int(i));
+    }
+    return mf_real_return(frame, result);
+}
+
+typedef struct range {
+    mf_scalar start, end, step;
+} range;
+
+static mf_status convert_range(mf_frame *frame, mf_dtype dtype, range *r) {
+    MF_TRY(mf_real_narrow_number(frame, r->start, dtype, &r->start));
+    MF_TRY(mf_real_narrow_number(frame, r->end, dtype, &r->end));
+    return mf_real_narrow_number(frame, r->step, dtype, &r->step);
+}
+
+static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int64_t *length) {
+    range real = r;
+    MF_TRY(convert_range(frame, MF_F64, &real));
+    double start = real.start.real, end = real.end.real, step = real.step.real;
+    MF_REAL_CHECK(frame,
+                  isfinite(start) && isfinite(end) &&
+                      ((step > 0 && end >= start) || (step < 0 && end <= start)),
+                  "a step of %g does not lead from %g to %g", step, start, end);
+    double count = ceil((end - start) / step);
+    if (counts_exactly) {
+        MF_TRY(convert_range(frame, MF_I64, &r));
+        MF_REAL_CHECK(frame, r.step.integer != 0, "a step of %g is 0 as an integer", step);
+        long double span = (long double)r.end.integer - (long double)r.start.integer;
+        count = (double)ceill(span / (long double)r.step.integer);
+    }
+    MF_REAL_CHECK(frame, count >= 0 && count < 0x1p63, "the number of elements overflows");
+    *length = (int64_t)count;
+    return MF_OK;
+}
+
+static mf_status arange(mf_frame *frame) {
+    int given = 0;
+    bool all_exact = true;
+    mf_scalar numbers[3];
+    for (; given < 3 && mf_value_is_number(&frame->args[given]); given++) {
+        numbers[given] = mf_value_to_scalar(&frame->args[given]);
+        all_exact &= numbers[given].category <= MF_INTEGER;
+    }
+    range r = {given > 1 ? numbers[0] : mf_scalar_int(0),
+               mf_value_to_scalar(&frame->args[given > 1]),
+               given > 2 ? numbers[2] : mf_scalar_int(1)};
+    mf_dtype dtype = mf_real_requested_dtype(frame, all_exact ? MF_I64 : MF_F32);
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
+    int64_t length;
+    mf_tensor *result;
+    MF_TRY(range_length(frame, r, dtype == MF_I64, &length));
+    mf_dtype wide = mf_real_is_exact(dtype) ? MF_I64 : MF_F64;
+    MF_TRY(convert_range(frame, mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : wide, &r));
+    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {length}}, &result));
+    for (int64_t i = 0; i < length; i++) {
+        mf_scalar steps = mf_convert(wide, mf_scalar_int(i));
+        mf_real_store(result, i, mf_real_plus(r.start, mf_real_times(steps, r.step)));
+    }
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_factory_rows[] = {
+    {"arange", arange},
+    {"empty", zeros},
+    {"empty_like", zeros},
+    {"empty_strided", empty_strided},
+    {"full", full},
+    {"full_like", full},
+    {"new_empty", zeros, MF_REAL_METADATA_ONLY},
+    {"new_empty_strided", empty_strided, MF_REAL_METADATA_ONLY},
+    {"new_full", full, MF_REAL_METADATA_ONLY},
+    {"new_ones", ones, MF_REAL_METADATA_ONLY},
+    {"new_zeros", zeros, MF_REAL_METADATA_ONLY},
+    {"ones", ones},
+    {"ones_like", ones},
+    {"rand", uniform},
+    {"rand_like", uniform},
+    {"randint_like", randint_like},
+    {"randn", normal},
+    {"randn_like", normal},
+    {"randperm", randperm},
+    {"scalar_tensor", scalar_tensor},
+    {"zeros", zeros},
+    {"zeros_like", zeros},
+    {NULL},
+};

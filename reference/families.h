@@ -1,0 +1,20 @@
+// Every table of kernels. Each is defined in the file that holds its kernels.
+#pragma once
+
+#include "reference/kernel.h"
+
+// clang-format off
+#define MF_REAL_TABLES(X) \
+    X(view) X(split) X(reinterpret) \
+    X(blas) X(matmul) \
+    X(where) \
+    X(reduction) X(scan) X(sort) \
+    X(factory) X(random) \
+    X(copy) X(join) X(rearrange) \
+    X(foreach) \
+    X(query) X(operator) \
+    X(dynamic)
+// clang-format on
+
+#define MF_REAL_DECLARE_TABLE(name) extern const mf_real_row mf_real_##name##_rows[];
+MF_REAL_TABLES(MF_REAL_DECLARE_TABLE)

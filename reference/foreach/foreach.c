@@ -1,0 +1,101 @@
+#include "reference/foreach/foreach.h"
+
+#include "reference/families.h"
+
+static mf_status check_lists(mf_frame *frame) {
+    const mf_schema *schema = &frame->op->schema;
+    int count = frame->args[0].count;
+    MF_REAL_CHECK(frame, count > 0, "`self` holds no tensor");
+    for (int i = 1; i < schema->argument_count; i++) {
+        const mf_value *argument = &frame->args[i];
+        const char *name = schema->arguments[i].name;
+        if (argument->kind == MF_VALUE_LIST)
+            MF_REAL_CHECK(frame, argument->count == count, "`%s` has %d items, but `self` has %d",
+                          name, argument->count, count);
+        if (argument->kind == MF_VALUE_TENSOR)
+            MF_TRY(mf_real_check_rank(frame, name, argument->tensor, 0));
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_run_foreach(mf_frame *frame, const mf_real_pointwise *op) {
+    MF_TRY(check_lists(frame));
+    const mf_value *args = frame->args;
+    int count = frame->op->schema.argument_count;
+    mf_value *results = NULL, arguments[MF_REAL_MOST_ARGUMENTS];
+    if (frame->op->form != MF_FORM_IN_PLACE)
+        MF_TRY(mf_real_return_list(frame, args[0].count, &results));
+    for (int item = 0; item < args[0].count; item++) {
+        for (int i = 0; i < count; i++)
+            arguments[i] = args[i].kind == MF_VALUE_LIST ? args[i].items[item] : args[i];
+        mf_tensor *result = results ? NULL : args[0].items[item].tensor;
+        MF_TRY(mf_real_map_over(frame, op, arguments, count, &result));
+        if (results)
+            results[item] = mf_value_tensor(result);
+    }
+    return MF_OK;
+}
+
+static mf_status foreach_copy(mf_frame *frame) {
+    MF_TRY(check_lists(frame));
+    const mf_value *outs = frame->args[0].items, *sources = frame->args[1].items;
+    for (int i = 0; i < frame->args[0].count; i++)
+        MF_TRY(mf_real_checked_copy(frame, outs[i].tensor, sources[i].tensor));
+    return MF_OK;
+}
+
+static mf_status foreach_zero(mf_frame *frame) {
+    MF_TRY(check_lists(frame));
+    for (int i = 0; i < frame->args[0].count; i++)
+        mf_real_fill(frame->args[0].items[i].tensor, mf_scalar_int(0));
+    return MF_OK;
+}
+
+static double vector_norm(const mf_tensor *tensor, double order) {
+    double total = order == -INFINITY ? INFINITY : 0;
+    MF_REAL_EACH(at, tensor) {
+        double size = cabs(mf_real_to_complex(mf_real_get(at, 0)));
+        if (!isinf(order))
+            total += order == 0 ? size != 0 : pow(size, order);
+        else if (isnan(size) || (order > 0 ? size > total : size < total))
+            total = size;
+    }
+    return order == 0 || isinf(order) ? total : pow(total, 1 / order);
+}
+
+static mf_status norm(mf_frame *frame, const mf_tensor *self, double order, mf_dtype dtype,
+                      mf_tensor **result) {
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_INEXACT | MF_SET_C32));
+    MF_REAL_CHECK(frame,
+                  mf_real_category(dtype) == mf_real_category(self->dtype) &&
+                      mf_real_promote(self->dtype, dtype) == dtype,
+                  "%s does not widen to %s", mf_dtypes[self->dtype].name, mf_dtypes[dtype].name);
+    MF_REAL_CHECK(frame, !mf_real_is_empty(self) || !(order < 0 || order == INFINITY),
+                  "an empty tensor has no norm of order %g", order);
+    MF_TRY(mf_real_new(frame, mf_dtypes[dtype].component, (mf_real_shape){0}, result));
+    mf_real_store(*result, 0, mf_scalar_real(vector_norm(self, order)));
+    return MF_OK;
+}
+
+static mf_status foreach_norm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_value *results;
+    MF_TRY(check_lists(frame));
+    MF_REAL_CHECK(frame, args[1].kind != MF_VALUE_COMPLEX, "the order must not be complex");
+    MF_TRY(mf_real_return_list(frame, args[0].count, &results));
+    double order = mf_scalar_to_real(mf_value_to_scalar(&args[1]));
+    for (int i = 0; i < args[0].count; i++) {
+        const mf_tensor *self = args[0].items[i].tensor;
+        results[i] = mf_value_tensor(NULL);
+        MF_TRY(
+            norm(frame, self, order, mf_real_dtype_or(&args[2], self->dtype), &results[i].tensor));
+    }
+    return MF_OK;
+}
+
+const mf_real_row mf_real_foreach_rows[] = {
+    {"_foreach_copy", foreach_copy},
+    {"_foreach_norm", foreach_norm},
+    {"_foreach_zero", foreach_zero},
+    {NULL},
+};

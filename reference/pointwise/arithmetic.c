@@ -1,0 +1,193 @@
+// Sums, products and powers.
+#include "reference/pointwise/map.h"
+
+static mf_scalar add(const mf_real_point *p) {
+    return mf_real_plus(p->a, mf_real_times(p->b, p->c));
+}
+
+static mf_status check_alpha(mf_frame *frame, mf_real_map *map) {
+    if (mf_value_is_none(&map->arguments[2]))
+        map->arguments[2] = mf_value_int(1);
+    mf_category alpha = mf_real_category(mf_real_dtype_of(&map->arguments[2]));
+    mf_category common = mf_real_category(map->point.dtype);
+    MF_REAL_CHECK(
+        frame, alpha == MF_BOOLEAN ? common == MF_BOOLEAN : alpha == MF_INTEGER || alpha <= common,
+        "this kind of `alpha` does not suit a result of %s", mf_dtypes[map->point.dtype].name);
+    return MF_OK;
+}
+
+static mf_status prepare_add(mf_frame *frame, mf_real_map *map) {
+    MF_TRY(check_alpha(frame, map));
+    return mf_real_fix(frame, map, 2, map->point.dtype);
+}
+
+static mf_status prepare_sub(mf_frame *frame, mf_real_map *map) {
+    MF_REAL_CHECK(frame,
+                  mf_real_dtype_of(&map->arguments[0]) != MF_B8 &&
+                      mf_real_dtype_of(&map->arguments[1]) != MF_B8,
+                  "booleans cannot be subtracted");
+    MF_TRY(check_alpha(frame, map));
+    map->arguments[2] =
+        mf_value_from_scalar(mf_real_negated(mf_value_to_scalar(&map->arguments[2])));
+    return mf_real_fix(frame, map, 2, map->point.dtype);
+}
+
+static mf_status prepare_rsub(mf_frame *frame, mf_real_map *map) {
+    mf_value self = map->arguments[0];
+    map->arguments[0] = map->arguments[1];
+    map->arguments[1] = self;
+    return prepare_sub(frame, map);
+}
+
+static mf_scalar mul(const mf_real_point *p) {
+    return mf_real_times(p->a, p->b);
+}
+
+static mf_status prepare_scaling(mf_frame *frame, mf_real_map *map, double factor) {
+    map->arguments[map->op.operand_count++] = mf_value_float(factor);
+    MF_TRY(mf_real_result_like_self(frame, map));
+    return mf_real_keep_b_precise(frame, map);
+}
+
+static mf_status prepare_deg2rad(mf_frame *frame, mf_real_map *map) {
+    return prepare_scaling(frame, map, M_PI / 180);
+}
+
+static mf_status prepare_rad2deg(mf_frame *frame, mf_real_map *map) {
+    return prepare_scaling(frame, map, 180 / M_PI);
+}
+
+static mf_scalar addcmul(const mf_real_point *p) {
+    return mf_real_plus(p->a, mf_real_times(mf_real_times(p->d, p->b), p->c));
+}
+
+static mf_scalar lerp(const mf_real_point *p) {
+    mf_scalar span = mf_real_plus(p->b, mf_real_negated(p->a));
+    // Starting from the nearer end makes both ends exact.
+    if (hypot(p->c.real, p->c.imaginary) < 0.5)
+        return mf_real_plus(p->a, mf_real_times(p->c, span));
+    return mf_real_plus(p->b,
+                        mf_real_times(mf_real_plus(p->c, mf_real_constant(p->dtype, -1)), span));
+}
+
+static mf_status prepare_lerp(mf_frame *frame, mf_real_map *map) {
+    const mf_tensor *self = map->arguments[0].tensor;
+    const mf_tensor *weight = mf_real_tensor_or_null(&map->arguments[2]);
+    MF_TRY(mf_real_check_same_dtype(frame, self, map->arguments[1].tensor));
+    if (!weight) {
+        map->op.operand_count = 2;
+        map->result = map->point.dtype = self->dtype;
+        return mf_real_fix_parameters(frame, map);
+    }
+    if (weight->rank == 0)
+        return MF_OK;
+    map->out_rule = MF_REAL_OUT_EXACT;
+    return mf_real_check_same_dtype(frame, self, weight);
+}
+
+static int64_t integer_power(int64_t base, int64_t exponent) {
+    if (exponent < 0 && base != 1 && base != -1)
+        return 0;
+    int64_t power = 1;
+    for (uint64_t bits = (uint64_t)exponent; bits; bits >>= 1) {
+        if (bits & 1)
+            power = mf_real_wrapping_mul(power, base);
+        base = mf_real_wrapping_mul(base, base);
+    }
+    return power;
+}
+
+static mf_scalar power(const mf_real_point *p) {
+    if (p->a.category == MF_COMPLEX)
+        return mf_real_from_complex(cpow(mf_real_to_complex(p->a), mf_real_to_complex(p->b)));
+    if (p->a.category == MF_FLOATING)
+        return mf_scalar_real(pow(p->a.real, p->b.real));
+    return mf_scalar_int(integer_power(p->a.integer, p->b.integer));
+}
+
+static mf_scalar one(const mf_real_point *p) {
+    return mf_real_constant(p->dtype, 1);
+}
+
+static mf_scalar identity(const mf_real_point *p) {
+    return p->a;
+}
+
+// These two differ from `pow` at -0 and -inf.
+static mf_scalar root(const mf_real_point *p) {
+    return mf_scalar_real(sqrt(p->a.real));
+}
+
+static mf_scalar inverse_root(const mf_real_point *p) {
+    return mf_scalar_real(1 / sqrt(p->a.real));
+}
+
+static mf_status prepare_fixed_exponent(mf_frame *frame, mf_real_map *map) {
+    mf_scalar exponent = mf_value_to_scalar(&map->arguments[1]);
+    mf_dtype dtype = map->point.dtype;
+    MF_REAL_CHECK(frame, !mf_real_is_exact(dtype) || exponent.integer >= 0,
+                  "an integer has no negative power");
+    MF_TRY(mf_real_keep_only_self(frame, map));
+    if (mf_real_is(exponent, 0) || mf_real_is(exponent, 1)) {
+        map->op.function = mf_real_is(exponent, 0) ? one : identity;
+        map->op.dtypes = MF_SET_BUILTIN;
+        return MF_OK;
+    }
+    if (mf_real_category(dtype) == MF_FLOATING && dtype != MF_F16 &&
+        fabs(mf_scalar_to_real(exponent)) == 0.5)
+        map->op.function = exponent.real > 0 ? root : inverse_root;
+    return mf_real_fix(frame, map, 1, dtype == MF_F32 ? MF_F64 : dtype);
+}
+
+static mf_status prepare_fixed_base(mf_frame *frame, mf_real_map *map) {
+    mf_real_shape shape = mf_real_shape_of(map->arguments[1].tensor);
+    if (mf_real_is(mf_value_to_scalar(&map->arguments[0]), 1)) {
+        map->op.function = one;
+        map->op.dtypes = MF_SET_BUILTIN;
+        map->op.ignores_overlap = true;
+        map->out_rule = MF_REAL_OUT_ANY;
+    }
+    return map->out ? mf_real_resize(frame, map->out, shape)
+                    : mf_real_new(frame, map->result, shape, &map->out);
+}
+
+static mf_status prepare_pow(mf_frame *frame, mf_real_map *map) {
+    if (mf_value_is_number(&map->arguments[0]))
+        return prepare_fixed_base(frame, map);
+    return mf_value_is_number(&map->arguments[1]) ? prepare_fixed_exponent(frame, map) : MF_OK;
+}
+
+static mf_scalar square(const mf_real_point *p) {
+    return mf_real_times(p->a, p->a);
+}
+
+static mf_status prepare_square(mf_frame *frame, mf_real_map *map) {
+    if (map->result == MF_B8)
+        map->result = map->point.dtype = MF_I64;
+    return mf_real_keep_only_self(frame, map);
+}
+
+enum { ADD, MUL };
+
+const mf_real_pointwise mf_real_arithmetic_ops[] = {
+    [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true},
+    [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_precise,
+             .takes_numbers = true},
+    {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
+    {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
+    {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, mf_real_fix_parameters},
+    {"lerp", 3, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
+    {"pow", 2, MF_REAL_PROMOTE, MF_REAL_NUMBERS, power, prepare_pow},
+    {"square", 1, MF_REAL_PROMOTE, MF_REAL_NUMBERS, square, prepare_square},
+    {"deg2rad", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, mul, prepare_deg2rad},
+    {"rad2deg", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, mul, prepare_rad2deg},
+    {NULL},
+};
+
+mf_status mf_real_add(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_arithmetic_ops[ADD], (mf_value[]){a, b}, 2, result);
+}
+
+mf_status mf_real_mul(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_arithmetic_ops[MUL], (mf_value[]){a, b}, 2, result);
+}

@@ -1,0 +1,71 @@
+// Ops on bits and on truth values.
+#include "reference/pointwise/map.h"
+
+static mf_scalar bitwise_and(const mf_real_point *p) {
+    return mf_scalar_int(p->a.integer & p->b.integer);
+}
+
+static mf_scalar bitwise_or(const mf_real_point *p) {
+    return mf_scalar_int(p->a.integer | p->b.integer);
+}
+
+static mf_scalar bitwise_xor(const mf_real_point *p) {
+    return mf_scalar_int(p->a.integer ^ p->b.integer);
+}
+
+static mf_scalar bitwise_not(const mf_real_point *p) {
+    return mf_scalar_int(p->dtype == MF_B8 ? !p->a.integer : ~p->a.integer);
+}
+
+// A negative count shifts everything out, as a large one does.
+static mf_scalar shift_left(const mf_real_point *p) {
+    uint64_t count = (uint64_t)p->b.integer;
+    return mf_scalar_int(count < 64 ? (int64_t)((uint64_t)p->a.integer << count) : 0);
+}
+
+static mf_scalar shift_right(const mf_real_point *p) {
+    uint64_t count = (uint64_t)p->b.integer;
+    return mf_scalar_int(p->a.integer >> (count < 64 ? count : 63));
+}
+
+static mf_scalar logical_and(const mf_real_point *p) {
+    return mf_scalar_bool(mf_scalar_to_bool(p->a) && mf_scalar_to_bool(p->b));
+}
+
+static mf_scalar logical_or(const mf_real_point *p) {
+    return mf_scalar_bool(mf_scalar_to_bool(p->a) || mf_scalar_to_bool(p->b));
+}
+
+static mf_scalar logical_xor(const mf_real_point *p) {
+    return mf_scalar_bool(mf_scalar_to_bool(p->a) != mf_scalar_to_bool(p->b));
+}
+
+static mf_scalar logical_not(const mf_real_point *p) {
+    return mf_scalar_bool(!mf_scalar_to_bool(p->a));
+}
+
+static mf_status prepare_connective(mf_frame *frame, mf_real_map *map) {
+    MF_REAL_CHECK(frame, !mf_real_meet_in_bcomplex32(map->arguments, 2),
+                  "%s does not take bf16 with a complex scalar", frame->op->base);
+    return MF_OK;
+}
+
+static mf_status prepare_logical_not(mf_frame *frame, mf_real_map *map) {
+    return map->out ? mf_real_check_dtype(frame, map->out->dtype, MF_REAL_STANDARD) : MF_OK;
+}
+
+enum { BITS = MF_SET_BOOL | MF_SET_INTS };
+
+const mf_real_pointwise mf_real_bitwise_ops[] = {
+    {"bitwise_and", 2, MF_REAL_PROMOTE, BITS, bitwise_and},
+    {"bitwise_or", 2, MF_REAL_PROMOTE, BITS, bitwise_or},
+    {"bitwise_xor", 2, MF_REAL_PROMOTE, BITS, bitwise_xor},
+    {"bitwise_not", 1, MF_REAL_SAME, BITS, bitwise_not},
+    {"bitwise_left_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_left},
+    {"bitwise_right_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_right},
+    {"logical_and", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_and, prepare_connective},
+    {"logical_or", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_or, prepare_connective},
+    {"logical_xor", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_xor, prepare_connective},
+    {"logical_not", 1, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_not, prepare_logical_not},
+    {NULL},
+};

@@ -1,0 +1,143 @@
+// Signs, rounding, and the elementary functions of one operand.
+#include "reference/pointwise/map.h"
+
+static mf_scalar neg(const mf_real_point *p) {
+    return mf_real_negated(p->a);
+}
+
+static mf_scalar absolute(const mf_real_point *p) {
+    if (p->a.category == MF_INTEGER)
+        return p->a.integer < 0 ? mf_real_negated(p->a) : p->a;
+    return mf_scalar_real(hypot(p->a.real, p->a.imaginary));
+}
+
+// Eager computes a complex result, and copies its real part unless `out` is complex.
+static mf_status prepare_abs(mf_frame *frame, mf_real_map *map) {
+    if (!mf_real_is_complex(map->point.dtype))
+        return MF_OK;
+    MF_REAL_CHECK(frame, frame->op->form != MF_FORM_IN_PLACE, "a complex tensor has no abs_");
+    if (map->out && mf_real_is_complex(map->out->dtype))
+        return MF_OK;
+    map->result = mf_dtypes[map->point.dtype].component;
+    map->out_rule = MF_REAL_OUT_CASTABLE;
+    map->op.ignores_overlap = true;
+    MF_TRY(mf_real_result_like_self(frame, map));
+    MF_TRY(mf_real_resize(frame, map->out, mf_real_shape_of(map->arguments[0].tensor)));
+    return mf_real_check_writable(frame, map->out);
+}
+
+static mf_scalar sign(const mf_real_point *p) {
+    double x = mf_scalar_to_real(p->a), length = hypot(x, p->a.imaginary);
+    if (p->a.category == MF_COMPLEX && length != 0)
+        return mf_scalar_complex(x / length, p->a.imaginary / length);
+    return mf_scalar_int((x > 0) - (x < 0));
+}
+
+static double fraction(double x) {
+    return x - trunc(x);
+}
+
+static mf_scalar round_to_decimals(const mf_real_point *p) {
+    mf_dtype dtype = mf_real_compute_dtype(p->dtype);
+    double decimals = (double)p->b.integer;
+    double scale = mf_convert(p->dtype, mf_scalar_real(pow(10, fabs(decimals)))).real;
+    double x = p->a.real, scaled = decimals < 0 ? x / scale : x * scale;
+    double whole = nearbyint(mf_convert(dtype, mf_scalar_real(scaled)).real);
+    return mf_scalar_real(decimals < 0 ? whole * scale : whole / scale);
+}
+
+static mf_status prepare_round(mf_frame *frame, mf_real_map *map) {
+    if (mf_value_is_none(&map->arguments[1]))
+        return MF_OK;
+    map->op.function = round_to_decimals;
+    map->op.dtypes = MF_SET_FLOATS;
+    return mf_real_fix(frame, map, 1, MF_I64);
+}
+
+static double rsqrt_real(double x) {
+    return 1 / sqrt(x);
+}
+
+static double complex rsqrt_complex(double complex z) {
+    return 1 / csqrt(z);
+}
+
+static double complex exp2_complex(double complex z) {
+    return cexp(z * M_LN2);
+}
+
+// Exact near 0, where exp(z) - 1 is not.
+static double complex expm1_complex(double complex z) {
+    double x = creal(z), y = cimag(z), half = sin(y / 2);
+    return mf_real_to_complex(
+        mf_scalar_complex(expm1(x) * cos(y) - 2 * half * half, exp(x) * sin(y)));
+}
+
+static double complex log2_complex(double complex z) {
+    return clog(z) / M_LN2;
+}
+
+static double complex log10_complex(double complex z) {
+    return clog(z) / M_LN10;
+}
+
+static double complex log1p_complex(double complex z) {
+    return cabs(z) < 1e-8 ? z - z * z / 2 : clog(1 + z);
+}
+
+static double sigmoid_real(double x) {
+    return 1 / (1 + exp(-x));
+}
+
+static double complex sigmoid_complex(double complex z) {
+    return 1 / (1 + cexp(-z));
+}
+
+static double sinc_real(double x) {
+    return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x);
+}
+
+static double complex sinc_complex(double complex z) {
+    return z == 0 ? 1 : csin(M_PI * z) / (M_PI * z);
+}
+
+#define ROUNDING(name, function)                                                                   \
+    { name, 1, MF_REAL_SAME, MF_REAL_REALS, .of_real = (function) }
+#define ANALYTIC(name, real, complex)                                                              \
+    { name, 1, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, .of_real = (real), .of_complex = (complex) }
+
+const mf_real_pointwise mf_real_unary_ops[] = {
+    {"neg", 1, MF_REAL_SAME, MF_REAL_NUMBERS | MF_SET_C32, neg},
+    {"abs", 1, MF_REAL_SAME, MF_REAL_NUMBERS | MF_SET_C32, absolute, prepare_abs},
+    {"sign", 1, MF_REAL_SAME, MF_REAL_ORDERED, sign},
+    {"sgn", 1, MF_REAL_SAME, MF_SET_BUILTIN, sign},
+    {"frac", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = fraction},
+    {"round", 1, MF_REAL_SAME, MF_REAL_REALS, .prepare = prepare_round, .of_real = nearbyint},
+    ROUNDING("ceil", ceil),
+    ROUNDING("floor", floor),
+    ROUNDING("trunc", trunc),
+    ANALYTIC("sqrt", sqrt, csqrt),
+    ANALYTIC("rsqrt", rsqrt_real, rsqrt_complex),
+    ANALYTIC("exp", exp, cexp),
+    ANALYTIC("exp2", exp2, exp2_complex),
+    ANALYTIC("expm1", expm1, expm1_complex),
+    ANALYTIC("log", log, clog),
+    ANALYTIC("log2", log2, log2_complex),
+    ANALYTIC("log10", log10, log10_complex),
+    ANALYTIC("log1p", log1p, log1p_complex),
+    ANALYTIC("sigmoid", sigmoid_real, sigmoid_complex),
+    ANALYTIC("sin", sin, csin),
+    ANALYTIC("cos", cos, ccos),
+    ANALYTIC("tan", tan, ctan),
+    ANALYTIC("sinc", sinc_real, sinc_complex),
+    ANALYTIC("sinh", sinh, csinh),
+    ANALYTIC("cosh", cosh, ccosh),
+    ANALYTIC("tanh", tanh, ctanh),
+    ANALYTIC("asin", asin, casin),
+    ANALYTIC("acos", acos, cacos),
+    ANALYTIC("atan", atan, catan),
+    ANALYTIC("asinh", asinh, casinh),
+    ANALYTIC("acosh", acosh, cacosh),
+    ANALYTIC("atanh", atanh, catanh),
+    {NULL},
+};

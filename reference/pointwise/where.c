@@ -1,0 +1,47 @@
+// `where`, whose condition takes no part in promotion.
+#include "reference/families.h"
+
+static mf_status as_operand(mf_frame *frame, mf_value *value, mf_dtype dtype) {
+    if (value->kind == MF_VALUE_TENSOR) {
+        if (value->tensor->dtype == dtype)
+            return MF_OK;
+        return mf_real_clone(frame, value->tensor, dtype, MF_PRESERVE_FORMAT, &value->tensor);
+    }
+    mf_scalar number = mf_value_to_scalar(value);
+    *value = mf_value_tensor(NULL);
+    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){0}, &value->tensor));
+    return mf_real_checked_fill(frame, value->tensor, number);
+}
+
+static mf_status where(mf_frame *frame) {
+    mf_value operands[] = {frame->args[0], frame->args[1], frame->args[2]};
+    mf_tensor *out = mf_real_destination(frame), layout;
+    mf_dtype dtype = mf_real_result_dtype(&operands[1], 2), condition = operands[0].tensor->dtype;
+    MF_REAL_CHECK(frame, condition == MF_B8 || condition == MF_U8,
+                  "the condition must be b8, not %s", mf_dtypes[condition].name);
+    if (mf_real_meet_in_bcomplex32(&operands[1], 2))
+        return mf_refuse(frame, MF_UNSUPPORTED, "the result is bcomplex32, which is not modelled");
+    MF_TRY(mf_real_check_out_dtype(frame, out, dtype));
+
+    const mf_tensor *inputs[3];
+    for (int i = 0; i < 3; i++) {
+        MF_TRY(as_operand(frame, &operands[i], i == 0 ? MF_B8 : dtype));
+        inputs[i] = operands[i].tensor;
+    }
+    MF_TRY(mf_real_elementwise_layout(frame, inputs, 3, dtype, &layout));
+    if (out) {
+        MF_TRY(mf_real_check_elementwise_overlap(frame, out, operands, 3));
+        MF_TRY(mf_real_fit_out(frame, out, &layout, operands, 3));
+    } else {
+        MF_TRY(mf_real_allocate(frame, &layout, &out));
+    }
+    MF_REAL_EACH(at, out, inputs[0], inputs[1], inputs[2]) {
+        mf_real_put(at, 0, mf_real_get(at, mf_real_get(at, 1).integer ? 2 : 3));
+    }
+    return mf_real_return(frame, out);
+}
+
+const mf_real_row mf_real_where_rows[] = {
+    {"where", where},
+    {NULL},
+};

@@ -1,0 +1,77 @@
+// Ops that ask about a tensor's metadata, or assert it.
+#include "reference/families.h"
+
+static mf_status answer(mf_frame *frame, mf_value value) {
+    frame->results[0] = value;
+    return MF_OK;
+}
+
+static mf_status is_pinned(mf_frame *frame) {
+    return answer(frame, mf_value_bool(false));
+}
+
+static mf_status is_same_size(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    return answer(frame, mf_value_bool(mf_real_same_shape(args[0].tensor, args[1].tensor)));
+}
+
+static mf_status is_contiguous(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    return answer(frame,
+                  mf_value_bool(mf_real_is_in_format(args[0].tensor, args[1].memory_format)));
+}
+
+static mf_status numel(mf_frame *frame) {
+    return answer(frame, mf_value_int(mf_real_numel(frame->args[0].tensor)));
+}
+
+static mf_status storage_offset(mf_frame *frame) {
+    return answer(frame, mf_value_int(frame->args[0].tensor->offset));
+}
+
+static mf_status answer_for_dim(mf_frame *frame, const int64_t *values) {
+    int dim;
+    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[1]), frame->args[0].tensor, &dim));
+    return answer(frame, mf_value_int(values[dim]));
+}
+
+static mf_status size(mf_frame *frame) {
+    return answer_for_dim(frame, frame->args[0].tensor->sizes);
+}
+
+static mf_status stride(mf_frame *frame) {
+    return answer_for_dim(frame, frame->args[0].tensor->strides);
+}
+
+static bool is_none_or_equal(const mf_value *list, int rank, const int64_t *values) {
+    if (mf_value_is_none(list))
+        return true;
+    bool equal = list->count == rank;
+    for (int d = 0; equal && d < rank; d++)
+        equal = mf_real_int(&list->items[d]) == values[d];
+    return equal;
+}
+
+static mf_status assert_metadata(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *a = args[0].tensor;
+    MF_REAL_CHECK(frame, is_none_or_equal(&args[1], a->rank, a->sizes), "the sizes are %s",
+                  mf_real_show_shape(frame, a));
+    MF_REAL_CHECK(frame, is_none_or_equal(&args[2], a->rank, a->strides), "the strides are %s",
+                  mf_real_show_sizes(frame, a->rank, a->strides));
+    MF_REAL_CHECK(frame, mf_real_dtype_or(&args[3], a->dtype) == a->dtype, "the dtype is %s",
+                  mf_dtypes[a->dtype].name);
+    return MF_OK;
+}
+
+const mf_real_row mf_real_query_rows[] = {
+    {"_assert_tensor_metadata", assert_metadata, MF_REAL_METADATA_ONLY},
+    {"is_pinned", is_pinned, MF_REAL_METADATA_ONLY},
+    {"is_same_size", is_same_size, MF_REAL_METADATA_ONLY},
+    {"sym_is_contiguous", is_contiguous, MF_REAL_METADATA_ONLY},
+    {"sym_numel", numel, MF_REAL_METADATA_ONLY},
+    {"sym_size", size, MF_REAL_METADATA_ONLY},
+    {"sym_storage_offset", storage_offset, MF_REAL_METADATA_ONLY},
+    {"sym_stride", stride, MF_REAL_METADATA_ONLY},
+    {NULL},
+};

@@ -1,0 +1,233 @@
+// Ops that draw from a distribution. The numbers come from the frame's generator, not PyTorch's.
+#include "reference/families.h"
+#include "reference/pointwise/map.h"
+#include "reference/random/draw.h"
+
+// A draw, given the distribution's two parameters.
+typedef double distribution(mf_rng *rng, double a, double b);
+
+// In (0, 1).
+static double open_unit(mf_rng *rng) {
+    return ((double)(mf_rng_next(rng) >> 12) + 0.5) * 0x1p-52;
+}
+
+static double normal_draw(mf_rng *rng, double mean, double deviation) {
+    double radius = sqrt(-2 * log(open_unit(rng)));
+    return mean + deviation * radius * cos(2 * M_PI * mf_rng_unit(rng));
+}
+
+static double log_normal_draw(mf_rng *rng, double mean, double deviation) {
+    return exp(normal_draw(rng, mean, deviation));
+}
+
+static double cauchy_draw(mf_rng *rng, double median, double scale) {
+    return median + scale * tan(M_PI * (open_unit(rng) - 0.5));
+}
+
+static double exponential_draw(mf_rng *rng, double rate, double unused) {
+    (void)unused;
+    return -log(open_unit(rng)) / rate;
+}
+
+static double geometric_draw(mf_rng *rng, double chance, double unused) {
+    return ceil(exponential_draw(rng, -log1p(-chance), unused));
+}
+
+// Eager looks at the dtype only when there is something to draw.
+static mf_status draw(mf_frame *frame, const mf_tensor *out, mf_dtype_set dtypes,
+                      distribution *function, double a, double b) {
+    if (!mf_real_is_empty(out))
+        MF_TRY(mf_real_check_dtype(frame, out->dtype, dtypes));
+    MF_TRY(mf_real_check_writable(frame, out));
+    MF_REAL_EACH(at, out) {
+        mf_scalar value = mf_scalar_real(function(frame->rng, a, b));
+        if (mf_real_is_complex(out->dtype))
+            value = mf_scalar_complex(value.real, function(frame->rng, a, b));
+        mf_real_put(at, 0, value);
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_draw_normal(mf_frame *frame, const mf_tensor *out, double mean,
+                              double deviation) {
+    MF_REAL_CHECK(frame, deviation >= 0, "`std` must be at least 0, not %g", deviation);
+    // The two parts of a complex number share the variance.
+    if (mf_real_is_complex(out->dtype))
+        deviation *= M_SQRT1_2;
+    return draw(frame, out, MF_REAL_INEXACT | MF_SET_C32, normal_draw, mean, deviation);
+}
+
+mf_status mf_real_draw_uniform(mf_frame *frame, const mf_tensor *out, double low, double high) {
+    MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_INEXACT | MF_SET_C32));
+    mf_dtype component = mf_dtypes[out->dtype].component;
+    double largest = mf_dtypes[component].largest;
+    MF_REAL_CHECK(frame, -largest <= low && low <= high && high <= largest && high - low <= largest,
+                  "[%g, %g) is no range of %s", low, high, mf_dtypes[component].name);
+    MF_TRY(mf_real_check_writable(frame, out));
+    double top = mf_convert(component, mf_scalar_real(high)).real;
+    MF_REAL_EACH(at, out) {
+        double parts[2] = {0};
+        for (int i = 0; i <= mf_real_is_complex(out->dtype); i++) {
+            mf_scalar x = mf_scalar_real(low + (high - low) * mf_rng_unit(frame->rng));
+            parts[i] = mf_convert(component, x).real == top ? low : x.real; // it may round up
+        }
+        mf_real_put(at, 0, mf_scalar_complex(parts[0], parts[1]));
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_draw_integers(mf_frame *frame, const mf_tensor *out, int64_t low, int64_t high) {
+    const mf_dtype_traits *traits = &mf_dtypes[out->dtype];
+    MF_REAL_CHECK(frame, low < high, "[%" PRId64 ", %" PRId64 ") is empty", low, high);
+    double least = !traits->is_signed ? 0 : -traits->largest - (traits->category == MF_INTEGER);
+    MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_ORDERED));
+    MF_REAL_CHECK(frame, (double)low >= least && (double)(high - 1) <= traits->largest,
+                  "[%" PRId64 ", %" PRId64 ") is no range of %s", low, high, traits->name);
+    MF_REAL_EACH(at, out) {
+        mf_real_put(at, 0, mf_scalar_int(mf_rng_between(frame->rng, low, high - 1)));
+    }
+    return MF_OK;
+}
+
+// `self` in place, and otherwise a tensor like it.
+static mf_status begin(mf_frame *frame, mf_tensor **out) {
+    const mf_tensor *self = frame->args[0].tensor;
+    if (!(*out = mf_real_destination(frame)))
+        MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, out));
+    return mf_real_return(frame, *out);
+}
+
+static mf_status uniform(mf_frame *frame) {
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    return mf_real_draw_uniform(frame, out, frame->args[1].real, frame->args[2].real);
+}
+
+static mf_status normal_in_place(mf_frame *frame) {
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    return mf_real_draw_normal(frame, out, frame->args[1].real, frame->args[2].real);
+}
+
+static mf_status log_normal(mf_frame *frame) {
+    double mean = frame->args[1].real, deviation = frame->args[2].real;
+    MF_REAL_CHECK(frame, deviation > 0, "`std` must be positive, not %g", deviation);
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    return draw(frame, out, MF_SET_FLOATS, log_normal_draw, mean, deviation);
+}
+
+static mf_status cauchy(mf_frame *frame) {
+    double median = frame->args[1].real, scale = frame->args[2].real;
+    MF_REAL_CHECK(frame, scale > 0, "`sigma` must be positive, not %g", scale);
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_SET_FLOATS));
+    return draw(frame, out, MF_SET_FLOATS, cauchy_draw, median, scale);
+}
+
+static mf_status exponential(mf_frame *frame) {
+    double rate = frame->args[1].real;
+    MF_REAL_CHECK(frame, rate > 0, "`lambd` must be positive, not %g", rate);
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    return draw(frame, out, MF_SET_FLOATS, exponential_draw, rate, 0);
+}
+
+static mf_status geometric(mf_frame *frame) {
+    double chance = frame->args[1].real;
+    MF_REAL_CHECK(frame, chance > 0 && chance < 1, "`p` must lie in (0, 1), not %g", chance);
+    mf_tensor *out;
+    MF_TRY(begin(frame, &out));
+    return draw(frame, out, MF_REAL_REALS, geometric_draw, chance, 0);
+}
+
+static mf_status check_deviations(mf_frame *frame, const mf_tensor *deviations) {
+    MF_TRY(mf_real_check_dtype(frame, deviations->dtype, MF_REAL_ORDERED));
+    MF_REAL_EACH(at, deviations) {
+        double deviation = mf_scalar_to_real(mf_real_get(at, 0));
+        MF_REAL_CHECK_CONTENTS(frame, deviation >= 0, "`std` holds %g", deviation);
+    }
+    return MF_OK;
+}
+
+// Either argument may be a number, and the result takes the dtype of the first tensor.
+static mf_status normal(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *means = mf_real_tensor_or_null(&args[0]);
+    const mf_tensor *deviations = mf_real_tensor_or_null(&args[1]);
+    const mf_tensor *model = means ? means : args[1].tensor;
+    mf_real_shape shape = mf_real_shape_of(model);
+    mf_tensor *result;
+    if (deviations)
+        MF_TRY(mf_real_broadcast(frame, &shape, deviations));
+    MF_TRY(mf_real_new(frame, model->dtype, shape, &result));
+    MF_TRY(mf_real_draw_normal(frame, result, 0, deviations ? 1 : args[1].real));
+    if (deviations) {
+        MF_TRY(mf_real_mul(frame, mf_value_tensor(result), args[1], &result));
+        MF_TRY(check_deviations(frame, deviations));
+    }
+    if (means || !mf_real_is_empty(result))
+        MF_TRY(mf_real_add(frame, mf_value_tensor(result), args[0], &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status bernoulli(mf_frame *frame) {
+    const mf_tensor *chances = frame->args[0].tensor;
+    mf_tensor *result;
+    MF_TRY(mf_real_new(frame, chances->dtype, mf_real_shape_of(chances), &result));
+    if (!mf_real_is_empty(chances))
+        MF_TRY(mf_real_check_dtype(frame, chances->dtype, MF_SET_FLOATS));
+    MF_REAL_EACH(at, result, chances) {
+        double chance = mf_real_get(at, 1).real;
+        MF_REAL_CHECK_CONTENTS(frame, chance >= 0 && chance <= 1, "%g is no probability", chance);
+        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < chance));
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_status native_dropout(mf_frame *frame) {
+    const mf_tensor *input = frame->args[0].tensor;
+    mf_tensor *output = NULL, *mask;
+    double survival = 1 - frame->args[1].real;
+    if (mf_real_is_empty(input)) {
+        MF_TRY(mf_real_new_like(frame, input, input->dtype, MF_PRESERVE_FORMAT, &mask));
+        return mf_real_return_pair(frame, frame->args[0].tensor, mask);
+    }
+    MF_TRY(mf_real_new_like(frame, input, MF_B8, MF_PRESERVE_FORMAT, &mask));
+    if (!mf_real_bool_or(&frame->args[2], true)) {
+        mf_real_fill(mask, mf_scalar_bool(true));
+        MF_TRY(mf_real_clone(frame, input, input->dtype, MF_PRESERVE_FORMAT, &output));
+        return mf_real_return_pair(frame, output, mask);
+    }
+    MF_REAL_CHECK(frame, survival >= 0 && survival <= 1, "%g is no probability",
+                  frame->args[1].real);
+    MF_REAL_EACH(at, mask) {
+        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < survival));
+    }
+    MF_TRY(mf_real_mul(frame, frame->args[0], mf_value_tensor(mask), &output));
+    mf_value scale = mf_value_float(survival == 0 ? 0 : 1 / survival);
+    MF_TRY(mf_real_mul(frame, mf_value_tensor(output), scale, &output));
+    return mf_real_return_pair(frame, output, mask);
+}
+
+static mf_status native_dropout_backward(mf_frame *frame) {
+    mf_tensor *masked = NULL, *result = NULL;
+    MF_TRY(mf_real_mul(frame, frame->args[0], frame->args[1], &masked));
+    MF_TRY(mf_real_mul(frame, mf_value_tensor(masked), frame->args[2], &result));
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_random_rows[] = {
+    {"bernoulli", bernoulli},
+    {"cauchy", cauchy},
+    {"exponential", exponential},
+    {"geometric", geometric},
+    {"log_normal", log_normal},
+    {"native_dropout", native_dropout},
+    {"native_dropout_backward", native_dropout_backward},
+    {"normal", normal},
+    {"normal_.default", normal_in_place},
+    {"uniform", uniform},
+    {NULL},
+};

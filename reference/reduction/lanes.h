@@ -1,0 +1,26 @@
+// A tensor as a set of lanes: the elements that one element of a reduction is made from.
+#pragma once
+
+#include "reference/kernel.h"
+
+typedef struct mf_real_lanes {
+    mf_tensor starts; // the first element of each lane: the tensor with size 1 in the reduced dims
+    mf_tensor lane;   // the reduced dims alone, of rank 1 at least; its offset is to be moved
+} mf_real_lanes;
+
+static inline mf_real_lanes mf_real_lanes_of(const mf_tensor *tensor, mf_real_dims dims) {
+    mf_tensor reduced = mf_real_without_dims(tensor, ~dims);
+    mf_real_lanes lanes = {*tensor, mf_real_at_least_1d(&reduced)};
+    for (int d = 0; d < tensor->rank; d++) {
+        if (mf_real_has_dim(dims, d))
+            lanes.starts.sizes[d] = 1;
+    }
+    return lanes;
+}
+
+// For sums and products: the dtype asked for, else that of `out`, else i64 for any exact `self`.
+static inline mf_dtype mf_real_accumulated_dtype(const mf_frame *frame) {
+    const mf_tensor *out = mf_real_destination(frame);
+    mf_dtype own = frame->args[0].tensor->dtype;
+    return mf_real_dtype_argument(frame, out ? out->dtype : mf_real_is_exact(own) ? MF_I64 : own);
+}

@@ -1,0 +1,332 @@
+// Ops that make one element of each lane: sums, extremes, truth and spread.
+#include "reference/families.h"
+#include "reference/reduction/lanes.h"
+
+typedef struct reduction {
+    const mf_tensor *self;
+    mf_real_dims dims;
+    bool keeps_dims;
+    double correction; // of a variance
+} reduction;
+
+typedef mf_scalar fold(const mf_tensor *lane, const reduction *r);
+
+static const mf_real_dims all_dims = ~0U;
+
+static mf_status reduce(mf_frame *frame, const reduction *r, fold *function, mf_dtype dtype,
+                        mf_tensor **result) {
+    mf_real_lanes lanes = mf_real_lanes_of(r->self, r->dims);
+    MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(&lanes.starts), result));
+    MF_REAL_EACH(at, *result, &lanes.starts) {
+        lanes.lane.offset = at->offsets[1];
+        mf_real_put(at, 0, function(&lanes.lane, r));
+    }
+    if (!r->keeps_dims)
+        **result = mf_real_without_dims(*result, r->dims);
+    return MF_OK;
+}
+
+static mf_status return_reduced(mf_frame *frame, const reduction *r, fold *function,
+                                mf_dtype dtype) {
+    mf_tensor *result;
+    MF_TRY(mf_real_check_out_dtype(frame, mf_real_destination(frame), dtype));
+    MF_TRY(reduce(frame, r, function, dtype, &result));
+    return mf_real_deliver(frame, result);
+}
+
+// Reads (self), (self, dim, ..., keepdim) or (self, dim, ..., keepdim, dtype), where `dim` is one
+// dim, a list or None. No dims mean all of them.
+static mf_status read_reduction(mf_frame *frame, reduction *r) {
+    const mf_schema *schema = &frame->op->schema;
+    *r = (reduction){frame->args[0].tensor, all_dims};
+    if (schema->argument_count < 3 || schema->arguments[1].type.base != MF_TYPE_INT)
+        return MF_OK;
+    for (int i = 2; i < schema->argument_count; i++) {
+        if (schema->arguments[i].type.base == MF_TYPE_BOOL)
+            r->keeps_dims = frame->args[i].boolean;
+    }
+    const mf_value *dims = &frame->args[1];
+    if (mf_value_is_none(dims) || (dims->kind == MF_VALUE_LIST && dims->count == 0))
+        return MF_OK;
+    return mf_real_read_dims(frame, dims, r->self->rank, &r->dims);
+}
+
+static mf_scalar sum_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    mf_scalar sum = mf_real_constant(lane->dtype, 0);
+    MF_REAL_EACH(at, lane) {
+        sum = mf_real_plus(sum, mf_real_get(at, 0));
+    }
+    return sum;
+}
+
+static mf_scalar product_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    mf_scalar product = mf_real_constant(lane->dtype, 1);
+    MF_REAL_EACH(at, lane) {
+        product = mf_real_times(product, mf_real_get(at, 0));
+    }
+    return product;
+}
+
+static mf_scalar mean_of(const mf_tensor *lane, const reduction *r) {
+    mf_scalar mean = sum_of(lane, r);
+    mean.real /= (double)mf_real_numel(lane);
+    if (mean.category == MF_COMPLEX)
+        mean.imaginary /= (double)mf_real_numel(lane);
+    return mean;
+}
+
+// The operand is converted to the result's dtype first.
+static mf_status accumulate(mf_frame *frame, fold *function) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    mf_dtype dtype = mf_real_accumulated_dtype(frame);
+    if (!mf_real_is_empty(r.self))
+        MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));
+    MF_TRY(mf_real_cast(frame, &r.self, dtype));
+    return return_reduced(frame, &r, function, dtype);
+}
+
+static mf_status sum(mf_frame *frame) {
+    return accumulate(frame, sum_of);
+}
+
+static mf_status prod(mf_frame *frame) {
+    return accumulate(frame, product_of);
+}
+
+static mf_status mean(mf_frame *frame) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    mf_dtype source = mf_real_dtype_argument(frame, r.self->dtype);
+    mf_dtype dtype = mf_real_accumulated_dtype(frame);
+    MF_TRY(mf_real_check_dtype(frame, source, MF_REAL_INEXACT | MF_SET_C32));
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT));
+    MF_TRY(mf_real_cast(frame, &r.self, mf_real_compute_dtype(dtype)));
+    MF_TRY(return_reduced(frame, &r, mean_of, dtype));
+    return mf_real_check_writable(frame, frame->results[0].tensor);
+}
+
+typedef struct extreme {
+    mf_scalar value;
+    int64_t position;
+} extreme;
+
+// The first NaN wins, and otherwise the first of equals.
+static extreme find_extreme(const mf_tensor *lane, bool wants_largest) {
+    extreme best = {mf_real_load(lane, lane->offset), 0};
+    MF_REAL_EACH(at, lane) {
+        mf_scalar x = mf_real_get(at, 0);
+        if (mf_real_is_nan(x))
+            return (extreme){x, at->position};
+        if (wants_largest ? mf_real_less(best.value, x) : mf_real_less(x, best.value))
+            best = (extreme){x, at->position};
+    }
+    return best;
+}
+
+static mf_scalar largest_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return find_extreme(lane, true).value;
+}
+
+static mf_scalar smallest_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return find_extreme(lane, false).value;
+}
+
+static mf_scalar place_of_largest(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return mf_scalar_int(find_extreme(lane, true).position);
+}
+
+static mf_scalar place_of_smallest(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return mf_scalar_int(find_extreme(lane, false).position);
+}
+
+static mf_status check_lanes_not_empty(mf_frame *frame, const reduction *r) {
+    for (int d = 0; d < r->self->rank; d++)
+        MF_REAL_CHECK(frame, r->self->sizes[d] > 0 || !mf_real_has_dim(r->dims, d),
+                      "dim %d is empty, and so has no extreme", d);
+    return MF_OK;
+}
+
+static mf_status extreme_values(mf_frame *frame, fold *function) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    MF_TRY(check_lanes_not_empty(frame, &r));
+    if (!mf_real_is_empty(r.self))
+        MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_ORDERED));
+    return return_reduced(frame, &r, function, r.self->dtype);
+}
+
+static mf_status amax(mf_frame *frame) {
+    return extreme_values(frame, largest_of);
+}
+
+static mf_status amin(mf_frame *frame) {
+    return extreme_values(frame, smallest_of);
+}
+
+static mf_status extreme_places(mf_frame *frame, fold *function) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    MF_TRY(check_lanes_not_empty(frame, &r));
+    MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_REALS));
+    return return_reduced(frame, &r, function, MF_I64);
+}
+
+static mf_status argmax(mf_frame *frame) {
+    return extreme_places(frame, place_of_largest);
+}
+
+static mf_status argmin(mf_frame *frame) {
+    return extreme_places(frame, place_of_smallest);
+}
+
+static mf_status values_and_places(mf_frame *frame, fold *value, fold *place) {
+    reduction r;
+    mf_tensor *values, *places;
+    MF_TRY(read_reduction(frame, &r));
+    MF_TRY(check_lanes_not_empty(frame, &r));
+    MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_ORDERED));
+    MF_TRY(reduce(frame, &r, value, r.self->dtype, &values));
+    MF_TRY(reduce(frame, &r, place, MF_I64, &places));
+    return mf_real_return_pair(frame, values, places);
+}
+
+static mf_status max_along_dim(mf_frame *frame) {
+    return values_and_places(frame, largest_of, place_of_largest);
+}
+
+static mf_status min_along_dim(mf_frame *frame) {
+    return values_and_places(frame, smallest_of, place_of_smallest);
+}
+
+static bool holds(const mf_tensor *lane, bool truth) {
+    MF_REAL_EACH(at, lane) {
+        if (mf_scalar_to_bool(mf_real_get(at, 0)) == truth)
+            return true;
+    }
+    return false;
+}
+
+static mf_scalar all_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return mf_scalar_bool(!holds(lane, false));
+}
+
+static mf_scalar any_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    return mf_scalar_bool(holds(lane, true));
+}
+
+static mf_status quantify(mf_frame *frame, fold *function) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    // Only here does an empty list of dims mean none.
+    const mf_value *dims = &frame->args[frame->op->schema.argument_count > 1];
+    if (dims->kind == MF_VALUE_LIST && dims->count == 0)
+        r.dims = 0;
+    return return_reduced(frame, &r, function, r.self->dtype == MF_U8 ? MF_U8 : MF_B8);
+}
+
+static mf_status all(mf_frame *frame) {
+    return quantify(frame, all_of);
+}
+
+static mf_status any(mf_frame *frame) {
+    return quantify(frame, any_of);
+}
+
+static mf_scalar variance_of(const mf_tensor *lane, const reduction *r) {
+    if (mf_real_is_empty(lane))
+        return mf_scalar_real(NAN);
+    mf_scalar centre = mean_of(lane, r);
+    double squares = 0;
+    MF_REAL_EACH(at, lane) {
+        mf_scalar gap = mf_real_plus(mf_real_get(at, 0), mf_real_negated(centre));
+        squares += gap.real * gap.real + gap.imaginary * gap.imaginary;
+    }
+    return mf_scalar_real(squares / fmax(0, (double)mf_real_numel(lane) - r->correction));
+}
+
+static mf_scalar deviation_of(const mf_tensor *lane, const reduction *r) {
+    return mf_scalar_real(sqrt(variance_of(lane, r).real));
+}
+
+// With a second result, that is the mean.
+static mf_status spread(mf_frame *frame, fold *function) {
+    reduction r;
+    mf_tensor *spreads, *means;
+    MF_TRY(read_reduction(frame, &r));
+    mf_dtype dtype = r.self->dtype;
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT | MF_SET_C32));
+    mf_scalar correction = mf_scalar_real(1);
+    if (!mf_value_is_none(&frame->args[2]))
+        MF_TRY(
+            mf_real_narrow_number(frame, mf_value_to_scalar(&frame->args[2]), MF_F64, &correction));
+    r.correction = correction.real;
+    MF_TRY(reduce(frame, &r, function, mf_dtypes[dtype].component, &spreads));
+    if (frame->op->schema.return_count == 1)
+        return mf_real_return(frame, spreads);
+    MF_TRY(reduce(frame, &r, mean_of, dtype, &means));
+    return mf_real_return_pair(frame, spreads, means);
+}
+
+static mf_status var(mf_frame *frame) {
+    return spread(frame, variance_of);
+}
+
+static mf_status std(mf_frame *frame) {
+    return spread(frame, deviation_of);
+}
+
+static mf_scalar log_sum_exp_of(const mf_tensor *lane, const reduction *r) {
+    (void)r;
+    double peak = mf_real_is_empty(lane) ? 0 : find_extreme(lane, true).value.real;
+    if (isinf(peak))
+        peak = 0;
+    double complex sum = 0;
+    MF_REAL_EACH(at, lane) {
+        sum += cexp(mf_real_to_complex(mf_real_get(at, 0)) - peak);
+    }
+    return mf_real_from_complex(clog(sum) + peak);
+}
+
+static mf_status logsumexp(mf_frame *frame) {
+    reduction r;
+    MF_TRY(read_reduction(frame, &r));
+    mf_dtype dtype = mf_real_int_to_float(r.self->dtype);
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT));
+    MF_REAL_CHECK(frame,
+                  frame->args[1].count > 0 || r.keeps_dims || r.self->rank == 0 ||
+                      mf_real_is_empty(r.self),
+                  "an empty list of dims needs `keepdim`");
+    MF_TRY(mf_real_cast(frame, &r.self, dtype));
+    return return_reduced(frame, &r, log_sum_exp_of, dtype);
+}
+
+const mf_real_row mf_real_reduction_rows[] = {
+    {"all", all},
+    {"amax", amax},
+    {"amin", amin},
+    {"any", any},
+    {"argmax", argmax},
+    {"argmin", argmin},
+    {"logsumexp", logsumexp},
+    {"max", amax},
+    {"max.dim", max_along_dim},
+    {"mean", mean},
+    {"min", amin},
+    {"min.dim", min_along_dim},
+    {"prod", prod},
+    {"std", std},
+    {"std_mean", std},
+    {"sum", sum},
+    {"var", var},
+    {"var_mean", var},
+    {NULL},
+};

@@ -1,0 +1,44 @@
+// Running sums and products along one dim.
+#include "reference/families.h"
+#include "reference/reduction/lanes.h"
+
+static mf_status scan(mf_frame *frame, mf_scalar (*combine)(mf_scalar, mf_scalar)) {
+    const mf_tensor *self = frame->args[0].tensor, *out = mf_real_destination(frame);
+    mf_dtype dtype = mf_real_accumulated_dtype(frame);
+    int dim;
+    MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), self->rank, &dim));
+    MF_TRY(mf_real_check_out_dtype(frame, out, dtype));
+    mf_tensor *result;
+    MF_TRY(mf_real_clone(frame, self, dtype, MF_CONTIGUOUS_FORMAT, &result));
+    if (self->rank == 0 || mf_real_is_empty(self))
+        return mf_real_deliver(frame, result);
+
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
+    mf_real_lanes lanes = mf_real_lanes_of(result, 1U << dim);
+    MF_REAL_EACH(at, &lanes.starts) {
+        lanes.lane.offset = at->offsets[0];
+        mf_scalar total = mf_real_get(at, 0);
+        for (int64_t i = 1; i < self->sizes[dim]; i++) {
+            total = combine(total, mf_real_item(&lanes.lane, i));
+            mf_real_set_item(&lanes.lane, i, total);
+        }
+    }
+    MF_TRY(mf_real_deliver(frame, result));
+    if (out && self->dtype == dtype)
+        MF_TRY(mf_real_check_no_partial_overlap(frame, out, self));
+    return out ? mf_real_check_writable(frame, out) : MF_OK;
+}
+
+static mf_status cumsum(mf_frame *frame) {
+    return scan(frame, mf_real_plus);
+}
+
+static mf_status cumprod(mf_frame *frame) {
+    return scan(frame, mf_real_times);
+}
+
+const mf_real_row mf_real_scan_rows[] = {
+    {"cumprod", cumprod},
+    {"cumsum", cumsum},
+    {NULL},
+};
