@@ -67,9 +67,14 @@ add_custom_command(
 metafuzz_embed(mf_harness mf_python_package "${python_zip}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(metafuzz ${cli_sources})
-target_link_libraries(metafuzz PRIVATE mf_reports)
+add_library(mf_cli OBJECT ${cli_sources})
+target_link_libraries(mf_cli PUBLIC mf_reports)
+add_executable(metafuzz)
+target_link_libraries(metafuzz PRIVATE mf_cli)
 install(TARGETS metafuzz)
+
+include(cmake/Engines.cmake)
+add_subdirectory(fuzz)
 
 if(METAFUZZ_TESTS)
   enable_testing()

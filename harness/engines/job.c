@@ -31,7 +31,8 @@ void mf_job_unmap(mf_job_state *state) {
 
 bool mf_job_save_suspect(const char *folder, mf_job_state *state, mf_error *error) {
     mf_text path = {0};
-    mf_text_printf(&path, "%s/" MF_JOB_SUSPECTS "/%09" PRId64 ".case", folder, state->suspects++);
+    mf_text_printf(&path, "%s/" MF_JOB_SUSPECTS "/%09" PRId64 ".case", folder,
+                   state->suspect_count++);
     // A faulty kernel may have written anywhere in the state.
     mf_text text = {.data = state->text, .length = mf_min(state->length, sizeof state->text)};
     bool saved = mf_write_file(path.data, &text, error);

@@ -24,12 +24,12 @@ typedef struct mf_job_state {
 
     // The latest case. A process that finds it still running knows what killed the one before.
     _Atomic bool is_running;
-    int op;
+    uint16_t op; // the index of its last call's op
     uint32_t length;
     char text[MF_LONGEST_ENGINE_INPUT];
 
-    int64_t suspects;
-    uint8_t deaths[MF_JOB_SLOTS];    // by the index of a case's last op
+    int64_t suspect_count, death_count;
+    uint8_t deaths[MF_JOB_SLOTS];    // by `op`
     uint8_t sightings[MF_JOB_SLOTS]; // by the hash of a mismatch
 } mf_job_state;
 

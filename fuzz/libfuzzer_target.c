@@ -1,0 +1,28 @@
+// Binds the target and the mutator to libFuzzer.
+#include "fuzz/mutator.h"
+#include "fuzz/target.h"
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+
+// libFuzzer reads and clears this section along with its edge counters.
+__attribute__((section("__libfuzzer_extra_counters"), aligned(64),
+               used)) static uint8_t counters[MF_FEATURE_COUNT];
+
+static mf_mutator mutator;
+
+static void count_feature(uint32_t feature) {
+    counters[feature] = 1;
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    mutator.subject = mf_target_start(count_feature);
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    mutator.rng = mf_rng_seeded(seed, 0);
+    const mf_text *mutant = mf_mutate_text(&mutator, data, size, max_size);
+    memcpy(data, mutant->data, mutant->length);
+    return mutant->length;
+}

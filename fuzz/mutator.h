@@ -1,0 +1,22 @@
+// The structure-aware mutator of both engines: case text in, case text out.
+#pragma once
+
+#include "core/rng.h"
+#include "fuzz/subject.h"
+
+// Set `subject` and `rng`, and zero the rest.
+typedef struct mf_mutator {
+    const mf_subject *subject;
+    mf_rng rng;
+    // An engine often mutates one input many times, so the last one is kept, parsed and run.
+    mf_text parent_text;
+    mf_arena parent_arena;
+    const mf_case *parent; // NULL if the text is no case of the selected ops
+    mf_answer known;
+    mf_arena arena;
+    mf_text mutant;
+} mf_mutator;
+
+// Takes any bytes. The result lasts until the next call, and has between 1 and `max_size` bytes.
+const mf_text *mf_mutate_text(mf_mutator *mutator, const uint8_t *data, size_t size,
+                              size_t max_size);

@@ -1,0 +1,93 @@
+// Opens the backends and selects the ops of a target.
+#include "fuzz/subject.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/case_text.h"
+#include "core/memory.h"
+#include "harness/engines/job.h"
+#include "harness/generate/generate.h"
+
+enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
+
+void mf_target_fail(const mf_error *error) {
+    fprintf(stderr, "metafuzz: %s\n", error->message);
+    _Exit(EXIT_CANNOT_RUN); // libFuzzer takes exit() for a crash of the input
+}
+
+static const char *setting(const char *variable, const char *fallback) {
+    const char *value = getenv(variable);
+    return value && *value ? value : fallback;
+}
+
+static bool is_on(const char *variable, const char *fallback) {
+    return strcmp(setting(variable, fallback), "0") != 0;
+}
+
+static mf_backend *open_backend(mf_catalogue *catalogue, const char *name, mf_error *error) {
+    bool bad_name;
+    mf_backend *backend =
+        mf_backend_open(name, &(mf_backend_options){0}, catalogue, &bad_name, error);
+    if (backend && !backend->in_process) {
+        mf_fail(error, "%s runs in another process, where an engine sees no coverage", name);
+        backend->close(backend);
+        return NULL;
+    }
+    return backend;
+}
+
+static bool open_pair(mf_pair *pair, mf_catalogue *catalogue, mf_error *error) {
+    if (!(pair->fake = open_backend(catalogue, setting(MF_ENV_FAKE, "meta"), error)) ||
+        !(pair->real = open_backend(catalogue, setting(MF_ENV_REAL, "reference"), error)))
+        return false;
+    pair->strict = is_on(MF_ENV_STRICT, "0") || (pair->fake->is_builtin && pair->real->is_builtin);
+    pair->run = (mf_run_options){
+        .symbolic = is_on(MF_ENV_SYMBOLIC, "0"), .small = true, .timeout_ms = TIMEOUT_MS};
+    return pair->real->is_real || mf_fail(error, "%s is not a real backend", pair->real->name);
+}
+
+static bool matches_any(const mf_op *op, const char *patterns) {
+    char *copy = mf_strdup(patterns), *rest = copy;
+    bool matches = !*patterns;
+    for (const char *pattern; !matches && (pattern = strsep(&rest, ","));)
+        matches = mf_op_matches(op, pattern);
+    free(copy);
+    return matches;
+}
+
+static bool select_ops(mf_subject *subject, const char *patterns, mf_error *error) {
+    mf_backend *fake = subject->pair.fake, *real = subject->pair.real;
+    subject->is_selected = mf_calloc(subject->catalogue->count, sizeof(bool));
+    for (int i = 0; i < subject->catalogue->count; i++) {
+        const mf_op *op = subject->catalogue->items[i];
+        subject->is_selected[i] = real->supports(real, op) && fake->supports(fake, op) &&
+                                  mf_can_generate(op) && matches_any(op, patterns);
+        if (subject->is_selected[i])
+            *MF_PUSH(&subject->ops) = op;
+    }
+    return subject->ops.count > 0 ||
+           mf_fail(error, "no op that both backends support matches '%s'", patterns);
+}
+
+void mf_subject_open(mf_subject *subject) {
+    mf_error error;
+    subject->catalogue = mf_catalogue_new();
+    if (!open_pair(&subject->pair, subject->catalogue, &error) ||
+        !select_ops(subject, setting(MF_ENV_OPS, ""), &error))
+        mf_target_fail(&error);
+}
+
+mf_case *mf_subject_parse(const mf_subject *subject, mf_arena *arena, const uint8_t *data,
+                          size_t size) {
+    if (size == 0 || size > MF_LONGEST_ENGINE_INPUT)
+        return NULL;
+    mf_case *c = mf_case_parse(arena, subject->catalogue, (const char *)data, size);
+    if (!c || c->call_count == 0)
+        return NULL;
+    for (int i = 0; i < c->call_count; i++) {
+        if (c->calls[i].misfit)
+            return NULL;
+    }
+    return subject->is_selected[c->calls[c->call_count - 1].op->index] ? c : NULL;
+}

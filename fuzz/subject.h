@@ -1,0 +1,23 @@
+// What a target and its mutator test: two backends and some ops, as the environment names them.
+#pragma once
+
+#include "harness/compare/judge.h"
+
+typedef struct mf_subject {
+    mf_catalogue *catalogue;
+    mf_pair pair;
+    struct {
+        const mf_op **items;
+        int count, capacity;
+    } ops;             // those to generate; never none
+    bool *is_selected; // by the index of an op
+} mf_subject;
+
+// Reads the variables of harness/engines/job.h.
+void mf_subject_open(mf_subject *subject);
+// NULL unless the bytes are one case, whose calls fit their schemas and end with a selected op.
+mf_case *mf_subject_parse(const mf_subject *subject, mf_arena *arena, const uint8_t *data,
+                          size_t size);
+
+// The engines' entry points cannot return an error, so this prints it and exits 3.
+_Noreturn void mf_target_fail(const mf_error *error);

@@ -1,0 +1,125 @@
+// Run by hand, a target aborts on the first mismatch, as fuzz targets do. As a job of `metafuzz
+// fuzz` it hands mismatches to the driver and goes on.
+#include "fuzz/target.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/hash.h"
+#include "harness/engines/job.h"
+
+enum { SAMPLES_OF_A_FAULT = 4, LONGEST_BACK_OFF = 6 };
+
+static mf_subject subject;
+static mf_feature_sink *report_feature;
+static mf_arena arena;
+static const char *job_folder;
+static mf_job_state *job; // NULL when run by hand
+
+const mf_subject *mf_target_start(mf_feature_sink *sink) {
+    mf_error error;
+    report_feature = sink;
+    mf_subject_open(&subject);
+    job_folder = getenv(MF_ENV_JOB);
+    if (job_folder && !(job = mf_job_map(job_folder, &error)))
+        mf_target_fail(&error);
+    return &subject;
+}
+
+static mf_verdict judge(const mf_case *c) {
+    mf_verdict verdict;
+    mf_error error;
+    if (!mf_judge(&subject.pair, &arena, &c, 1, &verdict, &error))
+        mf_target_fail(&error);
+    mf_report_features(c, verdict.real, report_feature);
+    return verdict;
+}
+
+static void run_by_hand(const mf_case *c, const uint8_t *data, size_t size) {
+    mf_verdict verdict = judge(c);
+    for (int i = 0; i < verdict.mismatch_count; i++) {
+        const mf_mismatch *mismatch = &verdict.mismatches[i];
+        if (mf_kind_is_note(mismatch->kind) && !subject.pair.strict)
+            continue;
+        fprintf(stderr, "metafuzz: %s in %s: %s\n%.*s", mf_kind_name(mismatch->kind),
+                c->calls[mismatch->call].op->name, mismatch->detail, (int)size, data);
+        abort();
+    }
+}
+
+// Counts one more sighting of a fault, and says whether the driver should see this one. It gets the
+// first few and then ever fewer, since another trigger may hide behind the same fault.
+static bool is_news(uint8_t *sightings) {
+    if (*sightings == UINT8_MAX)
+        return false;
+    int count = ++*sightings;
+    return count <= SAMPLES_OF_A_FAULT || (count & (count - 1)) == 0;
+}
+
+static void save_suspect(void) {
+    mf_error error;
+    if (!mf_job_save_suspect(job_folder, job, &error))
+        mf_target_fail(&error);
+}
+
+static void record_last_death(void) {
+    if (is_news(&job->deaths[job->op]))
+        save_suspect();
+    job->is_running = false;
+    job->length = 0;
+    job->death_count++;
+}
+
+// A restart costs as much as thousands of cases, so an op that keeps killing the target gets ever
+// fewer of them. Each death draws them anew, which also gets a run past a fatal corpus entry.
+static bool backs_off(uint16_t op, const uint8_t *data, size_t size) {
+    int deaths = job->deaths[op];
+    if (deaths == 0)
+        return false;
+    uint64_t hash = (uint64_t)job->death_count;
+    for (size_t i = 0; i < size; i++)
+        hash = mf_hash_mix(hash, data[i]);
+    return hash % (1U << mf_min(deaths / 2, LONGEST_BACK_OFF)) != 0;
+}
+
+static void run_in_job(const mf_case *c, const uint8_t *data, size_t size) {
+    uint16_t op = (uint16_t)c->calls[c->call_count - 1].op->index;
+    if (backs_off(op, data, size))
+        return;
+    // AFL++ repeats an input to see whether its coverage is stable. That is still one case.
+    bool is_repeat = size == job->length && memcmp(data, job->text, size) == 0;
+    job->op = op;
+    job->length = (uint32_t)size;
+    memcpy(job->text, data, size);
+    job->cases += !is_repeat;
+    job->is_running = true;
+    mf_verdict verdict = judge(c);
+    job->is_running = false;
+    if (is_repeat)
+        return;
+
+    job->calls += verdict.calls;
+    job->valid += verdict.valid;
+    bool is_suspect = false;
+    for (int i = 0; i < verdict.mismatch_count; i++) {
+        uint64_t key = mf_mismatch_key(c, &verdict.mismatches[i]);
+        is_suspect |= is_news(&job->sightings[key % MF_JOB_SLOTS]);
+    }
+    if (is_suspect)
+        save_suspect();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    report_feature(0); // the engines give up on a corpus that reaches nothing
+    if (job && job->is_running)
+        record_last_death();
+    if (job && job->cases >= job->quota) {
+        job->finished = true;
+        return 0;
+    }
+    mf_arena_reset(&arena);
+    const mf_case *c = mf_subject_parse(&subject, &arena, data, size);
+    if (c)
+        (job ? run_in_job : run_by_hand)(c, data, size);
+    return 0;
+}
