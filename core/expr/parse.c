@@ -1,7 +1,6 @@
 // Reads sizes and conditions in Python's syntax, and in SymPy's as PyTorch prints it.
 // Values are fractions on the way, so that `ceiling(s0/2)` has a meaning; a result must be whole.
-#include <ctype.h>
-
+#include "core/characters.h"
 #include "core/expr/expr.h"
 
 enum { MAX_NESTING = 200, MAX_EXPONENT = 64 };
@@ -161,7 +160,7 @@ static fraction parse_unary(parser *p);
 // exactly has a value here.
 static fraction parse_number(parser *p) {
     mf_size number = mf_int(0), fives = mf_int(1), twos = mf_int(1);
-    for (bool decimal = false; isdigit((unsigned char)*p->at) || *p->at == '.'; p->at++) {
+    for (bool decimal = false; mf_is_digit(*p->at) || *p->at == '.'; p->at++) {
         if (*p->at == '.') {
             if (decimal)
                 return fail(p);
@@ -195,7 +194,7 @@ static fraction parse_arguments(parser *p, const struct function *function) {
 
 static fraction parse_name(parser *p) {
     const char *name = p->at;
-    while (isalnum((unsigned char)*p->at) || *p->at == '_')
+    while (mf_is_name_part(*p->at))
         p->at++;
     size_t length = (size_t)(p->at - name);
     if (!accept(p, "(")) {
@@ -214,7 +213,7 @@ static fraction parse_power(parser *p) {
         base = parse_sum(p);
         expect(p, ")");
     } else {
-        base = isdigit((unsigned char)*p->at) ? parse_number(p) : parse_name(p);
+        base = mf_is_digit(*p->at) ? parse_number(p) : parse_name(p);
     }
     return accept(p, "**") ? power(base, parse_unary(p)) : base;
 }

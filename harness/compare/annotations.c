@@ -1,15 +1,20 @@
 // Holds one side to the annotated results of a case, as in a printed graph.
 #include "core/case_text.h"
+#include "core/characters.h"
 #include "harness/compare/comparison.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+static bool is_name(const char *formula) {
+    while (mf_is_name_part(*formula))
+        formula++;
+    return !*formula;
+}
 
 // A name that stands alone as a size, such as `u0`, takes the first real value that it meets.
 static void name_sizes(mf_comparison *cmp, const mf_expectation *expected,
                        const mf_observed *tensor) {
     for (int d = 0; d < expected->rank && tensor->rank == expected->rank; d++) {
         const char *name = expected->sizes[d].formula;
-        if (!name || name[strspn(name, NAME_CHARACTERS)] || !mf_size_is_int(tensor->sizes[d]))
+        if (!name || !is_name(name) || !mf_size_is_int(tensor->sizes[d]))
             continue;
         if (!cmp->annotated)
             cmp->annotated = mf_shape_env_new(cmp->arena);
