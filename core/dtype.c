@@ -99,6 +99,18 @@ static inline void store_integer(int size, void *element, uint64_t bits) {
     copy_word(element, &w, size);
 }
 
+// C leaves a float outside the dtype's range undefined. This is what PyTorch gives on x86.
+static inline uint64_t integer_bits(mf_dtype dtype, mf_scalar value) {
+    int64_t whole = mf_scalar_to_int(value);
+    if (value.category <= MF_INTEGER)
+        return (uint64_t)whole;
+    if (dtype == MF_U64 && value.real >= 0x1p63 && value.real < 0x1p64)
+        return (uint64_t)value.real;
+    bool goes_through_i32 = dtype == MF_I8 || dtype == MF_I16 || dtype == MF_I32;
+    return (uint64_t)(goes_through_i32 && (whole < INT32_MIN || whole > INT32_MAX) ? INT32_MIN
+                                                                                   : whole);
+}
+
 static inline double load_real(mf_dtype dtype, const void *element) {
     word w = {.u64 = 0};
     copy_word(&w, element, mf_dtypes[dtype].size);
@@ -137,7 +149,7 @@ void mf_store(mf_dtype dtype, void *element, mf_scalar value) {
     if (traits->category == MF_BOOLEAN)
         *bytes = mf_scalar_to_bool(value);
     else if (traits->category == MF_INTEGER)
-        store_integer(traits->size, bytes, (uint64_t)mf_scalar_to_int(value));
+        store_integer(traits->size, bytes, integer_bits(dtype, value));
     else
         store_real(traits->component, bytes, mf_scalar_to_real(value));
     if (traits->category == MF_COMPLEX)

@@ -9,12 +9,13 @@ typedef struct {
     uint32_t largest;  // the largest finite magnitude
     uint32_t infinity; // 0 where the format has none
     uint32_t nan;
+    bool saturates; // overflow gives the largest finite value
 } format;
 
 static const format formats[MF_DTYPE_COUNT] = {
     [MF_F16] = {10, 15, 0x8000, 0x7bff, 0x7c00, 0x7e00},
     [MF_BF16] = {7, 127, 0x8000, 0x7f7f, 0x7f80, 0x7fc0},
-    [MF_F8E4M3FN] = {3, 7, 0x80, 0x7e, 0, 0x7f},
+    [MF_F8E4M3FN] = {3, 7, 0x80, 0x7e, 0, 0x7f, true},
     [MF_F8E5M2] = {2, 15, 0x80, 0x7b, 0x7c, 0x7f},
     [MF_F8E4M3FNUZ] = {3, 8, 0x80, 0x7f, 0, 0x80},
     [MF_F8E5M2FNUZ] = {2, 16, 0x80, 0x7f, 0, 0x80},
@@ -65,7 +66,7 @@ uint32_t mf_minifloat_encode(mf_dtype dtype, float value) {
     if (exponent > 1)
         magnitude += (uint32_t)(exponent - 1) << f->mantissa_bits;
     if (magnitude > f->largest)
-        return (f->infinity ? f->infinity : f->nan) | sign;
+        return (f->saturates ? f->largest : f->infinity ? f->infinity : f->nan) | sign;
     bool has_negative_zero = f->nan != f->sign;
     return magnitude || has_negative_zero ? magnitude | sign : 0;
 }

@@ -4,5 +4,6 @@
 #include "core/dtype.h"
 
 float mf_minifloat_decode(mf_dtype dtype, uint32_t bits);
-// Rounds to nearest even. Overflow gives infinity, or NaN in a format that has none.
+// Rounds to nearest even. Overflow gives infinity; without one, f8e4m3fn saturates and the other
+// formats give NaN, as in PyTorch.
 uint32_t mf_minifloat_encode(mf_dtype dtype, float value);

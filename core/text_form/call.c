@@ -138,8 +138,10 @@ static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
 }
 
 static bool unknown_op(mf_parser *p, mf_span path, const char *name) {
+    // The search takes milliseconds, which fuzzers cannot spare on stored text that nobody typed.
+    const char *meant = p->keep_unknown_ops ? NULL : mf_catalogue_suggest(p->catalogue, name);
     return mf_scan_fail(&p->scanner, path.start, "unknown op `%.*s`%s", MF_QUOTED(path),
-                        mf_scan_hint(&p->scanner, mf_catalogue_suggest(p->catalogue, name)));
+                        mf_scan_hint(&p->scanner, meant));
 }
 
 // Fails if the name of an op that is not in the catalogue looks like a mistake.

@@ -51,8 +51,6 @@ static void try_values(search *s) {
         try_value(s, value);
     for (int64_t value = 2; value < 256; value += 1 + value % 2)
         try_value(s, value);
-    for (int64_t value = 256; value <= LARGEST_GUESS; value += value < 4096 ? 32 : value)
-        try_value(s, value);
     for (int i = 0; i < s->relevant_count; i++) {
         const mf_condition *condition = &s->relevant[i].condition;
         mf_size limit = mf_size_is_int(condition->left) ? condition->left : condition->right;
@@ -61,6 +59,8 @@ static void try_values(search *s) {
             try_value(s, limit.value + 1);
         }
     }
+    for (int64_t value = 256; value <= LARGEST_GUESS; value += value < 4096 ? 32 : value)
+        try_value(s, value);
 }
 
 // Whether the symbol found a better value.

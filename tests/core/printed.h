@@ -1,0 +1,21 @@
+// Lets a test state what it expects of a case as text.
+#pragma once
+
+#include "tests/support/test.h"
+
+static inline const char *printed_case(const mf_case *c) {
+    mf_text text = {0};
+    mf_case_print(&text, c);
+    const char *copy = mf_arena_strdup(test_arena(), mf_text_string(&text));
+    mf_text_free(&text);
+    return copy;
+}
+
+// Also checks that the case is well formed, and that the text reads back as the same case.
+static inline void assert_prints(const mf_case *c, const char *expected) {
+    mf_error error;
+    if (!mf_case_validate(c, &error))
+        fail_msg("%s", error.message);
+    assert_string_equal(printed_case(c), expected);
+    assert_true(mf_case_equal(c, test_case(expected)));
+}
