@@ -13,7 +13,8 @@
     X(copy) X(join) X(rearrange) \
     X(foreach) \
     X(query) X(operator) \
-    X(dynamic)
+    X(indexing) X(gather) X(overwrite) X(embedding) \
+    X(dynamic) X(unique) X(sequence)
 // clang-format on
 
 #define MF_REAL_DECLARE_TABLE(name) extern const mf_real_row mf_real_##name##_rows[];

@@ -81,11 +81,11 @@ mf_tensor mf_real_component(const mf_tensor *tensor, int part) {
     return view;
 }
 
-mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, int64_t dim, int64_t index,
+mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                          mf_tensor *view) {
     int d;
-    MF_TRY(mf_real_existing_dim(frame, dim, tensor, &d));
-    int64_t size = tensor->sizes[d];
+    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[0]), tensor, &d));
+    int64_t size = tensor->sizes[d], index = mf_real_int(&args[1]);
     MF_REAL_CHECK(frame, index >= -size && index < size,
                   "index %" PRId64 " is outside dim %d of size %" PRId64, index, d, size);
     *view = mf_real_selected(tensor, d, index < 0 ? index + size : index);

@@ -22,7 +22,8 @@ mf_tensor mf_real_at_least_1d(const mf_tensor *tensor);
 mf_tensor mf_real_component(const mf_tensor *tensor, int part);
 
 // These take an op's arguments as they come, and check them.
-mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, int64_t dim, int64_t index,
+// `args` points to dim and index.
+mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                          mf_tensor *view);
 // `args` points to dim, start, end and step.
 mf_status mf_real_slice(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,

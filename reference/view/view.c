@@ -86,10 +86,8 @@ static mf_status narrow(mf_frame *frame) {
 }
 
 static mf_status select_index(mf_frame *frame) {
-    const mf_value *args = frame->args;
     mf_tensor result;
-    MF_TRY(mf_real_select(frame, args[0].tensor, mf_real_int(&args[1]), mf_real_int(&args[2]),
-                          &result));
+    MF_TRY(mf_real_select(frame, frame->args[0].tensor, &frame->args[1], &result));
     return mf_real_return_view(frame, &result);
 }
 

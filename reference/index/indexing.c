@@ -1,0 +1,240 @@
+// Indexing with a list of integer tensors and masks: `x[:, i, j]`, to read or to write.
+#include "reference/dynamic/nonzero.h"
+#include "reference/families.h"
+#include "reference/index/index.h"
+
+typedef struct selection {
+    mf_tensor self;
+    // For each dim of `self`, a tensor of positions along it, or NULL.
+    const mf_tensor *indices[MF_MAX_RANK];
+    mf_real_shape shape; // that the indices broadcast to
+    int first;           // where that shape stands among the dims of the result
+    bool has_mask;
+    mf_tensor base; // `self` in the shape of the result, with stride 0 where the indices decide
+} selection;
+
+static bool is_mask(const mf_tensor *index) {
+    return index->dtype == MF_B8 || index->dtype == MF_U8;
+}
+
+static mf_status check_mask(mf_frame *frame, const mf_tensor *self, int dim,
+                            const mf_tensor *mask) {
+    MF_REAL_CHECK(frame,
+                  dim + mask->rank <= self->rank &&
+                      mf_real_same_sizes(mask->rank, mask->sizes, &self->sizes[dim]),
+                  "a mask of sizes %s does not match sizes %s from dim %d",
+                  mf_real_show_shape(frame, mask), mf_real_show_shape(frame, self), dim);
+    return MF_OK;
+}
+
+// A mask stands for the places of its true elements, one index for each of its dims.
+static mf_status read_mask(mf_frame *frame, selection *s, int dim, const mf_tensor *mask) {
+    mf_tensor *places, *kept;
+    MF_TRY(check_mask(frame, &s->self, dim, mask));
+    MF_TRY(mf_real_nonzero(frame, mask, &places));
+    for (int d = 0; d < mask->rank; d++) {
+        mf_tensor column = mf_real_selected(places, 1, d);
+        MF_TRY(mf_real_keep(frame, &column, &kept));
+        s->indices[dim + d] = kept;
+    }
+    s->has_mask |= !mf_real_is_empty(mask);
+    return MF_OK;
+}
+
+static mf_status read_indices(mf_frame *frame, const mf_value *list, selection *s) {
+    int dim = 0, rank = s->self.rank;
+    MF_REAL_CHECK(frame, list->count > 0 && list->count <= rank,
+                  "a tensor of rank %d cannot take %d indices", rank, list->count);
+    for (int i = 0; i < list->count; i++) {
+        const mf_tensor *index = mf_real_tensor_or_null(&list->items[i]);
+        if (index && is_mask(index)) {
+            MF_TRY(read_mask(frame, s, dim, index));
+            dim += index->rank;
+            continue;
+        }
+        MF_REAL_CHECK(frame, dim < rank, "the indices cover more than %d dims", rank);
+        if (index)
+            MF_TRY(mf_real_check_index_dtype(frame, index));
+        s->indices[dim++] = index;
+    }
+    return MF_OK;
+}
+
+// How many elements a mask picks is a matter of contents.
+static mf_status blame(const selection *s, mf_status status) {
+    return status == MF_INVALID && s->has_mask ? MF_INVALID_CONTENTS : status;
+}
+
+// The shape of the indices takes the place of the dims that they index if those are neighbours, and
+// goes in front otherwise.
+static mf_status place_indices(mf_frame *frame, selection *s) {
+    mf_real_dims indexed = 0;
+    for (int d = 0; d < s->self.rank; d++) {
+        if (s->indices[d]) {
+            MF_TRY(blame(s, mf_real_broadcast(frame, &s->shape, s->indices[d])));
+            indexed |= 1U << d;
+        }
+    }
+    MF_REAL_CHECK(frame, indexed, "no dim is indexed");
+    mf_real_dims run = indexed >> __builtin_ctz(indexed);
+    s->first = run & (run + 1) ? 0 : __builtin_ctz(indexed);
+    s->base = mf_real_without_dims(&s->self, indexed);
+    MF_TRY(mf_real_check_rank_limit(frame, s->base.rank + s->shape.rank));
+    for (int d = 0; d < s->shape.rank; d++) {
+        s->base = mf_real_unsqueezed(&s->base, s->first + d);
+        s->base.sizes[s->first + d] = s->shape.sizes[d];
+        s->base.strides[s->first + d] = 0;
+    }
+    MF_TRY(mf_real_check_geometry(frame, &s->base));
+    for (int d = 0; d < s->self.rank; d++) {
+        if (s->indices[d] && s->self.sizes[d] == 0 && mf_real_count(s->shape.rank, s->shape.sizes))
+            return blame(s, mf_refuse(frame, MF_INVALID, "dim %d is empty, and takes no index", d));
+    }
+    return mf_real_check_elements(frame, mf_real_numel(&s->base));
+}
+
+static mf_status select_elements(mf_frame *frame, const mf_tensor *self, selection *s) {
+    *s = (selection){*self};
+    MF_TRY(read_indices(frame, &frame->args[1], s));
+    return place_indices(frame, s);
+}
+
+// Gives a tensor in the shape of the indices the rank of the result.
+static mf_status align(mf_frame *frame, const selection *s, const mf_tensor *tensor,
+                       mf_tensor *aligned) {
+    mf_real_shape shape = {s->base.rank};
+    for (int d = 0, own = -s->first; d < shape.rank; d++, own++)
+        shape.sizes[d] = own >= 0 && own < s->shape.rank ? s->shape.sizes[own] : 1;
+    return mf_real_reshape(frame, tensor, shape, aligned);
+}
+
+// How far each selected element lies from `base`. The result must not be empty.
+static mf_status locate(mf_frame *frame, const selection *s, mf_tensor *distances) {
+    mf_tensor *sums;
+    MF_TRY(mf_real_new(frame, MF_I64, s->shape, &sums));
+    for (int d = 0; d < s->self.rank; d++) {
+        if (!s->indices[d])
+            continue;
+        int64_t size = s->self.sizes[d];
+        MF_REAL_EACH(at, sums, s->indices[d]) {
+            int64_t index = mf_real_get(at, 1).integer;
+            index += index < 0 && index >= -size ? size : 0;
+            MF_TRY(mf_real_check_index(frame, index, d, size));
+            mf_real_put(at, 0,
+                        mf_scalar_int(mf_real_get(at, 0).integer + index * s->self.strides[d]));
+        }
+    }
+    return align(frame, s, sums, distances);
+}
+
+// The result is laid out as that of a pointwise op on `base` and the indices.
+static mf_status new_result(mf_frame *frame, const selection *s, mf_tensor **result) {
+    mf_tensor aligned[MF_MAX_RANK];
+    const mf_tensor *inputs[MF_REAL_MOST_INPUTS] = {&s->base};
+    int count = 1;
+    for (int d = 0; d < s->self.rank; d++) {
+        if (!s->indices[d])
+            continue;
+        const mf_tensor *index = &aligned[d];
+        MF_TRY(mf_real_expand(frame, s->indices[d], s->shape, &aligned[d]));
+        MF_TRY(mf_real_cast(frame, &index, MF_I64));
+        MF_TRY(align(frame, s, index, &aligned[d]));
+        inputs[count++] = &aligned[d];
+    }
+    return mf_real_new_elementwise(frame, inputs, count, s->self.dtype, result);
+}
+
+static mf_status read_elements(mf_frame *frame) {
+    selection s;
+    mf_tensor *result, distances;
+    MF_TRY(select_elements(frame, frame->args[0].tensor, &s));
+    MF_TRY(new_result(frame, &s, &result));
+    if (mf_real_is_empty(result))
+        return mf_real_return(frame, result);
+    MF_TRY(locate(frame, &s, &distances));
+    MF_REAL_EACH(at, result, &s.base, &distances) {
+        mf_real_put(at, 0, mf_real_load(&s.base, at->offsets[1] + mf_real_get(at, 2).integer));
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_status read_without_masks(mf_frame *frame) {
+    const mf_value *list = &frame->args[1];
+    for (int i = 0; i < list->count; i++) {
+        if (list->items[i].kind == MF_VALUE_TENSOR)
+            MF_TRY(mf_real_check_index_dtype(frame, list->items[i].tensor));
+    }
+    return read_elements(frame);
+}
+
+// The place of the only tensor in the list if that is a mask, and otherwise -1.
+static int find_lone_mask(const mf_value *list) {
+    int place = -1;
+    for (int i = 0; i < list->count; i++) {
+        if (list->items[i].kind != MF_VALUE_TENSOR)
+            continue;
+        if (place >= 0 || !is_mask(list->items[i].tensor))
+            return -1;
+        place = i;
+    }
+    return place;
+}
+
+// Eager treats one value under one mask as `masked_fill_`, which converts it.
+static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim) {
+    const mf_tensor *value = frame->args[2].tensor, *given = frame->args[1].items[dim].tensor;
+    MF_TRY(check_mask(frame, out, dim, given));
+    mf_tensor mask = *given;
+    while (dim + mask.rank < out->rank)
+        mask = mf_real_unsqueezed(&mask, mask.rank);
+    mf_scalar number = mf_real_load(value, value->offset), converted;
+    if (mf_real_narrow_number(frame, number, out->dtype, &converted) != MF_OK)
+        return MF_INVALID_CONTENTS;
+    return mf_real_masked_fill(frame, out, given == out ? out : &mask, number);
+}
+
+static mf_status put(mf_frame *frame, const mf_tensor *out) {
+    const mf_value *list = &frame->args[1];
+    const mf_tensor *values = frame->args[2].tensor;
+    bool accumulates = frame->args[3].boolean;
+    int mask = find_lone_mask(list);
+    if (mask >= 0 && list->count <= out->rank && !accumulates && mf_real_numel(values) == 1)
+        return fill_under_mask(frame, out, mask);
+    MF_TRY(mf_real_check_same_dtype(frame, out, values));
+    MF_TRY(mf_real_check_no_overlap(frame, out, values));
+    for (int i = 0; i < list->count; i++) {
+        if (list->items[i].kind == MF_VALUE_TENSOR)
+            MF_TRY(mf_real_check_no_overlap(frame, out, list->items[i].tensor));
+    }
+    selection s;
+    mf_tensor distances;
+    MF_TRY(select_elements(frame, out, &s));
+    MF_TRY(blame(&s, mf_real_check_broadcasts_to(frame, values, &s.base)));
+    if (mf_real_is_empty(&s.base))
+        return MF_OK;
+    MF_TRY(locate(frame, &s, &distances));
+    MF_REAL_EACH(at, &s.base, &distances, values) {
+        int64_t offset = at->offsets[0] + mf_real_get(at, 1).integer;
+        mf_scalar value = mf_real_get(at, 2);
+        mf_real_store(out, offset,
+                      accumulates ? mf_real_plus(mf_real_load(out, offset), value) : value);
+    }
+    return MF_OK;
+}
+
+static mf_status write_elements(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    mf_tensor *out = mf_real_destination(frame);
+    if (!out)
+        MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &out));
+    MF_TRY(put(frame, out));
+    return mf_real_return(frame, out);
+}
+
+const mf_real_row mf_real_indexing_rows[] = {
+    {"_unsafe_index", read_without_masks},
+    {"_unsafe_index_put", write_elements},
+    {"index", read_elements},
+    {"index_put", write_elements},
+    {NULL},
+};
