@@ -32,7 +32,7 @@ const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int cal
     for (int i = (int)mf_min(call, answer->step_count) - 1; i > made; i--) {
         const mf_step *step = &answer->steps[i];
         for (int k = 0; k < step->operand_count; k++) {
-            if (mf_same_ref(step->operands[k].ref, ref))
+            if (mf_ref_equal(step->operands[k].ref, ref))
                 return mf_operand_now(&step->operands[k]);
         }
     }

@@ -30,11 +30,6 @@ typedef struct mf_observed {
     const char *description; // of MF_OBSERVED_OPAQUE
 } mf_observed;
 
-static inline bool mf_same_ref(mf_ref a, mf_ref b) {
-    return a.is_input == b.is_input && a.index == b.index && a.item == b.item &&
-           a.subitem == b.subitem;
-}
-
 // A tensor passed to a call, and what the call did to it.
 typedef struct mf_operand {
     int argument; // in the schema

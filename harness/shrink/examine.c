@@ -118,6 +118,7 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
     *finding = NULL;
     if (mf_shrinker_adopt(&s, suspect->c)) {
         mf_case *original = s.best;
+        s.pair.redraws = pair.redraws = mf_redraws_for(suspect->kind);
         shrink(&s, suspect);
         mf_trigger trigger = mf_find_trigger(&s);
         mf_case_remove_unused_inputs(s.best);

@@ -44,6 +44,16 @@ static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *f
                           mf_starts_with(op->base, "_foreach_") ? "foreach:" : stem_of(arena, op));
 }
 
+static const char *case_string(mf_arena *arena, const mf_case *c) {
+    mf_case unnamed = *c;
+    unnamed.name = NULL;
+    mf_text text = {0};
+    mf_case_print(&text, &unnamed);
+    const char *string = mf_arena_strdup(arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return string;
+}
+
 mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger) {
     mf_finding *finding = mf_calloc(1, sizeof *finding);
@@ -62,11 +72,7 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->id = hexadecimal(arena, mf_hash_string(finding->key, finding->trigger_text));
     finding->group = hexadecimal(arena, group_hash(arena, call->op, finding));
     finding->hits = 1;
-
-    mf_text text = {0};
-    mf_case_print(&text, minimal);
-    finding->case_text = mf_arena_strdup(arena, mf_text_string(&text));
-    mf_text_free(&text);
+    finding->case_text = case_string(arena, minimal);
 
     // Contents are kept only where they are the point: otherwise they may be uninitialised.
     bool values = mismatch->kind == MF_KIND_VALUE || !pair->fake->is_real;
@@ -74,6 +80,25 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
                                                     mismatch->call, values)
                                   : json_null();
+    return finding;
+}
+
+mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c) {
+    mf_finding *finding = mf_calloc(1, sizeof *finding);
+    mf_arena *arena = &finding->arena;
+    finding->id = finding->group = mf_arena_strdup(arena, id);
+    finding->op = mf_arena_strdup(arena, op);
+    finding->mismatch = (mf_mismatch){.kind = kind,
+                                      .output = MF_NONE,
+                                      .operand = MF_NONE,
+                                      .slot = MF_NONE,
+                                      .detail = "its case no longer shows it"};
+    finding->trigger_text = "";
+    finding->is_error = !mf_kind_is_note(kind);
+    finding->status = MF_FINDING_FIXED;
+    finding->case_text = case_string(arena, c);
+    finding->fake = finding->real = json_null();
+    mf_finding_set_source(finding, c->name, c->file, c->line);
     return finding;
 }
 
@@ -123,4 +148,9 @@ void mf_finding_list_sort(mf_finding_list *list) {
 
 const char *mf_finding_status_name(mf_finding_status status) {
     return status == MF_FINDING_NEW ? "new" : status == MF_FINDING_KNOWN ? "known" : "fixed";
+}
+
+// Ids name folders, so they must be nothing but digits.
+bool mf_is_finding_id(const char *text) {
+    return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
 }

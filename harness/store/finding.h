@@ -47,12 +47,15 @@ typedef struct mf_finding_list {
 // Makes a finding from the verdict on a minimal case.
 mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);
+// What is left to say of a known finding whose case no longer shows it.
+mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c);
 void mf_finding_free(mf_finding *finding);
 void mf_finding_list_free(mf_finding_list *list);
 // Records the case and the line that the finding came from.
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
 // Worst first: errors, then by kind, group, op and id.
 void mf_finding_list_sort(mf_finding_list *list);
+bool mf_is_finding_id(const char *text);
 const char *mf_finding_status_name(mf_finding_status status);
 
 json_t *mf_finding_to_json(const mf_finding *finding);

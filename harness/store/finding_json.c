@@ -51,11 +51,6 @@ static bool is(const json_t *object, const char *key, const char *text) {
     return strcmp(mf_json_text(object, key, ""), text) == 0;
 }
 
-// Ids name folders, so they must be nothing but digits.
-static bool is_id(const char *text) {
-    return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
-}
-
 mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     const char *id, *group, *op, *kind_name, *case_text;
     json_t *fake, *real, *fingerprint;
@@ -67,7 +62,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         mf_fail(error, "not a finding: %s", cause.text);
         return NULL;
     }
-    if (!mf_kind_from_name(kind_name, &kind) || !is_id(id) || !is_id(group)) {
+    if (!mf_kind_from_name(kind_name, &kind) || !mf_is_finding_id(id) || !mf_is_finding_id(group)) {
         mf_fail(error, "not a finding: its kind, id or group is not one that metafuzz writes");
         return NULL;
     }

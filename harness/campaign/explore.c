@@ -1,0 +1,100 @@
+// Makes and judges the cases of one task. Cases are made in lanes, and judged a wave at a time. A
+// lane whose case was valid may add a call to it, which is how programs grow on any backend: the
+// real side's answer says what the earlier calls made.
+#include "harness/campaign/worker.h"
+#include "harness/generate/generate.h"
+#include "harness/shrink/examine.h"
+
+enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
+
+typedef struct {
+    mf_worker *worker;
+    const mf_task *task;
+    const mf_case *source;
+    const mf_answer *source_answer;
+    mf_rng rng;
+    mf_dtype_set dtypes;
+    bool is_slow;
+    mf_case *cases[MF_MAX_LANES];
+    mf_verdict verdicts[MF_MAX_LANES];
+} exploration;
+
+static bool should_extend(exploration *e, int lane) {
+    const mf_case *c = e->cases[lane];
+    const mf_verdict *verdict = &e->verdicts[lane];
+    if (!c || verdict->c != c || verdict->valid < c->call_count || verdict->mismatch_count > 0 ||
+        c->call_count >= MF_MAX_GENERATED_CALLS)
+        return false;
+    int first = e->is_slow ? SLOW_EXTENSION_PERCENT : FIRST_EXTENSION_PERCENT;
+    return mf_rng_percent(&e->rng, c->call_count == 1 ? first : LATER_EXTENSION_PERCENT);
+}
+
+static void make_case(exploration *e, int lane) {
+    mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
+    if (should_extend(e, lane)) {
+        const mf_op_list *ops = &e->worker->settings->ops;
+        const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
+        mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
+        return;
+    }
+    mf_arena_reset(maker.arena);
+    mf_case *c = e->source ? mf_case_clone(maker.arena, e->source) : mf_case_new(maker.arena);
+    if (e->task->kind == MF_TASK_GENERATE)
+        mf_generate_call(&maker, c, NULL, e->task->op);
+    else if (e->task->kind == MF_TASK_MUTATE)
+        mf_mutate(&maker, c, e->source_answer);
+    else
+        mf_retarget(&maker, c, e->source_answer, e->task->op);
+    e->cases[lane] = c;
+}
+
+static bool answer_source(exploration *e) {
+    mf_worker *worker = e->worker;
+    mf_answer answer;
+    mf_run_options options = worker->pair.run;
+    options.symbolic = false;
+    if (!worker->pair.real->run(worker->pair.real, &e->source, 1, &options, &answer,
+                                &worker->error))
+        return false;
+    e->source_answer = mf_answer_clone(&worker->task_arena, e->source, &answer);
+    return true;
+}
+
+// Returns whether a backend died on the case.
+static bool record(mf_worker *worker, const mf_verdict *verdict) {
+    mf_count_verdict(worker, verdict);
+    if (verdict->real->step_count == verdict->c->call_count && verdict->c->call_count > 0)
+        mf_send_novelty(worker, verdict, verdict->c->call_count - 1, false);
+    mf_send_suspects(worker, verdict);
+    return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
+}
+
+bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
+    const mf_pair *pair = &worker->pair;
+    exploration e = {.worker = worker,
+                     .task = task,
+                     .source = source,
+                     .rng = mf_rng_seeded(worker->settings->seed, task->stream),
+                     .dtypes = pair->fake->dtypes & pair->real->dtypes,
+                     .is_slow = mf_pair_is_slow(pair)};
+    if (source && !answer_source(&e))
+        return false;
+    // Another process is best asked in batches; kernels in this one run fastest on a case that is
+    // still in cache.
+    int lanes = e.is_slow ? (int)mf_min(MF_MAX_LANES, (task->cases + 1) / 2) : 1,
+        left = task->cases;
+    // A death is slow, and more of the same are likely to follow it.
+    for (bool died = false; left > 0 && !died; left -= lanes) {
+        lanes = (int)mf_min(lanes, left);
+        for (int lane = 0; lane < lanes; lane++)
+            make_case(&e, lane);
+        mf_arena_reset(&worker->verdict_arena);
+        if (!mf_judge(pair, &worker->verdict_arena, (const mf_case *const *)e.cases, lanes,
+                      e.verdicts, &worker->error))
+            return false;
+        for (int lane = 0; lane < lanes; lane++)
+            died |= record(worker, &e.verdicts[lane]);
+    }
+    worker->skipped += left;
+    return true;
+}

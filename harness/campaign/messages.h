@@ -1,0 +1,75 @@
+// What a campaign and its workers say to each other: tasks one way, events the other. Workers are
+// forks of the campaign, so structs travel as they are, and so do pointers to anything that was
+// made before the run.
+#pragma once
+
+#include "harness/campaign/campaign.h"
+
+typedef enum mf_task_kind {
+    MF_TASK_GENERATE, // fresh calls of `op`
+    MF_TASK_MUTATE,   // mutations of the case in the text
+    MF_TASK_RETARGET, // the case in the text, turned into calls of `op`
+    MF_TASK_SEED,     // judge `given`, examine what it shows, and offer its calls to the corpus
+    MF_TASK_REPLAY,   // examine `given`, a case of the baseline
+    MF_TASK_JUDGE,    // judge the case in the text
+    MF_TASK_EXAMINE,  // shrink the mismatch `key` of the case in the text
+} mf_task_kind;
+
+typedef struct mf_task {
+    mf_task_kind kind;
+    const mf_op *op;
+    int cases;       // how many to make
+    uint64_t stream; // of random numbers
+    const mf_case *given;
+    int entry; // of the baseline
+    uint64_t key;
+    mf_kind mismatch_kind;
+} mf_task;
+
+enum { MF_MAX_TASKS = 64, MF_MAX_FEATURES = 16 };
+
+typedef enum mf_event_kind {
+    MF_EVENT_TOTALS,   // once per job
+    MF_EVENT_OP,       // counts for one op
+    MF_EVENT_NOVELTY,  // the text is one call with features that the worker had not seen
+    MF_EVENT_SUSPECT,  // the text is a case with a mismatch
+    MF_EVENT_FINDING,  // the text is a finding's JSON
+    MF_EVENT_FINISHED, // an EXAMINE or REPLAY task has sent its findings
+    MF_EVENT_FAILURE,  // the text says why the campaign cannot go on
+} mf_event_kind;
+
+typedef struct mf_event {
+    mf_event_kind kind;
+    const mf_op *op;
+    union {
+        struct {
+            mf_counts counts;
+            int64_t skipped; // cases that were planned and not made
+        } totals;
+        mf_op_counts op_counts;
+        struct {
+            bool is_accepted, is_seed;
+            int feature_count;
+            uint32_t features[MF_MAX_FEATURES];
+        } novelty;
+        struct {
+            uint64_t key;
+            mf_kind kind;
+            mf_trigger traits;
+        } suspect;
+        struct {
+            mf_task task;
+            int finding_count;
+        } source; // of a FINDING or FINISHED event
+    };
+} mf_event;
+
+// A message is a row of records, each a struct followed by a text, which may be NULL.
+void mf_record_add(mf_text *message, const void *record, size_t size, const char *text);
+// Reads the record at `*position` and moves past it; false at the end.
+bool mf_record_next(const mf_text *message, size_t *position, void *record, size_t size,
+                    const char **text);
+
+// Both are false when the other end has gone.
+bool mf_message_send(int socket, const mf_text *message);
+bool mf_message_receive(int socket, mf_text *message);

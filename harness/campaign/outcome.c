@@ -1,0 +1,86 @@
+// Turns verdicts into the events that a worker sends.
+#include "core/memory.h"
+#include "harness/campaign/worker.h"
+#include "harness/shrink/detach.h"
+
+void mf_send_event(mf_worker *worker, const mf_event *event, const char *text) {
+    mf_record_add(&worker->events, event, sizeof *event, text);
+}
+
+static void send_case(mf_worker *worker, const mf_event *event, const mf_case *c) {
+    mf_text_clear(&worker->printed);
+    mf_case_print(&worker->printed, c);
+    mf_send_event(worker, event, mf_text_string(&worker->printed));
+}
+
+void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
+    mf_counts_add_verdict(&worker->counts, verdict);
+    bool died = verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
+    for (int i = 0; i < mf_min(verdict->calls, verdict->c->call_count); i++) {
+        const mf_op *op = verdict->c->calls[i].op;
+        if (!op)
+            continue;
+        mf_op_counts *counts = &worker->op_counts[op->index];
+        if (counts->calls++ == 0)
+            *MF_PUSH(&worker->counted) = op;
+        counts->accepted +=
+            i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
+        counts->valid += i < verdict->valid;
+        counts->deaths += died && i == verdict->mismatches[0].call;
+    }
+}
+
+void mf_send_counts(mf_worker *worker) {
+    for (int i = 0; i < worker->counted.count; i++) {
+        const mf_op *op = worker->counted.items[i];
+        mf_send_event(
+            worker,
+            &(mf_event){.kind = MF_EVENT_OP, .op = op, .op_counts = worker->op_counts[op->index]},
+            NULL);
+        worker->op_counts[op->index] = (mf_op_counts){0};
+    }
+    mf_send_event(worker,
+                  &(mf_event){.kind = MF_EVENT_TOTALS, .totals = {worker->counts, worker->skipped}},
+                  NULL);
+    worker->counted.count = 0;
+    worker->counts = (mf_counts){0};
+    worker->skipped = 0;
+}
+
+void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        const mf_mismatch *mismatch = &verdict->mismatches[i];
+        const mf_op *op = verdict->c->calls[mismatch->call].op;
+        mf_event event = {.kind = MF_EVENT_SUSPECT,
+                          .op = op,
+                          .suspect = {mf_mismatch_key(verdict->c, mismatch), mismatch->kind,
+                                      mf_traits_of(verdict->c, verdict->real, mismatch->call)}};
+        if (op)
+            send_case(worker, &event, verdict->c);
+    }
+}
+
+void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, bool is_seed) {
+    const mf_call *made = &verdict->c->calls[call];
+    mf_status status = verdict->real->steps[call].status;
+    if (made->misfit || (status > MF_INVALID_CONTENTS && !(is_seed && status == MF_TOO_LARGE)))
+        return;
+    uint32_t features[MF_MAX_FEATURES];
+    int count = mf_call_features(verdict->c, verdict->real, call, features), fresh = 0;
+    for (int i = 0; i < count; i++) {
+        if (mf_feature_set_add(&worker->seen, features[i]))
+            features[fresh++] = features[i];
+    }
+    const mf_case *alone = fresh > 0 || is_seed ? mf_extract_call(&worker->verdict_arena,
+                                                                  verdict->c, verdict->real, call)
+                                                : NULL;
+    if (fresh == 0 && !alone)
+        return;
+    mf_event event = {
+        .kind = MF_EVENT_NOVELTY, .op = made->op, .novelty = {status == MF_OK, is_seed, fresh}};
+    memcpy(event.novelty.features, features, sizeof *features * (size_t)fresh);
+    if (alone)
+        send_case(worker, &event, alone);
+    else
+        mf_send_event(worker, &event, NULL);
+}

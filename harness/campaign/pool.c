@@ -1,0 +1,145 @@
+#include "harness/campaign/pool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "harness/backends/child.h"
+#include "harness/campaign/worker.h"
+
+// With kernels isolated, only an outside signal or a bug in metafuzz itself can kill a worker.
+enum { MOST_DEATHS_IN_ISOLATION = 5 };
+
+typedef struct {
+    pid_t pid; // 0 when not running
+    int socket;
+    mf_worker_board *board;
+    mf_job *job; // NULL when idle
+} slot;
+
+struct mf_pool {
+    const mf_campaign_settings *settings;
+    slot slots[MF_JOB_LAG];
+    int count;
+};
+
+mf_pool *mf_pool_new(const mf_campaign_settings *settings) {
+    mf_pool *pool = mf_calloc(1, sizeof *pool);
+    pool->settings = settings;
+    pool->count = (int)mf_max(1, mf_min(settings->jobs, MF_JOB_LAG));
+    return pool;
+}
+
+static int stop_worker(slot *worker) {
+    kill(worker->pid, SIGKILL);
+    int wait_status = mf_reap(worker->pid);
+    close(worker->socket);
+    worker->pid = 0;
+    return wait_status;
+}
+
+void mf_pool_free(mf_pool *pool) {
+    for (slot *worker = pool->slots; worker < pool->slots + pool->count; worker++) {
+        if (worker->pid)
+            stop_worker(worker);
+        if (worker->board)
+            munmap(worker->board, sizeof *worker->board);
+    }
+    free(pool);
+}
+
+static bool map_board(slot *worker) {
+    void *board = mmap(NULL, sizeof *worker->board, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    worker->board = board == MAP_FAILED ? NULL : board;
+    return worker->board != NULL;
+}
+
+static bool start_worker(mf_pool *pool, slot *worker, mf_error *error) {
+    int sockets[2];
+    if ((!worker->board && !map_board(worker)) ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        return mf_fail(error, "cannot start a worker: %s", strerror(errno));
+    pid_t pid = mf_fork_child();
+    int cause = errno;
+    close(sockets[pid == 0 ? 0 : 1]);
+    if (pid == 0)
+        mf_worker_main(pool->settings, sockets[1], worker->board);
+    if (pid < 0) {
+        close(sockets[0]);
+        return mf_fail(error, "cannot start a worker: %s", strerror(cause));
+    }
+    worker->pid = pid;
+    worker->socket = sockets[0];
+    return true;
+}
+
+static bool assign(mf_pool *pool, slot *worker, mf_job *job, mf_error *error) {
+    if (!worker->pid && !start_worker(pool, worker, error))
+        return false;
+    worker->job = job;
+    worker->board->task = 0;
+    worker->board->isolated_tasks = job->isolated_tasks;
+    // If the worker has died, the next wait finds its socket closed.
+    (void)mf_message_send(worker->socket, &job->tasks);
+    return true;
+}
+
+static int idle_slot(const mf_pool *pool) {
+    for (int i = 0; i < pool->count; i++) {
+        if (!pool->slots[i].job)
+            return i;
+    }
+    return -1;
+}
+
+bool mf_pool_has_room(const mf_pool *pool) {
+    return idle_slot(pool) >= 0;
+}
+
+bool mf_pool_start(mf_pool *pool, mf_job *job, mf_error *error) {
+    job->is_done = false;
+    job->isolated_tasks = 0;
+    job->deaths_in_isolation = 0;
+    return assign(pool, &pool->slots[idle_slot(pool)], job, error);
+}
+
+static bool retry(mf_pool *pool, slot *worker, mf_error *error) {
+    mf_job *job = worker->job;
+    int wait_status = stop_worker(worker);
+    uint64_t task = (uint64_t)1 << ((unsigned)worker->board->task % MF_MAX_TASKS);
+    job->deaths_in_isolation += (job->isolated_tasks & task) != 0;
+    job->isolated_tasks |= task;
+    if (job->deaths_in_isolation < MOST_DEATHS_IN_ISOLATION)
+        return assign(pool, worker, job, error);
+    mf_arena arena = {0};
+    mf_fail(error, "a worker keeps dying outside any kernel: %s",
+            mf_describe_death(&arena, wait_status));
+    mf_arena_free(&arena);
+    return false;
+}
+
+bool mf_pool_wait(mf_pool *pool, int timeout_ms, mf_error *error) {
+    struct pollfd waiting[MF_JOB_LAG];
+    for (int i = 0; i < pool->count; i++)
+        waiting[i] = (struct pollfd){.fd = pool->slots[i].job ? pool->slots[i].socket : -1,
+                                     .events = POLLIN};
+    if (poll(waiting, (nfds_t)pool->count, timeout_ms) < 0)
+        return errno == EINTR || mf_fail(error, "cannot wait for the workers: %s", strerror(errno));
+    for (int i = 0; i < pool->count; i++) {
+        slot *worker = &pool->slots[i];
+        if (!waiting[i].revents)
+            continue;
+        if (mf_message_receive(worker->socket, &worker->job->events)) {
+            worker->job->is_done = true;
+            worker->job = NULL;
+        } else if (!retry(pool, worker, error)) {
+            return false;
+        }
+    }
+    return true;
+}

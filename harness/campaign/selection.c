@@ -1,0 +1,49 @@
+#include "harness/campaign/selection.h"
+
+#include "harness/generate/generate.h"
+#include "harness/shrink/examine.h"
+
+bool mf_patterns_select(const char *const *patterns, int pattern_count, const mf_op *op) {
+    for (int i = 0; i < pattern_count; i++) {
+        if (mf_op_matches(op, patterns[i]))
+            return true;
+    }
+    return pattern_count == 0;
+}
+
+static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_case_list *seeds) {
+    bool *seeded = MF_NEW_ARRAY(arena, bool, catalogue->count);
+    for (int i = 0; seeds && i < seeds->count; i++) {
+        for (int k = 0; k < seeds->items[i]->call_count; k++) {
+            const mf_op *op = seeds->items[i]->calls[k].op;
+            if (op)
+                seeded[op->index] = true;
+        }
+    }
+    return seeded;
+}
+
+// A missing fake kernel is worth a finding, except in the built-in sides, which model a stated list
+// of ops.
+static bool can_compare(const mf_pair *pair, const mf_op *op) {
+    return pair->real->supports(pair->real, op) &&
+           (!pair->fake->is_builtin || pair->fake->supports(pair->fake, op));
+}
+
+mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
+                         const char *const *patterns, int pattern_count,
+                         const mf_case_list *seeds) {
+    mf_op_list ops = {.items = MF_NEW_ARRAY(arena, const mf_op *, catalogue->count),
+                      .capacity = catalogue->count};
+    const bool *seeded = seeded_ops(arena, catalogue, seeds);
+    bool aten_only = pattern_count == 0 && mf_pair_is_slow(pair);
+    for (int i = 0; i < catalogue->count; i++) {
+        const mf_op *op = catalogue->items[i];
+        if (aten_only && !seeded[i] && strcmp(op->schema.space, "aten") != 0)
+            continue;
+        if (mf_patterns_select(patterns, pattern_count, op) && mf_can_generate(op) &&
+            can_compare(pair, op))
+            ops.items[ops.count++] = op;
+    }
+    return ops;
+}

@@ -1,0 +1,45 @@
+// A worker process: it runs the tasks of one job after another, and keeps nothing that changes a
+// result.
+#pragma once
+
+#include "harness/campaign/features.h"
+#include "harness/campaign/messages.h"
+
+// Memory that a worker shares with the campaign, so that its death can be blamed on a task.
+typedef struct mf_worker_board {
+    volatile int task;                // the one that is running
+    volatile uint64_t isolated_tasks; // a bit per task that killed an earlier worker
+} mf_worker_board;
+
+enum { MF_MAX_LANES = 16 };
+
+typedef struct mf_worker {
+    const mf_campaign_settings *settings;
+    mf_pair pair; // for the running task
+    mf_text events, printed;
+    mf_counts counts; // these three are for the running job
+    int64_t skipped;
+    mf_op_counts *op_counts;
+    mf_op_list counted; // the ops with counts to send
+    // Only saves sending: whatever this worker saw in an earlier job, the campaign has seen too.
+    mf_feature_set seen;
+    mf_arena task_arena, verdict_arena, lane_arenas[MF_MAX_LANES];
+    mf_error error;
+} mf_worker;
+
+// Serves jobs until the socket closes.
+_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
+                              mf_worker_board *board);
+
+// explore.c: runs a GENERATE, MUTATE or RETARGET task on `source`, which is NULL for the first.
+// False means that a backend broke down.
+bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source);
+
+// outcome.c: turning a verdict into events.
+void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict);
+void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict);
+// Sends the call if it has a feature that the worker has not seen. A seed's call is always sent.
+void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, bool is_seed);
+// Sends the job's counts, and resets them.
+void mf_send_counts(mf_worker *worker);
+void mf_send_event(mf_worker *worker, const mf_event *event, const char *text);

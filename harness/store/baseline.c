@@ -1,0 +1,179 @@
+#include "harness/store/baseline.h"
+
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "harness/store/files.h"
+
+static const char header[] = "# metafuzz baseline: known findings. Comments above a case are kept "
+                             "when this file is updated.\n";
+
+struct mf_known {
+    uint64_t key;
+    mf_trigger trigger;
+};
+
+typedef struct {
+    const char **items; // without line ends or outer blanks
+    int count, capacity;
+} line_list;
+
+static line_list split_lines(mf_arena *arena, const char *text) {
+    line_list lines = {0};
+    while (*text) {
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "\n"), kept = length;
+        while (kept > 0 && strchr(" \t\r", text[kept - 1]))
+            kept--;
+        lines.items =
+            mf_arena_grow(arena, lines.items, lines.count, &lines.capacity, sizeof *lines.items);
+        lines.items[lines.count++] = mf_arena_strndup(arena, text, kept);
+        text += length + (text[length] == '\n');
+    }
+    return lines;
+}
+
+// Lines [first, end), less blank ones and those that every baseline starts with.
+static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end) {
+    mf_text text = {0};
+    for (int i = first; i < end; i++) {
+        const char *line = lines->items[i];
+        if (*line && !mf_starts_with(line, "format ") &&
+            !mf_starts_with(line, "# metafuzz baseline:"))
+            mf_text_printf(&text, "%s\n", line);
+    }
+    const char *joined = mf_arena_strdup(arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return joined;
+}
+
+static void read_name(mf_arena *arena, mf_baseline_entry *entry) {
+    char *rest,
+        *id = strtok_r(mf_arena_strdup(arena, entry->c->name ? entry->c->name : ""), " \t", &rest);
+    const char *kind = id ? strtok_r(NULL, " \t", &rest) : NULL,
+               *op = kind ? strtok_r(NULL, " \t", &rest) : NULL;
+    if (op && mf_is_finding_id(id) && mf_kind_from_name(kind, &entry->kind)) {
+        entry->id = id;
+        entry->op = op;
+    }
+}
+
+// Where the comments above line `line` start. Blank lines do not part them from their case, except
+// at the top.
+static int comments_start(const line_list *lines, int line, bool is_first) {
+    while (line > 0 &&
+           (lines->items[line - 1][0] == '#' || (!is_first && !lines->items[line - 1][0])))
+        line--;
+    return line;
+}
+
+static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const line_list *lines) {
+    mf_arena *arena = &baseline->arena;
+    baseline->items = MF_NEW_ARRAY(arena, mf_baseline_entry, cases->count);
+    baseline->count = cases->count;
+    int end = lines->count;
+    for (int i = cases->count - 1; i >= 0; i--) {
+        int line = (int)mf_max(0, mf_min(cases->items[i]->line - 1, end)),
+            start = comments_start(lines, line, i == 0);
+        mf_baseline_entry *entry = &baseline->items[i];
+        *entry = (mf_baseline_entry){.c = cases->items[i],
+                                     .comments = join_lines(arena, lines, start, line),
+                                     .text = join_lines(arena, lines, line, end),
+                                     .is_wanted = true};
+        read_name(arena, entry);
+        end = start;
+    }
+    baseline->preamble = join_lines(arena, lines, 0, end);
+}
+
+bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
+                      mf_error *error) {
+    mf_text text = {0};
+    mf_case_list cases = {0};
+    mf_parse_options options = {.file = path, .keep_unknown_ops = true};
+    bool loaded = mf_read_file(path, &text, error) &&
+                  mf_cases_parse(&baseline->arena, catalogue, mf_text_string(&text), text.length,
+                                 &options, &cases, error);
+    if (loaded) {
+        line_list lines = split_lines(&baseline->arena, mf_text_string(&text));
+        read_entries(baseline, &cases, &lines);
+    }
+    mf_text_free(&text);
+    return loaded;
+}
+
+void mf_baseline_free(mf_baseline *baseline) {
+    free(baseline->known.items);
+    mf_arena_free(&baseline->arena);
+    *baseline = (mf_baseline){0};
+}
+
+bool mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
+    mf_baseline_entry *entry = &baseline->items[index];
+    if (entry->id && (entry->kind != finding->mismatch.kind || strcmp(entry->op, finding->op) != 0))
+        return false;
+    entry->claimed++;
+    finding->status = MF_FINDING_KNOWN;
+    *MF_PUSH(&baseline->known) = (struct mf_known){finding->key, finding->trigger};
+    return true;
+}
+
+void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *findings) {
+    const mf_baseline_entry *entry = &baseline->items[index];
+    if (entry->claimed == 0 && entry->id)
+        *MF_PUSH(findings) = mf_finding_fixed(entry->id, entry->op, entry->kind, entry->c);
+}
+
+void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
+    for (int i = 0; i < baseline->known.count; i++) {
+        const struct mf_known *known = &baseline->known.items[i];
+        if (known->key == finding->key && mf_trigger_covers(finding->trigger, known->trigger))
+            finding->status = MF_FINDING_KNOWN;
+    }
+}
+
+typedef struct {
+    const char *op, *kind, *id; // all "" for a case with a name of its own
+    int order;                  // among equals, the first is kept
+    const char *comments, *text;
+} row;
+
+static int compare_labels(const row *a, const row *b) {
+    int by_op = strcmp(a->op, b->op), by_kind = strcmp(a->kind, b->kind);
+    return by_op ? by_op : by_kind ? by_kind : strcmp(a->id, b->id);
+}
+
+static int by_label(const void *a, const void *b) {
+    int labels = compare_labels(a, b);
+    return labels ? labels : ((const row *)a)->order - ((const row *)b)->order;
+}
+
+// A fixed finding gives a row with no text, which sorts first and so hides the old entry.
+static row row_of_finding(mf_arena *arena, const mf_finding *f) {
+    row r = {f->op, mf_kind_name(f->mismatch.kind),
+             f->id, f->status == MF_FINDING_FIXED ? -1 : INT32_MAX / 2,
+             "",    NULL};
+    if (f->status != MF_FINDING_FIXED)
+        r.text = mf_arena_printf(arena, "case %s %s %s\n%s", r.id, r.kind, r.op, f->case_text);
+    return r;
+}
+
+void mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings) {
+    mf_arena arena = {0};
+    row *rows = MF_NEW_ARRAY(&arena, row, old->count + findings->count);
+    int count = 0;
+    for (const mf_baseline_entry *e = old->items; count < old->count; e++, count++)
+        rows[count] = e->id
+                          ? (row){e->op, mf_kind_name(e->kind), e->id, count, e->comments, e->text}
+                          : (row){"", "", "", count, e->comments, e->text};
+    for (int i = 0; i < findings->count; i++)
+        rows[count++] = row_of_finding(&arena, findings->items[i]);
+    qsort(rows, (size_t)count, sizeof *rows, by_label);
+    mf_text_printf(text, "%s%sformat 1\n", header, old->preamble ? old->preamble : "");
+    for (int i = 0; i < count; i++) {
+        bool is_repeat = i > 0 && *rows[i].id && compare_labels(&rows[i - 1], &rows[i]) == 0;
+        if (rows[i].text && !is_repeat)
+            mf_text_printf(text, "\n%s%s", rows[i].comments, rows[i].text);
+    }
+    mf_arena_free(&arena);
+}

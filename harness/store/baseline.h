@@ -1,0 +1,48 @@
+// A baseline: known findings, which do not fail a run. The file is a case file. Each case is named
+// "ID KIND OP", and the comments above that line belong to it.
+//
+// Stored ids are only labels. A run replays each case and works out its id and trigger again, so
+// that a better shrinker never makes an old finding new.
+#pragma once
+
+#include "core/case_text.h"
+#include "harness/store/finding.h"
+
+typedef struct mf_baseline_entry {
+    const mf_case *c;
+    const char *id; // NULL in a case with any other name, which stands for all of its mismatches
+    mf_kind kind;   // with `id`
+    const char *op; // with `id`
+    const char *comments; // whole lines
+    const char *text;     // from the `case` line on, as it was written
+    bool is_wanted;       // this run should replay it
+    int claimed;          // findings of its replay
+} mf_baseline_entry;
+
+typedef struct mf_baseline {
+    mf_baseline_entry *items;
+    int count;
+    const char *preamble; // the user's comments at the top of the file
+    struct {
+        struct mf_known *items;
+        int count, capacity;
+    } known;
+    mf_arena arena;
+} mf_baseline;
+
+// A zeroed baseline is empty.
+bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
+                      mf_error *error);
+void mf_baseline_free(mf_baseline *baseline);
+
+// Takes a finding from the replay of an entry. If the entry stands for it, marks it known and
+// returns true.
+bool mf_baseline_claim(mf_baseline *baseline, int entry, mf_finding *finding);
+// Ends the replay of an entry: if nothing was claimed, appends a `fixed` finding.
+void mf_baseline_replayed(mf_baseline *baseline, int entry, mf_finding_list *findings);
+// Marks a finding known if it has the op, kind and output of a claimed one, and all of its trigger.
+void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
+
+// The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they
+// are fixed.
+void mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings);
