@@ -12,9 +12,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-
-// Unstated contents repeat with this period.
-enum { DEFAULT_PERIOD = 5 };
+#include "harness/backends/storages.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -64,48 +62,14 @@ static void add_integer_list(mf_text *text, const int64_t *values, int count) {
     mf_text_add_char(text, ']');
 }
 
-static bool lives_in(const mf_case *c, int input, int owner) {
-    return input == owner || c->inputs[input].shares == owner;
-}
-
-int64_t mf_torch_storage_size(const mf_case *c, int owner) {
-    int64_t size = 0;
-    for (int i = owner; i < c->input_count; i++) {
-        int64_t extent = lives_in(c, i, owner) ? mf_input_extent(&c->inputs[i]) : 0;
-        if (extent < 0)
-            return -1;
-        size = mf_max(size, extent);
-    }
-    return size;
-}
-
-static void store_contents(unsigned char *storage, const mf_input *input) {
-    int64_t numel = mf_input_numel(input);
-    for (int64_t i = 0; i < numel; i++) {
-        int64_t place = input->offset, rest = i;
-        for (int dim = input->rank - 1; dim >= 0; dim--) {
-            place += rest % input->sizes[dim] * input->strides[dim];
-            rest /= input->sizes[dim];
-        }
-        mf_store(input->dtype, storage + place * mf_dtypes[input->dtype].size, input->contents[i]);
-    }
-}
-
 // The worker repeats it, so one period is enough when no contents are stated.
 static void add_filling(mf_text *text, const mf_case *c, int owner, int64_t nbytes) {
-    mf_dtype dtype = c->inputs[owner].dtype;
-    int64_t item_size = mf_dtypes[dtype].size, count = DEFAULT_PERIOD;
-    for (int i = owner; i < c->input_count; i++)
-        if (lives_in(c, i, owner) && c->inputs[i].contents)
-            count = nbytes / item_size + 1;
-    unsigned char *bytes = mf_calloc((size_t)count, (size_t)item_size);
-    for (int64_t i = 0; i < count; i++)
-        mf_store(dtype, bytes + i * item_size, mf_scalar_int(i % DEFAULT_PERIOD + 1));
-    for (int i = owner; i < c->input_count; i++)
-        if (lives_in(c, i, owner) && c->inputs[i].contents)
-            store_contents(bytes, &c->inputs[i]);
-
-    size_t length = (size_t)(count * item_size);
+    int64_t item_size = mf_dtypes[c->inputs[owner].dtype].size;
+    // Bytes past the last whole element stay zero, which repeating would not give.
+    bool repeats = !mf_storage_has_contents(c, owner) && nbytes % item_size == 0;
+    size_t length = (size_t)(repeats ? MF_FILL_PERIOD * item_size : nbytes);
+    unsigned char *bytes = mf_calloc(length, 1);
+    mf_storage_fill(c, owner, bytes, (int64_t)length);
     char *digits = mf_text_reserve(text, 2 * length);
     for (size_t i = 0; i < length; i++) {
         digits[2 * i] = hex_digits[bytes[i] >> 4];
@@ -115,10 +79,10 @@ static void add_filling(mf_text *text, const mf_case *c, int owner, int64_t nbyt
     free(bytes);
 }
 
-static void add_input(mf_text *text, const mf_case *c, int index, bool contents) {
+static void add_input(mf_text *text, const mf_torch_job *job, int index, bool contents) {
+    const mf_case *c = job->c;
     const mf_input *input = &c->inputs[index];
-    bool is_owner = input->shares == MF_OWN_STORAGE;
-    int64_t nbytes = is_owner ? mf_torch_storage_size(c, index) : 0;
+    int64_t nbytes = job->storage_sizes[index];
     mf_text_add_char(text, '[');
     add_string(text, mf_dtypes[input->dtype].torch_name);
     mf_text_add(text, ",\"");
@@ -128,7 +92,7 @@ static void add_input(mf_text *text, const mf_case *c, int index, bool contents)
     mf_text_add_char(text, ',');
     add_integer_list(text, input->strides, input->rank);
     mf_text_add_char(text, ',');
-    add_integers(text, (int64_t[]){input->offset, is_owner ? index : input->shares, nbytes}, 3);
+    add_integers(text, (int64_t[]){input->offset, mf_storage_owner(c, index), nbytes}, 3);
     mf_text_add_char(text, '"');
     if (contents && nbytes > 0)
         add_filling(text, c, index, nbytes);
@@ -231,7 +195,7 @@ static void add_job(mf_text *text, const mf_torch_job *job, bool contents) {
     mf_text_add(text, "\"inputs\":[");
     for (int i = 0; i < job->c->input_count; i++) {
         add_separator(text, i);
-        add_input(text, job->c, i, contents);
+        add_input(text, job, i, contents);
     }
     mf_text_add(text, "],\"calls\":[");
     for (int i = 0; i < job->call_count; i++) {

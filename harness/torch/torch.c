@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "harness/backends/child.h"
+#include "harness/backends/storages.h"
 #include "harness/torch/child.h"
 #include "harness/torch/installation.h"
 #include "harness/torch/reply.h"
@@ -133,15 +134,11 @@ static bool run_jobs(torch_backend *self, const mf_torch_job *jobs, int count) {
     return true;
 }
 
-static bool inputs_fit(const torch_backend *self, const mf_case *c) {
-    int64_t budget = self->options->small ? small_limits.memory / 4 : MF_HEAP_BUDGET;
-    for (int i = 0; i < c->input_count; i++) {
-        int64_t size = c->inputs[i].shares == MF_OWN_STORAGE ? mf_torch_storage_size(c, i) : 0;
-        if (size < 0 || (self->base.is_real && size > budget))
-            return false;
-        budget -= self->base.is_real ? size : 0;
-    }
-    return true;
+static bool inputs_fit(const torch_backend *self, mf_torch_job job) {
+    int64_t left = self->options->small ? small_limits.memory / 4 : MF_HEAP_BUDGET;
+    for (int i = 0; self->base.is_real && left >= 0 && i < job.c->input_count; i++)
+        left -= job.storage_sizes[i];
+    return left >= 0;
 }
 
 static int bound_call_count(const mf_case *c) {
@@ -161,8 +158,9 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
     mf_torch_job *jobs = MF_NEW_ARRAY(&self->arena, mf_torch_job, count);
     int job_count = 0;
     for (int i = 0; i < count; i++) {
-        mf_torch_job job = {cases[i], bound_call_count(cases[i]), &answers[i]};
-        if (inputs_fit(self, cases[i]))
+        mf_torch_job job = {cases[i], bound_call_count(cases[i]),
+                            mf_storage_sizes(&self->arena, cases[i]), &answers[i]};
+        if (inputs_fit(self, job))
             jobs[job_count++] = job;
         else
             end_at_first_call(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");

@@ -1,0 +1,92 @@
+#include "reports/bug_report.h"
+
+#include "reports/answer_text.h"
+#include "reports/reproducer.h"
+
+static const char *const headlines[MF_KIND_COUNT] = {
+    [MF_KIND_SHAPE] = "wrong shape",
+    [MF_KIND_DTYPE] = "wrong dtype",
+    [MF_KIND_BOUND] = "wrong bound on a data-dependent size",
+    [MF_KIND_GUARD] = "wrong formula for sizes that pass the guard",
+    [MF_KIND_ALIAS] = "wrong aliasing",
+    [MF_KIND_MUTATION] = "wrong effect on an argument",
+    [MF_KIND_DEVICE] = "wrong device",
+    [MF_KIND_OFFSET] = "wrong storage offset",
+    [MF_KIND_STRIDE] = "wrong strides",
+    [MF_KIND_VALUE] = "wrong values",
+    [MF_KIND_CRASH] = "crash",
+    [MF_KIND_HANG] = "hang",
+    [MF_KIND_REJECTS_VALID] = "a valid call is rejected",
+    [MF_KIND_ACCEPTS_INVALID] = "an invalid call is accepted",
+    [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
+    [MF_KIND_SPECIALIZED] = "a symbolic size is pinned needlessly",
+    [MF_KIND_UNSUPPORTED] = "no kernel",
+};
+
+// The fence is longer than any run of backticks inside, so that no text can end it.
+static void add_block(mf_text *out, const char *language, const char *lines) {
+    size_t fence = 3;
+    for (const char *run = strchr(lines, '`'); run; run = strchr(run + strspn(run, "`"), '`'))
+        fence = (size_t)mf_max((int64_t)fence, (int64_t)strspn(run, "`") + 1);
+    for (size_t i = 0; i < fence; i++)
+        mf_text_add_char(out, '`');
+    mf_text_printf(out, "%s\n%s%s", language, lines, mf_ends_with(lines, "\n") ? "" : "\n");
+    for (size_t i = 0; i < fence; i++)
+        mf_text_add_char(out, '`');
+    mf_text_add(out, "\n\n");
+}
+
+static void add_answer(mf_text *out, const char *side, const char *version, const json_t *step) {
+    if (!json_is_object(step))
+        return;
+    mf_text lines = {0};
+    mf_answer_print(&lines, step);
+    const char *name;
+    json_t *state;
+    json_object_foreach(json_object_get(step, "arguments"), name, state) {
+        mf_text_printf(&lines, "%s afterwards: ", name);
+        mf_output_print(&lines, state);
+        mf_text_add(&lines, json_object_get(state, "bytes_changed") ? ", written\n" : "\n");
+    }
+    mf_text_printf(out, "`%s` %s answers:\n\n", side, version);
+    add_block(out, "text", mf_text_string(&lines));
+    mf_text_free(&lines);
+}
+
+static void add_conditions(mf_text *out, const mf_finding *finding, const mf_origin *origin) {
+    if (*finding->trigger_text)
+        mf_text_printf(out, "- It needs: `%s`.\n", finding->trigger_text);
+    if (strcmp(origin->fake, "torch-fake") == 0 && finding->mismatch.side != MF_SIDE_REAL) {
+        mf_text_add(out, finding->mismatch.cached
+                             ? "- Only the second identical call is wrong: its answer comes from "
+                               "FakeTensor's dispatch cache.\n"
+                             : "- It shows on the first call, with an empty dispatch cache.\n");
+        mf_text_printf(out,
+                       "- Sizes are %s, the Python dispatcher is %s, and fallback to real kernels "
+                       "is off.\n",
+                       origin->symbolic ? "symbolic" : "static", origin->symbolic ? "on" : "off");
+    }
+    mf_text_printf(out, "- Found by metafuzz " MF_VERSION ", as finding `%s`.\n\n", finding->id);
+}
+
+void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
+                         const mf_origin *origin) {
+    const mf_mismatch *mismatch = &finding->mismatch;
+    mf_text_printf(out, "# `%s` on `%s`: %s\n\n", finding->op,
+                   mismatch->side == MF_SIDE_REAL ? origin->real : origin->fake,
+                   headlines[mismatch->kind]);
+    add_block(out, "text", mismatch->detail);
+    add_conditions(out, finding, origin);
+    mf_text_add(out, "## Minimal case\n\nA tensor is written `dtype[sizes][strides]+offset`.\n\n");
+    add_block(out, "text", finding->case_text);
+    add_answer(out, origin->real, origin->real_version, finding->real);
+    add_answer(out, origin->fake, origin->fake_version, finding->fake);
+
+    mf_text script = {0};
+    if (mf_write_reproducer(&script, catalogue, finding, origin)) {
+        mf_text_add(out, "## Reproducer\n\n");
+        add_block(out, "python", mf_text_string(&script));
+    }
+    mf_text_free(&script);
+    mf_text_set_length(out, out->length - 1);
+}

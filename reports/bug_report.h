@@ -1,0 +1,8 @@
+// A finding as Markdown, fit to paste into an issue tracker.
+#pragma once
+
+#include "harness/store/finding.h"
+
+// Includes the reproducer, where there is one.
+void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
+                         const mf_origin *origin);
