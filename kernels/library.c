@@ -1,15 +1,249 @@
-// The fake side as the harness sees it: finds the kernel for an op, and runs it.
-#include "core/backend.h"
+// The fake side as the harness sees it. Binds each overload to a row of an op table, and adapts the
+// in-place and out= overloads to the row's one kernel.
+#include "kernels/families.h"
+#include "kernels/kernel.h"
 
-static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
-    (void)library, (void)op, (void)arena;
+// What becomes of an argument of the schema, where it is not an index into the kernel's `args`.
+enum { IGNORED = -1, OUT = -2, LAYOUT = -3, DEVICE = -4, PIN_MEMORY = -5, UNKNOWN = -6 };
+
+static const struct {
+    const char *name;
+    int role;
+} common_arguments[] = {{"layout", LAYOUT},
+                        {"device", DEVICE},
+                        {"pin_memory", PIN_MEMORY},
+                        {"non_blocking", IGNORED},
+                        {"generator", IGNORED}};
+
+typedef struct binding {
+    const mf_meta_op *row, *inner;
+    int roles[MF_MAX_ARGUMENTS];
+    int parameter_count;
+    int out_count;
+    int first_out; // out= tensors come last, in the order of the results
+    bool hides_out;
+} binding;
+
+// The position of `word` among the space-separated `words`, or -1. "a|b" share a position.
+static int find_word(const char *words, const char *word) {
+    size_t wanted = strlen(word);
+    for (int position = 0; *words;) {
+        size_t length = strcspn(words, " |");
+        if (length == wanted && strncmp(words, word, length) == 0)
+            return position;
+        position += words[length] == ' ';
+        words += length + (words[length] != '\0');
+    }
+    return -1;
+}
+
+static int count_words(const char *words) {
+    int count = 1;
+    for (; *words; words++)
+        count += *words == ' ';
+    return count;
+}
+
+static int role_of(const mf_meta_op *row, const mf_parameter *argument) {
+    if (argument->is_out)
+        return argument->type.is_list ? UNKNOWN : OUT;
+    int position = find_word(row->parameters, argument->name);
+    if (position >= 0)
+        return position;
+    for (int i = 0; i < MF_COUNT(common_arguments); i++)
+        if (strcmp(argument->name, common_arguments[i].name) == 0)
+            return common_arguments[i].role;
+    return UNKNOWN;
+}
+
+static bool bind_row(const mf_meta_op *row, const mf_schema *schema, binding *b) {
+    *b = (binding){.row = row, .parameter_count = count_words(row->parameters)};
+    for (int i = schema->argument_count - 1; i >= 0; i--) {
+        b->roles[i] = role_of(row, &schema->arguments[i]);
+        if (b->roles[i] == UNKNOWN)
+            return false;
+        if (b->roles[i] == OUT) {
+            b->first_out = i;
+            b->out_count++;
+        }
+    }
+    b->hides_out =
+        b->out_count > 1 || (row->copied_out && find_word(row->copied_out, schema->overload) >= 0);
+    b->inner = row->inner ? mf_meta_find(row->inner) : NULL;
+    return true;
+}
+
+const mf_meta_op *mf_meta_find(const char *name) {
+    for (const mf_meta_op *const *table = mf_meta_tables; *table; table++)
+        for (const mf_meta_op *row = *table; row->name; row++)
+            if (strcmp(row->name, name) == 0)
+                return row;
     return NULL;
 }
 
-static mf_status call(const void *kernel, mf_frame *frame) {
-    (void)kernel;
-    return mf_refuse(frame, MF_UNSUPPORTED, "%s has no fake kernel", frame->op->name);
+// An op outside the families can share a name with one of ours, and mean something else.
+static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
+    (void)library;
+    binding b;
+    for (const mf_meta_op *const *table = mf_meta_tables; *op->family && *table; table++)
+        for (const mf_meta_op *row = *table; row->name; row++)
+            if (strcmp(row->name, op->base) == 0 && bind_row(row, &op->schema, &b))
+                return mf_arena_copy(arena, &b, sizeof b);
+    return NULL;
+}
+
+static mf_status prepare_item(mf_meta_call *call, const mf_parameter *parameter, mf_value *value) {
+    if (!mf_value_is_number(value) || parameter->type.base == MF_TYPE_SCALAR)
+        return MF_OK;
+    if (parameter->type.base == MF_TYPE_TENSOR) {
+        if (!(call->op->flags & MF_META_TAKES_NUMBERS))
+            return mf_meta_invalid(call, "%s must be a tensor, not a number", parameter->name);
+        if (parameter->is_written)
+            return mf_meta_unsupported(call, "writing to a number is not modelled");
+        return MF_OK;
+    }
+    if (value->unknown)
+        return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the value of %s",
+                         parameter->name);
+    if (value->kind == MF_VALUE_INT && value->integer.expr && !parameter->type.symbolic) {
+        int64_t pinned;
+        if (!mf_size_pin(value->integer, &pinned))
+            return mf_meta_invalid(call, "%s overflows", parameter->name);
+        value->integer = mf_int(pinned);
+    }
+    return MF_OK;
+}
+
+// Leaves in `value` only what kernels are ready for.
+static mf_status prepare(mf_meta_call *call, const mf_parameter *parameter, mf_value *value) {
+    if (value->kind != MF_VALUE_LIST)
+        return prepare_item(call, parameter, value);
+    if (parameter->type.base == MF_TYPE_INT && !parameter->type.symbolic && value->count)
+        value->items = mf_arena_copy(call->frame->arena, value->items,
+                                     (size_t)value->count * sizeof(mf_value));
+    for (int i = 0; i < value->count; i++)
+        MF_TRY(prepare_item(call, parameter, &value->items[i]));
+    return MF_OK;
+}
+
+static mf_status gather_arguments(const binding *b, mf_meta_call *call) {
+    const mf_schema *schema = &call->frame->op->schema;
+    for (int i = 0; i < b->parameter_count; i++)
+        call->args[i] = mf_value_none();
+    for (int i = 0; i < schema->argument_count; i++) {
+        mf_value value = call->frame->args[i];
+        if (value.kind != MF_VALUE_FAKE)
+            MF_TRY(prepare(call, &schema->arguments[i], &value));
+        if (b->roles[i] >= 0)
+            call->args[b->roles[i]] = value;
+    }
+    if (call->in_place)
+        call->out = mf_meta_tensor(call, 0);
+    else if (b->out_count && !b->hides_out)
+        call->out = call->frame->args[b->first_out].fake;
+    return MF_OK;
+}
+
+static mf_status apply_options(const binding *b, mf_meta_call *call) {
+    bool pinned = false;
+    for (int i = 0; i < call->frame->op->schema.argument_count; i++) {
+        const mf_value *value = &call->frame->args[i];
+        if (b->roles[i] >= OUT || mf_value_is_none(value))
+            continue;
+        if (b->roles[i] == LAYOUT && value->layout != MF_STRIDED)
+            return mf_meta_unsupported(call, "layout %s is not modelled",
+                                       mf_layout_names[value->layout]);
+        if (b->roles[i] == DEVICE)
+            call->device = value->device;
+        pinned |= b->roles[i] == PIN_MEMORY && value->boolean;
+    }
+    if (pinned)
+        return mf_meta_invalid(call, "pinned memory needs an accelerator");
+    return MF_OK;
+}
+
+// For a kernel that made a new tensor where the overload has one to write to.
+static mf_status copy_to_out(mf_meta_call *call, mf_fake_tensor *out, mf_value *result) {
+    if (result->kind != MF_VALUE_FAKE || result->fake == out)
+        return MF_OK;
+    MF_TRY(mf_meta_expect_dtype(call, "out", out, result->fake->dtype));
+    mf_meta_resize(out, result->fake->sizes, result->fake->rank);
+    MF_TRY(mf_meta_check_copy(call, out, result->fake));
+    result->fake = out;
+    return MF_OK;
+}
+
+static mf_status deliver(const binding *b, mf_meta_call *call) {
+    for (int i = 0; i < b->out_count; i++)
+        MF_TRY(copy_to_out(call, call->frame->args[b->first_out + i].fake, &call->results[i]));
+    if (!call->in_place || !call->out || call->results[0].fake == call->out)
+        return MF_OK;
+    if (call->frame->op->tags & MF_TAG_INPLACE_VIEW)
+        *call->out = *call->results[0].fake;
+    else
+        MF_TRY(mf_meta_check_copy(call, call->out, call->results[0].fake));
+    return mf_meta_return(call, call->out);
+}
+
+static bool overflows(const mf_value *value) {
+    if (value->kind == MF_VALUE_INT)
+        return mf_size_is_invalid(value->integer);
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        if (overflows(&value->items[i]))
+            return true;
+    if (value->kind != MF_VALUE_FAKE)
+        return false;
+    const mf_fake_tensor *tensor = value->fake;
+    for (int d = 0; d < tensor->rank; d++)
+        if (mf_size_is_invalid(tensor->strides[d]))
+            return true;
+    return mf_size_is_invalid(tensor->offset) || mf_size_is_invalid(tensor->storage->nbytes) ||
+           mf_size_is_invalid(mf_meta_numel(tensor));
+}
+
+static void mark_writes(const mf_frame *frame) {
+    if (frame->op->form <= MF_FORM_VIEW || frame->op->tags & MF_TAG_INPLACE_VIEW)
+        return;
+    for (int i = 0; i < frame->op->schema.argument_count; i++) {
+        const mf_value *value = &frame->args[i];
+        if (!frame->op->schema.arguments[i].is_written)
+            continue;
+        if (value->kind == MF_VALUE_FAKE)
+            mf_meta_mark_written(value->fake);
+        for (int item = 0; value->kind == MF_VALUE_LIST && item < value->count; item++)
+            if (value->items[item].kind == MF_VALUE_FAKE)
+                mf_meta_mark_written(value->items[item].fake);
+    }
+}
+
+static mf_status run(const binding *b, mf_meta_call *call) {
+    MF_TRY(gather_arguments(b, call));
+    MF_TRY(mf_meta_settle_device(call));
+    MF_TRY(apply_options(b, call));
+    MF_TRY(b->row->kernel(call));
+    MF_TRY(deliver(b, call));
+    for (int i = 0; i < call->frame->op->schema.return_count; i++)
+        if (overflows(&call->results[i]))
+            return mf_meta_invalid(call, "the sizes, strides or storage of a result overflow");
+    mark_writes(call->frame);
+    return MF_OK;
+}
+
+static mf_status call_kernel(const void *kernel, mf_frame *frame) {
+    const binding *b = kernel;
+    mf_meta_call call; // not zeroed: most of `args` is never read
+    call.frame = frame;
+    call.op = b->row;
+    call.inner = b->inner;
+    call.arg_count = b->parameter_count;
+    call.out = NULL;
+    call.in_place = frame->op->form == MF_FORM_IN_PLACE;
+    call.results = frame->results;
+    mf_status status = run(b, &call);
+    if (frame->shapes->undecided)
+        return mf_refuse(frame, MF_DATA_DEPENDENT, "%s", frame->shapes->undecided);
+    return status;
 }
 
 const mf_kernel_library mf_meta_library = {
-    .name = "meta", .dtypes = MF_SET_BUILTIN, .bind = bind, .call = call};
+    .name = "meta", .dtypes = MF_SET_BUILTIN, .bind = bind, .call = call_kernel};

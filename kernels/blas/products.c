@@ -1,0 +1,286 @@
+// Products of vectors and matrices. A new result is contiguous, but for the outer products.
+#include "kernels/kernel.h"
+
+static mf_size last_size(const mf_fake_tensor *tensor) {
+    return tensor->sizes[tensor->rank - 1];
+}
+
+// The shape of `a @ b`, for vectors, matrices and batches of matrices of the given ranks.
+static mf_status product_shape(mf_meta_call *call, const mf_fake_tensor *a, int a_rank,
+                               const mf_fake_tensor *b, int b_rank, mf_meta_shape *shape) {
+    MF_TRY(mf_meta_expect_rank(call, "the first factor", a, a_rank));
+    MF_TRY(mf_meta_expect_rank(call, "the second factor", b, b_rank));
+    if (b_rank == 3)
+        MF_TRY(mf_meta_expect_size(call, "the second factor", b, 0, a->sizes[0]));
+    MF_TRY(mf_meta_expect_size(call, "the second factor", b, b_rank == 3, last_size(a)));
+    *shape = mf_meta_shape_between(a, 0, a_rank - 1);
+    if (b_rank > 1)
+        mf_meta_append(shape, last_size(b));
+    return MF_OK;
+}
+
+static mf_size count_multiplications(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    return mf_size_mul(mf_size_min(mf_meta_numel(a), mf_int(1)), mf_meta_numel(b));
+}
+
+// Dtypes count only if there is something to multiply.
+static mf_status check_factors(mf_meta_call *call, const mf_fake_tensor *a,
+                               const mf_fake_tensor *b) {
+    MF_TRY(mf_meta_expect_dtype(call, "the second factor", b, a->dtype));
+    return mf_meta_check_dtype_for(call, a->dtype, count_multiplications(a, b));
+}
+
+static mf_status check_batched_factors(mf_meta_call *call, const mf_fake_tensor *a,
+                                       const mf_fake_tensor *b) {
+    if (a->dtype != b->dtype && mf_decide(mf_eq(count_multiplications(a, b), mf_int(0))))
+        return MF_OK;
+    return check_factors(call, a, b);
+}
+
+static mf_status return_product(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape) {
+    return mf_meta_return_or_fill_out(call, mf_meta_new(call, dtype, shape));
+}
+
+static mf_status dot(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 1, b, 1, &shape));
+    MF_TRY(mf_meta_check_dtype(call, a->dtype));
+    MF_TRY(check_factors(call, a, b));
+    return return_product(call, a->dtype, shape);
+}
+
+static mf_status mv(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 2, b, 1, &shape));
+    MF_TRY(check_factors(call, a, b));
+    return return_product(call, a->dtype, shape);
+}
+
+static mf_status mm(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 2, b, 2, &shape));
+    MF_TRY(check_factors(call, a, b));
+    return return_product(call, a->dtype, shape);
+}
+
+static mf_status bmm(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 3, b, 3, &shape));
+    MF_TRY(check_batched_factors(call, a, b));
+    return return_product(call, b->dtype, shape);
+}
+
+// The arguments of `beta*self + alpha*(a @ b)`.
+enum { SELF, A, B, BETA, ALPHA };
+
+// With nothing to multiply, the result is `beta*self`, by the rules of `mul_`.
+static mf_status check_scales(mf_meta_call *call, mf_dtype dtype, mf_size work, mf_size numel) {
+    const mf_value *beta = &call->args[BETA];
+    bool plain = mf_dtype_in(dtype, call->op->dtypes) && beta->kind == MF_VALUE_INT &&
+                 call->args[ALPHA].kind == MF_VALUE_INT && !mf_meta_is_integral(dtype);
+    if (plain || mf_decide(mf_eq(numel, mf_int(0))))
+        return MF_OK;
+    if (mf_decide(mf_ne(work, mf_int(0)))) {
+        MF_TRY(mf_meta_check_fits(call, "beta", beta, mf_meta_op_math(dtype)));
+        return mf_meta_check_fits(call, "alpha", &call->args[ALPHA], mf_meta_op_math(dtype));
+    }
+    if (!mf_meta_can_cast(mf_meta_default_dtype(beta), dtype) && !mf_meta_number_is(beta, 0))
+        return mf_meta_invalid(call, "a beta of dtype %s cannot scale %s",
+                               mf_dtypes[mf_meta_default_dtype(beta)].name, mf_dtypes[dtype].name);
+    return MF_OK;
+}
+
+static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
+    MF_TRY(mf_meta_expect_dtype(call, "self", self, a->dtype));
+    MF_TRY(check_scales(call, b->dtype, count_multiplications(a, b),
+                        mf_meta_product(shape.sizes, shape.rank)));
+    MF_TRY(return_product(call, b->dtype, shape));
+    if (call->out && call->out != self && !mf_meta_number_is(&call->args[BETA], 0))
+        return mf_meta_check_copy(call, call->out, mf_meta_expand(call, self, &shape));
+    return MF_OK;
+}
+
+static mf_status addmv(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 2, b, 1, &shape));
+    MF_TRY(check_factors(call, a, b));
+    return add_product(call, shape);
+}
+
+static mf_status addmm(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 2, b, 2, &shape));
+    MF_TRY(check_factors(call, a, b));
+    return add_product(call, shape);
+}
+
+static mf_status baddbmm(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 3, b, 3, &shape));
+    MF_TRY(check_batched_factors(call, a, b));
+    return add_product(call, shape);
+}
+
+// Sums the products of the batch.
+static mf_status addbmm(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    mf_meta_shape shape;
+    MF_TRY(product_shape(call, a, 3, b, 3, &shape));
+    MF_TRY(check_factors(call, a, b));
+    return add_product(call, (mf_meta_shape){2, {shape.sizes[1], shape.sizes[2]}});
+}
+
+// `vector.reshape(n, 1)`.
+static const mf_fake_tensor *as_column(mf_meta_call *call, const mf_fake_tensor *vector) {
+    mf_meta_shape shape = {2, {vector->sizes[0], mf_int(1)}};
+    mf_fake_tensor *column = mf_meta_alias(call, vector);
+    mf_meta_unsqueeze(column, 1);
+    mf_meta_view_strides(vector, &shape, column->strides);
+    return column;
+}
+
+static mf_status outer(mf_meta_call *call) {
+    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
+    MF_TRY(mf_meta_expect_rank(call, "self", a, 1));
+    MF_TRY(mf_meta_expect_rank(call, "vec2", b, 1));
+    mf_dtype dtype = mf_meta_join(a->dtype, b->dtype);
+    const mf_fake_tensor *operands[] = {as_column(call, a), b};
+    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
+}
+
+static mf_status check_addr_scale(mf_meta_call *call, const char *name, const mf_value *scale,
+                                  mf_dtype dtype) {
+    if ((scale->kind == MF_VALUE_BOOL && dtype != MF_B8) ||
+        (scale->kind > MF_VALUE_INT && mf_meta_is_integral(dtype)))
+        return mf_meta_invalid(call, "%s of dtype %s cannot scale %s", name,
+                               mf_dtypes[mf_meta_default_dtype(scale)].name, mf_dtypes[dtype].name);
+    return mf_meta_check_fits(call, name, scale, dtype);
+}
+
+static mf_status addr(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
+    mf_dtype dtype = mf_meta_join(self->dtype, mf_meta_join(a->dtype, b->dtype));
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(check_addr_scale(call, "beta", &call->args[BETA], dtype));
+    MF_TRY(check_addr_scale(call, "alpha", &call->args[ALPHA], dtype));
+    MF_TRY(mf_meta_expect_rank(call, "vec1", a, 1));
+    MF_TRY(mf_meta_expect_rank(call, "vec2", b, 1));
+    mf_meta_shape shape = {2, {a->sizes[0], b->sizes[0]}};
+    MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
+    const mf_fake_tensor *operands[] = {mf_meta_expand(call, self, &shape), as_column(call, a), b};
+    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
+}
+
+// Batch dims broadcast, and a vector's missing dim stays missing.
+static mf_status matmul_shape(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b,
+                              mf_meta_shape *shape) {
+    MF_TRY(mf_meta_expect_min_rank(call, "the first factor", a, 1));
+    MF_TRY(mf_meta_expect_min_rank(call, "the second factor", b, 1));
+    int b_batch = b->rank > 2 ? b->rank - 2 : 0;
+    MF_TRY(mf_meta_expect_size(call, "the second factor", b, b_batch, last_size(a)));
+    *shape = mf_meta_shape_between(a, 0, a->rank - 2);
+    MF_TRY(mf_meta_broadcast(call, shape, b->sizes, b_batch));
+    if (a->rank > 1)
+        mf_meta_append(shape, a->sizes[a->rank - 2]);
+    if (b->rank > 1)
+        mf_meta_append(shape, last_size(b));
+    return MF_OK;
+}
+
+// Whether matmul hands its factors to bmm even when they are empty, rather than to mm or mv.
+static bool is_batched(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    if (a->rank < 3 && b->rank < 3)
+        return false;
+    if (a->rank == 2 || (a->rank > 2 && b->rank > 2))
+        return true;
+    const mf_fake_tensor *batch = a->rank > 2 ? a : b;
+    if (mf_meta_is_empty(batch))
+        return false;
+    for (int d = 0; d < batch->rank - 2; d++) { // its leading dims fold into one, or they do not
+        int next = batch == b && d == batch->rank - 3 ? d + 2 : d + 1;
+        if (!mf_decide(
+                mf_eq(batch->strides[d], mf_size_mul(batch->strides[next], batch->sizes[next]))))
+            return true;
+    }
+    return false;
+}
+
+static mf_status multiply(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    mf_meta_shape shape;
+    MF_TRY(matmul_shape(call, a, b, &shape));
+    if (a->rank == 1 && b->rank == 1)
+        MF_TRY(mf_meta_check_dtype(call, a->dtype));
+    if (a->dtype != b->dtype && is_batched(a, b))
+        MF_TRY(check_batched_factors(call, a, b));
+    else
+        MF_TRY(check_factors(call, a, b));
+    return return_product(call, b->dtype, shape);
+}
+
+static mf_status matmul(mf_meta_call *call) {
+    return multiply(call, mf_meta_tensor(call, 0), mf_meta_tensor(call, 1));
+}
+
+// Whether linear flattens its input to a matrix and hands the bias to addmm.
+static bool fuses_bias(const mf_fake_tensor *input, const mf_fake_tensor *bias) {
+    if (input->rank == 2)
+        return true;
+    int long_dims = 0;
+    for (int d = 0; d < bias->rank; d++)
+        long_dims += !mf_meta_is_one(bias->sizes[d]);
+    bool is_row = (bias->rank == 1 || long_dims == 1) && mf_meta_is_contiguous(bias);
+    return (input->rank == 3 || is_row) && mf_meta_is_contiguous(input);
+}
+
+static mf_status linear(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, 0), *bias = mf_meta_tensor(call, 2);
+    mf_fake_tensor *weight = mf_meta_alias(call, mf_meta_tensor(call, 1));
+    if (weight->rank > 2)
+        return mf_meta_invalid(call, "weight has rank %d, above 2", weight->rank);
+    if (weight->rank == 2)
+        mf_meta_swap_dims(weight, 0, 1);
+    MF_TRY(multiply(call, input, weight));
+    if (!bias)
+        return MF_OK;
+    const mf_fake_tensor *result = call->results[0].fake;
+    if (fuses_bias(input, bias)) {
+        MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
+        MF_TRY(mf_meta_expect_dtype(call, "bias", bias, result->dtype));
+        if (result->dtype == MF_B8 && mf_decide(mf_ne(mf_meta_numel(result), mf_int(0))))
+            return mf_meta_check_dtype(call, MF_B8);
+        mf_size rows = mf_meta_product(input->sizes, input->rank - 1);
+        return mf_meta_expect_expandable(call, "bias", bias,
+                                         (mf_meta_shape){2, {rows, last_size(weight)}});
+    }
+    if (!mf_meta_can_cast(bias->dtype, result->dtype))
+        return mf_meta_expect_dtype(call, "bias", bias, result->dtype);
+    return mf_meta_expect_expandable(call, "bias", bias, mf_meta_shape_of(result));
+}
+
+const mf_meta_op mf_meta_blas_ops[] = {
+    {"addbmm", "self batch1 batch2 beta alpha", addbmm, MF_META_NUMBERS},
+    {"addmm", "self mat1 mat2 beta alpha", addmm, MF_META_NUMBERS},
+    {"addmv", "self mat vec beta alpha", addmv, MF_META_NUMBERS},
+    {"addr", "self vec1 vec2 beta alpha", addr, MF_META_COMMON},
+    {"baddbmm", "self batch1 batch2 beta alpha", baddbmm, MF_META_NUMBERS},
+    {"bmm", "self mat2", bmm, MF_META_NUMBERS},
+    {"dot", "self tensor", dot, MF_META_NUMBERS},
+    {"linear", "input weight bias", linear, MF_META_NUMBERS},
+    {"matmul", "self other", matmul, MF_META_NUMBERS},
+    {"mm", "self mat2", mm, MF_META_NUMBERS},
+    {"mv", "self vec", mv, MF_META_NUMBERS},
+    {"outer", "self vec2", outer},
+    {"vdot", "self other", dot, MF_META_NUMBERS},
+    {0},
+};

@@ -1,0 +1,188 @@
+// Ops that copy, convert, fill or resize one tensor.
+#include "kernels/view/view.h"
+
+static mf_status clone_tensor(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    return mf_meta_return_like(call, self->dtype, self,
+                               mf_meta_format_or(call, 1, MF_PRESERVE_FORMAT));
+}
+
+static mf_status contiguous(mf_meta_call *call) {
+    mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_memory_format format = call->args[1].memory_format;
+    if (mf_meta_is_contiguous_as(self, format))
+        return mf_meta_return(call, self);
+    MF_TRY(mf_meta_check_format(call, format, self->rank));
+    mf_meta_need_small_sizes(self);
+    return clone_tensor(call);
+}
+
+static mf_status to_copy(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    if (mf_meta_flag(call, 3) && mf_meta_flag(call, 4))
+        return mf_meta_invalid(call, "pinned memory needs an accelerator");
+    return mf_meta_return_like(call, mf_meta_dtype_or(call, 1, self->dtype), self,
+                               mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));
+}
+
+// Gives `self` back if there is nothing to change.
+static mf_status to(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    mf_dtype dtype = call->args[1].dtype;
+    mf_memory_format format = mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT);
+    bool same_device = mf_device_same(call->device, self->device) &&
+                       (call->device.type != MF_CPU || !call->device.has_index);
+    if (dtype == self->dtype && same_device && !mf_meta_flag(call, 3)) {
+        if (format != MF_PRESERVE_FORMAT && (self->rank == 4 || self->rank == 5))
+            mf_meta_need_small_sizes(self);
+        if (format == MF_PRESERVE_FORMAT || format == mf_meta_suggest_format(self))
+            return mf_meta_return_value(call, call->args[0]);
+    }
+    return mf_meta_return_like(call, dtype, self, format);
+}
+
+static mf_status convert_element_type(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    return mf_meta_return(call, mf_meta_new_like(call, call->args[1].dtype, self));
+}
+
+static mf_status copy(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    mf_fake_tensor *result = call->in_place ? call->out : mf_meta_clone_storage(call, self);
+    MF_TRY(mf_meta_check_copy(call, result, mf_meta_operand(&call->args[1])));
+    return mf_meta_return(call, result);
+}
+
+static mf_status fill(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *value = mf_meta_tensor(call, 1);
+    mf_fake_tensor *result = call->in_place ? call->out : mf_meta_new_like(call, self->dtype, self);
+    if (value) {
+        MF_TRY(mf_meta_expect_rank(call, "value", value, 0));
+        MF_TRY(mf_meta_check_no_self_overlap(call, result));
+    } else {
+        MF_TRY(mf_meta_check_fill(call, &call->args[1], self->dtype, mf_meta_numel(self)));
+    }
+    return mf_meta_return(call, result);
+}
+
+static mf_status resize_to(mf_meta_call *call, mf_meta_shape shape, const mf_value *format) {
+    mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    if (!mf_value_is_none(format))
+        MF_TRY(mf_meta_check_format(call, format->memory_format, shape.rank));
+    mf_meta_resize(self, shape.sizes, shape.rank);
+    if (!mf_value_is_none(format))
+        mf_meta_lay_out(self, format->memory_format);
+    return mf_meta_return(call, self);
+}
+
+static mf_status resize(mf_meta_call *call) {
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_read_shape(call, &call->args[1], &shape));
+    return resize_to(call, shape, &call->args[2]);
+}
+
+static mf_status resize_as(mf_meta_call *call) {
+    const mf_fake_tensor *model = mf_meta_tensor(call, 1);
+    mf_value format = call->args[2];
+    if (!mf_value_is_none(&format) && format.memory_format == MF_PRESERVE_FORMAT)
+        format.memory_format = mf_meta_suggest_format(model);
+    return resize_to(call, mf_meta_shape_of(model), &format);
+}
+
+static mf_status reshape_copy(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_infer_shape(call, &call->args[1], mf_meta_numel(self), &shape));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
+}
+
+static mf_status expand_copy(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_expanded_shape(call, self, &call->args[1], &shape));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
+}
+
+static mf_status repeat(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_read_list(call, &call->args[1], &shape));
+    int added = shape.rank - self->rank;
+    if (added < 0)
+        return mf_meta_invalid(call, "%d repeats are too few for rank %d", shape.rank, self->rank);
+    for (int d = 0; d < shape.rank; d++) {
+        if (d >= added)
+            shape.sizes[d] = mf_size_mul(shape.sizes[d], self->sizes[d - added]);
+        MF_TRY(mf_meta_expect_at_least(call, "a repeated size", shape.sizes[d], 0));
+    }
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
+}
+
+// Where no element moves, it is a plain copy, in any dtype.
+static mf_status flip(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_meta_dims dims;
+    MF_TRY(mf_meta_read_dims(call, &call->args[1], self->rank, &dims));
+    for (int d = 0; d < self->rank && !mf_dtype_in(self->dtype, call->op->dtypes); d++)
+        if (mf_meta_has_dim(dims, d) && mf_decide(mf_gt(self->sizes[d], mf_int(1))) &&
+            !mf_meta_is_zero(self->strides[d]))
+            MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
+}
+
+static mf_status triangle(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_expect_min_rank(call, "self", self, 2));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+}
+
+// Negative padding crops. If nothing is added, the result is a clone of what is left.
+static mf_status constant_pad_nd(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    const mf_value *pad = &call->args[1];
+    if (pad->count % 2 || pad->count > 2 * self->rank)
+        return mf_meta_invalid(call, "pad has %d values, not a pair for each of up to %d dims",
+                               pad->count, self->rank);
+    mf_fake_tensor *cropped = mf_meta_alias(call, self);
+    mf_meta_shape shape = mf_meta_shape_of(self);
+    bool adds = false;
+    for (int i = 0; i < pad->count; i++) {
+        int dim = self->rank - 1 - i / 2;
+        mf_size amount = pad->items[i].integer;
+        adds |= mf_decide(mf_gt(amount, mf_int(0)));
+        shape.sizes[dim] = mf_size_add(shape.sizes[dim], amount);
+        cropped->sizes[dim] = mf_size_add(cropped->sizes[dim], mf_size_min(amount, mf_int(0)));
+        if (!mf_require(mf_ge(cropped->sizes[dim], mf_int(0))))
+            return mf_meta_invalid(call, "pad crops more than size %s at dim %d",
+                                   mf_meta_size_text(call, self->sizes[dim]), dim);
+    }
+    if (!adds)
+        return mf_meta_return(call, mf_meta_new_like(call, self->dtype, cropped));
+    mf_fake_tensor *result = mf_meta_new_as(call, self->dtype, shape, mf_meta_suggest_format(self));
+    MF_TRY(mf_meta_check_fill(call, &call->args[2], self->dtype, mf_meta_numel(result)));
+    return mf_meta_return(call, result);
+}
+
+enum { ANY_SOURCE = MF_META_TAKES_NUMBERS | MF_META_DEVICE_OF_SELF };
+
+const mf_meta_op mf_meta_copy_ops[] = {
+    {"_reshape_copy", "self size", reshape_copy},
+    {"_to_copy", "self dtype memory_format pin_memory non_blocking", to_copy, .flags = ANY_SOURCE},
+    {"clone", "self memory_format", clone_tensor},
+    {"constant_pad_nd", "self pad value", constant_pad_nd},
+    {"contiguous", "self memory_format", contiguous},
+    {"copy", "self src", copy, .flags = ANY_SOURCE},
+    {"expand_copy", "self size implicit", expand_copy},
+    {"fill", "self value", fill, .flags = MF_META_DEVICE_OF_SELF},
+    {"flip", "self dims", flip, MF_META_COMMON},
+    {"prims.convert_element_type", "a dtype", convert_element_type, .flags = ANY_SOURCE},
+    {"repeat", "self repeats", repeat},
+    {"resize", "self size memory_format", resize},
+    {"resize_as", "self the_template memory_format", resize_as, .flags = MF_META_DEVICE_OF_SELF},
+    {"to", "self dtype memory_format copy", to, .flags = ANY_SOURCE},
+    {"tril", "self diagonal", triangle},
+    {"triu", "self diagonal", triangle},
+    {"view_copy", "self size", reshape_copy},
+    {"zero", "self value", fill},
+    {0},
+};

@@ -1,0 +1,34 @@
+// Symbols for what only a tensor's contents can tell. A storage remembers them until it is written.
+#include "kernels/dynamic/memo.h"
+
+typedef struct memo {
+    const mf_fake_tensor *view; // a copy, since in-place views change the original
+    mf_meta_topic topic;
+    int dim;
+    mf_size answer;
+    const struct memo *older;
+} memo;
+
+static bool is_same_view(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    bool same = a->dtype == b->dtype && a->rank == b->rank && mf_size_same(a->offset, b->offset);
+    for (int d = 0; same && d < a->rank; d++)
+        same = mf_size_same(a->sizes[d], b->sizes[d]) && mf_size_same(a->strides[d], b->strides[d]);
+    return same;
+}
+
+mf_size mf_meta_ask(mf_meta_call *call, const mf_fake_tensor *tensor, mf_meta_question question) {
+    for (const memo *m = tensor->storage->memo; m; m = m->older)
+        if (m->topic == question.topic && m->dim == question.dim && is_same_view(m->view, tensor))
+            return m->answer;
+    memo *newest = MF_NEW(call->frame->arena, memo);
+    *newest = (memo){mf_meta_alias(call, tensor), question.topic, question.dim,
+                     mf_new_unbacked(call->frame->shapes, NULL, question.low, question.high),
+                     tensor->storage->memo};
+    tensor->storage->memo = newest;
+    return newest->answer;
+}
+
+mf_size mf_meta_count_nonzero(mf_meta_call *call, const mf_fake_tensor *tensor) {
+    mf_meta_question question = {MF_META_NONZERO_COUNT, -1, mf_int(0), mf_meta_numel(tensor)};
+    return mf_meta_ask(call, tensor, question);
+}

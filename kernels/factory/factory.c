@@ -1,0 +1,190 @@
+// Constructors: from sizes, from another tensor's dtype and device, or from its layout too.
+#include <math.h>
+
+#include "kernels/kernel.h"
+
+// The parameters that most constructors share. Those that one lacks are None.
+static const char options[] = "self size dtype memory_format fill_value|s|stride|high low";
+enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, HIGH = VALUE, LOW };
+
+static mf_dtype dtype_of_result(mf_meta_call *call, mf_dtype otherwise) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    return mf_meta_dtype_or(call, DTYPE, self ? self->dtype : otherwise);
+}
+
+static mf_status construct(mf_meta_call *call, mf_dtype otherwise) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_dtype dtype = dtype_of_result(call, otherwise);
+    if (!mf_meta_given(call, SIZE) && self)
+        return mf_meta_return_like(call, dtype, self,
+                                   mf_meta_format_or(call, FORMAT, MF_PRESERVE_FORMAT));
+    mf_meta_shape shape = {0};
+    if (mf_meta_given(call, SIZE))
+        MF_TRY(mf_meta_read_shape(call, &call->args[SIZE], &shape));
+    mf_memory_format format = mf_meta_format_or(call, FORMAT, MF_CONTIGUOUS_FORMAT);
+    MF_TRY(mf_meta_check_format(call, format, shape.rank));
+    return mf_meta_return(call, mf_meta_new_as(call, dtype, shape, format));
+}
+
+static mf_status empty(mf_meta_call *call) {
+    return construct(call, MF_F32);
+}
+
+static mf_status filled(mf_meta_call *call, mf_dtype otherwise) {
+    MF_TRY(construct(call, otherwise));
+    const mf_fake_tensor *result = call->results[0].fake;
+    return mf_meta_check_fill(call, &call->args[VALUE], result->dtype, mf_meta_numel(result));
+}
+
+static mf_status full(mf_meta_call *call) {
+    return filled(call, mf_meta_default_dtype(&call->args[VALUE]));
+}
+
+static mf_status scalar_tensor(mf_meta_call *call) {
+    return filled(call, MF_F32);
+}
+
+static mf_status empty_strided(mf_meta_call *call) {
+    mf_meta_shape shape, strides;
+    MF_TRY(mf_meta_read_shape(call, &call->args[SIZE], &shape));
+    MF_TRY(mf_meta_read_shape(call, &call->args[STRIDE], &strides));
+    if (shape.rank != strides.rank)
+        return mf_meta_invalid(call, "%d sizes have %d strides", shape.rank, strides.rank);
+    mf_dtype dtype = dtype_of_result(call, MF_F32);
+    return mf_meta_return(call, mf_meta_new_strided(call, dtype, shape, strides.sizes));
+}
+
+static mf_status rand_uniform(mf_meta_call *call) {
+    MF_TRY(empty(call));
+    return mf_meta_check_dtype(call, call->results[0].fake->dtype);
+}
+
+static mf_status rand_normal(mf_meta_call *call) {
+    MF_TRY(empty(call));
+    const mf_fake_tensor *result = call->results[0].fake;
+    return mf_meta_check_dtype_for(call, result->dtype, mf_meta_numel(result));
+}
+
+// That an integer is a value of `dtype`, without wrapping.
+static mf_status check_drawable(mf_meta_call *call, const char *name, mf_size value,
+                                mf_dtype dtype) {
+    mf_value number = mf_value_size(value);
+    if (!mf_dtypes[dtype].is_signed)
+        MF_TRY(mf_meta_expect_at_least(call, name, value, 0));
+    if (dtype == MF_B8 && !mf_require(mf_le(value, mf_int(1))))
+        return mf_meta_invalid(call, "%s %s is no bool", name, mf_meta_size_text(call, value));
+    return mf_meta_check_fits(call, name, &number, dtype);
+}
+
+static mf_status randint(mf_meta_call *call) {
+    MF_TRY(empty(call));
+    mf_dtype dtype = call->results[0].fake->dtype;
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    if (mf_meta_tensor(call, HIGH))
+        return mf_meta_expect_rank(call, "high", mf_meta_tensor(call, HIGH), 0);
+    mf_size low = mf_meta_size_or(call, LOW, mf_int(0)), high = mf_meta_size(call, HIGH);
+    if (!mf_require(mf_lt(low, high)))
+        return mf_meta_invalid(call, "low %s is not below high %s", mf_meta_size_text(call, low),
+                               mf_meta_size_text(call, high));
+    MF_TRY(check_drawable(call, "low", low, dtype));
+    return check_drawable(call, "high - 1", mf_size_sub(high, mf_int(1)), dtype);
+}
+
+static mf_status randperm(mf_meta_call *call) {
+    mf_size n = mf_meta_size(call, 0), last = mf_size_sub(n, mf_int(1));
+    mf_dtype dtype = mf_meta_dtype_or(call, 1, MF_F32);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_at_least(call, "n", n, 0));
+    mf_value largest = mf_value_size(last);
+    MF_TRY(mf_meta_check_fill(call, &largest, dtype, mf_int(1)));
+    if (mf_dtype_in(dtype, MF_META_FLOATS) && dtype != MF_BF16 &&
+        !mf_require(mf_le(last, mf_int((int64_t)(2 / mf_dtypes[dtype].epsilon)))))
+        return mf_meta_invalid(call, "%s cannot count to %s", mf_dtypes[dtype].name,
+                               mf_meta_size_text(call, n));
+    return mf_meta_return(call, mf_meta_new_vector(call, dtype, n));
+}
+
+enum { START, END, STEP, ARANGE_DTYPE };
+
+static mf_size as_size(const mf_value *number) {
+    return number->kind == MF_VALUE_BOOL ? mf_int(number->boolean) : number->integer;
+}
+
+static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
+    mf_size span = mf_size_sub(as_size(&call->args[END]), as_size(&call->args[START]));
+    mf_size step = as_size(&call->args[STEP]);
+    if (mf_decide(mf_lt(step, mf_int(0)))) {
+        span = mf_size_sub(mf_int(0), span);
+        step = mf_size_sub(mf_int(0), step);
+    }
+    MF_TRY(mf_meta_expect_at_least(call, "the length of a step", step, 1));
+    MF_TRY(mf_meta_expect_at_least(call, "the distance in the step's direction", span, 0));
+    *count = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
+    return MF_OK;
+}
+
+static mf_status count_real_steps(mf_meta_call *call, mf_size *count) {
+    double values[STEP + 1];
+    for (int i = START; i <= STEP; i++) {
+        const mf_value *number = &call->args[i];
+        MF_TRY(mf_meta_check_fits(call, "a bound or step", number, MF_F64));
+        int64_t pinned;
+        if (number->kind == MF_VALUE_INT && mf_size_pin(number->integer, &pinned))
+            values[i] = (double)pinned;
+        else
+            values[i] = mf_scalar_to_real(mf_value_to_scalar(number));
+    }
+    double start = values[START], end = values[END], step = values[STEP];
+    bool leads_there = step > 0 ? end >= start : step < 0 && end <= start;
+    double steps = leads_there ? ceil((end - start) / step) : NAN;
+    if (!isfinite(start) || !isfinite(end) || !(steps < 0x1p63))
+        return mf_meta_invalid(call, "steps of %g do not lead from %g to %g", step, start, end);
+    *count = mf_int((int64_t)steps);
+    return MF_OK;
+}
+
+static mf_status arange(mf_meta_call *call) {
+    if (!mf_meta_given(call, START))
+        call->args[START] = mf_value_int(0);
+    if (!mf_meta_given(call, STEP))
+        call->args[STEP] = mf_value_int(1);
+    bool integral = true;
+    for (int i = START; i <= STEP; i++) {
+        if (call->args[i].unknown)
+            return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the range");
+        integral &= call->args[i].kind <= MF_VALUE_INT;
+    }
+    mf_dtype dtype = mf_meta_dtype_or(call, ARANGE_DTYPE, integral ? MF_I64 : MF_F32);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    mf_size count = mf_int(0);
+    MF_TRY(integral ? count_integer_steps(call, &count) : count_real_steps(call, &count));
+    return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));
+}
+
+enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
+
+const mf_meta_op mf_meta_factory_ops[] = {
+    {"arange", "start end step dtype", arange, MF_META_REALS},
+    {"empty", options, empty},
+    {"empty_like", options, empty},
+    {"empty_strided", options, empty_strided},
+    {"full", options, full},
+    {"full_like", options, full},
+    {"new_empty", options, empty},
+    {"new_empty_strided", options, empty_strided},
+    {"new_full", options, full},
+    {"new_ones", options, empty},
+    {"new_zeros", options, empty},
+    {"ones", options, empty},
+    {"ones_like", options, empty},
+    {"rand", options, rand_uniform, SAMPLED},
+    {"rand_like", options, rand_uniform, SAMPLED},
+    {"randint_like", options, randint, MF_META_ORDERED},
+    {"randn", options, rand_normal, SAMPLED},
+    {"randn_like", options, rand_normal, SAMPLED},
+    {"randperm", "n dtype", randperm, MF_META_REALS},
+    {"scalar_tensor", options, scalar_tensor},
+    {"zeros", options, empty},
+    {"zeros_like", options, empty},
+    {0},
+};

@@ -1,0 +1,34 @@
+// The op tables of every family.
+#include "kernels/families.h"
+
+extern const mf_meta_op mf_meta_blas_ops[];
+extern const mf_meta_op mf_meta_copy_ops[], mf_meta_join_ops[];
+extern const mf_meta_op mf_meta_dynamic_ops[];
+extern const mf_meta_op mf_meta_factory_ops[];
+extern const mf_meta_op mf_meta_foreach_ops[];
+extern const mf_meta_op mf_meta_advanced_index_ops[], mf_meta_along_dim_ops[],
+    mf_meta_embedding_ops[], mf_meta_view_scatter_ops[];
+extern const mf_meta_op mf_meta_operator_ops[];
+extern const mf_meta_op mf_meta_pointwise_ops[];
+extern const mf_meta_op mf_meta_query_ops[];
+extern const mf_meta_op mf_meta_random_ops[];
+extern const mf_meta_op mf_meta_reduction_ops[];
+extern const mf_meta_op mf_meta_reshape_ops[], mf_meta_retype_ops[], mf_meta_slice_ops[];
+
+// clang-format off
+const mf_meta_op *const mf_meta_tables[] = {
+    mf_meta_blas_ops,
+    mf_meta_copy_ops, mf_meta_join_ops,
+    mf_meta_dynamic_ops,
+    mf_meta_factory_ops,
+    mf_meta_foreach_ops,
+    mf_meta_advanced_index_ops, mf_meta_along_dim_ops, mf_meta_embedding_ops, mf_meta_view_scatter_ops,
+    mf_meta_operator_ops,
+    mf_meta_pointwise_ops,
+    mf_meta_query_ops,
+    mf_meta_random_ops,
+    mf_meta_reduction_ops,
+    mf_meta_reshape_ops, mf_meta_retype_ops, mf_meta_slice_ops,
+    NULL,
+};
+// clang-format on

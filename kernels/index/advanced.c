@@ -1,0 +1,214 @@
+// Advanced indexing, by a list of index tensors and masks; and filling through one mask.
+#include "kernels/dynamic/memo.h"
+
+// What `self[indices]` selects.
+typedef struct selection {
+    const mf_fake_tensor *by_dim[MF_MAX_RANK]; // NULL for a dim that is kept whole
+    mf_meta_shape block;                       // what the indices broadcast to
+    int block_start;                           // where that stands among the dims that are kept
+    mf_meta_shape shape;
+} selection;
+
+static bool is_mask(const mf_fake_tensor *index) {
+    return index->dtype == MF_B8 || index->dtype == MF_U8;
+}
+
+static mf_status check_mask(mf_meta_call *call, const mf_fake_tensor *self, int first,
+                            const mf_fake_tensor *mask) {
+    for (int d = 0; d < mask->rank; d++)
+        MF_TRY(mf_meta_expect_size(call, "the mask", mask, d, self->sizes[first + d]));
+    return MF_OK;
+}
+
+// A mask stands for the coordinates of its nonzero elements: an index for each of its dims.
+static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
+                             const mf_value *indices, selection *s) {
+    memset(s->by_dim, 0, sizeof s->by_dim);
+    for (int i = 0, dim = 0; i < indices->count; i++) {
+        const mf_fake_tensor *index =
+            mf_value_is_none(&indices->items[i]) ? NULL : indices->items[i].fake;
+        int width = index && is_mask(index) ? index->rank : 1;
+        if (dim + width > self->rank || indices->count > self->rank)
+            return mf_meta_invalid(call, "there are too many indices for rank %d", self->rank);
+        if (index && is_mask(index)) {
+            MF_TRY(check_mask(call, self, dim, index));
+            index = mf_meta_new_vector(call, MF_I64, mf_meta_count_nonzero(call, index));
+        } else if (index) {
+            MF_TRY(mf_meta_expect_dtype_in(call, "an index", index, MF_META_INDICES));
+        }
+        while (width--)
+            s->by_dim[dim++] = index;
+    }
+    return MF_OK;
+}
+
+// Indexed dims that are neighbours are replaced where they stand; others move to the front.
+static mf_status select_by(mf_meta_call *call, const mf_fake_tensor *self, const mf_value *indices,
+                           selection *s) {
+    MF_TRY(assign_dims(call, self, indices, s));
+    int first = -1, last = -1, count = 0;
+    s->block.rank = 0;
+    for (int d = 0; d < self->rank; d++) {
+        if (!s->by_dim[d])
+            continue;
+        MF_TRY(mf_meta_broadcast(call, &s->block, s->by_dim[d]->sizes, s->by_dim[d]->rank));
+        first = count++ ? first : d;
+        last = d;
+    }
+    if (!count)
+        return mf_meta_invalid(call, "no dim is indexed");
+    mf_size picked = mf_meta_product(s->block.sizes, s->block.rank);
+    for (int d = first; d <= last; d++)
+        if (s->by_dim[d] && mf_meta_is_zero(self->sizes[d]) &&
+            !mf_require(mf_eq(picked, mf_int(0))))
+            return mf_meta_invalid(call, "no index is in range for dim %d, which is empty", d);
+    MF_TRY(mf_meta_check_rank(call, self->rank - count + s->block.rank));
+    s->block_start = last - first + 1 == count ? first : 0;
+    s->shape = mf_meta_shape_between(self, 0, s->block_start);
+    for (int d = 0; d < s->block.rank; d++)
+        mf_meta_append(&s->shape, s->block.sizes[d]);
+    for (int d = s->block_start; d < self->rank; d++)
+        if (!s->by_dim[d])
+            mf_meta_append(&s->shape, self->sizes[d]);
+    return MF_OK;
+}
+
+// `self` in the shape of the selection, with stride 0 across the block.
+static const mf_fake_tensor *kept_dims(mf_meta_call *call, const mf_fake_tensor *self,
+                                       const selection *s) {
+    mf_fake_tensor *view = mf_meta_alias(call, self);
+    for (int d = self->rank - 1; d >= 0; d--)
+        if (s->by_dim[d])
+            mf_meta_remove_dim(view, d);
+    for (int d = 0; d < s->block.rank; d++)
+        mf_meta_insert_dim(view, s->block_start + d, s->block.sizes[d], mf_int(0));
+    return view;
+}
+
+// An index at the rank of the selection, with size 1 outside the block.
+static const mf_fake_tensor *placed_index(mf_meta_call *call, const mf_fake_tensor *index,
+                                          const selection *s) {
+    const mf_fake_tensor *spread =
+        mf_meta_cast(call, mf_meta_expand(call, index, &s->block), MF_I64);
+    mf_meta_shape shape = s->shape;
+    for (int d = 0; d < shape.rank; d++)
+        if (d < s->block_start || d >= s->block_start + s->block.rank)
+            shape.sizes[d] = mf_int(1);
+    mf_fake_tensor *placed = mf_meta_draft(call, MF_I64, shape.sizes, shape.rank);
+    mf_meta_view_strides(spread, &shape, placed->strides);
+    return placed;
+}
+
+// The result is laid out as an elementwise op on `self` and the indices would be.
+static mf_status index_tensor(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *operands[MF_META_MAX_OPERANDS];
+    selection s;
+    MF_TRY(select_by(call, self, &call->args[1], &s));
+    mf_meta_elementwise map = {operands, 1, .result = self->dtype, .unconverted = true};
+    operands[0] = kept_dims(call, self, &s);
+    for (int d = 0; d < self->rank; d++)
+        if (s.by_dim[d])
+            operands[map.count++] = placed_index(call, s.by_dim[d], &s);
+    return mf_meta_return_map(call, &map);
+}
+
+static mf_status unsafe_index(mf_meta_call *call) {
+    const mf_value *indices = &call->args[1];
+    for (int i = 0; i < indices->count; i++)
+        if (!mf_value_is_none(&indices->items[i]))
+            MF_TRY(
+                mf_meta_expect_dtype_in(call, "an index", indices->items[i].fake, MF_META_INDICES));
+    return index_tensor(call);
+}
+
+// The one mask among indices that are otherwise None, and the dim where it starts; or NULL.
+static const mf_fake_tensor *lone_mask(const mf_value *indices, int *first) {
+    const mf_fake_tensor *mask = NULL;
+    for (int i = 0; i < indices->count; i++) {
+        if (mf_value_is_none(&indices->items[i]))
+            continue;
+        if (mask || !is_mask(indices->items[i].fake))
+            return NULL;
+        mask = indices->items[i].fake;
+        *first = i;
+    }
+    return mask;
+}
+
+// One value through one mask is a masked fill, which converts the value.
+static mf_status fill_through(mf_meta_call *call, const mf_fake_tensor *self,
+                              const mf_fake_tensor *mask, int first) {
+    if (call->args[1].count > self->rank || first + mask->rank > self->rank)
+        return mf_meta_invalid(call, "there are too many indices for rank %d", self->rank);
+    MF_TRY(mf_meta_expect_dtype(call, "the mask", mask, MF_B8));
+    MF_TRY(check_mask(call, self, first, mask));
+    if (self->storage != mask->storage)
+        return MF_OK;
+    mf_fake_tensor *aligned = mf_meta_alias(call, mask);
+    for (int d = call->args[1].count - 1 + mask->rank; d < self->rank; d++)
+        mf_meta_unsqueeze(aligned, aligned->rank);
+    return mf_meta_check_no_partial_overlap(call, self, aligned);
+}
+
+static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
+    const mf_value *indices = &call->args[1];
+    const mf_fake_tensor *values = mf_meta_tensor(call, 2);
+    int first = 0;
+    const mf_fake_tensor *mask = lone_mask(indices, &first);
+    if (mask && !mf_meta_flag(call, 3) &&
+        (values->dtype == self->dtype ? mf_meta_is_one(mf_meta_numel(values))
+                                      : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))
+        return fill_through(call, self, mask, first);
+    MF_TRY(mf_meta_expect_dtype(call, "values", values, self->dtype));
+    MF_TRY(mf_meta_check_no_overlap(call, self, values));
+    for (int i = 0; i < indices->count; i++)
+        if (!mf_value_is_none(&indices->items[i]))
+            MF_TRY(mf_meta_check_no_overlap(call, self, indices->items[i].fake));
+    selection s;
+    MF_TRY(select_by(call, self, indices, &s));
+    return mf_meta_expect_expandable(call, "values", values, s.shape);
+}
+
+static mf_status index_put(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_fake_tensor *result = call->in_place ? call->out : mf_meta_new_like(call, self->dtype, self);
+    MF_TRY(check_put(call, result));
+    return mf_meta_return(call, result);
+}
+
+// In place, only the mask broadcasts.
+static mf_status return_masked(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *mask = mf_meta_tensor(call, 1);
+    MF_TRY(mf_meta_expect_dtype(call, "mask", mask, MF_B8));
+    mf_meta_shape shape = mf_meta_shape_of(self);
+    if (call->in_place) {
+        MF_TRY(mf_meta_expect_expandable(call, "mask", mask, shape));
+        MF_TRY(mf_meta_check_no_partial_overlap(call, self, mask));
+        return mf_meta_return(call, call->out);
+    }
+    MF_TRY(mf_meta_broadcast(call, &shape, mask->sizes, mask->rank));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
+}
+
+static mf_status masked_fill(mf_meta_call *call) {
+    MF_TRY(mf_meta_check_fits(call, "value", &call->args[2], mf_meta_tensor(call, 0)->dtype));
+    return return_masked(call);
+}
+
+static mf_status masked_scatter(mf_meta_call *call) {
+    mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_dtype(call, "source", mf_meta_tensor(call, 2), dtype));
+    return return_masked(call);
+}
+
+const mf_meta_op mf_meta_advanced_index_ops[] = {
+    {"_unsafe_index", "self indices", unsafe_index, .flags = MF_META_DEVICE_OF_SELF},
+    {"_unsafe_index_put", "self indices values accumulate", index_put,
+     .flags = MF_META_DEVICE_OF_SELF},
+    {"index", "self indices", index_tensor, .flags = MF_META_DEVICE_OF_SELF},
+    {"index_put", "self indices values accumulate", index_put, .flags = MF_META_DEVICE_OF_SELF},
+    {"masked_fill", "self mask value", masked_fill},
+    {"masked_scatter", "self mask source", masked_scatter, MF_META_COMMON},
+    {0},
+};

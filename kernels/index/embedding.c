@@ -1,0 +1,92 @@
+// Looking up rows of a table, and the gradient of that.
+#include "kernels/kernel.h"
+
+static mf_status embedding(mf_meta_call *call) {
+    const mf_fake_tensor *weight = mf_meta_tensor(call, 0), *indices = mf_meta_tensor(call, 1);
+    MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
+    MF_TRY(mf_meta_expect_dtype_in(call, "indices", indices, MF_META_INDICES));
+    if (mf_meta_is_zero(weight->sizes[0]) && !mf_require(mf_eq(mf_meta_numel(indices), mf_int(0))))
+        return mf_meta_invalid(call, "weight has no rows to look up");
+    MF_TRY(mf_meta_check_rank(call, indices->rank + 1));
+    mf_meta_shape shape = mf_meta_shape_of(indices);
+    mf_meta_append(&shape, weight->sizes[1]);
+    return mf_meta_return(call, mf_meta_new(call, weight->dtype, shape));
+}
+
+static mf_status embedding_dense_backward(mf_meta_call *call) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, 0), *indices = mf_meta_tensor(call, 1);
+    mf_size rows = mf_meta_size(call, 2);
+    MF_TRY(mf_meta_expect_dtype_in(call, "indices", indices, MF_META_INDICES));
+    MF_TRY(mf_meta_expect_min_rank(call, "grad_output", grad, 1));
+    MF_TRY(mf_meta_expect_at_least(call, "num_weights", rows, 0));
+    mf_size width = grad->sizes[grad->rank - 1];
+    if (!mf_require(mf_eq(mf_meta_numel(grad), mf_size_mul(mf_meta_numel(indices), width))))
+        return mf_meta_invalid(call, "grad_output of shape %s has no row for each of indices %s",
+                               mf_meta_shape_text(call, grad), mf_meta_shape_text(call, indices));
+    return mf_meta_return(call, mf_meta_new(call, grad->dtype, (mf_meta_shape){2, {rows, width}}));
+}
+
+enum { WEIGHT, INDICES, OFFSETS, MODE, SAMPLE_WEIGHTS, INCLUDE_LAST, PADDING_INDEX };
+enum { SUM, MEAN, MAX };
+
+static mf_status check_sample_weights(mf_meta_call *call) {
+    const mf_fake_tensor *weights = mf_meta_tensor(call, SAMPLE_WEIGHTS);
+    if (mf_meta_int(call, MODE) != SUM)
+        return mf_meta_invalid(call, "per_sample_weights need mode 0, the sum");
+    MF_TRY(mf_meta_expect_dtype(call, "per_sample_weights", weights,
+                                mf_meta_tensor(call, WEIGHT)->dtype));
+    mf_meta_shape shape = {1, {mf_meta_numel(mf_meta_tensor(call, INDICES))}};
+    return mf_meta_expect_shape(call, "per_sample_weights", weights, shape);
+}
+
+// A plain sum of contiguous rows has a kernel of its own, which does not map indices to bags.
+static bool maps_indices_to_bags(mf_meta_call *call) {
+    const mf_fake_tensor *weight = mf_meta_tensor(call, WEIGHT);
+    const mf_fake_tensor *scales = mf_meta_tensor(call, SAMPLE_WEIGHTS);
+    return mf_meta_int(call, MODE) != SUM || weight->dtype == MF_F64 ||
+           mf_meta_int(call, PADDING_INDEX) >= 0 ||
+           mf_decide(mf_ne(weight->strides[1], mf_int(1))) ||
+           (scales && mf_decide(mf_ne(scales->strides[0], mf_int(1))));
+}
+
+static mf_status embedding_bag(mf_meta_call *call) {
+    const mf_fake_tensor *weight = mf_meta_tensor(call, WEIGHT);
+    const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
+    const mf_fake_tensor *offsets = mf_meta_tensor(call, OFFSETS);
+    mf_dtype index_dtype = mf_meta_join(indices->dtype, offsets->dtype);
+    MF_TRY(mf_meta_check_dtype(call, weight->dtype));
+    if (!mf_dtype_in(index_dtype, MF_META_INDICES))
+        return mf_meta_invalid(call, "indices and offsets promote to %s, not i32 or i64",
+                               mf_dtypes[index_dtype].name);
+    int64_t mode = mf_meta_int(call, MODE);
+    if (mode < SUM || mode > MAX)
+        return mf_meta_invalid(call, "mode is %s, not 0, 1 or 2",
+                               mf_meta_size_text(call, mf_int(mode)));
+    MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
+    if (indices->rank != 2)
+        MF_TRY(mf_meta_expect_rank(call, "indices", indices, 1));
+    MF_TRY(mf_meta_expect_rank(call, "offsets", offsets, 1));
+    if (mf_meta_given(call, SAMPLE_WEIGHTS))
+        MF_TRY(check_sample_weights(call));
+    mf_size bags = mf_size_sub(offsets->sizes[0], mf_int(mf_meta_flag(call, INCLUDE_LAST)));
+    MF_TRY(mf_meta_expect_at_least(call, "the number of bags", bags, 0));
+
+    mf_meta_shape shape = {2, {bags, weight->sizes[1]}};
+    mf_size mapped = maps_indices_to_bags(call) ? indices->sizes[0] : mf_int(0);
+    call->results[2] = mf_value_fake(mf_meta_new_vector(call, index_dtype, bags));
+    call->results[3] = mf_value_fake(mode == MAX ? mf_meta_new(call, index_dtype, shape)
+                                                 : mf_meta_new_vector(call, index_dtype, bags));
+    return mf_meta_return_pair(call, mf_meta_new(call, weight->dtype, shape),
+                               mf_meta_new_vector(call, index_dtype, mapped));
+}
+
+const mf_meta_op mf_meta_embedding_ops[] = {
+    {"_embedding_bag",
+     "weight indices offsets mode per_sample_weights include_last_offset padding_idx "
+     "scale_grad_by_freq sparse",
+     embedding_bag, MF_META_FLOATS},
+    {"embedding", "weight indices padding_idx scale_grad_by_freq sparse", embedding},
+    {"embedding_dense_backward", "grad_output indices num_weights padding_idx scale_grad_by_freq",
+     embedding_dense_backward},
+    {0},
+};

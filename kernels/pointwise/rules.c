@@ -1,0 +1,403 @@
+// The kernels that the rows of the pointwise table share.
+#include "kernels/pointwise/rules.h"
+
+#include <math.h>
+
+enum { MOST_OPERANDS = 3 };
+
+// An elementwise op whose operands are the call's own arguments.
+typedef struct plan {
+    const mf_fake_tensor *operands[MOST_OPERANDS];
+    mf_meta_elementwise map;
+} plan;
+
+// Takes those of the first `count` arguments that are given.
+static void take_operands(mf_meta_call *call, int count, plan *p) {
+    p->map = (mf_meta_elementwise){.operands = p->operands};
+    for (int i = 0; i < count; i++)
+        if (mf_meta_given(call, i))
+            p->operands[p->map.count++] = mf_meta_operand(&call->args[i]);
+}
+
+static void compute_in(plan *p, mf_dtype dtype) {
+    p->map.compute = p->map.result = dtype;
+}
+
+static mf_status promote(mf_meta_call *call, int count, plan *p) {
+    take_operands(call, count, p);
+    mf_dtype dtype;
+    MF_TRY(mf_meta_promote(call, p->operands, p->map.count, &dtype));
+    compute_in(p, dtype);
+    return MF_OK;
+}
+
+static mf_status finish(mf_meta_call *call, const plan *p) {
+    MF_TRY(mf_meta_check_dtype(call, p->map.compute));
+    return mf_meta_return_map(call, &p->map);
+}
+
+// That the arguments from `first` on fit in `dtype`.
+static mf_status check_parameters(mf_meta_call *call, int first, mf_dtype dtype) {
+    for (int i = first; i < call->arg_count; i++)
+        MF_TRY(mf_meta_check_fits(call, "the argument", &call->args[i], dtype));
+    return MF_OK;
+}
+
+mf_status mf_meta_promoted(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, call->arg_count, &p));
+    return finish(call, &p);
+}
+
+static mf_status int_to_float(mf_meta_call *call, int count) {
+    plan p;
+    MF_TRY(promote(call, count, &p));
+    compute_in(&p, mf_meta_to_inexact(p.map.compute));
+    return finish(call, &p);
+}
+
+mf_status mf_meta_int_to_float(mf_meta_call *call) {
+    return int_to_float(call, call->arg_count);
+}
+
+mf_status mf_meta_comparison(mf_meta_call *call) {
+    plan p;
+    take_operands(call, call->arg_count, &p);
+    mf_meta_result_type(p.operands, p.map.count, &p.map.compute); // c32 stands in well enough
+    p.map.result = MF_B8;
+    return finish(call, &p);
+}
+
+// An op on `self` as it is.
+static mf_status map_self(mf_meta_call *call, mf_dtype result, mf_meta_casting casting) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    return mf_meta_return_map(
+        call, &(mf_meta_elementwise){&self, 1, self->dtype, result, .casting = casting});
+}
+
+mf_status mf_meta_same_dtype(mf_meta_call *call) {
+    mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
+    MF_TRY(check_parameters(call, 1, mf_meta_op_math(dtype)));
+    return map_self(call, dtype, MF_META_NO_CAST);
+}
+
+mf_status mf_meta_predicate(mf_meta_call *call) {
+    return map_self(call, MF_B8, MF_META_NO_CAST);
+}
+
+mf_status mf_meta_logical_not(mf_meta_call *call) {
+    if (call->out)
+        MF_TRY(mf_meta_check_dtype(call, call->out->dtype));
+    return map_self(call, MF_B8, MF_META_ANY_CAST);
+}
+
+mf_status mf_meta_logit(mf_meta_call *call) {
+    return int_to_float(call, 1);
+}
+
+mf_status mf_meta_celu(mf_meta_call *call) {
+    if (mf_meta_number_is(&call->args[1], 0))
+        return mf_meta_invalid(call, "alpha cannot be 0");
+    return mf_meta_same_dtype(call);
+}
+
+mf_status mf_meta_gelu(mf_meta_call *call) {
+    const char *approximate = call->args[1].string;
+    if (strcmp(approximate, "none") != 0 && strcmp(approximate, "tanh") != 0)
+        return mf_meta_invalid(call, "approximate is '%s', not 'none' or 'tanh'", approximate);
+    return mf_meta_same_dtype(call);
+}
+
+// A complex tensor's magnitudes are computed apart, and then copied.
+mf_status mf_meta_abs(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_fake_tensor *out = call->out;
+    if (!mf_meta_is_complex(self->dtype) || (out && mf_meta_is_complex(out->dtype))) {
+        if (call->in_place && mf_meta_is_complex(self->dtype))
+            return mf_meta_invalid(call, "a complex tensor cannot hold its own magnitudes");
+        return mf_meta_same_dtype(call);
+    }
+    if (!out)
+        return mf_meta_return(call, mf_meta_new_like(call, mf_dtypes[self->dtype].component, self));
+    MF_TRY(mf_meta_expect_dtype_in(call, "out", out, MF_META_FLOATS));
+    mf_meta_resize(out, self->sizes, self->rank);
+    MF_TRY(mf_meta_check_no_self_overlap(call, out));
+    return mf_meta_return(call, out);
+}
+
+// deg2rad and rad2deg multiply by a number, into a tensor made like `self`.
+mf_status mf_meta_angle_unit(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_dtype dtype = mf_meta_to_inexact(self->dtype);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    if (!call->out)
+        return mf_meta_return(call, mf_meta_new_like(call, dtype, self));
+    mf_value factor = mf_value_float(1);
+    const mf_fake_tensor *operands[] = {self, mf_meta_operand(&factor)};
+    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
+}
+
+static mf_status check_alpha(mf_meta_call *call, const mf_value *alpha, mf_dtype dtype) {
+    if (mf_value_is_none(alpha))
+        return MF_OK;
+    mf_dtype own = mf_meta_default_dtype(alpha);
+    bool suits = own == MF_B8    ? dtype == MF_B8
+                 : own == MF_I64 ? true
+                                 : mf_meta_can_cast(own, dtype);
+    if (!suits)
+        return mf_meta_invalid(call, "an alpha of dtype %s cannot scale %s", mf_dtypes[own].name,
+                               mf_dtypes[dtype].name);
+    return mf_meta_check_fits(call, "alpha", alpha, dtype);
+}
+
+mf_status mf_meta_add(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    MF_TRY(check_alpha(call, &call->args[2], p.map.compute));
+    return finish(call, &p);
+}
+
+// Adds with -alpha, which is what has to fit.
+mf_status mf_meta_sub(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    if (p.operands[0]->dtype == MF_B8 || p.operands[1]->dtype == MF_B8)
+        return mf_meta_invalid(call, "subtraction does not take bool operands");
+    mf_value alpha = call->args[2];
+    if (alpha.kind == MF_VALUE_INT && p.map.compute != MF_I64)
+        alpha.integer = mf_size_sub(mf_int(0), alpha.integer);
+    MF_TRY(check_alpha(call, &alpha, p.map.compute));
+    return finish(call, &p);
+}
+
+mf_status mf_meta_div(mf_meta_call *call) {
+    if (!mf_meta_given(call, 2))
+        return int_to_float(call, 2);
+    const char *mode = call->args[2].string;
+    if (strcmp(mode, "trunc") != 0 && strcmp(mode, "floor") != 0)
+        return mf_meta_invalid(call, "rounding_mode is '%s', not 'trunc' or 'floor'", mode);
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    if (!mf_dtype_in(p.map.compute, MF_META_REALS))
+        return mf_meta_invalid(call, "a quotient in %s cannot be rounded",
+                               mf_dtypes[p.map.compute].name);
+    return mf_meta_return_map(call, &p.map);
+}
+
+mf_status mf_meta_addcmul(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 3, &p));
+    mf_dtype dtype = p.map.compute;
+    MF_TRY(check_parameters(call, 3, dtype == MF_C32 ? dtype : mf_meta_op_math(dtype)));
+    return finish(call, &p);
+}
+
+mf_status mf_meta_addcdiv(mf_meta_call *call) {
+    if (mf_meta_is_integral(mf_meta_tensor(call, 1)->dtype) &&
+        mf_meta_is_integral(mf_meta_tensor(call, 2)->dtype))
+        return mf_meta_invalid(call, "tensor1 and tensor2 cannot both be integral");
+    return mf_meta_addcmul(call);
+}
+
+mf_status mf_meta_lerp(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weight = mf_meta_tensor(call, 2);
+    MF_TRY(mf_meta_expect_dtype(call, "end", mf_meta_tensor(call, 1), self->dtype));
+    plan p;
+    MF_TRY(promote(call, weight ? 3 : 2, &p));
+    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.map.compute)));
+    if (weight && weight->rank) {
+        MF_TRY(mf_meta_expect_dtype(call, "weight", weight, self->dtype));
+        p.map.casting = MF_META_NO_CAST;
+    }
+    return finish(call, &p);
+}
+
+mf_status mf_meta_heaviside(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    MF_TRY(mf_meta_expect_dtype(call, "values", p.operands[1], p.operands[0]->dtype));
+    p.map.casting = MF_META_NO_CAST;
+    return finish(call, &p);
+}
+
+mf_status mf_meta_threshold(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 1, &p));
+    MF_TRY(check_parameters(call, 1, mf_meta_op_math(p.map.compute)));
+    p.map.may_overlap = true;
+    return finish(call, &p);
+}
+
+// An op on `self` alone, once that is converted to the plan's dtype.
+static mf_status map_converted_self(mf_meta_call *call, plan *p) {
+    p->operands[0] = mf_meta_cast(call, p->operands[0], p->map.compute);
+    p->map.count = 1;
+    return mf_meta_return_map(call, &p->map);
+}
+
+static bool is_nan(const mf_value *number) {
+    return number->kind == MF_VALUE_FLOAT && !number->unknown && isnan(number->real);
+}
+
+// Numbers as bounds promote `self`, but are no operands.
+static mf_status clamp_to_numbers(mf_meta_call *call, plan *p) {
+    p->map.casting = MF_META_NO_CAST;
+    if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {
+        if (p->map.compute == MF_B8)
+            return mf_meta_invalid(call, "bools cannot be clamped to numbers");
+        MF_TRY(check_parameters(call, 1, p->map.compute));
+    }
+    return map_converted_self(call, p);
+}
+
+mf_status mf_meta_clamp(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, call->arg_count, &p));
+    if (p.map.count == 1)
+        return mf_meta_invalid(call, "min and max cannot both be None");
+    MF_TRY(mf_meta_check_dtype(call, p.map.compute));
+    if (!p.operands[1]->storage)
+        return clamp_to_numbers(call, &p);
+    if (p.map.count == 3 && p.map.compute == MF_B8)
+        return mf_meta_invalid(call, "bools cannot be clamped on both sides");
+    return finish(call, &p);
+}
+
+// An integer tensor truncates its bounds, and so is never promoted.
+static mf_status truncate_bound(mf_meta_call *call, mf_value *bound, mf_dtype dtype) {
+    MF_TRY(mf_meta_check_fits(call, "a bound", bound, MF_I64));
+    if (bound->unknown)
+        *bound = mf_value_int(0);
+    else if (bound->kind != MF_VALUE_INT)
+        *bound = mf_value_int(mf_scalar_to_int(mf_value_to_scalar(bound)));
+    return dtype == MF_U8 ? mf_meta_expect_at_least(call, "a bound for u8", bound->integer, 0)
+                          : MF_OK;
+}
+
+mf_status mf_meta_hardtanh(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    for (int i = 1; i <= 2 && mf_meta_is_integral(self->dtype); i++)
+        MF_TRY(truncate_bound(call, &call->args[i], self->dtype));
+    if (!call->out)
+        call->out = mf_meta_new_like(call, self->dtype, self);
+    return mf_meta_clamp(call);
+}
+
+// The result is always contiguous, and a base of 1 just fills it.
+static mf_status power_of_number(mf_meta_call *call, plan *p) {
+    const mf_fake_tensor *exponent = p->operands[1];
+    mf_fake_tensor *out = call->out;
+    if (!out)
+        out = mf_meta_new(call, p->map.result, mf_meta_shape_of(exponent));
+    else if (!mf_meta_can_cast(p->map.result, out->dtype))
+        return mf_meta_expect_dtype(call, "out", out, p->map.result);
+    mf_meta_resize(out, exponent->sizes, exponent->rank);
+    if (call->args[0].kind != MF_VALUE_BOOL && mf_meta_number_is(&call->args[0], 1))
+        return mf_meta_return(call, out);
+    call->out = out;
+    return finish(call, p);
+}
+
+// Exponents 0 and 1 fill and copy, in any dtype.
+static mf_status power_by_number(mf_meta_call *call, plan *p, const mf_value *exponent) {
+    mf_dtype dtype = p->map.compute;
+    if (exponent->kind == MF_VALUE_INT && mf_meta_is_integral(dtype))
+        MF_TRY(mf_meta_expect_at_least(call, "an integer's exponent", exponent->integer, 0));
+    if (!mf_dtype_in(dtype, call->op->dtypes) &&
+        (exponent->kind == MF_VALUE_BOOL || mf_meta_number_is(exponent, 0) ||
+         mf_meta_number_is(exponent, 1)))
+        return map_converted_self(call, p);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    bool in_double = dtype == MF_F32 || dtype == MF_C64;
+    MF_TRY(mf_meta_check_fits(call, "exponent", exponent, in_double ? MF_C128 : dtype));
+    return map_converted_self(call, p);
+}
+
+mf_status mf_meta_pow(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    if (!mf_meta_tensor(call, 0))
+        return power_of_number(call, &p);
+    if (!mf_meta_tensor(call, 1))
+        return power_by_number(call, &p, &call->args[1]);
+    return finish(call, &p);
+}
+
+mf_status mf_meta_square(mf_meta_call *call) {
+    call->args[call->arg_count++] = mf_value_int(2);
+    return mf_meta_pow(call);
+}
+
+mf_status mf_meta_where(mf_meta_call *call) {
+    plan p;
+    take_operands(call, 3, &p);
+    MF_TRY(mf_meta_expect_dtype_in(call, "condition", p.operands[0],
+                                   MF_SET_BOOL | MF_DTYPE_BIT(MF_U8)));
+    mf_dtype dtype;
+    if (!mf_meta_result_type(p.operands + 1, 2, &dtype))
+        return mf_meta_unsupported(call, "the result would be complex bfloat16");
+    for (int i = 0; i < 3; i++) {
+        if (!mf_meta_tensor(call, i))
+            MF_TRY(mf_meta_check_fill(call, &call->args[i], dtype, mf_int(1)));
+        p.operands[i] = mf_meta_cast(call, p.operands[i], i ? dtype : MF_B8);
+    }
+    compute_in(&p, dtype);
+    p.map.unconverted = true;
+    p.map.casting = MF_META_NO_CAST;
+    return finish(call, &p);
+}
+
+// The next three are made of other ops, each of which has its say in the layout.
+
+// `self.real` or `self.imag`, as far as layouts go.
+static const mf_fake_tensor *component_of(mf_meta_call *call, const mf_fake_tensor *self) {
+    if (!mf_meta_is_complex(self->dtype))
+        return self;
+    mf_fake_tensor *part = mf_meta_alias(call, self);
+    part->dtype = mf_dtypes[self->dtype].component;
+    for (int d = 0; d < part->rank; d++)
+        part->strides[d] = mf_size_mul(part->strides[d], mf_int(2));
+    return part;
+}
+
+static mf_status compare_to_number(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                   mf_fake_tensor **result) {
+    mf_value number = mf_value_float(0);
+    const mf_fake_tensor *operands[] = {tensor, mf_meta_operand(&number)};
+    mf_meta_elementwise map = {operands, 2, tensor->dtype, MF_B8};
+    return mf_meta_map_into(call, &map, NULL, result);
+}
+
+// abs(self) == inf
+mf_status mf_meta_isinf(mf_meta_call *call) {
+    const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
+    if (mf_meta_is_integral(self->dtype))
+        return mf_meta_return(call, mf_meta_new_like(call, MF_B8, self));
+    mf_fake_tensor *result;
+    MF_TRY(compare_to_number(call, mf_meta_unary(call, self->dtype, self), &result));
+    return mf_meta_return(call, result);
+}
+
+// (self == self) * (abs(self) != inf)
+mf_status mf_meta_isfinite(mf_meta_call *call) {
+    const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
+    MF_TRY(mf_meta_isinf(call));
+    if (mf_meta_is_integral(self->dtype))
+        return MF_OK;
+    mf_fake_tensor *is_number = mf_meta_unary(call, self->dtype, self), *result;
+    is_number->dtype = MF_B8;
+    MF_TRY(mf_meta_binary(call, MF_B8, is_number, call->results[0].fake, &result));
+    return mf_meta_return(call, result);
+}
+
+// self.imag == 0
+mf_status mf_meta_isreal(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    if (!mf_meta_is_complex(self->dtype))
+        return mf_meta_return(call, mf_meta_new_like(call, MF_B8, self));
+    mf_fake_tensor *result;
+    MF_TRY(compare_to_number(call, component_of(call, self), &result));
+    return mf_meta_return(call, result);
+}

@@ -1,0 +1,133 @@
+// Ops that draw random values into a tensor, or into a new one like it.
+#include <math.h>
+
+#include "kernels/kernel.h"
+
+static double real_argument(mf_meta_call *call, int index) {
+    return call->args[index].real;
+}
+
+// Unless `even_if_empty`, the dtype counts only when there is something to draw.
+static mf_status draw_into_self(mf_meta_call *call, bool even_if_empty) {
+    mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_size work = even_if_empty ? mf_int(1) : mf_meta_numel(self);
+    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, work));
+    if (!call->in_place)
+        return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
+    MF_TRY(mf_meta_check_no_self_overlap(call, self));
+    return mf_meta_return(call, self);
+}
+
+static mf_status expect_positive(mf_meta_call *call, const char *name, double value) {
+    return value > 0 ? MF_OK : mf_meta_invalid(call, "%s is %g, not above 0", name, value);
+}
+
+static mf_status cauchy(mf_meta_call *call) {
+    MF_TRY(expect_positive(call, "sigma", real_argument(call, 2)));
+    return draw_into_self(call, true);
+}
+
+static mf_status exponential(mf_meta_call *call) {
+    MF_TRY(expect_positive(call, "lambd", real_argument(call, 1)));
+    return draw_into_self(call, false);
+}
+
+static mf_status geometric(mf_meta_call *call) {
+    double p = real_argument(call, 1);
+    if (!(p > 0 && p < 1))
+        return mf_meta_invalid(call, "p is %g, outside (0, 1)", p);
+    return draw_into_self(call, false);
+}
+
+static mf_status log_normal(mf_meta_call *call) {
+    MF_TRY(expect_positive(call, "std", real_argument(call, 2)));
+    return draw_into_self(call, false);
+}
+
+static mf_status uniform(mf_meta_call *call) {
+    double from = real_argument(call, 1), to = real_argument(call, 2);
+    mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
+    double largest = mf_dtypes[dtype].largest;
+    MF_TRY(draw_into_self(call, true));
+    if (!(fabs(from) <= largest && fabs(to) <= largest && from <= to && to - from <= largest))
+        return mf_meta_invalid(call, "[%g, %g) is no range of %s", from, to, mf_dtypes[dtype].name);
+    return MF_OK;
+}
+
+static mf_status check_deviation(mf_meta_call *call, const mf_value *std) {
+    if (std->kind == MF_VALUE_FLOAT && !(std->real >= 0))
+        return mf_meta_invalid(call, "std is %g, not 0 or more", std->real);
+    if (std->kind == MF_VALUE_FAKE)
+        return mf_meta_expect_dtype_in(call, "std", std->fake, MF_META_ORDERED);
+    return MF_OK;
+}
+
+static mf_status normal_in_place(mf_meta_call *call) {
+    MF_TRY(check_deviation(call, &call->args[2]));
+    return draw_into_self(call, false);
+}
+
+// The result has the dtype of the first tensor, and is scaled by `std` in place.
+static mf_status normal(mf_meta_call *call) {
+    const mf_fake_tensor *mean = mf_meta_tensor(call, 0), *std = mf_meta_tensor(call, 1);
+    mf_dtype dtype = (mean ? mean : std)->dtype;
+    MF_TRY(check_deviation(call, &call->args[1]));
+    mf_meta_shape shape = mf_meta_shape_of(mean ? mean : std);
+    if (mean && std) {
+        MF_TRY(mf_meta_broadcast(call, &shape, std->sizes, std->rank));
+        if (!mf_meta_can_cast(std->dtype, dtype))
+            return mf_meta_expect_dtype(call, "std", std, dtype);
+    }
+    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_product(shape.sizes, shape.rank)));
+    return mf_meta_return(call, mf_meta_new(call, dtype, shape));
+}
+
+static mf_status bernoulli(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+}
+
+// An empty input comes back as it is, and its mask has the input's dtype.
+static mf_status native_dropout(mf_meta_call *call) {
+    mf_fake_tensor *input = mf_meta_tensor(call, 0), *output;
+    if (mf_decide(mf_eq(mf_meta_numel(input), mf_int(0))))
+        return mf_meta_return_pair(call, input, mf_meta_new_like(call, input->dtype, input));
+    mf_fake_tensor *mask = mf_meta_new_like(call, MF_B8, input);
+    if (mf_meta_given(call, 2) && !mf_meta_flag(call, 2))
+        return mf_meta_return_pair(call, mf_meta_new_like(call, input->dtype, input), mask);
+    double kept = 1 - real_argument(call, 1);
+    if (!(kept >= 0 && kept <= 1))
+        return mf_meta_invalid(call, "p is %g, outside [0, 1]", real_argument(call, 1));
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(mf_meta_binary(call, input->dtype, input, mask, &output));
+    return mf_meta_return_pair(call, output, mask);
+}
+
+// grad_output * mask * scale
+static mf_status native_dropout_backward(mf_meta_call *call) {
+    const mf_fake_tensor *factors[] = {mf_meta_tensor(call, 0), mf_meta_tensor(call, 1)};
+    mf_dtype dtype;
+    MF_TRY(mf_meta_promote(call, factors, 2, &dtype));
+    mf_fake_tensor *masked, *result;
+    MF_TRY(mf_meta_binary(call, dtype, factors[0], factors[1], &masked));
+    MF_TRY(mf_meta_binary(call, mf_meta_to_inexact(dtype), masked, mf_meta_operand(&call->args[2]),
+                          &result));
+    return mf_meta_return(call, result);
+}
+
+enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
+
+const mf_meta_op mf_meta_random_ops[] = {
+    {"bernoulli", "self", bernoulli, MF_META_FLOATS},
+    {"cauchy", "self median sigma", cauchy, MF_META_FLOATS},
+    {"exponential", "self lambd", exponential, MF_META_FLOATS},
+    {"geometric", "self p", geometric, MF_META_REALS},
+    {"log_normal", "self mean std", log_normal, MF_META_FLOATS},
+    {"native_dropout", "input p train", native_dropout, SAMPLED},
+    {"native_dropout_backward", "grad_output mask scale", native_dropout_backward},
+    {"normal", "mean std", normal, SAMPLED},
+    {"normal", "self mean std", normal_in_place, SAMPLED},
+    {"uniform", "self from to", uniform, SAMPLED},
+    {0},
+};

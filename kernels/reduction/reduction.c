@@ -1,0 +1,191 @@
+// Reductions, scans and sorts. A new result is contiguous, but for that of `sort`.
+#include "kernels/kernel.h"
+
+// The arguments that reductions open with.
+enum { SELF, DIM, KEEPDIM, DTYPE, CORRECTION = DTYPE };
+
+// No dims stands for all of them.
+static mf_status reduced_dims(mf_meta_call *call, mf_meta_dims *dims) {
+    MF_TRY(mf_meta_read_dims(call, &call->args[DIM], mf_meta_tensor(call, SELF)->rank, dims));
+    if (!*dims)
+        *dims = ~0U;
+    return MF_OK;
+}
+
+static mf_fake_tensor *new_reduced(mf_meta_call *call, mf_dtype dtype, mf_meta_dims dims) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_meta_shape shape;
+    shape.rank = 0;
+    for (int d = 0; d < self->rank; d++) {
+        if (!mf_meta_has_dim(dims, d))
+            mf_meta_append(&shape, self->sizes[d]);
+        else if (mf_meta_flag(call, KEEPDIM))
+            mf_meta_append(&shape, mf_int(1));
+    }
+    return mf_meta_new(call, dtype, shape);
+}
+
+static mf_status reduce(mf_meta_call *call, mf_dtype dtype) {
+    mf_meta_dims dims;
+    MF_TRY(reduced_dims(call, &dims));
+    return mf_meta_return_or_fill_out(call, new_reduced(call, dtype, dims));
+}
+
+// For a reduction with no identity.
+static mf_status nonempty_dims(mf_meta_call *call, mf_meta_dims *dims) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    MF_TRY(reduced_dims(call, dims));
+    for (int d = 0; d < self->rank; d++)
+        if (mf_meta_has_dim(*dims, d) && !mf_require(mf_gt(self->sizes[d], mf_int(0))))
+            return mf_meta_invalid(call, "dim %d is empty, and %s has no identity", d,
+                                   call->op->name);
+    return MF_OK;
+}
+
+// The dtype asked for, or that of `out`, or that of `self` with integers widened.
+static mf_dtype accumulator(mf_meta_call *call, int dtype_index) {
+    mf_dtype own = mf_meta_tensor(call, SELF)->dtype;
+    mf_dtype inferred = call->out ? call->out->dtype : mf_meta_is_integral(own) ? MF_I64 : own;
+    return mf_meta_dtype_or(call, dtype_index, inferred);
+}
+
+static mf_status sum(mf_meta_call *call) {
+    mf_dtype dtype = accumulator(call, DTYPE);
+    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(mf_meta_tensor(call, SELF))));
+    return reduce(call, dtype);
+}
+
+static mf_status mean(mf_meta_call *call) {
+    mf_dtype source = mf_meta_dtype_or(call, DTYPE, mf_meta_tensor(call, SELF)->dtype);
+    if (mf_meta_is_integral(source))
+        return mf_meta_check_dtype(call, source);
+    mf_dtype dtype = accumulator(call, DTYPE);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(reduce(call, dtype));
+    return mf_meta_check_no_self_overlap(call, call->results[0].fake); // it is divided in place
+}
+
+// Here an empty list of dims means none.
+static mf_status all_or_any(mf_meta_call *call) {
+    mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype == MF_U8 ? MF_U8 : MF_B8;
+    if (call->args[DIM].kind == MF_VALUE_LIST && call->args[DIM].count == 0)
+        return mf_meta_return(call, new_reduced(call, dtype, 0));
+    return reduce(call, dtype);
+}
+
+static mf_status extremum(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    mf_meta_dims dims;
+    MF_TRY(nonempty_dims(call, &dims));
+    return mf_meta_return_or_fill_out(call, new_reduced(call, self->dtype, dims));
+}
+
+static mf_status arg_extremum(mf_meta_call *call) {
+    MF_TRY(mf_meta_check_dtype(call, mf_meta_tensor(call, SELF)->dtype));
+    mf_meta_dims dims;
+    MF_TRY(nonempty_dims(call, &dims));
+    return mf_meta_return(call, new_reduced(call, MF_I64, dims));
+}
+
+// Along one dim, the index comes too.
+static mf_status min_or_max(mf_meta_call *call) {
+    mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype;
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    mf_meta_dims dims;
+    MF_TRY(nonempty_dims(call, &dims));
+    mf_fake_tensor *values = new_reduced(call, dtype, dims);
+    if (!mf_meta_given(call, DIM))
+        return mf_meta_return(call, values);
+    return mf_meta_return_pair(call, values, new_reduced(call, MF_I64, dims));
+}
+
+static mf_status logsumexp(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_dtype dtype = mf_meta_to_inexact(self->dtype);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    // With no dims, the maximum that it adds back keeps its dims, and does not fit the result.
+    if (call->args[DIM].count == 0 && self->rank && !mf_meta_flag(call, KEEPDIM) &&
+        !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
+        return mf_meta_invalid(call, "an empty list of dims needs keepdim");
+    return reduce(call, dtype);
+}
+
+static mf_status variance(mf_meta_call *call) {
+    mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype;
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(mf_meta_check_fits(call, "correction", &call->args[CORRECTION], MF_F64));
+    return reduce(call, mf_dtypes[dtype].component);
+}
+
+static mf_status variance_and_mean(mf_meta_call *call) {
+    MF_TRY(variance(call));
+    mf_fake_tensor *spread = call->results[0].fake;
+    mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype;
+    return mf_meta_return_pair(call, spread, mf_meta_new(call, dtype, mf_meta_shape_of(spread)));
+}
+
+static mf_status scan(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_dtype dtype = accumulator(call, 2);
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), self->rank, &dim));
+    if (self->rank)
+        MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_return_or_fill_out(call, mf_meta_new(call, dtype, mf_meta_shape_of(self))));
+    if (!call->out || self->rank == 0)
+        return MF_OK;
+    MF_TRY(mf_meta_check_no_self_overlap(call, call->out));
+    return mf_meta_check_no_partial_overlap(call, call->out, mf_meta_cast(call, self, dtype));
+}
+
+static mf_status sort(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), self->rank, &dim));
+    return mf_meta_return_pair(call, mf_meta_new_like(call, self->dtype, self),
+                               mf_meta_new_like(call, MF_I64, self));
+}
+
+static mf_status topk(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), self->rank, &dim));
+    mf_size k = mf_meta_size(call, 2), size = mf_meta_size_at(self, dim);
+    MF_TRY(mf_meta_expect_at_least(call, "k", k, 0));
+    if (!mf_require(mf_le(k, size)))
+        return mf_meta_invalid(call, "k is %s, above size %s at dim %d", mf_meta_size_text(call, k),
+                               mf_meta_size_text(call, size), dim);
+    mf_meta_shape shape = mf_meta_shape_of(self);
+    shape.sizes[dim] = k;
+    return mf_meta_return_pair(call, mf_meta_new(call, self->dtype, shape),
+                               mf_meta_new(call, MF_I64, shape));
+}
+
+enum { SPREAD = MF_META_INEXACT | MF_SET_C32 };
+
+const mf_meta_op mf_meta_reduction_ops[] = {
+    {"all", "self dim keepdim", all_or_any},
+    {"amax", "self dim keepdim", extremum, MF_META_ORDERED},
+    {"amin", "self dim keepdim", extremum, MF_META_ORDERED},
+    {"any", "self dim keepdim", all_or_any},
+    {"argmax", "self dim keepdim", arg_extremum, MF_META_REALS},
+    {"argmin", "self dim keepdim", arg_extremum, MF_META_REALS},
+    {"cumprod", "self dim dtype", scan, MF_META_NUMBERS},
+    {"cumsum", "self dim dtype", scan, MF_META_NUMBERS},
+    {"logsumexp", "self dim keepdim", logsumexp, MF_META_INEXACT},
+    {"max", "self dim keepdim", min_or_max, MF_META_ORDERED},
+    {"mean", "self dim keepdim dtype", mean, MF_META_INEXACT},
+    {"min", "self dim keepdim", min_or_max, MF_META_ORDERED},
+    {"prod", "self dim keepdim dtype", sum, MF_META_COMMON},
+    {"sort", "self dim descending stable", sort, MF_META_ORDERED},
+    {"std", "self dim keepdim correction|unbiased", variance, SPREAD},
+    {"std_mean", "self dim keepdim correction|unbiased", variance_and_mean, SPREAD},
+    {"sum", "self dim keepdim dtype", sum, MF_META_COMMON, .copied_out = "out"},
+    {"topk", "self dim k largest sorted", topk, MF_META_REALS},
+    {"var", "self dim keepdim correction|unbiased", variance, SPREAD},
+    {"var_mean", "self dim keepdim correction|unbiased", variance_and_mean, SPREAD},
+    {0},
+};

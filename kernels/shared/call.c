@@ -1,0 +1,76 @@
+// What every call needs: its messages, its list of results and its device.
+#include "kernels/shared/call.h"
+
+enum { MOST_LIST_ITEMS = 1 << 16 };
+
+mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    call->frame->message = mf_arena_vprintf(call->frame->arena, format, arguments);
+    va_end(arguments);
+    return MF_INVALID;
+}
+
+mf_status mf_meta_unsupported(mf_meta_call *call, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    call->frame->message = mf_arena_vprintf(call->frame->arena, format, arguments);
+    va_end(arguments);
+    return MF_UNSUPPORTED;
+}
+
+const char *mf_meta_size_text(mf_meta_call *call, mf_size size) {
+    return mf_size_string(call->frame->arena, size);
+}
+
+mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **items) {
+    int64_t length;
+    if (!mf_size_pin(count, &length))
+        return mf_meta_invalid(call, "the number of results overflows");
+    if (length > MOST_LIST_ITEMS)
+        return mf_refuse(call->frame, MF_TOO_LARGE, "%s results are more than the limit of %d",
+                         mf_meta_size_text(call, count), MOST_LIST_ITEMS);
+    call->results[0] = mf_value_list(call->frame->arena, (int)length);
+    *items = call->results[0].items;
+    return MF_OK;
+}
+
+static const char *device_text(mf_meta_call *call, mf_device device) {
+    mf_text text = {0};
+    mf_device_print(&text, device);
+    const char *copy = mf_arena_strdup(call->frame->arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return copy;
+}
+
+// A 0-dim CPU tensor mixes with any device.
+static mf_status join_device(mf_meta_call *call, const mf_value *value, bool *settled) {
+    if (value->kind != MF_VALUE_FAKE || (value->fake->rank == 0 && !value->fake->device.type))
+        return MF_OK;
+    if (*settled && !mf_device_same(call->device, value->fake->device))
+        return mf_meta_invalid(call, "tensors are on both %s and %s",
+                               device_text(call, call->device),
+                               device_text(call, value->fake->device));
+    if (!*settled)
+        call->device = value->fake->device;
+    *settled = true;
+    return MF_OK;
+}
+
+mf_status mf_meta_settle_device(mf_meta_call *call) {
+    call->device = (mf_device){0};
+    if (call->op->flags & MF_META_DEVICE_OF_SELF) {
+        if (call->args[0].kind == MF_VALUE_FAKE)
+            call->device = call->args[0].fake->device;
+        return MF_OK;
+    }
+    bool settled = call->out;
+    if (call->out)
+        call->device = call->out->device;
+    for (const mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
+        MF_TRY(join_device(call, arg, &settled));
+        for (int i = 0; arg->kind == MF_VALUE_LIST && i < arg->count; i++)
+            MF_TRY(join_device(call, &arg->items[i], &settled));
+    }
+    return MF_OK;
+}

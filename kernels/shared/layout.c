@@ -1,0 +1,246 @@
+// Strides: which layout a tensor has, and which one a new tensor gets.
+#include "kernels/shared/layout.h"
+
+static bool equal(mf_size a, mf_size b) {
+    return mf_decide_or(mf_eq(a, b), false);
+}
+
+static bool divides(mf_size a, mf_size b) {
+    return mf_known(mf_ge(a, mf_int(0))) && mf_known(mf_ge(b, mf_int(0))) &&
+           !mf_known(mf_eq(a, mf_int(0))) && !mf_known(mf_eq(b, mf_int(0))) &&
+           mf_size_same(mf_size_mod(b, a), mf_int(0));
+}
+
+// Of two strides. With every unbacked size above 1, a stride is less than its multiples.
+static bool less(mf_size a, mf_size b) {
+    if (!mf_size_is_int(a) || !mf_size_is_int(b)) {
+        if (!mf_size_has_unbacked(a) && !mf_size_has_unbacked(b))
+            return mf_decide(mf_lt(a, b));
+        if (divides(b, a))
+            return false;
+        if (divides(a, b))
+            return true;
+    }
+    return mf_decide(mf_lt(a, b));
+}
+
+static mf_size at_least_one(mf_size size) {
+    if (!mf_size_is_int(size) && mf_size_has_unbacked(size))
+        return size;
+    return mf_size_max(size, mf_int(1));
+}
+
+static int rank_of_format(mf_memory_format format) {
+    return format == MF_CHANNELS_LAST ? 4 : 5;
+}
+
+// The dim whose stride is the `step`th smallest in a channels-last tensor: C, then W, H, D, then N.
+static int channels_last_dim(int rank, int step) {
+    return step == 0 ? 1 : step == rank - 1 ? 0 : rank - step;
+}
+
+static bool is_packed(const mf_fake_tensor *tensor, bool channels_last) {
+    mf_size expected = mf_int(1);
+    for (int step = 0; step < tensor->rank; step++) {
+        int d = channels_last ? channels_last_dim(tensor->rank, step) : tensor->rank - 1 - step;
+        if (!mf_known(mf_eq(tensor->strides[d], expected)) && !mf_meta_is_one(tensor->sizes[d]) &&
+            !equal(tensor->strides[d], expected))
+            return false;
+        expected = mf_size_mul(expected, tensor->sizes[d]);
+    }
+    return true;
+}
+
+bool mf_meta_is_contiguous(const mf_fake_tensor *tensor) {
+    return is_packed(tensor, false) || mf_meta_is_empty(tensor);
+}
+
+bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format format) {
+    if (format == MF_CONTIGUOUS_FORMAT || format == MF_PRESERVE_FORMAT)
+        return mf_meta_is_contiguous(tensor);
+    return tensor->rank == rank_of_format(format) && is_packed(tensor, true);
+}
+
+// A dim among `dims` with this stride, or -1. One that needs no guard is preferred.
+static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size stride) {
+    for (int d = tensor->rank - 1; d >= 0; d--)
+        if (mf_meta_has_dim(dims, d) && mf_known(mf_eq(tensor->strides[d], stride)))
+            return d;
+    for (int d = tensor->rank - 1; d >= 0; d--)
+        if (mf_meta_has_dim(dims, d) && equal(tensor->strides[d], stride))
+            return d;
+    return -1;
+}
+
+bool mf_meta_is_dense(const mf_fake_tensor *tensor) {
+    if (mf_meta_is_empty(tensor))
+        return true;
+    mf_meta_dims left = 0;
+    for (int d = 0; d < tensor->rank; d++)
+        left |= (mf_meta_dims)!mf_meta_is_one(tensor->sizes[d]) << d;
+    for (mf_size block = mf_int(1); left;) {
+        int d = find_stride(tensor, left, block);
+        if (d < 0)
+            return false;
+        left &= ~(1U << d);
+        block = mf_size_mul(block, tensor->sizes[d]);
+    }
+    return true;
+}
+
+static bool strides_are_channels_last(const mf_fake_tensor *tensor) {
+    if (mf_meta_is_empty(tensor) || mf_meta_is_zero(tensor->strides[1]))
+        return false;
+    mf_size span = mf_size_mul(tensor->strides[1], tensor->sizes[1]);
+    for (int step = 1; step < tensor->rank; step++) {
+        int d = channels_last_dim(tensor->rank, step);
+        if (less(tensor->strides[d], span))
+            return false;
+        // One element per batch item reads as contiguous.
+        if (d == 0 && equal(span, tensor->strides[1]))
+            return false;
+        span = mf_size_mul(tensor->strides[d], tensor->sizes[d]);
+    }
+    return true;
+}
+
+mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
+    if ((tensor->rank != 4 && tensor->rank != 5) || !strides_are_channels_last(tensor))
+        return MF_CONTIGUOUS_FORMAT;
+    return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+}
+
+bool mf_meta_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    for (int d = 0; d < a->rank && a->rank == b->rank; d++)
+        if (!equal(a->strides[d], b->strides[d]))
+            return false;
+    return a->rank == b->rank;
+}
+
+mf_status mf_meta_check_format(mf_meta_call *call, mf_memory_format format, int rank) {
+    if (format == MF_PRESERVE_FORMAT)
+        return mf_meta_invalid(call, "preserve_format has no layout to preserve here");
+    if (format != MF_CONTIGUOUS_FORMAT && rank != rank_of_format(format))
+        return mf_meta_invalid(call, "%s needs rank %d, not %d", mf_memory_format_names[format],
+                               rank_of_format(format), rank);
+    return MF_OK;
+}
+
+// Only contiguous strides step over an empty dim as if it had size 1.
+void mf_meta_lay_out(mf_fake_tensor *tensor, mf_memory_format format) {
+    bool contiguous = format == MF_CONTIGUOUS_FORMAT;
+    mf_size stride = mf_int(1);
+    for (int step = 0; step < tensor->rank; step++) {
+        int d = contiguous ? tensor->rank - 1 - step : channels_last_dim(tensor->rank, step);
+        tensor->strides[d] = stride;
+        if (step < tensor->rank - 1)
+            stride =
+                mf_size_mul(stride, contiguous ? at_least_one(tensor->sizes[d]) : tensor->sizes[d]);
+    }
+}
+
+// The stride of `operand` along a dim of the result: 0 where it is broadcast.
+static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor *result, int dim) {
+    int own = dim - (result->rank - operand->rank);
+    if (own < 0 || (mf_meta_is_one(operand->sizes[own]) && !mf_meta_is_one(result->sizes[dim])))
+        return mf_int(0);
+    return operand->strides[own];
+}
+
+typedef enum nesting { INSIDE, OUTSIDE, NO_OPINION } nesting;
+
+// Where the operands put dim `a`, relative to dim `b`.
+static nesting nesting_of(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
+                          int count, int a, int b) {
+    for (int i = 0; i < count; i++) {
+        mf_size along_a = stride_along(operands[i], result, a);
+        mf_size along_b = stride_along(operands[i], result, b);
+        if (mf_meta_is_zero(along_a) || mf_meta_is_zero(along_b))
+            continue;
+        if (less(along_a, along_b))
+            return INSIDE;
+        if (less(along_b, along_a) || less(result->sizes[b], result->sizes[a]))
+            return OUTSIDE;
+    }
+    return NO_OPINION;
+}
+
+// Sorts the dims from innermost to outermost; false if they stay in contiguous order. Opinions are
+// partial and can conflict, so the outcome depends on this very sequence of exchanges.
+static bool order_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
+                       int count, int *order) {
+    bool moved = false;
+    for (int next = 0; next < result->rank; next++) {
+        int dim = result->rank - 1 - next, place = next;
+        for (int earlier = next - 1; earlier >= 0; earlier--) {
+            nesting verdict = nesting_of(result, operands, count, order[earlier], dim);
+            if (verdict == INSIDE)
+                break;
+            if (verdict == OUTSIDE) {
+                order[place] = order[earlier];
+                place = earlier;
+                moved = true;
+            }
+        }
+        order[place] = dim;
+    }
+    return moved;
+}
+
+void mf_meta_lay_out_after(mf_fake_tensor *tensor, const mf_fake_tensor *const *operands,
+                           int count) {
+    int order[MF_MAX_RANK];
+    if (!order_dims(tensor, operands, count, order)) {
+        mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
+        return;
+    }
+    mf_size stride = mf_int(1);
+    for (int i = 0; i < tensor->rank; i++) {
+        tensor->strides[order[i]] = stride;
+        stride = mf_size_mul(stride, tensor->sizes[order[i]]);
+    }
+}
+
+// Takes the run of dims that ends before `*end` and that memory walks with one step. Returns its
+// number of elements.
+static mf_size take_run(const mf_fake_tensor *tensor, int *end) {
+    mf_size step = tensor->strides[*end - 1], length = tensor->sizes[--*end];
+    while (*end > 0 && (mf_meta_is_one(tensor->sizes[*end - 1]) ||
+                        equal(tensor->strides[*end - 1], mf_size_mul(step, length))))
+        length = mf_size_mul(length, tensor->sizes[--*end]);
+    return length;
+}
+
+static void empty_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
+                               mf_size *strides) {
+    bool unchanged = tensor->rank == shape->rank;
+    for (int d = 0; unchanged && d < shape->rank; d++)
+        unchanged = equal(tensor->sizes[d], shape->sizes[d]);
+    mf_size stride = mf_int(1);
+    for (int d = shape->rank - 1; d >= 0; d--) {
+        strides[d] = unchanged ? tensor->strides[d] : stride;
+        stride = mf_size_mul(stride, at_least_one(shape->sizes[d]));
+    }
+}
+
+// Each run of the old dims must be divided among whole new dims.
+bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
+                          mf_size *strides) {
+    if (tensor->rank == 0 || mf_meta_is_empty(tensor)) {
+        empty_view_strides(tensor, shape, strides);
+        return true;
+    }
+    int next = shape->rank - 1;
+    for (int end = tensor->rank; end > 0;) {
+        mf_size step = tensor->strides[end - 1], length = take_run(tensor, &end);
+        mf_size covered = mf_int(1);
+        while (next >= 0 &&
+               (end == 0 || !equal(covered, length) || mf_meta_is_one(shape->sizes[next]))) {
+            strides[next] = mf_size_mul(step, covered);
+            covered = mf_size_mul(covered, shape->sizes[next--]);
+        }
+        if (end > 0 && !equal(covered, length))
+            return false;
+    }
+    return true;
+}

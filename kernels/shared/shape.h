@@ -1,0 +1,105 @@
+// Shapes and dims: reading them from arguments, comparing them and broadcasting them.
+#pragma once
+
+#include "kernels/shared/call.h"
+
+typedef struct mf_meta_shape {
+    int rank;
+    mf_size sizes[MF_MAX_RANK];
+} mf_meta_shape;
+
+// A set of dims, one bit each.
+typedef uint32_t mf_meta_dims;
+
+static inline bool mf_meta_has_dim(mf_meta_dims dims, int dim) {
+    return (dims >> dim) & 1U;
+}
+
+// The sizes of dims [first, end).
+static inline mf_meta_shape mf_meta_shape_between(const mf_fake_tensor *tensor, int first,
+                                                  int end) {
+    mf_meta_shape shape;
+    shape.rank = 0;
+    for (int d = first; d < end; d++)
+        shape.sizes[shape.rank++] = tensor->sizes[d];
+    return shape;
+}
+
+static inline mf_meta_shape mf_meta_shape_of(const mf_fake_tensor *tensor) {
+    return mf_meta_shape_between(tensor, 0, tensor->rank);
+}
+
+// Where the result can outgrow an input's rank, call mf_meta_check_rank first.
+static inline void mf_meta_append(mf_meta_shape *shape, mf_size size) {
+    shape->sizes[shape->rank++] = size;
+}
+
+static inline mf_size mf_meta_product(const mf_size *sizes, int count) {
+    mf_size product = mf_int(1);
+    for (int i = 0; i < count; i++)
+        product = mf_size_mul(product, sizes[i]);
+    return product;
+}
+
+static inline mf_size mf_meta_numel(const mf_fake_tensor *tensor) {
+    return mf_meta_product(tensor->sizes, tensor->rank);
+}
+
+// For an op that treats a 0-dim tensor as one of shape [1].
+static inline mf_size mf_meta_size_at(const mf_fake_tensor *tensor, int dim) {
+    return tensor->rank ? tensor->sizes[dim] : mf_int(1);
+}
+
+// For layout rules: a size that only data can tell counts as larger than 1.
+static inline bool mf_meta_is_one(mf_size size) {
+    return mf_decide_or(mf_eq(size, mf_int(1)), false);
+}
+
+static inline bool mf_meta_is_zero(mf_size size) {
+    return mf_decide_or(mf_eq(size, mf_int(0)), false);
+}
+
+// For layout rules, in the same way.
+bool mf_meta_is_empty(const mf_fake_tensor *tensor);
+// For a rule that is not safe on that assumption, such as whether a result aliases its input. Makes
+// the call data-dependent if only data can tell whether a size of `tensor` is below 2.
+void mf_meta_need_small_sizes(const mf_fake_tensor *tensor);
+
+// "[2, s0]".
+const char *mf_meta_sizes_text(mf_meta_call *call, const mf_size *sizes, int count);
+const char *mf_meta_shape_text(mf_meta_call *call, const mf_fake_tensor *tensor);
+
+// MF_TOO_LARGE above MF_MAX_RANK.
+mf_status mf_meta_check_rank(mf_meta_call *call, int rank);
+// Reads a list of integers as it stands.
+mf_status mf_meta_read_list(mf_meta_call *call, const mf_value *list, mf_meta_shape *values);
+// Reads a list of sizes, none of them negative.
+mf_status mf_meta_read_shape(mf_meta_call *call, const mf_value *list, mf_meta_shape *shape);
+
+// Makes a negative dim count from the end. A 0-dim tensor takes 0 and -1.
+mf_status mf_meta_wrap_dim(mf_meta_call *call, int64_t dim, int rank, int *wrapped);
+// The same, but a 0-dim tensor takes none.
+mf_status mf_meta_existing_dim(mf_meta_call *call, int64_t dim, int rank, int *wrapped);
+// Reads None, one dim, or a list of distinct dims.
+mf_status mf_meta_read_dims(mf_meta_call *call, const mf_value *value, int rank,
+                            mf_meta_dims *dims);
+
+// Checks, whose messages speak of the argument `name`.
+mf_status mf_meta_expect_rank(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                              int rank);
+mf_status mf_meta_expect_min_rank(mf_meta_call *call, const char *name,
+                                  const mf_fake_tensor *tensor, int rank);
+mf_status mf_meta_expect_size(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                              int dim, mf_size size);
+mf_status mf_meta_expect_shape(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                               mf_meta_shape shape);
+mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
+                                  int64_t least);
+// That `tensor` broadcasts to `shape` without changing it.
+mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
+                                    const mf_fake_tensor *tensor, mf_meta_shape shape);
+
+bool mf_meta_has_shape(const mf_fake_tensor *tensor, const mf_size *sizes, int rank);
+// Widens `shape` to what it and `sizes` broadcast to.
+mf_status mf_meta_broadcast(mf_meta_call *call, mf_meta_shape *shape, const mf_size *sizes,
+                            int rank);

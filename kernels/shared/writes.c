@@ -1,0 +1,113 @@
+// Writing to an existing tensor: the overlaps that eager refuses, resizing, and copying in.
+#include "kernels/shared/writes.h"
+
+#include "kernels/shared/dtypes.h"
+#include "kernels/shared/layout.h"
+
+static int repeated_dim(const mf_fake_tensor *tensor) {
+    for (int d = 0; d < tensor->rank; d++)
+        if (mf_meta_is_zero(tensor->strides[d]) && mf_decide(mf_gt(tensor->sizes[d], mf_int(1))))
+            return mf_decide(mf_eq(mf_meta_numel(tensor), mf_int(0))) ? -1 : d;
+    return -1;
+}
+
+bool mf_meta_overlaps_itself(const mf_fake_tensor *tensor) {
+    return repeated_dim(tensor) >= 0;
+}
+
+mf_status mf_meta_check_no_self_overlap(mf_meta_call *call, const mf_fake_tensor *written) {
+    int dim = repeated_dim(written);
+    if (dim >= 0)
+        return mf_meta_invalid(call, "the written tensor has size %s and stride 0 at dim %d",
+                               mf_meta_size_text(call, written->sizes[dim]), dim);
+    return MF_OK;
+}
+
+static mf_size in_bytes(const mf_fake_tensor *tensor, mf_size elements) {
+    return mf_size_mul(elements, mf_int(mf_dtypes[tensor->dtype].size));
+}
+
+static mf_size first_byte(const mf_fake_tensor *tensor) {
+    return in_bytes(tensor, tensor->offset);
+}
+
+// Of a dense tensor.
+static mf_size end_byte(const mf_fake_tensor *tensor) {
+    return in_bytes(tensor, mf_size_add(tensor->offset, mf_meta_numel(tensor)));
+}
+
+typedef enum overlap { NONE_SEEN, PARTIAL, FULL } overlap;
+
+// Only dense tensors are compared.
+static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    if (a == b)
+        return FULL;
+    if (a->storage != b->storage || mf_meta_is_empty(a) || mf_meta_is_empty(b))
+        return NONE_SEEN;
+    mf_meta_need_small_sizes(a);
+    mf_meta_need_small_sizes(b);
+    if (!mf_meta_is_dense(a) || !mf_meta_is_dense(b) ||
+        mf_decide(mf_le(end_byte(a), first_byte(b))) ||
+        mf_decide(mf_le(end_byte(b), first_byte(a))))
+        return NONE_SEEN;
+    bool same = mf_decide(mf_eq(first_byte(a), first_byte(b))) &&
+                mf_decide(mf_eq(end_byte(a), end_byte(b))) && mf_meta_same_strides(a, b);
+    return same ? FULL : PARTIAL;
+}
+
+mf_status mf_meta_check_no_partial_overlap(mf_meta_call *call, const mf_fake_tensor *written,
+                                           const mf_fake_tensor *read) {
+    if (overlap_of(written, read) == PARTIAL)
+        return mf_meta_invalid(call, "the written tensor partly overlaps an input");
+    return MF_OK;
+}
+
+mf_status mf_meta_check_no_overlap(mf_meta_call *call, const mf_fake_tensor *written,
+                                   const mf_fake_tensor *read) {
+    if (overlap_of(written, read) != NONE_SEEN)
+        return mf_meta_invalid(call, "the written tensor overlaps an input");
+    return MF_OK;
+}
+
+bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank) {
+    if (mf_meta_has_shape(tensor, sizes, rank))
+        return false;
+    tensor->rank = rank;
+    for (int d = 0; d < rank; d++)
+        tensor->sizes[d] = sizes[d];
+    mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
+    mf_size needed = mf_size_mul(mf_size_min(mf_meta_numel(tensor), mf_int(1)), end_byte(tensor));
+    tensor->storage->nbytes = mf_size_max(tensor->storage->nbytes, needed);
+    return true;
+}
+
+void mf_meta_resize_like(mf_fake_tensor *out, const mf_fake_tensor *result) {
+    if (mf_meta_resize(out, result->sizes, result->rank))
+        memcpy(out->strides, result->strides, (size_t)result->rank * sizeof(mf_size));
+}
+
+mf_status mf_meta_return_or_fill_out(mf_meta_call *call, mf_fake_tensor *result) {
+    if (!call->out)
+        return mf_meta_return(call, result);
+    MF_TRY(mf_meta_expect_dtype(call, call->in_place ? "self" : "out", call->out, result->dtype));
+    if (call->in_place)
+        MF_TRY(mf_meta_expect_shape(call, "self", call->out, mf_meta_shape_of(result)));
+    else
+        mf_meta_resize_like(call->out, result);
+    return mf_meta_return(call, call->out);
+}
+
+static bool is_same_view(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    return a->storage == b->storage && a->dtype == b->dtype &&
+           mf_meta_has_shape(a, b->sizes, b->rank) && mf_meta_same_strides(a, b) &&
+           mf_decide(mf_eq(a->offset, b->offset));
+}
+
+mf_status mf_meta_check_copy(mf_meta_call *call, const mf_fake_tensor *destination,
+                             const mf_fake_tensor *source) {
+    if (is_same_view(destination, source))
+        return MF_OK;
+    MF_TRY(mf_meta_check_no_self_overlap(call, destination));
+    MF_TRY(mf_meta_check_no_partial_overlap(call, destination, source));
+    return mf_meta_expect_expandable(call, "the source", source, mf_meta_shape_of(destination));
+}
