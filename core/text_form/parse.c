@@ -168,9 +168,11 @@ static bool read_statement(file_reader *r) {
 
 static bool read_file(file_reader *r) {
     mf_scanner *s = &r->parser.scanner;
-    if (s->text + strlen(s->text) < s->end)
-        return mf_scan_fail(s, s->text,
-                            "this is not a text file; if it is compressed, unpack it first");
+    const char *nul = s->text + strlen(s->text);
+    if (nul < s->end)
+        return mf_scan_fail(s, nul,
+                            "found a NUL byte, so this is not a text file; unpack it if it is "
+                            "compressed, or save it as UTF-8");
     for (;;) {
         while (mf_scan_accept(s, '\n') || mf_scan_accept(s, ';'))
             continue;

@@ -121,8 +121,7 @@ static void files_as_people_save_them(void **state) {
     static const char *const saved[] = {
         "\ufeffcase caf\u00e9\r\nx: f32[2, 3]\r\ny = aten.view.default(x, [3, 2])\r\n",
         "case caf\xe9\rx: f32[2, 3]\ry = aten.view.default(x, [3, 2])",
-        "\n\tcase\tcaf\u00e9 \u00a0\n\n  x :\u00a0f32 [2,3,]\t\n  y=aten.view.default "
-        "(x,[3,2],);\n",
+        "\n\tcase\tcaf\u00e9 \u00a0\n\n  x :\u00a0f32 [2,3,]\t\n  y=aten.view (x,[3,2],);\n",
         "case caf\u00e9\nx: f32[2,\n 3]\ny = \\\n aten.view.default( # a\n x, [\n3, # b\n2\n])\n",
         "case caf\u00e9\nx: \"\033[31mf32\033[0m[2, 3]\"\ny = aten.view.default(x, [3, 2])\n",
     };

@@ -4,6 +4,7 @@
 typedef struct {
     mf_dynamic_graph *graph;
     mf_name_table seen;
+    mf_name_table results; // each annotated result, with its index among its call's expectations
     const mf_expectation **inputs; // NULL for an input whose sizes are numbers
 } collector;
 
@@ -49,15 +50,16 @@ static const char *size_text(const collector *c, const mf_value *value) {
     return formula ? stated_text(c, (mf_stated){.formula = formula}) : "?";
 }
 
+static const char *result_key(const collector *c, int call, int item, int subitem) {
+    return mf_arena_printf(c->graph->arena, "%d %d %d", call, item, subitem);
+}
+
 static const mf_expectation *annotation_of(const collector *c, mf_ref ref) {
     if (ref.is_input)
         return c->inputs[ref.index];
-    const mf_call *call = &c->graph->draft->c.calls[ref.index];
-    for (int i = 0; i < call->expectation_count; i++) {
-        if (call->expectations[i].item == ref.item && call->expectations[i].subitem == ref.subitem)
-            return &call->expectations[i];
-    }
-    return NULL;
+    const char *key = result_key(c, ref.index, ref.item, ref.subitem);
+    int found = mf_name_table_find(&c->results, key, strlen(key));
+    return found < 0 ? NULL : &c->graph->draft->c.calls[ref.index].expectations[found];
 }
 
 // Of a tensor, or from a list of sizes.
@@ -195,7 +197,11 @@ void mf_collect_demands(mf_dynamic_graph *graph) {
     for (int i = 0; i < draft->c.call_count; i++) {
         const mf_call *call = &draft->c.calls[i];
         collect_from_call(&c, call);
-        for (int j = 0; j < call->expectation_count; j++)
-            collect_from_annotation(&c, &call->expectations[j]);
+        for (int j = 0; j < call->expectation_count; j++) {
+            const mf_expectation *result = &call->expectations[j];
+            const char *key = result_key(&c, i, result->item, result->subitem);
+            mf_name_table_set(graph->arena, &c.results, key, strlen(key), j);
+            collect_from_annotation(&c, result);
+        }
     }
 }
