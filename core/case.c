@@ -234,6 +234,6 @@ int64_t mf_input_extent(const mf_input *input) {
         return 0;
     int64_t elements = plus(input->offset, 1);
     for (int d = 0; d < input->rank; d++)
-        elements = plus(elements, times(plus(input->sizes[d], 0) - 1, input->strides[d]));
+        elements = plus(elements, times(mf_max(input->sizes[d], 0) - 1, input->strides[d]));
     return times(elements, mf_dtypes[input->dtype].size);
 }
