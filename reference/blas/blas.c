@@ -55,37 +55,60 @@ static mf_status check_factors(mf_frame *frame, const mf_tensor *a, int a_rank, 
     return check_inner_sizes(frame, a, b);
 }
 
-// Of matrices or of batches. Eager looks at the dtype only when there is something to multiply.
+// With nothing to multiply, eager scales the base as `mul_` would, whatever the dtype.
+static mf_status scale_base(mf_frame *frame, blend terms, mf_tensor *result) {
+    if (!terms.base || mf_real_is(terms.beta, 0) || mf_real_is_empty(result))
+        return MF_OK;
+    mf_real_copy(result, terms.base);
+    return mf_real_mul(frame, mf_value_tensor(result), mf_value_from_scalar(terms.beta), &result);
+}
+
+// Of matrices or of batches, whose sizes agree. The result has the dtype of `b`.
 static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, blend terms,
                           mf_tensor **result) {
     mf_dtype dtype = b->dtype;
-    if (mf_real_is_empty(a) || mf_real_is_empty(b))
-        terms.alpha = product_alone.alpha;
-    else
-        MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
     mf_tensor *product;
     MF_TRY(mf_real_product(frame, a, b, dtype, &product));
-    if (terms.base) {
-        MF_TRY(mf_real_check_same_dtype(frame, terms.base, b));
-        MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
-    }
     *result = product;
     if (product->dtype != dtype)
         MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(product), result));
+    if (terms.base) {
+        MF_TRY(mf_real_check_same_dtype(frame, terms.base, a));
+        MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
+    }
+    if (mf_real_is_empty(a) || mf_real_is_empty(b))
+        return scale_base(frame, terms, *result);
+    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
     return terms.base || *result != product ? mix(frame, terms, product, *result) : MF_OK;
 }
 
-static mf_status deliver(mf_frame *frame, mf_tensor *result) {
-    mf_tensor *out = mf_real_destination(frame);
+// Eager copies the base into `out` first, with the checks of `copy_`.
+static mf_status deliver(mf_frame *frame, blend terms, mf_tensor *result) {
+    mf_tensor *out = mf_real_destination(frame), base;
     MF_TRY(mf_real_check_out_dtype(frame, out, result->dtype));
     MF_TRY(mf_real_deliver(frame, result));
-    return out ? mf_real_check_writable(frame, out) : MF_OK;
+    if (!out || !terms.base || terms.base == out || mf_real_is(terms.beta, 0))
+        return MF_OK;
+    MF_TRY(mf_real_expand(frame, terms.base, mf_real_shape_of(out), &base));
+    return mf_real_check_copy(frame, out, &base);
+}
+
+// BLAS cannot write to a matrix that repeats elements, and neither can the copy that follows it.
+static mf_status deliver_matrix(mf_frame *frame, blend terms, bool was_multiplied,
+                                mf_tensor *result) {
+    MF_TRY(deliver(frame, terms, result));
+    mf_tensor matrix = *frame->results[0].tensor;
+    if (matrix.rank == 3)
+        matrix.sizes[0] = 1;
+    return was_multiplied ? mf_real_check_writable(frame, &matrix) : MF_OK;
 }
 
 static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, int rank,
                           blend terms, mf_tensor **result) {
     MF_TRY(check_factors(frame, a, rank, b, rank));
-    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    if (rank == 2)
+        MF_TRY(mf_real_check_same_dtype(frame, a, b));
     return multiply(frame, a, b, terms, result);
 }
 
@@ -130,13 +153,18 @@ mf_status mf_real_dot(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, m
 static mf_status mm(mf_frame *frame) {
     mf_tensor *result;
     MF_TRY(mf_real_mm(frame, frame->args[0].tensor, frame->args[1].tensor, NULL, &result));
-    return deliver(frame, result);
+    return deliver_matrix(frame, product_alone, !mf_real_is_empty(frame->args[0].tensor), result);
 }
 
 static mf_status bmm(mf_frame *frame) {
+    // Eager has a plain loop for matrices that take fewer multiplications than this.
+    enum { LEAST_FOR_BLAS = 400 };
+    const mf_tensor *a = frame->args[0].tensor;
     mf_tensor *result;
-    MF_TRY(mf_real_bmm(frame, frame->args[0].tensor, frame->args[1].tensor, &result));
-    return deliver(frame, result);
+    MF_TRY(mf_real_bmm(frame, a, frame->args[1].tensor, &result));
+    bool on_blas =
+        !mf_real_is_empty(result) && a->sizes[1] * a->sizes[2] * result->sizes[2] >= LEAST_FOR_BLAS;
+    return deliver_matrix(frame, product_alone, on_blas, result);
 }
 
 static mf_status mv(mf_frame *frame) {
@@ -168,7 +196,7 @@ static mf_status addmm(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_tensor *result;
     MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 2, read_blend(frame), &result));
-    return deliver(frame, result);
+    return deliver_matrix(frame, read_blend(frame), !mf_real_is_empty(args[1].tensor), result);
 }
 
 static mf_status baddbmm(mf_frame *frame) {
@@ -180,9 +208,18 @@ static mf_status baddbmm(mf_frame *frame) {
 
 static mf_status addmv(mf_frame *frame) {
     const mf_value *args = frame->args;
-    mf_tensor *result;
-    MF_TRY(matrix_by_vector(frame, args[1].tensor, args[2].tensor, read_blend(frame), &result));
-    return deliver(frame, result);
+    blend terms = read_blend(frame), first = terms;
+    bool only_scales = mf_real_is_empty(args[1].tensor) && !mf_real_is(terms.beta, 0);
+    if (only_scales)
+        first.beta = mf_scalar_int(0);
+    mf_tensor *result, *beta;
+    MF_TRY(matrix_by_vector(frame, args[1].tensor, args[2].tensor, first, &result));
+    MF_TRY(deliver(frame, first, result));
+    if (!only_scales)
+        return MF_OK;
+    // With an empty matrix eager gives `self * beta`, in the shape of `self`.
+    MF_TRY(mf_real_new_scalar(frame, result->dtype, terms.beta, &beta));
+    return mf_real_mul(frame, args[0], mf_value_tensor(beta), &frame->results[0].tensor);
 }
 
 // The sum of a batch's products is one product, with the batch folded into the inner dim.
@@ -196,7 +233,7 @@ static mf_status addbmm(mf_frame *frame) {
     MF_TRY(mf_real_reshape(frame, &rows, (mf_real_shape){2, {a->sizes[1], inner}}, &left));
     MF_TRY(mf_real_reshape(frame, b, (mf_real_shape){2, {inner, b->sizes[2]}}, &right));
     if (a->sizes[0] == 0)
-        right.dtype = frame->args[0].tensor->dtype;
+        left.dtype = right.dtype = frame->args[0].tensor->dtype;
     MF_TRY(multiply(frame, &left, &right, read_blend(frame), &result));
     return mf_real_return(frame, result);
 }

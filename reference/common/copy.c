@@ -42,12 +42,16 @@ static bool is_same_view(const mf_tensor *a, const mf_tensor *b) {
            mf_real_same_shape(a, b) && mf_real_same_sizes(a->rank, a->strides, b->strides);
 }
 
-mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source) {
+mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source) {
     if (is_same_view(out, source))
         return MF_OK;
     MF_TRY(mf_real_check_broadcasts_to(frame, source, out));
     MF_TRY(mf_real_check_writable(frame, out));
-    MF_TRY(mf_real_check_no_partial_overlap(frame, out, source));
+    return mf_real_check_no_partial_overlap(frame, out, source);
+}
+
+mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source) {
+    MF_TRY(mf_real_check_copy(frame, out, source));
     MF_TRY(mf_real_check_elements(frame, mf_real_numel(out)));
     mf_real_copy(out, source);
     return MF_OK;
@@ -64,6 +68,11 @@ mf_status mf_real_checked_fill(mf_frame *frame, const mf_tensor *out, mf_scalar 
     MF_TRY(mf_real_narrow_number(frame, value, range, &value));
     mf_real_fill(out, value);
     return MF_OK;
+}
+
+mf_status mf_real_new_scalar(mf_frame *frame, mf_dtype dtype, mf_scalar value, mf_tensor **result) {
+    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){0}, result));
+    return mf_real_checked_fill(frame, *result, value);
 }
 
 mf_status mf_real_clone(mf_frame *frame, const mf_tensor *tensor, mf_dtype dtype,
@@ -109,9 +118,7 @@ mf_status mf_real_make_contiguous(mf_frame *frame, const mf_tensor **tensor) {
 mf_status mf_real_as_tensor(mf_frame *frame, const mf_value *value, mf_tensor **result) {
     if ((*result = mf_real_tensor_or_null(value)))
         return MF_OK;
-    MF_TRY(mf_real_new(frame, mf_real_dtype_of(value), (mf_real_shape){0}, result));
-    mf_real_store(*result, 0, mf_value_to_scalar(value));
-    return MF_OK;
+    return mf_real_new_scalar(frame, mf_real_dtype_of(value), mf_value_to_scalar(value), result);
 }
 
 mf_status mf_real_deliver(mf_frame *frame, mf_tensor *result) {

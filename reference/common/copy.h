@@ -7,9 +7,12 @@
 void mf_real_copy(const mf_tensor *out, const mf_tensor *source);
 void mf_real_fill(const mf_tensor *out, mf_scalar value);
 
-// As `copy_` and `fill_`, with their refusals.
+// What `copy_` refuses.
+mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source);
+// As `copy_`, `fill_` and `scalar_tensor`, with their refusals.
 mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source);
 mf_status mf_real_checked_fill(mf_frame *frame, const mf_tensor *out, mf_scalar value);
+mf_status mf_real_new_scalar(mf_frame *frame, mf_dtype dtype, mf_scalar value, mf_tensor **result);
 
 // A copy in a new storage.
 mf_status mf_real_clone(mf_frame *frame, const mf_tensor *tensor, mf_dtype dtype,

@@ -1,6 +1,16 @@
 // Copies that move, repeat, pad or blank out elements.
 #include "reference/families.h"
 
+// Eager has no c32 loop for `flip`. It manages when it can move whole rows, or nothing moves.
+static bool flips_single_elements(const mf_tensor *backwards, const mf_tensor *result) {
+    bool moves = false, has_rows = false;
+    for (int d = 0; d < result->rank; d++) {
+        moves |= result->sizes[d] > 1 && backwards->strides[d] < 0;
+        has_rows |= result->sizes[d] > 1 && result->strides[d] == 1 && backwards->strides[d] == 1;
+    }
+    return moves && !has_rows;
+}
+
 static mf_status flip(mf_frame *frame) {
     mf_tensor *result, backwards = *frame->args[0].tensor;
     mf_real_dims dims;
@@ -12,6 +22,8 @@ static mf_status flip(mf_frame *frame) {
             backwards.strides[d] *= -1;
         }
     }
+    if (flips_single_elements(&backwards, result))
+        MF_TRY(mf_real_check_dtype(frame, result->dtype, MF_REAL_STANDARD));
     mf_real_copy(result, &backwards);
     return mf_real_return(frame, result);
 }

@@ -119,7 +119,7 @@ static mf_status bincount(mf_frame *frame) {
 static mf_status repeat_interleave(mf_frame *frame) {
     const mf_tensor *repeats = frame->args[0].tensor;
     MF_TRY(mf_real_check_rank(frame, "repeats", repeats, 1));
-    MF_TRY(mf_real_check_dtype(frame, repeats->dtype, MF_REAL_INDICES));
+    MF_TRY(mf_real_check_dtype(frame, repeats->dtype, MF_SET_INTS));
     mf_tensor *result;
     if (mf_real_is_empty(repeats)) {
         MF_TRY(mf_real_new(frame, repeats->dtype, (mf_real_shape){1, {0}}, &result));

@@ -105,7 +105,8 @@ static mf_status jagged_to_padded(mf_frame *frame) {
     model.sizes[0] = offsets->sizes[0] - 1;
     model.sizes[1] = mf_real_int(&max_lengths->items[0]);
     MF_TRY(mf_real_new(frame, values->dtype, mf_real_shape_of(&model), &padded));
-    MF_TRY(mf_real_checked_fill(frame, padded, mf_scalar_real(frame->args[3].real)));
+    MF_TRY(mf_real_check_dtype(frame, values->dtype, MF_REAL_ORDERED));
+    mf_real_fill(padded, mf_scalar_real(frame->args[3].real));
     MF_TRY(copy_sequences(frame, values, padded, offsets, true));
     return mf_real_return(frame, padded);
 }

@@ -93,8 +93,8 @@ static mf_status empty_strided(mf_frame *frame) {
 
 static mf_status scalar_tensor(mf_frame *frame) {
     mf_tensor *result;
-    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, MF_F32), (mf_real_shape){0}, &result));
-    MF_TRY(mf_real_checked_fill(frame, result, mf_value_to_scalar(&frame->args[0])));
+    MF_TRY(mf_real_new_scalar(frame, mf_real_requested_dtype(frame, MF_F32),
+                              mf_value_to_scalar(&frame->args[0]), &result));
     return mf_real_return(frame, result);
 }
 
@@ -139,8 +139,6 @@ static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int
                   "a step of %g does not lead from %g to %g", step, start, end);
     double count = ceil((end - start) / step);
     if (counts_exactly) {
-        MF_TRY(convert_range(frame, MF_I64, &r));
-        MF_REAL_CHECK(frame, r.step.integer != 0, "a step of %g is 0 as an integer", step);
         long double span = (long double)r.end.integer - (long double)r.start.integer;
         count = (double)ceill(span / (long double)r.step.integer);
     }
@@ -164,7 +162,7 @@ static mf_status arange(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
     int64_t length;
     mf_tensor *result;
-    MF_TRY(range_length(frame, r, dtype == MF_I64, &length));
+    MF_TRY(range_length(frame, r, all_exact && dtype == MF_I64, &length));
     mf_dtype wide = mf_real_is_exact(dtype) ? MF_I64 : MF_F64;
     MF_TRY(convert_range(frame, mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : wide, &r));
     MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {length}}, &result));

@@ -92,14 +92,13 @@ static mf_status check_bags(mf_frame *frame, const bags *b) {
     return MF_OK;
 }
 
+// A bag whose offsets run backwards is empty.
 static mf_status check_offsets(mf_frame *frame, const bags *b) {
-    int64_t previous = 0;
     MF_REAL_EACH(at, b->offsets) {
-        int64_t offset = mf_real_get(at, 0).integer;
-        MF_REAL_CHECK_CONTENTS(
-            frame, offset >= previous && offset <= (at->position ? b->indices->sizes[0] : 0),
-            "the offsets must climb from 0 to %" PRId64 " at most", b->indices->sizes[0]);
-        previous = offset;
+        int64_t offset = mf_real_get(at, 0).integer, most = at->position ? b->indices->sizes[0] : 0;
+        MF_REAL_CHECK_CONTENTS(frame, offset >= 0 && offset <= most,
+                               "offset %" PRId64 " is %" PRId64 ", outside [0, %" PRId64 "]",
+                               at->position, offset, most);
     }
     return MF_OK;
 }

@@ -61,6 +61,11 @@ static mf_status prepare_clamp(mf_frame *frame, mf_real_map *map) {
     mf_value *low = &map->arguments[1], *high = &map->arguments[2];
     bool has_low = !mf_value_is_none(low), has_high = !mf_value_is_none(high);
     MF_REAL_CHECK(frame, has_low || has_high, "`min` and `max` are both None");
+    // Floats stay as they are even beside a complex number, which must then have no imaginary part.
+    bool has_numbers = mf_value_is_number(low) || mf_value_is_number(high);
+    if (!has_numbers || mf_real_is_exact(map->point.dtype))
+        map->result = map->point.dtype = mf_real_result_dtype(map->arguments, 3);
+    map->op.operand_count = 3;
     if (!has_low || !has_high) {
         *low = has_low ? *low : *high;
         *high = mf_value_none();
@@ -73,7 +78,7 @@ static mf_status prepare_clamp(mf_frame *frame, mf_real_map *map) {
 
 static mf_status prepare_hardtanh(mf_frame *frame, mf_real_map *map) {
     for (int i = 1; i <= 2; i++) {
-        MF_REAL_CHECK(frame, map->arguments[i].kind != MF_VALUE_COMPLEX, "a bound is complex");
+
         if (mf_real_is_exact(map->point.dtype)) {
             MF_TRY(mf_real_fix(frame, map, i, MF_I64));
             map->arguments[i] = mf_value_from_scalar(map->point.values[i]);
@@ -177,7 +182,7 @@ const mf_real_pointwise mf_real_comparison_ops[] = {
     {"minimum", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum},
     {"fmax", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum_of_numbers},
     {"fmin", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum_of_numbers},
-    {"clamp", 3, MF_REAL_PROMOTE, MF_REAL_REALS, clamp, prepare_clamp},
+    {"clamp", 1, MF_REAL_PROMOTE, MF_REAL_REALS, clamp, prepare_clamp},
     {"clamp_min", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum, prepare_bounds},
     {"clamp_max", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum, prepare_bounds},
     {"hardtanh", 1, MF_REAL_SAME, MF_REAL_REALS, clamp, prepare_hardtanh},

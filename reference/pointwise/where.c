@@ -9,8 +9,7 @@ static mf_status as_operand(mf_frame *frame, mf_value *value, mf_dtype dtype) {
     }
     mf_scalar number = mf_value_to_scalar(value);
     *value = mf_value_tensor(NULL);
-    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){0}, &value->tensor));
-    return mf_real_checked_fill(frame, value->tensor, number);
+    return mf_real_new_scalar(frame, dtype, number, &value->tensor);
 }
 
 static mf_status where(mf_frame *frame) {

@@ -108,6 +108,11 @@ static mf_status mean(mf_frame *frame) {
     return mf_real_check_writable(frame, frame->results[0].tensor);
 }
 
+static mf_status mean_of_all_into(mf_frame *frame) {
+    MF_TRY(mf_real_check_castable(frame, frame->args[0].tensor->dtype, mf_real_destination(frame)));
+    return mean(frame);
+}
+
 typedef struct extreme {
     mf_scalar value;
     int64_t position;
@@ -320,6 +325,7 @@ const mf_real_row mf_real_reduction_rows[] = {
     {"max", amax},
     {"max.dim", max_along_dim},
     {"mean", mean},
+    {"mean.dtype_out", mean_of_all_into},
     {"min", amin},
     {"min.dim", min_along_dim},
     {"prod", prod},
