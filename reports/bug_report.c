@@ -61,10 +61,11 @@ static void add_conditions(mf_text *out, const mf_finding *finding, const mf_ori
                              ? "- Only the second identical call is wrong: its answer comes from "
                                "FakeTensor's dispatch cache.\n"
                              : "- It shows on the first call, with an empty dispatch cache.\n");
+        bool symbolic = mf_finding_is_symbolic(finding);
         mf_text_printf(out,
                        "- Sizes are %s, the Python dispatcher is %s, and fallback to real kernels "
                        "is off.\n",
-                       origin->symbolic ? "symbolic" : "static", origin->symbolic ? "on" : "off");
+                       symbolic ? "symbolic" : "static", symbolic ? "on" : "off");
     }
     mf_text_printf(out, "- Found by metafuzz " MF_VERSION ", as finding `%s`.\n\n", finding->id);
 }
@@ -79,6 +80,8 @@ void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_f
     add_conditions(out, finding, origin);
     mf_text_add(out, "## Minimal case\n\nA tensor is written `dtype[sizes][strides]+offset`.\n\n");
     add_block(out, "text", finding->case_text);
+    if (mismatch->kind == MF_KIND_GUARD || mismatch->kind == MF_KIND_SPECIALIZED)
+        mf_text_add(out, "The declared inputs are traced. Eager runs on those marked `rerun`.\n\n");
     add_answer(out, origin->real, origin->real_version, finding->real);
     add_answer(out, origin->fake, origin->fake_version, finding->fake);
 

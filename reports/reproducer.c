@@ -14,7 +14,7 @@ enum { PATIENT_MS = 60000 };
 
 typedef struct script {
     const mf_finding *finding;
-    const mf_mismatch *mismatch;
+    const mf_mismatch *mismatch; // with a `guard` finding's symptom as its kind
     const mf_case *c;
     const mf_call *call; // the blamed one
     bool on_meta;
@@ -165,7 +165,14 @@ static void set_check(script *s) {
 
 static void set_program(script *s, mf_text *text) {
     mf_template_enable(&s->template, "inputs", s->c->input_count > 0);
-    mf_python_inputs(text, s->c);
+    mf_case on_eager = *s->c;
+    if (s->c->rerun_inputs) {
+        enable(s, "rerun");
+        on_eager.inputs = s->c->rerun_inputs;
+        mf_python_inputs(text, s->c);
+        mf_template_take(&s->template, "traced", text);
+    }
+    mf_python_inputs(text, &on_eager);
     mf_template_take(&s->template, "inputs", text);
     mf_python_input_names(text, s->c);
     mf_template_set(&s->template, "names", mf_text_string(text));
@@ -212,9 +219,14 @@ static void add_import(mf_text *text, mf_arena *arena, const char *name) {
     add_string_call(text, "importlib.import_module", name);
 }
 
+static bool is_traced(const mf_finding *finding, const mf_origin *origin) {
+    return mf_finding_is_symbolic(finding) && strcmp(origin->fake, "torch-fake") == 0;
+}
+
 static void set_context(script *s, const mf_origin *origin, mf_text *text) {
     mf_template *template = &s->template;
-    mf_template_set(template, "kind", mf_kind_name(s->mismatch->kind));
+    mf_template_set(template, "kind", mf_kind_name(s->finding->mismatch.kind));
+    mf_template_set(template, "field", mf_kind_name(s->mismatch->kind));
     mf_template_set(template, "op", s->call->op->name);
     mf_add_printable(text, origin->real_version);
     mf_template_take(template, "version", text);
@@ -230,6 +242,8 @@ static void set_context(script *s, const mf_origin *origin, mf_text *text) {
     mf_template_enable(template, "cached", s->mismatch->cached);
     mf_template_enable(template, "torch-meta", s->on_meta);
     mf_template_enable(template, "torch-fake", strcmp(origin->fake, "torch-fake") == 0);
+    mf_template_enable(template, "symbolic", is_traced(s->finding, origin));
+    mf_template_enable(template, "guard", s->finding->mismatch.kind == MF_KIND_GUARD);
 }
 
 static bool pytorch_can_show(const mf_finding *finding, const mf_origin *origin) {
@@ -255,9 +269,10 @@ static bool fits_case(const mf_mismatch *mismatch, const mf_case *c) {
 
 bool mf_write_reproducer(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
                          const mf_origin *origin) {
-    script s = {.finding = finding,
-                .mismatch = &finding->mismatch,
-                .on_meta = strcmp(origin->fake, "torch-meta") == 0};
+    mf_mismatch shown = finding->mismatch;
+    shown.kind = mf_symptom_of(&shown);
+    script s = {
+        .finding = finding, .mismatch = &shown, .on_meta = strcmp(origin->fake, "torch-meta") == 0};
     s.c =
         mf_case_parse(&s.template.arena, catalogue, finding->case_text, strlen(finding->case_text));
     bool can = pytorch_can_show(finding, origin) && fits_case(s.mismatch, s.c);

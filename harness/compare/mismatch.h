@@ -34,6 +34,7 @@ enum { MF_NONE = -1 };
 
 typedef struct mf_mismatch {
     mf_kind kind;
+    mf_kind symptom; // of `guard`: the kind of difference that the other inputs show
     mf_side side;
     int call;
     int output;  // among the call's flattened outputs, or MF_NONE
@@ -61,6 +62,11 @@ static inline bool mf_kind_is_death(mf_kind kind) {
 // Whether both sides answered, and differ in what they describe.
 static inline bool mf_kind_is_wrong_metadata(mf_kind kind) {
     return kind <= MF_KIND_STRIDE;
+}
+
+// What differs between the two answers.
+static inline mf_kind mf_symptom_of(const mf_mismatch *mismatch) {
+    return mismatch->kind == MF_KIND_GUARD ? mismatch->symptom : mismatch->kind;
 }
 
 // Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot and `cached`.

@@ -80,6 +80,8 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
                                                     mismatch->call, values)
                                   : json_null();
+    if (verdict->fake && pair->run.symbolic && !pair->fake->is_real)
+        mf_add_guard_to_json(finding->fake, minimal, verdict->fake);
     return finding;
 }
 

@@ -44,6 +44,11 @@ typedef struct mf_finding_list {
     int count, capacity;
 } mf_finding_list;
 
+// Whether the fake side's answer is a trace with symbolic sizes.
+static inline bool mf_finding_is_symbolic(const mf_finding *finding) {
+    return json_object_get(finding->fake, "guards") != NULL;
+}
+
 // Makes a finding from the verdict on a minimal case.
 mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);

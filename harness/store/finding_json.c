@@ -19,7 +19,7 @@ json_t *mf_finding_to_json(const mf_finding *f) {
     json_t *fingerprint =
         json_pack("{so si so so}", "key", bits_to_json(f->key), "traits", (int)f->trigger.traits,
                   "arguments", bits_to_json(f->trigger.arguments), "slot", index_or_null(m->slot));
-    return json_pack(
+    json_t *object = json_pack(
         "{ss ss so ss ss ss so so so so ss? sb sb si so so so so sI sO sO so}", "id", f->id,
         "group", f->group, "op", mf_json_string(f->op), "kind", mf_kind_name(m->kind), "level",
         f->is_error ? "error" : "note", "status", mf_finding_status_name(f->status), "name",
@@ -29,6 +29,9 @@ json_t *mf_finding_to_json(const mf_finding *f) {
         "output", index_or_null(m->output), "operand", index_or_null(m->operand), "file",
         mf_json_string(f->file), "line", f->file ? json_integer(f->line) : json_null(), "hits",
         (json_int_t)f->hits, "fake", f->fake, "real", f->real, "fingerprint", fingerprint);
+    if (m->kind == MF_KIND_GUARD)
+        json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
+    return object;
 }
 
 static const char *copy_text(mf_arena *arena, const json_t *object, const char *key,
@@ -84,6 +87,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         .cached = json_is_true(json_object_get(object, "cached")),
         .detail = copy_text(arena, object, "detail", ""),
     };
+    mf_kind_from_name(mf_json_text(object, "symptom", ""), &f->mismatch.symptom);
     f->key = read_bits(fingerprint, "key");
     f->trigger = (mf_trigger){(uint32_t)mf_max(0, read_index(fingerprint, "traits")),
                               read_bits(fingerprint, "arguments")};

@@ -153,6 +153,7 @@ static bool investigate(check *k, rerun *r, const mf_verdict *hit) {
         return true;
     }
     fault.detail = describe_guard_fault(k, hit, &fault);
+    fault.symptom = fault.kind;
     fault.kind = MF_KIND_GUARD;
     report(k, r, fault);
     return true;
