@@ -9,7 +9,8 @@ enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, HIGH = VALUE, LOW };
 
 static mf_dtype dtype_of_result(mf_meta_call *call, mf_dtype otherwise) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    return mf_meta_dtype_or(call, DTYPE, self ? self->dtype : otherwise);
+    return call->out ? call->out->dtype
+                     : mf_meta_dtype_or(call, DTYPE, self ? self->dtype : otherwise);
 }
 
 static mf_status construct(mf_meta_call *call, mf_dtype otherwise) {
