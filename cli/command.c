@@ -1,8 +1,11 @@
 #include "cli/command.h"
 
 #include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "core/memory.h"
+#include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
 #include "harness/store/files.h"
 
@@ -87,17 +90,19 @@ mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns) {
 }
 
 bool mf_is_selected(const mf_words *patterns, const mf_op *op) {
-    for (int p = 0; p < patterns->count; p++) {
-        if (mf_op_matches(op, patterns->items[p]))
-            return true;
-    }
-    return patterns->count == 0;
+    return mf_patterns_select(patterns->items, patterns->count, op);
 }
 
 int mf_timeout_ms(const mf_options *options, bool generated) {
     if (options->timeout > 0)
         return (int)mf_max(1, mf_min((int64_t)(options->timeout * 1000), INT32_MAX / 100));
     return generated ? GENERATED_TIMEOUT_MS : OWN_TIMEOUT_MS;
+}
+
+uint64_t mf_seed(const mf_options *options) {
+    if (mf_option_given(options, "--seed"))
+        return options->seed;
+    return mf_hash_mix((uint64_t)time(NULL), (uint64_t)getpid()) % 1000000000;
 }
 
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text) {

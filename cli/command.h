@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 #include "core/case_text.h"
-#include "harness/backends/backend.h"
+#include "harness/store/baseline.h"
 
 typedef enum mf_exit {
     MF_EXIT_OK = 0,
@@ -17,6 +17,7 @@ typedef struct mf_invocation {
     mf_options options;
     mf_arena arena;
     mf_catalogue *catalogue;
+    mf_baseline baseline;
     mf_error error; // printed when a command returns MF_EXIT_USAGE or MF_EXIT_FAILED
     struct {
         mf_backend **items;
@@ -50,9 +51,15 @@ mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns);
 bool mf_is_selected(const mf_words *patterns, const mf_op *op);
 // --timeout, or its default: short for generated cases, long for a user's own.
 int mf_timeout_ms(const mf_options *options, bool generated);
+// --seed, or a fresh one.
+uint64_t mf_seed(const mf_options *options);
 // Writes to the file of -o, or to standard output.
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text);
 
+mf_exit mf_command_baseline(mf_invocation *cli);
+mf_exit mf_command_fuzz(mf_invocation *cli);
+mf_exit mf_command_repro(mf_invocation *cli);
+mf_exit mf_command_shrink(mf_invocation *cli);
 mf_exit mf_command_eval(mf_invocation *cli);
 mf_exit mf_command_generate(mf_invocation *cli);
 mf_exit mf_command_ops(mf_invocation *cli);

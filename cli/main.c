@@ -12,7 +12,20 @@ typedef struct {
     mf_exit (*run)(mf_invocation *cli);
 } command;
 
+enum {
+    JUDGING_FLAGS = MF_FLAGS_PAIR | MF_FLAGS_JUDGE | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON
+};
+
 static const command commands[] = {
+    {"fuzz", "", "Run a campaign: generate calls, compare the two sides, report minimal cases",
+     JUDGING_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_CAMPAIGN | MF_FLAGS_OUT, 0, 0,
+     mf_command_fuzz},
+    {"repro", "PATH...", "Replay case files, folders or FX graphs on both sides", JUDGING_FLAGS, 1,
+     INT_MAX, mf_command_repro},
+    {"shrink", "FILE", "Print the smallest case with the same finding",
+     JUDGING_FLAGS | MF_FLAGS_OUTPUT, 1, 1, mf_command_shrink},
+    {"baseline", "DIR...", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, INT_MAX,
+     mf_command_baseline},
     {"eval", "FILE", "Print what one backend answers",
      MF_FLAGS_EVAL | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON, 1, INT_MAX, mf_command_eval},
     {"ops", "[GLOB...]", "List the ops, with their schemas and what each side supports",
@@ -57,6 +70,7 @@ static mf_exit run_command(mf_invocation *cli, const command *c, int argc, char 
     cli->catalogue = mf_catalogue_new();
     mf_exit code = c->run(cli);
     mf_close_backends(cli);
+    mf_baseline_free(&cli->baseline);
     mf_catalogue_free(cli->catalogue);
     return code;
 }

@@ -125,7 +125,7 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
     case COUNT:
         return parse_count(value, member) ? NULL : "a whole number above 0";
     case SEED:
-        return parse_whole(value, member) ? NULL : "a whole number";
+        return parse_whole(value, member) ? NULL : "a whole number from 0 to 2^64 - 1";
     case DURATION:
         return parse_duration(value, member)
                    ? NULL

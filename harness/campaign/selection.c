@@ -26,7 +26,9 @@ static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
 // A missing fake kernel is worth a finding, except in the built-in sides, which model a stated list
 // of ops.
 static bool can_compare(const mf_pair *pair, const mf_op *op) {
-    return pair->real->supports(pair->real, op) &&
+    bool is_size_arithmetic =
+        strcmp(op->family, "operator") == 0; // parsed from graphs, and no kernel of anyone's
+    return !is_size_arithmetic && pair->real->supports(pair->real, op) &&
            (!pair->fake->is_builtin || pair->fake->supports(pair->fake, op));
 }
 
@@ -46,4 +48,18 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
             ops.items[ops.count++] = op;
     }
     return ops;
+}
+
+void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count) {
+    int kept = 0;
+    for (int i = 0; i < seeds->count; i++) {
+        const mf_case *c = seeds->items[i];
+        bool is_selected = pattern_count == 0;
+        for (int k = 0; !is_selected && k < c->call_count; k++)
+            is_selected =
+                c->calls[k].op && mf_patterns_select(patterns, pattern_count, c->calls[k].op);
+        if (is_selected)
+            seeds->items[kept++] = seeds->items[i];
+    }
+    seeds->count = kept;
 }

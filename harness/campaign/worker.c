@@ -25,9 +25,8 @@ static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_lis
 
 static bool examine_given(mf_worker *worker, const mf_task *task) {
     mf_finding_list findings = {0};
-    mf_verdict counts;
-    bool ok = mf_examine_case(&worker->pair, task->given, task->kind == MF_TASK_REPLAY, &counts,
-                              &findings, &worker->error);
+    bool ok = mf_examine_case(&worker->pair, task->given, task->kind == MF_TASK_REPLAY, &findings,
+                              &worker->error);
     send_findings(worker, task, &findings);
     return ok;
 }

@@ -132,7 +132,7 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
     return !s.broken;
 }
 
-bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal, mf_verdict *counts,
+bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal,
                      mf_finding_list *findings, mf_error *error) {
     mf_pair pair = *given;
     pair.samples_refusals = false;
@@ -156,10 +156,6 @@ bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal, mf
             *MF_PUSH(findings) = finding;
         }
     }
-    *counts = verdict;
-    counts->c = c;
-    counts->real = counts->fake = NULL;
-    counts->mismatches = NULL;
     mf_arena_free(&arena);
     return ok;
 }

@@ -21,6 +21,6 @@ bool mf_examine(const mf_pair *pair, const mf_suspect *suspect, mf_finding **fin
                 mf_error *error);
 
 // Judges a case and appends a finding for each of its mismatches, with the case as their source.
-// `counts` receives the verdict's numbers alone.
-bool mf_examine_case(const mf_pair *pair, const mf_case *c, bool is_minimal, mf_verdict *counts,
+//
+bool mf_examine_case(const mf_pair *pair, const mf_case *c, bool is_minimal,
                      mf_finding_list *findings, mf_error *error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/text_form/source.h"
 #include "harness/store/files.h"
 
 static const char header[] = "# metafuzz baseline: known findings. Comments above a case are kept "
@@ -95,7 +96,10 @@ bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, cons
                   mf_cases_parse(&baseline->arena, catalogue, mf_text_string(&text), text.length,
                                  &options, &cases, error);
     if (loaded) {
-        line_list lines = split_lines(&baseline->arena, mf_text_string(&text));
+        mf_text decoded = {0};
+        mf_source_decode(&decoded, mf_text_string(&text), text.length);
+        line_list lines = split_lines(&baseline->arena, mf_text_string(&decoded));
+        mf_text_free(&decoded);
         read_entries(baseline, &cases, &lines);
     }
     mf_text_free(&text);
@@ -158,10 +162,10 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
     return r;
 }
 
-void mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings) {
+int mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings) {
     mf_arena arena = {0};
     row *rows = MF_NEW_ARRAY(&arena, row, old->count + findings->count);
-    int count = 0;
+    int count = 0, written = 0;
     for (const mf_baseline_entry *e = old->items; count < old->count; e++, count++)
         rows[count] = e->id
                           ? (row){e->op, mf_kind_name(e->kind), e->id, count, e->comments, e->text}
@@ -172,8 +176,11 @@ void mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_l
     mf_text_printf(text, "%s%sformat 1\n", header, old->preamble ? old->preamble : "");
     for (int i = 0; i < count; i++) {
         bool is_repeat = i > 0 && *rows[i].id && compare_labels(&rows[i - 1], &rows[i]) == 0;
-        if (rows[i].text && !is_repeat)
+        if (rows[i].text && !is_repeat) {
             mf_text_printf(text, "\n%s%s", rows[i].comments, rows[i].text);
+            written++;
+        }
     }
     mf_arena_free(&arena);
+    return written;
 }

@@ -44,5 +44,5 @@ void mf_baseline_replayed(mf_baseline *baseline, int entry, mf_finding_list *fin
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they
-// are fixed.
-void mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings);
+// are fixed. Returns how many entries it has.
+int mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings);

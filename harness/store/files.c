@@ -65,9 +65,8 @@ static int replace(const char *path, const mf_text *contents) {
 }
 
 bool mf_write_file(const char *path, const mf_text *contents, mf_error *error) {
-    struct stat status;
     int cause;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (mf_file_exists(path) && !mf_is_regular_file(path)) {
         cause = write_all(path, contents); // a device or a pipe must not be replaced
     } else {
         char *linked = realpath(path, NULL); // nor must a symbolic link
@@ -80,6 +79,11 @@ bool mf_write_file(const char *path, const mf_text *contents, mf_error *error) {
 bool mf_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool mf_is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool mf_file_exists(const char *path) {

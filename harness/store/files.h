@@ -14,6 +14,7 @@ bool mf_write_file(const char *path, const mf_text *contents, mf_error *error);
 // Makes the folder and any missing parents.
 bool mf_make_folder(const char *path, mf_error *error);
 bool mf_is_folder(const char *path);
+bool mf_is_regular_file(const char *path);
 bool mf_file_exists(const char *path);
 const char *mf_join_path(mf_arena *arena, const char *folder, const char *name);
 

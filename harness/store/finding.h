@@ -18,6 +18,7 @@ typedef struct mf_origin {
     const char *const *imports;
     int import_count;
     bool symbolic, strict;
+    int timeout_ms;
 } mf_origin;
 
 typedef struct mf_finding {

@@ -109,11 +109,12 @@ json_t *mf_origin_to_json(const mf_origin *origin) {
     json_t *imports = json_array();
     for (int i = 0; i < origin->import_count; i++)
         json_array_append_new(imports, mf_json_string(origin->imports[i]));
-    return json_pack("{so so so so so so sb sb}", "fake", mf_json_string(origin->fake),
+    return json_pack("{so so so so so so sb sb si}", "fake", mf_json_string(origin->fake),
                      "fake_version", mf_json_string(origin->fake_version), "real",
                      mf_json_string(origin->real), "real_version",
                      mf_json_string(origin->real_version), "python", mf_json_string(origin->python),
-                     "imports", imports, "symbolic", origin->symbolic, "strict", origin->strict);
+                     "imports", imports, "symbolic", origin->symbolic, "strict", origin->strict,
+                     "timeout_ms", origin->timeout_ms);
 }
 
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error) {
@@ -126,6 +127,7 @@ bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_
         .real_version = copy_text(arena, object, "real_version", ""),
         .python = copy_text(arena, object, "python", NULL),
         .imports = names,
+        .timeout_ms = (int)mf_max(0, read_index(object, "timeout_ms")),
         .symbolic = json_is_true(json_object_get(object, "symbolic")),
         .strict = json_is_true(json_object_get(object, "strict")),
     };
