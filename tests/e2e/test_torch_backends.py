@@ -1,0 +1,180 @@
+"""The PyTorch backends: what they answer, and how they bear crashes, hangs and signals."""
+
+import os
+import signal
+import sys
+import time
+import venv
+from pathlib import Path
+
+import pytest
+
+FAULTY = Path(__file__).with_name("faulty_ops.py")
+
+
+@pytest.fixture
+def evaluate(metafuzz, tmp_path, torch_python):
+    """Answers by case name. Each case is given without its `case` line."""
+
+    def run(backend, cases, *flags, python=torch_python):
+        file = tmp_path / "cases.case"
+        file.write_text("".join(f"case {name}\n{text}\n" for name, text in cases.items()))
+        result = metafuzz("eval", "--backend", backend, "--python", python, "--json", *flags, file)
+        assert result.stderr == ""
+        return {answer.pop("case"): answer for answer in result.json_lines()}
+
+    return run
+
+
+def faulty(*ops):
+    return "x: f32[2]\n" + "".join(f"y{i} = faulty.{op}.default(x)\n" for i, op in enumerate(ops))
+
+
+def test_eager_builds_inputs_as_the_reference_does(evaluate, each_torch_python):
+    cases = {
+        "unstated": "x: bf16[2, 3][1, 4]+2\ny = aten.alias.default(x)",
+        "overlap": "x: i8[2, 2][0, 1] = [1, 2, 3, -4]\ny = aten.clone.default(x)",
+        "shared": "x: f32[4]\nv: i32[2][2]+1 @x = [0, 0]\ny = aten.neg.default(x)",
+        "conjugate": "x: c64[2] = [(1+2j), -3j]\ny = aten.mul.Scalar(x, (0.5+1j))",
+        "lists": "x: f64[4]\ns = aten.split.Tensor(x, 3)\ny = aten.cat.default(s)",
+        "resized": "x: f32[2, 2][1, 2]\no: f32[0]\ny = aten.add.out(x, x, alpha=-inf, out=o)",
+        "input": "x: u8[7]",
+    }
+    answers = evaluate("torch-eager", cases, "--values", python=each_torch_python)
+    assert answers == evaluate("reference", cases, "--values")
+    assert answers["shared"]["outputs"][0]["values"] == [-1, 0, -3, 0]
+
+
+def test_eager_says_why_it_refuses(evaluate):
+    answers = evaluate(
+        "torch-eager",
+        {
+            "sizes": "a: f32[2]\nb: f32[3]\ny = aten.add.Tensor(a, b)",
+            "contents": "x: f32[2]\ni: i64[1] = [5]\ny = aten.index_select.default(x, 0, i)",
+            "huge": "x: f32[1000000, 1000000]\ny = aten.t.default(x)",
+            "greedy": faulty("hoards"),
+            "assertion": faulty("accepts"),
+            "cuda-only": "x: f32[2]\ny = aten._fused_dropout.default(x, 0.5)",
+            "text": "x: f32[2]\ny = aten.gelu.default(x, approximate='\"); exit(\\'é\\n')",
+        },
+        "--import",
+        FAULTY,
+    )
+    assert {name for name, answer in answers.items() if answer.get("data")} == {"contents"}
+    assert answers.pop("cuda-only")["status"] == "unsupported"
+    assert {answer["status"] for answer in answers.values()} == {"error"}
+    assert "too large" in answers["huge"]["message"]
+    assert "allocate" in answers["greedy"]["message"]
+    assert answers["assertion"]["message"] == "AssertionError: assert x.dim() == 7"
+    assert "approximate" in answers["text"]["message"]
+
+
+def test_fake_states_ranges_and_what_it_cannot_know(evaluate, each_torch_python):
+    nonzero = "x: f32[3, 4]\nn = aten.nonzero.default(x)\n"
+    answers = evaluate(
+        "torch-fake",
+        {
+            "first": nonzero,
+            "again": nonzero,
+            "undecidable": nonzero + "y = aten.unbind.int(n)",
+            "huge": "x: f32[1000000, 1000000]\ny = aten.t.default(x)",
+            "no-kernel": faulty("no_fake"),
+        },
+        "--import",
+        FAULTY,
+        python=each_torch_python,
+    )
+    assert answers["first"]["outputs"][0]["sizes"] == ["u0", 2]
+    assert answers["first"]["symbols"] == {"u0": [0, 12]}
+    assert answers["again"] == answers["first"]
+    assert answers["undecidable"]["status"] == "data-dependent"
+    assert answers["huge"]["outputs"][0]["strides"] == [1, 1000000]
+    assert answers["no-kernel"]["status"] == "unsupported"
+
+
+def test_meta_stands_in_for_the_cpu_without_allocating(evaluate):
+    answers = evaluate("torch-meta", {"factory": "y = aten.ones.default([1000000, 1000000])"})
+    assert answers["factory"]["outputs"] == [
+        {"dtype": "f32", "sizes": [10**6] * 2, "strides": [10**6, 1], "offset": 0, "alias": None}
+    ]
+
+
+def test_only_the_guilty_call_is_blamed(evaluate, tmp_path):
+    cases = {
+        "crash": faulty("babbles", "aborts", "babbles"),
+        "noisy": faulty("babbles"),
+        "damages": faulty("damages"),
+        "victim": faulty("dies_if_damaged"),
+        "busy": faulty("spins"),
+        "asleep": faulty("sleeps"),
+        "child-killed": "x: f32[2]\ny = faulty.kills.default(x, 'child')",
+        "parent-killed": "x: f32[2]\ny = faulty.kills.default(x, 'parent')",
+        "last": faulty("babbles"),
+    }
+    answers = evaluate("torch-eager", cases, "--import", FAULTY, "--timeout", "0.05")
+    statuses = {name: answer["status"] for name, answer in answers.items()}
+    failures = {"crash": "crash", "busy": "hang", "asleep": "hang"}
+    assert statuses == dict.fromkeys(cases, "ok") | failures
+    assert answers["crash"]["line"] == 4
+    assert "signal 6" in answers["crash"]["message"]
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {"cases.case", "killed-child", "killed-parent"}
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def wait_until(condition):
+    for _ in range(2400):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+@pytest.mark.parametrize(
+    ("command", "signum"),
+    [
+        (["fuzz", "--torch", "--ops", "faulty.announces", "--time", "1h"], signal.SIGINT),
+        (["eval", "--backend", "torch-eager", "--timeout", "1h", "spin.case"], signal.SIGKILL),
+    ],
+    ids=["ctrl-c", "kill"],
+)
+def test_no_process_outlives_metafuzz(metafuzz, tmp_path, torch_python, command, signum):
+    (tmp_path / "spin.case").write_text(faulty("announces"))
+    process = metafuzz.start(*command, "--python", torch_python, "--import", FAULTY)
+    try:
+        wait_until((tmp_path / "pids").exists)
+        os.killpg(process.pid, signum)
+        process.communicate(timeout=120)
+    finally:
+        process.kill()
+    pids = (tmp_path / "pids").read_text().split()
+    wait_until(lambda: not any(map(is_running, pids)))
+
+
+def test_without_pytorch_it_says_how_to_get_it(metafuzz, tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    active = {"METAFUZZ_PYTHON": "", "VIRTUAL_ENV": tmp_path / "bare", "PYTHONPATH": ""}
+    result = metafuzz("fuzz", "--torch", code=3, env=active)
+    assert f"PyTorch is not installed for {tmp_path}/bare/bin/python" in result.stderr
+    assert "scripts/fuzz --torch" in result.stderr
+
+    result = metafuzz("ops", "--torch", code=3, env={**active, "METAFUZZ_PYTHON": "/no/python"})
+    assert "Cannot run /no/python" in result.stderr
+    result = metafuzz(
+        "ops", "--torch", "--python", "/no/other", code=3, env={"METAFUZZ_PYTHON": sys.executable}
+    )
+    assert "Cannot run /no/other" in result.stderr
+
+
+def test_a_failed_import_shows_its_cause(metafuzz, tmp_path, torch_python):
+    (tmp_path / "broken.py").write_text("print('loading')\nraise ValueError('no such luck')\n")
+    result = metafuzz("ops", "--torch", "--python", torch_python, "--import", "broken", code=3)
+    assert "--import broken failed" in result.stderr
+    assert 'broken.py", line 2' in result.stderr
+    assert "ValueError: no such luck" in result.stderr
