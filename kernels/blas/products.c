@@ -1,6 +1,8 @@
 // Products of vectors and matrices. A new result is contiguous, but for the outer products.
 #include "kernels/kernel.h"
 
+enum { SMALL_PRODUCT = 400 }; // multiplications
+
 static mf_size last_size(const mf_fake_tensor *tensor) {
     return tensor->sizes[tensor->rank - 1];
 }
@@ -41,6 +43,14 @@ static mf_status return_product(mf_meta_call *call, mf_dtype dtype, mf_meta_shap
     return mf_meta_return_or_fill_out(call, mf_meta_new(call, dtype, shape));
 }
 
+// A matrix that BLAS cannot write to is computed apart, and copied in.
+static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a) {
+    if (!call->out || !mf_meta_overlaps_itself(call->out) ||
+        mf_decide(mf_eq(last_size(a), mf_int(0))))
+        return MF_OK;
+    return mf_meta_check_no_self_overlap(call, call->out);
+}
+
 static mf_status dot(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
     mf_meta_shape shape;
@@ -63,7 +73,8 @@ static mf_status mm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
-    return return_product(call, a->dtype, shape);
+    MF_TRY(return_product(call, a->dtype, shape));
+    return check_gemm_out(call, a);
 }
 
 static mf_status bmm(mf_meta_call *call) {
@@ -71,7 +82,16 @@ static mf_status bmm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 3, b, 3, &shape));
     MF_TRY(check_batched_factors(call, a, b));
-    return return_product(call, b->dtype, shape);
+    MF_TRY(return_product(call, b->dtype, shape));
+    if (!call->out || !mf_meta_overlaps_itself(call->out))
+        return MF_OK;
+    // Small matrices are multiplied by a plain loop, and others one at a time.
+    mf_size per_matrix = mf_size_mul(mf_meta_product(a->sizes + 1, 2), last_size(b));
+    if (mf_decide(mf_lt(per_matrix, mf_int(SMALL_PRODUCT))))
+        return MF_OK;
+    mf_fake_tensor *matrix = mf_meta_alias(call, call->out);
+    mf_meta_remove_dim(matrix, 0);
+    return mf_meta_check_no_self_overlap(call, matrix);
 }
 
 // The arguments of `beta*self + alpha*(a @ b)`.
@@ -112,7 +132,13 @@ static mf_status addmv(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 1, &shape));
     MF_TRY(check_factors(call, a, b));
-    return add_product(call, shape);
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    if (mf_meta_has_shape(self, shape.sizes, 1) || mf_meta_number_is(&call->args[BETA], 0) ||
+        mf_decide(mf_ne(mf_meta_numel(a), mf_int(0))))
+        return add_product(call, shape);
+    // With an empty matrix, eager gives `beta*self` without broadcasting it.
+    MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
+    return add_product(call, mf_meta_shape_of(self));
 }
 
 static mf_status addmm(mf_meta_call *call) {
@@ -120,7 +146,8 @@ static mf_status addmm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
-    return add_product(call, shape);
+    MF_TRY(add_product(call, shape));
+    return check_gemm_out(call, a);
 }
 
 static mf_status baddbmm(mf_meta_call *call) {
@@ -240,7 +267,7 @@ static bool fuses_bias(const mf_fake_tensor *input, const mf_fake_tensor *bias) 
     for (int d = 0; d < bias->rank; d++)
         long_dims += !mf_meta_is_one(bias->sizes[d]);
     bool is_row = (bias->rank == 1 || long_dims == 1) && mf_meta_is_contiguous(bias);
-    return (input->rank == 3 || is_row) && mf_meta_is_contiguous(input);
+    return is_row && mf_meta_is_contiguous(input);
 }
 
 static mf_status linear(mf_meta_call *call) {

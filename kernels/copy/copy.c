@@ -19,10 +19,8 @@ static mf_status contiguous(mf_meta_call *call) {
 
 static mf_status to_copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
-    if (mf_meta_flag(call, 3) && mf_meta_flag(call, 4))
-        return mf_meta_invalid(call, "pinned memory needs an accelerator");
-    return mf_meta_return_like(call, mf_meta_dtype_or(call, 1, self->dtype), self,
-                               mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));
+    mf_dtype dtype = call->out ? call->out->dtype : mf_meta_dtype_or(call, 1, self->dtype);
+    return mf_meta_return_like(call, dtype, self, mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));
 }
 
 // Gives `self` back if there is nothing to change.
@@ -49,6 +47,9 @@ static mf_status convert_element_type(mf_meta_call *call) {
 static mf_status copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
     mf_fake_tensor *result = call->in_place ? call->out : mf_meta_clone_storage(call, self);
+    if (!call->in_place && self->storage && mf_meta_is_empty(self) &&
+        mf_meta_is_zero(self->storage->nbytes))
+        result->offset = mf_int(0);
     MF_TRY(mf_meta_check_copy(call, result, mf_meta_operand(&call->args[1])));
     return mf_meta_return(call, result);
 }
@@ -167,7 +168,7 @@ enum { ANY_SOURCE = MF_META_TAKES_NUMBERS | MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_copy_ops[] = {
     {"_reshape_copy", "self size", reshape_copy},
-    {"_to_copy", "self dtype memory_format pin_memory non_blocking", to_copy, .flags = ANY_SOURCE},
+    {"_to_copy", "self dtype memory_format pin_memory", to_copy, .flags = ANY_SOURCE},
     {"clone", "self memory_format", clone_tensor},
     {"constant_pad_nd", "self pad value", constant_pad_nd},
     {"contiguous", "self memory_format", contiguous},
@@ -175,7 +176,7 @@ const mf_meta_op mf_meta_copy_ops[] = {
     {"expand_copy", "self size implicit", expand_copy},
     {"fill", "self value", fill, .flags = MF_META_DEVICE_OF_SELF},
     {"flip", "self dims", flip, MF_META_COMMON},
-    {"prims.convert_element_type", "a dtype", convert_element_type, .flags = ANY_SOURCE},
+    {"convert_element_type", "a dtype", convert_element_type, .flags = ANY_SOURCE},
     {"repeat", "self repeats", repeat},
     {"resize", "self size memory_format", resize},
     {"resize_as", "self the_template memory_format", resize_as, .flags = MF_META_DEVICE_OF_SELF},

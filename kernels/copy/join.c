@@ -132,9 +132,10 @@ static mf_status roll_along(mf_meta_call *call, mf_fake_tensor **tensor, mf_size
 static mf_status roll(mf_meta_call *call) {
     mf_fake_tensor *result = mf_meta_tensor(call, 0);
     const mf_value *shifts = &call->args[1], *dims = &call->args[2];
-    if (shifts->count == 1 && dims->count == 0)
+    bool flattens = shifts->count == 1 && dims->count == 0;
+    if (flattens && (result->rank != 1 || !mf_meta_is_empty(result)))
         return mf_meta_return(call, mf_meta_new(call, result->dtype, mf_meta_shape_of(result)));
-    if (shifts->count == 0 || shifts->count != dims->count)
+    if (!flattens && (shifts->count == 0 || shifts->count != dims->count))
         return mf_meta_invalid(call, "there are %d shifts for %d dims", shifts->count, dims->count);
     if (mf_meta_is_empty(result))
         return mf_meta_return(call, mf_meta_new_like(call, result->dtype, result));

@@ -291,8 +291,7 @@ static mf_status power_of_number(mf_meta_call *call, plan *p) {
     mf_fake_tensor *out = call->out;
     if (!out)
         out = mf_meta_new(call, p->map.result, mf_meta_shape_of(exponent));
-    else if (!mf_meta_can_cast(p->map.result, out->dtype))
-        return mf_meta_expect_dtype(call, "out", out, p->map.result);
+
     mf_meta_resize(out, exponent->sizes, exponent->rank);
     if (call->args[0].kind != MF_VALUE_BOOL && mf_meta_number_is(&call->args[0], 1))
         return mf_meta_return(call, out);

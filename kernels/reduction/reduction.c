@@ -56,7 +56,11 @@ static mf_status sum(mf_meta_call *call) {
 }
 
 static mf_status mean(mf_meta_call *call) {
-    mf_dtype source = mf_meta_dtype_or(call, DTYPE, mf_meta_tensor(call, SELF)->dtype);
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    bool takes_dims = mf_meta_given(call, KEEPDIM); // only that overload drops imaginary parts
+    if (call->out && !takes_dims && !mf_meta_can_cast(self->dtype, call->out->dtype))
+        return mf_meta_expect_dtype(call, "out", call->out, self->dtype);
+    mf_dtype source = mf_meta_dtype_or(call, DTYPE, self->dtype);
     if (mf_meta_is_integral(source))
         return mf_meta_check_dtype(call, source);
     mf_dtype dtype = accumulator(call, DTYPE);
