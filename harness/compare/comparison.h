@@ -81,6 +81,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
 // taint.c: storage whose contents are uninitialised, random or written through overlap.
 // Marks what this call wrote, from the real side's answer.
 void mf_spread_taint(mf_comparison *cmp);
+void mf_taint(mf_comparison *cmp, const mf_observed *tensor);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
 

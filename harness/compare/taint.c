@@ -28,7 +28,7 @@ bool mf_reads_taint(const mf_comparison *cmp) {
     return false;
 }
 
-static void taint(mf_comparison *cmp, const mf_observed *tensor) {
+void mf_taint(mf_comparison *cmp, const mf_observed *tensor) {
     if (tensor->storage >= cmp->tainted.count) {
         int count = 2 * tensor->storage + 16;
         bool *items = MF_NEW_ARRAY(cmp->arena, bool, count);
@@ -84,10 +84,10 @@ void mf_spread_taint(mf_comparison *cmp) {
             op->schema.arguments[operand->argument].is_written && !(op->tags & MF_TAG_INPLACE_VIEW);
         if (operand->after &&
             (arbitrary || (writes_contents && is_written_through_overlap(step, operand))))
-            taint(cmp, operand->after);
+            mf_taint(cmp, operand->after);
     }
     for (int i = 0; arbitrary && i < step->output_count; i++) {
         if (step->outputs[i].kind == MF_OBSERVED_TENSOR && is_fresh(step, &step->outputs[i]))
-            taint(cmp, &step->outputs[i]);
+            mf_taint(cmp, &step->outputs[i]);
     }
 }

@@ -1,4 +1,4 @@
-// Compares the contents that two real backends computed, within each dtype's tolerance.
+// Compares the contents that two real backends computed. docs/values.md explains the tolerances.
 #include <math.h>
 
 #include "core/case_text.h"
@@ -9,17 +9,38 @@
 static const double tolerances[MF_DTYPE_COUNT] = {
     [MF_F16] = 1e-2, [MF_BF16] = 5e-2, [MF_F32] = 1e-4, [MF_F64] = 1e-7};
 
-static bool parts_close(double a, double b, double allowed) {
-    return a == b || (isnan(a) && isnan(b)) ||
-           (isfinite(a) && isfinite(b) && fabs(a - b) <= allowed);
+static double tolerance_of(mf_dtype dtype) {
+    return tolerances[mf_dtypes[dtype].component];
 }
 
-static bool is_close(mf_dtype dtype, mf_scalar a, mf_scalar b) {
+// A result is only as precise as the coarsest dtype that went into it. Where no operand is
+// floating, PyTorch computes in f32.
+static double tolerance_of_call(const mf_comparison *cmp, mf_dtype result) {
+    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
+    double coarsest = 0;
+    for (int k = 0; k < step->operand_count; k++) {
+        const mf_operand *operand = &step->operands[k];
+        if (!cmp->c->calls[cmp->call].op->schema.arguments[operand->argument].is_out)
+            coarsest = fmax(coarsest, tolerance_of(operand->before->dtype));
+    }
+    if (coarsest == 0 && step->operand_count > 0)
+        coarsest = tolerances[MF_F32];
+    return fmax(coarsest, tolerance_of(result));
+}
+
+static bool is_finite(mf_scalar x) {
+    return isfinite(x.real) && isfinite(x.imaginary);
+}
+
+static bool is_close(mf_scalar a, mf_scalar b, double tolerance) {
     if (a.category <= MF_INTEGER)
         return a.integer == b.integer;
+    // Which parts of a complex result overflow, and into what, depends on the formula.
+    if (!is_finite(a) || !is_finite(b))
+        return a.category == MF_COMPLEX ? is_finite(a) == is_finite(b)
+                                        : a.real == b.real || (isnan(a.real) && isnan(b.real));
     double scale = fmax(1, fmax(hypot(a.real, a.imaginary), hypot(b.real, b.imaginary)));
-    double allowed = tolerances[mf_dtypes[dtype].component] * scale;
-    return parts_close(a.real, b.real, allowed) && parts_close(a.imaginary, b.imaginary, allowed);
+    return hypot(a.real - b.real, a.imaginary - b.imaginary) <= tolerance * scale;
 }
 
 static void report_value(mf_comparison *cmp, mf_place place, int64_t element, mf_scalar fake,
@@ -33,24 +54,33 @@ static void report_value(mf_comparison *cmp, mf_place place, int64_t element, mf
     mf_text_free(&values);
 }
 
+static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_value *fake,
+                            const mf_value *real) {
+    mf_scalar a = mf_value_to_scalar(fake), b = mf_value_to_scalar(real);
+    if (!is_close(a, b, tolerance_of_call(cmp, MF_F64)))
+        report_value(cmp, place, 0, a, b);
+    cmp->is_last |= !mf_value_equal(fake, real);
+}
+
 void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                        const mf_observed *real) {
     if (real->kind == MF_OBSERVED_SCALAR) {
-        mf_scalar a = mf_value_to_scalar(&fake->scalar), b = mf_value_to_scalar(&real->scalar);
-        const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-        if (!is_close(step->operand_count > 0 ? step->operands[0].before->dtype : MF_F64, a, b))
-            report_value(cmp, place, 0, a, b);
+        compare_numbers(cmp, place, &fake->scalar, &real->scalar);
         return;
     }
-    if (!fake->elements || !real->elements || mf_is_tainted(cmp, real))
-        return;
     int64_t numel = mf_observed_numel(real), size = mf_dtypes[real->dtype].size;
+    if (!fake->elements || !real->elements || mf_is_tainted(cmp, real) ||
+        memcmp(fake->elements, real->elements, (size_t)(numel * size)) == 0)
+        return;
+    double tolerance = tolerance_of_call(cmp, real->dtype);
     for (int64_t i = 0; i < numel; i++) {
         mf_scalar a = mf_load(real->dtype, (const char *)fake->elements + i * size);
         mf_scalar b = mf_load(real->dtype, (const char *)real->elements + i * size);
-        if (!is_close(real->dtype, a, b)) {
+        if (!is_close(a, b, tolerance)) {
             report_value(cmp, place, i, a, b);
             return;
         }
     }
+    // Later calls would get different inputs, and `floor` or `eq` makes much of a last bit.
+    mf_taint(cmp, real);
 }
