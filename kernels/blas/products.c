@@ -133,8 +133,8 @@ static mf_status addmv(mf_meta_call *call) {
     MF_TRY(product_shape(call, a, 2, b, 1, &shape));
     MF_TRY(check_factors(call, a, b));
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    if (mf_meta_has_shape(self, shape.sizes, 1) || mf_meta_number_is(&call->args[BETA], 0) ||
-        mf_decide(mf_ne(mf_meta_numel(a), mf_int(0))))
+    if (call->out == self || mf_meta_has_shape(self, shape.sizes, 1) ||
+        mf_meta_number_is(&call->args[BETA], 0) || mf_decide(mf_ne(mf_meta_numel(a), mf_int(0))))
         return add_product(call, shape);
     // With an empty matrix, eager gives `beta*self` without broadcasting it.
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
@@ -163,8 +163,15 @@ static mf_status addbmm(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 3, b, 3, &shape));
-    MF_TRY(check_factors(call, a, b));
-    return add_product(call, (mf_meta_shape){2, {shape.sizes[1], shape.sizes[2]}});
+    mf_meta_shape matrix = {2, {shape.sizes[1], shape.sizes[2]}};
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    if (!mf_decide_or(mf_eq(shape.sizes[0], mf_int(0)), false)) {
+        MF_TRY(check_factors(call, a, b));
+        return add_product(call, matrix);
+    }
+    MF_TRY(mf_meta_expect_expandable(call, "self", self, matrix));
+    MF_TRY(check_scales(call, self->dtype, mf_int(0), mf_int(1)));
+    return return_product(call, self->dtype, matrix);
 }
 
 // `vector.reshape(n, 1)`.

@@ -45,12 +45,29 @@ static mf_status scalar_tensor(mf_meta_call *call) {
     return filled(call, MF_F32);
 }
 
+// A negative stride that addresses nothing is taken, and made contiguous with the next dim.
+static mf_status replace_negative_stride(mf_meta_call *call, const mf_meta_shape *shape,
+                                         mf_size *strides, int dim) {
+    if (mf_decide(mf_ne(shape->sizes[dim], mf_int(1))) &&
+        mf_decide(mf_ne(mf_meta_product(shape->sizes, shape->rank), mf_int(0))))
+        return mf_meta_invalid(call, "stride %s at dim %d is negative",
+                               mf_meta_size_text(call, strides[dim]), dim);
+    strides[dim] =
+        dim + 1 == shape->rank
+            ? mf_int(1)
+            : mf_size_mul(mf_size_max(shape->sizes[dim + 1], mf_int(1)), strides[dim + 1]);
+    return MF_OK;
+}
+
 static mf_status empty_strided(mf_meta_call *call) {
     mf_meta_shape shape, strides;
     MF_TRY(mf_meta_read_shape(call, &call->args[SIZE], &shape));
-    MF_TRY(mf_meta_read_shape(call, &call->args[STRIDE], &strides));
+    MF_TRY(mf_meta_read_list(call, &call->args[STRIDE], &strides));
     if (shape.rank != strides.rank)
         return mf_meta_invalid(call, "%d sizes have %d strides", shape.rank, strides.rank);
+    for (int d = shape.rank - 1; d >= 0; d--)
+        if (mf_decide(mf_lt(strides.sizes[d], mf_int(0))))
+            MF_TRY(replace_negative_stride(call, &shape, strides.sizes, d));
     mf_dtype dtype = dtype_of_result(call, MF_F32);
     return mf_meta_return(call, mf_meta_new_strided(call, dtype, shape, strides.sizes));
 }
@@ -157,6 +174,8 @@ static mf_status arange(mf_meta_call *call) {
     }
     mf_dtype dtype = mf_meta_dtype_or(call, ARANGE_DTYPE, integral ? MF_I64 : MF_F32);
     MF_TRY(mf_meta_check_dtype(call, dtype));
+    for (int i = START; i <= STEP && mf_meta_is_integral(dtype); i++)
+        MF_TRY(mf_meta_check_fits(call, "a bound or step", &call->args[i], MF_I64));
     mf_size count = mf_int(0);
     MF_TRY(integral ? count_integer_steps(call, &count) : count_real_steps(call, &count));
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));

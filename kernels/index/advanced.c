@@ -46,7 +46,7 @@ static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
 static mf_status select_by(mf_meta_call *call, const mf_fake_tensor *self, const mf_value *indices,
                            selection *s) {
     MF_TRY(assign_dims(call, self, indices, s));
-    int first = -1, last = -1, count = 0;
+    int first = 0, last = -1, count = 0;
     s->block.rank = 0;
     for (int d = 0; d < self->rank; d++) {
         if (!s->by_dim[d])
@@ -55,7 +55,7 @@ static mf_status select_by(mf_meta_call *call, const mf_fake_tensor *self, const
         first = count++ ? first : d;
         last = d;
     }
-    if (!count)
+    if (!count && !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
         return mf_meta_invalid(call, "no dim is indexed");
     mf_size picked = mf_meta_product(s->block.sizes, s->block.rank);
     for (int d = first; d <= last; d++)
@@ -102,6 +102,7 @@ static const mf_fake_tensor *placed_index(mf_meta_call *call, const mf_fake_tens
 // The result is laid out as an elementwise op on `self` and the indices would be.
 static mf_status index_tensor(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *operands[MF_META_MAX_OPERANDS];
+    MF_TRY(mf_meta_expect_at_least(call, "the number of indices", mf_int(call->args[1].count), 1));
     selection s;
     MF_TRY(select_by(call, self, &call->args[1], &s));
     mf_meta_elementwise map = {operands, 1, .result = self->dtype, .unconverted = true};

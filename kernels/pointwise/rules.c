@@ -82,6 +82,14 @@ mf_status mf_meta_same_dtype(mf_meta_call *call) {
     return map_self(call, dtype, MF_META_NO_CAST);
 }
 
+// Integers are whole already, so they are copied.
+mf_status mf_meta_rounding(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_same_dtype(call));
+    return call->out && mf_meta_is_integral(self->dtype) ? mf_meta_check_copy(call, call->out, self)
+                                                         : MF_OK;
+}
+
 mf_status mf_meta_predicate(mf_meta_call *call) {
     return map_self(call, MF_B8, MF_META_NO_CAST);
 }
@@ -93,6 +101,8 @@ mf_status mf_meta_logical_not(mf_meta_call *call) {
 }
 
 mf_status mf_meta_logit(mf_meta_call *call) {
+    MF_TRY(check_parameters(call, 1,
+                            mf_meta_op_math(mf_meta_to_inexact(mf_meta_tensor(call, 0)->dtype))));
     return int_to_float(call, 1);
 }
 
@@ -225,6 +235,7 @@ mf_status mf_meta_threshold(mf_meta_call *call) {
     plan p;
     MF_TRY(promote(call, 1, &p));
     MF_TRY(check_parameters(call, 1, mf_meta_op_math(p.map.compute)));
+    MF_TRY(check_parameters(call, 2, p.map.compute));
     p.map.may_overlap = true;
     return finish(call, &p);
 }
@@ -240,25 +251,29 @@ static bool is_nan(const mf_value *number) {
     return number->kind == MF_VALUE_FLOAT && !number->unknown && isnan(number->real);
 }
 
-// Numbers as bounds promote `self`, but are no operands.
-static mf_status clamp_to_numbers(mf_meta_call *call, plan *p) {
-    p->map.casting = MF_META_NO_CAST;
+// Numbers as bounds promote an integral `self`, but are no operands.
+static mf_status clamp_to_numbers(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, mf_meta_is_integral(mf_meta_tensor(call, 0)->dtype) ? call->arg_count : 1,
+                   &p));
+    MF_TRY(mf_meta_check_dtype(call, p.map.compute));
+    p.map.casting = MF_META_NO_CAST;
     if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {
-        if (p->map.compute == MF_B8)
+        if (p.map.compute == MF_B8)
             return mf_meta_invalid(call, "bools cannot be clamped to numbers");
-        MF_TRY(check_parameters(call, 1, p->map.compute));
+        MF_TRY(check_parameters(call, 1, p.map.compute));
     }
-    return map_converted_self(call, p);
+    return map_converted_self(call, &p);
 }
 
 mf_status mf_meta_clamp(mf_meta_call *call) {
     plan p;
-    MF_TRY(promote(call, call->arg_count, &p));
+    take_operands(call, call->arg_count, &p);
     if (p.map.count == 1)
         return mf_meta_invalid(call, "min and max cannot both be None");
-    MF_TRY(mf_meta_check_dtype(call, p.map.compute));
     if (!p.operands[1]->storage)
-        return clamp_to_numbers(call, &p);
+        return clamp_to_numbers(call);
+    MF_TRY(promote(call, call->arg_count, &p));
     if (p.map.count == 3 && p.map.compute == MF_B8)
         return mf_meta_invalid(call, "bools cannot be clamped on both sides");
     return finish(call, &p);

@@ -49,6 +49,8 @@ static mf_status uniform(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
     double largest = mf_dtypes[dtype].largest;
     MF_TRY(draw_into_self(call, true));
+    if (mf_meta_is_complex(dtype) && mf_meta_is_empty(mf_meta_tensor(call, 0)))
+        return MF_OK;
     if (!(fabs(from) <= largest && fabs(to) <= largest && from <= to && to - from <= largest))
         return mf_meta_invalid(call, "[%g, %g) is no range of %s", from, to, mf_dtypes[dtype].name);
     return MF_OK;
@@ -72,6 +74,7 @@ static mf_status normal(mf_meta_call *call) {
     const mf_fake_tensor *mean = mf_meta_tensor(call, 0), *std = mf_meta_tensor(call, 1);
     mf_dtype dtype = (mean ? mean : std)->dtype;
     MF_TRY(check_deviation(call, &call->args[1]));
+    MF_TRY(mf_meta_check_fill(call, &call->args[0], dtype, mf_int(1)));
     mf_meta_shape shape = mf_meta_shape_of(mean ? mean : std);
     if (mean && std) {
         MF_TRY(mf_meta_broadcast(call, &shape, std->sizes, std->rank));
