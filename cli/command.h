@@ -62,4 +62,5 @@ mf_exit mf_command_repro(mf_invocation *cli);
 mf_exit mf_command_shrink(mf_invocation *cli);
 mf_exit mf_command_eval(mf_invocation *cli);
 mf_exit mf_command_generate(mf_invocation *cli);
+mf_exit mf_command_promote(mf_invocation *cli);
 mf_exit mf_command_ops(mf_invocation *cli);

@@ -1,0 +1,40 @@
+// `metafuzz promote`: prints cases with every implicit cast made explicit.
+#include "harness/promote/promote.h"
+#include "cli/command.h"
+
+static void warn_of_refusal(const mf_backend *backend, const mf_case *c, const mf_answer *answer) {
+    if (mf_answer_is_ok(answer, c))
+        return;
+    const mf_step *step = &answer->steps[answer->step_count - 1];
+    fprintf(stderr, "metafuzz: %s:%d: left as it is from here on, since %s answers %s: %s\n",
+            c->file, c->calls[answer->step_count - 1].line, backend->name,
+            mf_status_name(step->status), step->message ? step->message : "no reason given");
+}
+
+mf_exit mf_command_promote(mf_invocation *cli) {
+    const mf_options *options = &cli->options;
+    mf_backend *backend;
+    mf_case_list cases = {0};
+    MF_OR_EXIT(mf_open_backend(cli, options->backend ? options->backend : "meta", &backend));
+    MF_OR_EXIT(mf_read_cases(cli, &options->paths, &cases));
+    backend = mf_guarded(cli, backend);
+    const mf_promoter *promoter = mf_promoter_new(&cli->arena, cli->catalogue);
+    mf_run_options run = {.timeout_ms = mf_timeout_ms(options, false)};
+    mf_text text = {0};
+    mf_exit code = MF_EXIT_OK;
+    for (int i = 0; i < cases.count; i++) {
+        const mf_case *c = cases.items[i];
+        mf_answer answer;
+        if (!backend->run(backend, &c, 1, &run, &answer, &cli->error)) {
+            code = MF_EXIT_FAILED;
+            break;
+        }
+        warn_of_refusal(backend, c, &answer);
+        mf_text_add(&text, i > 0 ? "\n" : "");
+        mf_case_print(&text, mf_promote(promoter, &cli->arena, c, &answer).c);
+    }
+    if (code == MF_EXIT_OK)
+        code = mf_write_output(cli, &text);
+    mf_text_free(&text);
+    return code;
+}
