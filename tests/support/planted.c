@@ -1,0 +1,162 @@
+#include "tests/support/planted.h"
+
+#include <signal.h>
+
+// Each fault fires only when the first operand is on an edge.
+typedef bool edge(const mf_fake_tensor *self);
+// Runs after the true kernel has succeeded.
+typedef mf_status sabotage(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result);
+
+static bool has_empty_dim(const mf_fake_tensor *self) {
+    for (int d = 0; d < self->rank; d++) {
+        if (mf_size_same(self->sizes[d], mf_int(0)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_transposed(const mf_fake_tensor *self) {
+    int last = self->rank - 1;
+    return last >= 1 && !has_empty_dim(self) && mf_known(mf_gt(self->sizes[last], mf_int(1))) &&
+           mf_known(mf_gt(self->sizes[last - 1], mf_int(1))) &&
+           mf_size_same(self->strides[last - 1], mf_int(1)) &&
+           mf_size_same(self->strides[last], self->sizes[last - 1]);
+}
+
+static bool is_i16(const mf_fake_tensor *self) {
+    return self->dtype == MF_I16;
+}
+
+static mf_status add_a_dim(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)self;
+    if (result->rank < MF_MAX_RANK) {
+        result->sizes[result->rank] = result->strides[result->rank] = mf_int(1);
+        result->rank++;
+    }
+    return MF_OK;
+}
+
+static mf_status make_contiguous(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)self;
+    mf_size stride = mf_int(1);
+    for (int d = result->rank - 1; d >= 0; d--) {
+        result->strides[d] = stride;
+        stride = mf_size_mul(stride, mf_size_max(result->sizes[d], mf_int(1)));
+    }
+    return MF_OK;
+}
+
+static mf_status widen(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)self;
+    result->dtype = MF_F64;
+    return MF_OK;
+}
+
+static mf_status forget_offset(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame;
+    result->offset = self->offset;
+    return MF_OK;
+}
+
+static mf_status share_storage(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame;
+    result->storage = self->storage;
+    return MF_OK;
+}
+
+static mf_status restride_operand(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    return make_contiguous(frame, result, self);
+}
+
+static mf_status lower_bound(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    mf_size numel = mf_int(1);
+    for (int d = 0; d < self->rank; d++)
+        numel = mf_size_mul(numel, self->sizes[d]);
+    result->sizes[0] =
+        mf_new_unbacked(frame->shapes, NULL, mf_int(0), mf_size_sub(numel, mf_int(1)));
+    result->strides[1] = result->sizes[0];
+    return MF_OK;
+}
+
+static mf_status refuse(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)self, (void)result;
+    return mf_refuse(frame, MF_INVALID, "a planted refusal");
+}
+
+static mf_status crash(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)self, (void)result;
+    raise(SIGSEGV);
+    return MF_OK;
+}
+
+static mf_status spin(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)self, (void)result;
+    for (volatile bool forever = true; forever;) {
+    }
+    return MF_OK;
+}
+
+typedef struct {
+    const char *kind, *op;
+    edge *fires;
+    sabotage *apply;
+} fault;
+
+static const fault faults[] = {
+    {"shape", "aten.sum.dim_IntList", has_empty_dim, add_a_dim},
+    {"stride", "aten.add.Tensor", is_transposed, make_contiguous},
+    {"dtype", "aten.exp.default", is_i16, widen},
+    {"offset", "aten.select.int", is_transposed, forget_offset},
+    {"alias", "aten.reshape.default", is_transposed, share_storage},
+    {"mutation", "aten.mm.default", is_transposed, restride_operand},
+    {"bound", "aten.nonzero.default", is_transposed, lower_bound},
+    {"rejects-valid", "aten.view.default", has_empty_dim, refuse},
+    {"crash", "aten.bmm.default", has_empty_dim, crash},
+    {"hang", "aten.mul.Tensor", is_i16, spin},
+};
+
+static mf_kernel_library libraries[MF_COUNT(faults)];
+
+typedef struct {
+    const void *kernel;
+    const fault *fault; // NULL for the other ops
+} binding;
+
+static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
+    const fault *planted = &faults[library - libraries];
+    binding bound = {mf_meta_library.bind(&mf_meta_library, op, arena),
+                     strcmp(op->name, planted->op) == 0 ? planted : NULL};
+    return bound.kernel ? mf_arena_copy(arena, &bound, sizeof bound) : NULL;
+}
+
+static mf_status call(const void *kernel, mf_frame *frame) {
+    const binding *bound = kernel;
+    MF_TRY(mf_meta_library.call(bound->kernel, frame));
+    if (!bound->fault || frame->args[0].kind != MF_VALUE_FAKE ||
+        !bound->fault->fires(frame->args[0].fake))
+        return MF_OK;
+    return bound->fault->apply(frame, frame->args[0].fake, frame->results[0].fake);
+}
+
+static const fault *find(const char *kind) {
+    for (int i = 0; i < MF_COUNT(faults); i++) {
+        if (strcmp(kind, faults[i].kind) == 0)
+            return &faults[i];
+    }
+    return NULL;
+}
+
+const mf_kernel_library *test_planted_library(const char *kind) {
+    const fault *planted = find(kind);
+    if (!planted)
+        return NULL;
+    mf_kernel_library *library = &libraries[planted - faults];
+    *library = (mf_kernel_library){
+        .name = "planted", .dtypes = mf_meta_library.dtypes, .bind = bind, .call = call};
+    return library;
+}
+
+const char *test_planted_ops(const char *kind) {
+    const fault *planted = find(kind);
+    return planted ? planted->op : NULL;
+}

@@ -1,0 +1,9 @@
+// The built-in fake side with one fault planted in it, for tests that the engines must pass.
+#pragma once
+
+#include "core/backend.h"
+
+// `kind` is the kind of finding that the fault should give. NULL if there is no such fault.
+const mf_kernel_library *test_planted_library(const char *kind);
+// The overload that has the fault.
+const char *test_planted_ops(const char *kind);
