@@ -1,22 +1,7 @@
 // Builds a case's inputs as the real or fake tensors that a library takes.
 #include "harness/backends/interpreter.h"
+#include "harness/backends/storages.h"
 #include "harness/symbolic/generalise.h"
-
-enum { FILL_PERIOD = 5 };
-
-static int owner_of(const mf_case *c, int input) {
-    return c->inputs[input].shares == MF_OWN_STORAGE ? input : c->inputs[input].shares;
-}
-
-// The bytes of each storage, by its owner.
-static int64_t *storage_sizes(const mf_interpreter *run) {
-    int64_t *nbytes = MF_NEW_ARRAY(run->scratch, int64_t, run->c->input_count);
-    for (int i = 0; i < run->c->input_count; i++) {
-        int owner = owner_of(run->c, i);
-        nbytes[owner] = mf_max(nbytes[owner], mf_input_extent(&run->c->inputs[i]));
-    }
-    return nbytes;
-}
 
 static mf_fake_tensor *build_fake(mf_interpreter *run, int index, int64_t nbytes) {
     const mf_input *input = &run->c->inputs[index];
@@ -46,26 +31,9 @@ static void make_symbolic(mf_interpreter *run) {
         memcpy(tensor->sizes, inputs[i].sizes, (size_t)tensor->rank * sizeof(mf_size));
         memcpy(tensor->strides, inputs[i].strides, (size_t)tensor->rank * sizeof(mf_size));
         tensor->offset = inputs[i].offset;
-        if (owner_of(run->c, i) == i)
+        if (mf_storage_owner(run->c, i) == i)
             tensor->storage->nbytes = mf_generalised_nbytes(inputs, run->c->input_count, i);
     }
-}
-
-// Element i holds i % 5 + 1: one period is stored, then doubled until the storage is full.
-static void fill_storage(const mf_storage *storage, mf_dtype dtype) {
-    int64_t size = mf_dtypes[dtype].size, whole = storage->nbytes - storage->nbytes % size,
-            filled = 0;
-    for (int i = 0; i < FILL_PERIOD && filled < whole; i++, filled += size)
-        mf_store(dtype, storage->data + filled, mf_scalar_int(i + 1));
-    for (; filled < whole; filled *= 2)
-        memcpy(storage->data + filled, storage->data, (size_t)mf_min(filled, whole - filled));
-}
-
-static void store_contents(const mf_tensor *tensor, const mf_input *input) {
-    int64_t size = mf_dtypes[tensor->dtype].size, numel = mf_input_numel(input);
-    mf_cursor cursor = {.position = tensor->offset};
-    for (int64_t i = 0; i < numel; i++, mf_cursor_advance(&cursor, tensor))
-        mf_store(tensor->dtype, tensor->storage->data + cursor.position * size, input->contents[i]);
 }
 
 static mf_tensor *build_real(mf_interpreter *run, int index, int64_t nbytes) {
@@ -82,10 +50,8 @@ static mf_tensor *build_real(mf_interpreter *run, int index, int64_t nbytes) {
     } else {
         tensor->storage = mf_storage_new(&run->heap, nbytes);
         tensor->storage->id = index + 1;
-        fill_storage(tensor->storage, input->dtype);
+        mf_storage_fill(run->c, index, tensor->storage->data, nbytes);
     }
-    if (input->contents)
-        store_contents(tensor, input);
     return tensor;
 }
 
@@ -112,7 +78,7 @@ mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
         if (*message)
             return MF_UNSUPPORTED;
     }
-    const int64_t *nbytes = storage_sizes(run);
+    const int64_t *nbytes = mf_storage_sizes(run->scratch, c);
     if (run->library->is_real && !fits_budget(run, nbytes)) {
         *message = mf_arena_printf(run->answers,
                                    "the inputs are too large to allocate: a case may use %lld MiB",
