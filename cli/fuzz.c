@@ -4,8 +4,8 @@
 
 #include "cli/judging.h"
 #include "core/suggest.h"
-#include "harness/campaign/external.h"
 #include "harness/campaign/selection.h"
+#include "harness/engines/engine.h"
 #include "harness/shrink/examine.h"
 #include "reports/finding_files.h"
 #include "reports/progress.h"
@@ -126,8 +126,8 @@ static mf_exit run(fuzzing *f, mf_campaign *campaign) {
     const mf_words *patterns = &cli->options.ops;
     catch_interrupts();
     f->progress = mf_progress_start(&f->judging.origin, campaign, f->engine_name);
-    bool ran = f->engine ? mf_campaign_run_engine(campaign, f->engine, patterns->items,
-                                                  patterns->count, f->folder, &cli->error)
+    mf_engine_settings external = {f->engine, patterns->items, patterns->count, f->folder};
+    bool ran = f->engine ? mf_campaign_run_engine(campaign, &external, &cli->error)
                          : mf_campaign_run(campaign, &cli->error);
     mf_progress_end(&f->progress);
     if (!ran || !save_fixed(f, &campaign->findings))

@@ -4,7 +4,7 @@ set(swap_compiler "${PROJECT_SOURCE_DIR}/cmake/compile-with" CACHE INTERNAL "")
 # Tracing comparisons would halve the rate, and the mutator has no use for it.
 set(instrument_libfuzzer -fsanitize-coverage=inline-8bit-counters,pc-table)
 
-add_library(mf_fuzz STATIC EXCLUDE_FROM_ALL features.c mutator.c subject.c target.c)
+add_library(mf_fuzz STATIC EXCLUDE_FROM_ALL mutator.c subject.c target.c)
 target_link_libraries(mf_fuzz PUBLIC mf_harness)
 
 get_target_property(fake_sources mf_kernels SOURCES)

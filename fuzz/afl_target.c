@@ -6,11 +6,12 @@
 #include "fuzz/target.h"
 
 // AFL++ gives every guard in this section its own place in the coverage map.
-__attribute__((section("__sancov_guards"), used)) static volatile uint32_t guards[MF_FEATURE_COUNT];
+__attribute__((section("__sancov_guards"),
+               used)) static volatile uint32_t guards[MF_FEATURE_COUNTERS];
 extern uint8_t *__afl_area_ptr;
 
-static void count_feature(uint32_t feature) {
-    __afl_area_ptr[guards[feature]] = 1;
+static void set_counter(uint32_t index) {
+    __afl_area_ptr[guards[index]] = 1;
 }
 
 // The fork server has a session of its own, so it would outlive an afl-fuzz that is killed.
@@ -22,6 +23,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     die_with_parent();
     pthread_atfork(NULL, NULL, die_with_parent);
-    mf_target_start(count_feature);
+    mf_target_start(set_counter);
     return 0;
 }

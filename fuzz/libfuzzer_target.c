@@ -6,17 +6,17 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 
 // libFuzzer reads and clears this section along with its edge counters.
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64),
-               used)) static uint8_t counters[MF_FEATURE_COUNT];
+               used)) static uint8_t counters[MF_FEATURE_COUNTERS];
 
 static mf_mutator mutator;
 
-static void count_feature(uint32_t feature) {
-    counters[feature] = 1;
+static void set_counter(uint32_t index) {
+    counters[index] = 1;
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    mutator.subject = mf_target_start(count_feature);
+    mutator.subject = mf_target_start(set_counter);
     return 0;
 }
 

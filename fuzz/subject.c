@@ -4,10 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/case_text.h"
-#include "core/memory.h"
+#include "harness/campaign/selection.h"
 #include "harness/engines/job.h"
-#include "harness/generate/generate.h"
 
 enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
 
@@ -47,25 +45,16 @@ static bool open_pair(mf_pair *pair, mf_catalogue *catalogue, mf_error *error) {
     return pair->real->is_real || mf_fail(error, "%s is not a real backend", pair->real->name);
 }
 
-static bool matches_any(const mf_op *op, const char *patterns) {
-    char *copy = mf_strdup(patterns), *rest = copy;
-    bool matches = !*patterns;
-    for (const char *pattern; !matches && (pattern = strsep(&rest, ","));)
-        matches = mf_op_matches(op, pattern);
-    free(copy);
-    return matches;
-}
-
 static bool select_ops(mf_subject *subject, const char *patterns, mf_error *error) {
-    mf_backend *fake = subject->pair.fake, *real = subject->pair.real;
-    subject->is_selected = mf_calloc(subject->catalogue->count, sizeof(bool));
-    for (int i = 0; i < subject->catalogue->count; i++) {
-        const mf_op *op = subject->catalogue->items[i];
-        subject->is_selected[i] = real->supports(real, op) && fake->supports(fake, op) &&
-                                  mf_can_generate(op) && matches_any(op, patterns);
-        if (subject->is_selected[i])
-            *MF_PUSH(&subject->ops) = op;
-    }
+    mf_arena *arena = &subject->arena;
+    const char **list = MF_NEW_ARRAY(arena, const char *, strlen(patterns) + 1);
+    int count = 0;
+    for (char *rest = *patterns ? mf_arena_strdup(arena, patterns) : NULL; rest;)
+        list[count++] = strsep(&rest, ",");
+    subject->ops = mf_select_ops(arena, subject->catalogue, &subject->pair, list, count, NULL);
+    subject->is_selected = MF_NEW_ARRAY(arena, bool, subject->catalogue->count);
+    for (int i = 0; i < subject->ops.count; i++)
+        subject->is_selected[subject->ops.items[i]->index] = true;
     return subject->ops.count > 0 ||
            mf_fail(error, "no op that both backends support matches '%s'", patterns);
 }

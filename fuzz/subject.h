@@ -1,16 +1,14 @@
 // What a target and its mutator test: two backends and some ops, as the environment names them.
 #pragma once
 
-#include "harness/compare/judge.h"
+#include "harness/campaign/campaign.h"
 
 typedef struct mf_subject {
     mf_catalogue *catalogue;
     mf_pair pair;
-    struct {
-        const mf_op **items;
-        int count, capacity;
-    } ops;             // those to generate; never none
-    bool *is_selected; // by the index of an op
+    mf_op_list ops;    // those to generate; never none
+    bool *is_selected; // by op index
+    mf_arena arena;
 } mf_subject;
 
 // Reads the variables of harness/engines/job.h.

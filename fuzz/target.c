@@ -5,23 +5,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/hash.h"
+#include "harness/campaign/features.h"
 #include "harness/engines/job.h"
 
 enum { SAMPLES_OF_A_FAULT = 4, LONGEST_BACK_OFF = 6 };
 
 static mf_subject subject;
-static mf_feature_sink *report_feature;
+static void (*set_engine_counter)(uint32_t index);
 static mf_arena arena;
 static const char *job_folder;
 static mf_job_state *job; // NULL when run by hand
 
-const mf_subject *mf_target_start(mf_feature_sink *sink) {
+const mf_subject *mf_target_start(void (*set_counter)(uint32_t index)) {
     mf_error error;
-    report_feature = sink;
+    set_engine_counter = set_counter;
     mf_subject_open(&subject);
     job_folder = getenv(MF_ENV_JOB);
-    if (job_folder && !(job = mf_job_map(job_folder, &error)))
+    if (job_folder && !(job = mf_job_map(job_folder, subject.catalogue, &error)))
         mf_target_fail(&error);
     return &subject;
 }
@@ -31,7 +31,12 @@ static mf_verdict judge(const mf_case *c) {
     mf_error error;
     if (!mf_judge(&subject.pair, &arena, &c, 1, &verdict, &error))
         mf_target_fail(&error);
-    mf_report_features(c, verdict.real, report_feature);
+    for (int call = 0; call < verdict.real->step_count; call++) {
+        uint32_t features[MF_MAX_FEATURES];
+        int count = mf_call_features(c, verdict.real, call, features);
+        for (int i = 0; i < count; i++)
+            set_engine_counter(features[i] % MF_FEATURE_COUNTERS);
+    }
     return verdict;
 }
 
@@ -49,7 +54,8 @@ static void run_by_hand(const mf_case *c, const uint8_t *data, size_t size) {
 
 // Counts one more sighting of a fault, and says whether the driver should see this one. It gets the
 // first few and then ever fewer, since another trigger may hide behind the same fault.
-static bool is_news(uint8_t *sightings) {
+static bool is_news(uint64_t fault) {
+    uint8_t *sightings = &job->sightings[fault % MF_SIGHTING_SLOTS];
     if (*sightings == UINT8_MAX)
         return false;
     int count = ++*sightings;
@@ -63,27 +69,29 @@ static void save_suspect(void) {
 }
 
 static void record_last_death(void) {
-    if (is_news(&job->deaths[job->op]))
+    job->counts.cases++;
+    job->op_counts[job->op].deaths++;
+    if (is_news(mf_hash_mix(0, job->op)))
         save_suspect();
     job->is_running = false;
     job->length = 0;
-    job->death_count++;
+    job->deaths++;
 }
 
 // A restart costs as much as thousands of cases, so an op that keeps killing the target gets ever
 // fewer of them. Each death draws them anew, which also gets a run past a fatal corpus entry.
-static bool backs_off(uint16_t op, const uint8_t *data, size_t size) {
-    int deaths = job->deaths[op];
+static bool backs_off(int op, const uint8_t *data, size_t size) {
+    int64_t deaths = job->op_counts[op].deaths;
     if (deaths == 0)
         return false;
-    uint64_t hash = (uint64_t)job->death_count;
+    uint64_t hash = (uint64_t)job->deaths;
     for (size_t i = 0; i < size; i++)
         hash = mf_hash_mix(hash, data[i]);
     return hash % (1U << mf_min(deaths / 2, LONGEST_BACK_OFF)) != 0;
 }
 
 static void run_in_job(const mf_case *c, const uint8_t *data, size_t size) {
-    uint16_t op = (uint16_t)c->calls[c->call_count - 1].op->index;
+    int op = c->calls[c->call_count - 1].op->index;
     if (backs_off(op, data, size))
         return;
     // AFL++ repeats an input to see whether its coverage is stable. That is still one case.
@@ -91,30 +99,28 @@ static void run_in_job(const mf_case *c, const uint8_t *data, size_t size) {
     job->op = op;
     job->length = (uint32_t)size;
     memcpy(job->text, data, size);
-    job->cases += !is_repeat;
+    job->starts++;
     job->is_running = true;
     mf_verdict verdict = judge(c);
     job->is_running = false;
     if (is_repeat)
         return;
 
-    job->calls += verdict.calls;
-    job->valid += verdict.valid;
+    mf_counts_add_verdict(&job->counts, &verdict);
+    mf_op_counts_add_verdict(job->op_counts, &verdict, NULL);
     bool is_suspect = false;
-    for (int i = 0; i < verdict.mismatch_count; i++) {
-        uint64_t key = mf_mismatch_key(c, &verdict.mismatches[i]);
-        is_suspect |= is_news(&job->sightings[key % MF_JOB_SLOTS]);
-    }
+    for (int i = 0; i < verdict.mismatch_count; i++)
+        is_suspect |= is_news(mf_mismatch_key(c, &verdict.mismatches[i]));
     if (is_suspect)
         save_suspect();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    report_feature(0); // the engines give up on a corpus that reaches nothing
+    set_engine_counter(0); // the engines give up on a corpus that reaches nothing
     if (job && job->is_running)
         record_last_death();
-    if (job && job->cases >= job->quota) {
-        job->finished = true;
+    if (job && (job->counts.cases >= job->quota || mf_now() >= job->deadline)) {
+        job->is_finished = true;
         return 0;
     }
     mf_arena_reset(&arena);

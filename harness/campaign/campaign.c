@@ -60,6 +60,29 @@ void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
                                       verdict->guard_misses});
 }
 
+void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
+    total->calls += more->calls;
+    total->accepted += more->accepted;
+    total->valid += more->valid;
+    total->deaths += more->deaths;
+}
+
+void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf_op_list *counted) {
+    bool died = verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
+    for (int i = 0; i < mf_min(verdict->calls, verdict->c->call_count); i++) {
+        const mf_op *op = verdict->c->calls[i].op;
+        if (!op)
+            continue;
+        mf_op_counts *counts = &by_op[op->index];
+        if (counts->calls++ == 0 && counted)
+            *MF_PUSH(counted) = op;
+        counts->accepted +=
+            i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
+        counts->valid += i < verdict->valid;
+        counts->deaths += died && i == verdict->mismatches[0].call;
+    }
+}
+
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     mf_campaign *campaign = mf_calloc(1, sizeof *campaign);
     campaign->settings = *settings;
@@ -124,10 +147,7 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
         p->planned_cases -= event->totals.skipped;
         break;
     case MF_EVENT_OP:
-        op_counts->calls += event->op_counts.calls;
-        op_counts->accepted += event->op_counts.accepted;
-        op_counts->valid += event->op_counts.valid;
-        op_counts->deaths += event->op_counts.deaths;
+        mf_op_counts_add(op_counts, &event->op_counts);
         break;
     case MF_EVENT_NOVELTY:
         mf_scheduler_add_novelty(campaign->scheduler, event, text);

@@ -82,3 +82,6 @@ double mf_campaign_seconds(const mf_campaign *campaign);
 bool mf_campaign_must_stop(const mf_campaign *campaign);
 void mf_counts_add(mf_counts *total, const mf_counts *more);
 void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict);
+void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more);
+// Appends to `counted`, unless that is NULL, each op whose count of calls was 0.
+void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf_op_list *counted);

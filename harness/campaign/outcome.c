@@ -15,19 +15,7 @@ static void send_case(mf_worker *worker, const mf_event *event, const mf_case *c
 
 void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
     mf_counts_add_verdict(&worker->counts, verdict);
-    bool died = verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
-    for (int i = 0; i < mf_min(verdict->calls, verdict->c->call_count); i++) {
-        const mf_op *op = verdict->c->calls[i].op;
-        if (!op)
-            continue;
-        mf_op_counts *counts = &worker->op_counts[op->index];
-        if (counts->calls++ == 0)
-            *MF_PUSH(&worker->counted) = op;
-        counts->accepted +=
-            i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
-        counts->valid += i < verdict->valid;
-        counts->deaths += died && i == verdict->mismatches[0].call;
-    }
+    mf_op_counts_add_verdict(worker->op_counts, verdict, &worker->counted);
 }
 
 void mf_send_counts(mf_worker *worker) {

@@ -13,15 +13,6 @@
 #include "harness/backends/child.h"
 #include "harness/store/files.h"
 
-const mf_engine *mf_engine_named(const char *name) {
-    static const mf_engine *const engines[] = {&mf_libfuzzer_engine, &mf_afl_engine};
-    for (int i = 0; i < MF_COUNT(engines); i++) {
-        if (strcmp(name, engines[i]->name) == 0)
-            return engines[i];
-    }
-    return NULL;
-}
-
 static bool is_on_path(mf_arena *arena, const char *program) {
     char *folders = mf_arena_strdup(arena, getenv("PATH"));
     for (const char *folder; (folder = strsep(&folders, ":"));) {
