@@ -44,9 +44,9 @@ static mf_status return_product(mf_meta_call *call, mf_dtype dtype, mf_meta_shap
 }
 
 // A matrix that BLAS cannot write to is computed apart, and copied in.
-static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a) {
+static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a, bool scales_out) {
     if (!call->out || !mf_meta_overlaps_itself(call->out) ||
-        mf_decide(mf_eq(last_size(a), mf_int(0))))
+        (!scales_out && mf_decide(mf_eq(last_size(a), mf_int(0)))))
         return MF_OK;
     return mf_meta_check_no_self_overlap(call, call->out);
 }
@@ -74,7 +74,7 @@ static mf_status mm(mf_meta_call *call) {
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
     MF_TRY(return_product(call, a->dtype, shape));
-    return check_gemm_out(call, a);
+    return check_gemm_out(call, a, false);
 }
 
 static mf_status bmm(mf_meta_call *call) {
@@ -127,18 +127,27 @@ static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
     return MF_OK;
 }
 
+// With an empty matrix, eager gives `beta*self`, and does not broadcast it.
+static mf_status scale_self(mf_meta_call *call, mf_meta_shape shape) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
+    MF_TRY(mf_meta_expect_dtype(call, "self", self, mf_meta_tensor(call, A)->dtype));
+    MF_TRY(return_product(call, self->dtype, shape));
+    if (mf_meta_number_is(&call->args[BETA], 0))
+        return MF_OK;
+    MF_TRY(mf_meta_check_fill(call, &call->args[BETA], self->dtype, mf_int(1)));
+    return mf_meta_return_map(call, &(mf_meta_elementwise){&self, 1, self->dtype, self->dtype});
+}
+
 static mf_status addmv(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 1, &shape));
     MF_TRY(check_factors(call, a, b));
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    if (call->out == self || mf_meta_has_shape(self, shape.sizes, 1) ||
-        mf_meta_number_is(&call->args[BETA], 0) || mf_decide(mf_ne(mf_meta_numel(a), mf_int(0))))
-        return add_product(call, shape);
-    // With an empty matrix, eager gives `beta*self` without broadcasting it.
-    MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
-    return add_product(call, mf_meta_shape_of(self));
+    bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
+                        ? mf_meta_is_empty(a)
+                        : mf_decide(mf_eq(mf_meta_numel(a), mf_int(0)));
+    return is_empty ? scale_self(call, shape) : add_product(call, shape);
 }
 
 static mf_status addmm(mf_meta_call *call) {
@@ -147,7 +156,7 @@ static mf_status addmm(mf_meta_call *call) {
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
     MF_TRY(add_product(call, shape));
-    return check_gemm_out(call, a);
+    return check_gemm_out(call, a, call->out && !mf_meta_number_is(&call->args[BETA], 0));
 }
 
 static mf_status baddbmm(mf_meta_call *call) {

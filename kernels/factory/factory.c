@@ -124,13 +124,10 @@ static mf_status randperm(mf_meta_call *call) {
 
 enum { START, END, STEP, ARANGE_DTYPE };
 
-static mf_size as_size(const mf_value *number) {
-    return number->kind == MF_VALUE_BOOL ? mf_int(number->boolean) : number->integer;
-}
-
 static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
-    mf_size span = mf_size_sub(as_size(&call->args[END]), as_size(&call->args[START]));
-    mf_size step = as_size(&call->args[STEP]);
+    mf_size span =
+        mf_size_sub(mf_meta_integer(&call->args[END]), mf_meta_integer(&call->args[START]));
+    mf_size step = mf_meta_integer(&call->args[STEP]);
     if (mf_decide(mf_lt(step, mf_int(0)))) {
         span = mf_size_sub(mf_int(0), span);
         step = mf_size_sub(mf_int(0), step);

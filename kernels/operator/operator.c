@@ -5,10 +5,6 @@ static bool is_integral(const mf_value *number) {
     return number->kind <= MF_VALUE_INT && !number->unknown;
 }
 
-static mf_size as_size(const mf_value *number) {
-    return number->kind == MF_VALUE_BOOL ? mf_int(number->boolean) : number->integer;
-}
-
 static mf_status return_unknown(mf_meta_call *call, mf_value_kind kind) {
     return mf_meta_return_value(call, (mf_value){.kind = kind, .unknown = true});
 }
@@ -21,10 +17,10 @@ static mf_status arithmetic(mf_meta_call *call, mf_operator operation) {
     if (a->unknown || b->unknown)
         return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell an operand");
     if ((operation == MF_FLOOR_DIV || operation == MF_MOD) &&
-        !mf_require(mf_ne(as_size(b), mf_int(0))))
+        !mf_require(mf_ne(mf_meta_integer(b), mf_int(0))))
         return mf_meta_invalid(call, "the divisor is 0");
-    return mf_meta_return_value(call,
-                                mf_value_size(mf_size_apply(operation, as_size(a), as_size(b))));
+    return mf_meta_return_value(
+        call, mf_value_size(mf_size_apply(operation, mf_meta_integer(a), mf_meta_integer(b))));
 }
 
 static mf_status add(mf_meta_call *call) {
@@ -64,7 +60,8 @@ static mf_status negate(mf_meta_call *call) {
 static mf_status compare(mf_meta_call *call, mf_condition (*relate)(mf_size, mf_size)) {
     if (!is_integral(&call->args[0]) || !is_integral(&call->args[1]))
         return return_unknown(call, MF_VALUE_BOOL);
-    mf_condition condition = relate(as_size(&call->args[0]), as_size(&call->args[1]));
+    mf_condition condition =
+        relate(mf_meta_integer(&call->args[0]), mf_meta_integer(&call->args[1]));
     bool holds = mf_decide_or(condition, true);
     if (holds != mf_decide_or(condition, false))
         return return_unknown(call, MF_VALUE_BOOL);
@@ -106,7 +103,7 @@ static mf_status assert_scalar(mf_meta_call *call) {
 static mf_status constrain(mf_meta_call *call, int64_t default_low) {
     if (!is_integral(&call->args[0]))
         return mf_meta_unsupported(call, "only the range of an integer is modelled");
-    mf_size size = as_size(&call->args[0]);
+    mf_size size = mf_meta_integer(&call->args[0]);
     mf_size low = mf_meta_size_or(call, 1, mf_int(default_low));
     mf_size high = mf_meta_size_or(call, 2, mf_int(INT64_MAX));
     if (!mf_require(mf_le(low, size)) || !mf_require(mf_le(size, high)))

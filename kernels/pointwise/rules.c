@@ -181,18 +181,37 @@ mf_status mf_meta_sub(mf_meta_call *call) {
     return finish(call, &p);
 }
 
+// Integers cannot be divided by a number that is 0 once it wraps to their dtype.
+static mf_status check_divisor(mf_meta_call *call, mf_dtype dtype) {
+    const mf_value *divisor = &call->args[1];
+    if (!mf_meta_is_integral(dtype) || !mf_value_is_number(divisor) || divisor->unknown)
+        return MF_OK;
+    mf_size value = mf_meta_integer(divisor);
+    if (dtype != MF_I64)
+        value = mf_size_mod(value, mf_int(INT64_C(1) << 8 * mf_dtypes[dtype].size));
+    if (mf_decide_or(mf_eq(value, mf_int(0)), false) &&
+        !mf_require(mf_eq(mf_meta_numel(call->results[0].fake), mf_int(0))))
+        return mf_meta_invalid(call, "integers cannot be divided by 0");
+    return MF_OK;
+}
+
+mf_status mf_meta_division(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    if (!mf_dtype_in(p.map.compute, MF_META_REALS))
+        return mf_meta_invalid(call, "a quotient in %s cannot be rounded",
+                               mf_dtypes[p.map.compute].name);
+    MF_TRY(mf_meta_return_map(call, &p.map));
+    return check_divisor(call, p.map.compute);
+}
+
 mf_status mf_meta_div(mf_meta_call *call) {
     if (!mf_meta_given(call, 2))
         return int_to_float(call, 2);
     const char *mode = call->args[2].string;
     if (strcmp(mode, "trunc") != 0 && strcmp(mode, "floor") != 0)
         return mf_meta_invalid(call, "rounding_mode is '%s', not 'trunc' or 'floor'", mode);
-    plan p;
-    MF_TRY(promote(call, 2, &p));
-    if (!mf_dtype_in(p.map.compute, MF_META_REALS))
-        return mf_meta_invalid(call, "a quotient in %s cannot be rounded",
-                               mf_dtypes[p.map.compute].name);
-    return mf_meta_return_map(call, &p.map);
+    return mf_meta_division(call);
 }
 
 mf_status mf_meta_addcmul(mf_meta_call *call) {

@@ -68,6 +68,11 @@ mf_status mf_meta_expect_dtype(mf_meta_call *call, const char *name, const mf_fa
 mf_status mf_meta_expect_dtype_in(mf_meta_call *call, const char *name,
                                   const mf_fake_tensor *tensor, mf_dtype_set dtypes);
 
+// Of an integer or a known bool.
+static inline mf_size mf_meta_integer(const mf_value *number) {
+    return number->kind == MF_VALUE_BOOL ? mf_int(number->boolean) : number->integer;
+}
+
 // Whether the number is known to be this real one.
 bool mf_meta_number_is(const mf_value *number, double real);
 // That a number, or None, converts to `dtype` without overflow.
