@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "harness/promote/promote.h"
 #include "harness/shrink/examine.h"
 #include "reports/progress.h"
 
@@ -37,6 +38,8 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
                 .timeout_ms = mf_timeout_ms(options, for_campaign)},
         .strict = options->strict || (fake->is_builtin && real->is_builtin),
     };
+    if (real->is_builtin)
+        pair.promoter = mf_promoter_new(&cli->arena, cli->catalogue);
     pair.samples_refusals = for_campaign && fake->is_slow && !pair.strict;
     *judging =
         (mf_judging){pair, origin_of(options, &pair), options->baseline ? &cli->baseline : NULL};

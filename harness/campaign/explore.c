@@ -69,7 +69,10 @@ static bool record(mf_worker *worker, const mf_verdict *verdict) {
     return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
 }
 
+enum { PROMOTES_ONE_IN = 16 };
+
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
+    worker->pair.promotes_one_in = PROMOTES_ONE_IN;
     const mf_pair *pair = &worker->pair;
     exploration e = {.worker = worker,
                      .task = task,

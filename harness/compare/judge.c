@@ -1,5 +1,6 @@
 #include "harness/compare/judge.h"
 
+#include "harness/promote/check.h"
 #include "harness/symbolic/check.h"
 
 enum { ONE_REFUSAL_IN = 16 };
@@ -52,6 +53,8 @@ bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases,
         return false;
     for (int i = 0; i < count; i++) {
         mf_compare(pair, arena, &verdicts[i]);
+        if (!mf_check_promotion(pair, arena, &verdicts[i], error))
+            return false;
         if ((pair->run.symbolic || cases[i]->rerun_inputs) &&
             !judge_symbolically(pair, arena, &verdicts[i], error))
             return false;

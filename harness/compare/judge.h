@@ -22,6 +22,9 @@ typedef struct mf_pair {
     // yield is a note, and a slow fake side is better spent on valid calls.
     bool samples_refusals;
     mf_redraws redraws;
+    // If set, the real side must also give the same results for a case and for its promoted form.
+    const struct mf_promoter *promoter;
+    int promotes_one_in; // checks one case in so many; 0 for all
 } mf_pair;
 
 typedef struct mf_verdict {

@@ -131,12 +131,12 @@ static bool feeds_on_a_result(const mf_case *c) {
     return feeds;
 }
 
-static const mf_op *any_family_op(fixture *f) {
+static const mf_op *any_supported_op(fixture *f) {
     const mf_catalogue *catalogue = test_catalogue();
     const mf_op *op;
     do
         op = catalogue->items[mf_rng_below(&f->rng, catalogue->count)];
-    while (!*op->family || !is_tensor_op(op));
+    while (!*op->family || !is_supported(f, op));
     return op;
 }
 
@@ -144,10 +144,10 @@ static void programs_feed_on_earlier_results(void **state) {
     fixture *f = *state;
     int chained = 0, fed = 0, valid = 0;
     for (int n = 0; n < 2000; n++) {
-        mf_case *c = generate(f, any_family_op(f));
+        mf_case *c = generate(f, any_supported_op(f));
         mf_answer known = run(f, c);
         while (mf_answer_is_ok(&known, c) && c->call_count < MF_MAX_GENERATED_CALLS) {
-            assert_true(mf_generate_family_call(&f->maker, c, &known, any_family_op(f)));
+            assert_true(mf_generate_family_call(&f->maker, c, &known, any_supported_op(f)));
             known = run(f, c);
             chained++;
             fed += feeds_on_a_result(c);
