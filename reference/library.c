@@ -65,6 +65,8 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
     const char *overload = op->name + strlen(op->schema.space) + 1;
     binding bound = {.is_foreach = mf_starts_with(op->base, foreach_prefix),
                      .pin_memory = mf_schema_find(&op->schema, "pin_memory")};
+    if (strcmp(op->base, "_to_copy") == 0)
+        bound.pin_memory = -1; // it pins only what comes from an accelerator
     const mf_real_row *row = find_row(overload);
     if (row || (row = find_row(op->base))) {
         bound.row = *row;
@@ -110,8 +112,9 @@ static mf_status screen_arguments(const binding *bound, mf_frame *frame) {
     const mf_schema *schema = &frame->op->schema;
     for (int i = 0; i < schema->argument_count; i++)
         MF_TRY(screen_value(frame, bound->row.flags, &schema->arguments[i], &frame->args[i]));
-    if (bound->pin_memory >= 0 && mf_real_bool_or(&frame->args[bound->pin_memory], false))
-        return mf_refuse(frame, MF_UNSUPPORTED, "pinned memory is not modelled");
+    MF_REAL_CHECK(frame,
+                  bound->pin_memory < 0 || !mf_real_bool_or(&frame->args[bound->pin_memory], false),
+                  "there is no accelerator to pin memory for");
     return MF_OK;
 }
 

@@ -15,6 +15,18 @@ static bool makes_arbitrary_contents(const mf_op *op) {
     return (op->tags & MF_TAG_RANDOM) != 0;
 }
 
+// PyTorch leaves open which of equal elements comes first, and the order of an unsorted top k.
+static bool has_arbitrary_order(const mf_call *call, int output) {
+    bool is_topk = strcmp(call->op->base, "topk") == 0;
+    if (!is_topk && strcmp(call->op->base, "sort") != 0)
+        return false;
+    int at = mf_schema_find(&call->op->schema, is_topk ? "sorted" : "stable");
+    mf_value flag = at < 0 ? mf_value_none() : call->args[at];
+    bool is_set =
+        flag.kind == MF_VALUE_BOOL ? flag.boolean : is_topk && flag.kind == MF_VALUE_OMITTED;
+    return is_topk ? output == 1 || !is_set : output == 1 && !is_set;
+}
+
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor) {
     return tensor->storage < cmp->tainted.count && cmp->tainted.items[tensor->storage];
 }
@@ -56,11 +68,15 @@ static bool may_overlap_itself(const mf_observed *tensor) {
     return false;
 }
 
-static bool is_written_through_overlap(const mf_step *step, const mf_operand *written) {
+static bool is_written_through_overlap(const mf_op *op, const mf_step *step,
+                                       const mf_operand *written) {
     const mf_observed *destination = mf_operand_now(written);
     for (int k = 0; k < step->operand_count; k++) {
-        if (&step->operands[k] != written &&
-            step->operands[k].before->storage == destination->storage)
+        const mf_observed *other = step->operands[k].before;
+        // A pointwise op reads each element just before it writes that same element.
+        bool is_harmless =
+            (op->tags & MF_TAG_POINTWISE) && mf_observed_same_metadata(other, destination);
+        if (&step->operands[k] != written && other->storage == destination->storage && !is_harmless)
             return true;
     }
     return may_overlap_itself(destination);
@@ -75,7 +91,8 @@ static bool is_fresh(const mf_step *step, const mf_observed *output) {
 }
 
 void mf_spread_taint(mf_comparison *cmp) {
-    const mf_op *op = cmp->c->calls[cmp->call].op;
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    const mf_op *op = call->op;
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
     bool arbitrary = mf_reads_taint(cmp) || makes_arbitrary_contents(op);
     for (int k = 0; k < step->operand_count; k++) {
@@ -83,11 +100,13 @@ void mf_spread_taint(mf_comparison *cmp) {
         bool writes_contents =
             op->schema.arguments[operand->argument].is_written && !(op->tags & MF_TAG_INPLACE_VIEW);
         if (operand->after &&
-            (arbitrary || (writes_contents && is_written_through_overlap(step, operand))))
+            (arbitrary || (writes_contents && is_written_through_overlap(op, step, operand))))
             mf_taint(cmp, operand->after);
     }
-    for (int i = 0; arbitrary && i < step->output_count; i++) {
-        if (step->outputs[i].kind == MF_OBSERVED_TENSOR && is_fresh(step, &step->outputs[i]))
-            mf_taint(cmp, &step->outputs[i]);
+    for (int i = 0; i < step->output_count; i++) {
+        const mf_observed *output = &step->outputs[i];
+        if (output->kind == MF_OBSERVED_TENSOR &&
+            (arbitrary ? is_fresh(step, output) : has_arbitrary_order(call, i)))
+            mf_taint(cmp, output);
     }
 }

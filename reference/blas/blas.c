@@ -57,7 +57,7 @@ static mf_status check_factors(mf_frame *frame, const mf_tensor *a, int a_rank, 
 
 // With nothing to multiply, eager scales the base as `mul_` would, whatever the dtype.
 static mf_status scale_base(mf_frame *frame, blend terms, mf_tensor *result) {
-    if (!terms.base || mf_real_is(terms.beta, 0) || mf_real_is_empty(result))
+    if (!terms.base || mf_real_is(terms.beta, 0))
         return MF_OK;
     mf_real_copy(result, terms.base);
     return mf_real_mul(frame, mf_value_tensor(result), mf_value_from_scalar(terms.beta), &result);
@@ -72,11 +72,17 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
     *result = product;
     if (product->dtype != dtype)
         MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(product), result));
-    if (terms.base) {
+    if (terms.base)
         MF_TRY(mf_real_check_same_dtype(frame, terms.base, a));
+    // A base that is also `out` has been resized by the time that eager reads it.
+    if (frame->op->form == MF_FORM_OUT && terms.base == mf_real_destination(frame) &&
+        !mf_real_same_shape(terms.base, product))
+        terms.base = NULL;
+    if (terms.base)
         MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
-    }
-    if (mf_real_is_empty(a) || mf_real_is_empty(b))
+    if (mf_real_is_empty(product))
+        return MF_OK;
+    if (mf_real_is_empty(a))
         return scale_base(frame, terms, *result);
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
@@ -235,6 +241,8 @@ static mf_status addbmm(mf_frame *frame) {
     if (a->sizes[0] == 0)
         left.dtype = right.dtype = frame->args[0].tensor->dtype;
     MF_TRY(multiply(frame, &left, &right, read_blend(frame), &result));
+    if (a->sizes[0] == 0 && mf_real_is_empty(result))
+        MF_TRY(scale_base(frame, read_blend(frame), result));
     return mf_real_return(frame, result);
 }
 

@@ -53,7 +53,9 @@ mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_ten
 mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source) {
     MF_TRY(mf_real_check_copy(frame, out, source));
     MF_TRY(mf_real_check_elements(frame, mf_real_numel(out)));
-    mf_real_copy(out, source);
+    mf_tensor views[] = {*out, *source};
+    mf_real_follow_memory(views, 2, 2);
+    mf_real_copy(&views[0], &views[1]);
     return MF_OK;
 }
 

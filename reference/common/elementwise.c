@@ -53,19 +53,39 @@ static bool all_same_strides(const mf_tensor *const *inputs, int count) {
     return true;
 }
 
+// Sets only the rank, sizes and strides of `view`, which must be neither of the others.
+static void broadcast_strides(const mf_tensor *tensor, const mf_tensor *target, mf_tensor *view) {
+    view->rank = target->rank;
+    for (int d = 0, own = tensor->rank - target->rank; d < target->rank; d++, own++) {
+        bool is_broadcast = own < 0 || tensor->sizes[own] != target->sizes[d];
+        view->sizes[d] = target->sizes[d];
+        view->strides[d] = is_broadcast ? 0 : tensor->strides[own];
+    }
+}
+
 static void lay_out_by_vote(const mf_tensor *const *inputs, int count, mf_tensor *layout) {
     mf_tensor voters[MF_REAL_MOST_INPUTS];
-    for (int i = 0; i < count; i++) {
-        voters[i].rank = layout->rank;
-        for (int d = 0, own = inputs[i]->rank - layout->rank; d < layout->rank; d++, own++) {
-            bool is_broadcast = own < 0 || inputs[i]->sizes[own] != layout->sizes[d];
-            voters[i].sizes[d] = layout->sizes[d];
-            voters[i].strides[d] = is_broadcast ? 0 : inputs[i]->strides[own];
-        }
-    }
     int order[MF_MAX_RANK];
+    for (int i = 0; i < count; i++)
+        broadcast_strides(inputs[i], layout, &voters[i]);
     mf_real_order_dims(voters, count, order);
     mf_real_lay_out_in_order(layout, order);
+}
+
+void mf_real_follow_memory(mf_tensor *views, int count, int voters) {
+    int order[MF_MAX_RANK], rank = views[0].rank;
+    for (int i = 1; i < count; i++) {
+        mf_tensor own = views[i];
+        broadcast_strides(&own, &views[0], &views[i]);
+    }
+    mf_real_order_dims(views, voters, order);
+    for (int i = 0; i < count; i++) {
+        mf_tensor own = views[i];
+        for (int d = 0; d < rank; d++) {
+            views[i].sizes[d] = own.sizes[order[rank - 1 - d]];
+            views[i].strides[d] = own.strides[order[rank - 1 - d]];
+        }
+    }
 }
 
 mf_status mf_real_elementwise_layout(mf_frame *frame, const mf_tensor *const *inputs, int count,

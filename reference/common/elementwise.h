@@ -18,6 +18,10 @@ mf_status mf_real_elementwise_layout(mf_frame *frame, const mf_tensor *const *in
 // Allocates such a result.
 mf_status mf_real_new_elementwise(mf_frame *frame, const mf_tensor *const *inputs, int count,
                                   mf_dtype dtype, mf_tensor **result);
+// Broadcasts views to the first, and permutes them so that a walk takes eager's order through their
+// elements, which the first `voters` of them decide. That matters where writes overlap.
+void mf_real_follow_memory(mf_tensor *views, int count, int voters);
+
 // For `out=` and in-place calls, with the inputs as they were passed.
 mf_status mf_real_check_elementwise_overlap(mf_frame *frame, const mf_tensor *out,
                                             const mf_value *inputs, int count);

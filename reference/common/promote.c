@@ -67,10 +67,14 @@ mf_dtype mf_real_result_dtype(const mf_value *operands, int count) {
     return overrule(g.with_dims, overrule(g.without_dims, g.numbers));
 }
 
-bool mf_real_meet_in_bcomplex32(const mf_value *operands, int count) {
+mf_status mf_real_refuse_bcomplex32(mf_frame *frame, const mf_value *operands, int count,
+                                    mf_status status) {
     groups g = promote_within_groups(operands, count);
-    return (mf_real_is_exact(g.with_dims) ? g.without_dims : g.with_dims) == MF_BF16 &&
-           (mf_real_is_complex(g.without_dims) || mf_real_is_complex(g.numbers));
+    if ((mf_real_is_exact(g.with_dims) ? g.without_dims : g.with_dims) == MF_BF16 &&
+        (mf_real_is_complex(g.without_dims) || mf_real_is_complex(g.numbers)))
+        return mf_refuse(frame, status, "bf16 and a complex scalar make bcomplex32, which %s",
+                         status == MF_INVALID ? "this op does not take" : "is not modelled");
+    return MF_OK;
 }
 
 mf_dtype mf_real_compute_dtype(mf_dtype dtype) {

@@ -8,8 +8,10 @@ mf_dtype mf_real_promote(mf_dtype a, mf_dtype b);
 // Of tensors and numbers; None is passed over. A tensor of rank 0 counts for less than one with
 // dims, and a number for less again: they matter only when they are of a higher category.
 mf_dtype mf_real_result_dtype(const mf_value *operands, int count);
-// Whether that is really PyTorch's bcomplex32, a pair of bf16, for which c64 stands in above.
-bool mf_real_meet_in_bcomplex32(const mf_value *operands, int count);
+// Answers `status` if that is really PyTorch's bcomplex32, a pair of bf16, for which c64 stands in
+// above. The few ops that take it are MF_UNSUPPORTED there, and the others MF_INVALID.
+mf_status mf_real_refuse_bcomplex32(mf_frame *frame, const mf_value *operands, int count,
+                                    mf_status status);
 // The dtype of a tensor, or the one that holds a number without loss.
 mf_dtype mf_real_dtype_of(const mf_value *operand);
 // The dtype that a number gets when nothing else decides: b8, i64, f32 or c64.

@@ -85,8 +85,11 @@ static mf_status empty_strided(mf_frame *frame) {
     MF_TRY(mf_real_read_shape(frame, sizes, &shape));
     mf_dtype dtype = mf_real_requested_dtype(frame, self ? self->dtype : MF_F32);
     mf_tensor layout = mf_real_describe(dtype, &shape), *result;
-    for (int d = 0; d < shape.rank; d++)
+    for (int d = 0; d < shape.rank; d++) {
         layout.strides[d] = mf_real_int(&strides->items[d]);
+        if (layout.strides[d] < 0 && (shape.sizes[d] == 1 || mf_real_is_empty(&layout)))
+            return mf_refuse(frame, MF_UNSUPPORTED, "negative strides are not modelled");
+    }
     MF_TRY(mf_real_allocate(frame, &layout, &result));
     return mf_real_return(frame, result);
 }

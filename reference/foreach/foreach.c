@@ -81,7 +81,8 @@ static mf_status foreach_norm(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_value *results;
     MF_TRY(check_lists(frame));
-    MF_REAL_CHECK(frame, args[1].kind != MF_VALUE_COMPLEX, "the order must not be complex");
+    MF_REAL_CHECK(frame, args[1].kind == MF_VALUE_INT || args[1].kind == MF_VALUE_FLOAT,
+                  "`ord` must be an int or a float");
     MF_TRY(mf_real_return_list(frame, args[0].count, &results));
     double order = mf_scalar_to_real(mf_value_to_scalar(&args[1]));
     for (int i = 0; i < args[0].count; i++) {

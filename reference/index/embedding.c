@@ -35,8 +35,8 @@ static mf_status count_uses(mf_frame *frame, const mf_tensor *indices, int64_t r
     MF_TRY(mf_real_new(frame, MF_I64, (mf_real_shape){1, {rows}}, counts));
     MF_REAL_EACH(at, indices) {
         int64_t row = mf_real_get(at, 0).integer;
-        MF_TRY(mf_real_check_index(frame, row, 0, rows));
-        mf_real_store(*counts, row, mf_scalar_int(mf_real_load(*counts, row).integer + 1));
+        if (row >= 0 && row < rows)
+            mf_real_store(*counts, row, mf_scalar_int(mf_real_load(*counts, row).integer + 1));
     }
     return MF_OK;
 }

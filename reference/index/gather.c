@@ -118,7 +118,7 @@ static mf_status scatter_with(mf_frame *frame, combiner *combine) {
         return MF_OK;
     if (mf_value_is_number(&frame->args[3])) {
         mf_scalar value = mf_value_to_scalar(&frame->args[3]);
-        MF_TRY(mf_real_narrow_number(frame, value, mf_real_compute_dtype(a.self.dtype), &value));
+        MF_TRY(mf_real_narrow_number(frame, value, a.self.dtype, &value));
         MF_TRY(mf_real_as_tensor(frame, &frame->args[3], &number));
         source = *number;
     }
@@ -264,7 +264,7 @@ static mf_status index_add(mf_frame *frame) {
     MF_TRY(begin_slices(frame, &a, &source));
     MF_REAL_CHECK(frame, args[0].tensor->rank == args[3].tensor->rank,
                   "`source` must have rank %d, not %d", args[0].tensor->rank, args[3].tensor->rank);
-    if (a.self.rank > 1 && mf_real_is_empty(args[2].tensor))
+    if (a.self.rank > 1 && (mf_real_is_empty(&a.self) || mf_real_is_empty(&source)))
         return MF_OK;
     mf_scalar alpha;
     MF_TRY(mf_real_narrow_number(frame, mf_value_to_scalar(&args[4]), source.dtype, &alpha));

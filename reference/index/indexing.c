@@ -43,8 +43,8 @@ static mf_status read_mask(mf_frame *frame, selection *s, int dim, const mf_tens
 
 static mf_status read_indices(mf_frame *frame, const mf_value *list, selection *s) {
     int dim = 0, rank = s->self.rank;
-    MF_REAL_CHECK(frame, list->count > 0 && list->count <= rank,
-                  "a tensor of rank %d cannot take %d indices", rank, list->count);
+    MF_REAL_CHECK(frame, list->count <= rank, "a tensor of rank %d cannot take %d indices", rank,
+                  list->count);
     for (int i = 0; i < list->count; i++) {
         const mf_tensor *index = mf_real_tensor_or_null(&list->items[i]);
         if (index && is_mask(index)) {
@@ -75,9 +75,10 @@ static mf_status place_indices(mf_frame *frame, selection *s) {
             indexed |= 1U << d;
         }
     }
-    MF_REAL_CHECK(frame, indexed, "no dim is indexed");
-    mf_real_dims run = indexed >> __builtin_ctz(indexed);
-    s->first = run & (run + 1) ? 0 : __builtin_ctz(indexed);
+    MF_REAL_CHECK(frame, indexed || mf_real_is_empty(&s->self), "no dim is indexed");
+    int lowest = indexed ? __builtin_ctz(indexed) : 0;
+    mf_real_dims run = indexed >> lowest;
+    s->first = run & (run + 1) ? 0 : lowest;
     s->base = mf_real_without_dims(&s->self, indexed);
     MF_TRY(mf_real_check_rank_limit(frame, s->base.rank + s->shape.rank));
     for (int d = 0; d < s->shape.rank; d++) {
@@ -127,24 +128,33 @@ static mf_status locate(mf_frame *frame, const selection *s, mf_tensor *distance
     return align(frame, s, sums, distances);
 }
 
+// Appends the indices to `views`, as eager's loop over `base` sees them.
+static mf_status align_indices(mf_frame *frame, const selection *s, mf_tensor *views, int *count) {
+    for (int d = 0; d < s->self.rank; d++) {
+        if (!s->indices[d])
+            continue;
+        mf_tensor expanded;
+        const mf_tensor *index = &expanded;
+        MF_TRY(mf_real_expand(frame, s->indices[d], s->shape, &expanded));
+        MF_TRY(mf_real_cast(frame, &index, MF_I64));
+        MF_TRY(align(frame, s, index, &views[(*count)++]));
+    }
+    return MF_OK;
+}
+
 // The result is laid out as that of a pointwise op on `base` and the indices.
 static mf_status new_result(mf_frame *frame, const selection *s, mf_tensor **result) {
     mf_tensor aligned[MF_MAX_RANK];
     const mf_tensor *inputs[MF_REAL_MOST_INPUTS] = {&s->base};
-    int count = 1;
-    for (int d = 0; d < s->self.rank; d++) {
-        if (!s->indices[d])
-            continue;
-        const mf_tensor *index = &aligned[d];
-        MF_TRY(mf_real_expand(frame, s->indices[d], s->shape, &aligned[d]));
-        MF_TRY(mf_real_cast(frame, &index, MF_I64));
-        MF_TRY(align(frame, s, index, &aligned[d]));
-        inputs[count++] = &aligned[d];
-    }
-    return mf_real_new_elementwise(frame, inputs, count, s->self.dtype, result);
+    int count = 0;
+    MF_TRY(align_indices(frame, s, aligned, &count));
+    for (int i = 0; i < count; i++)
+        inputs[i + 1] = &aligned[i];
+    return mf_real_new_elementwise(frame, inputs, count + 1, s->self.dtype, result);
 }
 
 static mf_status read_elements(mf_frame *frame) {
+    MF_REAL_CHECK(frame, frame->args[1].count > 0, "the list of indices is empty");
     selection s;
     mf_tensor *result, distances;
     MF_TRY(select_elements(frame, frame->args[0].tensor, &s));
@@ -193,6 +203,23 @@ static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim)
     return mf_real_masked_fill(frame, out, given == out ? out : &mask, number);
 }
 
+// Where indices repeat, the order of the writes decides which value stays.
+static mf_status store_values(mf_frame *frame, const selection *s, const mf_tensor *values,
+                              bool accumulates) {
+    mf_tensor views[MF_MAX_RANK + 3] = {s->base, *values};
+    int voters = 2;
+    MF_TRY(align_indices(frame, s, views, &voters));
+    MF_TRY(locate(frame, s, &views[voters]));
+    mf_real_follow_memory(views, voters + 1, voters);
+    MF_REAL_EACH(at, &views[0], &views[1], &views[voters]) {
+        int64_t offset = at->offsets[0] + mf_real_get(at, 2).integer;
+        mf_scalar value = mf_real_get(at, 1);
+        mf_real_store(&s->base, offset,
+                      accumulates ? mf_real_plus(mf_real_load(&s->base, offset), value) : value);
+    }
+    return MF_OK;
+}
+
 static mf_status put(mf_frame *frame, const mf_tensor *out) {
     const mf_value *list = &frame->args[1];
     const mf_tensor *values = frame->args[2].tensor;
@@ -207,19 +234,9 @@ static mf_status put(mf_frame *frame, const mf_tensor *out) {
             MF_TRY(mf_real_check_no_overlap(frame, out, list->items[i].tensor));
     }
     selection s;
-    mf_tensor distances;
     MF_TRY(select_elements(frame, out, &s));
     MF_TRY(blame(&s, mf_real_check_broadcasts_to(frame, values, &s.base)));
-    if (mf_real_is_empty(&s.base))
-        return MF_OK;
-    MF_TRY(locate(frame, &s, &distances));
-    MF_REAL_EACH(at, &s.base, &distances, values) {
-        int64_t offset = at->offsets[0] + mf_real_get(at, 1).integer;
-        mf_scalar value = mf_real_get(at, 2);
-        mf_real_store(out, offset,
-                      accumulates ? mf_real_plus(mf_real_load(out, offset), value) : value);
-    }
-    return MF_OK;
+    return mf_real_is_empty(&s.base) ? MF_OK : store_values(frame, &s, values, accumulates);
 }
 
 static mf_status write_elements(mf_frame *frame) {

@@ -73,7 +73,8 @@ static double mish(double x) {
 }
 
 static mf_scalar softplus(const mf_real_point *p) {
-    double beta = p->b.real, x = p->a.real * beta;
+    double beta = p->b.real,
+           x = mf_convert(mf_real_compute_dtype(p->dtype), mf_real_times(p->a, p->b)).real;
     return x > p->c.real ? p->a : mf_scalar_real(log1p(exp(x)) / beta);
 }
 

@@ -74,11 +74,10 @@ static mf_status prepare_lerp(mf_frame *frame, mf_real_map *map) {
     const mf_tensor *self = map->arguments[0].tensor;
     const mf_tensor *weight = mf_real_tensor_or_null(&map->arguments[2]);
     MF_TRY(mf_real_check_same_dtype(frame, self, map->arguments[1].tensor));
-    if (!weight) {
-        map->op.operand_count = 2;
-        map->result = map->point.dtype = self->dtype;
+    if (!weight)
         return mf_real_fix_parameters(frame, map);
-    }
+    map->op.operand_count = 3;
+    map->result = map->point.dtype = mf_real_result_dtype(map->arguments, 3);
     if (weight->rank == 0)
         return MF_OK;
     map->out_rule = MF_REAL_OUT_EXACT;
@@ -127,21 +126,27 @@ static mf_status prepare_fixed_exponent(mf_frame *frame, mf_real_map *map) {
     mf_dtype dtype = map->point.dtype;
     MF_REAL_CHECK(frame, !mf_real_is_exact(dtype) || exponent.integer >= 0,
                   "an integer has no negative power");
+    bool is_trivial = mf_real_is(exponent, 0) || mf_real_is(exponent, 1);
+    MF_TRY(mf_real_refuse_bcomplex32(frame, map->arguments, 2,
+                                     is_trivial ? MF_UNSUPPORTED : MF_INVALID));
     MF_TRY(mf_real_keep_only_self(frame, map));
-    if (mf_real_is(exponent, 0) || mf_real_is(exponent, 1)) {
-        map->op.function = mf_real_is(exponent, 0) ? one : identity;
+    if (is_trivial) {
+        map->is_copy = mf_real_is(exponent, 1);
+        map->op.function = map->is_copy ? identity : one;
         map->op.dtypes = MF_SET_BUILTIN;
         return MF_OK;
     }
     if (mf_real_category(dtype) == MF_FLOATING && dtype != MF_F16 &&
         fabs(mf_scalar_to_real(exponent)) == 0.5)
         map->op.function = exponent.real > 0 ? root : inverse_root;
-    return mf_real_fix(frame, map, 1, dtype == MF_F32 ? MF_F64 : dtype);
+    return mf_real_fix(frame, map, 1, dtype == MF_F32 ? MF_F64 : dtype == MF_C64 ? MF_C128 : dtype);
 }
 
 static mf_status prepare_fixed_base(mf_frame *frame, mf_real_map *map) {
     mf_real_shape shape = mf_real_shape_of(map->arguments[1].tensor);
-    if (mf_real_is(mf_value_to_scalar(&map->arguments[0]), 1)) {
+    if (map->arguments[0].kind != MF_VALUE_BOOL &&
+        mf_real_is(mf_value_to_scalar(&map->arguments[0]), 1)) {
+        MF_TRY(mf_real_refuse_bcomplex32(frame, map->arguments, 2, MF_UNSUPPORTED));
         map->op.function = one;
         map->op.dtypes = MF_SET_BUILTIN;
         map->op.ignores_overlap = true;
@@ -176,7 +181,7 @@ const mf_real_pointwise mf_real_arithmetic_ops[] = {
     {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
     {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
     {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, mf_real_fix_parameters},
-    {"lerp", 3, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
+    {"lerp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
     {"pow", 2, MF_REAL_PROMOTE, MF_REAL_NUMBERS, power, prepare_pow},
     {"square", 1, MF_REAL_PROMOTE, MF_REAL_NUMBERS, square, prepare_square},
     {"deg2rad", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, mul, prepare_deg2rad},

@@ -44,12 +44,6 @@ static mf_scalar logical_not(const mf_real_point *p) {
     return mf_scalar_bool(!mf_scalar_to_bool(p->a));
 }
 
-static mf_status prepare_connective(mf_frame *frame, mf_real_map *map) {
-    MF_REAL_CHECK(frame, !mf_real_meet_in_bcomplex32(map->arguments, 2),
-                  "%s does not take bf16 with a complex scalar", frame->op->base);
-    return MF_OK;
-}
-
 static mf_status prepare_logical_not(mf_frame *frame, mf_real_map *map) {
     return map->out ? mf_real_check_dtype(frame, map->out->dtype, MF_REAL_STANDARD) : MF_OK;
 }
@@ -63,9 +57,9 @@ const mf_real_pointwise mf_real_bitwise_ops[] = {
     {"bitwise_not", 1, MF_REAL_SAME, BITS, bitwise_not},
     {"bitwise_left_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_left},
     {"bitwise_right_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_right},
-    {"logical_and", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_and, prepare_connective},
-    {"logical_or", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_or, prepare_connective},
-    {"logical_xor", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_xor, prepare_connective},
+    {"logical_and", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_and},
+    {"logical_or", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_or},
+    {"logical_xor", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_xor},
     {"logical_not", 1, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_not, prepare_logical_not},
     {NULL},
 };

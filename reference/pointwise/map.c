@@ -62,19 +62,15 @@ mf_status mf_real_keep_b_precise(mf_frame *frame, mf_real_map *map) {
     return MF_OK;
 }
 
-static mf_status promote(mf_frame *frame, mf_real_map *map) {
+static void promote(mf_real_map *map) {
     mf_real_typing typing = map->op.typing;
     mf_dtype common = mf_real_result_dtype(map->arguments, map->op.operand_count);
-    MF_REAL_CHECK(frame,
-                  common != MF_C64 || typing == MF_REAL_COMPARE ||
-                      !mf_real_meet_in_bcomplex32(map->arguments, map->op.operand_count),
-                  "%s does not take bf16 with a complex scalar", frame->op->base);
+
     map->point.dtype = typing == MF_REAL_TO_FLOAT ? mf_real_int_to_float(common) : common;
     map->result = typing == MF_REAL_TEST || typing == MF_REAL_COMPARE ? MF_B8 : map->point.dtype;
     map->out_rule = typing == MF_REAL_COMPARE                          ? MF_REAL_OUT_ANY
                     : typing == MF_REAL_SAME || typing == MF_REAL_TEST ? MF_REAL_OUT_EXACT
                                                                        : MF_REAL_OUT_CASTABLE;
-    return MF_OK;
 }
 
 static mf_status check_dtypes(mf_frame *frame, const mf_real_map *map) {
@@ -82,6 +78,9 @@ static mf_status check_dtypes(mf_frame *frame, const mf_real_map *map) {
         MF_TRY(mf_real_check_out_dtype(frame, map->out, map->result));
     if (map->out_rule == MF_REAL_OUT_CASTABLE)
         MF_TRY(mf_real_check_castable(frame, map->result, map->out));
+    bool tests_equality = map->op.typing == MF_REAL_COMPARE && map->op.dtypes == MF_SET_BUILTIN;
+    if (map->point.dtype == MF_C64 && !tests_equality)
+        MF_TRY(mf_real_refuse_bcomplex32(frame, map->arguments, map->op.operand_count, MF_INVALID));
     return mf_real_check_dtype(frame, map->point.dtype, map->op.dtypes);
 }
 
@@ -107,7 +106,8 @@ static mf_status size_result(mf_frame *frame, mf_real_map *map, const mf_tensor 
     MF_TRY(mf_real_elementwise_layout(frame, inputs, count, map->result, &layout));
     if (!map->op.ignores_overlap)
         MF_TRY(mf_real_check_elementwise_overlap(frame, map->out, map->arguments, count));
-    return mf_real_fit_out(frame, map->out, &layout, map->arguments, count);
+    MF_TRY(mf_real_fit_out(frame, map->out, &layout, map->arguments, count));
+    return map->is_copy ? mf_real_check_copy(frame, map->out, inputs[0]) : MF_OK;
 }
 
 static mf_scalar evaluate(const mf_real_pointwise *op, const mf_real_point *p) {
@@ -143,12 +143,13 @@ mf_status mf_real_map_over(mf_frame *frame, const mf_real_pointwise *op, const m
     mf_real_map map;
     map.op = *op;
     map.fixed = 0;
+    map.is_copy = false;
     map.out = *result;
     for (int i = 0; i < MF_REAL_MOST_ARGUMENTS; i++)
         map.arguments[i] = i < count ? arguments[i] : mf_value_none();
 
     const mf_tensor *inputs[MF_REAL_MOST_ARGUMENTS] = {NULL};
-    MF_TRY(promote(frame, &map));
+    promote(&map);
     if (op->prepare)
         MF_TRY(op->prepare(frame, &map));
     MF_TRY(check_dtypes(frame, &map));

@@ -56,6 +56,7 @@ struct mf_real_map {
     mf_value arguments[MF_REAL_MOST_ARGUMENTS]; // without `out`, and None past the last
     mf_real_point point;
     unsigned fixed; // a bit for each value of the point that is set once and for all
+    bool is_copy;   // eager calls `copy_`, which looks for overlap again once `out` is resized
     mf_dtype result;
     mf_real_out_rule out_rule;
     mf_tensor *out; // NULL until there is one

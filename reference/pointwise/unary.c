@@ -46,7 +46,8 @@ static mf_scalar round_to_decimals(const mf_real_point *p) {
     return mf_scalar_real(decimals < 0 ? whole * scale : whole / scale);
 }
 
-static mf_status prepare_round(mf_frame *frame, mf_real_map *map) {
+static mf_status prepare_rounding(mf_frame *frame, mf_real_map *map) {
+    map->is_copy = mf_real_is_exact(map->point.dtype);
     if (mf_value_is_none(&map->arguments[1]))
         return MF_OK;
     map->op.function = round_to_decimals;
@@ -102,7 +103,7 @@ static double complex sinc_complex(double complex z) {
 }
 
 #define ROUNDING(name, function)                                                                   \
-    { name, 1, MF_REAL_SAME, MF_REAL_REALS, .of_real = (function) }
+    { name, 1, MF_REAL_SAME, MF_REAL_REALS, .prepare = prepare_rounding, .of_real = (function) }
 #define ANALYTIC(name, real, complex)                                                              \
     { name, 1, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, .of_real = (real), .of_complex = (complex) }
 
@@ -112,7 +113,7 @@ const mf_real_pointwise mf_real_unary_ops[] = {
     {"sign", 1, MF_REAL_SAME, MF_REAL_ORDERED, sign},
     {"sgn", 1, MF_REAL_SAME, MF_SET_BUILTIN, sign},
     {"frac", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = fraction},
-    {"round", 1, MF_REAL_SAME, MF_REAL_REALS, .prepare = prepare_round, .of_real = nearbyint},
+    ROUNDING("round", nearbyint),
     ROUNDING("ceil", ceil),
     ROUNDING("floor", floor),
     ROUNDING("trunc", trunc),

@@ -18,8 +18,7 @@ static mf_status where(mf_frame *frame) {
     mf_dtype dtype = mf_real_result_dtype(&operands[1], 2), condition = operands[0].tensor->dtype;
     MF_REAL_CHECK(frame, condition == MF_B8 || condition == MF_U8,
                   "the condition must be b8, not %s", mf_dtypes[condition].name);
-    if (mf_real_meet_in_bcomplex32(&operands[1], 2))
-        return mf_refuse(frame, MF_UNSUPPORTED, "the result is bcomplex32, which is not modelled");
+    MF_TRY(mf_real_refuse_bcomplex32(frame, &operands[1], 2, MF_UNSUPPORTED));
     MF_TRY(mf_real_check_out_dtype(frame, out, dtype));
 
     const mf_tensor *inputs[3];

@@ -58,6 +58,8 @@ mf_status mf_real_draw_normal(mf_frame *frame, const mf_tensor *out, double mean
 }
 
 mf_status mf_real_draw_uniform(mf_frame *frame, const mf_tensor *out, double low, double high) {
+    if (mf_real_is_complex(out->dtype) && mf_real_is_empty(out))
+        return MF_OK;
     MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_INEXACT | MF_SET_C32));
     mf_dtype component = mf_dtypes[out->dtype].component;
     double largest = mf_dtypes[component].largest;

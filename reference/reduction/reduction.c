@@ -250,12 +250,14 @@ static mf_scalar variance_of(const mf_tensor *lane, const reduction *r) {
     if (mf_real_is_empty(lane))
         return mf_scalar_real(NAN);
     mf_scalar centre = mean_of(lane, r);
-    double squares = 0;
+    double real = 0, imaginary = 0, freedom = fmax(0, (double)mf_real_numel(lane) - r->correction);
     MF_REAL_EACH(at, lane) {
         mf_scalar gap = mf_real_plus(mf_real_get(at, 0), mf_real_negated(centre));
-        squares += gap.real * gap.real + gap.imaginary * gap.imaginary;
+        real += gap.real * gap.real;
+        imaginary += gap.imaginary * gap.imaginary;
     }
-    return mf_scalar_real(squares / fmax(0, (double)mf_real_numel(lane) - r->correction));
+    return mf_scalar_real(real / freedom +
+                          (centre.category == MF_COMPLEX ? imaginary / freedom : 0));
 }
 
 static mf_scalar deviation_of(const mf_tensor *lane, const reduction *r) {
