@@ -1,8 +1,11 @@
 // Binds the mutator to AFL++, which loads this as AFL_CUSTOM_MUTATOR_LIBRARY.
 #include "fuzz/mutator.h"
 
+enum { MUTANTS_PER_INPUT = 512 };
+
 #pragma GCC visibility push(default)
 void *afl_custom_init(void *afl, unsigned seed);
+unsigned afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size);
 size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t max_size);
 void afl_custom_deinit(void *state);
@@ -10,13 +13,19 @@ void afl_custom_deinit(void *state);
 
 void *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
-    static mf_subject subject;
     static mf_mutator mutator;
-    mf_subject_open(&subject);
+    mutator.rng = mf_rng_seeded(seed, 0);
+    mf_subject_open(&mutator.subject);
     // The mutator runs its inputs, and a kernel that crashed here would take afl-fuzz with it.
-    subject.pair.real = mf_isolate(subject.pair.real);
-    mutator = (mf_mutator){.subject = &subject, .rng = mf_rng_seeded(seed, 0)};
+    mutator.subject.pair.real = mf_isolate(mutator.subject.pair.real);
     return &mutator;
+}
+
+// Left to itself, AFL++ stays with an input for as long as it yields. New cases yield whatever the
+// input, so it would never leave the first.
+unsigned afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size) {
+    (void)state, (void)data, (void)size;
+    return MUTANTS_PER_INPUT;
 }
 
 size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
@@ -28,6 +37,6 @@ size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, u
 }
 
 void afl_custom_deinit(void *state) {
-    mf_backend *real = ((mf_mutator *)state)->subject->pair.real;
+    mf_backend *real = ((mf_mutator *)state)->subject.pair.real;
     real->close(real);
 }

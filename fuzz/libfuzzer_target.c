@@ -16,7 +16,8 @@ static void set_counter(uint32_t index) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    mutator.subject = mf_target_start(set_counter);
+    mf_target_start(set_counter);
+    mf_subject_open(&mutator.subject);
     return 0;
 }
 

@@ -15,9 +15,9 @@ static void load_parent(mf_mutator *mutator, const uint8_t *data, size_t size) {
     mf_text_clear(text);
     mf_text_add_bytes(text, data, size);
     mf_arena_reset(&mutator->parent_arena);
-    mutator->parent = mf_subject_parse(mutator->subject, &mutator->parent_arena, data, size);
+    mutator->parent = mf_subject_parse(&mutator->subject, &mutator->parent_arena, data, size);
 
-    const mf_pair *pair = &mutator->subject->pair;
+    const mf_pair *pair = &mutator->subject.pair;
     mf_run_options options = pair->run;
     options.symbolic = false;
     mf_error error;
@@ -27,17 +27,18 @@ static void load_parent(mf_mutator *mutator, const uint8_t *data, size_t size) {
 }
 
 static const mf_op *any_op(mf_mutator *mutator) {
-    const mf_subject *subject = mutator->subject;
+    const mf_subject *subject = &mutator->subject;
     return subject->ops.items[mf_rng_below(&mutator->rng, subject->ops.count)];
 }
 
 // The first op that is related to `op`, counting from a random place; NULL if none is selected.
 static const mf_op *related_op(mf_mutator *mutator, const mf_op *op) {
-    const mf_subject *subject = mutator->subject;
+    const mf_subject *subject = &mutator->subject;
+    uint64_t key = mf_donor_key(op);
     int first = mf_rng_below(&mutator->rng, subject->ops.count);
     for (int i = 0; i < subject->ops.count; i++) {
         const mf_op *other = subject->ops.items[(first + i) % subject->ops.count];
-        if (other != op && strcmp(other->base, op->base) == 0)
+        if (other != op && mf_donor_key(other) == key)
             return other;
     }
     return NULL;
@@ -59,7 +60,7 @@ static mf_case *change_parent(mf_mutator *mutator, const mf_maker *maker, int ro
 }
 
 static mf_case *make_mutant(mf_mutator *mutator, const uint8_t *data, size_t size) {
-    const mf_pair *pair = &mutator->subject->pair;
+    const mf_pair *pair = &mutator->subject.pair;
     mf_maker maker = {&mutator->arena, &mutator->rng, pair->fake->dtypes & pair->real->dtypes};
     mf_arena_reset(maker.arena);
     int roll = mf_rng_below(maker.rng, 100) - NEW_CASE;

@@ -4,9 +4,9 @@
 #include "core/rng.h"
 #include "fuzz/subject.h"
 
-// Set `subject` and `rng`, and zero the rest.
+// Zero it, open `subject` and seed `rng`.
 typedef struct mf_mutator {
-    const mf_subject *subject;
+    mf_subject subject; // not the target's, whose next run would overwrite `known`
     mf_rng rng;
     // An engine often mutates one input many times, so the last one is kept, parsed and run.
     mf_text parent_text;

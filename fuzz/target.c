@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "fuzz/subject.h"
 #include "harness/campaign/features.h"
 #include "harness/engines/job.h"
 
@@ -16,14 +18,16 @@ static mf_arena arena;
 static const char *job_folder;
 static mf_job_state *job; // NULL when run by hand
 
-const mf_subject *mf_target_start(void (*set_counter)(uint32_t index)) {
+void mf_target_start(void (*set_counter)(uint32_t index)) {
     mf_error error;
     set_engine_counter = set_counter;
     mf_subject_open(&subject);
     job_folder = getenv(MF_ENV_JOB);
-    if (job_folder && !(job = mf_job_map(job_folder, subject.catalogue, &error)))
+    if (!job_folder)
+        return;
+    if (!(job = mf_job_map(job_folder, subject.catalogue, &error)))
         mf_target_fail(&error);
-    return &subject;
+    job->process_group = getpgrp();
 }
 
 static mf_verdict judge(const mf_case *c) {

@@ -1,7 +1,7 @@
 // The fuzz target of both engines: an input is the text of a case, which runs on both backends.
 #pragma once
 
-#include "fuzz/subject.h"
+#include "core/base.h"
 
 // Each engine's file defines the first, and calls mf_target_start from it.
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -11,4 +11,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // the features of harness/campaign/features.h are folded into this many further counters.
 enum { MF_FEATURE_COUNTERS = 1 << 15 };
 
-const mf_subject *mf_target_start(void (*set_counter)(uint32_t index));
+void mf_target_start(void (*set_counter)(uint32_t index));

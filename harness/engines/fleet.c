@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -153,21 +154,30 @@ static bool start(mf_fleet *fleet, mf_error *error) {
     return ok;
 }
 
+static void await_end(job *j) {
+    for (int waited_ms = 0; waitpid(j->process, NULL, WNOHANG) == 0; waited_ms++) {
+        if (waited_ms > PATIENCE_MS)
+            kill(j->process, SIGKILL);
+        usleep(1000);
+    }
+    j->process = 0;
+    pid_t group = j->state->process_group;
+    while (group > 1 && waitpid(-group, NULL, 0) > 0) {
+    }
+}
+
 static void end_processes(mf_fleet *fleet) {
-    for (int i = 0; i < fleet->job_count; i++) {
-        if (fleet->jobs[i].process)
-            kill(fleet->jobs[i].process, SIGTERM);
+    // AFL++ kills its target without waiting for it, and a container may have no init that does.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (j->process)
+            kill(j->process, SIGTERM);
     }
-    int waited_ms = 0;
-    for (int i = 0; i < fleet->job_count; i++) {
-        pid_t process = fleet->jobs[i].process;
-        while (process && waitpid(process, NULL, WNOHANG) == 0) {
-            if (++waited_ms > PATIENCE_MS)
-                kill(process, SIGKILL);
-            usleep(1000);
-        }
-        fleet->jobs[i].process = 0;
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (j->process)
+            await_end(j);
     }
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
 void mf_fleet_free(mf_fleet *fleet) {

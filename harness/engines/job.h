@@ -21,6 +21,7 @@ typedef struct mf_job_state {
     int64_t quota;   // of cases
     double deadline; // on mf_now's clock
     _Atomic bool is_finished;
+    int process_group; // of the target
 
     // The latest case. A process that finds it still running knows what killed the one before.
     _Atomic bool is_running;
