@@ -227,7 +227,7 @@ static bool run_phase(phase *p, mf_error *error) {
     mf_pool_free(pool);
     for (; ok && p->applied < p->started; p->applied++) { // after an interrupt, keep what is done
         const mf_job *job = &p->jobs[p->applied % MF_JOB_LAG];
-        ok = !job->is_done || apply_job(p, job, error);
+        ok = apply_job(p, job, error);
     }
     for (int i = 0; i < MF_JOB_LAG; i++) {
         mf_text_free(&p->jobs[i].tasks);

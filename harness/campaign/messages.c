@@ -40,10 +40,9 @@ bool mf_message_send(int socket, const mf_text *message) {
 
 bool mf_message_receive(int socket, mf_text *message) {
     size_t length = 0;
-    mf_text_clear(message);
     if (!transfer(socket, (char *)&length, sizeof length, false) ||
         !transfer(socket, mf_text_reserve(message, length), length, false))
         return false;
-    mf_text_set_length(message, length);
+    mf_text_set_length(message, message->length + length);
     return true;
 }

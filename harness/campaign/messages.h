@@ -70,6 +70,6 @@ void mf_record_add(mf_text *message, const void *record, size_t size, const char
 bool mf_record_next(const mf_text *message, size_t *position, void *record, size_t size,
                     const char **text);
 
-// Both are false when the other end has gone.
+// Both are false when the other end has gone. Receiving appends to `message`.
 bool mf_message_send(int socket, const mf_text *message);
 bool mf_message_receive(int socket, mf_text *message);

@@ -17,8 +17,9 @@ enum { MOST_DEATHS_IN_ISOLATION = 5 };
 typedef struct {
     pid_t pid; // 0 when not running
     int socket;
-    mf_worker_board *board;
-    mf_job *job; // NULL when idle
+    mf_board *board;
+    mf_job *job;             // NULL when idle
+    int deaths_in_isolation; // during that job
 } slot;
 
 struct mf_pool {
@@ -78,14 +79,16 @@ static bool start_worker(mf_pool *pool, slot *worker, mf_error *error) {
     return true;
 }
 
-static bool assign(mf_pool *pool, slot *worker, mf_job *job, mf_error *error) {
+static const mf_position nowhere = {-1, 0};
+
+// Runs the worker's job from `first_task` on.
+static bool send_job(mf_pool *pool, slot *worker, int first_task, mf_position isolate_from,
+                     mf_error *error) {
     if (!worker->pid && !start_worker(pool, worker, error))
         return false;
-    worker->job = job;
-    worker->board->task = 0;
-    worker->board->isolated_tasks = job->isolated_tasks;
+    *worker->board = (mf_board){first_task, isolate_from, {first_task, 0}};
     // If the worker has died, the next wait finds its socket closed.
-    (void)mf_message_send(worker->socket, &job->tasks);
+    (void)mf_message_send(worker->socket, &worker->job->tasks);
     return true;
 }
 
@@ -102,25 +105,39 @@ bool mf_pool_has_room(const mf_pool *pool) {
 }
 
 bool mf_pool_start(mf_pool *pool, mf_job *job, mf_error *error) {
+    slot *worker = &pool->slots[idle_slot(pool)];
     job->is_done = false;
-    job->isolated_tasks = 0;
-    job->deaths_in_isolation = 0;
-    return assign(pool, &pool->slots[idle_slot(pool)], job, error);
+    mf_text_clear(&job->events);
+    worker->job = job;
+    worker->deaths_in_isolation = 0;
+    return send_job(pool, worker, 0, nowhere, error);
 }
 
 static bool retry(mf_pool *pool, slot *worker, mf_error *error) {
-    mf_job *job = worker->job;
     int wait_status = stop_worker(worker);
-    uint64_t task = (uint64_t)1 << ((unsigned)worker->board->task % MF_MAX_TASKS);
-    job->deaths_in_isolation += (job->isolated_tasks & task) != 0;
-    job->isolated_tasks |= task;
-    if (job->deaths_in_isolation < MOST_DEATHS_IN_ISOLATION)
-        return assign(pool, worker, job, error);
+    mf_board board = *worker->board;
+    mf_position fatal = board.now;
+    worker->deaths_in_isolation += fatal.task == board.isolate_from.task;
+    if (fatal.task == board.isolate_from.task)
+        fatal.run = 0;
+    if (worker->deaths_in_isolation < MOST_DEATHS_IN_ISOLATION)
+        return send_job(pool, worker, board.first_task, fatal, error);
     mf_arena arena = {0};
     mf_fail(error, "a worker keeps dying outside any kernel: %s",
             mf_describe_death(&arena, wait_status));
     mf_arena_free(&arena);
     return false;
+}
+
+static bool receive(mf_pool *pool, slot *worker, mf_error *error) {
+    if (!mf_message_receive(worker->socket, &worker->job->events))
+        return retry(pool, worker, error);
+    int isolated_task = worker->board->isolate_from.task;
+    if (isolated_task != nowhere.task)
+        return send_job(pool, worker, isolated_task + 1, nowhere, error);
+    worker->job->is_done = true;
+    worker->job = NULL;
+    return true;
 }
 
 bool mf_pool_wait(mf_pool *pool, int timeout_ms, mf_error *error) {
@@ -131,15 +148,8 @@ bool mf_pool_wait(mf_pool *pool, int timeout_ms, mf_error *error) {
     if (poll(waiting, (nfds_t)pool->count, timeout_ms) < 0)
         return errno == EINTR || mf_fail(error, "cannot wait for the workers: %s", strerror(errno));
     for (int i = 0; i < pool->count; i++) {
-        slot *worker = &pool->slots[i];
-        if (!waiting[i].revents)
-            continue;
-        if (mf_message_receive(worker->socket, &worker->job->events)) {
-            worker->job->is_done = true;
-            worker->job = NULL;
-        } else if (!retry(pool, worker, error)) {
+        if (waiting[i].revents && !receive(pool, &pool->slots[i], error))
             return false;
-        }
     }
     return true;
 }

@@ -6,8 +6,6 @@
 typedef struct mf_job {
     mf_text tasks, events;
     bool is_done;
-    uint64_t isolated_tasks;
-    int deaths_in_isolation;
 } mf_job;
 
 typedef struct mf_pool mf_pool;

@@ -6,9 +6,6 @@
 #include "harness/backends/child.h"
 #include "harness/shrink/examine.h"
 
-// Examining runs thousands of cases, and a user's case may be a whole model.
-enum { LONG_TASK_TIMEOUT_MS = 20000 };
-
 static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings) {
     mf_event event = {.kind = MF_EVENT_FINDING, .op = task->op, .source = {*task, findings->count}};
     for (int i = 0; i < findings->count; i++) {
@@ -80,57 +77,56 @@ static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
     return true;
 }
 
-// Kernels in this process cannot be stopped, so a task that takes too long kills the worker, and
-// runs again with them isolated.
-static void set_up_task(mf_worker *worker, const mf_task *task, const mf_pair *pair) {
+static void set_up_task(mf_worker *worker, const mf_task *task, int index, const mf_pair *pair) {
+    mf_watch *watch = &worker->watch;
+    mf_position fatal = watch->board->isolate_from;
+    bool will_die = task->kind == MF_TASK_EXAMINE && mf_kind_is_death(task->mismatch_kind);
+    watch->board->now = (mf_position){index, 0};
+    watch->isolate_from = will_die ? 0 : index == fatal.task ? fatal.run : INT64_MAX;
+    watch->times_each_run = task->given || task->kind == MF_TASK_EXAMINE;
     worker->pair = *pair;
     if (task->given) {
         worker->pair.run.small = false;
         worker->pair.run.timeout_ms =
             (int)mf_max(pair->run.timeout_ms, worker->settings->given_timeout_ms);
     }
-    bool is_long = task->given || task->kind == MF_TASK_EXAMINE;
-    int timeout_ms = (int)mf_max(pair->run.timeout_ms, is_long ? LONG_TASK_TIMEOUT_MS : 0);
-    mf_set_deadline(pair->fake->in_process || pair->real->in_process ? timeout_ms : 0,
-                    !mf_pair_is_slow(pair));
+    if (pair->fake->in_process || pair->real->in_process)
+        mf_set_deadline(worker->pair.run.timeout_ms, watch->uses_wall_clock);
 }
 
-static void run_job(mf_worker *worker, const mf_text *job, const mf_pair *isolated,
-                    mf_worker_board *board) {
+static void run_job(mf_worker *worker, const mf_text *job, const mf_pair *pair) {
+    const mf_board *board = worker->watch.board;
     mf_task task;
     const char *text;
     size_t position = 0;
     mf_text_clear(&worker->events);
     for (int index = 0; mf_record_next(job, &position, &task, sizeof task, &text); index++) {
-        bool will_die = task.kind == MF_TASK_EXAMINE && mf_kind_is_death(task.mismatch_kind);
-        board->task = index;
-        set_up_task(worker, &task,
-                    will_die || ((board->isolated_tasks >> index) & 1U) ? isolated
-                                                                        : &worker->settings->pair);
-        if (!run_task(worker, &task, text)) {
+        if (index < board->first_task)
+            continue;
+        set_up_task(worker, &task, index, pair);
+        bool ok = run_task(worker, &task, text);
+        if (!ok)
             mf_send_event(worker, &(mf_event){.kind = MF_EVENT_FAILURE}, worker->error.message);
+        if (!ok || index == board->isolate_from.task)
             break;
-        }
     }
     mf_set_deadline(0, true);
     mf_send_counts(worker);
 }
 
-_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
-                              mf_worker_board *board) {
+_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket, mf_board *board) {
+    mf_pair pair = settings->pair;
     mf_worker worker = {.settings = settings,
+                        .watch = {.board = board, .uses_wall_clock = !mf_pair_is_slow(&pair)},
                         .op_counts =
                             mf_calloc((size_t)settings->catalogue->count, sizeof(mf_op_counts))};
-    mf_pair isolated = settings->pair;
-    if (isolated.fake->in_process)
-        isolated.fake = mf_isolate(isolated.fake);
-    if (isolated.real->in_process)
-        isolated.real = mf_isolate(isolated.real);
+    pair.fake = mf_watched(&worker.watch, pair.fake);
+    pair.real = mf_watched(&worker.watch, pair.real);
     mf_text job = {0};
-    do {
-        if (!mf_message_receive(socket, &job))
+    for (; mf_message_receive(socket, &job); mf_text_clear(&job)) {
+        run_job(&worker, &job, &pair);
+        if (!mf_message_send(socket, &worker.events))
             break;
-        run_job(&worker, &job, &isolated, board);
-    } while (mf_message_send(socket, &worker.events));
+    }
     _exit(0);
 }

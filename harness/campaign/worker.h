@@ -4,18 +4,14 @@
 
 #include "harness/campaign/features.h"
 #include "harness/campaign/messages.h"
-
-// Memory that a worker shares with the campaign, so that its death can be blamed on a task.
-typedef struct mf_worker_board {
-    volatile int task;                // the one that is running
-    volatile uint64_t isolated_tasks; // a bit per task that killed an earlier worker
-} mf_worker_board;
+#include "harness/campaign/watch.h"
 
 enum { MF_MAX_LANES = 16 };
 
 typedef struct mf_worker {
     const mf_campaign_settings *settings;
     mf_pair pair; // for the running task
+    mf_watch watch;
     mf_text events, printed;
     mf_counts counts; // these three are for the running job
     int64_t skipped;
@@ -28,8 +24,7 @@ typedef struct mf_worker {
 } mf_worker;
 
 // Serves jobs until the socket closes.
-_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
-                              mf_worker_board *board);
+_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket, mf_board *board);
 
 // explore.c: runs a GENERATE, MUTATE or RETARGET task on `source`, which is NULL for the first.
 // False means that a backend broke down.

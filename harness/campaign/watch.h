@@ -1,0 +1,31 @@
+// Kernels in a worker's own process are fast, but can kill it. So the worker notes each run of a
+// backend in memory that it shares with the campaign, and its successor repeats the task with the
+// fatal run isolated.
+#pragma once
+
+#include "harness/backends/backend.h"
+
+typedef struct mf_position {
+    int task;
+    int64_t run; // of an in-process backend, within the task
+} mf_position;
+
+typedef struct mf_board {
+    // From the campaign. A worker stops after the task that it had to isolate, so that the result
+    // is kept.
+    int first_task;
+    mf_position isolate_from; // `task` is negative if none
+    // From the worker.
+    volatile mf_position now;
+} mf_board;
+
+typedef struct mf_watch {
+    mf_board *board;
+    int64_t isolate_from; // the first run of this task to isolate
+    bool times_each_run;  // rather than the whole task, which is cheaper
+    bool uses_wall_clock;
+} mf_watch;
+
+// `inner` under the watch; `inner` itself if its kernels run elsewhere. It lasts until the worker
+// ends.
+mf_backend *mf_watched(mf_watch *watch, mf_backend *inner);
