@@ -71,6 +71,8 @@ void mf_start_bindings(mf_comparison *cmp);
 void mf_bind_symbols(mf_comparison *cmp);
 // False if the size has a symbol with no value.
 bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value);
+// Whether two snapshots give the same metadata. A backend may rewrite a formula between them.
+bool mf_same_claims(const mf_comparison *cmp, const mf_observed *a, const mf_observed *b);
 // Whether a data-dependent symbol has been made, up to and including this call.
 bool mf_has_unbacked_symbols(const mf_comparison *cmp);
 

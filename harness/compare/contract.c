@@ -29,7 +29,9 @@ static bool may_change(const contract *k, int storage) {
 static void check_writes(const contract *k) {
     for (int i = 0; i < k->step->operand_count; i++) {
         const mf_operand *operand = &k->step->operands[i];
-        if ((!operand->after && !operand->bytes_changed) || parameter_of(k, operand)->is_written)
+        bool changed = operand->bytes_changed ||
+                       (operand->after && !mf_same_claims(k->cmp, operand->before, operand->after));
+        if (!changed || parameter_of(k, operand)->is_written)
             continue;
         if (!may_change(k, operand->before->storage))
             mf_report(k->cmp, MF_KIND_MUTATION, mf_at_operand(i, k->side),

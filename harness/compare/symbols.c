@@ -17,6 +17,20 @@ bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value) {
     return mf_size_evaluate(size, cmp->bindings, value);
 }
 
+static bool may_be_equal(const mf_comparison *cmp, mf_size a, mf_size b) {
+    int64_t left, right;
+    return !mf_claimed_value(cmp, a, &left) || !mf_claimed_value(cmp, b, &right) || left == right;
+}
+
+bool mf_same_claims(const mf_comparison *cmp, const mf_observed *a, const mf_observed *b) {
+    bool same = a->dtype == b->dtype && a->rank == b->rank && a->storage == b->storage &&
+                mf_device_same(a->device, b->device) && may_be_equal(cmp, a->offset, b->offset);
+    for (int d = 0; same && d < a->rank; d++)
+        same = may_be_equal(cmp, a->sizes[d], b->sizes[d]) &&
+               may_be_equal(cmp, a->strides[d], b->strides[d]);
+    return same;
+}
+
 bool mf_has_unbacked_symbols(const mf_comparison *cmp) {
     for (int i = 0; cmp->bindings && i < cmp->fake->shapes->symbol_count; i++) {
         const mf_symbol *symbol = &cmp->fake->shapes->symbols[i];

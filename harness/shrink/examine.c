@@ -21,7 +21,11 @@ static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
         return kind == MF_KIND_HANG ? 12 : 30;
-    return mf_kind_is_note(kind) && !pair->strict ? 30 : 150;
+    bool is_note = mf_kind_is_note(kind) && !pair->strict;
+    // A symbolic trace costs another fifty times more.
+    if (pair->run.symbolic && kind != MF_KIND_GUARD)
+        return is_note ? 8 : 25;
+    return is_note ? 30 : 150;
 }
 
 static bool has_large_size(const mf_case *c) {
@@ -64,6 +68,14 @@ static void try_fresh_calls(mf_shrinker *s, int probes) {
         mf_shrinker_free(&other);
     }
     mf_arena_free(&arena);
+}
+
+// A mismatch that plain sizes show as well is much cheaper to shrink on those.
+static void prefer_plain_sizes(mf_shrinker *s) {
+    if (!s->pair.run.symbolic || s->pair.redraws != MF_REDRAW_NONE)
+        return;
+    s->pair.run.symbolic = false;
+    s->pair.run.symbolic = !mf_shrinker_adopt(s, s->best);
 }
 
 static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
@@ -119,6 +131,7 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
     if (mf_shrinker_adopt(&s, suspect->c)) {
         mf_case *original = s.best;
         s.pair.redraws = pair.redraws = mf_redraws_for(suspect->kind);
+        prefer_plain_sizes(&s);
         shrink(&s, suspect);
         mf_trigger trigger = mf_find_trigger(&s);
         mf_case_remove_unused_inputs(s.best);

@@ -35,6 +35,9 @@ static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *f
     if (!op || mismatch->kind == MF_KIND_UNSUPPORTED)
         return hash;
     hash = mf_hash_string(hash, op->schema.space);
+    // PyTorch's C++ kernels that were written for plain sizes.
+    if (mismatch->kind == MF_KIND_REJECTS_VALID && strstr(mismatch->detail, "with symbolic sizes"))
+        return hash;
     if (mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT) && !mf_kind_is_death(mismatch->kind))
         return hash;
     hash = mf_hash_mix(hash, finding->trigger.traits);

@@ -27,6 +27,21 @@ static bool is_i16(const mf_fake_tensor *self) {
     return self->dtype == MF_I16;
 }
 
+static bool has_symbolic_size(const mf_fake_tensor *self) {
+    return self->rank > 0 && mf_size_symbol(self->sizes[0]) >= 0 &&
+           !mf_size_has_unbacked(self->sizes[0]);
+}
+
+static bool is_part_of_its_storage(const mf_fake_tensor *self) {
+    return !mf_size_same(self->offset, mf_int(0));
+}
+
+// As they were before the true kernel ran.
+static struct {
+    int fact_count;
+    void *memo;
+} before;
+
 static mf_status add_a_dim(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
     (void)frame, (void)self;
     if (result->rank < MF_MAX_RANK) {
@@ -78,6 +93,30 @@ static mf_status lower_bound(mf_frame *frame, mf_fake_tensor *self, mf_fake_tens
     return MF_OK;
 }
 
+static mf_status bake_in_size(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    int64_t traced = frame->shapes->symbols[mf_size_symbol(self->sizes[0])].hint;
+    result->sizes[0] = mf_size_min(result->sizes[0], mf_int(traced));
+    return MF_OK;
+}
+
+static mf_status drop_guards(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)self, (void)result;
+    frame->shapes->fact_count = before.fact_count;
+    return MF_OK;
+}
+
+static mf_status keep_memo(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)result;
+    self->storage->memo = before.memo;
+    return MF_OK;
+}
+
+static mf_status pin_size(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    (void)frame, (void)result;
+    mf_size_pin(self->sizes[0], &(int64_t){0});
+    return MF_OK;
+}
+
 static mf_status refuse(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
     (void)self, (void)result;
     return mf_refuse(frame, MF_INVALID, "a planted refusal");
@@ -113,6 +152,11 @@ static const fault faults[] = {
     {"rejects-valid", "aten.view.default", has_empty_dim, refuse},
     {"crash", "aten.bmm.default", has_empty_dim, crash},
     {"hang", "aten.mul.Tensor", is_i16, spin},
+    {"wrong-formula", "aten.relu.default", has_symbolic_size, bake_in_size},
+    {"dropped-guard", "aten.contiguous.default", has_symbolic_size, drop_guards},
+    {"dropped-check", "aten.narrow.default", has_symbolic_size, drop_guards},
+    {"stale-symbol", "aten.zero_.default", is_part_of_its_storage, keep_memo},
+    {"specialized", "aten.exp.default", has_symbolic_size, pin_size},
 };
 
 static mf_kernel_library libraries[MF_COUNT(faults)];
@@ -131,9 +175,12 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
 
 static mf_status call(const void *kernel, mf_frame *frame) {
     const binding *bound = kernel;
+    if (!bound->fault || frame->args[0].kind != MF_VALUE_FAKE)
+        return mf_meta_library.call(bound->kernel, frame);
+    before.fact_count = frame->shapes->fact_count;
+    before.memo = frame->args[0].fake->storage->memo;
     MF_TRY(mf_meta_library.call(bound->kernel, frame));
-    if (!bound->fault || frame->args[0].kind != MF_VALUE_FAKE ||
-        !bound->fault->fires(frame->args[0].fake))
+    if (!bound->fault->fires(frame->args[0].fake))
         return MF_OK;
     return bound->fault->apply(frame, frame->args[0].fake, frame->results[0].fake);
 }
