@@ -26,7 +26,8 @@ static const mf_torch_limits full_limits = {.max_elements = MF_MAX_ELEMENTS,
 typedef struct torch_backend {
     mf_backend base;
     mf_torch_installation *installation;
-    mf_torch_child child;
+    // A child gets faster as it runs, so the usual one is kept while another serves a fresh run.
+    mf_torch_child usual, fresh, *child;
     mf_arena arena; // the answers of the last run
     mf_text request, reply;
     const mf_run_options *options; // of the current run
@@ -40,9 +41,9 @@ static bool attempt(torch_backend *self, const mf_torch_job *jobs, int count,
     mf_torch_write_request(&self->request, jobs, count, self->options, limits, self->base.is_real);
     int64_t patience = limits.cpu_ms ? WALL_CLOCK_FACTOR * limits.cpu_ms + WALL_CLOCK_GRACE_MS : 0;
     for (int tries = 1;; tries++) {
-        if (!mf_torch_child_start(&self->child, server, self->base.name, self->error))
+        if (!mf_torch_child_start(self->child, server, self->base.name, self->error))
             return false;
-        *exchange = mf_torch_child_ask(&self->child, &self->request, &self->reply, patience);
+        *exchange = mf_torch_child_ask(self->child, &self->request, &self->reply, patience);
         bool from_outside =
             exchange->outcome == MF_TORCH_VANISHED || exchange->outcome == MF_TORCH_KILLED;
         if (!from_outside || tries == MAX_ATTEMPTS)
@@ -55,7 +56,7 @@ static bool attempt(torch_backend *self, const mf_torch_job *jobs, int count,
         // A kernel may have overwritten the worker's memory.
         exchange->outcome = MF_TORCH_CRASHED;
         exchange->last = (mf_torch_progress){count / 2, 0, MF_TORCH_UNSET};
-        mf_torch_child_stop(&self->child);
+        mf_torch_child_stop(self->child);
     }
     return true;
 }
@@ -90,14 +91,13 @@ static mf_torch_limits usual_limits(const torch_backend *self) {
     return limits;
 }
 
-// Runs a case that a child died in, with nothing before it and with more memory and time: the cause
-// may have been an earlier case, a limit, or a slow import on first use.
+// Runs a case that a child died in, in the next child and with more memory and time: the cause may
+// have been an earlier case, a limit, or a slow import on first use.
 static bool run_suspect(torch_backend *self, mf_torch_job job) {
     mf_torch_limits limits = usual_limits(self);
     limits.memory = mf_max(limits.memory, MF_HEAP_BUDGET);
     limits.cpu_ms *= 2;
     mf_torch_exchange exchange;
-    mf_torch_child_stop(&self->child);
     if (!attempt(self, &job, 1, limits, &exchange))
         return false;
     if (exchange.outcome == MF_TORCH_REPLIED)
@@ -165,7 +165,10 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
         else
             end_at_first_call(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");
     }
-    if (!run_jobs(self, jobs, job_count))
+    bool ran = run_jobs(self, jobs, job_count);
+    mf_torch_child_stop(&self->fresh);
+    self->child = &self->usual;
+    if (!ran)
         return false;
     for (const mf_torch_job *job = jobs; job < jobs + job_count; job++) {
         if (job->call_count < job->c->call_count) {
@@ -182,12 +185,13 @@ static bool supports(mf_backend *backend, const mf_op *op) {
 }
 
 static void refresh(mf_backend *backend) {
-    mf_torch_child_stop(&((torch_backend *)backend)->child);
+    torch_backend *self = (torch_backend *)backend;
+    self->child = &self->fresh;
 }
 
 static void close_backend(mf_backend *backend) {
     torch_backend *self = (torch_backend *)backend;
-    mf_torch_child_stop(&self->child);
+    mf_torch_child_stop(&self->usual);
     mf_torch_release(self->installation);
     mf_text_free(&self->request);
     mf_text_free(&self->reply);
@@ -202,6 +206,7 @@ mf_backend *mf_torch_backend(const char *name, const mf_backend_options *options
         return NULL;
     torch_backend *self = mf_calloc(1, sizeof *self);
     self->installation = installation;
+    self->child = &self->usual;
     self->base = (mf_backend){
         .name = mf_arena_strdup(&installation->server.arena, name),
         .version = installation->version,

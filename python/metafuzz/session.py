@@ -4,15 +4,13 @@ harness/torch/request.c and harness/torch/reply.c describe the two messages.
 """
 
 import json
-import resource
 import signal
 import socket
-from pathlib import Path
 from typing import Any
 
 import torch
 
-from metafuzz import operators, progress
+from metafuzz import memory, operators, progress
 from metafuzz.fake import FakeSide
 from metafuzz.program import Case, Options, Side
 from metafuzz.sides import EagerSide, MetaSide
@@ -26,18 +24,6 @@ SIDES: dict[str, type[Side]] = {
 RETIREMENT_GROWTH = 128 << 20
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def data_size() -> int:
-    """The bytes of this process that RLIMIT_DATA counts."""
-    return int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
-
-
-def limit_data(size: int) -> None:
-    """Makes allocations past `size` fail."""
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    soft = size if hard == resource.RLIM_INFINITY else min(size, hard)
-    resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
 def answer_batch(side: Side, cases: list[Case], options: Options, page: memoryview) -> list[Any]:
@@ -59,15 +45,15 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     side = SIDES[role]()
-    size = first_size = data_size()
+    size = first_size = memory.data_size()
     for line in channel.makefile("rb"):
         request = json.loads(line.decode(errors="replace"))
         options = Options(**request["options"])
-        limit_data(size + options.memory)
+        memory.limit_data(size + options.memory)
         chosen = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
         answers = answer_batch(chosen, request["cases"], options, page)
         channel.sendall(f"{encode(answers)}\n".encode())
-        size = data_size()
+        size = memory.data_size()
         if size > first_size + RETIREMENT_GROWTH:
             return
 

@@ -3,7 +3,6 @@
 Whatever this process prints before it exits is shown to the user as the reason.
 """
 
-import gc
 import importlib.util
 import logging
 import re
@@ -39,12 +38,12 @@ def main(control: int, imports: list[str]) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     require_torch()
-    from metafuzz import forkserver, session, user_code
+    from metafuzz import forkserver, memory, session, user_code
 
     user_code.load(imports)
     # FakeTensor logs a traceback for each refusal, which takes longer than the call.
     logging.disable()
     warnings.simplefilter("ignore")
     session.warm_up()
-    gc.freeze()  # or each child's collector would copy every page of the parent
+    memory.prepare_to_fork()
     forkserver.ForkServer(control, session.serve).run()
