@@ -4,6 +4,7 @@
 #include "harness/campaign/worker.h"
 #include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
+#include "harness/symbolic/ask_again.h"
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 
@@ -32,6 +33,9 @@ static bool should_extend(exploration *e, int lane) {
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
     if (should_extend(e, lane)) {
+        if (mf_ask_again(&e->worker->pair, e->worker->settings->catalogue, maker.arena, &e->rng,
+                         e->cases[lane]))
+            return;
         const mf_op_list *ops = &e->worker->settings->ops;
         const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
         mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);

@@ -9,6 +9,8 @@ static const struct effort {
     bool traces_refused; // a fresh trace of inputs that the real side refuses can give only a note
 } cheap_traces = {8, 2, true}, costly_traces = {24, 1, false};
 
+enum { PASSING_WHILE_SHRINKING = 64 };
+
 typedef struct rerun {
     const mf_case *c; // the traced calls, on the other inputs
     const mf_answer *real;
@@ -47,8 +49,11 @@ static void add_rerun(check *k, mf_redraw redraw) {
 }
 
 static void plan_reruns(check *k) {
-    int failing = k->pair->redraws == MF_REDRAW_PASSING ? 0 : k->effort->failing;
-    mf_redraw_list drawn = mf_redraw_inputs(k->arena, &k->trace, k->effort->passing, failing);
+    // While a `guard` finding shrinks, further draws give it smaller inputs to choose from.
+    mf_redraw_list drawn =
+        k->pair->redraws == MF_REDRAW_PASSING
+            ? mf_redraw_inputs(k->arena, &k->trace, PASSING_WHILE_SHRINKING, 0)
+            : mf_redraw_inputs(k->arena, &k->trace, k->effort->passing, k->effort->failing);
     k->reruns = MF_NEW_ARRAY(k->arena, rerun, drawn.count + 1);
     if (k->traced.c->rerun_inputs)
         add_rerun(k, (mf_redraw){k->traced.c->rerun_inputs, MF_NONE});

@@ -6,7 +6,7 @@
 
 // A redrawn input may have this many elements, or some more than the traced one.
 enum { SMALL_EXTENT = 2048, GROWTH = 9 };
-enum { TRIES_PER_CONDITION = 3, TRIES_IN_VAIN = 6 };
+enum { TRIES_PER_CONDITION = 3, TRIES_IN_VAIN = 4 };
 
 typedef struct drawer {
     mf_arena *arena;
@@ -161,7 +161,7 @@ static bool changes_a_size(const drawer *d) {
 
 static void draw_passing(drawer *d, int wanted) {
     bool only_layout_changed = false; // one such input is enough
-    for (int in_vain = 0; d->list.count < wanted && in_vain < TRIES_IN_VAIN;) {
+    for (int in_vain = 0; d->list.count < wanted && in_vain < TRIES_IN_VAIN + wanted / 4;) {
         start_from_hints(d);
         vary_some(d, true, 65);
         carry_strides(d);

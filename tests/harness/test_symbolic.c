@@ -206,8 +206,8 @@ static void is_found_and_shrunk(void **state) {
     const planted *fault = *state;
     const char *ops =
         mf_arena_printf(test_arena(), "%s,%s", test_planted_ops(fault->name), fault->other_ops);
-    mf_campaign_settings settings = test_settings(symbolic_pair(test_planted_library(fault->name)),
-                                                  ops, fault->calls > 1 ? 20000 : 1500);
+    mf_campaign_settings settings =
+        test_settings(symbolic_pair(test_planted_library(fault->name)), ops, 1500);
     mf_campaign *campaign = test_campaign(&settings);
     assert_true(campaign->findings.count > 0);
     for (int i = 0; i < campaign->findings.count; i++) {
@@ -226,7 +226,7 @@ int main(void) {
         {"dropped-check", "aten.t.default", MF_KIND_GUARD, 1},
         {"specialized", "aten.t.default", MF_KIND_SPECIALIZED, 1},
         {"bound", "aten.t.default", MF_KIND_BOUND, 1},
-        {"stale-symbol", "aten.nonzero.default,aten.select.int", MF_KIND_BOUND, 4},
+        {"stale-symbol", "aten.nonzero.default", MF_KIND_BOUND, 4},
     };
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inputs_generalise),
