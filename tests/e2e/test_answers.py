@@ -11,8 +11,20 @@ from pathlib import Path
 
 import pytest
 
-DENSE = "blas copy dynamic factory foreach index pointwise query random reduction view".split()
-MODELS = "conv fft lapack loss norm pool".split()
+DENSE = [
+    "blas",
+    "copy",
+    "dynamic",
+    "factory",
+    "foreach",
+    "index",
+    "pointwise",
+    "query",
+    "random",
+    "reduction",
+    "view",
+]
+MODELS = ["conv", "fft", "lapack", "loss", "norm", "pool"]
 # The least share of valid calls that agree, and of invalid calls that each side refuses.
 DENSE_SCORES = {"agree": 0.995, "exact": 0.99, "reference": 0.97, "meta": 0.90}
 MODEL_SCORES = {"agree": 0.99, "exact": 0.0, "reference": 0.95, "meta": 0.85}
