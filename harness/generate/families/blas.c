@@ -1,5 +1,5 @@
 // Generators for matrix products.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // The forms of a product: what stands on each side, and what happens to the batch.
 enum { LEFT_MATRIX = 1, RIGHT_MATRIX = 2, MATRICES = 3, BATCHED = 4, SUMS_BATCH = 8 };
@@ -92,7 +92,7 @@ static void linear(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, result);
 }
 
-const mf_recipe mf_blas_recipes[] = {
+const mf_generator mf_blas_generators[] = {
     {"addbmm", add_product, MF_NUMBERS, MATRICES | BATCHED | SUMS_BATCH},
     {"addmm", add_product, MF_NUMBERS, MATRICES},
     {"addmv", add_product, MF_NUMBERS, LEFT_MATRIX},

@@ -126,21 +126,21 @@ static bool put_remaining(mf_builder *b) {
 }
 
 bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
-                   const mf_recipe *recipe) {
+                   const mf_generator *generator) {
     mf_builder b;
     memset(&b, 0, offsetof(mf_builder, results));
     b.op = op;
     b.rng = maker->rng;
-    b.dtypes = recipe->dtypes;
-    b.variant = recipe->variant;
+    b.dtypes = generator->dtypes;
+    b.variant = generator->variant;
     b.in_place = op->form == MF_FORM_IN_PLACE;
     b.maker = maker;
     b.c = c;
     b.first_input = c->input_count;
     gather_offers(&b, known);
     b.args = mf_case_add_call(maker->arena, c, op)->args;
-    b.dtype = mf_pick_dtype(&b, recipe->dtypes);
-    recipe->generate(&b);
+    b.dtype = mf_pick_dtype(&b, generator->dtypes);
+    generator->generate(&b);
     if (put_remaining(&b))
         return true;
     c->call_count--;

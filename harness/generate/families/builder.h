@@ -12,12 +12,12 @@
 typedef struct mf_builder mf_builder;
 
 // One base op. A family's table ends with a zeroed row.
-typedef struct mf_recipe {
+typedef struct mf_generator {
     const char *base;
     void (*generate)(mf_builder *b);
     mf_dtype_set dtypes; // those that eager takes on CPU, for the main operand
     int variant;         // the generator's own
-} mf_recipe;
+} mf_generator;
 
 enum {
     MF_ANY = (1 << MF_DTYPE_COUNT) - 1,
@@ -43,7 +43,7 @@ typedef struct mf_offer {
 struct mf_builder {
     const mf_op *op;
     mf_rng *rng;
-    mf_dtype dtype; // of the main operand: one of the recipe's, but for a few calls
+    mf_dtype dtype; // of the main operand: one of the generator's, but for a few calls
     mf_dtype_set dtypes;
     int variant;
     bool in_place;
@@ -65,7 +65,7 @@ struct mf_builder {
 
 // Appends a call of `op`. False, with the case unchanged, if a required argument is left open.
 bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
-                   const mf_recipe *recipe);
+                   const mf_generator *generator);
 
 static inline bool mf_chance(mf_builder *b, int percent) {
     return mf_rng_percent(b->rng, percent);

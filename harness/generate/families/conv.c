@@ -1,5 +1,5 @@
 // Generators for convolution, and for cutting an image into patches and back.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 #include "harness/generate/families/window.h"
 
 // A transposed convolution maps the window's places back to an image. Returns that image's sizes.
@@ -60,7 +60,7 @@ static void patches(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, folds ? image : columns);
 }
 
-const mf_recipe mf_conv_recipes[] = {
+const mf_generator mf_conv_generators[] = {
     {"col2im", patches, MF_INEXACT | MF_SET_BOOL},
     {"convolution", convolution, MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64)},
     {"convolution_backward", convolution, MF_SET_FLOATS},

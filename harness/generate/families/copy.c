@@ -1,5 +1,5 @@
 // Generators for ops that copy, cast, join, pad or resize.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 enum { KEEPS_FORMAT = 1 }; // takes torch.preserve_format
 
@@ -117,7 +117,7 @@ static void triangle(mf_builder *b) {
     mf_put_int(b, "diagonal", mf_chance(b, 30) ? 0 : mf_pick_between(b, -4, 4));
 }
 
-const mf_recipe mf_copy_recipes[] = {
+const mf_generator mf_copy_generators[] = {
     {"cat", join, MF_ANY},
     {"clone", convert, MF_ANY, KEEPS_FORMAT},
     {"constant_pad_nd", constant_pad, MF_ANY},

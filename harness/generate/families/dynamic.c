@@ -1,5 +1,5 @@
 // Generators for ops whose results have sizes or values that only the data can tell.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // The default contents have no zero, which would make every count the largest possible.
 static mf_shape put_varied(mf_builder *b, int min_rank) {
@@ -125,7 +125,7 @@ static void padded_to_jagged(mf_builder *b) {
         mf_put_int(b, "total_L", offsets[dense.sizes[0]].integer + mf_slip(b));
 }
 
-const mf_recipe mf_dynamic_recipes[] = {
+const mf_generator mf_dynamic_generators[] = {
     {"bincount", bincount, MF_SET_INTS},
     {"item", item, MF_ANY},
     {"_jagged_to_padded_dense_forward", jagged_to_padded, MF_ORDERED},

@@ -1,5 +1,5 @@
 // Generators for constructors: from a size, like a tensor, or from both.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 static void put_strides(mf_builder *b, mf_shape shape) {
     mf_input layout = mf_input_contiguous(b->dtype, shape.rank, shape.sizes);
@@ -67,7 +67,7 @@ static void randperm(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, (mf_shape){1, {count}});
 }
 
-const mf_recipe mf_factory_recipes[] = {
+const mf_generator mf_factory_generators[] = {
     {"arange", arange, MF_REALS},
     {"empty", construct, MF_ANY},
     {"empty_like", construct, MF_ANY},

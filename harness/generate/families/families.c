@@ -1,29 +1,29 @@
 // Finds an op's family generator and runs it.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
-static const mf_recipe *const families[] = {
-    mf_view_recipes,      mf_blas_recipes,    mf_pointwise_recipes, mf_foreach_recipes,
-    mf_reduction_recipes, mf_factory_recipes, mf_copy_recipes,      mf_index_recipes,
-    mf_random_recipes,    mf_query_recipes,   mf_dynamic_recipes,   mf_conv_recipes,
-    mf_norm_recipes,      mf_pool_recipes,    mf_loss_recipes,      mf_lapack_recipes,
-    mf_fft_recipes,
+static const mf_generator *const families[] = {
+    mf_view_generators,      mf_blas_generators,    mf_pointwise_generators, mf_foreach_generators,
+    mf_reduction_generators, mf_factory_generators, mf_copy_generators,      mf_index_generators,
+    mf_random_generators,    mf_query_generators,   mf_dynamic_generators,   mf_conv_generators,
+    mf_norm_generators,      mf_pool_generators,    mf_loss_generators,      mf_lapack_generators,
+    mf_fft_generators,
 };
 
-// A hash table by base name, several times as large as the number of recipes.
-static const mf_recipe *recipes[2048];
+// A hash table by base name, several times as large as the number of generators.
+static const mf_generator *generators[2048];
 
-static const mf_recipe **slot_for(const char *base) {
-    size_t slot = mf_hash_string(0, base) % MF_COUNT(recipes);
-    while (recipes[slot] && strcmp(recipes[slot]->base, base) != 0)
-        slot = (slot + 1) % MF_COUNT(recipes);
-    return &recipes[slot];
+static const mf_generator **slot_for(const char *base) {
+    size_t slot = mf_hash_string(0, base) % MF_COUNT(generators);
+    while (generators[slot] && strcmp(generators[slot]->base, base) != 0)
+        slot = (slot + 1) % MF_COUNT(generators);
+    return &generators[slot];
 }
 
-static const mf_recipe *recipe_for(const mf_op *op) {
+static const mf_generator *generator_for(const mf_op *op) {
     static bool indexed;
     for (int i = 0; !indexed && i < MF_COUNT(families); i++) {
-        for (const mf_recipe *recipe = families[i]; recipe->base; recipe++)
-            *slot_for(recipe->base) = recipe;
+        for (const mf_generator *generator = families[i]; generator->base; generator++)
+            *slot_for(generator->base) = generator;
     }
     indexed = true;
     // TorchScript's overloads on plain numbers and lists share their names with tensor ops.
@@ -38,13 +38,13 @@ static const mf_recipe *recipe_for(const mf_op *op) {
 
 bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
                              const mf_op *op) {
-    const mf_recipe *recipe = recipe_for(op);
-    return recipe && mf_build_call(maker, c, known, op, recipe);
+    const mf_generator *generator = generator_for(op);
+    return generator && mf_build_call(maker, c, known, op, generator);
 }
 
-// Whether a recipe covers this overload's arguments shows only by trying it.
+// Whether a generator covers this overload's arguments shows only by trying it.
 bool mf_has_family_generator(const mf_op *op) {
-    if (!recipe_for(op))
+    if (!generator_for(op))
         return false;
     mf_arena arena = {0};
     mf_rng rng = {0};

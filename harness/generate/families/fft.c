@@ -1,5 +1,5 @@
 // Generators for Fourier transforms.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // These inner ops take distinct dims, counted from the front. Returns the last.
 static int put_transformed_dims(mf_builder *b, int rank) {
@@ -32,7 +32,7 @@ static void transform(mf_builder *b) {
     mf_state_result(b, 0, dtype, mf_shape_with(shape, last, size));
 }
 
-const mf_recipe mf_fft_recipes[] = {
+const mf_generator mf_fft_generators[] = {
     {"_fft_c2c", transform, MF_SET_COMPLEX},
     {"_fft_c2r", transform, MF_SET_COMPLEX},
     {"_fft_r2c", transform, MF_WIDE_FLOATS},

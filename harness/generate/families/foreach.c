@@ -1,7 +1,7 @@
 // Generators for ops on lists of tensors, which apply one op to each row of matching items.
 #include <math.h>
 
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 enum { MAX_ITEMS = 4 };
 enum { ONE_DTYPE = 1 };
@@ -81,7 +81,7 @@ static void norm(mf_builder *b) {
                mf_value_dtype(mf_category_of(b->dtype) == MF_COMPLEX ? MF_C128 : MF_F64));
 }
 
-const mf_recipe mf_foreach_recipes[] = {
+const mf_generator mf_foreach_generators[] = {
     {"_foreach_abs", each, MF_NUMBERS},
     {"_foreach_add", each, MF_COMMON},
     {"_foreach_addcdiv", each, MF_INEXACT},

@@ -1,5 +1,5 @@
 // Generators for indexing, gathering, scattering and embedding.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 static mf_dtype pick_index_dtype(mf_builder *b) {
     return mf_slip(b) ? mf_draw_dtype(b->maker, MF_ANY) : mf_chance(b, 75) ? MF_I64 : MF_I32;
@@ -172,7 +172,7 @@ static void embedding_bag(mf_builder *b) {
         mf_state_result(b, i, index_dtype, (mf_shape){1, {0}});
 }
 
-const mf_recipe mf_index_recipes[] = {
+const mf_generator mf_index_generators[] = {
     {"embedding", embedding, MF_COMMON},
     {"_embedding_bag", embedding_bag, MF_SET_FLOATS},
     {"_embedding_bag_forward_only", embedding_bag, MF_SET_FLOATS},

@@ -1,5 +1,5 @@
 // Generators for factorisations and solvers, on batches of matrices.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 enum { SQUARE = 1 };
 
@@ -73,7 +73,7 @@ static void solve(mf_builder *b) {
 
 enum { LAPACK_DTYPES = MF_WIDE_FLOATS | MF_SET_COMPLEX };
 
-const mf_recipe mf_lapack_recipes[] = {
+const mf_generator mf_lapack_generators[] = {
     {"linalg_cholesky_ex", factorise, LAPACK_DTYPES, SQUARE},
     {"_linalg_det", factorise, LAPACK_DTYPES, SQUARE},
     {"_linalg_eigh", factorise, LAPACK_DTYPES, SQUARE},

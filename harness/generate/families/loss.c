@@ -1,7 +1,7 @@
 // Generators for losses and distances.
 #include <math.h>
 
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // Returns the shape of the loss.
 static mf_shape put_reduction(mf_builder *b, mf_shape unreduced) {
@@ -26,12 +26,15 @@ static void elementwise_loss(mf_builder *b) {
 static void nll_loss(mf_builder *b) {
     mf_shape self = mf_pick_shape(b, 1, 2), batch = mf_shape_slice(self, 0, self.rank - 1);
     int64_t classes = self.sizes[self.rank - 1] = mf_pick_nonzero(b, self.sizes[self.rank - 1]);
-    mf_put_first(b, self);
+    mf_put_tensor(b, "self", b->dtype, self);
     mf_put_indices(b, "target", mf_chance(b, 85) ? MF_I64 : MF_U8, batch, classes);
     if (mf_wants(b, "weight"))
         mf_put_tensor(b, "weight", b->dtype, (mf_shape){1, {classes}});
     mf_put_int(b, "ignore_index", mf_chance(b, 60) ? -100 : mf_pick_between(b, 0, classes - 1));
-    mf_state_result(b, 0, b->dtype, put_reduction(b, batch));
+    mf_shape loss = put_reduction(b, batch);
+    mf_put_tensor(b, "grad_output", b->dtype, loss);
+    mf_put_tensor(b, "total_weight", b->dtype, (mf_shape){0});
+    mf_state_result(b, 0, b->dtype, mf_parameter_of(b, "grad_output") ? self : loss);
     mf_state_result(b, 1, b->dtype, (mf_shape){0});
 }
 
@@ -64,12 +67,13 @@ static void pdist(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, (mf_shape){1, {self.sizes[0] * (self.sizes[0] - 1) / 2}});
 }
 
-const mf_recipe mf_loss_recipes[] = {
+const mf_generator mf_loss_generators[] = {
     {"_cdist_forward", cdist, MF_WIDE_FLOATS},
     {"huber_loss", elementwise_loss, MF_SET_FLOATS},
     {"l1_loss", elementwise_loss, MF_INEXACT},
     {"mse_loss", elementwise_loss, MF_SET_FLOATS},
     {"nll_loss", nll_loss, MF_SET_FLOATS},
+    {"nll_loss_backward", nll_loss, MF_SET_FLOATS},
     {"nll_loss_forward", nll_loss, MF_SET_FLOATS},
     {"pdist", pdist, MF_WIDE_FLOATS},
     {"_pdist_forward", pdist, MF_WIDE_FLOATS},

@@ -1,5 +1,5 @@
 // Generators for softmax, normalisation, attention and gated activations.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 static void softmax(mf_builder *b) {
     mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
@@ -62,7 +62,7 @@ static void put_output_mask(mf_builder *b) {
 
 static void batch_norm(mf_builder *b) {
     mf_shape input = mf_pick_filled(b, mf_pick_shape(b, 2, 5), 0), channels = {1, {input.sizes[1]}};
-    mf_put_first(b, input);
+    mf_put_tensor(b, "input", b->dtype, input);
     mf_dtype dtype = pick_parameter_dtype(b);
     put_affine(b, dtype, channels);
     bool training = true;
@@ -72,6 +72,9 @@ static void batch_norm(mf_builder *b) {
         training = mf_chance(b, 50);
     }
     mf_put(b, "training", mf_value_bool(training && !mf_slip(b)));
+    mf_put(b, "train", mf_value_bool(training));
+    mf_put_tensor(b, "save_mean", dtype, channels);
+    mf_put_tensor(b, "save_invstd", dtype, channels);
     mf_put_real_between(b, "momentum", 0, 1);
     put_statistics(b, input, dtype, channels, channels);
 }
@@ -125,11 +128,13 @@ static void attention(mf_builder *b) {
     mf_put_real_between(b, "scale", 0.25, 1);
 }
 
-const mf_recipe mf_norm_recipes[] = {
+const mf_generator mf_norm_generators[] = {
+    {"batch_norm", batch_norm, MF_SET_FLOATS},
     {"glu", glu, MF_SET_FLOATS},
     {"_log_softmax", softmax, MF_SET_FLOATS},
     {"_log_softmax_backward_data", softmax, MF_SET_FLOATS},
     {"native_batch_norm", batch_norm, MF_SET_FLOATS},
+    {"native_batch_norm_backward", batch_norm, MF_SET_FLOATS},
     {"_native_batch_norm_legit", batch_norm, MF_SET_FLOATS},
     {"_native_batch_norm_legit_functional", batch_norm, MF_SET_FLOATS},
     {"_native_batch_norm_legit_no_training", batch_norm, MF_SET_FLOATS},

@@ -1,5 +1,5 @@
 // Generators for pointwise ops: operands that broadcast, each with a dtype of its own.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 enum {
     TO_FLOAT = 1 << 0, // integers give floats
@@ -186,13 +186,14 @@ static void round_to(mf_builder *b) {
 
 enum { SIGNED = MF_NUMBERS | MF_SET_C32 }; // bool has no negative
 
-const mf_recipe mf_pointwise_recipes[] = {
+const mf_generator mf_pointwise_generators[] = {
     {"abs", unary, SIGNED, TO_REAL},
     {"acos", unary, MF_COMMON, TO_FLOAT},
     {"acosh", unary, MF_COMMON, TO_FLOAT},
     {"add", binary, MF_SET_BUILTIN, WRAPS},
     {"addcdiv", ternary, MF_INEXACT},
     {"addcmul", ternary, SIGNED},
+    {"__and__", binary, MF_BITS},
     {"asin", unary, MF_COMMON, TO_FLOAT},
     {"asinh", unary, MF_COMMON, TO_FLOAT},
     {"atan", unary, MF_COMMON, TO_FLOAT},
@@ -261,6 +262,7 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"logical_or", binary, MF_COMMON, TO_BOOL},
     {"logical_xor", binary, MF_COMMON, TO_BOOL},
     {"logit", logit, MF_ORDERED, TO_FLOAT},
+    {"__lshift__", binary, MF_SET_INTS},
     {"lt", binary, MF_ORDERED, TO_BOOL},
     {"maximum", binary, MF_ORDERED},
     {"minimum", binary, MF_ORDERED},
@@ -269,12 +271,14 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"ne", binary, MF_SET_BUILTIN, TO_BOOL},
     {"neg", unary, SIGNED},
     {"nextafter", binary, MF_SET_FLOATS},
+    {"__or__", binary, MF_BITS},
     {"pow", binary, MF_NUMBERS},
     {"rad2deg", unary, MF_ORDERED, TO_FLOAT},
     {"reciprocal", unary, MF_COMMON, TO_FLOAT},
     {"relu", unary, MF_REALS},
     {"remainder", binary, MF_REALS, DIVIDES},
     {"round", round_to, MF_REALS},
+    {"__rshift__", binary, MF_SET_INTS},
     {"rsqrt", unary, MF_COMMON, TO_FLOAT},
     {"rsub", binary, SIGNED},
     {"selu", unary, MF_SET_FLOATS},
@@ -297,5 +301,6 @@ const mf_recipe mf_pointwise_recipes[] = {
     {"trunc", unary, MF_REALS},
     {"where", where, MF_SET_BUILTIN},
     {"xlogy", binary, MF_ORDERED, TO_FLOAT},
+    {"__xor__", binary, MF_BITS},
     {0},
 };

@@ -1,5 +1,5 @@
 // Generators for pooling, padding and resampling images. The variant is the spatial rank.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 #include "harness/generate/families/window.h"
 
 // A backward op takes a gradient of the output's shape, and returns one of the image's.
@@ -68,6 +68,7 @@ static void upsample(mf_builder *b) {
     static const double factors[] = {0.5, 1, 1, 1.5, 1.7, 2, 2, 2.5};
     mf_shape image = mf_pick_image(b, b->variant, true), size = pick_output_size(b);
     put_image(b, image, size);
+    mf_put_shape(b, "input_size", image);
     if (!mf_parameter_of(b, "scale_factors") || mf_chance(b, 50)) {
         mf_put_shape(b, "output_size", size);
         if (!mf_slip(b))
@@ -87,7 +88,9 @@ static void grid_sample(mf_builder *b) {
     mf_shape grid = mf_shape_append(mf_shape_insert(size, 0, image.sizes[0]), b->variant);
     mf_input *points = mf_put_input(b, "grid", b->dtype, grid);
     mf_draw_contents(b->maker, points);
-    mf_put_int(b, "interpolation_mode", mf_rng_below(b->rng, 3));
+    mf_state_result(b, 1, b->dtype, grid);
+    mf_put_int(b, "interpolation_mode",
+               mf_rng_below(b->rng, b->variant == 2 ? 3 : 2)); // bicubic is 2D
     mf_put_int(b, "padding_mode", mf_rng_below(b->rng, 3));
 }
 
@@ -96,29 +99,48 @@ enum {
     RESAMPLED = MF_SET_FLOATS | MF_DTYPE_BIT(MF_U8)
 };
 
-const mf_recipe mf_pool_recipes[] = {
+const mf_generator mf_pool_generators[] = {
     {"adaptive_avg_pool1d", adaptive_pool, MF_SET_FLOATS, 1},
     {"_adaptive_avg_pool2d", adaptive_pool, MF_SET_FLOATS, 2},
     {"_adaptive_avg_pool2d_backward", adaptive_pool, MF_SET_FLOATS, 2},
     {"_adaptive_avg_pool3d", adaptive_pool, MF_SET_FLOATS, 3},
     {"_adaptive_avg_pool3d_backward", adaptive_pool, MF_SET_FLOATS, 3},
+    {"adaptive_max_pool2d", adaptive_pool, MF_SET_FLOATS, 2},
+    {"adaptive_max_pool2d_backward", adaptive_pool, MF_SET_FLOATS, 2},
+    {"adaptive_max_pool3d", adaptive_pool, MF_SET_FLOATS, 3},
+    {"adaptive_max_pool3d_backward", adaptive_pool, MF_SET_FLOATS, 3},
     {"avg_pool1d", pool, AVERAGED, 1},
     {"avg_pool2d", pool, AVERAGED, 2},
     {"avg_pool2d_backward", pool, AVERAGED, 2},
     {"avg_pool3d", pool, AVERAGED & ~MF_SET_HALVES, 3},
     {"avg_pool3d_backward", pool, AVERAGED & ~MF_SET_HALVES, 3},
     {"grid_sampler_2d", grid_sample, MF_SET_FLOATS, 2},
+    {"grid_sampler_2d_backward", grid_sample, MF_SET_FLOATS, 2},
+    {"grid_sampler_3d", grid_sample, MF_SET_FLOATS, 3},
+    {"grid_sampler_3d_backward", grid_sample, MF_SET_FLOATS, 3},
     {"max_pool2d_with_indices", pool, MF_REALS, 2},
     {"max_pool2d_with_indices_backward", pool, MF_SET_FLOATS, 2},
     {"max_pool3d_with_indices", pool, MF_REALS, 3},
     {"max_pool3d_with_indices_backward", pool, MF_SET_FLOATS, 3},
     {"reflection_pad1d", reflect, MF_NUMBERS, 1},
+    {"reflection_pad1d_backward", reflect, MF_INEXACT, 1},
     {"reflection_pad2d", reflect, MF_NUMBERS, 2},
+    {"reflection_pad2d_backward", reflect, MF_INEXACT, 2},
     {"reflection_pad3d", reflect, MF_NUMBERS, 3},
+    {"reflection_pad3d_backward", reflect, MF_INEXACT, 3},
     {"replication_pad1d", replicate, MF_NUMBERS, 1},
+    {"replication_pad1d_backward", replicate, MF_INEXACT, 1},
     {"replication_pad2d", replicate, MF_NUMBERS, 2},
+    {"replication_pad2d_backward", replicate, MF_INEXACT, 2},
     {"replication_pad3d", replicate, MF_NUMBERS, 3},
+    {"replication_pad3d_backward", replicate, MF_INEXACT, 3},
     {"upsample_bilinear2d", upsample, RESAMPLED, 2},
+    {"upsample_bilinear2d_backward", upsample, MF_SET_FLOATS, 2},
     {"upsample_nearest2d", upsample, RESAMPLED, 2},
+    {"upsample_nearest2d_backward", upsample, MF_SET_FLOATS, 2},
+    {"upsample_nearest3d", upsample, RESAMPLED, 3},
+    {"upsample_nearest3d_backward", upsample, MF_SET_FLOATS, 3},
+    {"upsample_trilinear3d", upsample, MF_SET_FLOATS, 3},
+    {"upsample_trilinear3d_backward", upsample, MF_SET_FLOATS, 3},
     {0},
 };

@@ -1,5 +1,5 @@
 // Generators for ops that ask about a tensor's metadata.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 static void whole(mf_builder *b) {
     mf_put_memory_format(b, mf_put_self(b, 0, MF_MAX_RANK).rank, true);
@@ -25,7 +25,7 @@ static void assert_metadata(mf_builder *b) {
     mf_put_dtype(b, "dtype", MF_DTYPE_BIT(b->dtype), b->dtype);
 }
 
-const mf_recipe mf_query_recipes[] = {
+const mf_generator mf_query_generators[] = {
     {"_assert_tensor_metadata", assert_metadata, MF_ANY},
     {"is_pinned", whole, MF_ANY},
     {"is_same_size", same_size, MF_ANY},

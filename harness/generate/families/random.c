@@ -1,5 +1,5 @@
 // Generators for random ops.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // Each distribution's parameters, under the names that the schemas give them.
 static void distribution(mf_builder *b) {
@@ -65,7 +65,7 @@ static void dropout_backward(mf_builder *b) {
     mf_state_result(b, 0, mf_category_of(b->dtype) <= MF_INTEGER ? MF_F32 : b->dtype, shape);
 }
 
-const mf_recipe mf_random_recipes[] = {
+const mf_generator mf_random_generators[] = {
     {"bernoulli", bernoulli, MF_SET_FLOATS},
     {"cauchy", distribution, MF_SET_FLOATS},
     {"exponential", distribution, MF_SET_FLOATS},

@@ -1,5 +1,5 @@
 // Generators for reductions, scans and sorts.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 enum {
     NO_IDENTITY = 1 << 0, // cannot reduce an empty dim
@@ -74,7 +74,7 @@ static void sort(mf_builder *b) {
     mf_state_result(b, 1, MF_I64, shape);
 }
 
-const mf_recipe mf_reduction_recipes[] = {
+const mf_generator mf_reduction_generators[] = {
     {"all", reduce, MF_COMMON, TO_BOOL},
     {"amax", reduce, MF_ORDERED, NO_IDENTITY},
     {"amin", reduce, MF_ORDERED, NO_IDENTITY},

@@ -1,5 +1,5 @@
 // Generators for views. The same ones serve each view's copying and scattering forms.
-#include "harness/generate/families/recipes.h"
+#include "harness/generate/families/generators.h"
 
 // A scattering form takes a source of the view's shape; the others return that shape.
 static void state_view(mf_builder *b, mf_shape view) {
@@ -274,7 +274,7 @@ static void split(mf_builder *b) {
                    mf_pick_between(b, size > 0 || mf_parameter_of(b, "chunks"), size + 2));
 }
 
-const mf_recipe mf_view_recipes[] = {
+const mf_generator mf_view_generators[] = {
     {"alias", whole, MF_ANY},
     {"as_strided", as_strided, MF_ANY},
     {"as_strided_copy", as_strided, MF_ANY},
