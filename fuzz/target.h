@@ -9,6 +9,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // Table-driven kernels run the same code for many ops, which edge coverage cannot tell apart. So
 // the features of harness/campaign/features.h are folded into this many further counters.
-enum { MF_FEATURE_COUNTERS = 1 << 15 };
+enum { MF_FEATURE_COUNTERS = 1 << 12 };
 
 void mf_target_start(void (*set_counter)(uint32_t index));

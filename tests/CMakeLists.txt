@@ -3,7 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(mf_test_support STATIC ${support_sources})
-target_link_libraries(mf_test_support PUBLIC mf_reports PkgConfig::CMOCKA)
+target_link_libraries(mf_test_support PUBLIC mf_fuzz mf_reports PkgConfig::CMOCKA)
 target_compile_definitions(mf_test_support PUBLIC MF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_custom_target(unit-tests)
@@ -16,5 +16,10 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(planted)
+
 # What the pytest suite runs.
-add_custom_target(e2e-programs DEPENDS metafuzz)
+add_custom_target(e2e-programs DEPENDS metafuzz planted)
+foreach(engine IN LISTS engines)
+  add_dependencies(e2e-programs metafuzz-${engine} planted-${engine})
+endforeach()

@@ -100,6 +100,12 @@ def metafuzz(binary: Path, tmp_path: Path) -> Program:
     return Program(binary, tmp_path)
 
 
+@pytest.fixture
+def planted(binary: Path, tmp_path: Path) -> Program:
+    """A test build that also has the fake backends `planted-KIND` of tests/support/planted.c."""
+    return Program(binary.parent / "tests/planted/metafuzz", tmp_path)
+
+
 def interpreter(variable: str, require: Callable[[object, str], None]) -> str:
     python = os.environ.get(variable, "")
     require(python, f"needs PyTorch: set {variable}, or run scripts/test --torch")

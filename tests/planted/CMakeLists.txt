@@ -1,0 +1,8 @@
+# Copies of the programs that also know the backends "planted-KIND". They are never installed.
+add_library(mf_planted OBJECT open.c ../support/planted.c)
+target_link_options(mf_planted INTERFACE LINKER:--wrap=mf_backend_open)
+
+add_executable(planted)
+target_link_libraries(planted PRIVATE mf_planted mf_cli)
+set_target_properties(planted PROPERTIES OUTPUT_NAME metafuzz)
+metafuzz_engine_programs(planted "${CMAKE_CURRENT_BINARY_DIR}" mf_planted)
