@@ -8,6 +8,8 @@
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 
+enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, SLOW_LANES = 4 };
+
 typedef struct {
     mf_worker *worker;
     const mf_task *task;
@@ -30,6 +32,20 @@ static bool should_extend(exploration *e, int lane) {
     return mf_rng_percent(&e->rng, c->call_count == 1 ? first : LATER_EXTENSION_PERCENT);
 }
 
+// Without a family generator, a lane goes on from its own case: it repairs one that was refused,
+// and now and then wanders further from one that was accepted.
+static bool should_mutate(exploration *e, int lane) {
+    const mf_case *c = e->cases[lane];
+    const mf_verdict *verdict = &e->verdicts[lane];
+    if (!c || verdict->c != c || c->call_count != 1 || verdict->mismatch_count > 0 ||
+        mf_has_family_generator(e->task->op))
+        return false;
+    mf_status status = verdict->real->steps[0].status;
+    if (status == MF_OK)
+        return e->source && mf_rng_percent(&e->rng, WANDER_PERCENT);
+    return status <= MF_TOO_LARGE && mf_rng_percent(&e->rng, REPAIR_PERCENT);
+}
+
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
     if (should_extend(e, lane)) {
@@ -39,6 +55,10 @@ static void make_case(exploration *e, int lane) {
         const mf_op_list *ops = &e->worker->settings->ops;
         const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
         mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
+        return;
+    }
+    if (should_mutate(e, lane)) {
+        mf_mutate(&maker, e->cases[lane], e->verdicts[lane].real);
         return;
     }
     mf_arena_reset(maker.arena);
@@ -88,8 +108,7 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
         return false;
     // Another process is best asked in batches; kernels in this one run fastest on a case that is
     // still in cache.
-    int lanes = e.is_slow ? (int)mf_min(MF_MAX_LANES, (task->cases + 1) / 2) : 1,
-        left = task->cases;
+    int lanes = e.is_slow ? (int)mf_min(SLOW_LANES, (task->cases + 1) / 2) : 1, left = task->cases;
     // A death is slow, and more of the same are likely to follow it.
     for (bool died = false; left > 0 && !died; left -= lanes) {
         lanes = (int)mf_min(lanes, left);

@@ -1,3 +1,5 @@
+// Decides which ops get the next cases, and how those are made. Every op gets about the same
+// effort, counted in calls and their outcomes, never in time.
 #include "harness/campaign/scheduler.h"
 
 #include <stdlib.h>
@@ -7,132 +9,206 @@
 #include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 
-enum { SHELF_SIZE = 32, DEATH_COST = 200, SEEDED_PERCENT = 50 };
+// What things cost on a slow pair, in refused calls, which the fake side seldom sees.
+enum { ACCEPTED_COST = 8, FINDING_COST = 300, DEATH_COST = 400, HANG_COST = 20000 };
 
-// Case texts.
-typedef struct {
-    char *items[SHELF_SIZE];
-    int count;
-} shelf;
+enum {
+    RIVALS = 4, // ops drawn for each task, which goes to the least stale
+    SEEDED_PERCENT = 50,
+    // An op that was never compared in this much effort counts further effort several times.
+    PATIENCE = 100,
+    BARREN_FACTOR = 4,
+};
 
 typedef struct {
-    shelf accepted, refused;
-    int64_t planned;         // cases
-    int64_t planned_at_news; // when the op last showed something new
-    bool is_selected, is_seeded;
+    int64_t planned;        // cases
+    int64_t finding_effort; // spent on examining its findings
+    int64_t effort_at_news; // when it last showed something new
+    bool is_seeded, has_wrong_metadata;
 } op_state;
+
+// The minimal case of a finding, to be tried on a relative of its op.
+typedef struct {
+    const mf_op *op;
+    const char *case_text; // the campaign's
+} lead;
 
 struct mf_scheduler {
     const mf_campaign *campaign;
+    bool is_slow;
     mf_rng rng;
-    uint64_t streams; // tasks so far
-    op_state *ops;    // by op index
-    mf_op_list unvisited, seeded;
+    uint64_t streams;     // tasks so far
+    op_state *ops;        // by op index
+    mf_op_list unvisited; // taken from the end
+    mf_op_list seeded;
+    struct {
+        lead *items;
+        int count, capacity;
+    } leads;
     mf_feature_set features;
+    mf_corpus *corpus;
 };
+
+// Whether the arguments of `op` depend on the outputs of a relative.
+static bool needs_donor(const mf_op *op) {
+    return op->form == MF_FORM_OUT || strstr(op->base, "_backward");
+}
+
+static void add_unvisited(mf_scheduler *s, bool needing_donors) {
+    const mf_op_list *ops = &s->campaign->settings.ops;
+    int first = s->unvisited.count;
+    for (int i = 0; i < ops->count; i++) {
+        if (needs_donor(ops->items[i]) != needing_donors)
+            continue;
+        *MF_PUSH(&s->unvisited) = ops->items[i];
+        int place = first + mf_rng_below(&s->rng, s->unvisited.count - first);
+        s->unvisited.items[s->unvisited.count - 1] = s->unvisited.items[place];
+        s->unvisited.items[place] = ops->items[i];
+    }
+}
 
 mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
     const mf_campaign_settings *settings = &campaign->settings;
     mf_scheduler *s = mf_calloc(1, sizeof *s);
     s->campaign = campaign;
+    s->is_slow = mf_pair_is_slow(&settings->pair);
     s->rng = mf_rng_seeded(settings->seed, 0);
     s->ops = mf_calloc((size_t)settings->catalogue->count, sizeof *s->ops);
-    for (int i = 0; i < settings->ops.count; i++) {
-        *MF_PUSH(&s->unvisited) = settings->ops.items[i];
-        s->ops[settings->ops.items[i]->index].is_selected = true;
-    }
+    s->corpus = mf_corpus_new(settings->catalogue, &settings->ops);
+    add_unvisited(s, true);
+    add_unvisited(s, false);
     return s;
 }
 
-static void empty_shelf(shelf *texts) {
-    while (texts->count > 0)
-        free(texts->items[--texts->count]);
-}
-
 void mf_scheduler_free(mf_scheduler *s) {
-    for (int i = 0; i < s->campaign->settings.catalogue->count; i++) {
-        empty_shelf(&s->ops[i].accepted);
-        empty_shelf(&s->ops[i].refused);
-    }
+    mf_corpus_free(s->corpus);
+    mf_feature_set_free(&s->features);
     free(s->ops);
     free(s->unvisited.items);
     free(s->seeded.items);
-    mf_feature_set_free(&s->features);
+    free(s->leads.items);
     free(s);
 }
 
-static void shelve(mf_scheduler *s, shelf *texts, const char *text) {
-    int place = texts->count < SHELF_SIZE ? texts->count++ : mf_rng_below(&s->rng, SHELF_SIZE);
-    free(texts->items[place]);
-    texts->items[place] = mf_strdup(text);
+void mf_scheduler_visit_corpus(const mf_scheduler *s, mf_corpus_visitor *visit, void *context) {
+    mf_corpus_visit(s->corpus, visit, context);
+}
+
+static int64_t effort(const mf_scheduler *s, const mf_op *op) {
+    const mf_op_counts *counts = &s->campaign->op_counts[op->index];
+    const op_state *state = &s->ops[op->index];
+    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) +
+           DEATH_COST * counts->deaths + state->finding_effort;
+}
+
+// Low for an op that is unexplored or still yielding: effort since its last news counts twice.
+static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
+    int64_t spent = effort(s, op), stale = 2 * spent - s->ops[op->index].effort_at_news;
+    bool is_barren = s->campaign->op_counts[op->index].valid == 0 && spent > PATIENCE;
+    return is_barren ? stale * BARREN_FACTOR : stale;
 }
 
 void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char *case_text) {
-    op_state *op = &s->ops[event->op->index];
+    op_state *state = &s->ops[event->op->index];
     bool is_new = event->novelty.is_seed;
     for (int i = 0; i < event->novelty.feature_count; i++)
         is_new |= mf_feature_set_add(&s->features, event->novelty.features[i]);
-    if (!is_new || !op->is_selected || !*case_text)
+    bool is_selected = mf_corpus_relatives(s->corpus, event->op).count > 0;
+    if (!is_new || !is_selected || !*case_text)
         return;
-    if (event->novelty.is_seed && !op->is_seeded) {
-        op->is_seeded = true;
+    if (event->novelty.is_seed && !state->is_seeded) {
+        state->is_seeded = true;
         *MF_PUSH(&s->seeded) = event->op;
     }
-    op->planned_at_news = op->planned;
-    shelve(s, event->novelty.is_accepted ? &op->accepted : &op->refused, case_text);
+    // Once calls are accepted, another way to be refused is no news.
+    if (event->novelty.is_accepted || s->campaign->op_counts[event->op->index].accepted == 0)
+        state->effort_at_news = effort(s, event->op);
+    mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
-    if (mf_kind_is_wrong_metadata(finding->mismatch.kind))
-        s->ops[op->index].planned_at_news = s->ops[op->index].planned;
-}
-
-// Low for an op that is unexplored or still yielding.
-static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
-    const op_state *state = &s->ops[op->index];
-    return 2 * state->planned - state->planned_at_news +
-           DEATH_COST * s->campaign->op_counts[op->index].deaths;
+    op_state *state = &s->ops[op->index];
+    mf_kind kind = finding->mismatch.kind;
+    if (!mf_kind_is_note(kind))
+        state->finding_effort += kind == MF_KIND_HANG ? HANG_COST : FINDING_COST;
+    if (!mf_kind_is_wrong_metadata(kind))
+        return;
+    state->effort_at_news = effort(s, op);
+    state->has_wrong_metadata = true;
+    mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
+    for (int i = 0; i < relatives.count; i++)
+        *MF_PUSH(&s->leads) = (lead){relatives.items[i], finding->case_text};
 }
 
 static const mf_op *choose_op(mf_scheduler *s) {
     bool from_seeds = s->seeded.count > 0 && mf_rng_percent(&s->rng, SEEDED_PERCENT);
-    if (!from_seeds && s->unvisited.count > 0) {
-        int place = mf_rng_below(&s->rng, s->unvisited.count);
-        const mf_op *op = s->unvisited.items[place];
-        s->unvisited.items[place] = s->unvisited.items[--s->unvisited.count];
-        return op;
-    }
+    if (!from_seeds && s->unvisited.count > 0)
+        return s->unvisited.items[--s->unvisited.count];
     const mf_op_list *ops = from_seeds ? &s->seeded : &s->campaign->settings.ops;
     const mf_op *best = ops->items[mf_rng_below(&s->rng, ops->count)];
-    for (int rivals = 0; rivals < 2; rivals++) {
+    for (int i = 1; i < RIVALS; i++) {
         const mf_op *rival = ops->items[mf_rng_below(&s->rng, ops->count)];
         best = staleness(s, rival) < staleness(s, best) ? rival : best;
     }
     return best;
 }
 
-// Returns the case to mutate, or NULL to generate afresh.
-static const char *choose_source(mf_scheduler *s, const mf_op *op) {
-    const op_state *state = &s->ops[op->index];
-    const shelf *texts = state->accepted.count > 0 ? &state->accepted : &state->refused;
-    int percent = mf_has_family_generator(op) && !state->is_seeded ? 20 : 70;
-    return texts->count > 0 && mf_rng_percent(&s->rng, percent)
-               ? texts->items[mf_rng_below(&s->rng, texts->count)]
-               : NULL;
+// The percentages of tasks that retarget and that mutate. The rest generate fresh calls.
+typedef struct {
+    int retarget, mutate;
+} task_mix;
+
+static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
+    if (s->ops[op->index].is_seeded)
+        return (task_mix){5, 70};
+    if (mf_has_family_generator(op))
+        return s->is_slow ? (task_mix){10, 25} : (task_mix){2, 15};
+    if (needs_donor(op))
+        return s->ops[op->index].planned == 0 ? (task_mix){100, 0} : (task_mix){55, 30};
+    return (task_mix){15, 40};
+}
+
+// Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
+static const char *choose_task(mf_scheduler *s, mf_task *task) {
+    task->kind = MF_TASK_RETARGET;
+    while (s->leads.count > 0) {
+        lead next = s->leads.items[--s->leads.count];
+        task->op = next.op;
+        if (!s->ops[next.op->index].has_wrong_metadata &&
+            s->campaign->op_counts[next.op->index].deaths == 0)
+            return next.case_text;
+    }
+    task->op = choose_op(s);
+    task_mix mix = choose_mix(s, task->op);
+    int drawn = mf_rng_below(&s->rng, 100);
+    const char *source =
+        drawn < mix.retarget ? mf_corpus_draw_donor(s->corpus, &s->rng, task->op) : NULL;
+    if (source)
+        return source;
+    if (drawn < mix.retarget + mix.mutate)
+        source = mf_corpus_draw(s->corpus, &s->rng, task->op);
+    task->kind = source ? MF_TASK_MUTATE : MF_TASK_GENERATE;
+    return source;
+}
+
+// Small tasks vary their sources most. A first accepted call may take a long chain of repairs.
+static int case_count(const mf_scheduler *s, const mf_op *op) {
+    const mf_op_counts *counts = &s->campaign->op_counts[op->index];
+    if (s->ops[op->index].planned == 0)
+        return 4;
+    return !s->is_slow || (counts->calls > 0 && counts->accepted == 0) ? 24 : 8;
 }
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
-    bool is_slow = mf_pair_is_slow(&s->campaign->settings.pair);
+    // With few ops, small jobs bring feedback sooner.
+    int most_tasks = !s->is_slow ? MF_MAX_TASKS : s->campaign->settings.ops.count > 100 ? 24 : 6;
     int64_t planned = 0;
-    for (int tasks = 0; tasks < (is_slow ? 8 : MF_MAX_TASKS) && planned < most_cases; tasks++) {
-        const mf_op *op = choose_op(s);
-        const char *source = choose_source(s, op);
-        op_state *state = &s->ops[op->index];
-        mf_task task = {
-            .kind = source ? MF_TASK_MUTATE : MF_TASK_GENERATE, .op = op, .stream = ++s->streams};
-        task.cases = (int)mf_min(state->planned == 0 ? 4 : is_slow ? 12 : 24, most_cases - planned);
+    for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
+        mf_task task = {.stream = ++s->streams};
+        const char *source = choose_task(s, &task);
+        task.cases = (int)mf_min(case_count(s, task.op), most_cases - planned);
         mf_record_add(job, &task, sizeof task, source);
-        state->planned += task.cases;
+        s->ops[task.op->index].planned += task.cases;
         planned += task.cases;
     }
     return planned;

@@ -20,7 +20,7 @@ static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
     if (!pair->run.small)
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
-        return kind == MF_KIND_HANG ? 12 : 30;
+        return kind == MF_KIND_HANG ? 4 : 8;
     bool is_note = mf_kind_is_note(kind) && !pair->strict;
     // A symbolic trace costs another fifty times more.
     if (pair->run.symbolic && kind != MF_KIND_GUARD)

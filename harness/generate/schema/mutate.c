@@ -37,6 +37,34 @@ void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, in
     apply_one(&site, false);
 }
 
+// Keeps small divisors, which kernels may ask for.
+static int64_t scaled_size(mf_rng *rng, int64_t size) {
+    int64_t divisor = size & -size;
+    return divisor == 1 ? 3 + 2 * mf_rng_below(rng, 3) : mf_min(divisor, 2 << mf_rng_below(rng, 4));
+}
+
+// The largest size of a tensor that is too large to mutate freely, or 0.
+static int64_t excessive_size(const mf_site *site) {
+    int64_t largest = 0;
+    for (int i = 0; i < site->tensor_count; i++) {
+        mf_shape shape = mf_shape_of(mf_site_input(site, i));
+        for (int dim = 0; mf_shape_volume(&shape) > MF_MAX_GROWN_ELEMENTS && dim < shape.rank;
+             dim++)
+            largest = mf_max(largest, shape.sizes[dim]);
+    }
+    return largest;
+}
+
+// A call from a real model teaches as much at a fraction of its size.
+static bool scale_down(const mf_maker *maker, mf_case *c, int call) {
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, call);
+    int steps = 0;
+    for (int64_t size; steps < MF_MAX_RANK && (size = excessive_size(&site)) > 0; steps++)
+        mf_site_replace_size(&site, size, scaled_size(maker->rng, size));
+    return steps > 0;
+}
+
 // The call that the real side refused with a message, or -1.
 static int refused_call(const mf_answer *known) {
     if (!known || known->step_count == 0)
@@ -74,9 +102,10 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known) {
         return;
     mf_begin_edits(c);
     int refused = refused_call(known);
-    if (refused < 0)
-        apply_passes(maker, c, known, draw_call(maker->rng, c));
-    else if (!repair(maker, c, known, refused))
-        apply_passes(maker, c, known, refused);
+    int call = refused >= 0 ? refused : draw_call(maker->rng, c);
+    bool is_done = refused >= 0 ? repair(maker, c, known, call)
+                                : c->call_count == 1 && scale_down(maker, c, call);
+    if (!is_done)
+        apply_passes(maker, c, known, call);
     mf_finish_edits(c);
 }

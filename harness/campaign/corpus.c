@@ -1,0 +1,117 @@
+// The calls worth building on, as text, by op.
+#include "harness/campaign/corpus.h"
+
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "harness/generate/generate.h"
+
+enum { SHELF_SIZE = 32, SAME_BASE_WEIGHT = 6 };
+
+typedef struct {
+    char *items[SHELF_SIZE];
+    int count;
+} shelf;
+
+typedef struct {
+    shelf accepted, refused;
+    mf_op_list relatives; // a stretch of `by_kin`
+} entry;
+
+struct mf_corpus {
+    entry *entries;       // by op index
+    const mf_op **by_kin; // sorted, so that relatives are neighbours
+    int op_count;
+};
+
+static int compare_kin(const void *left, const void *right) {
+    const mf_op *a = *(const mf_op *const *)left, *b = *(const mf_op *const *)right;
+    uint64_t a_key = mf_donor_key(a), b_key = mf_donor_key(b);
+    return a_key != b_key ? (a_key < b_key ? -1 : 1) : a->index - b->index;
+}
+
+mf_corpus *mf_corpus_new(const mf_catalogue *catalogue, const mf_op_list *ops) {
+    mf_corpus *corpus = mf_calloc(1, sizeof *corpus);
+    corpus->entries = mf_calloc((size_t)catalogue->count, sizeof *corpus->entries);
+    corpus->op_count = ops->count;
+    const mf_op **by_kin = corpus->by_kin = mf_calloc((size_t)ops->count, sizeof(mf_op *));
+    for (int i = 0; i < ops->count; i++)
+        by_kin[i] = ops->items[i];
+    qsort(by_kin, (size_t)ops->count, sizeof(mf_op *), compare_kin);
+    for (int first = 0, end = 0; first < ops->count; first = end) {
+        uint64_t key = mf_donor_key(by_kin[first]);
+        while (end < ops->count && mf_donor_key(by_kin[end]) == key)
+            end++;
+        for (int i = first; i < end; i++)
+            corpus->entries[by_kin[i]->index].relatives =
+                (mf_op_list){.items = by_kin + first, .count = end - first};
+    }
+    return corpus;
+}
+
+static void empty_shelf(shelf *texts) {
+    while (texts->count > 0)
+        free(texts->items[--texts->count]);
+}
+
+void mf_corpus_free(mf_corpus *corpus) {
+    for (int i = 0; i < corpus->op_count; i++) {
+        empty_shelf(&corpus->entries[corpus->by_kin[i]->index].accepted);
+        empty_shelf(&corpus->entries[corpus->by_kin[i]->index].refused);
+    }
+    free(corpus->entries);
+    free(corpus->by_kin);
+    free(corpus);
+}
+
+void mf_corpus_add(mf_corpus *corpus, mf_rng *rng, const mf_op *op, const char *case_text,
+                   bool is_accepted) {
+    entry *kept = &corpus->entries[op->index];
+    if (kept->relatives.count == 0)
+        return;
+    shelf *texts = is_accepted ? &kept->accepted : &kept->refused;
+    int place = texts->count < SHELF_SIZE ? texts->count++ : mf_rng_below(rng, SHELF_SIZE);
+    free(texts->items[place]);
+    texts->items[place] = mf_strdup(case_text);
+}
+
+mf_op_list mf_corpus_relatives(const mf_corpus *corpus, const mf_op *op) {
+    return corpus->entries[op->index].relatives;
+}
+
+const char *mf_corpus_draw(const mf_corpus *corpus, mf_rng *rng, const mf_op *op) {
+    const entry *kept = &corpus->entries[op->index];
+    if (kept->accepted.count > 0)
+        return kept->accepted.items[mf_rng_below(rng, kept->accepted.count)];
+    if (kept->refused.count == 0)
+        return NULL;
+    // A refusal that was found late has probably got past the most checks.
+    int age = mf_rng_below(rng, kept->refused.count);
+    return kept->refused.items[kept->refused.count - 1 - mf_rng_below(rng, age + 1)];
+}
+
+const char *mf_corpus_draw_donor(const mf_corpus *corpus, mf_rng *rng, const mf_op *op) {
+    mf_op_list relatives = mf_corpus_relatives(corpus, op);
+    const mf_op *donor = NULL;
+    for (int i = 0, total = 0; i < relatives.count; i++) {
+        const mf_op *relative = relatives.items[i];
+        if (relative == op || corpus->entries[relative->index].accepted.count == 0)
+            continue;
+        int weight = strcmp(relative->base, op->base) == 0 ? SAME_BASE_WEIGHT : 1;
+        total += weight;
+        if (mf_rng_below(rng, total) < weight)
+            donor = relative;
+    }
+    return donor ? mf_corpus_draw(corpus, rng, donor) : NULL;
+}
+
+void mf_corpus_visit(const mf_corpus *corpus, mf_corpus_visitor *visit, void *context) {
+    for (int i = 0; i < corpus->op_count; i++) {
+        const mf_op *op = corpus->by_kin[i];
+        const entry *kept = &corpus->entries[op->index];
+        for (int k = 0; k < kept->accepted.count; k++)
+            visit(op, kept->accepted.items[k], true, context);
+        for (int k = 0; k < kept->refused.count; k++)
+            visit(op, kept->refused.items[k], false, context);
+    }
+}
