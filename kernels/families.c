@@ -2,14 +2,20 @@
 #include "kernels/families.h"
 
 extern const mf_meta_op mf_meta_blas_ops[];
+extern const mf_meta_op mf_meta_column_ops[], mf_meta_convolution_ops[];
 extern const mf_meta_op mf_meta_copy_ops[], mf_meta_join_ops[];
 extern const mf_meta_op mf_meta_dynamic_ops[];
 extern const mf_meta_op mf_meta_factory_ops[];
+extern const mf_meta_op mf_meta_fft_ops[];
 extern const mf_meta_op mf_meta_foreach_ops[];
 extern const mf_meta_op mf_meta_advanced_index_ops[], mf_meta_along_dim_ops[],
     mf_meta_embedding_ops[], mf_meta_view_scatter_ops[];
+extern const mf_meta_op mf_meta_lapack_ops[];
+extern const mf_meta_op mf_meta_loss_ops[];
+extern const mf_meta_op mf_meta_activation_ops[], mf_meta_normalisation_ops[];
 extern const mf_meta_op mf_meta_operator_ops[];
 extern const mf_meta_op mf_meta_pointwise_ops[];
+extern const mf_meta_op mf_meta_pooling_ops[], mf_meta_resampling_ops[];
 extern const mf_meta_op mf_meta_query_ops[];
 extern const mf_meta_op mf_meta_random_ops[];
 extern const mf_meta_op mf_meta_reduction_ops[];
@@ -18,13 +24,19 @@ extern const mf_meta_op mf_meta_reshape_ops[], mf_meta_retype_ops[], mf_meta_sli
 // clang-format off
 const mf_meta_op *const mf_meta_tables[] = {
     mf_meta_blas_ops,
+    mf_meta_column_ops, mf_meta_convolution_ops,
     mf_meta_copy_ops, mf_meta_join_ops,
     mf_meta_dynamic_ops,
     mf_meta_factory_ops,
+    mf_meta_fft_ops,
     mf_meta_foreach_ops,
     mf_meta_advanced_index_ops, mf_meta_along_dim_ops, mf_meta_embedding_ops, mf_meta_view_scatter_ops,
+    mf_meta_lapack_ops,
+    mf_meta_loss_ops,
+    mf_meta_activation_ops, mf_meta_normalisation_ops,
     mf_meta_operator_ops,
     mf_meta_pointwise_ops,
+    mf_meta_pooling_ops, mf_meta_resampling_ops,
     mf_meta_query_ops,
     mf_meta_random_ops,
     mf_meta_reduction_ops,

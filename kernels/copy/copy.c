@@ -119,16 +119,30 @@ static mf_status repeat(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
-// Where no element moves, it is a plain copy, in any dtype.
+// Whether `flip` only copies: nothing moves, or whole contiguous rows do.
+static bool flips_by_copying(const mf_fake_tensor *self, const mf_fake_tensor *result,
+                             mf_meta_dims dims) {
+    mf_meta_need_small_sizes(self);
+    bool moves = false;
+    for (int d = 0; d < self->rank; d++) {
+        if (mf_meta_is_one(self->sizes[d]) || mf_meta_is_zero(self->strides[d]))
+            continue;
+        if (mf_meta_has_dim(dims, d))
+            moves = true;
+        else if (mf_meta_is_one(self->strides[d]) && mf_meta_is_one(result->strides[d]))
+            return true;
+    }
+    return !moves || mf_meta_is_empty(self);
+}
+
 static mf_status flip(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_meta_dims dims;
     MF_TRY(mf_meta_read_dims(call, &call->args[1], self->rank, &dims));
-    for (int d = 0; d < self->rank && !mf_dtype_in(self->dtype, call->op->dtypes); d++)
-        if (mf_meta_has_dim(dims, d) && mf_decide(mf_gt(self->sizes[d], mf_int(1))) &&
-            !mf_meta_is_zero(self->strides[d]))
-            MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
-    return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
+    mf_fake_tensor *result = mf_meta_new_like(call, self->dtype, self);
+    if (!mf_dtype_in(self->dtype, call->op->dtypes) && !flips_by_copying(self, result, dims))
+        return mf_meta_check_dtype(call, self->dtype);
+    return mf_meta_return(call, result);
 }
 
 static mf_status triangle(mf_meta_call *call) {

@@ -77,7 +77,8 @@ static mf_status cat(mf_meta_call *call) {
         return mf_meta_expect_dtype(call, "out", out, result->dtype);
     mf_meta_resize_like(out, result);
     MF_TRY(mf_meta_check_no_self_overlap(call, out));
-    for (int i = 0; i < list->count && !mf_meta_is_empty(out); i++)
+    bool all_skipped = out->rank == 1 && mf_meta_is_empty(out);
+    for (int i = 0; i < list->count && !all_skipped; i++)
         MF_TRY(mf_meta_check_no_overlap(call, out, list->items[i].fake));
     return mf_meta_return(call, out);
 }

@@ -14,13 +14,26 @@ static mf_fake_tensor *coordinates(mf_meta_call *call, const mf_fake_tensor *sel
     return mf_meta_allocate(call, result);
 }
 
+// `out` keeps its strides if it happens to have the right number of rows.
+static void resize_rows(mf_fake_tensor *out, const mf_fake_tensor *result) {
+    for (int d = 0; d < 2; d++)
+        out->strides[d] =
+            mf_meta_if_equal(result->sizes[0], out->sizes[0], out->strides[d], result->strides[d]);
+    out->sizes[0] = result->sizes[0];
+    mf_meta_grow_storage(out);
+}
+
 static mf_status nonzero(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    if (call->out) {
-        MF_TRY(mf_meta_check_no_self_overlap(call, call->out));
-        MF_TRY(mf_meta_check_no_overlap(call, call->out, self));
-    }
-    return mf_meta_return_or_fill_out(call, coordinates(call, self, self->rank));
+    mf_fake_tensor *result = coordinates(call, self, self->rank), *out = call->out;
+    if (!out)
+        return mf_meta_return(call, result);
+    MF_TRY(mf_meta_check_no_self_overlap(call, out));
+    MF_TRY(mf_meta_check_no_overlap(call, out, self));
+    if (out->rank == 2 && mf_meta_is_from_data(result->sizes[0]) &&
+        mf_decide(mf_eq(out->sizes[1], result->sizes[1])))
+        resize_rows(out, result);
+    return mf_meta_return_or_fill_out(call, result);
 }
 
 static mf_status nonzero_numpy(mf_meta_call *call) {

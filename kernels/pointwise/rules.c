@@ -270,11 +270,12 @@ static bool is_nan(const mf_value *number) {
     return number->kind == MF_VALUE_FLOAT && !number->unknown && isnan(number->real);
 }
 
-// Numbers as bounds promote an integral `self`, but are no operands.
+// Numbers as bounds are no operands, but they promote `self`; `clamp` itself only an integral one.
 static mf_status clamp_to_numbers(mf_meta_call *call) {
     plan p;
-    MF_TRY(promote(call, mf_meta_is_integral(mf_meta_tensor(call, 0)->dtype) ? call->arg_count : 1,
-                   &p));
+    bool two_sided = call->arg_count == 3;
+    bool promotes = !two_sided || mf_meta_is_integral(mf_meta_tensor(call, 0)->dtype);
+    MF_TRY(promote(call, promotes ? call->arg_count : 1, &p));
     MF_TRY(mf_meta_check_dtype(call, p.map.compute));
     p.map.casting = MF_META_NO_CAST;
     if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {

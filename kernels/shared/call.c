@@ -35,6 +35,13 @@ mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **item
     return MF_OK;
 }
 
+mf_status mf_meta_check_output_mask(mf_meta_call *call, int index) {
+    int flags = call->args[index].count, results = call->frame->op->schema.return_count;
+    if (flags != results)
+        return mf_meta_invalid(call, "output_mask has %d flags, not %d", flags, results);
+    return MF_OK;
+}
+
 static const char *device_text(mf_meta_call *call, mf_device device) {
     mf_text text = {0};
     mf_device_print(&text, device);

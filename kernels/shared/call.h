@@ -106,5 +106,7 @@ static inline mf_status mf_meta_return_pair(mf_meta_call *call, mf_fake_tensor *
     return mf_meta_return(call, first);
 }
 
+// That a backward op's list of wanted gradients has one flag for each of its results.
+mf_status mf_meta_check_output_mask(mf_meta_call *call, int index);
 // Makes the result a list of `count` items, which the kernel then sets.
 mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **items);

@@ -13,9 +13,7 @@ static bool divides(mf_size a, mf_size b) {
 
 // Of two strides. With every unbacked size above 1, a stride is less than its multiples.
 static bool less(mf_size a, mf_size b) {
-    if (!mf_size_is_int(a) || !mf_size_is_int(b)) {
-        if (!mf_size_has_unbacked(a) && !mf_size_has_unbacked(b))
-            return mf_decide(mf_lt(a, b));
+    if (mf_meta_is_from_data(a) || mf_meta_is_from_data(b)) {
         if (divides(b, a))
             return false;
         if (divides(a, b))
@@ -25,9 +23,7 @@ static bool less(mf_size a, mf_size b) {
 }
 
 static mf_size at_least_one(mf_size size) {
-    if (!mf_size_is_int(size) && mf_size_has_unbacked(size))
-        return size;
-    return mf_size_max(size, mf_int(1));
+    return mf_meta_is_from_data(size) ? size : mf_size_max(size, mf_int(1));
 }
 
 static int rank_of_format(mf_memory_format format) {
@@ -144,6 +140,9 @@ static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor 
     int own = dim - (result->rank - operand->rank);
     if (own < 0 || (mf_meta_is_one(operand->sizes[own]) && !mf_meta_is_one(result->sizes[dim])))
         return mf_int(0);
+    if (operand->rank > 1 && mf_meta_is_from_data(operand->sizes[own]) &&
+        !mf_known(mf_eq(operand->sizes[own], result->sizes[dim])))
+        mf_meta_need_small_sizes(operand); // its vote depends on whether it is broadcast
     return operand->strides[own];
 }
 

@@ -12,8 +12,14 @@ bool mf_meta_is_empty(const mf_fake_tensor *tensor) {
 
 void mf_meta_need_small_sizes(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
-        if (!mf_size_is_int(tensor->sizes[d]) && mf_size_has_unbacked(tensor->sizes[d]))
+        if (mf_meta_is_from_data(tensor->sizes[d]))
             mf_decide(mf_le(tensor->sizes[d], mf_int(1)));
+}
+
+mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise) {
+    mf_size distance = mf_size_max(mf_size_sub(a, b), mf_size_sub(b, a));
+    mf_size differ = mf_size_min(distance, mf_int(1));
+    return mf_size_add(then, mf_size_mul(differ, mf_size_sub(otherwise, then)));
 }
 
 const char *mf_meta_sizes_text(mf_meta_call *call, const mf_size *sizes, int count) {
@@ -123,6 +129,14 @@ mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size 
     return MF_OK;
 }
 
+mf_status mf_meta_expect_filled_from(mf_meta_call *call, const char *name,
+                                     const mf_fake_tensor *tensor, int first) {
+    for (int d = first; d < tensor->rank; d++)
+        if (!mf_require(mf_gt(tensor->sizes[d], mf_int(0))))
+            return mf_meta_invalid(call, "%s is empty at dim %d", name, d);
+    return MF_OK;
+}
+
 mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor, mf_meta_shape shape) {
     int missing = shape.rank - tensor->rank;
@@ -151,15 +165,24 @@ bool mf_meta_has_shape(const mf_fake_tensor *tensor, const mf_size *sizes, int r
     return true;
 }
 
+// Where only data can tell which size is 1, if any, the result and the assertion cover every way.
 static bool broadcast_size(mf_size *size, mf_size other) {
-    mf_size one = mf_int(1);
-    if (mf_known(mf_eq(*size, other)) || mf_known(mf_eq(other, one)))
+    mf_size a = *size, b = other, one = mf_int(1);
+    if (mf_known(mf_eq(a, b)) || mf_meta_is_one(b))
         return true;
-    if (mf_decide(mf_eq(*size, one))) {
-        *size = other;
+    if (mf_meta_is_one(a)) {
+        *size = b;
         return true;
     }
-    return mf_decide(mf_eq(other, one)) || mf_require(mf_eq(*size, other));
+    mf_size zero_if_valid = mf_size_sub(a, b);
+    bool a_may_be_one = !mf_known(mf_ne(a, one)), b_may_be_one = !mf_known(mf_ne(b, one));
+    if (a_may_be_one) {
+        zero_if_valid = mf_size_mul(zero_if_valid, mf_size_sub(a, one));
+        *size = b_may_be_one ? mf_meta_if_equal(a, one, b, a) : b;
+    }
+    if (b_may_be_one)
+        zero_if_valid = mf_size_mul(zero_if_valid, mf_size_sub(b, one));
+    return mf_require(mf_eq(zero_if_valid, mf_int(0)));
 }
 
 mf_status mf_meta_broadcast(mf_meta_call *call, mf_meta_shape *shape, const mf_size *sizes,

@@ -50,6 +50,10 @@ static inline mf_size mf_meta_size_at(const mf_fake_tensor *tensor, int dim) {
     return tensor->rank ? tensor->sizes[dim] : mf_int(1);
 }
 
+static inline bool mf_meta_is_from_data(mf_size size) {
+    return !mf_size_is_int(size) && mf_size_has_unbacked(size);
+}
+
 // For layout rules: a size that only data can tell counts as larger than 1.
 static inline bool mf_meta_is_one(mf_size size) {
     return mf_decide_or(mf_eq(size, mf_int(1)), false);
@@ -64,6 +68,9 @@ bool mf_meta_is_empty(const mf_fake_tensor *tensor);
 // For a rule that is not safe on that assumption, such as whether a result aliases its input. Makes
 // the call data-dependent if only data can tell whether a size of `tensor` is below 2.
 void mf_meta_need_small_sizes(const mf_fake_tensor *tensor);
+
+// `a == b ? then : otherwise` as one expression, for where only data can tell.
+mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise);
 
 // "[2, s0]".
 const char *mf_meta_sizes_text(mf_meta_call *call, const mf_size *sizes, int count);
@@ -95,6 +102,9 @@ mf_status mf_meta_expect_shape(mf_meta_call *call, const char *name, const mf_fa
                                mf_meta_shape shape);
 mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
                                   int64_t least);
+// That no dim from `first` on is empty.
+mf_status mf_meta_expect_filled_from(mf_meta_call *call, const char *name,
+                                     const mf_fake_tensor *tensor, int first);
 // That `tensor` broadcasts to `shape` without changing it.
 mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor, mf_meta_shape shape);

@@ -69,6 +69,11 @@ mf_status mf_meta_check_no_overlap(mf_meta_call *call, const mf_fake_tensor *wri
     return MF_OK;
 }
 
+void mf_meta_grow_storage(const mf_fake_tensor *tensor) {
+    mf_size needed = mf_size_mul(mf_size_min(mf_meta_numel(tensor), mf_int(1)), end_byte(tensor));
+    tensor->storage->nbytes = mf_size_max(tensor->storage->nbytes, needed);
+}
+
 bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank) {
     if (mf_meta_has_shape(tensor, sizes, rank))
         return false;
@@ -76,8 +81,7 @@ bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank) {
     for (int d = 0; d < rank; d++)
         tensor->sizes[d] = sizes[d];
     mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
-    mf_size needed = mf_size_mul(mf_size_min(mf_meta_numel(tensor), mf_int(1)), end_byte(tensor));
-    tensor->storage->nbytes = mf_size_max(tensor->storage->nbytes, needed);
+    mf_meta_grow_storage(tensor);
     return true;
 }
 

@@ -13,6 +13,8 @@ mf_status mf_meta_check_no_partial_overlap(mf_meta_call *call, const mf_fake_ten
 mf_status mf_meta_check_no_overlap(mf_meta_call *call, const mf_fake_tensor *written,
                                    const mf_fake_tensor *read);
 
+// Makes room for the tensor's elements, packed from its offset on.
+void mf_meta_grow_storage(const mf_fake_tensor *tensor);
 // Gives the tensor new sizes and contiguous strides, and grows its storage to hold them. Does
 // nothing, and returns false, if it has that shape already.
 bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank);

@@ -14,7 +14,7 @@ static int inferred_dim(const mf_meta_shape *shape) {
     int found = -1;
     for (int d = 0; d < shape->rank; d++) {
         mf_size size = shape->sizes[d];
-        if (mf_size_is_int(size) || !mf_size_has_unbacked(size) || !may_be_negative(size))
+        if (!mf_meta_is_from_data(size) || !may_be_negative(size))
             continue;
         if (found >= 0 && mf_size_same(size, shape->sizes[found]))
             return -1;

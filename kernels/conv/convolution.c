@@ -1,0 +1,302 @@
+// Convolution and its gradients.
+//
+// Layouts and dtypes depend on the algorithm that eager picks. This follows an x86 build with
+// oneDNN, on one thread, on a CPU that has bf16 arithmetic and no f16.
+#include "kernels/kernel.h"
+#include "kernels/shared/window.h"
+
+enum { INPUT, WEIGHT, BIAS, STRIDE, PADDING, DILATION, TRANSPOSED, OUTPUT_PADDING, GROUPS };
+enum { BIAS_SIZES = BIAS, GRAD_OUTPUT = GROUPS + 1, OUTPUT_MASK };
+
+enum { LARGE_BATCH = 16, LARGE_INPUT = 20480, SMALL_KERNEL = 3 };
+
+// A 1-D convolution runs as a 2-D one of height 1.
+typedef struct convolution {
+    const mf_fake_tensor *input, *weight;
+    bool is_1d, transposed;
+    mf_size groups, output_padding[MF_META_MAX_SPATIAL];
+    mf_meta_window window;
+    mf_meta_shape output;
+} convolution;
+
+static mf_status read_window(mf_meta_call *call, convolution *c) {
+    mf_meta_window *w = &c->window;
+    int rank = w->rank = c->weight->rank - 2;
+    for (int d = 0; d < rank; d++)
+        w->kernel[d] = c->weight->sizes[2 + d];
+    MF_TRY(mf_meta_read_per_dim(call, "stride", &call->args[STRIDE], rank, 1, w->stride));
+    MF_TRY(mf_meta_read_per_dim(call, "padding", &call->args[PADDING], rank, 0, w->padding));
+    MF_TRY(mf_meta_read_per_dim(call, "dilation", &call->args[DILATION], rank, 1, w->dilation));
+    return mf_meta_read_per_dim(call, "output_padding", &call->args[OUTPUT_PADDING], rank, 0,
+                                c->output_padding);
+}
+
+static mf_status output_channels(mf_meta_call *call, const convolution *c, mf_size *channels) {
+    const mf_fake_tensor *weight = c->weight;
+    MF_TRY(mf_meta_expect_at_least(call, "groups", c->groups, 1));
+    if (!mf_require(mf_ge(weight->sizes[0], c->groups)) ||
+        !mf_require(mf_eq(mf_size_mod(weight->sizes[0], c->groups), mf_int(0))))
+        return mf_meta_invalid(call, "size %s at dim 0 of weight does not split into %s groups",
+                               mf_meta_size_text(call, weight->sizes[0]),
+                               mf_meta_size_text(call, c->groups));
+    mf_size all_groups = mf_size_mul(weight->sizes[1], c->groups);
+    *channels = c->transposed ? all_groups : weight->sizes[0];
+    return mf_meta_expect_size(call, "input", c->input, 1,
+                               c->transposed ? weight->sizes[0] : all_groups);
+}
+
+static mf_size output_size(const convolution *c, int dim) {
+    const mf_meta_window *w = &c->window;
+    mf_size size = c->input->sizes[2 + dim];
+    if (!c->transposed)
+        return mf_meta_window_places(w, dim, size);
+    mf_size reach = mf_size_mul(mf_size_sub(size, mf_int(1)), w->stride[dim]);
+    mf_size padded = mf_size_add(reach, mf_meta_window_span(w, dim));
+    return mf_size_add(mf_size_sub(padded, mf_size_mul(w->padding[dim], mf_int(2))),
+                       c->output_padding[dim]);
+}
+
+// `tensor.contiguous(format)`.
+static const mf_fake_tensor *packed(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                    mf_memory_format format) {
+    if (mf_meta_is_contiguous_as(tensor, format))
+        return tensor;
+    return mf_meta_new_as(call, tensor->dtype, mf_meta_shape_of(tensor), format);
+}
+
+static const mf_fake_tensor *with_height(mf_meta_call *call, const mf_fake_tensor *tensor) {
+    mf_fake_tensor *view = mf_meta_alias(call, tensor);
+    mf_meta_unsqueeze(view, 2);
+    return view;
+}
+
+static mf_fake_tensor *without_height(const convolution *c, mf_fake_tensor *tensor) {
+    if (c->is_1d)
+        mf_meta_remove_dim(tensor, 2);
+    return tensor;
+}
+
+static mf_status read_convolution(mf_meta_call *call, convolution *c) {
+    c->input = mf_meta_tensor(call, INPUT);
+    c->weight = mf_meta_tensor(call, WEIGHT);
+    c->transposed = mf_meta_flag(call, TRANSPOSED);
+    c->groups = mf_meta_size(call, GROUPS);
+    c->is_1d = c->weight->rank == 3;
+    if (c->weight->rank < 3 || c->weight->rank > 2 + MF_META_MAX_SPATIAL)
+        return mf_meta_invalid(call, "weight has rank %d, not 3, 4 or 5", c->weight->rank);
+    MF_TRY(mf_meta_expect_rank(call, "input", c->input, c->weight->rank));
+    MF_TRY(read_window(call, c));
+    c->output = (mf_meta_shape){2, {c->input->sizes[0]}};
+    MF_TRY(output_channels(call, c, &c->output.sizes[1]));
+    if (c->is_1d)
+        mf_meta_append(&c->output, mf_int(1));
+    for (int d = 0; d < c->window.rank; d++) {
+        mf_size size = output_size(c, d);
+        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, !c->transposed));
+        mf_meta_append(&c->output, size);
+    }
+    if (c->is_1d) {
+        c->input = with_height(call, packed(call, c->input, MF_CONTIGUOUS_FORMAT));
+        c->weight = with_height(call, c->weight);
+    }
+    return MF_OK;
+}
+
+static bool has_no_input(const convolution *c) {
+    return mf_meta_is_zero(c->input->sizes[0]) || mf_meta_is_zero(c->input->sizes[1]);
+}
+
+static bool above(mf_size size, int64_t limit) {
+    return mf_decide(mf_gt(size, mf_int(limit)));
+}
+
+static bool any_above_one(const mf_size *values, int count) {
+    for (int d = 0; d < count; d++)
+        if (above(values[d], 1))
+            return true;
+    return false;
+}
+
+static bool is_dilated(const convolution *c) {
+    return any_above_one(c->window.dilation, c->window.rank);
+}
+
+static bool uses_onednn(const convolution *c) {
+    const mf_fake_tensor *input = c->input;
+    if (input->dtype != MF_F32 && input->dtype != MF_BF16)
+        return false;
+    for (int d = 0; c->transposed && d < c->window.rank; d++)
+        if (mf_decide(mf_ge(c->output_padding[d], c->window.stride[d])))
+            return false;
+    if (input->dtype == MF_BF16)
+        return true;
+    const mf_size *plane = c->weight->sizes + c->weight->rank - 2;
+    bool is_matrix_product = !any_above_one(plane, 2) && !is_dilated(c) &&
+                             !any_above_one(c->window.stride, c->window.rank) &&
+                             !above(input->sizes[0], LARGE_BATCH - 1);
+    return !is_matrix_product &&
+           (above(c->groups, 1) || above(input->sizes[0], 1) ||
+            (above(plane[0], SMALL_KERNEL) && above(plane[1], SMALL_KERNEL)) ||
+            above(mf_meta_product(input->sizes, 4), LARGE_INPUT));
+}
+
+static mf_memory_format either_format(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    mf_memory_format format = mf_meta_suggest_format(a);
+    return format == MF_CONTIGUOUS_FORMAT ? mf_meta_suggest_format(b) : format;
+}
+
+// The operands as an algorithm gets them: one group's, unless it handles groups itself.
+typedef struct operands {
+    const mf_fake_tensor *input, *weight;
+    mf_memory_format format; // of its results
+    bool by_group;
+} operands;
+
+static const mf_fake_tensor *one_group(mf_meta_call *call, const convolution *c,
+                                       const mf_fake_tensor *tensor, int dim) {
+    mf_fake_tensor *part = mf_meta_alias(call, tensor);
+    part->sizes[dim] = mf_size_div(part->sizes[dim], c->groups);
+    return packed(call, part, mf_meta_suggest_format(tensor));
+}
+
+// Channels-last spreads from either operand; in 3-D, only oneDNN has it.
+static operands prepare_operands(mf_meta_call *call, const convolution *c) {
+    operands o = {c->input, c->weight, either_format(c->input, c->weight)};
+    if (o.format == MF_CONTIGUOUS_FORMAT)
+        return o;
+    bool onednn = uses_onednn(c);
+    if (!onednn && o.format == MF_CHANNELS_LAST_3D) {
+        o.format = MF_CONTIGUOUS_FORMAT;
+        return o;
+    }
+    o.input = packed(call, o.input, o.format);
+    o.weight = packed(call, o.weight, o.format);
+    o.by_group = !onednn && above(c->groups, 1);
+    if (o.by_group) {
+        o.input = one_group(call, c, o.input, 1);
+        o.weight = one_group(call, c, o.weight, 0);
+    }
+    o.format = either_format(o.input, o.weight);
+    return o;
+}
+
+// Groups are joined along `dim`, in the format that each part suggests.
+static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, const operands *o,
+                                  mf_meta_shape shape, int dim) {
+    mf_memory_format format = o->format;
+    if (o->by_group) {
+        mf_meta_shape part = shape;
+        part.sizes[dim] = mf_size_div(part.sizes[dim], c->groups);
+        format = mf_meta_suggest_format(mf_meta_new_as(call, c->input->dtype, part, format));
+    }
+    return without_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
+}
+
+static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
+    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
+    MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
+    MF_TRY(mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype));
+    MF_TRY(mf_meta_check_dtype(call, c->input->dtype));
+    if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
+        MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
+    for (int d = 0; c->transposed && d < c->window.rank; d++) {
+        mf_size limit = mf_size_max(c->window.stride[d], c->window.dilation[d]);
+        if (!mf_require(mf_lt(c->output_padding[d], limit)))
+            return mf_meta_invalid(call,
+                                   "output_padding is %s at dim %d, not below stride or dilation",
+                                   mf_meta_size_text(call, c->output_padding[d]), d);
+        mf_size size = c->output.sizes[c->output.rank - c->window.rank + d];
+        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, 1));
+    }
+    return MF_OK;
+}
+
+// The input times one weight, viewed as the output. With no channels in, none come out.
+static mf_status return_empty(mf_meta_call *call, convolution *c) {
+    const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
+    mf_fake_tensor *factor = mf_meta_new_scalar(call, c->weight->dtype), *product;
+    if (mf_meta_is_zero(c->input->sizes[1])) {
+        c->output.sizes[1] = mf_int(0);
+        c->input = mf_meta_new_vector(call, c->input->dtype, mf_int(0));
+        factor = mf_meta_new_vector(call, c->weight->dtype, mf_int(0));
+    }
+    mf_dtype dtype;
+    MF_TRY(mf_meta_promote(call, (const mf_fake_tensor *[]){c->input, factor}, 2, &dtype));
+    if (bias && !mf_meta_can_cast(bias->dtype, dtype))
+        return mf_meta_expect_dtype(call, "bias", bias, dtype);
+    MF_TRY(mf_meta_binary(call, dtype, c->input, factor, &product));
+    mf_fake_tensor *result = mf_meta_new(call, dtype, c->output);
+    mf_meta_view_strides(product, &c->output, result->strides);
+    return mf_meta_return(call, without_height(c, result));
+}
+
+static mf_status forward(mf_meta_call *call) {
+    const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
+    convolution c;
+    MF_TRY(read_convolution(call, &c));
+    if (bias)
+        MF_TRY(mf_meta_expect_shape(call, "bias", bias, (mf_meta_shape){1, {c.output.sizes[1]}}));
+    if (has_no_input(&c))
+        return return_empty(call, &c);
+    MF_TRY(check_nonempty(call, &c));
+    if (bias)
+        MF_TRY(mf_meta_expect_dtype(call, "bias", bias, c.input->dtype));
+    operands o = prepare_operands(call, &c);
+    return mf_meta_return(call, new_result(call, &c, &o, c.output, 1));
+}
+
+static bool is_wanted(mf_meta_call *call, int result) {
+    return call->args[OUTPUT_MASK].items[result].boolean;
+}
+
+static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c) {
+    const mf_fake_tensor *operand[] = {c->input, c->weight};
+    for (int i = INPUT; i <= WEIGHT; i++)
+        if (is_wanted(call, i))
+            call->results[i] = mf_value_fake(
+                without_height(c, mf_meta_new_like(call, operand[i]->dtype, operand[i])));
+    if (!is_wanted(call, BIAS))
+        return MF_OK;
+    if (!mf_meta_given(call, BIAS_SIZES))
+        return mf_meta_invalid(call, "an empty input needs bias_sizes");
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_read_shape(call, &call->args[BIAS_SIZES], &shape));
+    call->results[BIAS] = mf_value_fake(mf_meta_new(call, c->weight->dtype, shape));
+    return MF_OK;
+}
+
+static mf_status backward(mf_meta_call *call) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
+    MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
+    convolution c;
+    MF_TRY(read_convolution(call, &c));
+    MF_TRY(mf_meta_expect_rank(call, "grad_output", grad, c.window.rank + 2));
+    if (has_no_input(&c))
+        return return_zero_gradients(call, &c);
+    MF_TRY(check_nonempty(call, &c));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c.input->dtype));
+    MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,
+                                c.output));
+    operands o = prepare_operands(call, &c);
+    if (is_wanted(call, INPUT))
+        call->results[INPUT] =
+            mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
+    // oneDNN gives the weight's gradient along with that of the bias.
+    if (is_wanted(call, WEIGHT) || (is_wanted(call, BIAS) && uses_onednn(&c)))
+        call->results[WEIGHT] =
+            mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));
+    if (is_wanted(call, BIAS))
+        call->results[BIAS] =
+            mf_value_fake(mf_meta_new_vector(call, grad->dtype, c.output.sizes[1]));
+    return MF_OK;
+}
+
+const mf_meta_op mf_meta_convolution_ops[] = {
+    {"convolution", "input weight bias stride padding dilation transposed output_padding groups",
+     forward, MF_META_REALS},
+    {"convolution_backward",
+     "input weight bias_sizes stride padding dilation transposed output_padding groups grad_output "
+     "output_mask",
+     backward, MF_META_FLOATS},
+    {0},
+};

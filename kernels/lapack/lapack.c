@@ -1,0 +1,204 @@
+// Factorisations and solvers, on batches of matrices. Matrices come back column-major.
+#include "kernels/kernel.h"
+
+// A batch of `rows` by `columns` matrices.
+typedef struct matrices {
+    mf_dtype dtype;
+    mf_meta_shape batch;
+    mf_size rows, columns;
+} matrices;
+
+static mf_status read_matrices(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                               matrices *m) {
+    MF_TRY(mf_meta_expect_min_rank(call, name, tensor, 2));
+    m->dtype = tensor->dtype;
+    m->batch = mf_meta_shape_between(tensor, 0, tensor->rank - 2);
+    m->rows = tensor->sizes[tensor->rank - 2];
+    m->columns = tensor->sizes[tensor->rank - 1];
+    return MF_OK;
+}
+
+// Reads the first argument. Its dtype must be one of `if_empty` even when LAPACK is never called.
+static mf_status read_a(mf_meta_call *call, mf_dtype_set if_empty, matrices *a) {
+    const mf_fake_tensor *tensor = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_expect_dtype_in(call, "A", tensor, if_empty));
+    MF_TRY(mf_meta_check_dtype_for(call, tensor->dtype, mf_meta_numel(tensor)));
+    return read_matrices(call, "A", tensor, a);
+}
+
+static mf_status read_square_a(mf_meta_call *call, mf_dtype_set if_empty, matrices *a) {
+    MF_TRY(read_a(call, if_empty, a));
+    return mf_meta_expect_size(call, "A", mf_meta_tensor(call, 0), a->batch.rank + 1, a->rows);
+}
+
+enum {
+    BLAS_DTYPES = MF_META_INEXACT & ~MF_SET_HALVES,
+    NOT_INTEGRAL = MF_META_INEXACT | MF_SET_C32,
+};
+
+// Contiguous, but with the last two dims stored the other way round.
+static mf_value new_column_major(mf_meta_call *call, mf_dtype dtype, mf_meta_shape batch,
+                                 mf_size rows, mf_size columns) {
+    mf_meta_append(&batch, columns);
+    mf_meta_append(&batch, rows);
+    mf_fake_tensor *tensor = mf_meta_new(call, dtype, batch);
+    mf_meta_swap_dims(tensor, tensor->rank - 2, tensor->rank - 1);
+    return mf_value_fake(tensor);
+}
+
+static mf_value new_matrices(mf_meta_call *call, const matrices *a, mf_size rows, mf_size columns) {
+    return new_column_major(call, a->dtype, a->batch, rows, columns);
+}
+
+// One value for each element of the diagonal.
+static mf_value new_diagonals(mf_meta_call *call, const matrices *a, mf_dtype dtype) {
+    mf_meta_shape shape = a->batch;
+    mf_meta_append(&shape, mf_size_min(a->rows, a->columns));
+    return mf_value_fake(mf_meta_new(call, dtype, shape));
+}
+
+static mf_value new_infos(mf_meta_call *call, const matrices *a) {
+    return mf_value_fake(mf_meta_new(call, MF_I32, a->batch));
+}
+
+// For a result that was not asked for.
+static mf_value new_nothing(mf_meta_call *call, const matrices *a) {
+    return mf_value_fake(mf_meta_new_vector(call, a->dtype, mf_int(0)));
+}
+
+// The factors and the pivots.
+static void set_lu(mf_meta_call *call, const matrices *a, mf_value *results) {
+    results[0] = new_matrices(call, a, a->rows, a->columns);
+    results[1] = new_diagonals(call, a, MF_I32);
+}
+
+static mf_status det(mf_meta_call *call) {
+    matrices a;
+    MF_TRY(read_square_a(call, NOT_INTEGRAL, &a));
+    set_lu(call, &a, call->results + 1);
+    return mf_meta_return(call, mf_meta_new(call, a.dtype, a.batch));
+}
+
+static mf_status lu_factor(mf_meta_call *call) {
+    matrices a;
+    MF_TRY(read_a(call, MF_META_ANY, &a));
+    if (!mf_meta_flag(call, 1) &&
+        !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
+        return mf_meta_invalid(call, "the CPU has no LU without pivoting");
+    set_lu(call, &a, call->results);
+    call->results[2] = new_infos(call, &a);
+    return MF_OK;
+}
+
+static mf_status return_square_and_info(mf_meta_call *call, mf_dtype_set if_empty) {
+    matrices a;
+    MF_TRY(read_square_a(call, if_empty, &a));
+    call->results[1] = new_infos(call, &a);
+    return mf_meta_return_value(call, new_matrices(call, &a, a.rows, a.rows));
+}
+
+static mf_status cholesky(mf_meta_call *call) {
+    return return_square_and_info(call, NOT_INTEGRAL);
+}
+
+static mf_status inverse(mf_meta_call *call) {
+    return return_square_and_info(call, BLAS_DTYPES);
+}
+
+static mf_status eigh(mf_meta_call *call) {
+    const char *triangle = call->args[1].string;
+    if (strlen(triangle) != 1 || !strchr("LUlu", triangle[0]))
+        return mf_meta_invalid(call, "UPLO is '%s', not 'L' or 'U'", triangle);
+    matrices a;
+    MF_TRY(read_square_a(call, MF_META_ANY, &a));
+    call->results[1] =
+        mf_meta_flag(call, 2) ? new_matrices(call, &a, a.rows, a.rows) : new_nothing(call, &a);
+    return mf_meta_return_value(call, new_diagonals(call, &a, mf_dtypes[a.dtype].component));
+}
+
+static mf_status svd(mf_meta_call *call) {
+    bool full = mf_meta_flag(call, 1), vectors = mf_meta_flag(call, 2);
+    matrices a;
+    MF_TRY(read_a(call, NOT_INTEGRAL, &a));
+    if (mf_meta_given(call, 3) &&
+        !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
+        return mf_meta_invalid(call, "the CPU has no choice of driver");
+    mf_size least = mf_size_min(a.rows, a.columns);
+    call->results[0] =
+        vectors ? new_matrices(call, &a, a.rows, full ? a.rows : least) : new_nothing(call, &a);
+    call->results[1] = new_diagonals(call, &a, mf_dtypes[a.dtype].component);
+    call->results[2] = vectors ? new_matrices(call, &a, full ? a.columns : least, a.columns)
+                               : new_nothing(call, &a);
+    return MF_OK;
+}
+
+static mf_status qr(mf_meta_call *call) {
+    const char *mode = call->args[1].string;
+    bool complete = strcmp(mode, "complete") == 0, r_only = strcmp(mode, "r") == 0;
+    if (!complete && !r_only && strcmp(mode, "reduced") != 0)
+        return mf_meta_invalid(call, "mode is '%s', not 'reduced', 'complete' or 'r'", mode);
+    matrices a;
+    MF_TRY(read_a(call, BLAS_DTYPES, &a));
+    mf_size inner = complete ? a.rows : mf_size_min(a.rows, a.columns);
+    call->results[0] = r_only ? new_nothing(call, &a) : new_matrices(call, &a, a.rows, inner);
+    call->results[1] = new_matrices(call, &a, inner, a.columns);
+    return MF_OK;
+}
+
+// The X of AX = B, or of XA = B unless `left`: B with the batches broadcast.
+static mf_status read_solution(mf_meta_call *call, const matrices *a, const mf_fake_tensor *b,
+                               bool left, matrices *x) {
+    MF_TRY(read_matrices(call, "B", b, x));
+    MF_TRY(mf_meta_expect_size(call, "B", b, b->rank - 1 - left, a->rows));
+    return mf_meta_broadcast(call, &x->batch, a->batch.sizes, a->batch.rank);
+}
+
+// B is a vector, or a batch of them, if it looks like one. Solving from the right transposes.
+static mf_status solve(mf_meta_call *call) {
+    const mf_fake_tensor *a_tensor = mf_meta_tensor(call, 0);
+    mf_fake_tensor *b = mf_meta_alias(call, mf_meta_tensor(call, 1));
+    bool left = mf_meta_flag(call, 2);
+    matrices a, x;
+    MF_TRY(read_square_a(call, NOT_INTEGRAL, &a));
+    MF_TRY(mf_meta_expect_dtype(call, "B", b, a.dtype));
+    bool is_vector = b->rank == 1 || mf_meta_has_shape(b, a_tensor->sizes, a_tensor->rank - 1);
+    if (is_vector && !left)
+        return mf_meta_invalid(call, "B of shape %s is a vector, which needs left",
+                               mf_meta_shape_text(call, b));
+    if (is_vector)
+        mf_meta_unsqueeze(b, b->rank);
+    MF_TRY(read_solution(call, &a, b, left, &x));
+    set_lu(call, &a, call->results + 1);
+    call->results[3] = new_infos(call, &a);
+    mf_meta_shape shape = x.batch;
+    mf_meta_append(&shape, x.rows);
+    if (!is_vector)
+        mf_meta_append(&shape, x.columns);
+    if (!left || shape.rank < 2)
+        return mf_meta_return(call, mf_meta_new(call, x.dtype, shape));
+    shape.rank -= 2;
+    return mf_meta_return_value(call,
+                                new_column_major(call, x.dtype, shape, shape.sizes[shape.rank],
+                                                 shape.sizes[shape.rank + 1]));
+}
+
+static mf_status solve_triangular(mf_meta_call *call) {
+    matrices a, x;
+    MF_TRY(read_square_a(call, BLAS_DTYPES, &a));
+    MF_TRY(read_solution(call, &a, mf_meta_tensor(call, 1), mf_meta_flag(call, 2), &x));
+    x.dtype = a.dtype;
+    return mf_meta_return_value(call, new_matrices(call, &x, x.rows, x.columns));
+}
+
+const mf_meta_op mf_meta_lapack_ops[] = {
+    {"_linalg_det", "A", det, BLAS_DTYPES},
+    {"_linalg_eigh", "A UPLO compute_v", eigh, BLAS_DTYPES},
+    {"_linalg_solve_ex", "A B left check_errors", solve, BLAS_DTYPES},
+    {"_linalg_svd", "A full_matrices compute_uv driver", svd, BLAS_DTYPES},
+    {"linalg_cholesky_ex", "self upper check_errors", cholesky, BLAS_DTYPES},
+    {"linalg_inv_ex", "A check_errors", inverse, BLAS_DTYPES},
+    {"linalg_lu_factor_ex", "A pivot check_errors", lu_factor, BLAS_DTYPES},
+    {"linalg_qr", "A mode", qr, BLAS_DTYPES},
+    {"linalg_solve_triangular", "self B left upper unitriangular", solve_triangular, BLAS_DTYPES},
+    {0},
+};

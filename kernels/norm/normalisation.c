@@ -1,0 +1,211 @@
+// Batch, layer and group normalisation, and their gradients.
+#include "kernels/kernel.h"
+
+// Every row opens with these. The statistics are the running ones, or those that were saved.
+enum { INPUT, WEIGHT, BIAS, MEAN, VARIANCE, GRAD_OUT, OUTPUT_MASK, OWN };
+
+// Parameters and statistics have the input's dtype, or are all f32 beside a half-precision input.
+static mf_status parameter_dtype(mf_meta_call *call, mf_dtype *dtype) {
+    mf_dtype own = mf_meta_tensor(call, INPUT)->dtype;
+    *dtype = own;
+    for (int i = VARIANCE; i >= WEIGHT; i--)
+        if (mf_meta_given(call, i))
+            *dtype = mf_meta_tensor(call, i)->dtype;
+    if (*dtype != own && (*dtype != MF_F32 || !mf_dtype_in(own, MF_SET_HALVES)))
+        return mf_meta_invalid(call, "parameters of dtype %s do not suit an input of %s",
+                               mf_dtypes[*dtype].name, mf_dtypes[own].name);
+    for (int i = WEIGHT; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i))
+            MF_TRY(mf_meta_expect_dtype(call, "a parameter", mf_meta_tensor(call, i), *dtype));
+    return MF_OK;
+}
+
+static mf_status expect_affine_shape(mf_meta_call *call, mf_meta_shape shape) {
+    for (int i = WEIGHT; i <= BIAS; i++)
+        if (mf_meta_given(call, i))
+            MF_TRY(mf_meta_expect_shape(call, i == WEIGHT ? "weight" : "bias",
+                                        mf_meta_tensor(call, i), shape));
+    return MF_OK;
+}
+
+static mf_status expect_numel(mf_meta_call *call, const char *name, int index, mf_size numel) {
+    const mf_fake_tensor *tensor = mf_meta_tensor(call, index);
+    if (tensor && !mf_require(mf_eq(mf_meta_numel(tensor), numel)))
+        return mf_meta_invalid(call, "%s of shape %s does not have %s elements", name,
+                               mf_meta_shape_text(call, tensor), mf_meta_size_text(call, numel));
+    return MF_OK;
+}
+
+// Eager does not check this, and reads past a shorter one.
+static mf_status expect_enough(mf_meta_call *call, int first, int last, mf_size numel) {
+    for (int i = first; i <= last; i++) {
+        const mf_fake_tensor *tensor = mf_meta_tensor(call, i);
+        if (tensor && !mf_require(mf_ge(mf_meta_numel(tensor), numel)))
+            return mf_meta_invalid(call, "a tensor of shape %s has fewer than %s elements",
+                                   mf_meta_shape_text(call, tensor),
+                                   mf_meta_size_text(call, numel));
+    }
+    return MF_OK;
+}
+
+static mf_status return_with_statistics(mf_meta_call *call, mf_memory_format format, mf_dtype dtype,
+                                        mf_meta_shape statistics) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    call->results[1] = mf_value_fake(mf_meta_new(call, dtype, statistics));
+    call->results[2] = mf_value_fake(mf_meta_new(call, dtype, statistics));
+    return mf_meta_return_like(call, input->dtype, input, format);
+}
+
+// If everything is packed, contiguous wins where the input's format is ambiguous.
+static mf_memory_format batch_norm_format(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    if (input->rank != 4 && input->rank != 5)
+        return MF_CONTIGUOUS_FORMAT;
+    for (int i = WEIGHT; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i) && !mf_meta_is_contiguous(mf_meta_tensor(call, i)))
+            return mf_meta_suggest_format(input);
+    if (mf_meta_is_contiguous(input))
+        return MF_CONTIGUOUS_FORMAT;
+    mf_memory_format last = input->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+    return mf_meta_is_contiguous_as(input, last) ? last : mf_meta_suggest_format(input);
+}
+
+static mf_status batch_norm(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
+    mf_dtype dtype;
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(parameter_dtype(call, &dtype));
+    MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));
+    MF_TRY(expect_enough(call, WEIGHT, VARIANCE, input->sizes[1]));
+    if (running != mf_meta_given(call, VARIANCE) || (!running && !training))
+        return mf_meta_invalid(call, "running_mean and running_var are both needed");
+    if (training)
+        MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
+    for (int i = MEAN; i <= VARIANCE && training && running; i++) {
+        MF_TRY(mf_meta_expect_rank(call, "a running statistic", mf_meta_tensor(call, i), 1));
+        mf_meta_mark_written(mf_meta_tensor(call, i)); // whatever the schema says
+    }
+    mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
+    return return_with_statistics(call, batch_norm_format(call), dtype, saved);
+}
+
+// Reads the sizes of the last dims, which are normalised together.
+static mf_status read_normalized_shape(mf_meta_call *call, mf_meta_shape *shape) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    const mf_value *list = &call->args[OWN];
+    MF_TRY(mf_meta_expect_at_least(call, "the length of normalized_shape", mf_int(list->count), 1));
+    MF_TRY(mf_meta_expect_min_rank(call, "input", input, list->count));
+    int first = input->rank - list->count;
+    for (int i = 0; i < list->count; i++)
+        MF_TRY(mf_meta_expect_size(call, "input", input, first + i, list->items[i].integer));
+    *shape = mf_meta_shape_between(input, first, input->rank);
+    return expect_affine_shape(call, *shape);
+}
+
+static mf_status layer_norm(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    mf_meta_shape normalized, statistics = mf_meta_shape_of(input);
+    mf_dtype dtype;
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(parameter_dtype(call, &dtype));
+    MF_TRY(read_normalized_shape(call, &normalized));
+    for (int d = input->rank - normalized.rank; d < input->rank; d++)
+        statistics.sizes[d] = mf_int(1);
+    return return_with_statistics(call, MF_CONTIGUOUS_FORMAT, dtype, statistics);
+}
+
+static bool is_wanted(mf_meta_call *call, int result) {
+    return call->args[OUTPUT_MASK].items[result].boolean;
+}
+
+static mf_status check_gradient(mf_meta_call *call, mf_size rows, mf_dtype *dtype) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(parameter_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype));
+    MF_TRY(expect_numel(call, "grad_out", GRAD_OUT, mf_meta_numel(input)));
+    MF_TRY(expect_numel(call, "mean", MEAN, rows));
+    return expect_numel(call, "rstd", VARIANCE, rows);
+}
+
+// Each gradient is a contiguous tensor like the argument that it belongs to.
+static mf_status layer_norm_backward(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    mf_meta_shape normalized;
+    MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
+    MF_TRY(read_normalized_shape(call, &normalized));
+    for (int i = INPUT; i <= BIAS; i++) {
+        const mf_fake_tensor *tensor = mf_meta_tensor(call, i);
+        if (is_wanted(call, i) && !tensor)
+            return mf_meta_invalid(call, "output_mask asks for the gradient of None, at %d", i);
+        if (is_wanted(call, i))
+            call->results[i] =
+                mf_value_fake(mf_meta_new(call, tensor->dtype, mf_meta_shape_of(tensor)));
+    }
+    mf_size rows = mf_meta_product(input->sizes, input->rank - normalized.rank);
+    mf_dtype dtype;
+    call->args[BIAS] = mf_value_none(); // only its shape and dtype are used
+    return mf_meta_is_zero(rows) ? MF_OK : check_gradient(call, rows, &dtype);
+}
+
+enum { BATCH = OWN, CHANNELS, PIXELS, GROUPS };
+
+static mf_status check_groups(mf_meta_call *call) {
+    mf_size channels = mf_meta_size(call, CHANNELS), groups = mf_meta_size(call, GROUPS);
+    for (int i = BATCH; i <= GROUPS; i++)
+        MF_TRY(mf_meta_expect_at_least(call, "one of N, C, HxW and group", mf_meta_size(call, i),
+                                       i == GROUPS));
+    if (!mf_require(mf_eq(mf_size_mod(channels, groups), mf_int(0))))
+        return mf_meta_invalid(call, "%s channels do not split into %s groups",
+                               mf_meta_size_text(call, channels), mf_meta_size_text(call, groups));
+    mf_size per_item = mf_size_mul(channels, mf_meta_size(call, PIXELS));
+    return expect_numel(call, "input", INPUT, mf_size_mul(mf_meta_size(call, BATCH), per_item));
+}
+
+static mf_status group_norm(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    mf_dtype dtype;
+    MF_TRY(mf_meta_check_dtype_for(call, input->dtype, mf_meta_numel(input)));
+    MF_TRY(parameter_dtype(call, &dtype));
+    MF_TRY(check_groups(call));
+    MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {mf_meta_size(call, CHANNELS)}}));
+    mf_meta_shape statistics = {2, {mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS)}};
+    return return_with_statistics(call, mf_meta_suggest_format(input), dtype, statistics);
+}
+
+static mf_status group_norm_backward(mf_meta_call *call) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    mf_size channels = mf_meta_size(call, CHANNELS);
+    mf_size rows = mf_size_mul(mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS));
+    mf_dtype dtype;
+    MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
+    MF_TRY(check_groups(call));
+    MF_TRY(expect_numel(call, "weight", WEIGHT, channels));
+    if (mf_meta_is_empty(input))
+        MF_TRY(parameter_dtype(call, &dtype));
+    else
+        MF_TRY(check_gradient(call, rows, &dtype));
+    for (int i = WEIGHT; i <= BIAS; i++)
+        if (is_wanted(call, i))
+            call->results[i] = mf_value_fake(mf_meta_new_vector(call, dtype, channels));
+    if (!is_wanted(call, INPUT))
+        return MF_OK;
+    return mf_meta_return_like(call, input->dtype, input, mf_meta_suggest_format(input));
+}
+
+static const char batch[] =
+    "input weight bias running_mean running_var grad_out output_mask training momentum eps";
+static const char layer[] = "input weight bias mean rstd grad_out output_mask normalized_shape eps";
+static const char group[] = "input weight bias mean rstd grad_out output_mask N C HxW group eps";
+
+const mf_meta_op mf_meta_normalisation_ops[] = {
+    {"_native_batch_norm_legit", batch, batch_norm, MF_META_FLOATS},
+    {"_native_batch_norm_legit_no_training", batch, batch_norm, MF_META_FLOATS},
+    {"native_batch_norm", batch, batch_norm, MF_META_FLOATS},
+    {"native_group_norm", group, group_norm, MF_META_FLOATS},
+    {"native_group_norm_backward", group, group_norm_backward, MF_META_FLOATS},
+    {"native_layer_norm", layer, layer_norm, MF_META_FLOATS},
+    {"native_layer_norm_backward", layer, layer_norm_backward, MF_META_FLOATS},
+    {0},
+};
