@@ -14,8 +14,7 @@ void afl_custom_deinit(void *state);
 void *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
     static mf_mutator mutator;
-    mutator.rng = mf_rng_seeded(seed, 0);
-    mf_subject_open(&mutator.subject);
+    mf_mutator_open(&mutator, seed);
     // The mutator runs its inputs, and a kernel that crashed here would take afl-fuzz with it.
     mutator.subject.pair.real = mf_isolate(mutator.subject.pair.real);
     return &mutator;

@@ -17,7 +17,7 @@ static void set_counter(uint32_t index) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     mf_target_start(set_counter);
-    mf_subject_open(&mutator.subject);
+    mf_mutator_open(&mutator, 0);
     return 0;
 }
 

@@ -8,6 +8,15 @@
 enum { NEW_CASE = 30, APPEND_CALL = 30, RETARGET = 5 };
 enum { ATTEMPTS = 8 };
 
+void mf_mutator_open(mf_mutator *mutator, uint64_t seed) {
+    mf_subject *subject = &mutator->subject;
+    mf_subject_open(subject);
+    mutator->rng = mf_rng_seeded(seed, 0);
+    mutator->donor_keys = MF_NEW_ARRAY(&subject->arena, uint64_t, subject->ops.count);
+    for (int i = 0; i < subject->ops.count; i++)
+        mutator->donor_keys[i] = mf_donor_key(subject->ops.items[i]);
+}
+
 static void load_parent(mf_mutator *mutator, const uint8_t *data, size_t size) {
     mf_text *text = &mutator->parent_text;
     if (size == text->length && memcmp(data, mf_text_string(text), size) == 0)
@@ -37,9 +46,9 @@ static const mf_op *related_op(mf_mutator *mutator, const mf_op *op) {
     uint64_t key = mf_donor_key(op);
     int first = mf_rng_below(&mutator->rng, subject->ops.count);
     for (int i = 0; i < subject->ops.count; i++) {
-        const mf_op *other = subject->ops.items[(first + i) % subject->ops.count];
-        if (other != op && mf_donor_key(other) == key)
-            return other;
+        int other = (first + i) % subject->ops.count;
+        if (mutator->donor_keys[other] == key && subject->ops.items[other] != op)
+            return subject->ops.items[other];
     }
     return NULL;
 }

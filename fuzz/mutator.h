@@ -4,9 +4,9 @@
 #include "core/rng.h"
 #include "fuzz/subject.h"
 
-// Zero it, open `subject` and seed `rng`.
 typedef struct mf_mutator {
-    mf_subject subject; // not the target's, whose next run would overwrite `known`
+    mf_subject subject;   // not the target's, whose next run would overwrite `known`
+    uint64_t *donor_keys; // of the subject's ops
     mf_rng rng;
     // An engine often mutates one input many times, so the last one is kept, parsed and run.
     mf_text parent_text;
@@ -17,6 +17,8 @@ typedef struct mf_mutator {
     mf_text mutant;
 } mf_mutator;
 
+// Opens the subject that the environment names. `mutator` must be zeroed.
+void mf_mutator_open(mf_mutator *mutator, uint64_t seed);
 // Takes any bytes. The result lasts until the next call, and has between 1 and `max_size` bytes.
 const mf_text *mf_mutate_text(mf_mutator *mutator, const uint8_t *data, size_t size,
                               size_t max_size);

@@ -11,8 +11,7 @@ static mf_mutator mutator;
 static int open_mutator(void **state) {
     (void)state;
     setenv(MF_ENV_OPS, "add,mm,neg,view:*", 1);
-    mf_subject_open(&mutator.subject);
-    mutator.rng = mf_rng_seeded(1, 0);
+    mf_mutator_open(&mutator, 1);
     return 0;
 }
 
