@@ -14,7 +14,8 @@
     X(foreach) \
     X(query) X(operator) \
     X(indexing) X(gather) X(overwrite) X(embedding) \
-    X(dynamic) X(unique) X(sequence)
+    X(dynamic) X(unique) X(sequence) \
+    X(loss) X(distance) X(solve) X(decompose) X(fft)
 // clang-format on
 
 #define MF_REAL_DECLARE_TABLE(name) extern const mf_real_row mf_real_##name##_rows[];

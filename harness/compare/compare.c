@@ -79,7 +79,8 @@ static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     bool by_contents = fake->status == MF_INVALID_CONTENTS || real->status == MF_INVALID_CONTENTS;
-    if (by_contents && mf_reads_taint(cmp))
+    // Whether a matrix counts as singular is a matter of rounding.
+    if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
         return;
     if (real->status == MF_OK) {
         mf_report(cmp, MF_KIND_REJECTS_VALID, mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",

@@ -80,6 +80,16 @@ bool mf_has_unbacked_symbols(const mf_comparison *cmp);
 void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                        const mf_observed *real);
 
+// factors.c: the results of linear algebra, which need not be unique or well determined.
+// Whether an output is one of several factors that only have to multiply to the same matrix.
+bool mf_is_free_factor(const mf_comparison *cmp, int output);
+// Whether it is the last of them, so that all have been seen to agree in their metadata.
+bool mf_is_last_factor(const mf_comparison *cmp, int output);
+// That product on one side, as a c128 tensor with its elements.
+mf_observed mf_multiply_factors(const mf_comparison *cmp, mf_side side);
+// Whether the call works on a matrix so close to singular that rounding decides its other results.
+bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
+
 // taint.c: storage whose contents are uninitialised, random or written through overlap.
 // Marks what this call wrote, from the real side's answer.
 void mf_spread_taint(mf_comparison *cmp);

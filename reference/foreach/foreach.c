@@ -1,6 +1,7 @@
 #include "reference/foreach/foreach.h"
 
 #include "reference/families.h"
+#include "reference/reduction/total.h"
 
 static mf_status check_lists(mf_frame *frame) {
     const mf_schema *schema = &frame->op->schema;
@@ -52,15 +53,11 @@ static mf_status foreach_zero(mf_frame *frame) {
 }
 
 static double vector_norm(const mf_tensor *tensor, double order) {
-    double total = order == -INFINITY ? INFINITY : 0;
+    mf_real_norm norm = mf_real_norm_start(order);
     MF_REAL_EACH(at, tensor) {
-        double size = cabs(mf_real_to_complex(mf_real_get(at, 0)));
-        if (!isinf(order))
-            total += order == 0 ? size != 0 : pow(size, order);
-        else if (isnan(size) || (order > 0 ? size > total : size < total))
-            total = size;
+        mf_real_norm_add(&norm, cabs(mf_real_to_complex(mf_real_get(at, 0))));
     }
-    return order == 0 || isinf(order) ? total : pow(total, 1 / order);
+    return mf_real_norm_value(norm);
 }
 
 static mf_status norm(mf_frame *frame, const mf_tensor *self, double order, mf_dtype dtype,

@@ -172,13 +172,13 @@ static mf_status prepare_square(mf_frame *frame, mf_real_map *map) {
     return mf_real_keep_only_self(frame, map);
 }
 
-enum { ADD, MUL };
+enum { ADD, MUL, SUB };
 
 const mf_real_pointwise mf_real_arithmetic_ops[] = {
     [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true},
     [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_precise,
              .takes_numbers = true},
-    {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
+    [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
     {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
     {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, mf_real_fix_parameters},
     {"lerp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
@@ -191,6 +191,10 @@ const mf_real_pointwise mf_real_arithmetic_ops[] = {
 
 mf_status mf_real_add(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
     return mf_real_map_over(frame, &mf_real_arithmetic_ops[ADD], (mf_value[]){a, b}, 2, result);
+}
+
+mf_status mf_real_sub(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_arithmetic_ops[SUB], (mf_value[]){a, b}, 2, result);
 }
 
 mf_status mf_real_mul(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {

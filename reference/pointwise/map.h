@@ -73,9 +73,13 @@ mf_status mf_real_run_pointwise(mf_frame *frame, const mf_real_pointwise *op);
 mf_status mf_real_map_over(mf_frame *frame, const mf_real_pointwise *op, const mf_value *arguments,
                            int count, mf_tensor **result);
 
-// Two ops that kernels of other families are made of. `*result` is as above.
+// Ops that kernels of other families are made of. `*result` is as above.
 mf_status mf_real_add(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result);
+mf_status mf_real_sub(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result);
 mf_status mf_real_mul(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result);
+mf_status mf_real_abs(mf_frame *frame, mf_value a, mf_tensor **result);
+mf_status mf_real_exp(mf_frame *frame, mf_value a, mf_tensor **result);
+mf_status mf_real_log(mf_frame *frame, mf_value a, mf_tensor **result);
 
 // For `prepare`. Fixes a value of the point to its argument, which must fit in `dtype`.
 mf_status mf_real_fix(mf_frame *frame, mf_real_map *map, int i, mf_dtype dtype);

@@ -107,9 +107,13 @@ static double complex sinc_complex(double complex z) {
 #define ANALYTIC(name, real, complex)                                                              \
     { name, 1, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, .of_real = (real), .of_complex = (complex) }
 
+enum { ABS, EXP, LOG };
+
 const mf_real_pointwise mf_real_unary_ops[] = {
+    [ABS] = {"abs", 1, MF_REAL_SAME, MF_REAL_NUMBERS | MF_SET_C32, absolute, prepare_abs},
+    [EXP] = ANALYTIC("exp", exp, cexp),
+    [LOG] = ANALYTIC("log", log, clog),
     {"neg", 1, MF_REAL_SAME, MF_REAL_NUMBERS | MF_SET_C32, neg},
-    {"abs", 1, MF_REAL_SAME, MF_REAL_NUMBERS | MF_SET_C32, absolute, prepare_abs},
     {"sign", 1, MF_REAL_SAME, MF_REAL_ORDERED, sign},
     {"sgn", 1, MF_REAL_SAME, MF_SET_BUILTIN, sign},
     {"frac", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = fraction},
@@ -119,10 +123,8 @@ const mf_real_pointwise mf_real_unary_ops[] = {
     ROUNDING("trunc", trunc),
     ANALYTIC("sqrt", sqrt, csqrt),
     ANALYTIC("rsqrt", rsqrt_real, rsqrt_complex),
-    ANALYTIC("exp", exp, cexp),
     ANALYTIC("exp2", exp2, exp2_complex),
     ANALYTIC("expm1", expm1, expm1_complex),
-    ANALYTIC("log", log, clog),
     ANALYTIC("log2", log2, log2_complex),
     ANALYTIC("log10", log10, log10_complex),
     ANALYTIC("log1p", log1p, log1p_complex),
@@ -142,3 +144,15 @@ const mf_real_pointwise mf_real_unary_ops[] = {
     ANALYTIC("atanh", atanh, catanh),
     {NULL},
 };
+
+mf_status mf_real_abs(mf_frame *frame, mf_value a, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_unary_ops[ABS], &a, 1, result);
+}
+
+mf_status mf_real_exp(mf_frame *frame, mf_value a, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_unary_ops[EXP], &a, 1, result);
+}
+
+mf_status mf_real_log(mf_frame *frame, mf_value a, mf_tensor **result) {
+    return mf_real_map_over(frame, &mf_real_unary_ops[LOG], &a, 1, result);
+}

@@ -1,6 +1,7 @@
 // Ops that make one element of each lane: sums, extremes, truth and spread.
 #include "reference/families.h"
 #include "reference/reduction/lanes.h"
+#include "reference/reduction/total.h"
 
 typedef struct reduction {
     const mf_tensor *self;
@@ -106,6 +107,15 @@ static mf_status mean(mf_frame *frame) {
     MF_TRY(mf_real_cast(frame, &r.self, mf_real_compute_dtype(dtype)));
     MF_TRY(return_reduced(frame, &r, mean_of, dtype));
     return mf_real_check_writable(frame, frame->results[0].tensor);
+}
+
+mf_status mf_real_total(mf_frame *frame, const mf_tensor *self, bool averages, mf_tensor **result) {
+    mf_dtype dtype = mf_real_is_exact(self->dtype) ? MF_I64 : self->dtype;
+    if (averages || !mf_real_is_empty(self))
+        MF_TRY(
+            mf_real_check_dtype(frame, self->dtype, averages ? MF_REAL_INEXACT : MF_REAL_STANDARD));
+    MF_TRY(mf_real_cast(frame, &self, dtype));
+    return reduce(frame, &(reduction){self, all_dims}, averages ? mean_of : sum_of, dtype, result);
 }
 
 static mf_status mean_of_all_into(mf_frame *frame) {

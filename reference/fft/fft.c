@@ -1,0 +1,185 @@
+// Fourier transforms, computed directly, one dim after another. The results are laid out as
+// PyTorch's MKL build lays them out.
+#include "reference/families.h"
+#include "reference/reduction/lanes.h"
+
+typedef struct dim_list {
+    int count, items[MF_MAX_RANK];
+} dim_list;
+
+static mf_status undefined_in_eager(mf_frame *frame, const char *what) {
+    return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on %s", what);
+}
+
+static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
+    const mf_value *list = &frame->args[1];
+    mf_real_dims seen = 0;
+    *dims = (dim_list){0};
+    for (int i = 0; i < list->count; i++) {
+        int64_t dim = mf_real_int(&list->items[i]);
+        if (dim < 0 || dim >= frame->args[0].tensor->rank || mf_real_has_dim(seen, (int)dim))
+            return undefined_in_eager(frame, "a dim that is negative, too high or named twice");
+        seen |= 1U << dim;
+        dims->items[dims->count++] = (int)dim;
+    }
+    return dims->count >= least ? MF_OK : undefined_in_eager(frame, "an empty list of dims");
+}
+
+static void sort_by_falling_stride(int *dims, int count, const mf_tensor *tensor) {
+    for (int i = 1; i < count; i++) {
+        int dim = dims[i], place = i;
+        for (; place > 0 && tensor->strides[dims[place - 1]] < tensor->strides[dim]; place--)
+            dims[place] = dims[place - 1];
+        dims[place] = dim;
+    }
+}
+
+// The dims that are not transformed. Each transformed dim among the first few gives its place to
+// the last one that is still out of place, which decides the order where strides are equal.
+static dim_list batch_dims(const mf_tensor *source, const dim_list *signal) {
+    mf_real_dims transformed = 0;
+    for (int i = 0; i < signal->count; i++)
+        transformed |= 1U << signal->items[i];
+    dim_list batch = {source->rank - signal->count};
+    for (int d = 0, spare = source->rank; d < batch.count; d++) {
+        batch.items[d] = d;
+        while (mf_real_has_dim(transformed, batch.items[d]))
+            batch.items[d] = --spare;
+    }
+    sort_by_falling_stride(batch.items, batch.count, source);
+    return batch;
+}
+
+// The signal's dims lie innermost, in the order of the list, and the others as they do in `source`.
+static mf_status new_result(mf_frame *frame, const mf_tensor *source, const dim_list *signal,
+                            mf_dtype dtype, mf_real_shape shape, mf_tensor **result) {
+    dim_list batch = batch_dims(source, signal);
+    int order[MF_MAX_RANK], count = 0;
+    for (int i = signal->count - 1; i >= 0; i--)
+        order[count++] = signal->items[i];
+    for (int i = batch.count - 1; i >= 0; i--)
+        order[count++] = batch.items[i];
+    mf_tensor layout = mf_real_describe(dtype, &shape);
+    MF_REAL_CHECK(frame, !mf_real_is_empty(source) && !mf_real_is_empty(&layout),
+                  "an empty tensor has no transform");
+    mf_real_lay_out_in_order(&layout, order);
+    return mf_real_allocate(frame, &layout, result);
+}
+
+// In place, on c128.
+static mf_status transform_dim(mf_frame *frame, const mf_tensor *data, int dim, bool is_forward) {
+    int64_t n = data->sizes[dim], normalization = mf_real_int(&frame->args[2]);
+    double scale = normalization == 0   ? 1
+                   : normalization == 1 ? 1 / sqrt((double)n)
+                                        : 1 / (double)n;
+    // A multiplication here costs about an eighth of what another kernel spends on an element.
+    MF_TRY(mf_real_check_elements(frame, mf_real_numel(data) * n / 8));
+    double complex *roots, *signal;
+    MF_TRY(mf_real_scratch(frame, n, sizeof *roots, &roots));
+    MF_TRY(mf_real_scratch(frame, n, sizeof *signal, &signal));
+    for (int64_t k = 0; k < n; k++)
+        roots[k] = cexp((is_forward ? -2 : 2) * M_PI * I * (double)k / (double)n);
+    mf_real_lanes lanes = mf_real_lanes_of(data, 1U << dim);
+    MF_REAL_EACH(at, &lanes.starts) {
+        lanes.lane.offset = at->offsets[0];
+        for (int64_t j = 0; j < n; j++)
+            signal[j] = mf_real_to_complex(mf_real_item(&lanes.lane, j));
+        for (int64_t k = 0; k < n; k++) {
+            double complex sum = 0;
+            for (int64_t j = 0; j < n; j++)
+                sum += signal[j] * roots[j * k % n];
+            mf_real_set_item(&lanes.lane, k, mf_real_from_complex(sum * scale));
+        }
+    }
+    return MF_OK;
+}
+
+// Fills `result` with as much of the transform as it holds.
+static mf_status transform(mf_frame *frame, const mf_tensor *source, const dim_list *dims,
+                           bool is_forward, const mf_tensor *result) {
+    mf_tensor *data;
+    MF_TRY(mf_real_clone(frame, source, MF_C128, MF_CONTIGUOUS_FORMAT, &data));
+    for (int i = 0; i < dims->count; i++)
+        MF_TRY(transform_dim(frame, data, dims->items[i], is_forward));
+    memcpy(data->sizes, result->sizes, sizeof data->sizes);
+    mf_real_copy(result, data);
+    return MF_OK;
+}
+
+static mf_status complex_to_complex(mf_frame *frame, dim_list dims, bool is_forward,
+                                    mf_tensor **result) {
+    const mf_tensor *self = frame->args[0].tensor;
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_COMPLEX));
+    sort_by_falling_stride(dims.items, dims.count, self);
+    MF_TRY(new_result(frame, self, &dims, self->dtype, mf_real_shape_of(self), result));
+    return transform(frame, self, &dims, is_forward, *result);
+}
+
+static mf_status c2c(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    dim_list dims;
+    mf_tensor *result;
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_COMPLEX | MF_SET_C32));
+    MF_TRY(read_dims(frame, 0, &dims));
+    MF_TRY(dims.count ? complex_to_complex(frame, dims, frame->args[3].boolean, &result)
+                      : mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status r2c(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    dim_list dims;
+    mf_tensor *result;
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS & ~MF_SET_HALVES));
+    MF_TRY(read_dims(frame, 1, &dims));
+    int last = dims.items[dims.count - 1];
+    mf_real_shape shape = mf_real_shape_of(self);
+    if (frame->args[3].boolean)
+        shape.sizes[last] = shape.sizes[last] / 2 + 1;
+    sort_by_falling_stride(dims.items, dims.count - 1, self);
+    MF_TRY(new_result(frame, self, &dims, mf_real_promote(self->dtype, MF_C64), shape, &result));
+    MF_TRY(transform(frame, self, &dims, true, result));
+    return mf_real_return(frame, result);
+}
+
+// The spectrum of a real signal, whose second half mirrors the first as its conjugate.
+static mf_status whole_spectrum(mf_frame *frame, const mf_tensor *half, int dim,
+                                mf_real_shape shape, mf_tensor **whole) {
+    int64_t n = shape.sizes[dim], given = half->sizes[dim];
+    if (given > n && n == given / 2 + 1)
+        return undefined_in_eager(frame, "a signal half as long as its spectrum");
+    MF_REAL_CHECK(frame, given == n || given == n / 2 + 1,
+                  "%" PRId64 " frequencies do not make %" PRId64 " points", given, n);
+    MF_TRY(mf_real_new(frame, MF_C128, shape, whole));
+    mf_tensor starts = mf_real_narrowed(half, dim, 0, 1);
+    MF_REAL_EACH(at, *whole, &starts) {
+        int64_t k = mf_min(at->index[dim], n - at->index[dim]);
+        mf_scalar x = mf_real_load(half, at->offsets[1] + k * half->strides[dim]);
+        mf_real_put(at, 0,
+                    mf_scalar_complex(x.real, k < at->index[dim] ? -x.imaginary : x.imaginary));
+    }
+    return MF_OK;
+}
+
+static mf_status c2r(mf_frame *frame) {
+    mf_tensor *half = frame->args[0].tensor, *whole, *result;
+    dim_list dims;
+    MF_TRY(mf_real_check_dtype(frame, half->dtype, MF_SET_COMPLEX));
+    MF_TRY(read_dims(frame, 1, &dims));
+    dim_list last = {1, {dims.items[--dims.count]}};
+    if (dims.count > 0)
+        MF_TRY(complex_to_complex(frame, dims, false, &half));
+    mf_real_shape shape = mf_real_shape_of(half);
+    shape.sizes[last.items[0]] = mf_real_int(&frame->args[3]);
+    MF_TRY(new_result(frame, half, &last, mf_dtypes[half->dtype].component, shape, &result));
+    MF_TRY(whole_spectrum(frame, half, last.items[0], shape, &whole));
+    MF_TRY(transform(frame, whole, &last, false, result));
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_fft_rows[] = {
+    {"_fft_c2c", c2c},
+    {"_fft_c2r", c2r},
+    {"_fft_r2c", r2c},
+    {NULL},
+};

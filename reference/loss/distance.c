@@ -1,0 +1,109 @@
+// Distances between the rows of matrices, in any norm.
+#include "reference/families.h"
+#include "reference/reduction/total.h"
+
+enum { FULL_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES };
+
+static mf_scalar distance(const mf_tensor *a, const mf_tensor *b, double order) {
+    mf_real_norm norm = mf_real_norm_start(order);
+    for (int64_t i = 0; i < a->sizes[0]; i++)
+        mf_real_norm_add(&norm, fabs(mf_real_item(a, i).real - mf_real_item(b, i).real));
+    return mf_scalar_real(mf_real_norm_value(norm));
+}
+
+static mf_status check_points(mf_frame *frame, const mf_tensor *points, double order) {
+    MF_REAL_CHECK(frame, points->rank >= 2, "points need rank 2 at least, not %d", points->rank);
+    MF_REAL_CHECK(frame, order >= 0, "`p` must be at least 0, not %g", order);
+    return mf_real_check_dtype(frame, points->dtype, MF_SET_FLOATS);
+}
+
+// Eager gets Euclidean distances from a matrix product, which also takes 16-bit floats, when told
+// to or when there are many points.
+static bool multiplies(const mf_tensor *result, double order, int64_t mode) {
+    enum { WHEN_MANY, ALWAYS, FEW = 25 };
+    const int64_t *counts = &result->sizes[result->rank - 2];
+    return order == 2 &&
+           (mode == ALWAYS || (mode == WHEN_MANY && mf_max(counts[0], counts[1]) > FEW));
+}
+
+static mf_status cdist(mf_frame *frame) {
+    const mf_tensor *a = frame->args[0].tensor, *b = frame->args[1].tensor;
+    double order = frame->args[2].real;
+    int64_t mode = mf_real_int_or(&frame->args[3], 0);
+    MF_TRY(check_points(frame, a, order));
+    MF_TRY(check_points(frame, b, order));
+    MF_REAL_CHECK(frame, mode >= 0 && mode <= 2, "%" PRId64 " is no `compute_mode`", mode);
+    int64_t width = a->sizes[a->rank - 1];
+    MF_REAL_CHECK(frame, width == b->sizes[b->rank - 1],
+                  "points of %" PRId64 " and of %" PRId64 " coordinates have no distance", width,
+                  b->sizes[b->rank - 1]);
+    // The first coordinates of the points: those of `a` down the rows, those of `b` along them.
+    mf_tensor down = *a, along = *b, *result;
+    down.sizes[a->rank - 1] = along.sizes[b->rank - 1] = 1;
+    along = mf_real_transposed(&along, b->rank - 2, b->rank - 1);
+    mf_real_shape shape = mf_real_shape_of(&down);
+    MF_TRY(mf_real_broadcast(frame, &shape, &along));
+    MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
+    if (mf_real_is_empty(result) || width == 0)
+        return mf_real_return(frame, result);
+    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    if (!multiplies(result, order, mode))
+        MF_TRY(mf_real_check_dtype(frame, a->dtype, FULL_FLOATS));
+    MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(mf_real_numel(result), width)));
+    mf_tensor x = mf_real_without_dims(a, ~(1U << (a->rank - 1)));
+    mf_tensor y = mf_real_without_dims(b, ~(1U << (b->rank - 1)));
+    MF_REAL_EACH(at, result, &down, &along) {
+        x.offset = at->offsets[1];
+        y.offset = at->offsets[2];
+        mf_real_put(at, 0, distance(&x, &y, order));
+    }
+    return mf_real_return(frame, result);
+}
+
+// Of each pair of rows once. Eager reads a higher rank as if its first two sizes were all.
+static mf_status pair_distances(mf_frame *frame, const mf_tensor *self) {
+    MF_REAL_CHECK(frame, self->rank >= 2 || (self->rank == 1 && self->sizes[0] <= 1),
+                  "points need rank 2, not %d", self->rank);
+    int64_t count = self->sizes[0], next = 0, twice = mf_real_size_mul(count, mf_max(count - 1, 0));
+    MF_REAL_CHECK(frame, twice >= 0, "the number of pairs overflows");
+    mf_tensor *result;
+    MF_TRY(mf_real_new(frame, self->dtype, (mf_real_shape){1, {twice / 2}}, &result));
+    if (count <= 1 || self->sizes[1] == 0)
+        return mf_real_return(frame, result);
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, FULL_FLOATS));
+    MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(twice / 2, self->sizes[1])));
+    if (mf_real_is_empty(self))
+        return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on these sizes");
+    mf_tensor points = *self;
+    if (self->rank > 2) {
+        points.rank = 2;
+        mf_real_lay_out_contiguous(&points);
+    }
+    for (int64_t i = 0; i < count; i++) {
+        mf_tensor a = mf_real_selected(&points, 0, i);
+        for (int64_t j = i + 1; j < count; j++) {
+            mf_tensor b = mf_real_selected(&points, 0, j);
+            mf_real_store(result, next++, distance(&a, &b, frame->args[1].real));
+        }
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_status pdist_forward(mf_frame *frame) {
+    MF_REAL_CHECK(frame, mf_real_is_contiguous(frame->args[0].tensor), "`self` must be contiguous");
+    return pair_distances(frame, frame->args[0].tensor);
+}
+
+static mf_status pdist(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    MF_TRY(mf_real_check_rank(frame, "self", self, 2));
+    MF_TRY(check_points(frame, self, frame->args[1].real));
+    return pair_distances(frame, self);
+}
+
+const mf_real_row mf_real_distance_rows[] = {
+    {"_cdist_forward", cdist},
+    {"_pdist_forward", pdist_forward},
+    {"pdist", pdist},
+    {NULL},
+};

@@ -1,0 +1,183 @@
+// Loss functions: a loss for each element or sample, and then perhaps their mean or their sum.
+#include "reference/families.h"
+#include "reference/pointwise/map.h"
+#include "reference/reduction/total.h"
+
+enum { NONE, MEAN, SUM };
+
+// A reduction that is neither of the two counts as none.
+static mf_status return_reduced(mf_frame *frame, mf_tensor *losses, int64_t reduction) {
+    if (reduction == MEAN || reduction == SUM)
+        MF_TRY(mf_real_total(frame, losses, reduction == MEAN, &losses));
+    return mf_real_return(frame, losses);
+}
+
+static mf_scalar squared_error(const mf_real_point *p) {
+    return mf_scalar_real((p->a.real - p->b.real) * (p->a.real - p->b.real));
+}
+
+static mf_scalar smooth_error(const mf_real_point *p) {
+    double gap = fabs(p->a.real - p->b.real), beta = p->c.real;
+    return mf_scalar_real(gap < beta ? gap * gap / (2 * beta) : gap - beta / 2);
+}
+
+static mf_scalar huber_error(const mf_real_point *p) {
+    double gap = fabs(p->a.real - p->b.real), delta = p->c.real;
+    return mf_scalar_real(gap < delta ? gap * gap / 2 : delta * (gap - delta / 2));
+}
+
+static mf_status take_parameter(mf_frame *frame, mf_real_map *map) {
+    return mf_real_fix(frame, map, 2, MF_F64);
+}
+
+// Of the arguments (self, target, reduction) and a parameter. `*losses` is as for mf_real_map_over.
+static mf_status compare(mf_frame *frame, mf_scalar (*function)(const mf_real_point *),
+                         double parameter, mf_tensor **losses) {
+    mf_real_pointwise op = {"", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, function, take_parameter};
+    mf_value arguments[] = {frame->args[0], frame->args[1], mf_value_float(parameter)};
+    return mf_real_map_over(frame, &op, arguments, MF_COUNT(arguments), losses);
+}
+
+// Eager reduces these into the storage that it made for all the losses.
+static mf_status compare_and_reduce(mf_frame *frame, mf_scalar (*function)(const mf_real_point *),
+                                    double parameter) {
+    int64_t reduction = mf_real_int(&frame->args[2]);
+    MF_REAL_CHECK(frame, reduction >= NONE && reduction <= SUM, "%" PRId64 " is no reduction",
+                  reduction);
+    mf_tensor *losses = NULL, *total;
+    MF_TRY(compare(frame, function, parameter, &losses));
+    if (reduction != NONE) {
+        MF_TRY(mf_real_total(frame, losses, reduction == MEAN, &total));
+        MF_TRY(mf_real_resize(frame, losses, mf_real_shape_of(total)));
+        mf_real_copy(losses, total);
+    }
+    return mf_real_return(frame, losses);
+}
+
+static mf_status mse_loss(mf_frame *frame) {
+    return compare_and_reduce(frame, squared_error, 0);
+}
+
+static mf_status smooth_l1_loss(mf_frame *frame) {
+    double beta = frame->args[3].real;
+    MF_REAL_CHECK(frame, beta >= 0, "`beta` must be at least 0, not %g", beta);
+    return compare_and_reduce(frame, smooth_error, beta);
+}
+
+static mf_status huber_loss(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    double delta = frame->args[3].real;
+    MF_REAL_CHECK(frame, delta > 0, "`delta` must be positive, not %g", delta);
+    mf_tensor *losses;
+    MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &losses));
+    MF_TRY(compare(frame, huber_error, delta, &losses));
+    return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
+}
+
+static mf_status l1_loss(mf_frame *frame) {
+    mf_tensor *gaps = NULL, *losses = NULL;
+    MF_TRY(mf_real_sub(frame, frame->args[0], frame->args[1], &gaps));
+    MF_TRY(mf_real_abs(frame, mf_value_tensor(gaps), &losses));
+    return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
+}
+
+// Stirling's estimate of log(a!), where that is not 0.
+static mf_scalar log_factorial(const mf_real_point *p) {
+    double n = p->a.real;
+    return mf_scalar_real(n <= 1 ? 0 : n * log(n) - n + log(2 * M_PI * n) / 2);
+}
+
+static mf_status add_log_factorials(mf_frame *frame, mf_value target, mf_tensor *losses) {
+    static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, log_factorial};
+    mf_tensor *terms = NULL;
+    MF_TRY(mf_real_check_dtype(frame, target.tensor->dtype, MF_REAL_REALS));
+    MF_TRY(mf_real_map_over(frame, &op, &target, 1, &terms));
+    return mf_real_add(frame, mf_value_tensor(losses), mf_value_tensor(terms), &losses);
+}
+
+// rate - target * log(rate), where the input is the rate or its logarithm.
+static mf_status poisson_nll_loss(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_tensor *rate = NULL, *log_rate = NULL, *shifted = NULL, *product = NULL, *losses = NULL;
+    if (args[2].boolean) {
+        log_rate = args[0].tensor;
+        MF_TRY(mf_real_exp(frame, args[0], &rate));
+    } else {
+        rate = args[0].tensor;
+        MF_TRY(mf_real_add(frame, args[0], args[4], &shifted));
+        MF_TRY(mf_real_log(frame, mf_value_tensor(shifted), &log_rate));
+    }
+    MF_TRY(mf_real_mul(frame, args[1], mf_value_tensor(log_rate), &product));
+    MF_TRY(mf_real_sub(frame, mf_value_tensor(rate), mf_value_tensor(product), &losses));
+    if (args[3].boolean)
+        MF_TRY(add_log_factorials(frame, args[1], losses));
+    return return_reduced(frame, losses, mf_real_int(&args[5]));
+}
+
+static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tensor *target,
+                           const mf_tensor *weight) {
+    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
+                  self->rank);
+    MF_REAL_CHECK(frame,
+                  self->rank == 1 ? target->rank <= 1 && mf_real_numel(target) == 1
+                                  : target->rank == 1 && target->sizes[0] == self->sizes[0],
+                  "`target` of sizes %s does not name one class for each sample of %s",
+                  mf_real_show_shape(frame, target), mf_real_show_shape(frame, self));
+    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
+                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
+    int64_t classes = self->sizes[self->rank - 1];
+    if (weight) {
+        MF_REAL_CHECK(frame, weight->rank == 1 && weight->sizes[0] == classes,
+                      "`weight` must have %" PRId64 " elements, one for each class", classes);
+        MF_TRY(mf_real_check_same_dtype(frame, self, weight));
+    }
+    return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
+}
+
+// One sample has a single loss, whatever the reduction.
+static mf_status nll_loss(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *self = args[0].tensor, *target = args[1].tensor;
+    const mf_tensor *weight = mf_real_tensor_or_null(&args[2]);
+    int64_t reduction = mf_real_int(&args[3]);
+    MF_TRY(check_nll(frame, self, target, weight));
+    mf_tensor samples = self->rank == 2 ? *self : mf_real_unsqueezed(self, 0), *losses, *weights;
+    bool keeps_all = reduction == NONE && self->rank == 2;
+    MF_TRY(
+        mf_real_new(frame, self->dtype, (mf_real_shape){keeps_all, {samples.sizes[0]}}, &losses));
+    double total = 0, total_weight = 0;
+    MF_REAL_EACH(at, target) {
+        int64_t label = mf_real_get(at, 0).integer;
+        if (label == mf_real_int(&args[4]))
+            continue;
+        MF_REAL_CHECK_CONTENTS(frame, label >= 0 && label < samples.sizes[1],
+                               "%" PRId64 " is none of the %" PRId64 " classes", label,
+                               samples.sizes[1]);
+        mf_tensor scores = mf_real_selected(&samples, 0, at->position);
+        double share = weight ? mf_real_item(weight, label).real : 1;
+        double loss = -share * mf_real_item(&scores, label).real;
+        if (keeps_all)
+            mf_real_set_item(losses, at->position, mf_scalar_real(loss));
+        total += loss;
+        total_weight += share;
+    }
+    if (!keeps_all)
+        mf_real_set_item(losses, 0,
+                         mf_scalar_real(reduction == MEAN ? total / total_weight : total));
+    if (frame->op->schema.return_count == 1)
+        return mf_real_return(frame, losses);
+    MF_TRY(mf_real_new(frame, self->dtype, (mf_real_shape){0}, &weights));
+    mf_real_fill(weights, mf_scalar_real(keeps_all ? 0 : total_weight));
+    return mf_real_return_pair(frame, losses, weights);
+}
+
+const mf_real_row mf_real_loss_rows[] = {
+    {"huber_loss", huber_loss},
+    {"l1_loss", l1_loss},
+    {"mse_loss", mse_loss},
+    {"nll_loss", nll_loss},
+    {"nll_loss_forward", nll_loss},
+    {"poisson_nll_loss", poisson_nll_loss},
+    {"smooth_l1_loss", smooth_l1_loss},
+    {NULL},
+};
