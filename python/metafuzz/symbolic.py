@@ -1,7 +1,7 @@
 """The side that traces FakeTensors with symbolic sizes, as torch.compile(dynamic=True) does."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import sympy
 import torch
@@ -11,7 +11,7 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 from metafuzz import refusals
 from metafuzz.fake import FakeSide
-from metafuzz.program import Answer, Case, Options
+from metafuzz.program import Answer, Case, Options, Run
 from metafuzz.shapes import ShapeLog, bound
 from metafuzz.sides import Input, build, meta_storage
 
@@ -30,6 +30,15 @@ def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:
         yield guard
 
 
+def hollow_storage(declared: Input) -> torch.UntypedStorage:
+    """A storage with no memory. The example's device decides some dispatch keys of its fake."""
+    if declared.device != "cpu":
+        return meta_storage(declared)
+    cpu = torch.device("cpu")
+    storage: Any = torch._C._construct_storage_from_data_pointer(0, cpu, declared.nbytes)
+    return cast("torch.UntypedStorage", storage)
+
+
 class TraceLog(ShapeLog):
     """Also reports traced values, and all that compiled code would check before it runs."""
 
@@ -39,8 +48,8 @@ class TraceLog(ShapeLog):
 
     def hints(self) -> dict[Any, Any]:
         """The traced value of each backed symbol."""
-        renamed = getattr(self.env, "backed_var_to_val", None)
-        return self.env.var_to_val if renamed is None else renamed
+        name = "backed_var_to_val" if hasattr(self.env, "backed_var_to_val") else "var_to_val"
+        return dict(getattr(self.env, name))
 
     def has_unbacked(self) -> bool:
         """Whether some size depends on data."""
@@ -84,7 +93,7 @@ class SymbolicSide(FakeSide):
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         with torch._C._DisableTorchDispatch():
-            examples = build(inputs, meta_storage)
+            examples = build(inputs, hollow_storage)
         tensors: list[torch.Tensor] = []
         for example, declared in zip(examples, map(Input._make, inputs), strict=True):
             tensor = self.mode.from_tensor(example, static_shapes=False)
@@ -98,5 +107,6 @@ class SymbolicSide(FakeSide):
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         self.forget_calls()
-        with enable_python_dispatcher():
-            return self.answer_once(case, options, page)
+        self.renew()
+        with self.mode, enable_python_dispatcher():
+            return Run(self, options, case).answer(page)
