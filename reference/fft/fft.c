@@ -22,7 +22,8 @@ static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
         seen |= 1U << dim;
         dims->items[dims->count++] = (int)dim;
     }
-    return dims->count >= least ? MF_OK : undefined_in_eager(frame, "an empty list of dims");
+    MF_REAL_CHECK(frame, dims->count >= least, "there is no dim to transform");
+    return MF_OK;
 }
 
 static void sort_by_falling_stride(int *dims, int count, const mf_tensor *tensor) {
