@@ -13,6 +13,7 @@ typedef struct {
     mf_invocation *cli;
     mf_backend *real;
     mf_dtype_set dtypes;
+    uint64_t seed;
     op_list targets, lead_ins;
 } generator;
 
@@ -103,8 +104,7 @@ static bool print_batch(generator *g, mf_arena *arena, int64_t first, int count,
         const mf_op *target = g->targets.items[(first + i) % g->targets.count];
         uint64_t turn = (uint64_t)((first + i) / g->targets.count);
         // An op's cases do not depend on which other ops are selected.
-        *d = (draft){mf_case_new(arena),
-                     mf_rng_seeded(g->cli->options.seed, mf_hash_string(turn, target->name)),
+        *d = (draft){mf_case_new(arena), mf_rng_seeded(g->seed, mf_hash_string(turn, target->name)),
                      target};
         if (g->lead_ins.count > 0 && mf_rng_percent(&d->rng, CHAINED_PERCENT))
             d->lead_ins = 1 + mf_rng_below(&d->rng, MAX_LEAD_INS);
@@ -121,7 +121,7 @@ static bool print_batch(generator *g, mf_arena *arena, int64_t first, int count,
 }
 
 mf_exit mf_command_generate(mf_invocation *cli) {
-    generator g = {.cli = cli};
+    generator g = {.cli = cli, .seed = mf_seed(&cli->options)};
     mf_backend *fake;
     MF_OR_EXIT(mf_open_sides(cli, &fake, &g.real));
     MF_OR_EXIT(mf_check_patterns(cli, &cli->options.ops));

@@ -2,6 +2,8 @@
 #include "harness/promote/promote.h"
 #include "cli/command.h"
 
+enum { BATCH = 128 };
+
 static void warn_of_refusal(const mf_backend *backend, const mf_case *c, const mf_answer *answer) {
     if (mf_answer_is_ok(answer, c))
         return;
@@ -22,16 +24,17 @@ mf_exit mf_command_promote(mf_invocation *cli) {
     mf_run_options run = {.timeout_ms = mf_timeout_ms(options, false)};
     mf_text text = {0};
     mf_exit code = MF_EXIT_OK;
-    for (int i = 0; i < cases.count; i++) {
-        const mf_case *c = cases.items[i];
-        mf_answer answer;
-        if (!backend->run(backend, &c, 1, &run, &answer, &cli->error)) {
+    for (int first = 0; code == MF_EXIT_OK && first < cases.count; first += BATCH) {
+        const mf_case *const *batch = (const mf_case *const *)cases.items + first;
+        int count = (int)mf_min(BATCH, cases.count - first);
+        mf_answer answers[BATCH];
+        if (!backend->run(backend, batch, count, &run, answers, &cli->error))
             code = MF_EXIT_FAILED;
-            break;
+        for (int i = 0; code == MF_EXIT_OK && i < count; i++) {
+            warn_of_refusal(backend, batch[i], &answers[i]);
+            mf_text_add(&text, text.length > 0 ? "\n" : "");
+            mf_case_print(&text, mf_promote(promoter, &cli->arena, batch[i], &answers[i]).c);
         }
-        warn_of_refusal(backend, c, &answer);
-        mf_text_add(&text, i > 0 ? "\n" : "");
-        mf_case_print(&text, mf_promote(promoter, &cli->arena, c, &answer).c);
     }
     if (code == MF_EXIT_OK)
         code = mf_write_output(cli, &text);

@@ -169,8 +169,12 @@ static mf_dtype common_dtype(const rewriter *r) {
     if (r->rule->flags & MF_OBEYS_DTYPE) {
         const mf_value *stated = original_argument(r, "dtype");
         const mf_observed *out = seen_destination(r);
-        if (stated || out)
-            return stated ? stated->dtype : out->dtype;
+        // A dtype may also be written as its number, which only the backend reads.
+        if (stated)
+            return stated->kind == MF_VALUE_DTYPE ? stated->dtype
+                                                  : r->known->steps[r->index].outputs[0].dtype;
+        if (out)
+            return out->dtype;
     }
     mf_dtype_tally tally = {0};
     for (int i = 0; i < r->operand_count; i++) {

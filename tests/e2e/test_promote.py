@@ -71,7 +71,9 @@ def test_generate_is_fixed_by_its_seed(metafuzz):
 
 
 def test_generate_takes_each_op_in_turn(metafuzz, tmp_path):
-    (tmp_path / "a.case").write_text(metafuzz("generate", "--ops", "mm", "--cases", 600).stdout)
+    (tmp_path / "a.case").write_text(
+        metafuzz("generate", "--ops", "mm", "--cases", 600, "--seed", 1).stdout
+    )
     answers = metafuzz("eval", "--json", "a.case").json_lines()
     assert len(answers) == 600
     assert {answer["case"].split("-")[0] for answer in answers} == {

@@ -60,6 +60,15 @@ static void arange(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, (mf_shape){1, {(length + step - 1) / step}});
 }
 
+static void iota(mf_builder *b) {
+    int64_t step = mf_pick_between(b, 1, 3);
+    mf_put_int(b, "length", mf_pick_size(b));
+    mf_put_int(b, "start", mf_pick_between(b, -2, 4));
+    mf_put_int(b, "step", mf_chance(b, 25) ? -step : step);
+    mf_put(b, "dtype", mf_value_dtype(b->dtype));
+    mf_put(b, "requires_grad", mf_value_bool(mf_slip(b)));
+}
+
 static void randperm(mf_builder *b) {
     int64_t count = mf_pick_size(b);
     mf_put_int(b, "n", count);
@@ -74,6 +83,7 @@ const mf_generator mf_factory_generators[] = {
     {"empty_strided", construct, MF_ANY},
     {"full", construct, MF_ANY},
     {"full_like", construct, MF_ANY},
+    {"iota", iota, MF_SET_INTS},
     {"new_empty", construct, MF_ANY},
     {"new_empty_strided", construct, MF_ANY},
     {"new_full", construct, MF_ANY},

@@ -71,9 +71,10 @@ static void index_by_list(mf_builder *b) {
     mf_shape self = mf_put_self(b, 1, MF_MAX_RANK);
     bool masked = mf_chance(b, b->variant == TAKES_MASKS ? 30 : 2);
     mf_shape selected = masked ? put_index_mask(b, self) : put_index_tensors(b, self);
-    if (mf_parameter_of(b, "values"))
-        mf_put_broadcastable(b, "values", b->dtype, selected);
-    else
+    mf_shape values = mf_draw_broadcastable(b->rng, &selected);
+    mf_put_tensor(b, "values", b->dtype, values);
+    mf_put_broadcastable(b, "mask", MF_B8, values);
+    if (!mf_parameter_of(b, "values"))
         mf_state_result(b, 0, b->dtype, selected);
 }
 
@@ -190,5 +191,6 @@ const mf_generator mf_index_generators[] = {
     {"scatter_reduce", gather_or_scatter, MF_ORDERED},
     {"_unsafe_index", index_by_list, MF_SET_BUILTIN},
     {"_unsafe_index_put", index_by_list, MF_SET_BUILTIN, TAKES_MASKS},
+    {"_unsafe_masked_index_put_accumulate", index_by_list, MF_COMMON},
     {0},
 };

@@ -6,6 +6,7 @@ static void softmax(mf_builder *b) {
     mf_put_dim(b, "dim", shape.rank);
     mf_put(b, "half_to_float", mf_value_bool(mf_slip(b))); // not for the CPU
     mf_put_tensor(b, "output", b->dtype, shape);
+    mf_put_dtype(b, "dtype", b->dtypes, b->dtype);
     mf_put_dtype(b, "input_dtype", MF_DTYPE_BIT(b->dtype), b->dtype);
 }
 
@@ -14,8 +15,10 @@ static void glu(mf_builder *b) {
     int dim = mf_put_dim(b, "dim", self.rank);
     if (!mf_slip(b))
         self.sizes[dim] += self.sizes[dim] % 2;
-    mf_put_first(b, self);
-    mf_state_result(b, 0, b->dtype, mf_shape_with(self, dim, self.sizes[dim] / 2));
+    mf_shape half = mf_shape_with(self, dim, self.sizes[dim] / 2);
+    mf_put_tensor(b, "self", b->dtype, self);
+    mf_put_tensor(b, "grad_output", b->dtype, half);
+    mf_state_result(b, 0, b->dtype, mf_parameter_of(b, "grad_output") ? self : half);
 }
 
 static void prelu(mf_builder *b) {
@@ -114,9 +117,13 @@ static void attention(mf_builder *b) {
         key.sizes[LENGTH] = mf_pick_nonzero(b, mf_min(mf_pick_size(b), 4));
     if (mf_chance(b, 20))
         key.sizes[HEADS] = mf_pick_divisor(b, query.sizes[HEADS]);
-    mf_put_first(b, query);
+    mf_put_tensor(b, "query", b->dtype, query);
     mf_put_tensor(b, "key", b->dtype, key);
     mf_put_tensor(b, "value", b->dtype, key);
+    mf_put_tensor(b, "grad_out", b->dtype, query);
+    mf_put_tensor(b, "out", b->dtype, query);
+    mf_put_tensor(b, "logsumexp", b->dtype == MF_F64 ? MF_F64 : MF_F32,
+                  mf_shape_without(query, FEATURES));
     mf_put_real(b, "dropout_p", mf_slip(b) ? 0.5 : 0);
     if (mf_wants(b, "attn_mask")) {
         mf_shape mask = mf_shape_with(query, FEATURES, key.sizes[LENGTH]);
@@ -128,9 +135,39 @@ static void attention(mf_builder *b) {
     mf_put_real_between(b, "scale", 0.25, 1);
 }
 
+static void put_linear(mf_builder *b, const char *weight, const char *bias, int64_t inputs,
+                       int64_t outputs) {
+    mf_put_tensor(b, weight, b->dtype, (mf_shape){2, {outputs, inputs}});
+    mf_put_tensor(b, bias, b->dtype, (mf_shape){1, {outputs}});
+}
+
+static void encoder_layer(mf_builder *b) {
+    static const char *const norms[] = {"norm_weight_1", "norm_bias_1", "norm_weight_2",
+                                        "norm_bias_2"};
+    mf_shape source = mf_pick_filled(b, mf_pick_shape(b, 3, 3), 0);
+    int64_t length = source.sizes[1], width = source.sizes[2], hidden = mf_pick_between(b, 1, 3);
+    mf_put_first(b, source);
+    mf_put_int(b, "embed_dim", width);
+    mf_put_int(b, "num_heads", mf_pick_divisor(b, width));
+    put_linear(b, "qkv_weight", "qkv_bias", width, 3 * width);
+    put_linear(b, "proj_weight", "proj_bias", width, width);
+    put_linear(b, "ffn_weight_1", "ffn_bias_1", width, hidden);
+    put_linear(b, "ffn_weight_2", "ffn_bias_2", hidden, width);
+    for (int i = 0; i < MF_COUNT(norms); i++)
+        mf_put_tensor(b, norms[i], b->dtype, (mf_shape){1, {width}});
+    mf_put_real(b, "eps", 1e-5);
+    if (mf_wants(b, "mask")) {
+        bool hides_padding = mf_chance(b, 50);
+        mf_put_tensor(b, "mask", MF_B8,
+                      (mf_shape){2, {hides_padding ? source.sizes[0] : length, length}});
+        mf_put_int(b, "mask_type", hides_padding);
+    }
+}
+
 const mf_generator mf_norm_generators[] = {
     {"batch_norm", batch_norm, MF_SET_FLOATS},
     {"glu", glu, MF_SET_FLOATS},
+    {"glu_backward", glu, MF_WIDE_FLOATS},
     {"_log_softmax", softmax, MF_SET_FLOATS},
     {"_log_softmax_backward_data", softmax, MF_SET_FLOATS},
     {"native_batch_norm", batch_norm, MF_SET_FLOATS},
@@ -143,8 +180,11 @@ const mf_generator mf_norm_generators[] = {
     {"native_layer_norm", layer_norm, MF_SET_FLOATS},
     {"native_layer_norm_backward", layer_norm, MF_SET_FLOATS},
     {"prelu", prelu, MF_SET_FLOATS},
+    {"_safe_softmax", softmax, MF_SET_FLOATS},
     {"_scaled_dot_product_flash_attention_for_cpu", attention, MF_SET_FLOATS},
+    {"_scaled_dot_product_flash_attention_for_cpu_backward", attention, MF_SET_FLOATS},
     {"_softmax", softmax, MF_SET_FLOATS},
     {"_softmax_backward_data", softmax, MF_SET_FLOATS},
+    {"_transformer_encoder_layer_fwd", encoder_layer, MF_SET_FLOATS},
     {0},
 };

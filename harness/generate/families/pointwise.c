@@ -168,7 +168,10 @@ static void where(mf_builder *b) {
 }
 
 static void gelu(mf_builder *b) {
-    unary(b);
+    if (mf_parameter_of(b, "grad_output"))
+        binary(b);
+    else
+        unary(b);
     mf_put_choice(b, "approximate", (const char *const[]){"none", "tanh", NULL});
 }
 
@@ -226,6 +229,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"expm1", unary, MF_COMMON, TO_FLOAT},
     {"floor", unary, MF_REALS},
     {"floor_divide", binary, MF_REALS, DIVIDES | WRAPS},
+    {"fma", ternary, MF_NUMBERS},
     {"fmax", binary, MF_ORDERED},
     {"fmin", binary, MF_ORDERED},
     {"fmod", binary, MF_REALS, DIVIDES},
@@ -233,6 +237,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"gcd", binary, MF_SET_INTS},
     {"ge", binary, MF_ORDERED, TO_BOOL},
     {"gelu", gelu, MF_SET_FLOATS},
+    {"gelu_backward", gelu, MF_SET_FLOATS},
     {"gt", binary, MF_ORDERED, TO_BOOL},
     {"hardtanh", unary, MF_REALS},
     {"heaviside", binary, MF_ORDERED, ONE_DTYPE | EXACT_OUT},
@@ -287,6 +292,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"sign", unary, MF_ORDERED},
     {"signbit", unary, MF_ORDERED, TO_BOOL | EXACT_OUT},
     {"silu", unary, MF_INEXACT},
+    {"silu_backward", binary, MF_INEXACT},
     {"sin", unary, MF_COMMON, TO_FLOAT},
     {"sinc", unary, MF_COMMON, TO_FLOAT},
     {"sinh", unary, MF_COMMON, TO_FLOAT},
@@ -297,6 +303,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"tan", unary, MF_COMMON, TO_FLOAT},
     {"tanh", unary, MF_COMMON, TO_FLOAT},
     {"threshold", unary, MF_REALS},
+    {"threshold_backward", binary, MF_REALS},
     {"true_divide", binary, MF_COMMON, TO_FLOAT | WRAPS},
     {"trunc", unary, MF_REALS},
     {"where", where, MF_SET_BUILTIN},

@@ -26,6 +26,22 @@ static void pool(mf_builder *b) {
         mf_put_int(b, "divisor_override", mf_slip(b) ? 0 : mf_pick_between(b, 1, 4));
 }
 
+// Inductor's form of max pooling, which keeps each maximum's place within its window.
+static void pool_with_offsets(mf_builder *b) {
+    int rank = mf_chance(b, 75) ? 2 : 3;
+    mf_shape image = mf_pick_image(b, rank, false);
+    mf_window_rules rules = {.dilates = true, .pads_half = true};
+    rules.rounds_up = mf_put_flag(b, "ceil_mode");
+    mf_window window = mf_pick_window(b, image, rank, rules);
+    if (mf_parameter_of(b, "input_size"))
+        mf_put_indices(b, mf_nth(b, 0), b->dtype, mf_resize_image(image, window.output),
+                       mf_shape_numel(window.kernel));
+    else
+        mf_put_first(b, image);
+    mf_put_shape(b, "input_size", mf_shape_slice(image, image.rank - rank, image.rank));
+    mf_put_window(b, &window, false);
+}
+
 static mf_shape pick_output_size(mf_builder *b) {
     mf_shape size = {b->variant};
     for (int i = 0; i < size.rank; i++)
@@ -118,6 +134,8 @@ const mf_generator mf_pool_generators[] = {
     {"grid_sampler_2d_backward", grid_sample, MF_SET_FLOATS, 2},
     {"grid_sampler_3d", grid_sample, MF_SET_FLOATS, 3},
     {"grid_sampler_3d_backward", grid_sample, MF_SET_FLOATS, 3},
+    {"_low_memory_max_pool_offsets_to_indices", pool_with_offsets, MF_DTYPE_BIT(MF_I8)},
+    {"_low_memory_max_pool_with_offsets", pool_with_offsets, MF_REALS},
     {"max_pool2d_with_indices", pool, MF_REALS, 2},
     {"max_pool2d_with_indices_backward", pool, MF_SET_FLOATS, 2},
     {"max_pool3d_with_indices", pool, MF_REALS, 3},

@@ -65,11 +65,31 @@ static void dropout_backward(mf_builder *b) {
     mf_state_result(b, 0, mf_category_of(b->dtype) <= MF_INTEGER ? MF_F32 : b->dtype, shape);
 }
 
+static void seeds(mf_builder *b) {
+    mf_put_int(b, "count", mf_pick_size(b));
+}
+
+static void look_up_seed(mf_builder *b) {
+    mf_shape shape = mf_pick_filled(b, mf_pick_shape(b, 1, 1), 0);
+    mf_put_first(b, shape);
+    mf_put_int(b, "index", mf_pick_between(b, 0, shape.sizes[0] - 1));
+}
+
+static void from_seed(mf_builder *b) {
+    mf_put_shape(b, "size", mf_pick_shape(b, 0, MF_MAX_RANK));
+    mf_put_tensor(b, "seed", b->dtype, (mf_shape){0});
+    mf_put_choice(b, "mode", (const char *const[]){"rand", "randn", NULL});
+    mf_put_dtype(b, "align_dtype", MF_SET_FLOATS, MF_F32);
+}
+
 const mf_generator mf_random_generators[] = {
     {"bernoulli", bernoulli, MF_SET_FLOATS},
     {"cauchy", distribution, MF_SET_FLOATS},
     {"exponential", distribution, MF_SET_FLOATS},
     {"geometric", distribution, MF_REALS},
+    {"inductor_lookup_seed", look_up_seed, MF_DTYPE_BIT(MF_I64)},
+    {"inductor_random", from_seed, MF_DTYPE_BIT(MF_I64)},
+    {"inductor_seeds", seeds, MF_DTYPE_BIT(MF_I64)},
     {"log_normal", distribution, MF_SET_FLOATS},
     {"native_dropout", dropout, MF_SET_FLOATS},
     {"native_dropout_backward", dropout_backward, MF_COMMON},

@@ -1,9 +1,21 @@
-// Generators for views. The same ones serve each view's copying and scattering forms.
+// Generators for views. The same ones serve each view's copying, scattering and backward forms.
 #include "harness/generate/families/generators.h"
 
-// A scattering form takes a source of the view's shape; the others return that shape.
+// A backward form takes only the sizes of the tensor that was viewed.
+static mf_shape put_viewed(mf_builder *b, mf_shape self) {
+    if (mf_parameter_of(b, "input_sizes"))
+        mf_put_shape(b, "input_sizes", self);
+    else
+        mf_put_first(b, self);
+    mf_state_result(b, 0, b->dtype, self);
+    return self;
+}
+
+// A backward or scattering form takes a tensor of the view's shape; the others return one.
 static void state_view(mf_builder *b, mf_shape view) {
-    if (mf_parameter_of(b, "src"))
+    if (mf_parameter_of(b, "grad_output"))
+        mf_put_tensor(b, "grad_output", b->dtype, view);
+    else if (mf_parameter_of(b, "src"))
         mf_put_tensor(b, "src", mf_chance(b, 80) ? b->dtype : mf_pick_dtype(b, MF_COMMON), view);
     else
         mf_state_result(b, 0, b->dtype, view);
@@ -151,7 +163,7 @@ static void expand(mf_builder *b) {
 }
 
 static void diagonal(mf_builder *b) {
-    mf_shape self = mf_put_self(b, 2, MF_MAX_RANK);
+    mf_shape self = put_viewed(b, mf_pick_shape(b, 2, MF_MAX_RANK));
     int first = mf_put_dim(b, "dim1", self.rank);
     int second = (first + 1 + mf_rng_below(b->rng, self.rank - 1)) % self.rank;
     mf_put_dim_as(b, "dim2", second, self.rank);
@@ -184,7 +196,7 @@ static void select_index(mf_builder *b) {
     mf_shape self = mf_pick_shape(b, 1, MF_MAX_RANK);
     int dim = mf_put_dim(b, "dim", self.rank);
     int64_t size = self.sizes[dim] = mf_pick_nonzero(b, self.sizes[dim]);
-    mf_put_first(b, self);
+    put_viewed(b, self);
     int64_t reach = size + mf_slip(b);
     mf_put_int(b, "index", mf_pick_between(b, -reach, reach - 1));
     state_view(b, mf_shape_without(self, dim));
@@ -202,7 +214,7 @@ static int64_t put_slice_end(mf_builder *b, const char *name, int64_t size, int6
 }
 
 static void slice(mf_builder *b) {
-    mf_shape self = mf_put_self(b, 1, MF_MAX_RANK);
+    mf_shape self = put_viewed(b, mf_pick_shape(b, 1, MF_MAX_RANK));
     int dim = mf_put_dim(b, "dim", self.rank);
     int64_t start = put_slice_end(b, "start", self.sizes[dim], 0);
     int64_t end = put_slice_end(b, "end", self.sizes[dim], self.sizes[dim]);
@@ -282,6 +294,7 @@ const mf_generator mf_view_generators[] = {
     {"chunk", split, MF_ANY},
     {"detach", whole, MF_ANY},
     {"diagonal", diagonal, MF_ANY},
+    {"diagonal_backward", diagonal, MF_ANY},
     {"diagonal_copy", diagonal, MF_ANY},
     {"diagonal_scatter", diagonal, MF_ANY},
     {"expand", expand, MF_ANY},
@@ -296,9 +309,11 @@ const mf_generator mf_view_generators[] = {
     {"reshape_as", reshape, MF_ANY},
     {"_reshape_copy", reshape, MF_ANY},
     {"select", select_index, MF_ANY},
+    {"select_backward", select_index, MF_ANY},
     {"select_copy", select_index, MF_ANY},
     {"select_scatter", select_index, MF_ANY},
     {"slice", slice, MF_ANY},
+    {"slice_backward", slice, MF_ANY},
     {"slice_copy", slice, MF_ANY},
     {"slice_scatter", slice, MF_ANY},
     {"split", split, MF_ANY},
