@@ -8,6 +8,9 @@
     X(view) X(split) X(reinterpret) \
     X(blas) X(matmul) \
     X(where) \
+    X(convolution) X(columns) \
+    X(average) X(maximum) X(resample) X(grid) \
+    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) \
     X(copy) X(join) X(rearrange) \

@@ -1,0 +1,45 @@
+// One call of a convolution or of its backward op. A 1D call is a 2D one on images of one row.
+#pragma once
+
+#include "reference/conv/window.h"
+
+typedef struct mf_real_convolution {
+    mf_tensor input, weight;
+    mf_real_window window;
+    int64_t output_padding[MF_REAL_MOST_SPATIAL], groups;
+    bool is_transposed, is_1d;
+    mf_real_shape output;
+} mf_real_convolution;
+
+// method.c. Eager has several implementations, which differ in their dtypes and their layouts.
+typedef enum mf_real_method {
+    MF_REAL_BY_ONEDNN,
+    MF_REAL_BY_PLAIN_LOOPS,
+    MF_REAL_BY_DILATED_LOOPS,
+    MF_REAL_BY_TRANSPOSED_LOOPS,
+} mf_real_method;
+
+mf_real_method mf_real_choose_method(const mf_real_convolution *c);
+// `bias` may be NULL.
+mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
+                                const mf_tensor *bias);
+mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
+                                 const mf_tensor *grad);
+// The format of a result whose groups lie along `group_dim`.
+mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
+                                       int group_dim);
+
+// correlate.c. A convolution ties together an image, a weight, and a map with one value for each
+// place of the window and each filter. Each function computes one from the other two, into a
+// tensor that starts zeroed. A transposed convolution goes from the map to the image.
+typedef struct mf_real_correlation {
+    const mf_real_window *window;
+    int64_t groups;
+    const mf_tensor *image, *weight, *map;
+} mf_real_correlation;
+
+// `bias` may be NULL.
+mf_status mf_real_compute_map(mf_frame *frame, const mf_real_correlation *c, const mf_tensor *bias);
+mf_status mf_real_compute_image(mf_frame *frame, const mf_real_correlation *c,
+                                const mf_tensor *bias);
+mf_status mf_real_compute_weight(mf_frame *frame, const mf_real_correlation *c);

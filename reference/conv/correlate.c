@@ -1,0 +1,105 @@
+// The arithmetic of convolutions: one matrix product per group, over the columns of a whole batch.
+#include "reference/common/product.h"
+#include "reference/conv/columns.h"
+#include "reference/conv/convolution.h"
+
+// [groups, the rows of one group, row_size], from a tensor whose groups lie along dim 0.
+static mf_status as_matrices(mf_frame *frame, const mf_real_correlation *c, const mf_tensor *tensor,
+                             int64_t row_size, mf_tensor *matrices) {
+    int64_t rows = mf_real_numel(tensor) / row_size / c->groups;
+    return mf_real_reshape(frame, tensor, (mf_real_shape){3, {c->groups, rows, row_size}},
+                           matrices);
+}
+
+// Over the whole batch.
+static int64_t place_count(const mf_real_correlation *c) {
+    return mf_real_numel(c->map) / c->map->sizes[1];
+}
+
+// One row per filter.
+static mf_status weight_matrices(mf_frame *frame, const mf_real_correlation *c,
+                                 mf_tensor *matrices) {
+    return as_matrices(frame, c, c->weight, mf_real_numel(c->weight) / c->weight->sizes[0],
+                       matrices);
+}
+
+static mf_status map_matrices(mf_frame *frame, const mf_real_correlation *c, mf_tensor *matrices) {
+    mf_tensor by_filter = mf_real_transposed(c->map, 0, 1);
+    return as_matrices(frame, c, &by_filter, place_count(c), matrices);
+}
+
+// Describes the columns in memory that runs [channels, taps..., batch, places...], as the products
+// want it.
+static mf_tensor columns_layout(const mf_real_correlation *c) {
+    mf_real_shape shape = mf_real_columns_shape(c->window, c->image, &c->map->sizes[2]);
+    mf_tensor layout = mf_real_describe(mf_real_compute_dtype(c->image->dtype), &shape);
+    int order[MF_MAX_RANK], count = 0;
+    for (int d = shape.rank - 1; d > 0; d--) {
+        order[count++] = d;
+        if (count == c->window->rank)
+            order[count++] = 0;
+    }
+    mf_real_lay_out_in_order(&layout, order);
+    return layout;
+}
+
+// One row per channel and tap.
+static mf_status column_matrices(mf_frame *frame, const mf_real_correlation *c,
+                                 mf_tensor *matrices) {
+    mf_tensor layout = columns_layout(c), *columns;
+    MF_TRY(mf_real_check_elements(frame, mf_real_count(layout.rank, layout.sizes)));
+    MF_TRY(mf_real_allocate(frame, &layout, &columns));
+    mf_real_unfold(c->window, c->image, columns);
+    MF_TRY(mf_real_resize(frame, columns, (mf_real_shape){1, {mf_real_numel(columns)}}));
+    return as_matrices(frame, c, columns, place_count(c), matrices);
+}
+
+// Adds the bias before it rounds to the dtype of `result`.
+static mf_status finish(mf_frame *frame, const mf_tensor *result, const mf_tensor *sums,
+                        const mf_tensor *bias) {
+    if (bias) {
+        MF_TRY(mf_real_cast(frame, &bias, result->dtype));
+        MF_REAL_EACH(at, sums) {
+            mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_item(bias, at->index[1])));
+        }
+    }
+    mf_real_copy(result, sums);
+    return MF_OK;
+}
+
+mf_status mf_real_compute_map(mf_frame *frame, const mf_real_correlation *c,
+                              const mf_tensor *bias) {
+    if (mf_real_is_empty(c->map))
+        return MF_OK;
+    mf_tensor weights, columns, *product, by_filter = mf_real_transposed(c->map, 0, 1);
+    MF_TRY(weight_matrices(frame, c, &weights));
+    MF_TRY(column_matrices(frame, c, &columns));
+    MF_TRY(mf_real_product(frame, &weights, &columns, c->map->dtype, &product));
+    MF_TRY(mf_real_resize(frame, product, mf_real_shape_of(&by_filter)));
+    mf_tensor sums = mf_real_transposed(product, 0, 1);
+    return finish(frame, c->map, &sums, bias);
+}
+
+mf_status mf_real_compute_image(mf_frame *frame, const mf_real_correlation *c,
+                                const mf_tensor *bias) {
+    mf_tensor weights, map, *product, *sums, columns = columns_layout(c);
+    MF_TRY(mf_real_check_elements(frame, mf_real_count(columns.rank, columns.sizes)));
+    MF_TRY(weight_matrices(frame, c, &weights));
+    MF_TRY(map_matrices(frame, c, &map));
+    weights = mf_real_transposed(&weights, 1, 2);
+    MF_TRY(mf_real_product(frame, &weights, &map, columns.dtype, &product));
+    columns.storage = product->storage;
+    MF_TRY(mf_real_new_like(frame, c->image, columns.dtype, MF_CONTIGUOUS_FORMAT, &sums));
+    mf_real_fold(c->window, sums, &columns);
+    return finish(frame, c->image, sums, bias);
+}
+
+mf_status mf_real_compute_weight(mf_frame *frame, const mf_real_correlation *c) {
+    mf_tensor map, columns, *product;
+    MF_TRY(map_matrices(frame, c, &map));
+    MF_TRY(column_matrices(frame, c, &columns));
+    columns = mf_real_transposed(&columns, 1, 2);
+    MF_TRY(mf_real_product(frame, &map, &columns, c->weight->dtype, &product));
+    MF_TRY(mf_real_resize(frame, product, mf_real_shape_of(c->weight)));
+    return finish(frame, c->weight, product, NULL);
+}

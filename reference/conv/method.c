@@ -1,0 +1,129 @@
+// Which of eager's convolutions takes a call, and what follows from that. The model is a build with
+// oneDNN, on one thread of a CPU on which oneDNN has both 16-bit floats.
+#include "reference/conv/convolution.h"
+
+static bool is_dilated(const mf_real_window *window) {
+    for (int i = 0; i < window->rank; i++) {
+        if (window->dims[i].dilation > 1)
+            return true;
+    }
+    return false;
+}
+
+// Eager's guess at where oneDNN is the faster in f32.
+static bool pays_off(const mf_real_convolution *c) {
+    enum { LARGE_BATCH = 16, LARGE_KERNEL = 4, LARGE_INPUT = 20481 };
+    const int64_t *last = &c->weight.sizes[c->weight.rank - 2], batch = c->input.sizes[0];
+    bool is_one_product = last[0] * last[1] == 1 && batch < LARGE_BATCH && !is_dilated(&c->window);
+    for (int i = 0; i < c->window.rank; i++)
+        is_one_product &= c->window.dims[i].stride == 1;
+    return !is_one_product &&
+           (c->groups > 1 || batch > 1 || mf_min(last[0], last[1]) >= LARGE_KERNEL ||
+            mf_real_count(4, c->input.sizes) >= LARGE_INPUT);
+}
+
+static bool suits_onednn(const mf_real_convolution *c) {
+    for (int i = 0; c->is_transposed && i < c->window.rank; i++) {
+        if (c->output_padding[i] >= c->window.dims[i].stride)
+            return false;
+    }
+    return mf_dtype_in(c->input.dtype, MF_SET_HALVES) || (c->input.dtype == MF_F32 && pays_off(c));
+}
+
+mf_real_method mf_real_choose_method(const mf_real_convolution *c) {
+    if (suits_onednn(c))
+        return MF_REAL_BY_ONEDNN;
+    if (c->is_transposed)
+        return MF_REAL_BY_TRANSPOSED_LOOPS;
+    return is_dilated(&c->window) ? MF_REAL_BY_DILATED_LOOPS : MF_REAL_BY_PLAIN_LOOPS;
+}
+
+enum { FLOATS_AND_I64 = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
+
+static const struct {
+    mf_dtype_set forward, backward;
+} method_dtypes[] = {
+    [MF_REAL_BY_ONEDNN] = {MF_SET_FLOATS, MF_SET_FLOATS},
+    [MF_REAL_BY_PLAIN_LOOPS] = {MF_REAL_REALS, MF_SET_FLOATS},
+    [MF_REAL_BY_DILATED_LOOPS] = {FLOATS_AND_I64, FLOATS_AND_I64},
+    [MF_REAL_BY_TRANSPOSED_LOOPS] = {FLOATS_AND_I64, MF_SET_FLOATS},
+};
+
+static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
+                                mf_real_method method) {
+    MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
+    MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
+    for (int i = 0; i < c->window.rank; i++) {
+        mf_real_slide slide = c->window.dims[i];
+        MF_REAL_CHECK(frame, slide.dilation > 0, "`dilation` must be at least 1");
+        if (method != MF_REAL_BY_TRANSPOSED_LOOPS)
+            continue;
+        MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(slide.stride, slide.dilation),
+                      "`output_padding` must be below the stride or the dilation");
+        MF_REAL_CHECK(frame, c->output.sizes[2 + i] > 0, "the padding leaves no output");
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
+                                const mf_tensor *bias) {
+    mf_real_method method = mf_real_choose_method(c);
+    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].forward));
+    MF_TRY(check_operands(frame, c, method));
+    bool is_transposed = method == MF_REAL_BY_TRANSPOSED_LOOPS;
+    if (bias && (method == MF_REAL_BY_ONEDNN || (is_transposed && c->window.rank == 3)))
+        return mf_real_check_same_dtype(frame, &c->input, bias);
+    return bias && is_transposed ? mf_real_check_castable(frame, bias->dtype, &c->input) : MF_OK;
+}
+
+mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
+                                 const mf_tensor *grad) {
+    mf_real_method method = mf_real_choose_method(c);
+    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
+    MF_TRY(check_operands(frame, c, method));
+    MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));
+    return mf_real_check_shape(frame, "grad_output", grad, &c->output);
+}
+
+static mf_memory_format format_of_either(const mf_tensor *a, const mf_tensor *b) {
+    mf_memory_format format = mf_real_suggested_format(a);
+    return format == MF_CONTIGUOUS_FORMAT ? mf_real_suggested_format(b) : format;
+}
+
+// What `contiguous(format)` would give, but with no storage. The rank is 4 or 5.
+static mf_tensor packed(mf_tensor tensor, mf_memory_format format) {
+    static const int planar[] = {1, 3, 2, 0}, volumetric[] = {1, 4, 3, 2, 0};
+    if (mf_real_is_in_format(&tensor, format))
+        return tensor;
+    if (format == MF_CONTIGUOUS_FORMAT)
+        mf_real_lay_out_contiguous(&tensor);
+    else
+        mf_real_lay_out_in_order(&tensor, tensor.rank == 4 ? planar : volumetric);
+    return tensor;
+}
+
+static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int dim) {
+    mf_memory_format format = mf_real_suggested_format(&tensor);
+    tensor.sizes[dim] /= c->groups;
+    return c->groups > 1 ? packed(tensor, format) : tensor;
+}
+
+// Eager packs the operands, and the method looks at them again. Where sizes of 1 make the formats
+// look alike, channels-last can get lost at each step.
+mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
+                                       int group_dim) {
+    mf_memory_format format = format_of_either(&c->input, &c->weight);
+    bool by_onednn = mf_real_choose_method(c) == MF_REAL_BY_ONEDNN;
+    if (!by_onednn && c->window.rank == 3)
+        return MF_CONTIGUOUS_FORMAT;
+    mf_tensor input = packed(c->input, format), weight = packed(c->weight, format);
+    if (by_onednn || c->groups == 1)
+        return format_of_either(&input, &weight);
+    // The loops take one group at a time, and the parts are concatenated.
+    input = one_group(c, input, 1);
+    weight = one_group(c, weight, 0);
+    shape.sizes[group_dim] /= c->groups;
+    mf_tensor part =
+        packed(mf_real_describe(input.dtype, &shape), format_of_either(&input, &weight));
+    return mf_real_suggested_format(&part);
+}

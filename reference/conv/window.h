@@ -1,0 +1,69 @@
+// A window that slides over the last dims of an image: the geometry of convolutions and pools.
+#pragma once
+
+#include "reference/kernel.h"
+
+enum { MF_REAL_MOST_SPATIAL = 3 };
+
+// One spatial dim. Every number fits in 32 bits, so that products of two cannot overflow.
+typedef struct mf_real_slide {
+    int64_t kernel, stride, padding, dilation;
+} mf_real_slide;
+
+typedef struct mf_real_window {
+    int rank;
+    mf_real_slide dims[MF_REAL_MOST_SPATIAL];
+} mf_real_window;
+
+// The lists that describe a window. One item serves all dims, and a NULL dilation is 1.
+typedef struct mf_real_window_lists {
+    const mf_value *kernel, *stride, *padding, *dilation;
+} mf_real_window_lists;
+
+// `count` numbers that go with spatial dims; each must fit in 32 bits.
+mf_status mf_real_read_extents(mf_frame *frame, const char *name, const mf_value *list, int count,
+                               int64_t *extents);
+// As above, from a list of that many or of one.
+mf_status mf_real_read_repeated(mf_frame *frame, const char *name, const mf_value *list, int count,
+                                int64_t *extents);
+// Checks that the padding is not negative, and that all else is positive.
+mf_status mf_real_read_window(mf_frame *frame, int rank, mf_real_window_lists lists,
+                              mf_real_window *window);
+
+// An image has channels and `spatial_rank` more dims, after a batch dim or none. Only its batch
+// may be empty, and its sizes fit in 32 bits.
+mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spatial_rank);
+mf_status mf_real_check_extents(mf_frame *frame, const mf_tensor *tensor);
+
+// From the first tap to the last.
+static inline int64_t mf_real_span(mf_real_slide slide) {
+    return slide.dilation * (slide.kernel - 1) + 1;
+}
+
+static inline int64_t mf_real_floor_div(int64_t dividend, int64_t positive) {
+    return dividend / positive - (dividend % positive < 0);
+}
+
+// How many places the window has in a dim of that size: 0 or less if it does not fit.
+static inline int64_t mf_real_count_places(mf_real_slide slide, int64_t size) {
+    return mf_real_floor_div(size + 2 * slide.padding - mf_real_span(slide), slide.stride) + 1;
+}
+
+// Those `i` below `count` for which `start + i * step` lies in [0, size).
+typedef struct mf_real_run {
+    int64_t first, count;
+} mf_real_run;
+
+static inline mf_real_run mf_real_clip(int64_t start, int64_t step, int64_t count, int64_t size) {
+    int64_t first = mf_max(-mf_real_floor_div(start, step), 0);
+    int64_t end = mf_min(mf_real_floor_div(size - 1 - start, step) + 1, count);
+    return (mf_real_run){first, mf_max(end - first, 0)};
+}
+
+static inline mf_status mf_real_check_shape(mf_frame *frame, const char *name,
+                                            const mf_tensor *tensor, const mf_real_shape *shape) {
+    MF_REAL_CHECK(frame, mf_real_has_shape(tensor, shape), "`%s` must have sizes %s, not %s", name,
+                  mf_real_show_sizes(frame, shape->rank, shape->sizes),
+                  mf_real_show_shape(frame, tensor));
+    return MF_OK;
+}

@@ -1,0 +1,223 @@
+// Scaled dot-product attention and its gradients. Operands are [batch, heads, length, features].
+#include "reference/common/product.h"
+#include "reference/families.h"
+#include "reference/norm/doubles.h"
+
+enum { BATCH, HEADS, LENGTH, FEATURES };
+
+typedef struct attention {
+    const mf_tensor *query, *key, *value, *mask;
+    bool is_causal;
+    double scale;
+    // In f64, with one matrix for each head of each query: [batch * heads, length, features].
+    mf_tensor *queries, *keys, *values;
+} attention;
+
+static double *doubles_of(const mf_tensor *matrices) {
+    return mf_real_address(matrices, 0);
+}
+
+// Several heads of the query may share one head of the keys.
+static mf_tensor head_of(const attention *a, const mf_tensor *tensor, int64_t matrix) {
+    int64_t heads = a->query->sizes[HEADS], sharing = mf_max(heads / tensor->sizes[HEADS], 1);
+    mf_tensor item = mf_real_selected(tensor, BATCH, matrix / heads);
+    return mf_real_selected(&item, 0, matrix % heads / sharing);
+}
+
+static mf_status stack_heads(mf_frame *frame, const attention *a, const mf_tensor *tensor,
+                             mf_tensor **matrices) {
+    int64_t count = a->query->sizes[BATCH] * a->query->sizes[HEADS];
+    MF_TRY(mf_real_new(frame, MF_F64,
+                       (mf_real_shape){3, {count, tensor->sizes[LENGTH], tensor->sizes[FEATURES]}},
+                       matrices));
+    for (int64_t i = 0; i < count; i++) {
+        mf_tensor matrix = mf_real_selected(*matrices, 0, i), head = head_of(a, tensor, i);
+        mf_real_copy(&matrix, &head);
+    }
+    return MF_OK;
+}
+
+// The reverse: a shared head gets the sum.
+static void unstack_heads(const attention *a, const mf_tensor *matrices, const mf_tensor *tensor) {
+    for (int64_t i = 0; i < matrices->sizes[0]; i++) {
+        mf_tensor matrix = mf_real_selected(matrices, 0, i), head = head_of(a, tensor, i);
+        MF_REAL_EACH(at, &head, &matrix) {
+            mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
+        }
+    }
+}
+
+static mf_status check_operand(mf_frame *frame, const attention *a, const char *name,
+                               const mf_tensor *tensor) {
+    MF_TRY(mf_real_check_rank(frame, name, tensor, 4));
+    MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
+    MF_REAL_CHECK(frame, tensor->sizes[FEATURES] == a->query->sizes[FEATURES],
+                  "`%s` must have as many features as the query", name);
+    MF_REAL_CHECK(frame, tensor->sizes[HEADS] > 0 && tensor->sizes[LENGTH] > 0,
+                  "`%s` needs a head and a position", name);
+    return MF_OK;
+}
+
+static mf_real_shape scores_shape(const attention *a) {
+    mf_real_shape shape = mf_real_shape_of(a->query);
+    shape.sizes[FEATURES] = a->value->sizes[LENGTH];
+    return shape;
+}
+
+static mf_status check_mask(mf_frame *frame, const attention *a) {
+    mf_real_shape shape = scores_shape(a);
+    mf_tensor scores = mf_real_describe(MF_F64, &shape);
+    MF_REAL_CHECK(frame, a->mask->rank == 2 || a->mask->rank == 4,
+                  "the mask must have rank 2 or 4, not %d", a->mask->rank);
+    if (a->mask->dtype != MF_F32)
+        MF_TRY(mf_real_check_same_dtype(frame, a->query, a->mask));
+    return mf_real_check_broadcasts_to(frame, a->mask, &scores);
+}
+
+// `operands` points to query, key and value; `options` to dropout_p, is_causal, attn_mask and
+// scale.
+static mf_status read_attention(mf_frame *frame, const mf_value *operands, const mf_value *options,
+                                attention *a) {
+    *a = (attention){operands[0].tensor, operands[1].tensor, operands[2].tensor,
+                     mf_real_tensor_or_null(&options[2]), options[1].boolean};
+    MF_TRY(mf_real_check_dtype(frame, a->query->dtype, MF_SET_FLOATS));
+    MF_TRY(check_operand(frame, a, "query", a->query));
+    MF_TRY(check_operand(frame, a, "key", a->key));
+    MF_TRY(check_operand(frame, a, "value", a->value));
+    if (a->mask)
+        MF_TRY(check_mask(frame, a));
+    MF_REAL_CHECK(frame,
+                  mf_real_same_shape(a->key, a->value) &&
+                      a->key->sizes[BATCH] == a->query->sizes[BATCH] &&
+                      a->query->sizes[HEADS] % a->key->sizes[HEADS] == 0,
+                  "keys of sizes %s and values of sizes %s do not go with queries of sizes %s",
+                  mf_real_show_shape(frame, a->key), mf_real_show_shape(frame, a->value),
+                  mf_real_show_shape(frame, a->query));
+    a->scale = mf_value_is_none(&options[3]) ? 1 / sqrt((double)a->query->sizes[FEATURES])
+                                             : options[3].real;
+    MF_TRY(mf_real_check_elements(frame, mf_real_count(3, a->query->sizes)));
+    MF_TRY(stack_heads(frame, a, a->query, &a->queries));
+    MF_TRY(stack_heads(frame, a, a->key, &a->keys));
+    return stack_heads(frame, a, a->value, &a->values);
+}
+
+static mf_status times(mf_frame *frame, mf_tensor a, mf_tensor b, mf_tensor **product) {
+    return mf_real_product(frame, &a, &b, MF_F64, product);
+}
+
+static mf_tensor flipped(const mf_tensor *matrices) {
+    return mf_real_transposed(matrices, 1, 2);
+}
+
+// One row for each query and one column for each key, scaled and masked.
+static mf_status score(mf_frame *frame, const attention *a, mf_tensor **scores) {
+    mf_tensor by_head;
+    MF_TRY(times(frame, *a->queries, flipped(a->keys), scores));
+    MF_TRY(mf_real_reshape(frame, *scores, scores_shape(a), &by_head));
+    MF_REAL_EACH(at, &by_head, a->mask) {
+        bool is_ahead = a->is_causal && at->index[FEATURES] > at->index[LENGTH];
+        double x = is_ahead ? -INFINITY : mf_real_get(at, 0).real * a->scale;
+        mf_real_put(at, 0, mf_scalar_real(a->mask ? x + mf_real_get(at, 1).real : x));
+    }
+    return MF_OK;
+}
+
+// Eager keeps these with the positions outside the heads.
+static mf_status new_by_position(mf_frame *frame, const mf_tensor *model, int rank, mf_dtype dtype,
+                                 mf_tensor **result) {
+    mf_tensor layout = mf_real_transposed(model, HEADS, LENGTH);
+    layout.rank = rank;
+    MF_TRY(mf_real_new_like(frame, &layout, dtype, MF_CONTIGUOUS_FORMAT, result));
+    **result = mf_real_transposed(*result, HEADS, LENGTH);
+    return MF_OK;
+}
+
+// A query that is masked from every key gets zeros.
+static mf_status attend(mf_frame *frame) {
+    attention a;
+    mf_tensor *weights, *mixed, *output, *log_sums;
+    MF_REAL_CHECK(frame, frame->args[3].real == 0, "dropout is not for the CPU");
+    MF_TRY(read_attention(frame, frame->args, &frame->args[3], &a));
+    MF_TRY(mf_real_new_like(frame, a.query, a.query->dtype, MF_PRESERVE_FORMAT, &output));
+    MF_TRY(new_by_position(frame, a.query, 3, mf_real_compute_dtype(a.query->dtype), &log_sums));
+    MF_TRY(score(frame, &a, &weights));
+    int64_t keys = weights->sizes[2];
+    MF_REAL_EACH(at, log_sums) {
+        double *row = doubles_of(weights) + at->position * keys;
+        double log_sum = mf_real_softmax(row, keys);
+        if (log_sum == -INFINITY)
+            memset(row, 0, (size_t)keys * sizeof *row);
+        else
+            mf_real_put(at, 0, mf_scalar_real(log_sum));
+    }
+    MF_TRY(times(frame, *weights, *a.values, &mixed));
+    unstack_heads(&a, mixed, output);
+    return mf_real_return_pair(frame, output, log_sums);
+}
+
+static mf_status read_like_query(mf_frame *frame, const attention *a, int argument,
+                                 mf_tensor **matrices) {
+    const mf_tensor *tensor = frame->args[argument].tensor;
+    MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
+    MF_REAL_CHECK(frame, mf_real_same_shape(a->query, tensor), "`%s` must have the query's sizes",
+                  frame->op->schema.arguments[argument].name);
+    return stack_heads(frame, a, tensor, matrices);
+}
+
+// Rebuilds the weights from the scores and the forward op's `logsumexp`.
+static mf_status recall_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
+    const mf_tensor *log_sums = frame->args[5].tensor;
+    MF_REAL_CHECK(frame,
+                  log_sums->dtype == mf_real_compute_dtype(a->query->dtype) &&
+                      log_sums->rank == 3 &&
+                      mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
+                  "`logsumexp` is not what the forward op returns");
+    MF_TRY(score(frame, a, weights));
+    int64_t keys = (*weights)->sizes[2];
+    MF_REAL_EACH(at, log_sums) {
+        double *row = doubles_of(*weights) + at->position * keys;
+        for (int64_t i = 0; i < keys; i++)
+            row[i] = exp(row[i] - mf_real_get(at, 0).real);
+    }
+    return MF_OK;
+}
+
+// Turns the gradient of the weights into that of the unscaled scores.
+static void through_softmax(const attention *a, const mf_tensor *weights, const mf_tensor *grad,
+                            const mf_tensor *output, const mf_tensor *flow) {
+    int64_t keys = weights->sizes[2], features = grad->sizes[2];
+    for (int64_t row = 0; row < mf_real_numel(weights) / keys; row++) {
+        double dot = 0;
+        for (int64_t i = row * features; i < (row + 1) * features; i++)
+            dot += doubles_of(grad)[i] * doubles_of(output)[i];
+        for (int64_t i = row * keys; i < (row + 1) * keys; i++)
+            doubles_of(flow)[i] = a->scale * doubles_of(weights)[i] * (doubles_of(flow)[i] - dot);
+    }
+}
+
+static mf_status attend_backward(mf_frame *frame) {
+    attention a;
+    mf_tensor *grad, *output, *weights, *flow;
+    MF_TRY(read_attention(frame, &frame->args[1], &frame->args[6], &a));
+    MF_TRY(read_like_query(frame, &a, 0, &grad));
+    MF_TRY(read_like_query(frame, &a, 4, &output));
+    MF_TRY(recall_weights(frame, &a, &weights));
+    MF_TRY(times(frame, *grad, flipped(a.values), &flow));
+    through_softmax(&a, weights, grad, output, flow);
+    const mf_tensor factors[][2] = {
+        {*flow, *a.keys}, {flipped(flow), *a.queries}, {flipped(weights), *grad}};
+    for (int i = 0; i < MF_COUNT(factors); i++) {
+        mf_tensor *product, *result;
+        MF_TRY(times(frame, factors[i][0], factors[i][1], &product));
+        MF_TRY(new_by_position(frame, frame->args[1 + i].tensor, 4, a.query->dtype, &result));
+        unstack_heads(&a, product, result);
+        frame->results[i] = mf_value_tensor(result);
+    }
+    return MF_OK;
+}
+
+const mf_real_row mf_real_attention_rows[] = {
+    {"_scaled_dot_product_flash_attention_for_cpu", attend},
+    {"_scaled_dot_product_flash_attention_for_cpu_backward", attend_backward},
+    {NULL},
+};

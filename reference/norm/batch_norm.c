@@ -1,0 +1,188 @@
+// Batch norm: one mean, variance, weight and bias per channel, and running averages of the first
+// two.
+#include "reference/families.h"
+#include "reference/norm/normalise.h"
+
+typedef struct batch {
+    mf_real_norm norm;
+    const mf_tensor *running_mean, *running_var;
+    bool is_training;
+    double momentum, eps;
+} batch;
+
+static mf_status deal_by_channel(mf_frame *frame, mf_real_norm *norm) {
+    const mf_tensor *input = norm->input;
+    MF_REAL_CHECK(frame, input->rank >= 2, "the input needs a batch dim and a channel dim");
+    norm->statistics = norm->parameters =
+        (mf_real_deal){input->sizes[1], mf_real_count(input->rank - 2, &input->sizes[2])};
+    return mf_real_check_dtype(frame, input->dtype, MF_SET_FLOATS);
+}
+
+// The first format that a tensor is packed in, or MF_PRESERVE_FORMAT if there is none.
+static mf_memory_format packed_format(const mf_tensor *tensor) {
+    mf_memory_format last = tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+    return mf_real_is_contiguous(tensor)        ? MF_CONTIGUOUS_FORMAT
+           : mf_real_is_in_format(tensor, last) ? last
+                                                : MF_PRESERVE_FORMAT;
+}
+
+// Eager's fast path is for packed operands, and breaks ties between formats in its own way.
+static bool is_fast(const mf_tensor *input, const mf_tensor *const *vectors, int count) {
+    for (int i = 0; i < count; i++) {
+        if (vectors[i] && !mf_real_is_contiguous(vectors[i]))
+            return false;
+    }
+    return packed_format(input) != MF_PRESERVE_FORMAT;
+}
+
+// The slow path broadcasts. The fast one does not look at sizes at all.
+static mf_status check_broadcasts(mf_frame *frame, const mf_tensor *vector, int64_t channels) {
+    MF_REAL_CHECK(
+        frame,
+        !vector || (vector->rank == 1 && (vector->sizes[0] == channels || vector->sizes[0] == 1)),
+        "sizes %s do not go with %" PRId64 " channels", mf_real_show_shape(frame, vector),
+        channels);
+    return MF_OK;
+}
+
+static mf_status spread_over_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
+    MF_TRY(check_broadcasts(frame, *vector, channels));
+    if (!*vector)
+        return MF_OK;
+    mf_tensor *spread = mf_arena_alloc(frame->arena, sizeof *spread);
+    MF_TRY(mf_real_expand(frame, *vector, (mf_real_shape){1, {channels}}, spread));
+    *vector = spread;
+    return MF_OK;
+}
+
+static mf_status use_running_averages(mf_frame *frame, batch *b) {
+    MF_REAL_CHECK(frame, b->running_mean && b->running_var, "inference needs running statistics");
+    MF_TRY(mf_real_assume(frame, &b->norm, b->running_mean, b->running_var));
+    for (int64_t c = 0; c < b->norm.statistics.count; c++)
+        b->norm.rstd[c] = 1 / sqrt(b->norm.rstd[c] + b->eps);
+    return MF_OK;
+}
+
+static void blend(const mf_tensor *running, int64_t channel, double momentum, double value) {
+    if (running && channel < running->sizes[0]) {
+        double old = mf_real_item(running, channel).real;
+        mf_real_set_item(running, channel, mf_scalar_real(momentum * value + (1 - momentum) * old));
+    }
+}
+
+// The running variance is the unbiased one.
+static mf_status train(mf_frame *frame, batch *b) {
+    mf_real_norm *norm = &b->norm;
+    MF_REAL_CHECK(frame, !mf_real_is_empty(norm->input), "training needs an input with elements");
+    MF_TRY(mf_real_measure(frame, norm, b->eps));
+    double count = (double)mf_real_numel(norm->input) / (double)norm->statistics.count;
+    for (int64_t c = 0; c < norm->statistics.count; c++) {
+        if (norm->variance[c] == 0 && b->eps == 0)
+            norm->rstd[c] = 0;
+        blend(b->running_mean, c, b->momentum, norm->mean[c]);
+        blend(b->running_var, c, b->momentum, norm->variance[c] * count / (count - 1));
+    }
+    return MF_OK;
+}
+
+static mf_status run_batch_norm(mf_frame *frame, batch b) {
+    mf_real_norm *norm = &b.norm;
+    *norm = (mf_real_norm){frame->args[0].tensor, mf_real_tensor_or_null(&frame->args[1]),
+                           mf_real_tensor_or_null(&frame->args[2])};
+    const mf_tensor *vectors[] = {norm->weight, norm->bias, b.running_mean, b.running_var};
+    mf_dtype dtype;
+    MF_TRY(deal_by_channel(frame, norm));
+    MF_TRY(mf_real_parameter_dtype(frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
+    MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
+                  "give both running statistics or neither");
+    if (b.running_mean) {
+        MF_TRY(mf_real_check_rank(frame, "running_mean", b.running_mean, 1));
+        MF_TRY(mf_real_check_rank(frame, "running_var", b.running_var, 1));
+    }
+    int64_t channels = norm->statistics.count;
+    mf_memory_format format = packed_format(norm->input);
+    if (!is_fast(norm->input, vectors, MF_COUNT(vectors))) {
+        const mf_tensor **read[] = {&norm->weight, &norm->bias, &b.running_mean, &b.running_var};
+        for (int i = 0; i < (b.is_training ? 2 : 4); i++)
+            MF_TRY(spread_over_channels(frame, read[i], channels));
+        format = mf_real_suggested_format(norm->input);
+    }
+    MF_TRY(b.is_training ? train(frame, &b) : use_running_averages(frame, &b));
+    return mf_real_return_normalised(frame, norm, format, dtype,
+                                     (mf_real_shape){1, {b.is_training ? channels : 0}});
+}
+
+static batch with_statistics(const mf_value *args) {
+    return (batch){.running_mean = mf_real_tensor_or_null(&args[3]),
+                   .running_var = mf_real_tensor_or_null(&args[4]),
+                   .is_training = args[5].boolean,
+                   .momentum = args[6].real,
+                   .eps = args[7].real};
+}
+
+static mf_status batch_norm(mf_frame *frame) {
+    return run_batch_norm(frame, with_statistics(frame->args));
+}
+
+static mf_status batch_norm_without_statistics(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    return run_batch_norm(frame, (batch){.is_training = args[3].boolean, .eps = args[5].real});
+}
+
+static mf_status batch_norm_without_training(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    return run_batch_norm(frame, (batch){.running_mean = args[3].tensor,
+                                         .running_var = args[4].tensor,
+                                         .eps = args[6].real});
+}
+
+// Updates copies of the running statistics, and returns those too.
+static mf_status batch_norm_functional(mf_frame *frame) {
+    batch b = with_statistics(frame->args);
+    const mf_tensor **running[] = {&b.running_mean, &b.running_var};
+    for (int i = 0; i < MF_COUNT(running); i++) {
+        mf_tensor *copy;
+        MF_TRY(mf_real_clone(frame, *running[i], (*running[i])->dtype, MF_PRESERVE_FORMAT, &copy));
+        *running[i] = copy;
+        frame->results[3 + i] = mf_value_tensor(copy);
+    }
+    return run_batch_norm(frame, b);
+}
+
+static mf_status batch_norm_backward(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *grad = args[0].tensor, *input = args[1].tensor, *vectors[5];
+    for (int i = 0; i < MF_COUNT(vectors); i++) {
+        if ((vectors[i] = mf_real_tensor_or_null(&args[2 + i])))
+            MF_TRY(
+                mf_real_check_rank(frame, frame->op->schema.arguments[2 + i].name, vectors[i], 1));
+    }
+    batch b = {{input, vectors[0]}, vectors[1], vectors[2], args[7].boolean, .eps = args[8].real};
+    mf_dtype dtype;
+    MF_TRY(deal_by_channel(frame, &b.norm));
+    MF_TRY(mf_real_parameter_dtype(frame, input, vectors, MF_COUNT(vectors), &dtype));
+    MF_TRY(mf_real_check_same_dtype(frame, grad, input));
+    MF_REAL_CHECK(frame, mf_real_same_shape(grad, input), "`grad_out` must have sizes %s, not %s",
+                  mf_real_show_shape(frame, input), mf_real_show_shape(frame, grad));
+    MF_REAL_CHECK(frame, !b.is_training || (vectors[3] && vectors[4]),
+                  "training needs the saved statistics");
+    MF_TRY(b.is_training ? mf_real_assume(frame, &b.norm, vectors[3], vectors[4])
+                         : use_running_averages(frame, &b));
+    mf_memory_format format = mf_real_suggested_format(input);
+    if (is_fast(input, NULL, 0) && is_fast(grad, NULL, 0) &&
+        format == mf_real_suggested_format(grad))
+        format = packed_format(input);
+    MF_TRY(mf_real_new_gradients(frame, &args[9], input, format, dtype,
+                                 (mf_real_shape){1, {input->sizes[1]}}));
+    return mf_real_differentiate(frame, &b.norm, grad, b.is_training);
+}
+
+const mf_real_row mf_real_batch_norm_rows[] = {
+    {"_native_batch_norm_legit", batch_norm},
+    {"_native_batch_norm_legit.no_stats", batch_norm_without_statistics},
+    {"_native_batch_norm_legit_functional", batch_norm_functional},
+    {"_native_batch_norm_legit_no_training", batch_norm_without_training},
+    {"native_batch_norm", batch_norm},
+    {"native_batch_norm_backward", batch_norm_backward},
+    {NULL},
+};

@@ -1,0 +1,148 @@
+// Layer norm and group norm, whose statistics stay within one item of the batch.
+#include "reference/conv/window.h"
+#include "reference/families.h"
+#include "reference/norm/normalise.h"
+
+static mf_status check_parameters(mf_frame *frame, const mf_real_norm *norm,
+                                  const mf_real_shape *shape) {
+    if (norm->weight)
+        MF_TRY(mf_real_check_shape(frame, "weight", norm->weight, shape));
+    return norm->bias ? mf_real_check_shape(frame, "bias", norm->bias, shape) : MF_OK;
+}
+
+static mf_status normalise(mf_frame *frame, mf_real_norm *norm, double eps, mf_memory_format format,
+                           mf_real_shape statistics) {
+    const mf_tensor *parameters[] = {norm->weight, norm->bias};
+    mf_dtype dtype;
+    MF_TRY(mf_real_parameter_dtype(frame, norm->input, parameters, 2, &dtype));
+    MF_TRY(mf_real_measure(frame, norm, eps));
+    return mf_real_return_normalised(frame, norm, format, dtype, statistics);
+}
+
+// `layer` is the shape of the last dims, over which the statistics run.
+static mf_status deal_by_layer(mf_frame *frame, const mf_value *list, mf_real_norm *norm,
+                               mf_real_shape *layer) {
+    const mf_tensor *input = norm->input;
+    int leading = input->rank - list->count;
+    MF_REAL_CHECK(frame, list->count > 0 && leading >= 0,
+                  "`normalized_shape` must have 1 to %d items, not %d", input->rank, list->count);
+    MF_TRY(mf_real_read_shape(frame, list, layer));
+    MF_REAL_CHECK(frame, mf_real_same_sizes(layer->rank, layer->sizes, &input->sizes[leading]),
+                  "sizes %s do not end in %s", mf_real_show_shape(frame, input),
+                  mf_real_show_sizes(frame, layer->rank, layer->sizes));
+    int64_t size = mf_real_count(layer->rank, layer->sizes);
+    norm->statistics = (mf_real_deal){mf_real_count(leading, input->sizes), size};
+    norm->parameters = (mf_real_deal){size, 1};
+    return check_parameters(frame, norm, layer);
+}
+
+static mf_status layer_norm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_real_norm norm = {args[0].tensor, mf_real_tensor_or_null(&args[2]),
+                         mf_real_tensor_or_null(&args[3])};
+    mf_real_shape layer, statistics = mf_real_shape_of(norm.input);
+    MF_TRY(mf_real_check_dtype(frame, norm.input->dtype, MF_SET_FLOATS));
+    MF_TRY(deal_by_layer(frame, &args[1], &norm, &layer));
+    for (int d = statistics.rank - layer.rank; d < statistics.rank; d++)
+        statistics.sizes[d] = 1;
+    return normalise(frame, &norm, args[4].real, MF_CONTIGUOUS_FORMAT, statistics);
+}
+
+// Each gradient is made like its parameter, which must be there even if it is not read.
+static mf_status new_layer_gradients(mf_frame *frame, const mf_real_norm *norm,
+                                     const mf_value *mask, mf_real_shape layer) {
+    const mf_tensor *models[] = {norm->input, norm->weight, norm->bias};
+    MF_REAL_CHECK(frame, mask->count == 3, "`output_mask` must have 3 items, not %d", mask->count);
+    for (int i = 0; i < mask->count; i++) {
+        if (!mask->items[i].boolean)
+            continue;
+        MF_REAL_CHECK(frame, models[i], "`output_mask` asks for the gradient of a None");
+        mf_tensor *result;
+        MF_TRY(mf_real_new(frame, models[i]->dtype, i ? layer : mf_real_shape_of(norm->input),
+                           &result));
+        frame->results[i] = mf_value_tensor(result);
+    }
+    return MF_OK;
+}
+
+static mf_status layer_norm_backward(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *grad = args[0].tensor, *mean = args[3].tensor, *rstd = args[4].tensor;
+    mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[5]),
+                         mf_real_tensor_or_null(&args[6])};
+    mf_real_shape layer;
+    MF_TRY(deal_by_layer(frame, &args[2], &norm, &layer));
+    MF_TRY(new_layer_gradients(frame, &norm, &args[7], layer));
+    if (norm.statistics.count == 0)
+        return MF_OK;
+    // Without a weight, eager expects the statistics in the input's dtype.
+    const mf_tensor *parameters[] = {norm.weight ? norm.weight : norm.input, mean, rstd,
+                                     mf_real_tensor_or_null(&frame->results[2])};
+    mf_dtype dtype;
+    MF_TRY(mf_real_check_dtype(frame, norm.input->dtype, MF_SET_FLOATS));
+    MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
+    MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
+    MF_TRY(mf_real_assume(frame, &norm, mean, rstd));
+    return mf_real_differentiate(frame, &norm, grad, true);
+}
+
+// `args` points to N, C, HxW and group, which alone say how the input is arranged.
+static mf_status deal_by_group(mf_frame *frame, const mf_value *args, mf_real_norm *norm) {
+    int64_t sizes[] = {mf_real_int(&args[0]), mf_real_int(&args[1]), mf_real_int(&args[2])};
+    int64_t channels = sizes[1], pixels = sizes[2], groups = mf_real_int(&args[3]);
+    MF_REAL_CHECK(frame, groups > 0 && channels > 0 && channels % groups == 0,
+                  "%" PRId64 " channels do not make %" PRId64 " groups", channels, groups);
+    MF_REAL_CHECK(frame, pixels > 0, "`HxW` must be at least 1");
+    MF_REAL_CHECK(frame, mf_real_count(3, sizes) == mf_real_numel(norm->input),
+                  "N, C and HxW are %s, but the input has sizes %s",
+                  mf_real_show_sizes(frame, 3, sizes), mf_real_show_shape(frame, norm->input));
+    norm->statistics =
+        (mf_real_deal){sizes[0] * groups, mf_real_size_mul(channels / groups, pixels)};
+    norm->parameters = (mf_real_deal){channels, pixels};
+    MF_TRY(check_parameters(frame, norm, &(mf_real_shape){1, {channels}}));
+    return sizes[0] == 0 ? MF_OK : mf_real_check_dtype(frame, norm->input->dtype, MF_SET_FLOATS);
+}
+
+static mf_status group_norm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_real_norm norm = {args[0].tensor, mf_real_tensor_or_null(&args[1]),
+                         mf_real_tensor_or_null(&args[2])};
+    MF_TRY(deal_by_group(frame, &args[3], &norm));
+    return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
+                     (mf_real_shape){2, {mf_real_int(&args[3]), mf_real_int(&args[6])}});
+}
+
+static mf_status check_numel(mf_frame *frame, int argument, int64_t numel) {
+    const mf_tensor *tensor = frame->args[argument].tensor;
+    MF_REAL_CHECK(frame, mf_real_numel(tensor) == numel,
+                  "`%s` must have %" PRId64 " elements, but has sizes %s",
+                  frame->op->schema.arguments[argument].name, numel,
+                  mf_real_show_shape(frame, tensor));
+    return MF_OK;
+}
+
+static mf_status group_norm_backward(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *grad = args[0].tensor, *mean = args[2].tensor, *rstd = args[3].tensor;
+    mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[4])};
+    const mf_tensor *parameters[] = {mean, rstd, norm.weight};
+    mf_dtype dtype;
+    MF_TRY(deal_by_group(frame, &args[5], &norm));
+    MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
+    MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
+    MF_TRY(check_numel(frame, 0, mf_real_numel(norm.input)));
+    MF_TRY(check_numel(frame, 2, norm.statistics.count));
+    MF_TRY(check_numel(frame, 3, norm.statistics.count));
+    MF_TRY(mf_real_new_gradients(frame, &args[9], norm.input, mf_real_suggested_format(norm.input),
+                                 dtype, (mf_real_shape){1, {norm.parameters.count}}));
+    MF_TRY(mf_real_assume(frame, &norm, mean, rstd));
+    return mf_real_differentiate(frame, &norm, grad, true);
+}
+
+const mf_real_row mf_real_layer_norm_rows[] = {
+    {"native_group_norm", group_norm},
+    {"native_group_norm_backward", group_norm_backward},
+    {"native_layer_norm", layer_norm},
+    {"native_layer_norm_backward", layer_norm_backward},
+    {NULL},
+};

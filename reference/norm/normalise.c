@@ -1,0 +1,139 @@
+#include "reference/norm/normalise.h"
+
+static int64_t owner(mf_real_deal deal, int64_t element) {
+    return element / deal.run % deal.count;
+}
+
+static mf_status zeros(mf_frame *frame, mf_real_deal deal, double **sums) {
+    return mf_real_read_doubles(frame, NULL, deal.count, 0, sums);
+}
+
+// How many elements share one mean.
+static double population(const mf_real_norm *norm) {
+    return (double)mf_real_numel(norm->input) / (double)norm->statistics.count;
+}
+
+mf_status mf_real_assume(mf_frame *frame, mf_real_norm *norm, const mf_tensor *mean,
+                         const mf_tensor *rstd) {
+    MF_TRY(mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x));
+    MF_TRY(mf_real_read_doubles(frame, mean, norm->statistics.count, 0, &norm->mean));
+    return mf_real_read_doubles(frame, rstd, norm->statistics.count, 0, &norm->rstd);
+}
+
+mf_status mf_real_measure(mf_frame *frame, mf_real_norm *norm, double eps) {
+    MF_TRY(mf_real_assume(frame, norm, NULL, NULL));
+    MF_TRY(zeros(frame, norm->statistics, &norm->variance));
+    int64_t numel = mf_real_numel(norm->input);
+    for (int64_t i = 0; i < numel; i++)
+        norm->mean[owner(norm->statistics, i)] += norm->x[i];
+    for (int64_t s = 0; numel > 0 && s < norm->statistics.count; s++)
+        norm->mean[s] /= population(norm);
+    for (int64_t i = 0; i < numel; i++) {
+        int64_t s = owner(norm->statistics, i);
+        norm->variance[s] += (norm->x[i] - norm->mean[s]) * (norm->x[i] - norm->mean[s]);
+    }
+    for (int64_t s = 0; s < norm->statistics.count; s++) {
+        norm->variance[s] /= population(norm);
+        norm->rstd[s] = 1 / sqrt(norm->variance[s] + eps);
+    }
+    return MF_OK;
+}
+
+static double standardised(const mf_real_norm *norm, int64_t i) {
+    int64_t s = owner(norm->statistics, i);
+    return (norm->x[i] - norm->mean[s]) * norm->rstd[s];
+}
+
+mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *output) {
+    double *weight, *bias;
+    MF_TRY(mf_real_read_doubles(frame, norm->weight, norm->parameters.count, 1, &weight));
+    MF_TRY(mf_real_read_doubles(frame, norm->bias, norm->parameters.count, 0, &bias));
+    MF_REAL_EACH(at, output) {
+        int64_t p = owner(norm->parameters, at->position);
+        mf_real_put(at, 0, mf_scalar_real(standardised(norm, at->position) * weight[p] + bias[p]));
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
+                                    mf_memory_format format, mf_dtype dtype, mf_real_shape shape) {
+    mf_tensor *output, *mean, *rstd;
+    MF_TRY(mf_real_new_like(frame, norm->input, norm->input->dtype, format, &output));
+    MF_TRY(mf_real_new(frame, dtype, shape, &mean));
+    MF_TRY(mf_real_new(frame, dtype, shape, &rstd));
+    MF_TRY(mf_real_normalise(frame, norm, output));
+    mf_real_write_doubles(mean, norm->statistics.count, norm->mean);
+    mf_real_write_doubles(rstd, norm->statistics.count, norm->rstd);
+    frame->results[2] = mf_value_tensor(rstd);
+    return mf_real_return_pair(frame, output, mean);
+}
+
+// Takes out of each gradient what would move the mean or the variance.
+static mf_status project(mf_frame *frame, const mf_real_norm *norm, double *grad) {
+    double *sums, *dots;
+    MF_TRY(zeros(frame, norm->statistics, &sums));
+    MF_TRY(zeros(frame, norm->statistics, &dots));
+    int64_t numel = mf_real_numel(norm->input);
+    for (int64_t i = 0; i < numel; i++) {
+        sums[owner(norm->statistics, i)] += grad[i];
+        dots[owner(norm->statistics, i)] += grad[i] * standardised(norm, i);
+    }
+    for (int64_t i = 0; i < numel; i++) {
+        int64_t s = owner(norm->statistics, i);
+        grad[i] -= (sums[s] + dots[s] * standardised(norm, i)) / population(norm);
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_differentiate(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *grad,
+                                bool was_measured) {
+    int64_t numel = mf_real_numel(norm->input), count = norm->parameters.count;
+    double *flow, *weight, *to_weight, *to_bias;
+    MF_TRY(mf_real_read_doubles(frame, grad, numel, 0, &flow));
+    MF_TRY(mf_real_read_doubles(frame, norm->weight, count, 1, &weight));
+    MF_TRY(zeros(frame, norm->parameters, &to_weight));
+    MF_TRY(zeros(frame, norm->parameters, &to_bias));
+    for (int64_t i = 0; i < numel; i++) {
+        int64_t p = owner(norm->parameters, i);
+        to_bias[p] += flow[i];
+        to_weight[p] += flow[i] * standardised(norm, i);
+        flow[i] *= weight[p] * norm->rstd[owner(norm->statistics, i)];
+    }
+    if (was_measured)
+        MF_TRY(project(frame, norm, flow));
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[0]), numel, flow);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[1]), count, to_weight);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[2]), count, to_bias);
+    return MF_OK;
+}
+
+mf_status mf_real_new_gradients(mf_frame *frame, const mf_value *mask, const mf_tensor *input,
+                                mf_memory_format format, mf_dtype dtype, mf_real_shape shape) {
+    MF_REAL_CHECK(frame, mask->count == 3, "`output_mask` must have 3 items, not %d", mask->count);
+    for (int i = 0; i < mask->count; i++) {
+        if (!mask->items[i].boolean)
+            continue;
+        mf_tensor *result;
+        MF_TRY(i == 0 ? mf_real_new_like(frame, input, input->dtype, format, &result)
+                      : mf_real_new(frame, dtype, shape, &result));
+        frame->results[i] = mf_value_tensor(result);
+    }
+    return MF_OK;
+}
+
+mf_status mf_real_parameter_dtype(mf_frame *frame, const mf_tensor *input,
+                                  const mf_tensor *const *parameters, int count, mf_dtype *dtype) {
+    const mf_tensor *first = NULL;
+    for (int i = 0; i < count; i++) {
+        first = first ? first : parameters[i];
+        if (parameters[i])
+            MF_TRY(mf_real_check_same_dtype(frame, first, parameters[i]));
+    }
+    *dtype = first ? first->dtype : input->dtype;
+    MF_REAL_CHECK(frame,
+                  *dtype == input->dtype ||
+                      (*dtype == MF_F32 && mf_dtype_in(input->dtype, MF_SET_HALVES)),
+                  "an input of %s cannot have parameters of %s", mf_dtypes[input->dtype].name,
+                  mf_dtypes[*dtype].name);
+    return MF_OK;
+}

@@ -1,0 +1,39 @@
+// Batch, group and layer norm are one computation. They differ in which elements share a mean and a
+// variance, and in which share a weight and a bias.
+#pragma once
+
+#include "reference/norm/doubles.h"
+
+// Deals the elements, in row-major order, to `count` owners in turn: `run` of them at a time.
+typedef struct mf_real_deal {
+    int64_t count, run;
+} mf_real_deal;
+
+typedef struct mf_real_norm {
+    const mf_tensor *input, *weight, *bias; // the last two may be NULL
+    mf_real_deal statistics, parameters;
+    // Filled in by the functions below.
+    double *x, *mean, *variance, *rstd;
+} mf_real_norm;
+
+// These two start a computation: with the input's own statistics, or with given ones.
+mf_status mf_real_measure(mf_frame *frame, mf_real_norm *norm, double eps);
+mf_status mf_real_assume(mf_frame *frame, mf_real_norm *norm, const mf_tensor *mean,
+                         const mf_tensor *rstd);
+
+mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *output);
+// Fills in the tensors among the call's three results: the gradients of the input, the weight and
+// the bias. `was_measured` says whether the statistics depend on the input.
+mf_status mf_real_differentiate(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *grad,
+                                bool was_measured);
+// Makes those results where `mask` asks for them: the first in `format`, the others in `shape`.
+mf_status mf_real_new_gradients(mf_frame *frame, const mf_value *mask, const mf_tensor *input,
+                                mf_memory_format format, mf_dtype dtype, mf_real_shape shape);
+// Sets the three results of a forward op. The statistics have `shape`, and are left out if empty.
+mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
+                                    mf_memory_format format, mf_dtype dtype, mf_real_shape shape);
+
+// The dtype of the parameters and the statistics, some of which may be NULL. It is the input's, or
+// else f32 for an input of 16 bits.
+mf_status mf_real_parameter_dtype(mf_frame *frame, const mf_tensor *input,
+                                  const mf_tensor *const *parameters, int count, mf_dtype *dtype);

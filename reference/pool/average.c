@@ -1,0 +1,195 @@
+// Average pooling, over a sliding window or adaptive, and its gradients.
+#include "reference/families.h"
+#include "reference/pool/regions.h"
+
+enum { AVERAGED = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
+
+typedef struct average {
+    mf_real_regions regions;
+    mf_real_window window;
+    bool counts_padding;
+    int64_t divisor; // 0 for the size of each region
+} average;
+
+static mf_scalar divided(mf_scalar sum, const average *a, const mf_real_region *region) {
+    double size = 1;
+    for (int i = 0; i < a->regions.rank; i++)
+        size *= (double)(a->counts_padding ? region->sides[i].share : region->sides[i].count);
+    if (sum.category != MF_INTEGER)
+        return mf_real_scaled(sum, 1 / (a->divisor ? (double)a->divisor : size));
+    int64_t divisor = a->divisor ? a->divisor : mf_scalar_to_int(mf_scalar_real(size));
+    return divisor == -1 ? mf_real_negated(sum) : mf_scalar_int(sum.integer / divisor);
+}
+
+static mf_status pool(mf_frame *frame, const average *a, mf_memory_format format) {
+    const mf_tensor *image = a->regions.image;
+    mf_tensor *result;
+    MF_TRY(mf_real_new_in_format(frame, image->dtype, a->regions.output, format, &result));
+    MF_REAL_EACH(at, result) {
+        mf_real_region region = mf_real_region_at(&a->regions, image, at->index);
+        mf_scalar sum = mf_real_constant(image->dtype, 0);
+        MF_REAL_EACH(pixel, &region.box) {
+            sum = mf_real_plus(sum, mf_real_get(pixel, 0));
+        }
+        mf_real_put(at, 0, divided(sum, a, &region));
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_status spread(mf_frame *frame, const average *a, const mf_tensor *grad) {
+    mf_tensor *result;
+    MF_TRY(mf_real_check_gradient(frame, &a->regions, grad));
+    MF_TRY(mf_real_new_like(frame, a->regions.image, grad->dtype,
+                            mf_real_planar_format(&a->regions), &result));
+    MF_REAL_EACH(at, grad) {
+        mf_real_region region = mf_real_region_at(&a->regions, result, at->index);
+        mf_scalar share = divided(mf_real_get(at, 0), a, &region);
+        MF_REAL_EACH(pixel, &region.box) {
+            mf_real_put(pixel, 0, mf_real_plus(mf_real_get(pixel, 0), share));
+        }
+    }
+    return mf_real_return(frame, result);
+}
+
+// `args` points to self, kernel_size, stride, padding, ceil_mode and count_include_pad.
+static mf_status read_sliding(mf_frame *frame, const mf_value *args, int rank,
+                              const mf_value *divisor, average *a) {
+    *a = (average){mf_real_regions_of(args[0].tensor, rank), .counts_padding = args[5].boolean};
+    if (divisor && !mf_value_is_none(divisor)) {
+        a->divisor = mf_real_int(divisor);
+        MF_REAL_CHECK(frame, a->divisor != 0, "`divisor_override` must not be 0");
+    }
+    MF_TRY(mf_real_check_dtype(frame, args[0].tensor->dtype,
+                               rank == 3 ? AVERAGED & ~MF_SET_HALVES : AVERAGED));
+    MF_TRY(mf_real_read_pool(frame, rank, (mf_real_window_lists){&args[1], &args[2], &args[3]},
+                             &a->window));
+    return mf_real_slide_over(frame, &a->window, args[4].boolean, &a->regions);
+}
+
+// Eager pools a batch of 1D images as 2D images of one row, so it can be channels-last.
+static mf_status pool_rows(mf_frame *frame, const average *a) {
+    mf_tensor rows = mf_real_unsqueezed(a->regions.image, a->regions.image->rank - 1);
+    MF_TRY(pool(frame, a, MF_CONTIGUOUS_FORMAT));
+    if (mf_real_suggested_format(&rows) != MF_CHANNELS_LAST)
+        return MF_OK;
+    mf_tensor *result;
+    rows = mf_real_unsqueezed(frame->results[0].tensor, 2);
+    MF_TRY(mf_real_clone(frame, &rows, rows.dtype, MF_CHANNELS_LAST, &result));
+    *result = mf_real_without_dims(result, 1U << 2);
+    return mf_real_return(frame, result);
+}
+
+static mf_status avg_pool1d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_sliding(frame, frame->args, 1, NULL, &a));
+    return pool_rows(frame, &a);
+}
+
+static mf_status avg_pool2d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_sliding(frame, frame->args, 2, &frame->args[6], &a));
+    return pool(frame, &a, mf_real_planar_format(&a.regions));
+}
+
+static mf_status avg_pool3d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_sliding(frame, frame->args, 3, &frame->args[6], &a));
+    for (int i = 0; i < 3; i++)
+        MF_REAL_CHECK(frame, a.window.dims[i].kernel <= mf_real_image_size(&a.regions, i),
+                      "the kernel is larger than an image of sizes %s",
+                      mf_real_show_shape(frame, a.regions.image));
+    return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
+}
+
+static mf_status avg_pool2d_backward(mf_frame *frame) {
+    average a;
+    MF_TRY(read_sliding(frame, &frame->args[1], 2, &frame->args[7], &a));
+    return spread(frame, &a, frame->args[0].tensor);
+}
+
+// The regions share the image out evenly, and overlap where a pixel would be cut.
+static mf_real_side adaptive_side(const mf_real_regions *regions, int i, int64_t place) {
+    int64_t size = mf_real_image_size(regions, i), places = mf_real_output_size(regions, i);
+    int64_t first = place * size / places;
+    return (mf_real_side){first, mf_real_ceil_div((place + 1) * size, places) - first, 1};
+}
+
+static mf_status start_adaptive(mf_frame *frame, const mf_tensor *image, int rank, average *a) {
+    *a = (average){mf_real_regions_of(image, rank)};
+    a->regions.side = adaptive_side;
+    MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
+                  "the input must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
+    return mf_real_check_extents(frame, image);
+}
+
+static mf_status read_adaptive(mf_frame *frame, int rank, average *a) {
+    MF_TRY(start_adaptive(frame, frame->args[0].tensor, rank, a));
+    MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], rank,
+                                mf_real_output_sizes(&a->regions)));
+    return mf_real_check_work(frame, &a->regions);
+}
+
+// Of the dims from `first` on.
+static mf_status check_filled(mf_frame *frame, const mf_tensor *image, int first) {
+    for (int d = first; d < image->rank; d++)
+        MF_REAL_CHECK(frame, image->sizes[d] > 0, "dim %d must not be empty", d);
+    return MF_OK;
+}
+
+// In one or two dims, eager only looks at the dtype when there is something to compute.
+static mf_status check_planar(mf_frame *frame, const mf_real_regions *regions) {
+    MF_TRY(check_filled(frame, regions->image, regions->image->rank - regions->rank));
+    bool is_empty = mf_real_count(regions->output.rank, regions->output.sizes) == 0;
+    return is_empty ? MF_OK : mf_real_check_dtype(frame, regions->image->dtype, MF_SET_FLOATS);
+}
+
+static mf_status adaptive_avg_pool1d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_adaptive(frame, 1, &a));
+    // Pooling to one element is `mean`, which takes complex and empty images too.
+    if (mf_real_output_size(&a.regions, 0) == 1)
+        MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_REAL_INEXACT));
+    else
+        MF_TRY(check_planar(frame, &a.regions));
+    return pool_rows(frame, &a);
+}
+
+static mf_status adaptive_avg_pool2d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_adaptive(frame, 2, &a));
+    MF_TRY(check_planar(frame, &a.regions));
+    return pool(frame, &a, mf_real_planar_format(&a.regions));
+}
+
+static mf_status adaptive_avg_pool3d(mf_frame *frame) {
+    average a;
+    MF_TRY(read_adaptive(frame, 3, &a));
+    MF_TRY(check_filled(frame, a.regions.image, 1));
+    MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_SET_FLOATS));
+    return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
+}
+
+static mf_status adaptive_avg_pool2d_backward(mf_frame *frame) {
+    const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
+    average a;
+    MF_TRY(start_adaptive(frame, image, 2, &a));
+    MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
+    MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
+    MF_TRY(check_filled(frame, grad, 1));
+    for (int i = 0; i < 2; i++)
+        mf_real_output_sizes(&a.regions)[i] = grad->sizes[grad->rank - 2 + i];
+    MF_TRY(mf_real_check_work(frame, &a.regions));
+    return spread(frame, &a, grad);
+}
+
+const mf_real_row mf_real_average_rows[] = {
+    {"_adaptive_avg_pool2d", adaptive_avg_pool2d},
+    {"_adaptive_avg_pool2d_backward", adaptive_avg_pool2d_backward},
+    {"_adaptive_avg_pool3d", adaptive_avg_pool3d},
+    {"adaptive_avg_pool1d", adaptive_avg_pool1d},
+    {"avg_pool1d", avg_pool1d},
+    {"avg_pool2d", avg_pool2d},
+    {"avg_pool2d_backward", avg_pool2d_backward},
+    {"avg_pool3d", avg_pool3d},
+    {NULL},
+};

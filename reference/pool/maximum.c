@@ -1,0 +1,130 @@
+// Max pooling and its gradient. An index is a pixel's row-major number within its image.
+#include "reference/families.h"
+#include "reference/pool/regions.h"
+
+typedef struct maximum {
+    mf_real_regions regions;
+    mf_real_window window;
+} maximum;
+
+// `args` points to self, kernel_size, stride, padding, dilation and ceil_mode.
+static mf_status read_maximum(mf_frame *frame, const mf_value *args, int rank, maximum *m) {
+    mf_real_window_lists lists = {&args[1], &args[2], &args[3], &args[4]};
+    m->regions = mf_real_regions_of(args[0].tensor, rank);
+    MF_TRY(mf_real_read_pool(frame, rank, lists, &m->window));
+    return mf_real_slide_over(frame, &m->window, args[5].boolean, &m->regions);
+}
+
+static int64_t index_of(const mf_real_regions *regions, const mf_real_side *sides,
+                        const int64_t *taps) {
+    int64_t index = 0;
+    for (int i = 0; i < regions->rank; i++)
+        index = mf_real_wrapping_add(mf_real_wrapping_mul(index, mf_real_image_size(regions, i)),
+                                     sides[i].first + taps[i] * sides[i].step);
+    return index;
+}
+
+static mf_scalar lowest(mf_dtype dtype) {
+    if (!mf_real_is_exact(dtype))
+        return mf_scalar_real(-INFINITY);
+    return mf_scalar_int(mf_dtypes[dtype].is_signed ? INT64_MIN >> (64 - 8 * mf_dtypes[dtype].size)
+                                                    : 0);
+}
+
+// The first of equals wins, but the last NaN. A dilated window can miss the image altogether.
+static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
+                      const mf_tensor *indices) {
+    MF_REAL_EACH(at, values, indices) {
+        mf_real_region region = mf_real_region_at(regions, regions->image, at->index);
+        mf_scalar best = lowest(values->dtype);
+        int64_t index = index_of(regions, region.sides, (int64_t[MF_REAL_MOST_SPATIAL]){0});
+        MF_REAL_EACH(pixel, &region.box) {
+            mf_scalar x = mf_real_get(pixel, 0);
+            if (mf_real_less(best, x) || mf_real_is_nan(x)) {
+                best = x;
+                index = index_of(regions, region.sides, pixel->index);
+            }
+        }
+        mf_real_put(at, 0, best);
+        mf_real_put(at, 1, mf_scalar_int(index));
+    }
+}
+
+static mf_status new_volumes(mf_frame *frame, const mf_real_regions *regions, mf_dtype dtype,
+                             mf_tensor **result) {
+    mf_memory_format format = mf_real_suggested_format(regions->image);
+    MF_REAL_CHECK(frame, format != MF_CHANNELS_LAST, "one 3D image cannot be channels-last in 2D");
+    if (regions->image->rank == 5)
+        return mf_real_new_in_format(frame, dtype, regions->output, format, result);
+    // Without a batch dim, the channels stay last only in an image that is packed that way.
+    mf_tensor batch = mf_real_unsqueezed(regions->image, 0);
+    if (mf_real_is_contiguous(&batch) || !mf_real_is_in_format(&batch, MF_CHANNELS_LAST_3D))
+        return mf_real_new(frame, dtype, regions->output, result);
+    memcpy(&batch.sizes[1], regions->output.sizes, 4 * sizeof *batch.sizes);
+    MF_TRY(mf_real_new_like(frame, &batch, dtype, MF_CHANNELS_LAST_3D, result));
+    **result = mf_real_selected(*result, 0, 0);
+    return MF_OK;
+}
+
+static mf_status new_output(mf_frame *frame, const mf_real_regions *regions, mf_dtype dtype,
+                            mf_tensor **result) {
+    if (regions->rank == 3)
+        return new_volumes(frame, regions, dtype, result);
+    return mf_real_new_in_format(frame, dtype, regions->output, mf_real_planar_format(regions),
+                                 result);
+}
+
+static mf_status max_pool(mf_frame *frame, int rank) {
+    mf_dtype dtype = frame->args[0].tensor->dtype;
+    maximum m;
+    mf_tensor *values, *indices;
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
+    MF_TRY(read_maximum(frame, frame->args, rank, &m));
+    MF_TRY(new_output(frame, &m.regions, dtype, &values));
+    MF_TRY(new_output(frame, &m.regions, MF_I64, &indices));
+    pool_into(&m.regions, values, indices);
+    return mf_real_return_pair(frame, values, indices);
+}
+
+static mf_status max_pool2d(mf_frame *frame) {
+    return max_pool(frame, 2);
+}
+
+static mf_status max_pool3d(mf_frame *frame) {
+    return max_pool(frame, 3);
+}
+
+// An index of -1 is passed over.
+static mf_status max_pool2d_backward(mf_frame *frame) {
+    const mf_tensor *grad = frame->args[0].tensor, *indices = frame->args[7].tensor;
+    maximum m;
+    mf_tensor *result;
+    MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_SET_FLOATS));
+    MF_TRY(read_maximum(frame, &frame->args[1], 2, &m));
+    MF_TRY(mf_real_check_gradient(frame, &m.regions, grad));
+    MF_TRY(mf_real_check_shape(frame, "indices", indices, &m.regions.output));
+    MF_REAL_CHECK(frame, indices->dtype == MF_I64, "`indices` must be i64");
+    MF_TRY(mf_real_new_like(frame, m.regions.image, grad->dtype, mf_real_planar_format(&m.regions),
+                            &result));
+    int64_t height = mf_real_image_size(&m.regions, 0), width = mf_real_image_size(&m.regions, 1);
+    MF_REAL_EACH(at, grad, indices) {
+        int64_t index = mf_real_get(at, 1).integer, last = result->rank - 1;
+        if (index == -1)
+            continue;
+        MF_REAL_CHECK_CONTENTS(frame, index >= 0 && index < height * width,
+                               "index %" PRId64 " is outside the image", index);
+        int64_t offset = index * result->strides[last]; // rows follow each other in both formats
+        for (int d = 0; d < last - 1; d++)
+            offset += at->index[d] * result->strides[d];
+        mf_real_store(result, offset,
+                      mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
+    }
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_maximum_rows[] = {
+    {"max_pool2d_with_indices", max_pool2d},
+    {"max_pool2d_with_indices_backward", max_pool2d_backward},
+    {"max_pool3d_with_indices", max_pool3d},
+    {NULL},
+};

@@ -1,0 +1,78 @@
+#include "reference/pool/regions.h"
+
+mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor *image,
+                                 const int64_t *index) {
+    int leading = image->rank - regions->rank;
+    mf_real_region region = {mf_real_without_dims(image, (1U << leading) - 1)};
+    for (int d = 0; d < leading; d++)
+        region.box.offset += index[d] * image->strides[d];
+    for (int i = 0; i < regions->rank; i++) {
+        mf_real_side side = region.sides[i] = regions->side(regions, i, index[leading + i]);
+        region.box.sizes[i] = side.count;
+        region.box.offset += side.count > 0 ? side.first * region.box.strides[i] : 0;
+        region.box.strides[i] *= side.count > 1 ? side.step : 0;
+    }
+    return region;
+}
+
+mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions) {
+    int64_t outputs = mf_real_count(regions->output.rank, regions->output.sizes);
+    if (outputs <= 0) // the allocation refuses a bad shape
+        return MF_OK;
+    MF_TRY(mf_real_check_elements(frame, outputs));
+    int64_t work = mf_real_count(regions->output.rank - regions->rank, regions->output.sizes);
+    for (int i = 0; i < regions->rank; i++) {
+        int64_t along = 0;
+        for (int64_t place = 0; place < mf_real_output_size(regions, i); place++)
+            along += regions->side(regions, i, place).count;
+        work = mf_real_size_mul(work, along);
+    }
+    return mf_real_check_elements(frame, work);
+}
+
+static mf_real_side side_of_window(const mf_real_regions *regions, int i, int64_t place) {
+    mf_real_slide slide = ((const mf_real_window *)regions->rule)->dims[i];
+    int64_t size = mf_real_image_size(regions, i), start = place * slide.stride - slide.padding;
+    mf_real_run inside = mf_real_clip(start, slide.dilation, slide.kernel, size);
+    return (mf_real_side){start + inside.first * slide.dilation, inside.count, slide.dilation,
+                          mf_min(slide.kernel, size + slide.padding - start)};
+}
+
+// Rounding up lets the last window hang over the padding, if it starts inside the image.
+static int64_t count_places(mf_real_slide slide, int64_t size, bool rounds_up) {
+    if (!rounds_up)
+        return mf_real_count_places(slide, size);
+    int64_t places = mf_real_count_places(slide, size + slide.stride - 1);
+    return places - ((places - 1) * slide.stride - slide.padding >= size);
+}
+
+mf_status mf_real_slide_over(mf_frame *frame, const mf_real_window *window, bool rounds_up,
+                             mf_real_regions *regions) {
+    MF_TRY(mf_real_check_image(frame, regions->image, regions->rank));
+    regions->side = side_of_window;
+    regions->rule = window;
+    for (int i = 0; i < window->rank; i++) {
+        mf_real_slide slide = window->dims[i];
+        MF_REAL_CHECK(frame, slide.padding <= slide.kernel / 2,
+                      "a padding of %" PRId64 " is more than half a kernel of %" PRId64,
+                      slide.padding, slide.kernel);
+        int64_t places = count_places(slide, mf_real_image_size(regions, i), rounds_up);
+        MF_REAL_CHECK(frame, places > 0, "the window does not fit an image of sizes %s",
+                      mf_real_show_shape(frame, regions->image));
+        mf_real_output_sizes(regions)[i] = places;
+    }
+    return mf_real_check_work(frame, regions);
+}
+
+mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists lists,
+                            mf_real_window *window) {
+    if (lists.stride->count == 0)
+        lists.stride = lists.kernel;
+    return mf_real_read_window(frame, rank, lists, window);
+}
+
+mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions,
+                                 const mf_tensor *grad) {
+    MF_TRY(mf_real_check_same_dtype(frame, grad, regions->image));
+    return mf_real_check_shape(frame, "grad_output", grad, &regions->output);
+}

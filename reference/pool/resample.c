@@ -1,0 +1,176 @@
+// Images of another size from the same pixels: padding with the image itself, and upsampling.
+#include "reference/families.h"
+#include "reference/pool/regions.h"
+
+// For regions of one pixel each.
+static mf_status pick(mf_frame *frame, const mf_real_regions *regions, mf_memory_format format) {
+    mf_tensor *result;
+    MF_TRY(mf_real_new_in_format(frame, regions->image->dtype, regions->output, format, &result));
+    MF_REAL_EACH(at, result) {
+        mf_real_region region = mf_real_region_at(regions, regions->image, at->index);
+        mf_real_put(at, 0, mf_real_load(&region.box, region.box.offset));
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_real_side pixel(int64_t position) {
+    return (mf_real_side){position, 1, 1};
+}
+
+// `padding` lists the last dim first, and each dim's start before its end.
+static const int64_t *padding_of(const mf_real_regions *regions, int i) {
+    return (const int64_t *)regions->rule + (ptrdiff_t)2 * (regions->rank - 1 - i);
+}
+
+static mf_real_side reflected(const mf_real_regions *regions, int i, int64_t place) {
+    int64_t position = place - padding_of(regions, i)[0], last = mf_real_image_size(regions, i) - 1;
+    return pixel(position < 0 ? -position : position > last ? 2 * last - position : position);
+}
+
+static mf_real_side replicated(const mf_real_regions *regions, int i, int64_t place) {
+    int64_t position = place - padding_of(regions, i)[0];
+    return pixel(mf_max(0, mf_min(position, mf_real_image_size(regions, i) - 1)));
+}
+
+// A negative padding crops. Reflection may crop some dims to nothing, but not all.
+static mf_status pad(mf_frame *frame, bool reflects) {
+    const mf_tensor *image = frame->args[0].tensor;
+    int rank = frame->op->schema.arguments[1].type.fixed_length / 2, filled = 0;
+    int64_t padding[2 * MF_REAL_MOST_SPATIAL];
+    mf_real_regions regions = mf_real_regions_of(image, rank);
+    regions.side = reflects ? reflected : replicated;
+    regions.rule = padding;
+    MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_REAL_NUMBERS));
+    MF_TRY(mf_real_read_extents(frame, "padding", &frame->args[1], 2 * rank, padding));
+    MF_TRY(mf_real_check_image(frame, image, rank));
+    for (int i = 0; i < rank; i++) {
+        const int64_t *ends = padding_of(&regions, i);
+        int64_t *size = &mf_real_output_sizes(&regions)[i];
+        MF_REAL_CHECK(frame, !reflects || mf_max(ends[0], ends[1]) < *size,
+                      "a dim of size %" PRId64 " is too short to reflect %" PRId64 " elements",
+                      *size, mf_max(ends[0], ends[1]));
+        *size += ends[0] + ends[1];
+        filled += *size > 0;
+    }
+    MF_REAL_CHECK(frame, filled >= (reflects ? 1 : rank), "the padding leaves no output");
+    return pick(frame, &regions, mf_real_suggested_format(image));
+}
+
+static mf_status reflection_pad(mf_frame *frame) {
+    return pad(frame, true);
+}
+
+static mf_status replication_pad(mf_frame *frame) {
+    return pad(frame, false);
+}
+
+typedef struct upsampling {
+    mf_real_regions regions;
+    double factors[2]; // 0 where the sizes were given
+} upsampling;
+
+static mf_status apply_factors(mf_frame *frame, const mf_value *factors, upsampling *u) {
+    MF_REAL_CHECK(frame, factors->count == 2, "`scale_factors` must have 2 items, not %d",
+                  factors->count);
+    for (int i = 0; i < 2; i++) {
+        u->factors[i] = factors->items[i].real;
+        double size = (double)mf_real_image_size(&u->regions, i) * u->factors[i];
+        mf_real_output_sizes(&u->regions)[i] = mf_scalar_to_int(mf_scalar_real(size));
+    }
+    return MF_OK;
+}
+
+static mf_status read_upsampling(mf_frame *frame, const mf_value *factors, upsampling *u) {
+    const mf_tensor *image = frame->args[0].tensor;
+    const mf_value *sizes = &frame->args[1];
+    *u = (upsampling){mf_real_regions_of(image, 2)};
+    u->regions.rule = u;
+    MF_TRY(mf_real_check_rank(frame, "input", image, 4));
+    MF_TRY(mf_real_check_image(frame, image, 2));
+    MF_REAL_CHECK(frame, mf_value_is_none(sizes) != mf_value_is_none(factors),
+                  "give either `output_size` or `scale_factors`");
+    int64_t *output = mf_real_output_sizes(&u->regions);
+    MF_TRY(mf_value_is_none(sizes) ? apply_factors(frame, factors, u)
+                                   : mf_real_read_extents(frame, "output_size", sizes, 2, output));
+    MF_REAL_CHECK(frame, output[0] > 0 && output[1] > 0, "the output's sizes must be positive");
+    return mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS | MF_DTYPE_BIT(MF_U8));
+}
+
+// How far one step in the output goes in the image.
+static double step_of(const upsampling *u, int i) {
+    return u->factors[i] > 0 ? 1 / u->factors[i]
+                             : (double)mf_real_image_size(&u->regions, i) /
+                                   (double)mf_real_output_size(&u->regions, i);
+}
+
+// Eager works this out in f32, and ignores the factor where the size stays or doubles.
+static mf_real_side nearest(const mf_real_regions *regions, int i, int64_t place) {
+    int64_t size = mf_real_image_size(regions, i), places = mf_real_output_size(regions, i);
+    if (places == size || places == 2 * size)
+        return pixel(place / (places / size));
+    float position = (float)place * (float)step_of(regions->rule, i);
+    return pixel(mf_min((int64_t)position, size - 1));
+}
+
+static mf_status upsample_nearest2d(mf_frame *frame) {
+    upsampling u;
+    MF_TRY(read_upsampling(frame, &frame->args[2], &u));
+    u.regions.side = nearest;
+    return pick(frame, &u.regions, mf_real_planar_format(&u.regions));
+}
+
+// Where a place of the output lies among the image's pixels.
+static double source_of(const upsampling *u, int i, int64_t place, bool aligns_corners) {
+    int64_t size = mf_real_image_size(&u->regions, i), places = mf_real_output_size(&u->regions, i);
+    if (places == size)
+        return (double)place;
+    if (aligns_corners)
+        return places > 1 ? (double)place * (double)(size - 1) / (double)(places - 1) : 0;
+    return fmin(fmax(step_of(u, i) * ((double)place + 0.5) - 0.5, 0), (double)(size - 1));
+}
+
+// Resizes spatial dim `i` of `image` into `result`. Bytes are rounded to the nearest.
+static void interpolate(const upsampling *u, int i, bool aligns_corners, const mf_tensor *image,
+                        const mf_tensor *result) {
+    int dim = 2 + i;
+    double rounding = result->dtype == MF_U8 ? 0.5 : 0;
+    for (int64_t place = 0; !mf_real_is_empty(result) && place < result->sizes[dim]; place++) {
+        double source = source_of(u, i, place, aligns_corners), part = source - floor(source);
+        int64_t below = (int64_t)source, above = mf_min(below + 1, image->sizes[dim] - 1);
+        mf_tensor line = mf_real_selected(result, dim, place);
+        mf_tensor low = mf_real_selected(image, dim, below);
+        mf_tensor high = mf_real_selected(image, dim, above);
+        MF_REAL_EACH(at, &line, &low, &high) {
+            double mixed = (1 - part) * mf_scalar_to_real(mf_real_get(at, 1)) +
+                           part * mf_scalar_to_real(mf_real_get(at, 2));
+            mf_real_put(at, 0, mf_scalar_real(mixed + rounding));
+        }
+    }
+}
+
+static mf_status upsample_bilinear2d(mf_frame *frame) {
+    const mf_tensor *image = frame->args[0].tensor;
+    bool aligns_corners = frame->args[2].boolean;
+    upsampling u;
+    mf_tensor *widened, *result;
+    MF_TRY(read_upsampling(frame, &frame->args[3], &u));
+    MF_TRY(mf_real_new_in_format(frame, image->dtype, u.regions.output,
+                                 mf_real_planar_format(&u.regions), &result));
+    mf_real_shape shape = u.regions.output;
+    shape.sizes[2] = image->sizes[2];
+    MF_TRY(mf_real_new(frame, mf_real_compute_dtype(image->dtype), shape, &widened));
+    interpolate(&u, 1, aligns_corners, image, widened);
+    interpolate(&u, 0, aligns_corners, widened, result);
+    return mf_real_return(frame, result);
+}
+
+const mf_real_row mf_real_resample_rows[] = {
+    {"reflection_pad1d", reflection_pad},
+    {"reflection_pad2d", reflection_pad},
+    {"reflection_pad3d", reflection_pad},
+    {"replication_pad2d", replication_pad},
+    {"replication_pad3d", replication_pad},
+    {"upsample_bilinear2d.vec", upsample_bilinear2d},
+    {"upsample_nearest2d.vec", upsample_nearest2d},
+    {NULL},
+};
