@@ -85,8 +85,8 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
 bool mf_is_free_factor(const mf_comparison *cmp, int output);
 // Whether it is the last of them, so that all have been seen to agree in their metadata.
 bool mf_is_last_factor(const mf_comparison *cmp, int output);
-// That product on one side, as a c128 tensor with its elements.
-mf_observed mf_multiply_factors(const mf_comparison *cmp, mf_side side);
+// That product as a c128 tensor, given the last factor among the outputs of either side.
+mf_observed mf_multiply_factors(const mf_comparison *cmp, const mf_observed *last);
 // Whether the call works on a matrix so close to singular that rounding decides its other results.
 bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
 

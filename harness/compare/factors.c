@@ -123,22 +123,22 @@ bool mf_is_last_factor(const mf_comparison *cmp, int output) {
     return rule->product && output == rule->last;
 }
 
-mf_observed mf_multiply_factors(const mf_comparison *cmp, mf_side side) {
+mf_observed mf_multiply_factors(const mf_comparison *cmp, const mf_observed *last) {
     const struct rule *rule = rule_of(cmp);
-    const mf_step *step = mf_step_of(cmp, side);
-    mf_observed product = *step->operands[0].before;
+    const mf_observed *first = last - (rule->last - rule->first);
+    mf_observed product = *mf_step_of(cmp, MF_SIDE_REAL)->operands[0].before;
     product.dtype = MF_C128;
     product.elements = NULL;
     int64_t numel = mf_observed_numel(&product);
-    for (int i = rule->first; i <= rule->last; i++) {
-        if (!step->outputs[i].elements && mf_observed_numel(&step->outputs[i]) > 0)
+    for (const mf_observed *factor = first; factor <= last; factor++) {
+        if (!factor->elements && mf_observed_numel(factor) > 0)
             return product;
     }
     double complex *elements = MF_NEW_ARRAY(cmp->arena, double complex, numel);
     for (int64_t i = 0; i < numel; i++) {
         int64_t rows = size_from_end(&product, 2), columns = size_from_end(&product, 1);
-        elements[i] = rule->product((entry){&step->outputs[rule->first], i / columns / rows,
-                                            i / columns % rows, i % columns});
+        elements[i] =
+            rule->product((entry){first, i / columns / rows, i / columns % rows, i % columns});
     }
     product.elements = elements;
     return product;

@@ -155,9 +155,10 @@ static void compare_elements(mf_comparison *cmp, mf_place place, const char *wha
     }
 }
 
-static void compare_products(mf_comparison *cmp, mf_place place) {
-    mf_observed fake = mf_multiply_factors(cmp, MF_SIDE_FAKE),
-                real = mf_multiply_factors(cmp, MF_SIDE_REAL);
+static void compare_products(mf_comparison *cmp, mf_place place, const mf_observed *last_fake,
+                             const mf_observed *last_real) {
+    mf_observed fake = mf_multiply_factors(cmp, last_fake),
+                real = mf_multiply_factors(cmp, last_real);
     mf_dtype dtype = mf_step_of(cmp, MF_SIDE_REAL)->operands[0].before->dtype;
     if (fake.elements)
         compare_elements(cmp, place, " of the product of the factors", dtype, &fake, &real);
@@ -172,7 +173,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
     if (mf_is_tainted(cmp, real))
         return;
     if (mf_is_last_factor(cmp, place.output) && cmp->verdict->mismatch_count == 0)
-        compare_products(cmp, place);
+        compare_products(cmp, place, fake, real);
     if (fake->elements && real->elements) {
         size_t nbytes = (size_t)(mf_observed_numel(real) * mf_dtypes[real->dtype].size);
         if (memcmp(fake->elements, real->elements, nbytes) == 0)
