@@ -87,7 +87,7 @@ static void add_conditions(mf_text *text, const char *indent, const char *prefix
     }
 }
 
-static void add_guard(mf_text *text, const char *indent, const json_t *answer) {
+void mf_guard_print(mf_text *text, const char *indent, const json_t *answer) {
     const char *name;
     json_t *input;
     json_object_foreach(json_object_get(answer, "inputs"), name, input) {
@@ -110,7 +110,7 @@ void mf_answer_print(mf_text *text, const json_t *answer) {
     }
     if (json_object_get(answer, "guards")) {
         mf_text_printf(text, "%sguard\n", indent);
-        add_guard(text, name ? "    " : "  ", answer);
+        mf_guard_print(text, name ? "    " : "  ", answer);
         mf_text_printf(text, "%sshapes\n", indent);
         indent = name ? "    " : "  ";
     }

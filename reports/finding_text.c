@@ -240,6 +240,11 @@ void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding
     mf_text_add(text, "\n\n");
     add_case(text, &arena, finding->case_text);
     mf_text_add_char(text, '\n');
+    if (json_object_size(json_object_get(finding->fake, "traced")) > 0) {
+        mf_text_add(text, "    guard\n");
+        mf_guard_print(text, "      ", finding->fake);
+        mf_text_add_char(text, '\n');
+    }
     mf_answers_print(text, "    ", summary->origin, finding, colour);
     const char *path =
         summary->folder ? mf_join_path(&arena, mf_finding_folder(&arena, summary->folder, finding),

@@ -29,6 +29,17 @@ static const mf_mismatch *probe(mf_shrinker *s, const mf_case *c, mf_verdict *ve
     return mf_verdict_find(verdict, s->key);
 }
 
+// A later annotation can depend on a name such as `u0`.
+static bool may_name_a_size(const mf_call *call) {
+    for (int i = 0; i < call->expectation_count; i++) {
+        for (int d = 0; d < call->expectations[i].rank; d++) {
+            if (call->expectations[i].sizes[d].formula)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *mismatch) {
     mf_case *c = mf_case_clone(&s->kept, verdict->c);
     s->real = mf_answer_clone(&s->kept, c, verdict->real);
@@ -37,8 +48,10 @@ static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *m
     c->call_count = mismatch->call + 1;
     c->name = NULL;
     c->last_pick = NULL;
-    for (int i = 0; i < c->call_count - s->keeps_annotations; i++)
-        c->calls[i].expectation_count = 0;
+    for (int i = 0; i < c->call_count - s->keeps_annotations; i++) {
+        if (!s->keeps_annotations || !may_name_a_size(&c->calls[i]))
+            c->calls[i].expectation_count = 0;
+    }
     s->best = c;
     s->weight = mf_weigh(c, s->traits);
 }

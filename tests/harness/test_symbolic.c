@@ -147,7 +147,6 @@ static void every_input_passes_its_own_guard_and_most_redraws_do(void **state) {
                 mf_guard_passes(&trace, r->inputs, bindings) && differs_in_a_size(c, r->inputs);
         }
     }
-    print_message("%d of %d redraws pass with another size\n", passing_and_resized, redraws);
     assert_true(redraws > 4 * traces && 2 * passing_and_resized > redraws);
     mf_arena_free(&arena);
 }
@@ -212,7 +211,6 @@ static void is_found_and_shrunk(void **state) {
     assert_true(campaign->findings.count > 0);
     for (int i = 0; i < campaign->findings.count; i++) {
         const mf_finding *finding = campaign->findings.items[i];
-        print_message("%s%s\n", finding->case_text, finding->mismatch.detail);
         assert_int_equal(finding->mismatch.kind, fault->kind);
         assert_replays_alone(fault, finding);
     }
