@@ -14,6 +14,7 @@ typedef struct mf_torch_job {
 // What one case may use.
 typedef struct mf_torch_limits {
     int64_t max_elements, memory, cpu_ms;
+    bool may_probe; // runs on other contents, to learn why a call was refused
 } mf_torch_limits;
 
 // With `contents`, says what each storage holds.

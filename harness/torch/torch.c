@@ -88,6 +88,8 @@ static const char *describe_death(torch_backend *self, mf_torch_exchange exchang
 static mf_torch_limits usual_limits(const torch_backend *self) {
     mf_torch_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
+    // Probing takes a fork, which only the confirmation of a finding is worth.
+    limits.may_probe = self->child == &self->fresh;
     return limits;
 }
 

@@ -26,6 +26,7 @@ class Options(NamedTuple):
     symbolic: bool
     max_elements: int  # of one real tensor
     memory: int  # bytes that a case may allocate
+    may_probe: bool  # a refused case may be run again on other contents
     seconds: float  # of CPU time per case; 0 for no limit
 
 

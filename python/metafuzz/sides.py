@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz import operators, refusals
-from metafuzz.program import Side
+from metafuzz import operators, probe, refusals
+from metafuzz.program import Answer, Case, Options, Run, Side
 
 META = torch.device("meta")
 
@@ -69,6 +69,19 @@ class EagerSide(Side):
 
     def status(self, error: BaseException) -> str:
         return refusals.real_status(error)
+
+    def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        answer = Run(self, options, case).answer(page)
+        steps = answer.get("steps")
+        if options.may_probe and steps and steps[-1].get("refusal", [""])[0] == "invalid":
+
+            def passes(variant: Case) -> bool:
+                other = Run(self, options, variant).answer(page).get("steps", [])
+                return sum("outputs" in step for step in other) >= len(steps)
+
+            if probe.other_contents_pass(case, passes):
+                steps[-1]["refusal"] = ("invalid-contents", steps[-1]["refusal"][1])
+        return answer
 
 
 class MetaSide(Side):
