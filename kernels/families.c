@@ -12,7 +12,8 @@ extern const mf_meta_op mf_meta_advanced_index_ops[], mf_meta_along_dim_ops[],
     mf_meta_embedding_ops[], mf_meta_view_scatter_ops[];
 extern const mf_meta_op mf_meta_lapack_ops[];
 extern const mf_meta_op mf_meta_loss_ops[];
-extern const mf_meta_op mf_meta_activation_ops[], mf_meta_normalisation_ops[];
+extern const mf_meta_op mf_meta_activation_ops[], mf_meta_attention_ops[],
+    mf_meta_normalisation_ops[];
 extern const mf_meta_op mf_meta_operator_ops[];
 extern const mf_meta_op mf_meta_pointwise_ops[];
 extern const mf_meta_op mf_meta_pooling_ops[], mf_meta_resampling_ops[];
@@ -33,7 +34,7 @@ const mf_meta_op *const mf_meta_tables[] = {
     mf_meta_advanced_index_ops, mf_meta_along_dim_ops, mf_meta_embedding_ops, mf_meta_view_scatter_ops,
     mf_meta_lapack_ops,
     mf_meta_loss_ops,
-    mf_meta_activation_ops, mf_meta_normalisation_ops,
+    mf_meta_activation_ops, mf_meta_attention_ops, mf_meta_normalisation_ops,
     mf_meta_operator_ops,
     mf_meta_pointwise_ops,
     mf_meta_pooling_ops, mf_meta_resampling_ops,

@@ -44,7 +44,7 @@ static mf_status col2im(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_images(call, "self", self, 1));
     mf_size image[2], area, places, rows = self->sizes[self->rank - 2];
-    MF_TRY(read_pair(call, "output_size", OUTPUT_SIZE, 0, image));
+    MF_TRY(read_pair(call, "output_size", OUTPUT_SIZE, 1, image));
     MF_TRY(measure(call, image, &area, &places));
     MF_TRY(mf_meta_expect_size(call, "self", self, self->rank - 1, places));
     if (!mf_require(mf_eq(mf_size_mod(rows, area), mf_int(0))))

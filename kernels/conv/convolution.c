@@ -1,7 +1,7 @@
 // Convolution and its gradients.
 //
 // Layouts and dtypes depend on the algorithm that eager picks. This follows an x86 build with
-// oneDNN, on one thread, on a CPU that has bf16 arithmetic and no f16.
+// oneDNN, on one thread, on a CPU that has half-precision arithmetic.
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
@@ -56,14 +56,6 @@ static mf_size output_size(const convolution *c, int dim) {
                        c->output_padding[dim]);
 }
 
-// `tensor.contiguous(format)`.
-static const mf_fake_tensor *packed(mf_meta_call *call, const mf_fake_tensor *tensor,
-                                    mf_memory_format format) {
-    if (mf_meta_is_contiguous_as(tensor, format))
-        return tensor;
-    return mf_meta_new_as(call, tensor->dtype, mf_meta_shape_of(tensor), format);
-}
-
 static const mf_fake_tensor *with_height(mf_meta_call *call, const mf_fake_tensor *tensor) {
     mf_fake_tensor *view = mf_meta_alias(call, tensor);
     mf_meta_unsqueeze(view, 2);
@@ -96,7 +88,7 @@ static mf_status read_convolution(mf_meta_call *call, convolution *c) {
         mf_meta_append(&c->output, size);
     }
     if (c->is_1d) {
-        c->input = with_height(call, packed(call, c->input, MF_CONTIGUOUS_FORMAT));
+        c->input = with_height(call, mf_meta_contiguous(call, c->input, MF_CONTIGUOUS_FORMAT));
         c->weight = with_height(call, c->weight);
     }
     return MF_OK;
@@ -123,12 +115,12 @@ static bool is_dilated(const convolution *c) {
 
 static bool uses_onednn(const convolution *c) {
     const mf_fake_tensor *input = c->input;
-    if (input->dtype != MF_F32 && input->dtype != MF_BF16)
+    if (input->dtype != MF_F32 && !mf_dtype_in(input->dtype, MF_SET_HALVES))
         return false;
     for (int d = 0; c->transposed && d < c->window.rank; d++)
         if (mf_decide(mf_ge(c->output_padding[d], c->window.stride[d])))
             return false;
-    if (input->dtype == MF_BF16)
+    if (input->dtype != MF_F32)
         return true;
     const mf_size *plane = c->weight->sizes + c->weight->rank - 2;
     bool is_matrix_product = !any_above_one(plane, 2) && !is_dilated(c) &&
@@ -156,7 +148,7 @@ static const mf_fake_tensor *one_group(mf_meta_call *call, const convolution *c,
                                        const mf_fake_tensor *tensor, int dim) {
     mf_fake_tensor *part = mf_meta_alias(call, tensor);
     part->sizes[dim] = mf_size_div(part->sizes[dim], c->groups);
-    return packed(call, part, mf_meta_suggest_format(tensor));
+    return mf_meta_contiguous(call, part, mf_meta_suggest_format(tensor));
 }
 
 // Channels-last spreads from either operand; in 3-D, only oneDNN has it.
@@ -169,8 +161,8 @@ static operands prepare_operands(mf_meta_call *call, const convolution *c) {
         o.format = MF_CONTIGUOUS_FORMAT;
         return o;
     }
-    o.input = packed(call, o.input, o.format);
-    o.weight = packed(call, o.weight, o.format);
+    o.input = mf_meta_contiguous(call, o.input, o.format);
+    o.weight = mf_meta_contiguous(call, o.weight, o.format);
     o.by_group = !onednn && above(c->groups, 1);
     if (o.by_group) {
         o.input = one_group(call, c, o.input, 1);
@@ -196,7 +188,6 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
     MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
     MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
     MF_TRY(mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype));
-    MF_TRY(mf_meta_check_dtype(call, c->input->dtype));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
     for (int d = 0; c->transposed && d < c->window.rank; d++) {
@@ -239,6 +230,7 @@ static mf_status forward(mf_meta_call *call) {
     if (has_no_input(&c))
         return return_empty(call, &c);
     MF_TRY(check_nonempty(call, &c));
+    MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
     if (bias)
         MF_TRY(mf_meta_expect_dtype(call, "bias", bias, c.input->dtype));
     operands o = prepare_operands(call, &c);
@@ -271,23 +263,28 @@ static mf_status backward(mf_meta_call *call) {
     convolution c;
     MF_TRY(read_convolution(call, &c));
     MF_TRY(mf_meta_expect_rank(call, "grad_output", grad, c.window.rank + 2));
+    for (int d = 0; !c.transposed && d < c.window.rank; d++)
+        if (!mf_require(mf_eq(c.output_padding[d], mf_int(0))))
+            return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
     if (has_no_input(&c))
         return return_zero_gradients(call, &c);
     MF_TRY(check_nonempty(call, &c));
-    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c.input->dtype));
+    if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || c.transposed || is_dilated(&c)) {
+        MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
+        MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c.input->dtype));
+    }
     MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,
                                 c.output));
     operands o = prepare_operands(call, &c);
     if (is_wanted(call, INPUT))
         call->results[INPUT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
-    // oneDNN gives the weight's gradient along with that of the bias.
-    if (is_wanted(call, WEIGHT) || (is_wanted(call, BIAS) && uses_onednn(&c)))
+    if (is_wanted(call, WEIGHT))
         call->results[WEIGHT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));
     if (is_wanted(call, BIAS))
-        call->results[BIAS] =
-            mf_value_fake(mf_meta_new_vector(call, grad->dtype, c.output.sizes[1]));
+        call->results[BIAS] = mf_value_fake(mf_meta_new_vector(
+            call, mf_meta_is_integral(grad->dtype) ? MF_I64 : grad->dtype, c.output.sizes[1]));
     return MF_OK;
 }
 

@@ -178,6 +178,19 @@ static mf_status arange(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));
 }
 
+static mf_status iota(mf_meta_call *call) {
+    mf_size length = mf_meta_size(call, 0);
+    mf_dtype dtype = call->args[2].dtype;
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_at_least(call, "length", length, 0));
+    if (!mf_require(mf_ne(mf_meta_size(call, 1), mf_int(0))))
+        return mf_meta_invalid(call, "step cannot be 0");
+    if (mf_meta_flag(call, 3) && mf_meta_is_integral(dtype))
+        return mf_meta_invalid(call, "a tensor of %s cannot require a gradient",
+                               mf_dtypes[dtype].name);
+    return mf_meta_return(call, mf_meta_new_vector(call, dtype, length));
+}
+
 enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
 
 const mf_meta_op mf_meta_factory_ops[] = {
@@ -187,6 +200,7 @@ const mf_meta_op mf_meta_factory_ops[] = {
     {"empty_strided", options, empty_strided},
     {"full", options, full},
     {"full_like", options, full},
+    {"iota", "length step dtype requires_grad start", iota, MF_META_REALS},
     {"new_empty", options, empty},
     {"new_empty_strided", options, empty_strided},
     {"new_full", options, full},

@@ -113,12 +113,17 @@ static mf_status index_tensor(mf_meta_call *call) {
     return mf_meta_return_map(call, &map);
 }
 
-static mf_status unsafe_index(mf_meta_call *call) {
+static mf_status check_no_masks(mf_meta_call *call) {
     const mf_value *indices = &call->args[1];
     for (int i = 0; i < indices->count; i++)
         if (!mf_value_is_none(&indices->items[i]))
             MF_TRY(
                 mf_meta_expect_dtype_in(call, "an index", indices->items[i].fake, MF_META_INDICES));
+    return MF_OK;
+}
+
+static mf_status unsafe_index(mf_meta_call *call) {
+    MF_TRY(check_no_masks(call));
     return index_tensor(call);
 }
 
@@ -177,6 +182,21 @@ static mf_status index_put(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
+// Accumulates the values, with zeros where the mask is false. An empty `self` is just cloned.
+static mf_status masked_index_put_accumulate(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *values = mf_meta_tensor(call, 2);
+    const mf_fake_tensor *mask = mf_meta_tensor(call, 3);
+    if (mf_meta_is_empty(self))
+        return mf_meta_return_like(call, self->dtype, self, MF_PRESERVE_FORMAT);
+    MF_TRY(check_no_masks(call));
+    MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_COMMON));
+    mf_meta_shape shape = mf_meta_shape_of(values);
+    MF_TRY(mf_meta_broadcast(call, &shape, mask->sizes, mask->rank));
+    call->args[2] = mf_value_fake(mf_meta_new(call, values->dtype, shape));
+    call->args[3] = mf_value_bool(true);
+    return index_put(call);
+}
+
 // In place, only the mask broadcasts.
 static mf_status return_masked(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *mask = mf_meta_tensor(call, 1);
@@ -206,6 +226,8 @@ static mf_status masked_scatter(mf_meta_call *call) {
 const mf_meta_op mf_meta_advanced_index_ops[] = {
     {"_unsafe_index", "self indices", unsafe_index, .flags = MF_META_DEVICE_OF_SELF},
     {"_unsafe_index_put", "self indices values accumulate", index_put,
+     .flags = MF_META_DEVICE_OF_SELF},
+    {"_unsafe_masked_index_put_accumulate", "self indices values mask", masked_index_put_accumulate,
      .flags = MF_META_DEVICE_OF_SELF},
     {"index", "self indices", index_tensor, .flags = MF_META_DEVICE_OF_SELF},
     {"index_put", "self indices values accumulate", index_put, .flags = MF_META_DEVICE_OF_SELF},

@@ -120,6 +120,27 @@ static mf_status nll_loss_forward(mf_meta_call *call) {
     return mf_meta_return_pair(call, losses, mf_meta_new_scalar(call, losses->dtype));
 }
 
+static mf_status nll_loss_backward(mf_meta_call *call) {
+    enum { GRAD_OUTPUT = PARAMETER + 1, TOTAL_WEIGHT };
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF),
+                         *grad = mf_meta_tensor(call, GRAD_OUTPUT);
+    const mf_fake_tensor *total = mf_meta_tensor(call, TOTAL_WEIGHT);
+    MF_TRY(nll_loss(call));
+    const mf_fake_tensor *losses = call->results[0].fake;
+    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
+    if (losses->rank)
+        MF_TRY(mf_meta_expect_shape(call, "grad_output", grad, mf_meta_shape_of(losses)));
+    else
+        MF_TRY(
+            mf_meta_expect_expandable(call, "grad_output", grad, (mf_meta_shape){1, {mf_int(1)}}));
+    if (!mf_require(mf_eq(mf_meta_numel(total), mf_int(1))))
+        return mf_meta_invalid(call, "total_weight has shape %s, not one element",
+                               mf_meta_shape_text(call, total));
+    if (!losses->rank)
+        MF_TRY(mf_meta_expect_dtype(call, "total_weight", total, self->dtype));
+    return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
+}
+
 static mf_status check_order(mf_meta_call *call, double p) {
     return p >= 0 ? MF_OK : mf_meta_invalid(call, "p is %g, not 0 or more", p);
 }
@@ -199,6 +220,8 @@ const mf_meta_op mf_meta_loss_ops[] = {
     {"l1_loss", "self target reduction", l1_loss},
     {"mse_loss", "self target reduction", mse_loss, MF_META_FLOATS},
     {"nll_loss", "self target reduction weight ignore_index", nll_loss, MF_META_FLOATS},
+    {"nll_loss_backward", "self target reduction weight grad_output total_weight ignore_index",
+     nll_loss_backward, MF_META_FLOATS},
     {"nll_loss_forward", "self target reduction weight ignore_index", nll_loss_forward,
      MF_META_FLOATS},
     {"pdist", "self p", pdist, WIDE},

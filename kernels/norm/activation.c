@@ -1,4 +1,4 @@
-// Activations that look along a dim, and attention.
+// Activations that look along a dim, and their gradients.
 #include "kernels/kernel.h"
 
 static mf_status softmax(mf_meta_call *call) {
@@ -11,6 +11,17 @@ static mf_status softmax(mf_meta_call *call) {
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
+// It also looks for rows of -inf, which a complex tensor cannot have.
+static mf_status safe_softmax(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), self->rank, &dim));
+    MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_ORDERED));
+    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(self)));
+    return mf_meta_return_like(call, dtype, self, MF_CONTIGUOUS_FORMAT);
+}
+
 // The gradient goes back from f32 to an f16 input, which the CPU can do only when it is empty.
 static mf_status softmax_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, 0), *output = mf_meta_tensor(call, 1);
@@ -18,12 +29,12 @@ static mf_status softmax_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 2), grad->rank, &dim));
     bool narrows = grad->dtype == MF_F32 && call->args[3].dtype == MF_F16;
     MF_TRY(mf_meta_return_like(call, narrows ? MF_F16 : grad->dtype, grad, MF_CONTIGUOUS_FORMAT));
+    MF_TRY(mf_meta_expect_shape(call, "output", output, mf_meta_shape_of(grad)));
     if (mf_meta_is_empty(output))
         return MF_OK;
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "output", output, grad->dtype));
-    MF_TRY(mf_meta_expect_dtype(call, "the result", call->results[0].fake, grad->dtype));
-    return mf_meta_expect_shape(call, "output", output, mf_meta_shape_of(grad));
+    return mf_meta_expect_dtype(call, "the result", call->results[0].fake, grad->dtype);
 }
 
 // An elementwise op on the two halves of a dim.
@@ -39,7 +50,16 @@ static mf_status glu(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_unary(call, half->dtype, half));
 }
 
-// An elementwise op, with one slope or one for each channel.
+static mf_status glu_backward(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *grad = mf_meta_tensor(call, 2);
+    MF_TRY(glu(call));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
+    MF_TRY(mf_meta_expect_expandable(call, "grad_output", grad,
+                                     mf_meta_shape_of(call->results[0].fake)));
+    return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
+}
+
+// It has one slope or one for each channel.
 static mf_status prelu(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weight = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
@@ -50,70 +70,19 @@ static mf_status prelu(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_expandable(
             call, "weight", weight,
             (mf_meta_shape){1, {self->rank > 1 ? self->sizes[1] : mf_int(1)}}));
-    mf_meta_shape shape = {self->rank};
-    for (int d = 0; d < self->rank; d++)
-        shape.sizes[d] = d == 1 ? mf_meta_numel(weight) : mf_int(1);
-    mf_fake_tensor *slopes = mf_meta_draft(call, weight->dtype, shape.sizes, shape.rank), *result;
-    mf_meta_view_strides(weight, &shape, slopes->strides);
-    MF_TRY(mf_meta_binary(call, self->dtype, self, slopes, &result));
-    return mf_meta_return(call, result);
-}
-
-enum { QUERY, KEY, VALUE, MASK, DROPOUT };
-enum { BATCH, HEAD, POSITION, FEATURE };
-
-static mf_status check_attention_mask(mf_meta_call *call) {
-    const mf_fake_tensor *query = mf_meta_tensor(call, QUERY), *mask = mf_meta_tensor(call, MASK);
-    if (mask->dtype != MF_F32)
-        MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
-    if (mask->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
-    mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
-    mf_meta_append(&scores, mf_meta_tensor(call, KEY)->sizes[POSITION]);
-    return mf_meta_expect_expandable(call, "attn_mask", mask, scores);
-}
-
-// Several heads of the query may share one of the key and value.
-static mf_status check_attention(mf_meta_call *call) {
-    const mf_fake_tensor *query = mf_meta_tensor(call, QUERY), *key = mf_meta_tensor(call, KEY);
-    const mf_fake_tensor *value = mf_meta_tensor(call, VALUE);
-    MF_TRY(mf_meta_check_dtype(call, query->dtype));
-    MF_TRY(mf_meta_expect_dtype(call, "key", key, query->dtype));
-    MF_TRY(mf_meta_expect_dtype(call, "value", value, query->dtype));
-    MF_TRY(mf_meta_expect_rank(call, "query", query, 4));
-    MF_TRY(mf_meta_expect_rank(call, "key", key, 4));
-    MF_TRY(mf_meta_expect_size(call, "key", key, BATCH, query->sizes[BATCH]));
-    MF_TRY(mf_meta_expect_size(call, "key", key, FEATURE, query->sizes[FEATURE]));
-    MF_TRY(mf_meta_expect_shape(call, "value", value, mf_meta_shape_of(key)));
-    if (!mf_require(mf_gt(key->sizes[HEAD], mf_int(0))) ||
-        !mf_require(mf_eq(mf_size_mod(query->sizes[HEAD], key->sizes[HEAD]), mf_int(0))))
-        return mf_meta_invalid(call, "%s query heads cannot share %s key heads",
-                               mf_meta_size_text(call, query->sizes[HEAD]),
-                               mf_meta_size_text(call, key->sizes[HEAD]));
-    if (call->args[DROPOUT].real != 0)
-        return mf_meta_invalid(call, "dropout_p is %g, and the CPU has no dropout here",
-                               call->args[DROPOUT].real);
-    return mf_meta_given(call, MASK) ? check_attention_mask(call) : MF_OK;
-}
-
-// The second result is stored with its heads innermost.
-static mf_status flash_attention(mf_meta_call *call) {
-    const mf_fake_tensor *query = mf_meta_tensor(call, QUERY);
-    MF_TRY(check_attention(call));
-    mf_meta_shape stored = {3, {query->sizes[BATCH], query->sizes[POSITION], query->sizes[HEAD]}};
-    mf_fake_tensor *logsumexp = mf_meta_new(call, mf_meta_op_math(query->dtype), stored);
-    mf_meta_swap_dims(logsumexp, HEAD, POSITION);
-    return mf_meta_return_pair(call, mf_meta_new_like(call, query->dtype, query), logsumexp);
+    return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
 }
 
 const mf_meta_op mf_meta_activation_ops[] = {
     {"_log_softmax", "self dim half_to_float", softmax, MF_META_FLOATS},
-    {"_scaled_dot_product_flash_attention_for_cpu",
-     "query key value attn_mask dropout_p is_causal scale", flash_attention, MF_META_FLOATS},
+    {"_log_softmax_backward_data", "grad_output output dim input_dtype", softmax_backward,
+     MF_META_FLOATS},
+    {"_safe_softmax", "self dim dtype", safe_softmax, MF_META_FLOATS},
     {"_softmax", "self dim half_to_float", softmax, MF_META_FLOATS},
     {"_softmax_backward_data", "grad_output output dim input_dtype", softmax_backward,
      MF_META_FLOATS},
     {"glu", "self dim", glu, MF_META_FLOATS},
+    {"glu_backward", "self dim grad_output", glu_backward, MF_META_FLOATS},
     {"prelu", "self weight", prelu, MF_META_FLOATS},
     {0},
 };

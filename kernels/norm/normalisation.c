@@ -36,18 +36,6 @@ static mf_status expect_numel(mf_meta_call *call, const char *name, int index, m
     return MF_OK;
 }
 
-// Eager does not check this, and reads past a shorter one.
-static mf_status expect_enough(mf_meta_call *call, int first, int last, mf_size numel) {
-    for (int i = first; i <= last; i++) {
-        const mf_fake_tensor *tensor = mf_meta_tensor(call, i);
-        if (tensor && !mf_require(mf_ge(mf_meta_numel(tensor), numel)))
-            return mf_meta_invalid(call, "a tensor of shape %s has fewer than %s elements",
-                                   mf_meta_shape_text(call, tensor),
-                                   mf_meta_size_text(call, numel));
-    }
-    return MF_OK;
-}
-
 static mf_status return_with_statistics(mf_meta_call *call, mf_memory_format format, mf_dtype dtype,
                                         mf_meta_shape statistics) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
@@ -56,38 +44,121 @@ static mf_status return_with_statistics(mf_meta_call *call, mf_memory_format for
     return mf_meta_return_like(call, input->dtype, input, format);
 }
 
-// If everything is packed, contiguous wins where the input's format is ambiguous.
-static mf_memory_format batch_norm_format(mf_meta_call *call) {
-    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
-    if (input->rank != 4 && input->rank != 5)
-        return MF_CONTIGUOUS_FORMAT;
-    for (int i = WEIGHT; i <= VARIANCE; i++)
-        if (mf_meta_given(call, i) && !mf_meta_is_contiguous(mf_meta_tensor(call, i)))
-            return mf_meta_suggest_format(input);
-    if (mf_meta_is_contiguous(input))
-        return MF_CONTIGUOUS_FORMAT;
-    mf_memory_format last = input->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
-    return mf_meta_is_contiguous_as(input, last) ? last : mf_meta_suggest_format(input);
+static bool is_packed(const mf_fake_tensor *tensor) {
+    return mf_meta_is_contiguous(tensor) || mf_meta_is_contiguous_as(tensor, MF_CHANNELS_LAST) ||
+           mf_meta_is_contiguous_as(tensor, MF_CHANNELS_LAST_3D);
 }
 
-static mf_status batch_norm(mf_meta_call *call) {
+// Contiguous wins where the format is ambiguous.
+static mf_memory_format packed_format(const mf_fake_tensor *tensor) {
+    if (mf_meta_is_contiguous(tensor))
+        return MF_CONTIGUOUS_FORMAT;
+    return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+}
+
+static bool all_are_packed(mf_meta_call *call) {
+    for (int i = INPUT; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i) && !is_packed(mf_meta_tensor(call, i)))
+            return false;
+    return true;
+}
+
+// Unless everything is packed, the parameters are broadcast against the input. Otherwise eager
+// reads them without a look at their shapes.
+static mf_status check_broadcast_parameters(mf_meta_call *call, int last) {
+    mf_meta_shape channels = {1, {mf_meta_tensor(call, INPUT)->sizes[1]}};
+    for (int i = WEIGHT; i <= last; i++) {
+        const mf_fake_tensor *parameter = mf_meta_tensor(call, i);
+        if (parameter && i != VARIANCE)
+            MF_TRY(mf_meta_expect_rank(call, "a parameter", parameter, 1));
+        if (parameter && !mf_meta_is_one(channels.sizes[0]))
+            MF_TRY(mf_meta_expect_expandable(call, "a parameter", parameter, channels));
+    }
+    return MF_OK;
+}
+
+static mf_status check_batch(mf_meta_call *call, mf_dtype *dtype) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(parameter_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));
+    for (int i = MEAN; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i))
+            MF_TRY(mf_meta_expect_rank(call, "a statistic", mf_meta_tensor(call, i), 1));
+    return MF_OK;
+}
+
+static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
     mf_dtype dtype;
-    MF_TRY(mf_meta_check_dtype(call, input->dtype));
-    MF_TRY(parameter_dtype(call, &dtype));
-    MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));
-    MF_TRY(expect_enough(call, WEIGHT, VARIANCE, input->sizes[1]));
+    MF_TRY(check_batch(call, &dtype));
     if (running != mf_meta_given(call, VARIANCE) || (!running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
     if (training)
         MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
-    for (int i = MEAN; i <= VARIANCE && training && running; i++) {
-        MF_TRY(mf_meta_expect_rank(call, "a running statistic", mf_meta_tensor(call, i), 1));
-        mf_meta_mark_written(mf_meta_tensor(call, i)); // whatever the schema says
-    }
+    bool packed = all_are_packed(call);
+    if (!packed)
+        MF_TRY(check_broadcast_parameters(call, training ? BIAS : VARIANCE));
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
-    return return_with_statistics(call, batch_norm_format(call), dtype, saved);
+    return return_with_statistics(
+        call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved);
+}
+
+// Training writes the running statistics, whatever the schema says.
+static mf_status batch_norm(mf_meta_call *call) {
+    for (int i = MEAN; i <= VARIANCE && mf_meta_flag(call, OWN); i++)
+        if (mf_meta_given(call, i))
+            mf_meta_mark_written(mf_meta_tensor(call, i));
+    return normalise_batch(call);
+}
+
+// Works on copies of the running statistics, and returns those too.
+static mf_status functional_batch_norm(mf_meta_call *call) {
+    for (int i = MEAN; i <= VARIANCE; i++) {
+        const mf_fake_tensor *statistic = mf_meta_tensor(call, i);
+        call->results[i] = call->args[i] =
+            mf_value_fake(mf_meta_new_like(call, statistic->dtype, statistic));
+    }
+    return normalise_batch(call);
+}
+
+static bool is_wanted(mf_meta_call *call, int result) {
+    return call->args[OUTPUT_MASK].items[result].boolean;
+}
+
+static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *of_input, mf_dtype dtype,
+                                  mf_size channels) {
+    for (int i = WEIGHT; i <= BIAS; i++)
+        if (is_wanted(call, i))
+            call->results[i] = mf_value_fake(mf_meta_new_vector(call, dtype, channels));
+    return is_wanted(call, INPUT) ? mf_meta_return(call, of_input) : MF_OK;
+}
+
+// It reads the saved statistics after training, and else the running ones.
+static mf_status batch_norm_backward(mf_meta_call *call) {
+    enum { TRAIN = OWN, SAVED_MEAN, SAVED_INVSTD };
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT),
+                         *grad = mf_meta_tensor(call, GRAD_OUT);
+    mf_dtype dtype;
+    MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
+    MF_TRY(check_batch(call, &dtype));
+    if (mf_meta_flag(call, TRAIN)) {
+        call->args[MEAN] = call->args[SAVED_MEAN];
+        call->args[VARIANCE] = call->args[SAVED_INVSTD];
+        MF_TRY(check_batch(call, &dtype));
+    }
+    if (!mf_meta_given(call, MEAN) || !mf_meta_given(call, VARIANCE))
+        return mf_meta_invalid(call, "the gradient needs both statistics");
+    MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
+    MF_TRY(mf_meta_expect_shape(call, "grad_out", grad, mf_meta_shape_of(input)));
+    mf_memory_format format = mf_meta_suggest_format(input);
+    if (is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad))
+        format = packed_format(input);
+    return return_gradients(call,
+                            mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format),
+                            dtype, input->sizes[1]);
 }
 
 // Reads the sizes of the last dims, which are normalised together.
@@ -115,18 +186,11 @@ static mf_status layer_norm(mf_meta_call *call) {
     return return_with_statistics(call, MF_CONTIGUOUS_FORMAT, dtype, statistics);
 }
 
-static bool is_wanted(mf_meta_call *call, int result) {
-    return call->args[OUTPUT_MASK].items[result].boolean;
-}
-
-static mf_status check_gradient(mf_meta_call *call, mf_size rows, mf_dtype *dtype) {
+static mf_status check_gradient(mf_meta_call *call, mf_dtype *dtype) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(parameter_dtype(call, dtype));
-    MF_TRY(mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype));
-    MF_TRY(expect_numel(call, "grad_out", GRAD_OUT, mf_meta_numel(input)));
-    MF_TRY(expect_numel(call, "mean", MEAN, rows));
-    return expect_numel(call, "rstd", VARIANCE, rows);
+    return mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype);
 }
 
 // Each gradient is a contiguous tensor like the argument that it belongs to.
@@ -144,9 +208,15 @@ static mf_status layer_norm_backward(mf_meta_call *call) {
                 mf_value_fake(mf_meta_new(call, tensor->dtype, mf_meta_shape_of(tensor)));
     }
     mf_size rows = mf_meta_product(input->sizes, input->rank - normalized.rank);
+    if (mf_meta_is_zero(rows))
+        return MF_OK;
+    if (!is_wanted(call, BIAS))
+        call->args[BIAS] = mf_value_none();
     mf_dtype dtype;
-    call->args[BIAS] = mf_value_none(); // only its shape and dtype are used
-    return mf_meta_is_zero(rows) ? MF_OK : check_gradient(call, rows, &dtype);
+    MF_TRY(check_gradient(call, &dtype));
+    return mf_meta_given(call, WEIGHT)
+               ? MF_OK
+               : mf_meta_expect_dtype(call, "with no weight, input", input, dtype);
 }
 
 enum { BATCH = OWN, CHANNELS, PIXELS, GROUPS };
@@ -169,29 +239,33 @@ static mf_status group_norm(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype_for(call, input->dtype, mf_meta_numel(input)));
     MF_TRY(parameter_dtype(call, &dtype));
     MF_TRY(check_groups(call));
+    MF_TRY(mf_meta_expect_at_least(call, "C", mf_meta_size(call, CHANNELS), 1));
     MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {mf_meta_size(call, CHANNELS)}}));
     mf_meta_shape statistics = {2, {mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS)}};
     return return_with_statistics(call, mf_meta_suggest_format(input), dtype, statistics);
 }
 
 static mf_status group_norm_backward(mf_meta_call *call) {
-    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
-    mf_size channels = mf_meta_size(call, CHANNELS);
-    mf_size rows = mf_size_mul(mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS));
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT),
+                         *weight = mf_meta_tensor(call, WEIGHT);
+    mf_size batch = mf_meta_size(call, BATCH), channels = mf_meta_size(call, CHANNELS);
+    mf_size rows = mf_size_mul(batch, mf_meta_size(call, GROUPS));
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     MF_TRY(check_groups(call));
     MF_TRY(expect_numel(call, "weight", WEIGHT, channels));
-    if (mf_meta_is_empty(input))
-        MF_TRY(parameter_dtype(call, &dtype));
-    else
-        MF_TRY(check_gradient(call, rows, &dtype));
-    for (int i = WEIGHT; i <= BIAS; i++)
-        if (is_wanted(call, i))
-            call->results[i] = mf_value_fake(mf_meta_new_vector(call, dtype, channels));
-    if (!is_wanted(call, INPUT))
-        return MF_OK;
-    return mf_meta_return_like(call, input->dtype, input, mf_meta_suggest_format(input));
+    MF_TRY(parameter_dtype(call, &dtype));
+    if (!mf_meta_is_zero(batch)) {
+        MF_TRY(check_gradient(call, &dtype));
+        MF_TRY(expect_numel(call, "grad_out", GRAD_OUT, mf_meta_numel(input)));
+        MF_TRY(expect_numel(call, "mean", MEAN, rows));
+        MF_TRY(expect_numel(call, "rstd", VARIANCE, rows));
+        if (!weight && (is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
+            MF_TRY(mf_meta_expect_dtype(call, "with no weight, input", input, dtype));
+    }
+    const mf_fake_tensor *packed = mf_meta_contiguous(call, input, mf_meta_suggest_format(input));
+    return return_gradients(call, mf_meta_new_like(call, input->dtype, packed),
+                            weight ? dtype : input->dtype, channels);
 }
 
 static const char batch[] =
@@ -201,8 +275,13 @@ static const char group[] = "input weight bias mean rstd grad_out output_mask N 
 
 const mf_meta_op mf_meta_normalisation_ops[] = {
     {"_native_batch_norm_legit", batch, batch_norm, MF_META_FLOATS},
+    {"_native_batch_norm_legit_functional", batch, functional_batch_norm, MF_META_FLOATS},
     {"_native_batch_norm_legit_no_training", batch, batch_norm, MF_META_FLOATS},
     {"native_batch_norm", batch, batch_norm, MF_META_FLOATS},
+    {"native_batch_norm_backward",
+     "input weight bias running_mean running_var grad_out output_mask train save_mean save_invstd "
+     "eps",
+     batch_norm_backward, MF_META_FLOATS},
     {"native_group_norm", group, group_norm, MF_META_FLOATS},
     {"native_group_norm_backward", group, group_norm_backward, MF_META_FLOATS},
     {"native_layer_norm", layer, layer_norm, MF_META_FLOATS},

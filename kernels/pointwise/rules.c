@@ -112,11 +112,22 @@ mf_status mf_meta_celu(mf_meta_call *call) {
     return mf_meta_same_dtype(call);
 }
 
-mf_status mf_meta_gelu(mf_meta_call *call) {
-    const char *approximate = call->args[1].string;
+static mf_status check_approximate(mf_meta_call *call, const char *approximate) {
     if (strcmp(approximate, "none") != 0 && strcmp(approximate, "tanh") != 0)
         return mf_meta_invalid(call, "approximate is '%s', not 'none' or 'tanh'", approximate);
+    return MF_OK;
+}
+
+mf_status mf_meta_gelu(mf_meta_call *call) {
+    MF_TRY(check_approximate(call, call->args[1].string));
     return mf_meta_same_dtype(call);
+}
+
+mf_status mf_meta_gelu_backward(mf_meta_call *call) {
+    plan p;
+    MF_TRY(check_approximate(call, call->args[2].string));
+    MF_TRY(promote(call, 2, &p));
+    return finish(call, &p);
 }
 
 // A complex tensor's magnitudes are computed apart, and then copied.
@@ -257,6 +268,22 @@ mf_status mf_meta_threshold(mf_meta_call *call) {
     MF_TRY(check_parameters(call, 2, p.map.compute));
     p.map.may_overlap = true;
     return finish(call, &p);
+}
+
+mf_status mf_meta_threshold_backward(mf_meta_call *call) {
+    plan p;
+    MF_TRY(promote(call, 2, &p));
+    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.map.compute)));
+    return finish(call, &p);
+}
+
+// a*b + c, in two steps.
+mf_status mf_meta_fma(mf_meta_call *call) {
+    mf_value addend = call->args[--call->arg_count];
+    MF_TRY(mf_meta_promoted(call));
+    call->args[0] = call->results[0];
+    call->args[1] = addend;
+    return mf_meta_promoted(call);
 }
 
 // An op on `self` alone, once that is converted to the plan's dtype.

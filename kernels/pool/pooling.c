@@ -7,6 +7,7 @@ static const char windowed[] =
     "self kernel_size stride padding dilation ceil_mode divisor_override "
     "grad_output indices count_include_pad";
 enum { SELF, KERNEL, STRIDE, PADDING, DILATION, CEIL_MODE, DIVISOR, GRAD_OUTPUT, INDICES };
+enum { INPUT_SIZE = CEIL_MODE };
 
 // With no stride, windows lie side by side.
 static mf_status read_window(mf_meta_call *call, int rank, mf_meta_window *w) {
@@ -17,7 +18,7 @@ static mf_status read_window(mf_meta_call *call, int rank, mf_meta_window *w) {
     MF_TRY(mf_meta_read_per_dim(call, "padding", &call->args[PADDING], rank, 0, w->padding));
     for (int d = 0; d < rank; d++) {
         w->dilation[d] = mf_int(1);
-        if (w->padding[d].value > w->kernel[d].value / 2)
+        if (!mf_require(mf_le(w->padding[d], mf_size_div(w->kernel[d], mf_int(2)))))
             return mf_meta_invalid(call, "padding %s is more than half of kernel_size %s",
                                    mf_meta_size_text(call, w->padding[d]),
                                    mf_meta_size_text(call, w->kernel[d]));
@@ -55,12 +56,9 @@ static mf_status pooled_shape(mf_meta_call *call, int spatial, mf_meta_shape *sh
     return MF_OK;
 }
 
-// Only a batch can be channels-last.
 static mf_fake_tensor *new_following(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
-                                     const mf_fake_tensor *input, int spatial) {
-    bool is_batch = input->rank == spatial + 2;
-    return mf_meta_new_as(call, dtype, shape,
-                          is_batch ? mf_meta_suggest_format(input) : MF_CONTIGUOUS_FORMAT);
+                                     const mf_fake_tensor *input) {
+    return mf_meta_new_as(call, dtype, shape, mf_meta_suggest_format(input));
 }
 
 // A 1-D op runs as a 2-D one of height 1.
@@ -70,7 +68,7 @@ static mf_status return_as_2d(mf_meta_call *call, mf_meta_shape shape) {
     mf_meta_unsqueeze(input, height);
     mf_meta_append(&shape, shape.sizes[height]);
     shape.sizes[height] = mf_int(1);
-    mf_fake_tensor *result = new_following(call, input->dtype, shape, input, 2);
+    mf_fake_tensor *result = new_following(call, input->dtype, shape, input);
     mf_meta_remove_dim(result, height);
     return mf_meta_return(call, result);
 }
@@ -85,7 +83,7 @@ static mf_status avg_pool2d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
     MF_TRY(pooled_shape(call, 2, &shape));
-    return mf_meta_return(call, new_following(call, self->dtype, shape, self, 2));
+    return mf_meta_return(call, new_following(call, self->dtype, shape, self));
 }
 
 // Here the kernel must fit without its padding, and the result is always contiguous.
@@ -101,20 +99,93 @@ static mf_status avg_pool3d(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
-static mf_status max_pool(mf_meta_call *call, int spatial) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_meta_shape shape;
-    MF_TRY(pooled_shape(call, spatial, &shape));
-    return mf_meta_return_pair(call, new_following(call, self->dtype, shape, self, spatial),
-                               new_following(call, MF_I64, shape, self, spatial));
+static mf_status return_maxima(mf_meta_call *call, mf_meta_shape shape,
+                               const mf_fake_tensor *input) {
+    return mf_meta_return_pair(call, new_following(call, input->dtype, shape, input),
+                               new_following(call, MF_I64, shape, input));
 }
 
 static mf_status max_pool2d(mf_meta_call *call) {
-    return max_pool(call, 2);
+    mf_meta_shape shape;
+    MF_TRY(pooled_shape(call, 2, &shape));
+    return return_maxima(call, shape, mf_meta_tensor(call, SELF));
 }
 
+// One volume with no batch dim stays channels-last only if it is packed that way.
 static mf_status max_pool3d(mf_meta_call *call) {
-    return max_pool(call, 3);
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_meta_shape shape, batched = {1, {mf_int(1)}};
+    MF_TRY(pooled_shape(call, 3, &shape));
+    if (self->rank == 5)
+        return return_maxima(call, shape, self);
+    mf_fake_tensor *batch = mf_meta_alias(call, self);
+    mf_meta_unsqueeze(batch, 0);
+    if (mf_meta_is_contiguous(batch) || !mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D)) {
+        if (mf_meta_suggest_format(self) == MF_CHANNELS_LAST)
+            return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
+        return return_maxima(call, shape, self);
+    }
+    for (int d = 0; d < shape.rank; d++)
+        mf_meta_append(&batched, shape.sizes[d]);
+    for (int i = 0; i < 2; i++) {
+        mf_fake_tensor *result =
+            mf_meta_new_as(call, i ? MF_I64 : self->dtype, batched, MF_CHANNELS_LAST_3D);
+        mf_meta_remove_dim(result, 0);
+        call->results[i] = mf_value_fake(result);
+    }
+    return MF_OK;
+}
+
+// Inductor's variants turn indices into offsets within the window and back, by elementwise
+// arithmetic with the windows' starts along each dim.
+static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *places, int spatial,
+                                     bool starts_first, mf_dtype dtype, mf_value *result) {
+    mf_fake_tensor *sum = NULL, *term, *scaled;
+    mf_value factor = mf_value_int(1);
+    MF_TRY(mf_meta_binary(call, MF_I64, places, mf_meta_operand(&factor), &scaled));
+    for (int dim = places->rank - spatial; dim < places->rank; dim++) {
+        mf_meta_shape shape = {places->rank};
+        for (int d = 0; d < places->rank; d++)
+            shape.sizes[d] = d == dim ? places->sizes[d] : mf_int(1);
+        const mf_fake_tensor *starts = mf_meta_new(call, MF_I64, shape);
+        MF_TRY(mf_meta_binary(call, MF_I64, starts_first ? starts : scaled,
+                              starts_first ? scaled : starts, &term));
+        if (sum)
+            MF_TRY(mf_meta_binary(call, MF_I64, sum, mf_meta_operand(&factor), &sum));
+        MF_TRY(mf_meta_binary(call, MF_I64, sum ? sum : term, term, &sum));
+    }
+    *result = mf_value_fake(mf_meta_new_like(call, dtype, sum));
+    return MF_OK;
+}
+
+static mf_status check_per_dim_lists(mf_meta_call *call) {
+    int spatial = call->args[KERNEL].count;
+    if (spatial != 2 && spatial != 3)
+        return mf_meta_invalid(call, "kernel_size has %d values, not 2 or 3", spatial);
+    for (int i = STRIDE; i <= DILATION; i++)
+        if (call->args[i].count != spatial)
+            return mf_meta_invalid(call, "a list has %d values for %d dims", call->args[i].count,
+                                   spatial);
+    return MF_OK;
+}
+
+static mf_status max_pool_with_offsets(mf_meta_call *call) {
+    int spatial = call->args[KERNEL].count;
+    MF_TRY(check_per_dim_lists(call));
+    MF_TRY(spatial == 2 ? max_pool2d(call) : max_pool3d(call));
+    return combine_with_starts(call, call->results[1].fake, spatial, false, MF_I8,
+                               &call->results[1]);
+}
+
+static mf_status offsets_to_indices(mf_meta_call *call) {
+    const mf_fake_tensor *offsets = mf_meta_tensor(call, SELF);
+    int spatial = call->args[KERNEL].count;
+    MF_TRY(check_per_dim_lists(call));
+    if (call->args[INPUT_SIZE].count < spatial)
+        return mf_meta_invalid(call, "input_size has %d values for %d dims",
+                               call->args[INPUT_SIZE].count, spatial);
+    MF_TRY(mf_meta_expect_min_rank(call, "offsets", offsets, spatial));
+    return combine_with_starts(call, offsets, spatial, true, MF_I64, &call->results[0]);
 }
 
 static mf_status pool2d_backward(mf_meta_call *call) {
@@ -129,7 +200,7 @@ static mf_status pool2d_backward(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "indices", indices, MF_I64));
         MF_TRY(mf_meta_expect_shape(call, "indices", indices, shape));
     }
-    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self, 2));
+    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
 static mf_status check_adaptive_input(mf_meta_call *call, const char *name,
@@ -174,7 +245,7 @@ static mf_status adaptive_avg_pool2d(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(adapted_shape(call, 2, &shape));
     MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_product(shape.sizes, shape.rank)));
-    return mf_meta_return(call, new_following(call, self->dtype, shape, self, 2));
+    return mf_meta_return(call, new_following(call, self->dtype, shape, self));
 }
 
 static mf_status adaptive_avg_pool3d(mf_meta_call *call) {
@@ -189,11 +260,10 @@ static mf_status adaptive_avg_pool2d_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *grad = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
-    MF_TRY(mf_meta_check_images(call, "grad_output", grad, 2));
+    MF_TRY(check_adaptive_input(call, "grad_output", grad, 2));
     MF_TRY(mf_meta_expect_rank(call, "self", self, grad->rank));
-    for (int d = 0; d < self->rank - 2; d++)
-        MF_TRY(mf_meta_expect_size(call, "grad_output", grad, d, self->sizes[d]));
-    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self, 2));
+
+    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
 enum { AVERAGED = MF_META_FLOATS | MF_DTYPE_BIT(MF_I64) };
@@ -203,6 +273,9 @@ const mf_meta_op mf_meta_pooling_ops[] = {
     {"_adaptive_avg_pool2d_backward", "self grad_output", adaptive_avg_pool2d_backward,
      MF_META_FLOATS},
     {"_adaptive_avg_pool3d", "self output_size", adaptive_avg_pool3d, MF_META_FLOATS},
+    {"_low_memory_max_pool_offsets_to_indices",
+     "offsets kernel_size stride padding dilation input_size", offsets_to_indices},
+    {"_low_memory_max_pool_with_offsets", windowed, max_pool_with_offsets, MF_META_REALS},
     {"adaptive_avg_pool1d", "self output_size", adaptive_avg_pool1d, MF_META_FLOATS},
     {"avg_pool1d", windowed, avg_pool1d, AVERAGED},
     {"avg_pool2d", windowed, avg_pool2d, AVERAGED},

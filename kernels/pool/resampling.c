@@ -28,9 +28,8 @@ static mf_status pad(mf_meta_call *call, int spatial, bool reflects) {
         largest = mf_size_max(largest, shape.sizes[d]);
     }
     MF_TRY(mf_meta_expect_at_least(call, "the largest size of the output", largest, 1));
-    mf_memory_format format =
-        self->rank == spatial + 2 ? mf_meta_suggest_format(self) : MF_CONTIGUOUS_FORMAT;
-    return mf_meta_return(call, mf_meta_new_as(call, self->dtype, shape, format));
+    return mf_meta_return(call,
+                          mf_meta_new_as(call, self->dtype, shape, mf_meta_suggest_format(self)));
 }
 
 static mf_status reflection_pad1d(mf_meta_call *call) {

@@ -1,7 +1,7 @@
 // Ops that draw random values into a tensor, or into a new one like it.
 #include <math.h>
 
-#include "kernels/kernel.h"
+#include "kernels/view/view.h"
 
 static double real_argument(mf_meta_call *call, int index) {
     return call->args[index].real;
@@ -119,6 +119,26 @@ static mf_status native_dropout_backward(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
+static mf_status inductor_seeds(mf_meta_call *call) {
+    MF_TRY(mf_meta_expect_at_least(call, "count", mf_meta_size(call, 0), 0));
+    return mf_meta_return(call, mf_meta_new_vector(call, MF_I64, mf_meta_size(call, 0)));
+}
+
+static mf_status inductor_lookup_seed(mf_meta_call *call) {
+    mf_fake_tensor *seed = mf_meta_alias(call, mf_meta_tensor(call, 0));
+    MF_TRY(mf_meta_apply_select(call, seed, (mf_value[]){mf_value_int(0), call->args[1]}));
+    return mf_meta_return(call, mf_meta_new_like(call, seed->dtype, seed));
+}
+
+static mf_status inductor_random(mf_meta_call *call) {
+    const char *mode = call->args[1].string;
+    if (strcmp(mode, "rand") != 0 && strcmp(mode, "randn") != 0)
+        return mf_meta_invalid(call, "mode is '%s', not 'rand' or 'randn'", mode);
+    mf_meta_shape shape;
+    MF_TRY(mf_meta_read_shape(call, &call->args[0], &shape));
+    return mf_meta_return(call, mf_meta_new(call, MF_F32, shape));
+}
+
 enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
 
 const mf_meta_op mf_meta_random_ops[] = {
@@ -126,6 +146,9 @@ const mf_meta_op mf_meta_random_ops[] = {
     {"cauchy", "self median sigma", cauchy, MF_META_FLOATS},
     {"exponential", "self lambd", exponential, MF_META_FLOATS},
     {"geometric", "self p", geometric, MF_META_REALS},
+    {"inductor_lookup_seed", "seeds index", inductor_lookup_seed},
+    {"inductor_random", "size mode seed align_dtype", inductor_random},
+    {"inductor_seeds", "count", inductor_seeds},
     {"log_normal", "self mean std", log_normal, MF_META_FLOATS},
     {"native_dropout", "input p train", native_dropout, SAMPLED},
     {"native_dropout_backward", "grad_output mask scale", native_dropout_backward},

@@ -27,7 +27,7 @@ typedef struct mf_meta_op {
     const char *inner; // the name of a row that the kernel runs in its turn
 } mf_meta_op;
 
-enum { MF_META_MAX_PARAMETERS = 12 };
+enum { MF_META_MAX_PARAMETERS = 20 };
 
 struct mf_meta_call {
     mf_frame *frame;

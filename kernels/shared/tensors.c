@@ -95,6 +95,13 @@ mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *
     return give_storage(call, mf_meta_alias(call, tensor), tensor->storage->nbytes);
 }
 
+const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                         mf_memory_format format) {
+    if (mf_meta_is_contiguous_as(tensor, format))
+        return tensor;
+    return new_tensor(call, tensor->dtype, tensor->sizes, tensor->rank, format);
+}
+
 const mf_fake_tensor *mf_meta_cast(mf_meta_call *call, const mf_fake_tensor *tensor,
                                    mf_dtype dtype) {
     return tensor->dtype == dtype ? tensor : mf_meta_new_like(call, dtype, tensor);

@@ -25,6 +25,9 @@ mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_
                               mf_memory_format format);
 // The same view of a copy of its whole storage; or a dense copy, if it overlaps itself.
 mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *tensor);
+// As `tensor.contiguous(format)`: the tensor itself if it is.
+const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                         mf_memory_format format);
 // As `tensor.to(dtype)`: the tensor itself if it has that dtype.
 const mf_fake_tensor *mf_meta_cast(mf_meta_call *call, const mf_fake_tensor *tensor,
                                    mf_dtype dtype);
