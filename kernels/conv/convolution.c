@@ -210,6 +210,8 @@ static mf_status return_empty(mf_meta_call *call, convolution *c) {
         c->output.sizes[1] = mf_int(0);
         c->input = mf_meta_new_vector(call, c->input->dtype, mf_int(0));
         factor = mf_meta_new_vector(call, c->weight->dtype, mf_int(0));
+    } else {
+        MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
     }
     mf_dtype dtype;
     MF_TRY(mf_meta_promote(call, (const mf_fake_tensor *[]){c->input, factor}, 2, &dtype));
@@ -270,7 +272,8 @@ static mf_status backward(mf_meta_call *call) {
         return return_zero_gradients(call, &c);
     MF_TRY(check_nonempty(call, &c));
     if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || c.transposed || is_dilated(&c)) {
-        MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
+        if (c.input->dtype != MF_I64 || (!c.transposed && !is_dilated(&c)))
+            MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
         MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c.input->dtype));
     }
     MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,

@@ -4,20 +4,31 @@
 // Every row opens with these. The statistics are the running ones, or those that were saved.
 enum { INPUT, WEIGHT, BIAS, MEAN, VARIANCE, GRAD_OUT, OUTPUT_MASK, OWN };
 
-// Parameters and statistics have the input's dtype, or are all f32 beside a half-precision input.
-static mf_status parameter_dtype(mf_meta_call *call, mf_dtype *dtype) {
-    mf_dtype own = mf_meta_tensor(call, INPUT)->dtype;
-    *dtype = own;
+static mf_status expect_parameter_dtype(mf_meta_call *call, mf_dtype dtype) {
+    for (int i = WEIGHT; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i))
+            MF_TRY(mf_meta_expect_dtype(call, "a parameter", mf_meta_tensor(call, i), dtype));
+    return MF_OK;
+}
+
+// The dtype of the first parameter. If that is not the input's, all must be f32, beside a
+// half-precision input.
+static mf_status mixed_dtype(mf_meta_call *call, mf_dtype *dtype) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    *dtype = input->dtype;
     for (int i = VARIANCE; i >= WEIGHT; i--)
         if (mf_meta_given(call, i))
             *dtype = mf_meta_tensor(call, i)->dtype;
-    if (*dtype != own && (*dtype != MF_F32 || !mf_dtype_in(own, MF_SET_HALVES)))
-        return mf_meta_invalid(call, "parameters of dtype %s do not suit an input of %s",
-                               mf_dtypes[*dtype].name, mf_dtypes[own].name);
-    for (int i = WEIGHT; i <= VARIANCE; i++)
-        if (mf_meta_given(call, i))
-            MF_TRY(mf_meta_expect_dtype(call, "a parameter", mf_meta_tensor(call, i), *dtype));
-    return MF_OK;
+    if (*dtype == input->dtype)
+        return MF_OK;
+    MF_TRY(mf_meta_expect_dtype_in(call, "beside other parameters, input", input, MF_SET_HALVES));
+    return expect_parameter_dtype(call, MF_F32);
+}
+
+// For a call that goes on to read them all.
+static mf_status parameter_dtype(mf_meta_call *call, mf_dtype *dtype) {
+    MF_TRY(mixed_dtype(call, dtype));
+    return expect_parameter_dtype(call, *dtype);
 }
 
 static mf_status expect_affine_shape(mf_meta_call *call, mf_meta_shape shape) {
@@ -92,6 +103,13 @@ static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
     mf_dtype dtype;
+    if (!training && mf_meta_is_empty(input) && running == mf_meta_given(call, VARIANCE)) {
+        MF_TRY(mf_meta_check_dtype(call, input->dtype));
+        MF_TRY(mixed_dtype(call, &dtype));
+        mf_memory_format format =
+            all_are_packed(call) ? packed_format(input) : mf_meta_suggest_format(input);
+        return return_with_statistics(call, format, dtype, (mf_meta_shape){1, {mf_int(0)}});
+    }
     MF_TRY(check_batch(call, &dtype));
     if (running != mf_meta_given(call, VARIANCE) || (!running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
@@ -229,43 +247,67 @@ static mf_status check_groups(mf_meta_call *call) {
     if (!mf_require(mf_eq(mf_size_mod(channels, groups), mf_int(0))))
         return mf_meta_invalid(call, "%s channels do not split into %s groups",
                                mf_meta_size_text(call, channels), mf_meta_size_text(call, groups));
-    mf_size per_item = mf_size_mul(channels, mf_meta_size(call, PIXELS));
-    return expect_numel(call, "input", INPUT, mf_size_mul(mf_meta_size(call, BATCH), per_item));
+    return MF_OK;
 }
 
+static mf_status check_elements(mf_meta_call *call, const char *name, int index) {
+    mf_size per_item = mf_size_mul(mf_meta_size(call, CHANNELS), mf_meta_size(call, PIXELS));
+    return expect_numel(call, name, index, mf_size_mul(mf_meta_size(call, BATCH), per_item));
+}
+
+// With N of 0, eager checks next to nothing.
 static mf_status group_norm(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
+    mf_size batch = mf_meta_size(call, BATCH), channels = mf_meta_size(call, CHANNELS);
     mf_dtype dtype;
-    MF_TRY(mf_meta_check_dtype_for(call, input->dtype, mf_meta_numel(input)));
-    MF_TRY(parameter_dtype(call, &dtype));
+    MF_TRY(mixed_dtype(call, &dtype));
+    MF_TRY(mf_meta_expect_at_least(call, "C", channels, 1));
+    MF_TRY(mf_meta_expect_at_least(call, "HxW", mf_meta_size(call, PIXELS), 1));
     MF_TRY(check_groups(call));
-    MF_TRY(mf_meta_expect_at_least(call, "C", mf_meta_size(call, CHANNELS), 1));
-    MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {mf_meta_size(call, CHANNELS)}}));
-    mf_meta_shape statistics = {2, {mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS)}};
+    MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {channels}}));
+    if (!mf_meta_is_zero(batch)) {
+        MF_TRY(mf_meta_check_dtype(call, input->dtype));
+        MF_TRY(expect_parameter_dtype(call, dtype));
+        MF_TRY(check_elements(call, "input", INPUT));
+    }
+    mf_meta_shape statistics = {2, {batch, mf_meta_size(call, GROUPS)}};
     return return_with_statistics(call, mf_meta_suggest_format(input), dtype, statistics);
+}
+
+static mf_status check_group_gradient(mf_meta_call *call) {
+    mf_size rows = mf_size_mul(mf_meta_size(call, BATCH), mf_meta_size(call, GROUPS));
+    mf_dtype dtype;
+    MF_TRY(check_groups(call));
+    MF_TRY(check_gradient(call, &dtype));
+    MF_TRY(check_elements(call, "input", INPUT));
+    MF_TRY(check_elements(call, "grad_out", GRAD_OUT));
+    MF_TRY(expect_numel(call, "weight", WEIGHT, mf_meta_size(call, CHANNELS)));
+    MF_TRY(expect_numel(call, "mean", MEAN, rows));
+    MF_TRY(expect_numel(call, "rstd", VARIANCE, rows));
+    if (!mf_meta_given(call, WEIGHT) && (is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
+        return mf_meta_expect_dtype(call, "with no weight, input", mf_meta_tensor(call, INPUT),
+                                    dtype);
+    return MF_OK;
 }
 
 static mf_status group_norm_backward(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT),
                          *weight = mf_meta_tensor(call, WEIGHT);
-    mf_size batch = mf_meta_size(call, BATCH), channels = mf_meta_size(call, CHANNELS);
-    mf_size rows = mf_size_mul(batch, mf_meta_size(call, GROUPS));
+    mf_memory_format format = mf_meta_suggest_format(input);
+    mf_size channels = mf_meta_size(call, CHANNELS);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
-    MF_TRY(check_groups(call));
-    MF_TRY(expect_numel(call, "weight", WEIGHT, channels));
-    MF_TRY(parameter_dtype(call, &dtype));
-    if (!mf_meta_is_zero(batch)) {
-        MF_TRY(check_gradient(call, &dtype));
-        MF_TRY(expect_numel(call, "grad_out", GRAD_OUT, mf_meta_numel(input)));
-        MF_TRY(expect_numel(call, "mean", MEAN, rows));
-        MF_TRY(expect_numel(call, "rstd", VARIANCE, rows));
-        if (!weight && (is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
-            MF_TRY(mf_meta_expect_dtype(call, "with no weight, input", input, dtype));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype));
+    MF_TRY(mf_meta_expect_at_least(call, "C", channels, 0));
+    mf_fake_tensor *of_input = mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format);
+    if (mf_meta_is_zero(mf_meta_size(call, BATCH))) {
+        call->args[WEIGHT] = mf_value_none(); // its dtype goes unchecked
+        MF_TRY(mixed_dtype(call, &dtype));
+    } else {
+        MF_TRY(check_group_gradient(call));
+        of_input = mf_meta_new_like(call, input->dtype, mf_meta_contiguous(call, input, format));
     }
-    const mf_fake_tensor *packed = mf_meta_contiguous(call, input, mf_meta_suggest_format(input));
-    return return_gradients(call, mf_meta_new_like(call, input->dtype, packed),
-                            weight ? dtype : input->dtype, channels);
+    return return_gradients(call, of_input, (weight ? weight : input)->dtype, channels);
 }
 
 static const char batch[] =

@@ -261,6 +261,7 @@ static mf_status adaptive_avg_pool2d_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
     MF_TRY(check_adaptive_input(call, "grad_output", grad, 2));
+    MF_TRY(mf_meta_expect_filled_from(call, "grad_output", grad, 1));
     MF_TRY(mf_meta_expect_rank(call, "self", self, grad->rank));
 
     return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self));
