@@ -19,6 +19,12 @@ static blend read_blend(const mf_frame *frame) {
     return (blend){args[0].tensor, mf_value_to_scalar(&args[3]), mf_value_to_scalar(&args[4])};
 }
 
+// Most products take a blend that fits the dtype of their arithmetic. Some ask for this too.
+static mf_status check_blend_fits(mf_frame *frame, blend terms, mf_dtype dtype) {
+    MF_TRY(mf_real_narrow_number(frame, terms.beta, dtype, &terms.beta));
+    return mf_real_narrow_number(frame, terms.alpha, dtype, &terms.alpha);
+}
+
 // Writes the blend to `result`. A beta of 0 leaves the base unread, so its NaNs do not spread.
 static mf_status mix(mf_frame *frame, blend terms, const mf_tensor *product,
                      const mf_tensor *result) {
@@ -101,13 +107,13 @@ static mf_status deliver(mf_frame *frame, blend terms, mf_tensor *result) {
 }
 
 // BLAS cannot write to a matrix that repeats elements, and neither can the copy that follows it.
-static mf_status deliver_matrix(mf_frame *frame, blend terms, bool was_multiplied,
+static mf_status deliver_matrix(mf_frame *frame, blend terms, bool checks_repeats,
                                 mf_tensor *result) {
     MF_TRY(deliver(frame, terms, result));
     mf_tensor matrix = *frame->results[0].tensor;
     if (matrix.rank == 3)
         matrix.sizes[0] = 1;
-    return was_multiplied ? mf_real_check_writable(frame, &matrix) : MF_OK;
+    return checks_repeats ? mf_real_check_writable(frame, &matrix) : MF_OK;
 }
 
 static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, int rank,
@@ -200,9 +206,11 @@ static mf_status vdot(mf_frame *frame) {
 
 static mf_status addmm(mf_frame *frame) {
     const mf_value *args = frame->args;
+    blend terms = read_blend(frame);
     mf_tensor *result;
-    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 2, read_blend(frame), &result));
-    return deliver_matrix(frame, read_blend(frame), !mf_real_is_empty(args[1].tensor), result);
+    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 2, terms, &result));
+    bool only_zeroes = mf_real_is_empty(args[1].tensor) && mf_real_is(terms.beta, 0);
+    return deliver_matrix(frame, terms, !only_zeroes, result);
 }
 
 static mf_status baddbmm(mf_frame *frame) {
@@ -218,6 +226,8 @@ static mf_status addmv(mf_frame *frame) {
     bool only_scales = mf_real_is_empty(args[1].tensor) && !mf_real_is(terms.beta, 0);
     if (only_scales)
         first.beta = mf_scalar_int(0);
+    if (!mf_real_is_empty(args[1].tensor))
+        MF_TRY(check_blend_fits(frame, terms, args[1].tensor->dtype));
     mf_tensor *result, *beta;
     MF_TRY(matrix_by_vector(frame, args[1].tensor, args[2].tensor, first, &result));
     MF_TRY(deliver(frame, first, result));
@@ -267,7 +277,7 @@ static mf_status check_addr_factor(mf_frame *frame, mf_scalar factor, mf_dtype d
         factor.category == MF_BOOLEAN ? dtype == MF_B8
                                       : factor.category == MF_INTEGER || !mf_real_is_exact(dtype),
         "this kind of `beta` or `alpha` does not suit a result of %s", mf_dtypes[dtype].name);
-    return mf_real_narrow_number(frame, factor, dtype, &factor);
+    return MF_OK;
 }
 
 // Unlike its neighbours, this one promotes, and lays out its result as a pointwise op does.
@@ -282,6 +292,7 @@ static mf_status addr(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));
     MF_TRY(check_addr_factor(frame, terms.beta, dtype));
     MF_TRY(check_addr_factor(frame, terms.alpha, dtype));
+    MF_TRY(check_blend_fits(frame, terms, dtype));
 
     const mf_tensor *inputs[] = {&base, &column, frame->args[2].tensor};
     for (int i = 0; i < MF_COUNT(inputs); i++)

@@ -60,14 +60,28 @@ static mf_status multiply_batches(mf_frame *frame, const mf_tensor *a, const mf_
     return mf_real_resize(frame, *result, shape);
 }
 
+// Whether eager takes all rows as one matrix, rather than as a batch. It shows only in that an
+// empty product of batches takes any dtypes.
+static bool folds(const mf_tensor *tensor) {
+    for (int d = 0; d < tensor->rank - 2; d++) {
+        if (tensor->strides[d] != mf_real_size_mul(tensor->strides[d + 1], tensor->sizes[d + 1]))
+            return mf_real_is_empty(tensor);
+    }
+    return true;
+}
+
 static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
                           mf_tensor **result) {
     MF_REAL_CHECK(frame, a->rank > 0 && b->rank > 0,
                   "the factors must have rank 1 at least, not %d and %d", a->rank, b->rank);
     if (a->rank == 1 && b->rank == 1)
         return mf_real_dot(frame, a, b, result);
-    return b->rank <= 2 ? multiply_rows(frame, a, b, NULL, result)
-                        : multiply_batches(frame, a, b, result);
+    if (b->rank == 1 || (b->rank == 2 && folds(a)))
+        return multiply_rows(frame, a, b, NULL, result);
+    mf_tensor columns = mf_real_transposed(b, b->rank - 2, b->rank - 1);
+    if (a->rank == 1 && folds(&columns))
+        return multiply_rows(frame, &columns, a, NULL, result);
+    return multiply_batches(frame, a, b, result);
 }
 
 static mf_status matmul(mf_frame *frame) {

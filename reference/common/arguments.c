@@ -85,6 +85,14 @@ mf_status mf_real_check_rank(mf_frame *frame, const char *name, const mf_tensor 
     return MF_OK;
 }
 
+mf_status mf_real_check_shape(mf_frame *frame, const char *name, const mf_tensor *tensor,
+                              const mf_real_shape *shape) {
+    MF_REAL_CHECK(frame, mf_real_has_shape(tensor, shape), "`%s` must have sizes %s, not %s", name,
+                  mf_real_show_sizes(frame, shape->rank, shape->sizes),
+                  mf_real_show_shape(frame, tensor));
+    return MF_OK;
+}
+
 mf_status mf_real_check_dtype(mf_frame *frame, mf_dtype dtype, mf_dtype_set supported) {
     MF_REAL_CHECK(frame, mf_dtype_in(dtype, supported), "%s does not take %s", frame->op->base,
                   mf_dtypes[dtype].name);

@@ -97,6 +97,8 @@ mf_status mf_real_read_dims(mf_frame *frame, const mf_value *value, int rank, mf
 
 // `name` is the argument's, for the message.
 mf_status mf_real_check_rank(mf_frame *frame, const char *name, const mf_tensor *tensor, int rank);
+mf_status mf_real_check_shape(mf_frame *frame, const char *name, const mf_tensor *tensor,
+                              const mf_real_shape *shape);
 mf_status mf_real_check_dtype(mf_frame *frame, mf_dtype dtype, mf_dtype_set supported);
 mf_status mf_real_check_same_dtype(mf_frame *frame, const mf_tensor *a, const mf_tensor *b);
 // Passes when `out` is NULL.

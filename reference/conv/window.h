@@ -59,11 +59,3 @@ static inline mf_real_run mf_real_clip(int64_t start, int64_t step, int64_t coun
     int64_t end = mf_min(mf_real_floor_div(size - 1 - start, step) + 1, count);
     return (mf_real_run){first, mf_max(end - first, 0)};
 }
-
-static inline mf_status mf_real_check_shape(mf_frame *frame, const char *name,
-                                            const mf_tensor *tensor, const mf_real_shape *shape) {
-    MF_REAL_CHECK(frame, mf_real_has_shape(tensor, shape), "`%s` must have sizes %s, not %s", name,
-                  mf_real_show_sizes(frame, shape->rank, shape->sizes),
-                  mf_real_show_shape(frame, tensor));
-    return MF_OK;
-}

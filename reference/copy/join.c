@@ -62,7 +62,7 @@ static mf_status cat(mf_frame *frame) {
     mf_tensor *result, *out = mf_real_destination(frame);
     MF_TRY(join(frame, parts, frame->args[0].count, mf_real_int(&frame->args[1]), &result));
     MF_TRY(mf_real_deliver(frame, result));
-    for (int i = 0; out && !mf_real_is_empty(out) && i < frame->args[0].count; i++)
+    for (int i = 0; out && !is_skipped(out) && i < frame->args[0].count; i++)
         MF_TRY(mf_real_check_no_overlap(frame, out, parts[i].tensor));
     return out ? mf_real_check_writable(frame, out) : MF_OK;
 }

@@ -37,7 +37,7 @@ static mf_status repeat(mf_frame *frame) {
     while (self.rank < shape.rank)
         self = mf_real_unsqueezed(&self, 0);
     for (int d = 0; d < shape.rank; d++)
-        shape.sizes[d] = mf_real_size_mul(shape.sizes[d], self.sizes[d]);
+        shape.sizes[d] = self.sizes[d] ? mf_real_size_mul(shape.sizes[d], self.sizes[d]) : 0;
     MF_TRY(mf_real_new(frame, self.dtype, shape, &result));
     MF_REAL_EACH(at, result) {
         int64_t offset = self.offset;

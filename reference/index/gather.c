@@ -242,9 +242,7 @@ static mf_status begin_slices(mf_frame *frame, along *a, mf_tensor *source) {
     MF_TRY(mf_real_check_same_dtype(frame, &a->self, source));
     mf_real_shape shape = mf_real_shape_of(&a->self);
     shape.sizes[a->dim] = mf_real_numel(index);
-    MF_REAL_CHECK(frame, mf_real_has_shape(source, &shape), "`source` must have sizes %s, not %s",
-                  mf_real_show_sizes(frame, shape.rank, shape.sizes),
-                  mf_real_show_shape(frame, source));
+    MF_TRY(mf_real_check_shape(frame, "source", source, &shape));
     a->index = spread_over(index, source, a->dim);
     return MF_OK;
 }

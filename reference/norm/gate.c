@@ -1,5 +1,4 @@
 // Activations in which one tensor scales another: GLU and PReLU.
-#include "reference/conv/window.h"
 #include "reference/families.h"
 
 typedef struct halves {

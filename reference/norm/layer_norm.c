@@ -1,5 +1,4 @@
 // Layer norm and group norm, whose statistics stay within one item of the batch.
-#include "reference/conv/window.h"
 #include "reference/families.h"
 #include "reference/norm/normalise.h"
 

@@ -1,5 +1,4 @@
 // Samples images at the points of a grid, whose coordinates run from -1 to 1 across an image.
-#include "reference/conv/window.h"
 #include "reference/families.h"
 
 enum { BILINEAR, NEAREST, BICUBIC };

@@ -169,8 +169,11 @@ static mf_status normal(mf_frame *frame) {
         MF_TRY(mf_real_mul(frame, mf_value_tensor(result), args[1], &result));
         MF_TRY(check_deviations(frame, deviations));
     }
-    if (means || !mf_real_is_empty(result))
-        MF_TRY(mf_real_add(frame, mf_value_tensor(result), args[0], &result));
+    mf_value shift = means ? args[0] : mf_value_tensor(NULL);
+    if (!means)
+        MF_TRY(
+            mf_real_new_scalar(frame, result->dtype, mf_value_to_scalar(&args[0]), &shift.tensor));
+    MF_TRY(mf_real_add(frame, mf_value_tensor(result), shift, &result));
     return mf_real_return(frame, result);
 }
 
