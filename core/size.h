@@ -90,6 +90,10 @@ static inline mf_size mf_size_max(mf_size a, mf_size b) {
     return a.expr || b.expr ? mf_size_apply(MF_MAX, a, b) : mf_int(mf_max(a.value, b.value));
 }
 
+// `floor(size*factor)` in double precision. Unless the factor has few binary digits, this guards on
+// a range around a backed size, and is data-dependent for an unbacked one.
+mf_size mf_size_scale(mf_size size, double factor);
+
 typedef enum mf_relation { MF_EQ, MF_NE, MF_LT, MF_LE } mf_relation;
 
 typedef struct mf_condition {

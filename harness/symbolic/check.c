@@ -219,8 +219,24 @@ static bool pins_again(const check *k, const rerun *probe, int call, mf_dim plac
     return false;
 }
 
+// A size that is passed for anything but a SymInt has to become a plain number.
+static bool takes_plain_result(const mf_call *call) {
+    for (int i = 0; i < call->arg_count; i++) {
+        const mf_type *type = &call->op->schema.arguments[i].type;
+        const mf_value *value = &call->args[i];
+        bool is_result = value->kind == MF_VALUE_REF;
+        for (int item = 0; value->kind == MF_VALUE_LIST && item < value->count; item++)
+            is_result |= value->items[item].kind == MF_VALUE_REF;
+        if (is_result && type->base != MF_TYPE_TENSOR && !type->symbolic)
+            return true;
+    }
+    return false;
+}
+
 static void check_pin(check *k, const rerun *probes) {
     const mf_fact *guard = &k->trace.guards[probes->pin];
+    if (takes_plain_result(&k->trace.c->calls[guard->call]))
+        return;
     mf_dim place = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
     for (int i = 0; i < MF_PIN_PROBES; i++)
         if (probes[i].pin != probes->pin || !pins_again(k, &probes[i], guard->call, place))

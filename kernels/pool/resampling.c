@@ -1,6 +1,4 @@
 // Ops that pad or resample images.
-#include <math.h>
-
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
@@ -52,18 +50,6 @@ static mf_status replication_pad3d(mf_meta_call *call) {
     return pad(call, 3, false);
 }
 
-// floor(size*factor), in double precision. That is exact for a factor with few binary digits, which
-// so needs no guard.
-static mf_size scaled_size(mf_size size, double factor) {
-    enum { DENOMINATOR = 1 << 10 };
-    double numerator = factor * DENOMINATOR;
-    if (!mf_size_is_int(size) && numerator == floor(numerator) && fabs(factor) < DENOMINATOR)
-        return mf_size_div(mf_size_mul(size, mf_int((int64_t)numerator)), mf_int(DENOMINATOR));
-    int64_t pinned;
-    mf_size_pin(size, &pinned);
-    return mf_int(mf_scalar_to_int(mf_scalar_real((double)pinned * factor)));
-}
-
 static mf_status upsample2d(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0);
     bool by_size = mf_meta_given(call, 1);
@@ -78,7 +64,7 @@ static mf_status upsample2d(mf_meta_call *call) {
     mf_meta_shape shape = mf_meta_shape_of(input);
     for (int d = 2; d < 4; d++) {
         const mf_value *item = &target->items[d - 2];
-        shape.sizes[d] = by_size ? item->integer : scaled_size(input->sizes[d], item->real);
+        shape.sizes[d] = by_size ? item->integer : mf_size_scale(input->sizes[d], item->real);
         MF_TRY(mf_meta_expect_at_least(call, "a size of the output", shape.sizes[d], 1));
     }
     return mf_meta_return(call,

@@ -175,6 +175,36 @@ static void growth_is_bounded(void **state) {
     assert_non_null(env->undecided);
 }
 
+static bool meets_facts(const mf_binding *point) {
+    bool holds = true;
+    for (int i = 0; i < env->fact_count && holds; i++)
+        if (!mf_condition_evaluate(env->facts[i].condition, point, &holds))
+            return false;
+    return holds;
+}
+
+static void scaling_agrees_with_floating_point(void **state) {
+    (void)state;
+    static const double factors[] = {1.5, 1.7, 0.29, 1.0 / 3, 0.7, 2.0 / 49, 3.14159265358979};
+    for (int i = 0; i < MF_COUNT(factors); i++) {
+        for (int64_t hint = 2; hint < 110; hint++) {
+            fresh_env();
+            mf_size scaled = mf_size_scale(mf_new_backed(env, NULL, hint, stated[S0]), factors[i]);
+            assert_true(i > 0 || env->fact_count == 0);
+            int passing = 0;
+            for (int64_t size = 2, value; size < 400; size++) {
+                mf_binding point[SYMBOLS + 1] = {[SYMBOLS] = {size, true}};
+                if (!meets_facts(point))
+                    continue;
+                assert_true(mf_size_evaluate(scaled, point, &value));
+                assert_int_equal(value, (int64_t)((double)size * factors[i]));
+                passing++;
+            }
+            assert_true(passing > 1);
+        }
+    }
+}
+
 // A random expression, with the values that plain integer arithmetic gives it at some points.
 enum { POINTS = 24 };
 static mf_binding points[POINTS][SYMBOLS];
@@ -207,14 +237,6 @@ static sample draw(mf_rng *rng, int depth) {
     for (int p = 0; p < POINTS; p++)
         s.at[p] = mf_size_apply(operation, a.at[p], b.at[p]);
     return s;
-}
-
-static bool meets_facts(const mf_binding *point) {
-    bool holds = true;
-    for (int i = 0; i < env->fact_count && holds; i++)
-        if (!mf_condition_evaluate(env->facts[i].condition, point, &holds))
-            return false;
-    return holds;
 }
 
 static int check_values(const sample *s) {
@@ -300,6 +322,7 @@ int main(void) {
         cmocka_unit_test(unbacked_follow_the_policy),
         cmocka_unit_test(bounds_may_be_symbolic),
         cmocka_unit_test(overflow_is_invalid),
+        cmocka_unit_test(scaling_agrees_with_floating_point),
         cmocka_unit_test(growth_is_bounded),
         cmocka_unit_test(simplifying_keeps_value_within_range),
         cmocka_unit_test(print_then_parse_keeps_value),
