@@ -14,7 +14,7 @@ enum {
     PROGRESS_MS = 100,
     FIRST_LAG = 4,
     GIVEN_CASES_PER_JOB = 8,
-    SLOW_JOBS_PER_NOTE = 4, // on a slow backend, shrinking notes must not crowd out the search
+    SLOW_JOBS_PER_NOTE = 8, // on a slow backend, shrinking notes must not crowd out the search
 };
 
 // One stretch of work: its jobs are planned by `plan` until it, and the ledger, have no more.

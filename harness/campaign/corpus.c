@@ -79,6 +79,10 @@ mf_op_list mf_corpus_relatives(const mf_corpus *corpus, const mf_op *op) {
     return corpus->entries[op->index].relatives;
 }
 
+bool mf_corpus_has_accepted(const mf_corpus *corpus, const mf_op *op) {
+    return corpus->entries[op->index].accepted.count > 0;
+}
+
 const char *mf_corpus_draw(const mf_corpus *corpus, mf_rng *rng, const mf_op *op) {
     const entry *kept = &corpus->entries[op->index];
     if (kept->accepted.count > 0)
@@ -95,7 +99,7 @@ const char *mf_corpus_draw_donor(const mf_corpus *corpus, mf_rng *rng, const mf_
     const mf_op *donor = NULL;
     for (int i = 0, total = 0; i < relatives.count; i++) {
         const mf_op *relative = relatives.items[i];
-        if (relative == op || corpus->entries[relative->index].accepted.count == 0)
+        if (relative == op || !mf_corpus_has_accepted(corpus, relative))
             continue;
         int weight = strcmp(relative->base, op->base) == 0 ? SAME_BASE_WEIGHT : 1;
         total += weight;
@@ -103,15 +107,4 @@ const char *mf_corpus_draw_donor(const mf_corpus *corpus, mf_rng *rng, const mf_
             donor = relative;
     }
     return donor ? mf_corpus_draw(corpus, rng, donor) : NULL;
-}
-
-void mf_corpus_visit(const mf_corpus *corpus, mf_corpus_visitor *visit, void *context) {
-    for (int i = 0; i < corpus->op_count; i++) {
-        const mf_op *op = corpus->by_kin[i];
-        const entry *kept = &corpus->entries[op->index];
-        for (int k = 0; k < kept->accepted.count; k++)
-            visit(op, kept->accepted.items[k], true, context);
-        for (int k = 0; k < kept->refused.count; k++)
-            visit(op, kept->refused.items[k], false, context);
-    }
 }

@@ -16,12 +16,10 @@ void mf_corpus_add(mf_corpus *corpus, mf_rng *rng, const mf_op *op, const char *
 // The ops that calls of `op` can be retargeted from and to, and `op` itself.
 mf_op_list mf_corpus_relatives(const mf_corpus *corpus, const mf_op *op);
 
+bool mf_corpus_has_accepted(const mf_corpus *corpus, const mf_op *op);
+
 // These two give NULL if there is no such call. Texts last until the next mf_corpus_add.
 // A call of `op`: an accepted one if there is any.
 const char *mf_corpus_draw(const mf_corpus *corpus, mf_rng *rng, const mf_op *op);
 // An accepted call of a relative of `op`.
 const char *mf_corpus_draw_donor(const mf_corpus *corpus, mf_rng *rng, const mf_op *op);
-
-typedef void mf_corpus_visitor(const mf_op *op, const char *case_text, bool is_accepted,
-                               void *context);
-void mf_corpus_visit(const mf_corpus *corpus, mf_corpus_visitor *visit, void *context);

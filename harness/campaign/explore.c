@@ -3,12 +3,13 @@
 // real side's answer says what the earlier calls made.
 #include "harness/campaign/worker.h"
 #include "harness/generate/generate.h"
+#include "harness/generate/oddities.h"
 #include "harness/shrink/examine.h"
 #include "harness/symbolic/ask_again.h"
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 
-enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, SLOW_LANES = 4 };
+enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12 };
 
 typedef struct {
     mf_worker *worker;
@@ -46,6 +47,32 @@ static bool should_mutate(exploration *e, int lane) {
     return status <= MF_TOO_LARGE && mf_rng_percent(&e->rng, REPAIR_PERCENT);
 }
 
+static mf_case *start_case(const exploration *e, const mf_maker *maker) {
+    mf_case *c = e->source ? mf_case_clone(maker->arena, e->source) : mf_case_new(maker->arena);
+    if (e->task->kind == MF_TASK_GENERATE)
+        mf_generate_call(maker, c, NULL, e->task->op);
+    else if (e->task->kind == MF_TASK_MUTATE)
+        mf_mutate(maker, c, e->source_answer);
+    else
+        mf_retarget(maker, c, e->source_answer, e->task->op);
+    return c;
+}
+
+// Of several cases, the first with the most of some oddities.
+static mf_case *start_odd_case(exploration *e, const mf_maker *maker) {
+    uint32_t wanted = mf_draw_oddities(&e->rng);
+    mf_case *best = NULL;
+    for (int i = 0, best_score = -1; i < CANDIDATES; i++) {
+        mf_case *c = start_case(e, maker);
+        int score = __builtin_popcount(mf_oddities_of(c, c->call_count - 1) & wanted);
+        if (score > best_score) {
+            best = c;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
     if (should_extend(e, lane)) {
@@ -62,14 +89,7 @@ static void make_case(exploration *e, int lane) {
         return;
     }
     mf_arena_reset(maker.arena);
-    mf_case *c = e->source ? mf_case_clone(maker.arena, e->source) : mf_case_new(maker.arena);
-    if (e->task->kind == MF_TASK_GENERATE)
-        mf_generate_call(&maker, c, NULL, e->task->op);
-    else if (e->task->kind == MF_TASK_MUTATE)
-        mf_mutate(&maker, c, e->source_answer);
-    else
-        mf_retarget(&maker, c, e->source_answer, e->task->op);
-    e->cases[lane] = c;
+    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker) : start_case(e, &maker);
 }
 
 static bool answer_source(exploration *e) {
@@ -104,11 +124,9 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
                      .rng = mf_rng_seeded(worker->settings->seed, task->stream),
                      .dtypes = pair->fake->dtypes & pair->real->dtypes,
                      .is_slow = mf_pair_is_slow(pair)};
-    if (source && !answer_source(&e))
+    if (task->needs_answer && !answer_source(&e))
         return false;
-    // Another process is best asked in batches; kernels in this one run fastest on a case that is
-    // still in cache.
-    int lanes = e.is_slow ? (int)mf_min(SLOW_LANES, (task->cases + 1) / 2) : 1, left = task->cases;
+    int lanes = task->lanes, left = task->cases;
     // A death is slow, and more of the same are likely to follow it.
     for (bool died = false; left > 0 && !died; left -= lanes) {
         lanes = (int)mf_min(lanes, left);

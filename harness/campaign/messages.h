@@ -18,8 +18,10 @@ typedef enum mf_task_kind {
 typedef struct mf_task {
     mf_task_kind kind;
     const mf_op *op;
-    int cases;       // how many to make
-    uint64_t stream; // of random numbers
+    int cases;         // how many to make
+    int lanes;         // how many of them to judge at a time
+    bool needs_answer; // to the case in the text, before others are made from it
+    uint64_t stream;   // of random numbers
     const mf_case *given;
     int entry; // of the baseline
     uint64_t key;

@@ -5,18 +5,19 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "harness/campaign/corpus.h"
 #include "harness/campaign/features.h"
 #include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 
 // What things cost on a slow pair, in refused calls, which the fake side seldom sees.
-enum { ACCEPTED_COST = 8, FINDING_COST = 300, DEATH_COST = 400, HANG_COST = 20000 };
+enum { ACCEPTED_COST = 8, FINDING_COST = 300, DEATH_COST = 150, HANG_COST = 20000 };
 
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
-    // An op that was never compared in this much effort counts further effort several times.
-    PATIENCE = 100,
+    PATIENCE = 80,
+    PATIENT_DEATHS = 3,
     BARREN_FACTOR = 4,
 };
 
@@ -90,10 +91,6 @@ void mf_scheduler_free(mf_scheduler *s) {
     free(s);
 }
 
-void mf_scheduler_visit_corpus(const mf_scheduler *s, mf_corpus_visitor *visit, void *context) {
-    mf_corpus_visit(s->corpus, visit, context);
-}
-
 static int64_t effort(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     const op_state *state = &s->ops[op->index];
@@ -103,9 +100,14 @@ static int64_t effort(const mf_scheduler *s, const mf_op *op) {
 
 // Low for an op that is unexplored or still yielding: effort since its last news counts twice.
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
-    int64_t spent = effort(s, op), stale = 2 * spent - s->ops[op->index].effort_at_news;
-    bool is_barren = s->campaign->op_counts[op->index].valid == 0 && spent > PATIENCE;
-    return is_barren ? stale * BARREN_FACTOR : stale;
+    const mf_op_counts *counts = &s->campaign->op_counts[op->index];
+    int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
+    if (counts->valid > 0)
+        return stale;
+    // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
+    bool is_barren = s->ops[op->index].planned + ACCEPTED_COST * counts->accepted > PATIENCE ||
+                     counts->deaths > PATIENT_DEATHS;
+    return is_barren ? stale * BARREN_FACTOR : s->ops[op->index].planned;
 }
 
 void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char *case_text) {
@@ -191,12 +193,18 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     return source;
 }
 
-// Small tasks vary their sources most. A first accepted call may take a long chain of repairs.
-static int case_count(const mf_scheduler *s, const mf_op *op) {
-    const mf_op_counts *counts = &s->campaign->op_counts[op->index];
-    if (s->ops[op->index].planned == 0)
-        return 4;
-    return !s->is_slow || (counts->calls > 0 && counts->accepted == 0) ? 24 : 8;
+// Another process is best asked in batches; kernels in this one run fastest on a case that is still
+// in cache. Small tasks vary their sources most, but a first accepted call may take many repairs.
+static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) {
+    const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
+    int64_t planned = s->ops[task->op->index].planned;
+    bool is_refused = counts->calls > 0 && counts->accepted == 0;
+    int cases = planned == 0 ? 6 : s->is_slow && planned < 200 && !is_refused ? 8 : 24;
+    task->cases = (int)mf_min(cases, most_cases);
+    task->lanes = !s->is_slow ? 1 : is_refused ? 6 : 8;
+    task->needs_answer =
+        task->kind == MF_TASK_RETARGET ||
+        (task->kind == MF_TASK_MUTATE && !mf_corpus_has_accepted(s->corpus, task->op));
 }
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
@@ -206,7 +214,7 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
         mf_task task = {.stream = ++s->streams};
         const char *source = choose_task(s, &task);
-        task.cases = (int)mf_min(case_count(s, task.op), most_cases - planned);
+        size_task(s, &task, most_cases - planned);
         mf_record_add(job, &task, sizeof task, source);
         s->ops[task.op->index].planned += task.cases;
         planned += task.cases;

@@ -1,7 +1,6 @@
 // Decides which ops get the next cases and how those are made.
 #pragma once
 
-#include "harness/campaign/corpus.h"
 #include "harness/campaign/messages.h"
 
 typedef struct mf_scheduler mf_scheduler;
@@ -16,6 +15,3 @@ int64_t mf_scheduler_plan(mf_scheduler *scheduler, int64_t most_cases, mf_text *
 void mf_scheduler_add_novelty(mf_scheduler *scheduler, const mf_event *event,
                               const char *case_text);
 void mf_scheduler_add_finding(mf_scheduler *scheduler, const mf_op *op, const mf_finding *finding);
-
-void mf_scheduler_visit_corpus(const mf_scheduler *scheduler, mf_corpus_visitor *visit,
-                               void *context);
