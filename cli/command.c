@@ -71,6 +71,18 @@ mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *c
     return MF_EXIT_OK;
 }
 
+mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder) {
+    *folder = (mf_folder){.path = path};
+    if (!mf_is_campaign_folder(path))
+        return mf_give_up(cli, MF_EXIT_USAGE, "%s is not a campaign folder: %s", path,
+                          mf_file_exists(path) ? "it has no campaign.json" : "it does not exist");
+    if (!mf_folder_load(folder, &cli->error))
+        return MF_EXIT_USAGE;
+    return folder->origin.fake
+               ? MF_EXIT_OK
+               : mf_give_up(cli, MF_EXIT_USAGE, "nothing in %s says which backends it ran", path);
+}
+
 mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns) {
     for (int p = 0; p < patterns->count; p++) {
         const char *pattern = patterns->items[p];

@@ -4,6 +4,9 @@
 #include "cli/options.h"
 #include "core/case_text.h"
 #include "harness/store/baseline.h"
+#include "harness/store/folder.h"
+
+#define MF_DEFAULT_FOLDER "metafuzz-out"
 
 typedef enum mf_exit {
     MF_EXIT_OK = 0,
@@ -45,6 +48,8 @@ mf_backend *mf_guarded(mf_invocation *cli, mf_backend *backend);
 void mf_close_backends(mf_invocation *cli);
 
 mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *cases);
+// Loads an existing campaign folder, to be closed by the caller whatever the result.
+mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder);
 // Checks that each pattern selects an op; a mistyped one gets a suggestion.
 mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns);
 // With no patterns, every op is selected.
@@ -57,6 +62,9 @@ uint64_t mf_seed(const mf_options *options);
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text);
 
 mf_exit mf_command_baseline(mf_invocation *cli);
+mf_exit mf_command_coverage(mf_invocation *cli);
+mf_exit mf_command_merge(mf_invocation *cli);
+mf_exit mf_command_report(mf_invocation *cli);
 mf_exit mf_command_fuzz(mf_invocation *cli);
 mf_exit mf_command_repro(mf_invocation *cli);
 mf_exit mf_command_shrink(mf_invocation *cli);

@@ -13,8 +13,5 @@ typedef struct mf_judging {
 // For a campaign the backends stay as they are, since its workers protect it; otherwise they are
 // guarded.
 mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judging);
-// Examines the cases of the paths, and marks the findings that the baseline covers.
-mf_exit mf_replay_paths(mf_invocation *cli, const mf_judging *judging, mf_summary *summary,
-                        mf_finding_list *findings);
-// Sorts the findings, prints the summary and gives the exit code for it.
-mf_exit mf_conclude(mf_invocation *cli, mf_summary *summary, mf_finding_list *findings);
+// Prints the summary and gives the exit code for it.
+mf_exit mf_conclude(mf_invocation *cli, mf_summary *summary);

@@ -20,11 +20,11 @@ static const command commands[] = {
     {"fuzz", "", "Run a campaign: generate calls, compare the two sides, report minimal cases",
      JUDGING_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_CAMPAIGN | MF_FLAGS_OUT, 0, 0,
      mf_command_fuzz},
-    {"repro", "PATH...", "Replay case files, folders or FX graphs on both sides", JUDGING_FLAGS, 1,
-     INT_MAX, mf_command_repro},
+    {"repro", "PATH...", "Replay cases, FX graphs, findings, campaigns or baselines on both sides",
+     JUDGING_FLAGS, 1, INT_MAX, mf_command_repro},
     {"shrink", "FILE", "Print the smallest case with the same finding",
      JUDGING_FLAGS | MF_FLAGS_OUTPUT, 1, 1, mf_command_shrink},
-    {"baseline", "DIR...", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, INT_MAX,
+    {"baseline", "DIR", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, 1,
      mf_command_baseline},
     {"eval", "FILE", "Print what one backend answers",
      MF_FLAGS_EVAL | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON, 1, INT_MAX, mf_command_eval},
@@ -35,6 +35,12 @@ static const command commands[] = {
      MF_FLAGS_EVAL | MF_FLAGS_PYTHON | MF_FLAGS_OUTPUT, 1, INT_MAX, mf_command_promote},
     {"generate", "", "Print generated cases: one per op, or --cases in all",
      MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON, 0, 0, mf_command_generate},
+    {"merge", "DIR...", "Join campaigns into the folder of --out", MF_FLAGS_OUT | MF_FLAGS_JSON, 1,
+     INT_MAX, mf_command_merge},
+    {"report", "DIR", "Write a campaign's reports: JSON, JUnit, SARIF, Markdown and HTML",
+     MF_FLAGS_JSON, 1, 1, mf_command_report},
+    {"coverage", "DIR", "Show what inputs a campaign reached, and the holes",
+     MF_FLAGS_SELECT | MF_FLAGS_MIN | MF_FLAGS_JSON, 1, 1, mf_command_coverage},
 };
 
 static void print_overview(FILE *out) {

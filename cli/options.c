@@ -6,7 +6,7 @@
 
 #include "core/suggest.h"
 
-typedef enum { SWITCH, TEXT, TEXTS, COMMA_LIST, COUNT, SEED, DURATION } flag_type;
+typedef enum { SWITCH, TEXT, TEXTS, COMMA_LIST, COUNT, SEED, DURATION, SHARD, PERCENT } flag_type;
 
 typedef struct {
     const char *name, *placeholder;
@@ -29,6 +29,8 @@ static const flag flags[] = {
     {"--seed", "N", MF_FLAGS_COUNT, SEED, AT(seed),
      "with --cases, fixes the run (default: random)"},
     {"--jobs", "N", MF_FLAGS_CAMPAIGN, COUNT, AT(jobs), "worker processes (default: one per core)"},
+    {"--shard", "I/N", MF_FLAGS_CAMPAIGN, SHARD, AT(shard),
+     "do share I, from 0, of work split N ways"},
     {"--engine", "NAME", MF_FLAGS_CAMPAIGN, TEXT, AT(engine),
      "builtin (default), libfuzzer or afl"},
     {"--out", "DIR", MF_FLAGS_OUT, TEXT, AT(out), "the campaign folder (default metafuzz-out)"},
@@ -54,6 +56,8 @@ static const flag flags[] = {
     {"-o", "FILE", MF_FLAGS_OUTPUT, TEXT, AT(output),
      "write to this file rather than standard output"},
     {"--all", NULL, MF_FLAGS_ALL, SWITCH, AT(all), "also list the ops that neither side supports"},
+    {"--min", "PERCENT", MF_FLAGS_MIN, PERCENT, AT(min_percent),
+     "exit 1 if fewer of the ops had a valid compared call"},
     {"--json", NULL, MF_FLAGS_JSON, SWITCH, AT(json), "print JSON alone on standard output"},
     {"--help", NULL, ~0U, SWITCH, AT(help), "show this help"},
 };
@@ -107,6 +111,23 @@ static bool parse_duration(const char *text, double *seconds) {
     return false;
 }
 
+static bool parse_shard(mf_arena *arena, const char *text, mf_shard *shard) {
+    size_t slash = strcspn(text, "/");
+    uint64_t index, count;
+    if (!text[slash] || !parse_whole(mf_arena_strndup(arena, text, slash), &index) ||
+        !parse_whole(text + slash + 1, &count) || index >= count || count > INT32_MAX)
+        return false;
+    *shard = (mf_shard){(int)index, (int)count};
+    return true;
+}
+
+static bool parse_percent(const char *text, double *percent) {
+    char *end;
+    *percent = strtod(text, &end);
+    return end > text && (*end == '\0' || strcmp(end, "%") == 0) && *percent >= 0 &&
+           *percent <= 100;
+}
+
 // Returns what the value should have been, or NULL if it is good.
 static const char *store(mf_arena *arena, const flag *f, const char *value, mf_options *options) {
     void *member = (char *)options + f->offset;
@@ -126,6 +147,10 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
         return parse_count(value, member) ? NULL : "a whole number above 0";
     case SEED:
         return parse_whole(value, member) ? NULL : "a whole number from 0 to 2^64 - 1";
+    case SHARD:
+        return parse_shard(arena, value, member) ? NULL : "I/N with I from 0 to N - 1, such as 0/4";
+    case PERCENT:
+        return parse_percent(value, member) ? NULL : "a number from 0 to 100";
     case DURATION:
         return parse_duration(value, member)
                    ? NULL

@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/arena.h"
-#include "core/error.h"
+#include "harness/campaign/selection.h"
 
 typedef struct mf_words {
     const char **items;
@@ -20,6 +19,8 @@ typedef struct mf_options {
     double seconds, timeout; // 0 when not given
     int64_t cases, jobs;     // 0 when not given
     uint64_t seed;
+    mf_shard shard; // its count is 0 when not given
+    double min_percent;
     bool torch, symbolic, strict, json, values, all, help;
     uint64_t given; // a bit per flag of the table
 } mf_options;
@@ -37,6 +38,7 @@ typedef enum mf_flag_group {
     MF_FLAGS_OUTPUT = 1 << 9, // -o
     MF_FLAGS_ALL = 1 << 10,
     MF_FLAGS_JSON = 1 << 11,
+    MF_FLAGS_MIN = 1 << 16,
 } mf_flag_group;
 
 // Reads the words after the command's name.

@@ -1,5 +1,5 @@
 // `metafuzz shrink`: prints the smallest case that shows each finding of a file.
-#include "cli/judging.h"
+#include "cli/replay.h"
 #include "reports/answer_text.h"
 
 // The output is itself a case file.
@@ -13,8 +13,8 @@ static void add_minimal_case(mf_text *text, const mf_finding *finding, bool need
     mf_text_add(text, finding->case_text);
 }
 
-static mf_exit print_minimal_cases(mf_invocation *cli, const mf_summary *summary,
-                                   const mf_finding_list *findings) {
+static mf_exit print_minimal_cases(mf_invocation *cli, mf_summary *summary) {
+    const mf_finding_list *findings = summary->findings;
     if (summary->is_inconclusive)
         return mf_give_up(cli, MF_EXIT_FAILED, "no valid call was compared");
     if (findings->count == 0) {
@@ -30,17 +30,8 @@ static mf_exit print_minimal_cases(mf_invocation *cli, const mf_summary *summary
 }
 
 mf_exit mf_command_shrink(mf_invocation *cli) {
-    mf_judging judging;
-    mf_summary summary;
-    mf_finding_list findings = {0};
     if (cli->options.json && cli->options.output)
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "-o writes cases and --json prints findings: give only one of them");
-    MF_OR_EXIT(mf_start_judging(cli, false, &judging));
-    mf_exit code = mf_replay_paths(cli, &judging, &summary, &findings);
-    if (code == MF_EXIT_OK)
-        code = cli->options.json ? mf_conclude(cli, &summary, &findings)
-                                 : print_minimal_cases(cli, &summary, &findings);
-    mf_finding_list_free(&findings);
-    return code;
+    return mf_replay_paths(cli, cli->options.json ? mf_conclude : print_minimal_cases);
 }

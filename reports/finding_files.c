@@ -19,11 +19,11 @@ static bool save_for_pytorch(const char *folder, const mf_catalogue *catalogue,
     return saved;
 }
 
-bool mf_save_finding_files(const char *folder, const mf_catalogue *catalogue,
+bool mf_save_finding_files(mf_folder *folder, const mf_catalogue *catalogue,
                            const mf_finding *finding, const mf_origin *origin, mf_error *error) {
     bool has_torch =
         mf_starts_with(origin->fake, "torch-") || mf_starts_with(origin->real, "torch-");
     // The finding itself goes last, so that an interrupted save leaves none with files missing.
-    return (!has_torch || save_for_pytorch(folder, catalogue, finding, origin, error)) &&
+    return (!has_torch || save_for_pytorch(folder->path, catalogue, finding, origin, error)) &&
            mf_folder_save_finding(folder, finding, origin, error);
 }

@@ -3,5 +3,5 @@
 
 #include "harness/store/folder.h"
 
-bool mf_save_finding_files(const char *folder, const mf_catalogue *catalogue,
+bool mf_save_finding_files(mf_folder *folder, const mf_catalogue *catalogue,
                            const mf_finding *finding, const mf_origin *origin, mf_error *error);

@@ -229,6 +229,13 @@ static void add_case(mf_text *text, mf_arena *arena, const char *case_text) {
     }
 }
 
+void mf_finding_print_line(mf_text *text, const mf_finding *finding) {
+    mf_text_printf(text, "%s: %s in ", mf_finding_status_name(finding->status),
+                   mf_kind_name(finding->mismatch.kind));
+    mf_add_printable(text, finding->op);
+    mf_text_printf(text, "  [%s]\n", finding->id);
+}
+
 void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding *finding,
                       bool colour) {
     mf_arena arena = {0};
@@ -246,13 +253,15 @@ void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding
         mf_text_add_char(text, '\n');
     }
     mf_answers_print(text, "    ", summary->origin, finding, colour);
-    const char *path =
-        summary->folder ? mf_join_path(&arena, mf_finding_folder(&arena, summary->folder, finding),
-                                       "minimal.case")
-                        : finding->file;
-    if (path && strcmp(path, "<stdin>") != 0) {
+    if (summary->folder) { // it records its own backends
         mf_text_add(text, "  replay: ");
-        mf_replay_command_print(text, summary->program, summary->origin, path);
+        add_shell_word(text, summary->program);
+        mf_text_add(text, " repro ");
+        add_shell_word(text, mf_finding_folder(&arena, summary->folder, finding));
+        mf_text_add_char(text, '\n');
+    } else if (finding->file && strcmp(finding->file, "<stdin>") != 0) {
+        mf_text_add(text, "  replay: ");
+        mf_replay_command_print(text, summary->program, summary->origin, finding->file);
         mf_text_add_char(text, '\n');
     }
     mf_text_add_char(text, '\n');

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "harness/campaign/archive.h"
 #include "reports/answer_text.h"
 
 enum { SECONDS_PER_LOG_LINE = 60, MOST_ANNOUNCED = 5 };
@@ -26,7 +27,7 @@ static void add_backend(mf_text *line, const char *name, const char *version) {
 }
 
 mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campaign,
-                              const char *engine) {
+                              const char *engine, uint64_t seed, int earlier_runs) {
     const mf_campaign_settings *settings = &campaign->settings;
     mf_text line = {0};
     mf_text_add(&line, "Fuzzing ");
@@ -35,7 +36,13 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
     add_backend(&line, origin->real, origin->real_version);
     mf_text_printf(&line, ": %d overload%s, %d job%s, %s engine, --seed %llu\n",
                    settings->ops.count, settings->ops.count == 1 ? "" : "s", settings->jobs,
-                   settings->jobs == 1 ? "" : "s", engine, (unsigned long long)settings->seed);
+                   settings->jobs == 1 ? "" : "s", engine, (unsigned long long)seed);
+    if (earlier_runs > 0)
+        mf_text_printf(&line,
+                       "Resuming after %d run%s, with %d calls in the corpus and %d finding%s to "
+                       "check again.\n",
+                       earlier_runs, earlier_runs == 1 ? "" : "s", campaign->archive->count,
+                       settings->stored.count, settings->stored.count == 1 ? "" : "s");
     print_and_free(&line);
     return (mf_progress){.is_terminal = mf_is_terminal(STDERR_FILENO)};
 }

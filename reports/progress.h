@@ -11,7 +11,7 @@ typedef struct mf_progress {
 } mf_progress;
 
 mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campaign,
-                              const char *engine);
+                              const char *engine, uint64_t seed, int earlier_runs);
 void mf_progress_update(mf_progress *progress, const mf_campaign *campaign);
 // Names the first few new errors as they are saved.
 void mf_progress_announce(mf_progress *progress, const mf_finding *finding);

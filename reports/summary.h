@@ -1,4 +1,4 @@
-// What a run of `fuzz` or `repro` came to, as JSON and for a terminal.
+// What a run of `fuzz`, `repro` or `merge` came to, as JSON and for a terminal.
 #pragma once
 
 #include "harness/campaign/campaign.h"
@@ -6,13 +6,15 @@
 typedef struct mf_summary {
     const mf_origin *origin;
     const char *program; // how to call metafuzz, for the commands that replay findings
-    mf_counts counts;
-    double seconds;
-    bool is_inconclusive;            // nothing was compared
+    json_t *results;     // mf_counts_to_json; for a campaign, a run's results or their sum
     const mf_finding_list *findings; // sorted
-    const mf_campaign *campaign;     // NULL for `repro`
-    const char *folder;              // where the findings are saved, or NULL
+    const char *folder;              // where the findings are saved; NULL for `repro`
+    bool is_inconclusive;            // nothing was compared
 } mf_summary;
+
+static inline int64_t mf_count_of(const json_t *object, const char *name) {
+    return json_integer_value(json_object_get(object, name));
+}
 
 bool mf_has_new_error(const mf_finding_list *findings);
 json_t *mf_summary_to_json(const mf_summary *summary);

@@ -1,6 +1,4 @@
-// The JSON object that `fuzz` and `repro` print.
-#include <math.h>
-
+// The JSON object that `fuzz`, `repro` and `merge` print.
 #include "reports/summary.h"
 
 bool mf_has_new_error(const mf_finding_list *findings) {
@@ -11,36 +9,37 @@ bool mf_has_new_error(const mf_finding_list *findings) {
     return false;
 }
 
-static json_t *ops_to_json(const mf_campaign *campaign) {
-    json_t *ops = json_object();
-    for (int i = 0; i < campaign->settings.ops.count; i++) {
-        const mf_op *op = campaign->settings.ops.items[i];
-        const mf_op_counts *counts = &campaign->op_counts[op->index];
-        json_object_set_new(ops, op->name,
-                            json_pack("{sI sI}", "calls", (json_int_t)counts->calls, "valid",
-                                      (json_int_t)counts->valid));
+static void copy_members(json_t *to, const json_t *from, const char *const *names, int count) {
+    for (int i = 0; i < count; i++) {
+        if (json_object_get(from, names[i]))
+            json_object_set(to, names[i], json_object_get(from, names[i]));
+    }
+}
+
+static json_t *ops_to_json(json_t *detailed) {
+    static const char *const members[] = {"calls", "valid", "error"};
+    const char *name;
+    json_t *counts, *ops = json_object();
+    json_object_foreach(detailed, name, counts) {
+        json_t *brief = json_object();
+        copy_members(brief, counts, members,
+                     MF_COUNT(members) - (mf_count_of(counts, "valid") > 0));
+        json_object_set_new(ops, name, brief);
     }
     return ops;
 }
 
 json_t *mf_summary_to_json(const mf_summary *summary) {
-    const mf_counts *counts = &summary->counts;
-    json_t *findings = json_array();
+    static const char *const members[] = {"cases",      "calls",        "valid",       "seconds",
+                                          "guard_hits", "guard_misses", "unconfirmed", "seed"};
+    json_t *object = mf_counts_to_json(&(mf_counts){0}, 0), *findings = json_array(),
+           *ops = json_object_get(summary->results, "ops");
+    copy_members(object, summary->results, members, MF_COUNT(members));
     for (int i = 0; i < summary->findings->count; i++)
         json_array_append_new(findings, mf_finding_to_json(summary->findings->items[i]));
-    json_t *object = json_pack("{sI sI sI sf so so}", "cases", (json_int_t)counts->cases, "calls",
-                               (json_int_t)counts->calls, "valid", (json_int_t)counts->valid,
-                               "seconds", round(summary->seconds * 1000) / 1000, "findings",
-                               findings, "origin", mf_origin_to_json(summary->origin));
-    if (summary->origin->symbolic) {
-        json_object_set_new(object, "guard_hits", json_integer(counts->guard_hits));
-        json_object_set_new(object, "guard_misses", json_integer(counts->guard_misses));
-    }
-    if (summary->campaign) {
-        json_object_set_new(object, "seed",
-                            json_integer((json_int_t)summary->campaign->settings.seed));
-        json_object_set_new(object, "unconfirmed", json_integer(summary->campaign->unconfirmed));
-        json_object_set_new(object, "ops", ops_to_json(summary->campaign));
-    }
+    json_object_set_new(object, "findings", findings);
+    json_object_set_new(object, "origin", mf_origin_to_json(summary->origin));
+    if (ops)
+        json_object_set_new(object, "ops", ops_to_json(ops));
     return object;
 }

@@ -6,7 +6,7 @@
 #include "reports/answer_text.h"
 #include "reports/finding_text.h"
 
-enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24, LISTED_NAMES = 6 };
+enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24, LISTED_NAMES = 6, EXPLAINED_OPS = 12 };
 
 // A run of findings with one group id.
 typedef struct {
@@ -188,50 +188,64 @@ static void add_campaign_findings(mf_text *text, const mf_summary *summary,
         add_groups_by_kind(text, shown);
     add_ops_of(text, "Crashes and hangs of PyTorch eager itself", &sections[REAL_SIDE_DEATHS]);
     add_note_counts(text, &sections[NEW_NOTES]);
-    add_ops_of(text, "Fixed since the baseline", &sections[FIXED]);
+    add_ops_of(text, "Fixed", &sections[FIXED]);
 }
 
-// Returns how many selected ops had a valid call.
-static int add_untested_ops(mf_text *text, const mf_campaign *campaign) {
-    const mf_op_list *ops = &campaign->settings.ops;
-    const char **names = mf_calloc((size_t)ops->count, sizeof *names);
+// Returns how many selected ops had a valid compared call. A few untested ones are each shown with
+// their error.
+static int add_untested_ops(mf_text *text, json_t *ops) {
+    const char *name, **names = mf_calloc(json_object_size(ops), sizeof *names);
+    json_t *counts;
     int count = 0;
-    for (int i = 0; i < ops->count; i++) {
-        if (campaign->op_counts[ops->items[i]->index].valid == 0)
-            names[count++] = ops->items[i]->name;
+    json_object_foreach(ops, name, counts) {
+        if (mf_count_of(counts, "valid") == 0)
+            names[count++] = name;
     }
-    add_names(text, "Untested, for want of a valid compared call", names, count);
+    if (count > EXPLAINED_OPS)
+        add_names(text, "Untested, for want of a valid compared call", names, count);
+    for (int i = 0; count <= EXPLAINED_OPS && i < count; i++) {
+        const char *error = mf_json_text(json_object_get(ops, names[i]), "error", NULL);
+        mf_text_add(text, "Untested: ");
+        mf_add_printable(text, names[i]);
+        mf_text_add(text,
+                    error ? " had no valid compared call. Most often: " : " was not reached.");
+        mf_add_printable(text, error ? error : "");
+        mf_text_add_char(text, '\n');
+    }
     free(names);
-    return ops->count - count;
+    return (int)json_object_size(ops) - count;
 }
 
-static void add_counts(mf_text *text, const mf_summary *summary) {
-    const mf_counts *counts = &summary->counts;
-    int tested = summary->campaign ? add_untested_ops(text, summary->campaign) : 0;
-    add_count(text, counts->cases, "case");
-    mf_text_printf(text, " in %.1f s: ", summary->seconds);
-    add_count(text, counts->calls, "call");
+static void add_counts(mf_text *text, const json_t *results) {
+    json_t *ops = json_object_get(results, "ops");
+    int tested = add_untested_ops(text, ops);
+    int64_t calls = mf_count_of(results, "calls"), valid = mf_count_of(results, "valid");
+    int64_t hits = mf_count_of(results, "guard_hits"),
+            misses = mf_count_of(results, "guard_misses");
+    add_count(text, mf_count_of(results, "cases"), "case");
+    mf_text_printf(text, " in %.1f s: ", json_number_value(json_object_get(results, "seconds")));
+    add_count(text, calls, "call");
     mf_text_add(text, ", ");
-    mf_add_grouped_digits(text, counts->valid);
+    mf_add_grouped_digits(text, valid);
     mf_text_printf(text, " valid (%d%%)",
-                   counts->calls > 0 ? (int)(100 * counts->valid / counts->calls) : 0);
-    if (summary->campaign) {
+                   calls > 0 ? (int)(100.0 * (double)valid / (double)calls) : 0);
+    if (ops) {
         mf_text_add(text, ", in ");
         add_count(text, tested, "overload");
     }
     mf_text_add(text, ".\n");
-    if (summary->origin->symbolic) {
+    if (hits > 0 || misses > 0) {
         mf_text_add(text, "Redrawn inputs: ");
-        add_count(text, counts->guard_hits, "guard hit");
+        add_count(text, hits, "guard hit");
         mf_text_add(text, ", ");
-        mf_add_grouped_digits(text, counts->guard_misses);
-        mf_text_add(text, counts->guard_misses == 1 ? " miss.\n" : " misses.\n");
+        mf_add_grouped_digits(text, misses);
+        mf_text_add(text, misses == 1 ? " miss.\n" : " misses.\n");
     }
-    if (summary->campaign && summary->campaign->unconfirmed > 0)
+    if (mf_count_of(results, "unconfirmed") > 0)
         mf_text_printf(
             text,
             "Mismatches that did not show again in a fresh process, and were dropped: %lld.\n",
-            (long long)summary->campaign->unconfirmed);
+            (long long)mf_count_of(results, "unconfirmed"));
 }
 
 static void add_conclusion(mf_text *text, const mf_summary *summary, const group_list *sections) {
@@ -247,6 +261,8 @@ static void add_conclusion(mf_text *text, const mf_summary *summary, const group
     }
     if (known > 0)
         mf_text_printf(text, ", %d known", known);
+    if (sections[FIXED].count > 0)
+        mf_text_printf(text, ", %d fixed", finding_count(&sections[FIXED]));
     if (summary->folder && errors + notes > 0) {
         mf_text_add(text, ". Each is saved under its id in ");
         mf_add_printable(text, summary->folder);
@@ -258,13 +274,21 @@ static void add_conclusion(mf_text *text, const mf_summary *summary, const group
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
     group_list sections[SECTION_COUNT] = {{0}};
     sort_into_sections(summary, sections);
-    if (summary->campaign) {
+    if (summary->folder) {
         add_campaign_findings(text, summary, sections, colour);
     } else {
-        for (int i = 0; i < summary->findings->count; i++)
-            mf_finding_print(text, summary, summary->findings->items[i], colour);
+        // A replayed baseline is all known findings, and a line each is enough for many of those.
+        bool is_brief = finding_count(&sections[KNOWN]) > 2 * SHOWN_IN_FULL;
+        for (int i = 0; i < summary->findings->count; i++) {
+            const mf_finding *finding = summary->findings->items[i];
+            if (finding->status == MF_FINDING_FIXED ||
+                (finding->status == MF_FINDING_KNOWN && is_brief))
+                mf_finding_print_line(text, finding);
+            else
+                mf_finding_print(text, summary, finding, colour);
+        }
     }
-    add_counts(text, summary);
+    add_counts(text, summary->results);
     add_conclusion(text, summary, sections);
     for (int s = 0; s < SECTION_COUNT; s++)
         free(sections[s].items);

@@ -74,6 +74,18 @@ mf_input mf_observed_to_input(const mf_observed *tensor) {
     return input;
 }
 
+bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b) {
+    bool stretches = false;
+    for (int back = 1; back <= a->rank || back <= b->rank; back++) {
+        int64_t x = back <= a->rank ? a->sizes[a->rank - back].value : 1;
+        int64_t y = back <= b->rank ? b->sizes[b->rank - back].value : 1;
+        if (x != y && x != 1 && y != 1)
+            return false;
+        stretches |= x != y;
+    }
+    return stretches && a->rank > 0 && b->rank > 0;
+}
+
 mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index) {
     const mf_input *input = &c->inputs[index];
     mf_size *dims = mf_arena_alloc(arena, 2 * sizeof *dims * (size_t)input->rank);

@@ -79,6 +79,9 @@ bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b);
 // Of a tensor with plain sizes: its number of elements, and a declaration of one like it.
 int64_t mf_observed_numel(const mf_observed *tensor);
 mf_input mf_observed_to_input(const mf_observed *tensor);
+// Whether two tensors with dims broadcast together, and a dim of size 1, or a missing one, meets
+// another size.
+bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b);
 // Describes a declared input as a backend would see it with plain sizes.
 mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int input);
 // A deep copy of a real backend's answer, to keep past that backend's next run.

@@ -5,8 +5,10 @@
 #include <time.h>
 
 #include "core/memory.h"
+#include "harness/campaign/archive.h"
 #include "harness/campaign/ledger.h"
 #include "harness/campaign/pool.h"
+#include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
 #include "harness/shrink/examine.h"
 
@@ -47,48 +49,14 @@ bool mf_campaign_must_stop(const mf_campaign *campaign) {
     return is_interrupted(campaign) || (limit > 0 && mf_campaign_seconds(campaign) >= limit);
 }
 
-void mf_counts_add(mf_counts *total, const mf_counts *more) {
-    total->cases += more->cases;
-    total->calls += more->calls;
-    total->valid += more->valid;
-    total->guard_hits += more->guard_hits;
-    total->guard_misses += more->guard_misses;
-}
-
-void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
-    mf_counts_add(total, &(mf_counts){1, verdict->calls, verdict->valid, verdict->guard_hits,
-                                      verdict->guard_misses});
-}
-
-void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
-    total->calls += more->calls;
-    total->accepted += more->accepted;
-    total->valid += more->valid;
-    total->deaths += more->deaths;
-}
-
-void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf_op_list *counted) {
-    bool died = verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
-    for (int i = 0; i < mf_min(verdict->calls, verdict->c->call_count); i++) {
-        const mf_op *op = verdict->c->calls[i].op;
-        if (!op)
-            continue;
-        mf_op_counts *counts = &by_op[op->index];
-        if (counts->calls++ == 0 && counted)
-            *MF_PUSH(counted) = op;
-        counts->accepted +=
-            i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
-        counts->valid += i < verdict->valid;
-        counts->deaths += died && i == verdict->mismatches[0].call;
-    }
-}
-
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     mf_campaign *campaign = mf_calloc(1, sizeof *campaign);
     campaign->settings = *settings;
     campaign->op_counts =
         mf_calloc((size_t)settings->catalogue->count, sizeof *campaign->op_counts);
     campaign->started = mf_now();
+    campaign->archive = mf_calloc(1, sizeof *campaign->archive);
+    campaign->refusals = mf_refusals_new(settings->catalogue);
     campaign->ledger = mf_ledger_new(campaign);
     campaign->scheduler = mf_scheduler_new(campaign);
     return campaign;
@@ -98,8 +66,31 @@ void mf_campaign_free(mf_campaign *campaign) {
     mf_scheduler_free(campaign->scheduler);
     mf_ledger_free(campaign->ledger);
     mf_finding_list_free(&campaign->findings);
+    mf_finding_list_free(&campaign->fixed);
+    mf_refusals_free(campaign->refusals);
+    mf_archive_free(campaign->archive);
+    free(campaign->archive);
     free(campaign->op_counts);
     free(campaign);
+}
+
+void mf_campaign_adopt(mf_campaign *campaign, const mf_archive *archive) {
+    for (int i = 0; i < archive->count; i++) {
+        const mf_archived *call = &archive->items[i];
+        mf_event event = {
+            .kind = MF_EVENT_NOVELTY,
+            .op = call->op,
+            .novelty = {.is_accepted = call->is_accepted, .feature_count = call->feature_count}};
+        memcpy(event.novelty.features, call->features,
+               sizeof *call->features * (size_t)call->feature_count);
+        mf_archive_keep(campaign->archive, call);
+        if (call->op)
+            mf_scheduler_add_novelty(campaign->scheduler, &event, call->text);
+    }
+}
+
+void mf_campaign_settle(mf_campaign *campaign) {
+    mf_finding_list_absorb(&campaign->findings, &campaign->fixed);
 }
 
 static bool announce(const mf_campaign *campaign, const mf_finding *finding, mf_error *error) {
@@ -116,11 +107,11 @@ static bool apply_finding(mf_campaign *campaign, const mf_task *task, const char
         return false;
     mf_baseline *baseline = campaign->settings.baseline;
     if (task->kind == MF_TASK_REPLAY && !mf_baseline_claim(baseline, task->entry, finding)) {
-        mf_finding_free(
-            finding); // the case shows something else too, which the search may find in its turn
+        // The case shows something else too, which the search may find in its turn.
+        mf_finding_free(finding);
         return true;
     }
-    if (task->kind == MF_TASK_SEED && baseline)
+    if (baseline)
         mf_baseline_classify(baseline, finding);
     if (!mf_ledger_add_finding(campaign->ledger, finding))
         return true;
@@ -134,7 +125,9 @@ static void apply_finished(mf_campaign *campaign, const mf_task *task, int findi
         mf_ledger_finish(campaign->ledger, task);
         campaign->unconfirmed += finding_count == 0;
     } else if (task->kind == MF_TASK_REPLAY) {
-        mf_baseline_replayed(campaign->settings.baseline, task->entry, &campaign->findings);
+        mf_baseline_replayed(campaign->settings.baseline, task->entry, &campaign->fixed);
+    } else if (task->kind == MF_TASK_RECHECK && finding_count == 0) {
+        *MF_PUSH(&campaign->fixed) = mf_finding_as_fixed(task->stored);
     }
 }
 
@@ -150,7 +143,14 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
         mf_op_counts_add(op_counts, &event->op_counts);
         break;
     case MF_EVENT_NOVELTY:
+        if (*text)
+            mf_archive_offer(campaign->archive,
+                             &(mf_archived){event->op, text, event->novelty.is_accepted,
+                                            event->novelty.feature_count, event->novelty.features});
         mf_scheduler_add_novelty(campaign->scheduler, event, text);
+        break;
+    case MF_EVENT_REFUSAL:
+        mf_refusals_add(campaign->refusals, event->op, text);
         break;
     case MF_EVENT_SUSPECT:
         mf_ledger_add_suspect(campaign->ledger, event, text);
@@ -240,12 +240,20 @@ static bool plan_replays(phase *p, mf_text *job) {
     const mf_baseline *baseline = p->campaign->settings.baseline;
     for (int tasks = 0; baseline && p->next < baseline->count && tasks < GIVEN_CASES_PER_JOB;
          p->next++) {
-        mf_task task = {
-            .kind = MF_TASK_REPLAY, .given = baseline->items[p->next].c, .entry = p->next};
+        mf_task task = {.kind = MF_TASK_REPLAY, .entry = p->next};
         if (!baseline->items[p->next].is_wanted)
             continue;
         mf_record_add(job, &task, sizeof task, NULL);
         tasks++;
+    }
+    return job->length > 0;
+}
+
+static bool plan_rechecks(phase *p, mf_text *job) {
+    const mf_finding_list *stored = &p->campaign->settings.stored;
+    for (int tasks = 0; p->next < stored->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
+        mf_task task = {.kind = MF_TASK_RECHECK, .stored = stored->items[p->next++]};
+        mf_record_add(job, &task, sizeof task, NULL);
     }
     return job->length > 0;
 }
@@ -283,9 +291,10 @@ static bool plan_search(phase *p, mf_text *job) {
 }
 
 bool mf_campaign_prepare(mf_campaign *campaign, mf_error *error) {
-    if (!run_phase(&(phase){.campaign = campaign, .plan = plan_replays}, error))
+    if (!run_phase(&(phase){.campaign = campaign, .plan = plan_replays}, error) ||
+        !run_phase(&(phase){.campaign = campaign, .plan = plan_rechecks}, error))
         return false;
-    campaign->started = mf_now(); // a long baseline must not use up the time for searching
+    campaign->started = mf_now(); // long replays must not use up the time for searching
     return run_phase(&(phase){.campaign = campaign, .plan = plan_seeds}, error);
 }
 

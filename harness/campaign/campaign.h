@@ -9,28 +9,11 @@
 #include <signal.h>
 
 #include "core/case_text.h"
+#include "harness/campaign/counts.h"
 #include "harness/store/baseline.h"
 
 // The most jobs whose results are outstanding, and so the most workers that can be kept busy.
 enum { MF_JOB_LAG = 64 };
-
-typedef struct mf_op_list {
-    const mf_op **items;
-    int count, capacity;
-} mf_op_list;
-
-typedef struct mf_counts {
-    int64_t cases, calls;
-    int64_t valid; // calls that the real side accepted and that were compared
-    int64_t guard_hits, guard_misses;
-} mf_counts;
-
-typedef struct mf_op_counts {
-    int64_t calls;
-    int64_t accepted; // by the real side
-    int64_t valid;
-    int64_t deaths; // crashes and hangs
-} mf_op_counts;
 
 typedef struct mf_campaign mf_campaign;
 
@@ -39,7 +22,8 @@ typedef struct mf_campaign_settings {
     const mf_catalogue *catalogue;
     mf_op_list ops; // to generate calls of
     mf_case_list seeds;
-    mf_baseline *baseline; // or NULL
+    mf_baseline *baseline;  // or NULL
+    mf_finding_list stored; // findings of earlier runs, to check again
     uint64_t seed;
     int64_t cases;  // 0: no limit
     double seconds; // 0: no limit
@@ -59,14 +43,21 @@ struct mf_campaign {
     mf_counts counts;
     mf_op_counts *op_counts; // by op index
     mf_finding_list findings;
-    int64_t unconfirmed; // mismatches that did not show again in a fresh process
-    double started;      // on mf_now's clock
+    int64_t unconfirmed;   // mismatches that did not show again in a fresh process
+    double started;        // on mf_now's clock
+    mf_finding_list fixed; // stored and baseline findings whose cases now pass
+    struct mf_archive *archive;
+    struct mf_refusals *refusals;
     struct mf_ledger *ledger;
     struct mf_scheduler *scheduler;
 };
 
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings);
 void mf_campaign_free(mf_campaign *campaign);
+// Starts from the corpus of earlier runs.
+void mf_campaign_adopt(mf_campaign *campaign, const struct mf_archive *archive);
+// After the run: moves into `findings` the fixed ones that were not found again by another way.
+void mf_campaign_settle(mf_campaign *campaign);
 // The built-in engine: replays the baseline and the seeds, then explores until a limit is reached.
 bool mf_campaign_run(mf_campaign *campaign, mf_error *error);
 
@@ -80,8 +71,3 @@ double mf_now(void); // seconds on a steady clock
 double mf_campaign_seconds(const mf_campaign *campaign);
 // Whether time is up, or the user interrupted.
 bool mf_campaign_must_stop(const mf_campaign *campaign);
-void mf_counts_add(mf_counts *total, const mf_counts *more);
-void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict);
-void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more);
-// Appends to `counted`, unless that is NULL, each op whose count of calls was 0.
-void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf_op_list *counted);

@@ -10,7 +10,8 @@ typedef enum mf_task_kind {
     MF_TASK_MUTATE,   // mutations of the case in the text
     MF_TASK_RETARGET, // the case in the text, turned into calls of `op`
     MF_TASK_SEED,     // judge `given`, examine what it shows, and offer its calls to the corpus
-    MF_TASK_REPLAY,   // examine `given`, a case of the baseline
+    MF_TASK_REPLAY,   // examine `entry` of the baseline
+    MF_TASK_RECHECK,  // see whether `stored`, a finding of an earlier run, still shows
     MF_TASK_JUDGE,    // judge the case in the text
     MF_TASK_EXAMINE,  // shrink the mismatch `key` of the case in the text
 } mf_task_kind;
@@ -23,6 +24,7 @@ typedef struct mf_task {
     bool needs_answer; // to the case in the text, before others are made from it
     uint64_t stream;   // of random numbers
     const mf_case *given;
+    const mf_finding *stored;
     int entry; // of the baseline
     uint64_t key;
     mf_kind mismatch_kind;
@@ -34,9 +36,10 @@ typedef enum mf_event_kind {
     MF_EVENT_TOTALS,   // once per job
     MF_EVENT_OP,       // counts for one op
     MF_EVENT_NOVELTY,  // the text is one call with features that the worker had not seen
+    MF_EVENT_REFUSAL,  // the text says why a call of an op with no valid call yet was not compared
     MF_EVENT_SUSPECT,  // the text is a case with a mismatch
     MF_EVENT_FINDING,  // the text is a finding's JSON
-    MF_EVENT_FINISHED, // an EXAMINE or REPLAY task has sent its findings
+    MF_EVENT_FINISHED, // a task has sent its findings
     MF_EVENT_FAILURE,  // the text says why the campaign cannot go on
 } mf_event_kind;
 

@@ -13,9 +13,22 @@ static void send_case(mf_worker *worker, const mf_event *event, const mf_case *c
     mf_send_event(worker, event, mf_text_string(&worker->printed));
 }
 
+static void send_refusal(mf_worker *worker, const mf_verdict *verdict) {
+    const mf_op *op = verdict->c->call_count == 1 ? verdict->c->calls[0].op : NULL;
+    if (!op || verdict->real->step_count == 0 || worker->was_compared[op->index])
+        return;
+    worker->was_compared[op->index] = verdict->valid > 0;
+    const mf_step *real = &verdict->real->steps[0];
+    const mf_step *refusal =
+        real->status == MF_OK && verdict->fake ? &verdict->fake->steps[0] : real;
+    if (verdict->valid == 0 && refusal->message)
+        mf_send_event(worker, &(mf_event){.kind = MF_EVENT_REFUSAL, .op = op}, refusal->message);
+}
+
 void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
     mf_counts_add_verdict(&worker->counts, verdict);
     mf_op_counts_add_verdict(worker->op_counts, verdict, &worker->counted);
+    send_refusal(worker, verdict);
 }
 
 void mf_send_counts(mf_worker *worker) {
@@ -57,7 +70,7 @@ void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, boo
     int count = mf_call_features(verdict->c, verdict->real, call, features), fresh = 0;
     for (int i = 0; i < count; i++) {
         if (mf_feature_set_add(&worker->seen, features[i]))
-            features[fresh++] = features[i];
+            fresh++;
     }
     const mf_case *alone = fresh > 0 || is_seed ? mf_extract_call(&worker->verdict_arena,
                                                                   verdict->c, verdict->real, call)
@@ -65,8 +78,8 @@ void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, boo
     if (fresh == 0 && !alone)
         return;
     mf_event event = {
-        .kind = MF_EVENT_NOVELTY, .op = made->op, .novelty = {status == MF_OK, is_seed, fresh}};
-    memcpy(event.novelty.features, features, sizeof *features * (size_t)fresh);
+        .kind = MF_EVENT_NOVELTY, .op = made->op, .novelty = {status == MF_OK, is_seed, count}};
+    memcpy(event.novelty.features, features, sizeof *features * (size_t)count);
     if (alone)
         send_case(worker, &event, alone);
     else

@@ -1,5 +1,8 @@
 #include "harness/campaign/selection.h"
 
+#include <stdlib.h>
+
+#include "core/memory.h"
 #include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 
@@ -62,4 +65,29 @@ void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int patte
             seeds->items[kept++] = seeds->items[i];
     }
     seeds->count = kept;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void mf_shard_ops(mf_op_list *ops, mf_shard shard) {
+    uint64_t *keys = mf_calloc((size_t)ops->count, sizeof *keys);
+    for (int i = 0; i < ops->count; i++)
+        keys[i] = mf_donor_key(ops->items[i]);
+    qsort(keys, (size_t)ops->count, sizeof *keys, compare_keys);
+    int distinct = 0, kept = 0;
+    for (int i = 0; i < ops->count; i++) {
+        if (distinct == 0 || keys[i] != keys[distinct - 1])
+            keys[distinct++] = keys[i];
+    }
+    for (int i = 0; i < ops->count; i++) {
+        uint64_t key = mf_donor_key(ops->items[i]);
+        const uint64_t *place = bsearch(&key, keys, (size_t)distinct, sizeof key, compare_keys);
+        if (distinct < shard.count || (place - keys) % shard.count == shard.index)
+            ops->items[kept++] = ops->items[i];
+    }
+    ops->count = kept;
+    free(keys);
 }

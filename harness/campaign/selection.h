@@ -14,3 +14,13 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
 
 // Keeps the seeds that call a selected op.
 void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count);
+
+// Shard `index` of `count`.
+typedef struct mf_shard {
+    int index, count;
+} mf_shard;
+
+// Keeps the shard's share of the ops. Related ops stay together, since they learn from each other.
+// If there are too few to go round, every shard keeps them all, and shards differ only in the cases
+// that they draw.
+void mf_shard_ops(mf_op_list *ops, mf_shard shard);

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "harness/backends/child.h"
 #include "harness/shrink/examine.h"
+#include "harness/shrink/replay.h"
 
 static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings) {
     mf_event event = {.kind = MF_EVENT_FINDING, .op = task->op, .source = {*task, findings->count}};
@@ -21,11 +22,23 @@ static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_lis
 }
 
 static bool examine_given(mf_worker *worker, const mf_task *task) {
+    const mf_campaign_settings *settings = worker->settings;
     mf_finding_list findings = {0};
-    bool ok = mf_examine_case(&worker->pair, task->given, task->kind == MF_TASK_REPLAY, &findings,
-                              &worker->error);
+    bool ok = task->kind == MF_TASK_SEED
+                  ? mf_examine_case(&worker->pair, task->given, false, &findings, &worker->error)
+              : task->kind == MF_TASK_REPLAY
+                  ? mf_replay_entry(&worker->pair, &settings->baseline->items[task->entry], NULL,
+                                    &findings, &worker->error)
+                  : mf_recheck(&worker->pair, settings->catalogue, task->stored, NULL, &findings,
+                               &worker->error);
     send_findings(worker, task, &findings);
     return ok;
+}
+
+// Whether the task's case was there before the run, and so may be far larger than a generated one.
+static bool has_given_case(const mf_task *task) {
+    return task->kind == MF_TASK_SEED || task->kind == MF_TASK_REPLAY ||
+           task->kind == MF_TASK_RECHECK;
 }
 
 static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_case *c) {
@@ -57,7 +70,7 @@ static bool run_seed(mf_worker *worker, const mf_task *task) {
 
 static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
     mf_arena_reset(&worker->task_arena);
-    if (task->given)
+    if (has_given_case(task))
         return task->kind == MF_TASK_SEED ? run_seed(worker, task) : examine_given(worker, task);
     if (task->kind == MF_TASK_GENERATE)
         return mf_explore(worker, task, NULL);
@@ -83,9 +96,9 @@ static void set_up_task(mf_worker *worker, const mf_task *task, int index, const
     bool will_die = task->kind == MF_TASK_EXAMINE && mf_kind_is_death(task->mismatch_kind);
     watch->board->now = (mf_position){index, 0};
     watch->isolate_from = will_die ? 0 : index == fatal.task ? fatal.run : INT64_MAX;
-    watch->times_each_run = task->given || task->kind == MF_TASK_EXAMINE;
+    watch->times_each_run = has_given_case(task) || task->kind == MF_TASK_EXAMINE;
     worker->pair = *pair;
-    if (task->given) {
+    if (has_given_case(task)) {
         worker->pair.run.small = false;
         worker->pair.run.timeout_ms =
             (int)mf_max(pair->run.timeout_ms, worker->settings->given_timeout_ms);
@@ -120,6 +133,7 @@ _Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket, 
                         .watch = {.board = board, .uses_wall_clock = !mf_pair_is_slow(&pair)},
                         .op_counts =
                             mf_calloc((size_t)settings->catalogue->count, sizeof(mf_op_counts))};
+    worker.was_compared = mf_calloc((size_t)settings->catalogue->count, sizeof(bool));
     pair.fake = mf_watched(&worker.watch, pair.fake);
     pair.real = mf_watched(&worker.watch, pair.real);
     mf_text job = {0};

@@ -19,6 +19,7 @@ typedef struct mf_worker {
     mf_op_list counted; // the ops with counts to send
     // Only saves sending: whatever this worker saw in an earlier job, the campaign has seen too.
     mf_feature_set seen;
+    bool *was_compared; // by op index
     mf_arena task_arena, verdict_arena, lane_arenas[MF_MAX_LANES];
     mf_error error;
 } mf_worker;

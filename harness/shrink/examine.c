@@ -103,14 +103,10 @@ static void refresh(mf_backend *backend) {
         backend->refresh(backend);
 }
 
-// Runs `c` once more with nothing left over from earlier cases. A `trigger` of NULL stands for all
-// its traits.
-static bool confirm(const mf_pair *pair, const mf_case *c, uint64_t key, const mf_trigger *trigger,
-                    mf_finding **finding, mf_error *error) {
+bool mf_finding_from_case(const mf_pair *pair, const mf_case *c, uint64_t key,
+                          const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
     mf_arena arena = {0};
     mf_verdict verdict;
-    refresh(pair->fake);
-    refresh(pair->real);
     bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
     const mf_mismatch *mismatch = judged ? mf_verdict_find(&verdict, key) : NULL;
     if (mismatch)
@@ -119,6 +115,17 @@ static bool confirm(const mf_pair *pair, const mf_case *c, uint64_t key, const m
                                           : mf_traits_of(verdict.c, verdict.real, mismatch->call));
     mf_arena_free(&arena);
     return judged;
+}
+
+// Runs `c` once more, with nothing left over from earlier cases. A case that was minimal has been
+// through that.
+static bool confirm(const mf_pair *pair, const mf_suspect *suspect, const mf_case *c,
+                    const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
+    if (!suspect->is_minimal) {
+        refresh(pair->fake);
+        refresh(pair->real);
+    }
+    return mf_finding_from_case(pair, c, suspect->key, trigger, finding, error);
 }
 
 bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **finding,
@@ -132,13 +139,14 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
         mf_case *original = s.best;
         s.pair.redraws = pair.redraws = mf_redraws_for(suspect->kind);
         prefer_plain_sizes(&s);
+        pair.run.symbolic = s.pair.run.symbolic;
         shrink(&s, suspect);
         mf_trigger trigger = mf_find_trigger(&s);
         mf_case_remove_unused_inputs(s.best);
-        s.broken = s.broken || !confirm(&pair, s.best, s.key, &trigger, finding, error);
+        s.broken = s.broken || !confirm(&pair, suspect, s.best, &trigger, finding, error);
         if (!*finding && !s.broken && s.best != original) {
             mf_case_remove_unused_inputs(original);
-            s.broken = !confirm(&pair, original, s.key, NULL, finding, error);
+            s.broken = !confirm(&pair, suspect, original, NULL, finding, error);
         }
     }
     mf_shrinker_free(&s);

@@ -20,6 +20,11 @@ typedef struct mf_suspect {
 bool mf_examine(const mf_pair *pair, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error);
 
+// Runs a case as it is, and sets `*finding` if it shows the mismatch `key`. A NULL `trigger` stands
+// for all its traits.
+bool mf_finding_from_case(const mf_pair *pair, const mf_case *c, uint64_t key,
+                          const mf_trigger *trigger, mf_finding **finding, mf_error *error);
+
 // Judges a case and appends a finding for each of its mismatches, with the case as their source.
 //
 bool mf_examine_case(const mf_pair *pair, const mf_case *c, bool is_minimal,

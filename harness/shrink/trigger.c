@@ -43,27 +43,13 @@ static uint64_t given_arguments(const mf_call *call) {
     return given;
 }
 
-// A dim of size 1, or a missing dim, meets a larger one.
-static bool broadcasts_with(const mf_input *a, const mf_input *b) {
-    bool stretches = false;
-    for (int back = 1; back <= a->rank || back <= b->rank; back++) {
-        int64_t x = back <= a->rank ? a->sizes[a->rank - back] : 1,
-                y = back <= b->rank ? b->sizes[b->rank - back] : 1;
-        if (x != y && x != 1 && y != 1)
-            return false;
-        stretches |= x != y;
-    }
-    return stretches && a->rank > 0 && b->rank > 0;
-}
-
 typedef struct {
     const mf_case *c;
     const mf_answer *real;
     int call;
     uint32_t traits;
     struct {
-        mf_input tensor;
-        int storage;
+        mf_observed tensor;
         bool is_out;
     } seen[16];
     int seen_count;
@@ -105,13 +91,12 @@ static void survey_tensor(survey *s, int argument, const mf_observed *observed) 
     note(s, MF_TRAIT_EMPTY, !is_out && mf_input_numel(&tensor) == 0);
     note(s, MF_TRAIT_ZERO_DIM, !is_out && tensor.rank == 0);
     for (int i = 0; i < s->seen_count; i++) {
-        note(s, MF_TRAIT_SHARED, s->seen[i].storage == observed->storage);
+        note(s, MF_TRAIT_SHARED, s->seen[i].tensor.storage == observed->storage);
         note(s, MF_TRAIT_BROADCAST,
-             !is_out && !s->seen[i].is_out && broadcasts_with(&s->seen[i].tensor, &tensor));
+             !is_out && !s->seen[i].is_out && mf_observed_broadcast(&s->seen[i].tensor, observed));
     }
     if (s->seen_count < MF_COUNT(s->seen)) {
-        s->seen[s->seen_count].tensor = tensor;
-        s->seen[s->seen_count].storage = observed->storage;
+        s->seen[s->seen_count].tensor = *observed;
         s->seen[s->seen_count++].is_out = is_out;
     }
 }

@@ -1,13 +1,15 @@
 #include "harness/store/baseline.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
 #include "core/text_form/source.h"
 #include "harness/store/files.h"
 
-static const char header[] = "# metafuzz baseline: known findings. Comments above a case are kept "
-                             "when this file is updated.\n";
+static const char title[] = "# metafuzz baseline:", backends[] = "# backends: ";
+
+enum { HEAD_BYTES = 4096 };
 
 struct mf_known {
     uint64_t key;
@@ -39,8 +41,8 @@ static const char *join_lines(mf_arena *arena, const line_list *lines, int first
     mf_text text = {0};
     for (int i = first; i < end; i++) {
         const char *line = lines->items[i];
-        if (*line && !mf_starts_with(line, "format ") &&
-            !mf_starts_with(line, "# metafuzz baseline:"))
+        if (*line && !mf_starts_with(line, "format ") && !mf_starts_with(line, title) &&
+            !mf_starts_with(line, backends))
             mf_text_printf(&text, "%s\n", line);
     }
     const char *joined = mf_arena_strdup(arena, mf_text_string(&text));
@@ -56,6 +58,7 @@ static void read_name(mf_arena *arena, mf_baseline_entry *entry) {
     if (op && mf_is_finding_id(id) && mf_kind_from_name(kind, &entry->kind)) {
         entry->id = id;
         entry->op = op;
+        entry->is_symbolic = rest && strstr(rest, "symbolic");
     }
 }
 
@@ -87,6 +90,43 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
     baseline->preamble = join_lines(arena, lines, 0, end);
 }
 
+static void read_origin(mf_baseline *baseline, const line_list *lines) {
+    for (int i = 0; i < lines->count && !baseline->origin.fake; i++) {
+        mf_error error;
+        json_t *object = mf_starts_with(lines->items[i], backends)
+                             ? json_loads(lines->items[i] + strlen(backends), 0, NULL)
+                             : NULL;
+        if (object)
+            (void)mf_origin_from_json(&baseline->arena, object, &baseline->origin, &error);
+        json_decref(object);
+    }
+}
+
+// Only what holds on every machine, since the file is meant for version control.
+static void print_origin(mf_text *text, const mf_origin *origin) {
+    json_t *object = mf_origin_to_json(origin);
+    json_object_del(object, "python");
+    json_object_del(object, "symbolic");
+    json_object_del(object, "timeout_ms");
+    mf_text_add(text, backends);
+    mf_json_dump(text, object, false);
+    mf_text_add_char(text, '\n');
+    json_decref(object);
+}
+
+bool mf_is_baseline(const char *path) {
+    char start[HEAD_BYTES];
+    FILE *file = mf_is_regular_file(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    mf_text decoded = {0};
+    mf_source_decode(&decoded, start, fread(start, 1, sizeof start, file));
+    fclose(file);
+    bool is_baseline = strstr(mf_text_string(&decoded), title) != NULL;
+    mf_text_free(&decoded);
+    return is_baseline;
+}
+
 bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
                       mf_error *error) {
     mf_text text = {0};
@@ -101,6 +141,7 @@ bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, cons
         line_list lines = split_lines(&baseline->arena, mf_text_string(&decoded));
         mf_text_free(&decoded);
         read_entries(baseline, &cases, &lines);
+        read_origin(baseline, &lines);
     }
     mf_text_free(&text);
     return loaded;
@@ -129,6 +170,10 @@ void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *fin
 }
 
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
+    for (int i = 0; i < baseline->count; i++) {
+        if (baseline->items[i].id && strcmp(baseline->items[i].id, finding->id) == 0)
+            finding->status = MF_FINDING_KNOWN;
+    }
     for (int i = 0; i < baseline->known.count; i++) {
         const struct mf_known *known = &baseline->known.items[i];
         if (known->key == finding->key && mf_trigger_covers(finding->trigger, known->trigger))
@@ -158,11 +203,13 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
              f->id, f->status == MF_FINDING_FIXED ? -1 : INT32_MAX / 2,
              "",    NULL};
     if (f->status != MF_FINDING_FIXED)
-        r.text = mf_arena_printf(arena, "case %s %s %s\n%s", r.id, r.kind, r.op, f->case_text);
+        r.text = mf_arena_printf(arena, "case %s %s %s%s\n%s", r.id, r.kind, r.op,
+                                 f->is_symbolic ? " symbolic" : "", f->case_text);
     return r;
 }
 
-int mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings) {
+int mf_baseline_print(mf_text *text, const mf_origin *origin, const mf_baseline *old,
+                      const mf_finding_list *findings) {
     mf_arena arena = {0};
     row *rows = MF_NEW_ARRAY(&arena, row, old->count + findings->count);
     int count = 0, written = 0;
@@ -173,7 +220,9 @@ int mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_li
     for (int i = 0; i < findings->count; i++)
         rows[count++] = row_of_finding(&arena, findings->items[i]);
     qsort(rows, (size_t)count, sizeof *rows, by_label);
-    mf_text_printf(text, "%s%sformat 1\n", header, old->preamble ? old->preamble : "");
+    mf_text_printf(text, "%s known findings. Comments above a case survive updates.\n", title);
+    print_origin(text, origin);
+    mf_text_printf(text, "%sformat 1\n", old->preamble ? old->preamble : "");
     for (int i = 0; i < count; i++) {
         bool is_repeat = i > 0 && *rows[i].id && compare_labels(&rows[i - 1], &rows[i]) == 0;
         if (rows[i].text && !is_repeat) {

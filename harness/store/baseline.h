@@ -1,5 +1,5 @@
 // A baseline: known findings, which do not fail a run. The file is a case file. Each case is named
-// "ID KIND OP", and the comments above that line belong to it.
+// "ID KIND OP", or "ID KIND OP symbolic", and the comments above that line belong to it.
 //
 // Stored ids are only labels. A run replays each case and works out its id and trigger again, so
 // that a better shrinker never makes an old finding new.
@@ -15,6 +15,7 @@ typedef struct mf_baseline_entry {
     const char *op; // with `id`
     const char *comments; // whole lines
     const char *text;     // from the `case` line on, as it was written
+    bool is_symbolic;     // with `id`
     bool is_wanted;       // this run should replay it
     int claimed;          // findings of its replay
 } mf_baseline_entry;
@@ -22,6 +23,7 @@ typedef struct mf_baseline_entry {
 typedef struct mf_baseline {
     mf_baseline_entry *items;
     int count;
+    mf_origin origin;     // its `fake` is NULL if the file names no backends
     const char *preamble; // the user's comments at the top of the file
     struct {
         struct mf_known *items;
@@ -33,6 +35,8 @@ typedef struct mf_baseline {
 // A zeroed baseline is empty.
 bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
                       mf_error *error);
+// Whether the file starts as one that mf_baseline_print wrote.
+bool mf_is_baseline(const char *path);
 void mf_baseline_free(mf_baseline *baseline);
 
 // Takes a finding from the replay of an entry. If the entry stands for it, marks it known and
@@ -40,9 +44,11 @@ void mf_baseline_free(mf_baseline *baseline);
 bool mf_baseline_claim(mf_baseline *baseline, int entry, mf_finding *finding);
 // Ends the replay of an entry: if nothing was claimed, appends a `fixed` finding.
 void mf_baseline_replayed(mf_baseline *baseline, int entry, mf_finding_list *findings);
-// Marks a finding known if it has the op, kind and output of a claimed one, and all of its trigger.
+// Marks a finding known if it has an entry's id, or the op, kind and output of a claimed finding
+// and all of its trigger.
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they
 // are fixed. Returns how many entries it has.
-int mf_baseline_print(mf_text *text, const mf_baseline *old, const mf_finding_list *findings);
+int mf_baseline_print(mf_text *text, const mf_origin *origin, const mf_baseline *old,
+                      const mf_finding_list *findings);

@@ -107,6 +107,12 @@ const char *mf_join_path(mf_arena *arena, const char *folder, const char *name) 
     return mf_arena_printf(arena, "%s%s%s", folder, mf_ends_with(folder, "/") ? "" : "/", name);
 }
 
+void mf_path_list_add(mf_arena *arena, mf_path_list *paths, const char *path) {
+    paths->items =
+        mf_arena_grow(arena, paths->items, paths->count, &paths->capacity, sizeof *paths->items);
+    paths->items[paths->count++] = path;
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -119,9 +125,7 @@ bool mf_list_folder(mf_arena *arena, const char *folder, mf_path_list *paths, mf
     for (const struct dirent *entry; (entry = readdir(directory));) {
         if (entry->d_name[0] == '.')
             continue;
-        paths->items = mf_arena_grow(arena, paths->items, paths->count, &paths->capacity,
-                                     sizeof *paths->items);
-        paths->items[paths->count++] = mf_join_path(arena, folder, entry->d_name);
+        mf_path_list_add(arena, paths, mf_join_path(arena, folder, entry->d_name));
     }
     closedir(directory);
     if (paths->count > first)

@@ -24,5 +24,6 @@ typedef struct mf_path_list {
     int count, capacity;
 } mf_path_list;
 
+void mf_path_list_add(mf_arena *arena, mf_path_list *paths, const char *path);
 // Appends the paths of a folder's entries, sorted, leaving out hidden ones.
 bool mf_list_folder(mf_arena *arena, const char *folder, mf_path_list *paths, mf_error *error);

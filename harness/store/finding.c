@@ -69,6 +69,7 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
     finding->is_error = pair->strict || !mf_kind_is_note(mismatch->kind);
+    finding->is_symbolic = pair->run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
     finding->trigger = trigger;
     finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
@@ -107,6 +108,16 @@ mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const
     return finding;
 }
 
+mf_finding *mf_finding_as_fixed(const mf_finding *stored) {
+    mf_error error;
+    json_t *object = mf_finding_to_json(stored);
+    mf_finding *finding = mf_finding_from_json(object, &error);
+    json_decref(object);
+    finding->status = MF_FINDING_FIXED;
+    finding->hits = 0;
+    return finding;
+}
+
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line) {
     finding->name = mf_arena_strdup(&finding->arena, name);
     finding->file = mf_arena_strdup(&finding->arena, file);
@@ -127,6 +138,24 @@ void mf_finding_list_free(mf_finding_list *list) {
         mf_finding_free(list->items[i]);
     free(list->items);
     *list = (mf_finding_list){0};
+}
+
+void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more) {
+    json_t *ids = json_object();
+    for (int i = 0; i < list->count; i++)
+        json_object_set_new(ids, list->items[i]->id, json_true());
+    // The last of equals is taken: a stored finding says more than a baseline's entry.
+    while (more->count > 0) {
+        mf_finding *finding = more->items[--more->count];
+        if (json_object_get(ids, finding->id)) {
+            mf_finding_free(finding);
+        } else {
+            json_object_set_new(ids, finding->id, json_true());
+            *MF_PUSH(list) = finding;
+        }
+    }
+    json_decref(ids);
+    mf_finding_list_free(more);
 }
 
 static int worst_first(const void *left, const void *right) {
@@ -158,4 +187,8 @@ const char *mf_finding_status_name(mf_finding_status status) {
 // Ids name folders, so they must be nothing but digits.
 bool mf_is_finding_id(const char *text) {
     return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
+}
+
+bool mf_same_backends(const mf_origin *a, const mf_origin *b) {
+    return strcmp(a->fake, b->fake) == 0 && strcmp(a->real, b->real) == 0;
 }

@@ -30,11 +30,13 @@ typedef struct mf_finding {
     const char *trigger_text;
     bool is_error;
     bool is_annotation; // one side contradicts an annotation, rather than the other side
+    bool is_symbolic;   // it shows only in a symbolic run
     mf_finding_status status;
     const char *name;      // of the case that it came from, or NULL
     const char *file;      // that case's file, or NULL
     int line;              // the blamed line of that file
     const char *case_text; // the minimal case
+    int64_t checked;       // when a stored finding was last replayed, in Unix time
     int64_t hits;          // the cases that showed it
     json_t *fake, *real;   // each side's mf_step_to_json of the blamed call; `fake` may be null
     mf_arena arena;        // holds the strings
@@ -55,8 +57,11 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);
 // What is left to say of a known finding whose case no longer shows it.
 mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c);
+mf_finding *mf_finding_as_fixed(const mf_finding *stored);
 void mf_finding_free(mf_finding *finding);
 void mf_finding_list_free(mf_finding_list *list);
+// Moves into `list` the findings of `more` whose ids it lacks, and frees the rest.
+void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more);
 // Records the case and the line that the finding came from.
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
 // Worst first: errors, then by kind, group, op and id.
@@ -67,5 +72,6 @@ const char *mf_finding_status_name(mf_finding_status status);
 json_t *mf_finding_to_json(const mf_finding *finding);
 // NULL, with the cause in `error`, if a member is missing or of the wrong type.
 mf_finding *mf_finding_from_json(json_t *object, mf_error *error);
+bool mf_same_backends(const mf_origin *a, const mf_origin *b); // in any versions
 json_t *mf_origin_to_json(const mf_origin *origin);
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

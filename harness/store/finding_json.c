@@ -20,15 +20,16 @@ json_t *mf_finding_to_json(const mf_finding *f) {
         json_pack("{so si so so}", "key", bits_to_json(f->key), "traits", (int)f->trigger.traits,
                   "arguments", bits_to_json(f->trigger.arguments), "slot", index_or_null(m->slot));
     json_t *object = json_pack(
-        "{ss ss so ss ss ss so so so so ss? sb sb si so so so so sI sO sO so}", "id", f->id,
+        "{ss ss so ss ss ss so so so so ss? sb sb sb si so so so so sI sO sO so}", "id", f->id,
         "group", f->group, "op", mf_json_string(f->op), "kind", mf_kind_name(m->kind), "level",
         f->is_error ? "error" : "note", "status", mf_finding_status_name(f->status), "name",
         mf_json_string(f->name), "case", mf_json_string(f->case_text), "detail",
         mf_json_string(m->detail), "trigger", mf_json_string(f->trigger_text), "side",
-        mf_side_name(m->side), "cached", m->cached, "annotation", f->is_annotation, "call", m->call,
-        "output", index_or_null(m->output), "operand", index_or_null(m->operand), "file",
-        mf_json_string(f->file), "line", f->file ? json_integer(f->line) : json_null(), "hits",
-        (json_int_t)f->hits, "fake", f->fake, "real", f->real, "fingerprint", fingerprint);
+        mf_side_name(m->side), "cached", m->cached, "annotation", f->is_annotation, "symbolic",
+        f->is_symbolic, "call", m->call, "output", index_or_null(m->output), "operand",
+        index_or_null(m->operand), "file", mf_json_string(f->file), "line",
+        f->file ? json_integer(f->line) : json_null(), "hits", (json_int_t)f->hits, "fake", f->fake,
+        "real", f->real, "fingerprint", fingerprint);
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     return object;
@@ -94,6 +95,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     f->trigger_text = copy_text(arena, object, "trigger", "");
     f->is_error = !is(object, "level", "note");
     f->is_annotation = json_is_true(json_object_get(object, "annotation"));
+    f->is_symbolic = json_is_true(json_object_get(object, "symbolic"));
     f->status = is(object, "status", "known")   ? MF_FINDING_KNOWN
                 : is(object, "status", "fixed") ? MF_FINDING_FIXED
                                                 : MF_FINDING_NEW;
@@ -136,5 +138,8 @@ bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_
             names[origin->import_count++] =
                 mf_arena_strdup(arena, json_string_value(json_array_get(imports, i)));
     }
-    return (origin->fake && origin->real) || mf_fail(error, "it does not name its two backends");
+    if (origin->fake && origin->real)
+        return true;
+    *origin = (mf_origin){0};
+    return mf_fail(error, "it does not name its two backends");
 }

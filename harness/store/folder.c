@@ -1,92 +1,251 @@
 #include "harness/store/folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
 #include "core/memory.h"
+
+const char mf_finding_file[] = "finding.json";
+static const char campaign_file[] = "campaign.json";
 
 const char *mf_finding_folder(mf_arena *arena, const char *folder, const mf_finding *finding) {
     return mf_join_path(arena, mf_join_path(arena, folder, "findings"), finding->id);
 }
 
-// Stamps `object` with the format and the origin, writes it, and releases it.
-static bool write_json(const char *path, json_t *object, const mf_origin *origin, mf_error *error) {
-    mf_text text = {0};
-    json_object_set_new(object, "format", json_integer(MF_FOLDER_FORMAT));
-    json_object_set_new(object, "origin", mf_origin_to_json(origin));
-    mf_json_dump(&text, object, true);
-    mf_text_add_char(&text, '\n');
-    bool written = mf_write_file(path, &text, error);
-    mf_text_free(&text);
-    json_decref(object);
-    return written;
+static const char *inside(mf_folder *folder, const char *name) {
+    return mf_join_path(&folder->arena, folder->path, name);
 }
 
-static json_t *read_json(const char *path, mf_error *error) {
-    mf_text text = {0};
-    json_error_t cause;
-    if (!mf_read_file(path, &text, error)) {
-        mf_text_free(&text);
-        return NULL;
-    }
-    json_t *object = json_loadb(mf_text_string(&text), text.length, 0, &cause);
-    mf_text_free(&text);
-    if (!object)
-        mf_fail(error, "%s:%d:%d: %s", path, cause.line, cause.column, cause.text);
-    else if (json_integer_value(json_object_get(object, "format")) > MF_FOLDER_FORMAT)
-        mf_fail(error, "%s was written by a newer metafuzz", path);
-    else
-        return object;
-    json_decref(object);
-    return NULL;
+bool mf_is_campaign_folder(const char *path) {
+    mf_folder folder = {.path = path};
+    bool is_one =
+        mf_file_exists(inside(&folder, campaign_file)) ||
+        (mf_is_folder(inside(&folder, "findings")) && mf_is_folder(inside(&folder, "runs")));
+    mf_folder_close(&folder);
+    return is_one;
 }
 
-bool mf_folder_create(const char *folder, const mf_origin *origin, mf_error *error) {
-    mf_arena arena = {0};
-    bool created =
-        mf_make_folder(folder, error) &&
-        mf_make_folder(mf_join_path(&arena, folder, "findings"), error) &&
-        write_json(mf_join_path(&arena, folder, "campaign.json"), json_object(), origin, error);
-    mf_arena_free(&arena);
-    return created;
-}
-
-bool mf_folder_save_finding(const char *folder, const mf_finding *finding, const mf_origin *origin,
-                            mf_error *error) {
-    mf_arena arena = {0};
-    mf_text text = {0};
-    const char *own = mf_finding_folder(&arena, folder, finding);
-    mf_text_printf(&text, "# %s in %s\n%s", mf_kind_name(finding->mismatch.kind), finding->op,
-                   finding->case_text);
-    bool saved = mf_make_folder(own, error) &&
-                 mf_write_file(mf_join_path(&arena, own, "minimal.case"), &text, error) &&
-                 write_json(mf_join_path(&arena, own, "finding.json"), mf_finding_to_json(finding),
-                            origin, error);
-    mf_text_free(&text);
-    mf_arena_free(&arena);
-    return saved;
-}
-
-static bool load_finding(const char *path, mf_finding_list *findings, mf_error *error) {
-    json_t *object = read_json(path, error);
-    if (!object)
+// A record lock, because it is not inherited by workers and goes with its process, however that
+// ends.
+bool mf_folder_lock(mf_folder *folder, mf_error *error) {
+    if (!mf_make_folder(folder->path, error))
         return false;
-    mf_finding *finding = mf_finding_from_json(object, error);
-    json_decref(object);
-    if (!finding)
-        return mf_fail(error, "%s: %s", path, error->message);
-    *MF_PUSH(findings) = finding;
+    int fd = open(inside(folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return mf_fail(error, "cannot write in %s: %s", folder->path, strerror(errno));
+    folder->lock = fd + 1;
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (fcntl(fd, F_SETLK, &lock) != 0 && (errno == EACCES || errno == EAGAIN))
+        return mf_fail(
+            error,
+            "another metafuzz is writing to %s. Wait for it, or choose another folder with --out.",
+            folder->path);
+    return mf_make_folder(inside(folder, "findings"), error) &&
+           mf_make_folder(inside(folder, "runs"), error);
+}
+
+void mf_folder_close(mf_folder *folder) {
+    if (folder->lock)
+        close(folder->lock - 1);
+    mf_finding_list_free(&folder->findings);
+    json_decref(folder->runs);
+    mf_arena_free(&folder->arena);
+    *folder = (mf_folder){0};
+}
+
+static int damage_index(const mf_folder *folder, const char *path) {
+    for (int i = 0; i < folder->damaged.count; i++) {
+        if (strcmp(folder->damaged.items[i], path) == 0)
+            return i;
+    }
+    return -1;
+}
+
+void mf_folder_skip(mf_folder *folder, const char *path, const mf_error *why) {
+    if (damage_index(folder, path) >= 0)
+        return;
+    fprintf(stderr, "metafuzz: skipping a damaged file: %s\n", why->message);
+    mf_path_list_add(&folder->arena, &folder->damaged, mf_arena_strdup(&folder->arena, path));
+}
+
+static bool move_aside(mf_folder *folder, const char *path, mf_error *error) {
+    int index = damage_index(folder, path);
+    if (index < 0)
+        return true;
+    const char *aside = mf_arena_printf(&folder->arena, "%s.damaged", path);
+    for (int n = 2; mf_file_exists(aside); n++)
+        aside = mf_arena_printf(&folder->arena, "%s.damaged-%d", path, n);
+    if (rename(path, aside) != 0)
+        return mf_fail(error, "cannot move the damaged %s aside: %s", path, strerror(errno));
+    fprintf(stderr, "metafuzz: kept the damaged file as %s\n", aside);
+    folder->damaged.items[index] = folder->damaged.items[--folder->damaged.count];
     return true;
 }
 
-bool mf_folder_load_findings(const char *folder, mf_finding_list *findings, mf_error *error) {
-    mf_arena arena = {0};
-    mf_path_list folders = {0};
-    bool loaded =
-        mf_file_exists(mf_join_path(&arena, folder, "campaign.json"))
-            ? mf_list_folder(&arena, mf_join_path(&arena, folder, "findings"), &folders, error)
-            : mf_fail(error, "%s is not a campaign folder: it has no campaign.json", folder);
-    for (int i = 0; loaded && i < folders.count; i++) {
-        const char *path = mf_join_path(&arena, folders.items[i], "finding.json");
-        loaded = !mf_file_exists(path) || load_finding(path, findings, error);
+bool mf_folder_write(mf_folder *folder, const char *name, const mf_text *contents,
+                     mf_error *error) {
+    const char *path = inside(folder, name);
+    return move_aside(folder, path, error) && mf_write_file(path, contents, error);
+}
+
+static bool write_json(mf_folder *folder, const char *name, json_t *object, bool indented,
+                       mf_error *error) {
+    mf_text text = {0};
+    json_object_set_new(object, "format", json_integer(MF_FOLDER_FORMAT));
+    mf_json_dump(&text, object, indented);
+    mf_text_add_char(&text, '\n');
+    bool written = mf_folder_write(folder, name, &text, error);
+    mf_text_free(&text);
+    return written;
+}
+
+bool mf_folder_set_origin(mf_folder *folder, const mf_origin *origin, mf_error *error) {
+    json_t *object = json_pack("{so}", "origin", mf_origin_to_json(origin));
+    bool written = write_json(folder, campaign_file, object, true, error);
+    json_decref(object);
+    folder->origin = *origin;
+    return written;
+}
+
+bool mf_folder_save_run(mf_folder *folder, json_t *run, mf_error *error) {
+    const char *id = mf_json_text(run, "id", "");
+    json_object_set(folder->runs, id, run);
+    return write_json(folder, mf_arena_printf(&folder->arena, "runs/%s.json", id), run, false,
+                      error);
+}
+
+bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const mf_origin *origin,
+                            mf_error *error) {
+    mf_arena *arena = &folder->arena;
+    mf_text text = {0};
+    const char *own = mf_join_path(arena, "findings", finding->id);
+    mf_text_printf(&text, "# %s in %s\n%s", mf_kind_name(finding->mismatch.kind), finding->op,
+                   finding->case_text);
+    json_t *object = mf_finding_to_json(finding);
+    json_object_set_new(object, "checked", json_integer(time(NULL)));
+    json_object_set_new(object, "origin", mf_origin_to_json(origin));
+    bool saved = mf_make_folder(inside(folder, own), error) &&
+                 mf_folder_write(folder, mf_join_path(arena, own, "minimal.case"), &text, error) &&
+                 write_json(folder, mf_join_path(arena, own, mf_finding_file), object, true, error);
+    json_decref(object);
+    mf_text_free(&text);
+    return saved;
+}
+
+static bool is_newer(const json_t *object) {
+    return json_integer_value(json_object_get(object, "format")) > MF_FOLDER_FORMAT;
+}
+
+mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin, mf_error *error) {
+    json_t *object = mf_json_load(path, error);
+    if (!object)
+        return NULL;
+    mf_finding *finding = NULL;
+    if (is_newer(object))
+        mf_fail(error, "it was written by a newer metafuzz");
+    else if (!origin ||
+             mf_origin_from_json(arena, json_object_get(object, "origin"), origin, error))
+        finding = mf_finding_from_json(object, error);
+    if (finding)
+        finding->checked = json_integer_value(json_object_get(object, "checked"));
+    else
+        mf_fail(error, "%s: %s", path, error->message);
+    json_decref(object);
+    return finding;
+}
+
+static bool load_origin(mf_folder *folder, mf_error *error) {
+    const char *path = inside(folder, campaign_file);
+    folder->origin = (mf_origin){0};
+    if (!mf_file_exists(path))
+        return true;
+    json_t *object = mf_json_load(path, error);
+    bool too_new = is_newer(object);
+    if (too_new) {
+        mf_fail(error, "%s was written by a newer metafuzz", folder->path);
+    } else if (!object || !mf_origin_from_json(&folder->arena, json_object_get(object, "origin"),
+                                               &folder->origin, error)) {
+        if (object)
+            mf_fail(error, "%s: %s", path, error->message);
+        mf_folder_skip(folder, path, error);
     }
-    mf_arena_free(&arena);
-    return loaded;
+    json_decref(object);
+    return !too_new;
+}
+
+static bool list_inside(mf_folder *folder, const char *name, mf_path_list *paths, mf_error *error) {
+    const char *path = inside(folder, name);
+    return !mf_file_exists(path) || mf_list_folder(&folder->arena, path, paths, error);
+}
+
+// A run, like a finding, also tells the backends when `campaign.json` cannot.
+static void load_run(mf_folder *folder, const char *path) {
+    mf_error why;
+    json_t *run = mf_json_load(path, &why);
+    const char *id = mf_json_text(run, "id", "");
+    if (mf_is_finding_id(id) && json_is_object(json_object_get(run, "results"))) {
+        json_object_set(folder->runs, id, run);
+        if (!folder->origin.fake)
+            (void)mf_origin_from_json(&folder->arena, json_object_get(run, "origin"),
+                                      &folder->origin, &why);
+    } else {
+        if (run)
+            mf_fail(&why, "%s: not the record of a run", path);
+        mf_folder_skip(folder, path, &why);
+    }
+    json_decref(run);
+}
+
+static void load_finding(mf_folder *folder, const char *own, const json_t *hits) {
+    mf_error why;
+    const char *path = mf_join_path(&folder->arena, own, mf_finding_file);
+    if (!mf_file_exists(path))
+        return; // its save was cut short, before it was announced
+    mf_finding *finding =
+        mf_finding_load(&folder->arena, path, folder->origin.fake ? NULL : &folder->origin, &why);
+    if (!finding) {
+        mf_folder_skip(folder, path, &why);
+        return;
+    }
+    const json_t *total = json_object_get(hits, finding->id);
+    finding->hits = total ? json_integer_value(total) : finding->hits;
+    *MF_PUSH(&folder->findings) = finding;
+}
+
+// One member of the runs' results, or all of them if `member` is NULL, summed.
+static json_t *sum_runs(const mf_folder *folder, const char *member) {
+    const char *id;
+    json_t *run, *total = json_object();
+    json_object_foreach(folder->runs, id, run) {
+        json_t *results = json_object_get(run, "results");
+        mf_json_accumulate(total, member ? json_object_get(results, member) : results);
+    }
+    return total;
+}
+
+json_t *mf_folder_totals(const mf_folder *folder) {
+    return sum_runs(folder, NULL);
+}
+
+bool mf_folder_load(mf_folder *folder, mf_error *error) {
+    mf_path_list runs = {0}, findings = {0};
+    mf_finding_list_free(&folder->findings);
+    json_decref(folder->runs);
+    folder->runs = json_object();
+    if (!load_origin(folder, error) || !list_inside(folder, "runs", &runs, error) ||
+        !list_inside(folder, "findings", &findings, error))
+        return false;
+    for (int i = 0; i < runs.count; i++) {
+        if (mf_ends_with(runs.items[i], ".json"))
+            load_run(folder, runs.items[i]);
+    }
+    json_t *hits = sum_runs(folder, "hits");
+    for (int i = 0; i < findings.count; i++)
+        load_finding(folder, findings.items[i], hits);
+    json_decref(hits);
+    mf_finding_list_sort(&folder->findings);
+    return true;
 }

@@ -1,4 +1,6 @@
-// The campaign folder: `campaign.json`, and a folder per finding under `findings/`.
+// The campaign folder, which docs/campaigns.md describes. Every file is written whole or not at
+// all. A damaged file is named on standard error and skipped, and is moved aside rather than
+// overwritten.
 #pragma once
 
 #include "harness/store/files.h"
@@ -6,10 +8,39 @@
 
 enum { MF_FOLDER_FORMAT = 1 };
 
-// Makes the folder if need be, and records the run's origin in it.
-bool mf_folder_create(const char *folder, const mf_origin *origin, mf_error *error);
+extern const char mf_finding_file[]; // in a finding's folder
+
+// Start from {.path = ...}.
+typedef struct mf_folder {
+    const char *path;
+    mf_origin origin;         // its `fake` is NULL in a new folder
+    mf_finding_list findings; // as loaded, with their hits summed over the runs
+    json_t *runs;             // by id
+    mf_path_list damaged;
+    int lock; // a descriptor plus one; 0 if not held
+    mf_arena arena;
+} mf_folder;
+
+bool mf_is_campaign_folder(const char *path);
+// Makes the folder if need be, and fails if another process is writing to it.
+bool mf_folder_lock(mf_folder *folder, mf_error *error);
+// Reads what is there, in place of what was read before. Fails only if it cannot be listed, or is
+// of a newer format.
+bool mf_folder_load(mf_folder *folder, mf_error *error);
+void mf_folder_close(mf_folder *folder);
+// The sum of the runs' results.
+json_t *mf_folder_totals(const mf_folder *folder);
+
+bool mf_folder_set_origin(mf_folder *folder, const mf_origin *origin, mf_error *error);
+bool mf_folder_save_run(mf_folder *folder, json_t *run, mf_error *error);
 // Writes `finding.json` and `minimal.case`.
-bool mf_folder_save_finding(const char *folder, const mf_finding *finding, const mf_origin *origin,
+bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const mf_origin *origin,
                             mf_error *error);
-bool mf_folder_load_findings(const char *folder, mf_finding_list *findings, mf_error *error);
+// `name` is relative to the folder.
+bool mf_folder_write(mf_folder *folder, const char *name, const mf_text *contents, mf_error *error);
+// Says why a file is damaged, once, and protects it.
+void mf_folder_skip(mf_folder *folder, const char *path, const mf_error *why);
+
 const char *mf_finding_folder(mf_arena *arena, const char *folder, const mf_finding *finding);
+// Reads one `finding.json`, and the origin that it records unless `origin` is NULL.
+mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin, mf_error *error);

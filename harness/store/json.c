@@ -1,6 +1,9 @@
 #include "harness/store/json.h"
 
+#include <math.h>
 #include <stdio.h>
+
+#include "harness/store/files.h"
 
 // The length of the valid UTF-8 sequence at `s`, or 0.
 static int sequence_length(const unsigned char *s) {
@@ -78,4 +81,37 @@ void mf_json_print(json_t *value) {
     puts(mf_text_string(&line));
     mf_text_free(&line);
     json_decref(value);
+}
+
+json_t *mf_json_load(const char *path, mf_error *error) {
+    mf_text text = {0};
+    json_t *value = NULL;
+    if (mf_read_file(path, &text, error)) {
+        json_error_t cause;
+        size_t mark = mf_starts_with(mf_text_string(&text), "\xef\xbb\xbf") ? 3 : 0;
+        value = json_loadb(mf_text_string(&text) + mark, text.length - mark, 0, &cause);
+        if (!value)
+            mf_fail(error, "%s:%d:%d: %s", path, cause.line, cause.column, cause.text);
+    }
+    mf_text_free(&text);
+    return value;
+}
+
+void mf_json_accumulate(json_t *total, json_t *more) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(more, key, value) {
+        json_t *held = json_object_get(total, key);
+        json_int_t sum;
+        if (!held)
+            json_object_set_new(total, key, json_deep_copy(value));
+        else if (json_is_object(held))
+            mf_json_accumulate(held, value);
+        else if (json_is_real(held))
+            json_real_set(held,
+                          round((json_real_value(held) + json_number_value(value)) * 1000) / 1000);
+        else if (json_is_integer(held) &&
+                 !__builtin_add_overflow(json_integer_value(held), json_integer_value(value), &sum))
+            json_integer_set(held, sum);
+    }
 }

@@ -1,0 +1,23 @@
+// `metafuzz report`: writes a campaign's reports.
+#include "cli/judging.h"
+#include "reports/report_files.h"
+
+static mf_exit write_reports(mf_invocation *cli, mf_folder *folder) {
+    if (!mf_write_reports(folder, &cli->error))
+        return MF_EXIT_FAILED;
+    mf_summary summary = mf_folder_summary(folder);
+    // Its job is done whatever the campaign found, and `fuzz` has already given the verdict.
+    (void)mf_conclude(cli, &summary);
+    json_decref(summary.results);
+    fprintf(stderr, "Wrote report.html, .json, .md, .sarif and .xml in %s.\n", folder->path);
+    return MF_EXIT_OK;
+}
+
+mf_exit mf_command_report(mf_invocation *cli) {
+    mf_folder folder;
+    mf_exit code = mf_read_folder(cli, cli->options.paths.items[0], &folder);
+    if (code == MF_EXIT_OK)
+        code = write_reports(cli, &folder);
+    mf_folder_close(&folder);
+    return code;
+}

@@ -1,0 +1,14 @@
+// Counts why calls were not compared, so that an untested op can be named with its most frequent
+// error.
+#pragma once
+
+#include "core/catalogue.h"
+
+typedef struct mf_refusals mf_refusals;
+
+mf_refusals *mf_refusals_new(const mf_catalogue *catalogue);
+void mf_refusals_free(mf_refusals *refusals);
+// Messages that differ only in their numbers count as one.
+void mf_refusals_add(mf_refusals *refusals, const mf_op *op, const char *message);
+// NULL if the op has none.
+const char *mf_most_frequent_refusal(const mf_refusals *refusals, const mf_op *op);
