@@ -11,6 +11,7 @@
     X(convolution) X(columns) \
     X(average) X(maximum) X(resample) X(grid) \
     X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) \
+    X(backward) X(prims) X(encoder) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) \
     X(copy) X(join) X(rearrange) \

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
 UNSAFE = {
     "aten::from_file*": "creates and maps files",

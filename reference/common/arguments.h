@@ -19,6 +19,15 @@
             return mf_refuse(frame, MF_INVALID_CONTENTS, __VA_ARGS__), MF_INVALID_CONTENTS;        \
     } while (0)
 
+// Answers MF_UNSUPPORTED unless `condition` holds: eager does not check it, and goes out of bounds
+// or leaves its result unset.
+#define MF_REAL_CHECK_DEFINED(frame, condition, what)                                              \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return mf_refuse(frame, MF_UNSUPPORTED, "eager's result is undefined for %s", what),   \
+                   MF_UNSUPPORTED;                                                                 \
+    } while (0)
+
 // The dtypes that kernels commonly take. None of these holds c32.
 enum {
     MF_REAL_REALS = MF_SET_INTS | MF_SET_FLOATS,

@@ -113,6 +113,8 @@ static mf_status col2im(mf_frame *frame) {
     mf_real_shape shape = {4, {flat.sizes[0]}};
     patches p;
     MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], 2, &shape.sizes[2]));
+    MF_REAL_CHECK(frame, shape.sizes[2] > 0 && shape.sizes[3] > 0,
+                  "`output_size` must be positive");
     MF_TRY(read_patches(frame, &frame->args[2], &shape.sizes[2], &p));
     MF_REAL_CHECK(frame, flat.sizes[1] % p.tap_count == 0 && flat.sizes[2] == p.place_count,
                   "sizes %s are not the columns of a window with %" PRId64 " taps and %" PRId64

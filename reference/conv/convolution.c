@@ -128,7 +128,7 @@ static mf_status convolution(mf_frame *frame) {
     MF_TRY(mf_real_check_forward(frame, &c, bias));
     mf_tensor *output;
     MF_TRY(mf_real_new_in_format(frame, c.input.dtype, c.output,
-                                 mf_real_result_format(&c, c.output, 1), &output));
+                                 mf_real_result_format(&c, c.output, false), &output));
     mf_real_correlation sums = correlation(&c, &c.input, &c.weight, output);
     MF_TRY((c.is_transposed ? mf_real_compute_image : mf_real_compute_map)(frame, &sums, bias));
     frame->results[0] = without_rows(&c, output);
@@ -136,17 +136,17 @@ static mf_status convolution(mf_frame *frame) {
 }
 
 static mf_status new_gradient(mf_frame *frame, const mf_real_convolution *c, const mf_tensor *of,
-                              int group_dim, mf_tensor **result) {
-    mf_memory_format format = has_nothing_to_do(c)
-                                  ? MF_PRESERVE_FORMAT
-                                  : mf_real_result_format(c, mf_real_shape_of(of), group_dim);
+                              mf_tensor **result) {
+    mf_memory_format format =
+        has_nothing_to_do(c) ? MF_PRESERVE_FORMAT
+                             : mf_real_result_format(c, mf_real_shape_of(of), of == &c->weight);
     return mf_real_new_like(frame, of, of->dtype, format, result);
 }
 
 static mf_status input_gradient(mf_frame *frame, const mf_real_convolution *c,
                                 const mf_tensor *grad) {
     mf_tensor *result;
-    MF_TRY(new_gradient(frame, c, &c->input, 1, &result));
+    MF_TRY(new_gradient(frame, c, &c->input, &result));
     mf_real_correlation sums = correlation(c, result, &c->weight, grad);
     if (!has_nothing_to_do(c))
         MF_TRY(
@@ -158,7 +158,7 @@ static mf_status input_gradient(mf_frame *frame, const mf_real_convolution *c,
 static mf_status weight_gradient(mf_frame *frame, const mf_real_convolution *c,
                                  const mf_tensor *grad) {
     mf_tensor *result;
-    MF_TRY(new_gradient(frame, c, &c->weight, 0, &result));
+    MF_TRY(new_gradient(frame, c, &c->weight, &result));
     mf_real_correlation sums = correlation(c, &c->input, result, grad);
     if (!has_nothing_to_do(c))
         MF_TRY(mf_real_compute_weight(frame, &sums));
@@ -176,7 +176,8 @@ static mf_status bias_gradient(mf_frame *frame, const mf_real_convolution *c,
                       "an empty input needs `bias_sizes`");
         MF_TRY(mf_real_read_shape(frame, &frame->args[3], &shape));
     }
-    MF_TRY(mf_real_new(frame, c->weight.dtype, shape, &result));
+    MF_TRY(
+        mf_real_new(frame, has_nothing_to_do(c) ? c->weight.dtype : grad->dtype, shape, &result));
     for (int64_t i = 0; !has_nothing_to_do(c) && i < shape.sizes[0]; i++) {
         mf_tensor channel = mf_real_selected(grad, 1, i);
         mf_scalar sum = mf_real_constant(grad->dtype, 0);
@@ -202,7 +203,7 @@ static mf_status convolution_backward(mf_frame *frame) {
         MF_REAL_CHECK(frame, c.is_transposed || c.output_padding[i] == 0,
                       "only a transposed convolution takes `output_padding`");
     if (!has_nothing_to_do(&c))
-        MF_TRY(mf_real_check_backward(frame, &c, &grad));
+        MF_TRY(mf_real_check_backward(frame, &c, &grad, mask->items));
     if (mask->items[0].boolean)
         MF_TRY(input_gradient(frame, &c, &grad));
     if (mask->items[1].boolean)

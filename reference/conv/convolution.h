@@ -23,11 +23,12 @@ mf_real_method mf_real_choose_method(const mf_real_convolution *c);
 // `bias` may be NULL.
 mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
                                 const mf_tensor *bias);
+// `mask` points to the three items of `output_mask`.
 mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
-                                 const mf_tensor *grad);
-// The format of a result whose groups lie along `group_dim`.
+                                 const mf_tensor *grad, const mf_value *mask);
+// The format of the output or of a gradient. `is_weight` says that it is the weight's.
 mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
-                                       int group_dim);
+                                       bool is_weight);
 
 // correlate.c. A convolution ties together an image, a weight, and a map with one value for each
 // place of the window and each filter. Each function computes one from the other two, into a

@@ -76,12 +76,25 @@ mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
     return bias && is_transposed ? mf_real_check_castable(frame, bias->dtype, &c->input) : MF_OK;
 }
 
+// Only the dilated loops check a call from which nothing of theirs is wanted. Two methods leave the
+// gradient of the bias to a plain sum.
+static bool is_consulted(const mf_real_convolution *c, mf_real_method method,
+                         const mf_value *mask) {
+    bool sums_bias = method == MF_REAL_BY_ONEDNN || (c->is_transposed && c->window.rank == 3);
+    return method == MF_REAL_BY_DILATED_LOOPS || mask[0].boolean || mask[1].boolean ||
+           (mask[2].boolean && sums_bias);
+}
+
 mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
-                                 const mf_tensor *grad) {
+                                 const mf_tensor *grad, const mf_value *mask) {
     mf_real_method method = mf_real_choose_method(c);
+    if (!is_consulted(c, method, mask))
+        return MF_OK;
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
     MF_TRY(check_operands(frame, c, method));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));
+    MF_REAL_CHECK_DEFINED(frame, grad->sizes[0] == c->input.sizes[0],
+                          "a gradient of another batch size");
     return mf_real_check_shape(frame, "grad_output", grad, &c->output);
 }
 
@@ -111,19 +124,21 @@ static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int d
 // Eager packs the operands, and the method looks at them again. Where sizes of 1 make the formats
 // look alike, channels-last can get lost at each step.
 mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
-                                       int group_dim) {
+                                       bool is_weight) {
     mf_memory_format format = format_of_either(&c->input, &c->weight);
     bool by_onednn = mf_real_choose_method(c) == MF_REAL_BY_ONEDNN;
     if (!by_onednn && c->window.rank == 3)
         return MF_CONTIGUOUS_FORMAT;
     mf_tensor input = packed(c->input, format), weight = packed(c->weight, format);
-    if (by_onednn || c->groups == 1)
+    if (by_onednn)
         return format_of_either(&input, &weight);
     // The loops take one group at a time, and the parts are concatenated.
     input = one_group(c, input, 1);
     weight = one_group(c, weight, 0);
-    shape.sizes[group_dim] /= c->groups;
-    mf_tensor part =
-        packed(mf_real_describe(input.dtype, &shape), format_of_either(&input, &weight));
+    format = format_of_either(is_weight && c->is_transposed ? &weight : &input, &weight);
+    if (c->groups == 1)
+        return format;
+    shape.sizes[is_weight ? 0 : 1] /= c->groups;
+    mf_tensor part = packed(mf_real_describe(input.dtype, &shape), format);
     return mf_real_suggested_format(&part);
 }

@@ -220,7 +220,7 @@ static mf_status store_values(mf_frame *frame, const selection *s, const mf_tens
     return MF_OK;
 }
 
-static mf_status put(mf_frame *frame, const mf_tensor *out) {
+mf_status mf_real_index_put(mf_frame *frame, const mf_tensor *out) {
     const mf_value *list = &frame->args[1];
     const mf_tensor *values = frame->args[2].tensor;
     bool accumulates = frame->args[3].boolean;
@@ -244,7 +244,7 @@ static mf_status write_elements(mf_frame *frame) {
     mf_tensor *out = mf_real_destination(frame);
     if (!out)
         MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &out));
-    MF_TRY(put(frame, out));
+    MF_TRY(mf_real_index_put(frame, out));
     return mf_real_return(frame, out);
 }
 

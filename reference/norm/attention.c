@@ -19,7 +19,7 @@ static double *doubles_of(const mf_tensor *matrices) {
 
 // Several heads of the query may share one head of the keys.
 static mf_tensor head_of(const attention *a, const mf_tensor *tensor, int64_t matrix) {
-    int64_t heads = a->query->sizes[HEADS], sharing = mf_max(heads / tensor->sizes[HEADS], 1);
+    int64_t heads = a->query->sizes[HEADS], sharing = heads / tensor->sizes[HEADS];
     mf_tensor item = mf_real_selected(tensor, BATCH, matrix / heads);
     return mf_real_selected(&item, 0, matrix % heads / sharing);
 }
@@ -53,8 +53,6 @@ static mf_status check_operand(mf_frame *frame, const attention *a, const char *
     MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
     MF_REAL_CHECK(frame, tensor->sizes[FEATURES] == a->query->sizes[FEATURES],
                   "`%s` must have as many features as the query", name);
-    MF_REAL_CHECK(frame, tensor->sizes[HEADS] > 0 && tensor->sizes[LENGTH] > 0,
-                  "`%s` needs a head and a position", name);
     return MF_OK;
 }
 
@@ -86,13 +84,13 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
     MF_TRY(check_operand(frame, a, "value", a->value));
     if (a->mask)
         MF_TRY(check_mask(frame, a));
-    MF_REAL_CHECK(frame,
-                  mf_real_same_shape(a->key, a->value) &&
-                      a->key->sizes[BATCH] == a->query->sizes[BATCH] &&
-                      a->query->sizes[HEADS] % a->key->sizes[HEADS] == 0,
-                  "keys of sizes %s and values of sizes %s do not go with queries of sizes %s",
-                  mf_real_show_shape(frame, a->key), mf_real_show_shape(frame, a->value),
-                  mf_real_show_shape(frame, a->query));
+    const int64_t *query = a->query->sizes, *key = a->key->sizes;
+    MF_REAL_CHECK_DEFINED(frame, query[LENGTH] > 0 && key[LENGTH] > 0 && key[HEADS] > 0,
+                          "no positions or no heads");
+    MF_REAL_CHECK_DEFINED(frame,
+                          mf_real_same_shape(a->key, a->value) && key[BATCH] == query[BATCH] &&
+                              query[HEADS] % key[HEADS] == 0,
+                          "queries, keys and values that do not go together");
     a->scale = mf_value_is_none(&options[3]) ? 1 / sqrt((double)a->query->sizes[FEATURES])
                                              : options[3].real;
     MF_TRY(mf_real_check_elements(frame, mf_real_count(3, a->query->sizes)));
@@ -159,19 +157,20 @@ static mf_status read_like_query(mf_frame *frame, const attention *a, int argume
                                  mf_tensor **matrices) {
     const mf_tensor *tensor = frame->args[argument].tensor;
     MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
-    MF_REAL_CHECK(frame, mf_real_same_shape(a->query, tensor), "`%s` must have the query's sizes",
-                  frame->op->schema.arguments[argument].name);
+    MF_TRY(mf_real_check_rank(frame, frame->op->schema.arguments[argument].name, tensor, 4));
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(a->query, tensor),
+                          "an output or a gradient of other sizes");
     return stack_heads(frame, a, tensor, matrices);
 }
 
 // Rebuilds the weights from the scores and the forward op's `logsumexp`.
 static mf_status recall_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
     const mf_tensor *log_sums = frame->args[5].tensor;
-    MF_REAL_CHECK(frame,
-                  log_sums->dtype == mf_real_compute_dtype(a->query->dtype) &&
-                      log_sums->rank == 3 &&
-                      mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
-                  "`logsumexp` is not what the forward op returns");
+    MF_TRY(mf_real_check_rank(frame, "logsumexp", log_sums, 3));
+    MF_REAL_CHECK(frame, log_sums->dtype == mf_real_compute_dtype(a->query->dtype),
+                  "`logsumexp` must have the dtype that the forward op gives it");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
+                          "a `logsumexp` of other sizes");
     MF_TRY(score(frame, a, weights));
     int64_t keys = (*weights)->sizes[2];
     MF_REAL_EACH(at, log_sums) {

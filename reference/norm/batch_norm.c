@@ -36,19 +36,12 @@ static bool is_fast(const mf_tensor *input, const mf_tensor *const *vectors, int
 }
 
 // The slow path broadcasts. The fast one does not look at sizes at all.
-static mf_status check_broadcasts(mf_frame *frame, const mf_tensor *vector, int64_t channels) {
-    MF_REAL_CHECK(
-        frame,
-        !vector || (vector->rank == 1 && (vector->sizes[0] == channels || vector->sizes[0] == 1)),
-        "sizes %s do not go with %" PRId64 " channels", mf_real_show_shape(frame, vector),
-        channels);
-    return MF_OK;
-}
-
 static mf_status spread_over_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
-    MF_TRY(check_broadcasts(frame, *vector, channels));
     if (!*vector)
         return MF_OK;
+    MF_TRY(mf_real_check_rank(frame, "a parameter", *vector, 1));
+    MF_REAL_CHECK_DEFINED(frame, channels != 1 || (*vector)->sizes[0] == 1,
+                          "one channel with more parameters");
     mf_tensor *spread = mf_arena_alloc(frame->arena, sizeof *spread);
     MF_TRY(mf_real_expand(frame, *vector, (mf_real_shape){1, {channels}}, spread));
     *vector = spread;
@@ -56,7 +49,8 @@ static mf_status spread_over_channels(mf_frame *frame, const mf_tensor **vector,
 }
 
 static mf_status use_running_averages(mf_frame *frame, batch *b) {
-    MF_REAL_CHECK(frame, b->running_mean && b->running_var, "inference needs running statistics");
+    MF_REAL_CHECK_DEFINED(frame, b->running_mean && b->running_var,
+                          "inference without running statistics");
     MF_TRY(mf_real_assume(frame, &b->norm, b->running_mean, b->running_var));
     for (int64_t c = 0; c < b->norm.statistics.count; c++)
         b->norm.rstd[c] = 1 / sqrt(b->norm.rstd[c] + b->eps);
@@ -64,7 +58,7 @@ static mf_status use_running_averages(mf_frame *frame, batch *b) {
 }
 
 static void blend(const mf_tensor *running, int64_t channel, double momentum, double value) {
-    if (running && channel < running->sizes[0]) {
+    if (running) {
         double old = mf_real_item(running, channel).real;
         mf_real_set_item(running, channel, mf_scalar_real(momentum * value + (1 - momentum) * old));
     }
@@ -74,6 +68,11 @@ static void blend(const mf_tensor *running, int64_t channel, double momentum, do
 static mf_status train(mf_frame *frame, batch *b) {
     mf_real_norm *norm = &b->norm;
     MF_REAL_CHECK(frame, !mf_real_is_empty(norm->input), "training needs an input with elements");
+    MF_REAL_CHECK_DEFINED(frame,
+                          !b->running_mean ||
+                              mf_min(b->running_mean->sizes[0], b->running_var->sizes[0]) >=
+                                  norm->statistics.count,
+                          "too few running statistics");
     MF_TRY(mf_real_measure(frame, norm, b->eps));
     double count = (double)mf_real_numel(norm->input) / (double)norm->statistics.count;
     for (int64_t c = 0; c < norm->statistics.count; c++) {
@@ -82,7 +81,8 @@ static mf_status train(mf_frame *frame, batch *b) {
         blend(b->running_mean, c, b->momentum, norm->mean[c]);
         blend(b->running_var, c, b->momentum, norm->variance[c] * count / (count - 1));
     }
-    return MF_OK;
+    // The running statistics may lie in the input's storage.
+    return mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x);
 }
 
 static mf_status run_batch_norm(mf_frame *frame, batch b) {
@@ -91,6 +91,8 @@ static mf_status run_batch_norm(mf_frame *frame, batch b) {
                            mf_real_tensor_or_null(&frame->args[2])};
     const mf_tensor *vectors[] = {norm->weight, norm->bias, b.running_mean, b.running_var};
     mf_dtype dtype;
+    MF_REAL_CHECK_DEFINED(frame, norm->input->rank != 1 || b.is_training,
+                          "an input without channels");
     MF_TRY(deal_by_channel(frame, norm));
     MF_TRY(mf_real_parameter_dtype(frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
     MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
@@ -162,10 +164,9 @@ static mf_status batch_norm_backward(mf_frame *frame) {
     MF_TRY(deal_by_channel(frame, &b.norm));
     MF_TRY(mf_real_parameter_dtype(frame, input, vectors, MF_COUNT(vectors), &dtype));
     MF_TRY(mf_real_check_same_dtype(frame, grad, input));
-    MF_REAL_CHECK(frame, mf_real_same_shape(grad, input), "`grad_out` must have sizes %s, not %s",
-                  mf_real_show_shape(frame, input), mf_real_show_shape(frame, grad));
-    MF_REAL_CHECK(frame, !b.is_training || (vectors[3] && vectors[4]),
-                  "training needs the saved statistics");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(grad, input), "a gradient of other sizes");
+    MF_REAL_CHECK_DEFINED(frame, !b.is_training || (vectors[3] && vectors[4]),
+                          "training without saved statistics");
     MF_TRY(b.is_training ? mf_real_assume(frame, &b.norm, vectors[3], vectors[4])
                          : use_running_averages(frame, &b));
     mf_memory_format format = mf_real_suggested_format(input);

@@ -85,55 +85,78 @@ static mf_status layer_norm_backward(mf_frame *frame) {
     return mf_real_differentiate(frame, &norm, grad, true);
 }
 
-// `args` points to N, C, HxW and group, which alone say how the input is arranged.
-static mf_status deal_by_group(mf_frame *frame, const mf_value *args, mf_real_norm *norm) {
-    int64_t sizes[] = {mf_real_int(&args[0]), mf_real_int(&args[1]), mf_real_int(&args[2])};
-    int64_t channels = sizes[1], pixels = sizes[2], groups = mf_real_int(&args[3]);
-    MF_REAL_CHECK(frame, groups > 0 && channels > 0 && channels % groups == 0,
-                  "%" PRId64 " channels do not make %" PRId64 " groups", channels, groups);
-    MF_REAL_CHECK(frame, pixels > 0, "`HxW` must be at least 1");
-    MF_REAL_CHECK(frame, mf_real_count(3, sizes) == mf_real_numel(norm->input),
-                  "N, C and HxW are %s, but the input has sizes %s",
-                  mf_real_show_sizes(frame, 3, sizes), mf_real_show_shape(frame, norm->input));
-    norm->statistics =
-        (mf_real_deal){sizes[0] * groups, mf_real_size_mul(channels / groups, pixels)};
-    norm->parameters = (mf_real_deal){channels, pixels};
-    MF_TRY(check_parameters(frame, norm, &(mf_real_shape){1, {channels}}));
-    return sizes[0] == 0 ? MF_OK : mf_real_check_dtype(frame, norm->input->dtype, MF_SET_FLOATS);
-}
+// These alone say how the input is arranged, whatever its sizes.
+typedef struct grouping {
+    int64_t batch, channels, pixels, groups;
+} grouping;
 
-static mf_status group_norm(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    mf_real_norm norm = {args[0].tensor, mf_real_tensor_or_null(&args[1]),
-                         mf_real_tensor_or_null(&args[2])};
-    MF_TRY(deal_by_group(frame, &args[3], &norm));
-    return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
-                     (mf_real_shape){2, {mf_real_int(&args[3]), mf_real_int(&args[6])}});
+static grouping read_grouping(const mf_value *args) {
+    return (grouping){mf_real_int(&args[0]), mf_real_int(&args[1]), mf_real_int(&args[2]),
+                      mf_real_int(&args[3])};
 }
 
 static mf_status check_numel(mf_frame *frame, int argument, int64_t numel) {
-    const mf_tensor *tensor = frame->args[argument].tensor;
-    MF_REAL_CHECK(frame, mf_real_numel(tensor) == numel,
+    const mf_tensor *tensor = mf_real_tensor_or_null(&frame->args[argument]);
+    MF_REAL_CHECK(frame, !tensor || mf_real_numel(tensor) == numel,
                   "`%s` must have %" PRId64 " elements, but has sizes %s",
                   frame->op->schema.arguments[argument].name, numel,
                   mf_real_show_shape(frame, tensor));
     return MF_OK;
 }
 
+// The input is argument number `argument`.
+static mf_status deal_by_group(mf_frame *frame, grouping g, int argument, mf_real_norm *norm) {
+    MF_TRY(check_numel(frame, argument,
+                       mf_real_size_mul(mf_real_size_mul(g.batch, g.channels), g.pixels)));
+    MF_REAL_CHECK_DEFINED(frame, g.groups > 0 && g.channels % g.groups == 0, "uneven groups");
+    norm->statistics = (mf_real_deal){mf_real_size_mul(g.batch, g.groups),
+                                      mf_real_size_mul(g.channels / g.groups, g.pixels)};
+    norm->parameters = (mf_real_deal){g.channels, g.pixels};
+    return g.batch == 0 ? MF_OK : mf_real_check_dtype(frame, norm->input->dtype, MF_SET_FLOATS);
+}
+
+static mf_status group_norm(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_real_norm norm = {args[0].tensor, mf_real_tensor_or_null(&args[1]),
+                         mf_real_tensor_or_null(&args[2])};
+    grouping g = read_grouping(&args[3]);
+    MF_REAL_CHECK(frame, g.groups > 0 && g.channels > 0 && g.channels % g.groups == 0,
+                  "%" PRId64 " channels do not make %" PRId64 " groups", g.channels, g.groups);
+    MF_REAL_CHECK(frame, g.pixels > 0, "`HxW` must be at least 1");
+    MF_TRY(check_parameters(frame, &norm, &(mf_real_shape){1, {g.channels}}));
+    MF_REAL_CHECK_DEFINED(frame, g.batch != 0 || mf_real_is_empty(norm.input),
+                          "elements in a batch of 0");
+    MF_TRY(deal_by_group(frame, g, 0, &norm));
+    return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
+                     (mf_real_shape){2, {g.batch, g.groups}});
+}
+
+// The input's gradient keeps the strides of a packed input. Without a weight, the other two have
+// the input's dtype.
 static mf_status group_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *mean = args[2].tensor, *rstd = args[3].tensor;
     mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[4])};
-    const mf_tensor *parameters[] = {mean, rstd, norm.weight};
+    grouping g = read_grouping(&args[5]);
+    mf_memory_format format = mf_real_suggested_format(norm.input);
     mf_dtype dtype;
-    MF_TRY(deal_by_group(frame, &args[5], &norm));
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
-    MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
+    MF_TRY(
+        mf_real_parameter_dtype(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2, &dtype));
+    MF_TRY(mf_real_new_gradients(
+        frame, &args[9], norm.input,
+        mf_real_is_in_format(norm.input, format) ? MF_PRESERVE_FORMAT : format,
+        (norm.weight ? norm.weight : norm.input)->dtype, (mf_real_shape){1, {g.channels}}));
+    if (g.batch == 0)
+        return MF_OK;
     MF_TRY(check_numel(frame, 0, mf_real_numel(norm.input)));
-    MF_TRY(check_numel(frame, 2, norm.statistics.count));
-    MF_TRY(check_numel(frame, 3, norm.statistics.count));
-    MF_TRY(mf_real_new_gradients(frame, &args[9], norm.input, mf_real_suggested_format(norm.input),
-                                 dtype, (mf_real_shape){1, {norm.parameters.count}}));
+    MF_TRY(check_numel(frame, 2, mf_real_size_mul(g.batch, g.groups)));
+    MF_TRY(check_numel(frame, 3, mf_real_size_mul(g.batch, g.groups)));
+    MF_TRY(check_numel(frame, 4, g.channels));
+    MF_TRY(deal_by_group(frame, g, 1, &norm));
+    const mf_tensor *parameters[] = {mean, norm.weight, mf_real_tensor_or_null(&frame->results[1]),
+                                     mf_real_tensor_or_null(&frame->results[2])};
+    MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
     MF_TRY(mf_real_assume(frame, &norm, mean, rstd));
     return mf_real_differentiate(frame, &norm, grad, true);
 }

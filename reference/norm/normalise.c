@@ -45,6 +45,8 @@ static double standardised(const mf_real_norm *norm, int64_t i) {
 }
 
 mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *output) {
+    if (mf_real_is_empty(output))
+        return MF_OK;
     double *weight, *bias;
     MF_TRY(mf_real_read_doubles(frame, norm->weight, norm->parameters.count, 1, &weight));
     MF_TRY(mf_real_read_doubles(frame, norm->bias, norm->parameters.count, 0, &bias));
@@ -62,8 +64,8 @@ mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
     MF_TRY(mf_real_new(frame, dtype, shape, &mean));
     MF_TRY(mf_real_new(frame, dtype, shape, &rstd));
     MF_TRY(mf_real_normalise(frame, norm, output));
-    mf_real_write_doubles(mean, norm->statistics.count, norm->mean);
-    mf_real_write_doubles(rstd, norm->statistics.count, norm->rstd);
+    mf_real_write_doubles(mean, norm->mean);
+    mf_real_write_doubles(rstd, norm->rstd);
     frame->results[2] = mf_value_tensor(rstd);
     return mf_real_return_pair(frame, output, mean);
 }
@@ -101,9 +103,9 @@ mf_status mf_real_differentiate(mf_frame *frame, const mf_real_norm *norm, const
     }
     if (was_measured)
         MF_TRY(project(frame, norm, flow));
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[0]), numel, flow);
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[1]), count, to_weight);
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[2]), count, to_bias);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[0]), flow);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[1]), to_weight);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[2]), to_bias);
     return MF_OK;
 }
 

@@ -29,7 +29,7 @@ static mf_status map_lanes(mf_frame *frame, const mf_tensor *self, const mf_tens
     MF_TRY(mf_real_read_doubles(frame, &views[1], numel, 0, &others));
     for (int64_t start = 0; start < numel; start += length)
         function(lanes + start, others + start, length);
-    mf_real_write_doubles(&views[2], numel, lanes);
+    mf_real_write_doubles(&views[2], lanes);
     return mf_real_return(frame, result);
 }
 

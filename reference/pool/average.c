@@ -175,7 +175,10 @@ static mf_status adaptive_avg_pool2d_backward(mf_frame *frame) {
     MF_TRY(start_adaptive(frame, image, 2, &a));
     MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
+    MF_TRY(mf_real_check_same_dtype(frame, grad, image));
     MF_TRY(check_filled(frame, grad, 1));
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(image->rank - 2, grad->sizes, image->sizes),
+                          "a gradient of other images");
     for (int i = 0; i < 2; i++)
         mf_real_output_sizes(&a.regions)[i] = grad->sizes[grad->rank - 2 + i];
     MF_TRY(mf_real_check_work(frame, &a.regions));

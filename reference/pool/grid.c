@@ -106,6 +106,10 @@ static mf_status grid_sampler_2d(mf_frame *frame) {
 
     axis down = {(double)image->sizes[2], mf_real_int(&args[2]), mf_real_int(&args[3]),
                  args[4].boolean};
+    MF_REAL_CHECK_DEFINED(frame,
+                          down.interpolation >= BILINEAR && down.interpolation <= BICUBIC &&
+                              down.padding >= ZEROS && down.padding <= REFLECTION,
+                          "an unknown mode");
     axis across = down;
     across.size = (double)image->sizes[3];
     mf_tensor points = mf_real_unsqueezed(grid, 1), planes = *image;

@@ -74,24 +74,25 @@ static mf_status new_output(mf_frame *frame, const mf_real_regions *regions, mf_
                                  result);
 }
 
-static mf_status max_pool(mf_frame *frame, int rank) {
+static mf_status max_pool(mf_frame *frame, int rank, maximum *m) {
     mf_dtype dtype = frame->args[0].tensor->dtype;
-    maximum m;
     mf_tensor *values, *indices;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
-    MF_TRY(read_maximum(frame, frame->args, rank, &m));
-    MF_TRY(new_output(frame, &m.regions, dtype, &values));
-    MF_TRY(new_output(frame, &m.regions, MF_I64, &indices));
-    pool_into(&m.regions, values, indices);
+    MF_TRY(read_maximum(frame, frame->args, rank, m));
+    MF_TRY(new_output(frame, &m->regions, dtype, &values));
+    MF_TRY(new_output(frame, &m->regions, MF_I64, &indices));
+    pool_into(&m->regions, values, indices);
     return mf_real_return_pair(frame, values, indices);
 }
 
 static mf_status max_pool2d(mf_frame *frame) {
-    return max_pool(frame, 2);
+    maximum m;
+    return max_pool(frame, 2, &m);
 }
 
 static mf_status max_pool3d(mf_frame *frame) {
-    return max_pool(frame, 3);
+    maximum m;
+    return max_pool(frame, 3, &m);
 }
 
 // An index of -1 is passed over.
@@ -111,8 +112,8 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
         int64_t index = mf_real_get(at, 1).integer, last = result->rank - 1;
         if (index == -1)
             continue;
-        MF_REAL_CHECK_CONTENTS(frame, index >= 0 && index < height * width,
-                               "index %" PRId64 " is outside the image", index);
+        MF_REAL_CHECK_DEFINED(frame, index >= 0 && index < height * width,
+                              "an index outside the image");
         int64_t offset = index * result->strides[last]; // rows follow each other in both formats
         for (int d = 0; d < last - 1; d++)
             offset += at->index[d] * result->strides[d];
@@ -122,7 +123,92 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+// Inductor saves memory with offsets in place of indices: the row-major number of the winning tap.
+// In eager both conversions are chains of arithmetic, which decide the layout.
+static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, mf_dtype dtype,
+                               mf_tensor **result) {
+    static const mf_tensor number;
+    mf_tensor scaled;
+    MF_TRY(mf_real_elementwise_layout(frame, (const mf_tensor *[]){positions, &number}, 2, dtype,
+                                      &scaled));
+    return mf_real_new_elementwise(frame, (const mf_tensor *[]){&scaled, &scaled}, 2, dtype,
+                                   result);
+}
+
+// Takes the last digit off a number whose digits have different bases. The first takes all.
+static int64_t take_digit(int64_t *number, int i, int64_t base) {
+    int64_t whole = *number;
+    *number = i == 0 ? 0 : mf_real_floor_div(whole, base);
+    return mf_real_wrapping_add(whole, mf_real_wrapping_mul(*number, -base));
+}
+
+// `args` points to stride, padding and dilation. Here one item does not stand for all dims.
+static mf_status check_whole_lists(mf_frame *frame, const mf_value *args, int rank) {
+    for (int i = 0; i < 3; i++)
+        MF_REAL_CHECK(frame, args[i].count >= rank, "each list must have %d items, not %d", rank,
+                      args[i].count);
+    return MF_OK;
+}
+
+static mf_status max_pool_with_offsets(mf_frame *frame) {
+    int rank = frame->args[1].count;
+    maximum m;
+    mf_tensor *offsets;
+    MF_REAL_CHECK(frame, rank == 2 || rank == 3, "`kernel_size` must have 2 or 3 items");
+    MF_TRY(check_whole_lists(frame, &frame->args[2], rank));
+    MF_TRY(max_pool(frame, rank, &m));
+    const mf_tensor *indices = frame->results[1].tensor;
+    MF_TRY(new_converted(frame, indices, MF_I8, &offsets));
+    MF_REAL_EACH(at, offsets, indices) {
+        int64_t index = mf_real_get(at, 1).integer, offset = 0, unit = 1;
+        for (int i = rank - 1; i >= 0; i--) {
+            mf_real_slide slide = m.window.dims[i];
+            int64_t start = at->index[indices->rank - rank + i] * slide.stride - slide.padding;
+            int64_t pixel = take_digit(&index, i, mf_real_image_size(&m.regions, i));
+            int64_t tap = mf_real_floor_div(pixel - start, slide.dilation);
+            offset = mf_real_wrapping_add(offset, mf_real_wrapping_mul(tap, unit));
+            unit = mf_real_wrapping_mul(unit, slide.kernel);
+        }
+        mf_real_put(at, 0, mf_scalar_int(offset));
+    }
+    frame->results[1] = mf_value_tensor(offsets);
+    return MF_OK;
+}
+
+static mf_status offsets_to_indices(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *offsets = args[0].tensor;
+    int rank = args[1].count;
+    int64_t sizes[MF_REAL_MOST_SPATIAL];
+    mf_real_window window;
+    mf_tensor *indices;
+    // Eager's arithmetic checks nothing, but means nothing either unless it describes a pool.
+    mf_real_window_lists lists = {&args[1], &args[3], &args[4], &args[5]};
+    if (rank < 2 || rank > MF_REAL_MOST_SPATIAL || offsets->rank < rank ||
+        mf_real_read_extents(frame, "input_size", &args[2], rank, sizes) != MF_OK ||
+        mf_real_read_window(frame, rank, lists, &window) != MF_OK)
+        return mf_refuse(frame, MF_UNSUPPORTED, "these are the offsets of no pool");
+    MF_TRY(check_whole_lists(frame, &args[3], rank));
+    MF_TRY(mf_real_cast(frame, &offsets, MF_I64));
+    MF_TRY(new_converted(frame, offsets, MF_I64, &indices));
+    MF_REAL_EACH(at, indices, offsets) {
+        int64_t offset = mf_real_get(at, 1).integer, index = 0, unit = 1;
+        for (int i = rank - 1; i >= 0; i--) {
+            mf_real_slide slide = window.dims[i];
+            int64_t start = at->index[offsets->rank - rank + i] * slide.stride - slide.padding;
+            int64_t tap = take_digit(&offset, i, slide.kernel);
+            int64_t pixel = mf_real_wrapping_add(start, mf_real_wrapping_mul(tap, slide.dilation));
+            index = mf_real_wrapping_add(index, mf_real_wrapping_mul(pixel, unit));
+            unit = mf_real_wrapping_mul(unit, sizes[i]);
+        }
+        mf_real_put(at, 0, mf_scalar_int(index));
+    }
+    return mf_real_return(frame, indices);
+}
+
 const mf_real_row mf_real_maximum_rows[] = {
+    {"_low_memory_max_pool_offsets_to_indices", offsets_to_indices},
+    {"_low_memory_max_pool_with_offsets", max_pool_with_offsets},
     {"max_pool2d_with_indices", max_pool2d},
     {"max_pool2d_with_indices_backward", max_pool2d_backward},
     {"max_pool3d_with_indices", max_pool3d},

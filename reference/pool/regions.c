@@ -74,5 +74,11 @@ mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists list
 mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions,
                                  const mf_tensor *grad) {
     MF_TRY(mf_real_check_same_dtype(frame, grad, regions->image));
-    return mf_real_check_shape(frame, "grad_output", grad, &regions->output);
+    mf_real_shape shape = regions->output;
+    if (shape.rank == regions->rank + 2 && grad->rank > 0)
+        shape.sizes[0] = grad->sizes[0];
+    MF_TRY(mf_real_check_shape(frame, "grad_output", grad, &shape));
+    MF_REAL_CHECK_DEFINED(frame, shape.sizes[0] == regions->output.sizes[0],
+                          "a gradient of another batch size");
+    return MF_OK;
 }

@@ -67,6 +67,7 @@ static mf_status replication_pad(mf_frame *frame) {
 typedef struct upsampling {
     mf_real_regions regions;
     double factors[2]; // 0 where the sizes were given
+    bool aligns_corners;
 } upsampling;
 
 static mf_status apply_factors(mf_frame *frame, const mf_value *factors, upsampling *u) {
@@ -120,22 +121,34 @@ static mf_status upsample_nearest2d(mf_frame *frame) {
 }
 
 // Where a place of the output lies among the image's pixels.
-static double source_of(const upsampling *u, int i, int64_t place, bool aligns_corners) {
+static double source_of(const upsampling *u, int i, int64_t place) {
     int64_t size = mf_real_image_size(&u->regions, i), places = mf_real_output_size(&u->regions, i);
     if (places == size)
         return (double)place;
-    if (aligns_corners)
+    if (u->aligns_corners)
         return places > 1 ? (double)place * (double)(size - 1) / (double)(places - 1) : 0;
     return fmin(fmax(step_of(u, i) * ((double)place + 0.5) - 0.5, 0), (double)(size - 1));
 }
 
-// Resizes spatial dim `i` of `image` into `result`. Bytes are rounded to the nearest.
-static void interpolate(const upsampling *u, int i, bool aligns_corners, const mf_tensor *image,
+// Eager mixes bytes with weights in 16-bit fixed point. A weight of 1 costs a bit of precision.
+static double fixed_point_unit(const upsampling *u, int i) {
+    for (int64_t place = 0; place < mf_real_output_size(&u->regions, i); place++) {
+        double source = source_of(u, i, place);
+        if (fabs(source - round(source)) <= 0x1p-16)
+            return 0x1p-14;
+    }
+    return 0x1p-15;
+}
+
+// Resizes spatial dim `i` of `image` into `result`.
+static void interpolate(const upsampling *u, int i, const mf_tensor *image,
                         const mf_tensor *result) {
     int dim = 2 + i;
-    double rounding = result->dtype == MF_U8 ? 0.5 : 0;
-    for (int64_t place = 0; !mf_real_is_empty(result) && place < result->sizes[dim]; place++) {
-        double source = source_of(u, i, place, aligns_corners), part = source - floor(source);
+    bool has_bytes = result->dtype == MF_U8;
+    double unit = has_bytes ? fixed_point_unit(u, i) : 0;
+    for (int64_t place = 0; place < result->sizes[dim]; place++) {
+        double source = source_of(u, i, place), part = source - floor(source);
+        part = has_bytes ? round(part / unit) * unit : part;
         int64_t below = (int64_t)source, above = mf_min(below + 1, image->sizes[dim] - 1);
         mf_tensor line = mf_real_selected(result, dim, place);
         mf_tensor low = mf_real_selected(image, dim, below);
@@ -143,24 +156,26 @@ static void interpolate(const upsampling *u, int i, bool aligns_corners, const m
         MF_REAL_EACH(at, &line, &low, &high) {
             double mixed = (1 - part) * mf_scalar_to_real(mf_real_get(at, 1)) +
                            part * mf_scalar_to_real(mf_real_get(at, 2));
-            mf_real_put(at, 0, mf_scalar_real(mixed + rounding));
+            mf_real_put(at, 0, mf_scalar_real(has_bytes ? round(mixed) : mixed));
         }
     }
 }
 
 static mf_status upsample_bilinear2d(mf_frame *frame) {
     const mf_tensor *image = frame->args[0].tensor;
-    bool aligns_corners = frame->args[2].boolean;
     upsampling u;
     mf_tensor *widened, *result;
     MF_TRY(read_upsampling(frame, &frame->args[3], &u));
+    u.aligns_corners = frame->args[2].boolean;
     MF_TRY(mf_real_new_in_format(frame, image->dtype, u.regions.output,
                                  mf_real_planar_format(&u.regions), &result));
+    if (mf_real_is_empty(result))
+        return mf_real_return(frame, result);
     mf_real_shape shape = u.regions.output;
     shape.sizes[2] = image->sizes[2];
     MF_TRY(mf_real_new(frame, mf_real_compute_dtype(image->dtype), shape, &widened));
-    interpolate(&u, 1, aligns_corners, image, widened);
-    interpolate(&u, 0, aligns_corners, widened, result);
+    interpolate(&u, 1, image, widened);
+    interpolate(&u, 0, widened, result);
     return mf_real_return(frame, result);
 }
 
