@@ -92,11 +92,26 @@ static mf_status check_bags(mf_frame *frame, const bags *b) {
     return MF_OK;
 }
 
-// A bag whose offsets run backwards is empty.
-static mf_status check_offsets(mf_frame *frame, const bags *b) {
-    MF_REAL_EACH(at, b->offsets) {
-        int64_t offset = mf_real_get(at, 0).integer, most = at->position ? b->indices->sizes[0] : 0;
-        MF_REAL_CHECK_CONTENTS(frame, offset >= 0 && offset <= most,
+// Eager reads a vector that it need not convert as if it were contiguous, whatever its stride.
+static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dtype dtype) {
+    if ((*vector)->dtype != dtype)
+        return mf_real_cast(frame, vector, dtype);
+    mf_tensor *packed;
+    MF_TRY(mf_real_keep(frame, *vector, &packed));
+    packed->strides[0] = 1;
+    *vector = packed;
+    if (mf_real_extent(packed) > packed->storage->nbytes)
+        return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on a stride of 0 here");
+    return MF_OK;
+}
+
+// Only the two ends are checked, unless `checks_all`. A bag whose offsets run backwards is empty.
+static mf_status check_offsets(mf_frame *frame, const mf_tensor *offsets, int64_t count,
+                               bool checks_all) {
+    MF_REAL_EACH(at, offsets) {
+        int64_t offset = mf_real_get(at, 0).integer, most = at->position ? count : 0;
+        bool is_checked = checks_all || at->position == 0 || at->position == at->numel - 1;
+        MF_REAL_CHECK_CONTENTS(frame, !is_checked || (offset >= 0 && offset <= most),
                                "offset %" PRId64 " is %" PRId64 ", outside [0, %" PRId64 "]",
                                at->position, offset, most);
     }
@@ -119,6 +134,18 @@ static mf_status new_bags(mf_frame *frame, bags *b) {
     MF_TRY(mf_real_new(frame, dtype, per_index, &b->bag_of_index));
     MF_TRY(mf_real_new(frame, dtype, vector, &b->sizes));
     return mf_real_new(frame, dtype, b->mode == MAX ? matrix : vector, &b->winners);
+}
+
+// Only the fast way takes the bags from the offsets as they were checked.
+static mf_status read_bags(mf_frame *frame, bags *b) {
+    const mf_tensor *packed = b->offsets;
+    MF_TRY(ignore_stride(frame, &b->indices, b->sizes->dtype));
+    MF_TRY(ignore_stride(frame, &packed, b->sizes->dtype));
+    MF_TRY(check_offsets(frame, packed, b->indices->sizes[0], false));
+    if (sums_fast(b))
+        b->offsets = packed;
+    MF_TRY(mf_real_cast(frame, &b->offsets, b->sizes->dtype));
+    return check_offsets(frame, b->offsets, b->indices->sizes[0], true);
 }
 
 static void keep_larger_row(const bags *b, int64_t bag, int64_t from, bool is_first) {
@@ -171,7 +198,7 @@ static mf_status embedding_bag(mf_frame *frame) {
     b.count = mf_real_numel(b.offsets) - args[7].boolean;
     MF_TRY(check_bags(frame, &b));
     MF_TRY(new_bags(frame, &b));
-    MF_TRY(check_offsets(frame, &b));
+    MF_TRY(read_bags(frame, &b));
     MF_TRY(
         mf_real_check_elements(frame, mf_real_size_mul(b.indices->sizes[0], b.weight->sizes[1])));
     for (int64_t bag = 0; bag < b.count; bag++)
