@@ -144,6 +144,12 @@ static mf_status gather_arguments(const binding *b, mf_meta_call *call) {
     return MF_OK;
 }
 
+// A tensor's device has an index only on an accelerator, where the first is the default.
+static mf_device in_full(mf_device device) {
+    bool indexed = device.type != MF_CPU && device.type != MF_META;
+    return (mf_device){device.type, indexed, indexed ? device.index : 0};
+}
+
 static mf_status apply_options(const binding *b, mf_meta_call *call) {
     bool pinned = false;
     for (int i = 0; i < call->frame->op->schema.argument_count; i++) {
@@ -154,7 +160,7 @@ static mf_status apply_options(const binding *b, mf_meta_call *call) {
             return mf_meta_unsupported(call, "layout %s is not modelled",
                                        mf_layout_names[value->layout]);
         if (b->roles[i] == DEVICE)
-            call->device = value->device;
+            call->device = in_full(value->device);
         pinned |= b->roles[i] == PIN_MEMORY && value->boolean;
     }
     if (pinned)

@@ -26,7 +26,7 @@ static mf_status read_window(mf_meta_call *call, convolution *c) {
         w->kernel[d] = c->weight->sizes[2 + d];
     MF_TRY(mf_meta_read_per_dim(call, "stride", &call->args[STRIDE], rank, 1, w->stride));
     MF_TRY(mf_meta_read_per_dim(call, "padding", &call->args[PADDING], rank, 0, w->padding));
-    MF_TRY(mf_meta_read_per_dim(call, "dilation", &call->args[DILATION], rank, 1, w->dilation));
+    MF_TRY(mf_meta_read_per_dim(call, "dilation", &call->args[DILATION], rank, 0, w->dilation));
     return mf_meta_read_per_dim(call, "output_padding", &call->args[OUTPUT_PADDING], rank, 0,
                                 c->output_padding);
 }
@@ -110,7 +110,10 @@ static bool any_above_one(const mf_size *values, int count) {
 }
 
 static bool is_dilated(const convolution *c) {
-    return any_above_one(c->window.dilation, c->window.rank);
+    for (int d = 0; d < c->window.rank; d++)
+        if (mf_decide(mf_ne(c->window.dilation[d], mf_int(1))))
+            return true;
+    return false;
 }
 
 static bool uses_onednn(const convolution *c) {
@@ -190,6 +193,8 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
     MF_TRY(mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
+    for (int d = 0; d < c->window.rank; d++)
+        MF_TRY(mf_meta_expect_at_least(call, "dilation", c->window.dilation[d], 1));
     for (int d = 0; c->transposed && d < c->window.rank; d++) {
         mf_size limit = mf_size_max(c->window.stride[d], c->window.dilation[d]);
         if (!mf_require(mf_lt(c->output_padding[d], limit)))
@@ -197,7 +202,8 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
                                    "output_padding is %s at dim %d, not below stride or dilation",
                                    mf_meta_size_text(call, c->output_padding[d]), d);
         mf_size size = c->output.sizes[c->output.rank - c->window.rank + d];
-        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, 1));
+        if (!mf_decide_or(mf_gt(size, mf_int(0)), false) && !uses_onednn(c))
+            MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, 1));
     }
     return MF_OK;
 }
@@ -223,6 +229,16 @@ static mf_status return_empty(mf_meta_call *call, convolution *c) {
     return mf_meta_return(call, without_height(c, result));
 }
 
+// The plain algorithms copy the bias into the output; a transposed one adds it, or multiplies by
+// it.
+static bool converts_bias(const convolution *c, mf_dtype bias) {
+    if (bias == c->input->dtype)
+        return true;
+    if (uses_onednn(c))
+        return false;
+    return !c->transposed || (c->input->rank == 4 && mf_meta_can_cast(bias, c->input->dtype));
+}
+
 static mf_status forward(mf_meta_call *call) {
     const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
     convolution c;
@@ -233,8 +249,8 @@ static mf_status forward(mf_meta_call *call) {
         return return_empty(call, &c);
     MF_TRY(check_nonempty(call, &c));
     MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
-    if (bias)
-        MF_TRY(mf_meta_expect_dtype(call, "bias", bias, c.input->dtype));
+    if (bias && !converts_bias(&c, bias->dtype))
+        return mf_meta_expect_dtype(call, "bias", bias, c.input->dtype);
     operands o = prepare_operands(call, &c);
     return mf_meta_return(call, new_result(call, &c, &o, c.output, 1));
 }
@@ -270,6 +286,9 @@ static mf_status backward(mf_meta_call *call) {
             return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
     if (has_no_input(&c))
         return return_zero_gradients(call, &c);
+    if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !is_wanted(call, BIAS) &&
+        uses_onednn(&c))
+        return mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype);
     MF_TRY(check_nonempty(call, &c));
     if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || c.transposed || is_dilated(&c)) {
         if (c.input->dtype != MF_I64 || (!c.transposed && !is_dilated(&c)))

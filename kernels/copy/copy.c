@@ -28,9 +28,8 @@ static mf_status to(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
     mf_dtype dtype = call->args[1].dtype;
     mf_memory_format format = mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT);
-    bool same_device = mf_device_same(call->device, self->device) &&
-                       (call->device.type != MF_CPU || !call->device.has_index);
-    if (dtype == self->dtype && same_device && !mf_meta_flag(call, 3)) {
+    if (dtype == self->dtype && mf_device_same(call->device, self->device) &&
+        !mf_meta_flag(call, 3)) {
         if (format != MF_PRESERVE_FORMAT && (self->rank == 4 || self->rank == 5))
             mf_meta_need_small_sizes(self);
         if (format == MF_PRESERVE_FORMAT || format == mf_meta_suggest_format(self))

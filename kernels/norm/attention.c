@@ -42,9 +42,21 @@ static mf_value new_by_position(mf_meta_call *call, mf_dtype dtype, const mf_fak
     return mf_value_fake(tensor);
 }
 
+// Eager divides by these, and dies if one is 0.
+static mf_status check_divisors(mf_meta_call *call) {
+    const mf_fake_tensor *query = mf_meta_tensor(call, QUERY), *key = mf_meta_tensor(call, KEY);
+    MF_TRY(mf_meta_expect_at_least(call, "the length of query", query->sizes[POSITION], 1));
+    MF_TRY(mf_meta_expect_at_least(call, "the length of key", key->sizes[POSITION], 1));
+    if (mf_decide(mf_lt(query->sizes[HEAD], key->sizes[HEAD])) &&
+        !mf_require(mf_eq(mf_meta_product(query->sizes, 2), mf_int(0))))
+        return mf_meta_expect_size(call, "key", key, HEAD, query->sizes[HEAD]);
+    return MF_OK;
+}
+
 static mf_status flash_attention(mf_meta_call *call) {
     const mf_fake_tensor *query = mf_meta_tensor(call, QUERY);
     MF_TRY(check_attention(call));
+    MF_TRY(check_divisors(call));
     if (call->args[DROPOUT].real != 0)
         return mf_meta_invalid(call, "dropout_p is %g, and the CPU has no dropout here",
                                call->args[DROPOUT].real);

@@ -74,18 +74,22 @@ static bool all_are_packed(mf_meta_call *call) {
     return true;
 }
 
-// Unless everything is packed, the parameters are broadcast against the input. Otherwise eager
-// reads them without a look at their shapes.
-static mf_status check_broadcast_parameters(mf_meta_call *call, int last) {
-    mf_meta_shape channels = {1, {mf_meta_tensor(call, INPUT)->sizes[1]}};
+// Unless everything is packed, the output is that of an elementwise op, in which the parameters lie
+// along dim 1 and can even widen it. Otherwise eager reads them without a look at their shapes.
+static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tensor *output) {
+    const mf_fake_tensor *input = mf_meta_tensor(call, INPUT), *operands[VARIANCE + 1] = {input};
+    mf_meta_elementwise map = {operands, 1, .result = input->dtype, .unconverted = true};
     for (int i = WEIGHT; i <= last; i++) {
-        const mf_fake_tensor *parameter = mf_meta_tensor(call, i);
-        if (parameter && i != VARIANCE)
-            MF_TRY(mf_meta_expect_rank(call, "a parameter", parameter, 1));
-        if (parameter && !mf_meta_is_one(channels.sizes[0]))
-            MF_TRY(mf_meta_expect_expandable(call, "a parameter", parameter, channels));
+        if (!mf_meta_given(call, i))
+            continue;
+        mf_fake_tensor *along_channels = mf_meta_alias(call, mf_meta_tensor(call, i));
+        MF_TRY(mf_meta_expect_rank(call, "a parameter", along_channels, 1));
+        for (int d = 0; d < input->rank; d++)
+            if (d != 1)
+                mf_meta_insert_dim(along_channels, d, mf_int(1), mf_int(0));
+        operands[map.count++] = along_channels;
     }
-    return MF_OK;
+    return mf_meta_map_into(call, &map, output, &output);
 }
 
 static mf_status check_batch(mf_meta_call *call, mf_dtype *dtype) {
@@ -116,8 +120,7 @@ static mf_status normalise_batch(mf_meta_call *call) {
     if (training)
         MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
     bool packed = all_are_packed(call);
-    if (!packed)
-        MF_TRY(check_broadcast_parameters(call, training ? BIAS : VARIANCE));
+
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
     return return_with_statistics(
         call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved);

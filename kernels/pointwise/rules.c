@@ -315,10 +315,10 @@ static mf_status clamp_to_numbers(mf_meta_call *call) {
 
 mf_status mf_meta_clamp(mf_meta_call *call) {
     plan p;
-    take_operands(call, call->arg_count, &p);
-    if (p.map.count == 1)
+    const mf_value *bound = &call->args[mf_meta_given(call, 1) ? 1 : call->arg_count - 1];
+    if (mf_value_is_none(bound))
         return mf_meta_invalid(call, "min and max cannot both be None");
-    if (!p.operands[1]->storage)
+    if (mf_value_is_number(bound))
         return clamp_to_numbers(call);
     MF_TRY(promote(call, call->arg_count, &p));
     if (p.map.count == 3 && p.map.compute == MF_B8)
@@ -366,14 +366,16 @@ static mf_status power_by_number(mf_meta_call *call, plan *p, const mf_value *ex
     mf_dtype dtype = p->map.compute;
     if (exponent->kind == MF_VALUE_INT && mf_meta_is_integral(dtype))
         MF_TRY(mf_meta_expect_at_least(call, "an integer's exponent", exponent->integer, 0));
-    if (!mf_dtype_in(dtype, call->op->dtypes) &&
-        (exponent->kind == MF_VALUE_BOOL || mf_meta_number_is(exponent, 0) ||
-         mf_meta_number_is(exponent, 1)))
-        return map_converted_self(call, p);
-    MF_TRY(mf_meta_check_dtype(call, dtype));
+    if (!mf_dtype_in(dtype, call->op->dtypes) && exponent->kind != MF_VALUE_BOOL &&
+        !mf_meta_number_is(exponent, 0) && !mf_meta_number_is(exponent, 1))
+        return mf_meta_check_dtype(call, dtype);
     bool in_double = dtype == MF_F32 || dtype == MF_C64;
     MF_TRY(mf_meta_check_fits(call, "exponent", exponent, in_double ? MF_C128 : dtype));
-    return map_converted_self(call, p);
+    MF_TRY(map_converted_self(call, p));
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0), *out = call->out;
+    if (out && out != self && out->storage == self->storage && mf_meta_number_is(exponent, 1))
+        return mf_meta_check_copy(call, out, self);
+    return MF_OK;
 }
 
 mf_status mf_meta_pow(mf_meta_call *call) {
