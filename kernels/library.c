@@ -173,6 +173,7 @@ static mf_status copy_to_out(mf_meta_call *call, mf_fake_tensor *out, mf_value *
     if (result->kind != MF_VALUE_FAKE || result->fake == out)
         return MF_OK;
     MF_TRY(mf_meta_expect_dtype(call, "out", out, result->fake->dtype));
+    MF_TRY(mf_meta_expect_device(call, "out", out, result->fake->device));
     mf_meta_resize(out, result->fake->sizes, result->fake->rank);
     MF_TRY(mf_meta_check_copy(call, out, result->fake));
     result->fake = out;

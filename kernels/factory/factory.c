@@ -191,31 +191,31 @@ static mf_status iota(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, length));
 }
 
-enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
+enum { SAMPLED = MF_META_INEXACT | MF_SET_C32, OF_SELF = MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_factory_ops[] = {
     {"arange", "start end step dtype", arange, MF_META_REALS},
     {"empty", options, empty},
-    {"empty_like", options, empty},
+    {"empty_like", options, empty, .flags = OF_SELF},
     {"empty_strided", options, empty_strided},
     {"full", options, full},
-    {"full_like", options, full},
+    {"full_like", options, full, .flags = OF_SELF},
     {"iota", "length step dtype requires_grad start", iota, MF_META_REALS},
-    {"new_empty", options, empty},
-    {"new_empty_strided", options, empty_strided},
-    {"new_full", options, full},
-    {"new_ones", options, empty},
-    {"new_zeros", options, empty},
+    {"new_empty", options, empty, .flags = OF_SELF},
+    {"new_empty_strided", options, empty_strided, .flags = OF_SELF},
+    {"new_full", options, full, .flags = OF_SELF},
+    {"new_ones", options, empty, .flags = OF_SELF},
+    {"new_zeros", options, empty, .flags = OF_SELF},
     {"ones", options, empty},
-    {"ones_like", options, empty},
+    {"ones_like", options, empty, .flags = OF_SELF},
     {"rand", options, rand_uniform, SAMPLED},
-    {"rand_like", options, rand_uniform, SAMPLED},
-    {"randint_like", options, randint, MF_META_ORDERED},
+    {"rand_like", options, rand_uniform, SAMPLED, OF_SELF},
+    {"randint_like", options, randint, MF_META_ORDERED, OF_SELF},
     {"randn", options, rand_normal, SAMPLED},
-    {"randn_like", options, rand_normal, SAMPLED},
+    {"randn_like", options, rand_normal, SAMPLED, OF_SELF},
     {"randperm", "n dtype", randperm, MF_META_REALS},
     {"scalar_tensor", options, scalar_tensor},
     {"zeros", options, empty},
-    {"zeros_like", options, empty},
+    {"zeros_like", options, empty, .flags = OF_SELF},
     {0},
 };

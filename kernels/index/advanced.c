@@ -30,6 +30,8 @@ static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
         int width = index && is_mask(index) ? index->rank : 1;
         if (dim + width > self->rank || indices->count > self->rank)
             return mf_meta_invalid(call, "there are too many indices for rank %d", self->rank);
+        if (index && index->device.type != MF_CPU)
+            MF_TRY(mf_meta_expect_device(call, "an index", index, self->device));
         if (index && is_mask(index)) {
             MF_TRY(check_mask(call, self, dim, index));
             index = mf_meta_new_vector(call, MF_I64, mf_meta_count_nonzero(call, index));
@@ -166,6 +168,8 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
                                       : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))
         return fill_through(call, self, mask, first);
     MF_TRY(mf_meta_expect_dtype(call, "values", values, self->dtype));
+    if (values->rank)
+        MF_TRY(mf_meta_expect_device(call, "values", values, self->device));
     MF_TRY(mf_meta_check_no_overlap(call, self, values));
     for (int i = 0; i < indices->count; i++)
         if (!mf_value_is_none(&indices->items[i]))

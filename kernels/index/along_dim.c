@@ -161,16 +161,13 @@ static mf_status scatter_reduce(mf_meta_call *call) {
     return mf_meta_invalid(call, "reduce is '%s', not sum, prod, mean, amax or amin", name);
 }
 
-enum { OF_SELF = MF_META_DEVICE_OF_SELF };
-
 const mf_meta_op mf_meta_along_dim_ops[] = {
     {"gather", "self dim index sparse_grad", gather, MF_META_COMMON},
-    {"index_add", "self dim index source alpha", index_add, .flags = OF_SELF},
-    {"index_copy", "self dim index source", index_copy, .flags = OF_SELF},
-    {"index_select", "self dim index", index_select, .flags = OF_SELF},
-    {"scatter", "self dim index src|value", scatter, MF_META_COMMON, OF_SELF},
-    {"scatter_add", "self dim index src", scatter, MF_META_COMMON, OF_SELF},
-    {"scatter_reduce", "self dim index src reduce include_self", scatter_reduce, MF_META_COMMON,
-     OF_SELF},
+    {"index_add", "self dim index source alpha", index_add},
+    {"index_copy", "self dim index source", index_copy},
+    {"index_select", "self dim index", index_select},
+    {"scatter", "self dim index src|value", scatter, MF_META_COMMON},
+    {"scatter_add", "self dim index src", scatter, MF_META_COMMON},
+    {"scatter_reduce", "self dim index src reduce include_self", scatter_reduce, MF_META_COMMON},
     {0},
 };

@@ -122,8 +122,10 @@ static mf_status normalise_batch(mf_meta_call *call) {
     bool packed = all_are_packed(call);
 
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
-    return return_with_statistics(
-        call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved);
+    MF_TRY(return_with_statistics(
+        call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved));
+    return packed ? MF_OK
+                  : broadcast_parameters(call, training ? BIAS : VARIANCE, call->results[0].fake);
 }
 
 // Training writes the running statistics, whatever the schema says.

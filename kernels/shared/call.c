@@ -50,30 +50,31 @@ static const char *device_text(mf_meta_call *call, mf_device device) {
     return copy;
 }
 
+mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                                mf_device device) {
+    if (!mf_device_same(tensor->device, device))
+        return mf_meta_invalid(call, "%s is on %s, not %s", name, device_text(call, tensor->device),
+                               device_text(call, device));
+    return MF_OK;
+}
+
 // A 0-dim CPU tensor mixes with any device.
 static mf_status join_device(mf_meta_call *call, const mf_value *value, bool *settled) {
     if (value->kind != MF_VALUE_FAKE || (value->fake->rank == 0 && !value->fake->device.type))
         return MF_OK;
-    if (*settled && !mf_device_same(call->device, value->fake->device))
-        return mf_meta_invalid(call, "tensors are on both %s and %s",
-                               device_text(call, call->device),
-                               device_text(call, value->fake->device));
-    if (!*settled)
-        call->device = value->fake->device;
+    if (*settled)
+        return mf_meta_expect_device(call, "an operand", value->fake, call->device);
+    call->device = value->fake->device;
     *settled = true;
     return MF_OK;
 }
 
 mf_status mf_meta_settle_device(mf_meta_call *call) {
-    call->device = (mf_device){0};
-    if (call->op->flags & MF_META_DEVICE_OF_SELF) {
-        if (call->args[0].kind == MF_VALUE_FAKE)
-            call->device = call->args[0].fake->device;
+    bool settled = call->out, of_self = call->op->flags & MF_META_DEVICE_OF_SELF;
+    const mf_fake_tensor *leader = call->out ? call->out : of_self ? mf_meta_tensor(call, 0) : NULL;
+    call->device = leader ? leader->device : (mf_device){0};
+    if (of_self)
         return MF_OK;
-    }
-    bool settled = call->out;
-    if (call->out)
-        call->device = call->out->device;
     for (const mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
         MF_TRY(join_device(call, arg, &settled));
         for (int i = 0; arg->kind == MF_VALUE_LIST && i < arg->count; i++)

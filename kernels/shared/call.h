@@ -8,7 +8,7 @@ typedef mf_status mf_meta_kernel(mf_meta_call *call);
 
 enum {
     MF_META_TAKES_NUMBERS = 1 << 0,  // a number may stand for a Tensor argument
-    MF_META_DEVICE_OF_SELF = 1 << 1, // the other tensors may be on any device
+    MF_META_DEVICE_OF_SELF = 1 << 1, // or that of `out`; the others may be anywhere
 };
 
 // One row serves the functional, in-place and out= overloads of a base op. A table ends in {0}.
@@ -48,6 +48,9 @@ struct mf_meta_call {
 const mf_meta_op *mf_meta_find(const char *name);
 // Sets `device` to the one that the call's tensors share.
 mf_status mf_meta_settle_device(mf_meta_call *call);
+
+mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                                mf_device device);
 
 // Each sets the message and returns the status of its name.
 mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) MF_PRINTF(2);
