@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/hash.h"
 #include "core/memory.h"
 #include "core/name_table.h"
 #include "core/suggest.h"
@@ -109,6 +110,7 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
         index = catalogue->count;
         mf_op *op = MF_NEW(arena, mf_op);
         *op = (mf_op){index, name, base_name(arena, name, &schema), mf_arena_strdup(arena, family)};
+        op->name_hash = mf_hash_string(0, name);
         *MF_PUSH(catalogue) = op;
         mf_name_table_set(arena, &catalogue->state->by_name, name, strlen(name), index);
     }

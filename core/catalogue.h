@@ -32,6 +32,7 @@ typedef struct mf_op {
     // starts with the namespace, as in "operator.add".
     const char *base;
     const char *family; // "pointwise"; "" for an op outside the built-in families
+    uint64_t name_hash; // unlike the index, the same in every catalogue
     mf_schema schema;
     mf_op_form form;
     uint32_t tags;

@@ -60,6 +60,7 @@ typedef struct mf_answer {
     int step_count;
     const mf_observed *inputs; // as the backend built them; NULL if it could not
     mf_shape_env *shapes;      // the symbols that its sizes use; may be NULL if there are none
+    int work; // the inner calls that it took, where the backend counts them: a cost with no clock
     // What the backend answered when asked again, if it has a cache and that answer differs.
     const struct mf_answer *cached;
 } mf_answer;

@@ -34,6 +34,7 @@ void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
     total->accepted += more->accepted;
     total->valid += more->valid;
     total->deaths += more->deaths;
+    total->work += more->work;
     add_each(total->dtypes, more->dtypes, MF_DTYPE_COUNT);
     add_each(total->layouts, more->layouts, MF_SEEN_LAYOUTS);
     add_each(total->edges, more->edges, MF_SEEN_EDGES);
@@ -101,6 +102,8 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
             i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
         counts->valid += i < verdict->valid;
         counts->deaths += died && i == verdict->mismatches[0].call;
+        if (verdict->fake && i == verdict->c->call_count - 1)
+            counts->work += verdict->fake->work;
         if (i < verdict->valid)
             add_coverage(counts, op, &verdict->real->steps[i]);
     }

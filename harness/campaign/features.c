@@ -39,7 +39,7 @@ static uint64_t refusal_hash(uint64_t hash, const char *message) {
 int mf_call_features(const mf_case *c, const mf_answer *real, int index, uint32_t *features) {
     const mf_call *call = &c->calls[index];
     const mf_step *step = &real->steps[index];
-    uint64_t op = mf_hash_mix((uint64_t)call->op->index, step->status), form = op;
+    uint64_t op = mf_hash_mix(call->op->name_hash, step->status), form = op;
     int count = 0;
     if (step->status != MF_OK) {
         features[count++] = feature(refusal_hash(op, step->message));

@@ -10,15 +10,17 @@
 #include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 
-// What things cost on a slow pair, in refused calls, which the fake side seldom sees.
-enum { ACCEPTED_COST = 8, FINDING_COST = 300, DEATH_COST = 150, HANG_COST = 20000 };
+// What things cost on a slow pair, in refused calls, which the fake side seldom sees. A unit of its
+// work costs about as much as one.
+enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 20000 };
 
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
-    PATIENCE = 80,
+    PATIENCE = 50,
     PATIENT_DEATHS = 3,
-    BARREN_FACTOR = 4,
+    HEAVY_WORK = 20, // per call
+    BARREN_FACTOR = 6,
 };
 
 typedef struct {
@@ -94,7 +96,7 @@ void mf_scheduler_free(mf_scheduler *s) {
 static int64_t effort(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     const op_state *state = &s->ops[op->index];
-    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) +
+    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) + counts->work +
            DEATH_COST * counts->deaths + state->finding_effort;
 }
 
@@ -105,7 +107,7 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     if (counts->valid > 0)
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
-    bool is_barren = s->ops[op->index].planned + ACCEPTED_COST * counts->accepted > PATIENCE ||
+    bool is_barren = s->ops[op->index].planned + BARREN_FACTOR * counts->accepted > PATIENCE ||
                      counts->deaths > PATIENT_DEATHS;
     return is_barren ? stale * BARREN_FACTOR : s->ops[op->index].planned;
 }
@@ -131,7 +133,7 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
-    if (!mf_kind_is_note(kind))
+    if (s->is_slow && !mf_kind_is_note(kind))
         state->finding_effort += kind == MF_KIND_HANG ? HANG_COST : FINDING_COST;
     if (!mf_kind_is_wrong_metadata(kind))
         return;
@@ -200,6 +202,8 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
     int cases = planned == 0 ? 6 : s->is_slow && planned < 200 && !is_refused ? 8 : 24;
+    if (counts->work > HEAVY_WORK * counts->calls)
+        cases = 3;
     task->cases = (int)mf_min(cases, most_cases);
     task->lanes = !s->is_slow ? 1 : is_refused ? 6 : 8;
     task->needs_answer =

@@ -6,6 +6,8 @@
 #include "core/case_text.h"
 #include "core/memory.h"
 
+enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3 };
+
 void mf_shrinker_free(mf_shrinker *s) {
     free(s->tried.items);
     mf_arena_free(&s->kept);
@@ -26,6 +28,9 @@ static const mf_mismatch *probe(mf_shrinker *s, const mf_case *c, mf_verdict *ve
         s->broken = true;
         return NULL;
     }
+    // A probe of a fake kernel that calls many others counts as several.
+    if (verdict->fake && s->pair.run.small)
+        s->probes_left -= (int)mf_min(verdict->fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     return mf_verdict_find(verdict, s->key);
 }
 

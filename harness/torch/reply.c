@@ -8,6 +8,7 @@
 //         ["int", size], ["float" or "complex", "re", "im"], or ["opaque", description].
 //         A size is an integer or a formula. An unknown scalar has only its type.
 //
+// An answer may add "work": how many ops were dispatched to find it.
 // An answer or a step may add "symbols": [[name, low, high, hint]...] and "facts": [[kind,
 // text]...].
 #include "harness/torch/reply.h"
@@ -308,6 +309,8 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job) {
         if (read_step(&r, json_array_get(steps, (size_t)i)) != MF_OK)
             break;
 
+    r.answer->work =
+        (int)mf_max(0, mf_min(json_integer_value(json_object_get(json, "work")), INT32_MAX));
     const json_t *cached = json_object_get(json, "cached");
     if (cached && !r.malformed) {
         job.answer = MF_NEW(arena, mf_answer);

@@ -61,4 +61,6 @@ class FakeSide(Side):
             cached = self.answer_once(case, options, page)
             if cached != cold:
                 cold["cached"] = cached
+        cache = FakeTensorMode.cache_info()
+        cold["work"] = cache.hits + cache.misses + sum(cache.bypasses.values())
         return cold
