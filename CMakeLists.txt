@@ -54,6 +54,9 @@ metafuzz_library(kernels mf_core)
 metafuzz_library(reference mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
 metafuzz_library(harness mf_kernels mf_reference PkgConfig::JANSSON)
 metafuzz_library(reports mf_harness)
+metafuzz_embed(mf_reports mf_page_markup reports/page/report.html)
+metafuzz_embed(mf_reports mf_page_style reports/page/report.css)
+metafuzz_embed(mf_reports mf_page_script reports/page/report.js)
 metafuzz_embed(mf_reports mf_reproducer_template reports/reproducer.py.in)
 
 # The binary carries the PyTorch worker as a zip file, so it needs nothing installed beside it.

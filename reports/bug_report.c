@@ -1,6 +1,7 @@
 #include "reports/bug_report.h"
 
 #include "reports/answer_text.h"
+#include "reports/markdown.h"
 #include "reports/reproducer.h"
 
 static const char *const headlines[MF_KIND_COUNT] = {
@@ -23,17 +24,8 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_UNSUPPORTED] = "no kernel",
 };
 
-// The fence is longer than any run of backticks inside, so that no text can end it.
-static void add_block(mf_text *out, const char *language, const char *lines) {
-    size_t fence = 3;
-    for (const char *run = strchr(lines, '`'); run; run = strchr(run + strspn(run, "`"), '`'))
-        fence = (size_t)mf_max((int64_t)fence, (int64_t)strspn(run, "`") + 1);
-    for (size_t i = 0; i < fence; i++)
-        mf_text_add_char(out, '`');
-    mf_text_printf(out, "%s\n%s%s", language, lines, mf_ends_with(lines, "\n") ? "" : "\n");
-    for (size_t i = 0; i < fence; i++)
-        mf_text_add_char(out, '`');
-    mf_text_add(out, "\n\n");
+const char *mf_kind_headline(mf_kind kind) {
+    return headlines[kind];
 }
 
 static void add_answer(mf_text *out, const char *side, const char *version, const json_t *step) {
@@ -49,7 +41,7 @@ static void add_answer(mf_text *out, const char *side, const char *version, cons
         mf_text_add(&lines, json_object_get(state, "bytes_changed") ? ", written\n" : "\n");
     }
     mf_text_printf(out, "`%s` %s answers:\n\n", side, version);
-    add_block(out, "text", mf_text_string(&lines));
+    mf_markdown_block(out, "text", mf_text_string(&lines));
     mf_text_free(&lines);
 }
 
@@ -76,10 +68,10 @@ void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_f
     mf_text_printf(out, "# `%s` on `%s`: %s\n\n", finding->op,
                    mismatch->side == MF_SIDE_REAL ? origin->real : origin->fake,
                    headlines[mismatch->kind]);
-    add_block(out, "text", mismatch->detail);
+    mf_markdown_block(out, "text", mismatch->detail);
     add_conditions(out, finding, origin);
     mf_text_add(out, "## Minimal case\n\nA tensor is written `dtype[sizes][strides]+offset`.\n\n");
-    add_block(out, "text", finding->case_text);
+    mf_markdown_block(out, "text", finding->case_text);
     if (mismatch->kind == MF_KIND_GUARD || mismatch->kind == MF_KIND_SPECIALIZED)
         mf_text_add(out, "The declared inputs are traced. Eager runs on those marked `rerun`.\n\n");
     add_answer(out, origin->real, origin->real_version, finding->real);
@@ -88,7 +80,7 @@ void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_f
     mf_text script = {0};
     if (mf_write_reproducer(&script, catalogue, finding, origin)) {
         mf_text_add(out, "## Reproducer\n\n");
-        add_block(out, "python", mf_text_string(&script));
+        mf_markdown_block(out, "python", mf_text_string(&script));
     }
     mf_text_free(&script);
     mf_text_set_length(out, out->length - 1);

@@ -3,6 +3,8 @@
 
 #include "harness/store/finding.h"
 
+// "wrong strides".
+const char *mf_kind_headline(mf_kind kind);
 // Includes the reproducer, where there is one.
 void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
                          const mf_origin *origin);

@@ -132,8 +132,8 @@ static void add_cell(mf_text *text, const char *string, int width) {
     mf_text_printf(text, "%*s", (int)mf_max(0, width - (int64_t)(text->length - start)), "");
 }
 
-void mf_answers_print(mf_text *text, const char *indent, const mf_origin *origin,
-                      const mf_finding *finding, bool colour) {
+static void add_answers(mf_text *text, const char *indent, const mf_origin *origin,
+                        const mf_finding *finding, bool colour) {
     table t = {0};
     add_row(&t, "",
             finding->mismatch.cached ? mf_arena_printf(&t.arena, "%s (cached)", origin->fake)
@@ -183,8 +183,8 @@ static void add_flag(mf_text *text, const char *flag, const char *value) {
     add_shell_word(text, value);
 }
 
-void mf_replay_command_print(mf_text *text, const char *program, const mf_origin *origin,
-                             const char *path) {
+static void add_command_for_file(mf_text *text, const char *program, const mf_origin *origin,
+                                 const char *path) {
     add_shell_word(text, program);
     mf_text_add(text, " repro");
     if (strcmp(origin->fake, "torch-fake") == 0 && strcmp(origin->real, "torch-eager") == 0) {
@@ -200,6 +200,18 @@ void mf_replay_command_print(mf_text *text, const char *program, const mf_origin
     mf_text_printf(text, "%s%s %s", origin->symbolic ? " --symbolic" : "",
                    origin->strict ? " --strict" : "", path[0] == '-' ? "-- " : "");
     add_shell_word(text, path);
+}
+
+void mf_finding_command_print(mf_text *text, const mf_summary *summary, const mf_finding *finding) {
+    if (!summary->folder) {
+        add_command_for_file(text, summary->program, summary->origin, finding->file);
+        return;
+    }
+    mf_arena arena = {0};
+    add_shell_word(text, summary->program); // a finding's folder records its backends
+    mf_text_add(text, summary->folder[0] == '-' ? " repro -- " : " repro ");
+    add_shell_word(text, mf_finding_folder(&arena, summary->folder, finding));
+    mf_arena_free(&arena);
 }
 
 static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
@@ -252,16 +264,10 @@ void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding
         mf_guard_print(text, "      ", finding->fake);
         mf_text_add_char(text, '\n');
     }
-    mf_answers_print(text, "    ", summary->origin, finding, colour);
-    if (summary->folder) { // it records its own backends
+    add_answers(text, "    ", summary->origin, finding, colour);
+    if (summary->folder || (finding->file && strcmp(finding->file, "<stdin>") != 0)) {
         mf_text_add(text, "  replay: ");
-        add_shell_word(text, summary->program);
-        mf_text_add(text, " repro ");
-        add_shell_word(text, mf_finding_folder(&arena, summary->folder, finding));
-        mf_text_add_char(text, '\n');
-    } else if (finding->file && strcmp(finding->file, "<stdin>") != 0) {
-        mf_text_add(text, "  replay: ");
-        mf_replay_command_print(text, summary->program, summary->origin, finding->file);
+        mf_finding_command_print(text, summary, finding);
         mf_text_add_char(text, '\n');
     }
     mf_text_add_char(text, '\n');

@@ -1,23 +1,43 @@
 #include "reports/report_files.h"
 
+#include "reports/formats.h"
+
 mf_summary mf_folder_summary(const mf_folder *folder) {
     json_t *totals = mf_folder_totals(folder);
     return (mf_summary){.origin = &folder->origin,
                         .program = "metafuzz",
                         .results = totals,
+                        .runs = folder->runs,
                         .findings = &folder->findings,
                         .folder = folder->path,
                         .is_inconclusive = mf_count_of(totals, "valid") == 0};
 }
 
-bool mf_write_reports(mf_folder *folder, mf_error *error) {
-    mf_summary summary = mf_folder_summary(folder);
-    json_t *object = mf_summary_to_json(&summary);
-    mf_text text = {0};
-    mf_json_dump(&text, object, false);
-    bool written = mf_folder_write(folder, "report.json", &text, error);
-    mf_text_free(&text);
+static void write_json(mf_text *out, const mf_summary *summary) {
+    json_t *object = mf_summary_to_json(summary);
+    mf_json_dump(out, object, false);
+    mf_text_add_char(out, '\n');
     json_decref(object);
+}
+
+bool mf_write_reports(mf_folder *folder, mf_error *error) {
+    static const struct {
+        const char *name;
+        void (*write)(mf_text *out, const mf_summary *summary);
+    } formats[] = {
+        {"report.json", write_json},      {"report.xml", mf_write_junit},
+        {"report.sarif", mf_write_sarif}, {"report.md", mf_write_markdown},
+        {"report.html", mf_write_html},
+    };
+    mf_summary summary = mf_folder_summary(folder);
+    mf_text text = {0};
+    bool written = true;
+    for (int i = 0; written && i < MF_COUNT(formats); i++) {
+        mf_text_clear(&text);
+        formats[i].write(&text, &summary);
+        written = mf_folder_write(folder, formats[i].name, &text, error);
+    }
+    mf_text_free(&text);
     json_decref(summary.results);
     return written;
 }

@@ -7,6 +7,7 @@ typedef struct mf_summary {
     const mf_origin *origin;
     const char *program; // how to call metafuzz, for the commands that replay findings
     json_t *results;     // mf_counts_to_json; for a campaign, a run's results or their sum
+    json_t *runs;        // of a folder, by id; or NULL
     const mf_finding_list *findings; // sorted
     const char *folder;              // where the findings are saved; NULL for `repro`
     bool is_inconclusive;            // nothing was compared

@@ -5,21 +5,9 @@
 #include "core/memory.h"
 #include "reports/answer_text.h"
 #include "reports/finding_text.h"
+#include "reports/groups.h"
 
 enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24, LISTED_NAMES = 6, EXPLAINED_OPS = 12 };
-
-// A run of findings with one group id.
-typedef struct {
-    mf_finding *const *items;
-    int count;
-} group;
-
-typedef struct {
-    group *items;
-    int count, capacity;
-} group_list;
-
-typedef enum { NEW_ERRORS, REAL_SIDE_DEATHS, NEW_NOTES, KNOWN, FIXED, SECTION_COUNT } section;
 
 void mf_add_grouped_digits(mf_text *text, int64_t number) {
     if (number < 1000) {
@@ -35,65 +23,8 @@ static void add_count(mf_text *text, int64_t count, const char *noun) {
     mf_text_printf(text, " %s%s", noun, count == 1 ? "" : "s");
 }
 
-// PyTorch eager's own crashes say nothing about the side under test, and would bury what does.
-static section section_of(const mf_summary *summary, const mf_finding *finding) {
-    if (finding->status != MF_FINDING_NEW)
-        return finding->status == MF_FINDING_KNOWN ? KNOWN : FIXED;
-    bool real_died =
-        mf_kind_is_death(finding->mismatch.kind) && finding->mismatch.side == MF_SIDE_REAL;
-    if (real_died && strcmp(summary->origin->real, "torch-eager") == 0)
-        return REAL_SIDE_DEATHS;
-    return finding->is_error ? NEW_ERRORS : NEW_NOTES;
-}
-
-static int finding_count(const group_list *groups) {
-    int count = 0;
-    for (int i = 0; i < groups->count; i++)
-        count += groups->items[i].count;
-    return count;
-}
-
-static mf_kind kind_of(const group *g) {
-    return g->items[0]->mismatch.kind;
-}
-
-static int worst_then_largest(const void *left, const void *right) {
-    const group *a = left, *b = right;
-    if (kind_of(a) != kind_of(b))
-        return (int)kind_of(a) - (int)kind_of(b);
-    return a->count != b->count ? b->count - a->count : strcmp(a->items[0]->op, b->items[0]->op);
-}
-
-static void sort_into_sections(const mf_summary *summary, group_list *sections) {
-    const mf_finding_list *findings = summary->findings;
-    for (int i = 0; i < findings->count; i++) {
-        const mf_finding *finding = findings->items[i];
-        group_list *groups = &sections[section_of(summary, finding)];
-        group *last = groups->count > 0 ? &groups->items[groups->count - 1] : NULL;
-        if (last && last->items + last->count == findings->items + i &&
-            strcmp(last->items[0]->group, finding->group) == 0)
-            last->count++;
-        else
-            *MF_PUSH(groups) = (group){&findings->items[i], 1};
-    }
-    for (int s = 0; s < SECTION_COUNT; s++) {
-        if (sections[s].count > 0)
-            qsort(sections[s].items, (size_t)sections[s].count, sizeof(group), worst_then_largest);
-    }
-}
-
-// The member with the least to it.
-static const mf_finding *example_of(const group *g) {
-    const mf_finding *best = g->items[0];
-    for (int i = 1; i < g->count; i++) {
-        if (strlen(g->items[i]->trigger_text) < strlen(best->trigger_text))
-            best = g->items[i];
-    }
-    return best;
-}
-
-static void add_group_line(mf_text *text, const group *g) {
-    const mf_finding *example = example_of(g);
+static void add_group_line(mf_text *text, const mf_group *g) {
+    const mf_finding *example = mf_group_example(g);
     mf_text_printf(text, "  %s  ", example->id);
     mf_add_printable(text, example->op);
     if (g->count > 1)
@@ -118,16 +49,16 @@ static int lines_per_kind(const int *groups_by_kind) {
     return share;
 }
 
-static void add_groups_by_kind(mf_text *text, const group_list *groups) {
+static void add_groups_by_kind(mf_text *text, const mf_group_list *groups) {
     int groups_by_kind[MF_KIND_COUNT] = {0};
     for (int i = 0; i < groups->count; i++)
-        groups_by_kind[kind_of(&groups->items[i])]++;
+        groups_by_kind[mf_group_kind(&groups->items[i])]++;
     int share = lines_per_kind(groups_by_kind);
     for (int first = 0; first < groups->count;) {
-        mf_kind kind = kind_of(&groups->items[first]);
-        group_list own = {groups->items + first, groups_by_kind[kind]};
+        mf_kind kind = mf_group_kind(&groups->items[first]);
+        mf_group_list own = {groups->items + first, groups_by_kind[kind]};
         mf_text_printf(text, "%s: ", mf_kind_name(kind));
-        add_count(text, finding_count(&own), "finding");
+        add_count(text, mf_findings_in(&own), "finding");
         mf_text_add(text, " in ");
         add_count(text, own.count, "group");
         mf_text_add(text, own.count > share ? ", the largest first\n" : "\n");
@@ -150,10 +81,10 @@ static void add_names(mf_text *text, const char *title, const char *const *names
     mf_text_add(text, count > LISTED_NAMES ? ", ...\n" : "\n");
 }
 
-static void add_ops_of(mf_text *text, const char *title, const group_list *groups) {
-    const char **names = mf_calloc((size_t)finding_count(groups), sizeof *names);
+static void add_ops_of(mf_text *text, const char *title, const mf_group_list *groups) {
+    const char **names = mf_calloc((size_t)mf_findings_in(groups), sizeof *names);
     int count = 0;
-    for (const group *g = groups->items; g && g < groups->items + groups->count; g++) {
+    for (const mf_group *g = groups->items; g && g < groups->items + groups->count; g++) {
         for (int i = 0; i < g->count; i++)
             names[count++] = g->items[i]->op;
     }
@@ -161,10 +92,10 @@ static void add_ops_of(mf_text *text, const char *title, const group_list *group
     free(names);
 }
 
-static void add_note_counts(mf_text *text, const group_list *notes) {
+static void add_note_counts(mf_text *text, const mf_group_list *notes) {
     int by_kind[MF_KIND_COUNT] = {0};
     for (int i = 0; i < notes->count; i++)
-        by_kind[kind_of(&notes->items[i])] += notes->items[i].count;
+        by_kind[mf_group_kind(&notes->items[i])] += notes->items[i].count;
     const char *lead = "Notes, which --strict makes errors: ";
     for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
         if (by_kind[kind] > 0) {
@@ -176,19 +107,21 @@ static void add_note_counts(mf_text *text, const group_list *notes) {
 }
 
 static void add_campaign_findings(mf_text *text, const mf_summary *summary,
-                                  const group_list *sections, bool colour) {
-    const group_list *errors = &sections[NEW_ERRORS];
-    const group_list *shown = errors->count > 0                      ? errors
-                              : sections[REAL_SIDE_DEATHS].count > 0 ? &sections[REAL_SIDE_DEATHS]
-                                                                     : &sections[NEW_NOTES];
+                                  const mf_group_list *sections, bool colour) {
+    const mf_group_list *errors = &sections[MF_SECTION_NEW_ERRORS];
+    const mf_group_list *shown = errors->count > 0 ? errors
+                                 : sections[MF_SECTION_REAL_SIDE_DEATHS].count > 0
+                                     ? &sections[MF_SECTION_REAL_SIDE_DEATHS]
+                                     : &sections[MF_SECTION_NEW_NOTES];
     int in_full = shown->count <= 2 * SHOWN_IN_FULL ? shown->count : SHOWN_IN_FULL;
     for (int i = 0; i < in_full; i++)
-        mf_finding_print(text, summary, example_of(&shown->items[i]), colour);
-    if (finding_count(shown) > in_full)
+        mf_finding_print(text, summary, mf_group_example(&shown->items[i]), colour);
+    if (mf_findings_in(shown) > in_full)
         add_groups_by_kind(text, shown);
-    add_ops_of(text, "Crashes and hangs of PyTorch eager itself", &sections[REAL_SIDE_DEATHS]);
-    add_note_counts(text, &sections[NEW_NOTES]);
-    add_ops_of(text, "Fixed", &sections[FIXED]);
+    add_ops_of(text, "Crashes and hangs of PyTorch eager itself",
+               &sections[MF_SECTION_REAL_SIDE_DEATHS]);
+    add_note_counts(text, &sections[MF_SECTION_NEW_NOTES]);
+    add_ops_of(text, "Fixed", &sections[MF_SECTION_FIXED]);
 }
 
 // Returns how many selected ops had a valid compared call. A few untested ones are each shown with
@@ -248,9 +181,12 @@ static void add_counts(mf_text *text, const json_t *results) {
             (long long)mf_count_of(results, "unconfirmed"));
 }
 
-static void add_conclusion(mf_text *text, const mf_summary *summary, const group_list *sections) {
-    int errors = finding_count(&sections[NEW_ERRORS]) + finding_count(&sections[REAL_SIDE_DEATHS]);
-    int notes = finding_count(&sections[NEW_NOTES]), known = finding_count(&sections[KNOWN]);
+static void add_conclusion(mf_text *text, const mf_summary *summary,
+                           const mf_group_list *sections) {
+    int errors = mf_findings_in(&sections[MF_SECTION_NEW_ERRORS]) +
+                 mf_findings_in(&sections[MF_SECTION_REAL_SIDE_DEATHS]);
+    int notes = mf_findings_in(&sections[MF_SECTION_NEW_NOTES]),
+        known = mf_findings_in(&sections[MF_SECTION_KNOWN]);
     if (errors > 0)
         add_count(text, errors, "new error");
     else
@@ -261,8 +197,8 @@ static void add_conclusion(mf_text *text, const mf_summary *summary, const group
     }
     if (known > 0)
         mf_text_printf(text, ", %d known", known);
-    if (sections[FIXED].count > 0)
-        mf_text_printf(text, ", %d fixed", finding_count(&sections[FIXED]));
+    if (sections[MF_SECTION_FIXED].count > 0)
+        mf_text_printf(text, ", %d fixed", mf_findings_in(&sections[MF_SECTION_FIXED]));
     if (summary->folder && errors + notes > 0) {
         mf_text_add(text, ". Each is saved under its id in ");
         mf_add_printable(text, summary->folder);
@@ -272,13 +208,13 @@ static void add_conclusion(mf_text *text, const mf_summary *summary, const group
 }
 
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
-    group_list sections[SECTION_COUNT] = {{0}};
-    sort_into_sections(summary, sections);
+    mf_group_list sections[MF_SECTION_COUNT] = {{0}};
+    mf_sort_into_sections(summary, sections);
     if (summary->folder) {
         add_campaign_findings(text, summary, sections, colour);
     } else {
         // A replayed baseline is all known findings, and a line each is enough for many of those.
-        bool is_brief = finding_count(&sections[KNOWN]) > 2 * SHOWN_IN_FULL;
+        bool is_brief = mf_findings_in(&sections[MF_SECTION_KNOWN]) > 2 * SHOWN_IN_FULL;
         for (int i = 0; i < summary->findings->count; i++) {
             const mf_finding *finding = summary->findings->items[i];
             if (finding->status == MF_FINDING_FIXED ||
@@ -290,6 +226,5 @@ void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
     }
     add_counts(text, summary->results);
     add_conclusion(text, summary, sections);
-    for (int s = 0; s < SECTION_COUNT; s++)
-        free(sections[s].items);
+    mf_sections_free(sections);
 }

@@ -84,6 +84,6 @@ mf_input mf_observed_to_input(const mf_observed *tensor);
 // another size.
 bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b);
 // Describes a declared input as a backend would see it with plain sizes.
-mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int input);
+mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index);
 // A deep copy of a real backend's answer, to keep past that backend's next run.
 mf_answer *mf_answer_clone(mf_arena *arena, const mf_case *c, const mf_answer *answer);

@@ -41,9 +41,9 @@ void mf_baseline_free(mf_baseline *baseline);
 
 // Takes a finding from the replay of an entry. If the entry stands for it, marks it known and
 // returns true.
-bool mf_baseline_claim(mf_baseline *baseline, int entry, mf_finding *finding);
+bool mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding);
 // Ends the replay of an entry: if nothing was claimed, appends a `fixed` finding.
-void mf_baseline_replayed(mf_baseline *baseline, int entry, mf_finding_list *findings);
+void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *findings);
 // Marks a finding known if it has an entry's id, or the op, kind and output of a claimed finding
 // and all of its trigger.
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);

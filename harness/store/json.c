@@ -21,19 +21,23 @@ static int sequence_length(const unsigned char *s) {
     return point < smallest[length] || point > 0x10ffff || is_surrogate ? 0 : length;
 }
 
+void mf_add_valid_utf8(mf_text *out, const char *text) {
+    while (*text) {
+        int length = sequence_length((const unsigned char *)text);
+        if (length)
+            mf_text_add_bytes(out, text, (size_t)length);
+        else
+            mf_text_add(out, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+}
+
 json_t *mf_json_string(const char *text) {
     json_t *string = text ? json_string(text) : json_null();
     if (string || !text)
         return string;
     mf_text clean = {0};
-    while (*text) {
-        int length = sequence_length((const unsigned char *)text);
-        if (length)
-            mf_text_add_bytes(&clean, text, (size_t)length);
-        else
-            mf_text_add(&clean, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
+    mf_add_valid_utf8(&clean, text);
     string = json_string(mf_text_string(&clean));
     mf_text_free(&clean);
     return string;

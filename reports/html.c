@@ -1,0 +1,69 @@
+// report.html: the page of reports/page/, with the campaign's data inside it. The page's script
+// puts that data into the document as text, never as markup.
+#include "reports/bug_report.h"
+#include "reports/coverage.h"
+#include "reports/finding_text.h"
+#include "reports/formats.h"
+#include "reports/template.h"
+
+extern const unsigned char mf_page_markup[], mf_page_style[], mf_page_script[];
+
+static json_t *timelines(json_t *runs) {
+    const char *id;
+    json_t *run, *all = json_array();
+    json_object_foreach(runs, id, run) {
+        json_array_append_new(all,
+                              json_pack("{sO* sO*}", "started", json_object_get(run, "started"),
+                                        "samples", json_object_get(run, "timeline")));
+    }
+    return all;
+}
+
+static json_t *page_data(const mf_summary *summary) {
+    json_t *data = mf_summary_to_json(summary), *kinds = json_object();
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++)
+        json_object_set_new(kinds, mf_kind_name((mf_kind)kind),
+                            json_string(mf_kind_headline((mf_kind)kind)));
+    mf_text command = {0};
+    for (int i = 0; i < summary->findings->count; i++) {
+        mf_text_clear(&command);
+        mf_finding_command_print(&command, summary, summary->findings->items[i]);
+        json_object_set_new(json_array_get(json_object_get(data, "findings"), (size_t)i), "replay",
+                            mf_json_string(mf_text_string(&command)));
+    }
+    mf_text_free(&command);
+    json_object_del(data, "ops");
+    json_object_set_new(data, "kinds", kinds);
+    json_object_set_new(data, "coverage",
+                        mf_coverage_to_json(json_object_get(summary->results, "ops")));
+    json_object_set_new(data, "runs", timelines(summary->runs));
+    return data;
+}
+
+// Inside a script element only `<` can start markup, and JSON has it only within strings.
+static void add_script_safe(mf_text *out, const json_t *data) {
+    mf_text json = {0};
+    mf_json_dump(&json, data, false);
+    for (const char *at = json.data; *at; at++) {
+        if (*at == '<')
+            mf_text_add(out, "\\u003c");
+        else
+            mf_text_add_char(out, *at);
+    }
+    mf_text_add_char(out, '\n');
+    mf_text_free(&json);
+}
+
+void mf_write_html(mf_text *out, const mf_summary *summary) {
+    mf_template page = {0};
+    mf_text text = {0};
+    json_t *data = page_data(summary);
+    add_script_safe(&text, data);
+    mf_template_take(&page, "data", &text);
+    mf_template_set(&page, "style", (const char *)mf_page_style);
+    mf_template_set(&page, "script", (const char *)mf_page_script);
+    mf_template_expand(&page, (const char *)mf_page_markup, out);
+    mf_template_free(&page);
+    mf_text_free(&text);
+    json_decref(data);
+}
