@@ -147,7 +147,11 @@ static mf_status addmv(mf_meta_call *call) {
     bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
                         ? mf_meta_is_empty(a)
                         : mf_decide(mf_eq(mf_meta_numel(a), mf_int(0)));
-    return is_empty ? scale_self(call, shape) : add_product(call, shape);
+    if (is_empty)
+        return scale_self(call, shape);
+    MF_TRY(mf_meta_check_fits(call, "beta", &call->args[BETA], a->dtype));
+    MF_TRY(mf_meta_check_fits(call, "alpha", &call->args[ALPHA], a->dtype));
+    return add_product(call, shape);
 }
 
 static mf_status addmm(mf_meta_call *call) {

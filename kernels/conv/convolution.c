@@ -187,10 +187,14 @@ static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, cons
     return without_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
 }
 
-static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
+static mf_status check_operands(mf_meta_call *call, const convolution *c) {
     MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
+    return mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype);
+}
+
+static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
+    MF_TRY(check_operands(call, c));
     MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
-    MF_TRY(mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
     for (int d = 0; d < c->window.rank; d++)
@@ -288,7 +292,7 @@ static mf_status backward(mf_meta_call *call) {
         return return_zero_gradients(call, &c);
     if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !is_wanted(call, BIAS) &&
         uses_onednn(&c))
-        return mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype);
+        return check_operands(call, &c);
     MF_TRY(check_nonempty(call, &c));
     if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || c.transposed || is_dilated(&c)) {
         if (c.input->dtype != MF_I64 || (!c.transposed && !is_dilated(&c)))
@@ -301,6 +305,8 @@ static mf_status backward(mf_meta_call *call) {
     if (is_wanted(call, INPUT))
         call->results[INPUT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
+    if (c.transposed && o.format == MF_CHANNELS_LAST && !uses_onednn(&c))
+        o.format = mf_meta_suggest_format(o.weight);
     if (is_wanted(call, WEIGHT))
         call->results[WEIGHT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));

@@ -72,9 +72,7 @@ static mf_status local_scalar_dense(mf_meta_call *call) {
 }
 
 static mf_status item(mf_meta_call *call) {
-    mf_size numel = mf_meta_numel(mf_meta_tensor(call, 0));
-    if (!mf_require(mf_eq(numel, mf_int(1))))
-        return mf_meta_invalid(call, "self has %s elements, not 1", mf_meta_size_text(call, numel));
+    MF_TRY(mf_meta_expect_numel(call, "self", mf_meta_tensor(call, 0), mf_int(1)));
     return local_scalar_dense(call);
 }
 

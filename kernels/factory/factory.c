@@ -185,7 +185,7 @@ static mf_status iota(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_at_least(call, "length", length, 0));
     if (!mf_require(mf_ne(mf_meta_size(call, 1), mf_int(0))))
         return mf_meta_invalid(call, "step cannot be 0");
-    if (mf_meta_flag(call, 3) && mf_meta_is_integral(dtype))
+    if (mf_meta_flag(call, 3))
         return mf_meta_invalid(call, "a tensor of %s cannot require a gradient",
                                mf_dtypes[dtype].name);
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, length));
@@ -200,7 +200,7 @@ const mf_meta_op mf_meta_factory_ops[] = {
     {"empty_strided", options, empty_strided},
     {"full", options, full},
     {"full_like", options, full, .flags = OF_SELF},
-    {"iota", "length step dtype requires_grad start", iota, MF_META_REALS},
+    {"iota", "length step dtype requires_grad start", iota, MF_META_INTS},
     {"new_empty", options, empty, .flags = OF_SELF},
     {"new_empty_strided", options, empty_strided, .flags = OF_SELF},
     {"new_full", options, full, .flags = OF_SELF},

@@ -109,6 +109,10 @@ static mf_status index_tensor(mf_meta_call *call) {
     MF_TRY(select_by(call, self, &call->args[1], &s));
     mf_meta_elementwise map = {operands, 1, .result = self->dtype, .unconverted = true};
     operands[0] = kept_dims(call, self, &s);
+    for (int d = 0; d < s.block.rank && s.block.rank > 1; d++)
+        if (mf_meta_is_from_data(s.block.sizes[d]))
+            mf_decide(
+                mf_eq(s.block.sizes[d], mf_int(1))); // then the other indices keep their strides
     for (int d = 0; d < self->rank; d++)
         if (s.by_dim[d])
             operands[map.count++] = placed_index(call, s.by_dim[d], &s);

@@ -107,8 +107,7 @@ static mf_status check_nonempty_index(mf_meta_call *call, int dim) {
     return check_some_index_fits(call, dim, mf_meta_numel(index));
 }
 
-// With an empty index, eager checks little. The other checks are safe for an index that may be
-// empty only if they pass without asserting anything.
+// With an empty index, eager checks little.
 static bool index_is_empty(mf_meta_call *call) {
     return mf_meta_is_empty(mf_meta_tensor(call, INDEX));
 }

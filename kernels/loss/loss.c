@@ -96,22 +96,28 @@ static mf_status check_nll_arguments(mf_meta_call *call) {
     if (self->rank != 1)
         MF_TRY(mf_meta_expect_rank(call, "self", self, 2));
     if (self->rank == 2 || target->rank)
-        MF_TRY(mf_meta_expect_shape(
-            call, "target", target,
-            (mf_meta_shape){1, {self->rank == 2 ? self->sizes[0] : mf_int(1)}}));
-    if (!weight)
-        return MF_OK;
-    MF_TRY(mf_meta_expect_dtype(call, "weight", weight, self->dtype));
-    return mf_meta_expect_shape(call, "weight", weight,
-                                mf_meta_shape_between(self, self->rank - 1, self->rank));
+        MF_TRY(mf_meta_expect_rank(call, "target", target, 1));
+    return weight ? mf_meta_expect_dtype(call, "weight", weight, self->dtype) : MF_OK;
+}
+
+// There is a loss for each row only if there are rows, and nothing reduces them.
+static mf_meta_shape nll_shape(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    return mf_meta_shape_between(self, 0,
+                                 mf_meta_int(call, REDUCTION) == NONE ? self->rank - 1 : 0);
 }
 
 static mf_status nll_loss(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
+    const mf_fake_tensor *weight = mf_meta_tensor(call, PARAMETER);
     MF_TRY(check_nll_arguments(call));
-    int rank = mf_meta_int(call, REDUCTION) == NONE ? self->rank - 1 : 0;
-    return mf_meta_return(call,
-                          mf_meta_new(call, self->dtype, mf_meta_shape_between(self, 0, rank)));
+    if (target->rank)
+        MF_TRY(mf_meta_expect_size(call, "target", target, 0,
+                                   self->rank == 2 ? self->sizes[0] : mf_int(1)));
+    if (weight)
+        MF_TRY(mf_meta_expect_shape(call, "weight", weight,
+                                    mf_meta_shape_between(self, self->rank - 1, self->rank)));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, nll_shape(call)));
 }
 
 static mf_status nll_loss_forward(mf_meta_call *call) {
@@ -122,22 +128,25 @@ static mf_status nll_loss_forward(mf_meta_call *call) {
 
 static mf_status nll_loss_backward(mf_meta_call *call) {
     enum { GRAD_OUTPUT = PARAMETER + 1, TOTAL_WEIGHT };
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF),
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
+    const mf_fake_tensor *weight = mf_meta_tensor(call, PARAMETER),
                          *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     const mf_fake_tensor *total = mf_meta_tensor(call, TOTAL_WEIGHT);
-    MF_TRY(nll_loss(call));
-    const mf_fake_tensor *losses = call->results[0].fake;
+    MF_TRY(check_nll_arguments(call));
+    if (target->rank)
+        MF_TRY(mf_meta_expect_size(call, "target", target, 0, self->sizes[0]));
+    if (weight)
+        MF_TRY(mf_meta_expect_numel(call, "weight", weight, self->sizes[self->rank - 1]));
+    MF_TRY(mf_meta_expect_numel(call, "total_weight", total, mf_int(1)));
     MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
-    if (losses->rank)
-        MF_TRY(mf_meta_expect_shape(call, "grad_output", grad, mf_meta_shape_of(losses)));
-    else
+    mf_meta_shape losses = nll_shape(call);
+    if (losses.rank) {
+        MF_TRY(mf_meta_expect_shape(call, "grad_output", grad, losses));
+    } else {
         MF_TRY(
             mf_meta_expect_expandable(call, "grad_output", grad, (mf_meta_shape){1, {mf_int(1)}}));
-    if (!mf_require(mf_eq(mf_meta_numel(total), mf_int(1))))
-        return mf_meta_invalid(call, "total_weight has shape %s, not one element",
-                               mf_meta_shape_text(call, total));
-    if (!losses->rank)
         MF_TRY(mf_meta_expect_dtype(call, "total_weight", total, self->dtype));
+    }
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 

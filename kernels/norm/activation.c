@@ -23,18 +23,24 @@ static mf_status safe_softmax(mf_meta_call *call) {
 }
 
 // The gradient goes back from f32 to an f16 input, which the CPU can do only when it is empty.
-static mf_status softmax_backward(mf_meta_call *call) {
+static mf_status log_softmax_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, 0), *output = mf_meta_tensor(call, 1);
     int dim;
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 2), grad->rank, &dim));
     bool narrows = grad->dtype == MF_F32 && call->args[3].dtype == MF_F16;
     MF_TRY(mf_meta_return_like(call, narrows ? MF_F16 : grad->dtype, grad, MF_CONTIGUOUS_FORMAT));
-    MF_TRY(mf_meta_expect_shape(call, "output", output, mf_meta_shape_of(grad)));
     if (mf_meta_is_empty(output))
         return MF_OK;
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "output", output, grad->dtype));
     return mf_meta_expect_dtype(call, "the result", call->results[0].fake, grad->dtype);
+}
+
+// Only this one compares the shapes.
+static mf_status softmax_backward(mf_meta_call *call) {
+    MF_TRY(mf_meta_expect_shape(call, "output", mf_meta_tensor(call, 1),
+                                mf_meta_shape_of(mf_meta_tensor(call, 0))));
+    return log_softmax_backward(call);
 }
 
 // An elementwise op on the two halves of a dim.
@@ -75,7 +81,7 @@ static mf_status prelu(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_activation_ops[] = {
     {"_log_softmax", "self dim half_to_float", softmax, MF_META_FLOATS},
-    {"_log_softmax_backward_data", "grad_output output dim input_dtype", softmax_backward,
+    {"_log_softmax_backward_data", "grad_output output dim input_dtype", log_softmax_backward,
      MF_META_FLOATS},
     {"_safe_softmax", "self dim dtype", safe_softmax, MF_META_FLOATS},
     {"_softmax", "self dim half_to_float", softmax, MF_META_FLOATS},

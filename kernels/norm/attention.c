@@ -86,11 +86,12 @@ enum { NO_DIM, EMBEDDED, TRIPLED, HIDDEN };
 static const struct {
     const char *name;
     int rows, columns;
+    bool broadcasts;
 } layer_parameters[] = {
-    {"ffn_weight_1", HIDDEN, EMBEDDED},  {"ffn_bias_1", HIDDEN},
-    {"ffn_weight_2", EMBEDDED, HIDDEN},  {"ffn_bias_2", EMBEDDED},
+    {"ffn_weight_1", HIDDEN, EMBEDDED},  {"ffn_bias_1", HIDDEN, .broadcasts = true},
+    {"ffn_weight_2", EMBEDDED, HIDDEN},  {"ffn_bias_2", EMBEDDED, .broadcasts = true},
     {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED},
-    {"proj_weight", EMBEDDED, EMBEDDED}, {"proj_bias", EMBEDDED},
+    {"proj_weight", EMBEDDED, EMBEDDED}, {"proj_bias", EMBEDDED, .broadcasts = true},
     {"norm_weight_1", EMBEDDED},         {"norm_bias_1", EMBEDDED},
     {"norm_weight_2", EMBEDDED},         {"norm_bias_2", EMBEDDED},
 };
@@ -98,6 +99,7 @@ static const struct {
 static mf_status check_layer_parameters(mf_meta_call *call) {
     const mf_fake_tensor *first = mf_meta_tensor(call, FIRST_PARAMETER);
     mf_size width = mf_meta_size(call, EMBED_DIM);
+    mf_size tokens = mf_meta_product(mf_meta_tensor(call, SRC)->sizes, 2);
     mf_size sizes[] = {[EMBEDDED] = width,
                        [TRIPLED] = mf_size_mul(width, mf_int(3)),
                        [HIDDEN] = mf_meta_size_at(first, 0)};
@@ -105,7 +107,11 @@ static mf_status check_layer_parameters(mf_meta_call *call) {
         const mf_fake_tensor *tensor = mf_meta_tensor(call, FIRST_PARAMETER + i);
         int rows = layer_parameters[i].rows, columns = layer_parameters[i].columns;
         mf_meta_shape shape = {columns == NO_DIM ? 1 : 2, {sizes[rows], sizes[columns]}};
-        MF_TRY(mf_meta_expect_shape(call, layer_parameters[i].name, tensor, shape));
+        if (layer_parameters[i].broadcasts)
+            MF_TRY(mf_meta_expect_expandable(call, layer_parameters[i].name, tensor,
+                                             (mf_meta_shape){2, {tokens, sizes[rows]}}));
+        else
+            MF_TRY(mf_meta_expect_shape(call, layer_parameters[i].name, tensor, shape));
         MF_TRY(mf_meta_expect_dtype(call, layer_parameters[i].name, tensor,
                                     mf_meta_tensor(call, SRC)->dtype));
     }

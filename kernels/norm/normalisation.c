@@ -41,10 +41,7 @@ static mf_status expect_affine_shape(mf_meta_call *call, mf_meta_shape shape) {
 
 static mf_status expect_numel(mf_meta_call *call, const char *name, int index, mf_size numel) {
     const mf_fake_tensor *tensor = mf_meta_tensor(call, index);
-    if (tensor && !mf_require(mf_eq(mf_meta_numel(tensor), numel)))
-        return mf_meta_invalid(call, "%s of shape %s does not have %s elements", name,
-                               mf_meta_shape_text(call, tensor), mf_meta_size_text(call, numel));
-    return MF_OK;
+    return tensor ? mf_meta_expect_numel(call, name, tensor, numel) : MF_OK;
 }
 
 static mf_status return_with_statistics(mf_meta_call *call, mf_memory_format format, mf_dtype dtype,
@@ -166,16 +163,18 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     MF_TRY(check_batch(call, &dtype));
-    if (mf_meta_flag(call, TRAIN)) {
-        call->args[MEAN] = call->args[SAVED_MEAN];
-        call->args[VARIANCE] = call->args[SAVED_INVSTD];
-        MF_TRY(check_batch(call, &dtype));
-    }
-    if (!mf_meta_given(call, MEAN) || !mf_meta_given(call, VARIANCE))
+    int read = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
+    bool has_statistics = mf_meta_given(call, read) && mf_meta_given(call, read + 1);
+    if (!has_statistics &&
+        (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
         return mf_meta_invalid(call, "the gradient needs both statistics");
+    if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
+        call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
+    call->args[MEAN] = call->args[SAVED_MEAN];
+    call->args[VARIANCE] = call->args[SAVED_INVSTD];
+    MF_TRY(check_batch(call, &dtype));
     MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
-    MF_TRY(mf_meta_expect_shape(call, "grad_out", grad, mf_meta_shape_of(input)));
     mf_memory_format format = mf_meta_suggest_format(input);
     if (is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad))
         format = packed_format(input);

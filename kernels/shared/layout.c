@@ -186,10 +186,30 @@ static bool order_dims(const mf_fake_tensor *result, const mf_fake_tensor *const
     return moved;
 }
 
+static bool has_descending_strides(const mf_fake_tensor *tensor) {
+    for (int d = 1; d < tensor->rank; d++)
+        if (less(tensor->strides[d - 1], tensor->strides[d]))
+            return false;
+    return true;
+}
+
+// An operand that is broadcast along a size from data gets a say there if that turns out to be 1.
+// That can reorder two other dims, unless everything is in contiguous order.
+static void need_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_tensor *operand,
+                                 bool moved) {
+    for (int own = 0; own < operand->rank; own++)
+        if (mf_meta_is_from_data(result->sizes[own + result->rank - operand->rank]) &&
+            mf_meta_is_one(operand->sizes[own]) && (moved || !has_descending_strides(operand)))
+            mf_meta_need_small_sizes(result);
+}
+
 void mf_meta_lay_out_after(mf_fake_tensor *tensor, const mf_fake_tensor *const *operands,
                            int count) {
     int order[MF_MAX_RANK];
-    if (!order_dims(tensor, operands, count, order)) {
+    bool moved = order_dims(tensor, operands, count, order);
+    for (int i = 0; i < count && tensor->rank > 2; i++)
+        need_broadcast_sizes(tensor, operands[i], moved);
+    if (!moved) {
         mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
         return;
     }

@@ -121,6 +121,14 @@ mf_status mf_meta_expect_shape(mf_meta_call *call, const char *name, const mf_fa
     return MF_OK;
 }
 
+mf_status mf_meta_expect_numel(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                               mf_size numel) {
+    if (!mf_require(mf_eq(mf_meta_numel(tensor), numel)))
+        return mf_meta_invalid(call, "%s has shape %s, and its number of elements is not %s", name,
+                               mf_meta_shape_text(call, tensor), mf_meta_size_text(call, numel));
+    return MF_OK;
+}
+
 mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
                                   int64_t least) {
     if (!mf_require(mf_ge(value, mf_int(least))))

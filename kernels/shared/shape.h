@@ -100,6 +100,8 @@ mf_status mf_meta_expect_size(mf_meta_call *call, const char *name, const mf_fak
                               int dim, mf_size size);
 mf_status mf_meta_expect_shape(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                mf_meta_shape shape);
+mf_status mf_meta_expect_numel(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
+                               mf_size numel);
 mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
                                   int64_t least);
 // That no dim from `first` on is empty.
