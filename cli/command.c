@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "harness/backends/on_cpu.h"
 #include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
 #include "harness/store/files.h"
@@ -69,6 +70,17 @@ mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *c
             return MF_EXIT_USAGE;
     }
     return MF_EXIT_OK;
+}
+
+void mf_tell_if_moved(const mf_case_list *cases) {
+    for (int i = 0; i < cases->count; i++) {
+        mf_device device;
+        if (!mf_case_accelerator(cases->items[i], &device))
+            continue;
+        fprintf(stderr, "%s: the real side runs on the CPU in place of %s, so strides may differ\n",
+                cases->items[i]->file, mf_device_type_names[device.type]);
+        return;
+    }
 }
 
 mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder) {

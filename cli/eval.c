@@ -29,6 +29,8 @@ mf_exit mf_command_eval(mf_invocation *cli) {
     if (options->symbolic && backend->is_real)
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend, and %s is a real one", backend->name);
+    if (backend->is_real)
+        mf_tell_if_moved(&cases);
     backend = mf_guarded(cli, backend);
     mf_run_options run = {.values = options->values,
                           .symbolic = options->symbolic,

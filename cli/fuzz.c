@@ -134,6 +134,7 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
             f->engine_name);
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
+    mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
     settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->pair, options->ops.items,
                                   options->ops.count, &settings->seeds);

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "harness/shrink/examine.h"
 #include "harness/shrink/replay.h"
+#include "harness/shrink/unsupported.h"
 
 enum { BATCH = 128 };
 
@@ -131,6 +132,9 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count) {
             fprintf(stderr, "%s:%d: a mismatch did not show again in a fresh process\n",
                     cases[i]->file, cases[i]->line);
     }
+    for (int i = 0; ok && i < count; i++)
+        ok = mf_examine_unsupported(&r->judging.pair, cases[i], verdicts[i].calls, &r->findings,
+                                    &r->cli->error);
     mf_arena_free(&arena);
     return ok;
 }
@@ -138,6 +142,7 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count) {
 static mf_exit replay_cases(replay *r) {
     mf_case_list cases = {0};
     MF_OR_EXIT(mf_read_cases(r->cli, &r->case_paths, &cases));
+    mf_tell_if_moved(&cases);
     for (int first = 0; first < cases.count; first += BATCH) {
         if (!replay_batch(r, (const mf_case *const *)cases.items + first,
                           (int)mf_min(BATCH, cases.count - first)))

@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "harness/backends/interpreter.h"
+#include "harness/backends/on_cpu.h"
 
 enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14 };
 
@@ -272,6 +273,8 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
                   mf_arena *answers, mf_answer *answer) {
     library_backend *self = (library_backend *)backend;
     mf_arena_reset(&self->scratch);
+    if (backend->is_real)
+        c = mf_case_on_cpu(&self->scratch, c);
     mf_interpreter run = {
         .library = self->library,
         .options = options,

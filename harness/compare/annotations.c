@@ -1,6 +1,7 @@
 // Holds one side to the annotated results of a case, as in a printed graph.
 #include "core/case_text.h"
 #include "core/characters.h"
+#include "harness/backends/on_cpu.h"
 #include "harness/compare/comparison.h"
 
 static bool is_name(const char *formula) {
@@ -70,15 +71,23 @@ static bool wrong_stride_matters(const mf_comparison *cmp, const mf_expectation 
     return false;
 }
 
+// A real backend stands in for any accelerator. A device without an index is any of its type.
+static bool is_on(mf_device device, mf_device stated, bool is_real) {
+    if (is_real && mf_is_accelerator(stated))
+        return device.type == MF_CPU;
+    return device.type == stated.type &&
+           (!device.has_index || !stated.has_index || device.index == stated.index);
+}
+
 // Finds the first field in which `tensor` contradicts the annotation.
 static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected,
-                        const mf_observed *tensor, mf_kind *kind) {
+                        const mf_observed *tensor, bool is_real, mf_kind *kind) {
     if (tensor->rank != expected->rank ||
         !meets_all(cmp, expected->sizes, tensor->sizes, tensor->rank))
         *kind = MF_KIND_SHAPE;
     else if (tensor->dtype != expected->dtype)
         *kind = MF_KIND_DTYPE;
-    else if (expected->has_device && expected->device.type != tensor->device.type)
+    else if (expected->has_device && !is_on(tensor->device, expected->device, is_real))
         *kind = MF_KIND_DEVICE;
     else if (expected->has_strides &&
              !meets_all(cmp, expected->strides, tensor->strides, tensor->rank))
@@ -94,11 +103,15 @@ static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected
 static const char *describe(mf_arena *arena, const mf_observed *tensor) {
     if (!tensor)
         return "no such tensor";
-    return mf_arena_printf(arena, "%s%s%s+%s on %s", mf_dtypes[tensor->dtype].name,
-                           mf_sizes_string(arena, tensor->sizes, tensor->rank),
-                           mf_sizes_string(arena, tensor->strides, tensor->rank),
-                           mf_size_string(arena, tensor->offset),
-                           mf_device_type_names[tensor->device.type]);
+    mf_text device = {0};
+    mf_device_print(&device, tensor->device);
+    const char *description =
+        mf_arena_printf(arena, "%s%s%s+%s on %s", mf_dtypes[tensor->dtype].name,
+                        mf_sizes_string(arena, tensor->sizes, tensor->rank),
+                        mf_sizes_string(arena, tensor->strides, tensor->rank),
+                        mf_size_string(arena, tensor->offset), mf_text_string(&device));
+    mf_text_free(&device);
+    return description;
 }
 
 static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
@@ -111,16 +124,15 @@ static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *ex
     if (tensor && side == MF_SIDE_REAL)
         name_sizes(cmp, expected, tensor);
     mf_kind kind = MF_KIND_SHAPE;
-    if (tensor && !contradicts(cmp, expected, tensor, &kind))
+    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+    if (tensor && !contradicts(cmp, expected, tensor, backend->is_real, &kind))
         return;
     mf_text stated = {0};
     mf_expectation_print(&stated, expected);
     mf_place place = {tensor ? (int)(tensor - mf_step_of(cmp, side)->outputs) : MF_NONE, MF_NONE,
                       side, expected};
     mf_report(cmp, kind, place, "line %d states %s, but %s gives %s", expected->line,
-              mf_text_string(&stated),
-              (side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real)->name,
-              describe(cmp->arena, tensor));
+              mf_text_string(&stated), backend->name, describe(cmp->arena, tensor));
     mf_text_free(&stated);
 }
 

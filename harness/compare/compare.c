@@ -10,8 +10,22 @@ static int slot_of(const mf_comparison *cmp, mf_place place) {
     return MF_NONE;
 }
 
+static void add_mismatch(mf_comparison *cmp, mf_mismatch mismatch) {
+    mf_verdict *verdict = cmp->verdict;
+    verdict->mismatches = mf_arena_grow(cmp->arena, verdict->mismatches, verdict->mismatch_count,
+                                        &cmp->mismatch_capacity, sizeof mismatch);
+    verdict->mismatches[verdict->mismatch_count++] = mismatch;
+}
+
 void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
     mf_verdict *verdict = cmp->verdict;
+    mf_device_effect effect = mf_effect_of_device(cmp, kind, place);
+    bool is_excused = effect == MF_DEVICE_EXPLAINS || mf_depends_on_build(cmp, kind, place);
+    // Sides that have different layouts now cannot be held against each other later.
+    if (is_excused || effect == MF_DEVICE_MAY_EXPLAIN)
+        cmp->is_last |= !place.expectation;
+    if (is_excused)
+        return;
     mf_mismatch mismatch = {.kind = kind,
                             .side = place.side,
                             .call = cmp->call,
@@ -28,9 +42,13 @@ void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *for
     va_start(arguments, format);
     mismatch.detail = mf_arena_vprintf(cmp->arena, format, arguments);
     va_end(arguments);
-    verdict->mismatches = mf_arena_grow(cmp->arena, verdict->mismatches, verdict->mismatch_count,
-                                        &cmp->mismatch_capacity, sizeof mismatch);
-    verdict->mismatches[verdict->mismatch_count++] = mismatch;
+    if (effect == MF_DEVICE_IRRELEVANT) {
+        add_mismatch(cmp, mismatch);
+        return;
+    }
+    mismatch.by_device = true;
+    mismatch.detail = mf_arena_printf(cmp->arena, "%s; this may differ by device", mismatch.detail);
+    cmp->device_note = mismatch;
 }
 
 const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count) {
@@ -89,7 +107,7 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
         if (was_foreseeable(cmp, real->status))
             mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
                       "only %s raises: %s", cmp->pair->real->name, real->message);
-    } else if (call->expectation_count > 0) {
+    } else if (call->expectation_count > 0 && fake->status != MF_INVALID_CONTENTS) {
         mf_place place = mf_whole_call(MF_SIDE_FAKE);
         place.expectation = &call->expectations[0];
         mf_report(cmp, MF_KIND_REJECTS_VALID, place,
@@ -163,6 +181,8 @@ static void compare_answers(mf_comparison *cmp) {
             check_annotations(cmp, MF_SIDE_FAKE);
         }
     }
+    if (verdict->mismatch_count == 0 && cmp->device_note.detail)
+        add_mismatch(cmp, cmp->device_note);
 }
 
 // Adds what only the cached answer gets wrong.
@@ -180,10 +200,7 @@ static void compare_cached(mf_comparison *cold) {
         if (mf_verdict_find(verdict, mf_mismatch_key(cold->c, &mismatch)))
             continue;
         mismatch.cached = true;
-        verdict->mismatches =
-            mf_arena_grow(cold->arena, verdict->mismatches, verdict->mismatch_count,
-                          &cold->mismatch_capacity, sizeof mismatch);
-        verdict->mismatches[verdict->mismatch_count++] = mismatch;
+        add_mismatch(cold, mismatch);
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct mf_comparison {
     bool is_last;
     mf_binding *bindings;    // the real values of the fake side's symbols; NULL if it has none
     mf_shape_env *annotated; // the sizes that annotations have named so far, or NULL
+    mf_mismatch device_note; // the first stride that may differ by device; no `detail` if none
     struct {
         bool *items; // by storage label
         int count;
@@ -100,3 +101,16 @@ bool mf_reads_taint(const mf_comparison *cmp);
 // schema_quirks.c: `aten` ops that depart from their schemas on both sides, which is no finding.
 bool mf_may_alias_undeclared(const mf_op *op);
 bool mf_may_write_undeclared(const mf_op *op, const char *argument);
+
+// build_dependent.c: whether a built-in side and PyTorch differ where PyTorch's builds differ too.
+bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place);
+
+// devices.c: whether a difference comes from running an accelerator's case on the CPU.
+typedef enum mf_device_effect {
+    MF_DEVICE_IRRELEVANT,
+    MF_DEVICE_EXPLAINS,    // no finding
+    MF_DEVICE_MAY_EXPLAIN, // a note, even when strict
+} mf_device_effect;
+
+bool mf_was_moved(const mf_comparison *cmp);
+mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place);

@@ -108,7 +108,7 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
     if (fake->dtype != real->dtype)
         differ(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
                mf_dtypes[real->dtype].name);
-    if (!mf_device_same(fake->device, real->device))
+    if (!mf_device_same(fake->device, real->device) && !mf_was_moved(cmp))
         differ(cmp, MF_KIND_DEVICE, place, "device", mf_device_type_names[fake->device.type],
                mf_device_type_names[real->device.type]);
     bool same_storage = compare_storages(cmp, place, fake, real);

@@ -44,5 +44,5 @@ uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch) {
     key = mf_hash_mix(key, (uint64_t)mismatch->slot);
     key = mf_hash_mix(key, mismatch->side);
     return mf_hash_mix(key, (mismatch->operand != MF_NONE) | mismatch->cached << 1 |
-                                (mismatch->expectation != NULL) << 2);
+                                (mismatch->expectation != NULL) << 2 | mismatch->by_device << 3);
 }

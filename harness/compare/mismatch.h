@@ -43,6 +43,7 @@ typedef struct mf_mismatch {
     // Unlike those two, it does not change with the length of a list.
     int slot;
     bool cached;                       // only the fake side's second, cached answer is wrong
+    bool by_device;                    // the real side ran on the CPU, which may be the cause
     const mf_expectation *expectation; // the annotation that `side` contradicts, or NULL
     const char *detail;                // one line: what differs
 } mf_mismatch;
@@ -69,5 +70,5 @@ static inline mf_kind mf_symptom_of(const mf_mismatch *mismatch) {
     return mismatch->kind == MF_KIND_GUARD ? mismatch->symptom : mismatch->kind;
 }
 
-// Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot and `cached`.
+// Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot and flags.
 uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch);

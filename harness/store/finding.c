@@ -68,7 +68,7 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
-    finding->is_error = pair->strict || !mf_kind_is_note(mismatch->kind);
+    finding->is_error = (pair->strict || !mf_kind_is_note(mismatch->kind)) && !mismatch->by_device;
     finding->is_symbolic = pair->run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
     finding->trigger = trigger;

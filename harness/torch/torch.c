@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "harness/backends/child.h"
+#include "harness/backends/on_cpu.h"
 #include "harness/backends/storages.h"
 #include "harness/torch/child.h"
 #include "harness/torch/installation.h"
@@ -160,8 +161,8 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
     mf_torch_job *jobs = MF_NEW_ARRAY(&self->arena, mf_torch_job, count);
     int job_count = 0;
     for (int i = 0; i < count; i++) {
-        mf_torch_job job = {cases[i], bound_call_count(cases[i]),
-                            mf_storage_sizes(&self->arena, cases[i]), &answers[i]};
+        const mf_case *c = backend->is_real ? mf_case_on_cpu(&self->arena, cases[i]) : cases[i];
+        mf_torch_job job = {c, bound_call_count(c), mf_storage_sizes(&self->arena, c), &answers[i]};
         if (inputs_fit(self, job))
             jobs[job_count++] = job;
         else

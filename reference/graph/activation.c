@@ -28,7 +28,7 @@ static mf_scalar silu_gradient(const mf_real_point *p) {
         return mf_real_scaled(p->a, open * (1 + p->b.real * (1 - open)));
     }
     double complex z = mf_real_to_complex(p->b), open = 1 / (1 + cexp(-z));
-    return mf_real_times(p->a, mf_real_from_complex(conj(open * (1 + z * (1 - open)))));
+    return mf_real_times(p->a, mf_real_from_complex(open * (1 + z * (1 - open))));
 }
 
 // Here `a` is the forward op's input, which eager puts first.

@@ -93,13 +93,11 @@ static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf
 
 static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const mf_tensor *mask,
                                  mf_tensor **kept) {
-    MF_REAL_CHECK(frame, mask->dtype == MF_B8, "the mask must be b8, not %s",
-                  mf_dtypes[mask->dtype].name);
     mf_real_shape shape = mf_real_shape_of(values);
     MF_TRY(mf_real_broadcast(frame, &shape, mask));
     MF_TRY(mf_real_new(frame, values->dtype, shape, kept));
     MF_REAL_EACH(at, *kept, values, mask) {
-        if (mf_real_get(at, 2).integer)
+        if (mf_scalar_to_bool(mf_real_get(at, 2)))
             mf_real_put(at, 0, mf_real_get(at, 1));
     }
     return MF_OK;

@@ -32,7 +32,8 @@ static mf_status linear(mf_frame *frame, int argument, int64_t outputs, mf_tenso
     outputs = outputs < 0 ? mf_real_size(weight, 0) : outputs;
     MF_TRY(mf_real_check_shape(frame, names[0].name, weight,
                                &(mf_real_shape){2, {outputs, (*x)->sizes[1]}}));
-    MF_TRY(mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}}));
+    if (argument == QKV) // the other biases broadcast
+        MF_TRY(mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}}));
     MF_TRY(mf_real_check_same_dtype(frame, *x, weight));
     MF_TRY(mf_real_check_same_dtype(frame, *x, bias));
     mf_tensor flipped = mf_real_transposed(weight, 0, 1), *product;

@@ -97,7 +97,7 @@ static mf_status run_batch_norm(mf_frame *frame, batch b) {
     MF_TRY(mf_real_parameter_dtype(frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
     MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
                   "give both running statistics or neither");
-    if (b.running_mean) {
+    if (b.running_mean && !mf_real_is_empty(norm->input)) {
         MF_TRY(mf_real_check_rank(frame, "running_mean", b.running_mean, 1));
         MF_TRY(mf_real_check_rank(frame, "running_var", b.running_var, 1));
     }

@@ -139,14 +139,14 @@ static mf_status group_norm_backward(mf_frame *frame) {
     mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[4])};
     grouping g = read_grouping(&args[5]);
     mf_memory_format format = mf_real_suggested_format(norm.input);
+    bool is_kept = g.batch != 0 && mf_real_is_in_format(norm.input, format);
     mf_dtype dtype;
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
     MF_TRY(
         mf_real_parameter_dtype(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2, &dtype));
-    MF_TRY(mf_real_new_gradients(
-        frame, &args[9], norm.input,
-        mf_real_is_in_format(norm.input, format) ? MF_PRESERVE_FORMAT : format,
-        (norm.weight ? norm.weight : norm.input)->dtype, (mf_real_shape){1, {g.channels}}));
+    MF_TRY(mf_real_new_gradients(frame, &args[9], norm.input, is_kept ? MF_PRESERVE_FORMAT : format,
+                                 (norm.weight ? norm.weight : norm.input)->dtype,
+                                 (mf_real_shape){1, {g.channels}}));
     if (g.batch == 0)
         return MF_OK;
     MF_TRY(check_numel(frame, 0, mf_real_numel(norm.input)));

@@ -89,6 +89,7 @@ static mf_status log_softmax(mf_frame *frame) {
 
 static mf_status safe_softmax(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_ORDERED));
     MF_TRY(mf_real_cast(frame, &self, mf_real_dtype_argument(frame, self->dtype)));
     return map_lanes(frame, self, self, &frame->args[1], self->dtype, safe_softmax_lane);
 }
@@ -108,6 +109,8 @@ static mf_status softmax_backward(mf_frame *frame) {
 }
 
 static mf_status log_softmax_backward(mf_frame *frame) {
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(frame->args[0].tensor, frame->args[1].tensor),
+                          "a gradient of other sizes");
     return backward(frame, log_softmax_gradient);
 }
 

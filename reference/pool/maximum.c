@@ -50,28 +50,39 @@ static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
     }
 }
 
-static mf_status new_volumes(mf_frame *frame, const mf_real_regions *regions, mf_dtype dtype,
-                             mf_tensor **result) {
-    mf_memory_format format = mf_real_suggested_format(regions->image);
-    MF_REAL_CHECK(frame, format != MF_CHANNELS_LAST, "one 3D image cannot be channels-last in 2D");
-    if (regions->image->rank == 5)
-        return mf_real_new_in_format(frame, dtype, regions->output, format, result);
-    // Without a batch dim, the channels stay last only in an image that is packed that way.
+// One 3D image without a batch dim has its channels last only if it is packed that way.
+static bool has_channels_last(const mf_real_regions *regions) {
+    if (regions->image->rank == regions->rank + 2)
+        return mf_real_suggested_format(regions->image) != MF_CONTIGUOUS_FORMAT;
     mf_tensor batch = mf_real_unsqueezed(regions->image, 0);
-    if (mf_real_is_contiguous(&batch) || !mf_real_is_in_format(&batch, MF_CHANNELS_LAST_3D))
-        return mf_real_new(frame, dtype, regions->output, result);
-    memcpy(&batch.sizes[1], regions->output.sizes, 4 * sizeof *batch.sizes);
-    MF_TRY(mf_real_new_like(frame, &batch, dtype, MF_CHANNELS_LAST_3D, result));
-    **result = mf_real_selected(*result, 0, 0);
-    return MF_OK;
+    return !mf_real_is_contiguous(&batch) && mf_real_is_in_format(&batch, MF_CHANNELS_LAST_3D);
 }
 
 static mf_status new_output(mf_frame *frame, const mf_real_regions *regions, mf_dtype dtype,
                             mf_tensor **result) {
-    if (regions->rank == 3)
-        return new_volumes(frame, regions, dtype, result);
-    return mf_real_new_in_format(frame, dtype, regions->output, mf_real_planar_format(regions),
-                                 result);
+    if (!has_channels_last(regions))
+        return mf_real_new(frame, dtype, regions->output, result);
+    mf_tensor output = mf_real_describe(dtype, &regions->output);
+    bool is_batched = output.rank == regions->rank + 2;
+    mf_tensor batch = is_batched ? output : mf_real_unsqueezed(&output, 0);
+    MF_TRY(mf_real_new_like(frame, &batch, dtype,
+                            regions->rank == 2 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D, result));
+    if (!is_batched)
+        **result = mf_real_selected(*result, 0, 0);
+    return MF_OK;
+}
+
+// With channels last, eager counts pixels in integers as wide as the elements.
+static mf_status check_layout(mf_frame *frame, const mf_real_regions *regions) {
+    const mf_tensor *image = regions->image;
+    MF_REAL_CHECK(frame, regions->rank == 2 || mf_real_suggested_format(image) != MF_CHANNELS_LAST,
+                  "one 3D image cannot be channels-last in 2D");
+    int bits = 8 * mf_dtypes[mf_real_compute_dtype(image->dtype)].size;
+    int64_t pixels = mf_real_count(regions->rank, &image->sizes[image->rank - regions->rank]);
+    MF_REAL_CHECK(frame, !has_channels_last(regions) || pixels <= INT64_MAX >> (64 - bits),
+                  "%" PRId64 " pixels are too many for a channels-last image of %s", pixels,
+                  mf_dtypes[image->dtype].name);
+    return MF_OK;
 }
 
 static mf_status max_pool(mf_frame *frame, int rank, maximum *m) {
@@ -79,6 +90,7 @@ static mf_status max_pool(mf_frame *frame, int rank, maximum *m) {
     mf_tensor *values, *indices;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
     MF_TRY(read_maximum(frame, frame->args, rank, m));
+    MF_TRY(check_layout(frame, &m->regions));
     MF_TRY(new_output(frame, &m->regions, dtype, &values));
     MF_TRY(new_output(frame, &m->regions, MF_I64, &indices));
     pool_into(&m->regions, values, indices);
@@ -123,16 +135,46 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+static mf_status combine(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
+                         mf_tensor *layout) {
+    mf_tensor combined;
+    MF_TRY(mf_real_elementwise_layout(frame, (const mf_tensor *[]){a, b}, 2, a->dtype, &combined));
+    *layout = combined;
+    return MF_OK;
+}
+
 // Inductor saves memory with offsets in place of indices: the row-major number of the winning tap.
-// In eager both conversions are chains of arithmetic, which decide the layout.
-static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, mf_dtype dtype,
-                               mf_tensor **result) {
+// Eager converts either into the other by arithmetic, dim by dim, and that decides the layout. The
+// windows' starts are the first operand on the way to indices, and the second on the way back.
+static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int rank,
+                               mf_dtype dtype, mf_tensor **result) {
     static const mf_tensor number;
-    mf_tensor scaled;
-    MF_TRY(mf_real_elementwise_layout(frame, (const mf_tensor *[]){positions, &number}, 2, dtype,
-                                      &scaled));
-    return mf_real_new_elementwise(frame, (const mf_tensor *[]){&scaled, &scaled}, 2, dtype,
-                                   result);
+    mf_tensor rest = *positions, sum;
+    for (int i = 0, dim = positions->rank - rank; i < rank; i++, dim++) {
+        mf_tensor digit = rest, term, starts = *positions;
+        for (int d = 0; d < starts.rank; d++)
+            starts.sizes[d] = d == dim ? starts.sizes[d] : 1;
+        mf_real_lay_out_contiguous(&starts);
+        if (i < rank - 1) {
+            MF_TRY(combine(frame, &rest, &number, &digit));
+            MF_TRY(combine(frame, &digit, &number, &term));
+            MF_TRY(combine(frame, &rest, &term, &rest));
+        }
+        if (dtype == MF_I64) {
+            MF_TRY(combine(frame, &digit, &number, &term));
+            MF_TRY(combine(frame, &starts, &term, &term));
+        } else {
+            MF_TRY(combine(frame, &digit, &starts, &term));
+            MF_TRY(combine(frame, &term, &number, &term));
+        }
+        if (i > 0) {
+            MF_TRY(combine(frame, &sum, &number, &sum));
+            MF_TRY(combine(frame, &sum, &term, &term));
+        }
+        sum = term;
+    }
+    sum.dtype = dtype;
+    return mf_real_allocate(frame, &sum, result);
 }
 
 // Takes the last digit off a number whose digits have different bases. The first takes all.
@@ -158,7 +200,7 @@ static mf_status max_pool_with_offsets(mf_frame *frame) {
     MF_TRY(check_whole_lists(frame, &frame->args[2], rank));
     MF_TRY(max_pool(frame, rank, &m));
     const mf_tensor *indices = frame->results[1].tensor;
-    MF_TRY(new_converted(frame, indices, MF_I8, &offsets));
+    MF_TRY(new_converted(frame, indices, rank, MF_I8, &offsets));
     MF_REAL_EACH(at, offsets, indices) {
         int64_t index = mf_real_get(at, 1).integer, offset = 0, unit = 1;
         for (int i = rank - 1; i >= 0; i--) {
@@ -190,7 +232,7 @@ static mf_status offsets_to_indices(mf_frame *frame) {
         return mf_refuse(frame, MF_UNSUPPORTED, "these are the offsets of no pool");
     MF_TRY(check_whole_lists(frame, &args[3], rank));
     MF_TRY(mf_real_cast(frame, &offsets, MF_I64));
-    MF_TRY(new_converted(frame, offsets, MF_I64, &indices));
+    MF_TRY(new_converted(frame, offsets, rank, MF_I64, &indices));
     MF_REAL_EACH(at, indices, offsets) {
         int64_t offset = mf_real_get(at, 1).integer, index = 0, unit = 1;
         for (int i = rank - 1; i >= 0; i--) {
