@@ -2,17 +2,21 @@
 // through overlap. Values and data-dependent sizes that derive from it are not compared.
 #include "harness/compare/comparison.h"
 
-static const char *const uninitialising[] = {
-    "empty",     "empty_like",        "empty_strided", "empty_permuted",
-    "new_empty", "new_empty_strided", "resize",        "resize_as",
+// Those that leave memory uninitialised, and the random ones that PyTorch does not tag.
+static const char *const arbitrary_ops[] = {
+    "empty",  "empty_like", "empty_strided",   "empty_permuted", "new_empty", "new_empty_strided",
+    "resize", "resize_as",  "inductor_random", "inductor_seeds",
 };
 
 static bool makes_arbitrary_contents(const mf_op *op) {
-    for (int i = 0; i < MF_COUNT(uninitialising); i++) {
-        if (strcmp(op->base, uninitialising[i]) == 0)
+    // This one has the tag for its dropout, which the CPU refuses.
+    if (op->tags & MF_TAG_RANDOM)
+        return strcmp(op->base, "_scaled_dot_product_flash_attention_for_cpu") != 0;
+    for (int i = 0; i < MF_COUNT(arbitrary_ops); i++) {
+        if (op->base[0] == arbitrary_ops[i][0] && strcmp(op->base, arbitrary_ops[i]) == 0)
             return true;
     }
-    return (op->tags & MF_TAG_RANDOM) != 0;
+    return false;
 }
 
 // PyTorch leaves open which of equal elements comes first, and the order of an unsorted top k.
@@ -106,7 +110,8 @@ void mf_spread_taint(mf_comparison *cmp) {
     for (int i = 0; i < step->output_count; i++) {
         const mf_observed *output = &step->outputs[i];
         if (output->kind == MF_OBSERVED_TENSOR &&
-            (arbitrary ? is_fresh(step, output) : has_arbitrary_order(call, i)))
+            (arbitrary ? is_fresh(step, output)
+                       : step->output_count == 2 && has_arbitrary_order(call, i)))
             mf_taint(cmp, output);
     }
 }

@@ -7,18 +7,16 @@ typedef struct dim_list {
     int count, items[MF_MAX_RANK];
 } dim_list;
 
-static mf_status undefined_in_eager(mf_frame *frame, const char *what) {
-    return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on %s", what);
-}
-
 static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
     const mf_value *list = &frame->args[1];
     mf_real_dims seen = 0;
     *dims = (dim_list){0};
     for (int i = 0; i < list->count; i++) {
         int64_t dim = mf_real_int(&list->items[i]);
-        if (dim < 0 || dim >= frame->args[0].tensor->rank || mf_real_has_dim(seen, (int)dim))
-            return undefined_in_eager(frame, "a dim that is negative, too high or named twice");
+        MF_REAL_CHECK_DEFINED(frame,
+                              dim >= 0 && dim < frame->args[0].tensor->rank &&
+                                  !mf_real_has_dim(seen, (int)dim),
+                              "a dim that is negative, too high or named twice");
         seen |= 1U << dim;
         dims->items[dims->count++] = (int)dim;
     }
@@ -147,8 +145,8 @@ static mf_status r2c(mf_frame *frame) {
 static mf_status whole_spectrum(mf_frame *frame, const mf_tensor *half, int dim,
                                 mf_real_shape shape, mf_tensor **whole) {
     int64_t n = shape.sizes[dim], given = half->sizes[dim];
-    if (given > n && n == given / 2 + 1)
-        return undefined_in_eager(frame, "a signal half as long as its spectrum");
+    MF_REAL_CHECK_DEFINED(frame, given <= n || n != given / 2 + 1,
+                          "a signal half as long as its spectrum");
     MF_REAL_CHECK(frame, given == n || given == n / 2 + 1,
                   "%" PRId64 " frequencies do not make %" PRId64 " points", given, n);
     MF_TRY(mf_real_new(frame, MF_C128, shape, whole));

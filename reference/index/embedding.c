@@ -77,8 +77,8 @@ typedef struct bags {
 static mf_status check_bags(mf_frame *frame, const bags *b) {
     MF_TRY(mf_real_check_rank(frame, "weight", b->weight, 2));
     MF_TRY(mf_real_check_dtype(frame, b->weight->dtype, MF_SET_FLOATS));
-    if (b->indices->rank == 2 || b->mode < SUM || b->mode > MAX)
-        return mf_refuse(frame, MF_UNSUPPORTED, "eager does not define bags of this rank or mode");
+    MF_REAL_CHECK_DEFINED(frame, b->indices->rank != 2, "indices of rank 2");
+    MF_REAL_CHECK_DEFINED(frame, b->mode >= SUM && b->mode <= MAX, "an unknown mode");
     MF_TRY(mf_real_check_rank(frame, "indices", b->indices, 1));
     MF_TRY(mf_real_check_rank(frame, "offsets", b->offsets, 1));
     MF_REAL_CHECK(frame, b->count >= 0, "`include_last_offset` needs an offset");
@@ -100,8 +100,8 @@ static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dty
     MF_TRY(mf_real_keep(frame, *vector, &packed));
     packed->strides[0] = 1;
     *vector = packed;
-    if (mf_real_extent(packed) > packed->storage->nbytes)
-        return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on a stride of 0 here");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_extent(packed) <= packed->storage->nbytes,
+                          "indices or offsets with stride 0");
     return MF_OK;
 }
 

@@ -60,7 +60,7 @@ static mf_status cdist(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// Of each pair of rows once. Eager reads a higher rank as if its first two sizes were all.
+// Of each pair of rows once.
 static mf_status pair_distances(mf_frame *frame, const mf_tensor *self) {
     MF_REAL_CHECK(frame, self->rank >= 2 || (self->rank == 1 && self->sizes[0] <= 1),
                   "points need rank 2, not %d", self->rank);
@@ -72,17 +72,11 @@ static mf_status pair_distances(mf_frame *frame, const mf_tensor *self) {
         return mf_real_return(frame, result);
     MF_TRY(mf_real_check_dtype(frame, self->dtype, FULL_FLOATS));
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(twice / 2, self->sizes[1])));
-    if (mf_real_is_empty(self))
-        return mf_refuse(frame, MF_UNSUPPORTED, "eager goes out of bounds on these sizes");
-    mf_tensor points = *self;
-    if (self->rank > 2) {
-        points.rank = 2;
-        mf_real_lay_out_contiguous(&points);
-    }
+    MF_REAL_CHECK_DEFINED(frame, self->rank == 2, "points of a rank above 2");
     for (int64_t i = 0; i < count; i++) {
-        mf_tensor a = mf_real_selected(&points, 0, i);
+        mf_tensor a = mf_real_selected(self, 0, i);
         for (int64_t j = i + 1; j < count; j++) {
-            mf_tensor b = mf_real_selected(&points, 0, j);
+            mf_tensor b = mf_real_selected(self, 0, j);
             mf_real_store(result, next++, distance(&a, &b, frame->args[1].real));
         }
     }

@@ -61,6 +61,11 @@ static mf_scalar addcmul(const mf_real_point *p) {
     return mf_real_plus(p->a, mf_real_times(mf_real_times(p->d, p->b), p->c));
 }
 
+static mf_status prepare_addcmul(mf_frame *frame, mf_real_map *map) {
+    return map->point.dtype == MF_C32 ? mf_real_fix(frame, map, 3, MF_C32)
+                                      : mf_real_fix_parameters(frame, map);
+}
+
 static mf_scalar lerp(const mf_real_point *p) {
     mf_scalar span = mf_real_plus(p->b, mf_real_negated(p->a));
     // Starting from the nearer end makes both ends exact.
@@ -180,7 +185,7 @@ const mf_real_pointwise mf_real_arithmetic_ops[] = {
              .takes_numbers = true},
     [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
     {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
-    {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, mf_real_fix_parameters},
+    {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, prepare_addcmul},
     {"lerp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
     {"pow", 2, MF_REAL_PROMOTE, MF_REAL_NUMBERS, power, prepare_pow},
     {"square", 1, MF_REAL_PROMOTE, MF_REAL_NUMBERS, square, prepare_square},

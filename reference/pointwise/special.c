@@ -100,7 +100,7 @@ static mf_scalar igammac(const mf_real_point *p) {
 
 static mf_scalar logit(const mf_real_point *p) {
     double x = p->a.real, margin = p->b.real;
-    double top = mf_convert(mf_real_compute_dtype(p->dtype), mf_scalar_real(1 - margin)).real;
+    double top = mf_convert(p->dtype, mf_scalar_real(1 - margin)).real;
     if (margin >= 0)
         x = x < margin ? margin : x > top ? top : x;
     return mf_scalar_real(log(x / (1 - x)));
@@ -109,7 +109,7 @@ static mf_scalar logit(const mf_real_point *p) {
 static mf_status prepare_logit(mf_frame *frame, mf_real_map *map) {
     if (mf_value_is_none(&map->arguments[1]))
         map->arguments[1] = mf_value_float(-1);
-    return mf_real_fix_parameters(frame, map);
+    return mf_real_fix(frame, map, 1, map->point.dtype);
 }
 
 static mf_scalar xlogy(const mf_real_point *p) {

@@ -40,7 +40,7 @@ static double fraction(double x) {
 static mf_scalar round_to_decimals(const mf_real_point *p) {
     mf_dtype dtype = mf_real_compute_dtype(p->dtype);
     double decimals = (double)p->b.integer;
-    double scale = mf_convert(p->dtype, mf_scalar_real(pow(10, fabs(decimals)))).real;
+    double scale = mf_convert(dtype, mf_scalar_real(pow(10, fabs(decimals)))).real;
     double x = p->a.real, scaled = decimals < 0 ? x / scale : x * scale;
     double whole = nearbyint(mf_convert(dtype, mf_scalar_real(scaled)).real);
     return mf_scalar_real(decimals < 0 ? whole * scale : whole / scale);
