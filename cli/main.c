@@ -1,6 +1,7 @@
 // The `metafuzz` program: picks a subcommand and runs it.
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 
 #include "cli/command.h"
 #include "core/suggest.h"
@@ -114,6 +115,7 @@ int main(int argc, char **argv) {
         print_overview(stderr);
         return MF_EXIT_USAGE;
     }
+    signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
     mf_invocation cli = {0};
     mf_exit code = dispatch(&cli, argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))

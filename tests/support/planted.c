@@ -61,6 +61,11 @@ static mf_status make_contiguous(mf_frame *frame, mf_fake_tensor *self, mf_fake_
     return MF_OK;
 }
 
+// An empty result is left alone, so that the fault has a single symptom.
+static mf_status lose_order(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
+    return has_empty_dim(result) ? MF_OK : make_contiguous(frame, self, result);
+}
+
 static mf_status widen(mf_frame *frame, mf_fake_tensor *self, mf_fake_tensor *result) {
     (void)frame, (void)self;
     result->dtype = MF_F64;
@@ -143,7 +148,7 @@ typedef struct {
 
 static const fault faults[] = {
     {"shape", "aten.sum.dim_IntList", has_empty_dim, add_a_dim},
-    {"stride", "aten.add.Tensor", is_transposed, make_contiguous},
+    {"stride", "aten.add.Tensor", is_transposed, lose_order},
     {"dtype", "aten.exp.default", is_i16, widen},
     {"offset", "aten.select.int", is_transposed, forget_offset},
     {"alias", "aten.reshape.default", is_transposed, share_storage},
