@@ -4,6 +4,10 @@
 #include "reference/families.h"
 #include "reference/pointwise/map.h"
 
+static bool has_nothing_to_do(const mf_real_convolution *c) {
+    return c->input.sizes[0] == 0 || c->input.sizes[1] == 0;
+}
+
 // `args` points to stride, padding, dilation, transposed, output_padding and groups.
 static mf_status read_parameters(mf_frame *frame, const mf_value *args, const mf_tensor *weight,
                                  mf_real_convolution *c) {
@@ -18,6 +22,8 @@ static mf_status read_parameters(mf_frame *frame, const mf_value *args, const mf
     c->window = (mf_real_window){added + given, {{.kernel = 1, .stride = 1, .dilation = 1}}};
     for (int i = 0; i < given; i++) {
         MF_REAL_CHECK(frame, stride[i] > 0, "`stride` must be at least 1");
+        MF_REAL_CHECK(frame, dilation[i] > 0 || has_nothing_to_do(c),
+                      "`dilation` must be at least 1");
         MF_REAL_CHECK(frame,
                       padding[i] >= 0 && dilation[i] >= 0 && c->output_padding[added + i] >= 0,
                       "padding and dilation must not be negative");
@@ -69,10 +75,6 @@ static mf_value without_rows(const mf_real_convolution *c, mf_tensor *result) {
     if (c->is_1d)
         *result = mf_real_without_dims(result, 1U << 2);
     return mf_value_tensor(result);
-}
-
-static bool has_nothing_to_do(const mf_real_convolution *c) {
-    return c->input.sizes[0] == 0 || c->input.sizes[1] == 0;
 }
 
 // `args` points to the input, which the weight, a bias and the parameters follow.

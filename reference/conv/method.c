@@ -53,11 +53,9 @@ static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
                                 mf_real_method method) {
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
-    for (int i = 0; i < c->window.rank; i++) {
+    for (int i = 0; method == MF_REAL_BY_TRANSPOSED_LOOPS && i < c->window.rank; i++) {
         mf_real_slide slide = c->window.dims[i];
-        MF_REAL_CHECK(frame, slide.dilation > 0, "`dilation` must be at least 1");
-        if (method != MF_REAL_BY_TRANSPOSED_LOOPS)
-            continue;
+
         MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(slide.stride, slide.dilation),
                       "`output_padding` must be below the stride or the dilation");
         MF_REAL_CHECK(frame, c->output.sizes[2 + i] > 0, "the padding leaves no output");

@@ -93,6 +93,7 @@ static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf
 
 static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const mf_tensor *mask,
                                  mf_tensor **kept) {
+    MF_TRY(mf_real_check_dtype(frame, mask->dtype, MF_REAL_STANDARD));
     mf_real_shape shape = mf_real_shape_of(values);
     MF_TRY(mf_real_broadcast(frame, &shape, mask));
     MF_TRY(mf_real_new(frame, values->dtype, shape, kept));

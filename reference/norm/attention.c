@@ -82,8 +82,7 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
     MF_TRY(check_operand(frame, a, "query", a->query));
     MF_TRY(check_operand(frame, a, "key", a->key));
     MF_TRY(check_operand(frame, a, "value", a->value));
-    if (a->mask)
-        MF_TRY(check_mask(frame, a));
+
     const int64_t *query = a->query->sizes, *key = a->key->sizes;
     MF_REAL_CHECK_DEFINED(frame, query[LENGTH] > 0 && key[LENGTH] > 0 && key[HEADS] > 0,
                           "no positions or no heads");
@@ -91,6 +90,8 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
                           mf_real_same_shape(a->key, a->value) && key[BATCH] == query[BATCH] &&
                               query[HEADS] % key[HEADS] == 0,
                           "queries, keys and values that do not go together");
+    if (a->mask)
+        MF_TRY(check_mask(frame, a));
     a->scale = mf_value_is_none(&options[3]) ? 1 / sqrt((double)a->query->sizes[FEATURES])
                                              : options[3].real;
     MF_TRY(mf_real_check_elements(frame, mf_real_count(3, a->query->sizes)));

@@ -94,22 +94,28 @@ static mf_status run_batch_norm(mf_frame *frame, batch b) {
     MF_REAL_CHECK_DEFINED(frame, norm->input->rank != 1 || b.is_training,
                           "an input without channels");
     MF_TRY(deal_by_channel(frame, norm));
-    MF_TRY(mf_real_parameter_dtype(frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
+    bool runs_fast = is_fast(norm->input, vectors, MF_COUNT(vectors));
+    bool is_idle = runs_fast && mf_real_is_empty(norm->input);
+    MF_TRY((is_idle ? mf_real_unread_parameter_dtype : mf_real_parameter_dtype)(
+        frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
     MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
                   "give both running statistics or neither");
-    if (b.running_mean && !mf_real_is_empty(norm->input)) {
+    if (b.running_mean && !is_idle) {
         MF_TRY(mf_real_check_rank(frame, "running_mean", b.running_mean, 1));
         MF_TRY(mf_real_check_rank(frame, "running_var", b.running_var, 1));
     }
     int64_t channels = norm->statistics.count;
     mf_memory_format format = packed_format(norm->input);
-    if (!is_fast(norm->input, vectors, MF_COUNT(vectors))) {
+    if (!runs_fast) {
         const mf_tensor **read[] = {&norm->weight, &norm->bias, &b.running_mean, &b.running_var};
         for (int i = 0; i < (b.is_training ? 2 : 4); i++)
             MF_TRY(spread_over_channels(frame, read[i], channels));
         format = mf_real_suggested_format(norm->input);
     }
-    MF_TRY(b.is_training ? train(frame, &b) : use_running_averages(frame, &b));
+    if (b.is_training)
+        MF_TRY(train(frame, &b));
+    else if (!is_idle)
+        MF_TRY(use_running_averages(frame, &b));
     return mf_real_return_normalised(frame, norm, format, dtype,
                                      (mf_real_shape){1, {b.is_training ? channels : 0}});
 }
@@ -154,6 +160,8 @@ static mf_status batch_norm_functional(mf_frame *frame) {
 static mf_status batch_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *input = args[1].tensor, *vectors[5];
+    MF_REAL_CHECK_DEFINED(frame, input->rank != 1 && !mf_real_is_empty(input),
+                          "an input without channels or elements");
     for (int i = 0; i < MF_COUNT(vectors); i++) {
         if ((vectors[i] = mf_real_tensor_or_null(&args[2 + i])))
             MF_TRY(

@@ -13,7 +13,7 @@ static mf_status normalise(mf_frame *frame, mf_real_norm *norm, double eps, mf_m
                            mf_real_shape statistics) {
     const mf_tensor *parameters[] = {norm->weight, norm->bias};
     mf_dtype dtype;
-    MF_TRY(mf_real_parameter_dtype(frame, norm->input, parameters, 2, &dtype));
+    MF_TRY(mf_real_parameter_dtype(frame, norm->input, parameters, MF_COUNT(parameters), &dtype));
     MF_TRY(mf_real_measure(frame, norm, eps));
     return mf_real_return_normalised(frame, norm, format, dtype, statistics);
 }
@@ -142,8 +142,8 @@ static mf_status group_norm_backward(mf_frame *frame) {
     bool is_kept = g.batch != 0 && mf_real_is_in_format(norm.input, format);
     mf_dtype dtype;
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
-    MF_TRY(
-        mf_real_parameter_dtype(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2, &dtype));
+    MF_TRY(mf_real_unread_parameter_dtype(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2,
+                                          &dtype));
     MF_TRY(mf_real_new_gradients(frame, &args[9], norm.input, is_kept ? MF_PRESERVE_FORMAT : format,
                                  (norm.weight ? norm.weight : norm.input)->dtype,
                                  (mf_real_shape){1, {g.channels}}));
@@ -154,7 +154,8 @@ static mf_status group_norm_backward(mf_frame *frame) {
     MF_TRY(check_numel(frame, 3, mf_real_size_mul(g.batch, g.groups)));
     MF_TRY(check_numel(frame, 4, g.channels));
     MF_TRY(deal_by_group(frame, g, 1, &norm));
-    const mf_tensor *parameters[] = {mean, norm.weight, mf_real_tensor_or_null(&frame->results[1]),
+    const mf_tensor *parameters[] = {mean, rstd, norm.weight,
+                                     mf_real_tensor_or_null(&frame->results[1]),
                                      mf_real_tensor_or_null(&frame->results[2])};
     MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
     MF_TRY(mf_real_assume(frame, &norm, mean, rstd));

@@ -139,3 +139,13 @@ mf_status mf_real_parameter_dtype(mf_frame *frame, const mf_tensor *input,
                   mf_dtypes[*dtype].name);
     return MF_OK;
 }
+
+mf_status mf_real_unread_parameter_dtype(mf_frame *frame, const mf_tensor *input,
+                                         const mf_tensor *const *parameters, int count,
+                                         mf_dtype *dtype) {
+    int first = 0;
+    while (first < count && !parameters[first])
+        first++;
+    bool is_mixed = first < count && parameters[first]->dtype != input->dtype;
+    return mf_real_parameter_dtype(frame, input, parameters, is_mixed ? count : 0, dtype);
+}

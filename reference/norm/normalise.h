@@ -37,3 +37,8 @@ mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
 // else f32 for an input of 16 bits.
 mf_status mf_real_parameter_dtype(mf_frame *frame, const mf_tensor *input,
                                   const mf_tensor *const *parameters, int count, mf_dtype *dtype);
+// The same for a call that computes nothing. If the first parameter has the input's dtype, eager
+// looks no further.
+mf_status mf_real_unread_parameter_dtype(mf_frame *frame, const mf_tensor *input,
+                                         const mf_tensor *const *parameters, int count,
+                                         mf_dtype *dtype);
