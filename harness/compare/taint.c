@@ -94,18 +94,24 @@ static bool is_fresh(const mf_step *step, const mf_observed *output) {
     return true;
 }
 
+static bool writes_contents(const mf_op *op, const mf_operand *operand) {
+    const mf_parameter *parameter = &op->schema.arguments[operand->argument];
+    return parameter->is_written
+               ? !(op->tags & MF_TAG_INPLACE_VIEW)
+               : operand->bytes_changed && mf_may_write_undeclared(op, parameter->name);
+}
+
 void mf_spread_taint(mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_op *op = call->op;
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
     bool arbitrary = mf_reads_taint(cmp) || makes_arbitrary_contents(op);
-    for (int k = 0; k < step->operand_count; k++) {
-        const mf_operand *operand = &step->operands[k];
-        bool writes_contents =
-            op->schema.arguments[operand->argument].is_written && !(op->tags & MF_TAG_INPLACE_VIEW);
-        if (operand->after &&
-            (arbitrary || (writes_contents && is_written_through_overlap(op, step, operand))))
-            mf_taint(cmp, operand->after);
+    for (int k = 0; !arbitrary && k < step->operand_count; k++)
+        arbitrary = writes_contents(op, &step->operands[k]) &&
+                    is_written_through_overlap(op, step, &step->operands[k]);
+    for (int k = 0; arbitrary && k < step->operand_count; k++) {
+        if (step->operands[k].after || writes_contents(op, &step->operands[k]))
+            mf_taint(cmp, mf_operand_now(&step->operands[k]));
     }
     for (int i = 0; i < step->output_count; i++) {
         const mf_observed *output = &step->outputs[i];
