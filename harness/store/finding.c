@@ -50,6 +50,16 @@ static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *f
 static const char *case_string(mf_arena *arena, const mf_case *c) {
     mf_case unnamed = *c;
     unnamed.name = NULL;
+    // Ending on an annotated item spares the printer a line that goes back to the whole result.
+    const mf_call *last = c->call_count > 0 ? &c->calls[c->call_count - 1] : NULL;
+    const mf_expectation *item = last && last->expectation_count > 0
+                                     ? &last->expectations[last->expectation_count - 1]
+                                     : NULL;
+    mf_ref pick = {.index = c->call_count - 1,
+                   .item = item ? item->item : MF_WHOLE,
+                   .subitem = item ? item->subitem : MF_WHOLE};
+    if (pick.item != MF_WHOLE)
+        unnamed.last_pick = &pick;
     mf_text text = {0};
     mf_case_print(&text, &unnamed);
     const char *string = mf_arena_strdup(arena, mf_text_string(&text));
