@@ -151,40 +151,57 @@ static mf_exit replay_cases(replay *r) {
     return MF_EXIT_OK;
 }
 
+static void tell_inconclusive(const char *id, const char *op) {
+    fprintf(stderr, "%s in %s did not show, but its case did not run far enough to call it fixed\n",
+            id, op);
+}
+
 static mf_exit replay_stored(replay *r) {
     for (int i = 0; i < r->stored.count; i++) {
-        int before = r->findings.count;
-        if (!mf_recheck(&r->judging.pair, r->cli->catalogue, r->stored.items[i], &r->counts,
-                        &r->findings, &r->cli->error))
+        const mf_finding *stored = r->stored.items[i];
+        mf_replay outcome = {0};
+        if (!mf_recheck(&r->judging.pair, r->cli->catalogue, stored, &outcome, &r->cli->error))
             return MF_EXIT_FAILED;
-        if (r->findings.count == before)
-            *MF_PUSH(&r->findings) = mf_finding_as_fixed(r->stored.items[i]);
+        mf_counts_add(&r->counts, &outcome.counts);
+        if (outcome.findings.count > 0)
+            *MF_PUSH(&r->findings) = outcome.findings.items[--outcome.findings.count];
+        else if (outcome.is_conclusive)
+            *MF_PUSH(&r->findings) = mf_finding_as_fixed(stored);
+        else
+            tell_inconclusive(stored->id, stored->op);
+        mf_finding_list_free(&outcome.findings);
     }
     return MF_EXIT_OK;
 }
 
-// Appends to `known` the findings that the entry stands for, and frees the others.
-static bool replay_entry(replay *r, mf_baseline *baseline, int entry, mf_counts *counts,
+// Moves to `known` the findings that the entry stands for, and frees the others.
+static bool replay_entry(replay *r, mf_baseline *baseline, int entry, mf_replay *outcome,
                          mf_finding_list *known) {
-    mf_finding_list shown = {0};
-    bool ok =
-        mf_replay_entry(&r->judging.pair, &baseline->items[entry], counts, &shown, &r->cli->error);
-    for (int i = 0; i < shown.count; i++) {
-        if (mf_baseline_claim(baseline, entry, shown.items[i])) {
-            *MF_PUSH(known) = shown.items[i];
-            shown.items[i] = NULL;
+    mf_finding_list *shown = &outcome->findings;
+    bool ok = mf_replay_entry(&r->judging.pair, &baseline->items[entry], outcome, &r->cli->error);
+    for (int i = 0; i < shown->count; i++) {
+        if (mf_baseline_claim(baseline, entry, shown->items[i])) {
+            *MF_PUSH(known) = shown->items[i];
+            shown->items[i] = NULL;
         }
     }
-    mf_finding_list_free(&shown);
+    mf_finding_list_free(shown);
     return ok;
 }
 
 static mf_exit replay_baseline(replay *r, const char *path) {
     mf_baseline baseline = {0};
     bool ok = mf_baseline_load(&baseline, r->cli->catalogue, path, &r->cli->error);
-    for (int entry = 0; ok && entry < baseline.count; entry++) {
-        ok = replay_entry(r, &baseline, entry, &r->counts, &r->findings);
-        mf_baseline_replayed(&baseline, entry, &r->findings);
+    for (int i = 0; ok && i < baseline.count; i++) {
+        const mf_baseline_entry *entry = &baseline.items[i];
+        mf_replay outcome = {0};
+        ok = replay_entry(r, &baseline, i, &outcome, &r->findings);
+        mf_counts_add(&r->counts, &outcome.counts);
+        r->compared += outcome.is_conclusive;
+        if (outcome.is_conclusive)
+            mf_baseline_replayed(&baseline, i, &r->findings);
+        else if (ok && entry->id && entry->claimed == 0)
+            tell_inconclusive(entry->id, entry->op);
     }
     mf_baseline_free(&baseline);
     return ok ? MF_EXIT_OK : MF_EXIT_FAILED;
@@ -199,7 +216,7 @@ static mf_exit mark_known(replay *r, mf_baseline *baseline) {
     bool ok = true;
     for (int entry = 0; ok && r->findings.count > 0 && entry < baseline->count; entry++) {
         if (!baseline->items[entry].op || json_object_get(ops, baseline->items[entry].op))
-            ok = replay_entry(r, baseline, entry, NULL, &known);
+            ok = replay_entry(r, baseline, entry, &(mf_replay){0}, &known);
     }
     for (int i = 0; i < r->findings.count; i++) {
         if (r->findings.items[i]->status == MF_FINDING_NEW)
@@ -228,8 +245,8 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     mf_summary summary = {.origin = &r->judging.origin,
                           .results = mf_counts_to_json(&r->counts, mf_now() - started),
                           .findings = &r->findings,
-                          .is_inconclusive = r->case_paths.count > 0 && r->compared == 0 &&
-                                             r->findings.count == 0};
+                          .is_inconclusive =
+                              r->counts.cases > 0 && r->compared == 0 && r->findings.count == 0};
     mf_exit code = report(cli, &summary);
     json_decref(summary.results);
     return code;

@@ -120,13 +120,15 @@ static bool apply_finding(mf_campaign *campaign, const mf_task *task, const char
     return announce(campaign, finding, error);
 }
 
-static void apply_finished(mf_campaign *campaign, const mf_task *task, int finding_count) {
+static void apply_finished(mf_campaign *campaign, const mf_event *event) {
+    const mf_task *task = &event->source.task;
+    int finding_count = event->source.finding_count;
     if (task->kind == MF_TASK_EXAMINE) {
         mf_ledger_finish(campaign->ledger, task);
         campaign->unconfirmed += finding_count == 0;
-    } else if (task->kind == MF_TASK_REPLAY) {
+    } else if (task->kind == MF_TASK_REPLAY && event->source.is_conclusive) {
         mf_baseline_replayed(campaign->settings.baseline, task->entry, &campaign->fixed);
-    } else if (task->kind == MF_TASK_RECHECK && finding_count == 0) {
+    } else if (task->kind == MF_TASK_RECHECK && event->source.is_conclusive && finding_count == 0) {
         *MF_PUSH(&campaign->fixed) = mf_finding_as_fixed(task->stored);
     }
 }
@@ -158,7 +160,7 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
     case MF_EVENT_FINDING:
         return apply_finding(campaign, &event->source.task, text, error);
     case MF_EVENT_FINISHED:
-        apply_finished(campaign, &event->source.task, event->source.finding_count);
+        apply_finished(campaign, event);
         break;
     case MF_EVENT_FAILURE:
         return mf_fail(error, "%s", text);

@@ -137,6 +137,10 @@ bool mf_journal_save(mf_journal *journal, mf_campaign *campaign, mf_error *error
 
 void mf_journal_tick(mf_journal *journal, mf_campaign *campaign) {
     double seconds = mf_campaign_seconds(campaign);
+    if (seconds < journal->last_sample) { // the clock starts again once the replays are done
+        json_array_clear(json_object_get(journal->run, "timeline"));
+        journal->last_sample = journal->last_save = 0;
+    }
     mf_error error; // if saving keeps failing, the last save says so
     if (seconds - journal->last_save >=
         fmin(LONGEST_SAVE_GAP, FIRST_SAVE_SECONDS + 3 * journal->last_save))

@@ -65,7 +65,8 @@ typedef struct mf_event {
         struct {
             mf_task task;
             int finding_count;
-        } source; // of a FINDING or FINISHED event
+            bool is_conclusive; // of a replay
+        } source;               // of a FINDING or FINISHED event
     };
 } mf_event;
 

@@ -7,8 +7,11 @@
 #include "harness/shrink/examine.h"
 #include "harness/shrink/replay.h"
 
-static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings) {
-    mf_event event = {.kind = MF_EVENT_FINDING, .op = task->op, .source = {*task, findings->count}};
+static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings,
+                          bool is_conclusive) {
+    mf_event event = {.kind = MF_EVENT_FINDING,
+                      .op = task->op,
+                      .source = {*task, findings->count, is_conclusive}};
     for (int i = 0; i < findings->count; i++) {
         json_t *object = mf_finding_to_json(findings->items[i]);
         mf_text_clear(&worker->printed);
@@ -23,15 +26,16 @@ static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_lis
 
 static bool examine_given(mf_worker *worker, const mf_task *task) {
     const mf_campaign_settings *settings = worker->settings;
-    mf_finding_list findings = {0};
-    bool ok = task->kind == MF_TASK_SEED
-                  ? mf_examine_case(&worker->pair, task->given, false, &findings, &worker->error)
-              : task->kind == MF_TASK_REPLAY
-                  ? mf_replay_entry(&worker->pair, &settings->baseline->items[task->entry], NULL,
-                                    &findings, &worker->error)
-                  : mf_recheck(&worker->pair, settings->catalogue, task->stored, NULL, &findings,
-                               &worker->error);
-    send_findings(worker, task, &findings);
+    mf_replay replay = {0};
+    bool ok;
+    if (task->kind == MF_TASK_SEED)
+        ok = mf_examine_case(&worker->pair, task->given, false, &replay.findings, &worker->error);
+    else if (task->kind == MF_TASK_REPLAY)
+        ok = mf_replay_entry(&worker->pair, &settings->baseline->items[task->entry], &replay,
+                             &worker->error);
+    else
+        ok = mf_recheck(&worker->pair, settings->catalogue, task->stored, &replay, &worker->error);
+    send_findings(worker, task, &replay.findings, replay.is_conclusive);
     return ok;
 }
 
@@ -48,7 +52,7 @@ static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_cas
                          &finding, &worker->error);
     if (finding)
         *MF_PUSH(&findings) = finding;
-    send_findings(worker, task, &findings);
+    send_findings(worker, task, &findings, true);
     return ok;
 }
 

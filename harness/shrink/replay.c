@@ -3,46 +3,64 @@
 #include "core/memory.h"
 #include "harness/shrink/examine.h"
 
-static bool count_case(const mf_pair *pair, const mf_case *c, mf_counts *counts, mf_error *error) {
-    if (!counts)
-        return true;
+static mf_pair as_found(const mf_pair *given, mf_redraws redraws, bool is_symbolic) {
+    mf_pair pair = *given;
+    pair.samples_refusals = false;
+    pair.run.symbolic = is_symbolic && !pair.fake->is_real;
+    pair.redraws = redraws;
+    return pair;
+}
+
+static mf_status last_status(const mf_answer *answer) {
+    return answer->step_count > 0 ? answer->steps[answer->step_count - 1].status : MF_OK;
+}
+
+// A missing kernel, a new refusal or a new crash can hide a mismatch that is still there.
+static bool is_conclusive(const mf_verdict *verdict, mf_kind kind) {
+    mf_status real = last_status(verdict->real), fake = last_status(verdict->fake);
+    if (real > MF_INVALID_CONTENTS || fake == MF_CRASH || fake == MF_HANG)
+        return false;
+    if (fake == MF_UNSUPPORTED || fake == MF_TOO_LARGE)
+        return mf_kind_is_death(kind);
+    return real != MF_OK || fake == MF_OK || fake == MF_DATA_DEPENDENT || mf_kind_is_death(kind) ||
+           kind == MF_KIND_UNSUPPORTED;
+}
+
+static bool run_once(const mf_pair *pair, const mf_case *c, mf_kind kind, mf_replay *replay,
+                     mf_error *error) {
     mf_arena arena = {0};
     mf_verdict verdict;
     bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
-    if (judged)
-        mf_counts_add_verdict(counts, &verdict);
+    if (judged) {
+        mf_counts_add_verdict(&replay->counts, &verdict);
+        replay->is_conclusive = is_conclusive(&verdict, kind);
+    }
     mf_arena_free(&arena);
     return judged;
 }
 
-bool mf_replay_entry(const mf_pair *given, const mf_baseline_entry *entry, mf_counts *counts,
-                     mf_finding_list *findings, mf_error *error) {
-    mf_pair pair = *given;
-    if (entry->id) {
-        pair.run.symbolic = entry->is_symbolic && !pair.fake->is_real;
-        pair.redraws = mf_redraws_for(entry->kind);
-    }
-    return count_case(&pair, entry->c, counts, error) &&
-           mf_examine_case(&pair, entry->c, true, findings, error);
+bool mf_replay_entry(const mf_pair *given, const mf_baseline_entry *entry, mf_replay *replay,
+                     mf_error *error) {
+    mf_pair pair = entry->id ? as_found(given, mf_redraws_for(entry->kind), entry->is_symbolic)
+                             : as_found(given, MF_REDRAW_ALL, given->run.symbolic);
+    return run_once(&pair, entry->c, entry->kind, replay, error) &&
+           mf_examine_case(&pair, entry->c, true, &replay->findings, error);
 }
 
 bool mf_recheck(const mf_pair *given, const mf_catalogue *catalogue, const mf_finding *stored,
-                mf_counts *counts, mf_finding_list *findings, mf_error *error) {
-    mf_pair pair = *given;
-    pair.samples_refusals = false;
-    pair.run.symbolic = stored->is_symbolic && !pair.fake->is_real;
-    pair.redraws = mf_redraws_for(stored->mismatch.kind);
+                mf_replay *replay, mf_error *error) {
+    mf_pair pair = as_found(given, mf_redraws_for(stored->mismatch.kind), stored->is_symbolic);
     mf_arena arena = {0};
     mf_finding *finding = NULL;
     const mf_case *c =
         mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text));
     bool ok =
-        !c || (count_case(&pair, c, counts, error) &&
+        !c || (run_once(&pair, c, stored->mismatch.kind, replay, error) &&
                mf_finding_from_case(&pair, c, stored->key, &stored->trigger, &finding, error));
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
         mf_finding_set_source(finding, stored->name, stored->file, stored->line);
-        *MF_PUSH(findings) = finding;
+        *MF_PUSH(&replay->findings) = finding;
     }
     mf_arena_free(&arena);
     return ok;

@@ -248,3 +248,11 @@ def test_coverage_lists_holes_and_gates_on_tested_ops(metafuzz):
     metafuzz("fuzz", "--ops", "view:*", "--cases", 8, "--seed", 1, "--out", "out")
     assert "UNTESTED: not reached" in metafuzz("coverage", "out", "--min", 90, code=1).stdout
     metafuzz("coverage", "out", "--ops", "dot", "--min", 100)
+
+
+def test_a_case_that_cannot_run_is_not_called_fixed(metafuzz, tmp_path):
+    entry = "case 000000000000 shape aten.trace.default\nx: f32[2, 2]\ny = aten.trace.default(x)\n"
+    (tmp_path / "known").write_text("# metafuzz baseline:\n" + entry)
+    result = metafuzz("repro", "--json", "known", code=3)
+    assert result.json()["findings"] == []
+    assert "did not run far enough" in result.stderr
