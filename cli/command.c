@@ -20,10 +20,12 @@ mf_exit mf_give_up(mf_invocation *cli, mf_exit code, const char *format, ...) {
     return code;
 }
 
-mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend) {
+static mf_exit open_backend(mf_invocation *cli, const char *name, bool prefer_real,
+                            mf_backend **backend) {
     mf_backend_options options = {.python = cli->options.python,
                                   .imports = cli->options.imports.items,
-                                  .import_count = cli->options.imports.count};
+                                  .import_count = cli->options.imports.count,
+                                  .prefer_real = prefer_real};
     bool bad_name;
     *backend = mf_backend_open(name, &options, cli->catalogue, &bad_name, &cli->error);
     if (!*backend)
@@ -32,14 +34,22 @@ mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backe
     return MF_EXIT_OK;
 }
 
+mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend) {
+    return open_backend(cli, name, cli->options.values, backend);
+}
+
 mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real) {
     const mf_options *o = &cli->options;
-    MF_OR_EXIT(mf_open_backend(cli, o->fake ? o->fake : o->torch ? "torch-fake" : "meta", fake));
-    MF_OR_EXIT(mf_open_backend(cli,
-                               o->real    ? o->real
-                               : o->torch ? "torch-eager"
-                                          : "reference",
-                               real));
+    MF_OR_EXIT(open_backend(cli,
+                            o->fake    ? o->fake
+                            : o->torch ? "torch-fake"
+                                       : "meta",
+                            false, fake));
+    MF_OR_EXIT(open_backend(cli,
+                            o->real    ? o->real
+                            : o->torch ? "torch-eager"
+                                       : "reference",
+                            true, real));
     if (!(*real)->is_real)
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--real needs a backend that computes, such as reference or torch-eager; "

@@ -39,7 +39,8 @@ typedef struct mf_invocation {
 // Sets the error and returns `code`.
 mf_exit mf_give_up(mf_invocation *cli, mf_exit code, const char *format, ...) MF_PRINTF(3);
 
-// Open backends before reading cases: they may declare ops.
+// Open backends before reading cases: they may declare ops. A plugin gives its real side with
+// --values.
 mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend);
 // The backends of --fake, --real and --torch.
 mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real);

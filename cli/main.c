@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "core/suggest.h"
+#include "include/metafuzz/run.h"
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -110,7 +111,7 @@ static mf_exit dispatch(mf_invocation *cli, int argc, char **argv) {
     return mf_give_up(cli, MF_EXIT_USAGE, "there is no command '%s'. See 'metafuzz --help'.", name);
 }
 
-int main(int argc, char **argv) {
+int metafuzz_main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
         return MF_EXIT_USAGE;
@@ -125,4 +126,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "metafuzz: %s\n", cli.error.message);
     mf_arena_free(&cli.arena);
     return (int)code;
+}
+
+int main(int argc, char **argv) {
+    return metafuzz_main(argc, argv);
 }

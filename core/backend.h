@@ -52,6 +52,7 @@ typedef struct mf_kernel_library {
     // lasts as long as the result is used.
     const void *(*bind)(const struct mf_kernel_library *library, const mf_op *op, mf_arena *arena);
     mf_status (*call)(const void *kernel, mf_frame *frame);
+    void (*release)(const struct mf_kernel_library *library); // when its backend closes; or NULL
 } mf_kernel_library;
 
 extern const mf_kernel_library mf_meta_library;

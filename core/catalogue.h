@@ -36,6 +36,7 @@ typedef struct mf_op {
     mf_schema schema;
     mf_op_form form;
     uint32_t tags;
+    const struct mf_custom_generator *generator; // a plugin's, or NULL
 } mf_op;
 
 typedef struct mf_catalogue {

@@ -26,7 +26,8 @@ function(metafuzz_engine_programs prefix folder)
     set(program ${prefix}-${engine})
     add_executable(${program} "${PROJECT_SOURCE_DIR}/fuzz/${engine}_target.c")
     target_link_libraries(${program} PRIVATE ${ARGN} mf_sides_${engine} mf_fuzz)
-    target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+    # An instrumented plugin links to the engine's runtime, in this program.
+    target_link_options(${program} PRIVATE -fsanitize=fuzzer -rdynamic)
     set_target_properties(${program} PROPERTIES
       C_LINKER_LAUNCHER "${swap_compiler};${METAFUZZ_COMPILER_${engine}}"
       OUTPUT_NAME metafuzz-${engine} RUNTIME_OUTPUT_DIRECTORY "${folder}")
@@ -41,8 +42,3 @@ function(metafuzz_engine_programs prefix folder)
 endfunction()
 
 metafuzz_engine_programs(metafuzz "${PROJECT_BINARY_DIR}")
-foreach(target metafuzz-libfuzzer metafuzz-afl metafuzz-afl-mutator)
-  if(TARGET ${target})
-    install(TARGETS ${target} DESTINATION libexec/metafuzz OPTIONAL)
-  endif()
-endforeach()

@@ -23,6 +23,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     die_with_parent();
     pthread_atfork(NULL, NULL, die_with_parent);
-    mf_target_start(set_counter);
+    mf_target_start("afl", set_counter);
     return 0;
 }

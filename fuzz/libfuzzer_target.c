@@ -16,7 +16,7 @@ static void set_counter(uint32_t index) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    mf_target_start(set_counter);
+    mf_target_start("libfuzzer", set_counter);
     mf_mutator_open(&mutator, 0);
     return 0;
 }

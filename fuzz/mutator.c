@@ -10,7 +10,7 @@ enum { ATTEMPTS = 8 };
 
 void mf_mutator_open(mf_mutator *mutator, uint64_t seed) {
     mf_subject *subject = &mutator->subject;
-    mf_subject_open(subject);
+    mf_subject_open(subject, NULL);
     mutator->rng = mf_rng_seeded(seed, 0);
     mutator->donor_keys = MF_NEW_ARRAY(&subject->arena, uint64_t, subject->ops.count);
     for (int i = 0; i < subject->ops.count; i++)

@@ -6,6 +6,7 @@
 
 #include "harness/campaign/selection.h"
 #include "harness/engines/job.h"
+#include "harness/store/files.h"
 
 enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
 
@@ -23,10 +24,21 @@ static bool is_on(const char *variable, const char *fallback) {
     return strcmp(setting(variable, fallback), "0") != 0;
 }
 
-static mf_backend *open_backend(mf_catalogue *catalogue, const char *name, mf_error *error) {
+static const char *instrumented_name(mf_arena *arena, const char *name, const char *engine) {
+    if (!engine || !mf_ends_with(name, ".so"))
+        return name;
+    int stem = (int)(strlen(name) - strlen(".so"));
+    const char *path = mf_arena_printf(arena, "%.*s-%s.so", stem, name, engine);
+    return mf_file_exists(path) ? path : name;
+}
+
+static mf_backend *open_backend(mf_subject *subject, const char *engine, bool is_real,
+                                mf_error *error) {
+    const char *name = is_real ? setting(MF_ENV_REAL, "reference") : setting(MF_ENV_FAKE, "meta");
+    mf_backend_options options = {.prefer_real = is_real};
     bool bad_name;
-    mf_backend *backend =
-        mf_backend_open(name, &(mf_backend_options){0}, catalogue, &bad_name, error);
+    mf_backend *backend = mf_backend_open(instrumented_name(&subject->arena, name, engine),
+                                          &options, subject->catalogue, &bad_name, error);
     if (backend && !backend->in_process) {
         mf_fail(error, "%s runs in another process, where an engine sees no coverage", name);
         backend->close(backend);
@@ -35,9 +47,10 @@ static mf_backend *open_backend(mf_catalogue *catalogue, const char *name, mf_er
     return backend;
 }
 
-static bool open_pair(mf_pair *pair, mf_catalogue *catalogue, mf_error *error) {
-    if (!(pair->fake = open_backend(catalogue, setting(MF_ENV_FAKE, "meta"), error)) ||
-        !(pair->real = open_backend(catalogue, setting(MF_ENV_REAL, "reference"), error)))
+static bool open_pair(mf_subject *subject, const char *engine, mf_error *error) {
+    mf_pair *pair = &subject->pair;
+    if (!(pair->fake = open_backend(subject, engine, false, error)) ||
+        !(pair->real = open_backend(subject, engine, true, error)))
         return false;
     pair->strict = is_on(MF_ENV_STRICT, "0") || (pair->fake->is_builtin && pair->real->is_builtin);
     pair->run = (mf_run_options){
@@ -59,10 +72,10 @@ static bool select_ops(mf_subject *subject, const char *patterns, mf_error *erro
            mf_fail(error, "no op that both backends support matches '%s'", patterns);
 }
 
-void mf_subject_open(mf_subject *subject) {
+void mf_subject_open(mf_subject *subject, const char *engine) {
     mf_error error;
     subject->catalogue = mf_catalogue_new();
-    if (!open_pair(&subject->pair, subject->catalogue, &error) ||
+    if (!open_pair(subject, engine, &error) ||
         !select_ops(subject, setting(MF_ENV_OPS, ""), &error))
         mf_target_fail(&error);
 }

@@ -11,8 +11,9 @@ typedef struct mf_subject {
     mf_arena arena;
 } mf_subject;
 
-// Reads the variables of harness/engines/job.h.
-void mf_subject_open(mf_subject *subject);
+// Reads the variables of harness/engines/job.h. Given an `engine`, it loads NAME-ENGINE.so in place
+// of a plugin NAME.so if that exists: an instrumented build would load in no other program.
+void mf_subject_open(mf_subject *subject, const char *engine);
 // NULL unless the bytes are one case, whose calls fit their schemas and end with a selected op.
 mf_case *mf_subject_parse(const mf_subject *subject, mf_arena *arena, const uint8_t *data,
                           size_t size);

@@ -18,10 +18,10 @@ static mf_arena arena;
 static const char *job_folder;
 static mf_job_state *job; // NULL when run by hand
 
-void mf_target_start(void (*set_counter)(uint32_t index)) {
+void mf_target_start(const char *engine, void (*set_counter)(uint32_t index)) {
     mf_error error;
     set_engine_counter = set_counter;
-    mf_subject_open(&subject);
+    mf_subject_open(&subject, engine);
     job_folder = getenv(MF_ENV_JOB);
     if (!job_folder)
         return;

@@ -12,4 +12,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // would swell the corpus, and both engines pay for its size with every input that they add.
 enum { MF_FEATURE_COUNTERS = 1 << 12 };
 
-void mf_target_start(void (*set_counter)(uint32_t index));
+void mf_target_start(const char *engine, void (*set_counter)(uint32_t index));

@@ -19,7 +19,7 @@ endforeach()
 add_subdirectory(planted)
 
 # What the pytest suite runs.
-add_custom_target(e2e-programs DEPENDS metafuzz planted)
+add_custom_target(e2e-programs DEPENDS metafuzz library planted)
 foreach(engine IN LISTS engines)
   add_dependencies(e2e-programs metafuzz-${engine} planted-${engine})
 endforeach()

@@ -18,7 +18,7 @@ struct mf_backend {
     const char *name;    // as the user selects it
     const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
     bool is_real;
-    bool is_builtin;
+    bool is_builtin, is_plugin;
     bool is_slow;    // a call takes far longer than generating one does
     bool in_process; // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
@@ -39,6 +39,7 @@ typedef struct mf_backend_options {
     const char *python; // NULL: $METAFUZZ_PYTHON, then the active environment
     const char *const *imports;
     int import_count;
+    bool prefer_real; // of a plugin's two sides
 } mf_backend_options;
 
 // Opens a backend by the name that a user gives. It may declare ops in `catalogue`. On failure,

@@ -325,6 +325,8 @@ static bool supports(mf_backend *backend, const mf_op *op) {
 
 static void close_backend(mf_backend *backend) {
     library_backend *self = (library_backend *)backend;
+    if (self->library->release)
+        self->library->release(self->library);
     mf_arena_free(&self->kernels);
     mf_arena_free(&self->answers);
     mf_arena_free(&self->scratch);

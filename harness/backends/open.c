@@ -1,6 +1,8 @@
 // Finds a backend by its name.
 #include "core/suggest.h"
 #include "harness/backends/backend.h"
+#include "harness/plugin/plugin.h"
+#include "harness/store/files.h"
 #include "harness/torch/torch.h"
 
 static const mf_kernel_library *const builtin_libraries[] = {&mf_meta_library,
@@ -10,6 +12,10 @@ static const char *const torch_names[] = {"torch-fake", "torch-meta", "torch-eag
 mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
                             mf_catalogue *catalogue, bool *bad_name, mf_error *error) {
     mf_suggestion suggestion = {.typed = name};
+    if (mf_is_plugin_path(name)) {
+        *bad_name = !mf_file_exists(name);
+        return mf_plugin_backend(name, options->prefer_real, catalogue, error);
+    }
     *bad_name = false;
     for (int i = 0; i < MF_COUNT(builtin_libraries); i++) {
         if (strcmp(name, builtin_libraries[i]->name) == 0) {
@@ -33,8 +39,8 @@ mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
         mf_fail(error, "there is no backend '%s'. Did you mean '%s'?", name, suggestion.best);
     else
         mf_fail(error,
-                "there is no backend '%s'. Choose meta, reference, torch-fake, torch-meta or "
-                "torch-eager.",
+                "there is no backend '%s'. Choose meta, reference, torch-fake, torch-meta, "
+                "torch-eager, or the path of a plugin.",
                 name);
     return NULL;
 }

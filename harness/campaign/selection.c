@@ -27,12 +27,13 @@ static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
 }
 
 // A missing fake kernel is worth a finding, except in the built-in sides, which model a stated list
-// of ops.
+// of ops, and in a plugin that is held to a backend with ops of its own.
 static bool can_compare(const mf_pair *pair, const mf_op *op) {
     bool is_size_arithmetic =
         strcmp(op->family, "operator") == 0; // parsed from graphs, and no kernel of anyone's
+    bool is_partial = pair->fake->is_builtin || (pair->fake->is_plugin && !pair->real->is_plugin);
     return !is_size_arithmetic && pair->real->supports(pair->real, op) &&
-           (!pair->fake->is_builtin || pair->fake->supports(pair->fake, op));
+           (!is_partial || pair->fake->supports(pair->fake, op));
 }
 
 mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,

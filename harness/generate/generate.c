@@ -1,7 +1,7 @@
 // Appends a call of any op: from its family generator if it has one, else from its schema.
 #include "harness/generate/schema/site.h"
 
-enum { PERCENT_BROKEN = 10 };
+enum { PERCENT_BROKEN = 10, PERCENT_CUSTOM = 75 };
 
 bool mf_can_generate(const mf_op *op) {
     for (int i = 0; i < op->schema.argument_count; i++) {
@@ -15,7 +15,10 @@ bool mf_can_generate(const mf_op *op) {
 
 void mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op) {
     mf_begin_edits(c);
-    if (!mf_generate_family_call(maker, c, known, op))
+    // The other layers get a share, as they try what the author of a generator did not think of.
+    bool is_custom = op->generator && mf_rng_percent(maker->rng, PERCENT_CUSTOM) &&
+                     op->generator->append_call(op->generator, maker, c, op);
+    if (!is_custom && !mf_generate_family_call(maker, c, known, op))
         mf_guess_call(maker, c, known, op);
     else if (mf_rng_percent(maker->rng, PERCENT_BROKEN))
         mf_break_call(maker, c, known, c->call_count - 1);

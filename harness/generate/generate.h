@@ -10,6 +10,12 @@ typedef struct mf_maker {
     mf_dtype_set dtypes; // those that both backends take
 } mf_maker;
 
+// A generator that comes with an op. It gives false, and adds no call, if it cannot make one.
+typedef struct mf_custom_generator {
+    bool (*append_call)(const struct mf_custom_generator *generator, const mf_maker *maker,
+                        mf_case *c, const mf_op *op);
+} mf_custom_generator;
+
 // In each of these, `known` is a real backend's answer to the case as it stands, or NULL. It gives
 // the metadata of earlier results and the message of a refusal.
 

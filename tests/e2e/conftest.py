@@ -53,6 +53,10 @@ class Program:
         assert code in (None, process.returncode), f"{process.args}\n{stdout}\n{stderr}"
         return Result(process.returncode, stdout, stderr)
 
+    def sibling(self, path: str | Path) -> Program:
+        """Another program, whose path may be relative to this one's folder."""
+        return Program(self.path.parent / path, self.cwd)
+
     def start(
         self, *args: object, env: Mapping[str, object] | None = None
     ) -> subprocess.Popen[str]:
@@ -104,6 +108,16 @@ def metafuzz(binary: Path, tmp_path: Path) -> Program:
 def planted(binary: Path, tmp_path: Path) -> Program:
     """A test build that also has the fake backends `planted-KIND` of tests/support/planted.c."""
     return Program(binary.parent / "tests/planted/metafuzz", tmp_path)
+
+
+@pytest.fixture(params=["libfuzzer", "afl"])
+def engine(
+    request: pytest.FixtureRequest, binary: Path, require: Callable[[object, str], None]
+) -> str:
+    """Runs a test once with each external engine."""
+    target = binary.with_name(f"metafuzz-{request.param}")
+    require(target.exists(), f"needs {target.name}: install the engine and build again")
+    return str(request.param)
 
 
 def interpreter(variable: str, require: Callable[[object, str], None]) -> str:

@@ -1,22 +1,13 @@
 """`metafuzz fuzz --engine libfuzzer|afl`, and the targets when they are run by hand."""
 
-import dataclasses
 import os
 import re
 import shutil
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
-
-
-@pytest.fixture(params=["libfuzzer", "afl"])
-def engine(request, binary, require):
-    target = binary.with_name(f"metafuzz-{request.param}")
-    require(target.exists(), f"needs {target.name}: install the engine and build again")
-    return request.param
 
 
 def campaign(engine, *more, jobs=1):
@@ -135,22 +126,16 @@ def test_a_killed_run_leaves_no_process_and_loses_no_corpus(metafuzz, engine, tm
     assert sum("aten.mm" in case for case in corpus(tmp_path, engine)) > 5
 
 
-def test_works_once_installed(metafuzz, engine, binary, tmp_path):
-    subprocess.run(["cmake", "--install", binary.parent, "--prefix", tmp_path], check=True)
-    installed = dataclasses.replace(metafuzz, path=tmp_path / "bin/metafuzz")
-    assert installed(*campaign(engine, "--ops", "mm", "--cases", 50)).json()["cases"] == 50
-
-
 @pytest.mark.parametrize(("name", "package"), [("libfuzzer", "clang"), ("afl", "afl++")])
 def test_a_missing_engine_says_how_to_install_it(metafuzz, binary, tmp_path, name, package):
-    alone = dataclasses.replace(metafuzz, path=shutil.copy(binary, tmp_path))
+    alone = metafuzz.sibling(shutil.copy(binary, tmp_path))
     for env in ({}, {"PATH": tmp_path}):
         result = alone(*campaign(name), code=3, env=env)
         assert f"apt-get install {package}" in result.stderr
 
 
 def test_an_engine_that_cannot_start_shows_its_log(metafuzz, binary, tmp_path):
-    alone = dataclasses.replace(metafuzz, path=shutil.copy(binary, tmp_path))
+    alone = metafuzz.sibling(shutil.copy(binary, tmp_path))
     target = tmp_path / "metafuzz-libfuzzer"
     target.write_text("#!/bin/sh\necho out of order\nexit 5\n")
     target.chmod(0o755)
@@ -160,7 +145,7 @@ def test_an_engine_that_cannot_start_shows_its_log(metafuzz, binary, tmp_path):
 
 
 def test_by_hand_a_target_aborts_on_a_mismatch(planted, engine, tmp_path):
-    target = dataclasses.replace(planted, path=planted.path.with_name(f"metafuzz-{engine}"))
+    target = planted.sibling(f"metafuzz-{engine}")
     (tmp_path / "input").write_text("x: i16[2]\ny = aten.exp.default(x)\n")
     target("input")
     result = target("input", code=None, env={"METAFUZZ_FAKE": "planted-dtype"})

@@ -1,13 +1,11 @@
 """scripts/fuzz, as a user calls it."""
 
-import dataclasses
-
 import pytest
 
 
 @pytest.fixture
 def script(metafuzz, root):
-    return dataclasses.replace(metafuzz, path=root / "scripts/fuzz")
+    return metafuzz.sibling(root / "scripts/fuzz")
 
 
 def test_passes_arguments_on_and_keeps_standard_output_clean(script, tmp_path):

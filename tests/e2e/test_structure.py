@@ -9,10 +9,10 @@ MAY_INCLUDE = {
     "core": set(),
     "kernels": {"core"},
     "reference": {"core"},
-    "harness": {"core"},
+    "harness": {"core", "include"},
     "reports": {"core", "harness"},
     "fuzz": {"core", "harness"},
-    "cli": {"core", "kernels", "reference", "harness", "reports"},
+    "cli": {"core", "kernels", "reference", "harness", "reports", "include"},
 }
 ENTRY_POINTS = {"mf_meta_library", "mf_reference_library"}
 # What allocates, reads or computes the contents of tensors.
