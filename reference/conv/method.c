@@ -87,7 +87,7 @@ mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
                                  const mf_tensor *grad, const mf_value *mask) {
     mf_real_method method = mf_real_choose_method(c);
     if (!is_consulted(c, method, mask))
-        return MF_OK;
+        return mask[2].boolean ? mf_real_check_dtype(frame, grad->dtype, MF_REAL_STANDARD) : MF_OK;
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
     MF_TRY(check_operands(frame, c, method));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));
@@ -124,7 +124,8 @@ static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int d
 mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
                                        bool is_weight) {
     mf_memory_format format = format_of_either(&c->input, &c->weight);
-    bool by_onednn = mf_real_choose_method(c) == MF_REAL_BY_ONEDNN;
+    mf_real_method method = mf_real_choose_method(c);
+    bool by_onednn = method == MF_REAL_BY_ONEDNN;
     if (!by_onednn && c->window.rank == 3)
         return MF_CONTIGUOUS_FORMAT;
     mf_tensor input = packed(c->input, format), weight = packed(c->weight, format);
@@ -133,7 +134,8 @@ mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_sha
     // The loops take one group at a time, and the parts are concatenated.
     input = one_group(c, input, 1);
     weight = one_group(c, weight, 0);
-    format = format_of_either(is_weight && c->is_transposed ? &weight : &input, &weight);
+    bool follows_weight = is_weight && method != MF_REAL_BY_DILATED_LOOPS;
+    format = follows_weight ? mf_real_suggested_format(&weight) : format_of_either(&input, &weight);
     if (c->groups == 1)
         return format;
     shape.sizes[is_weight ? 0 : 1] /= c->groups;
