@@ -17,6 +17,7 @@ enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 2000
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
+    FEW_OPS = 100,
     PATIENCE = 50,
     PATIENT_DEATHS = 3,
     HEAVY_WORK = 20, // per call
@@ -39,6 +40,7 @@ typedef struct {
 struct mf_scheduler {
     const mf_campaign *campaign;
     bool is_slow;
+    bool is_broad; // there are too many ops to give each all the time that it could use
     mf_rng rng;
     uint64_t streams;     // tasks so far
     op_state *ops;        // by op index
@@ -75,6 +77,7 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
     mf_scheduler *s = mf_calloc(1, sizeof *s);
     s->campaign = campaign;
     s->is_slow = mf_pair_is_slow(&settings->pair);
+    s->is_broad = settings->ops.count > FEW_OPS;
     s->rng = mf_rng_seeded(settings->seed, 0);
     s->ops = mf_calloc((size_t)settings->catalogue->count, sizeof *s->ops);
     s->corpus = mf_corpus_new(settings->catalogue, &settings->ops);
@@ -104,7 +107,7 @@ static int64_t effort(const mf_scheduler *s, const mf_op *op) {
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
-    if (counts->valid > 0)
+    if (counts->valid > 0 || (counts->accepted == 0 && !s->is_broad))
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
     bool is_barren = s->ops[op->index].planned + BARREN_FACTOR * counts->accepted > PATIENCE ||
@@ -163,8 +166,10 @@ typedef struct {
 } task_mix;
 
 static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
-    if (s->ops[op->index].is_seeded)
-        return (task_mix){5, 70};
+    const mf_op_counts *counts = &s->campaign->op_counts[op->index];
+    bool is_picky = counts->accepted > 0 && 2 * counts->accepted < counts->calls;
+    if (s->ops[op->index].is_seeded || (is_picky && !needs_donor(op)))
+        return (task_mix){5, 80};
     if (mf_has_family_generator(op))
         return s->is_slow ? (task_mix){10, 25} : (task_mix){2, 15};
     if (needs_donor(op))
@@ -201,11 +206,12 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
-    int cases = planned == 0 ? 6 : s->is_slow && planned < 200 && !is_refused ? 8 : 24;
+    bool is_short = s->is_slow && s->is_broad && planned < 200 && !is_refused;
+    int cases = planned == 0 ? 6 : is_short ? 8 : 24;
     if (counts->work > HEAVY_WORK * counts->calls)
         cases = 3;
     task->cases = (int)mf_min(cases, most_cases);
-    task->lanes = !s->is_slow ? 1 : is_refused ? 6 : 8;
+    task->lanes = !s->is_slow ? 1 : is_refused ? 4 : 8;
     task->needs_answer =
         task->kind == MF_TASK_RETARGET ||
         (task->kind == MF_TASK_MUTATE && !mf_corpus_has_accepted(s->corpus, task->op));
@@ -213,7 +219,7 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     // With few ops, small jobs bring feedback sooner.
-    int most_tasks = !s->is_slow ? MF_MAX_TASKS : s->campaign->settings.ops.count > 100 ? 24 : 6;
+    int most_tasks = !s->is_slow ? MF_MAX_TASKS : s->is_broad ? 24 : 2;
     int64_t planned = 0;
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
         mf_task task = {.stream = ++s->streams};

@@ -1,13 +1,15 @@
 // What is unusual about the inputs of a call.
 #include "harness/generate/oddities.h"
 
+#include "harness/generate/schema/edit.h"
+
 // An empty or 0-dim tensor hides every stride, so those are wanted less often.
 static const int percent_wanted[MF_ODDITY_COUNT] = {
     [MF_ODD_FIRST_PERMUTED] = 55, [MF_ODD_OTHER_PERMUTED] = 35, [MF_ODD_OUT_PERMUTED] = 15,
     [MF_ODD_CHANNELS_LAST] = 20,  [MF_ODD_NOT_DENSE] = 20,      [MF_ODD_OUT_RESIZED] = 60,
     [MF_ODD_OFFSET] = 15,         [MF_ODD_EMPTY] = 10,          [MF_ODD_ZERO_DIM] = 10,
     [MF_ODD_MIXED_SHAPES] = 25,   [MF_ODD_MIXED_DTYPES] = 25,   [MF_ODD_LOW_PRECISION] = 15,
-    [MF_ODD_EXACT_DTYPE] = 12,    [MF_ODD_COMPLEX] = 10,
+    [MF_ODD_EXACT_DTYPE] = 12,    [MF_ODD_COMPLEX] = 10,        [MF_ODD_FIRST_SMALLER] = 20,
 };
 
 uint32_t mf_draw_oddities(mf_rng *rng) {
@@ -32,10 +34,6 @@ static bool is_permuted(const mf_input *input) {
 static bool is_dense(const mf_input *input) {
     int64_t span = mf_input_extent(input) / mf_dtypes[input->dtype].size - input->offset;
     return span == mf_input_numel(input);
-}
-
-static bool have_equal_sizes(const mf_input *a, const mf_input *b) {
-    return a->rank == b->rank && !memcmp(a->sizes, b->sizes, sizeof(int64_t) * (size_t)a->rank);
 }
 
 typedef struct survey {
@@ -64,7 +62,9 @@ static void survey_operand(mf_value *value, int argument, void *context) {
     found[MF_ODD_EMPTY] |= empty;
     found[MF_ODD_ZERO_DIM] |= input->rank == 0;
     if (s->first) {
-        found[MF_ODD_MIXED_SHAPES] |= !have_equal_sizes(input, s->first);
+        mf_shape shape = mf_shape_of(input), first_shape = mf_shape_of(s->first);
+        found[MF_ODD_MIXED_SHAPES] |= !mf_shape_equal(&shape, &first_shape);
+        found[MF_ODD_FIRST_SMALLER] |= mf_input_numel(input) > mf_input_numel(s->first);
         found[MF_ODD_MIXED_DTYPES] |= input->dtype != s->first->dtype;
         return;
     }

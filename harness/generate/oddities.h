@@ -17,6 +17,7 @@ typedef enum mf_oddity {
     MF_ODD_EMPTY,
     MF_ODD_ZERO_DIM,
     MF_ODD_MIXED_SHAPES,
+    MF_ODD_FIRST_SMALLER, // as it is when it must be broadcast
     MF_ODD_MIXED_DTYPES,
     MF_ODD_LOW_PRECISION,
     MF_ODD_EXACT_DTYPE,

@@ -233,6 +233,19 @@ static void equal_sizes_change_together(void **state) {
         mf_case_equal(c, test_case("a: f32[2, 4]\nb: f32[4, 3][1, 4]\ny = aten.mm.default(a, b)")));
 }
 
+static void a_large_call_is_scaled_down_whole(void **state) {
+    (void)state;
+    const mf_case *seed =
+        test_case("a: f32[4096, 768]\nb: f32[768, 3072]\ny = aten.mm.default(a, b)");
+    for (int round = 0; round < 50; round++) {
+        mf_case *c = mf_case_clone(&arena, seed);
+        mf_mutate(&maker, c, NULL);
+        assert_in_range(mf_input_numel(&c->inputs[0]), 1, MF_MAX_GROWN_ELEMENTS);
+        assert_in_range(mf_input_numel(&c->inputs[1]), 1, MF_MAX_GROWN_ELEMENTS);
+        assert_int_equal(c->inputs[0].sizes[1], c->inputs[1].sizes[0]);
+    }
+}
+
 static void a_message_gives_its_clues(void **state) {
     (void)state;
     const mf_schema *schema = &find("aten.convolution.default")->schema;
@@ -339,6 +352,7 @@ int main(void) {
         cmocka_unit_test_setup(a_seed_fixes_the_case, start),
         cmocka_unit_test_setup(every_pass_has_an_effect, start),
         cmocka_unit_test_setup(equal_sizes_change_together, start),
+        cmocka_unit_test_setup(a_large_call_is_scaled_down_whole, start),
         cmocka_unit_test_setup(a_message_gives_its_clues, start),
         cmocka_unit_test_setup(repairs_meet_the_checks_of_an_unknown_op, start),
         cmocka_unit_test_setup(an_op_that_asks_for_contiguous_inputs_gets_them, start),

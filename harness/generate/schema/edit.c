@@ -21,20 +21,6 @@ bool mf_shape_equal(const mf_shape *a, const mf_shape *b) {
     return a->rank == b->rank && !memcmp(a->sizes, b->sizes, sizeof(int64_t) * (size_t)a->rank);
 }
 
-void mf_shape_insert(mf_shape *shape, int dim, int64_t size) {
-    if (shape->rank == MF_MAX_RANK)
-        return;
-    for (int i = shape->rank++; i > dim; i--)
-        shape->sizes[i] = shape->sizes[i - 1];
-    shape->sizes[dim] = size;
-}
-
-void mf_shape_erase(mf_shape *shape, int dim) {
-    shape->rank--;
-    for (int i = dim; i < shape->rank; i++)
-        shape->sizes[i] = shape->sizes[i + 1];
-}
-
 void mf_edit_order(mf_input *input, const int *order) {
     mf_input packed = *input;
     int64_t stride = 1;

@@ -1,7 +1,7 @@
 // Edits of a case that keep it well formed, whatever its sizes.
 #pragma once
 
-#include "harness/generate/draw.h"
+#include "harness/generate/families/shapes.h"
 
 // No edit makes a tensor grow past this many elements.
 enum { MF_MAX_GROWN_ELEMENTS = 1 << 14 };
@@ -10,9 +10,6 @@ mf_shape mf_shape_of(const mf_input *input);
 // The product of the sizes that are not 0, sticking at INT32_MAX.
 int64_t mf_shape_volume(const mf_shape *shape);
 bool mf_shape_equal(const mf_shape *a, const mf_shape *b);
-// Does nothing to a shape of the highest rank.
-void mf_shape_insert(mf_shape *shape, int dim, int64_t size);
-void mf_shape_erase(mf_shape *shape, int dim);
 
 // Keeps the order of the strides and repeats the contents. False if nothing changed, or if the
 // input would grow too large.

@@ -74,7 +74,7 @@ void mf_scope_lead(mf_scope *scope, const mf_shape *shape) {
     mf_shape reduced = *shape;
     if (shape->rank > 0) {
         scope->dim = mf_rng_below(scope->maker->rng, shape->rank);
-        mf_shape_erase(&reduced, scope->dim);
+        reduced = mf_shape_without(reduced, scope->dim);
         bind_size(scope, 'D', shape->sizes[scope->dim]);
         bind_size(scope, 'Z', shape->sizes[shape->rank - 1]);
         bind_size(scope, 'N', shape->sizes[0]);
@@ -154,11 +154,9 @@ static mf_shape read_sizes(reader *r) {
     mf_shape shape = {0};
     do {
         if (skip(r, "*")) {
-            const mf_shape *spliced = mf_scope_shape(r->scope, *r->at++);
-            for (int i = 0; i < spliced->rank; i++)
-                mf_shape_insert(&shape, shape.rank, spliced->sizes[i]);
+            shape = mf_shape_join(shape, *mf_scope_shape(r->scope, *r->at++));
         } else if (starts_integer(r)) {
-            mf_shape_insert(&shape, shape.rank, read_integer(r));
+            shape = mf_shape_append(shape, read_integer(r));
         }
     } while (skip(r, ","));
     skip(r, "]");

@@ -122,7 +122,7 @@ static bool fix_difference(mf_site *site, const mf_clues *clues) {
         return mf_edit_dtype(site->maker, site->c, site->tensors[tensor].input, model->dtype);
     if (input->rank == 0 || model->rank == 0 || mf_rng_percent(site->rng, 55)) {
         while (shape.rank > 1 && mf_rng_percent(site->rng, 40))
-            mf_shape_erase(&shape, mf_rng_below(site->rng, shape.rank));
+            shape = mf_shape_without(shape, mf_rng_below(site->rng, shape.rank));
         return mf_edit_shape(site->maker, input, &shape);
     }
     int dim = mf_rng_below(site->rng, input->rank);

@@ -149,9 +149,9 @@ static reranking draw_reranking(mf_rng *rng, int from, int to) {
 static bool rerank(const mf_maker *maker, mf_input *input, const reranking *change) {
     mf_shape shape = mf_shape_of(input);
     while (shape.rank > change->rank)
-        mf_shape_erase(&shape, change->place);
+        shape = mf_shape_without(shape, change->place);
     while (shape.rank < change->rank)
-        mf_shape_insert(&shape, change->place, change->sizes[shape.rank]);
+        shape = mf_shape_insert(shape, change->place, change->sizes[shape.rank]);
     return mf_edit_shape(maker, input, &shape);
 }
 

@@ -157,7 +157,7 @@ static bool broadcast(mf_site *site) {
     if (site->tensor_count < 2)
         return false;
     if (mf_rng_percent(site->rng, 25))
-        mf_shape_insert(&shape, 0, mf_rng_between(site->rng, 1, 3));
+        shape = mf_shape_insert(shape, 0, mf_rng_between(site->rng, 1, 3));
     else
         shape = mf_draw_broadcastable(site->rng, &shape);
     return mf_edit_shape(site->maker, input, &shape);
