@@ -73,11 +73,16 @@ static mf_case *start_odd_case(exploration *e, const mf_maker *maker) {
     return best;
 }
 
+static bool ask_again(exploration *e, const mf_maker *maker, int lane, int percent) {
+    return mf_rng_percent(&e->rng, percent) &&
+           mf_ask_again(&e->worker->pair, e->worker->settings->catalogue, maker->arena, &e->rng,
+                        e->cases[lane]);
+}
+
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
     if (should_extend(e, lane)) {
-        if (mf_ask_again(&e->worker->pair, e->worker->settings->catalogue, maker.arena, &e->rng,
-                         e->cases[lane]))
+        if (ask_again(e, &maker, lane, 70))
             return;
         const mf_op_list *ops = &e->worker->settings->ops;
         const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
@@ -90,6 +95,9 @@ static void make_case(exploration *e, int lane) {
     }
     mf_arena_reset(maker.arena);
     e->cases[lane] = e->is_slow ? start_odd_case(e, &maker) : start_case(e, &maker);
+    // Most tasks on a slow pair have a single wave, in which no lane is extended.
+    if (e->is_slow)
+        ask_again(e, &maker, lane, 20);
 }
 
 static bool answer_source(exploration *e) {

@@ -1,6 +1,8 @@
 // The same unchanged tensor may keep its symbol. One that was written must get a new one.
 #include "harness/symbolic/ask_again.h"
 
+#include "harness/backends/storages.h"
+
 enum { MOST_NEW_CALLS = 3 };
 
 // A call on one tensor, followed by integers.
@@ -36,6 +38,15 @@ static mf_value append(mf_arena *arena, mf_case *c, const mf_op *op, const recip
     return mf_value_result(c->call_count - 1, MF_WHOLE);
 }
 
+// Another input on the same elements, which is an alias but not a view.
+static mf_value add_twin(mf_arena *arena, mf_case *c, int input) {
+    mf_input twin = c->inputs[input];
+    twin.name = NULL;
+    twin.contents = NULL;
+    twin.shares = mf_storage_owner(c, input);
+    return mf_value_input(mf_case_add_input(arena, c, &twin));
+}
+
 static bool asks_about_data(const mf_call *call) {
     return !call->misfit && call->op->form == MF_FORM_FUNCTIONAL &&
            (call->op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT)) &&
@@ -44,9 +55,10 @@ static bool asks_about_data(const mf_call *call) {
 
 bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena, mf_rng *rng,
                   mf_case *c) {
+    if (c->call_count == 0)
+        return false;
     const mf_call question = c->calls[c->call_count - 1];
-    if (!asks_about_data(&question) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS ||
-        mf_rng_percent(rng, 30))
+    if (!asks_about_data(&question) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS)
         return false;
     const recipe *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
     const mf_op *view_op = find_supported(pair, catalogue, view);
@@ -54,7 +66,9 @@ bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *
     if (!view_op || !write_op)
         return false;
     mf_value target = question.args[0];
-    if (mf_rng_percent(rng, 80))
+    if (target.ref.is_input && mf_rng_percent(rng, 20))
+        target = add_twin(arena, c, target.ref.index);
+    else if (mf_rng_percent(rng, 80))
         target = append(arena, c, view_op, view, target);
     if (mf_rng_percent(rng, 90))
         append(arena, c, write_op, write, target);

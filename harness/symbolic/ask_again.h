@@ -4,8 +4,9 @@
 #include "core/rng.h"
 #include "harness/compare/judge.h"
 
-// If the last call's result depends on the data of its first argument, this mostly appends a write
-// to that tensor, often through a view, and then the same call again. Random programs almost never
-// have this form. False, with the case unchanged, if it does not apply or a backend lacks the ops.
+// If the last call's result depends on the data of its first argument, this appends a write
+// to that tensor, mostly through an alias, and then the same call again. Random programs almost
+// never have this form. False, with the case unchanged, if it does not apply or a backend lacks the
+// ops.
 bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena, mf_rng *rng,
                   mf_case *c);

@@ -166,8 +166,7 @@ static void a_branch_or_a_count_of_outputs_is_no_pin(void **state) {
         "x: f32[3, 4]\ny = aten.unbind.int(x)",
         "x: f32[3, 4]\ny = aten.view.default(x, [3, 4])",
         "x: f32[3]\no: f32[4]\ny = aten.new_zeros.out(x, [4], out=o)",
-        "x: f32[3, 7]\nn = aten.sym_size.int(x, 0)\nw: f32[40]\ny = aten.unfold.default(w, 0, n, "
-        "1)",
+        "x: f32[3]\nw: f32[40]\nn = aten.sym_size.int(x, 0)\ny = aten.unfold.default(w, 0, n, 1)",
     };
     for (int i = 0; i < MF_COUNT(cases); i++) {
         mf_verdict verdict = judge(&pair, cases[i]);
