@@ -11,7 +11,7 @@ static mf_status check_mask(mf_meta_call *call) {
     if (mask->rank != 2)
         MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
-    mf_meta_append(&scores, mf_meta_tensor(call, KEY)->sizes[POSITION]);
+    mf_meta_append(&scores, mf_meta_tensor(call, VALUE)->sizes[POSITION]);
     return mf_meta_expect_expandable(call, "attn_mask", mask, scores);
 }
 
