@@ -26,6 +26,14 @@ static mf_exit open_backend(mf_invocation *cli, const char *name, bool prefer_re
                                   .imports = cli->options.imports.items,
                                   .import_count = cli->options.imports.count,
                                   .prefer_real = prefer_real};
+    const char *device = cli->options.device;
+    if (device && !mf_device_parse(device, &options.device))
+        return mf_give_up(cli, MF_EXIT_USAGE, "--device needs a device such as cuda, not '%s'",
+                          device);
+    if (options.device.type != MF_CPU && strcmp(name, "torch-eager") != 0 &&
+        strcmp(name, "torch-fake") != 0)
+        return mf_give_up(cli, MF_EXIT_USAGE, "%s runs only on the CPU; --device %s is for --torch",
+                          name, device);
     bool bad_name;
     *backend = mf_backend_open(name, &options, cli->catalogue, &bad_name, &cli->error);
     if (!*backend)

@@ -69,6 +69,7 @@ mf_exit mf_command_coverage(mf_invocation *cli);
 mf_exit mf_command_merge(mf_invocation *cli);
 mf_exit mf_command_report(mf_invocation *cli);
 mf_exit mf_command_fuzz(mf_invocation *cli);
+mf_exit mf_command_record(mf_invocation *cli);
 mf_exit mf_command_repro(mf_invocation *cli);
 mf_exit mf_command_shrink(mf_invocation *cli);
 mf_exit mf_command_eval(mf_invocation *cli);

@@ -110,6 +110,17 @@ static void keep_share(mf_campaign_settings *settings, mf_shard shard) {
     settings->seed = mf_hash_mix(settings->seed, (uint64_t)shard.index);
 }
 
+static void name_ops_without_kernel(const mf_invocation *cli, mf_backend *real) {
+    const mf_words *patterns = &cli->options.ops;
+    for (int i = 0; patterns->count > 0 && i < cli->catalogue->count; i++) {
+        const mf_op *op = cli->catalogue->items[i];
+        if (!*op->family && strcmp(op->schema.space, "aten") != 0 && mf_is_selected(patterns, op) &&
+            !real->supports(real, op))
+            fprintf(stderr, "Untested: %s has no kernel for %s on %s, or is unsafe to call.\n",
+                    op->name, cli->options.device ? cli->options.device : "cpu", real->name);
+    }
+}
+
 static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
     mf_invocation *cli = f->cli;
     const mf_options *options = &cli->options;
@@ -133,6 +144,7 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
             "--engine %s needs kernels in its own process; PyTorch takes the builtin engine",
             f->engine_name);
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
+    name_ops_without_kernel(cli, settings->pair.real);
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
     mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);

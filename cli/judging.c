@@ -15,6 +15,7 @@ static mf_origin origin_of(const mf_options *options, const mf_pair *pair) {
                        .fake_version = pair->fake->version,
                        .real_version = pair->real->version,
                        .python = mf_pair_is_slow(pair) && python && *python ? python : NULL,
+                       .device = options->device,
                        .imports = options->imports.items,
                        .import_count = options->imports.count,
                        .symbolic = options->symbolic,

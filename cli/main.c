@@ -33,6 +33,8 @@ static const command commands[] = {
     {"ops", "[GLOB...]", "List the ops, with their schemas and what each side supports",
      MF_FLAGS_SELECT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON | MF_FLAGS_ALL | MF_FLAGS_JSON, 0, INT_MAX,
      mf_command_ops},
+    {"record", "-- SCRIPT.py [ARGS]", "Run a Python program and save its op calls as seeds",
+     MF_FLAGS_SELECT | MF_FLAGS_INTERPRETER | MF_FLAGS_OUTPUT, 1, INT_MAX, mf_command_record},
     {"promote", "FILE", "Print the case with every implicit cast made explicit",
      MF_FLAGS_EVAL | MF_FLAGS_PYTHON | MF_FLAGS_OUTPUT, 1, INT_MAX, mf_command_promote},
     {"generate", "", "Print generated cases: one per op, or --cases in all",

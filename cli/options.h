@@ -15,7 +15,7 @@ void mf_words_add(mf_arena *arena, mf_words *words, const char *word);
 typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
     mf_words ops, seeds, imports;
-    const char *fake, *real, *backend, *python, *engine, *out, *output, *baseline;
+    const char *fake, *real, *backend, *python, *device, *engine, *out, *output, *baseline;
     double seconds, timeout; // 0 when not given
     int64_t cases, jobs;     // 0 when not given
     uint64_t seed;
@@ -39,6 +39,7 @@ typedef enum mf_flag_group {
     MF_FLAGS_ALL = 1 << 10,
     MF_FLAGS_JSON = 1 << 11,
     MF_FLAGS_MIN = 1 << 16,
+    MF_FLAGS_INTERPRETER = 1 << 17, // --python alone
 } mf_flag_group;
 
 // Reads the words after the command's name.

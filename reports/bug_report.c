@@ -21,6 +21,7 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_ACCEPTS_INVALID] = "an invalid call is accepted",
     [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
     [MF_KIND_SPECIALIZED] = "a symbolic size is pinned needlessly",
+    [MF_KIND_UNWRITTEN] = "an argument that is declared as written is left as it was",
     [MF_KIND_UNSUPPORTED] = "no kernel",
 };
 

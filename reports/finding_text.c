@@ -195,6 +195,8 @@ static void add_command_for_file(mf_text *text, const char *program, const mf_or
     }
     if (origin->python)
         add_flag(text, "--python", origin->python);
+    if (origin->device)
+        add_flag(text, "--device", origin->device);
     for (int i = 0; i < origin->import_count; i++)
         add_flag(text, "--import", origin->imports[i]);
     mf_text_printf(text, "%s%s %s", origin->symbolic ? " --symbolic" : "",

@@ -9,7 +9,7 @@ void mf_python_string(mf_text *text, const char *string);
 // With `on_meta`, the variable `device` stands for the CPU.
 void mf_python_value(mf_text *text, const mf_value *value, bool on_meta);
 // The statement `y0 = torch.ops.aten.add.Tensor(x0, x1)`, as a line of a function.
-void mf_python_call(mf_text *text, const mf_case *c, int call, bool on_meta);
+void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta);
 // "x0, x1".
 void mf_python_input_names(mf_text *text, const mf_case *c);
 // Lines of a function that build the inputs with `counting` and `strided`, which are defined in

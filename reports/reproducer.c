@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "core/case_text.h"
+#include "harness/compare/schema_quirks.h"
+#include "harness/torch/device.h"
 #include "reports/answer_text.h"
 #include "reports/python_source.h"
 #include "reports/template.h"
@@ -90,7 +92,7 @@ static const char *observe_alias(script *s) {
     return is_missing ? "missing-alias" : is_contract ? "undeclared-alias" : "alias";
 }
 
-static const char *observe_undeclared_write(script *s) {
+static const char *observe_write(script *s) {
     enable(s, "describes");
     enable(s, "leaves");
     mf_text_add(&s->before_call, "    before = state(");
@@ -99,7 +101,8 @@ static const char *observe_undeclared_write(script *s) {
     mf_text_add(&s->observation, "{\"changed\": state(");
     add_argument(s, &s->observation, s->mismatch->slot);
     mf_text_add(&s->observation, ") != before}");
-    return "undeclared-write";
+    enable(s, "states");
+    return s->mismatch->kind == MF_KIND_UNWRITTEN ? "unwritten" : "undeclared-write";
 }
 
 static const char *observe_argument(script *s) {
@@ -124,19 +127,26 @@ static const char *observe_outputs(script *s) {
     enable(s, "leaves");
     mf_text_printf(&s->observation, "{\"outputs\": list(map(describe, tree_leaves(y%d)))}",
                    s->mismatch->call);
-    return kind == MF_KIND_SHAPE ? "count" : mf_kind_name(kind);
+    return kind == MF_KIND_SHAPE   ? "count"
+           : kind == MF_KIND_ALIAS ? "refused-alias"
+                                   : mf_kind_name(kind);
 }
 
 // Writes what the program returns, and gives the section that judges it.
 static const char *observe(script *s) {
-    if (s->mismatch->operand == MF_NONE)
-        return s->mismatch->kind == MF_KIND_ALIAS ? observe_alias(s) : observe_outputs(s);
-    return s->mismatch->side == MF_SIDE_EITHER ? observe_argument(s) : observe_undeclared_write(s);
+    if (s->mismatch->operand != MF_NONE)
+        return s->mismatch->side == MF_SIDE_EITHER ? observe_argument(s) : observe_write(s);
+    bool is_alias = s->mismatch->kind == MF_KIND_ALIAS && s->mismatch->output != MF_NONE;
+    return is_alias ? observe_alias(s) : observe_outputs(s);
 }
 
 // The fake side's symbols get their values from the sizes of every result on the real side.
 static void observe_all_sizes(script *s) {
-    mf_template_enable(&s->template, "substitutes", s->mismatch->kind != MF_KIND_BOUND);
+    mf_kind kind = s->mismatch->kind;
+    bool symbol_is_wrong =
+        kind == MF_KIND_BOUND ||
+        (kind == MF_KIND_SHAPE && s->finding->mismatch.kind == kind && mf_states_its_size(s->call));
+    mf_template_enable(&s->template, "substitutes", !symbol_is_wrong);
     mf_text_add(&s->observation, " | {\"all sizes\": all_sizes(");
     for (int i = 0; i <= s->mismatch->call; i++)
         mf_text_printf(&s->observation, "%sy%d", i ? ", " : "", i);
@@ -263,7 +273,7 @@ static bool fits_case(const mf_mismatch *mismatch, const mf_case *c) {
     const mf_schema *schema = &c->calls[mismatch->call].op->schema;
     if (mismatch->operand != MF_NONE)
         return mismatch->slot >= 0 && mismatch->slot < schema->argument_count;
-    return mismatch->kind != MF_KIND_ALIAS ||
+    return mismatch->output == MF_NONE || mismatch->kind != MF_KIND_ALIAS ||
            (mismatch->slot >= 0 && mismatch->slot < schema->return_count);
 }
 
@@ -273,8 +283,12 @@ bool mf_write_reproducer(mf_text *out, const mf_catalogue *catalogue, const mf_f
     shown.kind = mf_symptom_of(&shown);
     script s = {
         .finding = finding, .mismatch = &shown, .on_meta = strcmp(origin->fake, "torch-meta") == 0};
-    s.c =
+    mf_case *c =
         mf_case_parse(&s.template.arena, catalogue, finding->case_text, strlen(finding->case_text));
+    mf_device device;
+    if (c && origin->device && mf_device_parse(origin->device, &device))
+        mf_case_move_to(c, device);
+    s.c = c;
     bool can = pytorch_can_show(finding, origin) && fits_case(s.mismatch, s.c);
     if (can) {
         mf_text text = {0};

@@ -77,6 +77,12 @@ const char *mf_status_name(mf_status status);
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);
 // Whether two tensors have the same dtype, device, sizes, strides, offset and storage.
 bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b);
+// Whether a real backend's call changed the operand's bytes or metadata.
+static inline bool mf_operand_changed(const mf_operand *operand) {
+    return operand->bytes_changed ||
+           (operand->after && !mf_observed_same_metadata(operand->before, operand->after));
+}
+
 // Of a tensor with plain sizes: its number of elements, and a declaration of one like it.
 int64_t mf_observed_numel(const mf_observed *tensor);
 mf_input mf_observed_to_input(const mf_observed *tensor);

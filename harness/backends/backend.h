@@ -40,6 +40,7 @@ typedef struct mf_backend_options {
     const char *const *imports;
     int import_count;
     bool prefer_real; // of a plugin's two sides
+    mf_device device; // where PyTorch runs the cases that are written for the CPU
 } mf_backend_options;
 
 // Opens a backend by the name that a user gives. It may declare ops in `catalogue`. On failure,

@@ -10,6 +10,7 @@
 #include "harness/campaign/pool.h"
 #include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
+#include "harness/campaign/unwritten.h"
 #include "harness/shrink/examine.h"
 
 enum {
@@ -304,10 +305,24 @@ bool mf_campaign_examine(mf_campaign *campaign, const mf_case_list *cases, mf_er
     return run_phase(&(phase){.campaign = campaign, .plan = plan_judging, .cases = cases}, error);
 }
 
+static bool note_unwritten(mf_campaign *campaign, mf_error *error) {
+    mf_finding_list notes = {0};
+    bool ok = is_interrupted(campaign) || mf_find_unwritten(campaign, &notes, error);
+    for (int i = 0; i < notes.count; i++) {
+        if (campaign->settings.baseline)
+            mf_baseline_classify(campaign->settings.baseline, notes.items[i]);
+        if (mf_ledger_add_finding(campaign->ledger, notes.items[i]))
+            ok = ok && announce(campaign, notes.items[i], error);
+    }
+    free(notes.items);
+    return ok;
+}
+
 bool mf_campaign_run(mf_campaign *campaign, mf_error *error) {
     return mf_campaign_prepare(campaign, error) &&
            run_phase(&(phase){.campaign = campaign,
                               .plan = plan_search,
                               .planned_cases = campaign->counts.cases},
-                     error);
+                     error) &&
+           note_unwritten(campaign, error);
 }

@@ -35,6 +35,7 @@ void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
     total->valid += more->valid;
     total->deaths += more->deaths;
     total->work += more->work;
+    total->written |= more->written;
     add_each(total->dtypes, more->dtypes, MF_DTYPE_COUNT);
     add_each(total->layouts, more->layouts, MF_SEEN_LAYOUTS);
     add_each(total->edges, more->edges, MF_SEEN_EDGES);
@@ -104,8 +105,13 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
         counts->deaths += died && i == verdict->mismatches[0].call;
         if (verdict->fake && i == verdict->c->call_count - 1)
             counts->work += verdict->fake->work;
-        if (i < verdict->valid)
-            add_coverage(counts, op, &verdict->real->steps[i]);
+        if (i >= verdict->valid)
+            continue;
+        const mf_step *step = &verdict->real->steps[i];
+        add_coverage(counts, op, step);
+        for (int k = 0; k < step->operand_count; k++)
+            counts->written |= (uint64_t)mf_operand_changed(&step->operands[k])
+                               << step->operands[k].argument;
     }
 }
 

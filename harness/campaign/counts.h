@@ -40,8 +40,9 @@ typedef struct mf_op_counts {
     int64_t calls;
     int64_t accepted; // by the real side
     int64_t valid;
-    int64_t deaths; // crashes and hangs
-    int64_t work;   // of the fake side, as in mf_answer
+    int64_t deaths;   // crashes and hangs
+    int64_t work;     // of the fake side, as in mf_answer
+    uint64_t written; // a bit per argument that the real side has changed
     // Input coverage: the valid calls with an operand of each sort.
     int64_t dtypes[MF_DTYPE_COUNT], layouts[MF_SEEN_LAYOUTS], edges[MF_SEEN_EDGES];
 } mf_op_counts;

@@ -56,7 +56,8 @@ void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict) {
                           .op = op,
                           .suspect = {mf_mismatch_key(verdict->c, mismatch), mismatch->kind,
                                       mf_traits_of(verdict->c, verdict->real, mismatch->call)}};
-        if (op)
+        // One call that writes nothing proves nothing: see unwritten.h.
+        if (op && mismatch->kind != MF_KIND_UNWRITTEN)
             send_case(worker, &event, verdict->c);
     }
 }

@@ -140,11 +140,14 @@ static void compare_accepted(mf_comparison *cmp) {
 
 // Returns whether both sides gave an answer that can be held against the other.
 static bool compare_call(mf_comparison *cmp) {
-    if (report_death(cmp, MF_SIDE_REAL) || !cmp->fake || report_death(cmp, MF_SIDE_FAKE))
+    if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp) || !cmp->fake ||
+        report_death(cmp, MF_SIDE_FAKE))
         return false;
     const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
     if (fake->status == MF_UNSUPPORTED)
         report_unsupported(cmp);
+    if (fake->status != MF_OK && real->status == MF_OK)
+        mf_check_contract(cmp, MF_SIDE_REAL);
     if ((fake->status != MF_OK && !is_refusal(fake->status)) ||
         (real->status != MF_OK && !is_refusal(real->status)))
         return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/compare/judge.h"
+#include "harness/compare/schema_quirks.h"
 
 typedef struct mf_comparison {
     const mf_pair *pair;
@@ -63,6 +64,8 @@ const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
 void mf_compare_fields(mf_comparison *cmp);
 // contract.c: one side against the aliasing and the writes that the schema declares.
 void mf_check_contract(mf_comparison *cmp, mf_side side);
+// `torch.library.custom_op` raises rather than return an alias. True if that is what happened.
+bool mf_report_refused_alias(mf_comparison *cmp);
 // annotations.c: one side against the annotations of the call.
 void mf_check_annotations(mf_comparison *cmp, mf_side side);
 
@@ -97,10 +100,6 @@ void mf_spread_taint(mf_comparison *cmp);
 void mf_taint(mf_comparison *cmp, const mf_observed *tensor);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
-
-// schema_quirks.c: `aten` ops that depart from their schemas on both sides, which is no finding.
-bool mf_may_alias_undeclared(const mf_op *op);
-bool mf_may_write_undeclared(const mf_op *op, const char *argument);
 
 // build_dependent.c: whether a built-in side and PyTorch differ where PyTorch's builds differ too.
 bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place);

@@ -41,6 +41,18 @@ static void check_writes(const contract *k) {
     }
 }
 
+// A tensor with no elements cannot show a write.
+static void check_declared_writes(const contract *k) {
+    for (int i = 0; i < k->step->operand_count; i++) {
+        const mf_operand *operand = &k->step->operands[i];
+        if (parameter_of(k, operand)->is_written && !mf_operand_changed(operand) &&
+            mf_observed_numel(operand->before) > 0)
+            mf_report(k->cmp, MF_KIND_UNWRITTEN, mf_at_operand(i, k->side),
+                      "%s leaves '%s' as it was, though the schema declares a write", k->backend,
+                      parameter_of(k, operand)->name);
+    }
+}
+
 // Returns an operand that shares the output's storage, or NULL. One that the schema allows comes
 // first.
 static const mf_operand *aliased_operand(const contract *k, const mf_observed *output,
@@ -91,8 +103,22 @@ void mf_check_contract(mf_comparison *cmp, mf_side side) {
     contract k = {cmp, side, (side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real)->name,
                   cmp->c->calls[cmp->call].op, mf_step_of(cmp, side)};
     check_writes(&k);
+    if (side == MF_SIDE_REAL && mf_must_write(k.op))
+        check_declared_writes(&k);
     for (int i = 0; i < k.step->output_count && k.op->schema.return_count > 0; i++) {
         if (k.step->outputs[i].kind == MF_OBSERVED_TENSOR)
             check_output(&k, i);
     }
+}
+
+bool mf_report_refused_alias(mf_comparison *cmp) {
+    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
+    if (step->status != MF_INVALID || cmp->pair->real->is_builtin ||
+        !strstr(step->message, "must not also be an input"))
+        return false;
+    mf_report(cmp, MF_KIND_ALIAS, mf_whole_call(MF_SIDE_REAL),
+              "on %s an output shares storage with an argument or another output, which the "
+              "schema does not declare",
+              cmp->pair->real->name);
+    return true;
 }

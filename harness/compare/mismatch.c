@@ -17,6 +17,7 @@ static const char *const kind_names[MF_KIND_COUNT] = {
     [MF_KIND_ACCEPTS_INVALID] = "accepts-invalid",
     [MF_KIND_STRIDE_EXACT] = "stride-exact",
     [MF_KIND_SPECIALIZED] = "specialized",
+    [MF_KIND_UNWRITTEN] = "unwritten",
     [MF_KIND_UNSUPPORTED] = "unsupported",
 };
 

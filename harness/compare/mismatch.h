@@ -21,6 +21,7 @@ typedef enum mf_kind {
     MF_KIND_ACCEPTS_INVALID, // notes from here on
     MF_KIND_STRIDE_EXACT,
     MF_KIND_SPECIALIZED,
+    MF_KIND_UNWRITTEN,
     MF_KIND_UNSUPPORTED,
 } mf_kind;
 

@@ -53,7 +53,11 @@ static void bind(mf_comparison *cmp, int output, mf_size claimed, int64_t real) 
     const mf_symbol *symbol = &cmp->fake->shapes->symbols[index];
     mf_binding *binding = &cmp->bindings[index];
     mf_place place = mf_at_output(output, MF_SIDE_EITHER);
-    if (binding->bound && binding->value != real)
+    if (symbol->call == cmp->call && mf_states_its_size(&cmp->c->calls[cmp->call]))
+        mf_report(cmp, MF_KIND_SHAPE, place,
+                  "size %s on %s, though an argument says that it is %lld", symbol->name,
+                  cmp->pair->fake->name, (long long)real);
+    else if (binding->bound && binding->value != real)
         mf_report(cmp, MF_KIND_BOUND, place, "%s stands for %lld, and here for %lld", symbol->name,
                   (long long)binding->value, (long long)real);
     else if (real < symbol->range.low || real > symbol->range.high)

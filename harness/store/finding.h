@@ -15,6 +15,7 @@ typedef struct mf_origin {
     const char *fake, *real; // backend names
     const char *fake_version, *real_version;
     const char *python; // as the user gave it, or NULL
+    const char *device; // likewise
     const char *const *imports;
     int import_count;
     bool symbolic, strict;

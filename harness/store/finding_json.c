@@ -111,12 +111,12 @@ json_t *mf_origin_to_json(const mf_origin *origin) {
     json_t *imports = json_array();
     for (int i = 0; i < origin->import_count; i++)
         json_array_append_new(imports, mf_json_string(origin->imports[i]));
-    return json_pack("{so so so so so so sb sb si}", "fake", mf_json_string(origin->fake),
+    return json_pack("{so so so so so so so sb sb si}", "fake", mf_json_string(origin->fake),
                      "fake_version", mf_json_string(origin->fake_version), "real",
                      mf_json_string(origin->real), "real_version",
                      mf_json_string(origin->real_version), "python", mf_json_string(origin->python),
-                     "imports", imports, "symbolic", origin->symbolic, "strict", origin->strict,
-                     "timeout_ms", origin->timeout_ms);
+                     "device", mf_json_string(origin->device), "imports", imports, "symbolic",
+                     origin->symbolic, "strict", origin->strict, "timeout_ms", origin->timeout_ms);
 }
 
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error) {
@@ -128,6 +128,7 @@ bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_
         .fake_version = copy_text(arena, object, "fake_version", ""),
         .real_version = copy_text(arena, object, "real_version", ""),
         .python = copy_text(arena, object, "python", NULL),
+        .device = copy_text(arena, object, "device", NULL),
         .imports = names,
         .timeout_ms = (int)mf_max(0, read_index(object, "timeout_ms")),
         .symbolic = json_is_true(json_object_get(object, "symbolic")),

@@ -33,19 +33,28 @@ static bool read_catalogue(mf_torch_installation *installation, mf_catalogue *ca
                            mf_error *error) {
     mf_torch_server *server = &installation->server;
     mf_torch_child child = {0};
-    if (!mf_torch_child_start(&child, server, "catalogue", error))
-        return false;
     mf_text line = {0};
+    mf_text_add(&line, "catalogue ");
+    mf_device_print(&line, installation->device);
+    const char *role = mf_arena_strdup(&server->arena, line.data);
+    mf_text_free(&line);
+    if (!mf_torch_child_start(&child, server, role, error))
+        return false;
     mf_torch_child_ask(&child, &(mf_text){0}, &line, 0);
     mf_torch_child_stop(&child);
     json_t *reply = json_loads(mf_text_string(&line), 0, NULL);
     mf_text_free(&line);
     const char *version = json_string_value(json_object_get(reply, "version"));
     installation->version = mf_arena_strdup(&server->arena, version);
+    const char *refusal = json_string_value(json_object_get(reply, "error"));
     if (version)
         declare_ops(installation, catalogue, json_object_get(reply, "ops"));
+    else if (refusal)
+        mf_fail(error, "%s", refusal);
+    else
+        mf_torch_server_explain(server, error);
     json_decref(reply);
-    return installation->version || mf_torch_server_explain(server, error);
+    return installation->version != NULL;
 }
 
 mf_torch_installation *mf_torch_acquire(const mf_backend_options *options, mf_catalogue *catalogue,
@@ -57,6 +66,7 @@ mf_torch_installation *mf_torch_acquire(const mf_backend_options *options, mf_ca
     mf_torch_installation *installation = mf_calloc(1, sizeof *installation);
     installation->catalogue = catalogue;
     installation->users = 1;
+    installation->device = options->device;
     mf_torch_server_init(&installation->server, options);
     if (!read_catalogue(installation, catalogue, error)) {
         mf_torch_release(installation);

@@ -6,8 +6,10 @@
 typedef struct mf_torch_installation {
     mf_torch_server server;
     const char *version;
+    mf_device device; // where cases for the CPU run
     const mf_catalogue *catalogue;
-    bool *usable; // by op index: it is safe to call, and has a kernel for dense CPU tensors
+    bool *
+        usable; // by op index: it is safe to call, and has a kernel for dense tensors on the device
     int usable_count, users;
 } mf_torch_installation;
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -13,20 +12,9 @@
 #include <unistd.h>
 
 #include "harness/backends/child.h"
-
-// python/metafuzz as a zip file.
-extern const unsigned char mf_python_package[];
-extern const unsigned long mf_python_package_size;
+#include "harness/torch/launch.h"
 
 enum { EXIT_PATIENCE_MS = 2000, LOG_TAIL = 1500 };
-
-// `-c` puts the working directory first on the path; the package takes its place.
-static const char bootstrap[] =
-    "import sys\n"
-    "if sys.version_info < (3, 10): sys.exit('metafuzz needs Python 3.10 or later.')\n"
-    "sys.path[:] = ['/proc/self/fd/' + sys.argv[1]] + [entry for entry in sys.path if entry]\n"
-    "from metafuzz.worker import main\n"
-    "main(int(sys.argv[2]), sys.argv[3:])\n";
 
 static const char *const environment[][2] = {
     {"OMP_NUM_THREADS", "1"},
@@ -35,41 +23,20 @@ static const char *const environment[][2] = {
     {"PYTHONHASHSEED", "0"},
 };
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static const char *choose_python(mf_arena *arena, const char *given) {
-    const char *named = given ? given : variable("METAFUZZ_PYTHON");
-    if (named)
-        return mf_arena_strdup(arena, named);
-    const char *prefix = variable("VIRTUAL_ENV");
-    prefix = prefix ? prefix : variable("CONDA_PREFIX");
-    return prefix ? mf_arena_printf(arena, "%s/bin/python", prefix) : "python3";
-}
-
 void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options) {
     *server = (mf_torch_server){.import_count = options->import_count, .control = -1, .log = -1};
-    server->python = choose_python(&server->arena, options->python);
+    server->python = mf_choose_python(&server->arena, options->python);
     server->imports = MF_NEW_ARRAY(&server->arena, const char *, options->import_count);
     for (int i = 0; i < options->import_count; i++)
         server->imports[i] = mf_arena_strdup(&server->arena, options->imports[i]);
-}
-
-// Clear of the standard streams, and kept across exec.
-static const char *pass_descriptor(mf_arena *arena, int descriptor) {
-    return mf_arena_printf(arena, "%d", fcntl(descriptor, F_DUPFD, STDERR_FILENO + 1));
-}
-
-static int open_package(void) {
-    int package = memfd_create("metafuzz.zip", MFD_CLOEXEC);
-    ssize_t written = write(package, mf_python_package, mf_python_package_size);
-    return written == (ssize_t)mf_python_package_size ? package : -1;
+    const char *lent = getenv("METAFUZZ_WORKER_FD");
+    server->is_lent = lent && *lent;
+    if (server->is_lent)
+        server->control = fcntl((int)strtol(lent, NULL, 10), F_DUPFD_CLOEXEC, 0);
 }
 
 // In a session of its own, so that Ctrl-C reaches only metafuzz, which it cannot outlive.
-static _Noreturn void become_server(mf_torch_server *server, int control) {
+static _Noreturn void become_server(const mf_torch_server *server, int control) {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t none;
@@ -78,25 +45,12 @@ static _Noreturn void become_server(mf_torch_server *server, int control) {
     for (int i = 0; i < MF_COUNT(environment); i++)
         setenv(environment[i][0], environment[i][1], 1);
 
-    mf_arena *arena = &server->arena;
-    const char *head[] = {server->python, "-c", bootstrap, pass_descriptor(arena, open_package()),
-                          pass_descriptor(arena, control)};
-    char **arguments = MF_NEW_ARRAY(arena, char *, MF_COUNT(head) + server->import_count + 1);
-    for (int i = 0; i < MF_COUNT(head); i++)
-        arguments[i] = (char *)head[i];
-    for (int i = 0; i < server->import_count; i++)
-        arguments[MF_COUNT(head) + i] = (char *)server->imports[i];
-
     dup2(server->log, STDOUT_FILENO);
     dup2(server->log, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    if (getppid() == server->starter)
-        execvp(server->python, arguments);
-    dprintf(STDERR_FILENO,
-            "Cannot run %s: %s.\nName a Python that has PyTorch with --python or $METAFUZZ_PYTHON, "
-            "or run `scripts/fuzz --torch` to install one.",
-            server->python, strerror(errno));
-    _exit(EXIT_FAILURE);
+    if (getppid() != server->starter)
+        _exit(EXIT_FAILURE);
+    mf_exec_python(server->python, "worker", control, server->imports, server->import_count);
 }
 
 static void stop(mf_torch_server *server) {
@@ -152,14 +106,18 @@ static bool send_request(const mf_torch_server *server, const char *role, int ch
 
 bool mf_torch_server_fork(mf_torch_server *server, const char *role, int channel, int page,
                           mf_error *error) {
-    if (server->pid && send_request(server, role, channel, page))
+    if (server->control >= 0 && send_request(server, role, channel, page))
         return true;
+    if (server->is_lent)
+        return mf_torch_server_explain(server, error);
     stop(server);
     return start(server, error) &&
            (send_request(server, role, channel, page) || mf_torch_server_explain(server, error));
 }
 
 bool mf_torch_server_explain(const mf_torch_server *server, mf_error *error) {
+    if (server->is_lent)
+        return mf_fail(error, "The copy of the calling Python process does not answer.");
     // Python closes its sockets before it prints why it exits.
     siginfo_t end = {0};
     for (int waited = 0; waited < EXIT_PATIENCE_MS && !end.si_pid; waited += 10) {

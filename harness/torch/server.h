@@ -12,8 +12,10 @@ typedef struct mf_torch_server {
     int import_count;
     pid_t pid;     // 0 when it is not running
     pid_t starter; // the process that started it; forked ones only use it
-    int control;   // the socket on which it takes requests
-    int log;       // what it has printed
+    // `metafuzz.check` lends a server that has the caller's ops, in $METAFUZZ_WORKER_FD.
+    bool is_lent;
+    int control; // the socket on which it takes requests
+    int log;     // what it has printed
 } mf_torch_server;
 
 // Chooses the Python, and starts nothing.

@@ -8,6 +8,7 @@
 #include "harness/backends/on_cpu.h"
 #include "harness/backends/storages.h"
 #include "harness/torch/child.h"
+#include "harness/torch/device.h"
 #include "harness/torch/installation.h"
 #include "harness/torch/reply.h"
 
@@ -89,6 +90,9 @@ static const char *describe_death(torch_backend *self, mf_torch_exchange exchang
 static mf_torch_limits usual_limits(const torch_backend *self) {
     mf_torch_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
+    // A device's driver maps far more than any case needs.
+    if (self->installation->device.type != MF_CPU)
+        limits.memory = 0;
     // Probing takes a fork, which only the confirmation of a finding is worth.
     limits.may_probe = self->child == &self->fresh;
     return limits;
@@ -98,7 +102,7 @@ static mf_torch_limits usual_limits(const torch_backend *self) {
 // have been an earlier case, a limit, or a slow import on first use.
 static bool run_suspect(torch_backend *self, mf_torch_job job) {
     mf_torch_limits limits = usual_limits(self);
-    limits.memory = mf_max(limits.memory, MF_HEAP_BUDGET);
+    limits.memory = limits.memory ? mf_max(limits.memory, MF_HEAP_BUDGET) : 0;
     limits.cpu_ms *= 2;
     mf_torch_exchange exchange;
     if (!attempt(self, &job, 1, limits, &exchange))
@@ -151,6 +155,17 @@ static int bound_call_count(const mf_case *c) {
     return count;
 }
 
+static mf_torch_job make_job(torch_backend *self, const mf_case *c, mf_answer *answer) {
+    if (self->installation->device.type != MF_CPU) {
+        mf_case *moved = mf_case_clone(&self->arena, c);
+        mf_case_move_to(moved, self->installation->device);
+        c = moved;
+    } else if (self->base.is_real) {
+        c = mf_case_on_cpu(&self->arena, c);
+    }
+    return (mf_torch_job){c, bound_call_count(c), mf_storage_sizes(&self->arena, c), answer};
+}
+
 static bool run(mf_backend *backend, const mf_case *const *cases, int count,
                 const mf_run_options *options, mf_answer *answers, mf_error *error) {
     torch_backend *self = (torch_backend *)backend;
@@ -161,8 +176,7 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
     mf_torch_job *jobs = MF_NEW_ARRAY(&self->arena, mf_torch_job, count);
     int job_count = 0;
     for (int i = 0; i < count; i++) {
-        const mf_case *c = backend->is_real ? mf_case_on_cpu(&self->arena, cases[i]) : cases[i];
-        mf_torch_job job = {c, bound_call_count(c), mf_storage_sizes(&self->arena, c), &answers[i]};
+        mf_torch_job job = make_job(self, cases[i], &answers[i]);
         if (inputs_fit(self, job))
             jobs[job_count++] = job;
         else

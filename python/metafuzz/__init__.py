@@ -1,1 +1,17 @@
-"""The part of metafuzz that has to run inside PyTorch."""
+"""The part of metafuzz that has to run inside PyTorch. `metafuzz.check` is its public face."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from metafuzz.checking import check
+
+__all__ = ["check"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that the worker can say what to do when PyTorch is missing.
+    if name == "check":
+        from metafuzz.checking import check
+
+        return check
+    raise AttributeError(f"module 'metafuzz' has no attribute {name!r}")

@@ -9,7 +9,7 @@ import socket
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
-from metafuzz import progress
+from metafuzz import isolation, progress
 
 PR_SET_PDEATHSIG = 1
 LIBC = ctypes.CDLL(None)
@@ -76,9 +76,7 @@ class ForkServer:
             others = [other.channel for other in self.children.values()]
             for inherited in (self.control, self.wakeup, self.waker, *others):
                 inherited.close()
-            silence = os.open(os.devnull, os.O_WRONLY)
-            os.dup2(silence, 1)
-            os.dup2(silence, 2)
+            isolation.quieten()
             if os.getppid() == parent:
                 self.serve(role, child.channel, child.page)
         finally:

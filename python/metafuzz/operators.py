@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+
+from metafuzz.refusals import message
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
 UNSAFE = {
@@ -28,8 +30,7 @@ UNSAFE = {
 UNSAFE_NAME = re.compile("|".join(map(fnmatch.translate, UNSAFE)))
 
 COMPOSITE = "CompositeImplicitAutograd"
-DENSE_CPU_KEYS = (
-    "CPU",
+ANY_DEVICE_KEYS = (
     COMPOSITE,
     "CompositeExplicitAutograd",
     "CompositeExplicitAutogradNonFunctional",
@@ -59,23 +60,32 @@ SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
 }
 
 
-def describe(full_name: str) -> tuple[str, list[str], bool]:
+def describe(full_name: str, device: torch.device) -> tuple[str, list[str], bool]:
     """The schema and tags of "aten::add.out", and whether a campaign should call it."""
     name, _, overload = full_name.partition(".")
     has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, full_name)
     _, _, tags = torch._C._get_operation_overload(name, overload)
     tag_names = [tag.name for tag in tags] + ["composite"] * has_kernel(COMPOSITE)
-    usable = any(map(has_kernel, DENSE_CPU_KEYS)) and not UNSAFE_NAME.match(name)
+    keys = (torch._C._dispatch_key_for_device(device.type), *ANY_DEVICE_KEYS)
+    usable = any(map(has_kernel, keys)) and not UNSAFE_NAME.match(name)
     return str(torch._C._get_schema(name, overload)), tag_names, usable
 
 
-def catalogue() -> dict[str, Any]:
-    """The version, and every op that the dispatcher has a schema for."""
+def catalogue(device_name: str) -> dict[str, Any]:
+    """The version, and every op that the dispatcher has a schema for; or why the device fails."""
+    device = torch.device(device_name)
+    try:
+        torch.empty(1, device=device)
+    except Exception as error:
+        return {"error": f"PyTorch {torch.__version__} cannot use {device}: {message(error)}"}
     names = set(torch._C._dispatch_get_all_op_names())
     names.difference_update(
         dump.split()[1] for dump in torch._C._dispatch_find_dangling_impls() if dump
     )
-    return {"version": str(torch.__version__), "ops": [describe(name) for name in sorted(names)]}
+    return {
+        "version": str(torch.__version__),
+        "ops": [describe(name, device) for name in sorted(names)],
+    }
 
 
 @functools.cache
@@ -95,3 +105,9 @@ def is_factory(op: Any) -> bool:
     arguments = op._schema.arguments if isinstance(op, torch._ops.OpOverload) else []
     takes_device = any(each.name == "device" and each.kwarg_only for each in arguments)
     return takes_device and not any("Tensor" in str(each.type) for each in arguments)
+
+
+def needs_no_fake_kernel(op: Any) -> bool:
+    """A custom op that returns nothing leaves a fake kernel nothing to say."""
+    is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace != "aten"
+    return is_custom and not op._schema.returns

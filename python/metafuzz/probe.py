@@ -1,12 +1,11 @@
 """Finds out by experiment whether a refusal is due to what the inputs hold."""
 
-import os
-import signal
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
+from metafuzz.isolation import in_child
 from metafuzz.observer import storage_bytes
 from metafuzz.program import Case
 
@@ -32,12 +31,4 @@ def variants(case: Case) -> Iterator[Case]:
 
 def other_contents_pass(case: Case, passes: Callable[[Case], bool]) -> bool:
     """Tries the variants in a child process, since a crash on one is not the case's fault."""
-    pid = os.fork()
-    if pid == 0:
-        passed = False
-        try:
-            signal.alarm(SECONDS)
-            passed = any(map(passes, variants(case)))
-        finally:
-            os._exit(0 if passed else 1)
-    return os.waitpid(pid, 0)[1] == 0
+    return bool(in_child(lambda: any(map(passes, variants(case))), SECONDS))

@@ -25,7 +25,7 @@ class Options(NamedTuple):
     values: bool
     symbolic: bool
     max_elements: int  # of one real tensor
-    memory: int  # bytes that a case may allocate
+    memory: int  # bytes that a case may allocate; 0 for no limit
     may_probe: bool  # a refused case may be run again on other contents
     seconds: float  # of CPU time per case; 0 for no limit
 
@@ -153,7 +153,7 @@ class Run:
             kwargs = {keyword: self.resolve(value) for keyword, value in kwargs.items()}
             before = [self.snapshot(operand.leaf) for operand in self.operands]
             try:
-                result = self.side.call(op, args, kwargs)
+                result = self.call(op, args, kwargs)
             except Exception as error:
                 step["refusal"] = self.refusal(error)
             else:
@@ -165,6 +165,16 @@ class Run:
             step["changes"] = changes
         step.update(self.side.shape_news())
         return step
+
+    def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """Makes the call, unless it lacks a fake kernel that it does not need."""
+        try:
+            return self.side.call(op, args, kwargs)
+        except Exception as error:
+            is_missing = not self.side.is_real and self.side.status(error) == "unsupported"
+            if is_missing and operators.needs_no_fake_kernel(op):
+                return None
+            raise
 
     def resolve(self, value: Any) -> Any:
         """Turns an argument from JSON into Python, and notes the operands in it."""

@@ -27,6 +27,11 @@ NO_KERNEL = any_of(
     r"no fake impl",
     r"no Meta kernel",
     r"no fallback function is registered",
+    # What this build or this machine lacks says nothing about a call.
+    r"pin_memory=True requires",
+    r"Cannot access accelerator device",
+    r"not (compiled|built|linked) with",
+    r"Found no NVIDIA driver",
 )
 NEEDS_DATA = any_of(
     r"data is not allocated",

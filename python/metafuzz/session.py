@@ -40,8 +40,8 @@ def answer_batch(side: Side, cases: list[Case], options: Options, page: memoryvi
 
 def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     """Answers batches until the client leaves, or this process has grown too much."""
-    if role == "catalogue":
-        channel.sendall(f"{encode(operators.catalogue())}\n".encode())
+    if role.startswith("catalogue "):
+        channel.sendall(f"{encode(operators.catalogue(role.split()[1]))}\n".encode())
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     side = SIDES[role]()
@@ -49,7 +49,8 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     for line in channel.makefile("rb"):
         request = json.loads(line.decode(errors="replace"))
         options = Options(**request["options"])
-        memory.limit_data(size + options.memory)
+        if options.memory:
+            memory.limit_data(size + options.memory)
         chosen = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
         answers = answer_batch(chosen, request["cases"], options, page)
         channel.sendall(f"{encode(answers)}\n".encode())

@@ -34,13 +34,20 @@ def require_torch() -> None:
 
 
 def main(control: int, imports: list[str]) -> None:
-    """Serves the requests for children that arrive on the socket `control`."""
+    """Loads PyTorch and the user's ops, and serves."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     require_torch()
-    from metafuzz import forkserver, memory, session, user_code
+    from metafuzz import user_code
 
     user_code.load(imports)
+    serve(control)
+
+
+def serve(control: int) -> None:
+    """Serves the requests for children that arrive on the socket `control`."""
+    from metafuzz import forkserver, memory, session
+
     # FakeTensor logs a traceback for each refusal, which takes longer than the call.
     logging.disable()
     warnings.simplefilter("ignore")

@@ -1,0 +1,97 @@
+"""Makes a captured call small while eager still accepts it.
+
+Equal numbers change together, be they sizes or integer arguments, which keeps most calls valid.
+"""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Iterator
+
+from metafuzz.capture import SMALL, Call, Declared, map_leaves
+from metafuzz.isolation import in_child
+
+KEPT = 8  # numbers up to this stay as they are: they are often dims, or counts of heads
+MAX_ATTEMPTS = 200
+SECONDS = 20
+
+Scale = dict[int, int]
+
+
+def large_numbers(call: Call) -> tuple[list[int], list[int]]:
+    """Those among the sizes, and those among the sizes and the arguments."""
+    numbers = {size for declared in call.inputs for size in declared.sizes}
+    sizes = sorted(size for size in numbers if size > KEPT)
+    # The largest integers mean "to the end".
+    map_leaves(lambda n: numbers.add(n) if type(n) is int and n < 2**31 else None, call.arguments)
+    return sizes, sorted(number for number in numbers if number > KEPT)
+
+
+def resized(declared: Declared, scale: Scale, modulus: int) -> Declared:
+    """Dense, with its dims in the same order in memory. Integer contents wrap at `modulus`."""
+    sizes = tuple(scale.get(size, size) for size in declared.sizes)
+    strides, step = [0] * len(sizes), 1
+    for dim in sorted(range(len(sizes)), key=lambda dim: (declared.strides[dim], -dim)):
+        if declared.strides[dim]:
+            strides[dim], step = step, step * max(1, sizes[dim])
+    contents = tuple(n % modulus if type(n) is int and n > 0 else n for n in declared.contents)
+    return Declared(declared.dtype, sizes, tuple(strides), 0, contents)
+
+
+def attempt(call: Call, scale: Scale) -> Call | None:
+    """The scaled call, if eager accepts it with its indices as they are or made smaller."""
+    arguments = map_leaves(lambda n: scale.get(n, n) if type(n) is int else n, call.arguments)
+    moduli = (2**63, min(scale.values(), default=1), 1)
+    for inputs in dict.fromkeys(
+        tuple(resized(declared, scale, modulus) for declared in call.inputs) for modulus in moduli
+    ):
+        scaled = dataclasses.replace(call, inputs=inputs, arguments=arguments)
+        if scaled.is_accepted():
+            return scaled
+    return None
+
+
+def jumps(call: Call) -> Iterator[Scale]:
+    """Straight to small numbers that stay distinct, then to ones that more things divide."""
+    sizes, numbers = large_numbers(call)
+    for first, step in ((3, 1), (4, 4), (8, 0)):
+        for chosen in (numbers, sizes) if sizes and sizes != numbers else (numbers,):
+            yield {n: min(n, first + step * rank) for rank, n in enumerate(chosen)}
+
+
+def steps(scale: Scale) -> Iterator[Scale]:
+    """Divides one number, or two at once, as when a view merges dims."""
+    large = sorted((n for n in scale if scale[n] > KEPT), reverse=True)
+    for count in (1, 2):
+        for chosen in itertools.combinations(large if count == 1 else scale, count):
+            common = math.gcd(*(scale[n] for n in chosen))
+            divisors = [d for d in (16, 4, 2, 3, 5, 7) if common % d == 0 and common >= 2 * d]
+            if any(n in large for n in chosen):
+                for divisor in divisors or [2] * (count == 1):
+                    yield scale | {n: scale[n] // divisor for n in chosen}
+
+
+def search(call: Call) -> Call:
+    """The smallest form of the call that is found."""
+    for scale in jumps(call):
+        if scaled := attempt(call, scale):
+            return scaled
+    best = call
+    candidates = steps({number: number for number in large_numbers(call)[1]})
+    for _ in range(MAX_ATTEMPTS):
+        candidate = next(candidates, None)
+        if candidate is None:
+            break
+        if scaled := attempt(call, candidate):
+            best, candidates = scaled, steps(candidate)
+    return best
+
+
+def is_large(call: Call) -> bool:
+    """Whether an input has many elements, or lies far into its storage."""
+    return any(max(each.extent(), math.prod(each.sizes)) > SMALL for each in call.inputs)
+
+
+def scaled_text(call: Call) -> str:
+    """The case for a small form of the call, or for the call itself if none is found."""
+    return in_child(lambda: search(call).text(), SECONDS) or call.text()

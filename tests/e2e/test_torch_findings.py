@@ -1,0 +1,121 @@
+"""Findings in PyTorch: the publicly reported ones, and the files that come with each."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).parent
+UNARY_FAULTS = {
+    "aborts": "crash",
+    "fake_aborts": "crash",
+    "fake_spins": "hang",
+    "wrong_shape": "shape",
+    "wrong_count": "shape",
+    "wrong_dtype": "dtype",
+    "wrong_device": "device",
+    "wrong_stride": "stride",
+    "wrong_offset": "offset",
+    "wrong_bound": "bound",
+    "wrong_alias": "alias",
+    "aliases": "alias",
+    "writes": "mutation",
+    "resizes": "mutation",
+    "rejects": "rejects-valid",
+    "accepts": "accepts-invalid",
+    "no_fake": "unsupported",
+}
+
+
+def run_scripts(python, scripts):
+    command = [python, HERE / "run_reproducers.py", *scripts]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def findings_of_seeds(metafuzz, tmp_path, text, *flags):
+    """A campaign that ends after its seeds. Each finding comes with its folder."""
+    (tmp_path / "seeds.case").write_text(text)
+    result = metafuzz("fuzz", "--seeds", "seeds.case", "--cases", 1, "--json", *flags, code=1)
+    findings = result.json()["findings"]
+    return [
+        {**each, "folder": tmp_path / "metafuzz-out/findings" / each["id"]} for each in findings
+    ]
+
+
+def test_reported_cases_show_their_kind(metafuzz, tmp_path, root, each_torch_python):
+    def release(version):
+        return version.split(".")[:2]
+
+    ask = "from importlib.metadata import version; print(version('torch'))"
+    running = release(subprocess.check_output([each_torch_python, "-c", ask], text=True))
+    by_side = {}
+    for case in (root / "corpus/pytorch/reported.case").read_text().split("\n\n")[1:]:
+        kind, side, versions, name = re.search(
+            r"# (\S+) in (.*); seen on (.*)\ncase (\S+)", case
+        ).groups()
+        if running in map(release, versions.split(", ")):
+            by_side.setdefault(side, {})[name, kind] = case
+    assert by_side
+    for side, cases in by_side.items():
+        (tmp_path / "reported.case").write_text("\n".join(cases.values()))
+        flags = ["--fake", *side.split(), "--real", "torch-eager", "--python", each_torch_python]
+        findings = metafuzz("repro", *flags, "--json", "reported.case", code=1).json()["findings"]
+        assert {(each["name"], each["kind"]) for each in findings} >= cases.keys()
+
+
+def test_a_reproducer_fails_until_its_bug_is_fixed(metafuzz, tmp_path, torch_python):
+    module = tmp_path / "user ops" / "faulty_ops.py"
+    module.parent.mkdir()
+    module.write_text((HERE / "faulty_ops.py").read_text())
+    seeds = "".join(
+        f"case {op}\nx: f32[2, 2][1, 2]\ny = faulty.{op}.default(x)\n" for op in UNARY_FAULTS
+    )
+    flags = ["--torch", "--python", torch_python, "--import", module, "--timeout", "0.2"]
+    ops = ",".join(f"faulty.{op}" for op in UNARY_FAULTS)
+    findings = findings_of_seeds(metafuzz, tmp_path, seeds, *flags, "--ops", ops)
+    found = {(each["op"].split(".")[1], each["kind"]) for each in findings}
+    assert found >= UNARY_FAULTS.items()
+
+    scripts = [each["folder"] / "repro.py" for each in findings]
+    for finding, (code, output) in zip(findings, run_scripts(torch_python, scripts), strict=True):
+        assert re.fullmatch(
+            rf"eager .*\nfake \(cold\) .*\n{finding['kind']} mismatch\n", output, re.S
+        )
+        assert code == 1
+
+    module.write_text(
+        "import torch\n"
+        "library = torch.library.Library('faulty', 'DEF')\n"
+        f"for op in {list(UNARY_FAULTS)}:\n"
+        "    library.define(op + '(Tensor x) -> Tensor')\n"
+        "    library.impl(op, torch.clone, 'CompositeExplicitAutograd')\n"
+    )
+    for code, output in run_scripts(torch_python, scripts):
+        assert code == 0, output
+
+
+def test_a_finding_says_that_only_the_cached_answer_is_wrong(metafuzz, tmp_path, torch_python):
+    seed = "x: f32[4]+1\ns: f32[2]\ny = aten.slice_scatter.default(x, s, start=2)\n"
+    flags = ["--torch", "--python", torch_python, "--ops", "aten.slice_scatter.default"]
+    findings = findings_of_seeds(metafuzz, tmp_path, seed, *flags)
+    [finding] = [each for each in findings if each["kind"] == "offset"]
+    assert finding["cached"]
+
+    script = finding["folder"] / "repro.py"
+    run = subprocess.run([torch_python, script], capture_output=True, text=True, check=False)
+    eager, cold, cached = re.findall(r"'offset': (\d+)", run.stdout)
+    assert (run.returncode, cold, cached) == (1, eager, "0")
+    report = (finding["folder"] / "report.md").read_text()
+    assert "Only the second identical call is wrong" in report
+    assert f"```python\n{script.read_text()}```" in report
+
+
+def test_a_reproducer_on_the_meta_device(metafuzz, tmp_path, torch_python):
+    seed = "x: bf16[3, 6]\ny = aten.native_layer_norm.default(x, [6], None, None, 1e-4)\n"
+    flags = ["--fake", "torch-meta", "--real", "torch-eager", "--python", torch_python]
+    findings = findings_of_seeds(metafuzz, tmp_path, seed, *flags, "--ops", "native_layer_norm")
+    scripts = [each["folder"] / "repro.py" for each in findings if each["kind"] == "dtype"]
+    assert scripts
+    for code, output in run_scripts(torch_python, scripts):
+        assert code == 1
+        assert re.search(r"\nmeta +returns \{'dtype': torch.float32", output)
