@@ -159,6 +159,9 @@ static mf_status addmm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
+    if (call->out && !call->in_place)
+        mf_meta_resize(call->out, shape.sizes,
+                       shape.rank); // before eager looks at `self`, which it may be
     MF_TRY(add_product(call, shape));
     return check_gemm_out(call, a, call->out && !mf_meta_number_is(&call->args[BETA], 0));
 }

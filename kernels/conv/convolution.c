@@ -279,6 +279,19 @@ static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c)
     return MF_OK;
 }
 
+// On its own, the plain algorithm's gradient of the bias is just a sum.
+static mf_status check_gradient_dtype(mf_meta_call *call, const convolution *c) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
+    bool dilated = !c->transposed && is_dilated(c);
+    if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !c->transposed && !dilated)
+        return is_wanted(call, BIAS)
+                   ? mf_meta_expect_dtype_in(call, "grad_output", grad, MF_META_COMMON)
+                   : MF_OK;
+    if (!dilated || c->input->dtype != MF_I64)
+        MF_TRY(mf_meta_check_dtype(call, c->input->dtype));
+    return mf_meta_expect_dtype(call, "grad_output", grad, c->input->dtype);
+}
+
 static mf_status backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
@@ -294,25 +307,21 @@ static mf_status backward(mf_meta_call *call) {
         uses_onednn(&c))
         return check_operands(call, &c);
     MF_TRY(check_nonempty(call, &c));
-    if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || c.transposed || is_dilated(&c)) {
-        if (c.input->dtype != MF_I64 || (!c.transposed && !is_dilated(&c)))
-            MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
-        MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c.input->dtype));
-    }
+    MF_TRY(check_gradient_dtype(call, &c));
     MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,
                                 c.output));
     operands o = prepare_operands(call, &c);
     if (is_wanted(call, INPUT))
         call->results[INPUT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
-    if (c.transposed && o.format == MF_CHANNELS_LAST && !uses_onednn(&c))
+    if (o.format == MF_CHANNELS_LAST && (c.transposed || !is_dilated(&c)) && !uses_onednn(&c))
         o.format = mf_meta_suggest_format(o.weight);
     if (is_wanted(call, WEIGHT))
         call->results[WEIGHT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));
     if (is_wanted(call, BIAS))
-        call->results[BIAS] = mf_value_fake(mf_meta_new_vector(
-            call, mf_meta_is_integral(grad->dtype) ? MF_I64 : grad->dtype, c.output.sizes[1]));
+        call->results[BIAS] =
+            mf_value_fake(mf_meta_new_vector(call, grad->dtype, c.output.sizes[1]));
     return MF_OK;
 }
 

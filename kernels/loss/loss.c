@@ -31,7 +31,9 @@ static mf_status mse_loss(mf_meta_call *call) {
     mf_fake_tensor *losses;
     MF_TRY(combine(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &losses));
     MF_TRY(mf_meta_check_dtype(call, losses->dtype));
-    return return_reduced(call, losses);
+    if (reduction != NONE)
+        mf_meta_resize(losses, NULL, 0); // it keeps the storage of all the losses
+    return mf_meta_return(call, losses);
 }
 
 static mf_status smooth_l1_loss(mf_meta_call *call) {

@@ -100,24 +100,18 @@ static mf_status check_batch(mf_meta_call *call, mf_dtype *dtype) {
     return MF_OK;
 }
 
+// In inference on an empty input that is packed, eager reads nothing.
 static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
+    bool packed = all_are_packed(call), reads = training || !packed || !mf_meta_is_empty(input);
     mf_dtype dtype;
-    if (!training && mf_meta_is_empty(input) && running == mf_meta_given(call, VARIANCE)) {
-        MF_TRY(mf_meta_check_dtype(call, input->dtype));
-        MF_TRY(mixed_dtype(call, &dtype));
-        mf_memory_format format =
-            all_are_packed(call) ? packed_format(input) : mf_meta_suggest_format(input);
-        return return_with_statistics(call, format, dtype, (mf_meta_shape){1, {mf_int(0)}});
-    }
-    MF_TRY(check_batch(call, &dtype));
-    if (running != mf_meta_given(call, VARIANCE) || (!running && !training))
+    MF_TRY(mf_meta_check_dtype(call, input->dtype));
+    MF_TRY(reads ? check_batch(call, &dtype) : mixed_dtype(call, &dtype));
+    if (running != mf_meta_given(call, VARIANCE) || (reads && !running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
     if (training)
         MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
-    bool packed = all_are_packed(call);
-
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
     MF_TRY(return_with_statistics(
         call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved));

@@ -99,8 +99,22 @@ static mf_status avg_pool3d(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
+// Channels-last integers track their indices in signed integers of their own width.
+static mf_status check_index_width(mf_meta_call *call, const mf_fake_tensor *input, int spatial) {
+    int width = mf_dtypes[input->dtype].size;
+    if (!mf_meta_is_integral(input->dtype) || width > 2)
+        return MF_OK;
+    mf_size pixels = mf_meta_product(input->sizes + input->rank - spatial, spatial);
+    if (!mf_require(mf_le(pixels, mf_int(width == 1 ? INT8_MAX : INT16_MAX))))
+        return mf_meta_invalid(call, "%s pixels are too many for channels-last %s",
+                               mf_meta_size_text(call, pixels), mf_dtypes[input->dtype].name);
+    return MF_OK;
+}
+
 static mf_status return_maxima(mf_meta_call *call, mf_meta_shape shape,
                                const mf_fake_tensor *input) {
+    if (mf_meta_suggest_format(input) != MF_CONTIGUOUS_FORMAT)
+        MF_TRY(check_index_width(call, input, input->rank - 2));
     return mf_meta_return_pair(call, new_following(call, input->dtype, shape, input),
                                new_following(call, MF_I64, shape, input));
 }
@@ -125,6 +139,7 @@ static mf_status max_pool3d(mf_meta_call *call) {
             return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
         return return_maxima(call, shape, self);
     }
+    MF_TRY(check_index_width(call, self, 3));
     for (int d = 0; d < shape.rank; d++)
         mf_meta_append(&batched, shape.sizes[d]);
     for (int i = 0; i < 2; i++) {
@@ -275,7 +290,7 @@ const mf_meta_op mf_meta_pooling_ops[] = {
      MF_META_FLOATS},
     {"_adaptive_avg_pool3d", "self output_size", adaptive_avg_pool3d, MF_META_FLOATS},
     {"_low_memory_max_pool_offsets_to_indices",
-     "offsets kernel_size stride padding dilation input_size", offsets_to_indices},
+     "self kernel_size stride padding dilation input_size", offsets_to_indices},
     {"_low_memory_max_pool_with_offsets", windowed, max_pool_with_offsets, MF_META_REALS},
     {"adaptive_avg_pool1d", "self output_size", adaptive_avg_pool1d, MF_META_FLOATS},
     {"avg_pool1d", windowed, avg_pool1d, AVERAGED},
