@@ -82,7 +82,7 @@ static double largest_operand(const mf_comparison *cmp) {
     return largest;
 }
 
-// The families whose ops add up many terms, in an order of their own choosing.
+// The ops that add up many terms, in an order of their own choosing.
 static bool sums_terms(const mf_op *op) {
     static const char *const families[] = {"blas", "reduction", "conv",   "norm",
                                            "pool", "loss",      "lapack", "fft"};
@@ -90,7 +90,7 @@ static bool sums_terms(const mf_op *op) {
         if (strcmp(op->family, families[i]) == 0)
             return true;
     }
-    return false;
+    return strcmp(op->base, "_foreach_norm") == 0;
 }
 
 typedef struct closeness {
@@ -102,13 +102,17 @@ static closeness closeness_for(const mf_comparison *cmp, mf_dtype dtype, const m
     // Beyond this, the square of an operand overflows f32.
     const double huge = 1e19;
     double largest = largest_operand(cmp);
-    bool sums = sums_terms(cmp->c->calls[cmp->call].op);
+    const mf_op *op = cmp->c->calls[cmp->call].op;
+    bool sums = sums_terms(op);
     closeness rule = {tolerance_of_call(cmp, dtype), 1};
     rule.may_overflow = largest > huge && (sums || mf_dtypes[dtype].category == MF_COMPLEX);
     // Terms that cancel leave their rounding errors behind.
     double term = fmax(largest, largest_element(real));
     if (sums && isfinite(term))
         rule.least_scale = fmax(1, term);
+    // One such element steers the choice of pivots, and with that every result.
+    if (rule.may_overflow && strcmp(op->family, "lapack") == 0)
+        rule.least_scale = INFINITY;
     return rule;
 }
 

@@ -162,8 +162,10 @@ static void keep_larger_row(const bags *b, int64_t bag, int64_t from, bool is_fi
 
 static mf_status fill_bag(mf_frame *frame, const bags *b, int64_t bag) {
     int64_t start = mf_real_item(b->offsets, bag).integer, size = 0;
-    int64_t end = bag + 1 < b->offsets->sizes[0] ? mf_real_item(b->offsets, bag + 1).integer
-                                                 : b->indices->sizes[0];
+    // Only the fast way heeds a last offset; otherwise the last bag takes all that is left.
+    int64_t limit = sums_fast(b) ? b->offsets->sizes[0] : b->count;
+    int64_t end =
+        bag + 1 < limit ? mf_real_item(b->offsets, bag + 1).integer : b->indices->sizes[0];
     for (int64_t i = start; i < end; i++) {
         int64_t row = mf_real_item(b->indices, i).integer;
         MF_TRY(mf_real_check_index(frame, row, 0, b->weight->sizes[0]));
