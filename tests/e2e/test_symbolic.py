@@ -47,7 +47,7 @@ def test_json_formulas_are_python(metafuzz, case_file):
     assert answer["traced"] == {"s0": 5, "s1": 4}
     assert answer["guards"] == []
     sizes = answer["outputs"][0]["sizes"]
-    assert [eval(size, {"s0": 9, "s1": 7}) for size in sizes] == [4, 7]  # noqa: S307
+    assert [eval(size, {"s0": 9, "s1": 7}) for size in sizes] == [4, 7]
 
 
 @pytest.mark.parametrize(
