@@ -65,10 +65,10 @@ static mf_memory_format packed_format(const mf_fake_tensor *tensor) {
 }
 
 static bool all_are_packed(mf_meta_call *call) {
-    for (int i = INPUT; i <= VARIANCE; i++)
-        if (mf_meta_given(call, i) && !is_packed(mf_meta_tensor(call, i)))
+    for (int i = WEIGHT; i <= VARIANCE; i++)
+        if (mf_meta_given(call, i) && !mf_meta_is_contiguous(mf_meta_tensor(call, i)))
             return false;
-    return true;
+    return is_packed(mf_meta_tensor(call, INPUT));
 }
 
 // Unless everything is packed, the output is that of an elementwise op, in which the parameters lie
@@ -159,8 +159,8 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     MF_TRY(check_batch(call, &dtype));
     int read = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
     bool has_statistics = mf_meta_given(call, read) && mf_meta_given(call, read + 1);
-    if (!has_statistics &&
-        (is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
+    bool wants_any = is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS);
+    if (!has_statistics && (wants_any || read == MEAN))
         return mf_meta_invalid(call, "the gradient needs both statistics");
     if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
