@@ -11,6 +11,7 @@ import torch
 
 SMALL = 1024  # elements; the contents of an integer or boolean tensor are kept up to this many
 FEW_FLOATS = 256
+PLAIN_TYPES: tuple[type, ...] = (int, float, complex, str)
 # The case format's names for the dtypes. The float8 ones follow from PyTorch's.
 DTYPES = {
     torch.bool: "b8",
@@ -146,7 +147,7 @@ class Capture:
             return value
         if isinstance(value, torch.dtype) and value in DTYPES:
             return value
-        for plain in (int, float, complex, str):
+        for plain in PLAIN_TYPES:
             if isinstance(value, plain):
                 return plain(value)
         raise InexpressibleError(f"a case cannot hold an argument of type {type(value).__name__}")

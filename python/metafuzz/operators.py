@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
 from metafuzz.refusals import message
-import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
 UNSAFE = {
     "aten::from_file*": "creates and maps files",
