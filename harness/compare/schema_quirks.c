@@ -2,13 +2,9 @@
 
 // Their results may share storage with an argument, or with each other.
 static const char *const aliasing[] = {
-    "_foobar",
-    "_unsafe_view",
-    "lift",
-    "set",
-    "unsafe_chunk",
-    "unsafe_split",
-    "unsafe_split_with_sizes",
+    "_foobar",        "_unsafe_view",
+    "native_dropout", // returns an empty input as it is
+    "lift",           "set",          "unsafe_chunk", "unsafe_split", "unsafe_split_with_sizes",
 };
 
 // The normalisation ops update these in training.
