@@ -9,13 +9,19 @@ typedef struct dim_list {
 
 static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
     const mf_value *list = &frame->args[1];
+    const mf_tensor *self = frame->args[0].tensor;
+    MF_REAL_CHECK(frame, list->count == 0 || (self->rank > 0 && !mf_real_is_empty(self)),
+                  "sizes %s hold no signal to transform", mf_real_show_shape(frame, self));
+    // The inverse real transform takes its last dim in a pass of its own.
+    int in_one_pass = list->count - (frame->args[3].kind == MF_VALUE_INT);
+    MF_REAL_CHECK(frame, in_one_pass <= self->rank, "%d dims are too many for rank %d", list->count,
+                  self->rank);
     mf_real_dims seen = 0;
     *dims = (dim_list){0};
     for (int i = 0; i < list->count; i++) {
         int64_t dim = mf_real_int(&list->items[i]);
         MF_REAL_CHECK_DEFINED(frame,
-                              dim >= 0 && dim < frame->args[0].tensor->rank &&
-                                  !mf_real_has_dim(seen, (int)dim),
+                              dim >= 0 && dim < self->rank && !mf_real_has_dim(seen, (int)dim),
                               "a dim that is negative, too high or named twice");
         seen |= 1U << dim;
         dims->items[dims->count++] = (int)dim;
@@ -59,8 +65,7 @@ static mf_status new_result(mf_frame *frame, const mf_tensor *source, const dim_
     for (int i = batch.count - 1; i >= 0; i--)
         order[count++] = batch.items[i];
     mf_tensor layout = mf_real_describe(dtype, &shape);
-    MF_REAL_CHECK(frame, !mf_real_is_empty(source) && !mf_real_is_empty(&layout),
-                  "an empty tensor has no transform");
+    MF_REAL_CHECK(frame, !mf_real_is_empty(&layout), "the signal would be empty");
     mf_real_lay_out_in_order(&layout, order);
     return mf_real_allocate(frame, &layout, result);
 }
