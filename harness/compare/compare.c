@@ -100,19 +100,22 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
     // Whether a matrix counts as singular is a matter of rounding.
     if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
         return;
+    mf_place annotation = mf_whole_call(MF_SIDE_FAKE);
+    annotation.expectation = call->expectation_count > 0 ? call->expectations : NULL;
     if (real->status == MF_OK) {
-        mf_report(cmp, MF_KIND_REJECTS_VALID, mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
+        // On the CPU no devices clash, so only an annotation can vouch for them.
+        bool is_vouched_for = annotation.expectation && mf_was_moved(cmp);
+        mf_report(cmp, MF_KIND_REJECTS_VALID,
+                  is_vouched_for ? annotation : mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
                   cmp->pair->fake->name, fake->message);
     } else if (fake->status == MF_OK) {
         if (was_foreseeable(cmp, real->status))
             mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
                       "only %s raises: %s", cmp->pair->real->name, real->message);
-    } else if (call->expectation_count > 0 && fake->status != MF_INVALID_CONTENTS) {
-        mf_place place = mf_whole_call(MF_SIDE_FAKE);
-        place.expectation = &call->expectations[0];
-        mf_report(cmp, MF_KIND_REJECTS_VALID, place,
+    } else if (annotation.expectation && fake->status != MF_INVALID_CONTENTS) {
+        mf_report(cmp, MF_KIND_REJECTS_VALID, annotation,
                   "line %d is annotated with a result, but both sides raise: %s",
-                  place.expectation->line, fake->message);
+                  annotation.expectation->line, fake->message);
     }
 }
 

@@ -55,7 +55,7 @@ mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_
     }
     bool explains = false;
     if (kind == MF_KIND_REJECTS_VALID && !place.expectation)
-        explains = cmp->c->calls[cmp->call].expectation_count == 0 && mixes_devices(cmp);
+        explains = mixes_devices(cmp);
     else if (kind == MF_KIND_ALIAS && place.side == MF_SIDE_EITHER)
         explains = changes_device(cmp, place);
     return explains ? MF_DEVICE_EXPLAINS : MF_DEVICE_IRRELEVANT;

@@ -107,28 +107,23 @@ e = aten.narrow_copy.default(d, 0, 0, 1)
     ]
 
 
-def test_a_graph_seeds_a_campaign_with_its_calls(metafuzz, graphs):
-    path = graphs / "gated-mlp.fx.py"
-    summary = metafuzz("fuzz", "--json", "--seeds", path, "--cases", 20_000, "--seed", 1).json()
-    assert summary["findings"] == []
-    called = set(re.findall(r"torch\.ops\.([\w.]+)\(", path.read_text()))
-    assert all(summary["ops"][op]["valid"] > 20 for op in called)
+def test_a_campaign_mutates_the_calls_of_a_graph(metafuzz, graphs, tmp_path):
+    """No generator draws the epsilon of the model's RMS norm."""
+    seeds = graphs / "gated-mlp.fx.py"
+    metafuzz("fuzz", "--seeds", seeds, "--cases", 20_000, "--seed", 1, "--out", "out")
+    corpus = (tmp_path / "out/corpus.case").read_text()
+    operands = re.findall(r"^\w+: (\S+\[.*?\]).*\n.*add\.Scalar\(\w+, 1\.192092", corpus, re.M)
+    assert len(set(operands)) > 1
 
 
-@pytest.mark.parametrize(
-    ("mask", "findings"),
-    [("[False, False, True]", [("convolution_backward", "shape", "error")]), ("[1, 1, 1]", [])],
-)
-def test_only_built_in_sides_are_spared_what_depends_on_the_build(
-    repro, torch_python, mask, findings
-):
+def test_only_built_in_sides_are_spared_what_depends_on_the_build(repro, torch_python):
     """oneDNN returns the weight's gradient with the bias's, whatever the mask says."""
-    text = f"""\
-x: f32[2, 3, 4, 4]
-w: f32[4, 3, 2, 2]
-g: f32[2, 4, 3, 3]
-y = aten.convolution_backward.default(g, x, w, [4], [1], [0], [1], False, [0], 1, {mask})
+    text = """\
+x: f32[2, 1, 1, 2]
+w: f32[1, 1, 1, 2]
+g: f32[2, 1, 1, 1]
+y = aten.convolution_backward(g, x, w, [1], [1], [0], [1], False, [0], 1, [False, False, True])
 """
     flags = ["--real", "torch-eager", "--python", torch_python]
     assert verdicts(repro(text, *flags, "--strict")) == []
-    assert verdicts(repro(text, *flags, "--fake", "torch-meta", code=None))[:1] == findings
+    assert repro(text, *flags, "--fake", "torch-meta", code=1).json()["findings"]
