@@ -187,13 +187,8 @@ static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, cons
     return without_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
 }
 
-static mf_status check_operands(mf_meta_call *call, const convolution *c) {
-    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
-    return mf_meta_expect_dtype(call, "weight", c->weight, c->input->dtype);
-}
-
 static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
-    MF_TRY(check_operands(call, c));
+    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
     MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
@@ -252,6 +247,7 @@ static mf_status forward(mf_meta_call *call) {
     if (has_no_input(&c))
         return return_empty(call, &c);
     MF_TRY(check_nonempty(call, &c));
+    MF_TRY(mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype));
     MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
     if (bias && !converts_bias(&c, bias->dtype))
         return mf_meta_expect_dtype(call, "bias", bias, c.input->dtype);
@@ -303,9 +299,12 @@ static mf_status backward(mf_meta_call *call) {
             return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
     if (has_no_input(&c))
         return return_zero_gradients(call, &c);
+    if (c.weight->dtype != c.input->dtype &&
+        (is_wanted(call, INPUT) || c.transposed || uses_onednn(&c)))
+        return mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype);
     if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !is_wanted(call, BIAS) &&
         uses_onednn(&c))
-        return check_operands(call, &c);
+        return mf_meta_expect_filled_from(call, "input", c.input, 0);
     MF_TRY(check_nonempty(call, &c));
     MF_TRY(check_gradient_dtype(call, &c));
     MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,

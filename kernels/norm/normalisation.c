@@ -167,7 +167,7 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
     MF_TRY(check_batch(call, &dtype));
-    MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
+    MF_TRY(mf_meta_expect_at_least(call, "N*C", mf_meta_product(input->sizes, 2), 1));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
     mf_memory_format format = mf_meta_suggest_format(input);
     if (is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad))
