@@ -7,26 +7,21 @@ typedef struct dim_list {
     int count, items[MF_MAX_RANK];
 } dim_list;
 
+// These ops count no dim from the end. Eager trusts its caller here, and on a bad dim it may raise,
+// crash or return garbage.
 static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
     const mf_value *list = &frame->args[1];
     const mf_tensor *self = frame->args[0].tensor;
+    mf_real_dims distinct;
+    MF_REAL_CHECK(frame, list->count >= least, "there is no dim to transform");
     MF_REAL_CHECK(frame, list->count == 0 || (self->rank > 0 && !mf_real_is_empty(self)),
                   "sizes %s hold no signal to transform", mf_real_show_shape(frame, self));
-    // The inverse real transform takes its last dim in a pass of its own.
-    int in_one_pass = list->count - (frame->args[3].kind == MF_VALUE_INT);
-    MF_REAL_CHECK(frame, in_one_pass <= self->rank, "%d dims are too many for rank %d", list->count,
-                  self->rank);
-    mf_real_dims seen = 0;
-    *dims = (dim_list){0};
+    MF_TRY(mf_real_read_dims(frame, list, self->rank, &distinct));
+    *dims = (dim_list){list->count};
     for (int i = 0; i < list->count; i++) {
-        int64_t dim = mf_real_int(&list->items[i]);
-        MF_REAL_CHECK_DEFINED(frame,
-                              dim >= 0 && dim < self->rank && !mf_real_has_dim(seen, (int)dim),
-                              "a dim that is negative, too high or named twice");
-        seen |= 1U << dim;
-        dims->items[dims->count++] = (int)dim;
+        dims->items[i] = (int)mf_real_int(&list->items[i]);
+        MF_REAL_CHECK(frame, dims->items[i] >= 0, "dim %d is negative", dims->items[i]);
     }
-    MF_REAL_CHECK(frame, dims->count >= least, "there is no dim to transform");
     return MF_OK;
 }
 
