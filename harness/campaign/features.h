@@ -18,7 +18,7 @@ typedef enum mf_layout_class {
 mf_layout_class mf_layout_class_of(const mf_observed *tensor);
 
 // Writes up to MF_MAX_FEATURES hashes of MF_FEATURE_BITS bits, and returns how many.
-int mf_call_features(const mf_case *c, const mf_answer *real, int call, uint32_t *features);
+int mf_call_features(const mf_case *c, const mf_answer *real, int index, uint32_t *features);
 
 // A zeroed set is empty.
 typedef struct mf_feature_set {

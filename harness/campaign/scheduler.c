@@ -18,6 +18,7 @@ enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
     FEW_OPS = 100,
+    MUTATING_LEADS = 3,
     PATIENCE = 50,
     PATIENT_DEATHS = 3,
     HEAVY_WORK = 20, // per call
@@ -31,8 +32,10 @@ typedef struct {
     bool is_seeded, has_wrong_metadata;
 } op_state;
 
-// The minimal case of a finding, to be tried on a relative of its op.
+// The minimal case of a finding, to be retargeted to a relative of its op, or mutated in search of
+// other triggers.
 typedef struct {
+    mf_task_kind kind;
     const mf_op *op;
     const char *case_text; // the campaign's
 } lead;
@@ -144,7 +147,10 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
     state->has_wrong_metadata = true;
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
-        *MF_PUSH(&s->leads) = (lead){relatives.items[i], finding->case_text};
+        *MF_PUSH(&s->leads) = (lead){MF_TASK_RETARGET, relatives.items[i], finding->case_text};
+    bool looks_further = s->is_slow && !s->is_broad; // a fast pair meets the other triggers anyway
+    for (int i = 0; looks_further && relatives.count > 0 && i < MUTATING_LEADS; i++)
+        *MF_PUSH(&s->leads) = (lead){MF_TASK_MUTATE, op, finding->case_text};
 }
 
 static const mf_op *choose_op(mf_scheduler *s) {
@@ -179,14 +185,15 @@ static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
 
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
 static const char *choose_task(mf_scheduler *s, mf_task *task) {
-    task->kind = MF_TASK_RETARGET;
     while (s->leads.count > 0) {
         lead next = s->leads.items[--s->leads.count];
         task->op = next.op;
-        if (!s->ops[next.op->index].has_wrong_metadata &&
+        task->kind = next.kind;
+        if ((next.kind == MF_TASK_MUTATE || !s->ops[next.op->index].has_wrong_metadata) &&
             s->campaign->op_counts[next.op->index].deaths == 0)
             return next.case_text;
     }
+    task->kind = MF_TASK_RETARGET;
     task->op = choose_op(s);
     task_mix mix = choose_mix(s, task->op);
     int drawn = mf_rng_below(&s->rng, 100);
