@@ -84,7 +84,8 @@ static mf_status read_convolution(mf_meta_call *call, convolution *c) {
         mf_meta_append(&c->output, mf_int(1));
     for (int d = 0; d < c->window.rank; d++) {
         mf_size size = output_size(c, d);
-        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, !c->transposed));
+        if (!c->transposed)
+            MF_TRY(mf_meta_expect_at_least(call, "a size of the output", size, 1));
         mf_meta_append(&c->output, size);
     }
     if (c->is_1d) {
@@ -242,6 +243,8 @@ static mf_status forward(mf_meta_call *call) {
     const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
     convolution c;
     MF_TRY(read_convolution(call, &c));
+    for (int d = 2; d < c.output.rank; d++)
+        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", c.output.sizes[d], 0));
     if (bias)
         MF_TRY(mf_meta_expect_shape(call, "bias", bias, (mf_meta_shape){1, {c.output.sizes[1]}}));
     if (has_no_input(&c))
@@ -275,53 +278,63 @@ static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c)
     return MF_OK;
 }
 
-// On its own, the plain algorithm's gradient of the bias is just a sum.
-static mf_status check_gradient_dtype(mf_meta_call *call, const convolution *c) {
+static bool uses_dilated_loops(const convolution *c) {
+    return !c->transposed && is_dilated(c) && !uses_onednn(c);
+}
+
+// Whether no more is done than to sum `grad_output` for the bias, with hardly a check.
+static bool only_sums(mf_meta_call *call, const convolution *c) {
+    if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT))
+        return false;
+    return uses_onednn(c) ? !is_wanted(call, BIAS) : !uses_dilated_loops(c);
+}
+
+static mf_status return_bias_gradient(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
-    bool dilated = !c->transposed && is_dilated(c);
-    if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !c->transposed && !dilated)
-        return is_wanted(call, BIAS)
-                   ? mf_meta_expect_dtype_in(call, "grad_output", grad, MF_META_COMMON)
-                   : MF_OK;
-    if (!dilated || c->input->dtype != MF_I64)
+    if (!is_wanted(call, BIAS))
+        return MF_OK;
+    call->results[BIAS] = mf_value_fake(mf_meta_new_vector(call, grad->dtype, grad->sizes[1]));
+    return mf_meta_expect_dtype_in(call, "grad_output", grad, MF_META_COMMON);
+}
+
+static mf_status check_gradient(mf_meta_call *call, const convolution *c) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
+    MF_TRY(check_nonempty(call, c));
+    if (c->input->dtype != MF_I64 || !uses_dilated_loops(c))
         MF_TRY(mf_meta_check_dtype(call, c->input->dtype));
-    return mf_meta_expect_dtype(call, "grad_output", grad, c->input->dtype);
+    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c->input->dtype));
+    return mf_meta_expect_shape(call, "grad_output", c->is_1d ? with_height(call, grad) : grad,
+                                c->output);
 }
 
 static mf_status backward(mf_meta_call *call) {
-    const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     convolution c;
     MF_TRY(read_convolution(call, &c));
-    MF_TRY(mf_meta_expect_rank(call, "grad_output", grad, c.window.rank + 2));
+    MF_TRY(mf_meta_expect_rank(call, "grad_output", mf_meta_tensor(call, GRAD_OUTPUT),
+                               c.window.rank + 2));
     for (int d = 0; !c.transposed && d < c.window.rank; d++)
         if (!mf_require(mf_eq(c.output_padding[d], mf_int(0))))
             return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
     if (has_no_input(&c))
         return return_zero_gradients(call, &c);
-    if (c.weight->dtype != c.input->dtype &&
-        (is_wanted(call, INPUT) || c.transposed || uses_onednn(&c)))
+    MF_TRY(mf_meta_expect_filled_from(call, "input", c.input, 0));
+    if (c.weight->dtype != c.input->dtype && (is_wanted(call, INPUT) || uses_onednn(&c)))
         return mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype);
-    if (!is_wanted(call, INPUT) && !is_wanted(call, WEIGHT) && !is_wanted(call, BIAS) &&
-        uses_onednn(&c))
-        return mf_meta_expect_filled_from(call, "input", c.input, 0);
-    MF_TRY(check_nonempty(call, &c));
-    MF_TRY(check_gradient_dtype(call, &c));
-    MF_TRY(mf_meta_expect_shape(call, "grad_output", c.is_1d ? with_height(call, grad) : grad,
-                                c.output));
+    if (only_sums(call, &c))
+        return return_bias_gradient(call);
+    MF_TRY(check_gradient(call, &c));
+
     operands o = prepare_operands(call, &c);
     if (is_wanted(call, INPUT))
         call->results[INPUT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
-    if (o.format == MF_CHANNELS_LAST && (c.transposed || !is_dilated(&c)) && !uses_onednn(&c))
+    if (o.format == MF_CHANNELS_LAST && !uses_onednn(&c) && !uses_dilated_loops(&c))
         o.format = mf_meta_suggest_format(o.weight);
     if (is_wanted(call, WEIGHT))
         call->results[WEIGHT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));
-    if (is_wanted(call, BIAS))
-        call->results[BIAS] =
-            mf_value_fake(mf_meta_new_vector(call, grad->dtype, c.output.sizes[1]));
-    return MF_OK;
+    return return_bias_gradient(call);
 }
 
 const mf_meta_op mf_meta_convolution_ops[] = {

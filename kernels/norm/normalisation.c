@@ -162,7 +162,9 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     bool wants_any = is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS);
     if (!has_statistics && (wants_any || read == MEAN))
         return mf_meta_invalid(call, "the gradient needs both statistics");
-    if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
+    if (mf_meta_given(call, WEIGHT))
+        MF_TRY(mf_meta_expect_rank(call, "weight", mf_meta_tensor(call, WEIGHT), 1));
+    else // the running statistics still count towards the dtype
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
@@ -296,7 +298,8 @@ static mf_status group_norm_backward(mf_meta_call *call) {
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype));
-    MF_TRY(mf_meta_expect_at_least(call, "C", channels, 0));
+    if (is_wanted(call, WEIGHT) || is_wanted(call, BIAS))
+        MF_TRY(mf_meta_expect_at_least(call, "C", channels, 0));
     mf_fake_tensor *of_input = mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format);
     if (mf_meta_is_zero(mf_meta_size(call, BATCH))) {
         call->args[WEIGHT] = mf_value_none(); // its dtype goes unchecked
