@@ -199,8 +199,8 @@ static void set_program(script *s, mf_text *text) {
     mf_template_take(&s->template, "calls", text);
 }
 
-static void add_string_call(mf_text *text, const char *function, const char *argument) {
-    mf_text_printf(text, "%s(", function);
+static void add_string_call(mf_text *text, const char *opening, const char *argument) {
+    mf_text_add(text, opening);
     mf_python_string(text, argument);
     mf_text_add(text, ")\n");
 }
@@ -217,7 +217,7 @@ static void add_import(mf_text *text, mf_arena *arena, const char *name) {
     char *path = mf_arena_strdup(arena, resolved ? resolved : name), *slash = strrchr(path, '/');
     free(resolved);
     if (is_library(name)) {
-        add_string_call(text, "torch.ops.load_library", path);
+        add_string_call(text, "torch.ops.load_library(", path);
         return;
     }
     if (is_script) {
@@ -225,8 +225,8 @@ static void add_import(mf_text *text, mf_arena *arena, const char *name) {
         name = mf_arena_strndup(arena, file, strcspn(file, "."));
         *(slash ? slash : path) = '\0';
     }
-    add_string_call(text, "sys.path.append", path);
-    add_string_call(text, "importlib.import_module", name);
+    add_string_call(text, is_script ? "sys.path.insert(0, " : "sys.path.append(", path);
+    add_string_call(text, "importlib.import_module(", name);
 }
 
 static bool is_traced(const mf_finding *finding, const mf_origin *origin) {

@@ -1,11 +1,42 @@
 #include "harness/campaign/unwritten.h"
 
+#include <math.h>
+
 #include "core/memory.h"
 #include "harness/campaign/archive.h"
 #include "harness/compare/schema_quirks.h"
 #include "harness/shrink/examine.h"
 
-enum { FEWEST_CALLS = 30 };
+enum { FEWEST_CALLS = 30, MOST_CALLS_TRIED = 16, MOST_VARIED = 1 << 12 };
+
+// Many ops write only some contents, as a clamp does. These span what such ops look for.
+static mf_case *with_varied_contents(mf_arena *arena, const mf_case *c) {
+    static const double values[] = {-100, 100, 0, -0.5, NAN};
+    mf_case *varied = mf_case_clone(arena, c);
+    for (mf_input *input = varied->inputs; input < varied->inputs + c->input_count; input++) {
+        int64_t numel = mf_input_numel(input);
+        if (mf_dtypes[input->dtype].category < MF_FLOATING || numel < 0 || numel > MOST_VARIED)
+            continue;
+        mf_scalar *contents = MF_NEW_ARRAY(arena, mf_scalar, numel);
+        for (int64_t i = 0; i < numel; i++)
+            contents[i] = mf_convert(input->dtype, mf_scalar_real(values[i % MF_COUNT(values)]));
+        input->contents = contents;
+    }
+    return varied;
+}
+
+// Takes the arguments that `c` writes out of `wanted`, a bit per argument.
+static bool excuse_written(const mf_pair *pair, const mf_case *c, uint64_t *wanted,
+                           mf_error *error) {
+    mf_answer answer;
+    if (!pair->real->run(pair->real, &c, 1, &pair->run, &answer, error))
+        return false;
+    for (int i = 0; i < answer.steps[0].operand_count; i++) {
+        const mf_operand *operand = &answer.steps[0].operands[i];
+        *wanted &= ~((uint64_t)mf_operand_changed(operand) << operand->argument);
+    }
+    return true;
+}
 
 // Takes the arguments that it finds idle in `c` out of `wanted`, a bit per argument.
 static bool examine_call(const mf_pair *pair, const mf_case *c, uint64_t *wanted,
@@ -35,15 +66,21 @@ static bool examine_op(const mf_campaign *campaign, const mf_pair *pair, const m
         wanted |= (uint64_t)op->schema.arguments[i].is_written << i;
     wanted &= ~campaign->op_counts[op->index].written;
     mf_arena arena = {0};
-    bool ok = true;
-    for (int i = 0; ok && wanted && i < campaign->archive->count; i++) {
+    const mf_case *calls[MOST_CALLS_TRIED];
+    int count = 0;
+    for (int i = 0; wanted && count < MF_COUNT(calls) && i < campaign->archive->count; i++) {
         const mf_archived *call = &campaign->archive->items[i];
         if (call->op != op || !call->is_accepted)
             continue;
-        const mf_case *c =
+        calls[count] =
             mf_case_parse(&arena, campaign->settings.catalogue, call->text, strlen(call->text));
-        ok = !c || examine_call(pair, c, &wanted, findings, error);
+        count += calls[count] != NULL;
     }
+    bool ok = true;
+    for (int i = 0; ok && wanted && i < count; i++)
+        ok = excuse_written(pair, with_varied_contents(&arena, calls[i]), &wanted, error);
+    for (int i = 0; ok && wanted && i < count; i++)
+        ok = examine_call(pair, calls[i], &wanted, findings, error);
     mf_arena_free(&arena);
     return ok;
 }

@@ -61,6 +61,7 @@ BAD_CONTENTS = any_of(
     r"Expected idx >= 0",
     r"offsets\[-?\d+\]",
     r"found batch item of length",
+    r"final offset should match",
     r"`lengths` array must be sorted",
     r"all elements of",
     r"Found an invalid max index",
