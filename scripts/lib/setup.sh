@@ -47,6 +47,7 @@ is_installed() {
     libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
     libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
     lib*-dev) pkg-config --exists "$(sed 's/^lib//; s/-dev$//' <<<"$1")" ;;
+    llvm) has llvm-cov && has llvm-profdata ;;
     ninja-build) has ninja ;;
     python3-venv) [[ -x $venv/bin/pip ]] || python3 -c 'import ensurepip' ;;
     *) has "$1" ;;
