@@ -304,6 +304,7 @@ static mf_status clamp_to_numbers(mf_meta_call *call) {
     bool promotes = !two_sided || mf_meta_is_integral(mf_meta_tensor(call, 0)->dtype);
     MF_TRY(promote(call, promotes ? call->arg_count : 1, &p));
     MF_TRY(mf_meta_check_dtype(call, p.map.compute));
+    MF_TRY(check_parameters(call, 1, MF_F64));
     p.map.casting = MF_META_NO_CAST;
     if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {
         if (p.map.compute == MF_B8)
