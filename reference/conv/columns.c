@@ -8,7 +8,7 @@ typedef void transfer(const mf_tensor *pixels, const mf_tensor *entries);
 // the columns.
 static void for_each_tap(const mf_real_window *window, const mf_tensor *image,
                          const mf_tensor *columns, transfer *move) {
-    if (mf_real_is_empty(columns))
+    if (mf_real_is_empty(columns) || mf_real_is_empty(image))
         return;
     mf_real_dims tap_dims = ((1U << window->rank) - 1) << 2;
     mf_tensor taps = mf_real_without_dims(columns, ~tap_dims);

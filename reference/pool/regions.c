@@ -4,8 +4,9 @@ mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor
                                  const int64_t *index) {
     int leading = image->rank - regions->rank;
     mf_real_region region = {mf_real_without_dims(image, (1U << leading) - 1)};
-    for (int d = 0; d < leading; d++)
-        region.box.offset += index[d] * image->strides[d];
+    for (int d = 0; d < leading; d++) // an empty image may have any strides
+        region.box.offset =
+            mf_real_size_add(region.box.offset, mf_real_size_mul(index[d], image->strides[d]));
     for (int i = 0; i < regions->rank; i++) {
         mf_real_side side = region.sides[i] = regions->side(regions, i, index[leading + i]);
         region.box.sizes[i] = side.count;
