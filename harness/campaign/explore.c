@@ -39,18 +39,23 @@ static bool should_mutate(exploration *e, int lane) {
     const mf_case *c = e->cases[lane];
     const mf_verdict *verdict = &e->verdicts[lane];
     if (!c || verdict->c != c || c->call_count != 1 || verdict->mismatch_count > 0 ||
-        mf_has_family_generator(e->task->op))
+        e->task->is_gentle || mf_has_family_generator(e->task->op))
         return false;
     mf_status status = verdict->real->steps[0].status;
     if (status == MF_OK)
         return e->source && mf_rng_percent(&e->rng, WANDER_PERCENT);
-    return status <= MF_TOO_LARGE && mf_rng_percent(&e->rng, REPAIR_PERCENT);
+    // Starting again is a surer way to a valid call where the source is one.
+    bool has_valid_source = e->source && !e->task->needs_answer;
+    return status <= MF_TOO_LARGE &&
+           mf_rng_percent(&e->rng, has_valid_source ? REPAIR_PERCENT / 2 : REPAIR_PERCENT);
 }
 
 static mf_case *start_case(const exploration *e, const mf_maker *maker) {
     mf_case *c = e->source ? mf_case_clone(maker->arena, e->source) : mf_case_new(maker->arena);
     if (e->task->kind == MF_TASK_GENERATE)
         mf_generate_call(maker, c, NULL, e->task->op);
+    else if (e->task->is_gentle)
+        mf_mutate_gently(maker, c);
     else if (e->task->kind == MF_TASK_MUTATE)
         mf_mutate(maker, c, e->source_answer);
     else

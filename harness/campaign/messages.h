@@ -21,6 +21,7 @@ typedef struct mf_task {
     const mf_op *op;
     int cases;         // how many to make
     int lanes;         // how many of them to judge at a time
+    bool is_gentle;    // mutations should keep the case valid
     bool needs_answer; // to the case in the text, before others are made from it
     uint64_t stream;   // of random numbers
     const mf_case *given;

@@ -17,6 +17,7 @@ enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 2000
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
+    GENTLE_PERCENT = 60,
     FEW_OPS = 100,
     MUTATING_LEADS = 3,
     PATIENCE = 50,
@@ -171,10 +172,14 @@ typedef struct {
     int retarget, mutate;
 } task_mix;
 
-static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
+// Whether the real side accepts some calls of `op`, but less than half.
+static bool is_picky(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
-    bool is_picky = counts->accepted > 0 && 2 * counts->accepted < counts->calls;
-    if (s->ops[op->index].is_seeded || (is_picky && !needs_donor(op)))
+    return mf_corpus_has_accepted(s->corpus, op) && 2 * counts->accepted < counts->calls;
+}
+
+static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
+    if (s->ops[op->index].is_seeded || (is_picky(s, op) && !needs_donor(op)))
         return (task_mix){5, 80};
     if (mf_has_family_generator(op))
         return s->is_slow ? (task_mix){10, 25} : (task_mix){2, 15};
@@ -204,6 +209,7 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     if (drawn < mix.retarget + mix.mutate)
         source = mf_corpus_draw(s->corpus, &s->rng, task->op);
     task->kind = source ? MF_TASK_MUTATE : MF_TASK_GENERATE;
+    task->is_gentle = source && is_picky(s, task->op) && mf_rng_percent(&s->rng, GENTLE_PERCENT);
     return source;
 }
 

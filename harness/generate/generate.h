@@ -34,6 +34,9 @@ bool mf_has_family_generator(const mf_op *op);
 // Changes a case a little, mostly its last call. The result is well formed.
 void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known);
 
+// The same, in ways that mostly keep a valid call valid.
+void mf_mutate_gently(const mf_maker *maker, mf_case *c);
+
 // Turns the last call into a call of a related `op`, such as its out= overload, keeping the
 // arguments that the two share. This carries what was learned about one overload to the next.
 void mf_retarget(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);

@@ -177,6 +177,8 @@ static void extreme_seeds_stay_sound(void **state) {
                 mf_mutate(&maker, c, c->call_count ? draw_answer(c) : NULL);
                 assert_sound(c);
             }
+            mf_mutate_gently(&maker, c);
+            assert_sound(c);
             mf_retarget(&maker, c, NULL, draw_op());
             assert_sound(c);
         }

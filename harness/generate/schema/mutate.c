@@ -3,28 +3,34 @@
 
 enum { MAX_TRIES = 24 };
 
-static int total_weight(const mf_pass *passes) {
+typedef enum reach { GENTLE_PASSES, CALL_PASSES, ALL_PASSES } reach;
+
+static int weight_of(const mf_pass *pass, reach allowed) {
+    return allowed != GENTLE_PASSES || pass->is_gentle ? pass->weight : 0;
+}
+
+static int total_weight(const mf_pass *passes, reach allowed) {
     int total = 0;
     for (; passes && passes->name; passes++)
-        total += passes->weight;
+        total += weight_of(passes, allowed);
     return total;
 }
 
 // Draws passes by weight until one applies. Returns the list that it came from, or NULL.
-static const mf_pass *apply_one(mf_site *site, bool whole_program) {
+static const mf_pass *apply_one(mf_site *site, reach allowed) {
     const mf_pass *lists[] = {site->tensor_count ? mf_tensor_passes : NULL,
                               site->arg_count ? mf_argument_passes : NULL,
-                              whole_program ? mf_program_passes : NULL};
+                              allowed == ALL_PASSES ? mf_program_passes : NULL};
     int weights[MF_COUNT(lists)], total = 0;
     for (int i = 0; i < MF_COUNT(lists); i++)
-        total += weights[i] = total_weight(lists[i]);
+        total += weights[i] = total_weight(lists[i], allowed);
     for (int tries = 0; total > 0 && tries < MAX_TRIES; tries++) {
         int drawn = mf_rng_below(site->rng, total), list = 0;
         while (drawn >= weights[list])
             drawn -= weights[list++];
         const mf_pass *pass = lists[list];
-        while (drawn >= pass->weight)
-            drawn -= pass++->weight;
+        while (drawn >= weight_of(pass, allowed))
+            drawn -= weight_of(pass++, allowed);
         if (pass->apply(site))
             return lists[list];
     }
@@ -34,7 +40,7 @@ static const mf_pass *apply_one(mf_site *site, bool whole_program) {
 void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, int call) {
     mf_site site;
     mf_site_open(&site, maker, c, known, call);
-    apply_one(&site, false);
+    apply_one(&site, CALL_PASSES);
 }
 
 // Keeps small divisors, which kernels may ask for.
@@ -84,7 +90,7 @@ static void apply_passes(const mf_maker *maker, mf_case *c, const mf_answer *kno
     for (int left = (int)MF_RNG_PICK(maker->rng, pass_counts); left > 0; left--) {
         mf_site site;
         mf_site_open(&site, maker, c, known, call);
-        if (apply_one(&site, c->call_count > 1) == mf_program_passes) {
+        if (apply_one(&site, c->call_count > 1 ? ALL_PASSES : CALL_PASSES) == mf_program_passes) {
             known = NULL; // the calls may have moved
             call = (int)mf_min(call, c->call_count - 1);
         }
@@ -107,5 +113,16 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known) {
                                 : c->call_count == 1 && scale_down(maker, c, call);
     if (!is_done)
         apply_passes(maker, c, known, call);
+    mf_finish_edits(c);
+}
+
+void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
+    if (c->call_count == 0)
+        return;
+    mf_begin_edits(c);
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!scale_down(maker, c, site.call))
+        apply_one(&site, GENTLE_PASSES);
     mf_finish_edits(c);
 }

@@ -31,6 +31,7 @@ typedef struct mf_pass {
     const char *name;
     int weight;
     bool (*apply)(mf_site *site);
+    bool is_gentle; // a valid call mostly stays valid
 } mf_pass;
 
 // Each list ends with a pass that has no name.

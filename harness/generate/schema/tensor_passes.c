@@ -239,12 +239,12 @@ static bool resized_out(mf_site *site) {
 }
 
 const mf_pass mf_tensor_passes[] = {
-    {"one layout", 16, one_layout},
-    {"every layout", 5, every_layout},
-    {"common layout", 6, common_layout},
+    {"one layout", 16, one_layout, .is_gentle = true},
+    {"every layout", 5, every_layout, .is_gentle = true},
+    {"common layout", 6, common_layout, .is_gentle = true},
     {"one dtype", 8, one_dtype},
-    {"equal dtypes", 12, equal_dtypes},
-    {"equal sizes", 6, equal_sizes},
+    {"equal dtypes", 12, equal_dtypes, .is_gentle = true},
+    {"equal sizes", 6, equal_sizes, .is_gentle = true},
     {"aligned sizes", 6, aligned_sizes},
     {"larger size", 4, larger_size},
     {"empty", 5, empty},
@@ -254,7 +254,7 @@ const mf_pass mf_tensor_passes[] = {
     {"one rank", 3, one_rank},
     {"zero dim", 3, zero_dim},
     {"broadcast", 8, broadcast},
-    {"contents", 5, contents},
+    {"contents", 5, contents, .is_gentle = true},
     {"shared storage", 2, shared_storage},
     {"same tensor twice", 2, same_tensor_twice},
     {"swapped tensors", 2, swapped_tensors},
