@@ -159,11 +159,17 @@ static mf_status batch_norm_functional(mf_frame *frame) {
 
 static mf_status batch_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
-    const mf_tensor *grad = args[0].tensor, *input = args[1].tensor, *vectors[5];
+    const mf_tensor *grad = args[0].tensor, *input = args[1].tensor;
+    const mf_tensor *vectors[5]; // the weight, the two running statistics and the two saved ones
     MF_REAL_CHECK_DEFINED(frame, input->rank != 1 && !mf_real_is_empty(input),
                           "an input without channels or elements");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(grad, input), "a gradient of other sizes");
+    mf_memory_format format = mf_real_suggested_format(input);
+    bool runs_fast = is_fast(input, NULL, 0) && is_fast(grad, NULL, 0) &&
+                     format == mf_real_suggested_format(grad);
     for (int i = 0; i < MF_COUNT(vectors); i++) {
-        if ((vectors[i] = mf_real_tensor_or_null(&args[2 + i])))
+        vectors[i] = mf_real_tensor_or_null(&args[2 + i]);
+        if (vectors[i] && !runs_fast)
             MF_TRY(
                 mf_real_check_rank(frame, frame->op->schema.arguments[2 + i].name, vectors[i], 1));
     }
@@ -172,17 +178,12 @@ static mf_status batch_norm_backward(mf_frame *frame) {
     MF_TRY(deal_by_channel(frame, &b.norm));
     MF_TRY(mf_real_parameter_dtype(frame, input, vectors, MF_COUNT(vectors), &dtype));
     MF_TRY(mf_real_check_same_dtype(frame, grad, input));
-    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(grad, input), "a gradient of other sizes");
     MF_REAL_CHECK_DEFINED(frame, !b.is_training || (vectors[3] && vectors[4]),
                           "training without saved statistics");
     MF_TRY(b.is_training ? mf_real_assume(frame, &b.norm, vectors[3], vectors[4])
                          : use_running_averages(frame, &b));
-    mf_memory_format format = mf_real_suggested_format(input);
-    if (is_fast(input, NULL, 0) && is_fast(grad, NULL, 0) &&
-        format == mf_real_suggested_format(grad))
-        format = packed_format(input);
-    MF_TRY(mf_real_new_gradients(frame, &args[9], input, format, dtype,
-                                 (mf_real_shape){1, {input->sizes[1]}}));
+    MF_TRY(mf_real_new_gradients(frame, &args[9], input, runs_fast ? packed_format(input) : format,
+                                 dtype, (mf_real_shape){1, {input->sizes[1]}}));
     return mf_real_differentiate(frame, &b.norm, grad, b.is_training);
 }
 

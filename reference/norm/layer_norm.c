@@ -64,6 +64,14 @@ static mf_status new_layer_gradients(mf_frame *frame, const mf_real_norm *norm,
     return MF_OK;
 }
 
+// Eager reads the statistics straight from memory, whatever their strides. Where that would leave
+// the storage, the strides stand.
+static mf_tensor as_if_packed(const mf_tensor *statistics) {
+    mf_tensor packed = *statistics;
+    mf_real_lay_out_contiguous(&packed);
+    return mf_real_extent(&packed) <= packed.storage->nbytes ? packed : *statistics;
+}
+
 static mf_status layer_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *mean = args[3].tensor, *rstd = args[4].tensor;
@@ -81,7 +89,8 @@ static mf_status layer_norm_backward(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, norm.input->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
     MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
-    MF_TRY(mf_real_assume(frame, &norm, mean, rstd));
+    mf_tensor packed[] = {as_if_packed(mean), as_if_packed(rstd)};
+    MF_TRY(mf_real_assume(frame, &norm, &packed[0], &packed[1]));
     return mf_real_differentiate(frame, &norm, grad, true);
 }
 
