@@ -107,6 +107,11 @@ static bool apply_finding(mf_campaign *campaign, const mf_task *task, const char
     if (!finding)
         return false;
     mf_baseline *baseline = campaign->settings.baseline;
+    if (task->kind == MF_TASK_SEED && finding->mismatch.kind == MF_KIND_UNWRITTEN) {
+        // It takes the whole campaign to tell: see note_unwritten.
+        mf_finding_free(finding);
+        return true;
+    }
     if (task->kind == MF_TASK_REPLAY && !mf_baseline_claim(baseline, task->entry, finding)) {
         // The case shows something else too, which the search may find in its turn.
         mf_finding_free(finding);
