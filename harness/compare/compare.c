@@ -87,11 +87,31 @@ static void report_unsupported(mf_comparison *cmp) {
                   mf_step_of(cmp, MF_SIDE_FAKE)->message);
 }
 
+typedef struct {
+    const mf_answer *fake;
+    bool found;
+} unknown_search;
+
+static void note_unknown_number(mf_value *value, int argument, void *context) {
+    (void)argument;
+    unknown_search *search = context;
+    const mf_observed *seen =
+        value->ref.is_input ? NULL : mf_answer_lookup(search->fake, value->ref, value->ref.index);
+    search->found |= seen && seen->kind == MF_OBSERVED_SCALAR && seen->scalar.unknown;
+}
+
+// Whether an argument is a float or a bool that was read from a tensor.
+static bool takes_unknown_number(const mf_comparison *cmp) {
+    unknown_search search = {cmp->fake, false};
+    mf_call_visit_refs(&cmp->c->calls[cmp->call], note_unknown_number, &search);
+    return search.found;
+}
+
 // Whether a refusal by the real side is one that the other side could have foreseen.
 static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
         return true;
-    return refusal == MF_INVALID && !mf_has_unbacked_symbols(cmp);
+    return refusal == MF_INVALID && !mf_has_unbacked_symbols(cmp) && !takes_unknown_number(cmp);
 }
 
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {

@@ -50,6 +50,15 @@ static inline const mf_step *mf_step_of(const mf_comparison *cmp, mf_side side) 
     return &mf_answer_of(cmp, side)->steps[cmp->call];
 }
 
+// A tensor that is passed twice is blamed once.
+static inline bool mf_is_repeated_operand(const mf_step *step, int operand) {
+    for (int k = 0; k < operand; k++) {
+        if (mf_ref_equal(step->operands[k].ref, step->operands[operand].ref))
+            return true;
+    }
+    return false;
+}
+
 // The schema's return that holds an output.
 static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
     return op->schema.return_count > 1 && output->item > 0 ? output->item : 0;

@@ -33,7 +33,7 @@ static void check_writes(const contract *k) {
                        (operand->after && !mf_same_claims(k->cmp, operand->before, operand->after));
         if (!changed || parameter_of(k, operand)->is_written)
             continue;
-        if (!may_change(k, operand->before->storage))
+        if (!may_change(k, operand->before->storage) && !mf_is_repeated_operand(k->step, i))
             mf_report(k->cmp, MF_KIND_MUTATION, mf_at_operand(i, k->side),
                       "%s changes the %s of '%s', which the schema does not declare", k->backend,
                       operand->bytes_changed ? "contents" : "metadata",

@@ -182,7 +182,10 @@ void mf_compare_fields(mf_comparison *cmp) {
     if (cmp->verdict->mismatch_count > 0 || fake->operand_count != real->operand_count)
         return;
     for (int k = 0; k < real->operand_count; k++) {
-        if (fake->operands[k].after || real->operands[k].after)
+        bool is_written =
+            cmp->c->calls[cmp->call].op->schema.arguments[real->operands[k].argument].is_written;
+        if ((fake->operands[k].after || real->operands[k].after) &&
+            (is_written || !mf_is_repeated_operand(real, k)))
             compare_tensors(cmp, mf_at_operand(k, MF_SIDE_EITHER),
                             mf_operand_now(&fake->operands[k]), mf_operand_now(&real->operands[k]));
     }

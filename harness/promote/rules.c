@@ -14,7 +14,7 @@ static const mf_promotion_rule rules[] = {
     {"mean", 1, MF_PROMOTES_TO_COMMON, MF_OBEYS_DTYPE},
 
     {"add bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor clamp_max "
-     "clamp_min fmax fmin fmod gcd huber_loss hypot igamma igammac lcm logaddexp logaddexp2 "
+     "clamp_min fmax fmin fmod gcd hypot igamma igammac lcm logaddexp logaddexp2 "
      "maximum "
      "minimum mse_loss nextafter outer remainder rsub smooth_l1_loss sub",
      2, MF_PROMOTES_TO_COMMON},
