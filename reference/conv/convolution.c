@@ -142,7 +142,8 @@ static mf_status new_gradient(mf_frame *frame, const mf_real_convolution *c, con
     mf_memory_format format =
         has_nothing_to_do(c) ? MF_PRESERVE_FORMAT
                              : mf_real_result_format(c, mf_real_shape_of(of), of == &c->weight);
-    return mf_real_new_like(frame, of, of->dtype, format, result);
+    mf_dtype dtype = has_nothing_to_do(c) ? of->dtype : c->input.dtype;
+    return mf_real_new_like(frame, of, dtype, format, result);
 }
 
 static mf_status input_gradient(mf_frame *frame, const mf_real_convolution *c,

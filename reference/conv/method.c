@@ -51,7 +51,7 @@ static const struct {
 
 static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
                                 mf_real_method method) {
-    MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
+
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
     for (int i = 0; method == MF_REAL_BY_TRANSPOSED_LOOPS && i < c->window.rank; i++) {
         mf_real_slide slide = c->window.dims[i];
@@ -67,6 +67,7 @@ mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
                                 const mf_tensor *bias) {
     mf_real_method method = mf_real_choose_method(c);
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].forward));
+    MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
     MF_TRY(check_operands(frame, c, method));
     bool is_transposed = method == MF_REAL_BY_TRANSPOSED_LOOPS;
     if (bias && (method == MF_REAL_BY_ONEDNN || (is_transposed && c->window.rank == 3)))
@@ -89,6 +90,10 @@ mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
     if (!is_consulted(c, method, mask))
         return mask[2].boolean ? mf_real_check_dtype(frame, grad->dtype, MF_REAL_STANDARD) : MF_OK;
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
+    bool reads_weight = mask[0].boolean || method == MF_REAL_BY_ONEDNN ||
+                        (mask[1].boolean && method == MF_REAL_BY_DILATED_LOOPS);
+    if (reads_weight)
+        MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
     MF_TRY(check_operands(frame, c, method));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));
     MF_REAL_CHECK_DEFINED(frame, grad->sizes[0] == c->input.sizes[0],

@@ -32,13 +32,16 @@ static mf_status linear(mf_frame *frame, int argument, int64_t outputs, mf_tenso
     outputs = outputs < 0 ? mf_real_size(weight, 0) : outputs;
     MF_TRY(mf_real_check_shape(frame, names[0].name, weight,
                                &(mf_real_shape){2, {outputs, (*x)->sizes[1]}}));
-    if (argument == QKV) // the other biases broadcast
-        MF_TRY(mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}}));
     MF_TRY(mf_real_check_same_dtype(frame, *x, weight));
-    MF_TRY(mf_real_check_same_dtype(frame, *x, bias));
+    // The first bias is converted, and the others broadcast.
+    mf_tensor *converted;
+    MF_TRY(argument == QKV
+               ? mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}})
+               : mf_real_check_same_dtype(frame, *x, bias));
+    MF_TRY(mf_real_clone(frame, bias, weight->dtype, MF_CONTIGUOUS_FORMAT, &converted));
     mf_tensor flipped = mf_real_transposed(weight, 0, 1), *product;
     MF_TRY(mf_real_product(frame, *x, &flipped, weight->dtype, &product));
-    MF_TRY(mf_real_add(frame, mf_value_tensor(product), frame->args[argument + 1], &product));
+    MF_TRY(mf_real_add(frame, mf_value_tensor(product), mf_value_tensor(converted), &product));
     return mf_real_clone(frame, product, weight->dtype, MF_CONTIGUOUS_FORMAT, x);
 }
 

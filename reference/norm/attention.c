@@ -62,14 +62,17 @@ static mf_real_shape scores_shape(const attention *a) {
     return shape;
 }
 
-static mf_status check_mask(mf_frame *frame, const attention *a) {
+// A mask with no elements counts as none.
+static mf_status read_mask(mf_frame *frame, attention *a) {
     mf_real_shape shape = scores_shape(a);
     mf_tensor scores = mf_real_describe(MF_F64, &shape);
     MF_REAL_CHECK(frame, a->mask->rank == 2 || a->mask->rank == 4,
                   "the mask must have rank 2 or 4, not %d", a->mask->rank);
     if (a->mask->dtype != MF_F32)
         MF_TRY(mf_real_check_same_dtype(frame, a->query, a->mask));
-    return mf_real_check_broadcasts_to(frame, a->mask, &scores);
+    if (mf_real_is_empty(a->mask))
+        a->mask = NULL;
+    return a->mask ? mf_real_check_broadcasts_to(frame, a->mask, &scores) : MF_OK;
 }
 
 // `operands` points to query, key and value; `options` to dropout_p, is_causal, attn_mask and
@@ -91,7 +94,7 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
                               query[HEADS] % key[HEADS] == 0,
                           "queries, keys and values that do not go together");
     if (a->mask)
-        MF_TRY(check_mask(frame, a));
+        MF_TRY(read_mask(frame, a));
     a->scale = mf_value_is_none(&options[3]) ? 1 / sqrt((double)a->query->sizes[FEATURES])
                                              : options[3].real;
     MF_TRY(mf_real_check_elements(frame, mf_real_count(3, a->query->sizes)));
@@ -158,7 +161,7 @@ static mf_status read_like_query(mf_frame *frame, const attention *a, int argume
                                  mf_tensor **matrices) {
     const mf_tensor *tensor = frame->args[argument].tensor;
     MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
-    MF_TRY(mf_real_check_rank(frame, frame->op->schema.arguments[argument].name, tensor, 4));
+
     MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(a->query, tensor),
                           "an output or a gradient of other sizes");
     return stack_heads(frame, a, tensor, matrices);
@@ -167,11 +170,12 @@ static mf_status read_like_query(mf_frame *frame, const attention *a, int argume
 // Rebuilds the weights from the scores and the forward op's `logsumexp`.
 static mf_status recall_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
     const mf_tensor *log_sums = frame->args[5].tensor;
-    MF_TRY(mf_real_check_rank(frame, "logsumexp", log_sums, 3));
+
     MF_REAL_CHECK(frame, log_sums->dtype == mf_real_compute_dtype(a->query->dtype),
                   "`logsumexp` must have the dtype that the forward op gives it");
-    MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
-                          "a `logsumexp` of other sizes");
+    MF_REAL_CHECK_DEFINED(
+        frame, log_sums->rank == 3 && mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
+        "a `logsumexp` of other sizes");
     MF_TRY(score(frame, a, weights));
     int64_t keys = (*weights)->sizes[2];
     MF_REAL_EACH(at, log_sums) {

@@ -95,6 +95,9 @@ static mf_status run_batch_norm(mf_frame *frame, batch b) {
                           "an input without channels");
     MF_TRY(deal_by_channel(frame, norm));
     bool runs_fast = is_fast(norm->input, vectors, MF_COUNT(vectors));
+    norm->folds_mean = runs_fast;
+    if (!runs_fast && !b.is_training && b.running_var && mf_real_is_exact(b.running_var->dtype))
+        return mf_refuse(frame, MF_UNSUPPORTED, "an integer `running_var` is not modelled");
     bool is_idle = runs_fast && mf_real_is_empty(norm->input);
     MF_TRY((is_idle ? mf_real_unread_parameter_dtype : mf_real_parameter_dtype)(
         frame, norm->input, vectors, MF_COUNT(vectors), &dtype));

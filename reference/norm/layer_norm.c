@@ -136,6 +136,7 @@ static mf_status group_norm(mf_frame *frame) {
     MF_REAL_CHECK_DEFINED(frame, g.batch != 0 || mf_real_is_empty(norm.input),
                           "elements in a batch of 0");
     MF_TRY(deal_by_group(frame, g, 0, &norm));
+    norm.folds_mean = true;
     return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
                      (mf_real_shape){2, {g.batch, g.groups}});
 }

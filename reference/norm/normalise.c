@@ -52,7 +52,11 @@ mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_
     MF_TRY(mf_real_read_doubles(frame, norm->bias, norm->parameters.count, 0, &bias));
     MF_REAL_EACH(at, output) {
         int64_t p = owner(norm->parameters, at->position);
-        mf_real_put(at, 0, mf_scalar_real(standardised(norm, at->position) * weight[p] + bias[p]));
+        int64_t s = owner(norm->statistics, at->position);
+        double x = norm->x[at->position], scale = norm->rstd[s] * weight[p];
+        double scaled =
+            norm->folds_mean ? x * scale - norm->mean[s] * scale : (x - norm->mean[s]) * scale;
+        mf_real_put(at, 0, mf_scalar_real(scaled + bias[p]));
     }
     return MF_OK;
 }

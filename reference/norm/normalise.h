@@ -12,6 +12,8 @@ typedef struct mf_real_deal {
 typedef struct mf_real_norm {
     const mf_tensor *input, *weight, *bias; // the last two may be NULL
     mf_real_deal statistics, parameters;
+    // Eager folds the mean into the bias, which shows when the scale is infinite.
+    bool folds_mean;
     // Filled in by the functions below.
     double *x, *mean, *variance, *rstd;
 } mf_real_norm;
