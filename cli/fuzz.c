@@ -7,6 +7,7 @@
 #include "harness/campaign/journal.h"
 #include "harness/campaign/selection.h"
 #include "harness/engines/engine.h"
+#include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 #include "reports/finding_files.h"
 #include "reports/progress.h"
@@ -150,6 +151,9 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
     settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->pair, options->ops.items,
                                   options->ops.count, &settings->seeds);
+    // Jagged calls run slowly in PyTorch, so there they must be asked for.
+    if (options->ops.count > 0 || !mf_pair_is_slow(&settings->pair))
+        settings->jagged_percent = mf_jagged_percent(options->ops.items, options->ops.count);
     if (settings->ops.count == 0 && settings->seeds.count == 0)
         return mf_give_up(cli, MF_EXIT_FAILED,
                           "none of the selected ops can be compared on %s and %s. 'metafuzz ops' "

@@ -31,7 +31,15 @@ typedef struct mf_frame {
     mf_heap *heap;        // for real kernels
     mf_rng *rng;          // for real kernels; seeded alike in every case
     const char *message;  // why the status is not MF_OK
+    // Runs the library's own kernel for this frame, as the harness would. See mf_redispatch.
+    mf_status (*dispatch)(struct mf_frame *frame);
+    void *dispatcher; // private to `dispatch`
 } mf_frame;
+
+// Lets a kernel call an op of its own library: by its full name, or with NULL the frame's own op.
+// Arguments beyond `count` take their defaults.
+mf_status mf_redispatch(mf_frame *frame, const char *op, const mf_value *args, int count,
+                        mf_value *results);
 
 // Sets the message and returns `status`.
 mf_status mf_refuse(mf_frame *frame, mf_status status, const char *format, ...) MF_PRINTF(3);
@@ -53,6 +61,8 @@ typedef struct mf_kernel_library {
     const void *(*bind)(const struct mf_kernel_library *library, const mf_op *op, mf_arena *arena);
     mf_status (*call)(const void *kernel, mf_frame *frame);
     void (*release)(const struct mf_kernel_library *library); // when its backend closes; or NULL
+    // Takes every call that has a jagged argument or is of the `jagged` family. May be NULL.
+    mf_status (*call_jagged)(mf_frame *frame);
 } mf_kernel_library;
 
 extern const mf_kernel_library mf_meta_library;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/hash.h"
+#include "core/jagged.h"
 #include "core/memory.h"
 #include "core/name_table.h"
 #include "core/suggest.h"
@@ -15,6 +16,9 @@ struct mf_catalogue_state {
     mf_arena arena;
     mf_name_table by_name;
 };
+
+static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
+                                    "Tensor? lengths=None, int jagged_dim=1) -> Tensor(a)";
 
 // What graphs with dynamic shapes do to sizes. The names are those of Python's `operator` module.
 static const char *const operator_schemas[] = {
@@ -118,6 +122,7 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
     op->schema = schema;
     op->form = form_of(&schema);
     op->tags = tags;
+    op->catalogue = catalogue;
     return op;
 }
 
@@ -152,6 +157,7 @@ mf_catalogue *mf_catalogue_new(void) {
     mf_error error;
     for (int i = 0; i < MF_COUNT(operator_schemas); i++)
         declare(catalogue, operator_schemas[i], "operator", 0, &error);
+    declare(catalogue, jagged_schema, "jagged", 0, &error);
     return catalogue;
 }
 
@@ -236,7 +242,8 @@ bool mf_op_matches(const mf_op *op, const char *pattern) {
     char *glob = buffer;
     if (strchr(glob, ':')) {
         const char *family = strsep(&glob, ":");
-        if (!*op->family || fnmatch(family, op->family, 0) != 0)
+        if (strcmp(family, "jagged") == 0 ? !mf_op_takes_jagged(op)
+                                          : !*op->family || fnmatch(family, op->family, 0) != 0)
             return false;
     }
     spellings names;

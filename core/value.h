@@ -65,7 +65,8 @@ static inline bool mf_ref_equal(mf_ref a, mf_ref b) {
 
 typedef struct mf_value {
     mf_value_kind kind;
-    bool unknown; // a fake kernel's bool, float or complex that only data can tell
+    bool unknown;   // a fake kernel's bool, float or complex that only data can tell
+    bool is_jagged; // a kernel's tensor holds only the values, and `ragged` the rest
     union {
         bool boolean;
         mf_size integer; // a plain integer everywhere but in a fake kernel
@@ -82,8 +83,13 @@ typedef struct mf_value {
             int count;
         };
         mf_ref ref;
-        mf_tensor *tensor;
-        mf_fake_tensor *fake;
+        struct {
+            union {
+                mf_tensor *tensor;
+                mf_fake_tensor *fake;
+            };
+            struct mf_ragged *ragged;
+        };
     };
 } mf_value;
 

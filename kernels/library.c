@@ -1,6 +1,7 @@
 // The fake side as the harness sees it. Binds each overload to a row of an op table, and adapts the
 // in-place and out= overloads to the row's one kernel.
 #include "kernels/families.h"
+#include "kernels/jagged/jagged.h"
 #include "kernels/kernel.h"
 
 // What becomes of an argument of the schema, where it is not an index into the kernel's `args`.
@@ -252,5 +253,8 @@ static mf_status call_kernel(const void *kernel, mf_frame *frame) {
     return status;
 }
 
-const mf_kernel_library mf_meta_library = {
-    .name = "meta", .dtypes = MF_SET_BUILTIN, .bind = bind, .call = call_kernel};
+const mf_kernel_library mf_meta_library = {.name = "meta",
+                                           .dtypes = MF_SET_BUILTIN,
+                                           .bind = bind,
+                                           .call = call_kernel,
+                                           .call_jagged = mf_meta_call_jagged};

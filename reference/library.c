@@ -4,6 +4,7 @@
 
 #include "reference/families.h"
 #include "reference/foreach/foreach.h"
+#include "reference/jagged/jagged.h"
 #include "reference/pointwise/map.h"
 
 #define TABLE(name) mf_real_##name##_rows,
@@ -145,4 +146,5 @@ static mf_status call(const void *kernel, mf_frame *frame) {
     return bound->functional ? run_and_copy_out(bound, frame) : run(bound, frame);
 }
 
-const mf_kernel_library mf_reference_library = {"reference", true, MF_SET_BUILTIN, bind, call};
+const mf_kernel_library mf_reference_library = {"reference", true, MF_SET_BUILTIN,
+                                                bind,        call, mf_real_call_jagged};

@@ -55,6 +55,9 @@ void mf_output_print(mf_text *text, const json_t *output) {
     if (json_is_string(offset) || json_integer_value(offset) != 0)
         add_member(text, "+", offset);
     add_member(text, " ", json_object_get(output, "device"));
+    add_member(text, " in rows: ", json_object_get(json_object_get(output, "jagged"), "batch"));
+    add_member(text, " along dim ",
+               json_object_get(json_object_get(output, "jagged"), "ragged_dim"));
     if (!json_is_null(alias))
         add_member(text, json_is_string(alias) ? " @" : " @output ", alias);
     add_member(text, " = ", json_object_get(output, "formula"));

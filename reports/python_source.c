@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/case_text.h"
+#include "core/jagged.h"
 #include "harness/backends/storages.h"
 
 static bool is_keyword(const char *name, size_t length) {
@@ -100,7 +101,9 @@ static void add_attribute_path(mf_text *text, const char *path, size_t length) {
 
 static void add_op(mf_text *text, const mf_op *op) {
     const char *name = op->schema.name;
-    if (strcmp(op->family, "operator") != 0)
+    if (strcmp(op->name, MF_JAGGED_OP) == 0)
+        mf_text_add(text, "torch.nested.nested_tensor_from_jagged");
+    else if (strcmp(op->family, "operator") != 0)
         add_attribute_path(text, op->name, strlen(op->name));
     else if (strcmp(name, "min") == 0 || strcmp(name, "max") == 0)
         mf_text_printf(text, "torch.sym_%s", name);

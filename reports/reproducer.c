@@ -6,6 +6,7 @@
 #include "core/case_text.h"
 #include "harness/compare/schema_quirks.h"
 #include "harness/torch/device.h"
+#include "core/jagged.h"
 #include "reports/answer_text.h"
 #include "reports/python_source.h"
 #include "reports/template.h"
@@ -192,6 +193,7 @@ static void set_program(script *s, mf_text *text) {
     for (int i = 0; i <= s->mismatch->call; i++) {
         bool is_operator = strcmp(s->c->calls[i].op->family, "operator") == 0;
         mf_template_enable(&s->template, "operators", is_operator);
+        mf_template_enable(&s->template, "jagged", mf_op_needs_jagged(s->c->calls[i].op));
         if (i == s->mismatch->call)
             mf_text_add(text, mf_text_string(&s->before_call));
         mf_python_call(text, s->c, i, s->on_meta);

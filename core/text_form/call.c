@@ -1,4 +1,5 @@
 // Finds the op that a call names, and binds the call's arguments to its schema.
+#include "core/jagged.h"
 #include "core/suggest.h"
 #include "core/text_form/parser.h"
 
@@ -186,7 +187,8 @@ static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
 
 bool mf_parser_add_call(mf_parser *p, mf_span path, const mf_arguments *arguments,
                         mf_value *result) {
-    const char *name = plain_name(p->scanner.arena, path);
+    const char *name =
+        mf_span_is(path, "jagged") ? MF_JAGGED_OP : plain_name(p->scanner.arena, path);
     const mf_op *op = mf_catalogue_find(p->catalogue, name);
     if (!op)
         return add_inexact_call(p, path, name, arguments, result);

@@ -199,8 +199,6 @@ static const char *operator_name(mf_arena *arena, mf_span path) {
 
 static bool read_call(mf_parser *p, mf_span path, mf_value *value) {
     mf_scanner *s = &p->scanner;
-    if (mf_span_is(path, "jagged"))
-        return mf_scan_fail(s, path.start, "jagged tensors are not supported yet");
     if (mf_starts_with(path.start, "torch.ops.higher_order."))
         return mf_scan_fail(s, path.start,
                             "higher-order ops, which take graphs, are not supported");

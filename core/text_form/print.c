@@ -1,5 +1,6 @@
 // Prints cases.
 #include "core/case_text.h"
+#include "core/jagged.h"
 #include "core/name_table.h"
 
 // Edits can leave a case with names that are missing or repeated, so the printer settles them.
@@ -234,7 +235,8 @@ static mf_ref print_call(printer *p, int index) {
     if (is_annotated)
         print_annotation(p->text, &call->expectations[0]);
     mf_text_add(p->text, " = ");
-    mf_text_add(p->text, mf_call_op_name(call));
+    const char *op = mf_call_op_name(call);
+    mf_text_add(p->text, strcmp(op, MF_JAGGED_OP) == 0 ? "jagged" : op);
     mf_text_add_char(p->text, '(');
     print_arguments(p, call);
     mf_text_add(p->text, ")\n");

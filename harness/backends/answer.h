@@ -25,7 +25,11 @@ typedef struct mf_observed {
     int storage;
     const mf_size *sizes, *strides;
     mf_size offset;
-    const void *elements;    // packed, row-major; NULL unless a real backend was asked for values
+    const void *elements; // packed, row-major; NULL unless a real backend was asked for values
+    // A jagged tensor is described by its values, and these. `ragged_dim` is 0 for a dense one.
+    int ragged_dim;
+    bool has_lengths;
+    mf_size batch;
     mf_value scalar;         // of MF_OBSERVED_SCALAR
     const char *description; // of MF_OBSERVED_OPAQUE
 } mf_observed;

@@ -1,6 +1,7 @@
 // The backend that runs a library's kernels in this process, call by call.
 #include <stdlib.h>
 
+#include "core/jagged.h"
 #include "core/memory.h"
 #include "harness/backends/interpreter.h"
 #include "harness/backends/on_cpu.h"
@@ -47,6 +48,32 @@ static const void *kernel_for(library_backend *self, const mf_op *op) {
 
 static bool is_tensor(const mf_value *value) {
     return value->kind == MF_VALUE_TENSOR || value->kind == MF_VALUE_FAKE;
+}
+
+static bool has_jagged(const mf_value *values, int count) {
+    for (int i = 0; i < count; i++) {
+        if (values[i].kind == MF_VALUE_LIST ? has_jagged(values[i].items, values[i].count)
+                                            : values[i].is_jagged)
+            return true;
+    }
+    return false;
+}
+
+static mf_status dispatch(mf_frame *frame) {
+    library_backend *self = frame->dispatcher;
+    const mf_kernel_library *library = self->library;
+    if (mf_op_needs_jagged(frame->op) ||
+        has_jagged(frame->args, frame->op->schema.argument_count)) {
+        if (library->call_jagged && mf_op_takes_jagged(frame->op))
+            return library->call_jagged(frame);
+        return mf_refuse(frame, MF_UNSUPPORTED, "%s does not model %s on jagged tensors",
+                         library->name, frame->op->name);
+    }
+    const void *kernel = kernel_for(self, frame->op);
+    if (!kernel)
+        return mf_refuse(frame, MF_UNSUPPORTED, "%s has no kernel for %s", library->name,
+                         frame->op->name);
+    return library->call(kernel, frame);
 }
 
 static const mf_value *pick(const mf_value *value, int item) {
@@ -213,14 +240,14 @@ static mf_status observe_effects(pending_call *call) {
     return MF_OK;
 }
 
-static mf_status call_kernel(pending_call *call, const void *kernel, mf_value *result) {
+static mf_status call_kernel(pending_call *call, mf_value *result) {
     mf_interpreter *run = call->run;
     int returns = call->frame.op->schema.return_count;
     mf_value *results = mf_arena_alloc(run->scratch, sizeof *results * (size_t)returns);
     for (int i = 0; i < returns; i++)
         results[i] = mf_value_none();
     call->frame.results = results;
-    mf_status status = run->library->call(kernel, &call->frame);
+    mf_status status = dispatch(&call->frame);
     if (run->shapes && run->shapes->undecided)
         return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "%s", run->shapes->undecided);
     if (run->library->is_real && !mf_heap_intact(&run->heap))
@@ -233,18 +260,14 @@ static mf_status call_kernel(pending_call *call, const void *kernel, mf_value *r
     return observe_effects(call);
 }
 
-static mf_status make_call(library_backend *self, pending_call *call, int index) {
+static mf_status make_call(pending_call *call, int index) {
     const mf_call *written = &call->run->c->calls[index];
     if (written->misfit)
         return mf_refuse(&call->frame, written->op ? MF_INVALID : MF_UNSUPPORTED, "%s",
                          written->misfit);
     MF_TRY(resolve_arguments(call, written));
-    const void *kernel = kernel_for(self, written->op);
-    if (!kernel)
-        return mf_refuse(&call->frame, MF_UNSUPPORTED, "%s has no kernel for %s",
-                         self->library->name, written->op->name);
     watch_operands(call, written);
-    return call_kernel(call, kernel, &call->run->results[index]);
+    return call_kernel(call, &call->run->results[index]);
 }
 
 static bool run_step(library_backend *self, mf_interpreter *run, mf_answer *answer) {
@@ -259,8 +282,10 @@ static bool run_step(library_backend *self, mf_interpreter *run, mf_answer *answ
                                    .arena = run->scratch,
                                    .shapes = run->shapes,
                                    .heap = &run->heap,
-                                   .rng = &run->rng}};
-    step->status = make_call(self, &call, index);
+                                   .rng = &run->rng,
+                                   .dispatch = dispatch,
+                                   .dispatcher = self}};
+    step->status = make_call(&call, index);
     if (step->status == MF_OK)
         return true;
     step->output_count = 0;
@@ -320,7 +345,9 @@ static bool run_cases(mf_backend *backend, const mf_case *const *cases, int coun
 }
 
 static bool supports(mf_backend *backend, const mf_op *op) {
-    return kernel_for((library_backend *)backend, op) != NULL;
+    library_backend *self = (library_backend *)backend;
+    return mf_op_needs_jagged(op) ? self->library->call_jagged != NULL
+                                  : kernel_for(self, op) != NULL;
 }
 
 static void close_backend(mf_backend *backend) {

@@ -1,6 +1,8 @@
 // Takes snapshots of the values that kernels return and change.
 #include "harness/backends/interpreter.h"
 
+#include "core/jagged.h"
+
 enum { MOST_CAPTURED_BYTES = 64 << 20 };
 
 static int label(mf_interpreter *run, int *id) {
@@ -43,6 +45,15 @@ static void observe_fake(mf_interpreter *run, const mf_fake_tensor *tensor, mf_o
                               .offset = tensor->offset};
 }
 
+static void observe_rows(const mf_ragged *ragged, mf_observed *observed) {
+    const mf_value *offsets = &ragged->offsets;
+    mf_size count = offsets->kind == MF_VALUE_FAKE ? offsets->fake->sizes[0]
+                                                   : mf_int(offsets->tensor->sizes[0]);
+    observed->ragged_dim = ragged->dim;
+    observed->has_lengths = !mf_value_is_none(&ragged->lengths);
+    observed->batch = mf_size_sub(count, mf_int(1));
+}
+
 void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observed) {
     if (value->kind == MF_VALUE_TENSOR)
         observe_real(run, value->tensor, observed);
@@ -55,6 +66,8 @@ void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observe
     else
         *observed =
             (mf_observed){.kind = MF_OBSERVED_OPAQUE, .description = "not a tensor or a number"};
+    if (value->is_jagged)
+        observe_rows(value->ragged, observed);
     observed->item = observed->subitem = MF_WHOLE;
 }
 

@@ -20,7 +20,8 @@ typedef struct mf_campaign mf_campaign;
 typedef struct mf_campaign_settings {
     mf_pair pair; // in-process backends are given as they are: workers protect the campaign
     const mf_catalogue *catalogue;
-    mf_op_list ops; // to generate calls of
+    mf_op_list ops;     // to generate calls of
+    int jagged_percent; // as in mf_maker
     mf_case_list seeds;
     mf_baseline *baseline;  // or NULL
     mf_finding_list stored; // findings of earlier runs, to check again

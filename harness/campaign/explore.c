@@ -85,7 +85,8 @@ static bool ask_again(exploration *e, const mf_maker *maker, int lane, int perce
 }
 
 static void make_case(exploration *e, int lane) {
-    mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes};
+    mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes,
+                      e->worker->settings->jagged_percent};
     if (should_extend(e, lane)) {
         if (ask_again(e, &maker, lane, 70))
             return;

@@ -103,6 +103,14 @@ static bool compare_storages(mf_comparison *cmp, mf_place place, const mf_observ
     return false;
 }
 
+static const char *rows_of(const mf_comparison *cmp, const mf_observed *tensor) {
+    if (tensor->ragged_dim == 0)
+        return "dense";
+    return mf_arena_printf(cmp->arena, "%s rows along dim %d%s",
+                           mf_size_string(cmp->arena, tensor->batch), tensor->ragged_dim,
+                           tensor->has_lengths ? " with lengths" : "");
+}
+
 static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
     if (fake->dtype != real->dtype)
@@ -112,6 +120,11 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
         differ(cmp, MF_KIND_DEVICE, place, "device", mf_device_type_names[fake->device.type],
                mf_device_type_names[real->device.type]);
     bool same_storage = compare_storages(cmp, place, fake, real);
+    if (fake->ragged_dim != real->ragged_dim || fake->has_lengths != real->has_lengths ||
+        !agrees(cmp, fake->batch, real->batch)) {
+        differ(cmp, MF_KIND_SHAPE, place, "layout", rows_of(cmp, fake), rows_of(cmp, real));
+        return;
+    }
     if (!same_shape(cmp, fake, real)) {
         differ(cmp, MF_KIND_SHAPE, place, "sizes",
                mf_sizes_string(cmp->arena, fake->sizes, fake->rank),

@@ -8,6 +8,7 @@ typedef struct mf_maker {
     mf_arena *arena; // of the case being made
     mf_rng *rng;
     mf_dtype_set dtypes; // those that both backends take
+    int jagged_percent;  // of the calls of an op that takes jagged tensors, those that get them
 } mf_maker;
 
 // A generator that comes with an op. It gives false, and adds no call, if it cannot make one.
@@ -18,6 +19,9 @@ typedef struct mf_custom_generator {
 
 // In each of these, `known` is a real backend's answer to the case as it stands, or NULL. It gives
 // the metadata of earlier results and the message of a refusal.
+
+// The jagged_percent for these patterns of `--ops`, which may be none.
+int mf_jagged_percent(const char *const *patterns, int pattern_count);
 
 // Whether a case can express every required argument of `op`.
 bool mf_can_generate(const mf_op *op);

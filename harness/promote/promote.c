@@ -114,7 +114,7 @@ static bool add_operand(rewriter *r, const mf_value *original, mf_value *value, 
     const mf_observed *seen = original->kind == MF_VALUE_REF ? seen_as(r, original->ref) : NULL;
     const mf_value *number = seen && seen->kind == MF_OBSERVED_SCALAR ? &seen->scalar : original;
     operand *added = &r->operands[r->operand_count++];
-    if (seen && seen->kind == MF_OBSERVED_TENSOR)
+    if (seen && seen->kind == MF_OBSERVED_TENSOR && seen->ragged_dim == 0)
         *added = (operand){value, seen, seen->dtype, is_fixed};
     else if (mf_value_is_number(number))
         *added = (operand){value, NULL, mf_dtype_of_number(mf_value_to_scalar(number).category),

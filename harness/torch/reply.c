@@ -4,9 +4,10 @@
 //         [[leaf, value before, value after, bytes changed]...]. Leaves count the values behind the
 //         call's refs. A null `before` is as the leaf was made, and a null `after` is as before.
 // refusal [status, message]
-// value   null, ["tensor", dtype, device, storage, offset, sizes, strides, elements], ["bool", b],
-//         ["int", size], ["float" or "complex", "re", "im"], or ["opaque", description].
-//         A size is an integer or a formula. An unknown scalar has only its type.
+// value   null, ["tensor", dtype, device, storage, offset, sizes, strides, rows, elements],
+//         ["bool", b], ["int", size], ["float" or "complex", "re", "im"], or ["opaque",
+//         description]. `rows` is null, or [batch, ragged dim, has lengths] for the values of a
+//         jagged tensor. A size is an integer or a formula. An unknown scalar has only its type.
 //
 // An answer may add "work": how many ops were dispatched to find it.
 // An answer or a step may add "symbols": [[name, low, high, hint]...] and "facts": [[kind,
@@ -166,7 +167,13 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
     tensor.offset = read_size(r, json_array_get(json, 4));
     tensor.sizes = read_sizes(r, json_array_get(json, 5), tensor.rank);
     tensor.strides = read_sizes(r, json_array_get(json, 6), tensor.rank);
-    tensor.elements = read_elements(r, json_array_get(json, 7), &tensor);
+    const json_t *rows = json_array_get(json, 7);
+    if (json_is_array(rows)) {
+        tensor.batch = read_size(r, json_array_get(rows, 0));
+        tensor.ragged_dim = index_at(r, rows, 1);
+        tensor.has_lengths = json_is_true(json_array_get(rows, 2));
+    }
+    tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
     return tensor;
 }
 

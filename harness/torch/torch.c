@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/jagged.h"
 #include "core/memory.h"
 #include "harness/backends/child.h"
 #include "harness/backends/on_cpu.h"
@@ -198,7 +199,8 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
 
 static bool supports(mf_backend *backend, const mf_op *op) {
     const mf_torch_installation *installation = ((torch_backend *)backend)->installation;
-    return op->index < installation->usable_count && installation->usable[op->index];
+    return mf_op_needs_jagged(op) ||
+           (op->index < installation->usable_count && installation->usable[op->index]);
 }
 
 static void refresh(mf_backend *backend) {

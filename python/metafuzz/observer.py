@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from metafuzz import jagged
 from metafuzz.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
@@ -40,6 +41,8 @@ def describe_other(value: object) -> Description:
         return None
     if isinstance(value, bool):
         return ("bool", value)
+    if jagged.is_ragged_size(value):
+        return ("opaque", "ragged size")
     if isinstance(value, (int, torch.SymInt)):
         return ("int", plain(value))
     if isinstance(value, (float, complex)):
@@ -99,6 +102,10 @@ class Observer:
         """Any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
+        rows = None
+        if jagged.is_jagged(value):
+            rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
+            value = jagged.dense(value)
         kind = opaque_kind(value)
         if kind:
             return ("opaque", kind)
@@ -115,11 +122,11 @@ class Observer:
             raise TooLargeError(f"a result has {value.numel()} elements")
         device = str(value.device)
         device = self.meta_as if device == "meta" else device
-        return ("tensor", DTYPE_NAMES[value.dtype], device, storage, offset, sizes, strides)
+        return ("tensor", DTYPE_NAMES[value.dtype], device, storage, offset, sizes, strides, rows)
 
 
 def with_elements(description: Description, value: Any) -> Description:
     """Adds a tensor's elements to its description."""
     if description and description[0] == "tensor":
-        return (*description, packed_elements(value))
+        return (*description, packed_elements(jagged.dense(value)))
     return description

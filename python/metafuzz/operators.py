@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
+from metafuzz.jagged import jagged
 from metafuzz.refusals import message
 
 UNSAFE = {
@@ -91,6 +92,8 @@ def catalogue(device_name: str) -> dict[str, Any]:
 @functools.cache
 def find(name: str) -> Callable[..., Any] | None:
     """The op called "aten.add.out", if this PyTorch has it."""
+    if name == "nested.jagged.default":
+        return jagged
     if name in SIZE_ARITHMETIC:
         return SIZE_ARITHMETIC[name]
     found: Any = torch.ops

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz import operators, progress, refusals
+from metafuzz import jagged, operators, progress, refusals
 from metafuzz.observer import Description, Observer, storage_bytes, with_elements
 
 WHOLE = -1
@@ -203,7 +203,7 @@ class Run:
         is_first_call = len(self.slots) == len(self.case["inputs"])
         description = leaf.description if is_first_call else self.observer.describe(leaf.value)
         if self.side.is_real and description and description[0] == "tensor":
-            storage = leaf.value.untyped_storage()
+            storage = jagged.dense(leaf.value).untyped_storage()
             return description, storage, storage_bytes(storage)
         return description, None, b""
 

@@ -48,6 +48,7 @@ NEEDS_DATA = any_of(
 )
 NEEDS_PLAIN_SIZES = any_of(r"on tensor with symbolic sizes", r"expected to contain only concrete")
 BAD_CONTENTS = any_of(
+    r"do not describe rows of",
     r"index -?\d+ is out of bounds",
     r"index out of range in self",
     r"out of range: tried to access index",

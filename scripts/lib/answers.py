@@ -85,7 +85,7 @@ def family_ops() -> dict[str, Op]:
 
 def run(binary: Path, *arguments: object, env: Mapping[str, str] | None = None) -> str:
     """Standard output of a metafuzz command. Exits if it fails; it has said why."""
-    command = [str(binary), *map(str, arguments)]
+    command = [str(binary.resolve()), *map(str, arguments)]
     try:
         done = subprocess.run(
             command, stdout=subprocess.PIPE, text=True, env={**os.environ, **(env or {})}

@@ -194,7 +194,6 @@ static const char *const mistakes[][2] = {
     {"y = __import__('os')", "unknown op"},
     {"sizes = [1, 2]", "a list cannot have a name"},
     {"inf: f32[3]", "`inf` cannot be a name"},
-    {"n = jagged(v, o)", "jagged tensors are not supported"},
     {"def f(self, x):\n y = aten.t.default(x)", "2:21: `x` has no annotation"},
     {"case a\ncase b\nx: f32[]", "1:1: this case has no inputs and no calls"},
     {"format 2\nwho knows", "1:1: this file is in format 2"},

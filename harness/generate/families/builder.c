@@ -39,7 +39,7 @@ static void offer_tensor(mf_builder *b, const mf_answer *known, int call, int re
         if (b->tensors[i].seen == seen)
             return;
     }
-    if (is_small_tensor(seen))
+    if (is_small_tensor(seen) && seen->ragged_dim == 0)
         b->tensors[b->tensor_count++] = (mf_offer){ref, seen};
 }
 
@@ -47,6 +47,9 @@ static void gather_offers(mf_builder *b, const mf_answer *known) {
     int calls = b->c->call_count;
     if (!known || calls == 0 || !mf_answer_is_ok(known, b->c))
         return;
+    const mf_step *last = &known->steps[calls - 1];
+    if (last->output_count > 0 && last->outputs->ragged_dim > 0 && is_small_tensor(last->outputs))
+        b->jagged = (mf_offer){output_ref(calls - 1, last->outputs), last->outputs};
     offer_tensor(b, known, calls - 1, 85);
     for (int i = 1; i < MF_MAX_OFFERS; i++)
         offer_tensor(b, known, mf_rng_below(b->rng, calls), 60);
@@ -125,6 +128,16 @@ static bool put_remaining(mf_builder *b) {
     return true;
 }
 
+mf_value *mf_add_earlier_call(mf_builder *b, const char *op, mf_value *result) {
+    mf_call *added =
+        mf_case_add_call(b->maker->arena, b->c, mf_catalogue_find(b->op->catalogue, op));
+    mf_call earlier = *added;
+    added[0] = added[-1];
+    added[-1] = earlier;
+    *result = mf_value_result(b->c->call_count - 2, MF_WHOLE);
+    return earlier.args;
+}
+
 bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
                    const mf_generator *generator) {
     mf_builder b;
@@ -137,13 +150,14 @@ bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, co
     b.maker = maker;
     b.c = c;
     b.first_input = c->input_count;
+    int call_count = c->call_count;
     gather_offers(&b, known);
     b.args = mf_case_add_call(maker->arena, c, op)->args;
     b.dtype = mf_pick_dtype(&b, generator->dtypes);
     generator->generate(&b);
     if (put_remaining(&b))
         return true;
-    c->call_count--;
+    c->call_count = call_count;
     c->input_count = b.first_input;
     return false;
 }

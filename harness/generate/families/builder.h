@@ -55,6 +55,7 @@ struct mf_builder {
     mf_value *args;
     uint64_t settled; // a bit per argument
     int first_input;
+    mf_offer jagged; // the last call's result, if that is a jagged tensor
     mf_offer tensors[MF_MAX_OFFERS], numbers[MF_MAX_OFFERS];
     int tensor_count, number_count, result_count;
     struct {
@@ -157,6 +158,9 @@ void mf_put_memory_format(mf_builder *b, int rank, bool may_preserve);
 int mf_put_dim(mf_builder *b, const char *name, int rank);
 // One dim or several, as the overload takes them, in any order. Returns a bit per dim.
 uint32_t mf_put_dims(mf_builder *b, const char *name, int rank);
+
+// Adds a call that is to come before the one being built. Returns its arguments, all omitted.
+mf_value *mf_add_earlier_call(mf_builder *b, const char *op, mf_value *result);
 
 // States a result, for the overload's `out=` tensor of that position.
 void mf_state_result(mf_builder *b, int position, mf_dtype dtype, mf_shape shape);

@@ -1,4 +1,5 @@
 // Finds an op's family generator and runs it.
+#include "core/jagged.h"
 #include "harness/generate/families/generators.h"
 
 static const mf_generator *const families[] = {
@@ -36,16 +37,40 @@ static const mf_generator *generator_for(const mf_op *op) {
     return has_tensor && is_known ? *slot_for(op->base) : NULL;
 }
 
+int mf_jagged_percent(const char *const *patterns, int pattern_count) {
+    enum { UNASKED_PERCENT = 4 };
+    int asking = 0;
+    for (int i = 0; i < pattern_count; i++)
+        asking += mf_starts_with(patterns[i], "jagged:");
+    return pattern_count == 0 ? UNASKED_PERCENT
+                              : (100 * asking + pattern_count - 1) / pattern_count;
+}
+
+static mf_generator jagged_generator_for(const mf_op *op, const mf_generator *dense) {
+    const mf_generator *row = mf_jagged_generators;
+    while (row->base && strcmp(row->base, op->base) != 0)
+        row++;
+    mf_generator generator = *row;
+    if (!generator.dtypes)
+        generator.dtypes = dense ? dense->dtypes : MF_COMMON;
+    return generator;
+}
+
 bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
                              const mf_op *op) {
     const mf_generator *generator = generator_for(op);
+    bool is_drawn = maker->jagged_percent > 0 && mf_rng_percent(maker->rng, maker->jagged_percent);
+    if (mf_op_needs_jagged(op) || (is_drawn && mf_op_takes_jagged(op))) {
+        mf_generator jagged = jagged_generator_for(op, generator);
+        return mf_build_call(maker, c, known, op, &jagged);
+    }
     return generator && mf_build_call(maker, c, known, op, generator);
 }
 
 // Whether a generator covers this overload's arguments shows only by trying it.
 bool mf_has_family_generator(const mf_op *op) {
     if (!generator_for(op))
-        return false;
+        return mf_op_needs_jagged(op);
     mf_arena arena = {0};
     mf_rng rng = {0};
     mf_maker maker = {&arena, &rng, MF_SET_BUILTIN};

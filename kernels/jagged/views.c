@@ -1,0 +1,299 @@
+// Making, inspecting, slicing, reshaping and joining jagged tensors.
+#include "kernels/jagged/jagged.h"
+
+static mf_status expect_indices(mf_meta_call *call, const char *name, const mf_value *value) {
+    if (value->kind != MF_VALUE_FAKE)
+        return mf_meta_invalid(call, "%s must be a tensor", name);
+    MF_TRY(mf_meta_expect_rank(call, name, value->fake, 1));
+    return mf_meta_expect_dtype_in(call, name, value->fake,
+                                   MF_DTYPE_BIT(MF_I32) | MF_DTYPE_BIT(MF_I64));
+}
+
+static mf_status construct(mf_meta_jagged_call *call) {
+    const mf_value *args = call->args;
+    int64_t dim = args[3].integer.value;
+    if (args[0].kind != MF_VALUE_FAKE || !mf_size_pin(args[3].integer, &dim) || dim < 1 ||
+        dim > args[0].fake->rank)
+        return mf_meta_invalid(&call->base,
+                               "values must be a tensor, and jagged_dim from 1 to its rank");
+    call->rows = mf_ragged_new((int)dim, args[1], args[2]);
+    MF_TRY(expect_indices(&call->base, "offsets", &args[1]));
+    MF_TRY(mf_meta_expect_filled_from(&call->base, "offsets", args[1].fake, 0));
+    if (!mf_device_same(args[0].fake->device, args[1].fake->device))
+        return mf_meta_invalid(&call->base, "values and offsets must be on one device");
+    if (!mf_value_is_none(&args[2])) {
+        MF_TRY(expect_indices(&call->base, "lengths", &args[2]));
+        MF_TRY(mf_meta_expect_size(&call->base, "lengths", args[2].fake, 0,
+                                   mf_meta_batch(&call->rows)));
+    }
+    mf_meta_return(&call->base, mf_meta_alias(&call->base, args[0].fake));
+    return mf_meta_add_rows(call, call->base.results);
+}
+
+static mf_status get_part(mf_meta_jagged_call *call) {
+    const char *base = call->base.frame->op->base;
+    mf_value part = call->rows.shortest;
+    if (mf_ends_with(base, "values"))
+        part = mf_value_fake(mf_meta_alias(&call->base, call->values));
+    else if (mf_ends_with(base, "offsets"))
+        part = call->rows.offsets;
+    else if (mf_ends_with(base, "lengths"))
+        part = call->rows.lengths;
+    else if (mf_ends_with(base, "ragged_idx"))
+        part = mf_value_int(call->rows.dim);
+    else if (mf_ends_with(base, "max_seqlen"))
+        part = call->rows.longest;
+    return mf_meta_return_value(&call->base, part);
+}
+
+// The ragged size is a symbol of its own kind, and the batch's stride a multiple of it.
+static mf_status size_or_stride(mf_meta_jagged_call *call) {
+    int dim;
+    MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
+    bool is_size = strcmp(call->base.frame->op->base, "sym_size") == 0;
+    if (dim == (is_size ? call->rows.dim : 0))
+        return mf_meta_return_value(&call->base, mf_value_string("ragged size"));
+    return dim == 0 ? mf_meta_return_value(&call->base, mf_value_size(mf_meta_batch(&call->rows)))
+                    : mf_meta_on_values(call);
+}
+
+static mf_status numel(mf_meta_jagged_call *call) {
+    mf_size all = mf_meta_numel(call->values);
+    if (mf_meta_has_holes(&call->rows))
+        all = mf_new_unbacked(call->base.frame->shapes, NULL, mf_int(0), all);
+    return mf_meta_return_value(&call->base, mf_value_size(all));
+}
+
+static mf_status is_contiguous(mf_meta_jagged_call *call) {
+    bool has_holes = mf_meta_has_holes(&call->rows);
+    if (has_holes || call->args[1].memory_format == MF_PRESERVE_FORMAT)
+        return mf_meta_return_value(&call->base, mf_value_bool(!has_holes));
+    return mf_meta_on_values(call);
+}
+
+static bool have_same_size(const mf_value *a, const mf_value *b) {
+    bool same = a->ragged->dim == b->ragged->dim && a->fake->rank == b->fake->rank &&
+                mf_meta_ragged_source(a->ragged) == mf_meta_ragged_source(b->ragged);
+    for (int d = 0; same && d < a->fake->rank; d++)
+        same = d == a->ragged->dim - 1 || mf_decide(mf_eq(a->fake->sizes[d], b->fake->sizes[d]));
+    return same;
+}
+
+static mf_status is_same_size(mf_meta_jagged_call *call) {
+    return mf_meta_return_value(&call->base,
+                                mf_value_bool(have_same_size(&call->given[0], &call->given[1])));
+}
+
+static mf_status copy(mf_meta_jagged_call *call) {
+    if (!have_same_size(&call->given[0], &call->given[1]))
+        return mf_refuse(call->base.frame, MF_DATA_DEPENDENT,
+                         "only data can tell whether the rows match");
+    return mf_meta_on_values(call);
+}
+
+static int dim_argument(const mf_meta_jagged_call *call) {
+    return mf_schema_find(&call->base.frame->op->schema, "dim");
+}
+
+// For an op that takes neither the batch dim nor the ragged one.
+static mf_status along_regular_dim(mf_meta_jagged_call *call) {
+    int dim;
+    MF_TRY(mf_meta_read_jagged_dim(call, dim_argument(call), &dim));
+    return dim == 0 || dim == call->rows.dim ? mf_meta_refuse_dim(call, dim)
+                                             : mf_meta_on_values(call);
+}
+
+// The values of some rows. Without holes they begin at `*start`, which moves on past them.
+static mf_fake_tensor *view_rows(mf_meta_jagged_call *call, mf_size *start, bool takes_all) {
+    mf_fake_tensor *view = mf_meta_alias(&call->base, call->values);
+    bool has_holes = mf_meta_has_holes(&call->rows);
+    if (takes_all && !has_holes)
+        return view;
+    mf_size length = mf_meta_new_length(call);
+    mf_meta_narrow(view, call->rows.dim - 1, has_holes ? mf_meta_new_length(call) : *start, length);
+    *start = mf_size_add(*start, length);
+    return view;
+}
+
+static mf_status unbind(mf_meta_jagged_call *call) {
+    if (!mf_size_same(call->args[1].integer, mf_int(0)))
+        return mf_meta_invalid(&call->base, "a jagged tensor unbinds only along dim 0");
+    mf_value *items;
+    MF_TRY(mf_meta_return_list(&call->base, mf_meta_batch(&call->rows), &items));
+    mf_size start = mf_int(0);
+    for (int i = 0, count = call->base.results->count; i < count; i++)
+        items[i] = mf_value_fake(view_rows(call, &start, count == 1));
+    return MF_OK;
+}
+
+static mf_status select_row(mf_meta_jagged_call *call) {
+    mf_size batch = mf_meta_batch(&call->rows), index = call->args[2].integer;
+    if (!mf_require(mf_lt(index, batch)) ||
+        !mf_require(mf_le(mf_size_sub(mf_int(0), batch), index)))
+        return mf_meta_invalid(&call->base, "dim 0 has no index %s",
+                               mf_meta_size_text(&call->base, index));
+    bool is_first = mf_known(mf_eq(mf_size_mod(index, batch), mf_int(0)));
+    mf_size start =
+        is_first || mf_meta_has_holes(&call->rows) ? mf_int(0) : mf_meta_new_length(call);
+    return mf_meta_return(&call->base, view_rows(call, &start, mf_known(mf_eq(batch, mf_int(1)))));
+}
+
+static mf_status select_index(mf_meta_jagged_call *call) {
+    int dim;
+    MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
+    if (dim == 0)
+        return select_row(call);
+    if (dim == call->rows.dim)
+        return mf_meta_refuse_dim(call, dim);
+    if (mf_meta_has_holes(&call->rows))
+        return mf_meta_invalid(&call->base, "with lengths, only dim 0 can be selected from");
+    call->rows.dim -= dim < call->rows.dim;
+    return mf_meta_on_values(call);
+}
+
+// Each piece gets offsets of its own.
+static mf_status chunk_rows(mf_meta_jagged_call *call) {
+    mf_size batch = mf_meta_batch(&call->rows), chunks = call->args[1].integer, start = mf_int(0);
+    MF_TRY(mf_meta_expect_at_least(&call->base, "chunks", chunks, 1));
+    mf_size each = mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunks), mf_int(1));
+    bool is_empty = mf_decide(mf_eq(batch, mf_int(0)));
+    mf_value *items;
+    MF_TRY(mf_meta_return_list(
+        &call->base,
+        is_empty ? chunks
+                 : mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), each), mf_int(1)),
+        &items));
+    for (int i = 0, count = call->base.results->count; i < count; i++) {
+        mf_size rows = mf_size_min(each, mf_size_sub(batch, mf_size_mul(each, mf_int(i))));
+        mf_fake_tensor *offsets =
+            mf_meta_new_vector(&call->base, MF_I64, mf_size_add(rows, mf_int(1)));
+        mf_ragged piece = mf_ragged_new(1, mf_value_fake(offsets), mf_value_none());
+        items[i] = mf_value_jagged(call->base.frame->arena,
+                                   mf_value_fake(view_rows(call, &start, count == 1)), &piece);
+    }
+    return MF_OK;
+}
+
+static mf_status chunk(mf_meta_jagged_call *call) {
+    int dim;
+    MF_TRY(mf_meta_read_jagged_dim(call, 2, &dim));
+    return dim == 0 ? chunk_rows(call) : along_regular_dim(call);
+}
+
+static mf_status unsqueeze(mf_meta_jagged_call *call) {
+    int dim;
+    MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
+    call->rows.dim += dim <= call->rows.dim;
+    return dim == 0 ? mf_meta_refuse_dim(call, dim) : mf_meta_on_values(call);
+}
+
+static mf_status transpose(mf_meta_jagged_call *call) {
+    int a, b;
+    MF_TRY(mf_meta_read_jagged_dim(call, 1, &a));
+    MF_TRY(mf_meta_read_jagged_dim(call, 2, &b));
+    int ragged = call->rows.dim;
+    call->rows.dim = ragged == a ? b : ragged == b ? a : ragged;
+    return a == 0 || b == 0 ? mf_meta_refuse_dim(call, 0) : mf_meta_on_values(call);
+}
+
+static mf_status permute(mf_meta_jagged_call *call) {
+    mf_value *dims = &call->args[1];
+    int rank = mf_meta_jagged_rank(call->self);
+    if (dims->count != rank)
+        return mf_meta_invalid(&call->base, "there are %d dims to order, not %d", rank,
+                               dims->count);
+    for (int i = 0; i < rank; i++) {
+        int dim;
+        MF_TRY(mf_meta_wrap_dim(&call->base, dims->items[i].integer.value, rank, &dim));
+        if ((dim == 0) != (i == 0))
+            return mf_meta_refuse_dim(call, 0);
+        if (dim == call->self->ragged->dim)
+            call->rows.dim = i;
+        dims->items[i] = mf_value_int(dim - 1);
+    }
+    dims->items++;
+    dims->count--;
+    return mf_meta_on_values(call);
+}
+
+// Up to the ragged dim, a size is kept: by -1, or by its own value where it has one. Leaves the
+// sizes for the values.
+static mf_status drop_batch_size(mf_meta_jagged_call *call, mf_size for_ragged) {
+    mf_value *sizes = &call->args[1];
+    for (int d = 0; d <= call->rows.dim; d++) {
+        if (d >= sizes->count)
+            return mf_meta_invalid(&call->base, "there is no size for dim %d", d);
+        mf_size size = sizes->items[d].integer;
+        if (mf_known(mf_eq(size, mf_int(-1))))
+            continue;
+        mf_size own = d == 0 ? mf_meta_batch(&call->rows) : call->values->sizes[d - 1];
+        if (d == call->rows.dim || !mf_require(mf_eq(size, own)))
+            return mf_meta_invalid(&call->base, "dim %d, up to the ragged one, must keep its size",
+                                   d);
+    }
+    sizes->items[call->rows.dim] = mf_value_size(for_ragged);
+    sizes->items++;
+    sizes->count--;
+    return MF_OK;
+}
+
+static mf_status view(mf_meta_jagged_call *call) {
+    if (call->rows.dim != 1 || call->args[1].count < 3)
+        return mf_meta_invalid(&call->base, "a view must be ragged in dim 1, with a dim after it");
+    MF_TRY(drop_batch_size(call, mf_meta_total(call)));
+    return mf_meta_on_values(call);
+}
+
+// Sizes beyond the tensor's rank are ignored.
+static mf_status expand(mf_meta_jagged_call *call) {
+    if (call->args[2].boolean || call->args[1].count < mf_meta_jagged_rank(call->self))
+        return mf_meta_invalid(&call->base,
+                               "expand needs a size for each dim, and cannot be implicit");
+    MF_TRY(drop_batch_size(call, mf_int(-1)));
+    call->args[1].count = call->values->rank;
+    return mf_meta_on_values(call);
+}
+
+static mf_status cat(mf_meta_jagged_call *call) {
+    for (int i = 0; i < call->given->count; i++)
+        if (!call->given->items[i].is_jagged)
+            return mf_meta_unsupported(&call->base,
+                                       "joining dense tensors to jagged ones is not modelled");
+    return along_regular_dim(call);
+}
+
+static mf_status stack(mf_meta_jagged_call *call) {
+    for (int i = 0; i < call->given->count; i++) {
+        const mf_value *item = &call->given->items[i];
+        if (!item->is_jagged)
+            return mf_meta_invalid(&call->base, "tensor %d must be jagged too", i);
+        MF_TRY(mf_meta_expect_same_rows(call, call->self, item));
+    }
+    return along_regular_dim(call);
+}
+
+const mf_meta_jagged_rule mf_meta_jagged_views[] = {
+    {"nested.jagged", construct},
+    {"values _nested_get_values _nested_get_offsets _nested_get_lengths _nested_get_ragged_idx "
+     "_nested_get_min_seqlen _nested_get_max_seqlen",
+     get_part, MF_META_1ST},
+    {"sym_size sym_stride", size_or_stride, MF_META_1ST},
+    {"sym_numel", numel, MF_META_1ST},
+    {"sym_storage_offset", mf_meta_on_values, MF_META_1ST},
+    {"sym_is_contiguous", is_contiguous, MF_META_1ST},
+    {"is_same_size", is_same_size, MF_META_1ST | MF_META_2ND},
+    {"copy", copy, MF_META_1ST | MF_META_2ND},
+    {"narrow slice split split_with_sizes squeeze", along_regular_dim, MF_META_1ST, MF_META_1ST,
+     MF_META_PLAIN},
+    {"chunk", chunk, MF_META_1ST, MF_META_1ST, MF_META_PLAIN},
+    {"unbind", unbind, MF_META_1ST},
+    {"select", select_index, MF_META_1ST, MF_META_1ST},
+    {"unsqueeze", unsqueeze, MF_META_1ST, MF_META_1ST, MF_META_DIM_OF_RESULT},
+    {"transpose", transpose, MF_META_1ST, MF_META_1ST},
+    {"permute", permute, MF_META_1ST, MF_META_1ST, MF_META_NO_LENGTHS},
+    {"view _unsafe_view", view, MF_META_1ST, MF_META_1ST},
+    {"expand", expand, MF_META_1ST, MF_META_1ST},
+    {"cat", cat, 0, MF_META_1ST},
+    {"stack", stack, 0, MF_META_1ST, MF_META_DIM_OF_RESULT},
+    {0},
+};
