@@ -146,5 +146,5 @@ static mf_status call(const void *kernel, mf_frame *frame) {
     return bound->functional ? run_and_copy_out(bound, frame) : run(bound, frame);
 }
 
-const mf_kernel_library mf_reference_library = {"reference", true, MF_SET_BUILTIN,
-                                                bind,        call, mf_real_call_jagged};
+const mf_kernel_library mf_reference_library = {
+    "reference", true, MF_SET_BUILTIN, bind, call, .call_jagged = mf_real_call_jagged};

@@ -134,6 +134,7 @@ void mf_shrink(mf_shrinker *s) {
         if (s->keeps_annotations)
             continue;
         mf_shrink_traits(s);
+        mf_shrink_rows(s);
         mf_shrink_sizes(s);
         mf_shrink_details(s);
     }

@@ -50,6 +50,7 @@ static inline mf_call *mf_last_call(const mf_case *c) {
 void mf_shrink_program(mf_shrinker *s);
 void mf_shrink_traits(mf_shrinker *s);
 void mf_shrink_sizes(mf_shrinker *s);
+void mf_shrink_rows(mf_shrinker *s);
 void mf_shrink_details(mf_shrinker *s);
 void mf_shrink(mf_shrinker *s);
 // The best case's traits, less those that the op needs in any valid call.

@@ -305,6 +305,8 @@ static mf_status multiply_jagged(mf_meta_jagged_call *call) {
                                "dim 2 of self and dim 1 of other must be the same ragged size");
     MF_TRY(mf_meta_expect_at_least(&call->base, "the batch size", mf_meta_batch(&call->rows), 1));
     MF_TRY(mf_meta_expect_dtype(&call->base, "other", b->fake, a->fake->dtype));
+    if (!mf_meta_has_holes(a->ragged) && !mf_meta_is_empty(a->fake) && !mf_meta_is_empty(b->fake))
+        MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", a->fake, MF_SET_INTS | MF_SET_FLOATS | MF_SET_COMPLEX));
     mf_meta_shape shape = {3, {mf_meta_batch(&call->rows), a->fake->sizes[0], b->fake->sizes[1]}};
     return mf_meta_return(&call->base, mf_meta_new(&call->base, a->fake->dtype, shape));
 }

@@ -99,7 +99,9 @@ static mf_status from_padded(mf_frame *frame) {
         mf_real_int_or(&args[6], mf_scalar_to_int(mf_real_item(offsets, offsets->sizes[0] - 1)));
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], mf_value_none());
     mf_value described = mf_value_jagged(frame->arena, mf_value_tensor(&extent), &ragged);
-    MF_TRY(mf_real_open_jagged(frame, &described, &rows));
+    mf_status status = mf_real_open_jagged(frame, &described, &rows);
+    if (status != MF_OK) // eager does not look, and what it then gives is not defined
+        return status == MF_INVALID_CONTENTS ? MF_UNSUPPORTED : status;
     MF_TRY(unpad(frame, rows, padded, frame->results));
     return mf_real_mark_rows(frame, frame->results, &ragged, rows.axis);
 }
@@ -417,7 +419,10 @@ static mf_status product_of_rows(mf_frame *frame, const mf_value *given) {
     mf_value products = mf_value_list(frame->arena, (int)left.count);
     for (int i = 0; i < products.count; i++) {
         mf_tensor a = mf_real_jagged_row(&left, i), b = mf_real_jagged_row(&right, i);
-        MF_TRY(product(frame, mf_value_tensor(&a), mf_value_tensor(&b), &products.items[i]));
+        mf_status status = product(frame, mf_value_tensor(&a), mf_value_tensor(&b), &products.items[i]);
+        // Empty rows pass with any dtype, and only the lengths can tell whether all are empty.
+        if (status != MF_OK)
+            return status == MF_INVALID && left.has_holes ? MF_INVALID_CONTENTS : status;
     }
     return mf_redispatch(frame, "aten.stack.default", &products, 1, frame->results);
 }

@@ -41,7 +41,7 @@ class Call(NamedTuple):
 
     @property
     def ops(self) -> list[str]:
-        return re.findall(r"= (\w+\.\w+\.\w+)\(", self.text)
+        return re.findall(r"= (\w+\.\w+\.\w+|jagged)\(", self.text)
 
 
 class Pairing(NamedTuple):
@@ -80,7 +80,8 @@ def family_ops() -> dict[str, Op]:
     """The tensor ops of the built-in families, by name."""
     lines = (ROOT / "core" / "aten_ops.tsv").read_text().splitlines()[1:]
     ops = (Op(*line.split("\t")) for line in lines)
-    return {op.name: op for op in ops if op.family and "Tensor" in op.schema}
+    named = {op.name: op for op in ops if op.family and "Tensor" in op.schema}
+    return {**named, "jagged": Op("jagged", "jagged", "", "")}
 
 
 def run(binary: Path, *arguments: object, env: Mapping[str, str] | None = None) -> str:

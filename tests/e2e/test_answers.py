@@ -24,7 +24,7 @@ DENSE = [
     "reduction",
     "view",
 ]
-MODELS = ["conv", "fft", "lapack", "loss", "norm", "pool"]
+MODELS = ["conv", "fft", "jagged", "lapack", "loss", "norm", "pool"]
 # The least share of valid calls that agree, and of invalid calls that each side refuses.
 DENSE_SCORES = {"agree": 0.995, "exact": 0.99, "reference": 0.97, "meta": 0.90}
 MODEL_SCORES = {"agree": 0.99, "exact": 0.0, "reference": 0.95, "meta": 0.85}

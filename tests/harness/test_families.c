@@ -1,6 +1,7 @@
 // Properties of the family generators, over every op that has one.
 #include "tests/support/test.h"
 
+#include "core/jagged.h"
 #include "harness/backends/backend.h"
 #include "harness/generate/draw.h"
 
@@ -249,7 +250,7 @@ static void optional_arguments_are_given_and_omitted(void **state) {
     const mf_catalogue *catalogue = test_catalogue();
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
-        if (!*op->family || !is_tensor_op(op))
+        if (!*op->family || !is_tensor_op(op) || mf_op_needs_jagged(op))
             continue;
         uint64_t wanted = 0, given = 0, omitted = 0;
         for (int a = 0; a < op->schema.argument_count; a++) {
@@ -269,6 +270,31 @@ static void optional_arguments_are_given_and_omitted(void **state) {
             fail_msg("%s: %s is always or never given", op->name,
                      op->schema.arguments[__builtin_ctzll(missed)].name);
     }
+}
+
+static void jagged_calls_are_well_formed_and_reach_every_kind_of_rows(void **state) {
+    fixture *f = *state;
+    const mf_catalogue *catalogue = test_catalogue();
+    int with_holes = 0, moved = 0;
+    f->maker.jagged_percent = 100;
+    for (int i = 0; i < catalogue->count; i++) {
+        const mf_op *op = catalogue->items[i];
+        int valid = 0;
+        for (int n = 0; n < 30 && mf_op_matches(op, "jagged:*"); n++) {
+            const mf_case *c = generate(f, op);
+            assert_string_equal(c->calls[0].op->name, MF_JAGGED_OP);
+            assert_round_trips(f, c);
+            mf_answer answer = run(f, c);
+            if (!mf_answer_is_ok(&answer, c))
+                continue;
+            valid++;
+            with_holes += answer.steps[0].outputs->has_lengths;
+            moved += answer.steps[0].outputs->ragged_dim > 1;
+        }
+        if (mf_op_takes_jagged(op) && valid < 5)
+            fail_msg("%s: %d of 30 jagged calls are valid", op->name, valid);
+    }
+    assert_true(with_holes > 100 && moved > 100);
 }
 
 static void masks_are_sometimes_uniform(void **state) {
@@ -305,6 +331,7 @@ int main(void) {
         TEST(sizes_feed_views_and_constructors),
         TEST(operands_reach_every_layout),
         TEST(optional_arguments_are_given_and_omitted),
+        TEST(jagged_calls_are_well_formed_and_reach_every_kind_of_rows),
         TEST(masks_are_sometimes_uniform),
         TEST(only_shared_dtypes_are_drawn),
     };

@@ -134,7 +134,7 @@ static void retargeting_is_sound_between_any_ops(void **state) {
             mf_arena_reset(&arena);
             mf_case *c = generate(near && mf_can_generate(donor) ? donor : draw_op());
             mf_retarget(&maker, c, draw_answer(c), op);
-            assert_ptr_equal(c->calls[0].op, op);
+            assert_ptr_equal(c->calls[c->call_count - 1].op, op);
             assert_sound(c);
         }
     }

@@ -76,8 +76,10 @@ static void batch_norm(mf_builder *b) {
     }
     mf_put(b, "training", mf_value_bool(training && !mf_slip(b)));
     mf_put(b, "train", mf_value_bool(training));
-    mf_put_tensor(b, "save_mean", dtype, channels);
-    mf_put_tensor(b, "save_invstd", dtype, channels);
+    if (training || mf_wants(b, "save_mean")) {
+        mf_put_tensor(b, "save_mean", dtype, channels);
+        mf_put_tensor(b, "save_invstd", dtype, channels);
+    }
     mf_put_real_between(b, "momentum", 0, 1);
     put_statistics(b, input, dtype, channels, channels);
 }
