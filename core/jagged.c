@@ -46,7 +46,6 @@ static const char *const overloads[] = {
     "rand_like.default",
     "randint_like.default",
     "randint_like.low_dtype",
-    "randn_like.default",
     "select.int",
     "slice.Tensor",
     "split.Tensor",

@@ -114,7 +114,7 @@ static bool add_operand(rewriter *r, const mf_value *original, mf_value *value, 
     const mf_observed *seen = original->kind == MF_VALUE_REF ? seen_as(r, original->ref) : NULL;
     const mf_value *number = seen && seen->kind == MF_OBSERVED_SCALAR ? &seen->scalar : original;
     operand *added = &r->operands[r->operand_count++];
-    if (seen && seen->kind == MF_OBSERVED_TENSOR && seen->ragged_dim == 0)
+    if (seen && seen->kind == MF_OBSERVED_TENSOR)
         *added = (operand){value, seen, seen->dtype, is_fixed};
     else if (mf_value_is_number(number))
         *added = (operand){value, NULL, mf_dtype_of_number(mf_value_to_scalar(number).category),
@@ -345,6 +345,14 @@ static void move_ref(mf_value *value, int argument, void *moved) {
         value->ref.index = ((const int *)moved)[value->ref.index];
 }
 
+static bool has_jagged_operand(const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->ragged_dim > 0)
+            return true;
+    }
+    return false;
+}
+
 static void rewrite_call(rewriter *r) {
     mf_call call = *r->original;
     call.args = r->args = MF_NEW_ARRAY(r->arena, mf_value, call.arg_count);
@@ -353,7 +361,8 @@ static void rewrite_call(rewriter *r) {
     mf_call_visit_refs(&call, move_ref, r->moved);
 
     bool accepted = r->index < r->known->step_count && r->known->steps[r->index].status == MF_OK;
-    bool has_facts = accepted && call.op && call.op->index < r->promoter->op_count;
+    bool has_facts = accepted && !has_jagged_operand(&r->known->steps[r->index]) && call.op &&
+                     call.op->index < r->promoter->op_count;
     r->rule = has_facts ? r->promoter->facts[call.op->index].rule : NULL;
     if (r->rule && r->rule->flags & MF_WORKS_ON_LISTS)
         promote_items(r);

@@ -306,7 +306,8 @@ static mf_status multiply_jagged(mf_meta_jagged_call *call) {
     MF_TRY(mf_meta_expect_at_least(&call->base, "the batch size", mf_meta_batch(&call->rows), 1));
     MF_TRY(mf_meta_expect_dtype(&call->base, "other", b->fake, a->fake->dtype));
     if (!mf_meta_has_holes(a->ragged) && !mf_meta_is_empty(a->fake) && !mf_meta_is_empty(b->fake))
-        MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", a->fake, MF_SET_INTS | MF_SET_FLOATS | MF_SET_COMPLEX));
+        MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", a->fake,
+                                       MF_SET_INTS | MF_SET_FLOATS | MF_SET_COMPLEX));
     mf_meta_shape shape = {3, {mf_meta_batch(&call->rows), a->fake->sizes[0], b->fake->sizes[1]}};
     return mf_meta_return(&call->base, mf_meta_new(&call->base, a->fake->dtype, shape));
 }
@@ -401,8 +402,8 @@ const mf_meta_jagged_rule mf_meta_jagged_computations[] = {
     {"where", where, MF_META_1ST, MF_META_1ST, MF_META_ANY_OTHERS},
     {"masked_select", masked_select, MF_META_1ST, MF_META_1ST, MF_META_PLAIN | MF_META_ANY_OTHERS},
     {"detach fill to zero", mf_meta_on_values, MF_META_1ST, MF_META_1ST},
-    {"_to_copy empty_like full_like ones_like rand_like randint_like randn_like zeros_like", like,
-     MF_META_1ST, MF_META_1ST},
+    {"_to_copy empty_like full_like ones_like rand_like randint_like zeros_like", like, MF_META_1ST,
+     MF_META_1ST},
     {"clone", clone, MF_META_1ST, MF_META_1ST},
     {"to_padded_tensor", to_padded, MF_META_1ST},
     {"_nested_from_padded_tensor", from_padded, MF_META_3RD, 0, MF_META_PLAIN},

@@ -419,7 +419,8 @@ static mf_status product_of_rows(mf_frame *frame, const mf_value *given) {
     mf_value products = mf_value_list(frame->arena, (int)left.count);
     for (int i = 0; i < products.count; i++) {
         mf_tensor a = mf_real_jagged_row(&left, i), b = mf_real_jagged_row(&right, i);
-        mf_status status = product(frame, mf_value_tensor(&a), mf_value_tensor(&b), &products.items[i]);
+        mf_status status =
+            product(frame, mf_value_tensor(&a), mf_value_tensor(&b), &products.items[i]);
         // Empty rows pass with any dtype, and only the lengths can tell whether all are empty.
         if (status != MF_OK)
             return status == MF_INVALID && left.has_holes ? MF_INVALID_CONTENTS : status;
@@ -535,7 +536,6 @@ const mf_real_row mf_real_jagged_computing[] = {
     {"prod", reduce},
     {"rand_like", map_values},
     {"randint_like", map_values},
-    {"randn_like", map_values},
     {"_softmax", softmax},
     {"_softmax_backward_data", backward},
     {"sum", reduce},

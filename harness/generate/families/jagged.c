@@ -477,7 +477,6 @@ const mf_generator mf_jagged_generators[] = {
     {"prod", reduce, 0, TAKES_RAGGED},
     {"rand_like", whole},
     {"randint_like", whole},
-    {"randn_like", whole},
     {"select", along_dim, 0, TAKES_BATCH},
     {"slice", along_dim, 0, PLAIN},
     {"_softmax", along_dim, 0, TAKES_RAGGED},
