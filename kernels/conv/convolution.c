@@ -319,8 +319,8 @@ static mf_status backward(mf_meta_call *call) {
     if (has_no_input(&c))
         return return_zero_gradients(call, &c);
     MF_TRY(mf_meta_expect_filled_from(call, "input", c.input, 0));
-    if (c.weight->dtype != c.input->dtype && (is_wanted(call, INPUT) || uses_onednn(&c)))
-        return mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype);
+    if (is_wanted(call, INPUT))
+        MF_TRY(mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype));
     if (only_sums(call, &c))
         return return_bias_gradient(call);
     MF_TRY(check_gradient(call, &c));

@@ -10,6 +10,8 @@ static mf_status check_mask(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
     if (mask->rank != 2)
         MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
+    if (mf_meta_is_empty(mask)) // it counts as None
+        return MF_OK;
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
     mf_meta_append(&scores, mf_meta_tensor(call, VALUE)->sizes[POSITION]);
     return mf_meta_expect_expandable(call, "attn_mask", mask, scores);
@@ -86,11 +88,11 @@ enum { NO_DIM, EMBEDDED, TRIPLED, HIDDEN };
 static const struct {
     const char *name;
     int rows, columns;
-    bool broadcasts;
+    bool broadcasts, converts;
 } layer_parameters[] = {
     {"ffn_weight_1", HIDDEN, EMBEDDED},  {"ffn_bias_1", HIDDEN, .broadcasts = true},
     {"ffn_weight_2", EMBEDDED, HIDDEN},  {"ffn_bias_2", EMBEDDED, .broadcasts = true},
-    {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED},
+    {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED, .converts = true},
     {"proj_weight", EMBEDDED, EMBEDDED}, {"proj_bias", EMBEDDED, .broadcasts = true},
     {"norm_weight_1", EMBEDDED},         {"norm_bias_1", EMBEDDED},
     {"norm_weight_2", EMBEDDED},         {"norm_bias_2", EMBEDDED},
@@ -112,8 +114,9 @@ static mf_status check_layer_parameters(mf_meta_call *call) {
                                              (mf_meta_shape){2, {tokens, sizes[rows]}}));
         else
             MF_TRY(mf_meta_expect_shape(call, layer_parameters[i].name, tensor, shape));
-        MF_TRY(mf_meta_expect_dtype(call, layer_parameters[i].name, tensor,
-                                    mf_meta_tensor(call, SRC)->dtype));
+        if (!layer_parameters[i].converts)
+            MF_TRY(mf_meta_expect_dtype(call, layer_parameters[i].name, tensor,
+                                        mf_meta_tensor(call, SRC)->dtype));
     }
     return MF_OK;
 }

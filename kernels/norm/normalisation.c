@@ -89,13 +89,13 @@ static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tens
     return mf_meta_map_into(call, &map, output, &output);
 }
 
-static mf_status check_batch(mf_meta_call *call, mf_dtype *dtype) {
+static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *dtype) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(parameter_dtype(call, dtype));
     MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));
     for (int i = MEAN; i <= VARIANCE; i++)
-        if (mf_meta_given(call, i))
+        if (needs_vectors && mf_meta_given(call, i))
             MF_TRY(mf_meta_expect_rank(call, "a statistic", mf_meta_tensor(call, i), 1));
     return MF_OK;
 }
@@ -107,7 +107,7 @@ static mf_status normalise_batch(mf_meta_call *call) {
     bool packed = all_are_packed(call), reads = training || !packed || !mf_meta_is_empty(input);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
-    MF_TRY(reads ? check_batch(call, &dtype) : mixed_dtype(call, &dtype));
+    MF_TRY(reads ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
     if (running != mf_meta_given(call, VARIANCE) || (reads && !running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
     if (training)
@@ -156,23 +156,25 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
                          *grad = mf_meta_tensor(call, GRAD_OUT);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
-    MF_TRY(check_batch(call, &dtype));
+    // The path for packed operands takes parameters of any rank.
+    mf_memory_format format = mf_meta_suggest_format(input);
+    bool packed = is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad);
+    MF_TRY(check_batch(call, !packed, &dtype));
     int read = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
     bool has_statistics = mf_meta_given(call, read) && mf_meta_given(call, read + 1);
     bool wants_any = is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS);
     if (!has_statistics && (wants_any || read == MEAN))
         return mf_meta_invalid(call, "the gradient needs both statistics");
-    if (mf_meta_given(call, WEIGHT))
-        MF_TRY(mf_meta_expect_rank(call, "weight", mf_meta_tensor(call, WEIGHT), 1));
-    else // the running statistics still count towards the dtype
+    if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
+    else if (!packed)
+        MF_TRY(mf_meta_expect_rank(call, "weight", mf_meta_tensor(call, WEIGHT), 1));
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
-    MF_TRY(check_batch(call, &dtype));
+    MF_TRY(check_batch(call, !packed, &dtype));
     MF_TRY(mf_meta_expect_at_least(call, "N*C", mf_meta_product(input->sizes, 2), 1));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
-    mf_memory_format format = mf_meta_suggest_format(input);
-    if (is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad))
+    if (packed)
         format = packed_format(input);
     return return_gradients(call,
                             mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format),

@@ -4,7 +4,7 @@
 
 static bool is_dilated(const mf_real_window *window) {
     for (int i = 0; i < window->rank; i++) {
-        if (window->dims[i].dilation > 1)
+        if (window->dims[i].dilation != 1)
             return true;
     }
     return false;
@@ -53,8 +53,11 @@ static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
                                 mf_real_method method) {
 
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
-    for (int i = 0; method == MF_REAL_BY_TRANSPOSED_LOOPS && i < c->window.rank; i++) {
+    for (int i = 0; i < c->window.rank; i++) {
         mf_real_slide slide = c->window.dims[i];
+        MF_REAL_CHECK(frame, slide.dilation > 0, "`dilation` must be at least 1");
+        if (method != MF_REAL_BY_TRANSPOSED_LOOPS)
+            continue;
 
         MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(slide.stride, slide.dilation),
                       "`output_padding` must be below the stride or the dilation");
@@ -90,9 +93,7 @@ mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
     if (!is_consulted(c, method, mask))
         return mask[2].boolean ? mf_real_check_dtype(frame, grad->dtype, MF_REAL_STANDARD) : MF_OK;
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
-    bool reads_weight = mask[0].boolean || method == MF_REAL_BY_ONEDNN ||
-                        (mask[1].boolean && method == MF_REAL_BY_DILATED_LOOPS);
-    if (reads_weight)
+    if (mask[0].boolean) // no other gradient reads the weight
         MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
     MF_TRY(check_operands(frame, c, method));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));

@@ -10,10 +10,11 @@ static mf_status check_parameters(mf_frame *frame, const mf_real_norm *norm,
 }
 
 static mf_status normalise(mf_frame *frame, mf_real_norm *norm, double eps, mf_memory_format format,
-                           mf_real_shape statistics) {
+                           mf_real_shape statistics, bool is_idle) {
     const mf_tensor *parameters[] = {norm->weight, norm->bias};
     mf_dtype dtype;
-    MF_TRY(mf_real_parameter_dtype(frame, norm->input, parameters, MF_COUNT(parameters), &dtype));
+    MF_TRY((is_idle ? mf_real_unread_parameter_dtype : mf_real_parameter_dtype)(
+        frame, norm->input, parameters, MF_COUNT(parameters), &dtype));
     MF_TRY(mf_real_measure(frame, norm, eps));
     return mf_real_return_normalised(frame, norm, format, dtype, statistics);
 }
@@ -44,7 +45,7 @@ static mf_status layer_norm(mf_frame *frame) {
     MF_TRY(deal_by_layer(frame, &args[1], &norm, &layer));
     for (int d = statistics.rank - layer.rank; d < statistics.rank; d++)
         statistics.sizes[d] = 1;
-    return normalise(frame, &norm, args[4].real, MF_CONTIGUOUS_FORMAT, statistics);
+    return normalise(frame, &norm, args[4].real, MF_CONTIGUOUS_FORMAT, statistics, false);
 }
 
 // Each gradient is made like its parameter, which must be there even if it is not read.
@@ -138,7 +139,7 @@ static mf_status group_norm(mf_frame *frame) {
     MF_TRY(deal_by_group(frame, g, 0, &norm));
     norm.folds_mean = true;
     return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
-                     (mf_real_shape){2, {g.batch, g.groups}});
+                     (mf_real_shape){2, {g.batch, g.groups}}, g.batch == 0);
 }
 
 // The input's gradient keeps the strides of a packed input. Without a weight, the other two have
