@@ -1,7 +1,7 @@
 // Pointwise ops, reductions, products and conversions on jagged tensors.
 #include "kernels/jagged/jagged.h"
 
-static const mf_dtype_set paddable = MF_SET_BOOL | MF_SET_INTS | MF_SET_FLOATS;
+static const mf_dtype_set real_dtypes = MF_SET_BOOL | MF_SET_INTS | MF_SET_FLOATS;
 
 // [batch, ...the values' sizes], with `length` for the ragged one, which comes second in memory.
 static mf_status pad(mf_meta_jagged_call *call, const mf_value *jagged, mf_size length,
@@ -10,7 +10,7 @@ static mf_status pad(mf_meta_jagged_call *call, const mf_value *jagged, mf_size 
     if (mf_meta_has_holes(rows))
         return mf_meta_invalid(&call->base, "dim %d has lengths, so it cannot be padded or reduced",
                                rows->dim);
-    MF_TRY(mf_meta_expect_dtype_in(&call->base, "values to pad", jagged->fake, paddable));
+    MF_TRY(mf_meta_expect_dtype_in(&call->base, "values to pad", jagged->fake, real_dtypes));
     MF_TRY(mf_meta_expect_at_least(&call->base, "the padded length", length, 0));
     MF_TRY(mf_meta_check_rank(&call->base, mf_meta_jagged_rank(jagged)));
     mf_meta_shape shape = {2, {mf_meta_batch(rows), length}};
@@ -117,6 +117,12 @@ static mf_status pointwise(mf_meta_jagged_call *call) {
         MF_TRY(mf_meta_expect_same_rows(call, &given[0], &given[1]));
     else
         MF_TRY(spread_dense(call, &call->args[given[0].is_jagged]));
+    return mf_meta_on_values(call);
+}
+
+// Eager would look at the two parts of a complex number, which a jagged tensor has no view of.
+static mf_status is_finite(mf_meta_jagged_call *call) {
+    MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", call->values, real_dtypes));
     return mf_meta_on_values(call);
 }
 
@@ -399,6 +405,7 @@ enum { FIRST_TWO = MF_META_1ST | MF_META_2ND };
 
 const mf_meta_jagged_rule mf_meta_jagged_computations[] = {
     {"pointwise", pointwise, 0, MF_META_1ST, MF_META_ANY_OTHERS},
+    {"isfinite", is_finite, MF_META_1ST, MF_META_1ST},
     {"where", where, MF_META_1ST, MF_META_1ST, MF_META_ANY_OTHERS},
     {"masked_select", masked_select, MF_META_1ST, MF_META_1ST, MF_META_PLAIN | MF_META_ANY_OTHERS},
     {"detach fill to zero", mf_meta_on_values, MF_META_1ST, MF_META_1ST},

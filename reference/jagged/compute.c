@@ -220,6 +220,11 @@ static mf_status map_values(mf_frame *frame) {
     return mf_real_run_on_values(frame, args, &self, self.axis);
 }
 
+static mf_status map_real(mf_frame *frame) {
+    MF_TRY(mf_real_check_dtype(frame, frame->args[0].tensor->dtype, MF_REAL_ORDERED));
+    return map_values(frame);
+}
+
 static mf_status map_plain(mf_frame *frame) {
     mf_real_jagged self;
     MF_TRY(mf_real_open_plain(frame, frame->args, &self));
@@ -520,6 +525,7 @@ const mf_real_row mf_real_jagged_computing[] = {
     {"empty_like", map_values},
     {"fill", map_values},
     {"full_like", map_values},
+    {"isfinite", map_real},
     {"linear", map_plain},
     {"linear_backward", linear_backward},
     {"_log_softmax", softmax},
