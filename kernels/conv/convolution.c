@@ -158,10 +158,11 @@ static const mf_fake_tensor *one_group(mf_meta_call *call, const convolution *c,
 // Channels-last spreads from either operand; in 3-D, only oneDNN has it.
 static operands prepare_operands(mf_meta_call *call, const convolution *c) {
     operands o = {c->input, c->weight, either_format(c->input, c->weight)};
-    if (o.format == MF_CONTIGUOUS_FORMAT)
+    // One group can look channels-last where the whole does not.
+    if (o.format == MF_CONTIGUOUS_FORMAT && !above(c->groups, 1))
         return o;
     bool onednn = uses_onednn(c);
-    if (!onednn && o.format == MF_CHANNELS_LAST_3D) {
+    if (!onednn && c->input->rank == 5) {
         o.format = MF_CONTIGUOUS_FORMAT;
         return o;
     }
@@ -286,7 +287,8 @@ static bool uses_dilated_loops(const convolution *c) {
 static bool only_sums(mf_meta_call *call, const convolution *c) {
     if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT))
         return false;
-    return uses_onednn(c) ? !is_wanted(call, BIAS) : !uses_dilated_loops(c);
+    bool computes_bias = uses_onednn(c) || (c->transposed && c->input->rank == 5);
+    return computes_bias ? !is_wanted(call, BIAS) : !uses_dilated_loops(c);
 }
 
 static mf_status return_bias_gradient(mf_meta_call *call) {
