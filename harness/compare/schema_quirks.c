@@ -2,10 +2,16 @@
 
 // Their results may share storage with an argument, or with each other.
 static const char *const aliasing[] = {
-    "_nested_get_lengths", "_nested_get_offsets", // parts of their argument
-    "_foobar",        "_unsafe_view",
+    "_nested_get_lengths",
+    "_nested_get_offsets", // parts of their argument
+    "_foobar",
+    "_unsafe_view",
     "native_dropout", // returns an empty input as it is
-    "lift",           "set",          "unsafe_chunk", "unsafe_split", "unsafe_split_with_sizes",
+    "lift",
+    "set",
+    "unsafe_chunk",
+    "unsafe_split",
+    "unsafe_split_with_sizes",
 };
 
 // The normalisation ops update these in training.

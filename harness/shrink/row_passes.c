@@ -13,7 +13,8 @@ static mf_input *part_of(const mf_case *c, const mf_call *call, int argument) {
 }
 
 static bool is_stated_vector(const mf_input *input) {
-    return input && input->rank == 1 && input->contents && mf_dtypes[input->dtype].category == MF_INTEGER &&
+    return input && input->rank == 1 && input->contents &&
+           mf_dtypes[input->dtype].category == MF_INTEGER &&
            input->contents[0].category == MF_INTEGER;
 }
 
@@ -41,7 +42,8 @@ static void fit_to_offsets(mf_arena *arena, mf_case *c, const mf_input *offsets)
         mf_input *values = part_of(c, call, VALUES), *lengths = part_of(c, call, LENGTHS);
         const mf_value *stated = &call->args[JAGGED_DIM];
         int64_t dim = stated->kind == MF_VALUE_INT ? stated->integer.value : 1;
-        if (values && values != offsets && dim >= 1 && dim <= values->rank && values->sizes[dim - 1] > number_at(offsets, rows))
+        if (values && values != offsets && dim >= 1 && dim <= values->rank &&
+            values->sizes[dim - 1] > number_at(offsets, rows))
             mf_resize_dim(arena, values, (int)dim - 1, number_at(offsets, rows));
         if (is_stated_vector(lengths) && lengths != offsets && lengths->sizes[0] >= rows)
             crop(arena, lengths, rows, room);
@@ -54,12 +56,14 @@ static bool offer_rows(mf_shrinker *s, int call, int64_t rows, int64_t longest) 
     mf_input *offsets = part_of(draft, &draft->calls[call], OFFSETS);
     int64_t old_rows = offsets->sizes[0] - 1, *ends = MF_NEW_ARRAY(&s->drafts, int64_t, rows + 1);
     for (int64_t i = 0; i < rows; i++)
-        ends[i + 1] = ends[i] + mf_max(0, mf_min(longest, number_at(offsets, i + 1) - number_at(offsets, i)));
+        ends[i + 1] =
+            ends[i] + mf_max(0, mf_min(longest, number_at(offsets, i + 1) - number_at(offsets, i)));
     crop(&s->drafts, offsets, rows + 1, ends);
     fit_to_offsets(&s->drafts, draft, offsets);
     // A dense operand with an entry for each row has one dim more than the values.
     const mf_input *values = part_of(draft, &draft->calls[call], VALUES);
-    for (mf_input *input = draft->inputs; values && input < draft->inputs + draft->input_count; input++) {
+    for (mf_input *input = draft->inputs; values && input < draft->inputs + draft->input_count;
+         input++) {
         if (input->rank == values->rank + 1 && input->sizes[0] == old_rows && rows < old_rows)
             mf_resize_dim(&s->drafts, input, 0, rows);
     }
@@ -72,7 +76,8 @@ static bool shrink_once(mf_shrinker *s, int call) {
         return false;
     int64_t rows = offsets->sizes[0] - 1;
     for (int64_t longest = 1; longest <= 3; longest++) {
-        if ((rows > 1 && (offer_rows(s, call, 1, longest) || offer_rows(s, call, rows - 1, longest))) ||
+        if ((rows > 1 &&
+             (offer_rows(s, call, 1, longest) || offer_rows(s, call, rows - 1, longest))) ||
             offer_rows(s, call, rows, longest))
             return true;
     }

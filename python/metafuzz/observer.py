@@ -102,10 +102,13 @@ class Observer:
         """Any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
-        rows = None
-        if jagged.is_jagged(value):
-            rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
-            value = jagged.dense(value)
+        if not jagged.is_jagged(value):
+            return self.describe_tensor(value, None)
+        rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
+        return self.describe_tensor(jagged.dense(value), rows)
+
+    def describe_tensor(self, value: torch.Tensor, rows: tuple[Any, ...] | None) -> Description:
+        """A dense tensor, which with `rows` is the values of a jagged one."""
         kind = opaque_kind(value)
         if kind:
             return ("opaque", kind)
