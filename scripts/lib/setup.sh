@@ -168,6 +168,6 @@ build() {
     local preset=$1
     shift
     locked "$preset" env NINJA_STATUS='[%f/%t] ' \
-        cmake --build "$root/build/$preset" --target "$@" </dev/null 2>&1 |
+        cmake --build "$root/build/$preset" --target "$@" -- -k 0 </dev/null 2>&1 |
         show_progress "build/$preset" || die "could not build build/$preset"
 }

@@ -108,7 +108,10 @@ def test_a_generator_makes_calls(metafuzz, probes):
         ("alias", "alias"),
         ("write", "mutation"),
         ("bound", "bound"),
-        *((op, "crash") for op in "overrun unset foreign rank view status segfault".split()),
+        *(
+            (op, "crash")
+            for op in ["overrun", "unset", "foreign", "rank", "view", "status", "segfault"]
+        ),
     ],
 )
 def test_a_faulty_kernel_is_a_finding(metafuzz, probes, op, kind):
