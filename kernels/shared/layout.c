@@ -141,8 +141,11 @@ static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor 
     if (own < 0 || (mf_meta_is_one(operand->sizes[own]) && !mf_meta_is_one(result->sizes[dim])))
         return mf_int(0);
     if (operand->rank > 1 && mf_meta_is_from_data(operand->sizes[own]) &&
-        !mf_known(mf_eq(operand->sizes[own], result->sizes[dim])))
-        mf_meta_need_small_sizes(operand); // its vote depends on whether it is broadcast
+        !mf_known(mf_eq(operand->sizes[own], result->sizes[dim]))) {
+        // Its vote depends on whether it is broadcast, even where the size is at most 1.
+        mf_meta_need_small_sizes(operand);
+        mf_decide(mf_eq(operand->sizes[own], mf_int(1)));
+    }
     return operand->strides[own];
 }
 
