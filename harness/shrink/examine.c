@@ -128,6 +128,13 @@ static bool confirm(const mf_pair *pair, const mf_suspect *suspect, const mf_cas
     return mf_finding_from_case(pair, c, suspect->key, trigger, finding, error);
 }
 
+// A few probes cannot tell which traits matter, least of all where a kernel reads out of bounds.
+// Such deaths are one finding per overload, or the same one would keep coming back as new.
+static bool is_slow_death_of_real_side(const mf_shrinker *s, mf_kind kind) {
+    return mf_kind_is_death(kind) && s->pair.real->is_slow &&
+           s->real->steps[s->real->step_count - 1].status >= MF_CRASH;
+}
+
 bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error) {
     mf_pair pair = *given;
@@ -141,12 +148,14 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
         prefer_plain_sizes(&s);
         pair.run.symbolic = s.pair.run.symbolic;
         shrink(&s, suspect);
-        mf_trigger trigger = mf_find_trigger(&s);
+        bool has_no_trigger = is_slow_death_of_real_side(&s, suspect->kind);
+        mf_trigger trigger = has_no_trigger ? (mf_trigger){0} : mf_find_trigger(&s);
         mf_case_remove_unused_inputs(s.best);
         s.broken = s.broken || !confirm(&pair, suspect, s.best, &trigger, finding, error);
         if (!*finding && !s.broken && s.best != original) {
             mf_case_remove_unused_inputs(original);
-            s.broken = !confirm(&pair, suspect, original, NULL, finding, error);
+            s.broken = !confirm(&pair, suspect, original, has_no_trigger ? &trigger : NULL, finding,
+                                error);
         }
     }
     mf_shrinker_free(&s);

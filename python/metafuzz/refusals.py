@@ -69,6 +69,7 @@ BAD_CONTENTS = any_of(
     r"Class values must be",
     r"Number of elements of source < number of ones in mask",
     r"repeats can not be negative",
+    r"allocated size does not match required size",
     r"probability tensor contains",
     r"invalid multinomial distribution",
 )
