@@ -78,7 +78,8 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
     *result = product;
     if (product->dtype != dtype)
         MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(product), result));
-    if (terms.base)
+    bool blends = terms.base != NULL;
+    if (blends)
         MF_TRY(mf_real_check_same_dtype(frame, terms.base, a));
     // A base that is also `out` has been resized by the time that eager reads it.
     if (frame->op->form == MF_FORM_OUT && terms.base == mf_real_destination(frame) &&
@@ -92,7 +93,7 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
         return scale_base(frame, terms, *result);
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
-    return terms.base || *result != product ? mix(frame, terms, product, *result) : MF_OK;
+    return blends || *result != product ? mix(frame, terms, product, *result) : MF_OK;
 }
 
 // Eager copies the base into `out` first, with the checks of `copy_`.
