@@ -33,13 +33,14 @@ typedef enum mf_flag_group {
     MF_FLAGS_PAIR = 1 << 4,  // --fake, --real, --torch
     MF_FLAGS_JUDGE = 1 << 5, // --strict, --baseline
     MF_FLAGS_RUN = 1 << 6,   // --symbolic, --timeout
-    MF_FLAGS_EVAL = 1 << 7,  // --backend, --values
+    MF_FLAGS_BACKEND = 1 << 7,
     MF_FLAGS_PYTHON = 1 << 8,
     MF_FLAGS_OUTPUT = 1 << 9, // -o
     MF_FLAGS_ALL = 1 << 10,
     MF_FLAGS_JSON = 1 << 11,
-    MF_FLAGS_MIN = 1 << 16,
-    MF_FLAGS_INTERPRETER = 1 << 17, // --python alone
+    MF_FLAGS_MIN = 1 << 12,
+    MF_FLAGS_VALUES = 1 << 13,
+    MF_FLAGS_INTERPRETER = 1 << 14, // --python alone
 } mf_flag_group;
 
 // Reads the words after the command's name.
