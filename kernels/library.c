@@ -237,6 +237,17 @@ static mf_status run(const binding *b, mf_meta_call *call) {
     return MF_OK;
 }
 
+// Whether the kernel refused or asserted where, for some data, eager checks nothing.
+static bool may_be_excused(const mf_meta_call *call, mf_status status) {
+    if (!call->excuse)
+        return false;
+    const mf_shape_env *shapes = call->frame->shapes;
+    for (int i = call->facts_before_excuse; i < shapes->fact_count; i++)
+        if (shapes->facts[i].kind == MF_FACT_ASSERTION)
+            return true;
+    return status == MF_INVALID;
+}
+
 static mf_status call_kernel(const void *kernel, mf_frame *frame) {
     const binding *b = kernel;
     mf_meta_call call; // not zeroed: most of `args` is never read
@@ -245,11 +256,14 @@ static mf_status call_kernel(const void *kernel, mf_frame *frame) {
     call.inner = b->inner;
     call.arg_count = b->parameter_count;
     call.out = NULL;
+    call.excuse = NULL;
     call.in_place = frame->op->form == MF_FORM_IN_PLACE;
     call.results = frame->results;
     mf_status status = run(b, &call);
     if (frame->shapes->undecided)
         return mf_refuse(frame, MF_DATA_DEPENDENT, "%s", frame->shapes->undecided);
+    if (may_be_excused(&call, status))
+        return mf_refuse(frame, MF_DATA_DEPENDENT, "only data can tell whether %s", call.excuse);
     return status;
 }
 

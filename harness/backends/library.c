@@ -106,7 +106,24 @@ static mf_status resolve(pending_call *call, const mf_value *written, mf_value *
     return MF_OK;
 }
 
-static mf_status refuse_type(pending_call *call, const mf_parameter *parameter) {
+// `value` with a plain zero for each number that is not known.
+static mf_value with_known_numbers(mf_arena *arena, mf_value value) {
+    if (value.kind == MF_VALUE_LIST) {
+        mf_value list = mf_value_list(arena, value.count);
+        for (int i = 0; i < value.count; i++)
+            list.items[i] = with_known_numbers(arena, value.items[i]);
+        return list;
+    }
+    if (value.kind == MF_VALUE_BOOL && value.unknown)
+        return mf_value_bool(false);
+    return value.kind == MF_VALUE_INT && !mf_size_is_int(value.integer) ? mf_value_int(0) : value;
+}
+
+static mf_status refuse_type(pending_call *call, const mf_parameter *parameter, mf_value value) {
+    mf_value known = with_known_numbers(call->run->scratch, value);
+    if (mf_value_coerce(call->run->scratch, &parameter->type, &known))
+        return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "only data can tell the value of %s",
+                         parameter->name);
     mf_text type = {0};
     mf_type_print(&type, &parameter->type);
     mf_refuse(&call->frame, MF_INVALID, "argument '%s' must be %s", parameter->name,
@@ -128,7 +145,7 @@ static mf_status resolve_arguments(pending_call *call, const mf_call *written) {
         if (args[i].kind == MF_VALUE_OMITTED)
             return mf_refuse(&call->frame, MF_INVALID, "argument '%s' is missing", parameter->name);
         if (!mf_value_coerce(call->run->scratch, &parameter->type, &args[i]))
-            return refuse_type(call, parameter);
+            return refuse_type(call, parameter, args[i]);
         if (args[i].kind == MF_VALUE_DTYPE && !mf_dtype_in(args[i].dtype, library->dtypes))
             return mf_refuse(&call->frame, MF_UNSUPPORTED, "%s does not take %s", library->name,
                              mf_dtypes[args[i].dtype].name);

@@ -95,8 +95,8 @@ static mf_status read_convolution(mf_meta_call *call, convolution *c) {
     return MF_OK;
 }
 
-static bool has_no_input(const convolution *c) {
-    return mf_meta_is_zero(c->input->sizes[0]) || mf_meta_is_zero(c->input->sizes[1]);
+static bool has_none_along(const convolution *c, int dim) {
+    return mf_decide(mf_eq(c->input->sizes[dim], mf_int(0)));
 }
 
 static bool above(mf_size size, int64_t limit) {
@@ -190,7 +190,7 @@ static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, cons
 }
 
 static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
-    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 0));
+    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 2));
     MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
@@ -213,7 +213,7 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
 static mf_status return_empty(mf_meta_call *call, convolution *c) {
     const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
     mf_fake_tensor *factor = mf_meta_new_scalar(call, c->weight->dtype), *product;
-    if (mf_meta_is_zero(c->input->sizes[1])) {
+    if (has_none_along(c, 1)) {
         c->output.sizes[1] = mf_int(0);
         c->input = mf_meta_new_vector(call, c->input->dtype, mf_int(0));
         factor = mf_meta_new_vector(call, c->weight->dtype, mf_int(0));
@@ -248,7 +248,7 @@ static mf_status forward(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_at_least(call, "a size of the output", c.output.sizes[d], 0));
     if (bias)
         MF_TRY(mf_meta_expect_shape(call, "bias", bias, (mf_meta_shape){1, {c.output.sizes[1]}}));
-    if (has_no_input(&c))
+    if (has_none_along(&c, 1) || mf_meta_excused_by_zero(call, c.input->sizes[0]))
         return return_empty(call, &c);
     MF_TRY(check_nonempty(call, &c));
     MF_TRY(mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype));
@@ -318,7 +318,7 @@ static mf_status backward(mf_meta_call *call) {
     for (int d = 0; !c.transposed && d < c.window.rank; d++)
         if (!mf_require(mf_eq(c.output_padding[d], mf_int(0))))
             return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
-    if (has_no_input(&c))
+    if (has_none_along(&c, 0) || has_none_along(&c, 1))
         return return_zero_gradients(call, &c);
     MF_TRY(mf_meta_expect_filled_from(call, "input", c.input, 0));
     if (is_wanted(call, INPUT))

@@ -77,7 +77,7 @@ static mf_status cat(mf_meta_call *call) {
         return mf_meta_expect_dtype(call, "out", out, result->dtype);
     mf_meta_resize_like(out, result);
     MF_TRY(mf_meta_check_no_self_overlap(call, out));
-    bool all_skipped = out->rank == 1 && mf_meta_is_empty(out);
+    bool all_skipped = out->rank == 1 && mf_meta_excused_as_empty(call, out);
     for (int i = 0; i < list->count && !all_skipped; i++)
         MF_TRY(mf_meta_check_no_overlap(call, out, list->items[i].fake));
     return mf_meta_return(call, out);
@@ -138,7 +138,7 @@ static mf_status roll(mf_meta_call *call) {
         return mf_meta_return(call, mf_meta_new(call, result->dtype, mf_meta_shape_of(result)));
     if (!flattens && (shifts->count == 0 || shifts->count != dims->count))
         return mf_meta_invalid(call, "there are %d shifts for %d dims", shifts->count, dims->count);
-    if (mf_meta_is_empty(result))
+    if (mf_meta_excused_as_empty(call, result))
         return mf_meta_return(call, mf_meta_new_like(call, result->dtype, result));
     for (int i = 0; i < dims->count; i++)
         MF_TRY(roll_along(call, &result, shifts->items[i].integer, dims->items[i].integer.value));

@@ -24,7 +24,10 @@ static mf_status run_on_item(mf_meta_call *call, const mf_meta_op *op, mf_meta_k
             step.args[i] = call->args[i].items[item];
     step.out = call->in_place ? step.args[0].fake : NULL;
     MF_TRY(mf_meta_settle_device(&step));
-    return kernel(&step);
+    mf_status status = kernel(&step);
+    call->excuse = step.excuse;
+    call->facts_before_excuse = step.facts_before_excuse;
+    return status;
 }
 
 static mf_status run_on_each(mf_meta_call *call, const mf_meta_op *op, mf_meta_kernel *kernel) {

@@ -29,7 +29,7 @@ static mf_status log_softmax_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 2), grad->rank, &dim));
     bool narrows = grad->dtype == MF_F32 && call->args[3].dtype == MF_F16;
     MF_TRY(mf_meta_return_like(call, narrows ? MF_F16 : grad->dtype, grad, MF_CONTIGUOUS_FORMAT));
-    if (mf_meta_is_empty(output))
+    if (mf_meta_excused_as_empty(call, output))
         return MF_OK;
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "output", output, grad->dtype));

@@ -10,7 +10,7 @@ static mf_status check_mask(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
     if (mask->rank != 2)
         MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
-    if (mf_meta_is_empty(mask)) // it counts as None
+    if (mf_meta_excused_as_empty(call, mask)) // it counts as None
         return MF_OK;
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
     mf_meta_append(&scores, mf_meta_tensor(call, VALUE)->sizes[POSITION]);
@@ -138,7 +138,7 @@ static mf_status check_layer_mask(mf_meta_call *call) {
 // An empty input is cloned, with no checks.
 static mf_status encoder_layer(mf_meta_call *call) {
     const mf_fake_tensor *src = mf_meta_tensor(call, SRC);
-    if (mf_meta_is_empty(src))
+    if (mf_meta_excused_as_empty(call, src))
         return mf_meta_return_like(call, src->dtype, src, MF_PRESERVE_FORMAT);
     int64_t heads = mf_meta_int(call, HEADS);
     MF_TRY(mf_meta_check_dtype(call, src->dtype));

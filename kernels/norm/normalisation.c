@@ -104,7 +104,8 @@ static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *d
 static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
-    bool packed = all_are_packed(call), reads = training || !packed || !mf_meta_is_empty(input);
+    bool packed = all_are_packed(call),
+         reads = training || !packed || !mf_meta_excused_as_empty(call, input);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(reads ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
@@ -228,7 +229,7 @@ static mf_status layer_norm_backward(mf_meta_call *call) {
                 mf_value_fake(mf_meta_new(call, tensor->dtype, mf_meta_shape_of(tensor)));
     }
     mf_size rows = mf_meta_product(input->sizes, input->rank - normalized.rank);
-    if (mf_meta_is_zero(rows))
+    if (mf_meta_excused_by_zero(call, rows))
         return MF_OK;
     if (!is_wanted(call, BIAS))
         call->args[BIAS] = mf_value_none();
@@ -267,7 +268,7 @@ static mf_status group_norm(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_at_least(call, "HxW", mf_meta_size(call, PIXELS), 1));
     MF_TRY(check_groups(call));
     MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {channels}}));
-    if (!mf_meta_is_zero(batch)) {
+    if (!mf_meta_excused_by_zero(call, batch)) {
         MF_TRY(mf_meta_check_dtype(call, input->dtype));
         MF_TRY(expect_parameter_dtype(call, dtype));
         MF_TRY(check_elements(call, "input", INPUT));
@@ -303,7 +304,7 @@ static mf_status group_norm_backward(mf_meta_call *call) {
     if (is_wanted(call, WEIGHT) || is_wanted(call, BIAS))
         MF_TRY(mf_meta_expect_at_least(call, "C", channels, 0));
     mf_fake_tensor *of_input = mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format);
-    if (mf_meta_is_zero(mf_meta_size(call, BATCH))) {
+    if (mf_decide(mf_eq(mf_meta_size(call, BATCH), mf_int(0)))) {
         call->args[WEIGHT] = mf_value_none(); // its dtype goes unchecked
         MF_TRY(mixed_dtype(call, &dtype));
     } else {

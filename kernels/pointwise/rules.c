@@ -358,6 +358,8 @@ static mf_status power_of_number(mf_meta_call *call, plan *p) {
     mf_meta_resize(out, exponent->sizes, exponent->rank);
     if (call->args[0].kind != MF_VALUE_BOOL && mf_meta_number_is(&call->args[0], 1))
         return mf_meta_return(call, out);
+    if (call->args[0].kind != MF_VALUE_BOOL && call->args[0].unknown)
+        mf_meta_note_excuse(call, "the base is 1");
     call->out = out;
     return finish(call, p);
 }
@@ -367,6 +369,8 @@ static mf_status power_by_number(mf_meta_call *call, plan *p, const mf_value *ex
     mf_dtype dtype = p->map.compute;
     if (exponent->kind == MF_VALUE_INT && mf_meta_is_integral(dtype))
         MF_TRY(mf_meta_expect_at_least(call, "an integer's exponent", exponent->integer, 0));
+    if (!mf_dtype_in(dtype, call->op->dtypes) && exponent->unknown)
+        mf_meta_note_excuse(call, "the exponent is 0 or 1");
     if (!mf_dtype_in(dtype, call->op->dtypes) && exponent->kind != MF_VALUE_BOOL &&
         !mf_meta_number_is(exponent, 0) && !mf_meta_number_is(exponent, 1))
         return mf_meta_check_dtype(call, dtype);

@@ -49,7 +49,7 @@ static mf_status uniform(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
     double largest = mf_dtypes[dtype].largest;
     MF_TRY(draw_into_self(call, true));
-    if (mf_meta_is_complex(dtype) && mf_meta_is_empty(mf_meta_tensor(call, 0)))
+    if (mf_meta_is_complex(dtype) && mf_meta_excused_as_empty(call, mf_meta_tensor(call, 0)))
         return MF_OK;
     if (!(fabs(from) <= largest && fabs(to) <= largest && from <= to && to - from <= largest))
         return mf_meta_invalid(call, "[%g, %g) is no range of %s", from, to, mf_dtypes[dtype].name);

@@ -12,8 +12,23 @@ bool mf_meta_is_empty(const mf_fake_tensor *tensor) {
 
 void mf_meta_need_small_sizes(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
-        if (mf_meta_is_from_data(tensor->sizes[d]))
-            mf_decide(mf_le(tensor->sizes[d], mf_int(1)));
+        if (mf_meta_is_from_data(tensor->sizes[d]) && mf_decide(mf_le(tensor->sizes[d], mf_int(1))))
+            mf_decide(mf_eq(tensor->sizes[d], mf_int(0)));
+}
+
+bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size) {
+    if (mf_meta_is_zero(size))
+        return true;
+    if (mf_meta_is_from_data(size) && !mf_known(mf_ne(size, mf_int(0))))
+        mf_meta_note_excuse(call, mf_condition_string(call->frame->arena, mf_eq(size, mf_int(0))));
+    return false;
+}
+
+bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor) {
+    for (int d = 0; d < tensor->rank; d++)
+        if (mf_meta_excused_by_zero(call, tensor->sizes[d]))
+            return true;
+    return false;
 }
 
 mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise) {

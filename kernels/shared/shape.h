@@ -66,8 +66,13 @@ static inline bool mf_meta_is_zero(mf_size size) {
 // For layout rules, in the same way.
 bool mf_meta_is_empty(const mf_fake_tensor *tensor);
 // For a rule that is not safe on that assumption, such as whether a result aliases its input. Makes
-// the call data-dependent if only data can tell whether a size of `tensor` is below 2.
+// the call data-dependent if only data can tell whether a size of `tensor` is 0, 1 or more.
 void mf_meta_need_small_sizes(const mf_fake_tensor *tensor);
+
+// For checks that eager skips when `size` is 0. If only data can tell, the answer is false and is
+// noted as an excuse.
+bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size);
+bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor);
 
 // `a == b ? then : otherwise` as one expression, for where only data can tell.
 mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise);
