@@ -17,6 +17,7 @@ enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 2000
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
     SEEDED_PERCENT = 50,
+    DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     GENTLE_PERCENT = 60,
     FEW_OPS = 100,
     MUTATING_LEADS = 3,
@@ -111,6 +112,8 @@ static int64_t effort(const mf_scheduler *s, const mf_op *op) {
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
+    if (counts->valid > 0 && (op->tags & MF_TAG_DYNAMIC_SHAPE))
+        return stale / DYNAMIC_SHARES;
     if (counts->valid > 0 || (counts->accepted == 0 && !s->is_broad))
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
