@@ -21,7 +21,10 @@ static mf_status product_shape(mf_meta_call *call, const mf_fake_tensor *a, int 
     return MF_OK;
 }
 
-static mf_size count_multiplications(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+static mf_size count_multiplications(const mf_meta_call *call, const mf_fake_tensor *a,
+                                     const mf_fake_tensor *b) {
+    if (call->out == a && a->rank == 2 && b->rank == 2) // eager counts after resizing it
+        return mf_size_mul(a->sizes[0], last_size(b));
     return mf_size_mul(mf_size_min(mf_meta_numel(a), mf_int(1)), mf_meta_numel(b));
 }
 
@@ -29,12 +32,12 @@ static mf_size count_multiplications(const mf_fake_tensor *a, const mf_fake_tens
 static mf_status check_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                const mf_fake_tensor *b) {
     MF_TRY(mf_meta_expect_dtype(call, "the second factor", b, a->dtype));
-    return mf_meta_check_dtype_for(call, a->dtype, count_multiplications(a, b));
+    return mf_meta_check_dtype_for(call, a->dtype, count_multiplications(call, a, b));
 }
 
 static mf_status check_batched_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                        const mf_fake_tensor *b) {
-    if (a->dtype != b->dtype && mf_decide(mf_eq(count_multiplications(a, b), mf_int(0))))
+    if (a->dtype != b->dtype && mf_decide(mf_eq(count_multiplications(call, a, b), mf_int(0))))
         return MF_OK;
     return check_factors(call, a, b);
 }
@@ -49,6 +52,13 @@ static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a, boo
         (!scales_out && mf_decide(mf_eq(last_size(a), mf_int(0)))))
         return MF_OK;
     return mf_meta_check_no_self_overlap(call, call->out);
+}
+
+// Eager gives `out` its one dim before it asks the matrix for two, unless there are no rows.
+static mf_status check_gemv_out(mf_meta_call *call, const mf_fake_tensor *matrix) {
+    if (call->out != matrix)
+        return MF_OK;
+    return mf_meta_expect_size(call, "a matrix that is also out", matrix, 0, mf_int(0));
 }
 
 static mf_status dot(mf_meta_call *call) {
@@ -119,7 +129,7 @@ static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
     MF_TRY(mf_meta_expect_dtype(call, "self", self, a->dtype));
-    MF_TRY(check_scales(call, b->dtype, count_multiplications(a, b),
+    MF_TRY(check_scales(call, b->dtype, count_multiplications(call, a, b),
                         mf_meta_product(shape.sizes, shape.rank)));
     MF_TRY(return_product(call, b->dtype, shape));
     if (call->out && call->out != self && !mf_meta_number_is(&call->args[BETA], 0))
@@ -143,6 +153,7 @@ static mf_status addmv(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 1, &shape));
+    MF_TRY(check_gemv_out(call, a));
     MF_TRY(check_factors(call, a, b));
     bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
                         ? mf_meta_is_empty(a)
@@ -181,7 +192,10 @@ static mf_status addbmm(mf_meta_call *call) {
     MF_TRY(product_shape(call, a, 3, b, 3, &shape));
     mf_meta_shape matrix = {2, {shape.sizes[1], shape.sizes[2]}};
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    if (!mf_decide_or(mf_eq(shape.sizes[0], mf_int(0)), false)) {
+    mf_condition is_empty = mf_eq(shape.sizes[0], mf_int(0));
+    bool dtypes_agree =
+        self->dtype == a->dtype && a->dtype == b->dtype; // else only an empty batch will do
+    if (dtypes_agree ? !mf_decide_or(is_empty, false) : !mf_require(is_empty)) {
         MF_TRY(check_factors(call, a, b));
         return add_product(call, matrix);
     }

@@ -63,8 +63,9 @@ static mf_status index_add(mf_meta_call *call) {
     MF_TRY(check_index_vector(call, MF_META_INDICES));
     MF_TRY(mf_meta_expect_rank(call, "source", mf_meta_tensor(call, SOURCE), self->rank));
     MF_TRY(check_slices(call, dim));
-    if (self->rank < 2 || !mf_meta_is_empty(self))
-        MF_TRY(check_some_index_fits(call, dim, count));
+    if (self->rank >= 2 && mf_meta_is_empty(self))
+        return return_like_self(call);
+    MF_TRY(check_some_index_fits(call, dim, count));
     if (self->rank < 2 || !mf_meta_is_empty(mf_meta_tensor(call, SOURCE)))
         MF_TRY(mf_meta_check_fits(call, "alpha", &call->args[ALPHA], self->dtype));
     return return_like_self(call);

@@ -63,9 +63,10 @@ static mf_status check_factors(mf_frame *frame, const mf_tensor *a, int a_rank, 
 
 // With nothing to multiply, eager scales the base as `mul_` would, whatever the dtype.
 static mf_status scale_base(mf_frame *frame, blend terms, mf_tensor *result) {
-    if (!terms.base || mf_real_is(terms.beta, 0))
+    if (mf_real_is(terms.beta, 0))
         return MF_OK;
-    mf_real_copy(result, terms.base);
+    if (terms.base)
+        mf_real_copy(result, terms.base);
     return mf_real_mul(frame, mf_value_tensor(result), mf_value_from_scalar(terms.beta), &result);
 }
 
@@ -89,8 +90,11 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
         MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
     if (mf_real_is_empty(product))
         return MF_OK;
-    if (mf_real_is_empty(a))
+    // An empty first matrix that is also `out` has grown by the time that eager looks.
+    if (mf_real_is_empty(a) && (a != mf_real_destination(frame) || a->rank == 3))
         return scale_base(frame, terms, *result);
+    MF_REAL_CHECK_DEFINED(frame, !mf_real_is_empty(a) || b->sizes[1] > 1,
+                          "an empty first factor that becomes a column as `out`");
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
     return blends || *result != product ? mix(frame, terms, product, *result) : MF_OK;
@@ -127,7 +131,8 @@ static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *
 
 mf_status mf_real_mm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, const mf_tensor *bias,
                      mf_tensor **result) {
-    return matrices(frame, a, b, 2, (blend){bias, mf_scalar_int(1), mf_scalar_int(1)}, result);
+    return matrices(frame, a, b, 2, (blend){bias, mf_scalar_int(bias != NULL), mf_scalar_int(1)},
+                    result);
 }
 
 mf_status mf_real_bmm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_tensor **result) {
@@ -138,6 +143,8 @@ static mf_status matrix_by_vector(mf_frame *frame, const mf_tensor *a, const mf_
                                   blend terms, mf_tensor **result) {
     MF_TRY(check_factors(frame, a, 2, b, 1));
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    MF_REAL_CHECK(frame, a != mf_real_destination(frame) || a->sizes[0] == 0,
+                  "the matrix is also `out`, and so becomes a vector before it is read");
     mf_tensor column = mf_real_unsqueezed(b, 1), base;
     if (terms.base) {
         MF_REAL_CHECK(frame, terms.base->rank <= 1, "`self` must have rank 1 at most, not %d",
