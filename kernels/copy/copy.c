@@ -45,6 +45,8 @@ static mf_status convert_element_type(mf_meta_call *call) {
 
 static mf_status copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    if (!call->in_place)
+        MF_TRY(mf_meta_check_storage_clone(call, self));
     mf_fake_tensor *result = call->in_place ? call->out : mf_meta_clone_storage(call, self);
     if (!call->in_place && self->storage && mf_meta_is_empty(self) &&
         mf_meta_is_zero(self->storage->nbytes))

@@ -11,9 +11,11 @@ static mf_status return_reduced(mf_meta_call *call, mf_fake_tensor *losses) {
     if (reduction == MEAN && is_integral)
         return mf_meta_invalid(call, "losses of dtype %s have no mean",
                                mf_dtypes[losses->dtype].name);
-    if (reduction == MEAN || reduction == SUM)
-        losses = mf_meta_new_scalar(call, is_integral ? MF_I64 : losses->dtype);
-    return mf_meta_return(call, losses);
+    if (reduction != MEAN && reduction != SUM)
+        return mf_meta_return(call, losses);
+    if (losses->dtype == MF_C32 && (reduction == MEAN || !mf_meta_excused_as_empty(call, losses)))
+        return mf_meta_invalid(call, "losses of dtype c32 cannot be summed");
+    return mf_meta_return(call, mf_meta_new_scalar(call, is_integral ? MF_I64 : losses->dtype));
 }
 
 static mf_status combine(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b,

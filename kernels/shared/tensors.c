@@ -95,6 +95,15 @@ mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *
     return give_storage(call, mf_meta_alias(call, tensor), tensor->storage->nbytes);
 }
 
+mf_status mf_meta_check_storage_clone(mf_meta_call *call, const mf_fake_tensor *self) {
+    if (!self->storage || mf_meta_overlaps_itself(self))
+        return MF_OK;
+    mf_size spare = mf_size_mod(self->storage->nbytes, mf_int(mf_dtypes[self->dtype].size));
+    if (!mf_require(mf_eq(spare, mf_int(0))))
+        return mf_meta_invalid(call, "the storage of self ends within an element");
+    return MF_OK;
+}
+
 const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tensor *tensor,
                                          mf_memory_format format) {
     if (mf_meta_is_contiguous_as(tensor, format))

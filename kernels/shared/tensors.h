@@ -25,6 +25,8 @@ mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_
                               mf_memory_format format);
 // The same view of a copy of its whole storage; or a dense copy, if it overlaps itself.
 mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *tensor);
+// That eager can make that clone: it copies the storage as whole elements.
+mf_status mf_meta_check_storage_clone(mf_meta_call *call, const mf_fake_tensor *self);
 // As `tensor.contiguous(format)`: the tensor itself if it is.
 const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tensor *tensor,
                                          mf_memory_format format);

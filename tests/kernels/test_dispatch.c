@@ -1,4 +1,5 @@
 // What every fake kernel gets from the dispatcher: binding, limits, devices and few guards.
+#include "core/jagged.h"
 #include "tests/kernels/run.h"
 
 static void every_op_of_a_family_has_a_kernel(void **state) {
@@ -7,7 +8,8 @@ static void every_op_of_a_family_has_a_kernel(void **state) {
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
         bool bound = mf_meta_library.bind(&mf_meta_library, op, test_arena());
-        if (bound != (*op->family != '\0'))
+        bool is_dense = *op->family && !mf_op_needs_jagged(op); // jagged rules are not bound
+        if (bound != is_dense)
             fail_msg("%s is in family '%s', and %s a kernel", op->name, op->family,
                      bound ? "has" : "lacks");
     }
