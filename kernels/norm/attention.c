@@ -128,11 +128,13 @@ static mf_status check_layer_mask(mf_meta_call *call) {
     const mf_meta_shape by_type[] = {{2, {length, length}},
                                      {2, {batch, length}},
                                      {4, {batch, mf_meta_size(call, HEADS), length, length}}};
+    const mf_fake_tensor *mask = mf_meta_tensor(call, LAYER_MASK);
+    if (mask->rank == 4) // whatever mask_type says
+        return mf_meta_expect_shape(call, "mask", mask, by_type[2]);
     int64_t type = mf_meta_given(call, MASK_TYPE) ? mf_meta_int(call, MASK_TYPE) : 2;
     if (type < 0 || type >= MF_COUNT(by_type))
         return mf_meta_invalid(call, "mask_type must be 0, 1 or 2");
-    const mf_fake_tensor *mask = mf_meta_tensor(call, LAYER_MASK);
-    return mf_meta_expect_shape(call, "mask", mask, by_type[mask->rank == 4 ? 2 : type]);
+    return mf_meta_expect_shape(call, "mask", mask, by_type[type]);
 }
 
 // An empty input is cloned, with no checks.

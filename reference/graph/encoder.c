@@ -64,10 +64,11 @@ static mf_status normalise(mf_frame *frame, int argument, mf_tensor **x) {
 static mf_status read_mask(mf_frame *frame, const mf_real_shape *scores, mf_tensor *mask) {
     enum { BY_POSITION, BY_PADDING, WHOLE };
     const int64_t *sizes = scores->sizes, type = mf_real_int_or(&frame->args[MASK_TYPE], WHOLE);
-    MF_REAL_CHECK(frame, type >= BY_POSITION && type <= WHOLE, "%" PRId64 " is no mask type", type);
     *mask = *frame->args[MASK].tensor;
     if (type == WHOLE || mask->rank != 2)
         return mf_real_check_shape(frame, "mask", mask, scores);
+    MF_REAL_CHECK(frame, type == BY_POSITION || type == BY_PADDING, "%" PRId64 " is no mask type",
+                  type);
     MF_TRY(mf_real_check_shape(frame, "mask", mask,
                                &(mf_real_shape){2, {sizes[type == BY_PADDING ? 0 : 2], sizes[3]}}));
     for (int added = 0; type == BY_PADDING && added < 2; added++)
