@@ -12,8 +12,8 @@ static mf_status contiguous(mf_meta_call *call) {
     mf_memory_format format = call->args[1].memory_format;
     if (mf_meta_is_contiguous_as(self, format))
         return mf_meta_return(call, self);
-    MF_TRY(mf_meta_check_format(call, format, self->rank));
     mf_meta_need_small_sizes(self);
+    MF_TRY(mf_meta_check_format(call, format, self->rank));
     return clone_tensor(call);
 }
 
