@@ -151,23 +151,35 @@ static mf_status max_pool3d(mf_meta_call *call) {
     return MF_OK;
 }
 
+// Elementwise arithmetic on operands that are known to broadcast.
+static const mf_fake_tensor *joined(mf_meta_call *call, const mf_fake_tensor *a,
+                                    const mf_fake_tensor *b) {
+    mf_fake_tensor *result;
+    return mf_meta_binary(call, MF_I64, a, b, &result) == MF_OK ? result : a;
+}
+
+static const mf_fake_tensor *scaled(mf_meta_call *call, const mf_fake_tensor *tensor) {
+    mf_value factor = mf_value_int(1);
+    return joined(call, tensor, mf_meta_operand(&factor));
+}
+
 // Inductor's variants turn indices into offsets within the window and back, by elementwise
-// arithmetic with the windows' starts along each dim.
+// arithmetic with the windows' starts along each dim. Any step can move a dim of size 1.
 static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *places, int spatial,
                                      bool starts_first, mf_dtype dtype, mf_value *result) {
-    mf_fake_tensor *sum = NULL, *term, *scaled;
-    mf_value factor = mf_value_int(1);
-    MF_TRY(mf_meta_binary(call, MF_I64, places, mf_meta_operand(&factor), &scaled));
+    const mf_fake_tensor *sum = NULL, *remainder = mf_meta_cast(call, places, MF_I64);
     for (int dim = places->rank - spatial; dim < places->rank; dim++) {
         mf_meta_shape shape = {places->rank};
         for (int d = 0; d < places->rank; d++)
             shape.sizes[d] = d == dim ? places->sizes[d] : mf_int(1);
-        const mf_fake_tensor *starts = mf_meta_new(call, MF_I64, shape);
-        MF_TRY(mf_meta_binary(call, MF_I64, starts_first ? starts : scaled,
-                              starts_first ? scaled : starts, &term));
-        if (sum)
-            MF_TRY(mf_meta_binary(call, MF_I64, sum, mf_meta_operand(&factor), &sum));
-        MF_TRY(mf_meta_binary(call, MF_I64, sum ? sum : term, term, &sum));
+        const mf_fake_tensor *starts = mf_meta_new(call, MF_I64, shape), *along = remainder;
+        if (dim < places->rank - 1) {
+            along = scaled(call, remainder);
+            remainder = joined(call, remainder, scaled(call, along));
+        }
+        const mf_fake_tensor *term = starts_first ? joined(call, starts, scaled(call, along))
+                                                  : scaled(call, joined(call, along, starts));
+        sum = sum ? joined(call, scaled(call, sum), term) : term;
     }
     *result = mf_value_fake(mf_meta_new_like(call, dtype, sum));
     return MF_OK;
