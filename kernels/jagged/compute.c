@@ -394,6 +394,9 @@ static mf_status linear_backward(mf_meta_jagged_call *call) {
         MF_TRY(multiply(call, flat[0], flat[1], &results[1]));
     }
     if (mask->items[2].boolean) {
+        if (gradient->rank > 1 && gradient->dtype == MF_C32 &&
+            !mf_require(mf_eq(mf_meta_numel(gradient), mf_int(0))))
+            return mf_meta_invalid(&call->base, "a gradient of dtype c32 cannot be summed");
         bool widens = gradient->rank > 1 && mf_dtypes[gradient->dtype].category <= MF_INTEGER;
         results[2] = mf_value_fake(mf_meta_new_vector(
             &call->base, widens ? MF_I64 : gradient->dtype, gradient->sizes[gradient->rank - 1]));

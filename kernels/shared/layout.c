@@ -100,10 +100,22 @@ static bool strides_are_channels_last(const mf_fake_tensor *tensor) {
     return true;
 }
 
+static bool has_descending_strides(const mf_fake_tensor *tensor) {
+    for (int d = 1; d < tensor->rank; d++)
+        if (less(tensor->strides[d - 1], tensor->strides[d]))
+            return false;
+    return true;
+}
+
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
-    if ((tensor->rank != 4 && tensor->rank != 5) || !strides_are_channels_last(tensor))
+    if (tensor->rank != 4 && tensor->rank != 5)
         return MF_CONTIGUOUS_FORMAT;
-    return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+    if (strides_are_channels_last(tensor))
+        return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
+    // Permuted dims can read as channels-last once a size from data turns out to be 1.
+    if (mf_meta_is_from_data(mf_meta_numel(tensor)) && !has_descending_strides(tensor))
+        mf_meta_need_small_sizes(tensor);
+    return MF_CONTIGUOUS_FORMAT;
 }
 
 bool mf_meta_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b) {
@@ -187,13 +199,6 @@ static bool order_dims(const mf_fake_tensor *result, const mf_fake_tensor *const
         order[place] = dim;
     }
     return moved;
-}
-
-static bool has_descending_strides(const mf_fake_tensor *tensor) {
-    for (int d = 1; d < tensor->rank; d++)
-        if (less(tensor->strides[d - 1], tensor->strides[d]))
-            return false;
-    return true;
 }
 
 // An operand that is broadcast along a size from data gets a say there if that turns out to be 1.
