@@ -104,6 +104,8 @@ static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *d
 static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
+    if (training) // first, since it can settle a size that the layout depends on
+        MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
     bool packed = all_are_packed(call),
          reads = training || !packed || !mf_meta_excused_as_empty(call, input);
     mf_dtype dtype;
@@ -111,8 +113,6 @@ static mf_status normalise_batch(mf_meta_call *call) {
     MF_TRY(reads ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
     if (running != mf_meta_given(call, VARIANCE) || (reads && !running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
-    if (training)
-        MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
     MF_TRY(return_with_statistics(
         call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved));
