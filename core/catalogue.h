@@ -37,7 +37,7 @@ typedef struct mf_op {
     mf_op_form form;
     uint32_t tags;
     const struct mf_custom_generator *generator; // a plugin's, or NULL
-    const struct mf_catalogue *catalogue; // the one that holds it
+    const struct mf_catalogue *catalogue;        // the one that holds it
 } mf_op;
 
 typedef struct mf_catalogue {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "core/case_text.h"
+#include "core/jagged.h"
 #include "harness/compare/schema_quirks.h"
 #include "harness/torch/device.h"
-#include "core/jagged.h"
 #include "reports/answer_text.h"
 #include "reports/python_source.h"
 #include "reports/template.h"

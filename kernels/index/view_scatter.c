@@ -3,6 +3,7 @@
 
 static mf_status scatter_into(mf_meta_call *call, mf_meta_view_editor *edit) {
     const mf_fake_tensor *source = mf_meta_tensor(call, 1);
+    MF_TRY(mf_meta_check_storage_clone(call, mf_meta_tensor(call, 0)));
     mf_fake_tensor *result = mf_meta_clone_storage(call, mf_meta_tensor(call, 0));
     mf_fake_tensor *part = mf_meta_alias(call, result);
     MF_TRY(edit(call, part, &call->args[2]));

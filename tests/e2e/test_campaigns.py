@@ -142,7 +142,8 @@ def test_a_baseline_makes_a_bug_known_under_any_seed_and_other_sizes(planted):
 
 def test_a_stale_id_or_an_unshrunk_case_in_a_baseline_still_covers_its_bug(planted, tmp_path):
     (tmp_path / "known").write_text(
-        "case 000000000000 stride aten.add.Tensor\nx: f64[4, 5]\nt = aten.t.default(x)\ny = aten.add.Tensor(t, t, alpha=3)\n"
+        "case 000000000000 stride aten.add.Tensor\nx: f64[4, 5]\n"
+        "t = aten.t.default(x)\ny = aten.add.Tensor(t, t, alpha=3)\n"
     )
     assert set(statuses(fuzz(planted, "out", "--baseline", "known", code=0)).values()) == {"known"}
 

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 NAME = b"</script><script>document.title='owned'</script> ]]> \"q\" & ``` \xff\xef\xbf\xbf"
-CLEAN_START = "</script><script>document.title='owned'</script> ]]> \"q\" & ``` \xff"  # a stray byte reads as Latin-1
+# A stray byte reads as Latin-1.
+CLEAN_START = "</script><script>document.title='owned'</script> ]]> \"q\" & ``` \xff"
 SEEDS = b"case " + NAME + b"\nx: f32[3, 4][1, 3]\ny = aten.add.Tensor(x, 1)\n"
 
 
@@ -152,7 +153,8 @@ def test_the_page_draws_offline_and_runs_no_script_of_a_user(campaign, render):
 
 def test_the_filters_narrow_the_page(campaign, render):
     typing = """<script>for (const id of ["search", "op-search"]) {
-        const box = document.getElementById(id); box.value = "mm"; box.dispatchEvent(new Event("input")); }</script>"""
+        const box = document.getElementById(id); box.value = "mm";
+        box.dispatchEvent(new Event("input")); }</script>"""
     path = campaign / "report.html"
     path.write_text(
         path.read_text(encoding="utf-8").replace("</body>", typing + "</body>"), encoding="utf-8"
