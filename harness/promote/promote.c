@@ -203,8 +203,10 @@ static bool is_single(const mf_observed *tensor) {
     return true;
 }
 
-// Whether the second operand reaches the kernel without being rounded to the common dtype.
+// Whether an operand reaches the kernel without being rounded to the common dtype.
 static bool widens(const rewriter *r, mf_dtype common) {
+    if (r->rule->flags & MF_WIDENS_OPERAND)
+        return mf_dtype_in(common, MF_SET_HALVES) && r->operands[0].dtype != common;
     return r->rule->flags & MF_WIDENS_SCALAR && mf_dtype_in(common, MF_SET_HALVES) &&
            r->operand_count == 2 && r->operands[1].dtype != common &&
            is_single(r->operands[1].tensor);
@@ -250,7 +252,7 @@ static bool has_mistyped_number(const rewriter *r, mf_dtype dtype) {
 static void cast_operands(rewriter *r, mf_dtype common, mf_dtype compute, bool numbers_too) {
     for (int i = 0; i < r->operand_count; i++) {
         const operand *each = &r->operands[i];
-        mf_dtype first = i == 1 ? compute : common;
+        mf_dtype first = i == r->operand_count - 1 ? compute : common; // only the last one widens
         if (each->is_fixed || (!each->tensor && !numbers_too))
             continue;
         mf_value value = each->tensor ? add_cast(r, *each->value, each->dtype, first)
@@ -317,6 +319,8 @@ static bool promote_call(rewriter *r) {
         return false;
     mf_value target = writes_back ? r->args[destination_of(original)] : mf_value_none();
     cast_operands(r, common, compute, for_tensors != NULL);
+    if (compute != common && original_argument(r, "dtype"))
+        r->args[mf_schema_find(&original->schema, "dtype")] = mf_value_dtype(compute);
     add_call(r, op);
     if (compute != common)
         add_cast(r, last_result(r), compute, common);

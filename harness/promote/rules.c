@@ -11,12 +11,11 @@ static const mf_promotion_rule rules[] = {
     {"square", 1, MF_PROMOTES_BOOL_TO_LONG},
     {"cat stack", 1, MF_PROMOTES_TO_COMMON},
     {"cumprod cumsum prod sum", 1, MF_PROMOTES_INT_TO_LONG, MF_OBEYS_DTYPE},
-    {"mean", 1, MF_PROMOTES_TO_COMMON, MF_OBEYS_DTYPE},
+    {"mean", 1, MF_PROMOTES_TO_COMMON, MF_OBEYS_DTYPE | MF_WIDENS_OPERAND},
 
     {"add bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor clamp_max "
      "clamp_min fmax fmin fmod gcd hypot igamma igammac lcm logaddexp logaddexp2 "
-     "maximum "
-     "minimum mse_loss nextafter outer remainder rsub smooth_l1_loss sub",
+     "maximum minimum mse_loss nextafter outer remainder rsub smooth_l1_loss sub",
      2, MF_PROMOTES_TO_COMMON},
     {"floor_divide mul", 2, MF_PROMOTES_TO_COMMON, MF_WIDENS_SCALAR},
     {"div true_divide", 2, MF_PROMOTES_INT_TO_FLOAT, MF_WIDENS_SCALAR},

@@ -21,6 +21,7 @@ typedef enum mf_promotion_flag {
     MF_WORKS_ON_LISTS = 1 << 6,  // the items at each position promote together
     MF_IGNORES_RANKS = 1 << 7,   // 0-dim operands count like the others
     MF_READS_REAL_PART = 1 << 8, // a complex number counts as a float
+    MF_WIDENS_OPERAND = 1 << 9,  // for a result in half precision, another dtype is read as f32
 } mf_promotion_flag;
 
 typedef struct mf_promotion_rule {

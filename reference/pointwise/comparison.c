@@ -52,8 +52,15 @@ static mf_status prepare_bounds(mf_frame *frame, mf_real_map *map) {
     map->out_rule = MF_REAL_OUT_EXACT;
     map->op.dtypes = MF_REAL_REALS;
     MF_TRY(mf_real_keep_only_self(frame, map));
+    bool has_nan = false;
     for (int i = 1; mf_value_is_number(&map->arguments[i]); i++)
+        has_nan |= map->arguments[i].kind == MF_VALUE_FLOAT && isnan(map->arguments[i].real);
+    for (int i = 1; mf_value_is_number(&map->arguments[i]); i++) {
+        // Every result is NaN then, and eager does not look at how large the other bound is.
+        if (has_nan && map->arguments[i].kind != MF_VALUE_COMPLEX)
+            map->arguments[i] = mf_value_float(NAN);
         MF_TRY(mf_real_fix(frame, map, i, map->point.dtype));
+    }
     return MF_OK;
 }
 
