@@ -120,6 +120,9 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
     // Whether a matrix counts as singular is a matter of rounding.
     if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
         return;
+    const mf_step *accepted = real->status == MF_OK ? real : fake->status == MF_OK ? fake : NULL;
+    if (by_contents && accepted && mf_writes_through_overlap(call->op, accepted))
+        return;
     mf_place annotation = mf_whole_call(MF_SIDE_FAKE);
     annotation.expectation = call->expectation_count > 0 ? call->expectations : NULL;
     if (real->status == MF_OK) {

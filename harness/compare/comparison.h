@@ -109,6 +109,9 @@ void mf_spread_taint(mf_comparison *cmp);
 void mf_taint(mf_comparison *cmp, const mf_observed *tensor);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
+// Whether what a call reads depends on the order of its writes. `step` is of a side that accepted
+// it.
+bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);
 
 // build_dependent.c: whether a built-in side and PyTorch differ where PyTorch's builds differ too.
 bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place);

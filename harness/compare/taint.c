@@ -101,14 +101,21 @@ static bool writes_contents(const mf_op *op, const mf_operand *operand) {
                : operand->bytes_changed && mf_may_write_undeclared(op, parameter->name);
 }
 
+bool mf_writes_through_overlap(const mf_op *op, const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (writes_contents(op, &step->operands[k]) &&
+            is_written_through_overlap(op, step, &step->operands[k]))
+            return true;
+    }
+    return false;
+}
+
 void mf_spread_taint(mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_op *op = call->op;
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-    bool arbitrary = mf_reads_taint(cmp) || makes_arbitrary_contents(op);
-    for (int k = 0; !arbitrary && k < step->operand_count; k++)
-        arbitrary = writes_contents(op, &step->operands[k]) &&
-                    is_written_through_overlap(op, step, &step->operands[k]);
+    bool arbitrary =
+        mf_reads_taint(cmp) || makes_arbitrary_contents(op) || mf_writes_through_overlap(op, step);
     for (int k = 0; arbitrary && k < step->operand_count; k++) {
         if (step->operands[k].after || writes_contents(op, &step->operands[k]))
             mf_taint(cmp, mf_operand_now(&step->operands[k]));
