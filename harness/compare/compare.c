@@ -159,9 +159,13 @@ static void compare_accepted(mf_comparison *cmp) {
     if (more_to_come || cmp->pair->fake->is_real)
         mf_spread_taint(cmp);
     mf_bind_symbols(cmp);
+    // A fake side that asserts `u0 == 2` also writes 2 for u0 in its operands. If the real size is
+    // another, that is the broken assertion over again, and no mutation.
+    bool symbols_hold = cmp->verdict->mismatch_count == 0;
     mf_compare_fields(cmp);
     mf_check_contract(cmp, MF_SIDE_REAL);
-    mf_check_contract(cmp, MF_SIDE_FAKE);
+    if (symbols_hold)
+        mf_check_contract(cmp, MF_SIDE_FAKE);
 }
 
 // Returns whether both sides gave an answer that can be held against the other.

@@ -119,3 +119,13 @@ def test_a_reproducer_on_the_meta_device(metafuzz, tmp_path, torch_python):
     for code, output in run_scripts(torch_python, scripts):
         assert code == 1
         assert re.search(r"\nmeta +returns \{'dtype': torch.float32", output)
+
+
+def test_a_broken_assertion_is_not_also_a_mutation(metafuzz, torch_python):
+    case = (
+        "x: f32[3]\nm: b8[3] = [0, 0, 1]\nw: f32[2]\n"
+        "s = aten.masked_select.default(x, m)\ny = aten.atan2.default(s, w)\n"
+    )
+    flags = ("--torch", "--python", torch_python, "--json")
+    findings = metafuzz("repro", *flags, "-", stdin=case, code=1).json()["findings"]
+    assert [finding["kind"] for finding in findings] == ["bound"]
