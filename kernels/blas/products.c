@@ -156,7 +156,7 @@ static mf_status addmv(mf_meta_call *call) {
     MF_TRY(check_gemv_out(call, a));
     MF_TRY(check_factors(call, a, b));
     bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
-                        ? mf_meta_is_empty(a)
+                        ? mf_meta_excused_as_empty(call, a)
                         : mf_decide(mf_eq(mf_meta_numel(a), mf_int(0)));
     if (is_empty)
         return scale_self(call, shape);

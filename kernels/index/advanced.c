@@ -194,7 +194,7 @@ static mf_status index_put(mf_meta_call *call) {
 static mf_status masked_index_put_accumulate(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *values = mf_meta_tensor(call, 2);
     const mf_fake_tensor *mask = mf_meta_tensor(call, 3);
-    if (mf_meta_is_empty(self))
+    if (mf_meta_excused_as_empty(call, self))
         return mf_meta_return_like(call, self->dtype, self, MF_PRESERVE_FORMAT);
     MF_TRY(check_no_masks(call));
     MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_COMMON));

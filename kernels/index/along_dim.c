@@ -63,10 +63,10 @@ static mf_status index_add(mf_meta_call *call) {
     MF_TRY(check_index_vector(call, MF_META_INDICES));
     MF_TRY(mf_meta_expect_rank(call, "source", mf_meta_tensor(call, SOURCE), self->rank));
     MF_TRY(check_slices(call, dim));
-    if (self->rank >= 2 && mf_meta_is_empty(self))
+    if (self->rank >= 2 && mf_meta_excused_as_empty(call, self))
         return return_like_self(call);
     MF_TRY(check_some_index_fits(call, dim, count));
-    if (self->rank < 2 || !mf_meta_is_empty(mf_meta_tensor(call, SOURCE)))
+    if (self->rank < 2 || !mf_meta_excused_as_empty(call, mf_meta_tensor(call, SOURCE)))
         MF_TRY(mf_meta_check_fits(call, "alpha", &call->args[ALPHA], self->dtype));
     return return_like_self(call);
 }
@@ -110,7 +110,7 @@ static mf_status check_nonempty_index(mf_meta_call *call, int dim) {
 
 // With an empty index, eager checks little.
 static bool index_is_empty(mf_meta_call *call) {
-    return mf_meta_is_empty(mf_meta_tensor(call, INDEX));
+    return mf_meta_excused_as_empty(call, mf_meta_tensor(call, INDEX));
 }
 
 static mf_status gather(mf_meta_call *call) {
