@@ -167,9 +167,13 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     const mf_fake_tensor *values = mf_meta_tensor(call, 2);
     int first = 0;
     const mf_fake_tensor *mask = lone_mask(indices, &first);
+    // Where a fill takes the same calls as the general path, it does not matter which one data
+    // picks.
+    bool paths_agree =
+        mask && mask->dtype == MF_B8 && mask->rank > 0 && values->dtype == self->dtype;
     if (mask && !mf_meta_flag(call, 3) &&
-        (values->dtype == self->dtype ? mf_meta_is_one(mf_meta_numel(values))
-                                      : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))
+        (paths_agree ? mf_meta_is_one(mf_meta_numel(values))
+                     : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))
         return fill_through(call, self, mask, first);
     MF_TRY(mf_meta_expect_dtype(call, "values", values, self->dtype));
     if (values->rank)
