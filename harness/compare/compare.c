@@ -146,8 +146,10 @@ static bool sizes_depend_on_data(const mf_comparison *cmp) {
     const mf_shape_env *shapes = cmp->fake->shapes;
     bool made_symbol = shapes && shapes->symbol_count > 0 &&
                        shapes->symbols[shapes->symbol_count - 1].call >= cmp->call;
-    return made_symbol ||
-           (cmp->c->calls[cmp->call].op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT));
+    const mf_op *op = cmp->c->calls[cmp->call].op;
+    // PyTorch does not tag a composite op such as nonzero_numpy.
+    return made_symbol || (op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT)) ||
+           strcmp(op->family, "dynamic") == 0;
 }
 
 static void compare_accepted(mf_comparison *cmp) {

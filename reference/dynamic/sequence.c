@@ -1,4 +1,6 @@
 // Batches of sequences of different lengths: between a padded tensor and one that holds only rows.
+#include <math.h>
+
 #include "reference/families.h"
 
 static mf_status check_lengths(mf_frame *frame, const mf_tensor *lengths) {
@@ -93,6 +95,15 @@ static mf_status copy_sequences(mf_frame *frame, const mf_tensor *values, const 
     return MF_OK;
 }
 
+// Among integers, an infinity stands for the largest or the smallest one.
+static mf_scalar padding_of(mf_dtype dtype, double value) {
+    const mf_dtype_traits *traits = &mf_dtypes[dtype];
+    if (traits->category != MF_INTEGER || !isinf(value))
+        return mf_scalar_real(value);
+    int64_t largest = dtype == MF_I64 ? INT64_MAX : (int64_t)traits->largest;
+    return mf_scalar_int(value > 0 ? largest : traits->is_signed ? -largest - 1 : 0);
+}
+
 static mf_status jagged_to_padded(mf_frame *frame) {
     const mf_tensor *values = frame->args[0].tensor, *offsets;
     const mf_value *max_lengths = &frame->args[2];
@@ -106,7 +117,7 @@ static mf_status jagged_to_padded(mf_frame *frame) {
     model.sizes[1] = mf_real_int(&max_lengths->items[0]);
     MF_TRY(mf_real_new(frame, values->dtype, mf_real_shape_of(&model), &padded));
     MF_TRY(mf_real_check_dtype(frame, values->dtype, MF_REAL_ORDERED));
-    mf_real_fill(padded, mf_scalar_real(frame->args[3].real));
+    mf_real_fill(padded, padding_of(values->dtype, frame->args[3].real));
     MF_TRY(copy_sequences(frame, values, padded, offsets, true));
     return mf_real_return(frame, padded);
 }

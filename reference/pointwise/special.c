@@ -77,12 +77,14 @@ static double gamma_fraction(double a, double x) {
 }
 
 static gamma_parts incomplete_gamma(double a, double x) {
-    if (a < 0 || x < 0 || isnan(a) || isnan(x) || (a == x && (a == 0 || isinf(a))))
+    if (a < 0 || x < 0 || (a == 0 && isnan(x)) || (a == x && (a == 0 || isinf(a))))
         return (gamma_parts){NAN, NAN};
     if (x == 0 || isinf(a))
         return (gamma_parts){0, 1};
     if (a == 0 || isinf(x))
         return (gamma_parts){1, 0};
+    if (isnan(a) || isnan(x)) // eager takes the limits above even beside NaN
+        return (gamma_parts){NAN, NAN};
     if (a > 1e5)
         return gamma_for_large_a(a, x);
     double weight = exp(a * log(x) - x - lgamma(a));
