@@ -129,6 +129,7 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
         .pair = f->judging.pair,
         .catalogue = cli->catalogue,
         .baseline = f->judging.baseline,
+        .call_log = options->save_calls,
         .seed = f->seed,
         .cases = options->cases,
         .seconds = options->seconds > 0 || options->cases > 0 ? options->seconds : DEFAULT_SECONDS,
@@ -144,6 +145,8 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
             cli, MF_EXIT_USAGE,
             "--engine %s needs kernels in its own process; PyTorch takes the builtin engine",
             f->engine_name);
+    if (f->engine && options->save_calls)
+        return mf_give_up(cli, MF_EXIT_USAGE, "--save-calls needs the builtin engine");
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
     name_ops_without_kernel(cli, settings->pair.real);
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));

@@ -33,6 +33,8 @@ static const flag flags[] = {
      "do share I, from 0, of work split N ways"},
     {"--engine", "NAME", MF_FLAGS_CAMPAIGN, TEXT, AT(engine),
      "builtin (default), libfuzzer or afl"},
+    {"--save-calls", "FILE", MF_FLAGS_CAMPAIGN, TEXT, AT(save_calls),
+     "write every valid compared call to a case file"},
     {"--out", "DIR", MF_FLAGS_OUT, TEXT, AT(out), "the campaign folder (default metafuzz-out)"},
     {"--fake", "BACKEND", MF_FLAGS_PAIR, TEXT, AT(fake), "the side under test (default meta)"},
     {"--real", "BACKEND", MF_FLAGS_PAIR, TEXT, AT(real),

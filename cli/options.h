@@ -16,6 +16,7 @@ typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
     mf_words ops, seeds, imports;
     const char *fake, *real, *backend, *python, *device, *engine, *out, *output, *baseline;
+    const char *save_calls;
     double seconds, timeout; // 0 when not given
     int64_t cases, jobs;     // 0 when not given
     uint64_t seed;

@@ -110,6 +110,8 @@ static void run_in_job(const mf_case *c, const uint8_t *data, size_t size) {
     if (is_repeat)
         return;
 
+    // The mutator mostly keeps all but the last call of its input.
+    verdict.repeated = (int)mf_min(c->call_count - 1, verdict.valid);
     mf_counts_add_verdict(&job->counts, &verdict);
     mf_op_counts_add_verdict(job->op_counts, &verdict, NULL);
     bool is_suspect = false;

@@ -17,7 +17,7 @@ static void copy_members(json_t *to, const json_t *from, const char *const *name
 }
 
 static json_t *ops_to_json(json_t *detailed) {
-    static const char *const members[] = {"calls", "valid", "error"};
+    static const char *const members[] = {"calls", "valid", "repeated", "error"};
     const char *name;
     json_t *counts, *ops = json_object();
     json_object_foreach(detailed, name, counts) {

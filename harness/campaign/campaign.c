@@ -64,6 +64,7 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
 }
 
 void mf_campaign_free(mf_campaign *campaign) {
+    mf_call_log_close(&campaign->call_log);
     mf_scheduler_free(campaign->scheduler);
     mf_ledger_free(campaign->ledger);
     mf_finding_list_free(&campaign->findings);
@@ -157,6 +158,8 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
                                             event->novelty.feature_count, event->novelty.features});
         mf_scheduler_add_novelty(campaign->scheduler, event, text);
         break;
+    case MF_EVENT_CALL:
+        return mf_call_log_add(&campaign->call_log, text, error);
     case MF_EVENT_REFUSAL:
         mf_refusals_add(campaign->refusals, event->op, text);
         break;
@@ -324,7 +327,8 @@ static bool note_unwritten(mf_campaign *campaign, mf_error *error) {
 }
 
 bool mf_campaign_run(mf_campaign *campaign, mf_error *error) {
-    return mf_campaign_prepare(campaign, error) &&
+    return mf_call_log_open(&campaign->call_log, campaign->settings.call_log, error) &&
+           mf_campaign_prepare(campaign, error) &&
            run_phase(&(phase){.campaign = campaign,
                               .plan = plan_search,
                               .planned_cases = campaign->counts.cases},

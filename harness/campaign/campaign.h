@@ -9,6 +9,7 @@
 #include <signal.h>
 
 #include "core/case_text.h"
+#include "harness/campaign/call_log.h"
 #include "harness/campaign/counts.h"
 #include "harness/store/baseline.h"
 
@@ -25,6 +26,7 @@ typedef struct mf_campaign_settings {
     mf_case_list seeds;
     mf_baseline *baseline;  // or NULL
     mf_finding_list stored; // findings of earlier runs, to check again
+    const char *call_log;   // where the built-in engine saves its valid calls; or NULL
     uint64_t seed;
     int64_t cases;  // 0: no limit
     double seconds; // 0: no limit
@@ -47,6 +49,7 @@ struct mf_campaign {
     int64_t unconfirmed;   // mismatches that did not show again in a fresh process
     double started;        // on mf_now's clock
     mf_finding_list fixed; // stored and baseline findings whose cases now pass
+    mf_call_log call_log;
     struct mf_archive *archive;
     struct mf_refusals *refusals;
     struct mf_ledger *ledger;

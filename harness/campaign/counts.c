@@ -15,13 +15,14 @@ void mf_counts_add(mf_counts *total, const mf_counts *more) {
     total->cases += more->cases;
     total->calls += more->calls;
     total->valid += more->valid;
+    total->repeated += more->repeated;
     total->guard_hits += more->guard_hits;
     total->guard_misses += more->guard_misses;
 }
 
 void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
-    mf_counts_add(total, &(mf_counts){1, verdict->calls, verdict->valid, verdict->guard_hits,
-                                      verdict->guard_misses});
+    mf_counts_add(total, &(mf_counts){1, verdict->calls, verdict->valid, verdict->repeated,
+                                      verdict->guard_hits, verdict->guard_misses});
 }
 
 static void add_each(int64_t *totals, const int64_t *more, int count) {
@@ -116,8 +117,9 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
 }
 
 json_t *mf_counts_to_json(const mf_counts *counts, double seconds) {
-    return json_pack("{sI sI sI sf sI sI}", "cases", (json_int_t)counts->cases, "calls",
-                     (json_int_t)counts->calls, "valid", (json_int_t)counts->valid, "seconds",
-                     round(seconds * 1000) / 1000, "guard_hits", (json_int_t)counts->guard_hits,
-                     "guard_misses", (json_int_t)counts->guard_misses);
+    return json_pack("{sI sI sI sI sf sI sI}", "cases", (json_int_t)counts->cases, "calls",
+                     (json_int_t)counts->calls, "valid", (json_int_t)counts->valid, "repeated",
+                     (json_int_t)counts->repeated, "seconds", round(seconds * 1000) / 1000,
+                     "guard_hits", (json_int_t)counts->guard_hits, "guard_misses",
+                     (json_int_t)counts->guard_misses);
 }

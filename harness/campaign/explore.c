@@ -20,6 +20,7 @@ typedef struct {
     mf_dtype_set dtypes;
     bool is_slow;
     mf_case *cases[MF_MAX_LANES];
+    int earlier_calls[MF_MAX_LANES]; // those that the lane's last case had too
     mf_verdict verdicts[MF_MAX_LANES];
 } exploration;
 
@@ -87,7 +88,9 @@ static bool ask_again(exploration *e, const mf_maker *maker, int lane, int perce
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes,
                       e->worker->settings->jagged_percent};
+    e->earlier_calls[lane] = 0;
     if (should_extend(e, lane)) {
+        e->earlier_calls[lane] = e->cases[lane]->call_count;
         if (ask_again(e, &maker, lane, 70))
             return;
         const mf_op_list *ops = &e->worker->settings->ops;
@@ -150,8 +153,11 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
         if (!mf_judge(pair, &worker->verdict_arena, (const mf_case *const *)e.cases, lanes,
                       e.verdicts, &worker->error))
             return false;
-        for (int lane = 0; lane < lanes; lane++)
-            died |= record(worker, &e.verdicts[lane]);
+        for (int lane = 0; lane < lanes; lane++) {
+            mf_verdict *verdict = &e.verdicts[lane];
+            verdict->repeated = (int)mf_min(e.earlier_calls[lane], verdict->valid);
+            died |= record(worker, verdict);
+        }
     }
     worker->skipped += left;
     return true;

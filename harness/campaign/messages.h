@@ -37,6 +37,7 @@ typedef enum mf_event_kind {
     MF_EVENT_TOTALS,   // once per job
     MF_EVENT_OP,       // counts for one op
     MF_EVENT_NOVELTY,  // the text is one call with features that the worker had not seen
+    MF_EVENT_CALL,     // the text is one valid compared call, if the settings ask for those
     MF_EVENT_REFUSAL,  // the text says why a call of an op with no valid call yet was not compared
     MF_EVENT_SUSPECT,  // the text is a case with a mismatch
     MF_EVENT_FINDING,  // the text is a finding's JSON

@@ -25,10 +25,21 @@ static void send_refusal(mf_worker *worker, const mf_verdict *verdict) {
         mf_send_event(worker, &(mf_event){.kind = MF_EVENT_REFUSAL, .op = op}, refusal->message);
 }
 
+static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {
+    for (int call = verdict->repeated; call < verdict->valid; call++) {
+        const mf_case *alone =
+            mf_extract_call(&worker->verdict_arena, verdict->c, verdict->real, call);
+        if (alone)
+            send_case(worker, &(mf_event){.kind = MF_EVENT_CALL}, alone);
+    }
+}
+
 void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
     mf_counts_add_verdict(&worker->counts, verdict);
     mf_op_counts_add_verdict(worker->op_counts, verdict, &worker->counted);
     send_refusal(worker, verdict);
+    if (worker->settings->call_log)
+        send_valid_calls(worker, verdict);
 }
 
 void mf_send_counts(mf_worker *worker) {

@@ -36,7 +36,8 @@ typedef struct mf_verdict {
     const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
     int calls;                // those that the real side reached
     int valid;    // the leading calls that the real side accepted and that were compared
-    int compared; // those, and a last call on which both sides had something to say
+    int repeated; // of those, the ones that an earlier case had too; its maker sets this
+    int compared; // the valid ones, and a last call on which both sides had something to say
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;

@@ -196,3 +196,12 @@ def test_a_terminal_shows_live_progress_and_json_stays_clean(binary, tmp_path):
     assert b"\r" in shown.split(b"\n", 1)[1]
     os.close(terminal)
     os.close(side)
+
+
+def test_saved_calls_are_the_valid_calls_of_the_run(metafuzz, tmp_path):
+    saved = tmp_path / "calls.case"
+    arguments = ("--ops", "add,mul,view", "--cases", "2000", "--seed", "1", "--save-calls", saved)
+    run = metafuzz("fuzz", *arguments, "--json").json()
+    replay = metafuzz("repro", saved, "--json").json()
+    assert run["repeated"] > 0
+    assert replay["cases"] == replay["valid"] == run["valid"] - run["repeated"]
