@@ -24,11 +24,11 @@ endif()
 add_library(plugin INTERFACE)
 add_library(library SHARED)
 target_link_libraries(library PRIVATE mf_cli)
-set_target_properties(library PROPERTIES OUTPUT_NAME metafuzz SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(library PROPERTIES OUTPUT_NAME metafuzz SOVERSION 1)
 install(TARGETS plugin library EXPORT metafuzz INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/metafuzz")
 install(EXPORT metafuzz NAMESPACE metafuzz:: FILE metafuzzConfig.cmake
         DESTINATION "${package_folder}")
-write_basic_package_version_file(metafuzzConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(metafuzzConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/metafuzzConfigVersion.cmake" DESTINATION "${package_folder}")

@@ -39,6 +39,7 @@ const char *mf_side_name(mf_side side) {
     return side == MF_SIDE_FAKE ? "fake" : side == MF_SIDE_REAL ? "real" : NULL;
 }
 
+// Findings store their key and are replayed by it, so what goes into it must never change.
 uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch) {
     uint64_t key = mf_hash_string(0, mf_call_op_name(&c->calls[mismatch->call]));
     key = mf_hash_string(key, kind_names[mismatch->kind]);

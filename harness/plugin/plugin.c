@@ -35,10 +35,12 @@ static const metafuzz_plugin *load(mf_arena *arena, const char *path, mf_error *
                 "it does not export metafuzz_plugin_entry, which metafuzz/plugin.h declares");
     else if (!declared)
         mf_fail(error, "its metafuzz_plugin_entry returned NULL");
-    else if (declared->abi_version != METAFUZZ_ABI_VERSION)
+    else if (declared->abi_version == 0)
+        mf_fail(error, "it leaves abi_version unset. Set it to METAFUZZ_ABI_VERSION");
+    else if (declared->abi_version > METAFUZZ_ABI_VERSION)
         mf_fail(error,
-                "it was built for ABI version %u, and this metafuzz has version %d. Compile it "
-                "with this metafuzz's plugin.h",
+                "it was built for ABI version %u, and this metafuzz knows only up to %d. Update "
+                "metafuzz, or compile it with this metafuzz's plugin.h",
                 declared->abi_version, METAFUZZ_ABI_VERSION);
     else if (!declared->ops || declared->op_count == 0)
         mf_fail(error, "it declares no op");
@@ -178,7 +180,7 @@ static mf_backend *open_side(plugin *self, const char *path, bool prefer_real,
     const metafuzz_plugin *declared = load(&self->arena, path, error);
     if (!declared)
         return NULL;
-    mf_dtype_set every_dtype = MF_DTYPE_BIT(MF_DTYPE_COUNT) - 1;
+    mf_dtype_set every_dtype = MF_DTYPE_BIT(METAFUZZ_F8E8M0FNU + 1) - 1; // of ABI version 1
     self->library = (mf_kernel_library){
         .name = mf_arena_strdup(&self->arena, path),
         .is_real = runs_real_kernels(declared, prefer_real),

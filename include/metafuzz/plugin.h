@@ -12,7 +12,9 @@
 extern "C" {
 #endif
 
-// Changes whenever a plugin has to be compiled again.
+// metafuzz loads a plugin built with this header or an older one, and gives it only the dtypes and
+// kinds of value that its header lists. So a later version may only append: to the enums, and to
+// any struct but metafuzz_value, whose arrays both sides index.
 #define METAFUZZ_ABI_VERSION 1
 #define METAFUZZ_MAX_RANK 12
 

@@ -151,6 +151,7 @@ def test_eval_runs_the_fake_side_unless_it_is_asked_for_values(metafuzz, probes)
     ("flag", "message"),
     [
         ("-DABI=7", "ABI version 7"),
+        ("-DABI=0", "abi_version unset"),
         ("-Dmetafuzz_plugin_entry=entry", "does not export metafuzz_plugin_entry"),
         ("-Draise=undefined_function", "undefined_function"),
         ('-DEXTRA_OP={"a::b(Tensor x", pack}', "op 17, 'a::b(Tensor x'"),
