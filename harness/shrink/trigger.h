@@ -4,6 +4,7 @@
 
 #include "harness/compare/judge.h"
 
+// Findings store these as bits, so none may move.
 typedef enum mf_trait {
     MF_TRAIT_CHAINED,     // the call needs the calls before it
     MF_TRAIT_SHARED,      // two operands share storage
