@@ -17,7 +17,7 @@ static void copy_members(json_t *to, const json_t *from, const char *const *name
 }
 
 static json_t *ops_to_json(json_t *detailed) {
-    static const char *const members[] = {"calls", "valid", "repeated", "error"};
+    static const char *const members[] = {"calls", "valid", "error"};
     const char *name;
     json_t *counts, *ops = json_object();
     json_object_foreach(detailed, name, counts) {
@@ -30,8 +30,9 @@ static json_t *ops_to_json(json_t *detailed) {
 }
 
 json_t *mf_summary_to_json(const mf_summary *summary) {
-    static const char *const members[] = {"cases",      "calls",        "valid",       "seconds",
-                                          "guard_hits", "guard_misses", "unconfirmed", "seed"};
+    static const char *const members[] = {"cases",        "calls",       "valid",
+                                          "repeated",     "seconds",     "guard_hits",
+                                          "guard_misses", "unconfirmed", "seed"};
     json_t *object = mf_counts_to_json(&(mf_counts){0}, 0), *findings = json_array(),
            *ops = json_object_get(summary->results, "ops");
     copy_members(object, summary->results, members, MF_COUNT(members));
