@@ -7,19 +7,19 @@
 #define MF_REAL_TABLES(X) \
     X(view) X(split) X(reinterpret) \
     X(blas) X(matmul) \
-    X(where) \
+    X(where) X(fma) \
     X(convolution) X(columns) \
     X(average) X(maximum) X(resample) X(grid) \
-    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) \
-    X(backward) X(prims) X(encoder) \
+    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) X(encoder) \
     X(reduction) X(scan) X(sort) \
-    X(factory) X(random) \
+    X(factory) X(random) X(inductor) \
     X(copy) X(join) X(rearrange) \
     X(foreach) \
     X(query) X(operator) \
-    X(indexing) X(gather) X(overwrite) X(embedding) \
+    X(indexing) X(gather) X(masked) X(view_scatter) X(embedding) \
     X(dynamic) X(unique) X(sequence) \
-    X(loss) X(distance) X(solve) X(decompose) X(fft)
+    X(loss) X(nll) X(distance) \
+    X(solve) X(decompose) X(fft)
 // clang-format on
 
 #define MF_REAL_DECLARE_TABLE(name) extern const mf_real_row mf_real_##name##_rows[];

@@ -26,3 +26,14 @@ typedef struct mf_real_row {
     mf_real_kernel *kernel;
     unsigned flags;
 } mf_real_row;
+
+static inline const mf_real_row *mf_real_find_row(const mf_real_row *const *tables, int count,
+                                                  const char *name) {
+    for (int i = 0; i < count; i++) {
+        for (const mf_real_row *row = tables[i]; row->name; row++) {
+            if (strcmp(row->name, name) == 0)
+                return row;
+        }
+    }
+    return NULL;
+}

@@ -40,16 +40,6 @@ typedef struct binding {
     int pin_memory;          // the index of that argument, or -1
 } binding;
 
-static const mf_real_row *find_row(const char *name) {
-    for (int i = 0; i < MF_COUNT(tables); i++) {
-        for (const mf_real_row *row = tables[i]; row->name; row++) {
-            if (strcmp(row->name, name) == 0)
-                return row;
-        }
-    }
-    return NULL;
-}
-
 static bool copies_out(const char *overload) {
     for (int i = 0; i < MF_COUNT(copied_out); i++) {
         if (fnmatch(copied_out[i], overload, 0) == 0)
@@ -68,8 +58,8 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
                      .pin_memory = mf_schema_find(&op->schema, "pin_memory")};
     if (strcmp(op->base, "_to_copy") == 0)
         bound.pin_memory = -1; // it pins only what comes from an accelerator
-    const mf_real_row *row = find_row(overload);
-    if (row || (row = find_row(op->base))) {
+    const mf_real_row *row = mf_real_find_row(tables, MF_COUNT(tables), overload);
+    if (row || (row = mf_real_find_row(tables, MF_COUNT(tables), op->base))) {
         bound.row = *row;
     } else {
         const char *base = op->base + (bound.is_foreach ? strlen(foreach_prefix) : 0);

@@ -11,16 +11,7 @@ typedef struct mf_real_convolution {
     mf_real_shape output;
 } mf_real_convolution;
 
-// method.c. Eager has several implementations, which differ in their dtypes and their layouts.
-typedef enum mf_real_method {
-    MF_REAL_BY_ONEDNN,
-    MF_REAL_BY_PLAIN_LOOPS,
-    MF_REAL_BY_DILATED_LOOPS,
-    MF_REAL_BY_TRANSPOSED_LOOPS,
-} mf_real_method;
-
-mf_real_method mf_real_choose_method(const mf_real_convolution *c);
-// `bias` may be NULL.
+// method.c. `bias` may be NULL.
 mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
                                 const mf_tensor *bias);
 // `mask` points to the three items of `output_mask`.

@@ -2,6 +2,9 @@
 // oneDNN, on one thread of a CPU on which oneDNN has both 16-bit floats.
 #include "reference/conv/convolution.h"
 
+// They differ in their dtypes and their layouts.
+typedef enum { BY_ONEDNN, BY_PLAIN_LOOPS, BY_DILATED_LOOPS, BY_TRANSPOSED_LOOPS } implementation;
+
 static bool is_dilated(const mf_real_window *window) {
     for (int i = 0; i < window->rank; i++) {
         if (window->dims[i].dilation != 1)
@@ -30,12 +33,12 @@ static bool suits_onednn(const mf_real_convolution *c) {
     return mf_dtype_in(c->input.dtype, MF_SET_HALVES) || (c->input.dtype == MF_F32 && pays_off(c));
 }
 
-mf_real_method mf_real_choose_method(const mf_real_convolution *c) {
+static implementation choose_method(const mf_real_convolution *c) {
     if (suits_onednn(c))
-        return MF_REAL_BY_ONEDNN;
+        return BY_ONEDNN;
     if (c->is_transposed)
-        return MF_REAL_BY_TRANSPOSED_LOOPS;
-    return is_dilated(&c->window) ? MF_REAL_BY_DILATED_LOOPS : MF_REAL_BY_PLAIN_LOOPS;
+        return BY_TRANSPOSED_LOOPS;
+    return is_dilated(&c->window) ? BY_DILATED_LOOPS : BY_PLAIN_LOOPS;
 }
 
 enum { FLOATS_AND_I64 = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
@@ -43,20 +46,20 @@ enum { FLOATS_AND_I64 = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
 static const struct {
     mf_dtype_set forward, backward;
 } method_dtypes[] = {
-    [MF_REAL_BY_ONEDNN] = {MF_SET_FLOATS, MF_SET_FLOATS},
-    [MF_REAL_BY_PLAIN_LOOPS] = {MF_REAL_REALS, MF_SET_FLOATS},
-    [MF_REAL_BY_DILATED_LOOPS] = {FLOATS_AND_I64, FLOATS_AND_I64},
-    [MF_REAL_BY_TRANSPOSED_LOOPS] = {FLOATS_AND_I64, MF_SET_FLOATS},
+    [BY_ONEDNN] = {MF_SET_FLOATS, MF_SET_FLOATS},
+    [BY_PLAIN_LOOPS] = {MF_REAL_REALS, MF_SET_FLOATS},
+    [BY_DILATED_LOOPS] = {FLOATS_AND_I64, FLOATS_AND_I64},
+    [BY_TRANSPOSED_LOOPS] = {FLOATS_AND_I64, MF_SET_FLOATS},
 };
 
 static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
-                                mf_real_method method) {
+                                implementation method) {
 
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
     for (int i = 0; i < c->window.rank; i++) {
         mf_real_slide slide = c->window.dims[i];
         MF_REAL_CHECK(frame, slide.dilation > 0, "`dilation` must be at least 1");
-        if (method != MF_REAL_BY_TRANSPOSED_LOOPS)
+        if (method != BY_TRANSPOSED_LOOPS)
             continue;
 
         MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(slide.stride, slide.dilation),
@@ -68,28 +71,28 @@ static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
 
 mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
                                 const mf_tensor *bias) {
-    mf_real_method method = mf_real_choose_method(c);
+    implementation method = choose_method(c);
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].forward));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
     MF_TRY(check_operands(frame, c, method));
-    bool is_transposed = method == MF_REAL_BY_TRANSPOSED_LOOPS;
-    if (bias && (method == MF_REAL_BY_ONEDNN || (is_transposed && c->window.rank == 3)))
+    bool is_transposed = method == BY_TRANSPOSED_LOOPS;
+    if (bias && (method == BY_ONEDNN || (is_transposed && c->window.rank == 3)))
         return mf_real_check_same_dtype(frame, &c->input, bias);
     return bias && is_transposed ? mf_real_check_castable(frame, bias->dtype, &c->input) : MF_OK;
 }
 
 // Only the dilated loops check a call from which nothing of theirs is wanted. Two methods leave the
 // gradient of the bias to a plain sum.
-static bool is_consulted(const mf_real_convolution *c, mf_real_method method,
+static bool is_consulted(const mf_real_convolution *c, implementation method,
                          const mf_value *mask) {
-    bool sums_bias = method == MF_REAL_BY_ONEDNN || (c->is_transposed && c->window.rank == 3);
-    return method == MF_REAL_BY_DILATED_LOOPS || mask[0].boolean || mask[1].boolean ||
+    bool sums_bias = method == BY_ONEDNN || (c->is_transposed && c->window.rank == 3);
+    return method == BY_DILATED_LOOPS || mask[0].boolean || mask[1].boolean ||
            (mask[2].boolean && sums_bias);
 }
 
 mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
                                  const mf_tensor *grad, const mf_value *mask) {
-    mf_real_method method = mf_real_choose_method(c);
+    implementation method = choose_method(c);
     if (!is_consulted(c, method, mask))
         return mask[2].boolean ? mf_real_check_dtype(frame, grad->dtype, MF_REAL_STANDARD) : MF_OK;
     MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
@@ -130,8 +133,8 @@ static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int d
 mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
                                        bool is_weight) {
     mf_memory_format format = format_of_either(&c->input, &c->weight);
-    mf_real_method method = mf_real_choose_method(c);
-    bool by_onednn = method == MF_REAL_BY_ONEDNN;
+    implementation method = choose_method(c);
+    bool by_onednn = method == BY_ONEDNN;
     if (!by_onednn && c->window.rank == 3)
         return MF_CONTIGUOUS_FORMAT;
     mf_tensor input = packed(c->input, format), weight = packed(c->weight, format);
@@ -140,7 +143,7 @@ mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_sha
     // The loops take one group at a time, and the parts are concatenated.
     input = one_group(c, input, 1);
     weight = one_group(c, weight, 0);
-    bool follows_weight = is_weight && method != MF_REAL_BY_DILATED_LOOPS;
+    bool follows_weight = is_weight && method != BY_DILATED_LOOPS;
     format = follows_weight ? mf_real_suggested_format(&weight) : format_of_either(&input, &weight);
     if (c->groups == 1)
         return format;

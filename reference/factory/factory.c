@@ -176,6 +176,20 @@ static mf_status arange(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+static mf_status iota(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    int64_t start = mf_real_int(&args[1]), step = mf_real_int(&args[2]);
+    mf_tensor *result;
+    MF_TRY(mf_real_check_dtype(frame, args[3].dtype, MF_SET_INTS));
+    MF_REAL_CHECK(frame, step != 0, "`step` must not be 0");
+    MF_REAL_CHECK(frame, !args[5].boolean, "integers cannot require a gradient");
+    MF_TRY(mf_real_new(frame, args[3].dtype, (mf_real_shape){1, {mf_real_int(&args[0])}}, &result));
+    for (int64_t i = 0; i < result->sizes[0]; i++)
+        mf_real_store(result, i,
+                      mf_scalar_int(mf_real_wrapping_add(start, mf_real_wrapping_mul(i, step))));
+    return mf_real_return(frame, result);
+}
+
 const mf_real_row mf_real_factory_rows[] = {
     {"arange", arange},
     {"empty", zeros},
@@ -183,6 +197,7 @@ const mf_real_row mf_real_factory_rows[] = {
     {"empty_strided", empty_strided},
     {"full", full},
     {"full_like", full},
+    {"iota", iota},
     {"new_empty", zeros, MF_REAL_METADATA_ONLY},
     {"new_empty_strided", empty_strided, MF_REAL_METADATA_ONLY},
     {"new_full", full, MF_REAL_METADATA_ONLY},

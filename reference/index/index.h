@@ -22,5 +22,3 @@ mf_status mf_real_index_select(mf_frame *frame, const mf_tensor *self, int dim,
                                const mf_tensor *index, mf_tensor **result);
 mf_status mf_real_masked_fill(mf_frame *frame, const mf_tensor *out, const mf_tensor *mask,
                               mf_scalar value);
-// Takes the frame's arguments as those of `index_put`, and writes into `out`.
-mf_status mf_real_index_put(mf_frame *frame, const mf_tensor *out);

@@ -94,9 +94,10 @@ static mf_status place_indices(mf_frame *frame, selection *s) {
     return mf_real_check_elements(frame, mf_real_numel(&s->base));
 }
 
-static mf_status select_elements(mf_frame *frame, const mf_tensor *self, selection *s) {
+static mf_status select_elements(mf_frame *frame, const mf_tensor *self, const mf_value *list,
+                                 selection *s) {
     *s = (selection){*self};
-    MF_TRY(read_indices(frame, &frame->args[1], s));
+    MF_TRY(read_indices(frame, list, s));
     return place_indices(frame, s);
 }
 
@@ -157,7 +158,7 @@ static mf_status read_elements(mf_frame *frame) {
     MF_REAL_CHECK(frame, frame->args[1].count > 0, "the list of indices is empty");
     selection s;
     mf_tensor *result, distances;
-    MF_TRY(select_elements(frame, frame->args[0].tensor, &s));
+    MF_TRY(select_elements(frame, frame->args[0].tensor, &frame->args[1], &s));
     MF_TRY(new_result(frame, &s, &result));
     if (mf_real_is_empty(result))
         return mf_real_return(frame, result);
@@ -191,8 +192,8 @@ static int find_lone_mask(const mf_value *list) {
 }
 
 // Eager treats one value under one mask as `masked_fill_`, which converts it.
-static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim) {
-    const mf_tensor *value = frame->args[2].tensor, *given = frame->args[1].items[dim].tensor;
+static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim,
+                                 const mf_tensor *given, const mf_tensor *value) {
     MF_TRY(check_mask(frame, out, dim, given));
     mf_tensor mask = *given;
     while (dim + mask.rank < out->rank)
@@ -220,13 +221,11 @@ static mf_status store_values(mf_frame *frame, const selection *s, const mf_tens
     return MF_OK;
 }
 
-mf_status mf_real_index_put(mf_frame *frame, const mf_tensor *out) {
-    const mf_value *list = &frame->args[1];
-    const mf_tensor *values = frame->args[2].tensor;
-    bool accumulates = frame->args[3].boolean;
+static mf_status put(mf_frame *frame, const mf_tensor *out, const mf_value *list,
+                     const mf_tensor *values, bool accumulates) {
     int mask = find_lone_mask(list);
     if (mask >= 0 && list->count <= out->rank && !accumulates && mf_real_numel(values) == 1)
-        return fill_under_mask(frame, out, mask);
+        return fill_under_mask(frame, out, mask, list->items[mask].tensor, values);
     MF_TRY(mf_real_check_same_dtype(frame, out, values));
     MF_TRY(mf_real_check_no_overlap(frame, out, values));
     for (int i = 0; i < list->count; i++) {
@@ -234,7 +233,7 @@ mf_status mf_real_index_put(mf_frame *frame, const mf_tensor *out) {
             MF_TRY(mf_real_check_no_overlap(frame, out, list->items[i].tensor));
     }
     selection s;
-    MF_TRY(select_elements(frame, out, &s));
+    MF_TRY(select_elements(frame, out, list, &s));
     MF_TRY(blame(&s, mf_real_check_broadcasts_to(frame, values, &s.base)));
     return mf_real_is_empty(&s.base) ? MF_OK : store_values(frame, &s, values, accumulates);
 }
@@ -244,13 +243,55 @@ static mf_status write_elements(mf_frame *frame) {
     mf_tensor *out = mf_real_destination(frame);
     if (!out)
         MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &out));
-    MF_TRY(mf_real_index_put(frame, out));
+    MF_TRY(put(frame, out, &frame->args[1], frame->args[2].tensor, frame->args[3].boolean));
     return mf_real_return(frame, out);
+}
+
+static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf_value *index) {
+    MF_TRY(mf_real_check_index_dtype(frame, index->tensor));
+    MF_REAL_CHECK(frame, dim < self->rank, "there are more indices than dims");
+    MF_TRY(mf_real_clone(frame, index->tensor, MF_I64, MF_PRESERVE_FORMAT, &index->tensor));
+    MF_REAL_EACH(at, index->tensor) {
+        int64_t size = self->sizes[dim], position = mf_real_get(at, 0).integer;
+        mf_real_put(at, 0, mf_scalar_int(mf_max(-size, mf_min(position, size - 1))));
+    }
+    return MF_OK;
+}
+
+static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const mf_tensor *mask,
+                                 mf_tensor **kept) {
+    MF_TRY(mf_real_check_dtype(frame, mask->dtype, MF_REAL_STANDARD));
+    mf_real_shape shape = mf_real_shape_of(values);
+    MF_TRY(mf_real_broadcast(frame, &shape, mask));
+    MF_TRY(mf_real_new(frame, values->dtype, shape, kept));
+    MF_REAL_EACH(at, *kept, values, mask) {
+        if (mf_scalar_to_bool(mf_real_get(at, 2)))
+            mf_real_put(at, 0, mf_real_get(at, 1));
+    }
+    return MF_OK;
+}
+
+// How Inductor spells the gradient of an embedding. An index out of range is clamped.
+static mf_status masked_index_put_accumulate(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    mf_tensor *result, *values;
+    MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
+    if (mf_real_is_empty(self))
+        return mf_real_return(frame, result);
+    mf_value indices = mf_value_clone(frame->arena, &frame->args[2]);
+    for (int d = 0; d < indices.count; d++) {
+        if (indices.items[d].kind == MF_VALUE_TENSOR)
+            MF_TRY(clamp_index(frame, self, d, &indices.items[d]));
+    }
+    MF_TRY(keep_under_mask(frame, frame->args[3].tensor, frame->args[1].tensor, &values));
+    MF_TRY(put(frame, result, &indices, values, true));
+    return mf_real_return(frame, result);
 }
 
 const mf_real_row mf_real_indexing_rows[] = {
     {"_unsafe_index", read_without_masks},
     {"_unsafe_index_put", write_elements},
+    {"_unsafe_masked_index_put_accumulate", masked_index_put_accumulate},
     {"index", read_elements},
     {"index_put", write_elements},
     {NULL},

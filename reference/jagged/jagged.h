@@ -15,7 +15,9 @@ typedef struct mf_real_jagged {
     const int64_t *starts, *lengths;
 } mf_real_jagged;
 
-extern const mf_real_row mf_real_jagged_arranging[], mf_real_jagged_computing[];
+extern const mf_real_row mf_real_jagged_whole_ops[], mf_real_jagged_view_ops[],
+    mf_real_jagged_padding_ops[], mf_real_jagged_pointwise_ops[], mf_real_jagged_layer_ops[],
+    mf_real_jagged_reduction_ops[], mf_real_jagged_product_ops[];
 
 mf_status mf_real_call_jagged(mf_frame *frame);
 mf_status mf_real_jagged_pointwise(mf_frame *frame);
@@ -24,6 +26,8 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame);
 mf_status mf_real_open_jagged(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged);
 // Also refuses holes, and a ragged dim other than 1.
 mf_status mf_real_open_plain(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged);
+// The same for the first two arguments, and refuses any other that is jagged.
+mf_status mf_real_open_both_plain(mf_frame *frame, mf_real_jagged *first, mf_real_jagged *second);
 
 static inline mf_tensor mf_real_jagged_row(const mf_real_jagged *jagged, int64_t i) {
     return mf_real_narrowed(jagged->values, jagged->axis, jagged->starts[i], jagged->lengths[i]);
@@ -34,6 +38,15 @@ bool mf_real_rows_match(const mf_real_jagged *a, const mf_real_jagged *b);
 // New offsets for rows of these lengths, one after another.
 mf_status mf_real_new_offsets(mf_frame *frame, const int64_t *lengths, int64_t count,
                               mf_value *offsets);
+
+// The length of the longest row, if eager has measured it.
+int64_t mf_real_longest_row(const mf_real_jagged *self, int64_t unmeasured);
+// A dense tensor in which each row is cut or padded to `length`.
+mf_status mf_real_pad_rows(mf_frame *frame, const mf_real_jagged *self, int64_t length,
+                           double padding, mf_value *result);
+// Packs the leading part of each row of `padded`, as long as the row of `model`.
+mf_status mf_real_unpad_rows(mf_frame *frame, mf_real_jagged model, const mf_tensor *padded,
+                             mf_value *result);
 
 // Wraps `dim` among `rank` dims, and gives the axis of the values: -1 for the batch dim.
 mf_status mf_real_jagged_axis(mf_frame *frame, const mf_value *dim, int rank, int *axis);

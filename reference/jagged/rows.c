@@ -1,26 +1,6 @@
 // Reads the rows of jagged tensors, and passes their values to the dense kernels.
 #include "reference/jagged/jagged.h"
 
-static const mf_real_row *find(const mf_real_row *row, const char *base) {
-    while (row->name && strcmp(row->name, base) != 0)
-        row++;
-    return row->name ? row : NULL;
-}
-
-mf_status mf_real_call_jagged(mf_frame *frame) {
-    const mf_schema *schema = &frame->op->schema;
-    const mf_real_row *row = find(mf_real_jagged_arranging, frame->op->base);
-    if (!row && !(row = find(mf_real_jagged_computing, frame->op->base)))
-        return mf_real_jagged_pointwise(frame);
-    for (int i = 0; i < schema->argument_count; i++) {
-        bool is_number =
-            schema->arguments[i].type.base == MF_TYPE_TENSOR && mf_value_is_number(&frame->args[i]);
-        MF_REAL_CHECK(frame, !is_number, "`%s` must be a tensor, not a number",
-                      schema->arguments[i].name);
-    }
-    return row->kernel(frame);
-}
-
 mf_status mf_real_open_jagged(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged) {
     MF_REAL_CHECK(frame, value->is_jagged, "a jagged tensor is needed, not a dense one");
     mf_ragged *ragged = value->ragged;
@@ -133,4 +113,17 @@ mf_status mf_real_run_on_values(mf_frame *frame, const mf_value *args, const mf_
         return mf_real_mark_rows(frame, frame->results, model->ragged, axis);
     frame->results[0] = frame->args[0];
     return MF_OK;
+}
+
+mf_status mf_real_open_both_plain(mf_frame *frame, mf_real_jagged *first, mf_real_jagged *second) {
+    for (int i = 2; i < frame->op->schema.argument_count; i++)
+        MF_REAL_CHECK(frame, !frame->args[i].is_jagged,
+                      "only the first two arguments may be jagged");
+    MF_TRY(mf_real_open_plain(frame, &frame->args[1], second));
+    return mf_real_open_plain(frame, &frame->args[0], first);
+}
+
+int64_t mf_real_longest_row(const mf_real_jagged *self, int64_t unmeasured) {
+    const mf_tensor *measure = mf_real_tensor_or_null(&self->ragged->longest);
+    return measure && measure->rank > 0 ? measure->sizes[0] : unmeasured;
 }

@@ -1,9 +1,8 @@
-// Loss functions: a loss for each element or sample, and then perhaps their mean or their sum.
+// Loss functions: a loss for each element, and then perhaps their mean or their sum.
 #include "reference/families.h"
+#include "reference/loss/reduction.h"
 #include "reference/pointwise/map.h"
 #include "reference/reduction/total.h"
-
-enum { NONE, MEAN, SUM };
 
 // A reduction that is neither of the two counts as none.
 static mf_status return_reduced(mf_frame *frame, mf_tensor *losses, int64_t reduction) {
@@ -114,69 +113,10 @@ static mf_status poisson_nll_loss(mf_frame *frame) {
     return return_reduced(frame, losses, mf_real_int(&args[5]));
 }
 
-static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tensor *target,
-                           const mf_tensor *weight) {
-    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
-                  self->rank);
-    MF_REAL_CHECK(frame,
-                  self->rank == 1 ? target->rank <= 1 && mf_real_numel(target) == 1
-                                  : target->rank == 1 && target->sizes[0] == self->sizes[0],
-                  "`target` of sizes %s does not name one class for each sample of %s",
-                  mf_real_show_shape(frame, target), mf_real_show_shape(frame, self));
-    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
-                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
-    int64_t classes = self->sizes[self->rank - 1];
-    if (weight) {
-        MF_REAL_CHECK(frame, weight->rank == 1 && weight->sizes[0] == classes,
-                      "`weight` must have %" PRId64 " elements, one for each class", classes);
-        MF_TRY(mf_real_check_same_dtype(frame, self, weight));
-    }
-    return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
-}
-
-// One sample has a single loss, whatever the reduction.
-static mf_status nll_loss(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    const mf_tensor *self = args[0].tensor, *target = args[1].tensor;
-    const mf_tensor *weight = mf_real_tensor_or_null(&args[2]);
-    int64_t reduction = mf_real_int(&args[3]);
-    MF_TRY(check_nll(frame, self, target, weight));
-    mf_tensor samples = self->rank == 2 ? *self : mf_real_unsqueezed(self, 0), *losses, *weights;
-    bool keeps_all = reduction == NONE && self->rank == 2;
-    MF_TRY(
-        mf_real_new(frame, self->dtype, (mf_real_shape){keeps_all, {samples.sizes[0]}}, &losses));
-    double total = 0, total_weight = 0;
-    MF_REAL_EACH(at, target) {
-        int64_t label = mf_real_get(at, 0).integer;
-        if (label == mf_real_int(&args[4]))
-            continue;
-        MF_REAL_CHECK_CONTENTS(frame, label >= 0 && label < samples.sizes[1],
-                               "%" PRId64 " is none of the %" PRId64 " classes", label,
-                               samples.sizes[1]);
-        mf_tensor scores = mf_real_selected(&samples, 0, at->position);
-        double share = weight ? mf_real_item(weight, label).real : 1;
-        double loss = -share * mf_real_item(&scores, label).real;
-        if (keeps_all)
-            mf_real_set_item(losses, at->position, mf_scalar_real(loss));
-        total += loss;
-        total_weight += share;
-    }
-    if (!keeps_all)
-        mf_real_set_item(losses, 0,
-                         mf_scalar_real(reduction == MEAN ? total / total_weight : total));
-    if (frame->op->schema.return_count == 1)
-        return mf_real_return(frame, losses);
-    MF_TRY(mf_real_new(frame, self->dtype, (mf_real_shape){0}, &weights));
-    mf_real_fill(weights, mf_scalar_real(keeps_all ? 0 : total_weight));
-    return mf_real_return_pair(frame, losses, weights);
-}
-
 const mf_real_row mf_real_loss_rows[] = {
     {"huber_loss", huber_loss},
     {"l1_loss", l1_loss},
     {"mse_loss", mse_loss},
-    {"nll_loss", nll_loss},
-    {"nll_loss_forward", nll_loss},
     {"poisson_nll_loss", poisson_nll_loss},
     {"smooth_l1_loss", smooth_l1_loss},
     {NULL},

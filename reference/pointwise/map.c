@@ -1,8 +1,10 @@
 #include "reference/pointwise/map.h"
 
 static const mf_real_pointwise *const tables[] = {
-    mf_real_arithmetic_ops, mf_real_division_ops, mf_real_comparison_ops, mf_real_bitwise_ops,
-    mf_real_unary_ops,      mf_real_special_ops,  mf_real_activation_ops, mf_real_gradient_ops,
+    mf_real_arithmetic_ops, mf_real_division_ops,
+    mf_real_comparison_ops, mf_real_bitwise_ops,
+    mf_real_unary_ops,      mf_real_special_ops,
+    mf_real_activation_ops, mf_real_activation_gradient_ops,
 };
 
 const mf_real_pointwise *mf_real_find_pointwise(const char *name) {

@@ -1,29 +1,6 @@
-// The `prims` ops that Inductor's decompositions leave in a graph. Those for pooling are in pool/.
+// The random `prims` ops that Inductor's decompositions leave in a graph.
 #include "reference/families.h"
-#include "reference/pointwise/map.h"
 #include "reference/random/draw.h"
-
-// In eager it rounds twice.
-static mf_status multiply_add(mf_frame *frame) {
-    mf_tensor *product = NULL, *sum = NULL;
-    MF_TRY(mf_real_mul(frame, frame->args[0], frame->args[1], &product));
-    MF_TRY(mf_real_add(frame, mf_value_tensor(product), frame->args[2], &sum));
-    return mf_real_return(frame, sum);
-}
-
-static mf_status iota(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    int64_t start = mf_real_int(&args[1]), step = mf_real_int(&args[2]);
-    mf_tensor *result;
-    MF_TRY(mf_real_check_dtype(frame, args[3].dtype, MF_SET_INTS));
-    MF_REAL_CHECK(frame, step != 0, "`step` must not be 0");
-    MF_REAL_CHECK(frame, !args[5].boolean, "integers cannot require a gradient");
-    MF_TRY(mf_real_new(frame, args[3].dtype, (mf_real_shape){1, {mf_real_int(&args[0])}}, &result));
-    for (int64_t i = 0; i < result->sizes[0]; i++)
-        mf_real_store(result, i,
-                      mf_scalar_int(mf_real_wrapping_add(start, mf_real_wrapping_mul(i, step))));
-    return mf_real_return(frame, result);
-}
 
 static mf_status seeds(mf_frame *frame) {
     mf_tensor *result;
@@ -54,11 +31,9 @@ static mf_status draw(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_prims_rows[] = {
-    {"fma", multiply_add},
+const mf_real_row mf_real_inductor_rows[] = {
     {"inductor_lookup_seed", lookup_seed},
     {"inductor_random", draw},
     {"inductor_seeds", seeds},
-    {"iota", iota},
     {NULL},
 };

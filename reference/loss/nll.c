@@ -1,30 +1,64 @@
-// Gradients that are zero except where the forward op read its input.
+// The negative log-likelihood of each sample's class, and its gradient.
 #include "reference/families.h"
 #include "reference/index/index.h"
+#include "reference/loss/reduction.h"
 
-typedef mf_status view_function(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
-                                mf_tensor *view);
-
-static mf_status view_backward(mf_frame *frame, view_function *take_view) {
-    const mf_tensor *grad = frame->args[0].tensor;
-    mf_real_shape shape;
-    mf_tensor *result, view;
-    MF_TRY(mf_real_read_shape(frame, &frame->args[1], &shape));
-    MF_TRY(mf_real_new(frame, grad->dtype, shape, &result));
-    MF_TRY(take_view(frame, result, &frame->args[2], &view));
-    MF_TRY(mf_real_checked_copy(frame, &view, grad));
-    return mf_real_return(frame, result);
+static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tensor *target,
+                           const mf_tensor *weight) {
+    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
+                  self->rank);
+    MF_REAL_CHECK(frame,
+                  self->rank == 1 ? target->rank <= 1 && mf_real_numel(target) == 1
+                                  : target->rank == 1 && target->sizes[0] == self->sizes[0],
+                  "`target` of sizes %s does not name one class for each sample of %s",
+                  mf_real_show_shape(frame, target), mf_real_show_shape(frame, self));
+    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
+                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
+    int64_t classes = self->sizes[self->rank - 1];
+    if (weight) {
+        MF_REAL_CHECK(frame, weight->rank == 1 && weight->sizes[0] == classes,
+                      "`weight` must have %" PRId64 " elements, one for each class", classes);
+        MF_TRY(mf_real_check_same_dtype(frame, self, weight));
+    }
+    return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
 }
 
-static mf_status select_backward(mf_frame *frame) {
-    return view_backward(frame, mf_real_select);
+// One sample has a single loss, whatever the reduction.
+static mf_status nll_loss(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    const mf_tensor *self = args[0].tensor, *target = args[1].tensor;
+    const mf_tensor *weight = mf_real_tensor_or_null(&args[2]);
+    int64_t reduction = mf_real_int(&args[3]);
+    MF_TRY(check_nll(frame, self, target, weight));
+    mf_tensor samples = self->rank == 2 ? *self : mf_real_unsqueezed(self, 0), *losses, *weights;
+    bool keeps_all = reduction == NONE && self->rank == 2;
+    MF_TRY(
+        mf_real_new(frame, self->dtype, (mf_real_shape){keeps_all, {samples.sizes[0]}}, &losses));
+    double total = 0, total_weight = 0;
+    MF_REAL_EACH(at, target) {
+        int64_t label = mf_real_get(at, 0).integer;
+        if (label == mf_real_int(&args[4]))
+            continue;
+        MF_REAL_CHECK_CONTENTS(frame, label >= 0 && label < samples.sizes[1],
+                               "%" PRId64 " is none of the %" PRId64 " classes", label,
+                               samples.sizes[1]);
+        mf_tensor scores = mf_real_selected(&samples, 0, at->position);
+        double share = weight ? mf_real_item(weight, label).real : 1;
+        double loss = -share * mf_real_item(&scores, label).real;
+        if (keeps_all)
+            mf_real_set_item(losses, at->position, mf_scalar_real(loss));
+        total += loss;
+        total_weight += share;
+    }
+    if (!keeps_all)
+        mf_real_set_item(losses, 0,
+                         mf_scalar_real(reduction == MEAN ? total / total_weight : total));
+    if (frame->op->schema.return_count == 1)
+        return mf_real_return(frame, losses);
+    MF_TRY(mf_real_new(frame, self->dtype, (mf_real_shape){0}, &weights));
+    mf_real_fill(weights, mf_scalar_real(keeps_all ? 0 : total_weight));
+    return mf_real_return_pair(frame, losses, weights);
 }
-
-static mf_status slice_backward(mf_frame *frame) {
-    return view_backward(frame, mf_real_slice);
-}
-
-enum { NONE, MEAN };
 
 static mf_status check_nll_backward(mf_frame *frame, const mf_tensor *weight, bool is_per_sample) {
     const mf_tensor *grad = frame->args[0].tensor, *self = frame->args[1].tensor;
@@ -80,54 +114,9 @@ static mf_status nll_loss_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf_value *index) {
-    MF_TRY(mf_real_check_index_dtype(frame, index->tensor));
-    MF_REAL_CHECK(frame, dim < self->rank, "there are more indices than dims");
-    MF_TRY(mf_real_clone(frame, index->tensor, MF_I64, MF_PRESERVE_FORMAT, &index->tensor));
-    MF_REAL_EACH(at, index->tensor) {
-        int64_t size = self->sizes[dim], position = mf_real_get(at, 0).integer;
-        mf_real_put(at, 0, mf_scalar_int(mf_max(-size, mf_min(position, size - 1))));
-    }
-    return MF_OK;
-}
-
-static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const mf_tensor *mask,
-                                 mf_tensor **kept) {
-    MF_TRY(mf_real_check_dtype(frame, mask->dtype, MF_REAL_STANDARD));
-    mf_real_shape shape = mf_real_shape_of(values);
-    MF_TRY(mf_real_broadcast(frame, &shape, mask));
-    MF_TRY(mf_real_new(frame, values->dtype, shape, kept));
-    MF_REAL_EACH(at, *kept, values, mask) {
-        if (mf_scalar_to_bool(mf_real_get(at, 2)))
-            mf_real_put(at, 0, mf_real_get(at, 1));
-    }
-    return MF_OK;
-}
-
-// How Inductor spells the gradient of an embedding. An index out of range is clamped.
-static mf_status masked_index_put_accumulate(mf_frame *frame) {
-    const mf_tensor *self = frame->args[0].tensor;
-    mf_tensor *result, *values;
-    MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
-    if (mf_real_is_empty(self))
-        return mf_real_return(frame, result);
-    mf_value indices = mf_value_clone(frame->arena, &frame->args[2]);
-    for (int d = 0; d < indices.count; d++) {
-        if (indices.items[d].kind == MF_VALUE_TENSOR)
-            MF_TRY(clamp_index(frame, self, d, &indices.items[d]));
-    }
-    MF_TRY(keep_under_mask(frame, frame->args[3].tensor, frame->args[1].tensor, &values));
-    const mf_value *own = frame->args;
-    frame->args = (mf_value[]){own[0], indices, mf_value_tensor(values), mf_value_bool(true)};
-    mf_status status = mf_real_index_put(frame, result);
-    frame->args = own;
-    return status == MF_OK ? mf_real_return(frame, result) : status;
-}
-
-const mf_real_row mf_real_backward_rows[] = {
-    {"_unsafe_masked_index_put_accumulate", masked_index_put_accumulate},
+const mf_real_row mf_real_nll_rows[] = {
+    {"nll_loss", nll_loss},
     {"nll_loss_backward", nll_loss_backward},
-    {"select_backward", select_backward},
-    {"slice_backward", slice_backward},
+    {"nll_loss_forward", nll_loss},
     {NULL},
 };

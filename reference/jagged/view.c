@@ -1,134 +1,5 @@
-// Making jagged tensors, asking about them, and taking their rows and dims apart.
+// Taking the rows and dims of jagged tensors apart, rearranging them and joining them.
 #include "reference/jagged/jagged.h"
-
-static mf_status check_indices(mf_frame *frame, const char *name, const mf_tensor *indices) {
-    MF_TRY(mf_real_check_rank(frame, name, indices, 1));
-    return mf_real_check_dtype(frame, indices->dtype, MF_REAL_INDICES);
-}
-
-static mf_status make_jagged(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    MF_REAL_CHECK(frame, !args[0].is_jagged && !args[1].is_jagged && !args[2].is_jagged,
-                  "the parts of a jagged tensor must be dense");
-    const mf_tensor *offsets = args[1].tensor, *lengths = mf_real_tensor_or_null(&args[2]);
-    int64_t dim = mf_real_int(&args[3]);
-    MF_REAL_CHECK(frame, dim >= 1 && dim <= args[0].tensor->rank,
-                  "`jagged_dim` must be from 1 to the rank of `values`");
-    MF_TRY(check_indices(frame, "offsets", offsets));
-    MF_REAL_CHECK(frame, offsets->sizes[0] > 0, "`offsets` is empty");
-    if (lengths) {
-        MF_TRY(check_indices(frame, "lengths", lengths));
-        MF_TRY(mf_real_check_shape(frame, "lengths", lengths,
-                                   &(mf_real_shape){1, {offsets->sizes[0] - 1}}));
-    }
-    MF_TRY(mf_real_return_view(frame, args[0].tensor));
-    mf_ragged ragged = mf_ragged_new((int)dim, args[1], args[2]);
-    frame->results[0] = mf_value_jagged(frame->arena, frame->results[0], &ragged);
-    mf_real_jagged checked;
-    return mf_real_open_jagged(frame, frame->results, &checked);
-}
-
-static mf_status get_values(mf_frame *frame) {
-    mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    return mf_real_return_view(frame, self.values);
-}
-
-static mf_status get_field(mf_frame *frame) {
-    mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    const struct {
-        const char *name;
-        mf_value value;
-    } fields[] = {{"offsets", self.ragged->offsets},
-                  {"lengths", self.ragged->lengths},
-                  {"ragged_idx", mf_value_int(self.ragged->dim)},
-                  {"min_seqlen", self.ragged->shortest},
-                  {"max_seqlen", self.ragged->longest}};
-    for (int i = 0; i < MF_COUNT(fields); i++) {
-        if (mf_ends_with(frame->op->base, fields[i].name))
-            frame->results[0] = fields[i].value;
-    }
-    return MF_OK;
-}
-
-static mf_status get_size(mf_frame *frame) {
-    mf_real_jagged self;
-    int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
-    frame->results[0] = axis == self.axis
-                            ? mf_value_string("ragged size")
-                            : mf_value_int(axis < 0 ? self.count : self.values->sizes[axis]);
-    return MF_OK;
-}
-
-static mf_status get_stride(mf_frame *frame) {
-    mf_real_jagged self;
-    int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
-    frame->results[0] =
-        axis < 0 ? mf_value_string("ragged size") : mf_value_int(self.values->strides[axis]);
-    return MF_OK;
-}
-
-static mf_status count_elements(mf_frame *frame) {
-    mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    int64_t count = 0;
-    for (int64_t i = 0; i < self.count; i++) {
-        mf_tensor row = mf_real_jagged_row(&self, i);
-        count += mf_real_numel(&row);
-    }
-    frame->results[0] = mf_value_int(count);
-    return MF_OK;
-}
-
-static mf_status ask_values(mf_frame *frame) {
-    return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
-}
-
-static mf_status is_contiguous(mf_frame *frame) {
-    mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    if (!self.has_holes && frame->args[1].memory_format != MF_PRESERVE_FORMAT)
-        return ask_values(frame);
-    frame->results[0] = mf_value_bool(!self.has_holes);
-    return MF_OK;
-}
-
-static mf_status open_pair(mf_frame *frame, mf_real_jagged *a, mf_real_jagged *b, bool *same_size) {
-    MF_TRY(mf_real_open_jagged(frame, &frame->args[0], a));
-    MF_TRY(mf_real_open_jagged(frame, &frame->args[1], b));
-    int after = a->axis + 1;
-    *same_size = a->rank == b->rank && mf_real_rows_match(a, b) &&
-                 mf_real_same_sizes(a->values->rank - after, a->values->sizes + after,
-                                    b->values->sizes + after);
-    return MF_OK;
-}
-
-static mf_status is_same_size(mf_frame *frame) {
-    mf_real_jagged a, b;
-    bool same;
-    MF_TRY(open_pair(frame, &a, &b, &same));
-    frame->results[0] = mf_value_bool(same);
-    return MF_OK;
-}
-
-// Tensors with different offsets will do, if their rows turn out to be alike.
-static mf_status copy(mf_frame *frame) {
-    mf_real_jagged self, source;
-    bool same;
-    MF_TRY(open_pair(frame, &self, &source, &same));
-    MF_REAL_CHECK_CONTENTS(frame, same || self.count == source.count, "the numbers of rows differ");
-    for (int64_t i = 0; !same && i < self.count; i++) {
-        mf_tensor to = mf_real_jagged_row(&self, i), from = mf_real_jagged_row(&source, i);
-        MF_REAL_CHECK_CONTENTS(frame, mf_real_same_shape(&to, &from),
-                               "row %" PRId64 " differs in shape", i);
-    }
-    return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &self, self.axis);
-}
 
 // Points the argument `dim` at the values, and gives that axis.
 static mf_status take_axis(mf_frame *frame, mf_value *args, int rank, int *axis) {
@@ -166,9 +37,9 @@ static mf_status chunk(mf_frame *frame) {
         return cut(frame);
     int64_t chunks = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, chunks > 0, "`chunks` must be positive");
-    int64_t each = self.count / chunks + (self.count % chunks != 0);
+    int64_t each = mf_real_ceil_div(self.count, chunks);
     mf_value *items;
-    MF_TRY(mf_real_return_list(frame, each ? (self.count + each - 1) / each : chunks, &items));
+    MF_TRY(mf_real_return_list(frame, each ? mf_real_ceil_div(self.count, each) : chunks, &items));
     for (int i = 0; i < frame->results->count; i++) {
         int64_t first = i * each, end = mf_min(first + each, self.count);
         mf_ragged piece = mf_ragged_new(1, mf_value_none(), mf_value_none());
@@ -318,20 +189,11 @@ static mf_status stack(mf_frame *frame) {
     return run_beside_rows(frame, &first, first.rank + 1);
 }
 
-const mf_real_row mf_real_jagged_arranging[] = {
+const mf_real_row mf_real_jagged_view_ops[] = {
     {"cat", cat},
     {"chunk", chunk},
-    {"copy", copy},
     {"expand", expand},
-    {"is_same_size", is_same_size},
     {"narrow", cut},
-    {"nested.jagged", make_jagged},
-    {"_nested_get_lengths", get_field},
-    {"_nested_get_max_seqlen", get_field},
-    {"_nested_get_min_seqlen", get_field},
-    {"_nested_get_offsets", get_field},
-    {"_nested_get_ragged_idx", get_field},
-    {"_nested_get_values", get_values},
     {"permute", permute},
     {"select", select_one},
     {"slice", cut},
@@ -339,16 +201,10 @@ const mf_real_row mf_real_jagged_arranging[] = {
     {"split_with_sizes", cut},
     {"squeeze", cut},
     {"stack", stack},
-    {"sym_is_contiguous", is_contiguous},
-    {"sym_numel", count_elements},
-    {"sym_size", get_size},
-    {"sym_storage_offset", ask_values},
-    {"sym_stride", get_stride},
     {"transpose", transpose},
     {"unbind", unbind},
     {"_unsafe_view", view},
     {"unsqueeze", unsqueeze},
-    {"values", get_values},
     {"view", view},
     {NULL},
 };

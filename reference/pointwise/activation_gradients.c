@@ -44,7 +44,7 @@ static mf_status prepare_threshold(mf_frame *frame, mf_real_map *map) {
     return mf_real_fix_parameters(frame, map);
 }
 
-const mf_real_pointwise mf_real_gradient_ops[] = {
+const mf_real_pointwise mf_real_activation_gradient_ops[] = {
     {"gelu_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, gelu_gradient, prepare_gelu},
     {"silu_backward", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, silu_gradient},
     {"threshold_backward", 2, MF_REAL_PROMOTE, MF_REAL_REALS, threshold_gradient,

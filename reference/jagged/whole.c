@@ -1,0 +1,150 @@
+// Ops on a jagged tensor as a whole: making one, asking about it, and copying into it.
+#include "reference/jagged/jagged.h"
+
+static mf_status check_indices(mf_frame *frame, const char *name, const mf_tensor *indices) {
+    MF_TRY(mf_real_check_rank(frame, name, indices, 1));
+    return mf_real_check_dtype(frame, indices->dtype, MF_REAL_INDICES);
+}
+
+static mf_status make_jagged(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    MF_REAL_CHECK(frame, !args[0].is_jagged && !args[1].is_jagged && !args[2].is_jagged,
+                  "the parts of a jagged tensor must be dense");
+    const mf_tensor *offsets = args[1].tensor, *lengths = mf_real_tensor_or_null(&args[2]);
+    int64_t dim = mf_real_int(&args[3]);
+    MF_REAL_CHECK(frame, dim >= 1 && dim <= args[0].tensor->rank,
+                  "`jagged_dim` must be from 1 to the rank of `values`");
+    MF_TRY(check_indices(frame, "offsets", offsets));
+    MF_REAL_CHECK(frame, offsets->sizes[0] > 0, "`offsets` is empty");
+    if (lengths) {
+        MF_TRY(check_indices(frame, "lengths", lengths));
+        MF_TRY(mf_real_check_shape(frame, "lengths", lengths,
+                                   &(mf_real_shape){1, {offsets->sizes[0] - 1}}));
+    }
+    MF_TRY(mf_real_return_view(frame, args[0].tensor));
+    mf_ragged ragged = mf_ragged_new((int)dim, args[1], args[2]);
+    frame->results[0] = mf_value_jagged(frame->arena, frame->results[0], &ragged);
+    mf_real_jagged checked;
+    return mf_real_open_jagged(frame, frame->results, &checked);
+}
+
+static mf_status get_values(mf_frame *frame) {
+    mf_real_jagged self;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    return mf_real_return_view(frame, self.values);
+}
+
+static mf_status get_field(mf_frame *frame) {
+    mf_real_jagged self;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    const struct {
+        const char *name;
+        mf_value value;
+    } fields[] = {{"offsets", self.ragged->offsets},
+                  {"lengths", self.ragged->lengths},
+                  {"ragged_idx", mf_value_int(self.ragged->dim)},
+                  {"min_seqlen", self.ragged->shortest},
+                  {"max_seqlen", self.ragged->longest}};
+    for (int i = 0; i < MF_COUNT(fields); i++) {
+        if (mf_ends_with(frame->op->base, fields[i].name))
+            frame->results[0] = fields[i].value;
+    }
+    return MF_OK;
+}
+
+static mf_status get_size(mf_frame *frame) {
+    mf_real_jagged self;
+    int axis;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
+    frame->results[0] = axis == self.axis
+                            ? mf_value_string("ragged size")
+                            : mf_value_int(axis < 0 ? self.count : self.values->sizes[axis]);
+    return MF_OK;
+}
+
+static mf_status get_stride(mf_frame *frame) {
+    mf_real_jagged self;
+    int axis;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
+    frame->results[0] =
+        axis < 0 ? mf_value_string("ragged size") : mf_value_int(self.values->strides[axis]);
+    return MF_OK;
+}
+
+static mf_status count_elements(mf_frame *frame) {
+    mf_real_jagged self;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    int64_t count = 0;
+    for (int64_t i = 0; i < self.count; i++) {
+        mf_tensor row = mf_real_jagged_row(&self, i);
+        count += mf_real_numel(&row);
+    }
+    frame->results[0] = mf_value_int(count);
+    return MF_OK;
+}
+
+static mf_status ask_values(mf_frame *frame) {
+    return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
+}
+
+static mf_status is_contiguous(mf_frame *frame) {
+    mf_real_jagged self;
+    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    if (!self.has_holes && frame->args[1].memory_format != MF_PRESERVE_FORMAT)
+        return ask_values(frame);
+    frame->results[0] = mf_value_bool(!self.has_holes);
+    return MF_OK;
+}
+
+static mf_status open_pair(mf_frame *frame, mf_real_jagged *a, mf_real_jagged *b, bool *same_size) {
+    MF_TRY(mf_real_open_jagged(frame, &frame->args[0], a));
+    MF_TRY(mf_real_open_jagged(frame, &frame->args[1], b));
+    int after = a->axis + 1;
+    *same_size = a->rank == b->rank && mf_real_rows_match(a, b) &&
+                 mf_real_same_sizes(a->values->rank - after, a->values->sizes + after,
+                                    b->values->sizes + after);
+    return MF_OK;
+}
+
+static mf_status is_same_size(mf_frame *frame) {
+    mf_real_jagged a, b;
+    bool same;
+    MF_TRY(open_pair(frame, &a, &b, &same));
+    frame->results[0] = mf_value_bool(same);
+    return MF_OK;
+}
+
+// Tensors with different offsets will do, if their rows turn out to be alike.
+static mf_status copy(mf_frame *frame) {
+    mf_real_jagged self, source;
+    bool same;
+    MF_TRY(open_pair(frame, &self, &source, &same));
+    MF_REAL_CHECK_CONTENTS(frame, same || self.count == source.count, "the numbers of rows differ");
+    for (int64_t i = 0; !same && i < self.count; i++) {
+        mf_tensor to = mf_real_jagged_row(&self, i), from = mf_real_jagged_row(&source, i);
+        MF_REAL_CHECK_CONTENTS(frame, mf_real_same_shape(&to, &from),
+                               "row %" PRId64 " differs in shape", i);
+    }
+    return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &self, self.axis);
+}
+
+const mf_real_row mf_real_jagged_whole_ops[] = {
+    {"copy", copy},
+    {"is_same_size", is_same_size},
+    {"nested.jagged", make_jagged},
+    {"_nested_get_lengths", get_field},
+    {"_nested_get_max_seqlen", get_field},
+    {"_nested_get_min_seqlen", get_field},
+    {"_nested_get_offsets", get_field},
+    {"_nested_get_ragged_idx", get_field},
+    {"_nested_get_values", get_values},
+    {"sym_is_contiguous", is_contiguous},
+    {"sym_numel", count_elements},
+    {"sym_size", get_size},
+    {"sym_storage_offset", ask_values},
+    {"sym_stride", get_stride},
+    {"values", get_values},
+    {NULL},
+};
