@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/text_form/scanner.h"
 #include "core/text_form/source.h"
 #include "harness/store/files.h"
 
@@ -36,13 +37,24 @@ static line_list split_lines(mf_arena *arena, const char *text) {
     return lines;
 }
 
+// What follows `marker` at the start of `line`, or NULL. Pasting may have changed its spaces.
+static const char *after(const char *marker, const char *line) {
+    for (; *marker; marker++) {
+        const char *start = line;
+        while (*marker == ' ' && mf_space_length(line) > 0)
+            line += mf_space_length(line);
+        if (line == start && *line++ != *marker)
+            return NULL;
+    }
+    return line;
+}
+
 // Lines [first, end), less blank ones and those that every baseline starts with.
 static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end) {
     mf_text text = {0};
     for (int i = first; i < end; i++) {
         const char *line = lines->items[i];
-        if (*line && !mf_starts_with(line, "format ") && !mf_starts_with(line, title) &&
-            !mf_starts_with(line, backends))
+        if (*line && !after("format ", line) && !after(title, line) && !after(backends, line))
             mf_text_printf(&text, "%s\n", line);
     }
     const char *joined = mf_arena_strdup(arena, mf_text_string(&text));
@@ -93,9 +105,8 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
 static void read_origin(mf_baseline *baseline, const line_list *lines) {
     for (int i = 0; i < lines->count && !baseline->origin.fake; i++) {
         mf_error error;
-        json_t *object = mf_starts_with(lines->items[i], backends)
-                             ? json_loads(lines->items[i] + strlen(backends), 0, NULL)
-                             : NULL;
+        const char *json = after(backends, lines->items[i]);
+        json_t *object = json ? json_loads(json, 0, NULL) : NULL;
         if (object)
             (void)mf_origin_from_json(&baseline->arena, object, &baseline->origin, &error);
         json_decref(object);
@@ -122,7 +133,9 @@ bool mf_is_baseline(const char *path) {
     mf_text decoded = {0};
     mf_source_decode(&decoded, start, fread(start, 1, sizeof start, file));
     fclose(file);
-    bool is_baseline = strstr(mf_text_string(&decoded), title) != NULL;
+    bool is_baseline = false;
+    for (const char *at = mf_text_string(&decoded); *at && !is_baseline; at++)
+        is_baseline = after(title, at) != NULL;
     mf_text_free(&decoded);
     return is_baseline;
 }

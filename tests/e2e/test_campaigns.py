@@ -188,6 +188,13 @@ def test_repro_uses_the_recorded_backends_unless_told_otherwise(planted):
         }
 
 
+def test_a_baseline_pasted_with_no_break_spaces_keeps_its_backends(planted, tmp_path):
+    (found,) = statuses(fuzz(planted, "out"))
+    pasted = planted("baseline", "out").stdout.replace("# ", "#\u00a0 ").replace("s: ", "s:\u00a0")
+    (tmp_path / "known").write_text(pasted, encoding="utf-8")
+    assert statuses(planted("repro", "--json", "known").json()) == {found: "known"}
+
+
 def test_shards_share_out_the_ops_and_merge_to_the_union_in_any_order(planted, tmp_path):
     names = [f"shard{i}" for i in range(4)]
     shards = [fuzz(planted, name, "--shard", f"{i}/4", code=None) for i, name in enumerate(names)]
