@@ -1,19 +1,30 @@
 #include "reference/common/promote.h"
 
-static mf_dtype complex_of(mf_dtype component) {
-    return component == MF_F16 ? MF_C32 : component == MF_F64 ? MF_C128 : MF_C64;
-}
+// The lattice of dtypes. Each set is a dtype and all those that it promotes to.
+enum {
+    FROM_C128 = MF_DTYPE_BIT(MF_C128),
+    FROM_C64 = MF_DTYPE_BIT(MF_C64) | FROM_C128,
+    FROM_C32 = MF_DTYPE_BIT(MF_C32) | FROM_C64,
+    FROM_F64 = MF_DTYPE_BIT(MF_F64) | FROM_C128,
+    FROM_F32 = MF_DTYPE_BIT(MF_F32) | FROM_F64 | FROM_C64,
+    FROM_BF16 = MF_DTYPE_BIT(MF_BF16) | FROM_F32,
+    FROM_F16 = MF_DTYPE_BIT(MF_F16) | FROM_F32 | FROM_C32,
+    FROM_I64 = MF_DTYPE_BIT(MF_I64) | FROM_F16 | FROM_BF16,
+    FROM_I32 = MF_DTYPE_BIT(MF_I32) | FROM_I64,
+    FROM_I16 = MF_DTYPE_BIT(MF_I16) | FROM_I32,
+    FROM_I8 = MF_DTYPE_BIT(MF_I8) | FROM_I16,
+    FROM_U8 = MF_DTYPE_BIT(MF_U8) | FROM_I16,
+    FROM_B8 = MF_DTYPE_BIT(MF_B8) | FROM_U8 | FROM_I8,
+};
 
 mf_dtype mf_real_promote(mf_dtype a, mf_dtype b) {
-    // The enumeration goes up by category, then by width.
-    mf_dtype low = a < b ? a : b, high = a < b ? b : a;
-    if (low == MF_U8 && high == MF_I8)
-        return MF_I16;
-    if (low == MF_F16 && high == MF_BF16)
-        return MF_F32;
-    if (mf_real_category(low) == MF_FLOATING && mf_real_is_complex(high))
-        return complex_of(mf_real_promote(low, mf_dtypes[high].component));
-    return high;
+    static const mf_dtype_set from[MF_DTYPE_COUNT] = {
+        [MF_B8] = FROM_B8,    [MF_U8] = FROM_U8,   [MF_I8] = FROM_I8,   [MF_I16] = FROM_I16,
+        [MF_I32] = FROM_I32,  [MF_I64] = FROM_I64, [MF_F16] = FROM_F16, [MF_BF16] = FROM_BF16,
+        [MF_F32] = FROM_F32,  [MF_F64] = FROM_F64, [MF_C32] = FROM_C32, [MF_C64] = FROM_C64,
+        [MF_C128] = FROM_C128};
+    // A dtype comes before all that it promotes to, so the lowest bit is the least that both reach.
+    return (mf_dtype)__builtin_ctz(from[a] & from[b]);
 }
 
 mf_dtype mf_real_dtype_of(const mf_value *operand) {
@@ -40,7 +51,7 @@ mf_dtype mf_real_default_dtype(mf_category category) {
 static mf_dtype overrule(mf_dtype strong, mf_dtype weak) {
     if (mf_real_category(weak) <= mf_real_category(strong))
         return strong;
-    return mf_real_category(strong) == MF_FLOATING ? complex_of(strong) : weak;
+    return mf_real_category(strong) == MF_FLOATING ? mf_real_promote(strong, MF_C32) : weak;
 }
 
 // b8 promotes to anything, so it also stands for "no such operand".

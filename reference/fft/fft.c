@@ -25,27 +25,32 @@ static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
     return MF_OK;
 }
 
+// Stable: each dim goes behind as many others as come before it.
 static void sort_by_falling_stride(int *dims, int count, const mf_tensor *tensor) {
-    for (int i = 1; i < count; i++) {
-        int dim = dims[i], place = i;
-        for (; place > 0 && tensor->strides[dims[place - 1]] < tensor->strides[dim]; place--)
-            dims[place] = dims[place - 1];
-        dims[place] = dim;
+    int given[MF_MAX_RANK];
+    memcpy(given, dims, sizeof *dims * (size_t)count);
+    for (int i = 0; i < count; i++) {
+        int64_t own = tensor->strides[given[i]];
+        int before = 0;
+        for (int j = 0; j < count; j++)
+            before += j < i ? tensor->strides[given[j]] >= own : tensor->strides[given[j]] > own;
+        dims[before] = given[i];
     }
 }
 
-// The dims that are not transformed. Each transformed dim among the first few gives its place to
-// the last one that is still out of place, which decides the order where strides are equal.
+// The dims that are not transformed. Those at the back move up into the gaps that the signal
+// leaves, the last one first, which decides the order where strides are equal.
 static dim_list batch_dims(const mf_tensor *source, const dim_list *signal) {
-    mf_real_dims transformed = 0;
+    bool is_gap[MF_MAX_RANK] = {0};
     for (int i = 0; i < signal->count; i++)
-        transformed |= 1U << signal->items[i];
-    dim_list batch = {source->rank - signal->count};
-    for (int d = 0, spare = source->rank; d < batch.count; d++) {
-        batch.items[d] = d;
-        while (mf_real_has_dim(transformed, batch.items[d]))
-            batch.items[d] = --spare;
+        is_gap[signal->items[i]] = true;
+    dim_list batch = {source->rank - signal->count}, back = {0};
+    for (int d = batch.count; d < source->rank; d++) {
+        if (!is_gap[d])
+            back.items[back.count++] = d;
     }
+    for (int d = 0; d < batch.count; d++)
+        batch.items[d] = is_gap[d] ? back.items[--back.count] : d;
     sort_by_falling_stride(batch.items, batch.count, source);
     return batch;
 }
