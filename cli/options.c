@@ -149,8 +149,10 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
         return add_comma_list(arena, member, value) ? NULL : "a list of names or globs";
     case COUNT:
         return parse_count(value, member) ? NULL : "a whole number above 0";
-    case SEED:
-        return parse_whole(value, member) ? NULL : "a whole number from 0 to 2^64 - 1";
+    case SEED: // JSON holds it as a signed number
+        return parse_whole(value, member) && *(uint64_t *)member <= INT64_MAX
+                   ? NULL
+                   : "a whole number from 0 to 2^63 - 1";
     case SHARD:
         return parse_shard(arena, value, member) ? NULL : "I/N with I from 0 to N - 1, such as 0/4";
     case PERCENT:

@@ -54,6 +54,7 @@ def test_help_lists_every_command_and_each_has_its_own(metafuzz):
         ("fuzz --time soon", "--time needs a time"),
         ("fuzz --cases -1", "--cases needs a whole number"),
         ("fuzz --shard 4/4", "--shard needs I/N"),
+        ("fuzz --seed 9223372036854775808", "from 0 to 2^63 - 1"),
         ("fuzz --seed", "--seed needs a value"),
         ("fuzz extra", "unexpected argument 'extra'"),
         ("repro", "repro needs an argument"),
