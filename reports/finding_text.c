@@ -135,10 +135,11 @@ static void add_cell(mf_text *text, const char *string, int width) {
 static void add_answers(mf_text *text, const char *indent, const mf_origin *origin,
                         const mf_finding *finding, bool colour) {
     table t = {0};
+    bool is_one_backend = strcmp(origin->fake, origin->real) == 0;
+    const char *fake = is_one_backend ? "fake" : origin->fake;
     add_row(&t, "",
-            finding->mismatch.cached ? mf_arena_printf(&t.arena, "%s (cached)", origin->fake)
-                                     : origin->fake,
-            origin->real);
+            finding->mismatch.cached ? mf_arena_printf(&t.arena, "%s (cached)", fake) : fake,
+            is_one_backend ? "real" : origin->real);
     fill_table(&t, finding);
     int width = NARROWEST_CELL;
     for (int i = 0; i < t.count; i++)

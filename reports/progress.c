@@ -22,7 +22,7 @@ static void print_and_free(mf_text *line) {
 
 static void add_backend(mf_text *line, const char *name, const char *version) {
     mf_add_printable(line, name);
-    if (strcmp(version, MF_VERSION) != 0)
+    if (*version && strcmp(version, MF_VERSION) != 0)
         mf_text_printf(line, " %s", version);
 }
 

@@ -130,11 +130,11 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
         bool is_vouched_for = annotation.expectation && mf_was_moved(cmp);
         mf_report(cmp, MF_KIND_REJECTS_VALID,
                   is_vouched_for ? annotation : mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
-                  cmp->pair->fake->name, fake->message);
+                  mf_side_label(cmp, MF_SIDE_FAKE), fake->message);
     } else if (fake->status == MF_OK) {
         if (was_foreseeable(cmp, real->status))
             mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
-                      "only %s raises: %s", cmp->pair->real->name, real->message);
+                      "only %s raises: %s", mf_side_label(cmp, MF_SIDE_REAL), real->message);
     } else if (annotation.expectation && fake->status != MF_INVALID_CONTENTS) {
         mf_report(cmp, MF_KIND_REJECTS_VALID, annotation,
                   "line %d is annotated with a result, but both sides raise: %s",

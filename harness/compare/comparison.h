@@ -30,6 +30,14 @@ typedef struct mf_place {
     const mf_expectation *expectation;
 } mf_place;
 
+// What a message calls a side: its backend, unless one plugin stands on both.
+static inline const char *mf_side_label(const mf_comparison *cmp, mf_side side) {
+    const char *fake = cmp->pair->fake->name, *real = cmp->pair->real->name;
+    if (strcmp(fake, real) == 0)
+        return side == MF_SIDE_FAKE ? "the fake side" : "the real side";
+    return side == MF_SIDE_FAKE ? fake : real;
+}
+
 static inline mf_place mf_whole_call(mf_side side) {
     return (mf_place){MF_NONE, MF_NONE, side, NULL};
 }

@@ -119,6 +119,6 @@ bool mf_report_refused_alias(mf_comparison *cmp) {
     mf_report(cmp, MF_KIND_ALIAS, mf_whole_call(MF_SIDE_REAL),
               "on %s an output shares storage with an argument or another output, which the "
               "schema does not declare",
-              cmp->pair->real->name);
+              mf_side_label(cmp, MF_SIDE_REAL));
     return true;
 }

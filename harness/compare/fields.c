@@ -30,7 +30,7 @@ static void differ(mf_comparison *cmp, mf_kind kind, mf_place place, const char 
     if (place.operand != MF_NONE && !mf_kind_is_note(kind))
         kind = MF_KIND_MUTATION;
     mf_report(cmp, kind, place, "%s%s %s on %s, %s on %s", subject(cmp, place), field, fake,
-              cmp->pair->fake->name, real, cmp->pair->real->name);
+              mf_side_label(cmp, MF_SIDE_FAKE), real, mf_side_label(cmp, MF_SIDE_REAL));
 }
 
 // Strides and offsets that no element depends on. With data-dependent sizes, a fake kernel cannot
@@ -185,8 +185,8 @@ void mf_compare_fields(mf_comparison *cmp) {
     const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
     if (fake->output_count != real->output_count) {
         mf_report(cmp, MF_KIND_SHAPE, mf_whole_call(MF_SIDE_EITHER), "%d outputs on %s, %d on %s",
-                  fake->output_count, cmp->pair->fake->name, real->output_count,
-                  cmp->pair->real->name);
+                  fake->output_count, mf_side_label(cmp, MF_SIDE_FAKE), real->output_count,
+                  mf_side_label(cmp, MF_SIDE_REAL));
         return;
     }
     for (int i = 0; i < real->output_count; i++)

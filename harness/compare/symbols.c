@@ -56,7 +56,7 @@ static void bind(mf_comparison *cmp, int output, mf_size claimed, int64_t real) 
     if (symbol->call == cmp->call && mf_states_its_size(&cmp->c->calls[cmp->call]))
         mf_report(cmp, MF_KIND_SHAPE, place,
                   "size %s on %s, though an argument says that it is %lld", symbol->name,
-                  cmp->pair->fake->name, (long long)real);
+                  mf_side_label(cmp, MF_SIDE_FAKE), (long long)real);
     else if (binding->bound && binding->value != real)
         mf_report(cmp, MF_KIND_BOUND, place, "%s stands for %lld, and here for %lld", symbol->name,
                   (long long)binding->value, (long long)real);

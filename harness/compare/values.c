@@ -132,10 +132,10 @@ static void report_value(mf_comparison *cmp, mf_place place, const char *what, i
                          mf_scalar fake, mf_scalar real) {
     mf_text values = {0};
     mf_scalar_print(&values, fake);
-    mf_text_printf(&values, " on %s, ", cmp->pair->fake->name);
+    mf_text_printf(&values, " on %s, ", mf_side_label(cmp, MF_SIDE_FAKE));
     mf_scalar_print(&values, real);
     mf_report(cmp, MF_KIND_VALUE, place, "element %lld%s is %s on %s", (long long)element, what,
-              mf_text_string(&values), cmp->pair->real->name);
+              mf_text_string(&values), mf_side_label(cmp, MF_SIDE_REAL));
     mf_text_free(&values);
 }
 

@@ -48,7 +48,8 @@ def test_the_example_has_a_bug_that_replays_until_it_is_fixed(metafuzz, compile_
     report = metafuzz(*fuzz(*both(buggy)), code=1).json()
     errors = [finding for finding in report["findings"] if finding["level"] == "error"]
     assert kinds({"findings": errors}) == {("demo.scale.default", "stride")}
-    metafuzz("repro", *both(buggy), "-", stdin=errors[0]["case"], code=1)
+    shown = metafuzz("repro", *both(buggy), "-", stdin=errors[0]["case"], code=1).stdout
+    assert "[2, 1] on the fake side, [1, 2] on the real side" in shown
     metafuzz("repro", *both(fixed), "-", stdin=errors[0]["case"])
     report = metafuzz(*fuzz(*both(fixed), "--strict", "--out", "fixed", cases=50000)).json()
     assert report["findings"] == []
