@@ -156,23 +156,10 @@ static mf_case *draw_case(uint64_t seed) {
     return c;
 }
 
-static void assert_round_trip(const mf_case *c, mf_text *text) {
-    mf_error error;
-    if (!mf_case_validate(c, &error))
-        fail_msg("%s", error.message);
-    mf_text_clear(text);
-    mf_case_print(text, c);
-    const mf_case *again = mf_case_parse(&arena, test_catalogue(), text->data, text->length);
-    if (!again || !mf_case_equal(c, again))
-        fail_msg("does not read back:\n%s", text->data);
-}
-
 static void print_then_parse(void **state) {
     (void)state;
-    mf_text text = {0};
     for (uint64_t seed = 0; seed < 5000; seed++)
-        assert_round_trip(draw_case(seed), &text);
-    mf_text_free(&text);
+        assert_round_trips(draw_case(seed));
 }
 
 static void damaged_text_is_refused_or_well_formed(void **state) {
@@ -188,7 +175,7 @@ static void damaged_text_is_refused_or_well_formed(void **state) {
         size_t length = below(4) ? text.length : (size_t)place;
         const mf_case *c = mf_case_parse(&arena, test_catalogue(), text.data, length);
         if (c)
-            assert_round_trip(c, &text);
+            assert_round_trips(c);
         accepted += c != NULL;
     }
     assert_in_range(accepted, 100, 4000);

@@ -4,10 +4,10 @@ import os
 import re
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import pytest
+from waiting import wait_until
 
 
 def campaign(engine, *more, jobs=1):
@@ -28,14 +28,6 @@ def processes_in(folder):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("gave up waiting")
 
 
 def start_endless_campaign(metafuzz, engine, tmp_path):

@@ -3,11 +3,11 @@
 import os
 import signal
 import sys
-import time
 import venv
 from pathlib import Path
 
 import pytest
+from waiting import wait_until
 
 FAULTY = Path(__file__).with_name("faulty_ops.py")
 
@@ -126,14 +126,6 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
-
-
-def wait_until(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 @pytest.mark.parametrize(

@@ -30,12 +30,6 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static const mf_op *op_named(const char *name) {
-    const mf_op *op = mf_catalogue_find(test_catalogue(), name);
-    assert_non_null(op);
-    return op;
-}
-
 static mf_case *generate(fixture *f, const mf_op *op) {
     mf_arena_reset(&f->arena);
     mf_case *c = mf_case_new(&f->arena);
@@ -50,19 +44,6 @@ static mf_answer run(fixture *f, const mf_case *c) {
     assert_true(
         f->reference->run(f->reference, &c, 1, &(mf_run_options){.small = true}, &answer, &error));
     return answer;
-}
-
-// Parsing binds the arguments to the schema, so this also shows that each has the right type.
-static void assert_round_trips(fixture *f, const mf_case *c) {
-    mf_error error;
-    if (!mf_case_validate(c, &error))
-        fail_msg("%s: %s", c->calls[c->call_count - 1].op->name, error.message);
-    mf_text text = {0};
-    mf_case_print(&text, c);
-    const mf_case *parsed = mf_case_parse(&f->arena, test_catalogue(), text.data, text.length);
-    if (!parsed || !mf_case_equal(c, parsed))
-        fail_msg("does not read back:\n%s", text.data);
-    mf_text_free(&text);
 }
 
 // The ops on plain numbers that printed graphs hold are run, but never generated.
@@ -81,7 +62,7 @@ static void every_call_is_well_formed(void **state) {
         if (*op->family && is_tensor_op(op) && !mf_has_family_generator(op))
             fail_msg("%s has no generator", op->name);
         for (int n = mf_has_family_generator(op) ? 12 : 0; n > 0; n--)
-            assert_round_trips(*state, generate(*state, op));
+            assert_round_trips(generate(*state, op));
     }
 }
 
@@ -112,8 +93,8 @@ static void an_uncovered_overload_leaves_the_case_alone(void **state) {
     fixture *f = *state;
     static const char *const names[] = {"aten.max.other", "aten.kron.default"};
     for (int i = 0; i < MF_COUNT(names); i++) {
-        const mf_op *op = op_named(names[i]);
-        mf_case *c = generate(f, op_named("aten.neg.default"));
+        const mf_op *op = test_op(names[i]);
+        mf_case *c = generate(f, test_op("aten.neg.default"));
         const mf_case *before = mf_case_clone(&f->arena, c);
         assert_false(mf_has_family_generator(op));
         assert_false(mf_generate_family_call(&f->maker, c, NULL, op));
@@ -154,7 +135,7 @@ static void programs_feed_on_earlier_results(void **state) {
             fed += feeds_on_a_result(c);
             valid += mf_answer_is_ok(&known, c);
         }
-        assert_round_trips(f, c);
+        assert_round_trips(c);
     }
     assert_true(fed > chained / 2);
     assert_true(valid > chained * 9 / 10);
@@ -171,7 +152,7 @@ static void sizes_feed_views_and_constructors(void **state) {
         for (int n = 0; n < 100; n++) {
             mf_case *c = mf_case_clone(&f->arena, start);
             mf_answer known = run(f, c);
-            assert_true(mf_generate_family_call(&f->maker, c, &known, op_named(names[i])));
+            assert_true(mf_generate_family_call(&f->maker, c, &known, test_op(names[i])));
             fed += feeds_on_a_result(c);
         }
         if (fed < 10)
@@ -231,7 +212,7 @@ static void count_features(const mf_input *x, int *counts) {
 static void operands_reach_every_layout(void **state) {
     int counts[FEATURE_COUNT] = {0}, mixed = 0, twice = 0, numbers = 0;
     for (int n = 0; n < 3000; n++) {
-        const mf_case *c = generate(*state, op_named("aten.add.Tensor"));
+        const mf_case *c = generate(*state, test_op("aten.add.Tensor"));
         for (int i = 0; i < c->input_count; i++)
             count_features(&c->inputs[i], counts);
         const mf_value *args = c->calls[0].args;
@@ -283,7 +264,7 @@ static void jagged_calls_are_well_formed_and_reach_every_kind_of_rows(void **sta
         for (int n = 0; n < 30 && mf_op_matches(op, "jagged:*"); n++) {
             const mf_case *c = generate(f, op);
             assert_string_equal(c->calls[0].op->name, MF_JAGGED_OP);
-            assert_round_trips(f, c);
+            assert_round_trips(c);
             mf_answer answer = run(f, c);
             if (!mf_answer_is_ok(&answer, c))
                 continue;

@@ -18,18 +18,6 @@ static const char *const messages[] = {
     "",
 };
 
-static void assert_sound(const mf_case *c) {
-    static mf_text text;
-    mf_error error;
-    if (!mf_case_validate(c, &error))
-        fail_msg("%s", error.message);
-    mf_text_clear(&text);
-    mf_case_print(&text, c);
-    const mf_case *parsed = mf_case_parse(&arena, test_catalogue(), text.data, text.length);
-    if (!parsed || !mf_case_equal(c, parsed))
-        fail_msg("does not read back:\n%s", text.data);
-}
-
 static mf_case *generate(const mf_op *op) {
     mf_case *c = mf_case_new(&arena);
     mf_generate_call(&maker, c, NULL, op);
@@ -39,12 +27,6 @@ static mf_case *generate(const mf_op *op) {
 static const mf_op *declare(const char *schema, uint32_t tags) {
     mf_error error;
     const mf_op *op = mf_catalogue_declare(test_catalogue(), schema, tags, &error);
-    assert_non_null(op);
-    return op;
-}
-
-static const mf_op *find(const char *name) {
-    const mf_op *op = mf_catalogue_find(test_catalogue(), name);
     assert_non_null(op);
     return op;
 }
@@ -112,10 +94,10 @@ static void every_op_gives_sound_calls_and_mutants(void **state) {
             mf_arena_reset(&arena);
             mf_case *c = mf_case_new(&arena);
             (round ? mf_guess_call : mf_generate_call)(&maker, c, NULL, catalogue->items[i]);
-            assert_sound(c);
+            assert_round_trips(c);
             for (int step = 0; step < 4; step++) {
                 mf_mutate(&maker, c, draw_answer(c));
-                assert_sound(c);
+                assert_round_trips(c);
             }
         }
     }
@@ -135,7 +117,7 @@ static void retargeting_is_sound_between_any_ops(void **state) {
             mf_case *c = generate(near && mf_can_generate(donor) ? donor : draw_op());
             mf_retarget(&maker, c, draw_answer(c), op);
             assert_ptr_equal(c->calls[c->call_count - 1].op, op);
-            assert_sound(c);
+            assert_round_trips(c);
         }
     }
 }
@@ -150,7 +132,7 @@ static void programs_stay_sound(void **state) {
                 mf_generate_call(&maker, c, acceptance(c, c), draw_op());
             else
                 mf_mutate(&maker, c, draw_answer(c));
-            assert_sound(c);
+            assert_round_trips(c);
         }
     }
 }
@@ -175,12 +157,12 @@ static void extreme_seeds_stay_sound(void **state) {
             mf_case *c = mf_case_clone(&arena, seed);
             for (int step = 0; step < 3; step++) {
                 mf_mutate(&maker, c, c->call_count ? draw_answer(c) : NULL);
-                assert_sound(c);
+                assert_round_trips(c);
             }
             mf_mutate_gently(&maker, c);
-            assert_sound(c);
+            assert_round_trips(c);
             mf_retarget(&maker, c, NULL, draw_op());
-            assert_sound(c);
+            assert_round_trips(c);
         }
     }
 }
@@ -250,7 +232,7 @@ static void a_large_call_is_scaled_down_whole(void **state) {
 
 static void a_message_gives_its_clues(void **state) {
     (void)state;
-    const mf_schema *schema = &find("aten.convolution.default")->schema;
+    const mf_schema *schema = &test_op("aten.convolution.default")->schema;
     mf_clues clues;
     mf_read_clues(&arena, "Expected 4-D weight of type Long, got [2, 30] in mode 'fast'",
                   schema->arguments, schema->argument_count, &clues);
@@ -320,8 +302,8 @@ static const mf_input *argument(const mf_case *c, const char *name) {
 
 static mf_case *retargeted(const char *text, const char *outputs, const char *name) {
     mf_case *c = mf_case_clone(&arena, test_case(text));
-    assert_int_equal(mf_donor_key(c->calls[0].op), mf_donor_key(find(name)));
-    mf_retarget(&maker, c, acceptance(c, test_case(outputs)), find(name));
+    assert_int_equal(mf_donor_key(c->calls[0].op), mf_donor_key(test_op(name)));
+    mf_retarget(&maker, c, acceptance(c, test_case(outputs)), test_op(name));
     return c;
 }
 
@@ -342,7 +324,8 @@ static void retargeting_uses_what_the_donor_returned(void **state) {
     assert_int_equal(argument(c, "self")->sizes[0], 7);
     assert_int_equal(c->calls[0].args[1].integer.value, 3);
 
-    assert_int_not_equal(mf_donor_key(find("aten.add.Tensor")), mf_donor_key(find("aten.mm.out")));
+    assert_int_not_equal(mf_donor_key(test_op("aten.add.Tensor")),
+                         mf_donor_key(test_op("aten.mm.out")));
 }
 
 int main(void) {

@@ -14,14 +14,11 @@ typedef struct {
     int retargets;
 } plan;
 
-static const mf_op *find(const char *name) {
-    return mf_catalogue_find(test_catalogue(), name);
-}
-
 static plan start(const char *patterns) {
     mf_campaign_settings settings = test_settings(test_pair(&mf_meta_library), patterns, 0);
-    return (plan){mf_campaign_new(&settings),
-                  {find("aten.relu.default"), find("aten.exp.default"), find("aten.neg.default")}};
+    return (plan){
+        mf_campaign_new(&settings),
+        {test_op("aten.relu.default"), test_op("aten.exp.default"), test_op("aten.neg.default")}};
 }
 
 // Plans jobs as if every call of the three ops were valid.
@@ -39,7 +36,7 @@ static void run(plan *p, int jobs, const char *donor_text) {
             for (int i = 0; i < OP_COUNT; i++)
                 p->cases[i] += task.op == p->ops[i] ? task.cases : 0;
             if (task.kind == MF_TASK_RETARGET) {
-                assert_ptr_equal(task.op, find("aten.exp.out"));
+                assert_ptr_equal(task.op, test_op("aten.exp.out"));
                 assert_string_equal(text, donor_text);
                 p->retargets++;
             }

@@ -19,14 +19,7 @@ static mf_status refuse_one_op(const void *kernel, mf_frame *frame) {
 static bool check_and_run(mf_backend *backend, const mf_case *const *cases, int count,
                           const mf_run_options *options, mf_answer *answers, mf_error *error) {
     (void)backend;
-    mf_arena arena = {0};
-    mf_text text = {0};
-    mf_case_print(&text, cases[0]);
-    const mf_case *again = mf_case_parse(&arena, test_catalogue(), text.data, text.length);
-    if (!again || !mf_case_equal(again, cases[0]))
-        fail_msg("does not read back:\n%s", text.data);
-    mf_text_free(&text);
-    mf_arena_free(&arena);
+    assert_round_trips(cases[0]);
     return watched_real->run(watched_real, cases, count, options, answers, error);
 }
 

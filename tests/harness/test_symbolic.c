@@ -30,14 +30,6 @@ static mf_trace trace_of(const char *text) {
     return trace;
 }
 
-static const char *formulas(const mf_size *sizes, int count) {
-    const char *text = "";
-    for (int i = 0; i < count; i++)
-        text = mf_arena_printf(test_arena(), "%s%s%s", text, i ? ", " : "",
-                               mf_size_string(test_arena(), sizes[i]));
-    return text;
-}
-
 static void inputs_generalise(void **state) {
     (void)state;
     static const char *const examples[][3] = {
@@ -52,8 +44,8 @@ static void inputs_generalise(void **state) {
     };
     for (int i = 0; i < MF_COUNT(examples); i++) {
         const mf_observed *input = trace_of(examples[i][0]).inputs;
-        assert_string_equal(formulas(input->sizes, input->rank), examples[i][1]);
-        assert_string_equal(formulas(input->strides, input->rank), examples[i][2]);
+        assert_string_equal(test_sizes_text(input->sizes, input->rank), examples[i][1]);
+        assert_string_equal(test_sizes_text(input->strides, input->rank), examples[i][2]);
     }
 }
 

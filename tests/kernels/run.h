@@ -38,19 +38,11 @@ static inline const mf_observed *last_output(const mf_answer *answer) {
     return &last_step(answer)->outputs[0];
 }
 
-static inline const char *list_text(const mf_size *sizes, int count) {
-    const char *text = "";
-    for (int i = 0; i < count; i++)
-        text = mf_arena_printf(test_arena(), "%s%s%s", text, i ? ", " : "",
-                               mf_size_string(test_arena(), sizes[i]));
-    return text;
-}
-
 // "[u0, 2][1, u0]", for the first output of the last call.
 static inline const char *layout_in(const mf_answer *answer) {
     const mf_observed *tensor = last_output(answer);
-    return mf_arena_printf(test_arena(), "[%s][%s]", list_text(tensor->sizes, tensor->rank),
-                           list_text(tensor->strides, tensor->rank));
+    return mf_arena_printf(test_arena(), "[%s][%s]", test_sizes_text(tensor->sizes, tensor->rank),
+                           test_sizes_text(tensor->strides, tensor->rank));
 }
 
 static inline const char *layout_of(const char *text) {
