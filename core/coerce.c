@@ -1,4 +1,4 @@
-// Fits a value to a schema's type, with the conversions that PyTorch makes for a Python caller.
+// Fits a value to a schema's argument, with the conversions that PyTorch makes for a Python caller.
 #include "core/schema.h"
 
 // The numbers that PyTorch gives its dtypes. Schemas state defaults with them.
@@ -115,4 +115,10 @@ bool mf_value_coerce(mf_arena *arena, const mf_type *type, mf_value *value) {
     if (value->kind == MF_VALUE_NONE)
         return type->optional;
     return value->kind == MF_VALUE_REF || repeat_item(arena, type, value);
+}
+
+bool mf_absent_value(const mf_parameter *parameter, mf_value *value) {
+    bool has_default = parameter->default_value.kind != MF_VALUE_OMITTED;
+    *value = (mf_value){.kind = has_default ? MF_VALUE_OMITTED : MF_VALUE_NONE};
+    return has_default || parameter->type.optional;
 }

@@ -189,7 +189,7 @@ static mf_case *without_arguments(mf_shrinker *s, int index, uint64_t set) {
     mf_call *call = &draft->calls[index];
     for (int a = 0; !call->misfit && a < call->arg_count; a++) {
         mf_value plain;
-        if (((set >> a) & 1U) && mf_plain_argument(&call->op->schema.arguments[a], &plain))
+        if (((set >> a) & 1U) && mf_absent_value(&call->op->schema.arguments[a], &plain))
             call->args[a] = plain;
     }
     return draft;

@@ -25,18 +25,12 @@ bool mf_dtype_trait(mf_dtype dtype, mf_trait *trait) {
     return dtype != MF_F32;
 }
 
-bool mf_plain_argument(const mf_parameter *parameter, mf_value *plain) {
-    bool has_default = parameter->default_value.kind != MF_VALUE_OMITTED;
-    *plain = (mf_value){.kind = has_default ? MF_VALUE_OMITTED : MF_VALUE_NONE};
-    return has_default || parameter->type.optional;
-}
-
 static uint64_t given_arguments(const mf_call *call) {
     uint64_t given = 0;
     for (int a = 0; !call->misfit && a < call->arg_count; a++) {
         const mf_parameter *parameter = &call->op->schema.arguments[a];
         mf_value plain;
-        if (mf_plain_argument(parameter, &plain) && call->args[a].kind != plain.kind &&
+        if (mf_absent_value(parameter, &plain) && call->args[a].kind != plain.kind &&
             !mf_value_equal(&call->args[a], &parameter->default_value))
             given |= (uint64_t)1 << a;
     }

@@ -40,8 +40,6 @@ static inline bool mf_trigger_covers(mf_trigger outer, mf_trigger inner) {
 
 // The trait that a dtype stands for; false for f32.
 bool mf_dtype_trait(mf_dtype dtype, mf_trait *trait);
-// Whether a call can go without this argument, and what it then passes.
-bool mf_plain_argument(const mf_parameter *parameter, mf_value *plain);
 // Everything unusual about a call, whether or not it matters.
 mf_trigger mf_traits_of(const mf_case *c, const mf_answer *real, int call);
 // "strides, empty, keepdim="; "" when nothing unusual is needed.

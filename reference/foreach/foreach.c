@@ -53,11 +53,11 @@ static mf_status foreach_zero(mf_frame *frame) {
 }
 
 static double vector_norm(const mf_tensor *tensor, double order) {
-    mf_real_norm norm = mf_real_norm_start(order);
+    mf_real_vector_norm norm = mf_real_vector_norm_start(order);
     MF_REAL_EACH(at, tensor) {
-        mf_real_norm_add(&norm, cabs(mf_real_to_complex(mf_real_get(at, 0))));
+        mf_real_vector_norm_add(&norm, cabs(mf_real_to_complex(mf_real_get(at, 0))));
     }
-    return mf_real_norm_value(norm);
+    return mf_real_vector_norm_value(norm);
 }
 
 static mf_status norm(mf_frame *frame, const mf_tensor *self, double order, mf_dtype dtype,

@@ -5,10 +5,10 @@
 enum { FULL_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES };
 
 static mf_scalar distance(const mf_tensor *a, const mf_tensor *b, double order) {
-    mf_real_norm norm = mf_real_norm_start(order);
+    mf_real_vector_norm norm = mf_real_vector_norm_start(order);
     for (int64_t i = 0; i < a->sizes[0]; i++)
-        mf_real_norm_add(&norm, fabs(mf_real_item(a, i).real - mf_real_item(b, i).real));
-    return mf_scalar_real(mf_real_norm_value(norm));
+        mf_real_vector_norm_add(&norm, fabs(mf_real_item(a, i).real - mf_real_item(b, i).real));
+    return mf_scalar_real(mf_real_vector_norm_value(norm));
 }
 
 static mf_status check_points(mf_frame *frame, const mf_tensor *points, double order) {

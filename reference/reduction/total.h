@@ -7,21 +7,21 @@
 mf_status mf_real_total(mf_frame *frame, const mf_tensor *self, bool averages, mf_tensor **result);
 
 // A vector norm of any order, taken one magnitude at a time.
-typedef struct mf_real_norm {
+typedef struct mf_real_vector_norm {
     double order, total;
-} mf_real_norm;
+} mf_real_vector_norm;
 
-static inline mf_real_norm mf_real_norm_start(double order) {
-    return (mf_real_norm){order, order == -INFINITY ? INFINITY : 0};
+static inline mf_real_vector_norm mf_real_vector_norm_start(double order) {
+    return (mf_real_vector_norm){order, order == -INFINITY ? INFINITY : 0};
 }
 
-static inline void mf_real_norm_add(mf_real_norm *norm, double size) {
+static inline void mf_real_vector_norm_add(mf_real_vector_norm *norm, double size) {
     if (!isinf(norm->order))
         norm->total += norm->order == 0 ? size != 0 : pow(size, norm->order);
     else if (isnan(size) || (norm->order > 0 ? size > norm->total : size < norm->total))
         norm->total = size;
 }
 
-static inline double mf_real_norm_value(mf_real_norm norm) {
+static inline double mf_real_vector_norm_value(mf_real_vector_norm norm) {
     return norm.order == 0 || isinf(norm.order) ? norm.total : pow(norm.total, 1 / norm.order);
 }

@@ -14,10 +14,10 @@ typedef struct {
     const char *sizes[MF_MAX_RANK];
 } shape;
 
-static void demand(collector *c, mf_weight weight, const char *format, ...) MF_PRINTF(3);
+static void demand(collector *c, mf_demand_weight weight, const char *format, ...) MF_PRINTF(3);
 
 // A condition on symbols that only the data decides is no demand on the inputs, and does not parse.
-static void demand(collector *c, mf_weight weight, const char *format, ...) {
+static void demand(collector *c, mf_demand_weight weight, const char *format, ...) {
     mf_dynamic_graph *graph = c->graph;
     va_list arguments;
     va_start(arguments, format);

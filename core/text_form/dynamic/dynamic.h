@@ -9,17 +9,17 @@
 #include "core/text_form/parser.h"
 
 // What leaving a demand unmet costs.
-typedef enum mf_weight {
+typedef enum mf_demand_weight {
     MF_WEIGHT_PREFERRED = 1,
     MF_WEIGHT_ASSUMED = 10, // PyTorch compiles other graphs for sizes 0 and 1
     MF_WEIGHT_REQUIRED = 100,
     // Above all, since equal values would hide an annotation that mistakes one for another.
     MF_WEIGHT_DISTINCT = 10000,
-} mf_weight;
+} mf_demand_weight;
 
 typedef struct mf_demand {
     mf_condition condition;
-    mf_weight weight;
+    mf_demand_weight weight;
 } mf_demand;
 
 typedef struct mf_dynamic_graph {

@@ -173,12 +173,6 @@ mf_value mf_guess_value(mf_guesser *guesser, const mf_parameter *parameter) {
     return value;
 }
 
-bool mf_absent_value(const mf_parameter *parameter, mf_value *value) {
-    bool has_default = parameter->default_value.kind != MF_VALUE_OMITTED;
-    *value = (mf_value){.kind = has_default ? MF_VALUE_OMITTED : MF_VALUE_NONE};
-    return has_default || parameter->type.optional;
-}
-
 // A default that fits the recipe is a matter of luck, but most ops do without an optional tensor.
 static int percent_left_out(const mf_guesser *guesser, const mf_parameter *parameter) {
     if (mf_hint_from_recipe(guesser->recipe, parameter))

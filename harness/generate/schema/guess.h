@@ -26,8 +26,6 @@ void mf_guesser_start(mf_guesser *guesser, const mf_maker *maker, mf_case *c,
 mf_value mf_guess_value(mf_guesser *guesser, const mf_parameter *parameter);
 // The same, but it often leaves out an argument that may be left out.
 mf_value mf_guess_argument(mf_guesser *guesser, const mf_parameter *parameter);
-// What stands in a call for an argument that is left out; false if it is required.
-bool mf_absent_value(const mf_parameter *parameter, mf_value *value);
 
 // Appends a call of `op` with guessed arguments.
 void mf_guess_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);
