@@ -53,7 +53,7 @@ static void a_log_of_two_graphs(void **state) {
     static const char text[] = LOG "TRACED GRAPH\n" LOG " ===== Forward graph 0 =====\n" LOG
                                    " /a/b.py class GraphModule(torch.nn.Module):\n" LOG
                                    "    def forward(self, x: \"f32[2]\"):\n" LOG
-                                   "        t = torch.ops.aten.t.default(x)\n"
+                                   "\u00a0 \u00a0 \u00a0 \u00a0 t = torch.ops.aten.t.default(x)\n"
                                    "[rank0]:" LOG "    def forward(self, x: \"f32[3]\"):\n";
     mf_case_list cases = {0};
     mf_error error;
