@@ -84,6 +84,8 @@ static mf_exit add_path(replay *r, const char *path) {
 // What the user did not choose is taken from the record.
 static void adopt_origin(mf_invocation *cli, const mf_origin *recorded) {
     mf_options *options = &cli->options;
+    if (!options->device && !options->fake && !options->real)
+        options->device = recorded->device;
     if (!options->torch) {
         options->fake = options->fake ? options->fake : recorded->fake;
         options->real = options->real ? options->real : recorded->real;

@@ -188,6 +188,14 @@ def test_repro_uses_the_recorded_backends_unless_told_otherwise(planted):
         }
 
 
+def test_repro_asks_for_the_recorded_device(planted):
+    fuzz(planted, "out")
+    known = planted("baseline", "out").stdout.replace('"device":null', '"device":"cuda"')
+    (planted.cwd / "known").write_text(known)
+    assert "--device cuda" in planted("repro", "known", code=2).stderr
+    planted("repro", "--device", "cpu", "known")
+
+
 def test_a_baseline_pasted_with_no_break_spaces_keeps_its_backends(planted, tmp_path):
     (found,) = statuses(fuzz(planted, "out"))
     pasted = planted("baseline", "out").stdout.replace("# ", "#\u00a0 ").replace("s: ", "s:\u00a0")
