@@ -9,14 +9,14 @@
     X(blas) X(matmul) \
     X(where) X(fma) \
     X(convolution) X(columns) \
-    X(average) X(maximum) X(resample) X(grid) \
+    X(average) X(maximum) X(max_offsets) X(resample) X(grid) \
     X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) X(encoder) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) X(inductor) \
     X(copy) X(join) X(rearrange) \
     X(foreach) \
     X(query) X(operator) \
-    X(indexing) X(gather) X(masked) X(view_scatter) X(embedding) \
+    X(indexing) X(gather) X(masked) X(view_scatter) X(embedding) X(embedding_bag) \
     X(dynamic) X(unique) X(sequence) \
     X(loss) X(nll) X(distance) \
     X(solve) X(decompose) X(fft)

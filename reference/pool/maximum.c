@@ -1,14 +1,10 @@
-// Max pooling and its gradient. An index is a pixel's row-major number within its image.
-#include "reference/families.h"
-#include "reference/pool/regions.h"
+// Max pooling and its gradient.
+#include "reference/pool/maximum.h"
 
-typedef struct maximum {
-    mf_real_regions regions;
-    mf_real_window window;
-} maximum;
+#include "reference/families.h"
 
 // `args` points to self, kernel_size, stride, padding, dilation and ceil_mode.
-static mf_status read_maximum(mf_frame *frame, const mf_value *args, int rank, maximum *m) {
+static mf_status read_maximum(mf_frame *frame, const mf_value *args, int rank, mf_real_maximum *m) {
     mf_real_window_lists lists = {&args[1], &args[2], &args[3], &args[4]};
     m->regions = mf_real_regions_of(args[0].tensor, rank);
     MF_TRY(mf_real_read_pool(frame, rank, lists, &m->window));
@@ -85,7 +81,7 @@ static mf_status check_layout(mf_frame *frame, const mf_real_regions *regions) {
     return MF_OK;
 }
 
-static mf_status max_pool(mf_frame *frame, int rank, maximum *m) {
+mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_maximum *m) {
     mf_dtype dtype = frame->args[0].tensor->dtype;
     mf_tensor *values, *indices;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
@@ -98,19 +94,19 @@ static mf_status max_pool(mf_frame *frame, int rank, maximum *m) {
 }
 
 static mf_status max_pool2d(mf_frame *frame) {
-    maximum m;
-    return max_pool(frame, 2, &m);
+    mf_real_maximum m;
+    return mf_real_max_pool(frame, 2, &m);
 }
 
 static mf_status max_pool3d(mf_frame *frame) {
-    maximum m;
-    return max_pool(frame, 3, &m);
+    mf_real_maximum m;
+    return mf_real_max_pool(frame, 3, &m);
 }
 
 // An index of -1 is passed over.
 static mf_status max_pool2d_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *indices = frame->args[7].tensor;
-    maximum m;
+    mf_real_maximum m;
     mf_tensor *result;
     MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_SET_FLOATS));
     MF_TRY(read_maximum(frame, &frame->args[1], 2, &m));
@@ -135,122 +131,7 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status combine(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
-                         mf_tensor *layout) {
-    mf_tensor combined;
-    MF_TRY(mf_real_elementwise_layout(frame, (const mf_tensor *[]){a, b}, 2, a->dtype, &combined));
-    *layout = combined;
-    return MF_OK;
-}
-
-// Inductor saves memory with offsets in place of indices: the row-major number of the winning tap.
-// Eager converts either into the other by arithmetic, dim by dim, and that decides the layout. The
-// windows' starts are the first operand on the way to indices, and the second on the way back.
-static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int rank,
-                               mf_dtype dtype, mf_tensor **result) {
-    static const mf_tensor number;
-    mf_tensor rest = *positions, sum;
-    for (int i = 0, dim = positions->rank - rank; i < rank; i++, dim++) {
-        mf_tensor digit = rest, term, starts = *positions;
-        for (int d = 0; d < starts.rank; d++)
-            starts.sizes[d] = d == dim ? starts.sizes[d] : 1;
-        mf_real_lay_out_contiguous(&starts);
-        if (i < rank - 1) {
-            MF_TRY(combine(frame, &rest, &number, &digit));
-            MF_TRY(combine(frame, &digit, &number, &term));
-            MF_TRY(combine(frame, &rest, &term, &rest));
-        }
-        if (dtype == MF_I64) {
-            MF_TRY(combine(frame, &digit, &number, &term));
-            MF_TRY(combine(frame, &starts, &term, &term));
-        } else {
-            MF_TRY(combine(frame, &digit, &starts, &term));
-            MF_TRY(combine(frame, &term, &number, &term));
-        }
-        if (i > 0) {
-            MF_TRY(combine(frame, &sum, &number, &sum));
-            MF_TRY(combine(frame, &sum, &term, &term));
-        }
-        sum = term;
-    }
-    sum.dtype = dtype;
-    return mf_real_allocate(frame, &sum, result);
-}
-
-// Takes the last digit off a number whose digits have different bases. The first takes all.
-static int64_t take_digit(int64_t *number, int i, int64_t base) {
-    int64_t whole = *number;
-    *number = i == 0 ? 0 : mf_real_floor_div(whole, base);
-    return mf_real_wrapping_add(whole, mf_real_wrapping_mul(*number, -base));
-}
-
-// `args` points to stride, padding and dilation. Here one item does not stand for all dims.
-static mf_status check_whole_lists(mf_frame *frame, const mf_value *args, int rank) {
-    for (int i = 0; i < 3; i++)
-        MF_REAL_CHECK(frame, args[i].count >= rank, "each list must have %d items, not %d", rank,
-                      args[i].count);
-    return MF_OK;
-}
-
-static mf_status max_pool_with_offsets(mf_frame *frame) {
-    int rank = frame->args[1].count;
-    maximum m;
-    mf_tensor *offsets;
-    MF_REAL_CHECK(frame, rank == 2 || rank == 3, "`kernel_size` must have 2 or 3 items");
-    MF_TRY(check_whole_lists(frame, &frame->args[2], rank));
-    MF_TRY(max_pool(frame, rank, &m));
-    const mf_tensor *indices = frame->results[1].tensor;
-    MF_TRY(new_converted(frame, indices, rank, MF_I8, &offsets));
-    MF_REAL_EACH(at, offsets, indices) {
-        int64_t index = mf_real_get(at, 1).integer, offset = 0, unit = 1;
-        for (int i = rank - 1; i >= 0; i--) {
-            mf_real_slide slide = m.window.dims[i];
-            int64_t start = at->index[indices->rank - rank + i] * slide.stride - slide.padding;
-            int64_t pixel = take_digit(&index, i, mf_real_image_size(&m.regions, i));
-            int64_t tap = mf_real_floor_div(pixel - start, slide.dilation);
-            offset = mf_real_wrapping_add(offset, mf_real_wrapping_mul(tap, unit));
-            unit = mf_real_wrapping_mul(unit, slide.kernel);
-        }
-        mf_real_put(at, 0, mf_scalar_int(offset));
-    }
-    frame->results[1] = mf_value_tensor(offsets);
-    return MF_OK;
-}
-
-static mf_status offsets_to_indices(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    const mf_tensor *offsets = args[0].tensor;
-    int rank = args[1].count;
-    int64_t sizes[MF_REAL_MOST_SPATIAL];
-    mf_real_window window;
-    mf_tensor *indices;
-    // Eager's arithmetic checks nothing, but means nothing either unless it describes a pool.
-    mf_real_window_lists lists = {&args[1], &args[3], &args[4], &args[5]};
-    if (rank < 2 || rank > MF_REAL_MOST_SPATIAL || offsets->rank < rank ||
-        mf_real_read_extents(frame, "input_size", &args[2], rank, sizes) != MF_OK ||
-        mf_real_read_window(frame, rank, lists, &window) != MF_OK)
-        return mf_refuse(frame, MF_UNSUPPORTED, "these are the offsets of no pool");
-    MF_TRY(check_whole_lists(frame, &args[3], rank));
-    MF_TRY(mf_real_cast(frame, &offsets, MF_I64));
-    MF_TRY(new_converted(frame, offsets, rank, MF_I64, &indices));
-    MF_REAL_EACH(at, indices, offsets) {
-        int64_t offset = mf_real_get(at, 1).integer, index = 0, unit = 1;
-        for (int i = rank - 1; i >= 0; i--) {
-            mf_real_slide slide = window.dims[i];
-            int64_t start = at->index[offsets->rank - rank + i] * slide.stride - slide.padding;
-            int64_t tap = take_digit(&offset, i, slide.kernel);
-            int64_t pixel = mf_real_wrapping_add(start, mf_real_wrapping_mul(tap, slide.dilation));
-            index = mf_real_wrapping_add(index, mf_real_wrapping_mul(pixel, unit));
-            unit = mf_real_wrapping_mul(unit, sizes[i]);
-        }
-        mf_real_put(at, 0, mf_scalar_int(index));
-    }
-    return mf_real_return(frame, indices);
-}
-
 const mf_real_row mf_real_maximum_rows[] = {
-    {"_low_memory_max_pool_offsets_to_indices", offsets_to_indices},
-    {"_low_memory_max_pool_with_offsets", max_pool_with_offsets},
     {"max_pool2d_with_indices", max_pool2d},
     {"max_pool2d_with_indices_backward", max_pool2d_backward},
     {"max_pool3d_with_indices", max_pool3d},

@@ -1,0 +1,12 @@
+// Max pooling. An index is a pixel's row-major number within its image.
+#pragma once
+
+#include "reference/pool/regions.h"
+
+typedef struct mf_real_maximum {
+    mf_real_regions regions;
+    mf_real_window window;
+} mf_real_maximum;
+
+// Pools the frame's arguments over `rank` dims, and returns the values and their indices.
+mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_maximum *m);
