@@ -12,8 +12,9 @@ static mf_exit write_baseline(mf_invocation *cli, const mf_folder *folder) {
                           "%s is a baseline of %s against %s, and %s ran other backends", path,
                           earlier->fake, earlier->real, folder->path);
     mf_text text = {0};
-    int count = mf_baseline_print(&text, &folder->origin, &cli->baseline, &folder->findings);
-    mf_exit code = mf_write_output(cli, &text);
+    int count = mf_baseline_print(&text, cli->catalogue, &folder->origin, &cli->baseline,
+                                  &folder->findings, &cli->error);
+    mf_exit code = count < 0 ? MF_EXIT_USAGE : mf_write_output(cli, &text);
     mf_text_free(&text);
     if (code == MF_EXIT_OK && path)
         fprintf(stderr, "%s holds %d known finding%s.\n", path, count, count == 1 ? "" : "s");

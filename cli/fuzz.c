@@ -1,19 +1,13 @@
 // `metafuzz fuzz`: runs a campaign.
-#include <sched.h>
-#include <unistd.h>
-
-#include "cli/judging.h"
+#include "cli/campaign_settings.h"
+#include "cli/output_folder.h"
 #include "core/suggest.h"
 #include "harness/campaign/journal.h"
-#include "harness/campaign/selection.h"
 #include "harness/engines/engine.h"
-#include "harness/generate/generate.h"
 #include "harness/shrink/examine.h"
 #include "reports/finding_files.h"
 #include "reports/progress.h"
 #include "reports/report_files.h"
-
-enum { DEFAULT_SECONDS = 10 };
 
 typedef struct {
     mf_invocation *cli;
@@ -39,11 +33,6 @@ static void catch_interrupts(void) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-}
-
-static int usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 static bool save_finding(void *context, const mf_finding *finding, mf_error *error) {
@@ -75,130 +64,21 @@ static mf_exit choose_engine(fuzzing *f) {
                       "there is no engine '%s'. Choose builtin, libfuzzer or afl.", f->engine_name);
 }
 
-// A baseline or a folder may cover far more ops than this run, and replaying takes time.
-static bool is_in_scope(const fuzzing *f, const mf_op_list *ops, const mf_op *op) {
-    const mf_options *options = &f->cli->options;
-    for (int i = 0; i < ops->count; i++) {
-        if (ops->items[i] == op)
-            return true;
-    }
-    return op && options->shard.count <= 1 && mf_is_selected(&options->ops, op);
-}
-
-static void choose_replays(fuzzing *f, mf_campaign_settings *settings) {
-    for (int i = 0; settings->baseline && i < settings->baseline->count; i++) {
-        mf_baseline_entry *entry = &settings->baseline->items[i];
-        const mf_op *op =
-            entry->c->call_count > 0 ? entry->c->calls[entry->c->call_count - 1].op : NULL;
-        entry->is_wanted = is_in_scope(f, &settings->ops, op);
-    }
-    const mf_finding_list *stored = &f->folder.findings;
-    settings->stored.items = MF_NEW_ARRAY(&f->cli->arena, mf_finding *, stored->count);
-    for (int i = 0; i < stored->count; i++) {
-        mf_finding *finding = stored->items[i];
-        if (finding->status != MF_FINDING_FIXED &&
-            is_in_scope(f, &settings->ops, mf_catalogue_find(f->cli->catalogue, finding->op)))
-            settings->stored.items[settings->stored.count++] = finding;
-    }
-}
-
-static void keep_share(mf_campaign_settings *settings, mf_shard shard) {
-    int kept = 0;
-    for (int i = shard.index; i < settings->seeds.count; i += shard.count)
-        settings->seeds.items[kept++] = settings->seeds.items[i];
-    settings->seeds.count = kept;
-    mf_shard_ops(&settings->ops, shard);
-    settings->seed = mf_hash_mix(settings->seed, (uint64_t)shard.index);
-}
-
-static void name_ops_without_kernel(const mf_invocation *cli, mf_backend *real) {
-    const mf_words *patterns = &cli->options.ops;
-    for (int i = 0; patterns->count > 0 && i < cli->catalogue->count; i++) {
-        const mf_op *op = cli->catalogue->items[i];
-        if (!*op->family && strcmp(op->schema.space, "aten") != 0 && mf_is_selected(patterns, op) &&
-            !real->supports(real, op))
-            fprintf(stderr, "Untested: %s has no kernel for %s on %s, or is unsafe to call.\n",
-                    op->name, cli->options.device ? cli->options.device : "cpu", real->name);
-    }
-}
-
 static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
     mf_invocation *cli = f->cli;
-    const mf_options *options = &cli->options;
-    *settings = (mf_campaign_settings){
-        .pair = f->judging.pair,
-        .catalogue = cli->catalogue,
-        .baseline = f->judging.baseline,
-        .call_log = options->save_calls,
-        .seed = f->seed,
-        .cases = options->cases,
-        .seconds = options->seconds > 0 || options->cases > 0 ? options->seconds : DEFAULT_SECONDS,
-        .jobs = (int)mf_min(options->jobs > 0 ? options->jobs : usable_cores(), MF_JOB_LAG),
-        .given_timeout_ms = mf_timeout_ms(options, false),
-        .interrupted = &interrupted,
-        .context = f,
-        .on_finding = save_finding,
-        .on_progress = show_progress,
-    };
-    if (f->engine && mf_pair_is_slow(&settings->pair))
+    if (f->engine && mf_pair_is_slow(&f->judging.pair))
         return mf_give_up(
             cli, MF_EXIT_USAGE,
             "--engine %s needs kernels in its own process; PyTorch takes the builtin engine",
             f->engine_name);
-    if (f->engine && options->save_calls)
+    if (f->engine && cli->options.save_calls)
         return mf_give_up(cli, MF_EXIT_USAGE, "--save-calls needs the builtin engine");
-    MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
-    name_ops_without_kernel(cli, settings->pair.real);
-    MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
-    mf_tell_if_moved(&settings->seeds);
-    mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
-    settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->pair, options->ops.items,
-                                  options->ops.count, &settings->seeds);
-    // Jagged calls run slowly in PyTorch, so there they must be asked for.
-    if (options->ops.count > 0 || !mf_pair_is_slow(&settings->pair))
-        settings->jagged_percent = mf_jagged_percent(options->ops.items, options->ops.count);
-    if (settings->ops.count == 0 && settings->seeds.count == 0)
-        return mf_give_up(cli, MF_EXIT_FAILED,
-                          "none of the selected ops can be compared on %s and %s. 'metafuzz ops' "
-                          "shows what each side supports.",
-                          settings->pair.fake->name, settings->pair.real->name);
-    if (options->shard.count > 1)
-        keep_share(settings, options->shard);
+    MF_OR_EXIT(mf_make_settings(cli, &f->judging, f->seed, settings));
+    settings->interrupted = &interrupted;
+    settings->context = f;
+    settings->on_finding = save_finding;
+    settings->on_progress = show_progress;
     return MF_EXIT_OK;
-}
-
-static bool holds_other_backends(const fuzzing *f) {
-    return f->folder.origin.fake && !mf_same_backends(&f->folder.origin, &f->judging.origin);
-}
-
-static mf_exit enter_folder(fuzzing *f, const char *path) {
-    mf_folder_close(&f->folder);
-    f->folder.path = path;
-    if (!mf_folder_lock(&f->folder, &f->cli->error))
-        return MF_EXIT_FAILED;
-    return mf_folder_load(&f->folder, &f->cli->error) ? MF_EXIT_OK : MF_EXIT_USAGE;
-}
-
-static const char *file_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-static mf_exit open_folder(fuzzing *f) {
-    mf_invocation *cli = f->cli;
-    const mf_origin *own = &f->judging.origin;
-    MF_OR_EXIT(enter_folder(f, cli->options.out ? cli->options.out : MF_DEFAULT_FOLDER));
-    if (holds_other_backends(f) && !cli->options.out) {
-        MF_OR_EXIT(enter_folder(f, mf_arena_printf(&cli->arena, MF_DEFAULT_FOLDER "-%s-%s",
-                                                   file_name(own->fake), file_name(own->real))));
-        fprintf(stderr,
-                MF_DEFAULT_FOLDER " holds a campaign of other backends, so this one is in %s.\n",
-                f->folder.path);
-    }
-    if (holds_other_backends(f))
-        return mf_give_up(cli, MF_EXIT_USAGE,
-                          "%s holds a campaign of %s against %s. Choose another folder with --out.",
-                          f->folder.path, f->folder.origin.fake, f->folder.origin.real);
-    return mf_folder_set_origin(&f->folder, own, &cli->error) ? MF_EXIT_OK : MF_EXIT_FAILED;
 }
 
 static json_t *settings_to_json(const fuzzing *f, const mf_campaign_settings *settings) {
@@ -254,15 +134,15 @@ static mf_exit start(fuzzing *f) {
     MF_OR_EXIT(mf_start_judging(f->cli, true, &f->judging));
     MF_OR_EXIT(make_settings(f, &settings));
     catch_interrupts();
-    MF_OR_EXIT(open_folder(f));
-    choose_replays(f, &settings);
+    MF_OR_EXIT(mf_open_output_folder(f->cli, &f->judging.origin, &f->folder));
+    mf_choose_replays(f->cli, &f->folder.findings, &settings);
     size_t earlier_runs = json_object_size(f->folder.runs);
     if (earlier_runs > 0) // the same seed must not mean the same cases over again
         settings.seed = mf_hash_mix(settings.seed, earlier_runs);
     f->campaign = mf_campaign_new(&settings);
-    f->journal = mf_journal_start(&f->folder, &f->judging.origin, settings_to_json(f, &settings),
-                                  f->campaign);
-    mf_exit code = run(f);
+    f->journal = mf_journal_start(&f->folder, &f->judging.origin, settings_to_json(f, &settings));
+    mf_exit code =
+        mf_resume_corpus(&f->folder, f->campaign, &f->cli->error) ? run(f) : MF_EXIT_USAGE;
     mf_journal_free(&f->journal);
     mf_campaign_free(f->campaign);
     return code;

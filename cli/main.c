@@ -122,6 +122,7 @@ int metafuzz_main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
     mf_invocation cli = {0};
     mf_exit code = dispatch(&cli, argc - 1, argv + 1);
+    errno = EIO; // for a failure whose own cause is long gone
     if (fflush(stdout) != 0 || ferror(stdout))
         code = mf_give_up(&cli, MF_EXIT_FAILED, "cannot write to standard output: %s",
                           strerror(errno));

@@ -75,7 +75,10 @@ static mf_exit add_path(replay *r, const char *path) {
         return add_finding(r, mf_file_exists(inner) ? inner : path);
     if (mf_is_campaign_folder(path))
         return add_campaign(r, path);
-    if (mf_is_baseline(path))
+    bool is_baseline;
+    if (!mf_detect_baseline(path, &is_baseline, &r->cli->error))
+        return MF_EXIT_USAGE;
+    if (is_baseline)
         return add_baseline(r, path);
     mf_words_add(&r->cli->arena, &r->case_paths, path);
     return MF_EXIT_OK;

@@ -42,3 +42,5 @@ function(metafuzz_engine_programs prefix folder)
 endfunction()
 
 metafuzz_engine_programs(metafuzz "${PROJECT_BINARY_DIR}")
+
+add_subdirectory(parsers)

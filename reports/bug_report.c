@@ -54,7 +54,7 @@ static void add_conditions(mf_text *out, const mf_finding *finding, const mf_ori
                              ? "- Only the second identical call is wrong: its answer comes from "
                                "FakeTensor's dispatch cache.\n"
                              : "- It shows on the first call, with an empty dispatch cache.\n");
-        bool symbolic = mf_finding_is_symbolic(finding);
+        bool symbolic = mf_finding_has_trace(finding);
         mf_text_printf(out,
                        "- Sizes are %s, the Python dispatcher is %s, and fallback to real kernels "
                        "is off.\n",

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/sort.h"
 #include "reports/answer_text.h"
 #include "reports/summary.h"
 
@@ -42,10 +43,6 @@ static void add_axis(json_t *totals, json_t *reached, json_t *holes) {
     }
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 json_t *mf_coverage_to_json(json_t *ops) {
     const char *name, **names = mf_calloc(json_object_size(ops), sizeof *names);
     json_t *counts, *coverage = empty_coverage();
@@ -54,7 +51,7 @@ json_t *mf_coverage_to_json(json_t *ops) {
         if (json_is_object(counts))
             names[selected++] = name;
     }
-    qsort(names, (size_t)selected, sizeof *names, by_name);
+    mf_sort_strings(names, selected);
     for (int i = 0; i < selected; i++) {
         json_t *own = json_copy(json_object_get(ops, names[i])), *holes = json_array();
         for (int axis = 0; axis < MF_COUNT(axes); axis++)

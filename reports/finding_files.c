@@ -21,8 +21,7 @@ static bool save_for_pytorch(const char *folder, const mf_catalogue *catalogue,
 
 bool mf_save_finding_files(mf_folder *folder, const mf_catalogue *catalogue,
                            const mf_finding *finding, const mf_origin *origin, mf_error *error) {
-    bool has_torch =
-        mf_starts_with(origin->fake, "torch-") || mf_starts_with(origin->real, "torch-");
+    bool has_torch = mf_is_torch_backend(origin->fake) || mf_is_torch_backend(origin->real);
     // The finding itself goes last, so that an interrupted save leaves none with files missing.
     return (!has_torch || save_for_pytorch(folder->path, catalogue, finding, origin, error)) &&
            mf_folder_save_finding(folder, finding, origin, error);

@@ -232,7 +232,7 @@ static void add_import(mf_text *text, mf_arena *arena, const char *name) {
 }
 
 static bool is_traced(const mf_finding *finding, const mf_origin *origin) {
-    return mf_finding_is_symbolic(finding) && strcmp(origin->fake, "torch-fake") == 0;
+    return mf_finding_has_trace(finding) && strcmp(origin->fake, "torch-fake") == 0;
 }
 
 static void set_context(script *s, const mf_origin *origin, mf_text *text) {

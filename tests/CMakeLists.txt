@@ -3,7 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(mf_test_support STATIC ${support_sources})
-target_link_libraries(mf_test_support PUBLIC mf_fuzz mf_reports PkgConfig::CMOCKA)
+target_link_libraries(mf_test_support PUBLIC mf_fuzz mf_parser_targets PkgConfig::CMOCKA)
 target_compile_definitions(mf_test_support PUBLIC MF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_custom_target(unit-tests)

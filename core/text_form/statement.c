@@ -238,7 +238,7 @@ static bool at_contents(mf_scanner *s) {
     mf_scanner ahead = *s;
     mf_value literal;
     return *s->at == '[' || mf_scan_at_number(s) ||
-           mf_named_literal(mf_scan_name(&ahead), &literal);
+           mf_named_literal(mf_scan_path(&ahead), &literal);
 }
 
 // What follows `name:`.

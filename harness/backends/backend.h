@@ -48,6 +48,8 @@ typedef struct mf_backend_options {
 mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
                             mf_catalogue *catalogue, bool *bad_name, mf_error *error);
 
+bool mf_is_torch_backend(const char *name);
+
 // Runs a library's kernels in this process.
 mf_backend *mf_library_backend(const mf_kernel_library *library);
 // Runs an in-process backend's cases in a child process, so that crashes and hangs become answers.

@@ -9,6 +9,14 @@ static const mf_kernel_library *const builtin_libraries[] = {&mf_meta_library,
                                                              &mf_reference_library};
 static const char *const torch_names[] = {"torch-fake", "torch-meta", "torch-eager"};
 
+bool mf_is_torch_backend(const char *name) {
+    for (int i = 0; i < MF_COUNT(torch_names); i++) {
+        if (strcmp(name, torch_names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
                             mf_catalogue *catalogue, bool *bad_name, mf_error *error) {
     mf_suggestion suggestion = {.typed = name};

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "harness/store/files.h"
 
 void mf_archive_free(mf_archive *archive) {
     free(archive->items);
@@ -79,15 +78,14 @@ static void add_case(mf_archive *archive, mf_case *c, mf_text *text) {
     mf_archive_keep(archive, &call);
 }
 
-bool mf_archive_load(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
-                     mf_error *error) {
+bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
+                      const mf_text *contents, mf_error *error) {
     mf_text text = {0};
     mf_arena arena = {0};
     mf_case_list cases = {0};
     mf_parse_options options = {.file = path, .keep_unknown_ops = true};
-    bool loaded =
-        mf_read_file(path, &text, error) && mf_cases_parse(&arena, catalogue, mf_text_string(&text),
-                                                           text.length, &options, &cases, error);
+    bool loaded = mf_cases_parse(&arena, catalogue, mf_text_string(contents), contents->length,
+                                 &options, &cases, error);
     for (int i = 0; loaded && i < cases.count; i++)
         add_case(archive, cases.items[i], &text);
     mf_text_free(&text);

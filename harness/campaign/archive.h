@@ -30,6 +30,6 @@ void mf_archive_offer(mf_archive *archive, const mf_archived *call);
 void mf_archive_minimise(mf_archive *archive);
 
 // Adds the calls of a file. If it is damaged, adds none.
-bool mf_archive_load(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
-                     mf_error *error);
+bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
+                      const mf_text *contents, mf_error *error);
 void mf_archive_print(mf_text *text, const mf_archive *archive);

@@ -10,11 +10,20 @@ enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
 
 static const char corpus_file[] = "corpus.case";
 
-void mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_archive *archive) {
-    mf_error error;
-    const char *path = mf_join_path(&folder->arena, folder->path, corpus_file);
-    if (mf_file_exists(path) && !mf_archive_load(archive, catalogue, path, &error))
-        mf_folder_skip(folder, path, &error);
+typedef struct {
+    const mf_catalogue *catalogue;
+    mf_archive *archive;
+} corpus_loader;
+
+static bool add_corpus(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    const corpus_loader *load = context;
+    return mf_archive_parse(load->archive, load->catalogue, path, contents, why);
+}
+
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_archive *archive,
+                    mf_error *error) {
+    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_file),
+                          add_corpus, &(corpus_loader){catalogue, archive}, error);
 }
 
 bool mf_save_corpus(mf_folder *folder, mf_archive *archive, mf_error *error) {
@@ -37,12 +46,15 @@ static json_t *new_run_id(void) {
     return json_sprintf("%016llx", (unsigned long long)hash);
 }
 
-mf_journal mf_journal_start(mf_folder *folder, const mf_origin *origin, json_t *settings,
-                            mf_campaign *campaign) {
+bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error) {
     mf_archive earlier = {0};
-    mf_load_corpus(folder, campaign->settings.catalogue, &earlier);
+    bool loaded = mf_load_corpus(folder, campaign->settings.catalogue, &earlier, error);
     mf_campaign_adopt(campaign, &earlier);
     mf_archive_free(&earlier);
+    return loaded;
+}
+
+mf_journal mf_journal_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
     json_t *run = json_pack("{so sI so s[]}", "id", new_run_id(), "started", (json_int_t)time(NULL),
                             "settings", settings, "timeline");
     return (mf_journal){.folder = folder, .origin = origin, .run = run, .sample_gap = 0.25};

@@ -114,14 +114,11 @@ static const struct {
     {"gelu_backward", REFUSAL, has_unlike_operands},
 };
 
-static bool is_pytorch(const mf_backend *backend) {
-    return mf_starts_with(backend->name, "torch-");
-}
-
 bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place) {
     const mf_backend *fake = cmp->pair->fake, *real = cmp->pair->real;
     const mf_call *call = &cmp->c->calls[cmp->call];
-    if (!(fake->is_builtin ? is_pytorch(real) : real->is_builtin && is_pytorch(fake)) ||
+    if (!(fake->is_builtin ? mf_is_torch_backend(real->name)
+                           : real->is_builtin && mf_is_torch_backend(fake->name)) ||
         place.side != MF_SIDE_EITHER || place.operand != MF_NONE || call->misfit ||
         !call->op->family[0])
         return false;

@@ -1,6 +1,5 @@
 #include "harness/store/baseline.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
@@ -13,8 +12,8 @@ static const char title[] = "# metafuzz baseline:", backends[] = "# backends: ";
 enum { HEAD_BYTES = 4096 };
 
 struct mf_known {
-    uint64_t key;
     mf_trigger trigger;
+    int earlier; // with the same key, or -1
 };
 
 typedef struct {
@@ -49,12 +48,18 @@ static const char *after(const char *marker, const char *line) {
     return line;
 }
 
+// A variable may be called `format` too.
+static bool is_format_line(const char *line) {
+    const char *number = after("format ", line);
+    return number && *number >= '0' && *number <= '9' && !strchr(number, ';');
+}
+
 // Lines [first, end), less blank ones and those that every baseline starts with.
 static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end) {
     mf_text text = {0};
     for (int i = first; i < end; i++) {
         const char *line = lines->items[i];
-        if (*line && !after("format ", line) && !after(title, line) && !after(backends, line))
+        if (*line && !is_format_line(line) && !after(title, line) && !after(backends, line))
             mf_text_printf(&text, "%s\n", line);
     }
     const char *joined = mf_arena_strdup(arena, mf_text_string(&text));
@@ -97,6 +102,8 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
                                      .text = join_lines(arena, lines, line, end),
                                      .is_wanted = true};
         read_name(arena, entry);
+        if (entry->id)
+            mf_name_table_set(arena, &baseline->by_id, entry->id, strlen(entry->id), i);
         end = start;
     }
     baseline->preamble = join_lines(arena, lines, 0, end);
@@ -125,19 +132,16 @@ static void print_origin(mf_text *text, const mf_origin *origin) {
     json_decref(object);
 }
 
-bool mf_is_baseline(const char *path) {
-    char start[HEAD_BYTES];
-    FILE *file = mf_is_regular_file(path) ? fopen(path, "re") : NULL;
-    if (!file)
-        return false;
-    mf_text decoded = {0};
-    mf_source_decode(&decoded, start, fread(start, 1, sizeof start, file));
-    fclose(file);
-    bool is_baseline = false;
-    for (const char *at = mf_text_string(&decoded); *at && !is_baseline; at++)
-        is_baseline = after(title, at) != NULL;
+bool mf_detect_baseline(const char *path, bool *is_baseline, mf_error *error) {
+    mf_text head = {0}, decoded = {0};
+    bool is_read = !mf_is_regular_file(path) || mf_read_head(path, HEAD_BYTES, &head, error);
+    mf_source_decode(&decoded, mf_text_string(&head), head.length);
+    *is_baseline = false;
+    for (const char *at = mf_text_string(&decoded); *at && !*is_baseline; at++)
+        *is_baseline = after(title, at) != NULL;
+    mf_text_free(&head);
     mf_text_free(&decoded);
-    return is_baseline;
+    return is_read;
 }
 
 bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
@@ -166,13 +170,34 @@ void mf_baseline_free(mf_baseline *baseline) {
     *baseline = (mf_baseline){0};
 }
 
+static int last_known(const mf_baseline *baseline, uint64_t key) {
+    return mf_name_table_find(&baseline->by_key, (const char *)&key, sizeof key);
+}
+
+static bool is_covered(const mf_baseline *baseline, const mf_finding *finding) {
+    const struct mf_known *known = baseline->known.items;
+    for (int i = last_known(baseline, finding->key); i >= 0; i = known[i].earlier) {
+        if (mf_trigger_covers(finding->trigger, known[i].trigger))
+            return true;
+    }
+    return false;
+}
+
+static void add_known(mf_baseline *baseline, const mf_finding *finding) {
+    const uint64_t *key = mf_arena_copy(&baseline->arena, &finding->key, sizeof *key);
+    *MF_PUSH(&baseline->known) = (struct mf_known){finding->trigger, last_known(baseline, *key)};
+    mf_name_table_set(&baseline->arena, &baseline->by_key, (const char *)key, sizeof *key,
+                      baseline->known.count - 1);
+}
+
 bool mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
     mf_baseline_entry *entry = &baseline->items[index];
     if (entry->id && (entry->kind != finding->mismatch.kind || strcmp(entry->op, finding->op) != 0))
         return false;
     entry->claimed++;
     finding->status = MF_FINDING_KNOWN;
-    *MF_PUSH(&baseline->known) = (struct mf_known){finding->key, finding->trigger};
+    if (!is_covered(baseline, finding))
+        add_known(baseline, finding);
     return true;
 }
 
@@ -183,21 +208,16 @@ void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *fin
 }
 
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
-    for (int i = 0; i < baseline->count; i++) {
-        if (baseline->items[i].id && strcmp(baseline->items[i].id, finding->id) == 0)
-            finding->status = MF_FINDING_KNOWN;
-    }
-    for (int i = 0; i < baseline->known.count; i++) {
-        const struct mf_known *known = &baseline->known.items[i];
-        if (known->key == finding->key && mf_trigger_covers(finding->trigger, known->trigger))
-            finding->status = MF_FINDING_KNOWN;
-    }
+    if (mf_name_table_find(&baseline->by_id, finding->id, strlen(finding->id)) >= 0 ||
+        is_covered(baseline, finding))
+        finding->status = MF_FINDING_KNOWN;
 }
 
 typedef struct {
     const char *op, *kind, *id; // all "" for a case with a name of its own
     int order;                  // among equals, the first is kept
     const char *comments, *text;
+    const mf_case *c; // of an old entry
 } row;
 
 static int compare_labels(const row *a, const row *b) {
@@ -221,28 +241,71 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
     return r;
 }
 
-int mf_baseline_print(mf_text *text, const mf_origin *origin, const mf_baseline *old,
-                      const mf_finding_list *findings) {
+static row row_of_entry(const mf_baseline_entry *e, int order) {
+    return e->id ? (row){e->op, mf_kind_name(e->kind), e->id, order, e->comments, e->text, e->c}
+                 : (row){"", "", "", order, e->comments, e->text, e->c};
+}
+
+// Leaves out fixed findings and repeats. Returns how many rows stay.
+static int sort_rows(row *rows, int count) {
+    qsort(rows, (size_t)count, sizeof *rows, by_label);
+    row previous = {0};
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        bool is_repeat = i > 0 && *rows[i].id && compare_labels(&previous, &rows[i]) == 0;
+        previous = rows[i];
+        if (rows[i].text && !is_repeat)
+            rows[kept++] = rows[i];
+    }
+    return kept;
+}
+
+static bool is_case_of(const row *r, const mf_case *c) {
+    const char *name = c->name ? c->name : "";
+    if (!r->c)
+        return mf_starts_with(name, r->id);
+    return strcmp(name, r->c->name ? r->c->name : "") == 0 && mf_case_equal(r->c, c);
+}
+
+// Entries are copied by the line, which goes wrong where two share one, and a stored finding's case
+// may be damaged. Either would spoil the file.
+static bool reads_back(const mf_text *text, const mf_catalogue *catalogue, const row *rows,
+                       int count, mf_error *error) {
+    mf_arena arena = {0};
+    mf_case_list cases = {0};
+    bool is_whole = mf_cases_parse(&arena, catalogue, text->data, text->length,
+                                   &(mf_parse_options){.keep_unknown_ops = true}, &cases, error);
+    int sound = 0;
+    while (sound < mf_min(count, cases.count) && is_case_of(&rows[sound], cases.items[sound]))
+        sound++;
+    is_whole = is_whole && sound == count && cases.count == count;
+    mf_arena_free(&arena);
+    if (is_whole || count == 0)
+        return is_whole;
+    const row *first = &rows[mf_min(sound, count - 1)];
+    if (!first->c)
+        return mf_fail(error, "the stored case of finding %s is damaged", first->id);
+    return mf_fail(error,
+                   "%s:%d: this case would not survive an update. Start each case with a `case` "
+                   "line of its own.",
+                   first->c->file, first->c->line);
+}
+
+int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_origin *origin,
+                      const mf_baseline *old, const mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     row *rows = MF_NEW_ARRAY(&arena, row, old->count + findings->count);
-    int count = 0, written = 0;
-    for (const mf_baseline_entry *e = old->items; count < old->count; e++, count++)
-        rows[count] = e->id
-                          ? (row){e->op, mf_kind_name(e->kind), e->id, count, e->comments, e->text}
-                          : (row){"", "", "", count, e->comments, e->text};
+    for (int i = 0; i < old->count; i++)
+        rows[i] = row_of_entry(&old->items[i], i);
     for (int i = 0; i < findings->count; i++)
-        rows[count++] = row_of_finding(&arena, findings->items[i]);
-    qsort(rows, (size_t)count, sizeof *rows, by_label);
+        rows[old->count + i] = row_of_finding(&arena, findings->items[i]);
+    int count = sort_rows(rows, old->count + findings->count);
     mf_text_printf(text, "%s known findings. Comments above a case survive updates.\n", title);
     print_origin(text, origin);
     mf_text_printf(text, "%sformat 1\n", old->preamble ? old->preamble : "");
-    for (int i = 0; i < count; i++) {
-        bool is_repeat = i > 0 && *rows[i].id && compare_labels(&rows[i - 1], &rows[i]) == 0;
-        if (rows[i].text && !is_repeat) {
-            mf_text_printf(text, "\n%s%s", rows[i].comments, rows[i].text);
-            written++;
-        }
-    }
+    for (int i = 0; i < count; i++)
+        mf_text_printf(text, "\n%s%s", rows[i].comments, rows[i].text);
+    bool is_sound = reads_back(text, catalogue, rows, count, error);
     mf_arena_free(&arena);
-    return written;
+    return is_sound ? count : -1;
 }

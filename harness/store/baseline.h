@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/case_text.h"
+#include "core/name_table.h"
 #include "harness/store/finding.h"
 
 typedef struct mf_baseline_entry {
@@ -29,6 +30,7 @@ typedef struct mf_baseline {
         struct mf_known *items;
         int count, capacity;
     } known;
+    mf_name_table by_id, by_key; // of `items` and of `known`
     mf_arena arena;
 } mf_baseline;
 
@@ -36,7 +38,7 @@ typedef struct mf_baseline {
 bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, const char *path,
                       mf_error *error);
 // Whether the file starts as one that mf_baseline_print wrote.
-bool mf_is_baseline(const char *path);
+bool mf_detect_baseline(const char *path, bool *is_baseline, mf_error *error);
 void mf_baseline_free(mf_baseline *baseline);
 
 // Takes a finding from the replay of an entry. If the entry stands for it, marks it known and
@@ -49,6 +51,6 @@ void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *fin
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they
-// are fixed. Returns how many entries it has.
-int mf_baseline_print(mf_text *text, const mf_origin *origin, const mf_baseline *old,
-                      const mf_finding_list *findings);
+// are fixed. Returns how many entries it has, or -1 if one of them would not read back.
+int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_origin *origin,
+                      const mf_baseline *old, const mf_finding_list *findings, mf_error *error);

@@ -9,44 +9,52 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "core/sort.h"
 
 enum { READ_SIZE = 1 << 16 };
 
 // Returns 0 or an errno value.
-static int read_all(int fd, mf_text *contents) {
-    struct stat status;
-    if (fstat(fd, &status) == 0 && status.st_size > MF_LARGEST_FILE)
-        return EFBIG;
-    for (size_t total = 0; total <= MF_LARGEST_FILE;) {
-        ssize_t got = read(fd, mf_text_reserve(contents, READ_SIZE), READ_SIZE);
-        if (got == 0 || (got < 0 && errno != EINTR))
+static int read_up_to(int fd, size_t most, mf_text *contents) {
+    while (most > 0) {
+        size_t wanted = most < READ_SIZE ? most : READ_SIZE;
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, mf_text_reserve(contents, wanted), wanted));
+        mf_text_set_length(contents, contents->length + (size_t)mf_max(0, got));
+        if (got <= 0)
             return got == 0 ? 0 : errno;
-        if (got > 0) {
-            mf_text_set_length(contents, contents->length + (size_t)got);
-            total += (size_t)got;
-        }
+        most -= (size_t)got;
     }
-    return EFBIG;
+    return 0;
+}
+
+bool mf_read_head(const char *path, size_t most, mf_text *contents, mf_error *error) {
+    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int cause = fd < 0 ? errno : read_up_to(fd, most, contents);
+    if (fd >= 0)
+        close(fd);
+    return cause == 0 || mf_fail(error, "cannot read %s: %s", path, strerror(cause));
 }
 
 bool mf_read_file(const char *path, mf_text *contents, mf_error *error) {
-    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    int cause = fd < 0 ? errno : read_all(fd, contents);
-    if (fd >= 0)
-        close(fd);
-    if (cause == EFBIG)
-        return mf_fail(error, "%s: larger than the limit of %d MiB", path, MF_LARGEST_FILE >> 20);
-    return cause == 0 || mf_fail(error, "cannot read %s: %s", path, strerror(cause));
+    struct stat status;
+    size_t before = contents->length;
+    bool is_too_large = stat(path, &status) == 0 && status.st_size > MF_LARGEST_FILE;
+    if (!is_too_large && !mf_read_head(path, (size_t)MF_LARGEST_FILE + 1, contents, error))
+        return false;
+    return (!is_too_large && contents->length - before <= MF_LARGEST_FILE) ||
+           mf_fail(error, "%s: larger than the limit of %d MiB", path, MF_LARGEST_FILE >> 20);
 }
 
 // Returns 0 or an errno value.
 static int write_all(const char *path, const mf_text *contents) {
-    FILE *file = fopen(path, "we");
-    if (!file)
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), cause = 0;
+    if (fd < 0)
         return errno;
-    int cause =
-        fwrite(mf_text_string(contents), 1, contents->length, file) == contents->length ? 0 : errno;
-    return fclose(file) != 0 && cause == 0 ? errno : cause;
+    for (size_t done = 0; cause == 0 && done < contents->length;) {
+        ssize_t put = TEMP_FAILURE_RETRY(write(fd, contents->data + done, contents->length - done));
+        cause = put < 0 ? errno : 0;
+        done += (size_t)put;
+    }
+    return close(fd) != 0 && cause == 0 ? errno : cause;
 }
 
 // Writes beside `path` and renames. Returns 0 or an errno value.
@@ -70,7 +78,7 @@ bool mf_write_file(const char *path, const mf_text *contents, mf_error *error) {
         cause = write_all(path, contents); // a device or a pipe must not be replaced
     } else {
         char *linked = realpath(path, NULL); // nor must a symbolic link
-        cause = replace(linked ? linked : path, contents);
+        cause = linked || errno == ENOENT ? replace(linked ? linked : path, contents) : errno;
         free(linked);
     }
     return cause == 0 || mf_fail(error, "cannot write %s: %s", path, strerror(cause));
@@ -90,15 +98,22 @@ bool mf_file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool mf_is_missing(const char *path) {
+    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
 bool mf_make_folder(const char *path, mf_error *error) {
     char *prefix = mf_strdup(path);
+    int cause = 0;
     for (char *slash = prefix; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(prefix, 0777); // a failure here shows in the last step
+        if (cause == 0 && !mf_file_exists(prefix) && mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            cause = errno;
         *slash = '/';
     }
     free(prefix);
-    int cause = mkdir(path, 0777) == 0 ? 0 : errno;
+    if (cause == 0 && mkdir(path, 0777) != 0)
+        cause = errno;
     return mf_is_folder(path) ||
            mf_fail(error, "cannot make the folder %s: %s", path, strerror(cause));
 }
@@ -113,22 +128,21 @@ void mf_path_list_add(mf_arena *arena, mf_path_list *paths, const char *path) {
     paths->items[paths->count++] = path;
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool mf_list_folder(mf_arena *arena, const char *folder, mf_path_list *paths, mf_error *error) {
     DIR *directory = opendir(folder);
     if (!directory)
         return mf_fail(error, "cannot read %s: %s", folder, strerror(errno));
     int first = paths->count;
-    for (const struct dirent *entry; (entry = readdir(directory));) {
+    for (const struct dirent *entry; (errno = 0, entry = readdir(directory));) {
         if (entry->d_name[0] == '.')
             continue;
         mf_path_list_add(arena, paths, mf_join_path(arena, folder, entry->d_name));
     }
+    int cause = errno;
     closedir(directory);
+    if (cause != 0)
+        return mf_fail(error, "cannot read %s: %s", folder, strerror(cause));
     if (paths->count > first)
-        qsort(paths->items + first, (size_t)(paths->count - first), sizeof *paths->items, by_name);
+        mf_sort_strings(paths->items + first, paths->count - first);
     return true;
 }

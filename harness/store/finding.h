@@ -48,8 +48,8 @@ typedef struct mf_finding_list {
     int count, capacity;
 } mf_finding_list;
 
-// Whether the fake side's answer is a trace with symbolic sizes.
-static inline bool mf_finding_is_symbolic(const mf_finding *finding) {
+// Whether the fake side's answer is a trace with symbolic sizes, and so has guards.
+static inline bool mf_finding_has_trace(const mf_finding *finding) {
     return json_object_get(finding->fake, "guards") != NULL;
 }
 

@@ -52,28 +52,40 @@ void mf_folder_close(mf_folder *folder) {
         close(folder->lock - 1);
     mf_finding_list_free(&folder->findings);
     json_decref(folder->runs);
+    json_decref(folder->damaged);
     mf_arena_free(&folder->arena);
     *folder = (mf_folder){0};
 }
 
-static int damage_index(const mf_folder *folder, const char *path) {
-    for (int i = 0; i < folder->damaged.count; i++) {
-        if (strcmp(folder->damaged.items[i], path) == 0)
-            return i;
-    }
-    return -1;
-}
-
-void mf_folder_skip(mf_folder *folder, const char *path, const mf_error *why) {
-    if (damage_index(folder, path) >= 0)
+// Says why a file is damaged, once, and protects it.
+static void skip(mf_folder *folder, const char *path, const mf_error *why) {
+    if (json_object_get(folder->damaged, path))
         return;
     fprintf(stderr, "metafuzz: skipping a damaged file: %s\n", why->message);
-    mf_path_list_add(&folder->arena, &folder->damaged, mf_arena_strdup(&folder->arena, path));
+    folder->damaged = folder->damaged ? folder->damaged : json_object();
+    json_object_set_new_nocheck(folder->damaged, path, json_true());
+}
+
+bool mf_folder_read(mf_folder *folder, const char *path, mf_file_parser *parse, void *context,
+                    mf_error *error) {
+    mf_error why;
+    if (mf_is_missing(path))
+        return true;
+    if (mf_file_exists(path) && !mf_is_regular_file(path)) {
+        mf_fail(&why, "%s: not a regular file", path);
+        skip(folder, path, &why);
+        return true;
+    }
+    mf_text contents = {0};
+    bool is_read = mf_read_file(path, &contents, error);
+    if (is_read && !parse(context, path, &contents, &why))
+        skip(folder, path, &why);
+    mf_text_free(&contents);
+    return is_read;
 }
 
 static bool move_aside(mf_folder *folder, const char *path, mf_error *error) {
-    int index = damage_index(folder, path);
-    if (index < 0)
+    if (!json_object_get(folder->damaged, path))
         return true;
     const char *aside = mf_arena_printf(&folder->arena, "%s.damaged", path);
     for (int n = 2; mf_file_exists(aside); n++)
@@ -81,7 +93,7 @@ static bool move_aside(mf_folder *folder, const char *path, mf_error *error) {
     if (rename(path, aside) != 0)
         return mf_fail(error, "cannot move the damaged %s aside: %s", path, strerror(errno));
     fprintf(stderr, "metafuzz: kept the damaged file as %s\n", aside);
-    folder->damaged.items[index] = folder->damaged.items[--folder->damaged.count];
+    json_object_del(folder->damaged, path);
     return true;
 }
 
@@ -139,8 +151,10 @@ static bool is_newer(const json_t *object) {
     return json_integer_value(json_object_get(object, "format")) > MF_FOLDER_FORMAT;
 }
 
-mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin, mf_error *error) {
-    json_t *object = mf_json_load(path, error);
+// Also gives the origin that it records, unless `origin` is NULL.
+static mf_finding *parse_finding(mf_arena *arena, const char *path, const mf_text *contents,
+                                 mf_origin *origin, mf_error *error) {
+    json_t *object = mf_json_parse(path, contents, error);
     if (!object)
         return NULL;
     mf_finding *finding = NULL;
@@ -157,62 +171,75 @@ mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin
     return finding;
 }
 
-static bool load_origin(mf_folder *folder, mf_error *error) {
-    const char *path = inside(folder, campaign_file);
-    folder->origin = (mf_origin){0};
-    if (!mf_file_exists(path))
-        return true;
-    json_t *object = mf_json_load(path, error);
-    bool too_new = is_newer(object);
-    if (too_new) {
-        mf_fail(error, "%s was written by a newer metafuzz", folder->path);
-    } else if (!object || !mf_origin_from_json(&folder->arena, json_object_get(object, "origin"),
-                                               &folder->origin, error)) {
-        if (object)
-            mf_fail(error, "%s: %s", path, error->message);
-        mf_folder_skip(folder, path, error);
-    }
-    json_decref(object);
-    return !too_new;
+mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin, mf_error *error) {
+    mf_text contents = {0};
+    mf_finding *finding = mf_read_file(path, &contents, error)
+                              ? parse_finding(arena, path, &contents, origin, error)
+                              : NULL;
+    mf_text_free(&contents);
+    return finding;
 }
 
-static bool list_inside(mf_folder *folder, const char *name, mf_path_list *paths, mf_error *error) {
-    const char *path = inside(folder, name);
-    return !mf_file_exists(path) || mf_list_folder(&folder->arena, path, paths, error);
+typedef struct {
+    mf_folder *folder;
+    bool is_too_new;
+    json_t *hits; // by id, over all runs
+} loader;
+
+static bool add_origin(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    loader *load = context;
+    json_t *object = mf_json_parse(path, contents, why);
+    if (!object)
+        return false;
+    load->is_too_new = is_newer(object);
+    bool is_sound = load->is_too_new ||
+                    mf_origin_from_json(&load->folder->arena, json_object_get(object, "origin"),
+                                        &load->folder->origin, why);
+    json_decref(object);
+    return is_sound || mf_fail(why, "%s: %s", path, why->message);
 }
 
 // A run, like a finding, also tells the backends when `campaign.json` cannot.
-static void load_run(mf_folder *folder, const char *path) {
-    mf_error why;
-    json_t *run = mf_json_load(path, &why);
+static bool add_run(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    mf_folder *folder = ((loader *)context)->folder;
+    json_t *run = mf_json_parse(path, contents, why);
+    if (!run)
+        return false;
     const char *id = mf_json_text(run, "id", "");
-    if (mf_is_finding_id(id) && json_is_object(json_object_get(run, "results"))) {
+    bool is_sound = mf_is_finding_id(id) && json_is_object(json_object_get(run, "results"));
+    if (is_sound)
         json_object_set(folder->runs, id, run);
-        if (!folder->origin.fake)
-            (void)mf_origin_from_json(&folder->arena, json_object_get(run, "origin"),
-                                      &folder->origin, &why);
-    } else {
-        if (run)
-            mf_fail(&why, "%s: not the record of a run", path);
-        mf_folder_skip(folder, path, &why);
-    }
+    if (is_sound && !folder->origin.fake)
+        (void)mf_origin_from_json(&folder->arena, json_object_get(run, "origin"), &folder->origin,
+                                  why);
     json_decref(run);
+    return is_sound || mf_fail(why, "%s: not the record of a run", path);
 }
 
-static void load_finding(mf_folder *folder, const char *own, const json_t *hits) {
-    mf_error why;
-    const char *path = mf_join_path(&folder->arena, own, mf_finding_file);
-    if (!mf_file_exists(path))
-        return; // its save was cut short, before it was announced
-    mf_finding *finding =
-        mf_finding_load(&folder->arena, path, folder->origin.fake ? NULL : &folder->origin, &why);
-    if (!finding) {
-        mf_folder_skip(folder, path, &why);
-        return;
+static bool is_in_own_folder(const mf_finding *finding, const char *path) {
+    mf_text ending = {0};
+    mf_text_printf(&ending, "/%s/%s", finding->id, mf_finding_file);
+    bool is_there = mf_ends_with(path, ending.data);
+    mf_text_free(&ending);
+    return is_there;
+}
+
+static bool add_finding(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    const loader *load = context;
+    mf_folder *folder = load->folder;
+    mf_finding *finding = parse_finding(&folder->arena, path, contents,
+                                        folder->origin.fake ? NULL : &folder->origin, why);
+    if (!finding)
+        return false;
+    if (!is_in_own_folder(finding, path)) {
+        mf_fail(why, "%s: its folder must be named after its id, %s", path, finding->id);
+        mf_finding_free(finding);
+        return false;
     }
-    const json_t *total = json_object_get(hits, finding->id);
+    const json_t *total = json_object_get(load->hits, finding->id);
     finding->hits = total ? json_integer_value(total) : finding->hits;
     *MF_PUSH(&folder->findings) = finding;
+    return true;
 }
 
 // One member of the runs' results, or all of them if `member` is NULL, summed.
@@ -230,22 +257,34 @@ json_t *mf_folder_totals(const mf_folder *folder) {
     return sum_runs(folder, NULL);
 }
 
+static bool list_inside(mf_folder *folder, const char *name, mf_path_list *paths, mf_error *error) {
+    const char *path = inside(folder, name);
+    return mf_is_missing(path) || mf_list_folder(&folder->arena, path, paths, error);
+}
+
 bool mf_folder_load(mf_folder *folder, mf_error *error) {
+    loader load = {folder};
     mf_path_list runs = {0}, findings = {0};
     mf_finding_list_free(&folder->findings);
     json_decref(folder->runs);
     folder->runs = json_object();
-    if (!load_origin(folder, error) || !list_inside(folder, "runs", &runs, error) ||
-        !list_inside(folder, "findings", &findings, error))
-        return false;
-    for (int i = 0; i < runs.count; i++) {
+    folder->origin = (mf_origin){0};
+    bool ok = mf_folder_read(folder, inside(folder, campaign_file), add_origin, &load, error);
+    if (load.is_too_new)
+        return mf_fail(error, "%s was written by a newer metafuzz", folder->path);
+    ok = ok && list_inside(folder, "runs", &runs, error) &&
+         list_inside(folder, "findings", &findings, error);
+    for (int i = 0; ok && i < runs.count; i++) {
         if (mf_ends_with(runs.items[i], ".json"))
-            load_run(folder, runs.items[i]);
+            ok = mf_folder_read(folder, runs.items[i], add_run, &load, error);
     }
-    json_t *hits = sum_runs(folder, "hits");
-    for (int i = 0; i < findings.count; i++)
-        load_finding(folder, findings.items[i], hits);
-    json_decref(hits);
+    load.hits = sum_runs(folder, "hits");
+    // A folder without the file is of a save that was cut short, before it was announced.
+    for (int i = 0; ok && i < findings.count; i++)
+        ok =
+            mf_folder_read(folder, mf_join_path(&folder->arena, findings.items[i], mf_finding_file),
+                           add_finding, &load, error);
+    json_decref(load.hits);
     mf_finding_list_sort(&folder->findings);
-    return true;
+    return ok;
 }

@@ -16,15 +16,15 @@ typedef struct mf_folder {
     mf_origin origin;         // its `fake` is NULL in a new folder
     mf_finding_list findings; // as loaded, with their hits summed over the runs
     json_t *runs;             // by id
-    mf_path_list damaged;
-    int lock; // a descriptor plus one; 0 if not held
+    json_t *damaged;          // by path, the files that were skipped
+    int lock;                 // a descriptor plus one; 0 if not held
     mf_arena arena;
 } mf_folder;
 
 bool mf_is_campaign_folder(const char *path);
 // Makes the folder if need be, and fails if another process is writing to it.
 bool mf_folder_lock(mf_folder *folder, mf_error *error);
-// Reads what is there, in place of what was read before. Fails only if it cannot be listed, or is
+// Reads what is there, in place of what was read before. Fails only if it cannot be read, or is
 // of a newer format.
 bool mf_folder_load(mf_folder *folder, mf_error *error);
 void mf_folder_close(mf_folder *folder);
@@ -38,9 +38,15 @@ bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const 
                             mf_error *error);
 // `name` is relative to the folder.
 bool mf_folder_write(mf_folder *folder, const char *name, const mf_text *contents, mf_error *error);
-// Says why a file is damaged, once, and protects it.
-void mf_folder_skip(mf_folder *folder, const char *path, const mf_error *why);
+
+// False if the contents are damaged.
+typedef bool mf_file_parser(void *context, const char *path, const mf_text *contents,
+                            mf_error *why);
+// Parses a file of the folder, if there is one. Damage is no failure; being unable to read is,
+// since the file may be sound.
+bool mf_folder_read(mf_folder *folder, const char *path, mf_file_parser *parse, void *context,
+                    mf_error *error);
 
 const char *mf_finding_folder(mf_arena *arena, const char *folder, const mf_finding *finding);
-// Reads one `finding.json`, and the origin that it records unless `origin` is NULL.
+// Reads one `finding.json`, and the origin that it records.
 mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin, mf_error *error);

@@ -3,7 +3,16 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "harness/store/files.h"
+#include "core/memory.h"
+
+static void *allocate(size_t size) {
+    return mf_realloc(NULL, size);
+}
+
+// Left alone, Jansson would drop the member that it had no memory for, or call its input malformed.
+__attribute__((constructor)) static void check_allocations(void) {
+    json_set_alloc_funcs(allocate, free);
+}
 
 // The length of the valid UTF-8 sequence at `s`, or 0.
 static int sequence_length(const unsigned char *s) {
@@ -87,17 +96,12 @@ void mf_json_print(json_t *value) {
     json_decref(value);
 }
 
-json_t *mf_json_load(const char *path, mf_error *error) {
-    mf_text text = {0};
-    json_t *value = NULL;
-    if (mf_read_file(path, &text, error)) {
-        json_error_t cause;
-        size_t mark = mf_starts_with(mf_text_string(&text), "\xef\xbb\xbf") ? 3 : 0;
-        value = json_loadb(mf_text_string(&text) + mark, text.length - mark, 0, &cause);
-        if (!value)
-            mf_fail(error, "%s:%d:%d: %s", path, cause.line, cause.column, cause.text);
-    }
-    mf_text_free(&text);
+json_t *mf_json_parse(const char *path, const mf_text *text, mf_error *error) {
+    json_error_t cause;
+    size_t mark = mf_starts_with(mf_text_string(text), "\xef\xbb\xbf") ? 3 : 0;
+    json_t *value = json_loadb(mf_text_string(text) + mark, text->length - mark, 0, &cause);
+    if (!value)
+        mf_fail(error, "%s:%d:%d: %s", path, cause.line, cause.column, cause.text);
     return value;
 }
 

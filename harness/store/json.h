@@ -16,8 +16,8 @@ const char *mf_json_text(const json_t *object, const char *key, const char *fall
 void mf_json_dump(mf_text *text, const json_t *value, bool indented);
 // Prints `value` as one line of standard output, and releases it.
 void mf_json_print(json_t *value);
-// Reads a file; NULL, with its line and column in the error, if it is not JSON.
-json_t *mf_json_load(const char *path, mf_error *error);
+// The contents of a file; NULL, with the line and column in the error, if they are not JSON.
+json_t *mf_json_parse(const char *path, const mf_text *text, mf_error *error);
 // Adds the numbers of `more` to those of `total`, through nested objects. Of other members, the
 // first stays.
 void mf_json_accumulate(json_t *total, json_t *more);

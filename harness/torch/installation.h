@@ -1,16 +1,15 @@
 // The PyTorch that a run uses: its server, its version and its ops. The backends share one.
 #pragma once
 
+#include "harness/torch/op_list.h"
 #include "harness/torch/server.h"
 
 typedef struct mf_torch_installation {
     mf_torch_server server;
-    const char *version;
+    mf_torch_op_list ops;
     mf_device device; // where cases for the CPU run
     const mf_catalogue *catalogue;
-    bool *
-        usable; // by op index: it is safe to call, and has a kernel for dense tensors on the device
-    int usable_count, users;
+    int users;
 } mf_torch_installation;
 
 // Starts Python and declares its ops, unless that has been done for `catalogue`.

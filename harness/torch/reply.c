@@ -38,7 +38,7 @@ typedef struct reader {
     mf_arena *arena;
     const mf_case *c;
     mf_answer *answer;
-    bool malformed;
+    bool is_real, malformed;
     // Set when the step being read has a value that metafuzz cannot hold.
     mf_status limit;
     const char *limit_message;
@@ -74,6 +74,7 @@ static int choice_at(reader *r, const json_t *array, size_t index, const char *c
 }
 
 static mf_shape_env *shapes(reader *r) {
+    r->malformed |= r->is_real;
     if (!r->answer->shapes)
         r->answer->shapes = mf_shape_env_new(r->arena);
     r->answer->shapes->call = r->answer->inputs ? r->answer->step_count : -1;
@@ -153,11 +154,14 @@ static mf_observed opaque(reader *r, const char *what, const char *detail) {
 
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
+    r->malformed |= tensor.storage < 1;
     if (!mf_dtype_from_torch_name(string_at(r, json, 1), &tensor.dtype))
         return opaque(r, "tensor of ", string_at(r, json, 1));
     if (!mf_device_parse(string_at(r, json, 2), &tensor.device))
         return opaque(r, "tensor on ", string_at(r, json, 2));
     size_t rank = json_array_size(json_array_get(json, 5));
+    r->malformed |=
+        !json_is_array(json_array_get(json, 5)) || json_array_size(json_array_get(json, 6)) != rank;
     if (rank > MF_MAX_RANK) {
         r->limit = MF_TOO_LARGE;
         r->limit_message = mf_arena_printf(r->arena, "a result has %zu dims", rank);
@@ -171,6 +175,7 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
     if (json_is_array(rows)) {
         tensor.batch = read_size(r, json_array_get(rows, 0));
         tensor.ragged_dim = index_at(r, rows, 1);
+        r->malformed |= tensor.ragged_dim < 1 || tensor.ragged_dim > tensor.rank;
         tensor.has_lengths = json_is_true(json_array_get(rows, 2));
     }
     tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
@@ -281,6 +286,8 @@ static mf_status read_step(reader *r, const json_t *json) {
         *r->step = read_refusal(r, refusal);
     else
         read_outputs(r, json_object_get(json, "outputs"));
+    if (r->malformed)
+        return MF_INVALID;
     r->changes = json_object_get(json, "changes");
     r->next_change = 0;
     r->leaf_count = r->operand_capacity = 0;
@@ -296,11 +303,13 @@ static void read_inputs(reader *r, const json_t *json) {
     for (int i = 0; i < r->c->input_count; i++)
         inputs[i] = json ? read_value(r, json_array_get(json, (size_t)i), MF_WHOLE, MF_WHOLE)
                          : mf_observe_input(r->arena, r->c, i);
+    for (int i = 0; i < r->c->input_count; i++)
+        r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR && r->limit == MF_OK;
     r->answer->inputs = inputs;
 }
 
-static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job) {
-    reader r = {.arena = arena, .c = job.c, .answer = job.answer};
+static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job, bool is_real) {
+    reader r = {.arena = arena, .c = job.c, .answer = job.answer, .is_real = is_real};
     *job.answer = (mf_answer){.steps = MF_NEW_ARRAY(arena, mf_step, job.call_count + 1)};
     const json_t *refusal = json_object_get(json, "refusal");
     if (refusal) {
@@ -319,20 +328,21 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job) {
     r.answer->work =
         (int)mf_max(0, mf_min(json_integer_value(json_object_get(json, "work")), INT32_MAX));
     const json_t *cached = json_object_get(json, "cached");
+    r.malformed |= cached && (is_real || json_object_get(cached, "cached"));
     if (cached && !r.malformed) {
         job.answer = MF_NEW(arena, mf_answer);
         r.answer->cached = job.answer;
-        return read_answer(arena, cached, job);
+        return read_answer(arena, cached, job, is_real);
     }
     return !r.malformed;
 }
 
-bool mf_torch_read_reply(mf_arena *arena, const mf_text *line, const mf_torch_job *jobs,
-                         int count) {
-    json_t *reply = json_loadb(line->data, line->length, 0, NULL);
-    bool read = json_array_size(reply) == (size_t)count;
+bool mf_torch_read_reply(mf_arena *arena, const mf_text *line, const mf_torch_job *jobs, int count,
+                         bool is_real) {
+    json_t *reply = json_loadb(mf_text_string(line), line->length, 0, NULL);
+    bool read = json_is_array(reply) && json_array_size(reply) == (size_t)count;
     for (int i = 0; read && i < count; i++)
-        read = read_answer(arena, json_array_get(reply, (size_t)i), jobs[i]);
+        read = read_answer(arena, json_array_get(reply, (size_t)i), jobs[i], is_real);
     json_decref(reply);
     return read;
 }

@@ -55,7 +55,7 @@ static bool attempt(torch_backend *self, const mf_torch_job *jobs, int count,
     if (exchange->outcome == MF_TORCH_VANISHED)
         return mf_torch_server_explain(server, self->error);
     if (exchange->outcome == MF_TORCH_REPLIED &&
-        !mf_torch_read_reply(&self->arena, &self->reply, jobs, count)) {
+        !mf_torch_read_reply(&self->arena, &self->reply, jobs, count, self->base.is_real)) {
         // A kernel may have overwritten the worker's memory.
         exchange->outcome = MF_TORCH_CRASHED;
         exchange->last = (mf_torch_progress){count / 2, 0, MF_TORCH_UNSET};
@@ -200,7 +200,7 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
 static bool supports(mf_backend *backend, const mf_op *op) {
     const mf_torch_installation *installation = ((torch_backend *)backend)->installation;
     return mf_op_needs_jagged(op) ||
-           (op->index < installation->usable_count && installation->usable[op->index]);
+           (op->index < installation->ops.usable_count && installation->ops.usable[op->index]);
 }
 
 static void refresh(mf_backend *backend) {
@@ -228,7 +228,7 @@ mf_backend *mf_torch_backend(const char *name, const mf_backend_options *options
     self->child = &self->usual;
     self->base = (mf_backend){
         .name = mf_arena_strdup(&installation->server.arena, name),
-        .version = installation->version,
+        .version = installation->ops.version,
         .is_real = strcmp(name, "torch-eager") == 0,
         .dtypes = MF_DTYPE_BIT(MF_DTYPE_COUNT) - 1,
         .supports = supports,

@@ -11,7 +11,7 @@ MAY_INCLUDE = {
     "reference": {"core"},
     "harness": {"core", "include"},
     "reports": {"core", "harness"},
-    "fuzz": {"core", "harness"},
+    "fuzz": {"core", "harness", "reports"},
     "cli": {"core", "kernels", "reference", "harness", "reports", "include"},
 }
 ENTRY_POINTS = {"mf_meta_library", "mf_reference_library"}

@@ -1,0 +1,34 @@
+#include "cli/output_folder.h"
+
+static bool holds_other_backends(const mf_folder *folder, const mf_origin *own) {
+    return folder->origin.fake && !mf_same_backends(&folder->origin, own);
+}
+
+static mf_exit enter_folder(mf_invocation *cli, mf_folder *folder, const char *path) {
+    mf_folder_close(folder);
+    folder->path = path;
+    if (!mf_folder_lock(folder, &cli->error))
+        return MF_EXIT_FAILED;
+    return mf_folder_load(folder, &cli->error) ? MF_EXIT_OK : MF_EXIT_USAGE;
+}
+
+static const char *file_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folder *folder) {
+    MF_OR_EXIT(enter_folder(cli, folder, cli->options.out ? cli->options.out : MF_DEFAULT_FOLDER));
+    if (holds_other_backends(folder, own) && !cli->options.out) {
+        MF_OR_EXIT(enter_folder(cli, folder,
+                                mf_arena_printf(&cli->arena, MF_DEFAULT_FOLDER "-%s-%s",
+                                                file_name(own->fake), file_name(own->real))));
+        fprintf(stderr,
+                MF_DEFAULT_FOLDER " holds a campaign of other backends, so this one is in %s.\n",
+                folder->path);
+    }
+    if (holds_other_backends(folder, own))
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "%s holds a campaign of %s against %s. Choose another folder with --out.",
+                          folder->path, folder->origin.fake, folder->origin.real);
+    return mf_folder_set_origin(folder, own, &cli->error) ? MF_EXIT_OK : MF_EXIT_FAILED;
+}

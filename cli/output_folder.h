@@ -1,0 +1,8 @@
+// Chooses the folder that `metafuzz fuzz` writes to.
+#pragma once
+
+#include "cli/command.h"
+
+// Locks and loads the folder of --out, or a default one that holds no other backends, and records
+// `own` in it. The caller closes it whatever the result.
+mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folder *folder);
