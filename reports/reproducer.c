@@ -169,6 +169,9 @@ static void set_check(script *s) {
     }
     mf_template_take(&s->template, "observation", &s->observation);
     mf_template_set(&s->template, "side", s->mismatch->side == MF_SIDE_FAKE ? "fake" : "real");
+    const char *on_fake = s->on_meta ? "on_meta" : "on_fake";
+    mf_template_set(&s->template, "asked",
+                    s->mismatch->side == MF_SIDE_FAKE ? on_fake : "on_eager");
     mf_template_set(&s->template, "device",
                     s->on_meta ? "str(value.device).replace(\"meta\", \"cpu\")"
                                : "str(value.device)");

@@ -161,7 +161,7 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
     case MF_EVENT_CALL:
         return mf_call_log_add(&campaign->call_log, text, error);
     case MF_EVENT_REFUSAL:
-        mf_refusals_add(campaign->refusals, event->op, text);
+        mf_refusals_add(campaign->refusals, event->op, text, event->is_fake_refusal);
         break;
     case MF_EVENT_SUSPECT:
         mf_ledger_add_suspect(campaign->ledger, event, text);

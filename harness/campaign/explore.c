@@ -4,12 +4,13 @@
 #include "harness/campaign/worker.h"
 #include "harness/generate/generate.h"
 #include "harness/generate/oddities.h"
+#include "harness/generate/schema/transplant.h"
 #include "harness/shrink/examine.h"
 #include "harness/symbolic/ask_again.h"
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 
-enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12 };
+enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12, FAITHFUL_LANES = 3 };
 
 typedef struct {
     mf_worker *worker;
@@ -64,12 +65,23 @@ static mf_case *start_case(const exploration *e, const mf_maker *maker) {
     return c;
 }
 
+// What a relative hands over is the same in every lane, unless it is mutated.
+static mf_case *start_candidate(exploration *e, const mf_maker *maker, int lane) {
+    mf_case *c = start_case(e, maker);
+    if (e->task->kind == MF_TASK_RETARGET && lane >= FAITHFUL_LANES && mf_rng_percent(&e->rng, 50))
+        mf_mutate_gently(maker, c);
+    if (e->task->seeks_edges && mf_rng_percent(&e->rng, 70))
+        mf_mutate_to_edge(maker, c);
+    return c;
+}
+
 // Of several cases, the first with the most of some oddities.
-static mf_case *start_odd_case(exploration *e, const mf_maker *maker) {
-    uint32_t wanted = mf_draw_oddities(&e->rng);
+static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) {
+    uint32_t wanted = e->task->seeks_edges ? 0 : mf_draw_oddities(&e->rng);
     mf_case *best = NULL;
-    for (int i = 0, best_score = -1; i < CANDIDATES; i++) {
-        mf_case *c = start_case(e, maker);
+    for (int i = 0, best_score = -1; i < CANDIDATES && best_score < __builtin_popcount(wanted);
+         i++) {
+        mf_case *c = start_candidate(e, maker, lane);
         int score = __builtin_popcount(mf_oddities_of(c, c->call_count - 1) & wanted);
         if (score > best_score) {
             best = c;
@@ -103,7 +115,12 @@ static void make_case(exploration *e, int lane) {
         return;
     }
     mf_arena_reset(maker.arena);
-    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker) : start_case(e, &maker);
+    if (e->task->kind == MF_TASK_TRANSPLANT) {
+        e->cases[lane] = mf_case_clone(maker.arena, e->source);
+        mf_transplant(&maker, e->cases[lane], e->task->op, lane > 0);
+        return;
+    }
+    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker, lane) : start_case(e, &maker);
     // Most tasks on a slow pair have a single wave, in which no lane is extended.
     if (e->is_slow)
         ask_again(e, &maker, lane, 20);

@@ -119,6 +119,7 @@ static json_t *op_to_json(const mf_campaign *campaign, const mf_op *op) {
                   (json_int_t)counts->valid, "dtypes", dtypes, "layouts", layouts, "edges", edges);
     const char *refusal =
         counts->valid == 0 ? mf_most_frequent_refusal(campaign->refusals, op) : NULL;
+    add_count(object, "accepted", counts->accepted);
     if (refusal)
         json_object_set_new(object, "error", mf_json_string(refusal));
     return object;

@@ -6,14 +6,15 @@
 #include "harness/campaign/campaign.h"
 
 typedef enum mf_task_kind {
-    MF_TASK_GENERATE, // fresh calls of `op`
-    MF_TASK_MUTATE,   // mutations of the case in the text
-    MF_TASK_RETARGET, // the case in the text, turned into calls of `op`
-    MF_TASK_SEED,     // judge `given`, examine what it shows, and offer its calls to the corpus
-    MF_TASK_REPLAY,   // examine `entry` of the baseline
-    MF_TASK_RECHECK,  // see whether `stored`, a finding of an earlier run, still shows
-    MF_TASK_JUDGE,    // judge the case in the text
-    MF_TASK_EXAMINE,  // shrink the mismatch `key` of the case in the text
+    MF_TASK_GENERATE,   // fresh calls of `op`
+    MF_TASK_MUTATE,     // mutations of the case in the text
+    MF_TASK_RETARGET,   // the case in the text, turned into calls of `op`
+    MF_TASK_TRANSPLANT, // calls of `op` on the operands of the case in the text
+    MF_TASK_SEED,       // judge `given`, examine what it shows, and offer its calls to the corpus
+    MF_TASK_REPLAY,     // examine `entry` of the baseline
+    MF_TASK_RECHECK,    // see whether `stored`, a finding of an earlier run, still shows
+    MF_TASK_JUDGE,      // judge the case in the text
+    MF_TASK_EXAMINE,    // shrink the mismatch `key` of the case in the text
 } mf_task_kind;
 
 typedef struct mf_task {
@@ -22,6 +23,7 @@ typedef struct mf_task {
     int cases;         // how many to make
     int lanes;         // how many of them to judge at a time
     bool is_gentle;    // mutations should keep the case valid
+    bool seeks_edges;  // cases should have empty or 0-dim tensors
     bool needs_answer; // to the case in the text, before others are made from it
     uint64_t stream;   // of random numbers
     const mf_case *given;
@@ -54,6 +56,7 @@ typedef struct mf_event {
             int64_t skipped; // cases that were planned and not made
         } totals;
         mf_op_counts op_counts;
+        bool is_fake_refusal;
         struct {
             bool is_accepted, is_seed;
             int feature_count;

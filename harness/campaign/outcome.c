@@ -22,7 +22,10 @@ static void send_refusal(mf_worker *worker, const mf_verdict *verdict) {
     const mf_step *refusal =
         real->status == MF_OK && verdict->fake ? &verdict->fake->steps[0] : real;
     if (verdict->valid == 0 && refusal->message)
-        mf_send_event(worker, &(mf_event){.kind = MF_EVENT_REFUSAL, .op = op}, refusal->message);
+        mf_send_event(
+            worker,
+            &(mf_event){.kind = MF_EVENT_REFUSAL, .op = op, .is_fake_refusal = refusal != real},
+            refusal->message);
 }
 
 static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {

@@ -8,6 +8,7 @@
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/features.h"
 #include "harness/generate/generate.h"
+#include "harness/generate/schema/transplant.h"
 #include "harness/shrink/examine.h"
 
 // What things cost on a slow pair, in refused calls, which the fake side seldom sees. A unit of its
@@ -16,21 +17,27 @@ enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 2000
 
 enum {
     RIVALS = 4, // ops drawn for each task, which goes to the least stale
+    SURVEY_RIVALS = 10,
     SEEDED_PERCENT = 50,
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     GENTLE_PERCENT = 60,
     FEW_OPS = 100,
     MUTATING_LEADS = 3,
-    PATIENCE = 50,
+    PATIENCE = 70,
     PATIENT_DEATHS = 3,
     HEAVY_WORK = 20, // per call
     BARREN_FACTOR = 6,
+    MOST_TRANSPLANTS = 48,
+    TRANSPLANTS_PER_VISIT = 8,
+    TRANSPLANT_CASES = 2,
+    BROAD_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
 };
 
 typedef struct {
     int64_t planned;        // cases
     int64_t finding_effort; // spent on examining its findings
     int64_t effort_at_news; // when it last showed something new
+    int transplants;        // how many of the scheduler's it has had
     bool is_seeded, has_wrong_metadata;
 } op_state;
 
@@ -55,6 +62,11 @@ struct mf_scheduler {
         lead *items;
         int count, capacity;
     } leads;
+    struct {
+        uint64_t key;
+        const char *case_text;       // the campaign's
+    } transplants[MOST_TRANSPLANTS]; // findings whose operands are worth trying on other ops
+    int transplant_count;
     mf_feature_set features;
     mf_corpus *corpus;
 };
@@ -101,11 +113,35 @@ void mf_scheduler_free(mf_scheduler *s) {
     free(s);
 }
 
+// Whether time is too short to explore every op, so that it matters most which ones get it.
+static bool is_survey(const mf_scheduler *s) {
+    return s->is_slow && s->is_broad;
+}
+
 static int64_t effort(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     const op_state *state = &s->ops[op->index];
-    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) + counts->work +
-           DEATH_COST * counts->deaths + state->finding_effort;
+    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) +
+           counts->work / (is_survey(s) ? BROAD_WORK_DIVISOR : 1) + DEATH_COST * counts->deaths +
+           state->finding_effort;
+}
+
+// How many times less effort an op gets in a survey. The less of a result a fake kernel decides,
+// the less it can get wrong; and once an out= overload is wrong, it mostly repeats itself.
+static int thrift(const mf_scheduler *s, const mf_op *op) {
+    if (!is_survey(s))
+        return 1;
+    bool is_wrong = s->ops[op->index].has_wrong_metadata;
+    switch (op->form) {
+    case MF_FORM_OUT:
+        return is_wrong ? 8 : 2;
+    case MF_FORM_IN_PLACE:
+        return op->tags & MF_TAG_INPLACE_VIEW ? 1 : 4;
+    case MF_FORM_VIEW:
+        return 2;
+    default:
+        return is_wrong ? 2 : 1;
+    }
 }
 
 // Low for an op that is unexplored or still yielding: effort since its last news counts twice.
@@ -114,11 +150,13 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
     if (counts->valid > 0 && (op->tags & MF_TAG_DYNAMIC_SHAPE))
         return stale / DYNAMIC_SHARES;
-    if (counts->valid > 0 || (counts->accepted == 0 && !s->is_broad))
+    if (counts->valid > 0)
+        return stale * thrift(s, op);
+    if (counts->accepted == 0 && !s->is_broad)
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
-    bool is_barren = s->ops[op->index].planned + BARREN_FACTOR * counts->accepted > PATIENCE ||
-                     counts->deaths > PATIENT_DEATHS;
+    bool is_barren =
+        s->ops[op->index].planned + counts->accepted > PATIENCE || counts->deaths > PATIENT_DEATHS;
     return is_barren ? stale * BARREN_FACTOR : s->ops[op->index].planned;
 }
 
@@ -140,6 +178,21 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
     mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
+static void offer_transplant(mf_scheduler *s, const char *case_text) {
+    mf_arena arena = {0};
+    const mf_case *c =
+        mf_case_parse(&arena, s->campaign->settings.catalogue, case_text, strlen(case_text));
+    uint64_t key = c ? mf_transplant_key(c) : 0;
+    mf_arena_free(&arena);
+    bool is_wanted = key != 0 && s->transplant_count < MOST_TRANSPLANTS;
+    for (int i = 0; is_wanted && i < s->transplant_count; i++)
+        is_wanted = s->transplants[i].key != key;
+    if (is_wanted) {
+        s->transplants[s->transplant_count].key = key;
+        s->transplants[s->transplant_count++].case_text = case_text;
+    }
+}
+
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
@@ -149,6 +202,8 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
         return;
     state->effort_at_news = effort(s, op);
     state->has_wrong_metadata = true;
+    if (s->is_slow && mf_takes_transplants(op))
+        offer_transplant(s, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
         *MF_PUSH(&s->leads) = (lead){MF_TASK_RETARGET, relatives.items[i], finding->case_text};
@@ -163,7 +218,7 @@ static const mf_op *choose_op(mf_scheduler *s) {
         return s->unvisited.items[--s->unvisited.count];
     const mf_op_list *ops = from_seeds ? &s->seeded : &s->campaign->settings.ops;
     const mf_op *best = ops->items[mf_rng_below(&s->rng, ops->count)];
-    for (int i = 1; i < RIVALS; i++) {
+    for (int i = 1; i < (is_survey(s) ? SURVEY_RIVALS : RIVALS); i++) {
         const mf_op *rival = ops->items[mf_rng_below(&s->rng, ops->count)];
         best = staleness(s, rival) < staleness(s, best) ? rival : best;
     }
@@ -191,6 +246,18 @@ static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
     return (task_mix){15, 40};
 }
 
+// Adds leads for some of the findings whose operands `op` has not had.
+static void add_transplant_leads(mf_scheduler *s, const mf_op *op) {
+    op_state *state = &s->ops[op->index];
+    int end = (int)mf_min(s->transplant_count, state->transplants + TRANSPLANTS_PER_VISIT);
+    if (state->transplants == end || s->campaign->op_counts[op->index].valid == 0 ||
+        !mf_takes_transplants(op))
+        return;
+    while (state->transplants < end)
+        *MF_PUSH(&s->leads) =
+            (lead){MF_TASK_TRANSPLANT, op, s->transplants[state->transplants++].case_text};
+}
+
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
 static const char *choose_task(mf_scheduler *s, mf_task *task) {
     while (s->leads.count > 0) {
@@ -201,8 +268,12 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
             s->campaign->op_counts[next.op->index].deaths == 0)
             return next.case_text;
     }
-    task->kind = MF_TASK_RETARGET;
     task->op = choose_op(s);
+    task->kind = MF_TASK_RETARGET;
+    add_transplant_leads(s, task->op);
+    // A fake kernel that needs data, or lacks a kernel that it calls, may do without on an edge.
+    const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
+    task->seeks_edges = s->is_slow && counts->accepted > 0 && counts->valid == 0;
     task_mix mix = choose_mix(s, task->op);
     int drawn = mf_rng_below(&s->rng, 100);
     const char *source =
@@ -222,10 +293,12 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
-    bool is_short = s->is_slow && s->is_broad && planned < 200 && !is_refused;
+    bool is_short = is_survey(s) && planned < 200 && !is_refused;
     int cases = planned == 0 ? 6 : is_short ? 8 : 24;
     if (counts->work > HEAVY_WORK * counts->calls)
         cases = 3;
+    if (task->kind == MF_TASK_TRANSPLANT)
+        cases = TRANSPLANT_CASES;
     task->cases = (int)mf_min(cases, most_cases);
     task->lanes = !s->is_slow ? 1 : is_refused ? 4 : 8;
     task->needs_answer =

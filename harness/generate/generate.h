@@ -41,6 +41,9 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known);
 // The same, in ways that mostly keep a valid call valid.
 void mf_mutate_gently(const mf_maker *maker, mf_case *c);
 
+// Makes some or all tensors of the last call empty, or 0-dim.
+void mf_mutate_to_edge(const mf_maker *maker, mf_case *c);
+
 // Turns the last call into a call of a related `op`, such as its out= overload, keeping the
 // arguments that the two share. This carries what was learned about one overload to the next.
 void mf_retarget(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);

@@ -15,10 +15,8 @@ from metafuzz.refusals import message
 
 UNSAFE = {
     "aten::from_file*": "creates and maps files",
-    "aten::_print": "only writes to standard output",
     "aten::_cufft_*": "changes the global cache of FFT plans",
     "aten::_add_batch_dim": "allocates without bound, and leaves a tensor that only vmap can use",
-    "aten::_remove_batch_dim": "needs vmap's global state",
     "aten::_make_dual*": "needs forward-mode autograd's global state",
     "aten::_backward": "starts autograd's threads",
     "*c10d*::*": "waits for other processes",

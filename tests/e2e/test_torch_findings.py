@@ -94,6 +94,21 @@ def test_a_reproducer_fails_until_its_bug_is_fixed(metafuzz, tmp_path, torch_pyt
         assert code == 0, output
 
 
+def test_a_reproducer_insists_on_a_crash_that_is_a_matter_of_luck(metafuzz, tmp_path, torch_python):
+    source = (HERE / "faulty_ops.py").read_text()
+    module = tmp_path / "faulty_ops.py"
+    module.write_text(source)
+    flags = ["--torch", "--python", torch_python, "--import", module, "--ops", "faulty.aborts"]
+    seed = "x: f32[2]\ny = faulty.aborts.default(x)\n"
+    [finding] = findings_of_seeds(metafuzz, tmp_path, seed, *flags)
+
+    seldom = "lambda x, calls=iter(range(99)): abort(x) if next(calls) == 20 else x.clone()"
+    module.write_text(source.replace('"aborts", real=abort', f'"aborts", real={seldom}'))
+    [(code, output)] = run_scripts(torch_python, [finding["folder"] / "repro.py"])
+    assert re.fullmatch(r"eager +returns .*again +crashes .*\ncrash mismatch\n", output, re.S)
+    assert code == 1
+
+
 def test_a_finding_says_that_only_the_cached_answer_is_wrong(metafuzz, tmp_path, torch_python):
     seed = "x: f32[4]+1\ns: f32[2]\ny = aten.slice_scatter.default(x, s, start=2)\n"
     flags = ["--torch", "--python", torch_python, "--ops", "aten.slice_scatter.default"]

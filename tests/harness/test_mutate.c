@@ -3,6 +3,7 @@
 
 #include "harness/generate/schema/clues.h"
 #include "harness/generate/schema/site.h"
+#include "harness/generate/schema/transplant.h"
 
 static mf_arena arena;
 static mf_rng rng;
@@ -161,6 +162,11 @@ static void extreme_seeds_stay_sound(void **state) {
             }
             mf_mutate_gently(&maker, c);
             assert_round_trips(c);
+            mf_mutate_to_edge(&maker, c);
+            assert_round_trips(c);
+            mf_case *grafted = mf_case_clone(&arena, c);
+            mf_transplant(&maker, grafted, draw_op(), round % 2);
+            assert_round_trips(grafted);
             mf_retarget(&maker, c, NULL, draw_op());
             assert_round_trips(c);
         }
@@ -328,6 +334,36 @@ static void retargeting_uses_what_the_donor_returned(void **state) {
                          mf_donor_key(test_op("aten.mm.out")));
 }
 
+static void operands_are_transplanted_to_unrelated_ops(void **state) {
+    (void)state;
+    const mf_case *donor =
+        test_case("a: f16[2, 2][2, 0]\nb: f16[2][3]+1\ny = aten.fmax.default(a, b)");
+    mf_case *c = mf_case_clone(&arena, donor);
+    mf_transplant(&maker, c, test_op("aten.gelu_backward.default"), false);
+    assert_ptr_equal(c->calls[0].op, test_op("aten.gelu_backward.default"));
+    assert_true(mf_input_equal(argument(c, "grad_output"), &donor->inputs[0]));
+    assert_true(mf_input_equal(argument(c, "self"), &donor->inputs[1]));
+    assert_int_equal(mf_transplant_key(c), mf_transplant_key(donor));
+
+    assert_int_not_equal(mf_transplant_key(donor), 0);
+    assert_int_equal(mf_transplant_key(test_case("a: f32[2]\ny = aten.exp.default(a)")), 0);
+    assert_int_equal(
+        mf_transplant_key(test_case("a: f32[2]\nb: f32[3]\ny = aten.isin.Tensor_Tensor(a, b)")), 0);
+    assert_true(mf_takes_transplants(test_op("aten._foreach_sub.List")));
+    assert_false(mf_takes_transplants(test_op("aten.mm.default")));
+    assert_false(mf_takes_transplants(test_op("aten.add_.Tensor")));
+}
+
+static void an_edge_is_empty_or_0_dim(void **state) {
+    (void)state;
+    const mf_case *seed = test_case("a: f32[2, 3]\ny = aten.exp.default(a)");
+    for (int round = 0; round < 50; round++) {
+        mf_case *c = mf_case_clone(&arena, seed);
+        mf_mutate_to_edge(&maker, c);
+        assert_true(c->inputs[0].rank == 0 || mf_input_numel(&c->inputs[0]) == 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(every_op_gives_sound_calls_and_mutants, start),
@@ -342,6 +378,8 @@ int main(void) {
         cmocka_unit_test_setup(repairs_meet_the_checks_of_an_unknown_op, start),
         cmocka_unit_test_setup(an_op_that_asks_for_contiguous_inputs_gets_them, start),
         cmocka_unit_test_setup(retargeting_uses_what_the_donor_returned, start),
+        cmocka_unit_test_setup(operands_are_transplanted_to_unrelated_ops, start),
+        cmocka_unit_test_setup(an_edge_is_empty_or_0_dim, start),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     mf_arena_free(&arena);

@@ -1,6 +1,7 @@
 // Which ops get the next cases, and which cases are chosen.
 #include "tests/support/test.h"
 
+#include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
 #include "harness/generate/oddities.h"
 #include "tests/support/campaigns.h"
@@ -69,6 +70,79 @@ static void an_accepted_call_goes_to_relatives_alone(void **state) {
     mf_campaign_free(p.campaign);
 }
 
+// A survey is a campaign on a slow pair, with more ops than it has time for.
+static mf_campaign *start_survey(void) {
+    mf_campaign_settings settings = test_settings(test_pair(&mf_meta_library), "pointwise:*", 0);
+    settings.pair.real->is_slow = true;
+    return mf_campaign_new(&settings);
+}
+
+static void report_wrong_strides(mf_campaign *campaign, const char *op, const char *text) {
+    mf_finding finding = {.mismatch.kind = MF_KIND_STRIDE, .case_text = text};
+    mf_scheduler_add_finding(campaign->scheduler, test_op(op), &finding);
+}
+
+// Plans jobs as if every call were valid. Returns how many transplants `watched` got.
+static int run_survey(mf_campaign *campaign, const char *watched) {
+    mf_text job = {0};
+    for (int jobs = 0; jobs < 1000; jobs++) {
+        size_t position = job.length;
+        mf_scheduler_plan(campaign->scheduler, INT64_MAX, &job);
+        mf_task task;
+        for (const char *text; mf_record_next(&job, &position, &task, sizeof task, &text);) {
+            mf_op_counts *counts = &campaign->op_counts[task.op->index];
+            counts->accepted = counts->valid = counts->calls += task.cases;
+        }
+    }
+    int transplants = 0;
+    size_t position = 0;
+    mf_task task;
+    for (const char *text; mf_record_next(&job, &position, &task, sizeof task, &text);)
+        transplants += task.kind == MF_TASK_TRANSPLANT && task.op == test_op(watched);
+    mf_text_free(&job);
+    return transplants;
+}
+
+static int64_t calls_of(const mf_campaign *campaign, const char *op) {
+    return campaign->op_counts[test_op(op)->index].calls;
+}
+
+static void a_survey_spends_most_where_findings_are_likely(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    report_wrong_strides(campaign, "aten.exp.out", "x: f32[2]\ny = aten.exp.out(x, out=x)\n");
+    assert_int_equal(run_survey(campaign, "aten.hypot.default"), 0);
+    assert_true(calls_of(campaign, "aten.sin.default") >
+                2 * calls_of(campaign, "aten.sin_.default"));
+    assert_true(calls_of(campaign, "aten.sin.out") > 2 * calls_of(campaign, "aten.exp.out"));
+    mf_campaign_free(campaign);
+}
+
+static void the_operands_of_findings_reach_other_ops_once(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    report_wrong_strides(campaign, "aten.fmax.default",
+                         "a: f16[2, 2][2, 0]\nb: f16[2]\ny = aten.fmax.default(a, b)\n");
+    report_wrong_strides(campaign, "aten.fmin.default",
+                         "a: f16[2, 2][2, 0]\nb: f16[2]\ny = aten.fmin.default(a, b)\n");
+    report_wrong_strides(campaign, "aten.fmin.default",
+                         "a: f32[2, 2][1, 2]\nb: f32[2]\ny = aten.fmin.default(a, b)\n");
+    assert_int_equal(run_survey(campaign, "aten.hypot.default"), 2);
+    mf_campaign_free(campaign);
+}
+
+static void a_refusal_by_the_fake_side_outweighs_the_real_ones(void **state) {
+    (void)state;
+    const mf_op *op = test_op("aten.exp.default");
+    mf_refusals *refusals = mf_refusals_new(test_catalogue());
+    mf_refusals_add(refusals, op, "bad rank", false);
+    mf_refusals_add(refusals, op, "no kernel", true);
+    mf_refusals_add(refusals, op, "bad rank", false);
+    mf_refusals_add(refusals, op, "bad rank", false);
+    assert_string_equal(mf_most_frequent_refusal(refusals, op), "no kernel");
+    mf_refusals_free(refusals);
+}
+
 static uint32_t oddities(const char *text) {
     return mf_oddities_of(test_case(text), 0);
 }
@@ -88,6 +162,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costly_ops_get_fewer_cases),
         cmocka_unit_test(an_accepted_call_goes_to_relatives_alone),
+        cmocka_unit_test(a_survey_spends_most_where_findings_are_likely),
+        cmocka_unit_test(the_operands_of_findings_reach_other_ops_once),
+        cmocka_unit_test(a_refusal_by_the_fake_side_outweighs_the_real_ones),
         cmocka_unit_test(oddities_count_where_they_can_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

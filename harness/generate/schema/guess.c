@@ -95,6 +95,9 @@ static mf_value similar_tensor(mf_guesser *guesser, const mf_parameter *paramete
         shape = mf_draw_broadcastable(maker->rng, &shape);
     if (parameter->is_out && strstr(parameter->name, "indices"))
         dtype = MF_I64;
+    else if (parameter->is_out &&
+             (strstr(parameter->name, "info") || strstr(parameter->name, "pivots")))
+        dtype = MF_I32;
     else if (guesser->item_shape_count > 0 && mf_rng_percent(maker->rng, 7))
         dtype = mf_draw_dtype(maker, maker->dtypes);
     return mf_add_tensor(maker, guesser->scope.c, dtype, &shape, parameter->is_written);

@@ -182,6 +182,10 @@ const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
     return found->count ? &mf_recipes[found->recipes[mf_rng_below(rng, found->count)]] : NULL;
 }
 
+bool mf_has_recipe(const mf_op *op) {
+    return find_matches(mf_bare_name(op))->count > 0;
+}
+
 bool mf_names_dims(const mf_parameter *parameter) {
     const char *name = parameter->name;
     return parameter->type.base == MF_TYPE_INT &&

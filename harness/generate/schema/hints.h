@@ -16,6 +16,7 @@ extern const int mf_recipe_count;
 
 // One of the recipes that match `op`, or NULL.
 const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op);
+bool mf_has_recipe(const mf_op *op);
 // These three give a pattern, or NULL. `recipe` may be NULL.
 const char *mf_hint_from_recipe(const mf_recipe *recipe, const mf_parameter *parameter);
 const char *mf_hint_from_name(const mf_parameter *parameter);

@@ -126,3 +126,18 @@ void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
         apply_one(&site, GENTLE_PASSES);
     mf_finish_edits(c);
 }
+
+void mf_mutate_to_edge(const mf_maker *maker, mf_case *c) {
+    if (c->call_count == 0)
+        return;
+    mf_begin_edits(c);
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 20)) {
+        int tensor = mf_rng_below(maker->rng, site.tensor_count);
+        mf_site_replace_rank(&site, mf_site_input(&site, tensor)->rank, 0);
+    } else {
+        mf_site_replace_size(&site, mf_site_draw_size(&site), 0);
+    }
+    mf_finish_edits(c);
+}

@@ -173,6 +173,16 @@ static bool read_dtype(reader *r, mf_dtype *dtype) {
     return false;
 }
 
+static bool read_layout(const reader *r, mf_value *value) {
+    for (int i = 0; i < MF_LAYOUT_COUNT; i++) {
+        if (is_word(r, mf_layout_names[i])) {
+            *value = (mf_value){.kind = MF_VALUE_LAYOUT, .layout = (mf_layout)i};
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_contents(reader *r, int input) {
     mf_fill fill = MF_FILL_BETWEEN;
     int64_t low = 0, high = 0;
@@ -271,6 +281,8 @@ static bool read_item(reader *r, const mf_parameter *parameter, mf_value *value)
     case MF_TYPE_DTYPE:
         *value = mf_value_dtype(MF_F32);
         return read_dtype(r, &value->dtype) && mf_dtype_in(value->dtype, r->scope->maker->dtypes);
+    case MF_TYPE_LAYOUT:
+        return read_layout(r, value);
     default:
         return false;
     }

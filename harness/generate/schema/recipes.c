@@ -24,9 +24,11 @@ const mf_recipe mf_recipes[] = {
                    "sumdim=[2,3] unroll_dim=1"},
     {"_compute_linear_combination", "input=[K,*B] coefficients=[M,K]"},
     {"_int_mm", "self=i8[M,K] mat2=i8[K,N]"},
-    {"_scaled_mm*", "self=f8e4m3fn[16*M,16] mat2=f8e4m3fn[16,16] scale_a/scale_b=f32[1]:1 "
-                    "bias/scale_result=None out_dtype=bf16|f32 recipe_a/recipe_b=[0] "
-                    "swizzle_a/swizzle_b=[0] contraction_dim=[]"},
+    {"_scaled_mm", "self=f8e4m3fn[16*M,16] mat2=f8e4m3fn[16,16] scale_a/scale_b=f32[1]:1 "
+                   "bias/scale_result=None out_dtype=bf16|f32"},
+    {"_scaled_mm_v2",
+     "self=f8e4m3fn[16*M,16] mat2=f8e4m3fn[16,16] scale_a/scale_b={f32[1]} bias=None "
+     "out_dtype=bf16|f32 recipe_a/recipe_b/swizzle_a/swizzle_b=[0] contraction_dim=[]"},
     {"_grouped_mm", "self=[G,8,8] mat2=[G,8,8] offs/bias/out_dtype=None"},
     {"_weight_int8pack_mm", "self=[M,16] mat2=i8[4*N,16] scales=[4*N]"},
     {"_convert_weight_to_int4pack*", "self=i32[16,32] innerKTiles=2"},
@@ -54,6 +56,9 @@ const mf_recipe mf_recipes[] = {
      "input/self/x=[N,I,*S] weight=[O,I,*K] bias=[O] groups=1 transposed=False dilation=1"},
     {"*conv_transpose* *convolution",
      "input/self=[N,I,*S] weight=[I,O,*K] bias=[O] groups=1 transposed=True padding=0"},
+    {"_convolution_double_backward",
+     "self/ggI=[N,I,H+1,W+1] weight/ggW=[O,I,2,2] ggb=[O] gO=[N,O,H,W] stride/dilation=[1,1] "
+     "padding/output_padding=[0,0] groups=1 transposed=False"},
     {"conv_tbc*", "self=[T+2,N,I] weight=[1..3,I,O] bias=[O] pad=0..1"},
     {"*deform_conv2d*", "input=[N,I,H+1,W+1] weight=[O,I,2,2] offset=[N,8,H,W] mask=[N,4,H,W] "
                         "bias=[O] stride_h/stride_w/dilation_h/dilation_w/groups/offset_groups=1 "
@@ -72,6 +77,7 @@ const mf_recipe mf_recipes[] = {
      "input=[N,C,E,H,W] grid=[N,I,J,K,3]:unit interpolation_mode=0..1"},
     {"affine_grid*", "theta=[N,2,3] size=[N,C,H,W] grad=[N,H,W,2]"},
     {"affine_grid*", "theta=[N,3,4] size=[N,C,E,H,W] grad=[N,E,H,W,3]"},
+    {"affine_grid*_backward", "size=[0,C,H,W] grad=[0,H,W,2]"},
     {"pixel_shuffle", "self=[*B,C*F*F,H,W] upscale_factor=F"},
     {"pixel_unshuffle", "self=[*B,C,H*F,W*F] downscale_factor=F"},
     {"*channel_shuffle", "self=[N,G*C,*S] groups=G"},
@@ -94,7 +100,7 @@ const mf_recipe mf_recipes[] = {
      "self=[N,C] target=i64[N]:0..C-1 weight=[C] p=1|2"},
     {"nll_loss2d* nll_loss_nd cross_entropy*",
      "self=[N,C,H,W] target=i64[N,H,W]:0..C-1 weight=[C]"},
-    {"multilabel_margin_loss*", "self=[N,C] target=i64[N,C]:-1..C-1"},
+    {"multilabel_margin_loss*", "self=[N,C] target=i64[N,C]:-1..C-1 is_target=[N,C]:0..1"},
     {"binary_cross_entropy*", "self/target=[*X]:unit weight/pos_weight=[*X]"},
     {"cosine_embedding_loss", "input1/input2=[N,C] target=[N]:1"},
     {"*ctc_loss*", "log_probs=[T+2,2,C+1] targets=i64[2,2]:1..C input_lengths=[T+2,T+1] "
@@ -112,6 +118,7 @@ const mf_recipe mf_recipes[] = {
     {"index_add index_copy index_reduce index_fill index_select*", "index=i64[D]:0..D-1"},
     {"index *index_put* _unsafe_index _unsafe_masked_index*",
      "self=[N,*B] indices={i64[I]:0..N-1}|{b8[N]} values=[]|[*B] mask=b8[]|b8[1]"},
+    {"cummaxmin_backward _cummax_helper _cummin_helper", "indices=i64[*X]:0..D-1 grad/values=[*X]"},
     {"put take", "index=i64[*Y]:0..#X-1 source=[*Y]"},
     {"select_scatter", "src=[*R]"},
     {"diagonal_scatter", "self=[N,N] src=[N] offset=0 dim1=0 dim2=1"},
@@ -120,9 +127,11 @@ const mf_recipe mf_recipes[] = {
     {"empty_permuted", "size=[N,C,H] physical_layout=[0,1,2]|[2,0,1]|[1,0,2]"},
     {"unflatten", "self=[*B,H*W] dim=-1 sizes=[H,W]|[-1,W]"},
     {"unflatten_dense_tensors", "flat=[N+M*K] tensors={[N];[M,K]}"},
+    {"movedim moveaxis", "self=[N,C,*B] source=[0,1]|[-1,0] destination=[1,0]|[0,-1]"},
     {"view_as_complex*", "self=[*B,2]"},
     {"_reshape_from_tensor", "shape=i64[1]:#X"},
-    {"tensor_split", "tensor_indices_or_sections=i64[]:1..3|i64[I]:0->D"},
+    {"_reshape_from_tensor", "self=[]|[1] shape=i64[0]"},
+    {"tensor_split", "tensor_indices_or_sections=i64[]:1..3|i64[I]:0->D|i64[0]"},
     {"embedding embedding_renorm", "weight/self=[N,E] indices=i64[*Y]:0..N-1 padding_idx=-1"},
     {"*embedding_bag*", "weight=[N,E] indices=i64[I]:0..N-1 offsets=i64[A]:0->I grad=[A,E] "
                         "per_sample_weights=None|None|[I] offset2bag=i64[I]:0->A-1 num_weights=N "
@@ -155,6 +164,15 @@ const mf_recipe mf_recipes[] = {
     {"*sparse_bsr_tensor* *sparse_bsc_tensor*",
      "crow_indices/ccol_indices=i64[N+1]:0->N "
      "col_indices/row_indices=i64[N]:0..N-1 values=[N,2,2] size=[2*N,2*N] layout=None"},
+    {"*sparse_compressed_tensor*",
+     "compressed_indices=i64[N+1]:0->N plain_indices=i64[N]:0..N-1 values=[N] size=[N,N] "
+     "layout=sparse_csr|sparse_csc nnz=N dense_dim=0 blocksize=[] index_dtype=i32|i64"},
+    {"*sparse_coo_tensor* sparse_csr_tensor sparse_csc_tensor",
+     "indices=i64[2,0] crow_indices/ccol_indices=i64[N+1]:0 col_indices/row_indices=i64[0] "
+     "values=f32[0] size=[N,N] dtype/layout/is_coalesced=None"},
+    {"sparse_bsr_tensor sparse_bsc_tensor",
+     "crow_indices/ccol_indices=i64[N+1]:0 col_indices/row_indices=i64[0] values=f32[0,2,2] "
+     "size=[2*N,2*N] dtype/layout=None"},
     {"_validate_compressed*", "compressed_idx=i64[N+1]:0->N plain_idx=i64[N]:0 cdim/dim/nnz=N"},
     {"_spdiags", "diagonals=[K,N] offsets=i64[K]:0->K-1 shape=[N,N] layout=None"},
 
@@ -186,6 +204,10 @@ const mf_recipe mf_recipes[] = {
              "params={[4*H,I];[4*H,H];[4*H];[4*H]} has_biases=True bidirectional=False"},
     {"mkldnn_rnn_layer", "input=[T,N,I] weight0=[4*H,I] weight1=[4*H,H] weight2/weight3=[4*H] "
                          "hx_/cx_=[N,H] batch_sizes=[] mode=2 hidden_size=H num_layers=1"},
+    {"mkldnn_rnn_layer_backward",
+     "input=f32[T,N,I] weight1=[4*H,I] weight2=[4*H,H] weight3/weight4=[4*H] "
+     "hx_/cx_tmp/hy_/cy_/grad_hy/grad_cy=[N,H] output/grad_output=[T,N,H] batch_sizes=[] mode=2 "
+     "hidden_size=H num_layers=1 has_biases/train=True workspace=u8[60000]"},
     {"*gru_cell_backward", "grad_hy/hx=[N,H] input_gates/hidden_gates=[N,3*H] "
                            "input_bias/hidden_bias=[3*H]"},
     {"*lstm_cell_backward", "grad_hy/grad_cy/cx/cy=[N,H] input_gates/hidden_gates=[N,4*H] "
@@ -193,6 +215,7 @@ const mf_recipe mf_recipes[] = {
     {"_pack_padded_sequence* _pad_packed_sequence",
      "input/input_size=[N,N,I] lengths=i64[N]:N data/grad=[N*N,I] batch_sizes=i64[N]:N "
      "total_length=N"},
+    {"_pack_padded_sequence_backward", "grad=[0,I] input_size=[N,N,I] batch_sizes=i64[0]"},
 
     // Training and quantisation.
     {"_fused_adam* _fused_adagrad _fused_sgd",
@@ -207,8 +230,12 @@ const mf_recipe mf_recipes[] = {
     {"_dyn_quant_pack*",
      "weights=u8[N,16] scales_zeros=f32[N,1] bias=None block_size/in_features=32 out_features=N"},
     {"_rowwise_prune", "weight=[N,C] mask=b8[N] compressed_indices_dtype=i32|i64"},
+    {"_rowwise_prune", "weight=[0,C] mask=b8[0] compressed_indices_dtype=i32|i64"},
+    {"fbgemm_pack_quantized_matrix", "input=i8[0,N]|i8[K,N] K=0|K N=N"},
     {"_sobol_engine_*", "quasi=i64[N] self=i64[N]|i64[N,30] sobolstate=i64[N,30] dimension=N "
                         "ltm=i64[N,30,30] dtype=f32|f64"},
+    {"_sobol_engine_*", "quasi=i64[0] self=i64[0]|i64[0,30] sobolstate=i64[0,30] dimension/n=0 "
+                        "ltm=i64[0,30,30] dtype=f32|f64"},
     {"_philox_*", "key=u64[2]"},
 };
 
