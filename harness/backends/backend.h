@@ -30,8 +30,9 @@ struct mf_backend {
     // on using a backend that its parent opened.
     bool (*run)(mf_backend *backend, const mf_case *const *cases, int count,
                 const mf_run_options *options, mf_answer *answers, mf_error *error);
-    // Makes the next run start in a fresh process. NULL where runs cannot affect each other.
-    void (*refresh)(mf_backend *backend);
+    // Makes the next run take place in a process that has no part in the search; if `must_be_new`,
+    // in one that has run nothing yet. NULL where runs cannot affect each other.
+    void (*refresh)(mf_backend *backend, bool must_be_new);
     void (*close)(mf_backend *backend);
 };
 

@@ -7,6 +7,8 @@ enum { ONE_REFUSAL_IN = 16 };
 
 // Decided by the case alone, so that a seed fixes a run.
 static bool worth_asking_fake(const mf_pair *pair, const mf_case *c, const mf_answer *real) {
+    if (pair->is_worth_asking)
+        return pair->is_worth_asking(pair->context, c, real);
     if (!pair->samples_refusals || real->step_count != 1 || real->steps[0].status == MF_OK)
         return true;
     uint64_t hash = 0;

@@ -21,6 +21,9 @@ typedef struct mf_pair {
     // Where the real side refuses the first call, ask the fake side only now and then. All it can
     // yield is a note, and a slow fake side is better spent on valid calls.
     bool samples_refusals;
+    // If set, the fake side is not asked about a case for which this returns false.
+    bool (*is_worth_asking)(const void *context, const mf_case *c, const mf_answer *real);
+    const void *context;
     mf_redraws redraws;
     // If set, the real side must also give the same results for a case and for its promoted form.
     const struct mf_promoter *promoter;

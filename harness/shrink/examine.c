@@ -12,6 +12,10 @@ enum {
     SHORTEST_TIMEOUT_MS = 20,
 };
 
+static bool is_note(const mf_pair *pair, mf_kind kind) {
+    return mf_kind_is_note(kind) && !pair->strict;
+}
+
 // Probes to spend on one mismatch. A probe of PyTorch costs a hundred times one of the C kernels,
 // and one that kills it a hundred times more.
 static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
@@ -21,11 +25,10 @@ static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
         return kind == MF_KIND_HANG ? 4 : 8;
-    bool is_note = mf_kind_is_note(kind) && !pair->strict;
     // A symbolic trace costs another fifty times more.
     if (pair->run.symbolic && kind != MF_KIND_GUARD)
-        return is_note ? 8 : 25;
-    return is_note ? 30 : 150;
+        return is_note(pair, kind) ? 8 : 25;
+    return is_note(pair, kind) ? 30 : 150;
 }
 
 static bool has_large_size(const mf_case *c) {
@@ -81,11 +84,6 @@ static void prefer_plain_sizes(mf_shrinker *s) {
 static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
     bool is_cheap = !mf_pair_is_slow(&s->pair);
     s->probes_left = probe_budget(&s->pair, suspect->kind, is_cheap);
-    if (suspect->kind == MF_KIND_HANG)
-        s->pair.run.timeout_ms =
-            (int)mf_max(SHORTEST_TIMEOUT_MS, s->pair.run.timeout_ms / HANG_SPEEDUP);
-    // Most drafts that the real side refuses need no second opinion.
-    s->pair.samples_refusals = s->real->steps[0].status == MF_OK;
     if (suspect->is_minimal && !s->keeps_annotations) {
         mf_shrink_program(s);
         mf_shrink_traits(s);
@@ -98,34 +96,47 @@ static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
         try_fresh_calls(s, probe_budget(&s->pair, suspect->kind, is_cheap));
 }
 
-static void refresh(mf_backend *backend) {
+static void refresh(mf_backend *backend, bool must_be_new) {
     if (backend->refresh)
-        backend->refresh(backend);
+        backend->refresh(backend, must_be_new);
 }
 
-bool mf_finding_from_case(const mf_pair *pair, const mf_case *c, uint64_t key,
-                          const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
-    mf_arena arena = {0};
-    mf_verdict verdict;
-    bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
-    const mf_mismatch *mismatch = judged ? mf_verdict_find(&verdict, key) : NULL;
-    if (mismatch)
-        *finding = mf_finding_new(pair, &verdict, mismatch,
-                                  trigger ? *trigger
-                                          : mf_traits_of(verdict.c, verdict.real, mismatch->call));
-    mf_arena_free(&arena);
-    return judged;
+mf_finding *mf_finding_in(const mf_pair *pair, const mf_verdict *verdict, uint64_t key,
+                          const mf_trigger *trigger) {
+    const mf_mismatch *mismatch = mf_verdict_find(verdict, key);
+    if (!mismatch)
+        return NULL;
+    return mf_finding_new(pair, verdict, mismatch,
+                          trigger ? *trigger
+                                  : mf_traits_of(verdict->c, verdict->real, mismatch->call));
 }
 
-// Runs `c` once more, with nothing left over from earlier cases. A case that was minimal has been
+// A new process costs as much as shrinking does. It is for what can leave damage behind: real
+// kernels, a user's fake ones, and any that die. A campaign's notes are not worth one.
+static bool needs_new_process(const mf_pair *pair, const mf_backend *side,
+                              const mf_suspect *suspect) {
+    if (!pair->run.small || mf_kind_is_death(suspect->kind))
+        return true;
+    bool has_own_op = false;
+    for (int i = 0; i < suspect->c->call_count; i++)
+        has_own_op |= strncmp(mf_call_op_name(&suspect->c->calls[i]), "aten.", 5) != 0;
+    return !is_note(pair, suspect->kind) && (side->is_real || has_own_op);
+}
+
+// Runs `c` once more, with nothing left over from the search. A case that was minimal has been
 // through that.
 static bool confirm(const mf_pair *pair, const mf_suspect *suspect, const mf_case *c,
                     const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
     if (!suspect->is_minimal) {
-        refresh(pair->fake);
-        refresh(pair->real);
+        refresh(pair->fake, needs_new_process(pair, pair->fake, suspect));
+        refresh(pair->real, needs_new_process(pair, pair->real, suspect));
     }
-    return mf_finding_from_case(pair, c, suspect->key, trigger, finding, error);
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
+    *finding = judged ? mf_finding_in(pair, &verdict, suspect->key, trigger) : NULL;
+    mf_arena_free(&arena);
+    return judged;
 }
 
 // A few probes cannot tell which traits matter, least of all where a kernel reads out of bounds.
@@ -141,6 +152,9 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
     pair.samples_refusals = false;
     pair.run.symbolic |= suspect->c->rerun_inputs != NULL;
     mf_shrinker s = {.pair = pair, .key = suspect->key, .error = error};
+    if (suspect->kind == MF_KIND_HANG)
+        s.pair.run.timeout_ms =
+            (int)mf_max(SHORTEST_TIMEOUT_MS, pair.run.timeout_ms / HANG_SPEEDUP);
     *finding = NULL;
     if (mf_shrinker_adopt(&s, suspect->c)) {
         mf_case *original = s.best;
@@ -162,30 +176,39 @@ bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **fi
     return !s.broken;
 }
 
-bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal,
-                     mf_finding_list *findings, mf_error *error) {
-    mf_pair pair = *given;
-    pair.samples_refusals = false;
+bool mf_examine_verdict(const mf_pair *pair, const mf_case *c, const mf_verdict *verdict,
+                        bool is_minimal, mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
-    mf_verdict verdict = {0};
-    bool ok = mf_judge(&pair, &arena, &c, 1, &verdict, error);
-    int count = ok ? verdict.mismatch_count : 0;
+    int count = verdict->mismatch_count;
     // Examining runs the backends again, which ends the verdict's life.
     mf_suspect *suspects = MF_NEW_ARRAY(&arena, mf_suspect, count);
     int *lines = MF_NEW_ARRAY(&arena, int, count);
     for (int i = 0; i < count; i++) {
-        const mf_mismatch *m = &verdict.mismatches[i];
-        suspects[i] = (mf_suspect){c, mf_mismatch_key(verdict.c, m), m->kind, is_minimal};
-        lines[i] = m->expectation ? m->expectation->line : verdict.c->calls[m->call].line;
+        const mf_mismatch *m = &verdict->mismatches[i];
+        suspects[i] = (mf_suspect){c, mf_mismatch_key(verdict->c, m), m->kind, is_minimal};
+        lines[i] = m->expectation ? m->expectation->line : verdict->c->calls[m->call].line;
     }
+    bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         mf_finding *finding;
-        ok = mf_examine(&pair, &suspects[i], &finding, error);
+        ok = mf_examine(pair, &suspects[i], &finding, error);
         if (finding) {
             mf_finding_set_source(finding, c->name, c->file, lines[i]);
             *MF_PUSH(findings) = finding;
         }
     }
+    mf_arena_free(&arena);
+    return ok;
+}
+
+bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal,
+                     mf_finding_list *findings, mf_error *error) {
+    mf_pair pair = *given;
+    pair.samples_refusals = false;
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    bool ok = mf_judge(&pair, &arena, &c, 1, &verdict, error) &&
+              mf_examine_verdict(&pair, c, &verdict, is_minimal, findings, error);
     mf_arena_free(&arena);
     return ok;
 }

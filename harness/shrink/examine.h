@@ -20,12 +20,14 @@ typedef struct mf_suspect {
 bool mf_examine(const mf_pair *pair, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error);
 
-// Runs a case as it is, and sets `*finding` if it shows the mismatch `key`. A NULL `trigger` stands
-// for all its traits.
-bool mf_finding_from_case(const mf_pair *pair, const mf_case *c, uint64_t key,
-                          const mf_trigger *trigger, mf_finding **finding, mf_error *error);
+// The finding for a verdict's mismatch `key`, unshrunk; NULL if there is none. A NULL `trigger`
+// stands for all its traits.
+mf_finding *mf_finding_in(const mf_pair *pair, const mf_verdict *verdict, uint64_t key,
+                          const mf_trigger *trigger);
 
-// Judges a case and appends a finding for each of its mismatches, with the case as their source.
-//
+// Appends a finding for each mismatch in the verdict on `c`, with that case as their source.
+bool mf_examine_verdict(const mf_pair *pair, const mf_case *c, const mf_verdict *verdict,
+                        bool is_minimal, mf_finding_list *findings, mf_error *error);
+// Judges the case first.
 bool mf_examine_case(const mf_pair *pair, const mf_case *c, bool is_minimal,
                      mf_finding_list *findings, mf_error *error);

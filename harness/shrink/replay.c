@@ -26,37 +26,36 @@ static bool is_conclusive(const mf_verdict *verdict, mf_kind kind) {
            kind == MF_KIND_UNSUPPORTED;
 }
 
-static bool run_once(const mf_pair *pair, const mf_case *c, mf_kind kind, mf_replay *replay,
-                     mf_error *error) {
-    mf_arena arena = {0};
-    mf_verdict verdict;
-    bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
-    if (judged) {
-        mf_counts_add_verdict(&replay->counts, &verdict);
-        replay->is_conclusive = is_conclusive(&verdict, kind);
-    }
-    mf_arena_free(&arena);
-    return judged;
+static bool run_once(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_kind kind,
+                     mf_verdict *verdict, mf_replay *replay, mf_error *error) {
+    if (!mf_judge(pair, arena, &c, 1, verdict, error))
+        return false;
+    mf_counts_add_verdict(&replay->counts, verdict);
+    replay->is_conclusive = is_conclusive(verdict, kind);
+    return true;
 }
 
 bool mf_replay_entry(const mf_pair *given, const mf_baseline_entry *entry, mf_replay *replay,
                      mf_error *error) {
     mf_pair pair = entry->id ? as_found(given, mf_redraws_for(entry->kind), entry->is_symbolic)
                              : as_found(given, MF_REDRAW_ALL, given->run.symbolic);
-    return run_once(&pair, entry->c, entry->kind, replay, error) &&
-           mf_examine_case(&pair, entry->c, true, &replay->findings, error);
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    bool ok = run_once(&pair, &arena, entry->c, entry->kind, &verdict, replay, error) &&
+              mf_examine_verdict(&pair, entry->c, &verdict, true, &replay->findings, error);
+    mf_arena_free(&arena);
+    return ok;
 }
 
 bool mf_recheck(const mf_pair *given, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error) {
     mf_pair pair = as_found(given, mf_redraws_for(stored->mismatch.kind), stored->is_symbolic);
     mf_arena arena = {0};
-    mf_finding *finding = NULL;
     const mf_case *c =
         mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text));
-    bool ok =
-        !c || (run_once(&pair, c, stored->mismatch.kind, replay, error) &&
-               mf_finding_from_case(&pair, c, stored->key, &stored->trigger, &finding, error));
+    mf_verdict verdict = {0};
+    bool ok = !c || run_once(&pair, &arena, c, stored->mismatch.kind, &verdict, replay, error);
+    mf_finding *finding = ok ? mf_finding_in(&pair, &verdict, stored->key, &stored->trigger) : NULL;
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
         mf_finding_set_source(finding, stored->name, stored->file, stored->line);

@@ -21,10 +21,11 @@ mf_case *mf_draft(mf_shrinker *s) {
 }
 
 // Returns the mismatch if `c` shows it.
-static const mf_mismatch *probe(mf_shrinker *s, const mf_case *c, mf_verdict *verdict) {
+static const mf_mismatch *probe(mf_shrinker *s, const mf_pair *pair, const mf_case *c,
+                                mf_verdict *verdict) {
     mf_arena_reset(&s->verdicts);
     s->probes_left--;
-    if (!mf_judge(&s->pair, &s->verdicts, &c, 1, verdict, s->error)) {
+    if (!mf_judge(pair, &s->verdicts, &c, 1, verdict, s->error)) {
         s->broken = true;
         return NULL;
     }
@@ -63,7 +64,7 @@ static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *m
 
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
     mf_verdict verdict;
-    const mf_mismatch *mismatch = probe(s, c, &verdict);
+    const mf_mismatch *mismatch = probe(s, &s->pair, c, &verdict);
     if (mismatch)
         keep(s, &verdict, mismatch);
     return mismatch != NULL;
@@ -99,18 +100,32 @@ static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
     return !mf_trigger_covers(s->traits, traits);
 }
 
+static bool is_simpler(const mf_shrinker *s, const mf_case *c, const mf_answer *real, int call) {
+    mf_trigger traits = mf_traits_of(c, real, call);
+    return call + 1 < s->best->call_count ||
+           (!adds_traits(s, traits) && mf_is_lighter(mf_weigh(c, traits), s->weight));
+}
+
+// The real side's answer rules out most drafts, and costs far less than a slow fake side's.
+static bool could_be_kept(const void *shrinker, const mf_case *draft, const mf_answer *real) {
+    const mf_shrinker *s = shrinker;
+    mf_status status = real->steps[0].status;
+    if (status != MF_OK && status < MF_CRASH && s->real->steps[0].status == MF_OK)
+        return false;
+    bool may_be_rewritten = s->pair.run.symbolic || s->pair.promoter;
+    return draft->call_count > 1 || may_be_rewritten || is_simpler(s, draft, real, 0);
+}
+
 bool mf_offer(mf_shrinker *s, mf_case *draft) {
     if (s->probes_left <= 0 || !prepare(s, draft) || mf_case_equal(draft, s->best) ||
         was_tried(s, draft))
         return false;
+    mf_pair pair = s->pair;
+    pair.is_worth_asking = could_be_kept;
+    pair.context = s;
     mf_verdict verdict;
-    const mf_mismatch *mismatch = probe(s, draft, &verdict);
-    if (!mismatch)
-        return false;
-    mf_trigger traits = mf_traits_of(verdict.c, verdict.real, mismatch->call);
-    bool has_fewer_calls = mismatch->call + 1 < s->best->call_count;
-    if (!has_fewer_calls &&
-        (adds_traits(s, traits) || !mf_is_lighter(mf_weigh(verdict.c, traits), s->weight)))
+    const mf_mismatch *mismatch = probe(s, &pair, draft, &verdict);
+    if (!mismatch || !is_simpler(s, verdict.c, verdict.real, mismatch->call))
         return false;
     keep(s, &verdict, mismatch);
     return true;

@@ -19,6 +19,8 @@ enum {
     // A case that sleeps uses no CPU time. It has this many times its limit by the wall clock.
     WALL_CLOCK_FACTOR = 10,
     WALL_CLOCK_GRACE_MS = 2000,
+    // Eager takes microseconds on a generated case, so this part of the limit tells a suspect.
+    HASTE = 10,
 };
 
 static const mf_torch_limits small_limits = {.max_elements = 1 << 16, .memory = 64 << 20};
@@ -88,9 +90,20 @@ static const char *describe_death(torch_backend *self, mf_torch_exchange exchang
     return mf_describe_death(&self->arena, status);
 }
 
+// $METAFUZZ_SHORTCUTS is how the answers with and without them are held to each other.
+static bool takes_shortcuts(const torch_backend *self) {
+    const char *choice = getenv("METAFUZZ_SHORTCUTS");
+    if (self->child == &self->fresh)
+        return false;
+    return choice && *choice ? strcmp(choice, "0") != 0 : self->options->small;
+}
+
 static mf_torch_limits usual_limits(const torch_backend *self) {
     mf_torch_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
+    if (self->options->small && self->base.is_real)
+        limits.cpu_ms = (limits.cpu_ms + HASTE - 1) / HASTE;
+    limits.shortcuts = takes_shortcuts(self);
     // A device's driver maps far more than any case needs.
     if (self->installation->device.type != MF_CPU)
         limits.memory = 0;
@@ -104,7 +117,7 @@ static mf_torch_limits usual_limits(const torch_backend *self) {
 static bool run_suspect(torch_backend *self, mf_torch_job job) {
     mf_torch_limits limits = usual_limits(self);
     limits.memory = limits.memory ? mf_max(limits.memory, MF_HEAP_BUDGET) : 0;
-    limits.cpu_ms *= 2;
+    limits.cpu_ms = mf_max(2 * limits.cpu_ms, self->options->timeout_ms);
     mf_torch_exchange exchange;
     if (!attempt(self, &job, 1, limits, &exchange))
         return false;
@@ -184,7 +197,6 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
             end_at_first_call(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");
     }
     bool ran = run_jobs(self, jobs, job_count);
-    mf_torch_child_stop(&self->fresh);
     self->child = &self->usual;
     if (!ran)
         return false;
@@ -203,14 +215,17 @@ static bool supports(mf_backend *backend, const mf_op *op) {
            (op->index < installation->ops.usable_count && installation->ops.usable[op->index]);
 }
 
-static void refresh(mf_backend *backend) {
+static void refresh(mf_backend *backend, bool must_be_new) {
     torch_backend *self = (torch_backend *)backend;
+    if (must_be_new)
+        mf_torch_child_stop(&self->fresh);
     self->child = &self->fresh;
 }
 
 static void close_backend(mf_backend *backend) {
     torch_backend *self = (torch_backend *)backend;
     mf_torch_child_stop(&self->usual);
+    mf_torch_child_stop(&self->fresh);
     mf_torch_release(self->installation);
     mf_text_free(&self->request);
     mf_text_free(&self->reply);

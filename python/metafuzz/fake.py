@@ -1,21 +1,32 @@
 """The side that runs on FakeTensors, asked twice: with its cache empty, and with it filled."""
 
+import functools
 from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz import refusals
+from metafuzz import operators, refusals, shortcuts
+from metafuzz.jagged import jagged
 from metafuzz.program import Answer, Case, Options, Run, Side
+from metafuzz.replayer import Replayer
 from metafuzz.shapes import ShapeLog
 from metafuzz.sides import Input, build, meta_storage
+
+
+@functools.cache
+def makes_symbols(name: str) -> bool:
+    """Whether an op is known to return symbolic sizes, which `Replayer` leaves alone."""
+    op = operators.find(name)
+    return op is jagged or torch.Tag.dynamic_output_shape in getattr(op, "tags", ())
 
 
 class FakeSide(Side):
     """Fake kernels on plain sizes, with no fallback to real kernels."""
 
     def __init__(self) -> None:
+        self.replayer = Replayer()
         self.renew()
 
     def renew(self) -> None:
@@ -54,6 +65,23 @@ class FakeSide(Side):
         return answer
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        is_hasty = options.shortcuts and shortcuts.install()
+        if not is_hasty or any(makes_symbols(name) for name, _, _ in case["calls"]):
+            answer = self.answer_twice(case, options, page)
+            cache = FakeTensorMode.cache_info()
+            answer["work"] = cache.hits + cache.misses + sum(cache.bypasses.values())
+            return answer
+        with self.replayer.serving(self.mode, with_cache=False):
+            answer = self.answer_once(case, options, page)
+        work = self.replayer.dispatches
+        if self.replayer.cache_matters:
+            with self.replayer.serving(self.mode, with_cache=True):
+                answer, work = self.answer_twice(case, options, page), 2 * work
+        answer["work"] = work
+        return answer
+
+    def answer_twice(self, case: Case, options: Options, page: memoryview) -> Answer:
+        """Runs a case with the cache empty, and again if that filled it."""
         self.forget_calls()
         cold = self.answer_once(case, options, page)
         # A miss is counted when an entry is stored.
@@ -61,6 +89,4 @@ class FakeSide(Side):
             cached = self.answer_once(case, options, page)
             if cached != cold:
                 cold["cached"] = cached
-        cache = FakeTensorMode.cache_info()
-        cold["work"] = cache.hits + cache.misses + sum(cache.bypasses.values())
         return cold

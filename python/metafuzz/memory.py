@@ -2,22 +2,31 @@
 
 import ctypes
 import gc
+import os
 import resource
 from pathlib import Path
 
 MADV_COLLAPSE = 25
 
 
-def data_size() -> int:
-    """The bytes of this process that RLIMIT_DATA counts."""
-    return int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
+class DataLimit:
+    """Keeps RLIMIT_DATA a given distance above what this process has."""
 
+    def __init__(self) -> None:
+        self.statistics = os.open("/proc/self/statm", os.O_RDONLY)
+        self.limit = 0
 
-def limit_data(size: int) -> None:
-    """Makes allocations past `size` fail."""
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    soft = size if hard == resource.RLIM_INFINITY else min(size, hard)
-    resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+    def size(self) -> int:
+        """The bytes that the limit counts."""
+        return int(os.pread(self.statistics, 256, 0).split()[5]) * resource.getpagesize()
+
+    def set(self, limit: int) -> None:
+        """Makes allocations past `limit` fail."""
+        if limit != self.limit:
+            self.limit = limit
+            _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+            soft = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+            resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
 def prepare_to_fork() -> None:

@@ -10,6 +10,7 @@ from metafuzz.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 
+CPU = torch.device("cpu")
 DTYPE_NAMES = {
     value: str(value).removeprefix("torch.")
     for value in vars(torch).values()
@@ -27,9 +28,7 @@ def plain(size: int | torch.SymInt) -> int | str:
 
 
 def opaque_kind(tensor: torch.Tensor) -> str | None:
-    """What a tensor is, if sizes and strides cannot describe it."""
-    if tensor.is_nested:
-        return "nested tensor"
+    """What a tensor that is not nested is, if sizes and strides cannot describe it."""
     if tensor.layout is not torch.strided:
         return f"{tensor.layout} tensor"
     return "quantized tensor" if tensor.is_quantized else None
@@ -54,11 +53,11 @@ def describe_other(value: object) -> Description:
 
 def storage_bytes(storage: torch.UntypedStorage) -> bytes:
     """A copy of all that a storage holds."""
-    if storage.device.type == "meta":
-        return b""
-    on_cpu = storage.cpu()
-    address = on_cpu.data_ptr()
-    return ctypes.string_at(address, on_cpu.nbytes()) if address else b""
+    device = storage.device
+    if device != CPU:
+        return b"" if device.type == "meta" else storage_bytes(storage.cpu())
+    address = storage.data_ptr()
+    return ctypes.string_at(address, storage.nbytes()) if address else b""
 
 
 def packed_elements(tensor: torch.Tensor) -> str | None:
@@ -102,8 +101,10 @@ class Observer:
         """Any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
-        if not jagged.is_jagged(value):
+        if not value.is_nested:
             return self.describe_tensor(value, None)
+        if not jagged.is_jagged(value):
+            return ("opaque", "nested tensor")
         rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
         return self.describe_tensor(jagged.dense(value), rows)
 
@@ -123,7 +124,7 @@ class Observer:
             sizes, strides, offset = (*map(plain, sizes),), (*map(plain, strides),), plain(offset)
         elif self.max_elements is not None and value.numel() > self.max_elements:
             raise TooLargeError(f"a result has {value.numel()} elements")
-        device = str(value.device)
+        device = "cpu" if value.device == CPU else str(value.device)
         device = self.meta_as if device == "meta" else device
         return ("tensor", DTYPE_NAMES[value.dtype], device, storage, offset, sizes, strides, rows)
 

@@ -121,8 +121,10 @@ def common_status(error: BaseException) -> str | None:
 
 def real_status(error: BaseException) -> str:
     """Why eager refused."""
+    if status := common_status(error):
+        return status
     for_contents = isinstance(error, torch.linalg.LinAlgError) or BAD_CONTENTS.search(str(error))
-    return common_status(error) or ("invalid-contents" if for_contents else "invalid")
+    return "invalid-contents" if for_contents else "invalid"
 
 
 def fake_status(error: BaseException) -> str:

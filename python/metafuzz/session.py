@@ -3,6 +3,7 @@
 harness/torch/request.c and harness/torch/reply.c describe the two messages.
 """
 
+import gc
 import json
 import signal
 import socket
@@ -22,6 +23,7 @@ SIDES: dict[str, type[Side]] = {
     "torch-meta": MetaSide,
 }
 RETIREMENT_GROWTH = 128 << 20
+YOUNG_OBJECTS = 10_000  # between collections
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -44,17 +46,19 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
         channel.sendall(f"{encode(operators.catalogue(role.split()[1]))}\n".encode())
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    gc.set_threshold(YOUNG_OBJECTS)
     side = SIDES[role]()
-    size = first_size = memory.data_size()
+    data = memory.DataLimit()
+    size = first_size = data.size()
     for line in channel.makefile("rb"):
         request = json.loads(line.decode(errors="replace"))
         options = Options(**request["options"])
         if options.memory:
-            memory.limit_data(size + options.memory)
+            data.set(size + options.memory)
         chosen = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
         answers = answer_batch(chosen, request["cases"], options, page)
         channel.sendall(f"{encode(answers)}\n".encode())
-        size = memory.data_size()
+        size = data.size()
         if size > first_size + RETIREMENT_GROWTH:
             return
 

@@ -9,7 +9,7 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz import refusals
+from metafuzz import refusals, shortcuts
 from metafuzz.fake import FakeSide
 from metafuzz.program import Answer, Case, Options, Run
 from metafuzz.shapes import ShapeLog, bound
@@ -106,6 +106,8 @@ class SymbolicSide(FakeSide):
         return super().status(error) if self.shapes.has_unbacked() else refusals.fake_status(error)
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
+        if options.shortcuts:
+            shortcuts.install()
         self.forget_calls()
         self.renew()
         with self.mode, enable_python_dispatcher():

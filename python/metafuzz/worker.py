@@ -3,12 +3,14 @@
 Whatever this process prints before it exits is shown to the user as the reason.
 """
 
+import contextlib
 import importlib.util
 import logging
 import re
 import resource
 import sys
 import warnings
+from unittest import mock
 
 OLDEST_TORCH = (2, 10)
 HOW_TO_GET_TORCH = (
@@ -22,6 +24,9 @@ def require_torch() -> None:
     """Exits with advice unless a PyTorch that is new enough can be imported."""
     if importlib.util.find_spec("torch") is None:
         sys.exit(f"PyTorch is not installed for {sys.executable}.\n{HOW_TO_GET_TORCH}")
+    # filelock, which PyTorch imports, would add a hook that slows every `id()` and `import`.
+    with mock.patch("sys.addaudithook"), contextlib.suppress(ImportError):
+        importlib.import_module("filelock")
     import torch
 
     version = tuple(int(part) for part in re.findall(r"\d+", torch.__version__)[:2])

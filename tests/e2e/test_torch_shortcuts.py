@@ -1,0 +1,45 @@
+"""The shortcuts that campaigns take through FakeTensor leave its answers as they are."""
+
+import re
+
+CACHE_FAULTS = """
+case loses-the-offset
+x: f32[4]+1
+s: f32[2]
+y = aten.slice_scatter.default(x, s, start=2)
+
+case leaves-out-unresized
+x: f32[2]
+o: f32[0]
+y = aten.zeros_like.out(x, out=o)
+
+case leaves-a-list-unresized
+x: f32[2]
+o: f32[0]
+y = aten._foreach_neg.out([x], out=[o])
+"""
+
+
+def test_generated_calls_get_the_same_answers(metafuzz, tmp_path, each_torch_python):
+    cases = metafuzz("generate", "--cases", 400, "--seed", 1).stdout
+    # The second copy is answered from what the first left behind.
+    (tmp_path / "calls.case").write_text(
+        cases + re.sub(r"(?m)^(format .*|(case .*))$", again, cases)
+    )
+    flags = ["--backend", "torch-fake", "--python", each_torch_python, "--json", "calls.case"]
+    stock, quick = (
+        metafuzz("eval", *flags, env={"METAFUZZ_SHORTCUTS": choice}).json_lines() for choice in "01"
+    )
+    assert sum(answer["status"] == "ok" for answer in stock) > 400
+    assert quick == stock
+
+
+def again(match):
+    return f"{match[2]}-again" if match[2] else ""
+
+
+def test_faults_of_the_cache_still_show(metafuzz, tmp_path, torch_python):
+    (tmp_path / "faults.case").write_text(CACHE_FAULTS)
+    flags = ["--torch", "--python", torch_python, "--json", "faults.case"]
+    findings = metafuzz("repro", *flags, code=1, env={"METAFUZZ_SHORTCUTS": 1}).json()["findings"]
+    assert {each["name"] for each in findings} == set(re.findall(r"case (.*)", CACHE_FAULTS))
