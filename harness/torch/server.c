@@ -21,6 +21,9 @@ static const char *const environment[][2] = {
     {"MKL_NUM_THREADS", "1"},
     {"OPENBLAS_NUM_THREADS", "1"},
     {"PYTHONHASHSEED", "0"},
+    // Sizes seldom recur, so oneDNN's caches of compiled kernels would only grow.
+    {"ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16"},
+    {"LRU_CACHE_CAPACITY", "16"},
 };
 
 void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options) {

@@ -5,14 +5,13 @@ from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
-from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 from metafuzz import operators, refusals, shortcuts
 from metafuzz.jagged import jagged
 from metafuzz.program import Answer, Case, Options, Run, Side
 from metafuzz.replayer import Replayer
-from metafuzz.shapes import ShapeLog
-from metafuzz.sides import Input, build, meta_storage
+from metafuzz.shapes import ShapeLog, new_shape_env
+from metafuzz.sides import Input, build, empty_tensor
 
 
 @functools.cache
@@ -31,7 +30,7 @@ class FakeSide(Side):
 
     def renew(self) -> None:
         """Starts again with no symbols."""
-        self.shapes = ShapeLog(ShapeEnv())
+        self.shapes = ShapeLog(new_shape_env())
         self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
 
     @staticmethod
@@ -44,7 +43,7 @@ class FakeSide(Side):
         with torch._C._DisableTorchDispatch():
             return [
                 FakeTensor(self.mode, tensor, torch.device(Input._make(declared).device))
-                for tensor, declared in zip(build(inputs, meta_storage), inputs, strict=True)
+                for tensor, declared in zip(build(inputs, empty_tensor), inputs, strict=True)
             ]
 
     def status(self, error: BaseException) -> str:

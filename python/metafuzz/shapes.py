@@ -1,10 +1,36 @@
 """Reports the symbols of a ShapeEnv, and what it has assumed about them."""
 
+import functools
 from typing import Any
 
+from torch.fx.experimental import symbolic_shapes
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 INT64_MAX = 2**63 - 1
+MOST_CACHED = 256
+
+
+@functools.cache
+def caches_of(owner: Any) -> list[Any]:
+    """The `lru_cache`s among a class's or a module's functions, under any other decorators."""
+    caches = []
+    for member in vars(owner).values():
+        function = member
+        while callable(function) and "__wrapped__" in getattr(function, "__dict__", ()):
+            if hasattr(function, "cache_clear"):
+                caches.append(function)
+            function = function.__wrapped__
+    return caches
+
+
+def new_shape_env() -> ShapeEnv:
+    """Lets go of the earlier ones, which PyTorch's caches would keep for ever."""
+    for cache in caches_of(ShapeEnv):
+        cache.cache_clear()
+    for cache in caches_of(symbolic_shapes):
+        if cache.cache_info().currsize > MOST_CACHED:
+            cache.cache_clear()
+    return ShapeEnv()
 
 
 def bound(value: Any) -> int | None:

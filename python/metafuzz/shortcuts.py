@@ -45,6 +45,19 @@ def remember_op_facts() -> None:
     replace(FakeTensorMode, "avoid_device_init", FakeTensorMode().avoid_device_init)
 
 
+def pin_settings() -> None:
+    """Each dispatch looks up these, which no kernel changes, and keeps an idle Dynamo away."""
+    for module, name in (
+        (torch._dynamo.config, "_custom_ops_profile"),
+        (torch.fx.experimental._config, "backed_size_oblivious"),
+    ):
+        vars(module)[name] = getattr(module, name)
+    stock = torch._dynamo.disable
+    replace(
+        torch._dynamo, "disable", lambda fn=None, *args, **kwargs: fn or stock(fn, *args, **kwargs)
+    )
+
+
 def remember_imports() -> None:
     """Kernels import names inside their functions, and the dispatcher does for every call."""
     stock: Any = builtins.__import__
@@ -191,6 +204,7 @@ def install() -> bool:
     if torch.__version__ >= FIRST_UNKNOWN_TORCH:
         return False
     remember_op_facts()
+    pin_settings()
     remember_imports()
     construct_from_template()
     wrap_results_directly()

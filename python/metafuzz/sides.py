@@ -9,7 +9,7 @@ import torch
 from metafuzz import operators, probe, refusals
 from metafuzz.program import Answer, Case, Options, Run, Side
 
-META = torch.device("meta")
+CPU, META = torch.device("cpu"), torch.device("meta")
 
 
 class Input(NamedTuple):
@@ -25,37 +25,47 @@ class Input(NamedTuple):
     filling: str  # hexadecimal bytes, repeated until the storage is full; set on the owner
 
 
-def build(
-    inputs: list[Any], new_storage: Callable[[Input], torch.UntypedStorage]
-) -> list[torch.Tensor]:
+def build(inputs: list[Any], new_tensor: Callable[[Input], torch.Tensor]) -> list[torch.Tensor]:
     """Tensors that share storages as declared, yet are not views of each other to autograd."""
-    storages: list[torch.UntypedStorage] = []
-    tensors = []
+    tensors: list[torch.Tensor] = []
     for index, declared in enumerate(map(Input._make, inputs)):
-        storage = new_storage(declared) if declared.owner == index else storages[declared.owner]
-        storages.append(storage)
-        tensor = torch.empty(0, dtype=vars(torch)[declared.dtype], device=storage.device)
-        tensors.append(tensor.set_(storage, declared.offset, declared.sizes, declared.strides))
+        if declared.owner == index:
+            tensors.append(new_tensor(declared))
+        else:
+            tensors.append(lay_out(declared, tensors[declared.owner].untyped_storage()))
     return tensors
 
 
-def meta_storage(declared: Input) -> torch.UntypedStorage:
-    """A storage with a size and no data."""
-    return torch.UntypedStorage(declared.nbytes, device=META)
+def lay_out(declared: Input, storage: torch.UntypedStorage) -> torch.Tensor:
+    """The declared tensor, in a given storage."""
+    tensor = torch.empty(0, dtype=vars(torch)[declared.dtype], device=storage.device)
+    return tensor.set_(storage, declared.offset, declared.sizes, declared.strides)
 
 
-def filled_storage(declared: Input) -> torch.UntypedStorage:
-    """A storage that holds the declared contents, and that ops may resize."""
+def empty_tensor(declared: Input, device: torch.device = META) -> torch.Tensor:
+    """The declared tensor, in a new storage that ops may resize."""
+    if declared.offset == 0:  # most take up just their storage, and one call makes those
+        dtype = vars(torch)[declared.dtype]
+        tensor = torch.empty_strided(declared.sizes, declared.strides, dtype=dtype, device=device)
+        if tensor.untyped_storage().nbytes() == declared.nbytes:
+            return tensor
+    return lay_out(declared, torch.UntypedStorage(declared.nbytes, device=device))
+
+
+def filled_tensor(declared: Input) -> torch.Tensor:
+    """One whose storage holds the declared contents."""
     if declared.device == "meta":
-        return meta_storage(declared)
-    storage = torch.UntypedStorage(declared.nbytes)
+        return empty_tensor(declared)
+    tensor = empty_tensor(declared, CPU)
+    storage = tensor.untyped_storage()
     if declared.nbytes:
         filling = bytes.fromhex(declared.filling)
         repeats = -(-declared.nbytes // len(filling))
         ctypes.memmove(storage.data_ptr(), filling * repeats, declared.nbytes)
     if declared.device == "cpu":
-        return storage
-    return torch.UntypedStorage(declared.nbytes, device=declared.device).copy_(storage)
+        return tensor
+    moved = torch.UntypedStorage(declared.nbytes, device=declared.device).copy_(storage)
+    return lay_out(declared, moved)
 
 
 class EagerSide(Side):
@@ -65,7 +75,7 @@ class EagerSide(Side):
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         torch.default_generator.manual_seed(0)
-        return build(inputs, filled_storage)
+        return build(inputs, filled_tensor)
 
     def status(self, error: BaseException) -> str:
         return refusals.real_status(error)
@@ -92,7 +102,7 @@ class MetaSide(Side):
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         for declared in map(Input._make, inputs):
             self.stand_in(torch.device(declared.device))
-        return build(inputs, meta_storage)
+        return build(inputs, empty_tensor)
 
     def status(self, error: BaseException) -> str:
         return refusals.fake_status(error)

@@ -1,7 +1,7 @@
 """The side that traces FakeTensors with symbolic sizes, as torch.compile(dynamic=True) does."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 import sympy
 import torch
@@ -12,8 +12,8 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 from metafuzz import refusals, shortcuts
 from metafuzz.fake import FakeSide
 from metafuzz.program import Answer, Case, Options, Run
-from metafuzz.shapes import ShapeLog, bound
-from metafuzz.sides import Input, build, meta_storage
+from metafuzz.shapes import ShapeLog, bound, new_shape_env
+from metafuzz.sides import CPU, Input, build, empty_tensor, lay_out
 
 
 def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:
@@ -30,13 +30,12 @@ def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:
         yield guard
 
 
-def hollow_storage(declared: Input) -> torch.UntypedStorage:
-    """A storage with no memory. The example's device decides some dispatch keys of its fake."""
+def hollow_tensor(declared: Input) -> torch.Tensor:
+    """One with no memory. The example's device decides some dispatch keys of its fake."""
     if declared.device != "cpu":
-        return meta_storage(declared)
-    cpu = torch.device("cpu")
-    storage: Any = torch._C._construct_storage_from_data_pointer(0, cpu, declared.nbytes)
-    return cast("torch.UntypedStorage", storage)
+        return empty_tensor(declared)
+    storage: Any = torch._C._construct_storage_from_data_pointer(0, CPU, declared.nbytes)
+    return lay_out(declared, storage)
 
 
 class TraceLog(ShapeLog):
@@ -88,12 +87,12 @@ class SymbolicSide(FakeSide):
     shapes: TraceLog
 
     def renew(self) -> None:
-        self.shapes = TraceLog(ShapeEnv())
+        self.shapes = TraceLog(new_shape_env())
         self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         with torch._C._DisableTorchDispatch():
-            examples = build(inputs, hollow_storage)
+            examples = build(inputs, hollow_tensor)
         tensors: list[torch.Tensor] = []
         for example, declared in zip(examples, map(Input._make, inputs), strict=True):
             tensor = self.mode.from_tensor(example, static_shapes=False)
