@@ -60,6 +60,8 @@ static bool guard_on_ratio(mf_size size, double factor, ratio *r) {
 }
 
 mf_size mf_size_scale(mf_size size, double factor) {
+    if (size.expr && factor == floor(factor) && fabs(factor) < 0x1p40)
+        return mf_size_mul(size, mf_int((int64_t)factor));
     if (size.expr && fabs(factor) < LARGEST_FACTOR) {
         ratio r = nearest_ratio(factor);
         if (is_exact(r, factor) || guard_on_ratio(size, factor, &r))

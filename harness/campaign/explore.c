@@ -2,7 +2,8 @@
 // lane whose case was valid may add a call to it, which is how programs grow on any backend: the
 // real side's answer says what the earlier calls made.
 #include "harness/campaign/worker.h"
-#include "harness/generate/generate.h"
+#include "harness/generate/edges.h"
+#include "harness/generate/hidden_size.h"
 #include "harness/generate/oddities.h"
 #include "harness/generate/schema/transplant.h"
 #include "harness/shrink/examine.h"
@@ -75,6 +76,22 @@ static mf_case *start_candidate(exploration *e, const mf_maker *maker, int lane)
     return c;
 }
 
+// A fast pair soon runs out of everyday calls, and the sooner the fewer ops it has.
+static mf_case *start_fast_case(exploration *e, const mf_maker *maker) {
+    enum { MANY_OPS = 500 };
+    const mf_campaign_settings *settings = e->worker->settings;
+    bool is_narrow = settings->ops.count < MANY_OPS;
+    mf_case *c = start_case(e, maker);
+    if (e->task->kind != MF_TASK_GENERATE)
+        return c;
+    if (mf_rng_percent(&e->rng, is_narrow ? 40 : 4))
+        mf_push_to_edges(maker, c);
+    if (settings->pair.fake->is_builtin && settings->pair.real->is_builtin &&
+        mf_rng_percent(&e->rng, is_narrow ? 8 : 1))
+        mf_hide_size(maker, c);
+    return c;
+}
+
 // Of several cases, the first with the most of some oddities.
 static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) {
     uint32_t wanted = e->task->seeks_edges ? 0 : mf_draw_oddities(&e->rng);
@@ -120,7 +137,7 @@ static void make_case(exploration *e, int lane) {
         mf_transplant(&maker, e->cases[lane], e->task->op, lane > 0);
         return;
     }
-    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker, lane) : start_case(e, &maker);
+    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker, lane) : start_fast_case(e, &maker);
     // Most tasks on a slow pair have a single wave, in which no lane is extended.
     if (e->is_slow)
         ask_again(e, &maker, lane, 20);

@@ -20,6 +20,7 @@ enum {
     SURVEY_RIVALS = 10,
     SEEDED_PERCENT = 50,
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
+    POINTWISE_PER_JAGGED_SHARE = 8,
     GENTLE_PERCENT = 60,
     FEW_OPS = 100,
     MUTATING_LEADS = 3,
@@ -150,6 +151,10 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
     if (counts->valid > 0 && (op->tags & MF_TAG_DYNAMIC_SHAPE))
         return stale / DYNAMIC_SHARES;
+    // On jagged tensors, the many pointwise ops all follow one rule.
+    if (!s->is_slow && s->campaign->settings.jagged_percent == 100 &&
+        strcmp(op->family, "pointwise") == 0)
+        return stale * POINTWISE_PER_JAGGED_SHARE;
     if (counts->valid > 0)
         return stale * thrift(s, op);
     if (counts->accepted == 0 && !s->is_broad)

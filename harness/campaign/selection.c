@@ -26,9 +26,11 @@ static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
     return seeded;
 }
 
-// A missing fake kernel is worth a finding, except in the built-in sides, which model a stated list
-// of ops, and in a plugin that is held to a backend with ops of its own.
+// A missing fake kernel is worth a finding, except in a built-in side or a plugin that is held to a
+// backend with ops of its own.
 static bool can_compare(const mf_pair *pair, const mf_op *op) {
+    if (pair->fake->is_builtin && pair->real->is_builtin)
+        return pair->real->supports(pair->real, op);
     bool is_size_arithmetic =
         strcmp(op->family, "operator") == 0; // parsed from graphs, and no kernel of anyone's
     bool is_partial = pair->fake->is_builtin || (pair->fake->is_plugin && !pair->real->is_plugin);

@@ -107,11 +107,35 @@ static bool takes_unknown_number(const mf_comparison *cmp) {
     return search.found;
 }
 
+static bool meets_unknowns(const mf_comparison *cmp) {
+    return mf_has_unbacked_symbols(cmp) || takes_unknown_number(cmp);
+}
+
 // Whether a refusal by the real side is one that the other side could have foreseen.
 static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
         return true;
-    return refusal == MF_INVALID && !mf_has_unbacked_symbols(cmp) && !takes_unknown_number(cmp);
+    bool has_no_contents =
+        cmp->pair->real->is_builtin && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
+    return (refusal == MF_INVALID || has_no_contents) && !meets_unknowns(cmp);
+}
+
+static bool takes_jagged(const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->ragged_dim > 0)
+            return true;
+    }
+    return false;
+}
+
+// Giving up is no finding, so a built-in kernel that did so for no reason would go untested.
+static bool gave_up_needlessly(const mf_comparison *cmp) {
+    mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
+    if (!cmp->pair->fake->is_builtin || !cmp->pair->real->is_builtin ||
+        mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
+        return false;
+    return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) && !meets_unknowns(cmp) &&
+           !takes_jagged(mf_step_of(cmp, MF_SIDE_REAL));
 }
 
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
@@ -178,6 +202,9 @@ static bool compare_call(mf_comparison *cmp) {
     const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
     if (fake->status == MF_UNSUPPORTED)
         report_unsupported(cmp);
+    if (gave_up_needlessly(cmp))
+        mf_report(cmp, MF_KIND_REJECTS_VALID, mf_whole_call(MF_SIDE_EITHER), "only %s gives up: %s",
+                  cmp->pair->fake->name, fake->message);
     if (fake->status != MF_OK && real->status == MF_OK)
         mf_check_contract(cmp, MF_SIDE_REAL);
     if ((fake->status != MF_OK && !is_refusal(fake->status)) ||

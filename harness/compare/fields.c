@@ -152,6 +152,16 @@ static const char *type_name(const mf_observed *value) {
                                                : value->description;
 }
 
+// Whether the call works on nothing but integers that the fake side knows.
+static bool takes_known_integers(const mf_comparison *cmp) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    for (int i = 0; i < call->arg_count; i++) {
+        if (call->args[i].kind != MF_VALUE_INT && call->args[i].kind != MF_VALUE_BOOL)
+            return false;
+    }
+    return true;
+}
+
 // A fake side's numbers describe metadata: a size, a stride, whether a tensor is contiguous.
 static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
@@ -161,9 +171,12 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
     else if (claimed->kind == MF_VALUE_INT && !agrees(cmp, claimed->integer, actual->integer))
         differ(cmp, MF_KIND_SHAPE, place, "result", mf_size_string(cmp->arena, claimed->integer),
                mf_size_string(cmp->arena, actual->integer));
-    else if (claimed->kind == MF_VALUE_BOOL && !claimed->unknown &&
-             claimed->boolean != actual->boolean)
-        differ(cmp, MF_KIND_SHAPE, place, "result", claimed->boolean ? "True" : "False",
+    else if (claimed->kind == MF_VALUE_BOOL &&
+             (claimed->unknown ? takes_known_integers(cmp) : claimed->boolean != actual->boolean))
+        differ(cmp, MF_KIND_SHAPE, place, "result",
+               claimed->unknown   ? "unknown"
+               : claimed->boolean ? "True"
+                                  : "False",
                actual->boolean ? "True" : "False");
 }
 

@@ -107,6 +107,12 @@ static mf_status bmm(mf_meta_call *call) {
 // The arguments of `beta*self + alpha*(a @ b)`.
 enum { SELF, A, B, BETA, ALPHA };
 
+static bool ignores_self(mf_meta_call *call) {
+    if (call->args[BETA].unknown)
+        mf_meta_note_excuse(call, "beta is 0");
+    return mf_meta_number_is(&call->args[BETA], 0);
+}
+
 // With nothing to multiply, the result is `beta*self`, by the rules of `mul_`.
 static mf_status check_scales(mf_meta_call *call, mf_dtype dtype, mf_size work, mf_size numel) {
     const mf_value *beta = &call->args[BETA];
@@ -118,7 +124,7 @@ static mf_status check_scales(mf_meta_call *call, mf_dtype dtype, mf_size work, 
         MF_TRY(mf_meta_check_fits(call, "beta", beta, mf_meta_op_math(dtype)));
         return mf_meta_check_fits(call, "alpha", &call->args[ALPHA], mf_meta_op_math(dtype));
     }
-    if (!mf_meta_can_cast(mf_meta_default_dtype(beta), dtype) && !mf_meta_number_is(beta, 0))
+    if (!mf_meta_can_cast(mf_meta_default_dtype(beta), dtype) && !ignores_self(call))
         return mf_meta_invalid(call, "a beta of dtype %s cannot scale %s",
                                mf_dtypes[mf_meta_default_dtype(beta)].name, mf_dtypes[dtype].name);
     return MF_OK;
@@ -132,7 +138,7 @@ static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
     MF_TRY(check_scales(call, b->dtype, count_multiplications(call, a, b),
                         mf_meta_product(shape.sizes, shape.rank)));
     MF_TRY(return_product(call, b->dtype, shape));
-    if (call->out && call->out != self && !mf_meta_number_is(&call->args[BETA], 0))
+    if (call->out && call->out != self && !ignores_self(call))
         return mf_meta_check_copy(call, call->out, mf_meta_expand(call, self, &shape));
     return MF_OK;
 }
@@ -143,7 +149,9 @@ static mf_status scale_self(mf_meta_call *call, mf_meta_shape shape) {
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
     MF_TRY(mf_meta_expect_dtype(call, "self", self, mf_meta_tensor(call, A)->dtype));
     MF_TRY(return_product(call, self->dtype, shape));
-    if (mf_meta_number_is(&call->args[BETA], 0))
+    if (call->args[BETA].unknown)
+        return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell whether beta is 0");
+    if (ignores_self(call))
         return MF_OK;
     MF_TRY(mf_meta_check_fill(call, &call->args[BETA], self->dtype, mf_int(1)));
     return mf_meta_return_map(call, &(mf_meta_elementwise){&self, 1, self->dtype, self->dtype});
@@ -174,7 +182,7 @@ static mf_status addmm(mf_meta_call *call) {
         mf_meta_resize(call->out, shape.sizes,
                        shape.rank); // before eager looks at `self`, which it may be
     MF_TRY(add_product(call, shape));
-    return check_gemm_out(call, a, call->out && !mf_meta_number_is(&call->args[BETA], 0));
+    return check_gemm_out(call, a, call->out && !ignores_self(call));
 }
 
 static mf_status baddbmm(mf_meta_call *call) {
@@ -318,7 +326,10 @@ static mf_status linear(mf_meta_call *call) {
     if (!bias)
         return MF_OK;
     const mf_fake_tensor *result = call->results[0].fake;
+    if (input->rank != 2)
+        mf_meta_need_exact_layout(bias);
     if (fuses_bias(input, bias)) {
+        MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
         MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
         MF_TRY(mf_meta_expect_dtype(call, "bias", bias, result->dtype));
         if (result->dtype == MF_B8 && mf_decide(mf_ne(mf_meta_numel(result), mf_int(0))))
@@ -327,6 +338,8 @@ static mf_status linear(mf_meta_call *call) {
         return mf_meta_expect_expandable(call, "bias", bias,
                                          (mf_meta_shape){2, {rows, last_size(weight)}});
     }
+    if (mf_meta_is_from_data(mf_meta_extent(input)) && !mf_meta_is_contiguous(input))
+        mf_meta_note_excuse(call, "input is contiguous");
     if (!mf_meta_can_cast(bias->dtype, result->dtype))
         return mf_meta_expect_dtype(call, "bias", bias, result->dtype);
     return mf_meta_expect_expandable(call, "bias", bias, mf_meta_shape_of(result));

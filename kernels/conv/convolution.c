@@ -103,18 +103,15 @@ static bool above(mf_size size, int64_t limit) {
     return mf_decide(mf_gt(size, mf_int(limit)));
 }
 
-static bool any_above_one(const mf_size *values, int count) {
+static bool all_are_one(const mf_size *values, int count) {
     for (int d = 0; d < count; d++)
-        if (above(values[d], 1))
-            return true;
-    return false;
+        if (mf_decide(mf_ne(values[d], mf_int(1))))
+            return false;
+    return true;
 }
 
 static bool is_dilated(const convolution *c) {
-    for (int d = 0; d < c->window.rank; d++)
-        if (mf_decide(mf_ne(c->window.dilation[d], mf_int(1))))
-            return true;
-    return false;
+    return !all_are_one(c->window.dilation, c->window.rank);
 }
 
 static bool uses_onednn(const convolution *c) {
@@ -127,8 +124,8 @@ static bool uses_onednn(const convolution *c) {
     if (input->dtype != MF_F32)
         return true;
     const mf_size *plane = c->weight->sizes + c->weight->rank - 2;
-    bool is_matrix_product = !any_above_one(plane, 2) && !is_dilated(c) &&
-                             !any_above_one(c->window.stride, c->window.rank) &&
+    bool is_matrix_product = all_are_one(plane, 2) && !is_dilated(c) &&
+                             all_are_one(c->window.stride, c->window.rank) &&
                              !above(input->sizes[0], LARGE_BATCH - 1);
     return !is_matrix_product &&
            (above(c->groups, 1) || above(input->sizes[0], 1) ||

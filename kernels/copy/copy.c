@@ -12,7 +12,7 @@ static mf_status contiguous(mf_meta_call *call) {
     mf_memory_format format = call->args[1].memory_format;
     if (mf_meta_is_contiguous_as(self, format))
         return mf_meta_return(call, self);
-    mf_meta_need_small_sizes(self);
+    mf_meta_need_exact_layout(self);
     MF_TRY(mf_meta_check_format(call, format, self->rank));
     return clone_tensor(call);
 }
@@ -39,8 +39,8 @@ static mf_status to(mf_meta_call *call) {
 }
 
 static mf_status convert_element_type(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
-    return mf_meta_return(call, mf_meta_new_like(call, call->args[1].dtype, self));
+    return mf_meta_return(call,
+                          mf_meta_new_like(call, call->args[1].dtype, mf_meta_tensor(call, 0)));
 }
 
 static mf_status copy(mf_meta_call *call) {
@@ -123,7 +123,7 @@ static mf_status repeat(mf_meta_call *call) {
 // Whether `flip` only copies: nothing moves, or whole contiguous rows do.
 static bool flips_by_copying(const mf_fake_tensor *self, const mf_fake_tensor *result,
                              mf_meta_dims dims) {
-    mf_meta_need_small_sizes(self);
+    mf_meta_need_exact_layout(self);
     bool moves = false;
     for (int d = 0; d < self->rank; d++) {
         if (mf_meta_is_one(self->sizes[d]) || mf_meta_is_zero(self->strides[d]))
@@ -174,7 +174,10 @@ static mf_status constant_pad_nd(mf_meta_call *call) {
     }
     if (!adds)
         return mf_meta_return(call, mf_meta_new_like(call, self->dtype, cropped));
-    mf_fake_tensor *result = mf_meta_new_as(call, self->dtype, shape, mf_meta_suggest_format(self));
+    mf_memory_format format = mf_meta_suggest_format(self);
+    if (format != MF_CONTIGUOUS_FORMAT)
+        mf_meta_need_small_sizes(self);
+    mf_fake_tensor *result = mf_meta_new_as(call, self->dtype, shape, format);
     MF_TRY(mf_meta_check_fill(call, &call->args[2], self->dtype, mf_meta_numel(result)));
     return mf_meta_return(call, result);
 }
@@ -191,7 +194,7 @@ const mf_meta_op mf_meta_copy_ops[] = {
     {"expand_copy", "self size implicit", expand_copy},
     {"fill", "self value", fill, .flags = MF_META_DEVICE_OF_SELF},
     {"flip", "self dims", flip, MF_META_COMMON},
-    {"convert_element_type", "a dtype", convert_element_type, .flags = ANY_SOURCE},
+    {"convert_element_type", "a dtype", convert_element_type},
     {"repeat", "self repeats", repeat},
     {"resize", "self size memory_format", resize},
     {"resize_as", "self the_template memory_format", resize_as, .flags = MF_META_DEVICE_OF_SELF},

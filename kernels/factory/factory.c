@@ -173,6 +173,10 @@ static mf_status arange(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, dtype));
     for (int i = START; i <= STEP && mf_meta_is_integral(dtype); i++)
         MF_TRY(mf_meta_check_fits(call, "a bound or step", &call->args[i], MF_I64));
+    if (mf_dtype_in(dtype, MF_SET_HALVES)) {
+        MF_TRY(mf_meta_check_fits(call, "start", &call->args[START], MF_F32));
+        MF_TRY(mf_meta_check_fits(call, "step", &call->args[STEP], MF_F32));
+    }
     mf_size count = mf_int(0);
     MF_TRY(integral ? count_integer_steps(call, &count) : count_real_steps(call, &count));
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));

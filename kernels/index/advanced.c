@@ -90,6 +90,9 @@ static const mf_fake_tensor *kept_dims(mf_meta_call *call, const mf_fake_tensor 
 // An index at the rank of the selection, with size 1 outside the block.
 static const mf_fake_tensor *placed_index(mf_meta_call *call, const mf_fake_tensor *index,
                                           const selection *s) {
+    for (int d = 0; d < index->rank && s->block.rank > 1; d++)
+        if (mf_meta_is_from_data(index->sizes[d]))
+            mf_decide(mf_eq(index->sizes[d], mf_int(1))); // then it has no say along that dim
     const mf_fake_tensor *spread =
         mf_meta_cast(call, mf_meta_expand(call, index, &s->block), MF_I64);
     mf_meta_shape shape = s->shape;
@@ -109,10 +112,6 @@ static mf_status index_tensor(mf_meta_call *call) {
     MF_TRY(select_by(call, self, &call->args[1], &s));
     mf_meta_elementwise map = {operands, 1, .result = self->dtype, .unconverted = true};
     operands[0] = kept_dims(call, self, &s);
-    for (int d = 0; d < s.block.rank && s.block.rank > 1; d++)
-        if (mf_meta_is_from_data(s.block.sizes[d]))
-            mf_decide(
-                mf_eq(s.block.sizes[d], mf_int(1))); // then the other indices keep their strides
     for (int d = 0; d < self->rank; d++)
         if (s.by_dim[d])
             operands[map.count++] = placed_index(call, s.by_dim[d], &s);
@@ -169,8 +168,10 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     const mf_fake_tensor *mask = lone_mask(indices, &first);
     // Where a fill takes the same calls as the general path, it does not matter which one data
     // picks.
-    bool paths_agree =
-        mask && mask->dtype == MF_B8 && mask->rank > 0 && values->dtype == self->dtype;
+    bool paths_agree = mask && mask->dtype == MF_B8 && mask->rank > 0 &&
+                       values->rank <= self->rank - mask->rank + 1 &&
+                       values->dtype == self->dtype && values->storage != self->storage &&
+                       mask->storage != self->storage;
     if (mask && !mf_meta_flag(call, 3) &&
         (paths_agree ? mf_meta_is_one(mf_meta_numel(values))
                      : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))

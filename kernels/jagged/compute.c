@@ -55,8 +55,6 @@ static mf_status to_padded(mf_meta_jagged_call *call) {
 
 static mf_status from_padded(mf_meta_jagged_call *call) {
     const mf_value *args = call->args;
-    if (args[0].kind != MF_VALUE_FAKE || args[1].kind != MF_VALUE_FAKE)
-        return mf_meta_invalid(&call->base, "padded and offsets must be tensors");
     int64_t dim = args[3].integer.value;
     if (!mf_value_is_none(&args[4]) || !mf_value_is_none(&args[5]) || dim < 1 ||
         args[0].fake->rank < 2)
@@ -91,7 +89,7 @@ static mf_status spread_dense(mf_meta_jagged_call *call, mf_value *operand) {
                                mf_meta_shape_text(&call->base, dense), dim);
     MF_TRY(mf_meta_expect_size(&call->base, "the dense operand", dense, 0,
                                mf_meta_batch(&call->rows)));
-    if (!mf_meta_is_one(dense->sizes[dim]))
+    if (!mf_decide(mf_eq(dense->sizes[dim], mf_int(1))))
         MF_TRY(mf_meta_expect_size(&call->base, "the dense operand", dense, dim,
                                    padded_length(&call->rows, mf_meta_total(call))));
     for (int d = 1; d < dim; d++)
@@ -320,8 +318,6 @@ static mf_status multiply_jagged(mf_meta_jagged_call *call) {
 
 static mf_status matmul(mf_meta_jagged_call *call) {
     const mf_value *given = call->given;
-    if (given[0].kind != MF_VALUE_FAKE || given[1].kind != MF_VALUE_FAKE)
-        return mf_meta_invalid(&call->base, "the operands must be tensors");
     if (given[0].is_jagged && given[1].is_jagged)
         return multiply_jagged(call);
     int side = given[1].is_jagged, rank = mf_meta_jagged_rank(call->self),
@@ -342,8 +338,7 @@ static mf_status matmul(mf_meta_jagged_call *call) {
 
 static mf_status bmm(mf_meta_jagged_call *call) {
     const mf_value *other = &call->given[1];
-    if (call->values->rank != 2 || other->kind != MF_VALUE_FAKE ||
-        other->fake->rank + other->is_jagged != 3)
+    if (call->values->rank != 2 || other->fake->rank + other->is_jagged != 3)
         return mf_meta_invalid(&call->base, "the operands must have rank 3");
     return matmul(call);
 }
@@ -372,9 +367,8 @@ static mf_status linear_backward(mf_meta_jagged_call *call) {
     const mf_fake_tensor *gradient = call->args[1].fake;
     const mf_value *mask = &call->args[3];
     mf_value *results = call->base.results;
-    if (call->args[2].kind != MF_VALUE_FAKE || mask->count != 3)
-        return mf_meta_invalid(&call->base,
-                               "weight must be a tensor, and output_mask have 3 flags");
+    if (mask->count != 3)
+        return mf_meta_invalid(&call->base, "output_mask has %d flags, not 3", mask->count);
     MF_TRY(mf_meta_expect_same_rows(call, &call->given[0], &call->given[1]));
     if (mask->items[0].boolean) {
         MF_TRY(multiply(call, call->args[1], call->args[2], &results[0]));
@@ -407,7 +401,7 @@ static mf_status linear_backward(mf_meta_jagged_call *call) {
 enum { FIRST_TWO = MF_META_1ST | MF_META_2ND };
 
 const mf_meta_jagged_rule mf_meta_jagged_computations[] = {
-    {"pointwise", pointwise, 0, MF_META_1ST, MF_META_ANY_OTHERS},
+    {"pointwise", pointwise, 0, MF_META_1ST, MF_META_ANY_OTHERS | MF_META_ANY_NUMBERS},
     {"isfinite", is_finite, MF_META_1ST, MF_META_1ST},
     {"where", where, MF_META_1ST, MF_META_1ST, MF_META_ANY_OTHERS},
     {"masked_select", masked_select, MF_META_1ST, MF_META_1ST, MF_META_PLAIN | MF_META_ANY_OTHERS},

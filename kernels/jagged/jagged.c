@@ -23,8 +23,12 @@ static const mf_meta_jagged_rule *find_rule(const char *base) {
 
 static mf_status check_argument(mf_meta_jagged_call *call, int index) {
     const mf_value *value = &call->given[index];
-    const char *name = call->base.frame->op->schema.arguments[index].name;
+    const mf_parameter *parameter = &call->base.frame->op->schema.arguments[index];
+    const char *name = parameter->name;
     unsigned flags = call->rule->flags;
+    if (parameter->type.base == MF_TYPE_TENSOR && mf_value_is_number(value) &&
+        !(flags & MF_META_ANY_NUMBERS))
+        return mf_meta_invalid(&call->base, "%s must be a tensor, not a number", name);
     if (!(call->rule->takes >> index & 1))
         return value->is_jagged && !(flags & MF_META_ANY_OTHERS)
                    ? mf_meta_invalid(&call->base, "%s must be dense", name)

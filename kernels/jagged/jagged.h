@@ -12,6 +12,7 @@ enum {
     MF_META_NO_LENGTHS = 1 << 1,
     MF_META_ANY_OTHERS = 1 << 2,    // its other tensors may be jagged too
     MF_META_DIM_OF_RESULT = 1 << 3, // its `dim` counts in a result with one dim more
+    MF_META_ANY_NUMBERS = 1 << 4,   // a number may stand for a tensor
 };
 
 typedef struct mf_meta_jagged_call mf_meta_jagged_call;

@@ -2,20 +2,15 @@
 #include "kernels/jagged/jagged.h"
 
 static mf_status expect_indices(mf_meta_call *call, const char *name, const mf_value *value) {
-    if (value->kind != MF_VALUE_FAKE)
-        return mf_meta_invalid(call, "%s must be a tensor", name);
     MF_TRY(mf_meta_expect_rank(call, name, value->fake, 1));
-    return mf_meta_expect_dtype_in(call, name, value->fake,
-                                   MF_DTYPE_BIT(MF_I32) | MF_DTYPE_BIT(MF_I64));
+    return mf_meta_expect_dtype_in(call, name, value->fake, MF_META_INDICES);
 }
 
 static mf_status construct(mf_meta_jagged_call *call) {
     const mf_value *args = call->args;
     int64_t dim = args[3].integer.value;
-    if (args[0].kind != MF_VALUE_FAKE || !mf_size_pin(args[3].integer, &dim) || dim < 1 ||
-        dim > args[0].fake->rank)
-        return mf_meta_invalid(&call->base,
-                               "values must be a tensor, and jagged_dim from 1 to its rank");
+    if (!mf_size_pin(args[3].integer, &dim) || dim < 1 || dim > args[0].fake->rank)
+        return mf_meta_invalid(&call->base, "jagged_dim must be from 1 to the rank of values");
     call->rows = mf_ragged_new((int)dim, args[1], args[2]);
     MF_TRY(expect_indices(&call->base, "offsets", &args[1]));
     MF_TRY(mf_meta_expect_filled_from(&call->base, "offsets", args[1].fake, 0));
@@ -224,7 +219,7 @@ static mf_status drop_batch_size(mf_meta_jagged_call *call, mf_size for_ragged) 
         if (d >= sizes->count)
             return mf_meta_invalid(&call->base, "there is no size for dim %d", d);
         mf_size size = sizes->items[d].integer;
-        if (mf_known(mf_eq(size, mf_int(-1))))
+        if (mf_decide(mf_eq(size, mf_int(-1))))
             continue;
         mf_size own = d == 0 ? mf_meta_batch(&call->rows) : call->values->sizes[d - 1];
         if (d == call->rows.dim || !mf_require(mf_eq(size, own)))

@@ -215,7 +215,7 @@ static mf_status pdist(mf_meta_call *call) {
 static mf_status pdist_forward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     if (!mf_meta_is_contiguous(self)) {
-        mf_meta_need_small_sizes(self);
+        mf_meta_need_exact_layout(self);
         return mf_meta_invalid(call, "self, with strides %s, is not contiguous",
                                mf_meta_sizes_text(call, self->strides, self->rank));
     }

@@ -71,6 +71,13 @@ static bool all_are_packed(mf_meta_call *call) {
     return is_packed(mf_meta_tensor(call, INPUT));
 }
 
+// Operands that do not seem to be packed may turn out to be, once data has told their sizes.
+static void need_exact_layouts(mf_meta_call *call) {
+    for (int i = INPUT; i <= GRAD_OUT; i++)
+        if (mf_meta_given(call, i))
+            mf_meta_need_exact_layout(mf_meta_tensor(call, i));
+}
+
 // Unless everything is packed, the output is that of an elementwise op, in which the parameters lie
 // along dim 1 and can even widen it. Otherwise eager reads them without a look at their shapes.
 static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tensor *output) {
@@ -108,6 +115,8 @@ static mf_status normalise_batch(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
     bool packed = all_are_packed(call),
          reads = training || !packed || !mf_meta_excused_as_empty(call, input);
+    if (!packed)
+        need_exact_layouts(call);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(reads ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
@@ -160,6 +169,8 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     // The path for packed operands takes parameters of any rank.
     mf_memory_format format = mf_meta_suggest_format(input);
     bool packed = is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad);
+    if (!packed)
+        need_exact_layouts(call);
     MF_TRY(check_batch(call, !packed, &dtype));
     int read = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
     bool has_statistics = mf_meta_given(call, read) && mf_meta_given(call, read + 1);

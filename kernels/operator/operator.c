@@ -12,6 +12,9 @@ static mf_status return_unknown(mf_meta_call *call, mf_value_kind kind) {
 // Only integers can become sizes, so other numbers are not followed.
 static mf_status arithmetic(mf_meta_call *call, mf_operator operation) {
     const mf_value *a = &call->args[0], *b = &call->args[1];
+    if ((operation == MF_MIN || operation == MF_MAX) &&
+        (a->kind == MF_VALUE_COMPLEX || b->kind == MF_VALUE_COMPLEX))
+        return mf_meta_invalid(call, "complex numbers have no order");
     if (a->kind > MF_VALUE_INT || b->kind > MF_VALUE_INT)
         return return_unknown(call, a->kind > b->kind ? a->kind : b->kind);
     if (a->unknown || b->unknown)
@@ -101,9 +104,13 @@ static mf_status assert_scalar(mf_meta_call *call) {
 }
 
 static mf_status constrain(mf_meta_call *call, int64_t default_low) {
-    if (!is_integral(&call->args[0]))
-        return mf_meta_unsupported(call, "only the range of an integer is modelled");
-    mf_size size = mf_meta_integer(&call->args[0]);
+    const mf_value *number = &call->args[0];
+    if (number->unknown)
+        return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the size");
+    MF_TRY(mf_meta_check_fits(call, "size", number, MF_I64));
+    mf_size size = number->kind == MF_VALUE_INT
+                       ? number->integer
+                       : mf_int(mf_scalar_to_int(mf_value_to_scalar(number)));
     mf_size low = mf_meta_size_or(call, 1, mf_int(default_low));
     mf_size high = mf_meta_size_or(call, 2, mf_int(INT64_MAX));
     if (!mf_require(mf_le(low, size)) || !mf_require(mf_le(size, high)))

@@ -101,8 +101,7 @@ mf_status mf_meta_logical_not(mf_meta_call *call) {
 }
 
 mf_status mf_meta_logit(mf_meta_call *call) {
-    MF_TRY(check_parameters(call, 1,
-                            mf_meta_op_math(mf_meta_to_inexact(mf_meta_tensor(call, 0)->dtype))));
+    MF_TRY(check_parameters(call, 1, mf_meta_to_inexact(mf_meta_tensor(call, 0)->dtype)));
     return int_to_float(call, 1);
 }
 

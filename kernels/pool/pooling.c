@@ -135,9 +135,10 @@ static mf_status max_pool3d(mf_meta_call *call) {
     mf_fake_tensor *batch = mf_meta_alias(call, self);
     mf_meta_unsqueeze(batch, 0);
     if (mf_meta_is_contiguous(batch) || !mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D)) {
-        if (mf_meta_suggest_format(self) == MF_CHANNELS_LAST)
-            return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
-        return return_maxima(call, shape, self);
+        if (mf_meta_suggest_format(self) != MF_CHANNELS_LAST)
+            return return_maxima(call, shape, self);
+        mf_meta_need_exact_layout(self);
+        return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
     }
     MF_TRY(check_index_width(call, self, 3));
     for (int d = 0; d < shape.rank; d++)

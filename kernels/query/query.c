@@ -11,7 +11,7 @@ static mf_status return_bool(mf_meta_call *call, bool answer) {
 
 // A layout may rest on sizes from data being above 1, which its strides would then give away.
 static const mf_fake_tensor *exact_layout(mf_meta_call *call) {
-    mf_meta_need_small_sizes(mf_meta_tensor(call, 0));
+    mf_meta_need_exact_layout(mf_meta_tensor(call, 0));
     return mf_meta_tensor(call, 0);
 }
 

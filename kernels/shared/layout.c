@@ -57,6 +57,19 @@ bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format for
     return tensor->rank == rank_of_format(format) && is_packed(tensor, true);
 }
 
+void mf_meta_need_exact_layout(const mf_fake_tensor *tensor) {
+    mf_meta_need_small_sizes(tensor);
+    mf_size packed = mf_int(1);
+    for (int d = tensor->rank - 1; d >= 0; d--) {
+        mf_size stride = tensor->strides[d];
+        if (mf_known(mf_eq(tensor->sizes[d], mf_int(1))))
+            continue;
+        if (mf_meta_is_from_data(stride) || mf_meta_is_from_data(packed))
+            mf_decide(mf_eq(stride, packed));
+        packed = mf_size_mul(stride, tensor->sizes[d]);
+    }
+}
+
 // A dim among `dims` with this stride, or -1. One that needs no guard is preferred.
 static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size stride) {
     for (int d = tensor->rank - 1; d >= 0; d--)
@@ -93,7 +106,7 @@ static bool strides_are_channels_last(const mf_fake_tensor *tensor) {
         if (less(tensor->strides[d], span))
             return false;
         // One element per batch item reads as contiguous.
-        if (d == 0 && equal(span, tensor->strides[1]))
+        if (d == 0 && mf_decide(mf_eq(span, tensor->strides[1])))
             return false;
         span = mf_size_mul(tensor->strides[d], tensor->sizes[d]);
     }
@@ -161,6 +174,17 @@ static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor 
     return operand->strides[own];
 }
 
+// Whether a dim of this size and stride lies inside one of stride `outer`. Where data makes the two
+// strides equal, that may decide nothing but the stride of a dim of size 1.
+static bool lies_inside(mf_size size, mf_size stride, mf_size outer) {
+    if (!less(stride, outer))
+        return false;
+    if (mf_meta_is_from_data(outer) && !mf_meta_is_from_data(size) &&
+        !divides(mf_size_mul(size, stride), outer))
+        mf_decide(mf_eq(stride, outer));
+    return true;
+}
+
 typedef enum nesting { INSIDE, OUTSIDE, NO_OPINION } nesting;
 
 // Where the operands put dim `a`, relative to dim `b`.
@@ -171,9 +195,10 @@ static nesting nesting_of(const mf_fake_tensor *result, const mf_fake_tensor *co
         mf_size along_b = stride_along(operands[i], result, b);
         if (mf_meta_is_zero(along_a) || mf_meta_is_zero(along_b))
             continue;
-        if (less(along_a, along_b))
+        if (lies_inside(result->sizes[a], along_a, along_b))
             return INSIDE;
-        if (less(along_b, along_a) || less(result->sizes[b], result->sizes[a]))
+        if (lies_inside(result->sizes[b], along_b, along_a) ||
+            less(result->sizes[b], result->sizes[a]))
             return OUTSIDE;
     }
     return NO_OPINION;
@@ -211,12 +236,26 @@ static void need_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_ten
             mf_meta_need_small_sizes(result);
 }
 
+// Two strides tie if a size from data turns out to be 1, which changes how a conflict ends.
+static void need_untied_strides(const mf_fake_tensor *operand, const mf_fake_tensor *other) {
+    bool may_tie = false;
+    for (int d = 0; d < operand->rank; d++)
+        may_tie |= mf_meta_is_from_data(operand->strides[d]);
+    if (may_tie && other->rank > 1 &&
+        !(has_descending_strides(operand) && has_descending_strides(other)) &&
+        !mf_meta_same_strides(operand, other))
+        mf_meta_need_small_sizes(operand);
+}
+
 void mf_meta_lay_out_after(mf_fake_tensor *tensor, const mf_fake_tensor *const *operands,
                            int count) {
     int order[MF_MAX_RANK];
     bool moved = order_dims(tensor, operands, count, order);
-    for (int i = 0; i < count && tensor->rank > 2; i++)
+    for (int i = 0; i < count && tensor->rank > 2; i++) {
         need_broadcast_sizes(tensor, operands[i], moved);
+        for (int k = 0; k < count; k++)
+            need_untied_strides(operands[i], operands[k]);
+    }
     if (!moved) {
         mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
         return;

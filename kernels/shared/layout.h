@@ -11,6 +11,8 @@ bool mf_meta_is_contiguous(const mf_fake_tensor *tensor);
 bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format format);
 // Whether some order of its dims is contiguous: no gaps and no overlap.
 bool mf_meta_is_dense(const mf_fake_tensor *tensor);
+// As mf_meta_need_small_sizes, and also if only data can tell whether there is a gap after a dim.
+void mf_meta_need_exact_layout(const mf_fake_tensor *tensor);
 // Channels-last if its strides are in that order, with or without gaps; else contiguous.
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor);
 bool mf_meta_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b);

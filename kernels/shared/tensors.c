@@ -108,6 +108,7 @@ const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tenso
                                          mf_memory_format format) {
     if (mf_meta_is_contiguous_as(tensor, format))
         return tensor;
+    mf_meta_need_exact_layout(tensor);
     return new_tensor(call, tensor->dtype, tensor->sizes, tensor->rank, format);
 }
 

@@ -44,8 +44,8 @@ static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
         return FULL;
     if (a->storage != b->storage || mf_meta_is_empty(a) || mf_meta_is_empty(b))
         return NONE_SEEN;
-    mf_meta_need_small_sizes(a);
-    mf_meta_need_small_sizes(b);
+    mf_meta_need_exact_layout(a);
+    mf_meta_need_exact_layout(b);
     if (!mf_meta_is_dense(a) || !mf_meta_is_dense(b) ||
         mf_decide(mf_le(end_byte(a), first_byte(b))) ||
         mf_decide(mf_le(end_byte(b), first_byte(a))))

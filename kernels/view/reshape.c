@@ -62,8 +62,11 @@ static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor
     view->storage = tensor->storage;
     if (mf_meta_view_strides(tensor, shape, view->strides))
         return view;
-    mf_meta_need_small_sizes(tensor);
+    mf_meta_need_exact_layout(tensor);
     mf_meta_need_small_sizes(view);
+    for (int d = 0; d < shape->rank; d++) // it may yet turn out to be the size that it has now
+        for (int own = 0; own < tensor->rank && mf_meta_is_from_data(shape->sizes[d]); own++)
+            mf_decide(mf_eq(shape->sizes[d], tensor->sizes[own]));
     return NULL;
 }
 

@@ -167,6 +167,8 @@ static mf_status arange(mf_frame *frame) {
     mf_tensor *result;
     MF_TRY(range_length(frame, r, all_exact && dtype == MF_I64, &length));
     mf_dtype wide = mf_real_is_exact(dtype) ? MF_I64 : MF_F64;
+    if (wide == MF_F64)
+        r.end = r.start; // the values follow from the start and the step alone
     MF_TRY(convert_range(frame, mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : wide, &r));
     MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {length}}, &result));
     for (int64_t i = 0; i < length; i++) {

@@ -11,6 +11,6 @@ static mf_status multiply_add(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_fma_rows[] = {
-    {"fma", multiply_add},
+    {"fma", multiply_add, MF_REAL_TAKES_NUMBERS},
     {NULL},
 };

@@ -3,11 +3,11 @@
 #include "harness/generate/families/generators.h"
 
 static const mf_generator *const families[] = {
-    mf_view_generators,      mf_blas_generators,    mf_pointwise_generators, mf_foreach_generators,
-    mf_reduction_generators, mf_factory_generators, mf_copy_generators,      mf_index_generators,
-    mf_random_generators,    mf_query_generators,   mf_dynamic_generators,   mf_conv_generators,
-    mf_norm_generators,      mf_pool_generators,    mf_loss_generators,      mf_lapack_generators,
-    mf_fft_generators,
+    mf_view_generators,      mf_blas_generators,     mf_pointwise_generators, mf_foreach_generators,
+    mf_reduction_generators, mf_factory_generators,  mf_copy_generators,      mf_index_generators,
+    mf_random_generators,    mf_query_generators,    mf_dynamic_generators,   mf_conv_generators,
+    mf_norm_generators,      mf_pool_generators,     mf_loss_generators,      mf_lapack_generators,
+    mf_fft_generators,       mf_operator_generators,
 };
 
 // A hash table by base name, several times as large as the number of generators.
@@ -28,7 +28,7 @@ static const mf_generator *generator_for(const mf_op *op) {
     }
     indexed = true;
     // TorchScript's overloads on plain numbers and lists share their names with tensor ops.
-    bool has_tensor = false;
+    bool has_tensor = strcmp(op->family, "operator") == 0;
     for (int i = 0; !has_tensor && i < op->schema.return_count; i++)
         has_tensor = op->schema.returns[i].type.base == MF_TYPE_TENSOR;
     if (!has_tensor && op->schema.argument_count > 0)

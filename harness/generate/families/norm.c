@@ -150,7 +150,8 @@ static void encoder_layer(mf_builder *b) {
     int64_t length = source.sizes[1], width = source.sizes[2], hidden = mf_pick_between(b, 1, 3);
     mf_put_first(b, source);
     mf_put_int(b, "embed_dim", width);
-    mf_put_int(b, "num_heads", mf_pick_divisor(b, width));
+    int64_t heads = mf_pick_divisor(b, width);
+    mf_put_int(b, "num_heads", heads);
     put_linear(b, "qkv_weight", "qkv_bias", width, 3 * width);
     put_linear(b, "proj_weight", "proj_bias", width, width);
     put_linear(b, "ffn_weight_1", "ffn_bias_1", width, hidden);
@@ -159,10 +160,13 @@ static void encoder_layer(mf_builder *b) {
         mf_put_tensor(b, norms[i], b->dtype, (mf_shape){1, {width}});
     mf_put_real(b, "eps", 1e-5);
     if (mf_wants(b, "mask")) {
-        bool hides_padding = mf_chance(b, 50);
-        mf_put_tensor(b, "mask", MF_B8,
-                      (mf_shape){2, {hides_padding ? source.sizes[0] : length, length}});
-        mf_put_int(b, "mask_type", hides_padding);
+        const mf_shape by_type[] = {{2, {length, length}},
+                                    {2, {source.sizes[0], length}},
+                                    {4, {source.sizes[0], heads, length, length}}};
+        int type = mf_rng_below(b->rng, MF_COUNT(by_type));
+        mf_put_tensor(b, "mask", MF_B8, by_type[type]);
+        if (type < 2 || mf_wants(b, "mask_type"))
+            mf_put_int(b, "mask_type", type);
     }
 }
 

@@ -29,7 +29,7 @@ static void draw_extent(mf_builder *b, mf_window *window, int dim, int64_t size,
                         mf_window_rules rules) {
     int64_t dilation = rules.dilates && mf_chance(b, 25) ? 2 : 1;
     int64_t padding = mf_chance(b, 55) ? 0 : mf_rng_between(b->rng, 1, rules.pads_half ? 1 : 2);
-    int64_t kernel = mf_rng_between(b->rng, 1, 3);
+    int64_t kernel = mf_chance(b, 8) ? 4 : mf_rng_between(b->rng, 1, 3);
     if (!mf_slip(b))
         kernel = mf_min(kernel,
                         mf_max(size + (rules.pads_half ? 0 : 2 * padding) - 1, 0) / dilation + 1);

@@ -1,0 +1,108 @@
+#include "harness/generate/hidden_size.h"
+
+#include "harness/generate/schema/site.h"
+
+// Adds a call before the last one. Returns its result.
+static mf_value call_before(mf_site *site, const char *name, const mf_value *args, int count) {
+    mf_case *c = site->c;
+    const mf_op *op = mf_catalogue_find(c->calls[c->call_count - 1].op->catalogue, name);
+    mf_call *added = mf_case_add_call(site->maker->arena, c, op), earlier = *added;
+    memcpy(earlier.args, args, sizeof *args * (size_t)count);
+    added[0] = added[-1];
+    added[-1] = earlier;
+    return mf_value_result(c->call_count - 2, MF_WHOLE);
+}
+
+static bool has_room(const mf_site *site) {
+    return site->c->call_count < MF_MAX_GENERATED_CALLS;
+}
+
+static mf_value read_from_tensor(mf_site *site, mf_value number) {
+    static const mf_dtype dtypes[] = {[MF_BOOLEAN] = MF_B8,
+                                      [MF_INTEGER] = MF_I64,
+                                      [MF_FLOATING] = MF_F64,
+                                      [MF_COMPLEX] = MF_C128};
+    mf_scalar contents = mf_value_to_scalar(&number);
+    mf_input input = mf_input_contiguous(dtypes[contents.category], 0, (const int64_t[]){1});
+    input.contents = mf_arena_copy(site->maker->arena, &contents, sizeof contents);
+    mf_value holder = mf_value_input(mf_case_add_input(site->maker->arena, site->c, &input));
+    return call_before(site, "aten.item.default", &holder, 1);
+}
+
+// The input grows, or else the bounds of `narrow` would give a size of 0 or 1 away.
+static void narrow_operand(mf_site *site, int tensor, int64_t size, mf_value length) {
+    mf_input input = *mf_site_input(site, tensor);
+    mf_shape shape = mf_shape_of(&input);
+    int dim = -1;
+    for (int d = 0, seen = 0; d < shape.rank; d++) {
+        if (shape.sizes[d] == size && mf_rng_below(site->rng, ++seen) == 0)
+            dim = d;
+    }
+    if (dim < 0 || !has_room(site))
+        return;
+    mf_value *operand = site->tensors[tensor].value;
+    if (size < 2) {
+        shape.sizes[dim] = 3;
+        mf_edit_shape(site->maker, &input, &shape);
+        *operand = mf_value_input(mf_case_add_input(site->maker->arena, site->c, &input));
+    }
+    mf_value args[] = {*operand, mf_value_int(dim), mf_value_int(0), length};
+    *operand = call_before(site, "aten.narrow.default", args, MF_COUNT(args));
+    // A copy has the length in its strides as well.
+    if (has_room(site) && mf_rng_percent(site->rng, 50))
+        *operand = call_before(site, "aten.clone.default", operand, 1);
+}
+
+static void replace_integers(mf_rng *rng, mf_value *value, int64_t number, mf_value replacement) {
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        replace_integers(rng, &value->items[i], number, replacement);
+    if (value->kind == MF_VALUE_INT && value->integer.value == number && mf_rng_percent(rng, 70))
+        *value = replacement;
+}
+
+static bool may_be_symbolic(const mf_parameter *parameter, const mf_value *value) {
+    bool has_integer =
+        value->kind == MF_VALUE_INT || (value->kind == MF_VALUE_LIST && value->count);
+    return has_integer && (parameter->type.symbolic || parameter->type.base == MF_TYPE_SCALAR);
+}
+
+// A size of an operand, or now and then an integer among the arguments.
+static int64_t draw_number(mf_site *site) {
+    int argument = mf_site_draw_argument(site, may_be_symbolic);
+    if (argument >= 0 && (site->tensor_count == 0 || mf_rng_percent(site->rng, 40))) {
+        const mf_value *value = &site->args[argument];
+        if (value->kind == MF_VALUE_LIST)
+            value = &value->items[mf_rng_below(site->rng, value->count)];
+        if (value->kind == MF_VALUE_INT)
+            return value->integer.value;
+    }
+    return mf_site_draw_size(site);
+}
+
+static bool is_scalar(const mf_parameter *parameter, const mf_value *value) {
+    return mf_value_is_number(value) && parameter->type.base != MF_TYPE_INT &&
+           parameter->type.base != MF_TYPE_BOOL;
+}
+
+void mf_hide_size(const mf_maker *maker, mf_case *c) {
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!has_room(&site))
+        return;
+    int scalar = mf_site_draw_argument(&site, is_scalar);
+    if (scalar >= 0 && mf_rng_percent(maker->rng, 30)) {
+        site.args[scalar] = read_from_tensor(&site, site.args[scalar]);
+        return;
+    }
+    int64_t number = draw_number(&site);
+    mf_value hidden = read_from_tensor(&site, mf_value_int(number));
+    for (int i = 0; i < site.tensor_count; i++) {
+        if (mf_rng_percent(maker->rng, 80))
+            narrow_operand(&site, i, number, hidden);
+    }
+    for (int i = 0; i < site.arg_count; i++) {
+        if (may_be_symbolic(&site.parameters[i], &site.args[i]))
+            replace_integers(maker->rng, &site.args[i], number, hidden);
+    }
+    mf_finish_edits(c);
+}
