@@ -33,11 +33,18 @@ if(NOT (OPENBLAS_FOUND AND LAPACKE_FOUND AND JANSSON_FOUND))
                       "  apt-get install pkg-config libopenblas-dev liblapacke-dev libjansson-dev")
 endif()
 
+# gcc clears small structs with `rep stos`, which is slow to start, and a case clears dozens.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(tuning -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign
+             -mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign)
+endif()
+
 # A static library mf_FOLDER of every C file under FOLDER, linked to the further arguments.
 function(metafuzz_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
   add_library(mf_${folder} STATIC ${sources})
   target_link_libraries(mf_${folder} PUBLIC ${ARGN})
+  target_compile_options(mf_${folder} PRIVATE ${tuning})
 endfunction()
 
 # Compiles a data file into TARGET as `const unsigned char NAME[]` and `NAME_size`.

@@ -132,6 +132,5 @@ void *mf_arena_grow(mf_arena *arena, void *items, int count, int *capacity, size
     if (count < *capacity)
         return items;
     *capacity = count < 2 ? 4 : 2 * count;
-    void *grown = mf_arena_alloc(arena, (size_t)*capacity * item_size);
-    return count ? memcpy(grown, items, (size_t)count * item_size) : grown;
+    return mf_arena_extend(arena, items, count, *capacity, item_size);
 }

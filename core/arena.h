@@ -54,5 +54,12 @@ char *mf_arena_strdup(mf_arena *arena, const char *text); // NULL gives NULL
 char *mf_arena_printf(mf_arena *arena, const char *format, ...) MF_PRINTF(2);
 char *mf_arena_vprintf(mf_arena *arena, const char *format, va_list arguments);
 
+// A copy of the first `count` items, with room for `capacity`.
+static inline void *mf_arena_extend(mf_arena *arena, const void *items, int count, int capacity,
+                                    size_t item_size) {
+    void *extended = mf_arena_alloc(arena, (size_t)capacity * item_size);
+    return count ? memcpy(extended, items, (size_t)count * item_size) : extended;
+}
+
 // Returns `items` with room for one more item than `count`, updating `capacity`.
 void *mf_arena_grow(mf_arena *arena, void *items, int count, int *capacity, size_t item_size);

@@ -80,7 +80,8 @@ static inline void copy_word(void *to, const void *from, int size) {
         memcpy(to, from, 1);
 }
 
-static inline int64_t load_integer(const mf_dtype_traits *traits, const void *element) {
+int64_t mf_load_integer(mf_dtype dtype, const void *element) {
+    const mf_dtype_traits *traits = &mf_dtypes[dtype];
     word w = {.u64 = 0};
     copy_word(&w, element, traits->size);
     uint64_t bits = traits->size == 8   ? w.u64
@@ -91,7 +92,7 @@ static inline int64_t load_integer(const mf_dtype_traits *traits, const void *el
     return (int64_t)((bits ^ sign) - sign);
 }
 
-static inline void store_integer(int size, void *element, uint64_t bits) {
+static inline void store_bits(int size, void *element, uint64_t bits) {
     word w = size == 8   ? (word){.u64 = bits}
              : size == 4 ? (word){.u32 = (uint32_t)bits}
              : size == 2 ? (word){.u16 = (uint16_t)bits}
@@ -99,19 +100,20 @@ static inline void store_integer(int size, void *element, uint64_t bits) {
     copy_word(element, &w, size);
 }
 
-// C leaves a float outside the dtype's range undefined. This is what PyTorch gives on x86.
-static inline uint64_t integer_bits(mf_dtype dtype, mf_scalar value) {
-    int64_t whole = mf_scalar_to_int(value);
-    if (value.category <= MF_INTEGER)
-        return (uint64_t)whole;
-    if (dtype == MF_U64 && value.real >= 0x1p63 && value.real < 0x1p64)
-        return (uint64_t)value.real;
-    bool goes_through_i32 = dtype == MF_I8 || dtype == MF_I16 || dtype == MF_I32;
-    return (uint64_t)(goes_through_i32 && (whole < INT32_MIN || whole > INT32_MAX) ? INT32_MIN
-                                                                                   : whole);
+void mf_store_integer(mf_dtype dtype, void *element, int64_t value) {
+    store_bits(mf_dtypes[dtype].size, element, (uint64_t)value);
 }
 
-static inline double load_real(mf_dtype dtype, const void *element) {
+// C leaves a float outside the dtype's range undefined. This is what PyTorch gives on x86.
+int64_t mf_truncate(mf_dtype dtype, double value) {
+    if (dtype == MF_U64 && value >= 0x1p63 && value < 0x1p64)
+        return (int64_t)(uint64_t)value;
+    int64_t whole = mf_scalar_to_int(mf_scalar_real(value));
+    bool goes_through_i32 = dtype == MF_I8 || dtype == MF_I16 || dtype == MF_I32;
+    return goes_through_i32 && (whole < INT32_MIN || whole > INT32_MAX) ? INT32_MIN : whole;
+}
+
+double mf_load_real(mf_dtype dtype, const void *element) {
     word w = {.u64 = 0};
     copy_word(&w, element, mf_dtypes[dtype].size);
     if (dtype == MF_F32)
@@ -121,43 +123,11 @@ static inline double load_real(mf_dtype dtype, const void *element) {
     return mf_minifloat_decode(dtype, mf_dtypes[dtype].size == 2 ? w.u16 : w.u8);
 }
 
-static inline void store_real(mf_dtype dtype, void *element, double value) {
+void mf_store_real(mf_dtype dtype, void *element, double value) {
     if (dtype == MF_F32)
         copy_word(element, &(float){(float)value}, 4);
     else if (dtype == MF_F64)
         copy_word(element, &value, 8);
     else // PyTorch narrows to f32 first, and so rounds twice
-        store_integer(mf_dtypes[dtype].size, element, mf_minifloat_encode(dtype, (float)value));
-}
-
-mf_scalar mf_load(mf_dtype dtype, const void *element) {
-    const mf_dtype_traits *traits = &mf_dtypes[dtype];
-    const unsigned char *bytes = element;
-    if (traits->category == MF_FLOATING)
-        return mf_scalar_real(load_real(dtype, bytes));
-    if (traits->category == MF_INTEGER)
-        return mf_scalar_int(load_integer(traits, bytes));
-    if (traits->category == MF_BOOLEAN)
-        return mf_scalar_bool(*bytes != 0);
-    return mf_scalar_complex(load_real(traits->component, bytes),
-                             load_real(traits->component, bytes + traits->size / 2));
-}
-
-void mf_store(mf_dtype dtype, void *element, mf_scalar value) {
-    const mf_dtype_traits *traits = &mf_dtypes[dtype];
-    unsigned char *bytes = element;
-    if (traits->category == MF_BOOLEAN)
-        *bytes = mf_scalar_to_bool(value);
-    else if (traits->category == MF_INTEGER)
-        store_integer(traits->size, bytes, integer_bits(dtype, value));
-    else
-        store_real(traits->component, bytes, mf_scalar_to_real(value));
-    if (traits->category == MF_COMPLEX)
-        store_real(traits->component, bytes + traits->size / 2, value.imaginary);
-}
-
-mf_scalar mf_convert(mf_dtype dtype, mf_scalar value) {
-    unsigned char element[16];
-    mf_store(dtype, element, value);
-    return mf_load(dtype, element);
+        store_bits(mf_dtypes[dtype].size, element, mf_minifloat_encode(dtype, (float)value));
 }

@@ -110,9 +110,48 @@ static inline int64_t mf_scalar_to_int(mf_scalar value) {
     return value.real >= -0x1p63 && value.real < 0x1p63 ? (int64_t)value.real : INT64_MIN;
 }
 
+// The parts of the three functions below. Those are inline so that an mf_scalar stays in registers:
+// passed through memory, it stalls the processor on every element.
+int64_t mf_load_integer(mf_dtype dtype, const void *element);
+double mf_load_real(mf_dtype dtype, const void *element);
+void mf_store_integer(mf_dtype dtype, void *element, int64_t value);
+void mf_store_real(mf_dtype dtype, void *element, double value);
+int64_t mf_truncate(mf_dtype dtype, double value);
+
 // Reads one element, which need not be aligned. The result has the dtype's category.
-mf_scalar mf_load(mf_dtype dtype, const void *element);
+static inline mf_scalar mf_load(mf_dtype dtype, const void *element) {
+    const mf_dtype_traits *traits = &mf_dtypes[dtype];
+    const unsigned char *bytes = element;
+    if (traits->category == MF_BOOLEAN)
+        return mf_scalar_bool(*bytes != 0);
+    if (traits->category == MF_INTEGER)
+        return mf_scalar_int(mf_load_integer(dtype, bytes));
+    mf_scalar value = {.category = traits->category,
+                       .real = mf_load_real(traits->component, bytes)};
+    if (traits->category == MF_COMPLEX)
+        value.imaginary = mf_load_real(traits->component, bytes + traits->size / 2);
+    return value;
+}
+
 // Converts `value` and writes it: floats round to nearest even, integers wrap.
-void mf_store(mf_dtype dtype, void *element, mf_scalar value);
+static inline void mf_store(mf_dtype dtype, void *element, mf_scalar value) {
+    const mf_dtype_traits *traits = &mf_dtypes[dtype];
+    unsigned char *bytes = element;
+    if (traits->category == MF_BOOLEAN)
+        *bytes = mf_scalar_to_bool(value);
+    else if (traits->category == MF_INTEGER)
+        mf_store_integer(dtype, bytes,
+                         value.category <= MF_INTEGER ? value.integer
+                                                      : mf_truncate(dtype, value.real));
+    else
+        mf_store_real(traits->component, bytes, mf_scalar_to_real(value));
+    if (traits->category == MF_COMPLEX)
+        mf_store_real(traits->component, bytes + traits->size / 2, value.imaginary);
+}
+
 // `value` as it would read back from an element of `dtype`.
-mf_scalar mf_convert(mf_dtype dtype, mf_scalar value);
+static inline mf_scalar mf_convert(mf_dtype dtype, mf_scalar value) {
+    unsigned char element[16];
+    mf_store(dtype, element, value);
+    return mf_load(dtype, element);
+}

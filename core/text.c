@@ -22,22 +22,11 @@ void mf_text_set_length(mf_text *text, size_t length) {
         text->data[length] = '\0';
 }
 
-void mf_text_add_bytes(mf_text *text, const void *bytes, size_t length) {
-    char *end = mf_text_reserve(text, length);
-    if (length)
-        memcpy(end, bytes, length);
-    mf_text_set_length(text, text->length + length);
-}
-
-void mf_text_add(mf_text *text, const char *string) {
-    mf_text_add_bytes(text, string, strlen(string));
-}
-
-void mf_text_add_char(mf_text *text, char c) {
-    mf_text_add_bytes(text, &c, 1);
-}
-
 void mf_text_add_int(mf_text *text, int64_t value) {
+    if (value >= 0 && value < 10) {
+        mf_text_add_char(text, (char)('0' + value));
+        return;
+    }
     char digits[24];
     size_t start = sizeof digits;
     uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;

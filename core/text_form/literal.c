@@ -1,4 +1,5 @@
 // Reads Python's numbers and strings.
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -39,7 +40,29 @@ static bool convert_integer(mf_span digits, int64_t *value) {
     return true;
 }
 
+// With up to 15 digits and no exponent, both terms of the division are exact, so it rounds as
+// strtod does.
+static bool convert_short_decimal(mf_span number, double *value) {
+    bool negative = *number.start == '-', is_fraction = false;
+    if (number.length > DBL_DIG)
+        return false;
+    double digits = 0, scale = 1;
+    for (int i = negative; i < number.length; i++) {
+        char c = number.start[i];
+        if (c != '.' && !mf_is_digit(c))
+            return false;
+        digits = c == '.' ? digits : 10 * digits + (c - '0');
+        scale *= is_fraction ? 10 : 1;
+        is_fraction |= c == '.';
+    }
+    *value = (negative ? -digits : digits) / scale;
+    return true;
+}
+
 static double convert_real(mf_arena *arena, mf_span number) {
+    double value;
+    if (convert_short_decimal(number, &value))
+        return value;
     char *plain = mf_arena_zalloc(arena, (size_t)number.length + 1), *out = plain;
     for (int i = 0; i < number.length; i++) {
         if (number.start[i] != '_')

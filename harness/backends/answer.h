@@ -19,7 +19,7 @@ typedef struct mf_observed {
     mf_dtype dtype;
     mf_device device;
     int rank;
-    // The storage owned by input `i` is `i + 1`. Fresh storages count on from `input_count + 1`, in
+    // The storage owned by input `i` is `i + 1`. Fresh storages have higher labels, in
     // the order in which they first appear. So the two sides agree on aliasing when these are
     // equal.
     int storage;

@@ -9,7 +9,11 @@ typedef struct mf_run_options {
     // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
     bool small;
     bool keeps_answers; // those of earlier runs stay valid, until a run without this
-    int timeout_ms;     // per case; only a backend that runs cases in another process enforces it
+    // A library in this process may carry on with a program that has grown, and skip the calls that
+    // it has run. `may_grow` leaves room among the storage labels, so both sides must get it.
+    bool may_grow;
+    bool has_grown; // since its last run, the case has only had inputs and calls appended
+    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 
 typedef struct mf_backend mf_backend;

@@ -57,7 +57,7 @@ static mf_tensor *build_real(mf_interpreter *run, int index, int64_t nbytes) {
 
 static bool fits_budget(const mf_interpreter *run, const int64_t *nbytes) {
     int64_t left = run->heap.budget;
-    for (int i = 0; i < run->c->input_count && left >= 0; i++)
+    for (int i = run->input_count; i < run->c->input_count && left >= 0; i++)
         left -= nbytes[i];
     return left >= 0;
 }
@@ -73,7 +73,7 @@ static const char *unsupported_input(const mf_interpreter *run, const mf_input *
 
 mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
     const mf_case *c = run->c;
-    for (int i = 0; i < c->input_count; i++) {
+    for (int i = run->input_count; i < c->input_count; i++) {
         *message = unsupported_input(run, &c->inputs[i]);
         if (*message)
             return MF_UNSUPPORTED;
@@ -85,13 +85,14 @@ mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
                                    (long long)(run->heap.budget >> 20));
         return MF_TOO_LARGE;
     }
-    run->inputs = mf_arena_alloc(run->scratch, sizeof *run->inputs * (size_t)c->input_count);
-    for (int i = 0; i < c->input_count; i++) {
+    run->inputs = mf_arena_extend(run->scratch, run->inputs, run->input_count, c->input_count,
+                                  sizeof *run->inputs);
+    for (int i = run->input_count; i < c->input_count; i++) {
         run->inputs[i] = run->library->is_real ? mf_value_tensor(build_real(run, i, nbytes[i]))
                                                : mf_value_fake(build_fake(run, i, nbytes[i]));
     }
     if (run->options->symbolic && !run->library->is_real)
         make_symbolic(run);
-    run->storage_count = c->input_count;
+    run->input_count = c->input_count;
     return MF_OK;
 }

@@ -11,6 +11,7 @@ typedef struct mf_interpreter {
     mf_arena *scratch; // the kernels' tensors
     mf_value *inputs;  // one tensor per input
     mf_value *results; // one value per call made so far
+    int input_count;   // those built so far
     int storage_count; // storages labelled so far
     mf_shape_env *shapes;
     mf_heap heap;
@@ -22,7 +23,7 @@ typedef struct mf_interpreter {
 void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *options,
                   mf_arena *answers, mf_answer *answer);
 
-// Fills `inputs`. Anything but MF_OK comes with a message.
+// Adds to `inputs` those that are not built yet. Anything but MF_OK comes with a message.
 mf_status mf_build_inputs(mf_interpreter *run, const char **message);
 
 // A snapshot of a kernel's value. It labels a storage that it sees for the first time.

@@ -5,8 +5,9 @@
 #include "core/memory.h"
 #include "harness/backends/interpreter.h"
 #include "harness/backends/on_cpu.h"
+#include "harness/backends/storages.h"
 
-enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14 };
+enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14, MOST_GROWN_INPUTS = 32 };
 
 typedef struct {
     const void *kernel;
@@ -21,6 +22,8 @@ typedef struct {
         int count, capacity;
     } bindings;
     mf_arena kernels, answers, scratch;
+    mf_interpreter run;    // of the last case
+    mf_answer last_answer; // to that case, if it may grow
 } library_backend;
 
 // An operand as the kernel sees it, and the bytes that it had before the call.
@@ -311,53 +314,84 @@ static bool run_step(library_backend *self, mf_interpreter *run, mf_answer *answ
     return false;
 }
 
+// Builds the inputs and runs the calls that `answer` does not cover yet.
+static void carry_on(library_backend *self, mf_answer *answer) {
+    mf_interpreter *run = &self->run;
+    const mf_case *c = run->c;
+    int first_input = run->input_count, first_call = answer->step_count;
+    run->results =
+        mf_arena_extend(run->scratch, run->results, first_call, c->call_count, sizeof(mf_value));
+    answer->steps = mf_arena_extend(run->answers, answer->steps, first_call,
+                                    (int)mf_max(1, c->call_count), sizeof(mf_step));
+    const char *message = NULL;
+    mf_status built = mf_build_inputs(run, &message);
+    if (built != MF_OK) {
+        *answer = (mf_answer){.steps = answer->steps, .step_count = 1, .shapes = run->shapes};
+        answer->steps[0] = (mf_step){.status = built, .message = message};
+        return;
+    }
+    mf_observed *inputs =
+        mf_arena_extend(run->answers, answer->inputs, first_input, c->input_count, sizeof *inputs);
+    for (int i = first_input; i < c->input_count; i++)
+        mf_observe(run, &run->inputs[i], &inputs[i]);
+    bool shows_input = c->last_pick && c->last_pick->is_input;
+    if (shows_input && run->options->values && run->library->is_real)
+        mf_capture_elements(run, run->inputs[c->last_pick->index].tensor,
+                            &inputs[c->last_pick->index]);
+    answer->inputs = inputs;
+    while (answer->step_count < c->call_count && run_step(self, run, answer)) {
+    }
+}
+
 void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *options,
                   mf_arena *answers, mf_answer *answer) {
     library_backend *self = (library_backend *)backend;
     mf_arena_reset(&self->scratch);
-    if (backend->is_real)
-        c = mf_case_on_cpu(&self->scratch, c);
-    mf_interpreter run = {
+    self->run = (mf_interpreter){
         .library = self->library,
         .options = options,
-        .c = c,
+        .c = backend->is_real ? mf_case_on_cpu(&self->scratch, c) : c,
         .answers = answers,
         .scratch = &self->scratch,
-        .results = mf_arena_alloc(&self->scratch, sizeof(mf_value) * (size_t)c->call_count),
+        .storage_count = (int)mf_max(c->input_count, options->may_grow ? MOST_GROWN_INPUTS : 0),
         .shapes = backend->is_real ? NULL : mf_shape_env_new(answers),
         .heap = {.arena = &self->scratch,
                  .budget = options->small ? SMALL_BUDGET : MF_HEAP_BUDGET,
                  .max_elements = options->small ? SMALL_ELEMENTS : MF_MAX_ELEMENTS},
     };
-    *answer = (mf_answer){
-        .steps = mf_arena_alloc(answers, sizeof(mf_step) * (size_t)mf_max(1, c->call_count)),
-        .shapes = run.shapes};
-    const char *message = NULL;
-    mf_status built = mf_build_inputs(&run, &message);
-    if (built != MF_OK) {
-        answer->steps[answer->step_count++] = (mf_step){.status = built, .message = message};
-        return;
+    *answer = (mf_answer){.shapes = self->run.shapes};
+    carry_on(self, answer);
+}
+
+// Inputs exist before the first call, so a new one must lie where no call has been.
+static bool can_carry_on(const library_backend *self, const mf_case *c) {
+    const mf_answer *last = &self->last_answer;
+    if (c != self->run.c || c->input_count > MOST_GROWN_INPUTS || last->step_count == 0 ||
+        last->step_count >= c->call_count || last->steps[last->step_count - 1].status != MF_OK)
+        return false;
+    for (int i = self->run.input_count; i < c->input_count; i++) {
+        if (mf_storage_owner(c, i) < self->run.input_count)
+            return false;
     }
-    mf_observed *inputs = mf_arena_alloc(answers, sizeof *inputs * (size_t)c->input_count);
-    for (int i = 0; i < c->input_count; i++)
-        mf_observe(&run, &run.inputs[i], &inputs[i]);
-    bool shows_input = c->last_pick && c->last_pick->is_input;
-    if (shows_input && options->values && backend->is_real)
-        mf_capture_elements(&run, run.inputs[c->last_pick->index].tensor,
-                            &inputs[c->last_pick->index]);
-    answer->inputs = inputs;
-    while (answer->step_count < c->call_count && run_step(self, &run, answer)) {
-    }
+    mf_device device;
+    return !mf_case_accelerator(c, &device);
 }
 
 static bool run_cases(mf_backend *backend, const mf_case *const *cases, int count,
                       const mf_run_options *options, mf_answer *answers, mf_error *error) {
     (void)error;
     library_backend *self = (library_backend *)backend;
+    if (options->has_grown && count == 1 && can_carry_on(self, cases[0])) {
+        self->run.options = options;
+        carry_on(self, &self->last_answer);
+        answers[0] = self->last_answer;
+        return true;
+    }
     if (!options->keeps_answers)
         mf_arena_reset(&self->answers);
     for (int i = 0; i < count; i++)
         mf_interpret(backend, cases[i], options, &self->answers, &answers[i]);
+    self->last_answer = options->may_grow && count == 1 ? answers[0] : (mf_answer){0};
     return true;
 }
 

@@ -16,11 +16,24 @@ bool mf_storage_has_contents(const mf_case *c, int owner) {
     return false;
 }
 
-// Element i holds i % 5 + 1: one period is stored, then doubled until the storage is full.
+// Whole periods of every dtype, and enough for most generated tensors.
+enum { PATTERN_BYTES = 8 * MF_FILL_PERIOD * 16 };
+
+// Element i holds i % 5 + 1.
+static const unsigned char *default_pattern(mf_dtype dtype) {
+    static unsigned char patterns[MF_DTYPE_COUNT][PATTERN_BYTES];
+    static bool is_made[MF_DTYPE_COUNT];
+    int64_t size = mf_dtypes[dtype].size;
+    for (int64_t i = 0; !is_made[dtype] && i < PATTERN_BYTES / size; i++)
+        mf_store(dtype, patterns[dtype] + i * size, mf_scalar_int(i % MF_FILL_PERIOD + 1));
+    is_made[dtype] = true;
+    return patterns[dtype];
+}
+
 static void store_default(mf_dtype dtype, unsigned char *data, int64_t nbytes) {
-    int64_t size = mf_dtypes[dtype].size, whole = nbytes - nbytes % size, filled = 0;
-    for (int i = 0; i < MF_FILL_PERIOD && filled < whole; i++, filled += size)
-        mf_store(dtype, data + filled, mf_scalar_int(i + 1));
+    int64_t whole = nbytes & -(int64_t)mf_dtypes[dtype].size, filled = mf_min(whole, PATTERN_BYTES);
+    if (filled > 0)
+        memcpy(data, default_pattern(dtype), (size_t)filled);
     for (; filled < whole; filled *= 2)
         memcpy(data + filled, data, (size_t)mf_min(filled, whole - filled));
 }

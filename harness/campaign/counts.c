@@ -106,7 +106,7 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
         counts->deaths += died && i == verdict->mismatches[0].call;
         if (verdict->fake && i == verdict->c->call_count - 1)
             counts->work += verdict->fake->work;
-        if (i >= verdict->valid)
+        if (i < verdict->repeated || i >= verdict->valid)
             continue;
         const mf_step *step = &verdict->real->steps[i];
         add_coverage(counts, op, step);

@@ -117,6 +117,8 @@ static bool ask_again(exploration *e, const mf_maker *maker, int lane, int perce
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes,
                       e->worker->settings->jagged_percent};
+    mf_run_options *run = &e->worker->pair.run;
+    run->has_grown = false;
     e->earlier_calls[lane] = 0;
     if (should_extend(e, lane)) {
         e->earlier_calls[lane] = e->cases[lane]->call_count;
@@ -124,7 +126,7 @@ static void make_case(exploration *e, int lane) {
             return;
         const mf_op_list *ops = &e->worker->settings->ops;
         const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
-        mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
+        run->has_grown = mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
         return;
     }
     if (should_mutate(e, lane)) {
@@ -177,6 +179,8 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
                      .is_slow = mf_pair_is_slow(pair)};
     if (task->needs_answer && !answer_source(&e))
         return false;
+    worker->pair.run.may_grow =
+        pair->fake->in_process && pair->real->in_process && !pair->run.symbolic;
     int lanes = task->lanes, left = task->cases;
     // A death is slow, and more of the same are likely to follow it.
     for (bool died = false; left > 0 && !died; left -= lanes) {

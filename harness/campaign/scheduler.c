@@ -299,7 +299,7 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
     bool is_short = is_survey(s) && planned < 200 && !is_refused;
-    int cases = planned == 0 ? 6 : is_short ? 8 : 24;
+    int cases = planned == 0 ? 6 : is_short ? 8 : s->is_slow || !s->is_broad ? 24 : 48;
     if (counts->work > HEAVY_WORK * counts->calls)
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)

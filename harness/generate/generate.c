@@ -13,7 +13,7 @@ bool mf_can_generate(const mf_op *op) {
     return true;
 }
 
-void mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op) {
+bool mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op) {
     mf_begin_edits(c);
     // The other layers get a share, as they try what the author of a generator did not think of.
     bool is_custom = op->generator && mf_rng_percent(maker->rng, PERCENT_CUSTOM) &&
@@ -23,6 +23,7 @@ void mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
     else if (mf_rng_percent(maker->rng, PERCENT_BROKEN))
         mf_break_call(maker, c, known, c->call_count - 1);
     else if (!(op->tags & MF_TAG_NEEDS_CONTIGUOUS))
-        return;
+        return !is_custom;
     mf_finish_edits(c);
+    return false;
 }

@@ -28,7 +28,8 @@ bool mf_can_generate(const mf_op *op);
 
 // Appends a call of `op` and the inputs that it needs. With `known`, it feeds on earlier tensors.
 // It uses the op's family generator if it has one, and then breaks about one call in ten.
-void mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);
+// Returns whether all that the case had before is sure to be as it was.
+bool mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op);
 
 // The family layer alone: false, with the case unchanged, if no generator knows `op`.
 bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,

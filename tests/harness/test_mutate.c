@@ -94,7 +94,10 @@ static void every_op_gives_sound_calls_and_mutants(void **state) {
         for (int round = 0; round < 3; round++) {
             mf_arena_reset(&arena);
             mf_case *c = mf_case_new(&arena);
-            (round ? mf_guess_call : mf_generate_call)(&maker, c, NULL, catalogue->items[i]);
+            if (round)
+                mf_guess_call(&maker, c, NULL, catalogue->items[i]);
+            else
+                mf_generate_call(&maker, c, NULL, catalogue->items[i]);
             assert_round_trips(c);
             for (int step = 0; step < 4; step++) {
                 mf_mutate(&maker, c, draw_answer(c));

@@ -20,7 +20,7 @@ static const mf_generator **slot_for(const char *base) {
     return &generators[slot];
 }
 
-static const mf_generator *generator_for(const mf_op *op) {
+static const mf_generator *find_generator(const mf_op *op) {
     static bool indexed;
     for (int i = 0; !indexed && i < MF_COUNT(families); i++) {
         for (const mf_generator *generator = families[i]; generator->base; generator++)
@@ -35,6 +35,21 @@ static const mf_generator *generator_for(const mf_op *op) {
         has_tensor = op->schema.arguments[0].type.base == MF_TYPE_TENSOR;
     bool is_known = *op->family || strcmp(op->schema.space, "aten") == 0;
     return has_tensor && is_known ? *slot_for(op->base) : NULL;
+}
+
+// What is asked about an op for every case, worked out once.
+typedef struct {
+    uint64_t name_hash; // of the op, since each catalogue numbers its ops in its own way
+    const mf_generator *generator;
+    bool was_tried, covers_op;
+} memo;
+
+static memo *memo_for(const mf_op *op) {
+    static memo memos[4096];
+    memo *known = &memos[op->index % MF_COUNT(memos)];
+    if (known->name_hash != op->name_hash)
+        *known = (memo){op->name_hash, find_generator(op)};
+    return known;
 }
 
 int mf_jagged_percent(const char *const *patterns, int pattern_count) {
@@ -58,7 +73,7 @@ static mf_generator jagged_generator_for(const mf_op *op, const mf_generator *de
 
 bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
                              const mf_op *op) {
-    const mf_generator *generator = generator_for(op);
+    const mf_generator *generator = memo_for(op)->generator;
     bool is_drawn = maker->jagged_percent > 0 && mf_rng_percent(maker->rng, maker->jagged_percent);
     if (mf_op_needs_jagged(op) || (is_drawn && mf_op_takes_jagged(op))) {
         mf_generator jagged = jagged_generator_for(op, generator);
@@ -68,13 +83,19 @@ bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer 
 }
 
 // Whether a generator covers this overload's arguments shows only by trying it.
-bool mf_has_family_generator(const mf_op *op) {
-    if (!generator_for(op))
-        return mf_op_needs_jagged(op);
+static bool try_generator(const mf_op *op) {
     mf_arena arena = {0};
     mf_rng rng = {0};
     mf_maker maker = {&arena, &rng, MF_SET_BUILTIN};
     bool covered = mf_generate_family_call(&maker, mf_case_new(&arena), NULL, op);
     mf_arena_free(&arena);
     return covered;
+}
+
+bool mf_has_family_generator(const mf_op *op) {
+    memo *known = memo_for(op);
+    if (!known->was_tried)
+        known->covers_op = known->generator ? try_generator(op) : mf_op_needs_jagged(op);
+    known->was_tried = true;
+    return known->covers_op;
 }
