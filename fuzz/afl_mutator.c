@@ -1,7 +1,7 @@
 // Binds the mutator to AFL++, which loads this as AFL_CUSTOM_MUTATOR_LIBRARY.
 #include "fuzz/mutator.h"
 
-enum { MUTANTS_PER_INPUT = 512 };
+enum { MOST_MUTANTS_PER_INPUT = 256 };
 
 #pragma GCC visibility push(default)
 void *afl_custom_init(void *afl, unsigned seed);
@@ -21,10 +21,13 @@ void *afl_custom_init(void *afl, unsigned seed) {
 }
 
 // Left to itself, AFL++ stays with an input for as long as it yields. New cases yield whatever the
-// input, so it would never leave the first.
+// input, so it would never leave the first. Moving on gets costly as the queue grows, so each stay
+// is longer than the last.
 unsigned afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size) {
     (void)state, (void)data, (void)size;
-    return MUTANTS_PER_INPUT;
+    static unsigned count;
+    count = (unsigned)mf_min(count + 8, MOST_MUTANTS_PER_INPUT);
+    return count;
 }
 
 size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,

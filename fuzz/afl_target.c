@@ -9,6 +9,7 @@
 __attribute__((section("__sancov_guards"),
                used)) static volatile uint32_t guards[MF_FEATURE_COUNTERS];
 extern uint8_t *__afl_area_ptr;
+extern uint32_t __afl_map_size;
 
 static void set_counter(uint32_t index) {
     __afl_area_ptr[guards[index]] = 1;
@@ -24,5 +25,23 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     die_with_parent();
     pthread_atfork(NULL, NULL, die_with_parent);
     mf_target_start("afl", set_counter);
+    return 0;
+}
+
+// How often an edge ran says more about sizes than about rules, and AFL++ has no switch to ignore
+// it. Each count would keep another input, which it then runs several times over.
+static void forget_counts(void) {
+    const uint64_t high_bits = 0x8080808080808080U;
+    for (uint32_t at = 0; at + sizeof(uint64_t) <= __afl_map_size; at += sizeof(uint64_t)) {
+        uint64_t counts;
+        memcpy(&counts, __afl_area_ptr + at, sizeof counts);
+        counts = ((((counts & ~high_bits) + ~high_bits) | counts) & high_bits) >> 7;
+        memcpy(__afl_area_ptr + at, &counts, sizeof counts);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    mf_target_run(data, size, NULL);
+    forget_counts();
     return 0;
 }

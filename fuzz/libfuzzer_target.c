@@ -21,6 +21,14 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     return 0;
 }
 
+// Nearly every input is the one that the mutator has just printed.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    bool is_mutant =
+        size > 0 && size == mutator.mutant.length && memcmp(data, mutator.mutant.data, size) == 0;
+    mf_target_run(data, size, is_mutant ? &mutator.cases : NULL);
+    return 0;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     mutator.rng = mf_rng_seeded(seed, 0);
     const mf_text *mutant = mf_mutate_text(&mutator, data, size, max_size);

@@ -1,4 +1,4 @@
-// Picks one of the generator's moves, applies it to the parsed input, and prints the result.
+// Picks one case of the input, applies the generator's moves to it, and prints the results.
 #include "fuzz/mutator.h"
 
 #include "core/case_text.h"
@@ -6,7 +6,11 @@
 
 // The shares of the moves, in percent. The rest are small changes.
 enum { NEW_CASE = 30, APPEND_CALL = 30, RETARGET = 5 };
-enum { ATTEMPTS = 8 };
+// An engine's own work on an input takes longer than running a case, so an input holds several.
+enum { CASES_PER_INPUT = 16 };
+enum { INPUTS_PER_PARENT = 32 };
+
+static const char separator[] = "\ncase\n";
 
 void mf_mutator_open(mf_mutator *mutator, uint64_t seed) {
     mf_subject *subject = &mutator->subject;
@@ -17,14 +21,34 @@ void mf_mutator_open(mf_mutator *mutator, uint64_t seed) {
         mutator->donor_keys[i] = mf_donor_key(subject->ops.items[i]);
 }
 
+// The text of one of the cases that mf_mutate_text wrote; of any other input, all of it.
+static const char *draw_piece(mf_rng *rng, const mf_text *text, size_t *length) {
+    const char *start = mf_text_string(text), *end = start + text->length, *drawn = start;
+    for (int seen = 1; start < end; seen++) {
+        const char *next = memmem(start, (size_t)(end - start), separator, strlen(separator));
+        if (mf_rng_below(rng, seen) == 0) {
+            drawn = start;
+            *length = (size_t)((next ? next : end) - start);
+        }
+        start = next ? next + strlen(separator) : end;
+    }
+    return drawn;
+}
+
 static void load_parent(mf_mutator *mutator, const uint8_t *data, size_t size) {
     mf_text *text = &mutator->parent_text;
-    if (size == text->length && memcmp(data, mf_text_string(text), size) == 0)
+    if (size == text->length && memcmp(data, mf_text_string(text), size) == 0 &&
+        ++mutator->parent_uses < INPUTS_PER_PARENT)
         return;
+    mutator->parent_uses = 0;
     mf_text_clear(text);
     mf_text_add_bytes(text, data, size);
     mf_arena_reset(&mutator->parent_arena);
-    mutator->parent = mf_subject_parse(&mutator->subject, &mutator->parent_arena, data, size);
+    size_t length = 0;
+    const char *piece = draw_piece(&mutator->rng, text, &length);
+    mf_case_list cases =
+        mf_subject_parse(&mutator->subject, &mutator->parent_arena, (const uint8_t *)piece, length);
+    mutator->parent = cases.count > 0 ? cases.items[0] : NULL;
 
     const mf_pair *pair = &mutator->subject.pair;
     mf_run_options options = pair->run;
@@ -68,37 +92,50 @@ static mf_case *change_parent(mf_mutator *mutator, const mf_maker *maker, int ro
     return c;
 }
 
-static mf_case *make_mutant(mf_mutator *mutator, const uint8_t *data, size_t size) {
-    const mf_pair *pair = &mutator->subject.pair;
-    mf_maker maker = {&mutator->arena, &mutator->rng, pair->fake->dtypes & pair->real->dtypes};
-    mf_arena_reset(maker.arena);
+static mf_case *make_mutant(mf_mutator *mutator) {
+    const mf_subject *subject = &mutator->subject;
+    mf_maker maker = {&mutator->arena, &mutator->rng,
+                      subject->pair.fake->dtypes & subject->pair.real->dtypes,
+                      subject->jagged_percent};
     int roll = mf_rng_below(maker.rng, 100) - NEW_CASE;
-    if (roll >= 0) {
-        load_parent(mutator, data, size);
-        if (mutator->parent)
-            return change_parent(mutator, &maker, roll);
-    }
+    if (roll >= 0 && mutator->parent)
+        return change_parent(mutator, &maker, roll);
     mf_case *c = mf_case_new(maker.arena);
     mf_generate_call(&maker, c, NULL, any_op(mutator));
     return c;
 }
 
+// Adds nothing if there is no room.
+static void add_mutant(mf_mutator *mutator, size_t max_size) {
+    mf_case *c = make_mutant(mutator);
+    // What a seed's annotations state no longer holds.
+    for (int i = 0; i < c->call_count; i++)
+        c->calls[i].expectation_count = 0;
+    c->name = NULL;
+    c->last_pick = NULL;
+    mf_text *text = &mutator->mutant;
+    size_t length = text->length;
+    if (length > 0)
+        mf_text_add(text, separator);
+    mf_case_print(text, c);
+    if (text->length > max_size)
+        mf_text_set_length(text, length);
+    else if (mf_subject_wants(&mutator->subject, c))
+        mutator->cases.items[mutator->cases.count++] = c;
+}
+
 const mf_text *mf_mutate_text(mf_mutator *mutator, const uint8_t *data, size_t size,
                               size_t max_size) {
-    mf_text *mutant = &mutator->mutant;
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        mf_case *c = make_mutant(mutator, data, size);
-        // What a seed's annotations state no longer holds.
-        for (int i = 0; i < c->call_count; i++)
-            c->calls[i].expectation_count = 0;
-        c->name = NULL;
-        c->last_pick = NULL;
-        mf_text_clear(mutant);
-        mf_case_print(mutant, c);
-        if (mutant->length <= max_size)
-            return mutant;
-    }
-    mf_text_clear(mutant);
-    mf_text_add_char(mutant, '\n');
-    return mutant;
+    const mf_job_state *job = mutator->subject.job;
+    // Once kernels die, restarts take the time, and one fatal case would spoil those beside it.
+    int wanted = job && job->deaths > 0 ? 1 : CASES_PER_INPUT;
+    load_parent(mutator, data, size);
+    mf_text_clear(&mutator->mutant);
+    mf_arena_reset(&mutator->arena);
+    mutator->cases = (mf_case_list){MF_NEW_ARRAY(&mutator->arena, mf_case *, wanted)};
+    for (int attempt = 0; attempt < CASES_PER_INPUT && mutator->cases.count < wanted; attempt++)
+        add_mutant(mutator, max_size);
+    if (mutator->mutant.length == 0)
+        mf_text_add_char(&mutator->mutant, '\n');
+    return &mutator->mutant;
 }

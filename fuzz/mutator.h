@@ -1,4 +1,4 @@
-// The structure-aware mutator of both engines: case text in, case text out.
+// The structure-aware mutator of both engines: a case file in, a case file out.
 #pragma once
 
 #include "core/rng.h"
@@ -8,13 +8,15 @@ typedef struct mf_mutator {
     mf_subject subject;   // not the target's, whose next run would overwrite `known`
     uint64_t *donor_keys; // of the subject's ops
     mf_rng rng;
-    // An engine often mutates one input many times, so the last one is kept, parsed and run.
+    // An engine often mutates one input many times, so one of its cases is kept, parsed and run.
     mf_text parent_text;
+    int parent_uses;
     mf_arena parent_arena;
     const mf_case *parent; // NULL if the text is no case of the selected ops
     mf_answer known;
     mf_arena arena;
     mf_text mutant;
+    mf_case_list cases; // what mf_subject_parse would make of `mutant`
 } mf_mutator;
 
 // Opens the subject that the environment names. `mutator` must be zeroed.

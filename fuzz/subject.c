@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "harness/campaign/selection.h"
-#include "harness/engines/job.h"
+#include "harness/generate/generate.h"
 #include "harness/store/files.h"
 
 enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
@@ -65,6 +65,7 @@ static bool select_ops(mf_subject *subject, const char *patterns, mf_error *erro
     for (char *rest = *patterns ? mf_arena_strdup(arena, patterns) : NULL; rest;)
         list[count++] = strsep(&rest, ",");
     subject->ops = mf_select_ops(arena, subject->catalogue, &subject->pair, list, count, NULL);
+    subject->jagged_percent = mf_jagged_percent(list, count);
     subject->is_selected = MF_NEW_ARRAY(arena, bool, subject->catalogue->count);
     for (int i = 0; i < subject->ops.count; i++)
         subject->is_selected[subject->ops.items[i]->index] = true;
@@ -78,18 +79,32 @@ void mf_subject_open(mf_subject *subject, const char *engine) {
     if (!open_pair(subject, engine, &error) ||
         !select_ops(subject, setting(MF_ENV_OPS, ""), &error))
         mf_target_fail(&error);
+    subject->job_folder = getenv(MF_ENV_JOB);
+    if (subject->job_folder &&
+        !(subject->job = mf_job_map(subject->job_folder, subject->catalogue, &error)))
+        mf_target_fail(&error);
 }
 
-mf_case *mf_subject_parse(const mf_subject *subject, mf_arena *arena, const uint8_t *data,
-                          size_t size) {
-    if (size == 0 || size > MF_LONGEST_ENGINE_INPUT)
-        return NULL;
-    mf_case *c = mf_case_parse(arena, subject->catalogue, (const char *)data, size);
-    if (!c || c->call_count == 0)
-        return NULL;
+bool mf_subject_wants(const mf_subject *subject, const mf_case *c) {
     for (int i = 0; i < c->call_count; i++) {
         if (c->calls[i].misfit)
-            return NULL;
+            return false;
     }
-    return subject->is_selected[c->calls[c->call_count - 1].op->index] ? c : NULL;
+    return c->call_count > 0 && subject->is_selected[c->calls[c->call_count - 1].op->index];
+}
+
+mf_case_list mf_subject_parse(const mf_subject *subject, mf_arena *arena, const uint8_t *data,
+                              size_t size) {
+    mf_case_list all = {0}, wanted = {0};
+    mf_error error;
+    if (size > MF_LONGEST_ENGINE_INPUT ||
+        !mf_cases_parse(arena, subject->catalogue, (const char *)data, size,
+                        &(mf_parse_options){.keep_unknown_ops = true}, &all, &error))
+        return wanted;
+    wanted.items = all.items;
+    for (int i = 0; i < all.count; i++) {
+        if (mf_subject_wants(subject, all.items[i]))
+            wanted.items[wanted.count++] = all.items[i];
+    }
+    return wanted;
 }

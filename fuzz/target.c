@@ -8,26 +8,20 @@
 
 #include "fuzz/subject.h"
 #include "harness/campaign/features.h"
-#include "harness/engines/job.h"
 
 enum { SAMPLES_OF_A_FAULT = 4, LONGEST_BACK_OFF = 6 };
 
 static mf_subject subject;
 static void (*set_engine_counter)(uint32_t index);
 static mf_arena arena;
-static const char *job_folder;
 static mf_job_state *job; // NULL when run by hand
 
 void mf_target_start(const char *engine, void (*set_counter)(uint32_t index)) {
-    mf_error error;
     set_engine_counter = set_counter;
     mf_subject_open(&subject, engine);
-    job_folder = getenv(MF_ENV_JOB);
-    if (!job_folder)
-        return;
-    if (!(job = mf_job_map(job_folder, subject.catalogue, &error)))
-        mf_target_fail(&error);
-    job->process_group = getpgrp();
+    job = subject.job;
+    if (job)
+        job->process_group = getpgrp();
 }
 
 static mf_verdict judge(const mf_case *c) {
@@ -44,14 +38,16 @@ static mf_verdict judge(const mf_case *c) {
     return verdict;
 }
 
-static void run_by_hand(const mf_case *c, const uint8_t *data, size_t size) {
+static void run_by_hand(const mf_case *c) {
     mf_verdict verdict = judge(c);
     for (int i = 0; i < verdict.mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict.mismatches[i];
         if (mf_kind_is_note(mismatch->kind) && !subject.pair.strict)
             continue;
-        fprintf(stderr, "metafuzz: %s in %s: %s\n%.*s", mf_kind_name(mismatch->kind),
-                c->calls[mismatch->call].op->name, mismatch->detail, (int)size, data);
+        mf_text text = {0};
+        mf_case_print(&text, c);
+        fprintf(stderr, "metafuzz: %s in %s: %s\n%s", mf_kind_name(mismatch->kind),
+                c->calls[mismatch->call].op->name, mismatch->detail, text.data);
         abort();
     }
 }
@@ -68,7 +64,7 @@ static bool is_news(uint64_t fault) {
 
 static void save_suspect(void) {
     mf_error error;
-    if (!mf_job_save_suspect(job_folder, job, &error))
+    if (!mf_job_save_suspect(subject.job_folder, job, &error))
         mf_target_fail(&error);
 }
 
@@ -82,10 +78,17 @@ static void record_last_death(void) {
     job->deaths++;
 }
 
+static int last_op(const mf_case *c) {
+    return c->calls[c->call_count - 1].op->index;
+}
+
 // A restart costs as much as thousands of cases, so an op that keeps killing the target gets ever
-// fewer of them. Each death draws them anew, which also gets a run past a fatal corpus entry.
-static bool backs_off(int op, const uint8_t *data, size_t size) {
-    int64_t deaths = job->op_counts[op].deaths;
+// fewer of them. Each death draws them anew, which also gets a run past a fatal corpus entry. An
+// input is run whole or not at all, or the engine would keep it as one that is known to be safe.
+static bool backs_off(const mf_case_list *cases, const uint8_t *data, size_t size) {
+    int64_t deaths = 0;
+    for (int i = 0; job->deaths > 0 && i < cases->count; i++)
+        deaths = mf_max(deaths, job->op_counts[last_op(cases->items[i])].deaths);
     if (deaths == 0)
         return false;
     uint64_t hash = (uint64_t)job->deaths;
@@ -94,44 +97,49 @@ static bool backs_off(int op, const uint8_t *data, size_t size) {
     return hash % (1U << mf_min(deaths / 2, LONGEST_BACK_OFF)) != 0;
 }
 
-static void run_in_job(const mf_case *c, const uint8_t *data, size_t size) {
-    int op = c->calls[c->call_count - 1].op->index;
-    if (backs_off(op, data, size))
+// Returns whether the driver should see the case.
+static bool count(mf_verdict *verdict) {
+    // The mutator mostly keeps all but the last call of its input.
+    verdict->repeated = (int)mf_min(verdict->c->call_count - 1, verdict->valid);
+    mf_counts_add_verdict(&job->counts, verdict);
+    mf_op_counts_add_verdict(job->op_counts, verdict, NULL);
+    bool is_suspect = false;
+    for (int i = 0; i < verdict->mismatch_count; i++)
+        is_suspect |= is_news(mf_mismatch_key(verdict->c, &verdict->mismatches[i]));
+    return is_suspect;
+}
+
+static void run_in_job(const mf_case_list *cases, const uint8_t *data, size_t size) {
+    if (cases->count == 0 || backs_off(cases, data, size))
         return;
-    // AFL++ repeats an input to see whether its coverage is stable. That is still one case.
+    // AFL++ repeats an input to see whether its coverage is stable. Its cases count once.
     bool is_repeat = size == job->length && memcmp(data, job->text, size) == 0;
-    job->op = op;
     job->length = (uint32_t)size;
     memcpy(job->text, data, size);
     job->starts++;
-    job->is_running = true;
-    mf_verdict verdict = judge(c);
-    job->is_running = false;
-    if (is_repeat)
-        return;
-
-    // The mutator mostly keeps all but the last call of its input.
-    verdict.repeated = (int)mf_min(c->call_count - 1, verdict.valid);
-    mf_counts_add_verdict(&job->counts, &verdict);
-    mf_op_counts_add_verdict(job->op_counts, &verdict, NULL);
-    bool is_suspect = false;
-    for (int i = 0; i < verdict.mismatch_count; i++)
-        is_suspect |= is_news(mf_mismatch_key(c, &verdict.mismatches[i]));
-    if (is_suspect)
-        save_suspect();
+    for (int i = 0; i < cases->count && job->counts.cases < job->quota; i++) {
+        job->op = last_op(cases->items[i]);
+        job->is_running = true;
+        mf_verdict verdict = judge(cases->items[i]);
+        job->is_running = false;
+        if (!is_repeat && count(&verdict))
+            save_suspect();
+    }
+    job->is_finished = job->counts.cases >= job->quota;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+void mf_target_run(const uint8_t *data, size_t size, const mf_case_list *parsed) {
     set_engine_counter(0); // the engines give up on a corpus that reaches nothing
     if (job && job->is_running)
         record_last_death();
     if (job && (job->counts.cases >= job->quota || mf_now() >= job->deadline)) {
         job->is_finished = true;
-        return 0;
+        return;
     }
     mf_arena_reset(&arena);
-    const mf_case *c = mf_subject_parse(&subject, &arena, data, size);
-    if (c)
-        (job ? run_in_job : run_by_hand)(c, data, size);
-    return 0;
+    mf_case_list cases = parsed ? *parsed : mf_subject_parse(&subject, &arena, data, size);
+    if (job)
+        run_in_job(&cases, data, size);
+    for (int i = 0; !job && i < cases.count; i++)
+        run_by_hand(cases.items[i]);
 }

@@ -1,9 +1,9 @@
-// The fuzz target of both engines: an input is the text of a case, which runs on both backends.
+// The fuzz target of both engines: an input is a case file, whose cases run on both backends.
 #pragma once
 
-#include "core/base.h"
+#include "core/case_text.h"
 
-// Each engine's file defines the first, and calls mf_target_start from it.
+// Each engine's file defines these, and calls mf_target_start and mf_target_run from them.
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,3 +13,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 enum { MF_FEATURE_COUNTERS = 1 << 12 };
 
 void mf_target_start(const char *engine, void (*set_counter)(uint32_t index));
+// `parsed` saves parsing the input, where the caller has its cases already; or it is NULL.
+void mf_target_run(const uint8_t *data, size_t size, const mf_case_list *parsed);

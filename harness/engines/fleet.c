@@ -277,8 +277,10 @@ bool mf_fleet_gather(mf_fleet *fleet, mf_arena *arena, mf_case_list *suspects, m
     memcpy(campaign->op_counts, fleet->earlier_op_counts, op_counts_size(campaign));
     for (const job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
         mf_counts_add(&campaign->counts, &j->state->counts);
-        for (int op = 0; op < campaign->settings.catalogue->count; op++)
-            mf_op_counts_add(&campaign->op_counts[op], &j->state->op_counts[op]);
+        for (int op = 0; op < campaign->settings.catalogue->count; op++) {
+            if (j->state->op_counts[op].calls > 0 || j->state->op_counts[op].deaths > 0)
+                mf_op_counts_add(&campaign->op_counts[op], &j->state->op_counts[op]);
+        }
         if (!take_suspects(fleet, j, arena, suspects, error))
             return false;
     }

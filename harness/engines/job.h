@@ -23,13 +23,13 @@ typedef struct mf_job_state {
     _Atomic bool is_finished;
     int process_group; // of the target
 
-    // The latest case. A process that finds it still running knows what killed the one before.
+    // The latest input. A process that finds it still running knows what killed the one before.
     _Atomic bool is_running;
-    int op; // the index of its last call's op
+    int op; // the index of the last op of the case that ran last
     uint32_t length;
     char text[MF_LONGEST_ENGINE_INPUT];
 
-    int64_t starts, deaths, suspects;     // of cases
+    int64_t starts, deaths, suspects;     // of inputs
     uint8_t sightings[MF_SIGHTING_SLOTS]; // by the hash of a fault
     mf_counts counts;
     mf_op_counts op_counts[]; // by op index
@@ -38,5 +38,5 @@ typedef struct mf_job_state {
 // Maps the state in a job's folder. A new one is all zeros.
 mf_job_state *mf_job_map(const char *folder, const mf_catalogue *catalogue, mf_error *error);
 void mf_job_unmap(mf_job_state *state, const mf_catalogue *catalogue);
-// Hands the latest case to the driver.
+// Hands the latest input to the driver.
 bool mf_job_save_suspect(const char *folder, mf_job_state *state, mf_error *error);

@@ -6,9 +6,11 @@ enum { SYNC_SECONDS = 10 };
 
 static void compose(const mf_launch *launch, mf_command *command) {
     static const char *const flags[] = {
-        "-entropic=0",     // with a large corpus, its bookkeeping costs ten times the run itself
-        "-mutate_depth=1", // the mutator runs its input, which must therefore be known to be safe
-        "-len_control=0",  "-detect_leaks=0", "-verbosity=0", "-print_funcs=0",
+        "-entropic=0",      // with a large corpus, its bookkeeping costs ten times the run itself
+        "-mutate_depth=1",  // the mutator runs its input, which must therefore be known to be safe
+        "-use_counters=0",  // how often an edge ran says more about sizes than about rules
+        "-reduce_inputs=0", // replacing an input costs as much as adding one
+        "-len_control=0",   "-detect_leaks=0", "-verbosity=0", "-print_funcs=0",
     };
     mf_command_add(command, "%s", launch->target);
     for (int i = 0; i < MF_COUNT(flags); i++)

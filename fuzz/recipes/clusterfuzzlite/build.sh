@@ -12,7 +12,7 @@ ldd "$WORK/build/metafuzz-libfuzzer" |
     awk '/=> \// && $1 !~ /^lib(c|m|dl|rt|pthread|resolv)\./ { print $3 }' | xargs cp -Lt "$OUT/lib"
 cp "$WORK/build/metafuzz-libfuzzer" "$OUT/"
 
-printf '[libfuzzer]\nmax_len = 16384\nmutate_depth = 1\nentropic = 0\n' \
+printf '[libfuzzer]\nmax_len = 16384\nmutate_depth = 1\nentropic = 0\nuse_counters = 0\n' \
     >"$OUT/metafuzz-libfuzzer.options"
 # The target takes one case per input.
 mkdir -p "$WORK/seeds"
