@@ -1,0 +1,150 @@
+"""Runs the parts of bench/run. $METAFUZZ is the program, and $METAFUZZ_PYTHON has PyTorch."""
+
+import argparse
+import contextlib
+import functools
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import growth
+
+HERE = Path(__file__).resolve().parent
+SAMPLE_SIZES = {"crossref": 5000, "opcheck": 200, "bare": 20000}
+EMPTY_SECONDS = 10
+
+
+def output_of(*command: object, ok: tuple[int, ...] = (0,), **variables: str) -> tuple[str, str]:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, text=True, env=os.environ | variables)
+    if done.returncode not in ok:
+        sys.exit(f"{' '.join(words)} exited with {done.returncode}:\n{done.stderr[-2000:]}")
+    return done.stdout, done.stderr
+
+
+@contextlib.contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """Holds every process started meanwhile to this many cores."""
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(usable)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
+
+
+def show(name: str, rate: float, peer: str, peer_rate: float) -> None:
+    ratio = rate / peer_rate
+    ratio_text = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+    print(
+        f"{name:22}{rate:>10,.0f}/s  {ratio_text:>7} times  {peer} at {peer_rate:,.0f}/s",
+        flush=True,
+    )
+
+
+class Bench:
+    def __init__(self, folder: Path, seconds: float) -> None:
+        self.folder = folder
+        self.seconds = seconds
+
+    def campaign(self, *flags: object, jobs: int = 1) -> float:
+        """Valid compared calls a second, each counted once."""
+        out = tempfile.mkdtemp(dir=self.folder)
+        command = [os.environ["METAFUZZ"], "fuzz", "--json", "--seed", 1, "--out", out]
+        text, _ = output_of(*command, "--jobs", jobs, "--time", self.seconds, *flags, ok=(0, 1))
+        result = json.loads(text)
+        return float((result["valid"] - result["repeated"]) / result["seconds"])
+
+    def peer(self, name: str, calls: Path) -> float:
+        python = os.environ["METAFUZZ_PYTHON"]
+        return float(output_of(python, HERE / "peers.py", name, calls, SAMPLE_SIZES[name])[0])
+
+    @functools.cached_property
+    def builtin_calls(self) -> Path:
+        calls = self.folder / "builtin.case"
+        self.campaign("--cases", 300_000, "--save-calls", calls)
+        return calls
+
+    @functools.cached_property
+    def crossref(self) -> float:
+        return self.peer("crossref", self.builtin_calls)
+
+    def empty_target(self, compiler: str) -> Path:
+        target = self.folder / f"empty-{compiler}"
+        output_of(compiler, "-O2", "-fsanitize=fuzzer", HERE / "empty_target.c", "-o", target)
+        return target
+
+    def empty_libfuzzer(self) -> float:
+        flags = [f"-max_total_time={EMPTY_SECONDS}", "-print_final_stats=1", "-entropic=0"]
+        _, log = output_of(self.empty_target("clang"), *flags)
+        return float(re.findall(r"average_exec_per_sec: *(\d+)", log)[0])
+
+    def empty_afl(self) -> float:
+        seeds, out = self.folder / "afl-in", self.folder / "afl-out"
+        seeds.mkdir()
+        (seeds / "seed").write_text("x")
+        switches = ["I_DONT_CARE_ABOUT_MISSING_CRASHES", "NO_AFFINITY", "NO_UI", "SKIP_CPUFREQ"]
+        target = self.empty_target("afl-clang-fast")
+        flags = ["-i", seeds, "-o", out, "-V", EMPTY_SECONDS, "--", target]
+        output_of("afl-fuzz", *flags, ok=(0,), **{f"AFL_{name}": "1" for name in switches})
+        stats = (out / "default/fuzzer_stats").read_text()
+        return float(re.findall(r"execs_per_sec *: *([\d.]+)", stats)[0])
+
+    def builtin(self) -> None:
+        with on_cores(1):
+            rate = self.campaign()
+            show("built-in pair", rate, "CrossRefFakeMode", self.crossref)
+            show("built-in pair", rate, "opcheck", self.peer("opcheck", self.builtin_calls))
+
+    def libfuzzer(self) -> None:
+        with on_cores(1):
+            rate = self.campaign("--engine", "libfuzzer")
+            show("under libFuzzer", rate, "CrossRefFakeMode", self.crossref)
+            show("under libFuzzer", rate, "an empty target", self.empty_libfuzzer())
+
+    def afl(self) -> None:
+        with on_cores(1):
+            rate = self.campaign("--engine", "afl")
+            show("under AFL++", rate, "an empty target", self.empty_afl())
+
+    def torch(self) -> None:
+        calls = self.folder / "torch.case"
+        with on_cores(1):
+            rate = self.campaign("--torch", "--save-calls", calls)
+            show("--torch", rate, "a bare FakeTensorMode loop", self.peer("bare", calls))
+            show("--torch", rate, "CrossRefFakeMode", self.peer("crossref", calls))
+
+    def jobs(self) -> None:
+        with on_cores(2):
+            for name, flags in (("built-in pair", []), ("--torch", ["--torch"])):
+                one = self.campaign(*flags)
+                show(f"{name}, 2 jobs", self.campaign(*flags, jobs=2), "1 job", one)
+
+    def scaling(self) -> None:
+        subprocess.run([HERE / "scaling"], check=True)
+
+    def memory(self) -> None:
+        growth.measure(os.environ["METAFUZZ"], self.folder, 20 * self.seconds)
+
+
+def main() -> None:
+    usual = ["builtin", "libfuzzer", "afl", "torch", "jobs", "scaling"]
+    parser = argparse.ArgumentParser("bench/run")
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    arguments = parser.parse_args()
+    for part in set(arguments.parts) - {*usual, "memory"}:
+        parser.error(f"there is no part '{part}'. Choose from {', '.join(usual)} and memory")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), arguments.seconds)
+        for part in arguments.parts or usual:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
