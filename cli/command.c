@@ -69,7 +69,7 @@ mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real) 
 mf_backend *mf_guarded(mf_invocation *cli, mf_backend *backend) {
     if (!backend->in_process)
         return backend;
-    mf_backend *isolated = mf_isolate(backend);
+    mf_backend *isolated = mf_isolate_while_small(backend);
     *MF_PUSH(&cli->backends) = isolated;
     return isolated;
 }

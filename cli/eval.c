@@ -25,13 +25,13 @@ mf_exit mf_command_eval(mf_invocation *cli) {
     mf_backend *backend;
     mf_case_list cases = {0};
     MF_OR_EXIT(mf_open_backend(cli, options->backend ? options->backend : "meta", &backend));
+    backend = mf_guarded(cli, backend);
     MF_OR_EXIT(mf_read_cases(cli, &options->paths, &cases));
     if (options->symbolic && backend->is_real)
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend, and %s is a real one", backend->name);
     if (backend->is_real)
         mf_tell_if_moved(&cases);
-    backend = mf_guarded(cli, backend);
     mf_run_options run = {.values = options->values,
                           .symbolic = options->symbolic,
                           .timeout_ms = mf_timeout_ms(options, false)};

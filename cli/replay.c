@@ -13,6 +13,10 @@ typedef struct {
     mf_invocation *cli;
     mf_judging judging;
     mf_words case_paths, baseline_paths;
+    struct {
+        mf_folder *items;
+        int count, capacity;
+    } campaigns;
     mf_finding_list stored;
     mf_origin recorded; // by the first path that records its backends
     const char *recorded_by;
@@ -47,15 +51,23 @@ static mf_exit add_finding(replay *r, const char *file) {
     return note_origin(r, file, &origin);
 }
 
+// Its findings are read again later, so that the backends start while this process is small.
 static mf_exit add_campaign(replay *r, const char *path) {
-    mf_folder folder;
-    mf_exit code = mf_read_folder(r->cli, path, &folder);
-    if (code == MF_EXIT_OK)
-        code = note_origin(r, path, &folder.origin);
-    while (folder.findings.count > 0)
-        *MF_PUSH(&r->stored) = folder.findings.items[--folder.findings.count];
-    mf_folder_close(&folder);
-    return code;
+    mf_folder *folder = MF_PUSH(&r->campaigns);
+    MF_OR_EXIT(mf_read_folder(r->cli, path, folder));
+    mf_finding_list_free(&folder->findings);
+    return note_origin(r, path, &folder->origin);
+}
+
+static mf_exit read_campaigns(replay *r) {
+    for (int i = 0; i < r->campaigns.count; i++) {
+        mf_folder *folder = &r->campaigns.items[i];
+        if (!mf_folder_load(folder, &r->cli->error))
+            return MF_EXIT_USAGE;
+        while (folder->findings.count > 0)
+            *MF_PUSH(&r->stored) = folder->findings.items[--folder->findings.count];
+    }
+    return MF_EXIT_OK;
 }
 
 // It is read again once the backends have declared their ops.
@@ -239,6 +251,7 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     if (r->recorded_by)
         adopt_origin(cli, &r->recorded);
     MF_OR_EXIT(mf_start_judging(cli, false, &r->judging));
+    MF_OR_EXIT(read_campaigns(r));
     double started = mf_now();
     MF_OR_EXIT(replay_cases(r));
     MF_OR_EXIT(replay_stored(r));
@@ -260,6 +273,9 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
 mf_exit mf_replay_paths(mf_invocation *cli, mf_replay_reporter *report) {
     replay r = {.cli = cli};
     mf_exit code = replay_all(&r, report);
+    for (int i = 0; i < r.campaigns.count; i++)
+        mf_folder_close(&r.campaigns.items[i]);
+    free(r.campaigns.items);
     mf_finding_list_free(&r.stored);
     mf_finding_list_free(&r.findings);
     return code;

@@ -8,6 +8,8 @@ void *mf_calloc(size_t count, size_t size);
 void *mf_realloc(void *memory, size_t size);
 char *mf_strdup(const char *text);
 _Noreturn void mf_out_of_memory(void);
+// Makes running out set `*flag` too, by which a parent tells it from a crash of its child.
+void mf_flag_out_of_memory(volatile bool *flag);
 
 // Returns `items` with room for one more item than `count`, updating `capacity`.
 void *mf_grow(void *items, int count, int *capacity, size_t item_size);

@@ -160,8 +160,9 @@ static void add_counts(mf_text *text, const json_t *results) {
     add_count(text, calls, "call");
     mf_text_add(text, ", ");
     mf_add_grouped_digits(text, valid);
-    mf_text_printf(text, " valid (%d%%)",
-                   calls > 0 ? (int)(100.0 * (double)valid / (double)calls) : 0);
+    mf_text_printf(
+        text, " valid (%d%%)",
+        calls > 0 ? (int)(100.0 * (double)mf_max(0, mf_min(valid, calls)) / (double)calls) : 0);
     if (ops) {
         mf_text_add(text, ", in ");
         add_count(text, tested, "overload");

@@ -16,10 +16,11 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(faults)
 add_subdirectory(planted)
 
 # What the pytest suite runs.
-add_custom_target(e2e-programs DEPENDS metafuzz library planted)
+add_custom_target(e2e-programs DEPENDS metafuzz library planted faults)
 foreach(engine IN LISTS engines)
   add_dependencies(e2e-programs metafuzz-${engine} planted-${engine})
 endforeach()

@@ -60,3 +60,6 @@ mf_backend *mf_library_backend(const mf_kernel_library *library);
 // Runs an in-process backend's cases in a child process, so that crashes and hangs become answers.
 // Closing the result leaves `inner` open.
 mf_backend *mf_isolate(mf_backend *inner);
+// Likewise, for a caller that is about to grow: a run costs the same however large it gets. Every
+// op must have been declared.
+mf_backend *mf_isolate_while_small(mf_backend *inner);

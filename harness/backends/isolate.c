@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "harness/backends/child.h"
 #include "harness/backends/interpreter.h"
+#include "harness/backends/launcher.h"
 
 // Address space only: pages are committed as they are written.
 #define LARGEST_REGION ((size_t)4 << 30)
@@ -15,7 +16,11 @@
 
 typedef struct {
     mf_arena arena;
-    int finished; // cases
+    const mf_case *const *cases;
+    mf_run_options options;
+    mf_answer *answers;
+    int count, finished; // cases
+    volatile bool ran_out_of_memory;
 } shared_state;
 
 typedef struct {
@@ -24,6 +29,7 @@ typedef struct {
     unsigned char *region;
     size_t region_size;
     pid_t region_owner; // a forked copy of this backend must not write to its parent's region
+    mf_launcher launcher;
 } isolated_backend;
 
 static void unmap_region(isolated_backend *self) {
@@ -61,35 +67,67 @@ static void record_death(mf_arena *arena, mf_answer *answer, int wait_status) {
     };
 }
 
+static _Noreturn void answer_cases(mf_backend *inner, shared_state *shared) {
+    mf_flag_out_of_memory(&shared->ran_out_of_memory);
+    for (; shared->finished < shared->count; shared->finished++) {
+        mf_set_deadline(shared->options.timeout_ms, true);
+        mf_interpret(inner, shared->cases[shared->finished], &shared->options, &shared->arena,
+                     &shared->answers[shared->finished]);
+    }
+    _exit(0);
+}
+
+// Returns the child's wait status, or minus the errno value of its fork.
+static int launch(void *context) {
+    isolated_backend *self = context;
+    pid_t child = mf_fork_child();
+    if (child == 0)
+        answer_cases(self->inner, (shared_state *)self->region);
+    return child < 0 ? -errno : mf_reap(child);
+}
+
+static const mf_case *const *clone_cases(mf_arena *arena, const mf_case *const *cases, int count) {
+    const mf_case **clones = MF_NEW_ARRAY(arena, const mf_case *, count);
+    for (int i = 0; i < count; i++)
+        clones[i] = mf_case_clone(arena, cases[i]);
+    return clones;
+}
+
+// Runs the unfinished cases until one of them kills the child.
+static bool run_child(isolated_backend *self, shared_state *shared, mf_error *error) {
+    const char *name = self->backend.name;
+    int wait_status;
+    if (!mf_launcher_is_running(&self->launcher))
+        wait_status = launch(self);
+    else if (!mf_launcher_call(&self->launcher, &wait_status))
+        return mf_fail(error, "the process that starts %s was killed", name);
+    if (wait_status < 0)
+        return mf_fail(error, "cannot start a process for %s: %s", name, strerror(-wait_status));
+    if (shared->ran_out_of_memory)
+        return mf_fail(error, "out of memory while running a case on %s", name);
+    if (shared->finished < shared->count)
+        record_death(&shared->arena, &shared->answers[shared->finished++], wait_status);
+    return true;
+}
+
 static bool run_cases(mf_backend *backend, const mf_case *const *cases, int count,
                       const mf_run_options *options, mf_answer *answers, mf_error *error) {
     isolated_backend *self = (isolated_backend *)backend;
     if (!map_region(self, error))
         return false;
     shared_state *shared = (shared_state *)self->region;
-    if (!options->keeps_answers || !shared->arena.fixed) {
-        mf_arena arena = mf_arena_in(self->region, self->region_size);
-        shared = MF_NEW(&arena, shared_state);
-        shared->arena = arena;
+    mf_arena arena = shared->arena;
+    if (!options->keeps_answers || !arena.fixed) {
+        arena = mf_arena_in(self->region, self->region_size);
+        mf_arena_alloc(&arena, sizeof *shared);
     }
-    shared->finished = 0;
-    mf_answer *results = MF_NEW_ARRAY(&shared->arena, mf_answer, count);
+    if (mf_launcher_is_running(&self->launcher))
+        cases = clone_cases(&arena, cases, count);
+    mf_answer *results = MF_NEW_ARRAY(&arena, mf_answer, count);
+    *shared = (shared_state){arena, cases, *options, results, count};
     while (shared->finished < count) {
-        pid_t child = mf_fork_child();
-        if (child < 0)
-            return mf_fail(error, "cannot start a process for %s: %s", backend->name,
-                           strerror(errno));
-        if (child == 0) {
-            for (; shared->finished < count; shared->finished++) {
-                mf_set_deadline(options->timeout_ms, true);
-                mf_interpret(self->inner, cases[shared->finished], options, &shared->arena,
-                             &results[shared->finished]);
-            }
-            _exit(0);
-        }
-        int wait_status = mf_reap(child);
-        if (shared->finished < count)
-            record_death(&shared->arena, &results[shared->finished++], wait_status);
+        if (!run_child(self, shared, error))
+            return false;
     }
     memcpy(answers, results, sizeof *answers * (size_t)count);
     return true;
@@ -101,6 +139,7 @@ static bool supports(mf_backend *backend, const mf_op *op) {
 }
 
 static void close_backend(mf_backend *backend) {
+    mf_launcher_stop(&((isolated_backend *)backend)->launcher);
     unmap_region((isolated_backend *)backend);
     free(backend);
 }
@@ -113,5 +152,14 @@ mf_backend *mf_isolate(mf_backend *inner) {
     self->backend.supports = supports;
     self->backend.run = run_cases;
     self->backend.close = close_backend;
+    return &self->backend;
+}
+
+// Without a launcher it is only slower.
+mf_backend *mf_isolate_while_small(mf_backend *inner) {
+    isolated_backend *self = (isolated_backend *)mf_isolate(inner);
+    mf_error ignored;
+    if (map_region(self, &ignored))
+        mf_launcher_start(&self->launcher, launch, self);
     return &self->backend;
 }

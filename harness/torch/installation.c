@@ -23,7 +23,7 @@ static bool read_catalogue(mf_torch_installation *installation, mf_catalogue *ca
     bool is_read =
         outcome == MF_TORCH_REPLIED
             ? mf_torch_read_op_list(&server->arena, &line, catalogue, &installation->ops, error)
-            : mf_torch_server_explain(server, error);
+            : mf_torch_child_explain(server, outcome, error);
     mf_text_free(&line);
     return is_read;
 }

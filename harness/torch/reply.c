@@ -234,6 +234,10 @@ static void add_operand(reader *r, int argument, mf_ref ref, const mf_observed *
     r->leaf_count++;
     if (operand.before->kind != MF_OBSERVED_TENSOR)
         return;
+    if (operand.after && operand.after->kind != MF_OBSERVED_TENSOR) {
+        r->limit = MF_TOO_LARGE;
+        r->limit_message = "an operand became something that sizes and strides cannot describe";
+    }
     if (!operand.after && r->call->op->schema.arguments[argument].is_written)
         operand.after = operand.before;
     mf_step *step = r->step;

@@ -133,6 +133,8 @@ bool mf_torch_server_explain(const mf_torch_server *server, mf_error *error) {
     ssize_t length = pread(server->log, tail, sizeof tail, from);
     while (length > 0 && tail[length - 1] == '\n')
         length--;
+    for (ssize_t i = 0; i < length; i++)
+        tail[i] = (char)(tail[i] ? tail[i] : '?');
     if (end.si_pid && end.si_code != CLD_EXITED)
         return mf_fail(error, "%s died of signal %d (%s).\n%.*s", server->python, end.si_status,
                        strsignal(end.si_status), (int)mf_max(0, length), tail);

@@ -54,12 +54,12 @@ static bool attempt(torch_backend *self, const mf_torch_job *jobs, int count,
         if (!from_outside || tries == MAX_ATTEMPTS)
             break;
     }
-    if (exchange->outcome == MF_TORCH_VANISHED)
-        return mf_torch_server_explain(server, self->error);
+    if (exchange->outcome == MF_TORCH_VANISHED || exchange->outcome == MF_TORCH_STALLED)
+        return mf_torch_child_explain(server, exchange->outcome, self->error);
     if (exchange->outcome == MF_TORCH_REPLIED &&
         !mf_torch_read_reply(&self->arena, &self->reply, jobs, count, self->base.is_real)) {
         // A kernel may have overwritten the worker's memory.
-        exchange->outcome = MF_TORCH_CRASHED;
+        exchange->outcome = MF_TORCH_FAILED;
         exchange->last = (mf_torch_progress){count / 2, 0, MF_TORCH_UNSET};
         mf_torch_child_stop(self->child);
     }
@@ -82,12 +82,9 @@ static void end_at_first_call(torch_backend *self, mf_torch_job job, mf_status s
 }
 
 static const char *describe_death(torch_backend *self, mf_torch_exchange exchange) {
-    int status = exchange.last.wait_status;
     if (exchange.outcome == MF_TORCH_TIMED_OUT)
         return mf_arena_printf(&self->arena, "no answer within %d ms", self->options->timeout_ms);
-    if (status == MF_TORCH_UNSET)
-        return "the process sent a malformed reply";
-    return mf_describe_death(&self->arena, status);
+    return mf_describe_death(&self->arena, exchange.last.wait_status);
 }
 
 // $METAFUZZ_SHORTCUTS is how the answers with and without them are held to each other.
@@ -112,6 +109,17 @@ static mf_torch_limits usual_limits(const torch_backend *self) {
     return limits;
 }
 
+// A worker that fails on an empty case would get every op blamed.
+static bool check_worker(torch_backend *self, mf_torch_limits limits) {
+    enum { SHORTEST_LIMIT_MS = 1000 };
+    mf_torch_exchange exchange;
+    mf_torch_job job = {&(mf_case){0}, .answer = &(mf_answer){0}};
+    limits.cpu_ms = mf_max(limits.cpu_ms, SHORTEST_LIMIT_MS);
+    return attempt(self, &job, 1, limits, &exchange) &&
+           (exchange.outcome == MF_TORCH_REPLIED ||
+            mf_torch_child_explain(&self->installation->server, exchange.outcome, self->error));
+}
+
 // Runs a case that a child died in, in the next child and with more memory and time: the cause may
 // have been an earlier case, a limit, or a slow import on first use.
 static bool run_suspect(torch_backend *self, mf_torch_job job) {
@@ -123,6 +131,13 @@ static bool run_suspect(torch_backend *self, mf_torch_job job) {
         return false;
     if (exchange.outcome == MF_TORCH_REPLIED)
         return true;
+    if (!check_worker(self, limits))
+        return false;
+    // No script could show this to be a fault of the op, so the case counts as beyond our limits.
+    if (exchange.outcome == MF_TORCH_FAILED) {
+        end_at_first_call(self, job, MF_TOO_LARGE, "the PyTorch worker sent no readable reply");
+        return true;
+    }
 
     mf_status status = exchange.outcome == MF_TORCH_TIMED_OUT ? MF_HANG : MF_CRASH;
     job.call_count = (int)mf_min(exchange.last.call, job.call_count - 1);

@@ -79,6 +79,9 @@ class ForkServer:
             isolation.quieten()
             if os.getppid() == parent:
                 self.serve(role, child.channel, child.page)
+        except Exception:
+            # A kernel's own exceptions are answers, so this one must not pass for its crash.
+            child.page[progress.CALL] = progress.UNSET
         finally:
             os._exit(0)
 

@@ -7,6 +7,7 @@ import mmap
 
 CASE, CALL, WAIT_STATUS = range(3)
 FIELD_COUNT = 3
+UNSET = -1
 
 
 def attach(descriptor: int) -> memoryview:

@@ -121,6 +121,12 @@ def test_only_the_guilty_call_is_blamed(evaluate, tmp_path):
     assert left == {"cases.case", "killed-child", "killed-parent"}
 
 
+def test_a_crash_in_a_symbolic_run_is_not_blamed_on_the_worker(evaluate):
+    cases = {"crash": faulty("fake_aborts")}
+    answers = evaluate("torch-fake", cases, "--import", FAULTY, "--symbolic")
+    assert answers["crash"]["status"] == "crash"
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
