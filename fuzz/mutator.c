@@ -1,4 +1,4 @@
-// Picks one case of the input, applies the generator's moves to it, and prints the results.
+// Applies the generator's moves to the cases of the input, and prints the results.
 #include "fuzz/mutator.h"
 
 #include "core/case_text.h"
@@ -8,7 +8,6 @@
 enum { NEW_CASE = 30, APPEND_CALL = 30, RETARGET = 5 };
 // An engine's own work on an input takes longer than running a case, so an input holds several.
 enum { CASES_PER_INPUT = 16 };
-enum { INPUTS_PER_PARENT = 32 };
 
 static const char separator[] = "\ncase\n";
 
@@ -35,27 +34,30 @@ static const char *draw_piece(mf_rng *rng, const mf_text *text, size_t *length) 
     return drawn;
 }
 
-static void load_parent(mf_mutator *mutator, const uint8_t *data, size_t size) {
-    mf_text *text = &mutator->parent_text;
-    if (size == text->length && memcmp(data, mf_text_string(text), size) == 0 &&
-        ++mutator->parent_uses < INPUTS_PER_PARENT)
+// libFuzzer comes with another input each time, so at first only one of its cases is parsed and
+// run. AFL++ stays with an input, and pays for a process with each run, so it then gets them all at
+// once.
+static void load_parents(mf_mutator *mutator, const uint8_t *data, size_t size) {
+    mf_text *text = &mutator->input;
+    bool is_same = size == text->length && memcmp(data, mf_text_string(text), size) == 0;
+    if (is_same && mutator->has_all_parents)
         return;
-    mutator->parent_uses = 0;
+    mutator->has_all_parents = is_same;
     mf_text_clear(text);
     mf_text_add_bytes(text, data, size);
-    mf_arena_reset(&mutator->parent_arena);
-    size_t length = 0;
-    const char *piece = draw_piece(&mutator->rng, text, &length);
-    mf_case_list cases =
-        mf_subject_parse(&mutator->subject, &mutator->parent_arena, (const uint8_t *)piece, length);
-    mutator->parent = cases.count > 0 ? cases.items[0] : NULL;
+    const char *start = is_same ? text->data : draw_piece(&mutator->rng, text, &size);
+    mf_arena *arena = &mutator->parent_arena;
+    mf_arena_reset(arena);
+    mf_case_list parents = mf_subject_parse(&mutator->subject, arena, (const uint8_t *)start, size);
+    mutator->parents = parents;
+    mutator->answers = MF_NEW_ARRAY(arena, mf_answer, parents.count);
 
     const mf_pair *pair = &mutator->subject.pair;
     mf_run_options options = pair->run;
     options.symbolic = false;
     mf_error error;
-    if (mutator->parent &&
-        !pair->real->run(pair->real, &mutator->parent, 1, &options, &mutator->known, &error))
+    if (parents.count > 0 && !pair->real->run(pair->real, (const mf_case *const *)parents.items,
+                                              parents.count, &options, mutator->answers, &error))
         mf_target_fail(&error);
 }
 
@@ -78,8 +80,9 @@ static const mf_op *related_op(mf_mutator *mutator, const mf_op *op) {
 }
 
 static mf_case *change_parent(mf_mutator *mutator, const mf_maker *maker, int roll) {
-    mf_case *c = mf_case_clone(maker->arena, mutator->parent);
-    const mf_answer *known = &mutator->known;
+    int parent = mf_rng_below(maker->rng, mutator->parents.count);
+    mf_case *c = mf_case_clone(maker->arena, mutator->parents.items[parent]);
+    const mf_answer *known = &mutator->answers[parent];
     bool can_grow = mf_answer_is_ok(known, c) && c->call_count < MF_MAX_GENERATED_CALLS;
     const mf_op *related =
         roll < RETARGET ? related_op(mutator, c->calls[c->call_count - 1].op) : NULL;
@@ -98,7 +101,7 @@ static mf_case *make_mutant(mf_mutator *mutator) {
                       subject->pair.fake->dtypes & subject->pair.real->dtypes,
                       subject->jagged_percent};
     int roll = mf_rng_below(maker.rng, 100) - NEW_CASE;
-    if (roll >= 0 && mutator->parent)
+    if (roll >= 0 && mutator->parents.count > 0)
         return change_parent(mutator, &maker, roll);
     mf_case *c = mf_case_new(maker.arena);
     mf_generate_call(&maker, c, NULL, any_op(mutator));
@@ -129,7 +132,7 @@ const mf_text *mf_mutate_text(mf_mutator *mutator, const uint8_t *data, size_t s
     const mf_job_state *job = mutator->subject.job;
     // Once kernels die, restarts take the time, and one fatal case would spoil those beside it.
     int wanted = job && job->deaths > 0 ? 1 : CASES_PER_INPUT;
-    load_parent(mutator, data, size);
+    load_parents(mutator, data, size);
     mf_text_clear(&mutator->mutant);
     mf_arena_reset(&mutator->arena);
     mutator->cases = (mf_case_list){MF_NEW_ARRAY(&mutator->arena, mf_case *, wanted)};

@@ -5,15 +5,15 @@
 #include "fuzz/subject.h"
 
 typedef struct mf_mutator {
-    mf_subject subject;   // not the target's, whose next run would overwrite `known`
+    mf_subject subject;   // not the target's, whose next run would overwrite `answers`
     uint64_t *donor_keys; // of the subject's ops
     mf_rng rng;
-    // An engine often mutates one input many times, so one of its cases is kept, parsed and run.
-    mf_text parent_text;
-    int parent_uses;
+    // The last input, and some or all of its cases with the real side's answers.
+    mf_text input;
     mf_arena parent_arena;
-    const mf_case *parent; // NULL if the text is no case of the selected ops
-    mf_answer known;
+    mf_case_list parents;
+    mf_answer *answers;
+    bool has_all_parents;
     mf_arena arena;
     mf_text mutant;
     mf_case_list cases; // what mf_subject_parse would make of `mutant`

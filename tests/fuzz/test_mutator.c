@@ -86,7 +86,7 @@ static void every_case_of_an_input_has_descendants(void **state) {
     const char *input = "x: f32[137]\ny = aten.neg.default(x)\n\ncase\n"
                         "x: f32[141]\ny = aten.neg.default(x)\n";
     int of_first = 0, of_second = 0;
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < 20; i++) {
         const char *text = mutate(input, MF_LONGEST_ENGINE_INPUT);
         of_first += strstr(text, "f32[137]") != NULL;
         of_second += strstr(text, "f32[141]") != NULL;
