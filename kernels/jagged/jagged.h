@@ -37,7 +37,8 @@ struct mf_meta_jagged_call {
     mf_ragged rows;
 };
 
-extern const mf_meta_jagged_rule mf_meta_jagged_views[], mf_meta_jagged_computations[];
+extern const mf_meta_jagged_rule mf_meta_jagged_views[], mf_meta_jagged_padding[],
+    mf_meta_jagged_values[], mf_meta_jagged_reductions[], mf_meta_jagged_products[];
 
 mf_status mf_meta_call_jagged(mf_frame *frame);
 
@@ -76,3 +77,12 @@ mf_status mf_meta_expect_same_rows(mf_meta_jagged_call *call, const mf_value *a,
 mf_status mf_meta_read_jagged_dim(mf_meta_jagged_call *call, int index, int *dim);
 // Refuses the batch dim or the ragged dim, naming it.
 mf_status mf_meta_refuse_dim(mf_meta_jagged_call *call, int dim);
+
+// [batch, ...the values' sizes], with `length` for the ragged one, which comes second in memory.
+mf_status mf_meta_pad(mf_meta_jagged_call *call, const mf_value *jagged, mf_size length,
+                      mf_value *padded);
+// The values of `padded` under the call's rows, in which the ragged dim comes first in memory.
+mf_status mf_meta_unpad(mf_meta_jagged_call *call, const mf_fake_tensor *padded, mf_size total,
+                        mf_value *values);
+// Unless the longest row has been measured, rows are padded to `otherwise`.
+mf_size mf_meta_padded_length(const mf_ragged *rows, mf_size otherwise);

@@ -1,151 +1,6 @@
-// Generators for calls on jagged tensors. Dims count the batch as dim 0, as the ops do; a shape is
-// that of the values, which lack it.
-#include "core/jagged.h"
+// Generators for calls on jagged tensors.
 #include "harness/generate/families/generators.h"
-
-enum {
-    PLAIN = 1 << 0, // eager takes no holes, and only dim 1 as the ragged one
-    NO_HOLES = 1 << 1,
-    TAKES_BATCH = 1 << 2, // the op works on dim 0 too
-    TAKES_RAGGED = 1 << 3,
-    ADDS_DIM = 1 << 4,
-};
-
-typedef struct rows {
-    int64_t batch;
-    int dim;
-    mf_shape shape;
-    mf_value offsets, lengths;
-    bool is_earlier; // all that is at hand is an earlier result with these rows
-} rows;
-
-static void pick_lengths(mf_builder *b, rows *r, bool has_holes) {
-    mf_dtype dtype = mf_chance(b, 92) ? MF_I64 : MF_I32;
-    mf_scalar *offsets =
-        mf_state_contents(b, mf_pick_input(b, dtype, (mf_shape){1, {r->batch + 1}}, &r->offsets));
-    int64_t end = has_holes && mf_chance(b, 30);
-    for (int64_t i = 0; i <= r->batch; i++) {
-        end += i > 0 ? mf_rng_below(b->rng, 4) : 0;
-        offsets[i] = mf_scalar_int(end);
-    }
-    r->shape.sizes[r->dim - 1] = end + (has_holes && mf_chance(b, 30));
-    if (!has_holes)
-        return;
-    mf_scalar *lengths =
-        mf_state_contents(b, mf_pick_input(b, dtype, (mf_shape){1, {r->batch}}, &r->lengths));
-    for (int64_t i = 0; i < r->batch; i++)
-        lengths[i] =
-            mf_scalar_int(mf_rng_between(b->rng, 0, offsets[i + 1].integer - offsets[i].integer));
-}
-
-// New rows, for values of this shape but for the ragged dim.
-static rows pick_rows_like(mf_builder *b, mf_shape shape, int dim) {
-    rows r = {.batch = mf_slip(b) ? 0 : mf_rng_between(b->rng, 1, 3), .dim = dim, .shape = shape};
-    pick_lengths(b, &r, mf_chance(b, b->variant & (PLAIN | NO_HOLES) ? 4 : 20));
-    return r;
-}
-
-static rows pick_new_rows(mf_builder *b, int min_rank, int max_rank) {
-    int rank = mf_chance(b, 60) ? 2 : (int)mf_rng_between(b->rng, 1, 4);
-    mf_shape shape = {(int)mf_max(min_rank, mf_min(rank, max_rank))};
-    for (int i = 0; i < shape.rank; i++)
-        shape.sizes[i] = mf_min(mf_draw_size(b->rng), shape.rank > 3 ? 2 : 4);
-    bool is_moved = mf_chance(b, b->variant & PLAIN ? 4 : 25);
-    return pick_rows_like(b, shape, is_moved ? 1 + mf_rng_below(b->rng, shape.rank) : 1);
-}
-
-static rows pick_rows(mf_builder *b, int min_rank, int max_rank) {
-    const mf_observed *seen = b->jagged.seen;
-    if (!seen || seen->rank < min_rank || seen->rank > max_rank ||
-        !mf_dtype_in(seen->dtype, b->dtypes))
-        return pick_new_rows(b, min_rank, max_rank);
-    rows r = {.batch = seen->batch.value,
-              .dim = seen->ragged_dim,
-              .shape = {seen->rank},
-              .is_earlier = true};
-    for (int i = 0; i < seen->rank; i++)
-        r.shape.sizes[i] = seen->sizes[i].value;
-    b->dtype = seen->dtype;
-    return r;
-}
-
-static void fill_constructor(mf_value *args, const rows *r, mf_value values) {
-    args[0] = values;
-    args[1] = r->offsets;
-    args[2] = r->lengths; // omitted, unless there are holes
-    if (r->dim != 1)
-        args[3] = mf_value_int(r->dim);
-}
-
-static mf_value wrap(mf_builder *b, const rows *r, mf_value values) {
-    mf_value result;
-    fill_constructor(mf_add_earlier_call(b, MF_JAGGED_OP, &result), r, values);
-    return result;
-}
-
-// A jagged tensor with these rows. Where they are an earlier result's, it is that result.
-static mf_value pick_jagged(mf_builder *b, const rows *r, mf_dtype dtype, mf_shape shape) {
-    if (r->is_earlier)
-        return (mf_value){.kind = MF_VALUE_REF, .ref = b->jagged.ref};
-    return wrap(b, r, mf_pick_tensor(b, dtype, shape, b->in_place));
-}
-
-static void put_jagged(mf_builder *b, const char *name, const rows *r, mf_dtype dtype,
-                       mf_shape shape) {
-    if (mf_parameter_of(b, name))
-        mf_put(b, name, pick_jagged(b, r, dtype, shape));
-}
-
-static rows put_self(mf_builder *b, int min_rank) {
-    rows r = pick_rows(b, min_rank, MF_MAX_RANK);
-    put_jagged(b, mf_nth(b, 0), &r, b->dtype, r.shape);
-    return r;
-}
-
-static int64_t size_at(const rows *r, int dim) {
-    return dim == 0 ? r->batch : mf_shape_at(r->shape, dim - 1);
-}
-
-// One that the op takes, but for a few.
-static int put_dim(mf_builder *b, const char *name, const rows *r) {
-    int rank = r->shape.rank + 1 + (b->variant & ADDS_DIM ? 1 : 0), dim = 0;
-    for (int tries = 0; tries < 8; tries++) {
-        dim = mf_rng_below(b->rng, rank);
-        int needed = dim == 0 ? TAKES_BATCH : dim == r->dim ? TAKES_RAGGED : 0;
-        if ((b->variant & needed) == needed || mf_chance(b, 8))
-            break;
-    }
-    mf_put_dim_as(b, name, dim, rank);
-    return dim;
-}
-
-// Some of the dims after the ragged one become 1.
-static mf_shape pick_broadcastable(mf_builder *b, const rows *r) {
-    mf_shape shape = r->shape;
-    for (int i = r->dim; i < shape.rank; i++)
-        shape.sizes[i] = mf_chance(b, 20) ? 1 : shape.sizes[i];
-    return shape;
-}
-
-// A jagged tensor; a dense one for every element of a row; or a dense one for each row.
-static void put_partner(mf_builder *b, const char *name, const rows *r, bool may_vary_by_row) {
-    mf_dtype_set lower = b->dtypes & mf_categories(MF_BOOLEAN, mf_category_of(b->dtype));
-    mf_dtype dtype = mf_chance(b, 75) ? b->dtype : mf_draw_dtype(b->maker, lower);
-    mf_shape shape = pick_broadcastable(b, r);
-    int choice = mf_rng_below(b->rng, 100);
-    if (choice < 3) {
-        rows other = pick_rows_like(b, shape, r->dim);
-        put_jagged(b, name, &other, dtype, other.shape);
-    } else if (choice < 45) {
-        put_jagged(b, name, r, dtype, shape);
-    } else if (choice < 70 && may_vary_by_row) {
-        mf_put_tensor(b, name, dtype,
-                      mf_shape_insert(mf_shape_with(shape, r->dim - 1, 1), 0, r->batch));
-    } else {
-        shape = mf_shape_slice(shape, (int)mf_rng_between(b->rng, r->dim, shape.rank), shape.rank);
-        mf_put_tensor(b, name, dtype, mf_chance(b, 20) ? mf_shape_insert(shape, 0, 1) : shape);
-    }
-}
+#include "harness/generate/families/jagged_rows.h"
 
 static bool takes_tensor(const mf_builder *b, int position) {
     const mf_parameter *parameter = mf_parameter_of(b, mf_nth(b, position));
@@ -156,12 +11,12 @@ static void pointwise(mf_builder *b) {
     if (b->in_place && !mf_dtype_in(b->dtype, MF_SET_FLOATS) && b->dtypes & MF_SET_FLOATS &&
         mf_chance(b, 70))
         b->dtype = mf_draw_dtype(b->maker, MF_SET_FLOATS);
-    rows r = pick_rows(b, 1, MF_MAX_RANK);
+    mf_rows r = mf_pick_rows(b, 1, MF_MAX_RANK);
     bool is_binary = takes_tensor(b, 0) && takes_tensor(b, 1);
     int main = !takes_tensor(b, 0) || (is_binary && !b->in_place && mf_chance(b, 25));
-    put_jagged(b, mf_nth(b, main), &r, b->dtype, r.shape);
+    mf_put_jagged(b, mf_nth(b, main), &r, b->dtype, r.shape);
     if (is_binary)
-        put_partner(b, mf_nth(b, !main), &r, true);
+        mf_put_partner(b, mf_nth(b, !main), &r, true);
     for (int i = 0; i < b->op->schema.argument_count; i++) {
         if (b->op->schema.arguments[i].type.base == MF_TYPE_SCALAR)
             mf_put_number(b, mf_nth(b, i), b->dtype);
@@ -171,14 +26,14 @@ static void pointwise(mf_builder *b) {
 }
 
 static void construct(mf_builder *b) {
-    rows r = pick_new_rows(b, 1, MF_MAX_RANK);
-    fill_constructor(b->args, &r, mf_pick_tensor(b, b->dtype, r.shape, false));
+    mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK);
+    mf_fill_jagged_call(b->args, &r, mf_pick_tensor(b, b->dtype, r.shape, false));
     b->settled = UINT64_MAX;
 }
 
 // Ops on the whole tensor: copies, casts, constructors, full reductions and accessors.
 static void whole(mf_builder *b) {
-    rows r = put_self(b, 1);
+    mf_rows r = mf_put_jagged_self(b, 1);
     mf_dtype dtype = mf_put_dtype(b, "dtype", b->dtypes, b->dtype);
     mf_put_memory_format(b, r.shape.rank, true);
     mf_put_number(b, "value", dtype);
@@ -187,15 +42,16 @@ static void whole(mf_builder *b) {
     mf_put_int(b, "high", 2);
     mf_put_real_between(b, "p", 0, 1);
     mf_put_real_between(b, "scale", 0, 2);
-    put_jagged(b, "mask", &r, MF_B8, r.shape);
-    put_jagged(b, "src", &r, b->dtype, r.shape);
+    mf_put_jagged(b, "mask", &r, MF_B8, r.shape);
+    mf_put_jagged(b, "src", &r, b->dtype, r.shape);
     if (mf_parameter_of(b, "other"))
-        put_jagged(b, "other", &r, b->dtype, pick_broadcastable(b, &r));
+        mf_put_jagged(b, "other", &r, b->dtype, mf_pick_broadcastable(b, &r));
 }
 
 static void along_dim(mf_builder *b) {
-    rows r = put_self(b, b->variant & (TAKES_BATCH | TAKES_RAGGED) ? 1 : 2);
-    int64_t size = size_at(&r, put_dim(b, "dim", &r)), part = mf_pick_between(b, 0, size);
+    mf_rows r = mf_put_jagged_self(b, b->variant & (TAKES_BATCH | TAKES_RAGGED) ? 1 : 2);
+    int64_t size = mf_rows_size(&r, mf_put_jagged_dim(b, "dim", &r)),
+            part = mf_pick_between(b, 0, size);
     mf_put_int(b, "index", mf_pick_between(b, -size, size - 1));
     mf_put_int(b, "start", part);
     mf_put_int(b, "length", mf_pick_between(b, 0, size - part));
@@ -209,7 +65,7 @@ static void along_dim(mf_builder *b) {
 }
 
 static void unbind(mf_builder *b) {
-    rows r = put_self(b, 1);
+    mf_rows r = mf_put_jagged_self(b, 1);
     mf_put_int(b, "dim", mf_chance(b, 92) ? 0 : mf_draw_dim(b->rng, r.shape.rank + 1));
 }
 
@@ -219,8 +75,8 @@ static void reduce(mf_builder *b) {
         whole(b);
         return;
     }
-    rows r = put_self(b, 1);
-    int first = put_dim(b, "dim", &r);
+    mf_rows r = mf_put_jagged_self(b, 1);
+    int first = mf_put_jagged_dim(b, "dim", &r);
     int64_t dims[3] = {first};
     int count = mf_chance(b, 70) ? 1 : mf_chance(b, 20) ? 0 : 2;
     if (count == 2 && first == r.dim) {
@@ -237,13 +93,13 @@ static void reduce(mf_builder *b) {
 }
 
 static void transpose(mf_builder *b) {
-    rows r = put_self(b, 1);
-    put_dim(b, "dim0", &r);
-    put_dim(b, "dim1", &r);
+    mf_rows r = mf_put_jagged_self(b, 1);
+    mf_put_jagged_dim(b, "dim0", &r);
+    mf_put_jagged_dim(b, "dim1", &r);
 }
 
 static void permute(mf_builder *b) {
-    int rank = put_self(b, 1).shape.rank + 1, first = !mf_slip(b);
+    int rank = mf_put_jagged_self(b, 1).shape.rank + 1, first = !mf_slip(b);
     int64_t dims[MF_MAX_RANK + 1] = {0};
     for (int i = first; i < rank; i++) {
         int other = (int)mf_rng_between(b->rng, first, i);
@@ -254,13 +110,13 @@ static void permute(mf_builder *b) {
 }
 
 // A case can only write -1 for the ragged size.
-static void put_size(mf_builder *b, const rows *r, mf_shape shape) {
+static void put_size(mf_builder *b, const mf_rows *r, mf_shape shape) {
     shape = mf_shape_with(shape, r->dim - 1, mf_slip(b) ? r->shape.sizes[r->dim - 1] : -1);
     mf_put_shape(b, "size", mf_shape_insert(shape, 0, mf_chance(b, 70) ? r->batch : -1));
 }
 
 static void view(mf_builder *b) {
-    rows r = put_self(b, 1);
+    mf_rows r = mf_put_jagged_self(b, 1);
     int64_t inner = mf_shape_product(r.shape, 1, r.shape.rank), factor = mf_pick_divisor(b, inner);
     mf_shape shape =
         mf_chance(b, 50) ? (mf_shape){2, {0, inner}} : (mf_shape){3, {0, factor, inner / factor}};
@@ -270,7 +126,7 @@ static void view(mf_builder *b) {
 }
 
 static void expand(mf_builder *b) {
-    rows r = put_self(b, 1);
+    mf_rows r = mf_put_jagged_self(b, 1);
     mf_shape shape = r.shape;
     for (int i = r.dim; i < shape.rank; i++) {
         if (shape.sizes[i] == 1 || mf_chance(b, 20))
@@ -281,30 +137,30 @@ static void expand(mf_builder *b) {
 }
 
 static void join(mf_builder *b) {
-    rows r = pick_rows(b, b->variant & ADDS_DIM ? 1 : 2, 5);
-    int dim = put_dim(b, "dim", &r);
+    mf_rows r = mf_pick_rows(b, b->variant & ADDS_DIM ? 1 : 2, 5);
+    int dim = mf_put_jagged_dim(b, "dim", &r);
     mf_value list = mf_value_list(b->maker->arena, (int)mf_rng_between(b->rng, 1, 3));
     for (int i = 0; i < list.count; i++) {
         bool varies = i > 0 && !(b->variant & ADDS_DIM) && dim != 0 && dim != r.dim;
         mf_shape shape =
             varies ? mf_shape_with(r.shape, dim - 1, mf_rng_below(b->rng, 3)) : r.shape;
         list.items[i] =
-            i > 0 && mf_chance(b, 30) ? list.items[0] : pick_jagged(b, &r, b->dtype, shape);
+            i > 0 && mf_chance(b, 30) ? list.items[0] : mf_pick_jagged(b, &r, b->dtype, shape);
     }
     mf_put(b, "tensors", list);
 }
 
 static void where(mf_builder *b) {
-    rows r = pick_new_rows(b, 1, MF_MAX_RANK);
-    put_jagged(b, "condition", &r, MF_B8, r.shape);
-    put_partner(b, "self", &r, false);
-    put_partner(b, "other", &r, false);
+    mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK);
+    mf_put_jagged(b, "condition", &r, MF_B8, r.shape);
+    mf_put_partner(b, "self", &r, false);
+    mf_put_partner(b, "other", &r, false);
 }
 
 static void masked_select(mf_builder *b) {
-    rows r = pick_new_rows(b, 1, mf_slip(b) ? 2 : 1);
-    put_jagged(b, "self", &r, b->dtype, r.shape);
-    put_jagged(b, "mask", &r, MF_B8, r.shape);
+    mf_rows r = mf_pick_new_rows(b, 1, mf_slip(b) ? 2 : 1);
+    mf_put_jagged(b, "self", &r, b->dtype, r.shape);
+    mf_put_jagged(b, "mask", &r, MF_B8, r.shape);
 }
 
 static mf_shape with_last(mf_shape shape, int64_t size) {
@@ -313,17 +169,17 @@ static mf_shape with_last(mf_shape shape, int64_t size) {
 
 static void linear(mf_builder *b) {
     bool backward = mf_parameter_of(b, "grad_output");
-    rows r = backward ? pick_new_rows(b, 2, 4) : pick_rows(b, 2, 4);
+    mf_rows r = backward ? mf_pick_new_rows(b, 2, 4) : mf_pick_rows(b, 2, 4);
     int64_t features = mf_pick_size(b);
-    put_jagged(b, mf_nth(b, 0), &r, b->dtype, r.shape);
-    put_jagged(b, "grad_output", &r, b->dtype, with_last(r.shape, features));
-    mf_put_tensor(b, "weight", b->dtype, (mf_shape){2, {features, size_at(&r, r.shape.rank)}});
+    mf_put_jagged(b, mf_nth(b, 0), &r, b->dtype, r.shape);
+    mf_put_jagged(b, "grad_output", &r, b->dtype, with_last(r.shape, features));
+    mf_put_tensor(b, "weight", b->dtype, (mf_shape){2, {features, mf_rows_size(&r, r.shape.rank)}});
     if (mf_wants(b, "bias"))
         mf_put_tensor(b, "bias", b->dtype, (mf_shape){1, {features}});
 }
 
 // One matrix for all rows, or one for each.
-static void put_dense_factor(mf_builder *b, const char *name, const rows *r, mf_shape matrix,
+static void put_dense_factor(mf_builder *b, const char *name, const mf_rows *r, mf_shape matrix,
                              bool by_row) {
     mf_shape batch = mf_shape_insert(mf_shape_slice(r->shape, 0, r->shape.rank - 2), 0, r->batch);
     batch = r->dim < batch.rank ? mf_shape_with(batch, r->dim, 1) : batch;
@@ -333,40 +189,40 @@ static void put_dense_factor(mf_builder *b, const char *name, const rows *r, mf_
 static void matmul(mf_builder *b) {
     bool is_batched = mf_parameter_of(b, "mat2");
     const char *right = is_batched ? "mat2" : "other";
-    rows r = pick_new_rows(b, 2, is_batched ? 2 : 4);
+    mf_rows r = mf_pick_new_rows(b, 2, is_batched ? 2 : 4);
     int rank = r.shape.rank;
     int64_t m = r.shape.sizes[rank - 2], k = r.shape.sizes[rank - 1], n = mf_pick_size(b);
     bool by_row = is_batched || mf_chance(b, 40);
     if (r.dim == rank && !is_batched && (rank > 2 || mf_chance(b, 50))) {
         put_dense_factor(b, "self", &r, (mf_shape){2, {n, m}}, by_row);
-        put_jagged(b, right, &r, b->dtype, r.shape);
-        put_jagged(b, "grad", &r, b->dtype, mf_shape_with(r.shape, rank - 2, n));
+        mf_put_jagged(b, right, &r, b->dtype, r.shape);
+        mf_put_jagged(b, "grad", &r, b->dtype, mf_shape_with(r.shape, rank - 2, n));
         return;
     }
-    put_jagged(b, "self", &r, b->dtype, r.shape);
+    mf_put_jagged(b, "self", &r, b->dtype, r.shape);
     if (r.dim == rank) {
         // The product runs over the rows' lengths.
         r.dim = 1;
-        put_jagged(b, right, &r, b->dtype, (mf_shape){2, {k, n}});
+        mf_put_jagged(b, right, &r, b->dtype, (mf_shape){2, {k, n}});
         mf_put_tensor(b, "grad", b->dtype, (mf_shape){3, {r.batch, m, n}});
         return;
     }
     if (r.dim < rank - 1 && mf_chance(b, 50))
-        put_jagged(b, right, &r, b->dtype, with_last(mf_shape_with(r.shape, rank - 2, k), n));
+        mf_put_jagged(b, right, &r, b->dtype, with_last(mf_shape_with(r.shape, rank - 2, k), n));
     else
         put_dense_factor(b, right, &r, (mf_shape){2, {k, n}}, by_row);
-    put_jagged(b, "grad", &r, b->dtype, with_last(r.shape, n));
+    mf_put_jagged(b, "grad", &r, b->dtype, with_last(r.shape, n));
 }
 
 static void softmax_backward(mf_builder *b) {
-    rows r = put_self(b, 1);
-    put_jagged(b, "output", &r, b->dtype, r.shape);
+    mf_rows r = mf_put_jagged_self(b, 1);
+    mf_put_jagged(b, "output", &r, b->dtype, r.shape);
     mf_put_dim(b, "dim", r.shape.rank);
     mf_put(b, "input_dtype", mf_value_dtype(b->dtype));
 }
 
 static void layer_norm(mf_builder *b) {
-    rows r = put_self(b, 2);
+    mf_rows r = mf_put_jagged_self(b, 2);
     int first = (int)mf_rng_between(b->rng, mf_min(r.dim, r.shape.rank - 1), r.shape.rank - 1);
     mf_shape normalized = mf_shape_slice(r.shape, first, r.shape.rank), statistics = r.shape;
     for (int i = first; i < r.shape.rank; i++)
@@ -374,7 +230,7 @@ static void layer_norm(mf_builder *b) {
     mf_put_shape(b, "normalized_shape", normalized);
     mf_put_real(b, "eps", 1e-5);
     if (mf_parameter_of(b, "grad_out"))
-        put_jagged(b, "input", &r, b->dtype, r.shape);
+        mf_put_jagged(b, "input", &r, b->dtype, r.shape);
     mf_put_tensor(b, "mean", b->dtype, statistics);
     mf_put_tensor(b, "rstd", b->dtype, statistics);
     if (mf_parameter_of(b, "grad_out") || mf_chance(b, 60)) {
@@ -384,12 +240,13 @@ static void layer_norm(mf_builder *b) {
 }
 
 static void embedding(mf_builder *b) {
-    rows r = pick_new_rows(b, 1, 2);
+    mf_rows r = mf_pick_new_rows(b, 1, 2);
     mf_shape table = {2, {mf_rng_between(b->rng, 1, 4)}};
     table.sizes[1] = mf_pick_size(b);
-    mf_put(b, "indices", wrap(b, &r, mf_pick_indices(b, MF_I64, r.shape, 0, table.sizes[0] - 1)));
+    mf_put(b, "indices",
+           mf_wrap_in_rows(b, &r, mf_pick_indices(b, MF_I64, r.shape, 0, table.sizes[0] - 1)));
     mf_put_tensor(b, "weight", b->dtype, table);
-    put_jagged(b, "grad_output", &r, b->dtype, mf_shape_append(r.shape, table.sizes[1]));
+    mf_put_jagged(b, "grad_output", &r, b->dtype, mf_shape_append(r.shape, table.sizes[1]));
     mf_put_int(b, "num_weights", table.sizes[0]);
     mf_put_int(b, "padding_idx", mf_pick_between(b, -1, 0));
 }
@@ -397,11 +254,11 @@ static void embedding(mf_builder *b) {
 // The rows' elements are the batch of the convolution.
 static void convolution(mf_builder *b) {
     mf_shape shape = mf_pick_filled(b, mf_draw_shape(b->rng, 3, 4), 1), weight = shape;
-    rows r = pick_rows_like(b, shape, 1);
+    mf_rows r = mf_pick_rows_like(b, shape, 1);
     for (int i = 0; i < weight.rank; i++)
         weight.sizes[i] =
             i == 1 ? shape.sizes[1] : mf_rng_between(b->rng, 1, i ? shape.sizes[i] : 3);
-    put_jagged(b, "input", &r, b->dtype, r.shape);
+    mf_put_jagged(b, "input", &r, b->dtype, r.shape);
     mf_put_tensor(b, "weight", b->dtype, weight);
     if (mf_wants(b, "bias"))
         mf_put_tensor(b, "bias", b->dtype, mf_shape_slice(weight, 0, 1));
@@ -414,7 +271,7 @@ static void convolution(mf_builder *b) {
 }
 
 static void to_padded(mf_builder *b) {
-    rows r = put_self(b, 1);
+    mf_rows r = mf_put_jagged_self(b, 1);
     mf_put_real_between(b, "padding", -1, 2);
     if (mf_wants(b, "output_size"))
         mf_put_shape(
@@ -424,14 +281,14 @@ static void to_padded(mf_builder *b) {
 
 static void from_padded(mf_builder *b) {
     enum { LONGEST_ROW = 3 };
-    rows r = pick_new_rows(b, 1, 3), dummy = pick_rows_like(b, (mf_shape){1}, 1);
+    mf_rows r = mf_pick_new_rows(b, 1, 3), dummy = mf_pick_rows_like(b, (mf_shape){1}, 1);
     mf_shape padded = mf_shape_with(r.shape, r.dim - 1, LONGEST_ROW + mf_chance(b, 30));
     mf_put_tensor(b, "padded", b->dtype, mf_shape_insert(padded, 0, r.batch));
     mf_put(b, "offsets", r.offsets);
-    put_jagged(b, "dummy", &dummy, MF_F32, dummy.shape);
+    mf_put_jagged(b, "dummy", &dummy, MF_F32, dummy.shape);
     mf_put_int(b, "ragged_idx", r.dim);
     if (mf_wants(b, "sum_S"))
-        mf_put_int(b, "sum_S", size_at(&r, r.dim));
+        mf_put_int(b, "sum_S", mf_rows_size(&r, r.dim));
 }
 
 // A row with no dtypes takes those of the op's dense generator.

@@ -1,0 +1,80 @@
+// Reductions of a jagged tensor, over its ragged, batch and inner dims.
+#include "kernels/jagged/jagged.h"
+
+// Runs a reduction whose result is dense, and then gives it back a dim of size 1, if it keeps dims.
+static mf_status reduce_to_dense(mf_meta_jagged_call *call, int kept_dim) {
+    mf_frame *frame = call->base.frame;
+    MF_TRY(
+        mf_redispatch(frame, NULL, call->args, frame->op->schema.argument_count, frame->results));
+    if (!call->args[2].boolean)
+        return MF_OK;
+    MF_TRY(mf_meta_check_rank(&call->base, frame->results->fake->rank + 1));
+    mf_meta_unsqueeze(frame->results->fake, kept_dim);
+    return MF_OK;
+}
+
+// One dense result for each row. A mean is a sum, divided by the lengths.
+static mf_status reduce_rows(mf_meta_jagged_call *call) {
+    mf_frame *frame = call->base.frame;
+    bool is_mean = strcmp(frame->op->base, "mean") == 0;
+    mf_value dim = mf_value_int(call->rows.dim);
+    MF_TRY(mf_meta_pad(call, call->self, mf_meta_padded_length(&call->rows, call->values->sizes[0]),
+                       &call->args[0]));
+    call->args[1] = call->args[1].kind == MF_VALUE_LIST
+                        ? (mf_value){.kind = MF_VALUE_LIST, .items = &dim, .count = 1}
+                        : dim;
+    MF_TRY(mf_redispatch(frame, is_mean ? "aten.sum.dim_IntList" : NULL, call->args,
+                         frame->op->schema.argument_count, frame->results));
+    const mf_fake_tensor *sum = frame->results->fake;
+    if (is_mean && mf_dtypes[sum->dtype].category <= MF_INTEGER)
+        return mf_meta_return(&call->base, mf_meta_new(&call->base, MF_F32, mf_meta_shape_of(sum)));
+    return MF_OK;
+}
+
+// Rewrites the dims for the values, where the batch and the ragged dim are one.
+static mf_status read_reduced_dims(mf_meta_jagged_call *call, mf_meta_dims *dims) {
+    mf_value *given = &call->args[1], *items = given->kind == MF_VALUE_LIST ? given->items : given;
+    int count = given->kind == MF_VALUE_LIST ? given->count : !mf_value_is_none(given), kept = 0;
+    mf_meta_dims inner = 0;
+    *dims = 0;
+    for (int i = 0; i < count; i++) {
+        int dim;
+        MF_TRY(mf_meta_wrap_dim(&call->base, items[i].integer.value,
+                                mf_meta_jagged_rank(call->self), &dim));
+        *dims |= 1U << dim;
+        dim = (dim == 0 ? call->rows.dim : dim) - 1;
+        if (!mf_meta_has_dim(inner, dim))
+            items[kept++] = mf_value_int(dim);
+        inner |= 1U << dim;
+    }
+    if (given->kind == MF_VALUE_LIST)
+        given->count = kept;
+    return MF_OK;
+}
+
+static mf_status reduce(mf_meta_jagged_call *call) {
+    mf_frame *frame = call->base.frame;
+    if (mf_schema_find(&frame->op->schema, "dim") < 0)
+        return mf_redispatch(frame, NULL, call->args, frame->op->schema.argument_count,
+                             frame->results);
+    if (mf_value_is_none(&call->args[1]) && strcmp(frame->op->base, "mean") == 0)
+        return mf_meta_invalid(&call->base, "the mean of a jagged tensor needs a list of dims");
+    mf_meta_dims dims, batch = 1, ragged = 1U << call->rows.dim;
+    MF_TRY(read_reduced_dims(call, &dims));
+    if (dims == 0)
+        return reduce_to_dense(call, call->rows.dim);
+    if (dims == ragged)
+        return reduce_rows(call);
+    if (dims & ragged && (!(dims & batch) || mf_meta_has_holes(&call->rows)))
+        return mf_meta_refuse_dim(call, call->rows.dim);
+    if (dims & batch)
+        return dims & ragged ? reduce_to_dense(call, 0) : mf_meta_refuse_dim(call, 0);
+    if (!call->args[2].boolean)
+        call->rows.dim -= __builtin_popcount(dims & (ragged - 1));
+    return mf_meta_on_values(call);
+}
+
+const mf_meta_jagged_rule mf_meta_jagged_reductions[] = {
+    {"all any mean prod sum", reduce, MF_META_1ST, MF_META_1ST},
+    {0},
+};
