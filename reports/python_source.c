@@ -103,7 +103,7 @@ static void add_op(mf_text *text, const mf_op *op) {
     const char *name = op->schema.name;
     if (strcmp(op->name, MF_JAGGED_OP) == 0)
         mf_text_add(text, "torch.nested.nested_tensor_from_jagged");
-    else if (strcmp(op->family, "operator") != 0)
+    else if (strcmp(op->schema.space, "operator") != 0)
         add_attribute_path(text, op->name, strlen(op->name));
     else if (strcmp(name, "min") == 0 || strcmp(name, "max") == 0)
         mf_text_printf(text, "torch.sym_%s", name);

@@ -194,7 +194,7 @@ static void set_program(script *s, mf_text *text) {
         mf_text_printf(text, "%sdevice=torch.device(\"cpu\")", text->length ? ", " : "");
     mf_template_take(&s->template, "parameters", text);
     for (int i = 0; i <= s->mismatch->call; i++) {
-        bool is_operator = strcmp(s->c->calls[i].op->family, "operator") == 0;
+        bool is_operator = strcmp(s->c->calls[i].op->schema.space, "operator") == 0;
         mf_template_enable(&s->template, "operators", is_operator);
         mf_template_enable(&s->template, "jagged", mf_op_needs_jagged(s->c->calls[i].op));
         if (i == s->mismatch->call)

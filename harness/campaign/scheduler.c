@@ -28,7 +28,6 @@ enum {
     PATIENT_DEATHS = 3,
     HEAVY_WORK = 20, // per call
     BARREN_FACTOR = 6,
-    MOST_TRANSPLANTS = 48,
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
     BROAD_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
@@ -50,6 +49,12 @@ typedef struct {
     const char *case_text; // the campaign's
 } lead;
 
+// The minimal case of a finding, whose operands are worth trying on unrelated ops.
+typedef struct {
+    uint64_t key;
+    const char *case_text; // the campaign's
+} transplant;
+
 struct mf_scheduler {
     const mf_campaign *campaign;
     bool is_slow;
@@ -64,10 +69,9 @@ struct mf_scheduler {
         int count, capacity;
     } leads;
     struct {
-        uint64_t key;
-        const char *case_text;       // the campaign's
-    } transplants[MOST_TRANSPLANTS]; // findings whose operands are worth trying on other ops
-    int transplant_count;
+        transplant *items;
+        int count, capacity;
+    } transplants;
     mf_feature_set features;
     mf_corpus *corpus;
 };
@@ -111,6 +115,7 @@ void mf_scheduler_free(mf_scheduler *s) {
     free(s->unvisited.items);
     free(s->seeded.items);
     free(s->leads.items);
+    free(s->transplants.items);
     free(s);
 }
 
@@ -189,13 +194,11 @@ static void offer_transplant(mf_scheduler *s, const char *case_text) {
         mf_case_parse(&arena, s->campaign->settings.catalogue, case_text, strlen(case_text));
     uint64_t key = c ? mf_transplant_key(c) : 0;
     mf_arena_free(&arena);
-    bool is_wanted = key != 0 && s->transplant_count < MOST_TRANSPLANTS;
-    for (int i = 0; is_wanted && i < s->transplant_count; i++)
-        is_wanted = s->transplants[i].key != key;
-    if (is_wanted) {
-        s->transplants[s->transplant_count].key = key;
-        s->transplants[s->transplant_count++].case_text = case_text;
-    }
+    bool is_new = key != 0;
+    for (int i = 0; is_new && i < s->transplants.count; i++)
+        is_new = s->transplants.items[i].key != key;
+    if (is_new)
+        *MF_PUSH(&s->transplants) = (transplant){key, case_text};
 }
 
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
@@ -254,13 +257,13 @@ static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
 // Adds leads for some of the findings whose operands `op` has not had.
 static void add_transplant_leads(mf_scheduler *s, const mf_op *op) {
     op_state *state = &s->ops[op->index];
-    int end = (int)mf_min(s->transplant_count, state->transplants + TRANSPLANTS_PER_VISIT);
+    int end = (int)mf_min(s->transplants.count, state->transplants + TRANSPLANTS_PER_VISIT);
     if (state->transplants == end || s->campaign->op_counts[op->index].valid == 0 ||
         !mf_takes_transplants(op))
         return;
     while (state->transplants < end)
         *MF_PUSH(&s->leads) =
-            (lead){MF_TASK_TRANSPLANT, op, s->transplants[state->transplants++].case_text};
+            (lead){MF_TASK_TRANSPLANT, op, s->transplants.items[state->transplants++].case_text};
 }
 
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.

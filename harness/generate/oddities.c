@@ -10,6 +10,7 @@ static const int percent_wanted[MF_ODDITY_COUNT] = {
     [MF_ODD_OFFSET] = 15,         [MF_ODD_EMPTY] = 10,          [MF_ODD_ZERO_DIM] = 10,
     [MF_ODD_MIXED_SHAPES] = 25,   [MF_ODD_MIXED_DTYPES] = 25,   [MF_ODD_LOW_PRECISION] = 15,
     [MF_ODD_EXACT_DTYPE] = 12,    [MF_ODD_COMPLEX] = 10,        [MF_ODD_FIRST_SMALLER] = 20,
+    [MF_ODD_UNIT_DIM_MOVED] = 25,
 };
 
 uint32_t mf_draw_oddities(mf_rng *rng) {
@@ -27,6 +28,17 @@ static bool is_permuted(const mf_input *input) {
         if (input->strides[dim] > outer_stride)
             return true;
         outer_stride = input->strides[dim];
+    }
+    return false;
+}
+
+// Such a stride means nothing, yet rules that sort dims by stride are swayed by it.
+static bool has_moved_unit_dim(const mf_input *input) {
+    int64_t largest_later = 0;
+    for (int dim = input->rank - 1; dim >= 0; dim--) {
+        if (input->sizes[dim] == 1 && input->strides[dim] < largest_later)
+            return true;
+        largest_later = mf_max(largest_later, input->strides[dim]);
     }
     return false;
 }
@@ -58,6 +70,8 @@ static void survey_operand(mf_value *value, int argument, void *context) {
     found[s->first ? MF_ODD_OTHER_PERMUTED : MF_ODD_FIRST_PERMUTED] |= permuted;
     found[MF_ODD_CHANNELS_LAST] |= permuted && input->rank >= 4 && input->strides[1] == 1;
     found[MF_ODD_NOT_DENSE] |= !empty && !is_dense(input);
+    found[MF_ODD_UNIT_DIM_MOVED] |=
+        input->rank >= 3 && mf_input_numel(input) > 1 && has_moved_unit_dim(input);
     found[MF_ODD_OFFSET] |= input->offset > 0;
     found[MF_ODD_EMPTY] |= empty;
     found[MF_ODD_ZERO_DIM] |= input->rank == 0;

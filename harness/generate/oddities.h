@@ -12,7 +12,8 @@ typedef enum mf_oddity {
     MF_ODD_OUT_PERMUTED,
     MF_ODD_CHANNELS_LAST,
     MF_ODD_NOT_DENSE,
-    MF_ODD_OUT_RESIZED, // an out= tensor is empty, and the other tensors are not
+    MF_ODD_UNIT_DIM_MOVED, // a dim of size 1 has a smaller stride than a later dim
+    MF_ODD_OUT_RESIZED,    // an out= tensor is empty, and the other tensors are not
     MF_ODD_OFFSET,
     MF_ODD_EMPTY,
     MF_ODD_ZERO_DIM,

@@ -66,6 +66,9 @@ const mf_recipe mf_recipes[] = {
     {"*pool* *_pad1d* *_pad2d* *_pad3d* im2col", "self/input/x=[N,C,*S]|[N,C,*S]|[C,*S]"},
     {"fractional_max_pool*", "self=[N,C,*S] kernel_size/output_size=1..2 "
                              "random_samples=[N,C,2]:unit|[N,C,3]:unit"},
+    {"fractional_max_pool2d_backward",
+     "self=[N,C,H+3,W+3] grad_output=[N,C,2,2] indices=i64[N,C,2,2]:0..3 "
+     "kernel_size/output_size=2"},
     {"max_unpool*", "self=[N,C,*K] indices=i64[N,C,*K]:0..2 output_size=[*S] stride=1 padding=0"},
     {"col2im", "self=[N,C*4,H*W]|[C*4,H*W] output_size=[H+1,W+1] kernel_size=2 dilation/stride=1 "
                "padding=0"},
@@ -229,13 +232,16 @@ const mf_recipe mf_recipes[] = {
      "observer_on/fake_quant_on/fake_quant_enabled=i64[1]:0..1 per_row_fake_quant=False"},
     {"_dyn_quant_pack*",
      "weights=u8[N,16] scales_zeros=f32[N,1] bias=None block_size/in_features=32 out_features=N"},
+    {"_dyn_quant_matmul*",
+     "inp=f32[M,32] packed_weights=f32[17*N] block_size/in_features=32 out_features=N"},
     {"_rowwise_prune", "weight=[N,C] mask=b8[N] compressed_indices_dtype=i32|i64"},
     {"_rowwise_prune", "weight=[0,C] mask=b8[0] compressed_indices_dtype=i32|i64"},
     {"fbgemm_pack_quantized_matrix", "input=i8[0,N]|i8[K,N] K=0|K N=N"},
     {"_sobol_engine_*", "quasi=i64[N] self=i64[N]|i64[N,30] sobolstate=i64[N,30] dimension=N "
                         "ltm=i64[N,30,30] dtype=f32|f64"},
-    {"_sobol_engine_*", "quasi=i64[0] self=i64[0]|i64[0,30] sobolstate=i64[0,30] dimension/n=0 "
-                        "ltm=i64[0,30,30] dtype=f32|f64"},
+    {"_sobol_engine_draw _sobol_engine_ff",
+     "quasi/self=i64[0] sobolstate=i64[0,30] dimension/n=0 dtype=f32|f64"},
+    {"_sobol_engine_scramble", "self=i64[0,30] ltm=i64[0,30,30] dimension=0"},
     {"_philox_*", "key=u64[2]"},
 };
 
