@@ -70,17 +70,24 @@ bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
     return mismatch != NULL;
 }
 
-static bool was_tried(mf_shrinker *s, const mf_case *c) {
+static uint64_t hash_of(const mf_case *c) {
     mf_text text = {0};
     mf_case_print(&text, c);
     uint64_t hash = mf_hash_string(0, mf_text_string(&text));
     mf_text_free(&text);
+    return hash;
+}
+
+static const mf_trial *trial_of(const mf_shrinker *s, uint64_t hash) {
     for (int i = 0; i < s->tried.count; i++) {
-        if (s->tried.items[i] == hash)
-            return true;
+        if (s->tried.items[i].hash == hash)
+            return &s->tried.items[i];
     }
-    *MF_PUSH(&s->tried) = hash;
-    return false;
+    return NULL;
+}
+
+static bool is_refusal(const mf_answer *real) {
+    return real->step_count > 0 && real->steps[real->step_count - 1].status == MF_INVALID;
 }
 
 // Tidies the draft, and says whether it can be run.
@@ -117,14 +124,18 @@ static bool could_be_kept(const void *shrinker, const mf_case *draft, const mf_a
 }
 
 bool mf_offer(mf_shrinker *s, mf_case *draft) {
-    if (s->probes_left <= 0 || !prepare(s, draft) || mf_case_equal(draft, s->best) ||
-        was_tried(s, draft))
+    if (s->probes_left <= 0 || !prepare(s, draft) || mf_case_equal(draft, s->best))
+        return false;
+    uint64_t hash = hash_of(draft);
+    if (trial_of(s, hash))
         return false;
     mf_pair pair = s->pair;
     pair.is_worth_asking = could_be_kept;
     pair.context = s;
     mf_verdict verdict;
     const mf_mismatch *mismatch = probe(s, &pair, draft, &verdict);
+    if (!s->broken)
+        *MF_PUSH(&s->tried) = (mf_trial){hash, is_refusal(verdict.real)};
     if (!mismatch || !is_simpler(s, verdict.c, verdict.real, mismatch->call))
         return false;
     keep(s, &verdict, mismatch);
@@ -137,9 +148,13 @@ bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
     options.symbolic = false;
     if (!prepare(s, draft))
         return false;
+    // Most were offered before. A symbolic verdict may speak of other inputs.
+    const mf_trial *trial = s->pair.run.symbolic ? NULL : trial_of(s, hash_of(draft));
+    if (trial)
+        return trial->is_refused;
     s->broken =
         !s->pair.real->run(s->pair.real, &(const mf_case *){draft}, 1, &options, &answer, s->error);
-    return !s->broken && answer.steps[answer.step_count - 1].status == MF_INVALID;
+    return !s->broken && is_refusal(&answer);
 }
 
 void mf_shrink(mf_shrinker *s) {

@@ -9,6 +9,11 @@ typedef struct mf_weight {
     int64_t calls, traits, dtype_traits, dims, sizes, details;
 } mf_weight;
 
+typedef struct mf_trial {
+    uint64_t hash;
+    bool is_refused; // by the real side
+} mf_trial;
+
 typedef struct mf_shrinker {
     mf_pair pair;
     uint64_t key;
@@ -23,7 +28,7 @@ typedef struct mf_shrinker {
     bool broken;   // a backend broke down
     mf_error *error;
     struct {
-        uint64_t *items; // hashes of the drafts already run
+        mf_trial *items; // the drafts already run
         int count, capacity;
     } tried;
     mf_arena kept, drafts, verdicts;

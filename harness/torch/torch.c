@@ -28,11 +28,21 @@ static const mf_torch_limits small_limits = {.max_elements = 1 << 16, .memory = 
 static const mf_torch_limits full_limits = {.max_elements = MF_MAX_ELEMENTS,
                                             .memory = 3 * MF_HEAP_BUDGET};
 
+// An op that has ended a child in this way when it ran alone.
+typedef struct {
+    const mf_op *op;
+    mf_torch_outcome outcome;
+} conviction;
+
 typedef struct torch_backend {
     mf_backend base;
     mf_torch_installation *installation;
-    // A child gets faster as it runs, so the usual one is kept while another serves a fresh run.
+    // The usual child gets faster as it runs, and is kept while the fresh one confirms findings.
     mf_torch_child usual, fresh, *child;
+    struct {
+        conviction *items;
+        int count, capacity;
+    } convictions;
     mf_arena arena; // the answers of the last run
     mf_text request, reply;
     const mf_run_options *options; // of the current run
@@ -120,6 +130,18 @@ static bool check_worker(torch_backend *self, mf_torch_limits limits) {
             mf_torch_child_explain(&self->installation->server, exchange.outcome, self->error));
 }
 
+static mf_status status_of_death(mf_torch_exchange exchange) {
+    return exchange.outcome == MF_TORCH_TIMED_OUT ? MF_HANG : MF_CRASH;
+}
+
+static bool is_convicted(const torch_backend *self, const mf_op *op, mf_torch_outcome outcome) {
+    for (int i = 0; i < self->convictions.count; i++) {
+        if (self->convictions.items[i].op == op && self->convictions.items[i].outcome == outcome)
+            return true;
+    }
+    return false;
+}
+
 // Runs a case that a child died in, in the next child and with more memory and time: the cause may
 // have been an earlier case, a limit, or a slow import on first use.
 static bool run_suspect(torch_backend *self, mf_torch_job job) {
@@ -139,7 +161,10 @@ static bool run_suspect(torch_backend *self, mf_torch_job job) {
         return true;
     }
 
-    mf_status status = exchange.outcome == MF_TORCH_TIMED_OUT ? MF_HANG : MF_CRASH;
+    const mf_op *op = job.call_count == 1 ? job.c->calls[0].op : NULL;
+    if (op && !is_convicted(self, op, exchange.outcome))
+        *MF_PUSH(&self->convictions) = (conviction){op, exchange.outcome};
+    mf_status status = status_of_death(exchange);
     job.call_count = (int)mf_min(exchange.last.call, job.call_count - 1);
     if (job.call_count <= 0) {
         end_at_first_call(self, job, status, describe_death(self, exchange));
@@ -152,6 +177,17 @@ static bool run_suspect(torch_backend *self, mf_torch_job job) {
     return true;
 }
 
+// A search meets the same death again and again, and a second trial costs a fork each time. Only
+// what is confirmed becomes a finding, and that always has one.
+static bool settle_death(torch_backend *self, mf_torch_job job, mf_torch_exchange exchange) {
+    bool is_search = self->options->small && self->child == &self->usual;
+    if (!is_search || job.call_count != 1 ||
+        !is_convicted(self, job.c->calls[0].op, exchange.outcome))
+        return run_suspect(self, job);
+    end_at_first_call(self, job, status_of_death(exchange), describe_death(self, exchange));
+    return true;
+}
+
 static bool run_jobs(torch_backend *self, const mf_torch_job *jobs, int count) {
     while (count > 0) {
         mf_torch_exchange exchange;
@@ -160,7 +196,7 @@ static bool run_jobs(torch_backend *self, const mf_torch_job *jobs, int count) {
             return false;
         if (exchange.outcome != MF_TORCH_REPLIED) {
             int suspect = (int)mf_max(0, mf_min(exchange.last.case_index, done - 1));
-            if (!run_suspect(self, jobs[suspect]) || !run_jobs(self, jobs, suspect))
+            if (!settle_death(self, jobs[suspect], exchange) || !run_jobs(self, jobs, suspect))
                 return false;
             done = suspect + 1;
         }
@@ -242,6 +278,7 @@ static void close_backend(mf_backend *backend) {
     mf_torch_child_stop(&self->usual);
     mf_torch_child_stop(&self->fresh);
     mf_torch_release(self->installation);
+    free(self->convictions.items);
     mf_text_free(&self->request);
     mf_text_free(&self->reply);
     mf_arena_free(&self->arena);

@@ -1,4 +1,4 @@
-"""The shortcuts that campaigns take through FakeTensor leave its answers as they are."""
+"""What keeps the fake side quick and small leaves its answers as they are."""
 
 import re
 
@@ -17,6 +17,17 @@ case leaves-a-list-unresized
 x: f32[2]
 o: f32[0]
 y = aten._foreach_neg.out([x], out=[o])
+"""
+
+CENSUS = """
+import gc, torch
+
+def count(x):
+    gc.collect()
+    return x.new_empty(sum(type(each).__name__ == "ShapeEnv" for each in gc.get_objects()))
+
+torch.library.define("census::shape_envs", "(Tensor x) -> Tensor")
+torch.library.register_fake("census::shape_envs", count)
 """
 
 
@@ -43,3 +54,15 @@ def test_faults_of_the_cache_still_show(metafuzz, tmp_path, torch_python):
     flags = ["--torch", "--python", torch_python, "--json", "faults.case"]
     findings = metafuzz("repro", *flags, code=1, env={"METAFUZZ_SHORTCUTS": 1}).json()["findings"]
     assert {each["name"] for each in findings} == set(re.findall(r"case (.*)", CACHE_FAULTS))
+
+
+def test_used_shape_envs_are_let_go(metafuzz, tmp_path, torch_python):
+    (tmp_path / "census.py").write_text(CENSUS)
+    nonzero = "".join(
+        f"case n{i}\nx: f32[{i}]\ny = aten.nonzero.default(x)\n" for i in range(2, 30)
+    )
+    census = "case census\nx: f32[1]\ny = census.shape_envs.default(x)\n"
+    (tmp_path / "calls.case").write_text(nonzero + census)
+    flags = ["--backend", "torch-fake", "--python", torch_python, "--import", "census.py"]
+    *_, answer = metafuzz("eval", *flags, "--json", "calls.case").json_lines()
+    assert answer["outputs"][0]["sizes"][0] in range(1, 5)
