@@ -13,6 +13,8 @@ enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSIO
 
 enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12, FAITHFUL_LANES = 3 };
 
+enum { FOLLOWERS = 4 };
+
 typedef struct {
     mf_worker *worker;
     const mf_task *task;
@@ -21,6 +23,7 @@ typedef struct {
     mf_rng rng;
     mf_dtype_set dtypes;
     bool is_slow;
+    const mf_op *followers[FOLLOWERS]; // the ops that extend its programs
     mf_case *cases[MF_MAX_LANES];
     int earlier_calls[MF_MAX_LANES]; // those that the lane's last case had too
     mf_verdict verdicts[MF_MAX_LANES];
@@ -114,6 +117,15 @@ static bool ask_again(exploration *e, const mf_maker *maker, int lane, int perce
                         e->cases[lane]);
 }
 
+// Any op is as likely, but a task keeps to a few, whose kernels then stay in the processor's cache.
+static const mf_op *draw_follower(exploration *e) {
+    const mf_op_list *ops = &e->worker->settings->ops;
+    const mf_op **follower = &MF_RNG_PICK(&e->rng, e->followers);
+    if (!*follower)
+        *follower = ops->items[mf_rng_below(&e->rng, ops->count)];
+    return *follower;
+}
+
 static void make_case(exploration *e, int lane) {
     mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes,
                       e->worker->settings->jagged_percent};
@@ -124,8 +136,7 @@ static void make_case(exploration *e, int lane) {
         e->earlier_calls[lane] = e->cases[lane]->call_count;
         if (ask_again(e, &maker, lane, 70))
             return;
-        const mf_op_list *ops = &e->worker->settings->ops;
-        const mf_op *op = ops->items[mf_rng_below(&e->rng, ops->count)];
+        const mf_op *op = draw_follower(e);
         run->has_grown = mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
         return;
     }

@@ -112,6 +112,13 @@ static mf_status size_result(mf_frame *frame, mf_real_map *map, const mf_tensor 
     return map->is_copy ? mf_real_check_copy(frame, map->out, inputs[0]) : MF_OK;
 }
 
+// Member by member: a copy of the whole would wait for the stores that have just made it.
+static void set_value(mf_scalar *to, mf_scalar value) {
+    to->category = value.category;
+    to->integer = value.integer;
+    to->imaginary = value.imaginary;
+}
+
 static mf_scalar evaluate(const mf_real_pointwise *op, const mf_real_point *p) {
     if (op->function)
         return op->function(p);
@@ -127,7 +134,7 @@ static mf_status compute(mf_frame *frame, mf_real_map *map, const mf_tensor **in
     MF_REAL_EACH(at, map->out, inputs[0], inputs[1], inputs[2]) {
         for (int i = 0; i < map->op.operand_count; i++) {
             if (!(map->fixed & 1U << i))
-                p->values[i] = mf_real_get(at, i + 1);
+                set_value(&p->values[i], mf_real_get(at, i + 1));
         }
         if (checks_divisor && p->b.integer == 0) {
             bool is_number = mf_value_is_number(&map->arguments[1]);
