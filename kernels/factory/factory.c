@@ -195,7 +195,7 @@ static mf_status iota(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, length));
 }
 
-enum { SAMPLED = MF_META_INEXACT | MF_SET_C32, OF_SELF = MF_META_DEVICE_OF_SELF };
+enum { OF_SELF = MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_factory_ops[] = {
     {"arange", "start end step dtype", arange, MF_META_REALS},
@@ -212,11 +212,11 @@ const mf_meta_op mf_meta_factory_ops[] = {
     {"new_zeros", options, empty, .flags = OF_SELF},
     {"ones", options, empty},
     {"ones_like", options, empty, .flags = OF_SELF},
-    {"rand", options, rand_uniform, SAMPLED},
-    {"rand_like", options, rand_uniform, SAMPLED, OF_SELF},
+    {"rand", options, rand_uniform, MF_META_NOT_INTEGRAL},
+    {"rand_like", options, rand_uniform, MF_META_NOT_INTEGRAL, OF_SELF},
     {"randint_like", options, randint, MF_META_ORDERED, OF_SELF},
-    {"randn", options, rand_normal, SAMPLED},
-    {"randn_like", options, rand_normal, SAMPLED, OF_SELF},
+    {"randn", options, rand_normal, MF_META_NOT_INTEGRAL},
+    {"randn_like", options, rand_normal, MF_META_NOT_INTEGRAL, OF_SELF},
     {"randperm", "n dtype", randperm, MF_META_REALS},
     {"scalar_tensor", options, scalar_tensor},
     {"zeros", options, empty},

@@ -121,7 +121,6 @@ static mf_status complex_to_real(mf_meta_call *call) {
 const mf_meta_op mf_meta_fft_ops[] = {
     {"_fft_c2c", "self dim forward normalization", complex_to_complex, MF_SET_COMPLEX},
     {"_fft_c2r", "self dim last_dim_size normalization", complex_to_real, MF_SET_COMPLEX},
-    {"_fft_r2c", "self dim onesided normalization", real_to_complex,
-     MF_META_FLOATS & ~MF_SET_HALVES},
+    {"_fft_r2c", "self dim onesided normalization", real_to_complex, MF_META_WIDE_FLOATS},
     {0},
 };

@@ -85,7 +85,7 @@ const mf_meta_op mf_meta_foreach_ops[] = {
     {"_foreach_lerp", "self tensors1 weight", each, .flags = PER_ITEM, .inner = "lerp"},
     {"_foreach_mul", "self other|scalar", each, .flags = PER_ITEM, .inner = "mul"},
     {"_foreach_neg", "self", each, .flags = PER_ITEM, .inner = "neg"},
-    {"_foreach_norm", "self ord dtype", norm, MF_META_INEXACT | MF_SET_C32, PER_ITEM},
+    {"_foreach_norm", "self ord dtype", norm, MF_META_NOT_INTEGRAL, PER_ITEM},
     {"_foreach_sqrt", "self", each, .flags = PER_ITEM, .inner = "sqrt"},
     {"_foreach_sub", "self other|scalar alpha", each, .flags = PER_ITEM, .inner = "sub"},
     {"_foreach_zero", "self value", each, .flags = PER_ITEM, .inner = "zero"},

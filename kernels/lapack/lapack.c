@@ -31,10 +31,7 @@ static mf_status read_square_a(mf_meta_call *call, mf_dtype_set if_empty, matric
     return mf_meta_expect_size(call, "A", mf_meta_tensor(call, 0), a->batch.rank + 1, a->rows);
 }
 
-enum {
-    BLAS_DTYPES = MF_META_INEXACT & ~MF_SET_HALVES,
-    NOT_INTEGRAL = MF_META_INEXACT | MF_SET_C32,
-};
+enum { BLAS_DTYPES = MF_META_INEXACT & ~MF_SET_HALVES };
 
 // Contiguous, but with the last two dims stored the other way round.
 static mf_value new_column_major(mf_meta_call *call, mf_dtype dtype, mf_meta_shape batch,
@@ -74,7 +71,7 @@ static void set_lu(mf_meta_call *call, const matrices *a, mf_value *results) {
 
 static mf_status det(mf_meta_call *call) {
     matrices a;
-    MF_TRY(read_square_a(call, NOT_INTEGRAL, &a));
+    MF_TRY(read_square_a(call, MF_META_NOT_INTEGRAL, &a));
     set_lu(call, &a, call->results + 1);
     return mf_meta_return(call, mf_meta_new(call, a.dtype, a.batch));
 }
@@ -98,7 +95,7 @@ static mf_status return_square_and_info(mf_meta_call *call, mf_dtype_set if_empt
 }
 
 static mf_status cholesky(mf_meta_call *call) {
-    return return_square_and_info(call, NOT_INTEGRAL);
+    return return_square_and_info(call, MF_META_NOT_INTEGRAL);
 }
 
 static mf_status inverse(mf_meta_call *call) {
@@ -119,7 +116,7 @@ static mf_status eigh(mf_meta_call *call) {
 static mf_status svd(mf_meta_call *call) {
     bool full = mf_meta_flag(call, 1), vectors = mf_meta_flag(call, 2);
     matrices a;
-    MF_TRY(read_a(call, NOT_INTEGRAL, &a));
+    MF_TRY(read_a(call, MF_META_NOT_INTEGRAL, &a));
     if (mf_meta_given(call, 3) &&
         !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
         return mf_meta_invalid(call, "the CPU has no choice of driver");
@@ -159,7 +156,7 @@ static mf_status solve(mf_meta_call *call) {
     mf_fake_tensor *b = mf_meta_alias(call, mf_meta_tensor(call, 1));
     bool left = mf_meta_flag(call, 2);
     matrices a, x;
-    MF_TRY(read_square_a(call, NOT_INTEGRAL, &a));
+    MF_TRY(read_square_a(call, MF_META_NOT_INTEGRAL, &a));
     MF_TRY(mf_meta_expect_dtype(call, "B", b, a.dtype));
     bool is_vector = b->rank == 1 || mf_meta_has_shape(b, a_tensor->sizes, a_tensor->rank - 1);
     if (is_vector && !left)

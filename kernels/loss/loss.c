@@ -225,11 +225,9 @@ static mf_status pdist_forward(mf_meta_call *call) {
     return return_pairs(call);
 }
 
-enum { WIDE = MF_META_FLOATS & ~MF_SET_HALVES };
-
 const mf_meta_op mf_meta_loss_ops[] = {
-    {"_cdist_forward", "x1 x2 p compute_mode", cdist, WIDE},
-    {"_pdist_forward", "self p", pdist_forward, WIDE},
+    {"_cdist_forward", "x1 x2 p compute_mode", cdist, MF_META_WIDE_FLOATS},
+    {"_pdist_forward", "self p", pdist_forward, MF_META_WIDE_FLOATS},
     {"huber_loss", "self target reduction delta", huber_loss, MF_META_FLOATS},
     {"l1_loss", "self target reduction", l1_loss},
     {"mse_loss", "self target reduction", mse_loss, MF_META_FLOATS},
@@ -238,7 +236,7 @@ const mf_meta_op mf_meta_loss_ops[] = {
      nll_loss_backward, MF_META_FLOATS},
     {"nll_loss_forward", "self target reduction weight ignore_index", nll_loss_forward,
      MF_META_FLOATS},
-    {"pdist", "self p", pdist, WIDE},
+    {"pdist", "self p", pdist, MF_META_WIDE_FLOATS},
     {"poisson_nll_loss", "input target reduction log_input full eps", poisson_nll_loss,
      MF_META_INEXACT},
     {"smooth_l1_loss", "self target reduction beta", smooth_l1_loss, MF_META_FLOATS},

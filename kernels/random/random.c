@@ -139,8 +139,6 @@ static mf_status inductor_random(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, MF_F32, shape));
 }
 
-enum { SAMPLED = MF_META_INEXACT | MF_SET_C32 };
-
 const mf_meta_op mf_meta_random_ops[] = {
     {"bernoulli", "self", bernoulli, MF_META_FLOATS},
     {"cauchy", "self median sigma", cauchy, MF_META_FLOATS},
@@ -150,10 +148,10 @@ const mf_meta_op mf_meta_random_ops[] = {
     {"inductor_random", "size mode seed align_dtype", inductor_random},
     {"inductor_seeds", "count", inductor_seeds},
     {"log_normal", "self mean std", log_normal, MF_META_FLOATS},
-    {"native_dropout", "input p train", native_dropout, SAMPLED},
+    {"native_dropout", "input p train", native_dropout, MF_META_NOT_INTEGRAL},
     {"native_dropout_backward", "grad_output mask scale", native_dropout_backward},
-    {"normal", "mean std", normal, SAMPLED},
-    {"normal", "self mean std", normal_in_place, SAMPLED},
-    {"uniform", "self from to", uniform, SAMPLED},
+    {"normal", "mean std", normal, MF_META_NOT_INTEGRAL},
+    {"normal", "self mean std", normal_in_place, MF_META_NOT_INTEGRAL},
+    {"uniform", "self from to", uniform, MF_META_NOT_INTEGRAL},
     {0},
 };

@@ -168,8 +168,6 @@ static mf_status topk(mf_meta_call *call) {
                                mf_meta_new(call, MF_I64, shape));
 }
 
-enum { SPREAD = MF_META_INEXACT | MF_SET_C32 };
-
 const mf_meta_op mf_meta_reduction_ops[] = {
     {"all", "self dim keepdim", all_or_any},
     {"amax", "self dim keepdim", extremum, MF_META_ORDERED},
@@ -185,11 +183,11 @@ const mf_meta_op mf_meta_reduction_ops[] = {
     {"min", "self dim keepdim", min_or_max, MF_META_ORDERED},
     {"prod", "self dim keepdim dtype", sum, MF_META_COMMON},
     {"sort", "self dim descending stable", sort, MF_META_ORDERED},
-    {"std", "self dim keepdim correction|unbiased", variance, SPREAD},
-    {"std_mean", "self dim keepdim correction|unbiased", variance_and_mean, SPREAD},
+    {"std", "self dim keepdim correction|unbiased", variance, MF_META_NOT_INTEGRAL},
+    {"std_mean", "self dim keepdim correction|unbiased", variance_and_mean, MF_META_NOT_INTEGRAL},
     {"sum", "self dim keepdim dtype", sum, MF_META_COMMON, .copied_out = "out"},
     {"topk", "self dim k largest sorted", topk, MF_META_REALS},
-    {"var", "self dim keepdim correction|unbiased", variance, SPREAD},
-    {"var_mean", "self dim keepdim correction|unbiased", variance_and_mean, SPREAD},
+    {"var", "self dim keepdim correction|unbiased", variance, MF_META_NOT_INTEGRAL},
+    {"var_mean", "self dim keepdim correction|unbiased", variance_and_mean, MF_META_NOT_INTEGRAL},
     {0},
 };

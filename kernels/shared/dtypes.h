@@ -3,7 +3,8 @@
 
 #include "kernels/shared/call.h"
 
-// The sets that op tables are written in. Few kernels take c32, so only MF_META_ANY has it.
+// The sets that op tables are written in. Few kernels take c32, so only MF_META_ANY and
+// MF_META_NOT_INTEGRAL have it.
 enum {
     MF_META_INTS = MF_SET_INTS,
     MF_META_FLOATS = MF_SET_FLOATS,
@@ -11,6 +12,8 @@ enum {
     MF_META_REALS = MF_SET_INTS | MF_SET_FLOATS,
     MF_META_ORDERED = MF_SET_BOOL | MF_META_REALS,
     MF_META_INEXACT = MF_SET_FLOATS | MF_SET_COMPLEX,
+    MF_META_NOT_INTEGRAL = MF_META_INEXACT | MF_SET_C32,
+    MF_META_WIDE_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES,
     MF_META_NUMBERS = MF_META_REALS | MF_SET_COMPLEX,
     MF_META_COMMON = MF_SET_BOOL | MF_META_NUMBERS,
     MF_META_ANY = MF_SET_BUILTIN,

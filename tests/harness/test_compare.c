@@ -137,6 +137,29 @@ static void values_count_between_real_sides_unless_they_are_arbitrary(void **sta
                        store_nine, "");
 }
 
+static mf_status give_up_on_neg(const void *kernel, mf_frame *frame) {
+    if (strcmp(frame->op->base, "neg") == 0)
+        return mf_refuse(frame, MF_DATA_DEPENDENT, "only data can tell");
+    return mf_meta_library.call(kernel, frame);
+}
+
+static void a_built_in_side_gives_up_only_for_want_of_data(void **state) {
+    (void)state;
+    mf_kernel_library library = mf_meta_library;
+    library.call = give_up_on_neg;
+    mf_pair pair = test_pair(&library);
+    pair.fake->is_builtin = pair.real->is_builtin = true;
+    const mf_case *cases[] = {
+        test_case(NEG("f32[2]")),
+        test_case("x: f32[2]\nn = aten.nonzero.default(x)\ny = aten.neg.default(n)")};
+    mf_verdict verdicts[2];
+    mf_error error;
+    assert_true(mf_judge(&pair, test_arena(), cases, 2, verdicts, &error));
+    assert_int_equal(verdicts[0].mismatch_count, 1);
+    assert_int_equal(verdicts[0].mismatches->kind, MF_KIND_REJECTS_VALID);
+    assert_int_equal(verdicts[1].mismatch_count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_strides_and_offsets_that_place_an_element_are_errors),
@@ -144,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_side_is_held_to_the_schema),
         cmocka_unit_test(leaving_a_storage_is_a_crash),
         cmocka_unit_test(a_fake_side_need_not_foresee_contents),
+        cmocka_unit_test(a_built_in_side_gives_up_only_for_want_of_data),
         cmocka_unit_test(values_count_between_real_sides_unless_they_are_arbitrary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
