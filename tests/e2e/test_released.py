@@ -91,7 +91,7 @@ def test_a_baseline_covers_its_findings_and_survives_an_update(
 @pytest.mark.usefixtures("released")
 def test_a_baseline_and_a_finding_name_their_backends(metafuzz):
     known = having("known", metafuzz("repro", "--json", "plugin-baseline.txt").json(), "kind")
-    assert known == {("shape",), ("bound",), ("stride",)}
+    assert known == {("shape",), ("bound",), ("stride",), ("stride-exact",)}
     finding = metafuzz("repro", "--json", "plugin-campaign/findings/758983278fad", code=1).json()
     assert having("new", finding, "op", "kind") == {("old.copy.default", "stride")}
 

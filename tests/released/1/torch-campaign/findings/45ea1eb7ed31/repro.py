@@ -1,6 +1,6 @@
 # stride mismatch in aten.copysign.Tensor, found by metafuzz with PyTorch 2.14.1.
 #
-# strides [2, 1] on torch-fake, [1, 2] on torch-eager
+# strides [1, 2] on torch-fake, [2, 1] on torch-eager
 #
 # Prints each side's answer, and exits 1 while the mismatch exists.
 import multiprocessing
@@ -13,8 +13,8 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 
 def inputs():
-    x0 = strided(counting(4, torch.float32), size=[2, 2], stride=[1, 2])
-    x1 = strided(counting(4, torch.float32), size=[2, 2], stride=[2, 1])
+    x0 = strided(counting(4, torch.float32), size=[2, 2], stride=[2, 1])
+    x1 = strided(counting(4, torch.float32), size=[2, 2], stride=[1, 2])
     return [x0, x1]
 
 

@@ -1,6 +1,6 @@
 # stride-exact mismatch in aten.copysign.Tensor, found by metafuzz with PyTorch 2.14.1.
 #
-# strides [2, 2, 1] on torch-fake, [2, 1, 1] on torch-eager
+# strides [1, 1] on torch-fake, [1, 0] on torch-eager
 #
 # Prints each side's answer, and exits 1 while the mismatch exists.
 import multiprocessing
@@ -13,8 +13,8 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 
 def inputs():
-    x0 = strided(counting(2, torch.float32), size=[1, 2], stride=[1, 1])
-    x1 = strided(counting(2, torch.float32), size=[1, 1, 2], stride=[2, 2, 1])
+    x0 = strided(counting(0, torch.float32), size=[0, 1], stride=[1, 1])
+    x1 = strided(counting(1, torch.float32), size=[], stride=[])
     return [x0, x1]
 
 
