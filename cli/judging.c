@@ -52,16 +52,15 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
 
 mf_exit mf_conclude(mf_invocation *cli, mf_summary *summary) {
     summary->program = program_invocation_name;
-    if (cli->options.json) {
-        mf_json_print(mf_summary_to_json(summary));
-    } else {
-        const char *no_colour = getenv("NO_COLOR");
-        mf_text text = {0};
+    const char *no_colour = getenv("NO_COLOR");
+    mf_text text = {0};
+    if (cli->options.json)
+        mf_summary_print_json(&text, summary);
+    else
         mf_summary_print(&text, summary,
                          mf_is_terminal(STDOUT_FILENO) && !(no_colour && *no_colour));
-        fputs(mf_text_string(&text), stdout);
-        mf_text_free(&text);
-    }
+    fputs(mf_text_string(&text), stdout);
+    mf_text_free(&text);
     if (mf_has_new_error(summary->findings))
         return MF_EXIT_FINDINGS;
     return summary->is_inconclusive ? mf_give_up(cli, MF_EXIT_FAILED, "no valid call was compared")

@@ -19,31 +19,37 @@ static json_t *timelines(json_t *runs) {
     return all;
 }
 
+static json_t *finding_at(const void *context, int index) {
+    const mf_summary *summary = context;
+    const mf_finding *finding = summary->findings->items[index];
+    mf_text command = {0};
+    mf_finding_command_print(&command, summary, finding);
+    json_t *object = mf_finding_to_json(finding);
+    json_object_set_new(object, "replay", mf_json_string(mf_text_string(&command)));
+    mf_text_free(&command);
+    return object;
+}
+
 static json_t *page_data(const mf_summary *summary) {
-    json_t *data = mf_summary_to_json(summary), *kinds = json_object();
+    json_t *data = mf_summary_counts_to_json(summary), *kinds = json_object();
     for (int kind = 0; kind < MF_KIND_COUNT; kind++)
         json_object_set_new(kinds, mf_kind_name((mf_kind)kind),
                             json_string(mf_kind_headline((mf_kind)kind)));
-    mf_text command = {0};
-    for (int i = 0; i < summary->findings->count; i++) {
-        mf_text_clear(&command);
-        mf_finding_command_print(&command, summary, summary->findings->items[i]);
-        json_object_set_new(json_array_get(json_object_get(data, "findings"), (size_t)i), "replay",
-                            mf_json_string(mf_text_string(&command)));
-    }
-    mf_text_free(&command);
     json_object_del(data, "ops");
     json_object_set_new(data, "kinds", kinds);
     json_object_set_new(data, "coverage",
                         mf_coverage_to_json(json_object_get(summary->results, "ops")));
     json_object_set_new(data, "runs", timelines(summary->runs));
+    json_object_set_new(data, "findings", json_array());
     return data;
 }
 
 // Inside a script element only `<` can start markup, and JSON has it only within strings.
-static void add_script_safe(mf_text *out, const json_t *data) {
+static void add_page_data(mf_text *out, const mf_summary *summary) {
     mf_text json = {0};
-    mf_json_dump(&json, data, false);
+    json_t *data = page_data(summary);
+    mf_json_dump_filled(&json, data, summary->findings->count, finding_at, summary);
+    json_decref(data);
     for (const char *at = json.data; *at; at++) {
         if (*at == '<')
             mf_text_add(out, "\\u003c");
@@ -57,13 +63,11 @@ static void add_script_safe(mf_text *out, const json_t *data) {
 void mf_write_html(mf_text *out, const mf_summary *summary) {
     mf_template page = {0};
     mf_text text = {0};
-    json_t *data = page_data(summary);
-    add_script_safe(&text, data);
+    add_page_data(&text, summary);
     mf_template_take(&page, "data", &text);
     mf_template_set(&page, "style", (const char *)mf_page_style);
     mf_template_set(&page, "script", (const char *)mf_page_script);
     mf_template_expand(&page, (const char *)mf_page_markup, out);
     mf_template_free(&page);
     mf_text_free(&text);
-    json_decref(data);
 }

@@ -13,20 +13,13 @@ mf_summary mf_folder_summary(const mf_folder *folder) {
                         .is_inconclusive = mf_count_of(totals, "valid") == 0};
 }
 
-static void write_json(mf_text *out, const mf_summary *summary) {
-    json_t *object = mf_summary_to_json(summary);
-    mf_json_dump(out, object, false);
-    mf_text_add_char(out, '\n');
-    json_decref(object);
-}
-
 bool mf_write_reports(mf_folder *folder, mf_error *error) {
     static const struct {
         const char *name;
         void (*write)(mf_text *out, const mf_summary *summary);
     } formats[] = {
-        {"report.json", write_json},      {"report.xml", mf_write_junit},
-        {"report.sarif", mf_write_sarif}, {"report.md", mf_write_markdown},
+        {"report.json", mf_summary_print_json}, {"report.xml", mf_write_junit},
+        {"report.sarif", mf_write_sarif},       {"report.md", mf_write_markdown},
         {"report.html", mf_write_html},
     };
     mf_summary summary = mf_folder_summary(folder);

@@ -55,7 +55,11 @@ static json_t *location_of(const mf_summary *summary, const mf_finding *finding)
     return location;
 }
 
-static json_t *result_of(const mf_summary *summary, const mf_finding *finding) {
+static json_t *result_at(const void *context, int index) {
+    const mf_summary *summary = context;
+    const mf_finding *finding = summary->findings->items[index];
+    if (finding->status == MF_FINDING_FIXED)
+        return NULL;
     bool is_new = finding->status == MF_FINDING_NEW;
     json_t *properties = json_pack(
         "{ss so so so}", "group", finding->group, "trigger", mf_json_string(finding->trigger_text),
@@ -74,7 +78,7 @@ static json_t *result_of(const mf_summary *summary, const mf_finding *finding) {
 }
 
 void mf_write_sarif(mf_text *out, const mf_summary *summary) {
-    json_t *rules = json_array(), *results = json_array();
+    json_t *rules = json_array();
     for (int i = 0; i < MF_KIND_COUNT; i++) {
         mf_kind kind = (mf_kind)i;
         json_array_append_new(rules, json_pack("{ss s{ss} s{ss}}", "id", mf_kind_name(kind),
@@ -82,16 +86,12 @@ void mf_write_sarif(mf_text *out, const mf_summary *summary) {
                                                "defaultConfiguration", "level",
                                                mf_kind_is_note(kind) ? "note" : "error"));
     }
-    for (int i = 0; i < summary->findings->count; i++) {
-        if (summary->findings->items[i]->status != MF_FINDING_FIXED)
-            json_array_append_new(results, result_of(summary, summary->findings->items[i]));
-    }
     json_t *log =
-        json_pack("{ss ss s[{s{s{ss ss so}} so so}]}", "$schema",
+        json_pack("{ss ss s[{s{s{ss ss so}} so s[]}]}", "$schema",
                   "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
                   "tool", "driver", "name", "metafuzz", "version", MF_VERSION, "rules", rules,
-                  "results", results, "properties", mf_origin_to_json(summary->origin));
-    mf_json_dump(out, log, false);
+                  "properties", mf_origin_to_json(summary->origin), "results");
+    mf_json_dump_filled(out, log, summary->findings->count, result_at, summary);
     mf_text_add_char(out, '\n');
     json_decref(log);
 }

@@ -18,7 +18,10 @@ static inline int64_t mf_count_of(const json_t *object, const char *name) {
 }
 
 bool mf_has_new_error(const mf_finding_list *findings);
-json_t *mf_summary_to_json(const mf_summary *summary);
+// One line.
+void mf_summary_print_json(mf_text *text, const mf_summary *summary);
+// The same object, less its findings.
+json_t *mf_summary_counts_to_json(const mf_summary *summary);
 // A campaign's fits on two screens; `repro` shows every finding.
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour);
 // 1,234,567

@@ -29,18 +29,27 @@ static json_t *ops_to_json(json_t *detailed) {
     return ops;
 }
 
-json_t *mf_summary_to_json(const mf_summary *summary) {
+json_t *mf_summary_counts_to_json(const mf_summary *summary) {
     static const char *const members[] = {"cases",        "calls",       "valid",
                                           "repeated",     "seconds",     "guard_hits",
                                           "guard_misses", "unconfirmed", "seed"};
-    json_t *object = mf_counts_to_json(&(mf_counts){0}, 0), *findings = json_array(),
+    json_t *object = mf_counts_to_json(&(mf_counts){0}, 0),
            *ops = json_object_get(summary->results, "ops");
     copy_members(object, summary->results, members, MF_COUNT(members));
-    for (int i = 0; i < summary->findings->count; i++)
-        json_array_append_new(findings, mf_finding_to_json(summary->findings->items[i]));
-    json_object_set_new(object, "findings", findings);
     json_object_set_new(object, "origin", mf_origin_to_json(summary->origin));
     if (ops)
         json_object_set_new(object, "ops", ops_to_json(ops));
     return object;
+}
+
+static json_t *finding_at(const void *findings, int index) {
+    return mf_finding_to_json(((const mf_finding_list *)findings)->items[index]);
+}
+
+void mf_summary_print_json(mf_text *text, const mf_summary *summary) {
+    json_t *object = mf_summary_counts_to_json(summary);
+    json_object_set_new(object, "findings", json_array());
+    mf_json_dump_filled(text, object, summary->findings->count, finding_at, summary->findings);
+    mf_text_add_char(text, '\n');
+    json_decref(object);
 }

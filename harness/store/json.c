@@ -88,6 +88,24 @@ void mf_json_dump(mf_text *text, const json_t *value, bool indented) {
                        flags | (needs_all_digits(value) ? 0 : JSON_REAL_PRECISION(15)));
 }
 
+void mf_json_dump_filled(mf_text *text, const json_t *value, int count, mf_json_maker *make,
+                         const void *context) {
+    mf_text frame = {0};
+    mf_json_dump(&frame, value, false);
+    const char *closing = strrchr(frame.data, '[') + 1;
+    mf_text_add_bytes(text, frame.data, (size_t)(closing - frame.data));
+    for (int i = 0, made = 0; i < count; i++) {
+        json_t *item = make(context, i);
+        if (!item)
+            continue;
+        mf_text_add(text, made++ ? "," : "");
+        mf_json_dump(text, item, false);
+        json_decref(item);
+    }
+    mf_text_add(text, closing);
+    mf_text_free(&frame);
+}
+
 void mf_json_print(json_t *value) {
     mf_text line = {0};
     mf_json_dump(&line, value, false);

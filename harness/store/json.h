@@ -14,6 +14,12 @@ json_t *mf_json_string(const char *text);
 const char *mf_json_text(const json_t *object, const char *key, const char *fallback);
 // Appends `value` on one line, or indented, without a final newline.
 void mf_json_dump(mf_text *text, const json_t *value, bool indented);
+// Item `index` of an array, or NULL to leave it out.
+typedef json_t *mf_json_maker(const void *context, int index);
+// Appends `value`, whose very last part is an empty array, on one line and with that array filled.
+// Only one item exists at a time, which keeps a large report within the processor's caches.
+void mf_json_dump_filled(mf_text *text, const json_t *value, int count, mf_json_maker *make,
+                         const void *context);
 // Prints `value` as one line of standard output, and releases it.
 void mf_json_print(json_t *value);
 // The contents of a file; NULL, with the line and column in the error, if they are not JSON.

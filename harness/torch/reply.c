@@ -308,7 +308,7 @@ static void read_inputs(reader *r, const json_t *json) {
         inputs[i] = json ? read_value(r, json_array_get(json, (size_t)i), MF_WHOLE, MF_WHOLE)
                          : mf_observe_input(r->arena, r->c, i);
     for (int i = 0; i < r->c->input_count; i++)
-        r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR && r->limit == MF_OK;
+        r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR;
     r->answer->inputs = inputs;
 }
 
