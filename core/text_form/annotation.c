@@ -51,8 +51,7 @@ static bool read_integer(mf_scanner *s, mf_stated *stated) {
            mf_scan_fail(s, start, "sizes, strides and offsets cannot be negative");
 }
 
-// Whether a number comes next, with no operator after it.
-static bool at_plain_number(mf_scanner *s) {
+bool mf_at_plain_number(mf_scanner *s) {
     if (!mf_scan_at_number(s))
         return false;
     const char *c = s->at + 1;
@@ -62,7 +61,7 @@ static bool at_plain_number(mf_scanner *s) {
 }
 
 static bool read_stated(mf_scanner *s, mf_annotation *annotation, mf_stated *stated) {
-    if (at_plain_number(s))
+    if (mf_at_plain_number(s))
         return read_integer(s, stated);
     annotation->has_formulas = true;
     return read_formula(s, &stated->formula);

@@ -15,3 +15,5 @@ bool mf_scan_annotation(mf_scanner *s, mf_annotation *annotation);
 bool mf_scan_at_annotation(const mf_scanner *s);
 // The input that an annotation without formulas declares.
 mf_input mf_annotated_input(const mf_expectation *tensor);
+// Whether a number comes next, with no arithmetic after it.
+bool mf_at_plain_number(mf_scanner *s);

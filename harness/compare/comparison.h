@@ -69,7 +69,8 @@ static inline bool mf_is_repeated_operand(const mf_step *step, int operand) {
 
 // The schema's return that holds an output.
 static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
-    return op->schema.return_count > 1 && output->item > 0 ? output->item : 0;
+    // A kernel in Python may return more items than its schema has.
+    return (int)mf_max(0, mf_min(output->item, op->schema.return_count - 1));
 }
 
 void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)

@@ -9,7 +9,7 @@ enum { MOST_SYMBOLS = 256, MOST_STATED = 2 * MF_MAX_RANK + 1 };
 static mf_span next_symbol(const char *at) {
     while (*at) {
         const char *start = at++;
-        while (mf_is_name_part(*start) && (mf_is_name_part(*at) || *at == '.'))
+        while (mf_is_name_part(*start) && (mf_is_name_part(*at) || *at == '.' || *at == ':'))
             at++;
         if (mf_is_name_start(*start) && *at != '(')
             return (mf_span){start, (int)(at - start)};
@@ -90,6 +90,12 @@ static bool evaluate(const mf_dynamic_graph *graph, const char *formula, int64_t
            mf_size_evaluate(size, graph->bindings, value);
 }
 
+// `-s0` and `s0 > u0` become texts that would read back as plain numbers.
+static const char *still_a_formula(mf_arena *arena, const char *text) {
+    bool is_plain = mf_at_plain_number(&(mf_scanner){.at = text});
+    return is_plain ? mf_arena_printf(arena, "(%s)", text) : text;
+}
+
 // Returns a formula that is left because it has no value yet, or NULL.
 static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectation *tensor) {
     mf_stated *formulas[MOST_STATED];
@@ -100,7 +106,8 @@ static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectati
             stated->formula = NULL;
         } else {
             left = stated->formula;
-            *stated = (mf_stated){.formula = substituted(graph, left)};
+            *stated =
+                (mf_stated){.formula = still_a_formula(graph->arena, substituted(graph, left))};
         }
     }
     return left;
