@@ -15,6 +15,7 @@
 #include "harness/torch/reply.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "harness/symbolic/guard.h"
@@ -152,6 +153,17 @@ static mf_observed opaque(reader *r, const char *what, const char *detail) {
                          .description = mf_arena_printf(r->arena, "%s%s", what, detail)};
 }
 
+// Whether memory could hold it. All else that meets a real tensor multiplies its numbers unchecked.
+static bool can_exist(const mf_observed *tensor) {
+    double numel = 1, reach = fabs((double)tensor->offset.value);
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        double size = fabs((double)tensor->sizes[dim].value);
+        numel *= size;
+        reach += size > 1 ? size * fabs((double)tensor->strides[dim].value) : 0;
+    }
+    return numel == 0 || (numel < 0x1p58 && reach < 0x1p58);
+}
+
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
     r->malformed |= tensor.storage < 1;
@@ -171,6 +183,10 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
     tensor.offset = read_size(r, json_array_get(json, 4));
     tensor.sizes = read_sizes(r, json_array_get(json, 5), tensor.rank);
     tensor.strides = read_sizes(r, json_array_get(json, 6), tensor.rank);
+    if (r->is_real && !can_exist(&tensor)) {
+        r->limit = MF_TOO_LARGE;
+        r->limit_message = "a result spans more memory than there can be";
+    }
     const json_t *rows = json_array_get(json, 7);
     if (json_is_array(rows)) {
         tensor.batch = read_size(r, json_array_get(rows, 0));
@@ -309,6 +325,7 @@ static void read_inputs(reader *r, const json_t *json) {
                          : mf_observe_input(r->arena, r->c, i);
     for (int i = 0; i < r->c->input_count; i++)
         r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR;
+    r->malformed |= r->is_real && r->limit != MF_OK;
     r->answer->inputs = inputs;
 }
 
