@@ -17,6 +17,8 @@ from lib.answers import ROOT
 ANNOUNCEMENT = re.compile(r"^found (\w+): (.*)\n", re.MULTILINE)
 POLL_SECONDS = 0.05
 BACKSTOP = "1h"  # ends a campaign that outlives this script
+# At the default, telling a hang and shrinking it would take more than all of the time.
+TIMEOUT = ("--timeout", "200ms")
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -53,15 +55,15 @@ def cpu_seconds(pid: int) -> float:
 
 
 def shows_on(original: Path, finding: Path) -> bool:
-    replay = subprocess.run([original, "repro", finding], env=ENVIRONMENT, capture_output=True)
-    return replay.returncode != 0
+    command = [str(original), "repro", *TIMEOUT, str(finding)]
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True).returncode != 0
 
 
 def run_once(command: list[str], original: Path, folder: Path, limit: float) -> Outcome:
     log, out = folder / "log", folder / "out"
     with log.open("w") as output:
         process = subprocess.Popen(
-            [*command, "--jobs", "1", "--time", BACKSTOP, "--out", out],
+            [*command, *TIMEOUT, "--jobs", "1", "--time", BACKSTOP, "--out", out],
             stdout=output,
             stderr=output,
             env=ENVIRONMENT,
