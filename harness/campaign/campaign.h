@@ -46,7 +46,7 @@ struct mf_campaign {
     mf_counts counts;
     mf_op_counts *op_counts; // by op index
     mf_finding_list findings;
-    int64_t unconfirmed;   // mismatches that did not show again in a fresh process
+    int64_t unconfirmed;   // mismatches that did not show again in another process
     double started;        // on mf_now's clock
     mf_finding_list fixed; // stored and baseline findings whose cases now pass
     mf_call_log call_log;

@@ -8,6 +8,7 @@ import builtins
 import functools
 import inspect
 import operator
+import re
 import sys
 import types
 from collections.abc import Callable
@@ -23,7 +24,8 @@ from torch.utils import _pytree
 
 from metafuzz import trees
 
-FIRST_UNKNOWN_TORCH = "2.15.0.dev0"
+# A build from source, as in "2.14.0a0+git1a2b3c", may have its bug in the code that is skipped.
+KNOWN_RELEASES = re.compile(r"2\.1[0-4]\.\d+(\+(?!git).*)?")
 CPU = torch.device("cpu")
 
 
@@ -200,8 +202,8 @@ def pass_plain_conditions() -> None:
 
 @functools.cache
 def install() -> bool:
-    """Changes PyTorch for the rest of this process, unless it is newer than this module."""
-    if torch.__version__ >= FIRST_UNKNOWN_TORCH:
+    """Changes PyTorch for the rest of this process, if it is a release that this module knows."""
+    if not KNOWN_RELEASES.fullmatch(torch.__version__):
         return False
     remember_op_facts()
     pin_settings()

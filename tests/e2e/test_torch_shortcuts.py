@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 CACHE_FAULTS = """
 case loses-the-offset
 x: f32[4]+1
@@ -29,6 +31,26 @@ def count(x):
 torch.library.define("census::shape_envs", "(Tensor x) -> Tensor")
 torch.library.register_fake("census::shape_envs", count)
 """
+
+WITNESS = """
+import torch
+
+torch.__version__ = torch.torch_version.TorchVersion({version!r})
+stock = torch._check
+torch.library.define("witness::is_patched", "(Tensor x) -> Tensor")
+torch.library.register_fake(
+    "witness::is_patched", lambda x: x.new_empty(int(torch._check is not stock))
+)
+"""
+
+
+@pytest.mark.parametrize(("version", "is_patched"), [("2.14.1+cpu", 1), ("2.14.0a0+git1a2b3c", 0)])
+def test_only_a_known_release_gets_shortcuts(metafuzz, tmp_path, torch_python, version, is_patched):
+    (tmp_path / "witness.py").write_text(WITNESS.format(version=version))
+    flags = ["--backend", "torch-fake", "--python", torch_python, "--import", "witness.py"]
+    case = "x: f32[1]\ny = witness.is_patched.default(x)\n"
+    answer = metafuzz("eval", *flags, "--json", "-", stdin=case, env={"METAFUZZ_SHORTCUTS": 1})
+    assert answer.json()["outputs"][0]["sizes"] == [is_patched]
 
 
 def test_generated_calls_get_the_same_answers(metafuzz, tmp_path, each_torch_python):
