@@ -11,6 +11,8 @@
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 
+enum { TANGLED_PERCENT = 25 };
+
 enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12, FAITHFUL_LANES = 3 };
 
 enum { FOLLOWERS = 4 };
@@ -148,6 +150,12 @@ static void make_case(exploration *e, int lane) {
     if (e->task->kind == MF_TASK_TRANSPLANT) {
         e->cases[lane] = mf_case_clone(maker.arena, e->source);
         mf_transplant(&maker, e->cases[lane], e->task->op, lane > 0);
+        return;
+    }
+    if (e->is_slow && e->task->kind == MF_TASK_GENERATE && mf_takes_transplants(e->task->op) &&
+        mf_rng_percent(&e->rng, TANGLED_PERCENT)) {
+        e->cases[lane] = mf_case_new(maker.arena);
+        mf_generate_tangled_call(&maker, e->cases[lane], e->task->op);
         return;
     }
     e->cases[lane] = e->is_slow ? start_odd_case(e, &maker, lane) : start_fast_case(e, &maker);

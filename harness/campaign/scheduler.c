@@ -247,6 +247,8 @@ static bool is_picky(const mf_scheduler *s, const mf_op *op) {
 static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
     if (s->ops[op->index].is_seeded || (is_picky(s, op) && !needs_donor(op)))
         return (task_mix){5, 80};
+    if (mf_has_family_generator(op) && s->is_slow && !mf_corpus_has_accepted(s->corpus, op))
+        return (task_mix){0, 0};
     if (mf_has_family_generator(op))
         return s->is_slow ? (task_mix){10, 25} : (task_mix){2, 15};
     if (needs_donor(op))

@@ -357,6 +357,23 @@ static void operands_are_transplanted_to_unrelated_ops(void **state) {
     assert_false(mf_takes_transplants(test_op("aten.add_.Tensor")));
 }
 
+static void tangled_operands_are_tiny_and_often_broadcast_both_ways(void **state) {
+    (void)state;
+    int both_ways = 0;
+    for (int round = 0; round < 100; round++) {
+        mf_case *c = mf_case_new(&arena);
+        mf_generate_tangled_call(&maker, c, test_op("aten.hypot.default"));
+        assert_round_trips(c);
+        if (c->input_count < 2)
+            continue;
+        mf_shape a = mf_shape_of(&c->inputs[0]), b = mf_shape_of(&c->inputs[1]);
+        int64_t numel = mf_shape_numel(mf_shape_broadcast(a, b));
+        assert_in_range(numel, 1, 16);
+        both_ways += numel > mf_max(mf_shape_numel(a), mf_shape_numel(b));
+    }
+    assert_in_range(both_ways, 8, 40);
+}
+
 static void an_edge_is_empty_or_0_dim(void **state) {
     (void)state;
     const mf_case *seed = test_case("a: f32[2, 3]\ny = aten.exp.default(a)");
@@ -382,6 +399,7 @@ int main(void) {
         cmocka_unit_test_setup(an_op_that_asks_for_contiguous_inputs_gets_them, start),
         cmocka_unit_test_setup(retargeting_uses_what_the_donor_returned, start),
         cmocka_unit_test_setup(operands_are_transplanted_to_unrelated_ops, start),
+        cmocka_unit_test_setup(tangled_operands_are_tiny_and_often_broadcast_both_ways, start),
         cmocka_unit_test_setup(an_edge_is_empty_or_0_dim, start),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

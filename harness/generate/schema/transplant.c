@@ -75,20 +75,18 @@ static bool is_mask(const mf_parameter *parameter) {
     return strstr(parameter->name, "mask") || mf_starts_with(parameter->name, "cond");
 }
 
-void mf_transplant(const mf_maker *maker, mf_case *c, const mf_op *op, bool is_varied) {
-    operands given = operands_of(c);
+// Replaces the case with a fresh call of `op` on the given operands, starting at the `next`.
+static void graft(const mf_maker *maker, mf_case *c, const mf_op *op, const operands *given,
+                  int next, bool keeps_dtypes) {
     mf_maker dense = {maker->arena, maker->rng, maker->dtypes};
     *c = *mf_case_new(maker->arena);
     mf_generate_call(&dense, c, NULL, op);
     const mf_call *call = &c->calls[c->call_count - 1];
-    // The op may refuse the given dtypes, or take its operands in another order.
-    bool keeps_dtypes = is_varied && mf_rng_percent(maker->rng, 40);
-    int next = is_varied && (!keeps_dtypes || mf_rng_percent(maker->rng, 30));
-    for (int i = 0; given.count > 0 && i < call->arg_count; i++) {
+    for (int i = 0; given->count > 0 && i < call->arg_count; i++) {
         const mf_parameter *parameter = &op->schema.arguments[i];
         if (!is_operand(parameter))
             continue;
-        const mf_input *model = &given.items[next++ % given.count];
+        const mf_input *model = &given->items[next++ % given->count];
         mf_value *value = &call->args[i];
         bool is_list = value->kind == MF_VALUE_LIST;
         for (int item = 0; item < (is_list ? value->count : 1); item++)
@@ -96,4 +94,29 @@ void mf_transplant(const mf_maker *maker, mf_case *c, const mf_op *op, bool is_v
                             keeps_dtypes || is_mask(parameter));
     }
     mf_finish_edits(c);
+}
+
+void mf_transplant(const mf_maker *maker, mf_case *c, const mf_op *op, bool is_varied) {
+    operands given = operands_of(c);
+    // The op may refuse the given dtypes, or take its operands in another order.
+    bool keeps_dtypes = is_varied && mf_rng_percent(maker->rng, 40);
+    int next = is_varied && (!keeps_dtypes || mf_rng_percent(maker->rng, 30));
+    graft(maker, c, op, &given, next, keeps_dtypes);
+}
+
+void mf_generate_tangled_call(const mf_maker *maker, mf_case *c, const mf_op *op) {
+    operands given = {.count = MAX_OPERANDS};
+    int rank = 3 + mf_rng_below(maker->rng, 2);
+    int unit_dim = mf_rng_percent(maker->rng, 50) ? 0 : mf_rng_below(maker->rng, rank); // in all
+    for (int i = 0; i < given.count; i++) {
+        mf_input *input = &given.items[i];
+        *input = mf_input_contiguous(MF_F16, rank, (const int64_t[]){1, 1, 1, 1});
+        for (int dim = 0; dim < rank; dim++) {
+            input->sizes[dim] = dim != unit_dim && mf_rng_percent(maker->rng, 60) ? 2 : 1;
+            input->strides[dim] = 1 << mf_rng_below(maker->rng, 3);
+        }
+    }
+    // A rule that computes in a wider dtype sees the strides of converted operands.
+    bool is_half = mf_dtype_in(MF_F16, maker->dtypes) && mf_rng_percent(maker->rng, 35);
+    graft(maker, c, op, &given, 0, !is_half);
 }
