@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import growth
@@ -124,6 +125,10 @@ class Bench:
             for name, flags in (("built-in pair", []), ("--torch", ["--torch"])):
                 one = self.campaign(*flags)
                 show(f"{name}, 2 jobs", self.campaign(*flags, jobs=2), "1 job", one)
+                # Two cores seldom give twice as much, even to processes that share nothing.
+                with ThreadPoolExecutor() as pool:
+                    runs = [pool.submit(self.campaign, *flags) for _ in range(2)]
+                show(f"{name}, 2 runs", sum(run.result() for run in runs), "1 run", one)
 
     def scaling(self) -> None:
         subprocess.run([HERE / "scaling"], check=True)

@@ -50,6 +50,14 @@ bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b) {
     return true;
 }
 
+bool mf_has_jagged_operand(const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->ragged_dim > 0)
+            return true;
+    }
+    return false;
+}
+
 int64_t mf_observed_numel(const mf_observed *tensor) {
     int64_t numel = 1;
     bool overflow = false;

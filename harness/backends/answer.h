@@ -79,6 +79,7 @@ static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
 const char *mf_status_name(mf_status status);
 // The value that `ref` names, as last seen before call `call`; NULL for a list or an unknown value.
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);
+bool mf_has_jagged_operand(const mf_step *step);
 // Whether two tensors have the same dtype, device, sizes, strides, offset and storage.
 bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b);
 // Whether a real backend's call changed the operand's bytes or metadata.

@@ -5,6 +5,8 @@
 
 typedef struct mf_interpreter {
     const mf_kernel_library *library;
+    mf_status (*dispatch)(mf_frame *frame); // these two are as in mf_frame
+    void *dispatcher;
     const mf_run_options *options;
     const mf_case *c;
     mf_arena *answers; // what the answer points to
@@ -22,6 +24,9 @@ typedef struct mf_interpreter {
 // MF_CRASH, so an answer in shared memory is complete whenever the process dies.
 void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *options,
                   mf_arena *answers, mf_answer *answer);
+
+// Runs the next call, and adds its step to `answer`. Returns whether it was accepted.
+bool mf_run_step(mf_interpreter *run, mf_answer *answer);
 
 // Adds to `inputs` those that are not built yet. Anything but MF_OK comes with a message.
 mf_status mf_build_inputs(mf_interpreter *run, const char **message);

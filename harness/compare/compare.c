@@ -137,14 +137,6 @@ static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     return !mf_has_unbacked_symbols(cmp) || (is_exact && only_makes_unknowns(cmp));
 }
 
-static bool takes_jagged(const mf_step *step) {
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->ragged_dim > 0)
-            return true;
-    }
-    return false;
-}
-
 // Giving up is no finding, so a built-in kernel that did so for no reason would go untested.
 static bool gave_up_needlessly(const mf_comparison *cmp) {
     mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
@@ -152,7 +144,7 @@ static bool gave_up_needlessly(const mf_comparison *cmp) {
         mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
         return false;
     return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) && !meets_unknowns(cmp) &&
-           !takes_jagged(mf_step_of(cmp, MF_SIDE_REAL));
+           !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));
 }
 
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {

@@ -192,14 +192,6 @@ static void move_ref(mf_value *value, int argument, void *moved) {
         value->ref.index = ((const int *)moved)[value->ref.index];
 }
 
-static bool has_jagged_operand(const mf_step *step) {
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->ragged_dim > 0)
-            return true;
-    }
-    return false;
-}
-
 static void rewrite_call(rewriter *r) {
     mf_call call = *r->call.original;
     call.args = r->call.args = MF_NEW_ARRAY(r->arena, mf_value, call.arg_count);
@@ -209,7 +201,7 @@ static void rewrite_call(rewriter *r) {
 
     bool accepted = r->call.index < r->call.known->step_count &&
                     r->call.known->steps[r->call.index].status == MF_OK;
-    bool has_facts = accepted && !has_jagged_operand(&r->call.known->steps[r->call.index]) &&
+    bool has_facts = accepted && !mf_has_jagged_operand(&r->call.known->steps[r->call.index]) &&
                      call.op && call.op->index < r->promoter->op_count;
     r->call.rule = has_facts ? r->promoter->facts[call.op->index].rule : NULL;
     if (r->call.rule && r->call.rule->flags & MF_WORKS_ON_LISTS)
