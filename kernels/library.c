@@ -93,7 +93,8 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
     return NULL;
 }
 
-static mf_status prepare_item(mf_meta_call *call, const mf_parameter *parameter, mf_value *value) {
+static mf_status check_item(mf_meta_call *call, const mf_parameter *parameter,
+                            const mf_value *value) {
     if (!mf_value_is_number(value) || parameter->type.base == MF_TYPE_SCALAR)
         return MF_OK;
     if (parameter->type.base == MF_TYPE_TENSOR) {
@@ -106,25 +107,15 @@ static mf_status prepare_item(mf_meta_call *call, const mf_parameter *parameter,
     if (value->unknown)
         return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the value of %s",
                          parameter->name);
-    if (value->kind == MF_VALUE_INT && value->integer.expr && !parameter->type.symbolic) {
-        int64_t pinned;
-        if (!mf_size_pin(value->integer, &pinned))
-            return mf_meta_invalid(call, "%s overflows", parameter->name);
-        value->integer = mf_int(pinned);
-    }
     return MF_OK;
 }
 
 // Leaves in `value` only what kernels are ready for.
 static mf_status prepare(mf_meta_call *call, const mf_parameter *parameter, mf_value *value) {
-    if (value->kind != MF_VALUE_LIST)
-        return prepare_item(call, parameter, value);
-    if (parameter->type.base == MF_TYPE_INT && !parameter->type.symbolic && value->count)
-        value->items = mf_arena_copy(call->frame->arena, value->items,
-                                     (size_t)value->count * sizeof(mf_value));
-    for (int i = 0; i < value->count; i++)
-        MF_TRY(prepare_item(call, parameter, &value->items[i]));
-    return MF_OK;
+    MF_TRY(check_item(call, parameter, value));
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        MF_TRY(check_item(call, parameter, &value->items[i]));
+    return mf_meta_pin_plain_integers(call, parameter, value);
 }
 
 static mf_status gather_arguments(const binding *b, mf_meta_call *call) {
@@ -193,22 +184,6 @@ static mf_status deliver(const binding *b, mf_meta_call *call) {
     return mf_meta_return(call, call->out);
 }
 
-static bool overflows(const mf_value *value) {
-    if (value->kind == MF_VALUE_INT)
-        return mf_size_is_invalid(value->integer);
-    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
-        if (overflows(&value->items[i]))
-            return true;
-    if (value->kind != MF_VALUE_FAKE)
-        return false;
-    const mf_fake_tensor *tensor = value->fake;
-    for (int d = 0; d < tensor->rank; d++)
-        if (mf_size_is_invalid(tensor->strides[d]))
-            return true;
-    return mf_size_is_invalid(tensor->offset) || mf_size_is_invalid(tensor->storage->nbytes) ||
-           mf_size_is_invalid(mf_meta_numel(tensor));
-}
-
 static void mark_writes(const mf_frame *frame) {
     if (frame->op->form <= MF_FORM_VIEW || frame->op->tags & MF_TAG_INPLACE_VIEW)
         return;
@@ -229,10 +204,10 @@ static mf_status run(const binding *b, mf_meta_call *call) {
     MF_TRY(mf_meta_settle_device(call));
     MF_TRY(apply_options(b, call));
     MF_TRY(b->row->kernel(call));
+    if (b->out_count)
+        MF_TRY(mf_meta_check_overflow(call)); // of what is copied to `out`
     MF_TRY(deliver(b, call));
-    for (int i = 0; i < call->frame->op->schema.return_count; i++)
-        if (overflows(&call->results[i]))
-            return mf_meta_invalid(call, "the sizes, strides or storage of a result overflow");
+    MF_TRY(mf_meta_check_overflow(call));
     mark_writes(call->frame);
     return MF_OK;
 }

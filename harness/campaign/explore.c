@@ -17,6 +17,8 @@ enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12, FAITHFUL_LANES
 
 enum { FOLLOWERS = 4 };
 
+enum { WALK_PERCENT = 12, WALK_STEPS = 12 };
+
 typedef struct {
     mf_worker *worker;
     const mf_task *task;
@@ -29,13 +31,21 @@ typedef struct {
     mf_case *cases[MF_MAX_LANES];
     int earlier_calls[MF_MAX_LANES]; // those that the lane's last case had too
     mf_verdict verdicts[MF_MAX_LANES];
+    struct {
+        const mf_case *last_valid;
+        int steps_left;
+    } walks[MF_MAX_LANES];
 } exploration;
+
+static bool was_valid(const exploration *e, int lane) {
+    const mf_case *c = e->cases[lane];
+    const mf_verdict *verdict = &e->verdicts[lane];
+    return c && verdict->c == c && verdict->valid >= c->call_count && verdict->mismatch_count == 0;
+}
 
 static bool should_extend(exploration *e, int lane) {
     const mf_case *c = e->cases[lane];
-    const mf_verdict *verdict = &e->verdicts[lane];
-    if (!c || verdict->c != c || verdict->valid < c->call_count || verdict->mismatch_count > 0 ||
-        c->call_count >= MF_MAX_GENERATED_CALLS)
+    if (!was_valid(e, lane) || c->call_count >= MF_MAX_GENERATED_CALLS)
         return false;
     int first = e->is_slow ? SLOW_EXTENSION_PERCENT : FIRST_EXTENSION_PERCENT;
     return mf_rng_percent(&e->rng, c->call_count == 1 ? first : LATER_EXTENSION_PERCENT);
@@ -82,19 +92,51 @@ static mf_case *start_candidate(exploration *e, const mf_maker *maker, int lane)
 }
 
 // A fast pair soon runs out of everyday calls, and the sooner the fewer ops it has.
-static mf_case *start_fast_case(exploration *e, const mf_maker *maker) {
+static bool is_narrow(const exploration *e) {
     enum { MANY_OPS = 500 };
-    const mf_campaign_settings *settings = e->worker->settings;
-    bool is_narrow = settings->ops.count < MANY_OPS;
+    return e->worker->settings->ops.count < MANY_OPS;
+}
+
+static void hide_numbers(exploration *e, const mf_maker *maker, mf_case *c) {
+    const mf_pair *pair = &e->worker->pair;
+    if (!pair->fake->is_builtin || !pair->real->is_builtin)
+        return;
+    if (mf_rng_percent(&e->rng, is_narrow(e) ? 12 : 1))
+        mf_hide_size(maker, c);
+    else if (pair->run.symbolic && mf_rng_percent(&e->rng, 15))
+        mf_measure_integer(maker, c);
+}
+
+static mf_case *start_fast_case(exploration *e, const mf_maker *maker) {
     mf_case *c = start_case(e, maker);
     if (e->task->kind != MF_TASK_GENERATE)
         return c;
-    if (mf_rng_percent(&e->rng, is_narrow ? 40 : 4))
+    if (mf_rng_percent(&e->rng, is_narrow(e) ? 40 : 4))
         mf_push_to_edges(maker, c);
-    if (settings->pair.fake->is_builtin && settings->pair.real->is_builtin &&
-        mf_rng_percent(&e->rng, is_narrow ? 8 : 1))
-        mf_hide_size(maker, c);
+    hide_numbers(e, maker, c);
     return c;
+}
+
+// A walk takes one step at a time from its last valid case. So oddities pile up, which several
+// blind edits at once seldom survive.
+static bool walk_on(exploration *e, const mf_maker *maker, int lane) {
+    if (e->is_slow || !is_narrow(e))
+        return false;
+    int *steps_left = &e->walks[lane].steps_left;
+    if (was_valid(e, lane) && e->cases[lane]->call_count > 0) {
+        e->walks[lane].last_valid = e->cases[lane];
+        if (*steps_left == 0 && mf_rng_percent(&e->rng, WALK_PERCENT))
+            *steps_left = WALK_STEPS;
+    }
+    if (*steps_left == 0)
+        return false;
+    --*steps_left;
+    mf_case *c = e->cases[lane] = mf_case_clone(maker->arena, e->walks[lane].last_valid);
+    mf_step_to_edge(maker, c);
+    if (mf_rng_percent(&e->rng, 25))
+        mf_step_to_edge(maker, c);
+    hide_numbers(e, maker, c);
+    return true;
 }
 
 // Of several cases, the first with the most of some oddities.
@@ -134,6 +176,8 @@ static void make_case(exploration *e, int lane) {
     mf_run_options *run = &e->worker->pair.run;
     run->has_grown = false;
     e->earlier_calls[lane] = 0;
+    if (walk_on(e, &maker, lane))
+        return;
     if (should_extend(e, lane)) {
         e->earlier_calls[lane] = e->cases[lane]->call_count;
         if (ask_again(e, &maker, lane, 70))

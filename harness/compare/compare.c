@@ -111,20 +111,6 @@ static bool meets_unknowns(const mf_comparison *cmp) {
     return mf_has_unbacked_symbols(cmp) || takes_unknown_number(cmp);
 }
 
-// Whether every size from data is a result of this call, which asserts nothing about it.
-static bool only_makes_unknowns(const mf_comparison *cmp) {
-    const mf_shape_env *shapes = cmp->fake->shapes;
-    for (int i = 0; i < shapes->symbol_count; i++) {
-        if (!shapes->symbols[i].backed && shapes->symbols[i].call < cmp->call)
-            return false;
-    }
-    for (int i = 0; i < shapes->fact_count; i++) {
-        if (shapes->facts[i].kind == MF_FACT_ASSERTION && shapes->facts[i].call == cmp->call)
-            return false;
-    }
-    return true;
-}
-
 // Whether a refusal by the real side is one that the other side could have foreseen.
 static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
@@ -134,7 +120,11 @@ static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
         return false;
-    return !mf_has_unbacked_symbols(cmp) || (is_exact && only_makes_unknowns(cmp));
+    if (!mf_has_unbacked_symbols(cmp))
+        return true;
+    // The built-in fake side asserts all that it cannot check, but that sizes fit in 64 bits.
+    return is_exact && !strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow") &&
+           mf_assertions_pass(cmp);
 }
 
 // Giving up is no finding, so a built-in kernel that did so for no reason would go untested.

@@ -91,6 +91,8 @@ void mf_check_annotations(mf_comparison *cmp, mf_side side);
 void mf_start_bindings(mf_comparison *cmp);
 // Gives the symbols that this call made their real values, and checks what was stated about them.
 void mf_bind_symbols(mf_comparison *cmp);
+// Whether the real sizes are known, and meet all that this call asserts about them.
+bool mf_assertions_pass(const mf_comparison *cmp);
 // False if the size has a symbol with no value.
 bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value);
 // Whether two snapshots give the same metadata. A backend may rewrite a formula between them.

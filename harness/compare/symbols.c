@@ -96,6 +96,22 @@ static void check_facts(mf_comparison *cmp) {
     }
 }
 
+bool mf_assertions_pass(const mf_comparison *cmp) {
+    const mf_shape_env *shapes = cmp->fake->shapes;
+    for (int i = 0; i < shapes->symbol_count; i++) {
+        if (shapes->symbols[i].call < cmp->call && !cmp->bindings[i].bound)
+            return false;
+    }
+    for (int i = 0; i < shapes->fact_count; i++) {
+        const mf_fact *fact = &shapes->facts[i];
+        bool holds;
+        if (fact->kind == MF_FACT_ASSERTION && fact->call == cmp->call &&
+            !(mf_condition_evaluate(fact->condition, cmp->bindings, &holds) && holds))
+            return false;
+    }
+    return true;
+}
+
 void mf_bind_symbols(mf_comparison *cmp) {
     const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
     if (!cmp->bindings || fake->output_count != real->output_count)

@@ -183,13 +183,28 @@ static bool nudge_number(mf_site *site) {
     return true;
 }
 
+// So large that a sum, a product or a count of bytes overflows.
+static bool huge_integer(mf_site *site) {
+    static const int64_t huge[] = {INT32_MAX + 1LL, 1LL << 32, 1LL << 60, 1LL << 62, INT64_MAX};
+    mf_base_type base;
+    mf_value *value = draw_numeric_argument(site, &base);
+    if (value && value->kind == MF_VALUE_LIST && value->count > 0)
+        value = &value->items[mf_rng_below(site->rng, value->count)];
+    if (!value || value->kind != MF_VALUE_INT)
+        return false;
+    *value = mf_value_int(MF_RNG_PICK(site->rng, huge));
+    return true;
+}
+
 static bool nudge_length(mf_site *site) {
     if (site->arg_count == 0)
         return false;
     mf_value *list = &site->args[mf_rng_below(site->rng, site->arg_count)];
     if (list->kind != MF_VALUE_LIST || list->count == 0)
         return false;
-    mf_value longer = mf_value_list(site->maker->arena, list->count + 1);
+    bool passes_rank = list->items->kind == MF_VALUE_INT && mf_rng_percent(site->rng, 15);
+    mf_value longer =
+        mf_value_list(site->maker->arena, passes_rank ? MF_MAX_RANK + 2 : list->count + 1);
     for (int i = 0; i < longer.count; i++)
         longer.items[i] = list->items[mf_min(i, list->count - 1)];
     longer.count -= 2 * mf_rng_below(site->rng, 2);
@@ -211,7 +226,7 @@ static const struct {
     {nudge_size, 8, true},  {nudge_rank, 8, true}, {highest_rank, 2, true},
     {overlap, 6, true},     {nudge_number, 18},    {nudge_length, 7},
     {any_pass, 15},         {other_operand, 8},    {enlarge_size, 3, true},
-    {misplace, 1},
+    {misplace, 1},          {huge_integer, 3},
 };
 
 static bool apply_edit(mf_site *site) {
@@ -223,15 +238,21 @@ static bool apply_edit(mf_site *site) {
     return (site->tensor_count > 0 || !edits[index].needs_tensor) && edits[index].apply(site);
 }
 
-void mf_push_to_edges(const mf_maker *maker, mf_case *c) {
-    static const int8_t edit_counts[] = {1, 1, 2, 2, 2, 3};
-    for (int left = (int)MF_RNG_PICK(maker->rng, edit_counts); left > 0;) {
+void mf_step_to_edge(const mf_maker *maker, mf_case *c) {
+    mf_begin_edits(c);
+    for (bool changed = false; !changed;) {
         // Earlier calls hold the tensors of a jagged operand.
         bool is_last = mf_rng_percent(maker->rng, 60);
         mf_site site;
         mf_site_open(&site, maker, c, NULL,
                      is_last ? c->call_count - 1 : mf_rng_below(maker->rng, c->call_count));
-        left -= apply_edit(&site);
+        changed = apply_edit(&site);
     }
     mf_finish_edits(c);
+}
+
+void mf_push_to_edges(const mf_maker *maker, mf_case *c) {
+    static const int8_t edit_counts[] = {1, 1, 2, 2, 2, 3};
+    for (int left = (int)MF_RNG_PICK(maker->rng, edit_counts); left > 0; left--)
+        mf_step_to_edge(maker, c);
 }

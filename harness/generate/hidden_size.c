@@ -29,6 +29,22 @@ static mf_value read_from_tensor(mf_site *site, mf_value number) {
     return call_before(site, "aten.item.default", &holder, 1);
 }
 
+// Under `--symbolic` this is a backed symbol, unless it is 0 or 1.
+static mf_value read_from_shape(mf_site *site, int64_t size) {
+    mf_input input = mf_input_contiguous(MF_U8, 1, &size);
+    mf_value args[] = {mf_value_input(mf_case_add_input(site->maker->arena, site->c, &input)),
+                       mf_value_int(0)};
+    return call_before(site, "aten.sym_size.int", args, MF_COUNT(args));
+}
+
+// A kernel that knows whether a size is 0 or 1 gets past the branches at which it would give up.
+static void hint_at(mf_site *site, mf_value hidden, int64_t number) {
+    int64_t low = mf_min(number, 2) - mf_rng_below(site->rng, 2);
+    mf_value args[] = {hidden, mf_value_int(low),
+                       number < 2 ? mf_value_int(low + 1) : mf_value_none()};
+    call_before(site, "aten.sym_constrain_range.default", args, MF_COUNT(args));
+}
+
 // The input grows, or else the bounds of `narrow` would give a size of 0 or 1 away.
 static void narrow_operand(mf_site *site, int tensor, int64_t size, mf_value length) {
     mf_input input = *mf_site_input(site, tensor);
@@ -60,10 +76,14 @@ static void replace_integers(mf_rng *rng, mf_value *value, int64_t number, mf_va
         *value = replacement;
 }
 
+static bool has_integer(const mf_parameter *parameter, const mf_value *value) {
+    return (parameter->type.base == MF_TYPE_INT || parameter->type.base == MF_TYPE_SCALAR) &&
+           (value->kind == MF_VALUE_INT || (value->kind == MF_VALUE_LIST && value->count));
+}
+
 static bool may_be_symbolic(const mf_parameter *parameter, const mf_value *value) {
-    bool has_integer =
-        value->kind == MF_VALUE_INT || (value->kind == MF_VALUE_LIST && value->count);
-    return has_integer && (parameter->type.symbolic || parameter->type.base == MF_TYPE_SCALAR);
+    return has_integer(parameter, value) &&
+           (parameter->type.symbolic || parameter->type.base == MF_TYPE_SCALAR);
 }
 
 // A size of an operand, or now and then an integer among the arguments.
@@ -96,6 +116,8 @@ void mf_hide_size(const mf_maker *maker, mf_case *c) {
     }
     int64_t number = draw_number(&site);
     mf_value hidden = read_from_tensor(&site, mf_value_int(number));
+    if (has_room(&site) && number > INT64_MIN && mf_rng_percent(maker->rng, 30))
+        hint_at(&site, hidden, number);
     for (int i = 0; i < site.tensor_count; i++) {
         if (mf_rng_percent(maker->rng, 80))
             narrow_operand(&site, i, number, hidden);
@@ -105,4 +127,18 @@ void mf_hide_size(const mf_maker *maker, mf_case *c) {
             replace_integers(maker->rng, &site.args[i], number, hidden);
     }
     mf_finish_edits(c);
+}
+
+void mf_measure_integer(const mf_maker *maker, mf_case *c) {
+    enum { LONGEST = 200 };
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    int argument = mf_site_draw_argument(&site, has_integer);
+    if (argument < 0 || !has_room(&site))
+        return;
+    mf_value *value = &site.args[argument];
+    if (value->kind == MF_VALUE_LIST)
+        value = &value->items[mf_rng_below(maker->rng, value->count)];
+    if (value->kind == MF_VALUE_INT && value->integer.value >= 0 && value->integer.value <= LONGEST)
+        *value = read_from_shape(&site, value->integer.value);
 }

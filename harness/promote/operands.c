@@ -42,6 +42,9 @@ bool mf_gather_operands(mf_promotion *p, mf_arena *arena, int item) {
         for (int i = item == MF_WHOLE ? 0 : item; i < end && i < originals[a].count; i++)
             known &= add_operand(p, &originals[a].items[i], &p->args[a].items[i], false);
     }
+    // A copy takes a number unchecked, which no explicit conversion of a number does.
+    for (int i = 0; known && p->rule->kind == MF_PROMOTES_TO_FIRST && i < p->operand_count; i++)
+        known = p->operands[i].tensor != NULL;
     return known && p->operand_count > 0;
 }
 

@@ -203,6 +203,8 @@ static mf_status addbmm(mf_meta_call *call) {
     mf_condition is_empty = mf_eq(shape.sizes[0], mf_int(0));
     bool dtypes_agree =
         self->dtype == a->dtype && a->dtype == b->dtype; // else only an empty batch will do
+    if (!mf_meta_can_cast(mf_meta_default_dtype(&call->args[BETA]), self->dtype))
+        mf_decide(is_empty); // only an empty batch objects to that
     if (dtypes_agree ? !mf_decide_or(is_empty, false) : !mf_require(is_empty)) {
         MF_TRY(check_factors(call, a, b));
         return add_product(call, matrix);
@@ -328,6 +330,8 @@ static mf_status linear(mf_meta_call *call) {
     const mf_fake_tensor *result = call->results[0].fake;
     if (input->rank != 2)
         mf_meta_need_exact_layout(bias);
+    if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2))
+        mf_meta_need_exact_layout(input); // only the fused product objects
     if (fuses_bias(input, bias)) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
         MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));

@@ -135,6 +135,12 @@ static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
     MF_TRY(mf_meta_expect_at_least(call, "the length of a step", step, 1));
     MF_TRY(mf_meta_expect_at_least(call, "the distance in the step's direction", span, 0));
     *count = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
+    if (!mf_size_is_int(*count))
+        return MF_OK;
+    double rounded = (double)count->value; // as eager holds it
+    if (rounded >= 0x1p63)
+        return mf_meta_invalid(call, "the number of steps overflows");
+    *count = mf_int((int64_t)rounded);
     return MF_OK;
 }
 

@@ -61,8 +61,7 @@ static mf_status select_by(mf_meta_call *call, const mf_fake_tensor *self, const
         return mf_meta_invalid(call, "no dim is indexed");
     mf_size picked = mf_meta_product(s->block.sizes, s->block.rank);
     for (int d = first; d <= last; d++)
-        if (s->by_dim[d] && mf_meta_is_zero(self->sizes[d]) &&
-            !mf_require(mf_eq(picked, mf_int(0))))
+        if (s->by_dim[d] && !mf_meta_require_none_if_zero(self->sizes[d], picked))
             return mf_meta_invalid(call, "no index is in range for dim %d, which is empty", d);
     MF_TRY(mf_meta_check_rank(call, self->rank - count + s->block.rank));
     s->block_start = last - first + 1 == count ? first : 0;

@@ -13,8 +13,7 @@ static mf_status return_like_self(mf_meta_call *call) {
 }
 
 static mf_status check_some_index_fits(mf_meta_call *call, int dim, mf_size picked) {
-    if (mf_meta_is_zero(mf_meta_size_at(mf_meta_tensor(call, SELF), dim)) &&
-        !mf_require(mf_eq(picked, mf_int(0))))
+    if (!mf_meta_require_none_if_zero(mf_meta_size_at(mf_meta_tensor(call, SELF), dim), picked))
         return mf_meta_invalid(call, "no index is in range for dim %d, which is empty", dim);
     return MF_OK;
 }

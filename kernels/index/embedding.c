@@ -5,7 +5,7 @@ static mf_status embedding(mf_meta_call *call) {
     const mf_fake_tensor *weight = mf_meta_tensor(call, 0), *indices = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
     MF_TRY(mf_meta_expect_dtype_in(call, "indices", indices, MF_META_INDICES));
-    if (mf_meta_is_zero(weight->sizes[0]) && !mf_require(mf_eq(mf_meta_numel(indices), mf_int(0))))
+    if (!mf_meta_require_none_if_zero(weight->sizes[0], mf_meta_numel(indices)))
         return mf_meta_invalid(call, "weight has no rows to look up");
     MF_TRY(mf_meta_check_rank(call, indices->rank + 1));
     mf_meta_shape shape = mf_meta_shape_of(indices);
@@ -19,6 +19,9 @@ static mf_status embedding_dense_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_dtype_in(call, "indices", indices, MF_META_INDICES));
     MF_TRY(mf_meta_expect_min_rank(call, "grad_output", grad, 1));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", rows, 0));
+    if (mf_meta_flag(call, 4) && mf_size_is_invalid(mf_size_mul(rows, mf_int(sizeof(int64_t)))))
+        return mf_meta_invalid(call, "the counts of %s rows overflow",
+                               mf_meta_size_text(call, rows));
     mf_size width = grad->sizes[grad->rank - 1];
     if (!mf_require(mf_eq(mf_meta_numel(grad), mf_size_mul(mf_meta_numel(indices), width))))
         return mf_meta_invalid(call, "grad_output of shape %s has no row for each of indices %s",

@@ -65,15 +65,18 @@ mf_status mf_meta_call_jagged(mf_frame *frame) {
     static const mf_meta_op row = {.name = "jagged", .dtypes = MF_SET_BUILTIN};
     const mf_meta_jagged_rule *rule = find_rule(frame->op->base);
     int count = frame->op->schema.argument_count;
+    mf_value *given = mf_arena_copy(frame->arena, frame->args, (size_t)count * sizeof *given);
     mf_meta_jagged_call call = {.base = {.frame = frame, .op = &row, .results = frame->results},
                                 .rule = rule ? rule : find_rule("pointwise"),
-                                .given = frame->args,
+                                .given = given,
                                 .args = MF_NEW_ARRAY(frame->arena, mf_value, count)};
     for (int i = 0; i < count; i++) {
         MF_TRY(check_argument(&call, i));
-        call.args[i] = strip(&call, &frame->args[i]);
+        MF_TRY(mf_meta_pin_plain_integers(&call.base, &frame->op->schema.arguments[i], &given[i]));
+        call.args[i] = strip(&call, &given[i]);
     }
-    return call.rule->kernel(&call);
+    MF_TRY(call.rule->kernel(&call));
+    return mf_meta_check_overflow(&call.base);
 }
 
 mf_status mf_meta_add_rows(mf_meta_jagged_call *call, mf_value *value) {
@@ -122,10 +125,7 @@ mf_status mf_meta_expect_same_rows(mf_meta_jagged_call *call, const mf_value *a,
 mf_status mf_meta_read_jagged_dim(mf_meta_jagged_call *call, int index, int *dim) {
     int rank =
         mf_meta_jagged_rank(call->self) + (call->rule->flags & MF_META_DIM_OF_RESULT ? 1 : 0);
-    int64_t written;
-    if (!mf_size_pin(call->given[index].integer, &written))
-        return mf_meta_invalid(&call->base, "the dim overflows");
-    MF_TRY(mf_meta_wrap_dim(&call->base, written, rank, dim));
+    MF_TRY(mf_meta_wrap_dim(&call->base, call->given[index].integer.value, rank, dim));
     call->args[index] = mf_value_int(*dim - 1);
     return MF_OK;
 }

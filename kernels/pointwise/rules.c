@@ -199,8 +199,7 @@ static mf_status check_divisor(mf_meta_call *call, mf_dtype dtype) {
     mf_size value = mf_meta_integer(divisor);
     if (dtype != MF_I64)
         value = mf_size_mod(value, mf_int(INT64_C(1) << 8 * mf_dtypes[dtype].size));
-    if (mf_decide_or(mf_eq(value, mf_int(0)), false) &&
-        !mf_require(mf_eq(mf_meta_numel(call->results[0].fake), mf_int(0))))
+    if (!mf_meta_require_none_if_zero(value, mf_meta_numel(call->results[0].fake)))
         return mf_meta_invalid(call, "integers cannot be divided by 0");
     return MF_OK;
 }

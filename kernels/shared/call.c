@@ -23,6 +23,35 @@ const char *mf_meta_size_text(mf_meta_call *call, mf_size size) {
     return mf_size_string(call->frame->arena, size);
 }
 
+mf_status mf_meta_refuse_overflow(mf_meta_call *call, const char *what) {
+    const mf_shape_env *shapes = call->frame->shapes;
+    for (int i = 0; i < shapes->symbol_count; i++)
+        if (!shapes->symbols[i].backed)
+            return mf_refuse(call->frame, MF_DATA_DEPENDENT,
+                             "only data can tell whether %s overflow", what);
+    return mf_meta_invalid(call, "%s overflow", what);
+}
+
+mf_status mf_meta_pin_plain_integers(mf_meta_call *call, const mf_parameter *parameter,
+                                     mf_value *value) {
+    if (parameter->type.base != MF_TYPE_INT || parameter->type.symbolic)
+        return MF_OK;
+    bool is_list = value->kind == MF_VALUE_LIST;
+    if (is_list && value->count)
+        value->items = mf_arena_copy(call->frame->arena, value->items,
+                                     (size_t)value->count * sizeof(mf_value));
+    for (int i = 0; i < (is_list ? value->count : 1); i++) {
+        mf_value *item = is_list ? &value->items[i] : value;
+        int64_t pinned;
+        if (item->kind != MF_VALUE_INT || !item->integer.expr)
+            continue;
+        if (!mf_size_pin(item->integer, &pinned))
+            return mf_meta_invalid(call, "%s overflows", parameter->name);
+        item->integer = mf_int(pinned);
+    }
+    return MF_OK;
+}
+
 mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **items) {
     int64_t length;
     if (!mf_size_pin(count, &length))

@@ -65,6 +65,9 @@ mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_f
 // Each sets the message and returns the status of its name.
 mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) MF_PRINTF(2);
 mf_status mf_meta_unsupported(mf_meta_call *call, const char *format, ...) MF_PRINTF(2);
+// `what` is a plural. A formula can overflow though its value would not, so with sizes from data
+// this gives up.
+mf_status mf_meta_refuse_overflow(mf_meta_call *call, const char *what);
 const char *mf_meta_size_text(mf_meta_call *call, mf_size size);
 
 static inline bool mf_meta_given(const mf_meta_call *call, int index) {
@@ -121,5 +124,8 @@ static inline mf_status mf_meta_return_pair(mf_meta_call *call, mf_fake_tensor *
 
 // That a backward op's list of wanted gradients has one flag for each of its results.
 mf_status mf_meta_check_output_mask(mf_meta_call *call, int index);
+// Where the schema says `int` and not `SymInt`, replaces formulas in `value` with their values.
+mf_status mf_meta_pin_plain_integers(mf_meta_call *call, const mf_parameter *parameter,
+                                     mf_value *value);
 // Makes the result a list of `count` items, which the kernel then sets.
 mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **items);

@@ -14,7 +14,7 @@ static bool divides(mf_size a, mf_size b) {
 // Of two strides. With every unbacked size above 1, a stride is less than its multiples.
 static bool less(mf_size a, mf_size b) {
     if (mf_meta_is_from_data(a) || mf_meta_is_from_data(b)) {
-        if (divides(b, a))
+        if (mf_known(mf_ge(a, b)) || divides(b, a))
             return false;
         if (divides(a, b))
             return true;
@@ -57,10 +57,10 @@ bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format for
     return tensor->rank == rank_of_format(format) && is_packed(tensor, true);
 }
 
-void mf_meta_need_exact_layout(const mf_fake_tensor *tensor) {
-    mf_meta_need_small_sizes(tensor);
+static void need_gaps(const mf_fake_tensor *tensor, bool channels_last) {
     mf_size packed = mf_int(1);
-    for (int d = tensor->rank - 1; d >= 0; d--) {
+    for (int step = 0; step < tensor->rank; step++) {
+        int d = channels_last ? channels_last_dim(tensor->rank, step) : tensor->rank - 1 - step;
         mf_size stride = tensor->strides[d];
         if (mf_known(mf_eq(tensor->sizes[d], mf_int(1))))
             continue;
@@ -68,6 +68,13 @@ void mf_meta_need_exact_layout(const mf_fake_tensor *tensor) {
             mf_decide(mf_eq(stride, packed));
         packed = mf_size_mul(stride, tensor->sizes[d]);
     }
+}
+
+void mf_meta_need_exact_layout(const mf_fake_tensor *tensor) {
+    mf_meta_need_small_sizes(tensor);
+    need_gaps(tensor, false);
+    if (tensor->rank == 4 || tensor->rank == 5)
+        need_gaps(tensor, true);
 }
 
 // A dim among `dims` with this stride, or -1. One that needs no guard is preferred.

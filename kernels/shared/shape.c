@@ -24,6 +24,13 @@ bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size) {
     return false;
 }
 
+bool mf_meta_require_none_if_zero(mf_size trigger, mf_size count) {
+    if (!mf_meta_is_from_data(trigger))
+        return !mf_meta_is_zero(trigger) || mf_require(mf_eq(count, mf_int(0)));
+    mf_size magnitude = mf_size_max(trigger, mf_size_sub(mf_int(0), trigger));
+    return mf_require(mf_le(mf_size_min(count, mf_int(1)), magnitude));
+}
+
 bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
         if (mf_meta_excused_by_zero(call, tensor->sizes[d]))

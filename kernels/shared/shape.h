@@ -74,6 +74,9 @@ void mf_meta_need_small_sizes(const mf_fake_tensor *tensor);
 bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size);
 bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor);
 
+// Requires a `count` of 0 wherever `trigger` is 0.
+bool mf_meta_require_none_if_zero(mf_size trigger, mf_size count);
+
 // `a == b ? then : otherwise` as one expression, for where only data can tell.
 mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise);
 

@@ -184,3 +184,26 @@ mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
     view->rank = shape->rank;
     return view;
 }
+
+static bool overflows(const mf_value *value) {
+    if (value->kind == MF_VALUE_INT)
+        return mf_size_is_invalid(value->integer);
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        if (overflows(&value->items[i]))
+            return true;
+    if (value->kind != MF_VALUE_FAKE)
+        return false;
+    const mf_fake_tensor *tensor = value->fake;
+    for (int d = 0; d < tensor->rank; d++)
+        if (mf_size_is_invalid(tensor->strides[d]))
+            return true;
+    return mf_size_is_invalid(tensor->offset) || mf_size_is_invalid(tensor->storage->nbytes) ||
+           mf_size_is_invalid(mf_meta_numel(tensor));
+}
+
+mf_status mf_meta_check_overflow(mf_meta_call *call) {
+    for (int i = 0; i < call->frame->op->schema.return_count; i++)
+        if (overflows(&call->results[i]))
+            return mf_meta_refuse_overflow(call, "the sizes, strides or storage of a result");
+    return MF_OK;
+}

@@ -50,3 +50,5 @@ mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
 
 // The bytes of storage that the tensor reaches, offset included: 0 when it is empty.
 mf_size mf_meta_extent(const mf_fake_tensor *tensor);
+// That the results of the call fit in 64 bits.
+mf_status mf_meta_check_overflow(mf_meta_call *call);

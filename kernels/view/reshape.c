@@ -5,6 +5,19 @@ static bool may_be_negative(mf_size size) {
     return !mf_known(mf_ge(size, mf_int(0)));
 }
 
+// That a size from data is either `size` or -1.
+static bool require_size_or_wildcard(mf_size asked, mf_size size) {
+    mf_size product = mf_size_mul(mf_size_add(asked, mf_int(1)), mf_size_sub(asked, size));
+    return mf_require(mf_eq(product, mf_int(0)));
+}
+
+static bool is_repeated(const mf_meta_shape *shape, int dim) {
+    for (int d = 0; d < shape->rank; d++)
+        if (d != dim && mf_size_same(shape->sizes[d], shape->sizes[dim]))
+            return true;
+    return false;
+}
+
 // The dim whose size follows from the others, or -1. A size from data that could be -1 counts too,
 // since whatever valid value it has is the one that would be inferred.
 static int inferred_dim(const mf_meta_shape *shape) {
@@ -14,10 +27,8 @@ static int inferred_dim(const mf_meta_shape *shape) {
     int found = -1;
     for (int d = 0; d < shape->rank; d++) {
         mf_size size = shape->sizes[d];
-        if (!mf_meta_is_from_data(size) || !may_be_negative(size))
+        if (!mf_meta_is_from_data(size) || !may_be_negative(size) || is_repeated(shape, d))
             continue;
-        if (found >= 0 && mf_size_same(size, shape->sizes[found]))
-            return -1;
         if (found >= 0)
             mf_decide(mf_eq(size, mf_int(-1)));
         found = d;
@@ -43,7 +54,9 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
     }
     bool fits = inferred < 0 ? mf_require(mf_eq(rest, numel))
                              : mf_require(mf_gt(rest, mf_int(0))) &&
-                                   mf_require(mf_eq(mf_size_mod(numel, rest), mf_int(0)));
+                                   mf_require(mf_eq(mf_size_mod(numel, rest), mf_int(0))) &&
+                                   require_size_or_wildcard(shape->sizes[inferred],
+                                                            mf_size_div(numel, rest));
     if (!fits)
         return mf_meta_invalid(call, "%s is no shape for %s elements",
                                mf_meta_sizes_text(call, shape->sizes, shape->rank),
@@ -181,7 +194,7 @@ static mf_size expanded_size(mf_size size, mf_size asked) {
     if (mf_decide_or(mf_ne(asked, mf_int(-1)), false))
         return asked;
     if (!mf_decide(mf_eq(size, mf_int(1))))
-        return size;
+        return require_size_or_wildcard(asked, size) ? size : asked;
     mf_require(mf_ge(asked, mf_int(-1)));
     return mf_size_max(asked, mf_size_sub(mf_int(0), asked));
 }

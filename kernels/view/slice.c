@@ -45,6 +45,8 @@ mf_status mf_meta_apply_slice(mf_meta_call *call, mf_fake_tensor *view, const mf
     mf_size length = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
     mf_meta_narrow(view, dim, start, length);
     view->strides[dim] = mf_size_mul(view->strides[dim], step);
+    if (mf_size_is_invalid(view->strides[dim]))
+        return mf_meta_refuse_overflow(call, "the strides of the slice");
     return MF_OK;
 }
 
@@ -81,6 +83,8 @@ mf_status mf_meta_apply_as_strided(mf_meta_call *call, mf_fake_tensor *view, con
         view->offset = args[2].integer;
     MF_TRY(mf_meta_expect_at_least(call, "storage_offset", view->offset, 0));
     mf_size extent = mf_meta_extent(view);
+    if (mf_size_is_invalid(extent))
+        return mf_meta_refuse_overflow(call, "the bytes that the view reaches");
     if (!mf_require(mf_le(extent, view->storage->nbytes)))
         return mf_meta_invalid(call, "the view reaches %s bytes into a storage of %s",
                                mf_meta_size_text(call, extent),

@@ -170,11 +170,14 @@ mf_status mf_real_infer_shape(mf_frame *frame, mf_real_shape *shape, int64_t num
     int open_dim = -1;
     int64_t stated = 1;
     for (int d = 0; d < shape->rank; d++) {
-        if (shape->sizes[d] == -1 && open_dim < 0)
+        if (shape->sizes[d] == -1 && open_dim < 0) {
             open_dim = d;
-        else
-            stated = mf_real_size_mul(stated, shape->sizes[d]);
+            continue;
+        }
+        MF_REAL_CHECK(frame, shape->sizes[d] >= 0, "the size of dim %d is negative", d);
+        stated = mf_real_size_mul(stated, shape->sizes[d]);
     }
+    MF_REAL_CHECK(frame, stated >= 0, "the product of the sizes overflows");
     MF_REAL_CHECK(frame, open_dim < 0 ? stated == numel : stated > 0 && numel % stated == 0,
                   "the sizes %s do not fit %" PRId64 " elements in exactly one way",
                   mf_real_show_sizes(frame, shape->rank, shape->sizes), numel);

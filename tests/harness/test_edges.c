@@ -49,10 +49,43 @@ static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     assert_true(symbolic > 25);
 }
 
+static void a_measured_integer_keeps_its_value(void **state) {
+    (void)state;
+    const mf_case *c = edited("x: f32[2, 3, 4]\ny = aten.cumsum.default(x, 2)", mf_measure_integer);
+    assert_int_equal(c->call_count, 2);
+    assert_int_equal(c->calls[1].args[1].kind, MF_VALUE_REF);
+    assert_int_equal(c->inputs[c->calls[0].args[0].ref.index].sizes[0], 2);
+}
+
+static mf_status without_assertions(const void *kernel, mf_frame *frame) {
+    int fact_count = frame->shapes->fact_count;
+    mf_status status = mf_meta_library.call(kernel, frame);
+    frame->shapes->fact_count = fact_count;
+    return status;
+}
+
+static void a_missing_assertion_is_a_finding(void **state) {
+    (void)state;
+    const mf_case *c = test_case("x: f32[2]\nheld: i64[] = [3]\nn = aten.item.default(held)\n"
+                                 "y = aten.narrow.default(x, 0, 0, n)");
+    mf_kernel_library lax = mf_meta_library;
+    lax.call = without_assertions;
+    mf_pair exact_pair = test_pair(&mf_meta_library), lax_pair = test_pair(&lax);
+    mf_verdict verdict;
+    mf_error error;
+    assert_true(mf_judge(&exact_pair, test_arena(), &c, 1, &verdict, &error));
+    assert_int_equal(verdict.mismatch_count, 0);
+    assert_true(mf_judge(&lax_pair, test_arena(), &c, 1, &verdict, &error));
+    assert_int_equal(verdict.mismatch_count, 1);
+    assert_int_equal(verdict.mismatches->kind, MF_KIND_ACCEPTS_INVALID);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(oddities_come_together),
         cmocka_unit_test(a_hidden_size_is_a_symbol_for_the_fake_side_alone),
+        cmocka_unit_test(a_measured_integer_keeps_its_value),
+        cmocka_unit_test(a_missing_assertion_is_a_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@ static void pick_lengths(mf_builder *b, mf_rows *r, bool has_holes) {
 
 mf_rows mf_pick_rows_like(mf_builder *b, mf_shape shape, int dim) {
     mf_rows r = {
-        .batch = mf_slip(b) ? 0 : mf_rng_between(b->rng, 1, 3), .dim = dim, .shape = shape};
+        .batch = mf_chance(b, 6) ? 0 : mf_rng_between(b->rng, 1, 3), .dim = dim, .shape = shape};
     pick_lengths(b, &r, mf_chance(b, b->variant & (PLAIN | NO_HOLES) ? 4 : 20));
     return r;
 }

@@ -56,7 +56,7 @@ def cpu_seconds(pid: int) -> float:
 
 def shows_on(original: Path, finding: Path) -> bool:
     command = [str(original), "repro", *TIMEOUT, str(finding)]
-    return subprocess.run(command, env=ENVIRONMENT, capture_output=True).returncode != 0
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True).returncode == 1
 
 
 def run_once(command: list[str], original: Path, folder: Path, limit: float) -> Outcome:
