@@ -120,11 +120,11 @@ static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
         return false;
+    // No guard or assertion says that a formula fits in 64 bits.
+    bool overflows = is_exact && strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow");
     if (!mf_has_unbacked_symbols(cmp))
-        return true;
-    // The built-in fake side asserts all that it cannot check, but that sizes fit in 64 bits.
-    return is_exact && !strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow") &&
-           mf_assertions_pass(cmp);
+        return !(overflows && cmp->verdict->backed);
+    return is_exact && !overflows && mf_assertions_pass(cmp);
 }
 
 // Giving up is no finding, so a built-in kernel that did so for no reason would go untested.

@@ -99,7 +99,10 @@ static void check_facts(mf_comparison *cmp) {
 bool mf_assertions_pass(const mf_comparison *cmp) {
     const mf_shape_env *shapes = cmp->fake->shapes;
     for (int i = 0; i < shapes->symbol_count; i++) {
-        if (shapes->symbols[i].call < cmp->call && !cmp->bindings[i].bound)
+        const mf_symbol *symbol = &shapes->symbols[i];
+        // Only the built-in side is sure to assert all that it cannot check.
+        bool is_trusted = symbol->backed || cmp->pair->fake->is_builtin;
+        if (symbol->call < cmp->call && !(is_trusted && cmp->bindings[i].bound))
             return false;
     }
     for (int i = 0; i < shapes->fact_count; i++) {

@@ -183,6 +183,22 @@ static bool nudge_number(mf_site *site) {
     return true;
 }
 
+// One odd number can switch off the checks of another.
+static bool odd_numbers(mf_site *site) {
+    static const double reals[] = {0, 1, -1, 0.5, 1e39, INFINITY, NAN, NAN};
+    bool changed = false;
+    for (int i = 0; i < site->arg_count; i++) {
+        const mf_type *type = &site->parameters[i].type;
+        if (type->is_list || (type->base != MF_TYPE_SCALAR && type->base != MF_TYPE_FLOAT))
+            continue;
+        bool is_complex = type->base == MF_TYPE_SCALAR && mf_rng_percent(site->rng, 20);
+        site->args[i] = is_complex ? mf_value_from_scalar(mf_scalar_complex(1, 1))
+                                   : mf_value_float(MF_RNG_PICK(site->rng, reals));
+        changed = true;
+    }
+    return changed;
+}
+
 // So large that a sum, a product or a count of bytes overflows.
 static bool huge_integer(mf_site *site) {
     static const int64_t huge[] = {INT32_MAX + 1LL, 1LL << 32, 1LL << 60, 1LL << 62, INT64_MAX};
@@ -226,7 +242,7 @@ static const struct {
     {nudge_size, 8, true},  {nudge_rank, 8, true}, {highest_rank, 2, true},
     {overlap, 6, true},     {nudge_number, 18},    {nudge_length, 7},
     {any_pass, 15},         {other_operand, 8},    {enlarge_size, 3, true},
-    {misplace, 1},          {huge_integer, 3},
+    {misplace, 1},          {huge_integer, 3},     {odd_numbers, 6},
 };
 
 static bool apply_edit(mf_site *site) {

@@ -219,7 +219,7 @@ static bool pins_again(const check *k, const rerun *probe, int call, mf_dim plac
     return false;
 }
 
-// A size that is passed for anything but a SymInt has to become a plain number.
+// A size that is passed for a dim, or for anything but a SymInt, has to become a plain number.
 static bool takes_plain_result(const mf_call *call) {
     for (int i = 0; i < call->arg_count; i++) {
         const mf_type *type = &call->op->schema.arguments[i].type;
@@ -227,15 +227,33 @@ static bool takes_plain_result(const mf_call *call) {
         bool is_result = value->kind == MF_VALUE_REF;
         for (int item = 0; value->kind == MF_VALUE_LIST && item < value->count; item++)
             is_result |= value->items[item].kind == MF_VALUE_REF;
-        if (is_result && type->base != MF_TYPE_TENSOR && !type->symbolic)
+        if (is_result && type->base != MF_TYPE_TENSOR &&
+            (!type->symbolic || strcmp(call->op->schema.arguments[i].name, "dim") == 0))
             return true;
     }
     return false;
 }
 
+static bool is_huge(const mf_value *value) {
+    bool huge = value->kind == MF_VALUE_INT && value->integer.value > INT32_MAX;
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        huge |= is_huge(&value->items[i]);
+    return huge;
+}
+
+// The built-in side pins the sizes of a formula whose coefficients would overflow.
+static bool may_overflow(const check *k) {
+    const mf_case *c = k->trace.c;
+    for (int call = 0; k->pair->fake->is_builtin && call < c->call_count; call++)
+        for (int i = 0; i < c->calls[call].arg_count; i++)
+            if (is_huge(&c->calls[call].args[i]))
+                return true;
+    return false;
+}
+
 static void check_pin(check *k, const rerun *probes) {
     const mf_fact *guard = &k->trace.guards[probes->pin];
-    if (takes_plain_result(&k->trace.c->calls[guard->call]))
+    if (takes_plain_result(&k->trace.c->calls[guard->call]) || may_overflow(k))
         return;
     mf_dim place = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
     for (int i = 0; i < MF_PIN_PROBES; i++)

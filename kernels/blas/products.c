@@ -279,7 +279,7 @@ static bool is_batched(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a->rank == 2 || (a->rank > 2 && b->rank > 2))
         return true;
     const mf_fake_tensor *batch = a->rank > 2 ? a : b;
-    if (mf_meta_is_empty(batch))
+    if (mf_decide(mf_eq(mf_meta_numel(batch), mf_int(0))))
         return false;
     for (int d = 0; d < batch->rank - 2; d++) { // its leading dims fold into one, or they do not
         int next = batch == b && d == batch->rank - 3 ? d + 2 : d + 1;

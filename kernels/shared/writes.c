@@ -15,7 +15,21 @@ bool mf_meta_overlaps_itself(const mf_fake_tensor *tensor) {
     return repeated_dim(tensor) >= 0;
 }
 
+// A stride from data can be 0 without making the tensor empty, if an argument stated it.
+static void require_steps(const mf_fake_tensor *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        mf_size stride = tensor->strides[d];
+        if (!mf_meta_is_from_data(stride) || mf_known(mf_ne(stride, mf_int(0))))
+            continue;
+        mf_size numel = mf_meta_numel(tensor);
+        if (!mf_size_same(mf_size_mul(mf_size_div(numel, stride), stride), numel))
+            mf_meta_require_none_if_zero(
+                stride, mf_size_min(numel, mf_size_sub(tensor->sizes[d], mf_int(1))));
+    }
+}
+
 mf_status mf_meta_check_no_self_overlap(mf_meta_call *call, const mf_fake_tensor *written) {
+    require_steps(written);
     int dim = repeated_dim(written);
     if (dim >= 0)
         return mf_meta_invalid(call, "the written tensor has size %s and stride 0 at dim %d",

@@ -47,6 +47,8 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
         MF_TRY(mf_meta_expect_at_least(call, "a size", shape->sizes[d], 0));
         rest = mf_size_mul(rest, shape->sizes[d]);
     }
+    if (mf_size_is_invalid(rest))
+        return mf_meta_refuse_overflow(call, "the sizes");
     if (inferred >= 0 && !mf_known(mf_eq(shape->sizes[inferred], mf_int(-1))) &&
         mf_decide(mf_eq(rest, mf_int(0)))) {
         MF_TRY(mf_meta_expect_at_least(call, "a size", shape->sizes[inferred], 0));

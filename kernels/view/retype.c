@@ -64,7 +64,8 @@ static mf_status view_as_complex(mf_meta_call *call) {
     view->rank--;
     MF_TRY(divide_exactly(call, "the offset", &view->offset, 2));
     for (int d = 0; d < view->rank; d++) {
-        if (mf_meta_is_one(view->sizes[d]))
+        bool is_even = mf_known(mf_eq(mf_size_mod(view->strides[d], mf_int(2)), mf_int(0)));
+        if (is_even || mf_decide(mf_eq(view->sizes[d], mf_int(1))))
             view->strides[d] = mf_size_div(view->strides[d], mf_int(2));
         else
             MF_TRY(divide_exactly(call, "a stride", &view->strides[d], 2));

@@ -71,6 +71,8 @@ static void a_missing_assertion_is_a_finding(void **state) {
     mf_kernel_library lax = mf_meta_library;
     lax.call = without_assertions;
     mf_pair exact_pair = test_pair(&mf_meta_library), lax_pair = test_pair(&lax);
+    exact_pair.fake->is_builtin = exact_pair.real->is_builtin = true;
+    lax_pair.fake->is_builtin = lax_pair.real->is_builtin = true;
     mf_verdict verdict;
     mf_error error;
     assert_true(mf_judge(&exact_pair, test_arena(), &c, 1, &verdict, &error));

@@ -42,7 +42,7 @@ static void sizes_that_overflow_are_invalid(void **state) {
     expect(MF_INVALID, "overflow", "x: f32[4]\ny = aten.expand.default(x, [" HUGE_DIM ", 4])");
     expect(MF_INVALID, "overflow", "x: f32[4]\ny = aten.repeat.default(x, [" HUGE_DIM "])");
     expect(MF_INVALID, "overflow", "x: f32[4][4]\ny = aten.slice.Tensor(x, step=" HUGE_DIM ")");
-    expect(MF_INVALID, "do not fit", "x: f32[4]\ny = aten.view.default(x, [" HUGE_DIM ", 4, -1])");
+    expect(MF_INVALID, "overflow", "x: f32[4]\ny = aten.view.default(x, [" HUGE_DIM ", 4, -1])");
     expect(MF_INVALID, "leave a storage",
            "x: f32[4]\ny = aten.as_strided.default(x, [5], [" HUGE_DIM "])");
 }
