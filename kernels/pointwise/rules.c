@@ -304,6 +304,8 @@ static mf_status clamp_to_numbers(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, p.map.compute));
     MF_TRY(check_parameters(call, 1, MF_F64));
     p.map.casting = MF_META_NO_CAST;
+    if (call->args[1].unknown || call->args[call->arg_count - 1].unknown)
+        mf_meta_note_excuse(call, "a bound is NaN");
     if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {
         if (p.map.compute == MF_B8)
             return mf_meta_invalid(call, "bools cannot be clamped to numbers");

@@ -3,6 +3,7 @@
 
 #include "kernels/shared/dtypes.h"
 #include "kernels/shared/layout.h"
+#include "kernels/shared/tensors.h"
 
 static int repeated_dim(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
@@ -50,6 +51,16 @@ static mf_size end_byte(const mf_fake_tensor *tensor) {
     return in_bytes(tensor, mf_size_add(tensor->offset, mf_meta_numel(tensor)));
 }
 
+// Gives up if only data can tell whether the gaps close, in whatever order the dims lie.
+static bool is_dense_for_sure(const mf_fake_tensor *tensor) {
+    if (mf_meta_is_dense(tensor))
+        return true;
+    mf_size extent = mf_meta_extent(tensor);
+    if (mf_meta_is_from_data(extent))
+        mf_decide(mf_eq(extent, end_byte(tensor)));
+    return false;
+}
+
 typedef enum overlap { NONE_SEEN, PARTIAL, FULL } overlap;
 
 // Only dense tensors are compared.
@@ -60,7 +71,7 @@ static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
         return NONE_SEEN;
     mf_meta_need_exact_layout(a);
     mf_meta_need_exact_layout(b);
-    if (!mf_meta_is_dense(a) || !mf_meta_is_dense(b) ||
+    if (!is_dense_for_sure(a) || !is_dense_for_sure(b) ||
         mf_decide(mf_le(end_byte(a), first_byte(b))) ||
         mf_decide(mf_le(end_byte(b), first_byte(a))))
         return NONE_SEEN;
