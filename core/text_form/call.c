@@ -122,8 +122,7 @@ static bool split_name(mf_arena *arena, const char *name, op_name *parts) {
 static bool is_python_function(const mf_parser *p, const op_name *name) {
     mf_span space = {name->space, (int)strlen(name->space)};
     return mf_span_is(space, "torch") || mf_span_is(space, "self") ||
-           mf_span_is(space, "fx_pytree") ||
-           (!name->has_overload && mf_parser_lookup(p, space));
+           mf_span_is(space, "fx_pytree") || (!name->has_overload && mf_parser_lookup(p, space));
 }
 
 // Whether the name is an `aten` op with that namespace, another like it, or none.
