@@ -88,8 +88,12 @@ mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
     run->inputs = mf_arena_extend(run->scratch, run->inputs, run->input_count, c->input_count,
                                   sizeof *run->inputs);
     for (int i = run->input_count; i < c->input_count; i++) {
-        run->inputs[i] = run->library->is_real ? mf_value_tensor(build_real(run, i, nbytes[i]))
-                                               : mf_value_fake(build_fake(run, i, nbytes[i]));
+        mf_value *input = memset(&run->inputs[i], 0, sizeof *input);
+        input->kind = run->library->is_real ? MF_VALUE_TENSOR : MF_VALUE_FAKE;
+        if (run->library->is_real)
+            input->tensor = build_real(run, i, nbytes[i]);
+        else
+            input->fake = build_fake(run, i, nbytes[i]);
     }
     if (run->options->symbolic && !run->library->is_real)
         make_symbolic(run);

@@ -123,7 +123,7 @@ static bool can_carry_on(const library_backend *self, const mf_case *c) {
             return false;
     }
     mf_device device;
-    return !mf_case_accelerator(c, &device);
+    return !self->backend.is_real || !mf_case_accelerator(c, &device);
 }
 
 static bool run_cases(mf_backend *backend, const mf_case *const *cases, int count,

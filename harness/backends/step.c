@@ -203,9 +203,10 @@ static mf_status observe_effects(pending_call *call) {
 static mf_status call_kernel(pending_call *call, mf_value *result) {
     mf_interpreter *run = call->run;
     int returns = call->frame.op->schema.return_count;
+    static const mf_value none = {.kind = MF_VALUE_NONE};
     mf_value *results = mf_arena_alloc(run->scratch, sizeof *results * (size_t)returns);
     for (int i = 0; i < returns; i++)
-        results[i] = mf_value_none();
+        results[i] = none;
     call->frame.results = results;
     mf_status status = run->dispatch(&call->frame);
     if (run->shapes && run->shapes->undecided)
@@ -213,8 +214,10 @@ static mf_status call_kernel(pending_call *call, mf_value *result) {
     if (run->library->is_real && !mf_heap_intact(&run->heap))
         return mf_refuse(&call->frame, MF_CRASH, "the kernel wrote outside a storage");
     MF_TRY(status);
-    *result = returns == 1 ? results[0]
-                           : (mf_value){.kind = MF_VALUE_LIST, .items = results, .count = returns};
+    if (returns == 1)
+        *result = results[0];
+    else
+        *result = (mf_value){.kind = MF_VALUE_LIST, .items = results, .count = returns};
     call->step->outputs = mf_arena_alloc(run->answers, sizeof(mf_observed) * count_leaves(result));
     MF_TRY(observe_outputs(call, result, MF_WHOLE, MF_WHOLE));
     return observe_effects(call);

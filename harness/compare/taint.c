@@ -21,6 +21,8 @@ static bool makes_arbitrary_contents(const mf_op *op) {
 
 // PyTorch leaves open which of equal elements comes first, and the order of an unsorted top k.
 static bool has_arbitrary_order(const mf_call *call, int output) {
+    if (call->op->schema.return_count != 2)
+        return false;
     bool is_topk = strcmp(call->op->base, "topk") == 0;
     if (!is_topk && strcmp(call->op->base, "sort") != 0)
         return false;
