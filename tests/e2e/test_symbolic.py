@@ -101,7 +101,7 @@ def test_pytorch_faults_are_told_apart(metafuzz, case_file, each_torch_python):
 
 def test_reproducers_fail_until_the_kernel_is_fixed(metafuzz, tmp_path, torch_python):
     flags = ("--torch", "--python", torch_python, "--import", OPS, "--symbolic", "--json")
-    ops = ("--ops", "traced.unguarded,traced.pinned", "--cases", "30", "--seed", "1")
+    ops = ("--ops", "traced.unguarded,traced.pinned", "--cases", "100", "--seed", "1")
     findings = metafuzz("fuzz", *flags, *ops, "--out", "out", code=1).json()["findings"]
     for kind, op in (("guard", "unguarded"), ("specialized", "pinned")):
         finding = next(f for f in findings if f["kind"] == kind)
