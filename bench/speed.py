@@ -63,7 +63,8 @@ class Bench:
 
     def peer(self, name: str, calls: Path) -> float:
         python = os.environ["METAFUZZ_PYTHON"]
-        return float(output_of(python, HERE / "peers.py", name, calls, SAMPLE_SIZES[name])[0])
+        text, _ = output_of(python, HERE / "peers.py", name, calls, SAMPLE_SIZES[name])
+        return float(text.splitlines()[-1])  # `aten._print` comes before it
 
     @functools.cached_property
     def builtin_calls(self) -> Path:
