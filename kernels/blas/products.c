@@ -330,7 +330,7 @@ static mf_status linear(mf_meta_call *call) {
     const mf_fake_tensor *result = call->results[0].fake;
     if (input->rank != 2)
         mf_meta_need_exact_layout(bias);
-    if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2))
+    if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2 || bias->rank > 2))
         mf_meta_need_exact_layout(input); // only the fused product objects
     if (fuses_bias(input, bias)) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
