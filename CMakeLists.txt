@@ -60,7 +60,7 @@ function(metafuzz_embed target name file)
 endfunction()
 
 metafuzz_library(core m)
-metafuzz_embed(mf_core mf_aten_ops core/aten_ops.tsv)
+metafuzz_embed(mf_core mf_aten_ops core/tensor/aten_ops.tsv)
 metafuzz_library(kernels mf_core)
 metafuzz_library(reference mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
 metafuzz_library(harness mf_kernels mf_reference PkgConfig::JANSSON ${CMAKE_DL_LIBS})

@@ -4,11 +4,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "harness/backends/on_cpu.h"
+#include "core/base/files.h"
+#include "core/base/memory.h"
+#include "core/case/on_cpu.h"
 #include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
-#include "harness/store/files.h"
 
 enum { GENERATED_TIMEOUT_MS = 2000, OWN_TIMEOUT_MS = 20000 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "core/case_text.h"
+#include "core/case/text.h"
 #include "harness/store/baseline.h"
 #include "harness/store/folder.h"
 

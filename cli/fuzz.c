@@ -1,7 +1,7 @@
 // `metafuzz fuzz`: runs a campaign.
 #include "cli/campaign_settings.h"
 #include "cli/output_folder.h"
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 #include "harness/campaign/journal.h"
 #include "harness/engines/engine.h"
 #include "harness/shrink/examine.h"

@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #include "cli/command.h"
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 #include "include/metafuzz/run.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "harness/store/json.h"
+#include "core/base/json.h"
 
 enum { NAME_WIDTH = 36, FAMILY_WIDTH = 9, FORM_WIDTH = 10 };
 

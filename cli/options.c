@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "core/suggest.h"
+#include "core/base/suggest.h"
 
 typedef enum { SWITCH, TEXT, TEXTS, COMMA_LIST, COUNT, SEED, DURATION, SHARD, PERCENT } flag_type;
 

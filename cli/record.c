@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "core/name_table.h"
-#include "harness/backends/child.h"
-#include "harness/store/files.h"
-#include "harness/store/json.h"
+#include "core/base/files.h"
+#include "core/base/hash_table.h"
+#include "core/base/json.h"
+#include "core/base/process.h"
 #include "harness/torch/launch.h"
 
 typedef struct recording {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/shrink/examine.h"
 #include "harness/shrink/replay.h"
 #include "harness/shrink/unsupported.h"

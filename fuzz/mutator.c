@@ -1,7 +1,7 @@
 // Applies the generator's moves to the cases of the input, and prints the results.
 #include "fuzz/mutator.h"
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 #include "harness/generate/generate.h"
 
 // The shares of the moves, in percent. The rest are small changes.

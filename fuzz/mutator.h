@@ -1,7 +1,7 @@
 // The structure-aware mutator of both engines: a case file in, a case file out.
 #pragma once
 
-#include "core/rng.h"
+#include "core/base/rng.h"
 #include "fuzz/subject.h"
 
 typedef struct mf_mutator {

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/files.h"
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
-#include "harness/store/files.h"
 
 enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
 

@@ -1,7 +1,7 @@
 // The fuzz target of both engines: an input is a case file, whose cases run on both backends.
 #pragma once
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 
 // Each engine's file defines these, and calls mf_target_start and mf_target_run from them.
 int LLVMFuzzerInitialize(int *argc, char ***argv);

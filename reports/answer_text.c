@@ -1,6 +1,6 @@
 #include "reports/answer_text.h"
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 
 void mf_add_printable(mf_text *text, const char *string) {
     for (; *string; string++) {

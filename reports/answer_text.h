@@ -1,7 +1,7 @@
 // Answers for people to read, made from their JSON form (harness/store/answer_json.h).
 #pragma once
 
-#include "harness/store/json.h"
+#include "core/base/json.h"
 
 // A number, a formula or a list of them: "[3, u0]".
 void mf_field_print(mf_text *text, const json_t *value);

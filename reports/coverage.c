@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/sort.h"
+#include "core/base/memory.h"
+#include "core/base/sort.h"
 #include "reports/answer_text.h"
 #include "reports/summary.h"
 

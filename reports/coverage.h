@@ -1,7 +1,7 @@
 // Input coverage: which dtypes, layouts and edges each op was compared on, and which it was not.
 #pragma once
 
-#include "harness/store/json.h"
+#include "core/base/json.h"
 
 // From the "ops" of a campaign's results. docs/campaigns.md describes the object.
 json_t *mf_coverage_to_json(json_t *ops);

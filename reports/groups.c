@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 // PyTorch eager's own crashes say nothing about the side under test, and would bury what does.
 static mf_section section_of(const mf_summary *summary, const mf_finding *finding) {

@@ -1,7 +1,7 @@
 // Puts a user's text into Markdown so that it stays text.
 #pragma once
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 // A fenced block, and a blank line after it.
 void mf_markdown_block(mf_text *out, const char *language, const char *lines);

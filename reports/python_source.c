@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "core/case_text.h"
-#include "core/jagged.h"
-#include "harness/backends/storages.h"
+#include "core/case/storages.h"
+#include "core/case/text.h"
+#include "core/tensor/jagged.h"
 
 static bool is_keyword(const char *name, size_t length) {
     static const char *const keywords[] = {

@@ -2,7 +2,7 @@
 // the case calls them, since its names may be keywords.
 #pragma once
 
-#include "core/case.h"
+#include "core/case/case.h"
 
 // A literal, whatever the string holds.
 void mf_python_string(mf_text *text, const char *string);

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-#include "core/case_text.h"
-#include "core/jagged.h"
+#include "core/case/device.h"
+#include "core/case/text.h"
+#include "core/tensor/jagged.h"
 #include "harness/compare/schema_quirks.h"
-#include "harness/torch/device.h"
 #include "reports/answer_text.h"
 #include "reports/python_source.h"
 #include "reports/template.h"

@@ -2,7 +2,7 @@
 // the counts.
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "reports/answer_text.h"
 #include "reports/finding_text.h"
 #include "reports/groups.h"

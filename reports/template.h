@@ -2,8 +2,8 @@
 // `#if A B`, `#else` and `#end` keep lines when any of the named features is on, and may nest.
 #pragma once
 
-#include "core/name_table.h"
-#include "core/text.h"
+#include "core/base/hash_table.h"
+#include "core/base/text.h"
 
 // A zeroed template has no features and no values. Names must outlive it.
 typedef struct mf_template {

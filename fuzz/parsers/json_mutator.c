@@ -1,6 +1,6 @@
 #include "fuzz/parsers/json_mutator.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 

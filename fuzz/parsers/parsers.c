@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "harness/store/files.h"
+#include "core/base/files.h"
 
 enum { INPUTS_PER_CATALOGUE = 4096, OPEN_FOLDERS = 8 };
 

@@ -2,7 +2,7 @@
 // would, and aborts if a property breaks. docs/development.md says how to run them.
 #pragma once
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 
 // An input that stands for several files or messages has a form feed between them.
 enum { MF_PART_SEPARATOR = '\f' };

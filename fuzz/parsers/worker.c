@@ -1,6 +1,6 @@
 // What the PyTorch worker sends, through to the findings that are made of it.
+#include "core/case/storages.h"
 #include "fuzz/parsers/parsers.h"
-#include "harness/backends/storages.h"
 #include "harness/campaign/features.h"
 #include "harness/shrink/detach.h"
 #include "harness/store/answer_json.h"

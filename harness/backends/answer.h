@@ -2,8 +2,8 @@
 // of the harness does not know where a case ran.
 #pragma once
 
-#include "core/backend.h"
-#include "core/case.h"
+#include "core/case/case.h"
+#include "core/tensor/kernel_library.h"
 
 typedef enum mf_observed_kind {
     MF_OBSERVED_ABSENT, // None, or an undefined tensor

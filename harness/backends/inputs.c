@@ -1,6 +1,6 @@
 // Builds a case's inputs as the real or fake tensors that a library takes.
+#include "core/case/storages.h"
 #include "harness/backends/interpreter.h"
-#include "harness/backends/storages.h"
 #include "harness/symbolic/generalise.h"
 
 static mf_fake_tensor *build_fake(mf_interpreter *run, int index, int64_t nbytes) {

@@ -5,10 +5,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "harness/backends/child.h"
+#include "core/base/launcher.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
 #include "harness/backends/interpreter.h"
-#include "harness/backends/launcher.h"
 
 // Address space only: pages are committed as they are written.
 #define LARGEST_REGION ((size_t)4 << 30)

@@ -1,11 +1,11 @@
 // The backend that runs a library's kernels in this process.
 #include <stdlib.h>
 
-#include "core/jagged.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
+#include "core/case/on_cpu.h"
+#include "core/case/storages.h"
+#include "core/tensor/jagged.h"
 #include "harness/backends/interpreter.h"
-#include "harness/backends/on_cpu.h"
-#include "harness/backends/storages.h"
 
 enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14, MOST_GROWN_INPUTS = 32 };
 

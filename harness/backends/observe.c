@@ -1,7 +1,7 @@
 // Takes snapshots of the values that kernels return and change.
 #include "harness/backends/interpreter.h"
 
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 
 enum { MOST_CAPTURED_BYTES = 64 << 20 };
 

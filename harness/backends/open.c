@@ -1,8 +1,8 @@
 // Finds a backend by its name.
-#include "core/suggest.h"
+#include "core/base/files.h"
+#include "core/base/suggest.h"
 #include "harness/backends/backend.h"
 #include "harness/plugin/plugin.h"
-#include "harness/store/files.h"
 #include "harness/torch/torch.h"
 
 static const mf_kernel_library *const builtin_libraries[] = {&mf_meta_library,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 void mf_archive_free(mf_archive *archive) {
     free(archive->items);

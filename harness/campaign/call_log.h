@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "core/base.h"
-#include "core/error.h"
+#include "core/base/base.h"
+#include "core/base/error.h"
 
 typedef struct mf_call_log {
     const char *path; // NULL when no log is kept

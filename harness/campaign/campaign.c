@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/archive.h"
 #include "harness/campaign/ledger.h"
 #include "harness/campaign/pool.h"

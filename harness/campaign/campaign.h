@@ -8,7 +8,7 @@
 
 #include <signal.h>
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 #include "harness/campaign/call_log.h"
 #include "harness/campaign/counts.h"
 #include "harness/store/baseline.h"

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/generate/generate.h"
 
 enum { SHELF_SIZE = 32, SAME_BASE_WEIGHT = 6 };

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/features.h"
 
 enum { NEIGHBOURS = 8 }; // earlier operands that one is held against, so that long lists stay cheap

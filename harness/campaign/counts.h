@@ -1,8 +1,8 @@
 // What a campaign has run, in all and by op.
 #pragma once
 
+#include "core/base/json.h"
 #include "harness/compare/judge.h"
-#include "harness/store/json.h"
 
 typedef struct mf_op_list {
     const mf_op **items;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 enum { BUCKETS = 4096, LONGEST_PAUSE = 20 };
 

@@ -1,5 +1,5 @@
 // Turns verdicts into the events that a worker sends.
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/worker.h"
 #include "harness/shrink/detach.h"
 

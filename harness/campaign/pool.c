@@ -7,8 +7,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "harness/backends/child.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
 #include "harness/campaign/worker.h"
 
 // With kernels isolated, only an outside signal or a bug in metafuzz itself can kill a worker.

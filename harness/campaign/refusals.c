@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "core/hash.h"
-#include "core/memory.h"
+#include "core/base/hash.h"
+#include "core/base/memory.h"
 
 enum { MESSAGES_PER_OP = 24, LONGEST_MESSAGE = 200 };
 

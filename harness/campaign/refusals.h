@@ -2,7 +2,7 @@
 // error.
 #pragma once
 
-#include "core/catalogue.h"
+#include "core/tensor/catalogue.h"
 
 typedef struct mf_refusals mf_refusals;
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/features.h"
 #include "harness/generate/generate.h"

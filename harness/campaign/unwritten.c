@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/archive.h"
 #include "harness/compare/schema_quirks.h"
 #include "harness/shrink/examine.h"

@@ -1,7 +1,7 @@
 #include "harness/campaign/watch.h"
 
-#include "core/memory.h"
-#include "harness/backends/child.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
 
 typedef struct {
     mf_backend backend;

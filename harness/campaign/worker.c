@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "harness/backends/child.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
 #include "harness/shrink/examine.h"
 #include "harness/shrink/replay.h"
 

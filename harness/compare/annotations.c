@@ -1,7 +1,7 @@
 // Holds one side to the annotated results of a case, as in a printed graph.
-#include "core/case_text.h"
-#include "core/characters.h"
-#include "harness/backends/on_cpu.h"
+#include "core/base/characters.h"
+#include "core/case/on_cpu.h"
+#include "core/case/text.h"
 #include "harness/compare/comparison.h"
 
 static bool is_name(const char *formula) {

@@ -1,5 +1,5 @@
 // What may differ when a case names an accelerator, and the real side ran it on the CPU.
-#include "harness/backends/on_cpu.h"
+#include "core/case/on_cpu.h"
 #include "harness/compare/comparison.h"
 
 // The devices of the fake side's operands, which the real side saw all on the CPU.

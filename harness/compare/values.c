@@ -1,8 +1,8 @@
 // Compares the contents that two real backends computed. docs/values.md explains the tolerances.
 #include <math.h>
 
-#include "core/case_text.h"
-#include "harness/backends/storages.h"
+#include "core/case/storages.h"
+#include "core/case/text.h"
 #include "harness/compare/comparison.h"
 
 // Two values are close when they differ by at most this much, times the larger of 1 and their

@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "core/base/files.h"
 #include "harness/engines/command.h"
 #include "harness/engines/job.h"
-#include "harness/store/files.h"
 
 enum { SHORTEST_TIMEOUT_MS = 5 };
 

@@ -10,8 +10,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "harness/backends/child.h"
-#include "harness/store/files.h"
+#include "core/base/files.h"
+#include "core/base/process.h"
 
 static bool is_on_path(mf_arena *arena, const char *program) {
     char *folders = mf_arena_strdup(arena, getenv("PATH"));

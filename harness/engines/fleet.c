@@ -13,11 +13,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "harness/backends/child.h"
+#include "core/base/files.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
 #include "harness/engines/command.h"
 #include "harness/engines/job.h"
-#include "harness/store/files.h"
 
 enum { LONGEST_LOG = 1 << 20, LOG_EXCERPT = 1000, PATIENCE_MS = 5000 };
 

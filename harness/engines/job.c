@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "harness/store/files.h"
+#include "core/base/files.h"
 
 static size_t state_size(const mf_catalogue *catalogue) {
     return sizeof(mf_job_state) + sizeof(mf_op_counts) * (size_t)catalogue->count;

@@ -2,8 +2,8 @@
 // PyTorch, so a campaign makes several, and runs the one that is odd in the ways that it drew.
 #pragma once
 
-#include "core/case.h"
-#include "core/rng.h"
+#include "core/base/rng.h"
+#include "core/case/case.h"
 
 typedef enum mf_oddity {
     // These five count only where they can show in a result: on dims larger than 1.

@@ -1,7 +1,7 @@
 // PyTorch's type promotion, stated apart from both built-in sides so that it can check them.
 #pragma once
 
-#include "core/catalogue.h"
+#include "core/tensor/catalogue.h"
 
 typedef enum mf_promotion_kind {
     MF_PROMOTES_TO_COMMON,

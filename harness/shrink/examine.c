@@ -1,6 +1,6 @@
 #include "harness/shrink/examine.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/generate/generate.h"
 #include "harness/shrink/shrinker.h"
 

@@ -1,6 +1,6 @@
 #include "harness/shrink/replay.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/shrink/examine.h"
 
 static mf_pair as_found(const mf_pair *given, mf_redraws redraws, bool is_symbolic) {

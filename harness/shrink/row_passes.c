@@ -1,5 +1,5 @@
 // Shrinks the rows of jagged tensors, whose offsets, lengths and values must change together.
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "harness/shrink/shrinker.h"
 
 enum { VALUES, OFFSETS, LENGTHS, JAGGED_DIM };

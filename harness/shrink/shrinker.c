@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/case_text.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
+#include "core/case/text.h"
 
 enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3 };
 

@@ -1,6 +1,6 @@
 #include "harness/shrink/unsupported.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/shrink/examine.h"
 
 typedef struct lone_call {

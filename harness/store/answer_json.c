@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 #include "harness/symbolic/generalise.h"
 
 // Returns the text as a JSON string, and frees it.

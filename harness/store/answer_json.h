@@ -1,8 +1,8 @@
 // Answers as JSON: what `eval` prints, and what a finding keeps of each side.
 #pragma once
 
+#include "core/base/json.h"
 #include "harness/backends/answer.h"
-#include "harness/store/json.h"
 
 // {"case", "status", "outputs" or "message", "symbols"} for the case's last statement, or for the
 // call that ended the case early.

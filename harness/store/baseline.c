@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/text_form/scanner.h"
-#include "core/text_form/source.h"
-#include "harness/store/files.h"
+#include "core/base/files.h"
+#include "core/base/memory.h"
+#include "core/case/text/scanner.h"
+#include "core/case/text/source.h"
 
 static const char title[] = "# metafuzz baseline:", backends[] = "# backends: ";
 

@@ -5,8 +5,8 @@
 // that a better shrinker never makes an old finding new.
 #pragma once
 
-#include "core/case_text.h"
-#include "core/name_table.h"
+#include "core/base/hash_table.h"
+#include "core/case/text.h"
 #include "harness/store/finding.h"
 
 typedef struct mf_baseline_entry {

@@ -1,6 +1,6 @@
 #include "harness/store/case_files.h"
 
-#include "harness/store/files.h"
+#include "core/base/files.h"
 
 enum { DEEPEST_FOLDER = 32 }; // also ends a loop of symbolic links
 

@@ -1,7 +1,7 @@
 // Reading cases from the paths that users give.
 #pragma once
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 
 // Appends the cases of a file, of standard input ("-"), or of every `.case` and `.fx.py` file under
 // a folder. A path with no case is an error.

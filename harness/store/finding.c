@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/case_text.h"
-#include "core/memory.h"
+#include "core/base/memory.h"
+#include "core/case/text.h"
 #include "harness/store/answer_json.h"
 
 static const char *hexadecimal(mf_arena *arena, uint64_t hash) {

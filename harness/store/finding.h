@@ -1,8 +1,8 @@
 // A finding: a mismatch that was shrunk, confirmed and named.
 #pragma once
 
+#include "core/base/json.h"
 #include "harness/shrink/trigger.h"
-#include "harness/store/json.h"
 
 typedef enum mf_finding_status {
     MF_FINDING_NEW,

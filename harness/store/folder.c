@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 const char mf_finding_file[] = "finding.json";
 static const char campaign_file[] = "campaign.json";

@@ -3,7 +3,7 @@
 // overwritten.
 #pragma once
 
-#include "harness/store/files.h"
+#include "core/base/files.h"
 #include "harness/store/finding.h"
 
 enum { MF_FOLDER_FORMAT = 1 };

@@ -1,7 +1,7 @@
 // The same unchanged tensor may keep its symbol. One that was written must get a new one.
 #include "harness/symbolic/ask_again.h"
 
-#include "harness/backends/storages.h"
+#include "core/case/storages.h"
 
 enum { MOST_NEW_CALLS = 3 };
 

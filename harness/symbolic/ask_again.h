@@ -1,7 +1,7 @@
 // Extends a program so that it tests what a fake backend remembers about a tensor's contents.
 #pragma once
 
-#include "core/rng.h"
+#include "core/base/rng.h"
 #include "harness/compare/judge.h"
 
 // If the last call's result depends on the data of its first argument, this appends a write

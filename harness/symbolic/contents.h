@@ -1,7 +1,7 @@
 // Carries the stated contents of a case's inputs over to inputs of other sizes.
 #pragma once
 
-#include "core/case.h"
+#include "core/case/case.h"
 
 // Sets the contents of `resized`, which has one input per input of `c`, with the same rank and no
 // dim emptied or filled. Masks keep their pattern, and indices stay in range.

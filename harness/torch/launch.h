@@ -1,7 +1,7 @@
 // Starts Python on a module of python/metafuzz, which the binary carries inside it.
 #pragma once
 
-#include "core/arena.h"
+#include "core/base/arena.h"
 
 // `given`, else $METAFUZZ_PYTHON, else the active environment's.
 const char *mf_choose_python(mf_arena *arena, const char *given);

@@ -1,7 +1,7 @@
 // list  {"version": version, "ops": [[schema, [tag...], usable]...]}, or {"error": message}
 #include "harness/torch/op_list.h"
 
-#include "harness/store/json.h"
+#include "core/base/json.h"
 
 static void declare_op(mf_catalogue *catalogue, const json_t *entry, bool *usable) {
     const json_t *names = json_array_get(entry, 1);

@@ -1,7 +1,7 @@
 // Reads the line of JSON in which the worker gives its version and its ops.
 #pragma once
 
-#include "core/catalogue.h"
+#include "core/tensor/catalogue.h"
 
 typedef struct mf_torch_op_list {
     const char *version;

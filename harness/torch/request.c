@@ -11,8 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "harness/backends/storages.h"
+#include "core/base/memory.h"
+#include "core/case/storages.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/backends/child.h"
+#include "core/base/process.h"
 #include "harness/torch/launch.h"
 
 enum { EXIT_PATIENCE_MS = 2000, LOG_TAIL = 1500 };

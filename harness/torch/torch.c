@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
-#include "core/jagged.h"
-#include "core/memory.h"
-#include "harness/backends/child.h"
-#include "harness/backends/on_cpu.h"
-#include "harness/backends/storages.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
+#include "core/case/device.h"
+#include "core/case/on_cpu.h"
+#include "core/case/storages.h"
+#include "core/tensor/jagged.h"
 #include "harness/torch/child.h"
-#include "harness/torch/device.h"
 #include "harness/torch/installation.h"
 #include "harness/torch/reply.h"
 

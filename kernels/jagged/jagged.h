@@ -1,7 +1,7 @@
 // Fake kernels for jagged tensors. They see the offsets' shape and identity, never their contents.
 #pragma once
 
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "kernels/kernel.h"
 
 // Sets of arguments or results, by position.

@@ -1,7 +1,7 @@
 // A row of an op table, and the call that its kernel receives.
 #pragma once
 
-#include "core/backend.h"
+#include "core/tensor/kernel_library.h"
 
 typedef struct mf_meta_call mf_meta_call;
 typedef mf_status mf_meta_kernel(mf_meta_call *call);

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "core/backend.h"
+#include "core/tensor/kernel_library.h"
 
 // Returns MF_INVALID from the calling function, with a formatted message, unless `condition` holds.
 #define MF_REAL_CHECK(frame, condition, ...)                                                       \

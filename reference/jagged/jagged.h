@@ -1,7 +1,7 @@
 // Real kernels for jagged tensors. They read the offsets, and work on the rows that these mark out.
 #pragma once
 
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "reference/kernel.h"
 
 // A jagged tensor, with its offsets and lengths read.

@@ -25,7 +25,7 @@ Answer = dict[str, Any]  # one line of `metafuzz eval --json`
 
 
 class Op(NamedTuple):
-    """A row of core/aten_ops.tsv."""
+    """A row of core/tensor/aten_ops.tsv."""
 
     name: str
     family: str

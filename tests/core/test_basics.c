@@ -1,9 +1,9 @@
 // Arenas, growing text, name tables and suggestions.
 #include "tests/support/test.h"
 
-#include "core/name_table.h"
-#include "core/rng.h"
-#include "core/suggest.h"
+#include "core/base/hash_table.h"
+#include "core/base/rng.h"
+#include "core/base/suggest.h"
 
 static void allocations_are_aligned_and_apart(void **state) {
     (void)state;

@@ -12,7 +12,7 @@ static const mf_op *op(const char *name) {
 
 static void every_row_loads(void **state) {
     (void)state;
-    FILE *table = fopen(MF_SOURCE_DIR "/core/aten_ops.tsv", "r");
+    FILE *table = fopen(MF_SOURCE_DIR "/core/tensor/aten_ops.tsv", "r");
     char line[4096];
     int index = 0;
     assert_non_null(fgets(line, sizeof line, table));

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "core/minifloat.h"
+#include "core/tensor/minifloat.h"
 
 static const mf_dtype minifloats[] = {MF_F16,        MF_BF16,       MF_F8E4M3FN, MF_F8E5M2,
                                       MF_F8E4M3FNUZ, MF_F8E5M2FNUZ, MF_F8E8M0FNU};

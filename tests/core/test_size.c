@@ -1,8 +1,8 @@
 // Symbolic sizes: examples of what simplifies and what is decided, then seeded properties.
 #include "tests/support/test.h"
 
-#include "core/rng.h"
-#include "core/shape_env.h"
+#include "core/base/rng.h"
+#include "core/tensor/shape_env.h"
 
 enum { S0, S1, S2, U0, U1, SYMBOLS };
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/files.h"
 #include "fuzz/parsers/parsers.h"
-#include "harness/store/files.h"
 
 // A target aborts if a property breaks. An input's name says whether it must be accepted.
 static void replay(const mf_parser_target *target, const char *path) {

@@ -1,7 +1,7 @@
 // Properties of the family generators, over every op that has one.
 #include "tests/support/test.h"
 
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "harness/backends/backend.h"
 #include "harness/generate/draw.h"
 

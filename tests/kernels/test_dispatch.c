@@ -1,5 +1,5 @@
 // What every fake kernel gets from the dispatcher: binding, limits, devices and few guards.
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "tests/kernels/run.h"
 
 static void every_op_of_a_family_has_a_kernel(void **state) {

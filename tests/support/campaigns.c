@@ -1,6 +1,6 @@
 #include "tests/support/campaigns.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 #include "harness/campaign/selection.h"
 #include "tests/support/test.h"
 

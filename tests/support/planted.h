@@ -1,7 +1,7 @@
 // The built-in fake side with one fault planted in it, for tests that the engines must pass.
 #pragma once
 
-#include "core/backend.h"
+#include "core/tensor/kernel_library.h"
 
 // `kind` is the kind of finding that the fault should give, or the name of a fault in symbolic
 // sizes. NULL if there is no such fault.

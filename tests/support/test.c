@@ -1,6 +1,6 @@
 #include "tests/support/test.h"
 
-#include "core/shape_env.h"
+#include "core/tensor/shape_env.h"
 
 mf_arena *test_arena(void) {
     static mf_arena arena;

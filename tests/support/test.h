@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "core/case_text.h"
+#include "core/case/text.h"
 
 // Both last until the program ends.
 mf_arena *test_arena(void);

@@ -1,5 +1,5 @@
 // Finds an op's family generator and runs it.
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 #include "harness/generate/families/generators.h"
 
 static const mf_generator *const families[] = {

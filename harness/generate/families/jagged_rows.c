@@ -1,6 +1,6 @@
 #include "harness/generate/families/jagged_rows.h"
 
-#include "core/jagged.h"
+#include "core/tensor/jagged.h"
 
 static void pick_lengths(mf_builder *b, mf_rows *r, bool has_holes) {
     mf_dtype dtype = mf_chance(b, 92) ? MF_I64 : MF_I32;

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "core/characters.h"
+#include "core/base/characters.h"
 
 // Long messages go on with lists of backends or with a stack trace.
 enum { MAX_READ = 400, MAX_NUMBER = 1 << 14, MAX_WORD = 32 };

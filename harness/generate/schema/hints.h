@@ -2,8 +2,8 @@
 // what is likely to be accepted, and mutations go on from there.
 #pragma once
 
-#include "core/catalogue.h"
-#include "core/rng.h"
+#include "core/base/rng.h"
+#include "core/tensor/catalogue.h"
 
 // How the arguments of a kind of op fit together.
 typedef struct mf_recipe {

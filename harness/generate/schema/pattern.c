@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/characters.h"
+#include "core/base/characters.h"
 
 typedef struct reader {
     mf_scope *scope;

@@ -1,0 +1,33 @@
+// Reading and writing whole files. Errors name the path and the cause.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+enum { MF_LARGEST_FILE = 1 << 30 };
+
+// Appends the file to `contents`. "-" is standard input.
+bool mf_read_file(const char *path, mf_text *contents, mf_error *error);
+// Likewise, but no more than its first `most` bytes.
+bool mf_read_head(const char *path, size_t most, mf_text *contents, mf_error *error);
+// Readers see the old contents or the new, never a part.
+bool mf_write_file(const char *path, const mf_text *contents, mf_error *error);
+// Makes the folder and any missing parents.
+bool mf_make_folder(const char *path, mf_error *error);
+bool mf_is_folder(const char *path);
+bool mf_is_regular_file(const char *path);
+bool mf_file_exists(const char *path);
+// Whether it is certain that there is no such file, rather than no way to look.
+bool mf_is_missing(const char *path);
+const char *mf_join_path(mf_arena *arena, const char *folder, const char *name);
+
+// In the arena.
+typedef struct mf_path_list {
+    const char **items;
+    int count, capacity;
+} mf_path_list;
+
+void mf_path_list_add(mf_arena *arena, mf_path_list *paths, const char *path);
+// Appends the paths of a folder's entries, sorted, leaving out hidden ones.
+bool mf_list_folder(mf_arena *arena, const char *folder, mf_path_list *paths, mf_error *error);

@@ -1,0 +1,143 @@
+#include "core/base/json.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/base/memory.h"
+
+static void *allocate(size_t size) {
+    return mf_realloc(NULL, size);
+}
+
+// Left alone, Jansson would drop the member that it had no memory for, or call its input malformed.
+__attribute__((constructor)) static void check_allocations(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
+// The length of the valid UTF-8 sequence at `s`, or 0.
+static int sequence_length(const unsigned char *s) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (s[0] < 0x80)
+        return 1;
+    int length = s[0] >= 0xf8 ? 0 : s[0] >= 0xf0 ? 4 : s[0] >= 0xe0 ? 3 : s[0] >= 0xc0 ? 2 : 0;
+    uint32_t point = s[0] & (0x7fU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((s[i] & 0xc0) != 0x80)
+            return 0;
+        point = point << 6 | (s[i] & 0x3fU);
+    }
+    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+    return point < smallest[length] || point > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+void mf_add_valid_utf8(mf_text *out, const char *text) {
+    while (*text) {
+        int length = sequence_length((const unsigned char *)text);
+        if (length)
+            mf_text_add_bytes(out, text, (size_t)length);
+        else
+            mf_text_add(out, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+}
+
+json_t *mf_json_string(const char *text) {
+    json_t *string = text ? json_string(text) : json_null();
+    if (string || !text)
+        return string;
+    mf_text clean = {0};
+    mf_add_valid_utf8(&clean, text);
+    string = json_string(mf_text_string(&clean));
+    mf_text_free(&clean);
+    return string;
+}
+
+const char *mf_json_text(const json_t *object, const char *key, const char *fallback) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : fallback;
+}
+
+static int append(const char *bytes, size_t length, void *text) {
+    mf_text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+// Jansson prints 17 digits unless told otherwise; the fewest that keep every number exact read
+// better.
+static bool needs_all_digits(const json_t *value) {
+    if (json_is_real(value)) {
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.15g", json_real_value(value));
+        return strtod(digits, NULL) != json_real_value(value);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        if (needs_all_digits(json_array_get(value, i)))
+            return true;
+    }
+    for (void *at = json_object_iter((json_t *)value); at;
+         at = json_object_iter_next((json_t *)value, at)) {
+        if (needs_all_digits(json_object_iter_value(at)))
+            return true;
+    }
+    return false;
+}
+
+void mf_json_dump(mf_text *text, const json_t *value, bool indented) {
+    size_t flags = JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : JSON_COMPACT);
+    json_dump_callback(value, append, text,
+                       flags | (needs_all_digits(value) ? 0 : JSON_REAL_PRECISION(15)));
+}
+
+void mf_json_dump_filled(mf_text *text, const json_t *value, int count, mf_json_maker *make,
+                         const void *context) {
+    mf_text frame = {0};
+    mf_json_dump(&frame, value, false);
+    const char *closing = strrchr(frame.data, '[') + 1;
+    mf_text_add_bytes(text, frame.data, (size_t)(closing - frame.data));
+    for (int i = 0, made = 0; i < count; i++) {
+        json_t *item = make(context, i);
+        if (!item)
+            continue;
+        mf_text_add(text, made++ ? "," : "");
+        mf_json_dump(text, item, false);
+        json_decref(item);
+    }
+    mf_text_add(text, closing);
+    mf_text_free(&frame);
+}
+
+void mf_json_print(json_t *value) {
+    mf_text line = {0};
+    mf_json_dump(&line, value, false);
+    puts(mf_text_string(&line));
+    mf_text_free(&line);
+    json_decref(value);
+}
+
+json_t *mf_json_parse(const char *path, const mf_text *text, mf_error *error) {
+    json_error_t cause;
+    size_t mark = mf_starts_with(mf_text_string(text), "\xef\xbb\xbf") ? 3 : 0;
+    json_t *value = json_loadb(mf_text_string(text) + mark, text->length - mark, 0, &cause);
+    if (!value)
+        mf_fail(error, "%s:%d:%d: %s", path, cause.line, cause.column, cause.text);
+    return value;
+}
+
+void mf_json_accumulate(json_t *total, json_t *more) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(more, key, value) {
+        json_t *held = json_object_get(total, key);
+        json_int_t sum;
+        if (!held)
+            json_object_set_new(total, key, json_deep_copy(value));
+        else if (json_is_object(held))
+            mf_json_accumulate(held, value);
+        else if (json_is_real(held))
+            json_real_set(held,
+                          round((json_real_value(held) + json_number_value(value)) * 1000) / 1000);
+        else if (json_is_integer(held) &&
+                 !__builtin_add_overflow(json_integer_value(held), json_integer_value(value), &sum))
+            json_integer_set(held, sum);
+    }
+}

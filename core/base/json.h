@@ -1,0 +1,29 @@
+// Small additions to Jansson.
+#pragma once
+
+#include <jansson.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+// Invalid UTF-8 becomes U+FFFD.
+void mf_add_valid_utf8(mf_text *out, const char *text);
+// Any bytes as a JSON string. NULL gives null.
+json_t *mf_json_string(const char *text);
+// A member that should be a string; `fallback` if it is not.
+const char *mf_json_text(const json_t *object, const char *key, const char *fallback);
+// Appends `value` on one line, or indented, without a final newline.
+void mf_json_dump(mf_text *text, const json_t *value, bool indented);
+// Item `index` of an array, or NULL to leave it out.
+typedef json_t *mf_json_maker(const void *context, int index);
+// Appends `value`, whose very last part is an empty array, on one line and with that array filled.
+// Only one item exists at a time, which keeps a large report within the processor's caches.
+void mf_json_dump_filled(mf_text *text, const json_t *value, int count, mf_json_maker *make,
+                         const void *context);
+// Prints `value` as one line of standard output, and releases it.
+void mf_json_print(json_t *value);
+// The contents of a file; NULL, with the line and column in the error, if they are not JSON.
+json_t *mf_json_parse(const char *path, const mf_text *text, mf_error *error);
+// Adds the numbers of `more` to those of `total`, through nested objects. Of other members, the
+// first stays.
+void mf_json_accumulate(json_t *total, json_t *more);

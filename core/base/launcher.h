@@ -1,0 +1,22 @@
+// A copy of this process, made while it was small, that calls a function on request. A fork takes
+// time in proportion to the memory of the process that forks, so one that holds many cases and
+// forks for each of them would take quadratic time.
+#pragma once
+
+#include <sys/types.h>
+
+#include "core/base/base.h"
+
+// A zeroed launcher is not running.
+typedef struct mf_launcher {
+    pid_t pid, client;
+    int socket;
+} mf_launcher;
+
+// `launch` sees memory as it is now, except for what is shared. Does nothing if it cannot start.
+void mf_launcher_start(mf_launcher *launcher, int (*launch)(void *context), void *context);
+// Whether it was started by this process, rather than inherited.
+bool mf_launcher_is_running(const mf_launcher *launcher);
+// Waits for the result of one call. False if the launcher has died.
+bool mf_launcher_call(const mf_launcher *launcher, int *result);
+void mf_launcher_stop(mf_launcher *launcher);

@@ -1,0 +1,64 @@
+#include "core/base/process.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WALL_CLOCK_FACTOR = 10 };
+
+pid_t mf_fork_child(void) {
+    pid_t parent = getpid();
+    fflush(NULL);
+    pid_t child = fork();
+    if (child != 0)
+        return child;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    signal(SIGINT, SIG_IGN);
+    // A test runner or a fuzzing engine may have handlers that would outlive a crash.
+    static const int fatal[] = {SIGTERM, SIGPROF, SIGALRM, SIGSEGV,
+                                SIGBUS,  SIGFPE,  SIGILL,  SIGABRT};
+    for (int i = 0; i < MF_COUNT(fatal); i++)
+        signal(fatal[i], SIG_DFL);
+    return 0;
+}
+
+static void set_timer(int which, int64_t ms) {
+    struct itimerval timer = {.it_value = {.tv_sec = ms / 1000, .tv_usec = ms % 1000 * 1000}};
+    setitimer(which, &timer, NULL);
+}
+
+void mf_set_deadline(int timeout_ms, bool wall_clock) {
+    set_timer(ITIMER_PROF, timeout_ms);
+    if (wall_clock)
+        set_timer(ITIMER_REAL, (int64_t)timeout_ms * WALL_CLOCK_FACTOR);
+}
+
+int mf_reap(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+bool mf_died_of_deadline(int wait_status) {
+    return WIFSIGNALED(wait_status) &&
+           (WTERMSIG(wait_status) == SIGPROF || WTERMSIG(wait_status) == SIGALRM);
+}
+
+const char *mf_describe_death(mf_arena *arena, int wait_status) {
+    if (mf_died_of_deadline(wait_status))
+        return "passed its time limit";
+    if (WIFSIGNALED(wait_status))
+        return mf_arena_printf(arena, "killed by signal %d (%s)", WTERMSIG(wait_status),
+                               strsignal(WTERMSIG(wait_status)));
+    return mf_arena_printf(arena, "exited with status %d", WEXITSTATUS(wait_status));
+}

@@ -1,0 +1,39 @@
+// The text form of cases. docs/cases.md describes it.
+#pragma once
+
+#include "core/case/case.h"
+
+// In the parser's arena.
+typedef struct mf_case_list {
+    mf_case **items;
+    int count, capacity;
+} mf_case_list;
+
+typedef struct mf_parse_options {
+    const char *file; // for messages, and for each case's `file`
+    int line_offset;  // lines of the file that come before the text
+    // An `aten` op that is not in the catalogue is normally a typing mistake. In stored cases it
+    // comes from another version of PyTorch, and is kept as a call with no op.
+    bool keep_unknown_ops;
+} mf_parse_options;
+
+// Appends the cases in `text` to `cases`. Errors read "FILE:LINE:COLUMN: cause", then show the line
+// with a caret.
+bool mf_cases_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text, size_t length,
+                    const mf_parse_options *options, mf_case_list *cases, mf_error *error);
+// For text that mf_case_print wrote: exactly one case, or NULL.
+mf_case *mf_case_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text,
+                       size_t length);
+
+// Whole lines, which parse back to an equal case. A `case` line comes first if it has a name.
+void mf_case_print(mf_text *text, const mf_case *c);
+// The name that mf_case_print gives to an input, a result or an item of one.
+void mf_ref_print(mf_text *text, const mf_case *c, mf_ref ref);
+// As a Python expression, but for `inf`, `nan` and `device(...)`. `c` names the refs.
+void mf_value_print(mf_text *text, const mf_case *c, const mf_value *value);
+// The shortest Python literal that reads back exactly.
+void mf_scalar_print(mf_text *text, mf_scalar scalar);
+// A Python string literal.
+void mf_string_print(mf_text *text, const char *string);
+// "f32[3, 4][1, 3]".
+void mf_expectation_print(mf_text *text, const mf_expectation *expectation);

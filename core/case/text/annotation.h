@@ -1,0 +1,19 @@
+// Reads what follows a name and a colon: `f32[3, 4][1, 3]+2`, `"f32[s0]cpu"` or `"Sym(2*s0)"`.
+#pragma once
+
+#include "core/case/text/scanner.h"
+
+typedef struct mf_annotation {
+    const char *where;
+    const char *formula;   // the inside of `Sym(...)`; NULL for a tensor
+    bool has_formulas;     // among the tensor's numbers
+    mf_expectation tensor; // without name, line or item
+} mf_annotation;
+
+bool mf_scan_annotation(mf_scanner *s, mf_annotation *annotation);
+// Whether a tensor or `Sym(...)` comes next, rather than another Python type.
+bool mf_scan_at_annotation(const mf_scanner *s);
+// The input that an annotation without formulas declares.
+mf_input mf_annotated_input(const mf_expectation *tensor);
+// Whether a number comes next, with no arithmetic after it.
+bool mf_at_plain_number(mf_scanner *s);

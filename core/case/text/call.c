@@ -1,0 +1,197 @@
+// Finds the op that a call names, and binds the call's arguments to its schema.
+#include "core/base/suggest.h"
+#include "core/case/text/parser.h"
+#include "core/tensor/jagged.h"
+
+// Returns why the arguments do not bind, or NULL.
+static const char *bind(mf_arena *arena, const mf_schema *schema, const mf_arguments *given,
+                        mf_value *bound) {
+    for (int i = 0; i < given->count; i++) {
+        const char *keyword = given->keywords[i];
+        int slot = keyword ? mf_schema_find(schema, keyword) : i;
+        if (slot < 0)
+            return mf_arena_printf(arena, "it has no argument called `%.100s`", keyword);
+        if (slot >= schema->argument_count)
+            return mf_arena_printf(arena, "it has %d argument%s, but was given %d", slot,
+                                   slot == 1 ? "" : "s", given->count);
+        const mf_parameter *parameter = &schema->arguments[slot];
+        if (!keyword && parameter->is_keyword_only)
+            return mf_arena_printf(arena, "too many positional arguments: `%s` needs its keyword",
+                                   parameter->name);
+        if (bound[slot].kind != MF_VALUE_OMITTED)
+            return mf_arena_printf(arena, "argument `%s` is given twice", parameter->name);
+        bound[slot] = given->values[i];
+    }
+    for (int i = 0; i < schema->argument_count; i++) {
+        const mf_parameter *parameter = &schema->arguments[i];
+        if (bound[i].kind == MF_VALUE_OMITTED && parameter->default_value.kind == MF_VALUE_OMITTED)
+            return mf_arena_printf(arena, "argument `%s` is missing", parameter->name);
+    }
+    return NULL;
+}
+
+static const mf_call *add_call(mf_parser *p, const char *where, const mf_op *op, const char *name,
+                               const mf_arguments *arguments, mf_value *result) {
+    mf_arena *arena = p->scanner.arena;
+    *result = mf_value_result(p->draft.c.call_count, MF_WHOLE);
+    mf_call *call = mf_case_add_call(arena, &p->draft.c, op);
+    call->line = mf_scan_line(&p->scanner, where);
+    call->misfit = op ? bind(arena, &op->schema, arguments, call->args) : "the op is unknown";
+    if (call->misfit) {
+        call->op_name = name;
+        call->args = arguments->values;
+        call->keywords = arguments->keywords;
+        call->arg_count = arguments->count;
+    }
+    return call;
+}
+
+static bool is_tensor(const mf_case *c, const mf_value *value) {
+    if (value->kind != MF_VALUE_REF)
+        return false;
+    if (value->ref.is_input)
+        return true;
+    const mf_op *op = c->calls[value->ref.index].op;
+    return op && op->schema.return_count == 1 && op->schema.returns[0].type.base == MF_TYPE_TENSOR;
+}
+
+static const char graph_advice[] =
+    "a case calls ops, such as `aten.add.Tensor`; for a graph of ops, print one from `make_fx`, "
+    "`torch.export` or AOTAutograd";
+
+bool mf_parser_add_operator(mf_parser *p, const char *where, const char *name,
+                            const mf_arguments *operands, mf_value *result) {
+    for (int i = 0; i < operands->count; i++) {
+        if (is_tensor(&p->draft.c, &operands->values[i]))
+            return mf_scan_fail(&p->scanner, where, "Python's operators work only on numbers: %s",
+                                graph_advice);
+    }
+    const char *full_name = mf_arena_printf(p->scanner.arena, "operator.%s.default", name);
+    add_call(p, where, mf_catalogue_find(p->catalogue, full_name), full_name, operands, result);
+    return true;
+}
+
+// "aten.add.Tensor", from "torch.ops.aten.add.Tensor" or "aten::add.Tensor".
+static char *plain_name(mf_arena *arena, mf_span path) {
+    char *name = mf_span_string(arena, path);
+    if (mf_starts_with(name, "torch.ops."))
+        name += strlen("torch.ops.");
+    char *colons = strstr(name, "::");
+    if (colons) {
+        memmove(colons, colons + 1, strlen(colons));
+        *colons = '.';
+    }
+    return name;
+}
+
+// The overloads of `packet` ("aten.add") as "Scalar, Tensor"; empty if there is no such op.
+static const char *list_overloads(mf_parser *p, const char *packet, int *count) {
+    const char *list = "";
+    size_t length = strlen(packet);
+    *count = 0;
+    for (int i = 0; i < p->catalogue->count; i++) {
+        const mf_op *op = p->catalogue->items[i];
+        if (strncmp(op->name, packet, length) == 0 && op->name[length] == '.')
+            list = mf_arena_printf(p->scanner.arena, "%s%s%s", list, (*count)++ ? ", " : "",
+                                   op->schema.overload);
+    }
+    return list;
+}
+
+typedef struct {
+    mf_span path;
+    const char *space, *packet; // "aten", "aten.add"
+    const char *full_name;      // ends in ".default" when no overload was given
+    bool has_overload;
+} op_name;
+
+// False unless the name has two or three parts.
+static bool split_name(mf_arena *arena, const char *name, op_name *parts) {
+    const char *first = strchr(name, '.'), *second = first ? strchr(first + 1, '.') : NULL;
+    if (!first || (second && strchr(second + 1, '.')) || strchr(name, ':') ||
+        !mf_is_name_start(*name))
+        return false;
+    parts->space = mf_arena_strndup(arena, name, (size_t)(first - name));
+    parts->has_overload = second != NULL;
+    parts->packet = second ? mf_arena_strndup(arena, name, (size_t)(second - name)) : name;
+    parts->full_name = second ? name : mf_arena_printf(arena, "%s.default", name);
+    return true;
+}
+
+// `torch.relu(x)`, `x.relu()` and `self.layer(x)`, as in a graph straight from Dynamo.
+static bool is_python_function(const mf_parser *p, const op_name *name) {
+    mf_span space = {name->space, (int)strlen(name->space)};
+    return mf_span_is(space, "torch") || mf_span_is(space, "self") ||
+           mf_span_is(space, "fx_pytree") || (!name->has_overload && mf_parser_lookup(p, space));
+}
+
+// Whether the name is an `aten` op with that namespace, another like it, or none.
+static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
+    mf_arena *arena = p->scanner.arena;
+    mf_suggestion space = {.typed = name->space};
+    mf_suggestion_offer(&space, "aten");
+    if (space.best && space.distance <= 1) {
+        const char *meant = mf_arena_printf(arena, "aten%s", strchr(name->full_name, '.'));
+        return strcmp(name->space, "aten") == 0 || mf_catalogue_find(p->catalogue, meant);
+    }
+    return !name->has_overload &&
+           mf_catalogue_find(p->catalogue, mf_arena_printf(arena, "aten.%s", name->packet));
+}
+
+static bool unknown_op(mf_parser *p, mf_span path, const char *name) {
+    // The search takes milliseconds, which fuzzers cannot spare on stored text that nobody typed.
+    const char *meant = p->keep_unknown_ops ? NULL : mf_catalogue_suggest(p->catalogue, name);
+    return mf_scan_fail(&p->scanner, path.start, "unknown op `%.*s`%s", MF_QUOTED(path),
+                        mf_scan_hint(&p->scanner, meant));
+}
+
+// Fails if the name of an op that is not in the catalogue looks like a mistake.
+static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) {
+    mf_scanner *s = &p->scanner;
+    if (is_python_function(p, name))
+        return mf_scan_fail(s, name->path.start, "`%.*s` is not an op: %s", MF_QUOTED(name->path),
+                            graph_advice);
+    if ((p->keep_unknown_ops && name->has_overload) || !is_meant_for_aten(p, name))
+        return true;
+    int count;
+    const char *overloads = list_overloads(p, name->packet, &count);
+    if (count == 0)
+        return unknown_op(p, name->path, typed);
+    if (!name->has_overload)
+        return mf_scan_fail(s, name->path.start, "`%s` needs an overload: one of %s", name->packet,
+                            overloads);
+    return mf_scan_fail(s, name->path.start, "unknown overload `%.*s`; `%s` has %s",
+                        MF_QUOTED(name->path), name->packet, overloads);
+}
+
+// For a name that is not a full name in the catalogue.
+static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
+                             const mf_arguments *arguments, mf_value *result) {
+    op_name name = {.path = path};
+    if (!split_name(p->scanner.arena, typed, &name))
+        return mf_starts_with(typed, "torch.")
+                   ? mf_scan_fail(&p->scanner, path.start, "`%.*s` is not an op: %s",
+                                  MF_QUOTED(path), graph_advice)
+                   : unknown_op(p, path, typed);
+    const mf_op *op = mf_catalogue_find(p->catalogue, name.full_name);
+    if (!op && !check_unknown(p, &name, typed))
+        return false;
+    const mf_call *call = add_call(p, path.start, op, name.full_name, arguments, result);
+    if (!op || !call->misfit)
+        return true;
+    int count;
+    const char *overloads = list_overloads(p, name.packet, &count);
+    return count == 1 || mf_scan_fail(&p->scanner, path.start, "`%s` needs an overload: one of %s",
+                                      name.packet, overloads);
+}
+
+bool mf_parser_add_call(mf_parser *p, mf_span path, const mf_arguments *arguments,
+                        mf_value *result) {
+    const char *name =
+        mf_span_is(path, "jagged") ? MF_JAGGED_OP : plain_name(p->scanner.arena, path);
+    const mf_op *op = mf_catalogue_find(p->catalogue, name);
+    if (!op)
+        return add_inexact_call(p, path, name, arguments, result);
+    add_call(p, path.start, op, name, arguments, result);
+    return true;
+}

@@ -1,0 +1,84 @@
+// A cursor over case text: spaces, names, brackets, literals, and errors that point at a column.
+// Functions that read return false after setting the error; those that accept set none.
+#pragma once
+
+#include "core/base/characters.h"
+#include "core/case/text.h"
+
+typedef struct mf_scanner {
+    const char *text, *end; // NUL-terminated
+    const char *at;
+    int depth; // of brackets, inside which a line end is just a space
+    const char *file;
+    const char *counted; // `line` is the line of this position
+    int line;
+    mf_arena *arena;
+    mf_error *error;
+} mf_scanner;
+
+// A piece of the text.
+typedef struct mf_span {
+    const char *start;
+    int length;
+} mf_span;
+
+// For "%.*s" in a message, which has no room for a name of any length.
+#define MF_QUOTED(span) (int)mf_min((span).length, 100), (span).start
+
+static inline bool mf_span_is(mf_span span, const char *text) {
+    return (size_t)span.length == strlen(text) && memcmp(span.start, text, strlen(text)) == 0;
+}
+
+static inline char *mf_span_string(mf_arena *arena, mf_span span) {
+    return mf_arena_strndup(arena, span.start, (size_t)span.length);
+}
+
+bool mf_scan_fail(mf_scanner *s, const char *where, const char *format, ...) MF_PRINTF(3);
+// "expected WHAT, but found ...", at the cursor.
+bool mf_scan_expected(mf_scanner *s, const char *what);
+// "; did you mean `NAME`?", or nothing for NULL.
+const char *mf_scan_hint(mf_scanner *s, const char *name);
+int mf_scan_line(mf_scanner *s, const char *where);
+
+// The length of the space character at `at`, Unicode's included; 0 if it is none.
+int mf_space_length(const char *at);
+void mf_scan_skip_space(mf_scanner *s);
+
+// The next character after spaces and comments.
+static inline char mf_scan_peek(mf_scanner *s) {
+    if (*s->at == ' ')
+        s->at++;
+    unsigned char c = (unsigned char)*s->at;
+    if (c <= '#' || c == '\\' || c >= 0x80)
+        mf_scan_skip_space(s);
+    return *s->at;
+}
+
+static inline bool mf_scan_accept(mf_scanner *s, char c) {
+    if (mf_scan_peek(s) != c)
+        return false;
+    s->at++;
+    return true;
+}
+
+bool mf_scan_accept_text(mf_scanner *s, const char *text);
+// A single `=`.
+bool mf_scan_accept_equals(mf_scanner *s);
+// Both are empty when no name comes next. A path is names joined by `.` or `::`.
+mf_span mf_scan_name(mf_scanner *s);
+mf_span mf_scan_path(mf_scanner *s);
+// Up to the line end, which stays unread.
+void mf_scan_skip_line(mf_scanner *s);
+// Up to the line end, or a `;`, `,` if `stop_at_comma`, or closing bracket, outside other brackets.
+bool mf_scan_skip_code(mf_scanner *s, bool stop_at_comma);
+
+// Reads comma-separated items, from the `(`, `[` or `{` at the cursor to its partner.
+typedef bool mf_item_reader(void *context);
+bool mf_scan_items(mf_scanner *s, mf_item_reader *read_item, void *context);
+
+// Whether digits come next, perhaps after a point or a minus sign.
+bool mf_scan_at_number(mf_scanner *s);
+bool mf_scan_number(mf_scanner *s, mf_value *value);
+bool mf_scan_string(mf_scanner *s, mf_value *value);
+// `None`, `True`, `False`, `inf`, `nan`, `infj` or `nanj`.
+bool mf_named_literal(mf_span name, mf_value *value);

@@ -1,0 +1,338 @@
+// Reads declarations of inputs, and assignments with their annotations.
+#include "core/case/text/parser.h"
+
+static bool check_name(mf_scanner *s, mf_span name) {
+    mf_value literal;
+    if (name.length == 0)
+        return mf_scan_expected(s, "a name");
+    return !mf_named_literal(name, &literal) ||
+           mf_scan_fail(s, name.start, "`%.*s` cannot be a name", MF_QUOTED(name));
+}
+
+static int find_input(const mf_parser *p, mf_span name) {
+    return mf_name_table_find(&p->draft.input_names, name.start, (size_t)name.length);
+}
+
+static bool read_input_name(mf_parser *p, int *input) {
+    mf_span name = mf_scan_name(&p->scanner);
+    *input = find_input(p, name);
+    return check_name(&p->scanner, name) &&
+           (*input >= 0 || mf_scan_fail(&p->scanner, name.start, "`%.*s` is not an earlier input",
+                                        MF_QUOTED(name)));
+}
+
+// The `@x` that puts input number `index` in the storage of `x`, if it comes next.
+static bool read_sharing(mf_parser *p, const mf_input *inputs, int index, mf_input *input) {
+    mf_scanner *s = &p->scanner;
+    int other;
+    if (!mf_scan_accept(s, '@'))
+        return true;
+    const char *where = s->at;
+    if (!read_input_name(p, &other))
+        return false;
+    if (other >= index)
+        return mf_scan_fail(s, where, "an input can only share the storage of an earlier one");
+    input->shares = inputs[other].shares == MF_OWN_STORAGE ? other : inputs[other].shares;
+    return true;
+}
+
+static bool set_contents(mf_scanner *s, const char *where, const mf_value *given, mf_input *input) {
+    const mf_value *items = given->kind == MF_VALUE_LIST ? given->items : given;
+    int count = given->kind == MF_VALUE_LIST ? given->count : 1;
+    mf_scalar *contents = mf_arena_alloc(s->arena, sizeof *contents * (size_t)count);
+    for (int i = 0; i < count; i++) {
+        if (!mf_value_is_number(&items[i]))
+            return mf_scan_fail(s, where,
+                                "contents are a flat list of numbers, in row-major order");
+        contents[i] = mf_value_to_scalar(&items[i]);
+    }
+    input->contents = contents;
+    return count == mf_input_numel(input) ||
+           mf_scan_fail(s, where, "expected one number for each element, so %lld, but found %d",
+                        (long long)mf_input_numel(input), count);
+}
+
+static bool read_contents(mf_parser *p, const mf_annotation *annotation, mf_input *input) {
+    mf_scanner *s = &p->scanner;
+    if (!mf_scan_accept_equals(s))
+        return true;
+    mf_scan_peek(s);
+    const char *where = s->at;
+    mf_value contents;
+    if (annotation->has_formulas)
+        return mf_scan_fail(s, where, "an input with symbolic sizes cannot state its contents");
+    return mf_parse_expression(p, &contents) && set_contents(s, where, &contents, input);
+}
+
+static bool make_input(mf_scanner *s, const mf_annotation *annotation, mf_input *input) {
+    *input = mf_annotated_input(&annotation->tensor);
+    const char *fault = mf_input_fault(input);
+    return !fault || mf_scan_fail(s, annotation->where, "this tensor cannot exist: %s", fault);
+}
+
+// What follows the annotation of an input: its storage and its contents.
+static bool read_input(mf_parser *p, const mf_annotation *annotation, const mf_input *inputs,
+                       int index, mf_input *input) {
+    return make_input(&p->scanner, annotation, input) && read_sharing(p, inputs, index, input) &&
+           read_contents(p, annotation, input);
+}
+
+static void note_size(mf_parser *p, int call, const mf_annotation *annotation, bool is_input) {
+    *MF_ARENA_PUSH(p->scanner.arena, &p->draft.sizes) =
+        (mf_size_note){call, annotation->formula, annotation->where, is_input};
+}
+
+static void declare_size(mf_parser *p, mf_span name, const mf_annotation *annotation) {
+    mf_case *c = &p->draft.c;
+    mf_call *placeholder = mf_case_add_call(p->scanner.arena, c, NULL);
+    placeholder->name = mf_span_string(p->scanner.arena, name);
+    placeholder->line = mf_scan_line(&p->scanner, annotation->where);
+    note_size(p, c->call_count - 1, annotation, true);
+    mf_value result = mf_value_result(c->call_count - 1, MF_WHOLE);
+    mf_parser_bind(p, name, result);
+    p->draft.last = result.ref;
+}
+
+static bool declare(mf_parser *p, mf_span name, const mf_annotation *annotation) {
+    mf_scanner *s = &p->scanner;
+    mf_draft *draft = &p->draft;
+    if (annotation->formula) {
+        declare_size(p, name, annotation);
+        return true;
+    }
+    if (find_input(p, name) >= 0)
+        return mf_scan_fail(s, name.start,
+                            "the input `%.*s` is declared twice; if a new case starts here, put a "
+                            "`case` line before it",
+                            MF_QUOTED(name));
+    if (draft->c.rerun_inputs)
+        return mf_scan_fail(s, name.start, "an input cannot be declared after a `rerun` line");
+    mf_input input;
+    if (!read_input(p, annotation, draft->c.inputs, draft->c.input_count, &input))
+        return false;
+    input.name = mf_span_string(s->arena, name);
+    int index = mf_case_add_input(s->arena, &draft->c, &input);
+    if (annotation->has_formulas)
+        *MF_ARENA_PUSH(s->arena, &draft->symbolic_inputs) = (mf_declaration){index, *annotation};
+    mf_name_table_set(s->arena, &draft->input_names, name.start, (size_t)name.length, index);
+    mf_parser_bind(p, name, mf_value_input(index));
+    draft->last = mf_value_input(index).ref;
+    return true;
+}
+
+bool mf_parse_parameter(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
+    mf_span name = mf_scan_name(s);
+    mf_annotation annotation;
+    if (!check_name(s, name))
+        return false;
+    if (mf_scan_accept(s, ':') && mf_scan_at_annotation(s))
+        return mf_scan_annotation(s, &annotation) && declare(p, name, &annotation);
+    if (!mf_span_is(name, "self"))
+        mf_parser_bind(p, name, (mf_value){.kind = MF_VALUE_OMITTED});
+    return mf_scan_skip_code(s, true);
+}
+
+bool mf_parse_rerun(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
+    mf_case *c = &p->draft.c;
+    mf_annotation annotation;
+    int index;
+    if (!read_input_name(p, &index) || !(mf_scan_accept(s, ':') || mf_scan_expected(s, "`:`")) ||
+        !mf_scan_annotation(s, &annotation))
+        return false;
+    if (annotation.formula || annotation.has_formulas || p->draft.symbolic_inputs.count > 0)
+        return mf_scan_fail(s, annotation.where, "`rerun` needs inputs whose sizes are numbers");
+    if (!c->rerun_inputs)
+        c->rerun_inputs =
+            mf_arena_copy(s->arena, c->inputs, sizeof *c->inputs * (size_t)c->input_count);
+    mf_input *input = &c->rerun_inputs[index];
+    if (!read_input(p, &annotation, c->rerun_inputs, index, input))
+        return false;
+    input->name = c->inputs[index].name;
+    return true;
+}
+
+static void add_expectation(mf_arena *arena, mf_call *call, const mf_expectation *expectation) {
+    int count = call->expectation_count++;
+    if ((count & (count - 1)) == 0) { // the array doubles at each power of two
+        mf_expectation *grown =
+            mf_arena_alloc(arena, sizeof *grown * (size_t)mf_max(1, 2 * (int64_t)count));
+        call->expectations =
+            count ? memcpy(grown, call->expectations, sizeof *grown * (size_t)count) : grown;
+    }
+    call->expectations[count] = *expectation;
+}
+
+static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value,
+                     mf_annotation *annotation) {
+    bool is_result = value->kind == MF_VALUE_REF && !value->ref.is_input;
+    if (annotation->formula) {
+        bool is_newest = is_result && value->ref.index == p->draft.c.call_count - 1;
+        if (is_newest && value->ref.item == MF_WHOLE &&
+            mf_call_op_name(&p->draft.c.calls[value->ref.index]))
+            note_size(p, value->ref.index, annotation, false);
+        return true;
+    }
+    if (!is_result)
+        return mf_scan_fail(&p->scanner, annotation->where,
+                            "after an annotation, `=` takes contents or a call's result");
+    mf_call *call = &p->draft.c.calls[value->ref.index];
+    mf_expectation *expectation = &annotation->tensor;
+    bool names_call = call->name && mf_span_is(name, call->name) && value->ref.item == MF_WHOLE;
+    expectation->name = names_call ? NULL : mf_span_string(p->scanner.arena, name);
+    expectation->line = line;
+    expectation->item = value->ref.item;
+    expectation->subitem = value->ref.subitem;
+    add_expectation(p->scanner.arena, call, expectation);
+    return true;
+}
+
+static bool assign(mf_parser *p, mf_span name, const mf_value *value) {
+    // Lists that could be named could also be nested without limit.
+    if (value->kind == MF_VALUE_LIST)
+        return mf_scan_fail(&p->scanner, name.start,
+                            "a list cannot have a name; write it in the call, or declare an input "
+                            "as in `x: i64[2] = [0, 1]`");
+    mf_parser_bind(p, name, *value);
+    if (value->kind != MF_VALUE_REF || value->ref.is_input || value->ref.item != MF_WHOLE)
+        return true;
+    mf_call *call = &p->draft.c.calls[value->ref.index];
+    if (!call->name)
+        call->name = mf_span_string(p->scanner.arena, name);
+    return true;
+}
+
+static bool read_right_side(mf_parser *p, mf_value *value) {
+    if (!mf_parse_expression(p, value))
+        return false;
+    if (value->kind == MF_VALUE_REF)
+        p->draft.last = value->ref;
+    return true;
+}
+
+// `self.layer.weight`, unless it is called. Otherwise nothing is read.
+static mf_span accept_attribute(mf_scanner *s) {
+    mf_span path = mf_scan_path(s);
+    if (path.length > 4 && mf_starts_with(path.start, "self.") && mf_scan_peek(s) != '(')
+        return path;
+    s->at = path.start;
+    return (mf_span){s->at, 0};
+}
+
+// A module's tensor is an input, and the same one each time that it is read.
+static bool read_attribute(mf_parser *p, mf_span name, mf_span attribute,
+                           const mf_annotation *annotation) {
+    const mf_value *known = mf_parser_lookup(p, attribute);
+    if (known) {
+        mf_parser_bind(p, name, *known);
+        return true;
+    }
+    if (!declare(p, name, annotation))
+        return false;
+    mf_parser_bind(p, attribute, *mf_parser_lookup(p, name));
+    return true;
+}
+
+static bool at_contents(mf_scanner *s) {
+    mf_scanner ahead = *s;
+    mf_value literal;
+    return *s->at == '[' || mf_scan_at_number(s) ||
+           mf_named_literal(mf_scan_path(&ahead), &literal);
+}
+
+// What follows `name:`.
+static bool read_annotated(mf_parser *p, mf_span name) {
+    mf_scanner *s = &p->scanner;
+    int line = mf_scan_line(s, name.start);
+    mf_annotation annotation;
+    if (!mf_scan_annotation(s, &annotation))
+        return false;
+    const char *after_annotation = s->at;
+    if (!mf_scan_accept_equals(s))
+        return declare(p, name, &annotation);
+    mf_span attribute = accept_attribute(s);
+    if (attribute.length > 0)
+        return read_attribute(p, name, attribute, &annotation);
+    if (!annotation.formula && at_contents(s)) {
+        s->at = after_annotation;
+        return declare(p, name, &annotation);
+    }
+    mf_value value;
+    return read_right_side(p, &value) && assign(p, name, &value) &&
+           annotate(p, name, line, &value, &annotation);
+}
+
+// Graphs unpack their arguments and check their guards with code that a case has no use for.
+static bool at_bookkeeping(mf_scanner *s) {
+    mf_scan_peek(s);
+    return mf_starts_with(s->at, "fx_pytree.") || mf_starts_with(s->at, "self._guards_fn(");
+}
+
+typedef MF_ARENA_LIST(mf_span) name_list;
+
+static bool unpack(mf_parser *p, const name_list *names, const mf_value *tuple) {
+    if (tuple->kind != MF_VALUE_REF || tuple->ref.is_input || tuple->ref.item != MF_WHOLE)
+        return mf_scan_fail(&p->scanner, names->items[0].start,
+                            "only a call's result can be unpacked");
+    for (int i = 0; i < names->count; i++)
+        mf_parser_bind(p, names->items[i], mf_value_result(tuple->ref.index, i));
+    return true;
+}
+
+// `a, b = ...`, after the first comma.
+static bool read_unpacking(mf_parser *p, name_list *names) {
+    mf_scanner *s = &p->scanner;
+    while (!mf_scan_accept_equals(s)) {
+        mf_span name = mf_scan_name(s);
+        if (!check_name(s, name))
+            return false;
+        *MF_ARENA_PUSH(s->arena, names) = name;
+        if (!mf_scan_accept(s, ',') && *s->at != '=')
+            return mf_scan_expected(s, "`,` or `=`");
+    }
+    mf_value tuple;
+    if (at_bookkeeping(s))
+        return mf_scan_skip_code(s, false);
+    return read_right_side(p, &tuple) && unpack(p, names, &tuple);
+}
+
+// `a = b = ...`, after the first `=`.
+static bool read_assignment(mf_parser *p, name_list *names) {
+    mf_scanner *s = &p->scanner;
+    mf_span name;
+    while ((name = mf_scan_name(s)).length > 0 && mf_scan_accept_equals(s)) {
+        if (!check_name(s, name))
+            return false;
+        *MF_ARENA_PUSH(s->arena, names) = name;
+    }
+    s->at = name.start;
+    mf_value value = {.kind = MF_VALUE_OMITTED};
+    bool ok = at_bookkeeping(s) ? mf_scan_skip_code(s, false)
+                                : accept_attribute(s).length > 0 || read_right_side(p, &value);
+    for (int i = 0; ok && i < names->count; i++)
+        ok = assign(p, names->items[i], &value);
+    return ok;
+}
+
+bool mf_parse_statement(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
+    mf_span name = mf_scan_name(s);
+    if (name.length == 0)
+        return mf_scan_expected(
+            s, "an input such as `x: f32[3]`, or a call such as `y = aten.t.default(x)`");
+    if (*s->at == '.' || *s->at == '(' || mf_starts_with(s->at, "::")) {
+        mf_value unnamed;
+        s->at = name.start;
+        return read_right_side(p, &unnamed);
+    }
+    name_list names = {&name, 1, 1};
+    if (!check_name(s, name))
+        return false;
+    if (mf_scan_accept(s, ':'))
+        return read_annotated(p, name);
+    if (mf_scan_accept(s, ','))
+        return read_unpacking(p, &names);
+    return mf_scan_accept_equals(s) ? read_assignment(p, &names)
+                                    : mf_scan_expected(s, "`:` or `=` after a name");
+}

@@ -1,0 +1,131 @@
+// Searches for small, distinct values of a graph's symbols that meet its demands. One symbol at a
+// time moves to its best value, until none can improve.
+#include "core/fx/dynamic/dynamic.h"
+
+enum { MOST_EVALUATIONS = 500000, LARGEST_GUESS = 1 << 20 };
+
+typedef struct {
+    mf_dynamic_graph *graph;
+    int64_t evaluations_left;
+    int symbol;          // the one that is moving
+    mf_demand *relevant; // the demands that mention it
+    int relevant_count;
+    int64_t best, best_cost;
+} search;
+
+static int64_t cost_of(search *s, const mf_demand *demand) {
+    bool holds;
+    s->evaluations_left--;
+    bool is_met = mf_condition_evaluate(demand->condition, s->graph->bindings, &holds) && holds;
+    return is_met ? 0 : demand->weight;
+}
+
+// Of the moving symbol's value.
+static int64_t cost(search *s) {
+    const mf_binding *bindings = s->graph->bindings;
+    int64_t total = 0;
+    for (int i = 0; i < s->graph->env->symbol_count; i++) {
+        if (i != s->symbol && bindings[i].value == bindings[s->symbol].value)
+            total += MF_WEIGHT_DISTINCT;
+    }
+    s->evaluations_left--;
+    for (int i = 0; i < s->relevant_count && total < s->best_cost; i++)
+        total += cost_of(s, &s->relevant[i]);
+    return total;
+}
+
+static void try_value(search *s, int64_t value) {
+    if (s->best_cost == 0 || s->evaluations_left <= 0 || value < 2)
+        return;
+    s->graph->bindings[s->symbol].value = value;
+    int64_t total = cost(s);
+    if (total < s->best_cost) {
+        s->best = value;
+        s->best_cost = total;
+    }
+}
+
+// Even numbers come first: a guard that the graph does not show is often one of divisibility.
+static void try_values(search *s) {
+    for (int64_t value = 4; value <= 256; value += 2)
+        try_value(s, value);
+    for (int64_t value = 2; value < 256; value += 1 + value % 2)
+        try_value(s, value);
+    for (int i = 0; i < s->relevant_count; i++) {
+        const mf_condition *condition = &s->relevant[i].condition;
+        mf_size limit = mf_size_is_int(condition->left) ? condition->left : condition->right;
+        if (mf_size_is_int(limit) && limit.value < INT64_MAX) {
+            try_value(s, limit.value);
+            try_value(s, limit.value + 1);
+        }
+    }
+    for (int64_t value = 256; value <= LARGEST_GUESS; value += value < 4096 ? 32 : value)
+        try_value(s, value);
+}
+
+// Whether the symbol found a better value.
+static bool move_symbol(search *s, int symbol) {
+    const mf_dynamic_graph *graph = s->graph;
+    s->symbol = symbol;
+    s->relevant_count = 0;
+    for (int i = 0; i < graph->demands.count; i++) {
+        mf_condition condition = graph->demands.items[i].condition;
+        if (mf_size_mentions(condition.left, symbol) || mf_size_mentions(condition.right, symbol))
+            s->relevant[s->relevant_count++] = graph->demands.items[i];
+    }
+    s->evaluations_left -= graph->demands.count;
+    int64_t before = graph->bindings[symbol].value;
+    s->best = before;
+    s->best_cost = INT64_MAX;
+    s->best_cost = cost(s);
+    try_values(s);
+    graph->bindings[symbol].value = s->best;
+    return s->best != before;
+}
+
+static int64_t total_cost(search *s) {
+    int64_t total = 0;
+    for (int i = 0; i < s->graph->demands.count; i++)
+        total += cost_of(s, &s->graph->demands.items[i]);
+    return total;
+}
+
+// Gives `taker` the value of `giver`, which finds another. Undone unless that is an improvement.
+static bool take_value(search *s, int taker, int giver, int64_t cost_before) {
+    mf_binding *bindings = s->graph->bindings;
+    mf_binding old_taker = bindings[taker], old_giver = bindings[giver];
+    bindings[taker] = old_giver;
+    bindings[giver] = old_taker;
+    if (total_cost(s) < cost_before || (move_symbol(s, giver) && total_cost(s) < cost_before))
+        return true;
+    bindings[taker] = old_taker;
+    bindings[giver] = old_giver;
+    return false;
+}
+
+static bool improve(search *s, const int *symbols, int count) {
+    bool moved = false;
+    for (int i = 0; i < count && s->evaluations_left > 0; i++)
+        moved |= move_symbol(s, symbols[i]);
+    int64_t cost_before = moved ? 0 : total_cost(s);
+    for (int i = 0; i < count * count && cost_before > 0 && s->evaluations_left > 0; i++) {
+        int taker = symbols[i / count], giver = symbols[i % count];
+        if (taker != giver && take_value(s, taker, giver, cost_before))
+            return true;
+    }
+    return moved;
+}
+
+void mf_choose_symbols(mf_dynamic_graph *graph) {
+    int *free_symbols = MF_NEW_ARRAY(graph->arena, int, graph->env->symbol_count), count = 0;
+    for (int i = 0; i < graph->env->symbol_count; i++) {
+        if (graph->bindings[i].bound)
+            continue;
+        graph->bindings[i] = (mf_binding){4 + 2 * (int64_t)count, true};
+        free_symbols[count++] = i;
+    }
+    search s = {graph, MOST_EVALUATIONS,
+                .relevant = MF_NEW_ARRAY(graph->arena, mf_demand, graph->demands.count)};
+    while (improve(&s, free_symbols, count))
+        continue;
+}

@@ -1,0 +1,267 @@
+// Finds the symbols of a graph's inputs, and rewrites the case with the values chosen for them.
+#include <math.h>
+
+#include "core/fx/dynamic/dynamic.h"
+
+enum { MOST_SYMBOLS = 256, MOST_STATED = 2 * MF_MAX_RANK + 1 };
+
+// The next name in a formula that is not a function's; empty at the end.
+static mf_span next_symbol(const char *at) {
+    while (*at) {
+        const char *start = at++;
+        while (mf_is_name_part(*start) && (mf_is_name_part(*at) || *at == '.' || *at == ':'))
+            at++;
+        if (mf_is_name_start(*start) && *at != '(')
+            return (mf_span){start, (int)(at - start)};
+    }
+    return (mf_span){at, 0};
+}
+
+// Lists the numbers of an annotation that are formulas, and returns how many there are.
+static int list_formulas(mf_expectation *tensor, mf_stated *formulas[static MOST_STATED]) {
+    int count = 0;
+    for (int d = 0; d < tensor->rank; d++) {
+        if (tensor->sizes[d].formula)
+            formulas[count++] = &tensor->sizes[d];
+        if (tensor->strides[d].formula)
+            formulas[count++] = &tensor->strides[d];
+    }
+    if (tensor->offset.formula)
+        formulas[count++] = &tensor->offset;
+    return count;
+}
+
+// A line such as `s0 = 8` fixes a symbol's value.
+static bool declare_symbols(mf_parser *p, mf_dynamic_graph *graph, const char *formula,
+                            const char *where) {
+    mf_shape_env *env = graph->env;
+    for (mf_span name = next_symbol(formula); name.length > 0;
+         name = next_symbol(name.start + name.length)) {
+        if (mf_find_symbol(env, name.start, (size_t)name.length) >= 0)
+            continue;
+        if (env->symbol_count == MOST_SYMBOLS)
+            return mf_scan_fail(&p->scanner, where, "inputs may use at most %d symbols",
+                                MOST_SYMBOLS);
+        const mf_value *fixed = mf_parser_lookup(p, name);
+        if (fixed && fixed->kind == MF_VALUE_INT && fixed->integer.value >= 0)
+            graph->bindings[env->symbol_count] = (mf_binding){fixed->integer.value, true};
+        mf_new_backed(env, mf_span_string(graph->arena, name), 2, (mf_range){0, INT64_MAX});
+    }
+    return true;
+}
+
+static bool declare_input_symbols(mf_parser *p, mf_dynamic_graph *graph) {
+    mf_draft *draft = graph->draft;
+    bool ok = true;
+    for (int i = 0; ok && i < draft->symbolic_inputs.count; i++) {
+        mf_annotation *annotation = &draft->symbolic_inputs.items[i].annotation;
+        mf_stated *formulas[MOST_STATED];
+        for (int j = 0, count = list_formulas(&annotation->tensor, formulas); ok && j < count; j++)
+            ok = declare_symbols(p, graph, formulas[j]->formula, annotation->where);
+    }
+    for (int i = 0; ok && i < draft->sizes.count; i++) {
+        const mf_size_note *note = &draft->sizes.items[i];
+        graph->formulas[note->call] = note->formula;
+        ok = !note->is_input || declare_symbols(p, graph, note->formula, note->where);
+    }
+    return ok;
+}
+
+// The formula with numbers in place of the inputs' symbols.
+static const char *substituted(const mf_dynamic_graph *graph, const char *formula) {
+    mf_text text = {0};
+    for (mf_span name; *formula; formula = name.start + name.length) {
+        name = next_symbol(formula);
+        int symbol = mf_find_symbol(graph->env, name.start, (size_t)name.length);
+        mf_text_add_bytes(&text, formula, (size_t)(name.start - formula));
+        if (symbol < 0)
+            mf_text_add_bytes(&text, name.start, (size_t)name.length);
+        else
+            mf_text_add_int(&text, graph->bindings[symbol].value);
+    }
+    const char *result = mf_arena_strdup(graph->arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return result;
+}
+
+static bool evaluate(const mf_dynamic_graph *graph, const char *formula, int64_t *value) {
+    mf_size size;
+    return mf_size_parse(graph->env, substituted(graph, formula), &size) &&
+           mf_size_evaluate(size, graph->bindings, value);
+}
+
+// `-s0` and `s0 > u0` become texts that would read back as plain numbers.
+static const char *still_a_formula(mf_arena *arena, const char *text) {
+    bool is_plain = mf_at_plain_number(&(mf_scanner){.at = text});
+    return is_plain ? mf_arena_printf(arena, "(%s)", text) : text;
+}
+
+// Returns a formula that is left because it has no value yet, or NULL.
+static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectation *tensor) {
+    mf_stated *formulas[MOST_STATED];
+    const char *left = NULL;
+    for (int i = 0, count = list_formulas(tensor, formulas); i < count; i++) {
+        mf_stated *stated = formulas[i];
+        if (evaluate(graph, stated->formula, &stated->value) && stated->value >= 0) {
+            stated->formula = NULL;
+        } else {
+            left = stated->formula;
+            *stated =
+                (mf_stated){.formula = still_a_formula(graph->arena, substituted(graph, left))};
+        }
+    }
+    return left;
+}
+
+static bool no_value(mf_parser *p, const char *where, const char *formula) {
+    return mf_scan_fail(&p->scanner, where,
+                        "cannot work out a size for `%.100s`; a line such as `s0 = 8` before the "
+                        "graph sets a symbol",
+                        formula);
+}
+
+static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
+                             const mf_declaration *declaration) {
+    mf_expectation tensor = declaration->annotation.tensor;
+    const char *left = substitute_tensor(graph, &tensor), *where = declaration->annotation.where;
+    if (left)
+        return no_value(p, where, left);
+    mf_input *input = &p->draft.c.inputs[declaration->input],
+             concrete = mf_annotated_input(&tensor);
+    concrete.name = input->name;
+    concrete.shares = input->shares;
+    *input = concrete;
+    const char *fault = mf_input_fault(input);
+    return !fault ||
+           mf_scan_fail(&p->scanner, where,
+                        "with the sizes chosen for its symbols, this tensor cannot exist: "
+                        "%s",
+                        fault);
+}
+
+// Reading a `Sym(s0)` input from a tensor of that size keeps the two tied in a symbolic run.
+static bool read_from_tensor(mf_parser *p, const mf_size_note *note) {
+    mf_call *call = &p->draft.c.calls[note->call];
+    for (int i = 0; i < p->draft.symbolic_inputs.count; i++) {
+        const mf_declaration *declaration = &p->draft.symbolic_inputs.items[i];
+        const mf_expectation *tensor = &declaration->annotation.tensor;
+        for (int d = 0; d < tensor->rank; d++) {
+            if (!tensor->sizes[d].formula || strcmp(tensor->sizes[d].formula, note->formula) != 0)
+                continue;
+            mf_value args[] = {mf_value_input(declaration->input), mf_value_int(d)};
+            call->op = mf_catalogue_find(p->catalogue, "aten.sym_size.int");
+            call->args = mf_arena_copy(p->scanner.arena, args, sizeof args);
+            call->arg_count = MF_COUNT(args);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Python's functions on floats are not ops. The parser computes them where it knows the operands.
+static bool compute_float(const mf_call *call, const mf_value *known, mf_value *result) {
+    double x[2];
+    bool has_float = false;
+    for (int i = 0; i < call->arg_count; i++) {
+        const mf_value *arg = &call->args[i];
+        if (arg->kind == MF_VALUE_REF && !arg->ref.is_input)
+            arg = &known[arg->ref.index];
+        if (i == MF_COUNT(x) || !mf_value_is_number(arg))
+            return false;
+        x[i] = mf_scalar_to_real(mf_value_to_scalar(arg));
+        has_float |= arg->kind == MF_VALUE_FLOAT;
+    }
+    if (call->arg_count == 1 && strcmp(call->op_name, "operator.float.default") == 0)
+        *result = mf_value_float(x[0]);
+    else if (call->arg_count == 1 && strcmp(call->op_name, "operator.sqrt.default") == 0)
+        *result = mf_value_float(sqrt(x[0]));
+    else if (call->arg_count == 2 && strcmp(call->op_name, "operator.truediv.default") == 0)
+        *result = mf_value_float(x[0] / x[1]);
+    else if (call->arg_count == 2 && strcmp(call->op_name, "operator.pow.default") == 0 &&
+             has_float)
+        *result = mf_value_float(pow(x[0], x[1]));
+    else
+        return false;
+    return true;
+}
+
+// Whether the call is no op, and gives way to its value. That goes in `known[index]` either way.
+static bool becomes_constant(const mf_dynamic_graph *graph, int index, mf_value *known) {
+    const mf_call *call = &graph->draft->c.calls[index];
+    bool is_function = !call->op && call->op_name && mf_starts_with(call->op_name, "operator.");
+    if (is_function && compute_float(call, known, &known[index]))
+        return true;
+    int64_t value;
+    if (!graph->formulas[index] || !evaluate(graph, graph->formulas[index], &value))
+        return false;
+    known[index] = mf_value_int(value);
+    return is_function || (!call->op && !call->op_name);
+}
+
+// `context` holds, for each call, its constant or a ref to its new place.
+static void redirect(mf_value *value, int argument, void *context) {
+    (void)argument;
+    if (value->ref.is_input)
+        return;
+    const mf_value *replacement = (const mf_value *)context + value->ref.index;
+    if (replacement->kind == MF_VALUE_REF)
+        value->ref.index = replacement->ref.index;
+    else
+        *value = *replacement;
+}
+
+static void remove_constant_calls(const mf_dynamic_graph *graph) {
+    mf_draft *draft = graph->draft;
+    mf_case *c = &draft->c;
+    mf_value *known = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
+    mf_value *replacements = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
+    int kept = 0;
+    for (int i = 0; i < c->call_count; i++) {
+        if (becomes_constant(graph, i, known)) {
+            replacements[i] = known[i];
+            continue;
+        }
+        mf_call_visit_refs(&c->calls[i], redirect, replacements);
+        replacements[i] = mf_value_result(kept, MF_WHOLE);
+        c->calls[kept++] = c->calls[i];
+    }
+    c->call_count = kept;
+    mf_value last = {.kind = MF_VALUE_REF, .ref = draft->last};
+    redirect(&last, 0, replacements);
+    draft->last = last.kind == MF_VALUE_REF ? last.ref : mf_case_last(c);
+}
+
+static bool substitute(mf_parser *p, const mf_dynamic_graph *graph) {
+    mf_draft *draft = &p->draft;
+    for (int i = 0; i < draft->symbolic_inputs.count; i++) {
+        if (!substitute_input(p, graph, &draft->symbolic_inputs.items[i]))
+            return false;
+    }
+    for (int i = 0; i < draft->sizes.count; i++) {
+        const mf_size_note *note = &draft->sizes.items[i];
+        int64_t value;
+        if (note->is_input && !read_from_tensor(p, note) && !evaluate(graph, note->formula, &value))
+            return no_value(p, note->where, note->formula);
+    }
+    for (int i = 0; i < draft->c.call_count; i++) {
+        for (int j = 0; j < draft->c.calls[i].expectation_count; j++)
+            substitute_tensor(graph, &draft->c.calls[i].expectations[j]);
+    }
+    remove_constant_calls(graph);
+    return draft->c.input_count + draft->c.call_count > 0 ||
+           mf_scan_fail(&p->scanner, draft->sizes.items[0].where, "this case has no tensors");
+}
+
+bool mf_parser_resolve_symbols(mf_parser *p) {
+    mf_arena *arena = p->scanner.arena;
+    if (p->draft.symbolic_inputs.count + p->draft.sizes.count == 0)
+        return true;
+    mf_dynamic_graph graph = {arena, &p->draft, mf_shape_env_new(arena),
+                              MF_NEW_ARRAY(arena, mf_binding, MOST_SYMBOLS),
+                              MF_NEW_ARRAY(arena, const char *, p->draft.c.call_count)};
+    if (!declare_input_symbols(p, &graph))
+        return false;
+    mf_collect_demands(&graph);
+    mf_choose_symbols(&graph);
+    return substitute(p, &graph);
+}

@@ -1,0 +1,172 @@
+#include "core/tensor/catalogue.h"
+
+#include <stdlib.h>
+
+#include "core/base/hash.h"
+#include "core/base/hash_table.h"
+#include "core/base/memory.h"
+
+extern const unsigned char mf_aten_ops[]; // core/tensor/aten_ops.tsv
+
+struct mf_catalogue_state {
+    mf_arena arena;
+    mf_name_table by_name;
+};
+
+static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
+                                    "Tensor? lengths=None, int jagged_dim=1) -> Tensor(a)";
+
+// What graphs with dynamic shapes do to sizes. The names are those of Python's `operator` module.
+static const char *const operator_schemas[] = {
+    "operator::add(Scalar a, Scalar b) -> Scalar",
+    "operator::sub(Scalar a, Scalar b) -> Scalar",
+    "operator::mul(Scalar a, Scalar b) -> Scalar",
+    "operator::floordiv(SymInt a, SymInt b) -> SymInt",
+    "operator::mod(SymInt a, SymInt b) -> SymInt",
+    "operator::neg(Scalar a) -> Scalar",
+    "operator::min(Scalar a, Scalar b) -> Scalar",
+    "operator::max(Scalar a, Scalar b) -> Scalar",
+    "operator::eq(Scalar a, Scalar b) -> SymBool",
+    "operator::ne(Scalar a, Scalar b) -> SymBool",
+    "operator::lt(Scalar a, Scalar b) -> SymBool",
+    "operator::le(Scalar a, Scalar b) -> SymBool",
+    "operator::gt(Scalar a, Scalar b) -> SymBool",
+    "operator::ge(Scalar a, Scalar b) -> SymBool",
+};
+
+static const struct {
+    const char *name;
+    mf_op_tag tag;
+} tag_names[] = {
+    {"composite", MF_TAG_COMPOSITE},
+    {"pointwise", MF_TAG_POINTWISE},
+    {"nondeterministic_seeded", MF_TAG_RANDOM},
+    {"dynamic_output_shape", MF_TAG_DYNAMIC_SHAPE},
+    {"data_dependent_output", MF_TAG_DATA_DEPENDENT},
+    {"inplace_view", MF_TAG_INPLACE_VIEW},
+    {"maybe_aliasing_or_mutating", MF_TAG_MAYBE_ALIASING},
+    {"needs_contiguous_strides", MF_TAG_NEEDS_CONTIGUOUS},
+    {"needs_exact_strides", MF_TAG_NEEDS_EXACT_STRIDES},
+    {"needs_fixed_stride_order", MF_TAG_NEEDS_STRIDE_ORDER},
+    {"flexible_layout", MF_TAG_FLEXIBLE_LAYOUT},
+};
+
+uint32_t mf_op_tag_from_name(const char *name) {
+    for (int i = 0; i < MF_COUNT(tag_names); i++) {
+        if (strcmp(name, tag_names[i].name) == 0)
+            return tag_names[i].tag;
+    }
+    return 0;
+}
+
+const char *mf_op_form_name(mf_op_form form) {
+    static const char *const names[] = {"functional", "view", "in-place", "out", "impure"};
+    return names[form];
+}
+
+static bool has_in_place_name(const mf_schema *schema) {
+    return mf_ends_with(schema->name, "_") && !mf_ends_with(schema->name, "__");
+}
+
+static mf_op_form form_of(const mf_schema *schema) {
+    bool writes = false, aliases = false;
+    for (int i = 0; i < schema->argument_count; i++) {
+        if (schema->arguments[i].is_out)
+            return MF_FORM_OUT;
+        writes |= schema->arguments[i].is_written;
+    }
+    if (writes)
+        return schema->arguments[0].is_written && has_in_place_name(schema) ? MF_FORM_IN_PLACE
+                                                                            : MF_FORM_IMPURE;
+    for (int i = 0; i < schema->return_count; i++)
+        aliases |= schema->returns[i].alias_sets != 0;
+    return aliases ? MF_FORM_VIEW : MF_FORM_FUNCTIONAL;
+}
+
+static const char *full_name(mf_arena *arena, const mf_schema *schema) {
+    char *name = mf_arena_alloc(arena, strlen(schema->space) + strlen(schema->name) +
+                                           strlen(schema->overload) + sizeof "..");
+    char *end = stpcpy(stpcpy(name, schema->space), ".");
+    stpcpy(stpcpy(stpcpy(end, schema->name), "."), schema->overload);
+    return name;
+}
+
+static const char *base_name(mf_arena *arena, const char *name, const mf_schema *schema) {
+    size_t length = strlen(schema->name) - has_in_place_name(schema);
+    if (strcmp(schema->space, "aten") == 0 || strcmp(schema->space, "prims") == 0)
+        return mf_arena_strndup(arena, schema->name, length);
+    return mf_arena_strndup(arena, name, strlen(schema->space) + 1 + length);
+}
+
+static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *family, uint32_t tags,
+                      mf_error *error) {
+    mf_arena *arena = &catalogue->state->arena;
+    mf_schema schema;
+    if (!mf_schema_parse(arena, text, &schema, error))
+        return NULL;
+    const char *name = full_name(arena, &schema);
+    int index = mf_name_table_find(&catalogue->state->by_name, name, strlen(name));
+    if (index < 0) {
+        index = catalogue->count;
+        mf_op *op = MF_NEW(arena, mf_op);
+        *op = (mf_op){index, name, base_name(arena, name, &schema), mf_arena_strdup(arena, family)};
+        op->name_hash = mf_hash_string(0, name);
+        *MF_PUSH(catalogue) = op;
+        mf_name_table_set(arena, &catalogue->state->by_name, name, strlen(name), index);
+    }
+    mf_op *op = catalogue->items[index];
+    op->schema = schema;
+    op->form = form_of(&schema);
+    op->tags = tags;
+    op->catalogue = catalogue;
+    return op;
+}
+
+const mf_op *mf_catalogue_declare(mf_catalogue *catalogue, const char *schema, uint32_t tags,
+                                  mf_error *error) {
+    return declare(catalogue, schema, "", tags, error);
+}
+
+// The columns are overload, family, tags and schema. A test checks that every row loads.
+static void declare_row(mf_catalogue *catalogue, char *row) {
+    strsep(&row, "\t");
+    const char *family = strsep(&row, "\t");
+    uint32_t tags = 0;
+    for (char *names = strsep(&row, "\t"); names && *names;)
+        tags |= mf_op_tag_from_name(strsep(&names, ","));
+    mf_error error;
+    if (row)
+        declare(catalogue, row, family, tags, &error);
+}
+
+mf_catalogue *mf_catalogue_new(void) {
+    mf_catalogue *catalogue = mf_calloc(1, sizeof *catalogue);
+    catalogue->state = mf_calloc(1, sizeof *catalogue->state);
+    mf_text row = {0};
+    const char *end = strchr((const char *)mf_aten_ops, '\n'); // of the heading
+    for (const char *start = end + 1; (end = strchr(start, '\n')); start = end + 1) {
+        mf_text_clear(&row);
+        mf_text_add_bytes(&row, start, (size_t)(end - start));
+        declare_row(catalogue, row.data);
+    }
+    mf_text_free(&row);
+    mf_error error;
+    for (int i = 0; i < MF_COUNT(operator_schemas); i++)
+        declare(catalogue, operator_schemas[i], "operator", 0, &error);
+    declare(catalogue, jagged_schema, "jagged", 0, &error);
+    return catalogue;
+}
+
+void mf_catalogue_free(mf_catalogue *catalogue) {
+    if (!catalogue)
+        return;
+    mf_arena_free(&catalogue->state->arena);
+    free(catalogue->state);
+    free(catalogue->items);
+    free(catalogue);
+}
+
+const mf_op *mf_catalogue_find(const mf_catalogue *catalogue, const char *name) {
+    int index = mf_name_table_find(&catalogue->state->by_name, name, strlen(name));
+    return index < 0 ? NULL : catalogue->items[index];
+}

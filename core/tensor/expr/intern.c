@@ -1,0 +1,115 @@
+// Keeps one copy of each expression and each atom, so that equal sizes have equal pointers.
+#include "core/base/hash.h"
+#include "core/tensor/expr/expr.h"
+
+static const mf_expr invalid_expr;
+const mf_expr *const mf_invalid_expr = &invalid_expr;
+
+void mf_expand(mf_size size, mf_polynomial *p) {
+    mf_polynomial_clear(p);
+    if (mf_size_is_invalid(size)) {
+        p->overflowed = true;
+    } else if (size.expr) {
+        p->count = size.expr->count;
+        memcpy(p->terms, size.expr->terms, (size_t)p->count * sizeof(mf_term));
+    } else {
+        mf_polynomial_add_constant(p, size.value);
+    }
+}
+
+void mf_expand_difference(mf_size a, mf_size b, mf_polynomial *p) {
+    mf_polynomial subtracted;
+    mf_expand(a, p);
+    mf_expand(b, &subtracted);
+    mf_polynomial_add(p, &subtracted, -1);
+}
+
+const mf_atom *mf_size_atom(mf_size size) {
+    const mf_expr *expr = size.expr;
+    if (!expr || expr->count != 1 || expr->terms->degree != 1 || expr->terms->coefficient != 1)
+        return NULL;
+    return &expr->env->state->atoms[expr->terms->atoms[0]];
+}
+
+bool mf_polynomial_hint(const mf_shape_env *env, const mf_polynomial *p, int64_t *hint) {
+    *hint = 0;
+    for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
+        int64_t product = term->coefficient;
+        for (int i = 0; i < term->degree; i++) {
+            const mf_atom *atom = &env->state->atoms[term->atoms[i]];
+            if (atom->has_unbacked || __builtin_mul_overflow(product, atom->hint, &product))
+                return false;
+        }
+        if (__builtin_add_overflow(*hint, product, hint))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t hash_polynomial(const mf_polynomial *p) {
+    uint64_t hash = 0;
+    for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
+        hash = hash * 31 + (uint64_t)term->coefficient;
+        for (int i = 0; i < term->degree; i++)
+            hash = hash * 31 + term->atoms[i] + 1;
+    }
+    return mf_hash_mix(hash, 0);
+}
+
+// Fills in what follows from the terms; false if the expression is too large.
+static bool summarise(mf_expr *expr, const mf_polynomial *p) {
+    for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
+        for (int i = 0; i < term->degree; i++) {
+            const mf_atom *atom = &expr->env->state->atoms[term->atoms[i]];
+            expr->weight += atom->weight;
+            expr->has_unbacked |= atom->has_unbacked;
+        }
+    }
+    return expr->weight <= MF_MAX_WEIGHT &&
+           (expr->has_unbacked || mf_polynomial_hint(expr->env, p, &expr->hint));
+}
+
+mf_size mf_intern(mf_shape_env *env, const mf_polynomial *p) {
+    if (p->overflowed)
+        return mf_invalid_size();
+    if (p->count == 0 || p->terms[0].degree == 0)
+        return mf_int(mf_polynomial_constant(p));
+
+    size_t bytes = (size_t)p->count * sizeof(mf_term);
+    const mf_expr **bucket = &env->state->buckets[hash_polynomial(p) % MF_EXPR_BUCKETS];
+    for (const mf_expr *known = *bucket; known; known = known->next)
+        if (known->count == p->count && memcmp(known->terms, p->terms, bytes) == 0)
+            return (mf_size){0, known};
+
+    mf_expr expr = {.env = env, .next = *bucket, .count = p->count};
+    if (!summarise(&expr, p))
+        return mf_invalid_size();
+    expr.serial = env->state->expr_count++;
+    expr.terms = mf_arena_copy(env->arena, p->terms, bytes);
+    *bucket = mf_arena_copy(env->arena, &expr, sizeof expr);
+    return (mf_size){0, *bucket};
+}
+
+static bool same_operation(const mf_atom *a, const mf_atom *b) {
+    return a->symbol < 0 && a->operation == b->operation && mf_size_same(a->left, b->left) &&
+           mf_size_same(a->right, b->right);
+}
+
+mf_size mf_intern_atom(mf_shape_env *env, const mf_atom *atom) {
+    struct mf_shape_env_state *state = env->state;
+    int index = atom->symbol < 0 ? 0 : state->atom_count;
+    while (index < state->atom_count && !same_operation(&state->atoms[index], atom))
+        index++;
+    if (index == MF_MAX_ATOMS)
+        return mf_invalid_size();
+    if (index == state->atom_count) {
+        state->atoms =
+            mf_arena_grow(env->arena, state->atoms, index, &state->atom_capacity, sizeof *atom);
+        state->atoms[state->atom_count++] = *atom;
+    }
+    mf_polynomial p;
+    mf_term term = mf_atom_term(index);
+    mf_polynomial_clear(&p);
+    mf_polynomial_add_term(&p, &term);
+    return mf_intern(env, &p);
+}

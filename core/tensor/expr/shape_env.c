@@ -1,0 +1,96 @@
+// Makes symbols, and keeps the list of facts about them.
+#include "core/tensor/expr/expr.h"
+
+mf_shape_env *mf_shape_env_new(mf_arena *arena) {
+    mf_shape_env *env = mf_arena_alloc(arena, sizeof *env);
+    *env = (mf_shape_env){.arena = arena, .call = -1};
+    return env;
+}
+
+static struct mf_shape_env_state *state_of(mf_shape_env *env) {
+    if (!env->state)
+        env->state = MF_NEW(env->arena, struct mf_shape_env_state);
+    return env->state;
+}
+
+int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length) {
+    for (int i = 0; i < env->symbol_count; i++)
+        if (strncmp(env->symbols[i].name, name, length) == 0 && !env->symbols[i].name[length])
+            return i;
+    return -1;
+}
+
+static const char *next_free_name(mf_shape_env *env, bool backed) {
+    for (;;) {
+        int number = env->state->names_taken[backed]++;
+        const char *name = mf_arena_printf(env->arena, "%c%d", backed ? 's' : 'u', number);
+        if (mf_find_symbol(env, name, strlen(name)) < 0)
+            return name;
+    }
+}
+
+static mf_size new_symbol(mf_shape_env *env, mf_symbol symbol) {
+    struct mf_shape_env_state *state = state_of(env);
+    symbol.size = mf_intern_atom(env, &(mf_atom){.symbol = env->symbol_count,
+                                                 .weight = 1,
+                                                 .has_unbacked = !symbol.backed,
+                                                 .hint = symbol.hint,
+                                                 .range = symbol.range});
+    if (mf_size_is_invalid(symbol.size))
+        return symbol.size;
+    symbol.name =
+        symbol.name ? mf_arena_strdup(env->arena, symbol.name) : next_free_name(env, symbol.backed);
+    symbol.call = env->call;
+    env->symbols = mf_arena_grow(env->arena, env->symbols, env->symbol_count,
+                                 &state->symbol_capacity, sizeof symbol);
+    env->symbols[env->symbol_count++] = symbol;
+    return symbol.size;
+}
+
+mf_size mf_new_backed(mf_shape_env *env, const char *name, int64_t hint, mf_range range) {
+    return new_symbol(env, (mf_symbol){.name = name, .backed = true, .hint = hint, .range = range});
+}
+
+mf_size mf_new_unbacked(mf_shape_env *env, const char *name, mf_size low, mf_size high) {
+    if (mf_size_is_invalid(low) || mf_size_is_invalid(high))
+        return mf_invalid_size();
+    if (mf_size_same(low, high))
+        return low;
+    mf_range range = {mf_size_range(low).low, mf_size_range(high).high};
+    mf_size symbol = new_symbol(env, (mf_symbol){.name = name, .range = range});
+    if (mf_size_is_invalid(symbol))
+        return symbol;
+    if (low.expr)
+        mf_assume(env, MF_FACT_BOUND, mf_le(low, symbol));
+    if (high.expr)
+        mf_assume(env, MF_FACT_BOUND, mf_le(symbol, high));
+    return symbol;
+}
+
+void mf_add_fact(mf_shape_env *env, mf_fact_kind kind, mf_condition condition) {
+    env->facts = mf_arena_grow(env->arena, env->facts, env->fact_count,
+                               &state_of(env)->fact_capacity, sizeof *env->facts);
+    env->facts[env->fact_count++] = (mf_fact){kind, condition, env->call};
+}
+
+int mf_size_symbol(mf_size size) {
+    const mf_atom *atom = mf_size_atom(size);
+    return atom ? atom->symbol : -1;
+}
+
+bool mf_size_has_unbacked(mf_size size) {
+    return size.expr && size.expr->has_unbacked;
+}
+
+bool mf_size_mentions(mf_size size, int symbol) {
+    const mf_expr *expr = size.expr;
+    for (int t = 0; expr && t < expr->count; t++) {
+        for (int i = 0; i < expr->terms[t].degree; i++) {
+            const mf_atom *atom = &expr->env->state->atoms[expr->terms[t].atoms[i]];
+            if (atom->symbol == symbol || mf_size_mentions(atom->left, symbol) ||
+                mf_size_mentions(atom->right, symbol))
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,52 @@
+#include "core/tensor/heap.h"
+
+static const char canary[MF_ARENA_ALIGNMENT] = "metafuzz canary";
+
+void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size) {
+    int64_t nbytes;
+    if (__builtin_mul_overflow(count, item_size, &nbytes) || nbytes < 0 || nbytes > heap->budget)
+        return NULL;
+    heap->budget -= nbytes;
+    return mf_arena_alloc(heap->arena, (size_t)nbytes);
+}
+
+static unsigned char *guarded_bytes(mf_heap *heap, int64_t nbytes) {
+    if (nbytes < 0 || nbytes > heap->budget)
+        return NULL;
+    heap->budget -= nbytes;
+    unsigned char *block = mf_arena_alloc(heap->arena, (size_t)nbytes + 2 * sizeof canary);
+    unsigned char *data = block + sizeof canary;
+    memcpy(block, canary, sizeof canary);
+    memcpy(data + nbytes, canary, sizeof canary);
+    return memset(data, 0, (size_t)nbytes);
+}
+
+mf_storage *mf_storage_new(mf_heap *heap, int64_t nbytes) {
+    unsigned char *data = guarded_bytes(heap, nbytes);
+    if (!data)
+        return NULL;
+    mf_storage *storage = mf_arena_alloc(heap->arena, sizeof *storage);
+    *storage = (mf_storage){.data = data, .nbytes = nbytes, .older = heap->newest};
+    heap->newest = storage;
+    return storage;
+}
+
+bool mf_storage_grow(mf_heap *heap, mf_storage *storage, int64_t nbytes) {
+    if (nbytes <= storage->nbytes)
+        return true;
+    unsigned char *data = guarded_bytes(heap, nbytes);
+    if (!data)
+        return false;
+    storage->data = memcpy(data, storage->data, (size_t)storage->nbytes);
+    storage->nbytes = nbytes;
+    return true;
+}
+
+bool mf_heap_intact(const mf_heap *heap) {
+    for (const mf_storage *storage = heap->newest; storage; storage = storage->older) {
+        if (memcmp(storage->data - sizeof canary, canary, sizeof canary) != 0 ||
+            memcmp(storage->data + storage->nbytes, canary, sizeof canary) != 0)
+            return false;
+    }
+    return true;
+}

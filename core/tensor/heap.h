@@ -1,0 +1,26 @@
+// Memory for the contents of real tensors, under a budget. Each storage lies between two canaries,
+// because sanitizers do not see what OpenBLAS or a plugin writes.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/tensor/tensor.h"
+
+// What one case may allocate in all, and the most elements that one real tensor may have.
+#define MF_HEAP_BUDGET ((int64_t)1 << 30)
+#define MF_MAX_ELEMENTS ((int64_t)1 << 27)
+
+typedef struct mf_heap {
+    mf_arena *arena;
+    int64_t budget;       // bytes left
+    int64_t max_elements; // kernels refuse to fill or read a larger tensor
+    mf_storage *newest;
+} mf_heap;
+
+// Working memory for a kernel, uninitialised; NULL when over budget or when the size overflows.
+void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size);
+// A zeroed storage; NULL when over budget.
+mf_storage *mf_storage_new(mf_heap *heap, int64_t nbytes);
+// Grows a storage to at least `nbytes`, keeping its identity and contents; false when over budget.
+bool mf_storage_grow(mf_heap *heap, mf_storage *storage, int64_t nbytes);
+// Whether every canary is untouched.
+bool mf_heap_intact(const mf_heap *heap);
