@@ -68,7 +68,7 @@ metafuzz_library(reports mf_harness)
 metafuzz_embed(mf_reports mf_page_markup reports/page/report.html)
 metafuzz_embed(mf_reports mf_page_style reports/page/report.css)
 metafuzz_embed(mf_reports mf_page_script reports/page/report.js)
-metafuzz_embed(mf_reports mf_reproducer_template reports/reproducer.py.in)
+metafuzz_embed(mf_reports mf_reproducer_template harness/targets/torch/reproducer.py.in)
 
 # The binary carries the PyTorch worker as a zip file, so it needs nothing installed beside it.
 file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS python/metafuzz/*.py)

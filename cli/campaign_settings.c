@@ -4,7 +4,7 @@
 
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
-#include "harness/shrink/examine.h"
+#include "harness/triage/examine.h"
 
 enum { DEFAULT_SECONDS = 10 };
 

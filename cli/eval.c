@@ -1,6 +1,6 @@
 // `metafuzz eval`: prints what one backend answers.
 #include "cli/command.h"
-#include "harness/store/answer_json.h"
+#include "harness/backend/answer_json.h"
 #include "reports/answer_text.h"
 
 enum { BATCH = 128 };

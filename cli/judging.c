@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/promote/promote.h"
-#include "harness/shrink/examine.h"
+#include "harness/check/promote/promote.h"
+#include "harness/triage/examine.h"
 #include "reports/progress.h"
 
 static mf_origin origin_of(const mf_options *options, const mf_pair *pair) {

@@ -1,5 +1,5 @@
 // `metafuzz promote`: prints cases with every implicit cast made explicit.
-#include "harness/promote/promote.h"
+#include "harness/check/promote/promote.h"
 #include "cli/command.h"
 
 enum { BATCH = 128 };

@@ -11,7 +11,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/json.h"
 #include "core/base/process.h"
-#include "harness/torch/launch.h"
+#include "harness/targets/torch/launch.h"
 
 typedef struct recording {
     mf_invocation *cli;

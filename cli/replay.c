@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
-#include "harness/shrink/examine.h"
-#include "harness/shrink/replay.h"
-#include "harness/shrink/unsupported.h"
+#include "harness/campaign/replay.h"
+#include "harness/triage/examine.h"
+#include "harness/triage/unsupported.h"
 
 enum { BATCH = 128 };
 

@@ -1,7 +1,7 @@
 // What a target and its mutator test: two backends and some ops, as the environment names them.
 #pragma once
 
-#include "harness/engines/job.h"
+#include "harness/campaign/engines/job.h"
 
 typedef struct mf_subject {
     mf_catalogue *catalogue;
@@ -14,8 +14,9 @@ typedef struct mf_subject {
     mf_arena arena;
 } mf_subject;
 
-// Reads the variables of harness/engines/job.h. Given an `engine`, it loads NAME-ENGINE.so in place
-// of a plugin NAME.so if that exists: an instrumented build would load in no other program.
+// Reads the variables of harness/campaign/engines/job.h. Given an `engine`, it loads NAME-ENGINE.so
+// in place of a plugin NAME.so if that exists: an instrumented build would load in no other
+// program.
 void mf_subject_open(mf_subject *subject, const char *engine);
 // Whether its calls fit their schemas and end with a selected op.
 bool mf_subject_wants(const mf_subject *subject, const mf_case *c);

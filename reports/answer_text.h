@@ -1,4 +1,4 @@
-// Answers for people to read, made from their JSON form (harness/store/answer_json.h).
+// Answers for people to read, made from their JSON form (harness/backend/answer_json.h).
 #pragma once
 
 #include "core/base/json.h"

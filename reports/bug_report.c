@@ -1,8 +1,8 @@
 #include "reports/bug_report.h"
 
+#include "harness/targets/torch/reproducer.h"
 #include "reports/answer_text.h"
 #include "reports/markdown.h"
-#include "reports/reproducer.h"
 
 static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_SHAPE] = "wrong shape",

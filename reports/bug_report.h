@@ -1,7 +1,7 @@
 // A finding as Markdown, fit to paste into an issue tracker.
 #pragma once
 
-#include "harness/store/finding.h"
+#include "harness/triage/finding.h"
 
 // "wrong strides".
 const char *mf_kind_headline(mf_kind kind);

@@ -1,7 +1,7 @@
 #include "reports/finding_files.h"
 
+#include "harness/targets/torch/reproducer.h"
 #include "reports/bug_report.h"
-#include "reports/reproducer.h"
 
 static bool save_for_pytorch(const char *folder, const mf_catalogue *catalogue,
                              const mf_finding *finding, const mf_origin *origin, mf_error *error) {

@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "harness/campaign/archive.h"
+#include "harness/campaign/corpus_file.h"
 #include "reports/answer_text.h"
 
 enum { SECONDS_PER_LOG_LINE = 60, MOST_ANNOUNCED = 5 };

@@ -1,5 +1,5 @@
 // What a library of kernels offers to the harness. The two built-in sides implement this, and the
-// harness knows them in no other way. harness/backends/backend.h runs whole cases on top of it.
+// harness knows them in no other way. harness/backend/backend.h runs whole cases on top of it.
 #pragma once
 
 #include "core/base/rng.h"

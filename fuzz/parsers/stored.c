@@ -1,6 +1,6 @@
 // Baselines and campaign folders, through to all that is written from them.
 #include "fuzz/parsers/parsers.h"
-#include "harness/campaign/journal.h"
+#include "harness/campaign/checkpoint.h"
 #include "harness/campaign/merge.h"
 #include "harness/store/baseline.h"
 #include "reports/bug_report.h"

@@ -1,11 +1,11 @@
 // What the PyTorch worker sends, through to the findings that are made of it.
 #include "core/case/storages.h"
 #include "fuzz/parsers/parsers.h"
+#include "harness/backend/answer_json.h"
+#include "harness/backend/worker/op_list.h"
+#include "harness/backend/worker/reply.h"
 #include "harness/campaign/features.h"
-#include "harness/shrink/detach.h"
-#include "harness/store/answer_json.h"
-#include "harness/torch/op_list.h"
-#include "harness/torch/reply.h"
+#include "harness/triage/detach.h"
 
 static bool read_answer(mf_arena *arena, const mf_case *c, mf_bytes part, bool is_real,
                         mf_answer *answer) {

@@ -5,13 +5,13 @@
 #include <time.h>
 
 #include "core/base/memory.h"
-#include "harness/campaign/archive.h"
-#include "harness/campaign/ledger.h"
+#include "harness/campaign/corpus_file.h"
 #include "harness/campaign/pool.h"
 #include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
+#include "harness/campaign/triage_queue.h"
 #include "harness/campaign/unwritten.h"
-#include "harness/shrink/examine.h"
+#include "harness/triage/examine.h"
 
 enum {
     PROGRESS_MS = 100,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "harness/compare/judge.h"
+#include "harness/check/judge.h"
 
 typedef struct mf_op_list {
     const mf_op **items;

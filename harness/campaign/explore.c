@@ -4,10 +4,10 @@
 #include "harness/campaign/worker.h"
 #include "harness/generate/edges.h"
 #include "harness/generate/hidden_size.h"
-#include "harness/generate/oddities.h"
+#include "harness/generate/input_traits.h"
+#include "harness/generate/repeat_after_write.h"
 #include "harness/generate/schema/transplant.h"
-#include "harness/shrink/examine.h"
-#include "harness/symbolic/ask_again.h"
+#include "harness/triage/examine.h"
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
 

@@ -1,6 +1,6 @@
 #include "harness/campaign/merge.h"
 
-#include "harness/campaign/journal.h"
+#include "harness/campaign/checkpoint.h"
 
 bool mf_check_same_backends(const mf_folder *first, const mf_folder *second, mf_error *error) {
     const mf_origin *a = &first->origin, *b = &second->origin;

@@ -1,7 +1,7 @@
 // Turns verdicts into the events that a worker sends.
 #include "core/base/memory.h"
 #include "harness/campaign/worker.h"
-#include "harness/shrink/detach.h"
+#include "harness/triage/detach.h"
 
 void mf_send_event(mf_worker *worker, const mf_event *event, const char *text) {
     mf_record_add(&worker->events, event, sizeof *event, text);

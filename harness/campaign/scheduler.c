@@ -9,7 +9,7 @@
 #include "harness/campaign/features.h"
 #include "harness/generate/generate.h"
 #include "harness/generate/schema/transplant.h"
-#include "harness/shrink/examine.h"
+#include "harness/triage/examine.h"
 
 // What things cost on a slow pair, in refused calls, which the fake side seldom sees. A unit of its
 // work costs about as much as one.

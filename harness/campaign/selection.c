@@ -4,7 +4,7 @@
 
 #include "core/base/memory.h"
 #include "harness/generate/generate.h"
-#include "harness/shrink/examine.h"
+#include "harness/triage/examine.h"
 
 bool mf_patterns_select(const char *const *patterns, int pattern_count, const mf_op *op) {
     for (int i = 0; i < pattern_count; i++) {

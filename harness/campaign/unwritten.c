@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "core/base/memory.h"
-#include "harness/campaign/archive.h"
-#include "harness/compare/schema_quirks.h"
-#include "harness/shrink/examine.h"
+#include "harness/campaign/corpus_file.h"
+#include "harness/check/schema_quirks.h"
+#include "harness/triage/examine.h"
 
 enum { FEWEST_CALLS = 30, MOST_CALLS_TRIED = 16, MOST_VARIED = 1 << 12 };
 

@@ -3,7 +3,7 @@
 // fatal run isolated.
 #pragma once
 
-#include "harness/backends/backend.h"
+#include "harness/backend/backend.h"
 
 typedef struct mf_position {
     int task;

@@ -4,8 +4,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/process.h"
-#include "harness/shrink/examine.h"
-#include "harness/shrink/replay.h"
+#include "harness/campaign/replay.h"
+#include "harness/triage/examine.h"
 
 static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings,
                           bool is_conclusive) {

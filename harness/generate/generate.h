@@ -2,7 +2,7 @@
 // layer builds and mutates calls of any op. Results depend on the arguments and the rng alone.
 #pragma once
 
-#include "harness/backends/answer.h"
+#include "harness/backend/answer.h"
 
 typedef struct mf_maker {
     mf_arena *arena; // of the case being made

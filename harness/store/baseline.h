@@ -7,7 +7,7 @@
 
 #include "core/base/hash_table.h"
 #include "core/case/text.h"
-#include "harness/store/finding.h"
+#include "harness/triage/finding.h"
 
 typedef struct mf_baseline_entry {
     const mf_case *c;

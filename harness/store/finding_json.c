@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
-#include "harness/store/finding.h"
+#include "harness/triage/finding.h"
 
 static json_t *index_or_null(int index) {
     return index == MF_NONE ? json_null() : json_integer(index);

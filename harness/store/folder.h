@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/base/files.h"
-#include "harness/store/finding.h"
+#include "harness/triage/finding.h"
 
 enum { MF_FOLDER_FORMAT = 1 };
 

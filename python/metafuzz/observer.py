@@ -1,4 +1,4 @@
-"""Describes the values of one run of a case, in the terms of harness/torch/reply.c."""
+"""Describes the values of one run of a case, in the terms of harness/backend/worker/reply.c."""
 
 import ctypes
 from typing import Any

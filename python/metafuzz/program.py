@@ -1,6 +1,6 @@
 """Runs the calls of one case on one side, and records what each did.
 
-harness/torch/request.c describes a case, and harness/torch/reply.c an answer.
+harness/backend/worker/request.c describes a case, and harness/backend/worker/reply.c an answer.
 """
 
 import abc

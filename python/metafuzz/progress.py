@@ -1,6 +1,6 @@
 """The page of memory through which a client learns where its child was when it died.
 
-harness/torch/child.h declares the same fields.
+harness/backend/worker/child.h declares the same fields.
 """
 
 import mmap

@@ -1,6 +1,6 @@
 """One child's conversation with its client: a line of JSON each way per batch of cases.
 
-harness/torch/request.c and harness/torch/reply.c describe the two messages.
+harness/backend/worker/request.c and harness/backend/worker/reply.c describe the two messages.
 """
 
 import gc

@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "core/tensor/jagged.h"
-#include "harness/backends/backend.h"
+#include "harness/backend/backend.h"
 #include "harness/generate/draw.h"
 
 typedef struct {

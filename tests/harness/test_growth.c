@@ -1,9 +1,9 @@
 // A backend that carries on with a grown program answers as it would from the start.
 #include "tests/support/test.h"
 
-#include "harness/backends/backend.h"
+#include "harness/backend/answer_json.h"
+#include "harness/backend/backend.h"
 #include "harness/generate/generate.h"
-#include "harness/store/answer_json.h"
 
 static mf_backend *open_side(const char *name) {
     bool bad_name;

@@ -1,7 +1,7 @@
 // The schema-driven layer: guessed calls, mutations, repairs and retargeting.
 #include "tests/support/test.h"
 
-#include "harness/generate/schema/clues.h"
+#include "harness/generate/schema/error_hints.h"
 #include "harness/generate/schema/site.h"
 #include "harness/generate/schema/transplant.h"
 

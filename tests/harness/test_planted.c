@@ -1,7 +1,7 @@
 // The built-in engine finds each planted fault, names it, and shrinks it.
 #include "tests/support/test.h"
 
-#include "harness/shrink/examine.h"
+#include "harness/triage/examine.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/planted.h"
 

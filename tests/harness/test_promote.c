@@ -1,8 +1,8 @@
 // Making casts explicit, and the check that is built on it.
 #include "tests/support/test.h"
 
+#include "harness/check/promote/check.h"
 #include "harness/generate/generate.h"
-#include "harness/promote/check.h"
 
 static const mf_promoter *promoter;
 static mf_backend *meta, *reference;

@@ -3,7 +3,7 @@
 
 #include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
-#include "harness/generate/oddities.h"
+#include "harness/generate/input_traits.h"
 #include "tests/support/campaigns.h"
 
 enum { RELU, EXP, NEG, OP_COUNT };

@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "harness/generate/generate.h"
-#include "harness/shrink/shrinker.h"
+#include "harness/triage/shrink/shrinker.h"
 #include "tests/support/campaigns.h"
 
 enum { PROGRAMS = 400, PROBES = 120 };

@@ -1,9 +1,9 @@
 // Generalising inputs, guards, redrawn inputs, and the faults that only they can find.
 #include "tests/support/test.h"
 
+#include "harness/check/symbolic/contents.h"
+#include "harness/check/symbolic/redraw.h"
 #include "harness/generate/generate.h"
-#include "harness/symbolic/contents.h"
-#include "harness/symbolic/redraw.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/planted.h"
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "harness/compare/judge.h"
+#include "harness/check/judge.h"
 #include "reference/kernel.h"
 
 // Results of `base` in the set `outputs` are multiplied by `factor`.

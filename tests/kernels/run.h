@@ -3,7 +3,7 @@
 
 #include "tests/support/test.h"
 
-#include "harness/backends/backend.h"
+#include "harness/backend/backend.h"
 
 // It lasts until the next run.
 static inline const mf_answer *answer_with(const char *text, mf_run_options options) {

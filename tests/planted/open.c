@@ -1,6 +1,6 @@
 // Linked in place of mf_backend_open in the test copies of the programs, where the backend
 // "planted-KIND" is the fake side with the fault of that kind.
-#include "harness/backends/backend.h"
+#include "harness/backend/backend.h"
 #include "tests/support/planted.h"
 
 // The linker's --wrap option gives these names.

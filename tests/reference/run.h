@@ -3,7 +3,7 @@
 
 #include "tests/support/test.h"
 
-#include "harness/backends/backend.h"
+#include "harness/backend/backend.h"
 
 // The last call that ran. It lasts until the next run.
 static inline const mf_step *run(const char *text) {

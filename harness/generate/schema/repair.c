@@ -1,6 +1,6 @@
 // Changes a refused call as its message suggests. A repair is a guess: it need only be right more
 // often than a blind mutation.
-#include "harness/generate/schema/clues.h"
+#include "harness/generate/schema/error_hints.h"
 #include "harness/generate/schema/site.h"
 
 enum { MAX_TRIES = 12 };

@@ -1,0 +1,65 @@
+// A backend runs whole cases and says what happened: in this process, in a child, or in PyTorch.
+#pragma once
+
+#include "harness/backend/answer.h"
+
+typedef struct mf_run_options {
+    bool values;   // capture the elements of outputs and written operands
+    bool symbolic; // a fake backend traces with symbolic input sizes
+    // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
+    bool small;
+    bool keeps_answers; // those of earlier runs stay valid, until a run without this
+    // A library in this process may carry on with a program that has grown, and skip the calls that
+    // it has run. `may_grow` leaves room among the storage labels, so both sides must get it.
+    bool may_grow;
+    bool has_grown; // since its last run, the case has only had inputs and calls appended
+    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
+} mf_run_options;
+
+typedef struct mf_backend mf_backend;
+
+struct mf_backend {
+    const char *name;    // as the user selects it
+    const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
+    bool is_real;
+    bool is_builtin, is_plugin;
+    bool is_slow;    // a call takes far longer than generating one does
+    bool in_process; // a crash in a kernel kills the caller: see mf_isolate
+    mf_dtype_set dtypes;
+
+    // Whether a campaign should spend time on `op`. Any op may still be run.
+    bool (*supports)(mf_backend *backend, const mf_op *op);
+    // Fills one answer per case. The answers last until the backend's next run. Crashes and hangs
+    // of kernels are answers; false means that the backend itself broke down. A forked child may go
+    // on using a backend that its parent opened.
+    bool (*run)(mf_backend *backend, const mf_case *const *cases, int count,
+                const mf_run_options *options, mf_answer *answers, mf_error *error);
+    // Makes the next run take place in a process that has no part in the search; if `must_be_new`,
+    // in one that has run nothing yet. NULL where runs cannot affect each other.
+    void (*refresh)(mf_backend *backend, bool must_be_new);
+    void (*close)(mf_backend *backend);
+};
+
+typedef struct mf_backend_options {
+    const char *python; // NULL: $METAFUZZ_PYTHON, then the active environment
+    const char *const *imports;
+    int import_count;
+    bool prefer_real; // of a plugin's two sides
+    mf_device device; // where PyTorch runs the cases that are written for the CPU
+} mf_backend_options;
+
+// Opens a backend by the name that a user gives. It may declare ops in `catalogue`. On failure,
+// `*bad_name` tells a mistyped name from a backend that would not start.
+mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
+                            mf_catalogue *catalogue, bool *bad_name, mf_error *error);
+
+bool mf_is_torch_backend(const char *name);
+
+// Runs a library's kernels in this process.
+mf_backend *mf_library_backend(const mf_kernel_library *library);
+// Runs an in-process backend's cases in a child process, so that crashes and hangs become answers.
+// Closing the result leaves `inner` open.
+mf_backend *mf_isolate(mf_backend *inner);
+// Likewise, for a caller that is about to grow: a run costs the same however large it gets. Every
+// op must have been declared.
+mf_backend *mf_isolate_while_small(mf_backend *inner);

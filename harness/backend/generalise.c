@@ -1,0 +1,129 @@
+// Chooses the symbols of a trace, and writes each input's strides in terms of them.
+#include "harness/backend/generalise.h"
+
+static const mf_range from_one = {1, INT64_MAX}, from_two = {2, INT64_MAX};
+
+// Only sizes have symbols when this runs.
+static mf_size size_symbol(mf_shape_env *env, int64_t size) {
+    if (size < 2)
+        return mf_int(size);
+    for (int i = 0; i < env->symbol_count; i++)
+        if (env->symbols[i].hint == size)
+            return env->symbols[i].size;
+    return mf_new_backed(env, NULL, size, from_two);
+}
+
+// Whether `dim` steps exactly over `inner`.
+static bool follows(const mf_input *input, int dim, int inner) {
+    int64_t extent;
+    return !__builtin_mul_overflow(input->strides[inner], mf_max(input->sizes[inner], 1),
+                                   &extent) &&
+           extent == input->strides[dim];
+}
+
+// The dim at `place`, counting from the innermost.
+static int dim_at(int place, int rank, bool channels_last) {
+    if (!channels_last || place == rank - 1)
+        return rank - 1 - place;
+    return place == 0 ? 1 : rank - place;
+}
+
+static bool summarise_dense(const mf_input *input, bool channels_last, mf_stride_summary *summary) {
+    for (int place = 0, inner = MF_STRIDE_FIXED; place < input->rank; place++) {
+        int dim = dim_at(place, input->rank, channels_last);
+        if (place == 0 ? input->strides[dim] != 1 : !follows(input, dim, inner))
+            return false;
+        summary->order[place] = dim;
+        summary->follows[dim] = inner;
+        inner = dim;
+    }
+    summary->dense = !channels_last     ? "contiguous"
+                     : input->rank == 4 ? "channels-last"
+                                        : "channels-last 3D";
+    return true;
+}
+
+// The open dim with the smallest stride, which can follow no other open dim.
+static int innermost_open_dim(const mf_input *input, const bool *settled) {
+    int best = -1;
+    for (int dim = input->rank - 1; dim >= 0; dim--)
+        if (!settled[dim] && (best < 0 || input->strides[dim] < input->strides[best]))
+            best = dim;
+    return best;
+}
+
+static int stride_class(const mf_input *input, int dim, const bool *settled) {
+    if (input->strides[dim] < 2)
+        return MF_STRIDE_FIXED;
+    for (int inner = dim + 1; inner >= dim - 1; inner -= 2)
+        if (inner >= 0 && inner < input->rank && settled[inner] && follows(input, dim, inner))
+            return inner;
+    return MF_STRIDE_FREE;
+}
+
+mf_stride_summary mf_summarise_strides(const mf_input *input) {
+    mf_stride_summary summary = {0};
+    bool has_channels = input->rank == 4 || input->rank == 5;
+    if (summarise_dense(input, false, &summary) ||
+        (has_channels && summarise_dense(input, true, &summary)))
+        return summary;
+    bool settled[MF_MAX_RANK] = {0};
+    for (int place = 0; place < input->rank; place++) {
+        int dim = summary.order[place] = innermost_open_dim(input, settled);
+        summary.follows[dim] = stride_class(input, dim, settled);
+        settled[dim] = true;
+    }
+    return summary;
+}
+
+static mf_size *generalise_strides(mf_shape_env *env, const mf_input *input, const mf_size *sizes) {
+    mf_stride_summary summary = mf_summarise_strides(input);
+    mf_size *strides = MF_NEW_ARRAY(env->arena, mf_size, input->rank);
+    for (int place = 0; place < input->rank; place++) {
+        int dim = summary.order[place], inner = summary.follows[dim];
+        if (inner == MF_STRIDE_FIXED)
+            strides[dim] = mf_int(input->strides[dim]);
+        else if (inner == MF_STRIDE_FREE)
+            strides[dim] = mf_new_backed(env, NULL, input->strides[dim], from_two);
+        else
+            strides[dim] = mf_size_mul(strides[inner], mf_size_max(sizes[inner], mf_int(1)));
+    }
+    return strides;
+}
+
+mf_observed *mf_generalise_inputs(mf_shape_env *env, const mf_case *c) {
+    mf_observed *inputs = MF_NEW_ARRAY(env->arena, mf_observed, c->input_count);
+    for (int i = 0; i < c->input_count; i++) {
+        inputs[i] = mf_observe_input(env->arena, c, i);
+        mf_size *sizes = MF_NEW_ARRAY(env->arena, mf_size, inputs[i].rank);
+        for (int dim = 0; dim < inputs[i].rank; dim++)
+            sizes[dim] = size_symbol(env, c->inputs[i].sizes[dim]);
+        inputs[i].sizes = sizes;
+    }
+    for (int i = 0; i < c->input_count; i++) {
+        const mf_input *input = &c->inputs[i];
+        inputs[i].strides = generalise_strides(env, input, inputs[i].sizes);
+        if (input->offset > 0)
+            inputs[i].offset = mf_new_backed(env, NULL, input->offset, from_one);
+    }
+    return inputs;
+}
+
+static mf_size extent(const mf_observed *input) {
+    mf_size last = input->offset;
+    for (int dim = 0; dim < input->rank; dim++) {
+        if (mf_size_same(input->sizes[dim], mf_int(0)))
+            return mf_int(0);
+        mf_size steps = mf_size_sub(input->sizes[dim], mf_int(1));
+        last = mf_size_add(last, mf_size_mul(steps, input->strides[dim]));
+    }
+    return mf_size_mul(mf_size_add(last, mf_int(1)), mf_int(mf_dtypes[input->dtype].size));
+}
+
+mf_size mf_generalised_nbytes(const mf_observed *inputs, int input_count, int owner) {
+    mf_size nbytes = extent(&inputs[owner]);
+    for (int i = owner + 1; i < input_count; i++)
+        if (inputs[i].storage == inputs[owner].storage)
+            nbytes = mf_size_max(nbytes, extent(&inputs[i]));
+    return nbytes;
+}

@@ -1,0 +1,176 @@
+// The backend that runs a library's kernels in this process.
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+#include "core/case/on_cpu.h"
+#include "core/case/storages.h"
+#include "core/tensor/jagged.h"
+#include "harness/backend/interpreter.h"
+
+enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14, MOST_GROWN_INPUTS = 32 };
+
+typedef struct {
+    const void *kernel;
+    bool looked_up;
+} binding;
+
+typedef struct {
+    mf_backend backend;
+    const mf_kernel_library *library;
+    struct {
+        binding *items; // by op index
+        int count, capacity;
+    } bindings;
+    mf_arena kernels, answers, scratch;
+    mf_interpreter run;    // of the last case
+    mf_answer last_answer; // to that case, if it may grow
+} library_backend;
+
+static const void *kernel_for(library_backend *self, const mf_op *op) {
+    while (self->bindings.count <= op->index)
+        *MF_PUSH(&self->bindings) = (binding){0};
+    binding *bound = &self->bindings.items[op->index];
+    if (!bound->looked_up)
+        *bound = (binding){self->library->bind(self->library, op, &self->kernels), true};
+    return bound->kernel;
+}
+
+static bool has_jagged(const mf_value *values, int count) {
+    for (int i = 0; i < count; i++) {
+        if (values[i].kind == MF_VALUE_LIST ? has_jagged(values[i].items, values[i].count)
+                                            : values[i].is_jagged)
+            return true;
+    }
+    return false;
+}
+
+static mf_status dispatch(mf_frame *frame) {
+    library_backend *self = frame->dispatcher;
+    const mf_kernel_library *library = self->library;
+    if (mf_op_needs_jagged(frame->op) ||
+        has_jagged(frame->args, frame->op->schema.argument_count)) {
+        if (library->call_jagged && mf_op_takes_jagged(frame->op))
+            return library->call_jagged(frame);
+        return mf_refuse(frame, MF_UNSUPPORTED, "%s does not model %s on jagged tensors",
+                         library->name, frame->op->name);
+    }
+    const void *kernel = kernel_for(self, frame->op);
+    if (!kernel)
+        return mf_refuse(frame, MF_UNSUPPORTED, "%s has no kernel for %s", library->name,
+                         frame->op->name);
+    return library->call(kernel, frame);
+}
+
+// Builds the inputs and runs the calls that `answer` does not cover yet.
+static void carry_on(library_backend *self, mf_answer *answer) {
+    mf_interpreter *run = &self->run;
+    const mf_case *c = run->c;
+    int first_input = run->input_count, first_call = answer->step_count;
+    run->results =
+        mf_arena_extend(run->scratch, run->results, first_call, c->call_count, sizeof(mf_value));
+    answer->steps = mf_arena_extend(run->answers, answer->steps, first_call,
+                                    (int)mf_max(1, c->call_count), sizeof(mf_step));
+    const char *message = NULL;
+    mf_status built = mf_build_inputs(run, &message);
+    if (built != MF_OK) {
+        *answer = (mf_answer){.steps = answer->steps, .step_count = 1, .shapes = run->shapes};
+        answer->steps[0] = (mf_step){.status = built, .message = message};
+        return;
+    }
+    mf_observed *inputs =
+        mf_arena_extend(run->answers, answer->inputs, first_input, c->input_count, sizeof *inputs);
+    for (int i = first_input; i < c->input_count; i++)
+        mf_observe(run, &run->inputs[i], &inputs[i]);
+    bool shows_input = c->last_pick && c->last_pick->is_input;
+    if (shows_input && run->options->values && run->library->is_real)
+        mf_capture_elements(run, run->inputs[c->last_pick->index].tensor,
+                            &inputs[c->last_pick->index]);
+    answer->inputs = inputs;
+    while (answer->step_count < c->call_count && mf_run_step(run, answer)) {
+    }
+}
+
+void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *options,
+                  mf_arena *answers, mf_answer *answer) {
+    library_backend *self = (library_backend *)backend;
+    mf_arena_reset(&self->scratch);
+    self->run = (mf_interpreter){
+        .library = self->library,
+        .dispatch = dispatch,
+        .dispatcher = self,
+        .options = options,
+        .c = backend->is_real ? mf_case_on_cpu(&self->scratch, c) : c,
+        .answers = answers,
+        .scratch = &self->scratch,
+        .storage_count = (int)mf_max(c->input_count, options->may_grow ? MOST_GROWN_INPUTS : 0),
+        .shapes = backend->is_real ? NULL : mf_shape_env_new(answers),
+        .heap = {.arena = &self->scratch,
+                 .budget = options->small ? SMALL_BUDGET : MF_HEAP_BUDGET,
+                 .max_elements = options->small ? SMALL_ELEMENTS : MF_MAX_ELEMENTS},
+    };
+    *answer = (mf_answer){.shapes = self->run.shapes};
+    carry_on(self, answer);
+}
+
+// Inputs exist before the first call, so a new one must lie where no call has been.
+static bool can_carry_on(const library_backend *self, const mf_case *c) {
+    const mf_answer *last = &self->last_answer;
+    if (c != self->run.c || c->input_count > MOST_GROWN_INPUTS || last->step_count == 0 ||
+        last->step_count >= c->call_count || last->steps[last->step_count - 1].status != MF_OK)
+        return false;
+    for (int i = self->run.input_count; i < c->input_count; i++) {
+        if (mf_storage_owner(c, i) < self->run.input_count)
+            return false;
+    }
+    mf_device device;
+    return !self->backend.is_real || !mf_case_accelerator(c, &device);
+}
+
+static bool run_cases(mf_backend *backend, const mf_case *const *cases, int count,
+                      const mf_run_options *options, mf_answer *answers, mf_error *error) {
+    (void)error;
+    library_backend *self = (library_backend *)backend;
+    if (options->has_grown && count == 1 && can_carry_on(self, cases[0])) {
+        self->run.options = options;
+        carry_on(self, &self->last_answer);
+        answers[0] = self->last_answer;
+        return true;
+    }
+    if (!options->keeps_answers)
+        mf_arena_reset(&self->answers);
+    for (int i = 0; i < count; i++)
+        mf_interpret(backend, cases[i], options, &self->answers, &answers[i]);
+    self->last_answer = options->may_grow && count == 1 ? answers[0] : (mf_answer){0};
+    return true;
+}
+
+static bool supports(mf_backend *backend, const mf_op *op) {
+    library_backend *self = (library_backend *)backend;
+    return mf_op_needs_jagged(op) ? self->library->call_jagged != NULL
+                                  : kernel_for(self, op) != NULL;
+}
+
+static void close_backend(mf_backend *backend) {
+    library_backend *self = (library_backend *)backend;
+    if (self->library->release)
+        self->library->release(self->library);
+    mf_arena_free(&self->kernels);
+    mf_arena_free(&self->answers);
+    mf_arena_free(&self->scratch);
+    free(self->bindings.items);
+    free(self);
+}
+
+mf_backend *mf_library_backend(const mf_kernel_library *library) {
+    library_backend *self = mf_calloc(1, sizeof *self);
+    self->library = library;
+    self->backend = (mf_backend){.name = library->name,
+                                 .version = MF_VERSION,
+                                 .is_real = library->is_real,
+                                 .in_process = true,
+                                 .dtypes = library->dtypes,
+                                 .supports = supports,
+                                 .run = run_cases,
+                                 .close = close_backend};
+    return &self->backend;
+}

@@ -1,0 +1,144 @@
+// Takes snapshots of the values that kernels return and change.
+#include "harness/backend/interpreter.h"
+
+#include "core/tensor/jagged.h"
+
+enum { MOST_CAPTURED_BYTES = 64 << 20 };
+
+static int label(mf_interpreter *run, int *id) {
+    if (*id == 0)
+        *id = ++run->storage_count;
+    return *id;
+}
+
+static void observe_real(mf_interpreter *run, const mf_tensor *tensor, mf_observed *observed) {
+    int rank = tensor->rank;
+    mf_size *dims = mf_arena_alloc(run->answers, 2 * sizeof *dims * (size_t)rank);
+    for (int d = 0; d < rank; d++) {
+        dims[d] = mf_int(tensor->sizes[d]);
+        dims[rank + d] = mf_int(tensor->strides[d]);
+    }
+    *observed = (mf_observed){.kind = MF_OBSERVED_TENSOR,
+                              .dtype = tensor->dtype,
+                              .device = tensor->device,
+                              .rank = rank,
+                              .storage = label(run, &tensor->storage->id),
+                              .sizes = dims,
+                              .strides = dims + rank,
+                              .offset = mf_int(tensor->offset)};
+}
+
+static void observe_fake(mf_interpreter *run, const mf_fake_tensor *tensor, mf_observed *observed) {
+    int rank = tensor->rank;
+    mf_size *dims = mf_arena_alloc(run->answers, 2 * sizeof *dims * (size_t)rank);
+    for (int d = 0; d < rank; d++) {
+        dims[d] = tensor->sizes[d];
+        dims[rank + d] = tensor->strides[d];
+    }
+    *observed = (mf_observed){.kind = MF_OBSERVED_TENSOR,
+                              .dtype = tensor->dtype,
+                              .device = tensor->device,
+                              .rank = rank,
+                              .storage = label(run, &tensor->storage->id),
+                              .sizes = dims,
+                              .strides = dims + rank,
+                              .offset = tensor->offset};
+}
+
+static void observe_rows(const mf_ragged *ragged, mf_observed *observed) {
+    const mf_value *offsets = &ragged->offsets;
+    mf_size count = offsets->kind == MF_VALUE_FAKE ? offsets->fake->sizes[0]
+                                                   : mf_int(offsets->tensor->sizes[0]);
+    observed->ragged_dim = ragged->dim;
+    observed->has_lengths = !mf_value_is_none(&ragged->lengths);
+    observed->batch = mf_size_sub(count, mf_int(1));
+}
+
+void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observed) {
+    if (value->kind == MF_VALUE_TENSOR)
+        observe_real(run, value->tensor, observed);
+    else if (value->kind == MF_VALUE_FAKE)
+        observe_fake(run, value->fake, observed);
+    else if (mf_value_is_number(value))
+        *observed = (mf_observed){.kind = MF_OBSERVED_SCALAR, .scalar = *value};
+    else if (mf_value_is_none(value))
+        *observed = (mf_observed){.kind = MF_OBSERVED_ABSENT};
+    else
+        *observed =
+            (mf_observed){.kind = MF_OBSERVED_OPAQUE, .description = "not a tensor or a number"};
+    if (value->is_jagged)
+        observe_rows(value->ragged, observed);
+    observed->item = observed->subitem = MF_WHOLE;
+}
+
+static bool real_matches(const mf_tensor *tensor, const mf_observed *observed) {
+    bool same = tensor->dtype == observed->dtype && tensor->rank == observed->rank &&
+                tensor->offset == observed->offset.value && tensor->storage &&
+                tensor->storage->id == observed->storage &&
+                mf_device_same(tensor->device, observed->device);
+    for (int d = 0; same && d < tensor->rank; d++)
+        same = tensor->sizes[d] == observed->sizes[d].value &&
+               tensor->strides[d] == observed->strides[d].value;
+    return same;
+}
+
+static bool fake_matches(const mf_fake_tensor *tensor, const mf_observed *observed) {
+    mf_observed now = {.dtype = tensor->dtype,
+                       .device = tensor->device,
+                       .rank = tensor->rank,
+                       .storage = tensor->storage ? tensor->storage->id : 0,
+                       .sizes = tensor->sizes,
+                       .strides = tensor->strides,
+                       .offset = tensor->offset};
+    return mf_observed_same_metadata(&now, observed);
+}
+
+bool mf_still_matches(const mf_value *tensor, const mf_observed *observed) {
+    return tensor->kind == MF_VALUE_TENSOR ? real_matches(tensor->tensor, observed)
+                                           : fake_matches(tensor->fake, observed);
+}
+
+static bool is_sound(mf_dtype dtype, int rank, const void *storage) {
+    return (unsigned)dtype < MF_DTYPE_COUNT && rank >= 0 && rank <= MF_MAX_RANK && storage;
+}
+
+static bool stays_in_storage(const mf_tensor *tensor) {
+    int64_t end = tensor->offset, reach;
+    bool outside = end < 0;
+    for (int d = 0; d < tensor->rank; d++) {
+        if (tensor->sizes[d] == 0)
+            return true;
+        outside = outside || tensor->sizes[d] < 0 ||
+                  (tensor->strides[d] < 0 && tensor->sizes[d] > 1) ||
+                  __builtin_mul_overflow(tensor->sizes[d] - 1, tensor->strides[d], &reach) ||
+                  __builtin_add_overflow(end, reach, &end);
+    }
+    return !outside && end < tensor->storage->nbytes / mf_dtypes[tensor->dtype].size;
+}
+
+const char *mf_tensor_defect(const mf_value *tensor) {
+    const char *unsound =
+        "the kernel made a tensor with an impossible dtype or rank, or no storage";
+    if (tensor->kind == MF_VALUE_FAKE) {
+        const mf_fake_tensor *fake = tensor->fake;
+        return fake && is_sound(fake->dtype, fake->rank, fake->storage) ? NULL : unsound;
+    }
+    if (tensor->kind != MF_VALUE_TENSOR)
+        return NULL;
+    const mf_tensor *real = tensor->tensor;
+    if (!real || !is_sound(real->dtype, real->rank, real->storage))
+        return unsound;
+    return stays_in_storage(real) ? NULL
+                                  : "the kernel made a tensor that reaches outside its storage";
+}
+
+void mf_capture_elements(mf_interpreter *run, const mf_tensor *tensor, mf_observed *observed) {
+    int64_t numel = mf_observed_numel(observed), size = mf_dtypes[tensor->dtype].size;
+    if (numel > run->heap.max_elements || numel > MOST_CAPTURED_BYTES / size)
+        return;
+    unsigned char *packed = mf_arena_alloc(run->answers, (size_t)(numel * size));
+    mf_cursor cursor = {.position = tensor->offset};
+    for (int64_t i = 0; i < numel; i++, mf_cursor_advance(&cursor, tensor))
+        memcpy(packed + i * size, tensor->storage->data + cursor.position * size, (size_t)size);
+    observed->elements = packed;
+}

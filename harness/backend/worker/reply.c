@@ -1,0 +1,369 @@
+// reply   [answer...]
+// answer  {"refusal": refusal}, or {"steps": [step...], "inputs": [value...], "cached": answer}
+// step    {"refusal": refusal} or {"outputs": [[item, subitem, value]...]}, with "changes":
+//         [[leaf, value before, value after, bytes changed]...]. Leaves count the values behind the
+//         call's refs. A null `before` is as the leaf was made, and a null `after` is as before.
+// refusal [status, message]
+// value   null, ["tensor", dtype, device, storage, offset, sizes, strides, rows, elements],
+//         ["bool", b], ["int", size], ["float" or "complex", "re", "im"], or ["opaque",
+//         description]. `rows` is null, or [batch, ragged dim, has lengths] for the values of a
+//         jagged tensor. A size is an integer or a formula. An unknown scalar has only its type.
+//
+// An answer may add "work": how many ops were dispatched to find it.
+// An answer or a step may add "symbols": [[name, low, high, hint]...] and "facts": [[kind,
+// text]...].
+#include "harness/backend/worker/reply.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/check/symbolic/guard.h"
+
+static const char *const refusal_names[] = {
+    [MF_OK] = "",
+    [MF_INVALID] = "invalid",
+    [MF_INVALID_CONTENTS] = "invalid-contents",
+    [MF_TOO_LARGE] = "too-large",
+    [MF_UNSUPPORTED] = "unsupported",
+    [MF_DATA_DEPENDENT] = "data-dependent",
+};
+
+static const char *const fact_names[] = {
+    [MF_FACT_GUARD] = "guard",
+    [MF_FACT_BOUND] = "bound",
+    [MF_FACT_ASSERTION] = "assertion",
+};
+
+typedef struct reader {
+    mf_arena *arena;
+    const mf_case *c;
+    mf_answer *answer;
+    bool is_real, malformed;
+    // Set when the step being read has a value that metafuzz cannot hold.
+    mf_status limit;
+    const char *limit_message;
+    // While the operands of a call are listed.
+    mf_step *step;
+    const mf_call *call;
+    const json_t *changes;
+    size_t next_change;
+    int leaf_count, operand_capacity;
+} reader;
+
+static const char *string_at(reader *r, const json_t *array, size_t index) {
+    const char *string = json_string_value(json_array_get(array, index));
+    r->malformed |= !string;
+    return string ? string : "";
+}
+
+static int index_at(reader *r, const json_t *array, size_t index) {
+    const json_t *number = json_array_get(array, index);
+    json_int_t value = json_integer_value(number);
+    r->malformed |= !json_is_integer(number) || value < MF_WHOLE || value > INT32_MAX;
+    return r->malformed ? 0 : (int)value;
+}
+
+static int choice_at(reader *r, const json_t *array, size_t index, const char *const *names,
+                     int count) {
+    const char *name = string_at(r, array, index);
+    for (int i = 0; i < count; i++)
+        if (*name && strcmp(name, names[i]) == 0)
+            return i;
+    r->malformed = true;
+    return 0;
+}
+
+static mf_shape_env *shapes(reader *r) {
+    r->malformed |= r->is_real;
+    if (!r->answer->shapes)
+        r->answer->shapes = mf_shape_env_new(r->arena);
+    r->answer->shapes->call = r->answer->inputs ? r->answer->step_count : -1;
+    return r->answer->shapes;
+}
+
+static mf_size read_size(reader *r, const json_t *json) {
+    mf_size size = mf_int(json_integer_value(json));
+    const char *formula = json_string_value(json);
+    r->malformed |= !formula && !json_is_integer(json);
+    if (formula && !mf_size_parse(shapes(r), formula, &size)) {
+        r->limit = MF_DATA_DEPENDENT;
+        r->limit_message = mf_arena_printf(r->arena, "metafuzz cannot evaluate %s", formula);
+    }
+    return size;
+}
+
+static int64_t range_end(const json_t *json, int64_t open) {
+    return json_is_integer(json) ? json_integer_value(json) : open;
+}
+
+static void read_shape_news(reader *r, const json_t *object) {
+    const json_t *symbols = json_object_get(object, "symbols");
+    for (size_t i = 0; i < json_array_size(symbols); i++) {
+        const json_t *symbol = json_array_get(symbols, i), *hint = json_array_get(symbol, 3);
+        const char *name = mf_arena_strdup(r->arena, string_at(r, symbol, 0));
+        mf_range range = {range_end(json_array_get(symbol, 1), INT64_MIN),
+                          range_end(json_array_get(symbol, 2), INT64_MAX)};
+        if (json_is_integer(hint))
+            mf_new_backed(shapes(r), name, json_integer_value(hint), range);
+        else
+            mf_new_unbacked(shapes(r), name, mf_int(range.low), mf_int(range.high));
+    }
+    const json_t *facts = json_object_get(object, "facts");
+    for (size_t i = 0; i < json_array_size(facts); i++) {
+        const json_t *fact = json_array_get(facts, i);
+        mf_fact_kind kind = choice_at(r, fact, 0, fact_names, MF_COUNT(fact_names));
+        mf_condition condition;
+        // One that is beyond our expressions, such as a fact about a float, goes unchecked.
+        if (mf_condition_parse(shapes(r), string_at(r, fact, 1), &condition))
+            mf_add_fact(shapes(r), kind, condition);
+        else if (kind == MF_FACT_GUARD)
+            mf_add_opaque_guard(shapes(r), string_at(r, fact, 1));
+    }
+}
+
+static int hex_value(char digit) {
+    return (digit <= '9' ? digit - '0' : digit - 'a' + 10) & 15;
+}
+
+static const void *read_elements(reader *r, const json_t *json, const mf_observed *tensor) {
+    const char *digits = json_string_value(json);
+    if (!digits)
+        return NULL;
+    size_t length = json_string_length(json) / 2;
+    mf_size expected = mf_int(mf_dtypes[tensor->dtype].size);
+    for (int dim = 0; dim < tensor->rank; dim++)
+        expected = tensor->sizes[dim].value ? mf_size_mul(expected, tensor->sizes[dim]) : mf_int(0);
+    r->malformed |= !mf_size_same(expected, mf_int((int64_t)length));
+    unsigned char *bytes = mf_arena_alloc(r->arena, length);
+    for (size_t i = 0; i < length; i++)
+        bytes[i] = (unsigned char)(hex_value(digits[2 * i]) << 4 | hex_value(digits[2 * i + 1]));
+    return bytes;
+}
+
+static const mf_size *read_sizes(reader *r, const json_t *json, int rank) {
+    mf_size *sizes = MF_NEW_ARRAY(r->arena, mf_size, rank);
+    for (int dim = 0; dim < rank; dim++)
+        sizes[dim] = read_size(r, json_array_get(json, (size_t)dim));
+    return sizes;
+}
+
+static mf_observed opaque(reader *r, const char *what, const char *detail) {
+    return (mf_observed){.kind = MF_OBSERVED_OPAQUE,
+                         .description = mf_arena_printf(r->arena, "%s%s", what, detail)};
+}
+
+// Whether memory could hold it. All else that meets a real tensor multiplies its numbers unchecked.
+static bool can_exist(const mf_observed *tensor) {
+    double numel = 1, reach = fabs((double)tensor->offset.value);
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        double size = fabs((double)tensor->sizes[dim].value);
+        numel *= size;
+        reach += size > 1 ? size * fabs((double)tensor->strides[dim].value) : 0;
+    }
+    return numel == 0 || (numel < 0x1p58 && reach < 0x1p58);
+}
+
+static mf_observed read_tensor(reader *r, const json_t *json) {
+    mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
+    r->malformed |= tensor.storage < 1;
+    if (!mf_dtype_from_torch_name(string_at(r, json, 1), &tensor.dtype))
+        return opaque(r, "tensor of ", string_at(r, json, 1));
+    if (!mf_device_parse(string_at(r, json, 2), &tensor.device))
+        return opaque(r, "tensor on ", string_at(r, json, 2));
+    size_t rank = json_array_size(json_array_get(json, 5));
+    r->malformed |=
+        !json_is_array(json_array_get(json, 5)) || json_array_size(json_array_get(json, 6)) != rank;
+    if (rank > MF_MAX_RANK) {
+        r->limit = MF_TOO_LARGE;
+        r->limit_message = mf_arena_printf(r->arena, "a result has %zu dims", rank);
+        return (mf_observed){0};
+    }
+    tensor.rank = (int)rank;
+    tensor.offset = read_size(r, json_array_get(json, 4));
+    tensor.sizes = read_sizes(r, json_array_get(json, 5), tensor.rank);
+    tensor.strides = read_sizes(r, json_array_get(json, 6), tensor.rank);
+    if (r->is_real && !can_exist(&tensor)) {
+        r->limit = MF_TOO_LARGE;
+        r->limit_message = "a result spans more memory than there can be";
+    }
+    const json_t *rows = json_array_get(json, 7);
+    if (json_is_array(rows)) {
+        tensor.batch = read_size(r, json_array_get(rows, 0));
+        tensor.ragged_dim = index_at(r, rows, 1);
+        r->malformed |= tensor.ragged_dim < 1 || tensor.ragged_dim > tensor.rank;
+        tensor.has_lengths = json_is_true(json_array_get(rows, 2));
+    }
+    tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
+    return tensor;
+}
+
+static mf_value read_scalar(reader *r, const json_t *json) {
+    static const char *const types[] = {"bool", "int", "float", "complex"};
+    mf_value scalar = {.kind = MF_VALUE_BOOL + choice_at(r, json, 0, types, MF_COUNT(types))};
+    const json_t *value = json_array_get(json, 1);
+    if (scalar.kind == MF_VALUE_INT) {
+        scalar.integer = read_size(r, value);
+    } else if (!value) {
+        scalar.unknown = true;
+    } else if (scalar.kind == MF_VALUE_BOOL) {
+        scalar.boolean = json_is_true(value);
+    } else {
+        scalar.real = strtod(string_at(r, json, 1), NULL);
+        scalar.imaginary = strtod(string_at(r, json, 2), NULL);
+    }
+    return scalar;
+}
+
+static mf_observed read_value(reader *r, const json_t *json, int item, int subitem) {
+    mf_observed value = {.kind = MF_OBSERVED_ABSENT};
+    const char *type = json_is_null(json) ? NULL : string_at(r, json, 0);
+    if (type && strcmp(type, "tensor") == 0)
+        value = read_tensor(r, json);
+    else if (type && strcmp(type, "opaque") == 0)
+        value = opaque(r, "", string_at(r, json, 1));
+    else if (type)
+        value = (mf_observed){.kind = MF_OBSERVED_SCALAR, .scalar = read_scalar(r, json)};
+    value.item = item;
+    value.subitem = subitem;
+    return value;
+}
+
+// NULL for null.
+static const mf_observed *read_change(reader *r, const json_t *json, const mf_observed *leaf) {
+    if (json_is_null(json))
+        return NULL;
+    mf_observed value = read_value(r, json, leaf->item, leaf->subitem);
+    return mf_arena_copy(r->arena, &value, sizeof value);
+}
+
+static void add_operand(reader *r, int argument, mf_ref ref, const mf_observed *leaf) {
+    mf_operand operand = {.argument = argument, .ref = ref, .before = leaf};
+    const json_t *change = json_array_get(r->changes, r->next_change);
+    if (change && index_at(r, change, 0) == r->leaf_count) {
+        const mf_observed *before = read_change(r, json_array_get(change, 1), leaf);
+        operand.before = before ? before : leaf;
+        operand.after = read_change(r, json_array_get(change, 2), leaf);
+        operand.bytes_changed = json_is_true(json_array_get(change, 3));
+        r->next_change++;
+    }
+    r->leaf_count++;
+    if (operand.before->kind != MF_OBSERVED_TENSOR)
+        return;
+    if (operand.after && operand.after->kind != MF_OBSERVED_TENSOR) {
+        r->limit = MF_TOO_LARGE;
+        r->limit_message = "an operand became something that sizes and strides cannot describe";
+    }
+    if (!operand.after && r->call->op->schema.arguments[argument].is_written)
+        operand.after = operand.before;
+    mf_step *step = r->step;
+    step->operands = mf_arena_grow(r->arena, step->operands, step->operand_count,
+                                   &r->operand_capacity, sizeof operand);
+    step->operands[step->operand_count++] = operand;
+}
+
+static void add_operands(mf_value *value, int argument, void *context) {
+    reader *r = context;
+    mf_ref ref = value->ref;
+    if (ref.is_input) {
+        add_operand(r, argument, ref, &r->answer->inputs[ref.index]);
+        return;
+    }
+    const mf_step *source = &r->answer->steps[ref.index];
+    for (int i = 0; i < source->output_count; i++) {
+        const mf_observed *leaf = &source->outputs[i];
+        if ((ref.item == MF_WHOLE || ref.item == leaf->item) &&
+            (ref.subitem == MF_WHOLE || ref.subitem == leaf->subitem))
+            add_operand(r, argument, (mf_ref){false, ref.index, leaf->item, leaf->subitem}, leaf);
+    }
+}
+
+static void read_outputs(reader *r, const json_t *json) {
+    r->malformed |= !json_is_array(json);
+    // Python gives None for an op with no returns.
+    const mf_schema *schema = &r->call->op->schema;
+    bool returns = schema->return_count > 0 || schema->is_variadic;
+    r->step->output_count = returns ? (int)json_array_size(json) : 0;
+    r->step->outputs = MF_NEW_ARRAY(r->arena, mf_observed, r->step->output_count);
+    for (int i = 0; i < r->step->output_count; i++) {
+        const json_t *output = json_array_get(json, (size_t)i);
+        r->step->outputs[i] = read_value(r, json_array_get(output, 2), index_at(r, output, 0),
+                                         index_at(r, output, 1));
+    }
+}
+
+static mf_step read_refusal(reader *r, const json_t *json) {
+    return (mf_step){.status = choice_at(r, json, 0, refusal_names, MF_COUNT(refusal_names)),
+                     .message = mf_arena_strdup(r->arena, string_at(r, json, 1))};
+}
+
+static mf_status read_step(reader *r, const json_t *json) {
+    r->step = &r->answer->steps[r->answer->step_count];
+    r->call = &r->c->calls[r->answer->step_count];
+    read_shape_news(r, json);
+    const json_t *refusal = json_object_get(json, "refusal");
+    if (refusal)
+        *r->step = read_refusal(r, refusal);
+    else
+        read_outputs(r, json_object_get(json, "outputs"));
+    if (r->malformed)
+        return MF_INVALID;
+    r->changes = json_object_get(json, "changes");
+    r->next_change = 0;
+    r->leaf_count = r->operand_capacity = 0;
+    mf_call_visit_refs(r->call, add_operands, r);
+    if (r->limit != MF_OK)
+        *r->step = (mf_step){.status = r->limit, .message = r->limit_message};
+    r->answer->step_count++;
+    return r->step->status;
+}
+
+static void read_inputs(reader *r, const json_t *json) {
+    mf_observed *inputs = MF_NEW_ARRAY(r->arena, mf_observed, r->c->input_count);
+    for (int i = 0; i < r->c->input_count; i++)
+        inputs[i] = json ? read_value(r, json_array_get(json, (size_t)i), MF_WHOLE, MF_WHOLE)
+                         : mf_observe_input(r->arena, r->c, i);
+    for (int i = 0; i < r->c->input_count; i++)
+        r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR;
+    r->malformed |= r->is_real && r->limit != MF_OK;
+    r->answer->inputs = inputs;
+}
+
+static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job, bool is_real) {
+    reader r = {.arena = arena, .c = job.c, .answer = job.answer, .is_real = is_real};
+    *job.answer = (mf_answer){.steps = MF_NEW_ARRAY(arena, mf_step, job.call_count + 1)};
+    const json_t *refusal = json_object_get(json, "refusal");
+    if (refusal) {
+        job.answer->steps[0] = read_refusal(&r, refusal);
+        job.answer->step_count = 1;
+        return !r.malformed;
+    }
+    read_shape_news(&r, json);
+    read_inputs(&r, json_object_get(json, "inputs"));
+    const json_t *steps = json_object_get(json, "steps");
+    r.malformed |= !json_is_array(steps);
+    for (int i = 0; i < job.call_count && !r.malformed; i++)
+        if (read_step(&r, json_array_get(steps, (size_t)i)) != MF_OK)
+            break;
+
+    r.answer->work =
+        (int)mf_max(0, mf_min(json_integer_value(json_object_get(json, "work")), INT32_MAX));
+    const json_t *cached = json_object_get(json, "cached");
+    r.malformed |= cached && (is_real || json_object_get(cached, "cached"));
+    if (cached && !r.malformed) {
+        job.answer = MF_NEW(arena, mf_answer);
+        r.answer->cached = job.answer;
+        return read_answer(arena, cached, job, is_real);
+    }
+    return !r.malformed;
+}
+
+bool mf_torch_read_reply(mf_arena *arena, const mf_text *line, const mf_torch_job *jobs, int count,
+                         bool is_real) {
+    json_t *reply = json_loadb(mf_text_string(line), line->length, 0, NULL);
+    bool read = json_is_array(reply) && json_array_size(reply) == (size_t)count;
+    for (int i = 0; read && i < count; i++)
+        read = read_answer(arena, json_array_get(reply, (size_t)i), jobs[i], is_real);
+    json_decref(reply);
+    return read;
+}

@@ -1,0 +1,163 @@
+#include "harness/campaign/checkpoint.h"
+
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/campaign/refusals.h"
+
+enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
+
+static const char corpus_file[] = "corpus.case";
+
+typedef struct {
+    const mf_catalogue *catalogue;
+    mf_archive *archive;
+} corpus_loader;
+
+static bool add_corpus(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    const corpus_loader *load = context;
+    return mf_archive_parse(load->archive, load->catalogue, path, contents, why);
+}
+
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_archive *archive,
+                    mf_error *error) {
+    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_file),
+                          add_corpus, &(corpus_loader){catalogue, archive}, error);
+}
+
+bool mf_save_corpus(mf_folder *folder, mf_archive *archive, mf_error *error) {
+    mf_text text = {0};
+    mf_archive_minimise(archive);
+    mf_archive_print(&text, archive);
+    bool saved = mf_folder_write(folder, corpus_file, &text, error);
+    mf_text_free(&text);
+    return saved;
+}
+
+// Runs on different machines must differ, even if they started together with one seed.
+static json_t *new_run_id(void) {
+    char host[256] = "";
+    struct timespec now;
+    gethostname(host, sizeof host - 1);
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t hash = mf_hash_mix(mf_hash_string((uint64_t)getpid(), host),
+                                (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec);
+    return json_sprintf("%016llx", (unsigned long long)hash);
+}
+
+bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error) {
+    mf_archive earlier = {0};
+    bool loaded = mf_load_corpus(folder, campaign->settings.catalogue, &earlier, error);
+    mf_campaign_adopt(campaign, &earlier);
+    mf_archive_free(&earlier);
+    return loaded;
+}
+
+mf_journal mf_journal_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
+    json_t *run = json_pack("{so sI so s[]}", "id", new_run_id(), "started", (json_int_t)time(NULL),
+                            "settings", settings, "timeline");
+    return (mf_journal){.folder = folder, .origin = origin, .run = run, .sample_gap = 0.25};
+}
+
+void mf_journal_free(mf_journal *journal) {
+    json_decref(journal->run);
+}
+
+static double rounded(double seconds) {
+    return round(seconds * 1000) / 1000;
+}
+
+static int count_reached(const int64_t *counts, int count) {
+    int reached = 0;
+    for (int i = 0; i < count; i++)
+        reached += counts[i] > 0;
+    return reached;
+}
+
+// [seconds, valid calls, ops with one, cells of input coverage reached, errors]
+static void add_sample(mf_journal *journal, const mf_campaign *campaign) {
+    int ops = 0, cells = 0, errors = 0;
+    for (int i = 0; i < campaign->settings.ops.count; i++) {
+        const mf_op_counts *counts = &campaign->op_counts[campaign->settings.ops.items[i]->index];
+        ops += counts->valid > 0;
+        cells += count_reached(counts->dtypes, MF_DTYPE_COUNT) +
+                 count_reached(counts->layouts, MF_SEEN_LAYOUTS) +
+                 count_reached(counts->edges, MF_SEEN_EDGES);
+    }
+    for (int i = 0; i < campaign->findings.count; i++)
+        errors += campaign->findings.items[i]->is_error &&
+                  campaign->findings.items[i]->status != MF_FINDING_FIXED;
+    json_t *timeline = json_object_get(journal->run, "timeline");
+    if (json_array_size(timeline) >= MOST_SAMPLES) {
+        for (size_t i = 0; i < json_array_size(timeline); i++)
+            json_array_remove(timeline, i);
+        journal->sample_gap *= 2;
+    }
+    journal->last_sample = mf_campaign_seconds(campaign);
+    json_array_append_new(timeline,
+                          json_pack("[fIiii]", rounded(journal->last_sample),
+                                    (json_int_t)campaign->counts.valid, ops, cells, errors));
+}
+
+static void add_count(json_t *object, const char *name, int64_t count) {
+    if (count > 0)
+        json_object_set_new(object, name, json_integer(count));
+}
+
+static json_t *op_to_json(const mf_campaign *campaign, const mf_op *op) {
+    const mf_op_counts *counts = &campaign->op_counts[op->index];
+    json_t *dtypes = json_object(), *layouts = json_object(), *edges = json_object();
+    for (int i = 0; i < MF_DTYPE_COUNT; i++)
+        add_count(dtypes, mf_dtypes[i].name, counts->dtypes[i]);
+    for (int i = 0; i < MF_SEEN_LAYOUTS; i++)
+        add_count(layouts, mf_layout_seen_names[i], counts->layouts[i]);
+    for (int i = 0; i < MF_SEEN_EDGES; i++)
+        add_count(edges, mf_edge_seen_names[i], counts->edges[i]);
+    json_t *object =
+        json_pack("{sI sI so so so}", "calls", (json_int_t)counts->calls, "valid",
+                  (json_int_t)counts->valid, "dtypes", dtypes, "layouts", layouts, "edges", edges);
+    const char *refusal =
+        counts->valid == 0 ? mf_most_frequent_refusal(campaign->refusals, op) : NULL;
+    add_count(object, "accepted", counts->accepted);
+    if (refusal)
+        json_object_set_new(object, "error", mf_json_string(refusal));
+    return object;
+}
+
+static json_t *results_to_json(const mf_campaign *campaign) {
+    json_t *results = mf_counts_to_json(&campaign->counts, mf_campaign_seconds(campaign)),
+           *ops = json_object(), *hits = json_object();
+    for (int i = 0; i < campaign->settings.ops.count; i++)
+        json_object_set_new(ops, campaign->settings.ops.items[i]->name,
+                            op_to_json(campaign, campaign->settings.ops.items[i]));
+    for (int i = 0; i < campaign->findings.count; i++)
+        add_count(hits, campaign->findings.items[i]->id, campaign->findings.items[i]->hits);
+    json_object_set_new(results, "unconfirmed", json_integer(campaign->unconfirmed));
+    json_object_set_new(results, "ops", ops);
+    json_object_set_new(results, "hits", hits);
+    return results;
+}
+
+bool mf_journal_save(mf_journal *journal, mf_campaign *campaign, mf_error *error) {
+    add_sample(journal, campaign);
+    journal->last_save = journal->last_sample;
+    json_object_set_new(journal->run, "results", results_to_json(campaign));
+    json_object_set_new(journal->run, "origin", mf_origin_to_json(journal->origin));
+    return mf_folder_save_run(journal->folder, journal->run, error) &&
+           mf_save_corpus(journal->folder, campaign->archive, error);
+}
+
+void mf_journal_tick(mf_journal *journal, mf_campaign *campaign) {
+    double seconds = mf_campaign_seconds(campaign);
+    if (seconds < journal->last_sample) { // the clock starts again once the replays are done
+        json_array_clear(json_object_get(journal->run, "timeline"));
+        journal->last_sample = journal->last_save = 0;
+    }
+    mf_error error; // if saving keeps failing, the last save says so
+    if (seconds - journal->last_save >=
+        fmin(LONGEST_SAVE_GAP, FIRST_SAVE_SECONDS + 3 * journal->last_save))
+        (void)mf_journal_save(journal, campaign, &error);
+    else if (seconds - journal->last_sample >= journal->sample_gap)
+        add_sample(journal, campaign);
+}

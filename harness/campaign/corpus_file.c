@@ -1,0 +1,106 @@
+#include "harness/campaign/corpus_file.h"
+
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+
+void mf_archive_free(mf_archive *archive) {
+    free(archive->items);
+    mf_feature_set_free(&archive->features);
+    mf_arena_free(&archive->arena);
+    *archive = (mf_archive){0};
+}
+
+static bool add_features(mf_archive *archive, const mf_archived *call) {
+    bool is_new = false;
+    for (int i = 0; i < call->feature_count; i++)
+        is_new |= mf_feature_set_add(&archive->features, call->features[i]);
+    return is_new;
+}
+
+void mf_archive_keep(mf_archive *archive, const mf_archived *call) {
+    mf_archived *copy = MF_PUSH(archive);
+    *copy = *call;
+    copy->text = mf_arena_strdup(&archive->arena, call->text);
+    copy->features = mf_arena_copy(&archive->arena, call->features,
+                                   sizeof *call->features * (size_t)call->feature_count);
+    add_features(archive, call);
+}
+
+void mf_archive_offer(mf_archive *archive, const mf_archived *call) {
+    if (add_features(archive, call))
+        mf_archive_keep(archive, call);
+}
+
+static int shortest_first(const void *left, const void *right) {
+    const mf_archived *a = left, *b = right;
+    size_t a_length = strlen(a->text), b_length = strlen(b->text);
+    int by_text = a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->text, b->text);
+    if (by_text != 0 || a->feature_count != b->feature_count)
+        return by_text != 0 ? by_text : b->feature_count - a->feature_count;
+    return memcmp(a->features, b->features, sizeof *a->features * (size_t)a->feature_count);
+}
+
+void mf_archive_minimise(mf_archive *archive) {
+    if (archive->count == 0)
+        return;
+    qsort(archive->items, (size_t)archive->count, sizeof *archive->items, shortest_first);
+    mf_feature_set_free(&archive->features);
+    int kept = 0;
+    for (int i = 0; i < archive->count; i++) {
+        const mf_archived *call = &archive->items[i];
+        bool is_repeat = kept > 0 && strcmp(call->text, archive->items[kept - 1].text) == 0;
+        // A case that a user added has no features, and stays.
+        if (add_features(archive, call) || (call->feature_count == 0 && !is_repeat))
+            archive->items[kept++] = *call;
+    }
+    archive->count = kept;
+}
+
+static void add_case(mf_archive *archive, mf_case *c, mf_text *text) {
+    uint32_t features[MF_MAX_FEATURES];
+    const char *name = c->name ? c->name : "";
+    mf_archived call = {.op = c->call_count > 0 ? c->calls[c->call_count - 1].op : NULL,
+                        .is_accepted = !mf_starts_with(name, "refused"),
+                        .features = features};
+    const char *rest =
+        mf_starts_with(name, "accepted ") || !call.is_accepted ? name + strcspn(name, " ") : "";
+    for (char *end; call.feature_count < MF_MAX_FEATURES; rest = end) {
+        unsigned long feature = strtoul(rest, &end, 16);
+        if (end == rest)
+            break;
+        features[call.feature_count++] = (uint32_t)(feature % (1UL << MF_FEATURE_BITS));
+    }
+    c->name = NULL;
+    mf_text_clear(text);
+    mf_case_print(text, c);
+    call.text = mf_text_string(text);
+    mf_archive_keep(archive, &call);
+}
+
+bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
+                      const mf_text *contents, mf_error *error) {
+    mf_text text = {0};
+    mf_arena arena = {0};
+    mf_case_list cases = {0};
+    mf_parse_options options = {.file = path, .keep_unknown_ops = true};
+    bool loaded = mf_cases_parse(&arena, catalogue, mf_text_string(contents), contents->length,
+                                 &options, &cases, error);
+    for (int i = 0; loaded && i < cases.count; i++)
+        add_case(archive, cases.items[i], &text);
+    mf_text_free(&text);
+    mf_arena_free(&arena);
+    return loaded;
+}
+
+void mf_archive_print(mf_text *text, const mf_archive *archive) {
+    mf_text_add(text, "format 1\n");
+    for (int i = 0; i < archive->count; i++) {
+        const mf_archived *call = &archive->items[i];
+        mf_text_add(text, call->is_accepted ? "\ncase accepted" : "\ncase refused");
+        for (int k = 0; k < call->feature_count; k++)
+            mf_text_printf(text, " %x", call->features[k]);
+        mf_text_add_char(text, '\n');
+        mf_text_add(text, call->text);
+    }
+}

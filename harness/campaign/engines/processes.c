@@ -1,0 +1,306 @@
+// Keeps one process of an engine running for each job. Under the campaign's folder, ENGINE/corpus
+// lasts from run to run; ENGINE/work is scratch, and stays only after a failure.
+#include "harness/campaign/engines/processes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/base/files.h"
+#include "core/base/memory.h"
+#include "core/base/process.h"
+#include "harness/campaign/engines/command.h"
+#include "harness/campaign/engines/job.h"
+
+enum { LONGEST_LOG = 1 << 20, LOG_EXCERPT = 1000, PATIENCE_MS = 5000 };
+
+typedef struct {
+    const char *folder, *suspects, *log_path;
+    mf_job_state *state;
+    int log;
+    pid_t process; // 0 when none is running
+    int launches;
+    int64_t starts_at_launch;
+} job;
+
+struct mf_fleet {
+    mf_campaign *campaign;
+    mf_engine_settings settings;
+    mf_arena arena;
+    const char *target, *corpus, *work;
+    job *jobs;
+    int job_count;
+    mf_counts earlier_counts; // the campaign's, before the engine started
+    mf_op_counts *earlier_op_counts;
+};
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+bool mf_fleet_tidy(mf_fleet *fleet, mf_error *error) {
+    enum { OPEN_FOLDERS = 8 };
+    if (!mf_is_folder(fleet->work))
+        return true;
+    if (fleet->settings.engine->harvest &&
+        !fleet->settings.engine->harvest(&fleet->arena, fleet->work, fleet->corpus, error))
+        return false;
+    return nftw(fleet->work, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 ||
+           mf_fail(error, "cannot remove %s: %s", fleet->work, strerror(errno));
+}
+
+static bool write_seeds(mf_fleet *fleet, mf_error *error) {
+    // AFL++ needs one input that does not crash. The mutator makes new calls from any input.
+    mf_text text = {0};
+    mf_text_add(&text, "x: f32[1]\n");
+    bool ok = mf_write_file(mf_corpus_path(&fleet->arena, fleet->corpus, &text), &text, error);
+    for (int i = 0; ok && i < fleet->campaign->settings.seeds.count; i++) {
+        mf_text_clear(&text);
+        mf_case_print(&text, fleet->campaign->settings.seeds.items[i]);
+        if (text.length <= MF_LONGEST_ENGINE_INPUT)
+            ok = mf_write_file(mf_corpus_path(&fleet->arena, fleet->corpus, &text), &text, error);
+    }
+    mf_text_free(&text);
+    return ok;
+}
+
+static void describe_subject(const mf_fleet *fleet, mf_command *command) {
+    const mf_engine_settings *settings = &fleet->settings;
+    const mf_pair *pair = &fleet->campaign->settings.pair;
+    mf_text patterns = {0};
+    for (int i = 0; i < settings->pattern_count; i++)
+        mf_text_printf(&patterns, "%s%s", i ? "," : "", settings->patterns[i]);
+    mf_command_set(command, MF_ENV_OPS, mf_text_string(&patterns));
+    mf_text_free(&patterns);
+    mf_command_set(command, MF_ENV_FAKE, pair->fake->name);
+    mf_command_set(command, MF_ENV_REAL, pair->real->name);
+    mf_command_set(command, MF_ENV_SYMBOLIC, pair->run.symbolic ? "1" : "0");
+    mf_command_set(command, MF_ENV_STRICT, pair->strict ? "1" : "0");
+    mf_command_set(command, "OPENBLAS_NUM_THREADS", "1");
+}
+
+static bool launch(mf_fleet *fleet, job *j, mf_error *error) {
+    int index = (int)(j - fleet->jobs);
+    mf_rng rng = mf_rng_seeded(fleet->campaign->settings.seed, mf_hash_mix(index, j->launches++));
+    mf_launch plan = {.target = fleet->target,
+                      .corpus = fleet->corpus,
+                      .work = fleet->work,
+                      .job = index,
+                      .jobs = fleet->job_count,
+                      .timeout_ms = fleet->campaign->settings.pair.run.timeout_ms,
+                      .seed = (uint32_t)mf_rng_between(&rng, 1, INT32_MAX)};
+    mf_arena arena = {0};
+    mf_command command = {.arena = &arena};
+    fleet->settings.engine->compose(&plan, &command);
+    describe_subject(fleet, &command);
+    mf_command_set(&command, MF_ENV_JOB, j->folder);
+
+    j->starts_at_launch = j->state->starts;
+    pid_t process = mf_command_start(&command, j->log);
+    if (process < 0)
+        mf_fail(error, "cannot start %s: %s", fleet->settings.engine->title, strerror(errno));
+    else
+        j->process = process;
+    mf_arena_free(&arena);
+    return process > 0;
+}
+
+static int64_t cases_left(const mf_campaign *campaign) {
+    int64_t limit = campaign->settings.cases;
+    return limit > 0 ? limit - campaign->counts.cases : INT64_MAX;
+}
+
+static bool start_job(mf_fleet *fleet, int index, mf_error *error) {
+    job *j = &fleet->jobs[index];
+    j->folder = mf_arena_printf(&fleet->arena, "%s/job%d", fleet->work, index);
+    j->suspects = mf_join_path(&fleet->arena, j->folder, MF_JOB_SUSPECTS);
+    j->log_path = mf_join_path(&fleet->arena, j->folder, "log");
+    if (!mf_make_folder(j->suspects, error))
+        return false;
+    j->log = open(j->log_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (j->log < 0)
+        return mf_fail(error, "cannot write %s: %s", j->log_path, strerror(errno));
+    const mf_campaign_settings *limits = &fleet->campaign->settings;
+    j->state = mf_job_map(j->folder, limits->catalogue, error);
+    if (!j->state)
+        return false;
+    int64_t cases = cases_left(fleet->campaign);
+    j->state->quota = cases / fleet->job_count + (index < cases % fleet->job_count);
+    j->state->deadline =
+        limits->seconds > 0 ? fleet->campaign->started + limits->seconds : INFINITY;
+    return launch(fleet, j, error);
+}
+
+static bool start(mf_fleet *fleet, mf_error *error) {
+    const char *folder =
+        mf_join_path(&fleet->arena, fleet->settings.folder, fleet->settings.engine->name);
+    if (*folder == '-') // it would read as a flag
+        folder = mf_join_path(&fleet->arena, ".", folder);
+    fleet->corpus = mf_join_path(&fleet->arena, folder, "corpus");
+    fleet->work = mf_join_path(&fleet->arena, folder, "work");
+    // Tidying first saves what a run that was killed had found.
+    bool ok = mf_make_folder(fleet->corpus, error) && mf_fleet_tidy(fleet, error) &&
+              write_seeds(fleet, error);
+    for (int i = 0; ok && i < fleet->job_count; i++)
+        ok = start_job(fleet, i, error);
+    return ok;
+}
+
+static void await_end(job *j) {
+    for (int waited_ms = 0; waitpid(j->process, NULL, WNOHANG) == 0; waited_ms++) {
+        if (waited_ms > PATIENCE_MS)
+            kill(j->process, SIGKILL);
+        usleep(1000);
+    }
+    j->process = 0;
+    pid_t group = j->state->process_group;
+    while (group > 1 && waitpid(-group, NULL, 0) > 0) {
+    }
+}
+
+static void end_processes(mf_fleet *fleet) {
+    // AFL++ kills its target without waiting for it, and a container may have no init that does.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (j->process)
+            kill(j->process, SIGTERM);
+    }
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (j->process)
+            await_end(j);
+    }
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+void mf_fleet_free(mf_fleet *fleet) {
+    end_processes(fleet);
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (j->state)
+            mf_job_unmap(j->state, fleet->campaign->settings.catalogue);
+        if (j->log >= 0)
+            close(j->log);
+    }
+    mf_arena_free(&fleet->arena);
+    free(fleet);
+}
+
+static size_t op_counts_size(const mf_campaign *campaign) {
+    return sizeof(mf_op_counts) * (size_t)campaign->settings.catalogue->count;
+}
+
+mf_fleet *mf_fleet_start(mf_campaign *campaign, const mf_engine_settings *settings,
+                         const char *target, mf_error *error) {
+    mf_fleet *fleet = mf_calloc(1, sizeof *fleet);
+    *fleet = (mf_fleet){.campaign = campaign,
+                        .settings = *settings,
+                        .target = target,
+                        .job_count = (int)mf_min(campaign->settings.jobs, cases_left(campaign)),
+                        .earlier_counts = campaign->counts};
+    fleet->earlier_op_counts =
+        mf_arena_copy(&fleet->arena, campaign->op_counts, op_counts_size(campaign));
+    fleet->jobs = MF_NEW_ARRAY(&fleet->arena, job, fleet->job_count);
+    for (int i = 0; i < fleet->job_count; i++)
+        fleet->jobs[i].log = -1;
+    if (start(fleet, error))
+        return fleet;
+    mf_fleet_free(fleet);
+    return NULL;
+}
+
+static bool explain_failure(mf_fleet *fleet, const job *j, int status, mf_error *error) {
+    char excerpt[LOG_EXCERPT + 1] = {0};
+    off_t from = mf_max(0, lseek(j->log, 0, SEEK_END) - LOG_EXCERPT);
+    if (pread(j->log, excerpt, LOG_EXCERPT, from) < 0)
+        excerpt[0] = '\0';
+    return mf_fail(error, "%s stopped with no case to blame: %s. %s ends:\n%s",
+                   fleet->settings.engine->title, mf_describe_death(&fleet->arena, status),
+                   j->log_path, excerpt);
+}
+
+static bool keep_running(mf_fleet *fleet, job *j, mf_error *error) {
+    int status;
+    if (!j->process || waitpid(j->process, &status, WNOHANG) <= 0)
+        return true;
+    j->process = 0;
+    if (j->state->is_finished)
+        return true;
+    // One that died before it ran anything would do so again.
+    bool has_cause = j->state->is_running || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    if (has_cause && j->state->starts > j->starts_at_launch)
+        return launch(fleet, j, error);
+    return explain_failure(fleet, j, status, error);
+}
+
+// Only the end of a log is ever of use, and a long run must not fill the disk with the rest.
+static bool trim_log(const job *j, mf_error *error) {
+    return lseek(j->log, 0, SEEK_END) <= LONGEST_LOG || ftruncate(j->log, 0) == 0 ||
+           mf_fail(error, "cannot write %s: %s", j->log_path, strerror(errno));
+}
+
+bool mf_fleet_tend(mf_fleet *fleet, mf_error *error) {
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        if (!keep_running(fleet, j, error) || !trim_log(j, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_suspects(const mf_fleet *fleet, const job *j, mf_arena *arena,
+                          mf_case_list *suspects, mf_error *error) {
+    mf_path_list paths = {0};
+    mf_text text = {0};
+    mf_parse_options options = {0};
+    bool ok = mf_list_folder(arena, j->suspects, &paths, error);
+    for (int i = 0; ok && i < paths.count; i++) {
+        mf_text_clear(&text);
+        ok = mf_read_file(paths.items[i], &text, error) &&
+             mf_cases_parse(arena, fleet->campaign->settings.catalogue, mf_text_string(&text),
+                            text.length, &options, suspects, error);
+        if (ok)
+            unlink(paths.items[i]);
+    }
+    mf_text_free(&text);
+    return ok;
+}
+
+bool mf_fleet_gather(mf_fleet *fleet, mf_arena *arena, mf_case_list *suspects, mf_error *error) {
+    mf_campaign *campaign = fleet->campaign;
+    campaign->counts = fleet->earlier_counts;
+    memcpy(campaign->op_counts, fleet->earlier_op_counts, op_counts_size(campaign));
+    for (const job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        mf_counts_add(&campaign->counts, &j->state->counts);
+        for (int op = 0; op < campaign->settings.catalogue->count; op++) {
+            if (j->state->op_counts[op].calls > 0 || j->state->op_counts[op].deaths > 0)
+                mf_op_counts_add(&campaign->op_counts[op], &j->state->op_counts[op]);
+        }
+        if (!take_suspects(fleet, j, arena, suspects, error))
+            return false;
+    }
+    return true;
+}
+
+bool mf_fleet_is_finished(const mf_fleet *fleet) {
+    for (int i = 0; i < fleet->job_count; i++) {
+        if (!fleet->jobs[i].state->is_finished)
+            return false;
+    }
+    return true;
+}
+
+bool mf_fleet_stop(mf_fleet *fleet, mf_error *error) {
+    end_processes(fleet);
+    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+        // Most likely it was only cut short, but it may have been hanging.
+        if (j->state->is_running && !mf_job_save_suspect(j->folder, j->state, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,143 @@
+// Holds one side to the annotated results of a case, as in a printed graph.
+#include "core/base/characters.h"
+#include "core/case/on_cpu.h"
+#include "core/case/text.h"
+#include "harness/check/compare/comparison.h"
+
+static bool is_name(const char *formula) {
+    while (mf_is_name_part(*formula))
+        formula++;
+    return !*formula;
+}
+
+// A name that stands alone as a size, such as `u0`, takes the first real value that it meets.
+static void name_sizes(mf_comparison *cmp, const mf_expectation *expected,
+                       const mf_observed *tensor) {
+    for (int d = 0; d < expected->rank && tensor->rank == expected->rank; d++) {
+        const char *name = expected->sizes[d].formula;
+        if (!name || !is_name(name) || !mf_size_is_int(tensor->sizes[d]))
+            continue;
+        if (!cmp->annotated)
+            cmp->annotated = mf_shape_env_new(cmp->arena);
+        int64_t value = tensor->sizes[d].value;
+        if (mf_find_symbol(cmp->annotated, name, strlen(name)) < 0)
+            mf_new_backed(cmp->annotated, name, value, (mf_range){value, value});
+    }
+}
+
+// False for a formula with a name that has no value.
+static bool stated_value(const mf_comparison *cmp, mf_stated stated, int64_t *value) {
+    mf_size size = mf_int(stated.value);
+    if (stated.formula &&
+        (!cmp->annotated || !mf_size_parse(cmp->annotated, stated.formula, &size)))
+        return false;
+    return mf_size_pin(size, value);
+}
+
+static bool meets(const mf_comparison *cmp, mf_stated stated, mf_size size) {
+    int64_t expected, value;
+    return !stated_value(cmp, stated, &expected) || !mf_claimed_value(cmp, size, &value) ||
+           value == expected;
+}
+
+static bool may_be(const mf_comparison *cmp, mf_size size, int64_t value) {
+    return meets(cmp, (mf_stated){.value = value}, size);
+}
+
+static bool meets_all(const mf_comparison *cmp, const mf_stated *stated, const mf_size *sizes,
+                      int rank) {
+    for (int d = 0; d < rank; d++) {
+        if (!meets(cmp, stated[d], sizes[d]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_empty(const mf_comparison *cmp, const mf_observed *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        if (may_be(cmp, tensor->sizes[d], 0))
+            return true;
+    }
+    return false;
+}
+
+static bool wrong_stride_matters(const mf_comparison *cmp, const mf_expectation *expected,
+                                 const mf_observed *tensor) {
+    for (int d = 0; d < tensor->rank; d++) {
+        if (!meets(cmp, expected->strides[d], tensor->strides[d]) &&
+            !may_be(cmp, tensor->sizes[d], 1))
+            return !is_empty(cmp, tensor);
+    }
+    return false;
+}
+
+// A real backend stands in for any accelerator. A device without an index is any of its type.
+static bool is_on(mf_device device, mf_device stated, bool is_real) {
+    if (is_real && mf_is_accelerator(stated))
+        return device.type == MF_CPU;
+    return device.type == stated.type &&
+           (!device.has_index || !stated.has_index || device.index == stated.index);
+}
+
+// Finds the first field in which `tensor` contradicts the annotation.
+static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected,
+                        const mf_observed *tensor, bool is_real, mf_kind *kind) {
+    if (tensor->rank != expected->rank ||
+        !meets_all(cmp, expected->sizes, tensor->sizes, tensor->rank))
+        *kind = MF_KIND_SHAPE;
+    else if (tensor->dtype != expected->dtype)
+        *kind = MF_KIND_DTYPE;
+    else if (expected->has_device && !is_on(tensor->device, expected->device, is_real))
+        *kind = MF_KIND_DEVICE;
+    else if (expected->has_strides &&
+             !meets_all(cmp, expected->strides, tensor->strides, tensor->rank))
+        *kind = wrong_stride_matters(cmp, expected, tensor) ? MF_KIND_STRIDE : MF_KIND_STRIDE_EXACT;
+    else if (expected->has_offset && !meets(cmp, expected->offset, tensor->offset))
+        *kind = is_empty(cmp, tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
+    else
+        return false;
+    // Whoever wrote a data-dependent size could not know that it would be 0 or 1.
+    return *kind != MF_KIND_STRIDE_EXACT || !cmp->annotated;
+}
+
+static const char *describe(mf_arena *arena, const mf_observed *tensor) {
+    if (!tensor)
+        return "no such tensor";
+    mf_text device = {0};
+    mf_device_print(&device, tensor->device);
+    const char *description =
+        mf_arena_printf(arena, "%s%s%s+%s on %s", mf_dtypes[tensor->dtype].name,
+                        mf_sizes_string(arena, tensor->sizes, tensor->rank),
+                        mf_sizes_string(arena, tensor->strides, tensor->rank),
+                        mf_size_string(arena, tensor->offset), mf_text_string(&device));
+    mf_text_free(&device);
+    return description;
+}
+
+static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
+    mf_ref ref = {.index = cmp->call, .item = expected->item, .subitem = expected->subitem};
+    const mf_observed *tensor = mf_answer_lookup(mf_answer_of(cmp, side), ref, cmp->call);
+    if (tensor && tensor->kind == MF_OBSERVED_OPAQUE)
+        return;
+    if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
+        tensor = NULL;
+    if (tensor && side == MF_SIDE_REAL)
+        name_sizes(cmp, expected, tensor);
+    mf_kind kind = MF_KIND_SHAPE;
+    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+    if (tensor && !contradicts(cmp, expected, tensor, backend->is_real, &kind))
+        return;
+    mf_text stated = {0};
+    mf_expectation_print(&stated, expected);
+    mf_place place = {tensor ? (int)(tensor - mf_step_of(cmp, side)->outputs) : MF_NONE, MF_NONE,
+                      side, expected};
+    mf_report(cmp, kind, place, "line %d states %s, but %s gives %s", expected->line,
+              mf_text_string(&stated), backend->name, describe(cmp->arena, tensor));
+    mf_text_free(&stated);
+}
+
+void mf_check_annotations(mf_comparison *cmp, mf_side side) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    for (int i = 0; i < call->expectation_count; i++)
+        check_one(cmp, side, &call->expectations[i]);
+}

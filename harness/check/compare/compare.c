@@ -1,0 +1,278 @@
+// Walks the two answers call by call, and stops at the first call on which they diverge.
+#include "harness/check/compare/comparison.h"
+
+static int slot_of(const mf_comparison *cmp, mf_place place) {
+    const mf_step *step = mf_step_of(cmp, place.side);
+    if (place.operand != MF_NONE)
+        return step->operands[place.operand].argument;
+    if (place.output != MF_NONE)
+        return mf_return_of(cmp->c->calls[cmp->call].op, &step->outputs[place.output]);
+    return MF_NONE;
+}
+
+static void add_mismatch(mf_comparison *cmp, mf_mismatch mismatch) {
+    mf_verdict *verdict = cmp->verdict;
+    verdict->mismatches = mf_arena_grow(cmp->arena, verdict->mismatches, verdict->mismatch_count,
+                                        &cmp->mismatch_capacity, sizeof mismatch);
+    verdict->mismatches[verdict->mismatch_count++] = mismatch;
+}
+
+void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
+    mf_verdict *verdict = cmp->verdict;
+    mf_device_effect effect = mf_effect_of_device(cmp, kind, place);
+    bool is_excused = effect == MF_DEVICE_EXPLAINS || mf_depends_on_build(cmp, kind, place);
+    // Sides that have different layouts now cannot be held against each other later.
+    if (is_excused || effect == MF_DEVICE_MAY_EXPLAIN)
+        cmp->is_last |= !place.expectation;
+    if (is_excused)
+        return;
+    mf_mismatch mismatch = {.kind = kind,
+                            .side = place.side,
+                            .call = cmp->call,
+                            .output = place.output,
+                            .operand = place.operand,
+                            .slot = slot_of(cmp, place),
+                            .expectation = place.expectation};
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        const mf_mismatch *earlier = &verdict->mismatches[i];
+        if (earlier->kind == kind && earlier->slot == mismatch.slot)
+            return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    mismatch.detail = mf_arena_vprintf(cmp->arena, format, arguments);
+    va_end(arguments);
+    if (effect == MF_DEVICE_IRRELEVANT) {
+        add_mismatch(cmp, mismatch);
+        return;
+    }
+    mismatch.by_device = true;
+    mismatch.detail = mf_arena_printf(cmp->arena, "%s; this may differ by device", mismatch.detail);
+    cmp->device_note = mismatch;
+}
+
+const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count) {
+    mf_text text = {0};
+    for (int i = 0; i < count; i++) {
+        mf_text_add(&text, i ? ", " : "");
+        mf_size_print(&text, sizes[i]);
+    }
+    const char *string = mf_arena_printf(arena, "[%s]", mf_text_string(&text));
+    mf_text_free(&text);
+    return string;
+}
+
+static bool is_refusal(mf_status status) {
+    return status == MF_INVALID || status == MF_INVALID_CONTENTS;
+}
+
+static bool report_death(mf_comparison *cmp, mf_side side) {
+    const mf_step *step = mf_step_of(cmp, side);
+    if (step->status != MF_CRASH && step->status != MF_HANG)
+        return false;
+    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+    mf_report(cmp, step->status == MF_CRASH ? MF_KIND_CRASH : MF_KIND_HANG, mf_whole_call(side),
+              "%s: %s", backend->name,
+              step->message ? step->message : mf_status_name(step->status));
+    return true;
+}
+
+// A kernel that both sides lack is reported too, or a case that nobody ran would pass.
+static void report_unsupported(mf_comparison *cmp) {
+    const mf_op *op = cmp->c->calls[cmp->call].op;
+    mf_status real = mf_step_of(cmp, MF_SIDE_REAL)->status;
+    if (real == MF_OK ||
+        (real == MF_UNSUPPORTED && (!op || !cmp->pair->fake->supports(cmp->pair->fake, op))))
+        mf_report(cmp, MF_KIND_UNSUPPORTED, mf_whole_call(MF_SIDE_EITHER), "%s",
+                  mf_step_of(cmp, MF_SIDE_FAKE)->message);
+}
+
+typedef struct {
+    const mf_answer *fake;
+    bool found;
+} unknown_search;
+
+static void note_unknown_number(mf_value *value, int argument, void *context) {
+    (void)argument;
+    unknown_search *search = context;
+    const mf_observed *seen =
+        value->ref.is_input ? NULL : mf_answer_lookup(search->fake, value->ref, value->ref.index);
+    search->found |= seen && seen->kind == MF_OBSERVED_SCALAR && seen->scalar.unknown;
+}
+
+// Whether an argument is a float or a bool that was read from a tensor.
+static bool takes_unknown_number(const mf_comparison *cmp) {
+    unknown_search search = {cmp->fake, false};
+    mf_call_visit_refs(&cmp->c->calls[cmp->call], note_unknown_number, &search);
+    return search.found;
+}
+
+static bool meets_unknowns(const mf_comparison *cmp) {
+    return mf_has_unbacked_symbols(cmp) || takes_unknown_number(cmp);
+}
+
+// Whether a refusal by the real side is one that the other side could have foreseen.
+static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
+    if (cmp->pair->fake->is_real)
+        return true;
+    // Only the built-in side is sure to say when contents are to blame.
+    bool is_exact = cmp->pair->real->is_builtin;
+    bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
+    if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
+        return false;
+    // No guard or assertion says that a formula fits in 64 bits.
+    bool overflows = is_exact && strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow");
+    if (!mf_has_unbacked_symbols(cmp))
+        return !(overflows && cmp->verdict->backed);
+    return is_exact && !overflows && mf_assertions_pass(cmp);
+}
+
+// Giving up is no finding, so a built-in kernel that did so for no reason would go untested.
+static bool gave_up_needlessly(const mf_comparison *cmp) {
+    mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
+    if (!cmp->pair->fake->is_builtin || !cmp->pair->real->is_builtin ||
+        mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
+        return false;
+    return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) && !meets_unknowns(cmp) &&
+           !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));
+}
+
+static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    bool by_contents = fake->status == MF_INVALID_CONTENTS || real->status == MF_INVALID_CONTENTS;
+    // Whether a matrix counts as singular is a matter of rounding.
+    if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
+        return;
+    const mf_step *accepted = real->status == MF_OK ? real : fake->status == MF_OK ? fake : NULL;
+    if (by_contents && accepted && mf_writes_through_overlap(call->op, accepted))
+        return;
+    mf_place annotation = mf_whole_call(MF_SIDE_FAKE);
+    annotation.expectation = call->expectation_count > 0 ? call->expectations : NULL;
+    if (real->status == MF_OK) {
+        // On the CPU no devices clash, so only an annotation can vouch for them.
+        bool is_vouched_for = annotation.expectation && mf_was_moved(cmp);
+        mf_report(cmp, MF_KIND_REJECTS_VALID,
+                  is_vouched_for ? annotation : mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
+                  mf_side_label(cmp, MF_SIDE_FAKE), fake->message);
+    } else if (fake->status == MF_OK) {
+        if (was_foreseeable(cmp, real->status))
+            mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
+                      "only %s raises: %s", mf_side_label(cmp, MF_SIDE_REAL), real->message);
+    } else if (annotation.expectation && fake->status != MF_INVALID_CONTENTS) {
+        mf_report(cmp, MF_KIND_REJECTS_VALID, annotation,
+                  "line %d is annotated with a result, but both sides raise: %s",
+                  annotation.expectation->line, fake->message);
+    }
+}
+
+static bool sizes_depend_on_data(const mf_comparison *cmp) {
+    const mf_shape_env *shapes = cmp->fake->shapes;
+    bool made_symbol = shapes && shapes->symbol_count > 0 &&
+                       shapes->symbols[shapes->symbol_count - 1].call >= cmp->call;
+    const mf_op *op = cmp->c->calls[cmp->call].op;
+    // PyTorch does not tag a composite op such as nonzero_numpy.
+    return made_symbol || (op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT)) ||
+           strcmp(op->family, "dynamic") == 0;
+}
+
+static void compare_accepted(mf_comparison *cmp) {
+    bool more_to_come = cmp->call + 1 < cmp->c->call_count;
+    if (mf_reads_taint(cmp) && sizes_depend_on_data(cmp)) {
+        cmp->is_last = true;
+        return;
+    }
+    if (more_to_come || cmp->pair->fake->is_real)
+        mf_spread_taint(cmp);
+    mf_bind_symbols(cmp);
+    // A fake side that asserts `u0 == 2` also writes 2 for u0 in its operands. If the real size is
+    // another, that is the broken assertion over again, and no mutation.
+    bool symbols_hold = cmp->verdict->mismatch_count == 0;
+    mf_compare_fields(cmp);
+    mf_check_contract(cmp, MF_SIDE_REAL);
+    if (symbols_hold)
+        mf_check_contract(cmp, MF_SIDE_FAKE);
+}
+
+// Returns whether both sides gave an answer that can be held against the other.
+static bool compare_call(mf_comparison *cmp) {
+    if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp) || !cmp->fake ||
+        report_death(cmp, MF_SIDE_FAKE))
+        return false;
+    const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (fake->status == MF_UNSUPPORTED)
+        report_unsupported(cmp);
+    if (gave_up_needlessly(cmp))
+        mf_report(cmp, MF_KIND_REJECTS_VALID, mf_whole_call(MF_SIDE_EITHER), "only %s gives up: %s",
+                  cmp->pair->fake->name, fake->message);
+    if (fake->status != MF_OK && real->status == MF_OK)
+        mf_check_contract(cmp, MF_SIDE_REAL);
+    if ((fake->status != MF_OK && !is_refusal(fake->status)) ||
+        (real->status != MF_OK && !is_refusal(real->status)))
+        return false;
+    if (fake->status == MF_OK && real->status == MF_OK)
+        compare_accepted(cmp);
+    else
+        compare_refusals(cmp, fake, real);
+    return true;
+}
+
+// A side can be held to the annotations even past the point where the other gave up.
+static void check_annotations(mf_comparison *cmp, mf_side side) {
+    const mf_answer *answer = mf_answer_of(cmp, side);
+    if (answer && cmp->call < answer->step_count && answer->steps[cmp->call].status == MF_OK)
+        mf_check_annotations(cmp, side);
+}
+
+static void compare_answers(mf_comparison *cmp) {
+    mf_verdict *verdict = cmp->verdict;
+    bool in_step = true;
+    mf_start_bindings(cmp);
+    for (; cmp->call < cmp->c->call_count && verdict->mismatch_count == 0; cmp->call++) {
+        if (in_step) {
+            bool compared = compare_call(cmp),
+                 accepted = mf_step_of(cmp, MF_SIDE_REAL)->status == MF_OK;
+            verdict->calls++;
+            verdict->compared += compared;
+            verdict->valid += compared && accepted;
+            in_step = compared && accepted && !cmp->is_last &&
+                      mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_OK;
+        }
+        if (cmp->c->calls[cmp->call].expectation_count > 0 && verdict->mismatch_count == 0) {
+            check_annotations(cmp, MF_SIDE_REAL);
+            check_annotations(cmp, MF_SIDE_FAKE);
+        }
+    }
+    if (verdict->mismatch_count == 0 && cmp->device_note.detail)
+        add_mismatch(cmp, cmp->device_note);
+}
+
+// Adds what only the cached answer gets wrong.
+static void compare_cached(mf_comparison *cold) {
+    mf_verdict again = {0}, *verdict = cold->verdict;
+    mf_comparison cmp = {.pair = cold->pair,
+                         .arena = cold->arena,
+                         .c = cold->c,
+                         .fake = cold->fake->cached,
+                         .real = cold->real,
+                         .verdict = &again};
+    compare_answers(&cmp);
+    for (int i = 0; i < again.mismatch_count; i++) {
+        mf_mismatch mismatch = again.mismatches[i];
+        if (mf_verdict_find(verdict, mf_mismatch_key(cold->c, &mismatch)))
+            continue;
+        mismatch.cached = true;
+        add_mismatch(cold, mismatch);
+    }
+}
+
+void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict) {
+    mf_comparison cmp = {.pair = pair,
+                         .arena = arena,
+                         .c = verdict->c,
+                         .fake = verdict->fake,
+                         .real = verdict->real,
+                         .verdict = verdict};
+    compare_answers(&cmp);
+    if (verdict->fake && verdict->fake->cached)
+        compare_cached(&cmp);
+}

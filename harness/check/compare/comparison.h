@@ -1,0 +1,138 @@
+// The state of comparing one case, shared by the checks in this folder.
+#pragma once
+
+#include "harness/check/judge.h"
+#include "harness/check/schema_quirks.h"
+
+typedef struct mf_comparison {
+    const mf_pair *pair;
+    mf_arena *arena;
+    const mf_case *c;
+    const mf_answer *fake, *real; // `fake` is NULL if it was not asked
+    mf_verdict *verdict;
+    int mismatch_capacity;
+    int call; // the call being compared
+    // The sides agree on this call, but later calls may differ through no fault of theirs.
+    bool is_last;
+    mf_binding *bindings;    // the real values of the fake side's symbols; NULL if it has none
+    mf_shape_env *annotated; // the sizes that annotations have named so far, or NULL
+    mf_mismatch device_note; // the first stride that may differ by device; no `detail` if none
+    struct {
+        bool *items; // by storage label
+        int count;
+    } tainted;
+} mf_comparison;
+
+// Where in a call a mismatch lies.
+typedef struct mf_place {
+    int output, operand;
+    mf_side side;
+    const mf_expectation *expectation;
+} mf_place;
+
+// What a message calls a side: its backend, unless one plugin stands on both.
+static inline const char *mf_side_label(const mf_comparison *cmp, mf_side side) {
+    const char *fake = cmp->pair->fake->name, *real = cmp->pair->real->name;
+    if (strcmp(fake, real) == 0)
+        return side == MF_SIDE_FAKE ? "the fake side" : "the real side";
+    return side == MF_SIDE_FAKE ? fake : real;
+}
+
+static inline mf_place mf_whole_call(mf_side side) {
+    return (mf_place){MF_NONE, MF_NONE, side, NULL};
+}
+
+static inline mf_place mf_at_output(int output, mf_side side) {
+    return (mf_place){output, MF_NONE, side, NULL};
+}
+
+static inline mf_place mf_at_operand(int operand, mf_side side) {
+    return (mf_place){MF_NONE, operand, side, NULL};
+}
+
+static inline const mf_answer *mf_answer_of(const mf_comparison *cmp, mf_side side) {
+    return side == MF_SIDE_FAKE ? cmp->fake : cmp->real;
+}
+
+static inline const mf_step *mf_step_of(const mf_comparison *cmp, mf_side side) {
+    return &mf_answer_of(cmp, side)->steps[cmp->call];
+}
+
+// A tensor that is passed twice is blamed once.
+static inline bool mf_is_repeated_operand(const mf_step *step, int operand) {
+    for (int k = 0; k < operand; k++) {
+        if (mf_ref_equal(step->operands[k].ref, step->operands[operand].ref))
+            return true;
+    }
+    return false;
+}
+
+// The schema's return that holds an output.
+static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
+    // A kernel in Python may return more items than its schema has.
+    return (int)mf_max(0, mf_min(output->item, op->schema.return_count - 1));
+}
+
+void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)
+    MF_PRINTF(4);
+// "[3, u0]".
+const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
+
+// fields.c: the outputs and the changed operands of a call that both sides accepted.
+void mf_compare_fields(mf_comparison *cmp);
+// contract.c: one side against the aliasing and the writes that the schema declares.
+void mf_check_contract(mf_comparison *cmp, mf_side side);
+// `torch.library.custom_op` raises rather than return an alias. True if that is what happened.
+bool mf_report_refused_alias(mf_comparison *cmp);
+// annotations.c: one side against the annotations of the call.
+void mf_check_annotations(mf_comparison *cmp, mf_side side);
+
+// symbols.c: the fake side's data-dependent sizes against the real ones.
+void mf_start_bindings(mf_comparison *cmp);
+// Gives the symbols that this call made their real values, and checks what was stated about them.
+void mf_bind_symbols(mf_comparison *cmp);
+// Whether the real sizes are known, and meet all that this call asserts about them.
+bool mf_assertions_pass(const mf_comparison *cmp);
+// False if the size has a symbol with no value.
+bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value);
+// Whether two snapshots give the same metadata. A backend may rewrite a formula between them.
+bool mf_same_claims(const mf_comparison *cmp, const mf_observed *a, const mf_observed *b);
+// Whether a data-dependent symbol has been made, up to and including this call.
+bool mf_has_unbacked_symbols(const mf_comparison *cmp);
+
+// values.c: the contents of two tensors or numbers with equal metadata, from two real backends.
+void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                       const mf_observed *real);
+
+// factors.c: the results of linear algebra, which need not be unique or well determined.
+// Whether an output is one of several factors that only have to multiply to the same matrix.
+bool mf_is_free_factor(const mf_comparison *cmp, int output);
+// Whether it is the last of them, so that all have been seen to agree in their metadata.
+bool mf_is_last_factor(const mf_comparison *cmp, int output);
+// That product as a c128 tensor, given the last factor among the outputs of either side.
+mf_observed mf_multiply_factors(const mf_comparison *cmp, const mf_observed *last);
+// Whether the call works on a matrix so close to singular that rounding decides its other results.
+bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
+
+// taint.c: storage whose contents are uninitialised, random or written through overlap.
+// Marks what this call wrote, from the real side's answer.
+void mf_spread_taint(mf_comparison *cmp);
+void mf_taint(mf_comparison *cmp, const mf_observed *tensor);
+bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
+bool mf_reads_taint(const mf_comparison *cmp);
+// Whether what a call reads depends on the order of its writes. `step` is of a side that accepted
+// it.
+bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);
+
+// build_dependent.c: whether a built-in side and PyTorch differ where PyTorch's builds differ too.
+bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place);
+
+// devices.c: whether a difference comes from running an accelerator's case on the CPU.
+typedef enum mf_device_effect {
+    MF_DEVICE_IRRELEVANT,
+    MF_DEVICE_EXPLAINS,    // no finding
+    MF_DEVICE_MAY_EXPLAIN, // a note, even when strict
+} mf_device_effect;
+
+bool mf_was_moved(const mf_comparison *cmp);
+mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place);

@@ -1,0 +1,218 @@
+// Compares what the two sides say of a call's outputs and changed operands, field by field.
+#include "harness/check/compare/comparison.h"
+
+// A size with no value yet cannot be held against anything.
+static bool agrees(const mf_comparison *cmp, mf_size claimed, mf_size real) {
+    int64_t value = claimed.value;
+    return (claimed.expr && !mf_claimed_value(cmp, claimed, &value)) || value == real.value;
+}
+
+static bool same_shape(const mf_comparison *cmp, const mf_observed *fake, const mf_observed *real) {
+    bool same = fake->rank == real->rank;
+    for (int d = 0; same && d < real->rank; d++)
+        same = agrees(cmp, fake->sizes[d], real->sizes[d]);
+    return same;
+}
+
+static const char *subject(const mf_comparison *cmp, mf_place place) {
+    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
+    if (place.operand != MF_NONE)
+        return mf_arena_printf(cmp->arena, "argument '%s' after the call: ",
+                               cmp->c->calls[cmp->call]
+                                   .op->schema.arguments[step->operands[place.operand].argument]
+                                   .name);
+    return step->output_count > 1 ? mf_arena_printf(cmp->arena, "output %d: ", place.output) : "";
+}
+
+// Wrong metadata on an operand is a `mutation`, whichever field it is in.
+static void differ(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
+                   const char *fake, const char *real) {
+    if (place.operand != MF_NONE && !mf_kind_is_note(kind))
+        kind = MF_KIND_MUTATION;
+    mf_report(cmp, kind, place, "%s%s %s on %s, %s on %s", subject(cmp, place), field, fake,
+              mf_side_label(cmp, MF_SIDE_FAKE), real, mf_side_label(cmp, MF_SIDE_REAL));
+}
+
+// Strides and offsets that no element depends on. With data-dependent sizes, a fake kernel cannot
+// know that a dim will be 0 or 1, so there they prove nothing.
+static void differ_harmlessly(mf_comparison *cmp, mf_place place, const char *field,
+                              const char *fake, const char *real) {
+    if (mf_has_unbacked_symbols(cmp))
+        cmp->is_last = true;
+    else
+        differ(cmp, MF_KIND_STRIDE_EXACT, place, field, fake, real);
+}
+
+static void compare_strides(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                            const mf_observed *real) {
+    bool differs = false, matters = false;
+    for (int d = 0; d < real->rank; d++) {
+        if (!agrees(cmp, fake->strides[d], real->strides[d])) {
+            differs = true;
+            matters |= real->sizes[d].value > 1;
+        }
+    }
+    if (!differs)
+        return;
+    const char *claimed = mf_sizes_string(cmp->arena, fake->strides, fake->rank);
+    const char *actual = mf_sizes_string(cmp->arena, real->strides, real->rank);
+    if (matters && mf_observed_numel(real) > 0)
+        differ(cmp, MF_KIND_STRIDE, place, "strides", claimed, actual);
+    else
+        differ_harmlessly(cmp, place, "strides", claimed, actual);
+}
+
+static void compare_offsets(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                            const mf_observed *real) {
+    if (agrees(cmp, fake->offset, real->offset))
+        return;
+    const char *claimed = mf_size_string(cmp->arena, fake->offset),
+               *actual = mf_size_string(cmp->arena, real->offset);
+    if (mf_observed_numel(real) > 0)
+        differ(cmp, MF_KIND_OFFSET, place, "offset", claimed, actual);
+    else
+        differ_harmlessly(cmp, place, "offset", claimed, actual);
+}
+
+static const char *storage_name(const mf_comparison *cmp, mf_side side, const mf_observed *tensor) {
+    const mf_step *step = mf_step_of(cmp, side);
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->storage == tensor->storage)
+            return mf_arena_printf(
+                cmp->arena, "shared with '%s'",
+                cmp->c->calls[cmp->call].op->schema.arguments[step->operands[k].argument].name);
+    }
+    for (int i = 0; i < step->output_count && &step->outputs[i] != tensor; i++) {
+        if (step->outputs[i].storage == tensor->storage)
+            return mf_arena_printf(cmp->arena, "shared with output %d", i);
+    }
+    return "fresh";
+}
+
+// Labels of fresh storages shift when an earlier output differs, so this asks what each is shared
+// with.
+static bool compare_storages(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                             const mf_observed *real) {
+    if (fake->storage == real->storage)
+        return true;
+    const char *claimed = storage_name(cmp, MF_SIDE_FAKE, fake),
+               *actual = storage_name(cmp, MF_SIDE_REAL, real);
+    if (strcmp(claimed, actual) == 0)
+        return true;
+    differ(cmp, MF_KIND_ALIAS, place, "storage", claimed, actual);
+    return false;
+}
+
+static const char *rows_of(const mf_comparison *cmp, const mf_observed *tensor) {
+    if (tensor->ragged_dim == 0)
+        return "dense";
+    return mf_arena_printf(cmp->arena, "%s rows along dim %d%s",
+                           mf_size_string(cmp->arena, tensor->batch), tensor->ragged_dim,
+                           tensor->has_lengths ? " with lengths" : "");
+}
+
+static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                            const mf_observed *real) {
+    if (fake->dtype != real->dtype)
+        differ(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
+               mf_dtypes[real->dtype].name);
+    if (!mf_device_same(fake->device, real->device) && !mf_was_moved(cmp))
+        differ(cmp, MF_KIND_DEVICE, place, "device", mf_device_type_names[fake->device.type],
+               mf_device_type_names[real->device.type]);
+    bool same_storage = compare_storages(cmp, place, fake, real);
+    if (fake->ragged_dim != real->ragged_dim || fake->has_lengths != real->has_lengths ||
+        !agrees(cmp, fake->batch, real->batch)) {
+        differ(cmp, MF_KIND_SHAPE, place, "layout", rows_of(cmp, fake), rows_of(cmp, real));
+        return;
+    }
+    if (!same_shape(cmp, fake, real)) {
+        differ(cmp, MF_KIND_SHAPE, place, "sizes",
+               mf_sizes_string(cmp->arena, fake->sizes, fake->rank),
+               mf_sizes_string(cmp->arena, real->sizes, real->rank));
+        return;
+    }
+    // A view where a copy was due has other strides as a matter of course.
+    if (same_storage) {
+        compare_strides(cmp, place, fake, real);
+        compare_offsets(cmp, place, fake, real);
+    }
+    if (cmp->pair->fake->is_real && fake->dtype == real->dtype)
+        mf_compare_values(cmp, place, fake, real);
+}
+
+static const char *type_name(const mf_observed *value) {
+    static const char *const numbers[] = {[MF_VALUE_BOOL] = "a bool",
+                                          [MF_VALUE_INT] = "an int",
+                                          [MF_VALUE_FLOAT] = "a float",
+                                          [MF_VALUE_COMPLEX] = "a complex"};
+    if (value->kind == MF_OBSERVED_SCALAR)
+        return numbers[value->scalar.kind];
+    return value->kind == MF_OBSERVED_TENSOR   ? "a tensor"
+           : value->kind == MF_OBSERVED_ABSENT ? "None"
+                                               : value->description;
+}
+
+// Whether the call works on nothing but integers that the fake side knows.
+static bool takes_known_integers(const mf_comparison *cmp) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    for (int i = 0; i < call->arg_count; i++) {
+        if (call->args[i].kind != MF_VALUE_INT && call->args[i].kind != MF_VALUE_BOOL)
+            return false;
+    }
+    return true;
+}
+
+// A fake side's numbers describe metadata: a size, a stride, whether a tensor is contiguous.
+static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                            const mf_observed *real) {
+    const mf_value *claimed = &fake->scalar, *actual = &real->scalar;
+    if (cmp->pair->fake->is_real)
+        mf_compare_values(cmp, place, fake, real);
+    else if (claimed->kind == MF_VALUE_INT && !agrees(cmp, claimed->integer, actual->integer))
+        differ(cmp, MF_KIND_SHAPE, place, "result", mf_size_string(cmp->arena, claimed->integer),
+               mf_size_string(cmp->arena, actual->integer));
+    else if (claimed->kind == MF_VALUE_BOOL &&
+             (claimed->unknown ? takes_known_integers(cmp) : claimed->boolean != actual->boolean))
+        differ(cmp, MF_KIND_SHAPE, place, "result",
+               claimed->unknown   ? "unknown"
+               : claimed->boolean ? "True"
+                                  : "False",
+               actual->boolean ? "True" : "False");
+}
+
+static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                           const mf_observed *real) {
+    if (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE)
+        cmp->is_last = true;
+    else if (fake->kind != real->kind)
+        differ(cmp, MF_KIND_SHAPE, place, "result", type_name(fake), type_name(real));
+    else if (real->kind == MF_OBSERVED_TENSOR)
+        compare_tensors(cmp, place, fake, real);
+    else if (real->kind == MF_OBSERVED_SCALAR && fake->scalar.kind != real->scalar.kind)
+        differ(cmp, MF_KIND_DTYPE, place, "result", type_name(fake), type_name(real));
+    else if (real->kind == MF_OBSERVED_SCALAR)
+        compare_numbers(cmp, place, fake, real);
+}
+
+void mf_compare_fields(mf_comparison *cmp) {
+    const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (fake->output_count != real->output_count) {
+        mf_report(cmp, MF_KIND_SHAPE, mf_whole_call(MF_SIDE_EITHER), "%d outputs on %s, %d on %s",
+                  fake->output_count, mf_side_label(cmp, MF_SIDE_FAKE), real->output_count,
+                  mf_side_label(cmp, MF_SIDE_REAL));
+        return;
+    }
+    for (int i = 0; i < real->output_count; i++)
+        compare_output(cmp, mf_at_output(i, MF_SIDE_EITHER), &fake->outputs[i], &real->outputs[i]);
+    // A written operand is usually returned too, and one mistake is one finding.
+    if (cmp->verdict->mismatch_count > 0 || fake->operand_count != real->operand_count)
+        return;
+    for (int k = 0; k < real->operand_count; k++) {
+        bool is_written =
+            cmp->c->calls[cmp->call].op->schema.arguments[real->operands[k].argument].is_written;
+        if ((fake->operands[k].after || real->operands[k].after) &&
+            (is_written || !mf_is_repeated_operand(real, k)))
+            compare_tensors(cmp, mf_at_operand(k, MF_SIDE_EITHER),
+                            mf_operand_now(&fake->operands[k]), mf_operand_now(&real->operands[k]));
+    }
+}

@@ -1,0 +1,75 @@
+// One way in which the two sides disagree on a call.
+#pragma once
+
+#include "harness/backend/answer.h"
+
+// Worst first: reports keep this order.
+typedef enum mf_kind {
+    MF_KIND_SHAPE,
+    MF_KIND_DTYPE,
+    MF_KIND_BOUND,
+    MF_KIND_GUARD,
+    MF_KIND_ALIAS,
+    MF_KIND_MUTATION,
+    MF_KIND_DEVICE,
+    MF_KIND_OFFSET,
+    MF_KIND_STRIDE,
+    MF_KIND_VALUE,
+    MF_KIND_CRASH,
+    MF_KIND_HANG,
+    MF_KIND_REJECTS_VALID,
+    MF_KIND_ACCEPTS_INVALID, // notes from here on
+    MF_KIND_STRIDE_EXACT,
+    MF_KIND_SPECIALIZED,
+    MF_KIND_UNWRITTEN,
+    MF_KIND_UNSUPPORTED,
+} mf_kind;
+
+enum { MF_KIND_COUNT = MF_KIND_UNSUPPORTED + 1 };
+
+// Which side is at fault, where that is known without asking the other: it died, or broke the
+// schema or an annotation.
+typedef enum mf_side { MF_SIDE_EITHER, MF_SIDE_FAKE, MF_SIDE_REAL } mf_side;
+
+enum { MF_NONE = -1 };
+
+typedef struct mf_mismatch {
+    mf_kind kind;
+    mf_kind symptom; // of `guard`: the kind of difference that the other inputs show
+    mf_side side;
+    int call;
+    int output;  // among the call's flattened outputs, or MF_NONE
+    int operand; // among the step's operands, or MF_NONE
+    // The schema's return that holds `output`, or its argument that holds `operand`; else MF_NONE.
+    // Unlike those two, it does not change with the length of a list.
+    int slot;
+    bool cached;                       // only the fake side's second, cached answer is wrong
+    bool by_device;                    // the real side ran on the CPU, which may be the cause
+    const mf_expectation *expectation; // the annotation that `side` contradicts, or NULL
+    const char *detail;                // one line: what differs
+} mf_mismatch;
+
+const char *mf_kind_name(mf_kind kind);
+bool mf_kind_from_name(const char *name, mf_kind *kind);
+const char *mf_side_name(mf_side side); // "fake", "real", or NULL
+
+static inline bool mf_kind_is_note(mf_kind kind) {
+    return kind >= MF_KIND_ACCEPTS_INVALID;
+}
+
+static inline bool mf_kind_is_death(mf_kind kind) {
+    return kind == MF_KIND_CRASH || kind == MF_KIND_HANG;
+}
+
+// Whether both sides answered, and differ in what they describe.
+static inline bool mf_kind_is_wrong_metadata(mf_kind kind) {
+    return kind <= MF_KIND_STRIDE;
+}
+
+// What differs between the two answers.
+static inline mf_kind mf_symptom_of(const mf_mismatch *mismatch) {
+    return mismatch->kind == MF_KIND_GUARD ? mismatch->symptom : mismatch->kind;
+}
+
+// Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot and flags.
+uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch);

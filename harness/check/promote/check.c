@@ -1,0 +1,105 @@
+// Runs a case and its promoted form on the real side, and compares them call by call.
+#include "harness/check/promote/check.h"
+
+#include "harness/check/compare/comparison.h"
+
+// Decided by the case alone, so that a seed fixes a run.
+static bool is_sampled(const mf_pair *pair, const mf_case *c) {
+    uint64_t hash = 0;
+    for (int i = 0; pair->promotes_one_in > 1 && i < c->input_count; i++) {
+        const mf_input *input = &c->inputs[i];
+        hash = hash * 31 +
+               (uint64_t)(input->rank > 0 ? input->sizes[0] ^ input->strides[0] : 0) * 32 +
+               input->dtype;
+    }
+    hash = mf_hash_mix(hash, (uint64_t)c->calls[c->call_count - 1].op->index);
+    return pair->promotes_one_in <= 1 || hash % (uint64_t)pair->promotes_one_in == 0;
+}
+
+static bool same_list(const mf_size *a, const mf_size *b, int count) {
+    for (int i = 0; i < count; i++) {
+        if (a[i].value != b[i].value)
+            return false;
+    }
+    return true;
+}
+
+// Returns whether the two are so alike that later calls must agree too.
+static bool compare_results(mf_comparison *cmp, mf_place place, const mf_observed *own,
+                            const mf_observed *promoted) {
+    if (own->kind != MF_OBSERVED_TENSOR || promoted->kind != MF_OBSERVED_TENSOR)
+        return true;
+    if (own->dtype != promoted->dtype) {
+        mf_report(cmp, MF_KIND_DTYPE, place, "%s, but %s once its casts are explicit",
+                  mf_dtypes[own->dtype].name, mf_dtypes[promoted->dtype].name);
+        return false;
+    }
+    if (own->rank != promoted->rank || !same_list(own->sizes, promoted->sizes, own->rank)) {
+        mf_report(cmp, MF_KIND_SHAPE, place, "sizes %s, but %s once its casts are explicit",
+                  mf_sizes_string(cmp->arena, own->sizes, own->rank),
+                  mf_sizes_string(cmp->arena, promoted->sizes, promoted->rank));
+        return false;
+    }
+    mf_compare_values(cmp, place, promoted, own);
+    size_t bytes = (size_t)(mf_observed_numel(own) * mf_dtypes[own->dtype].size);
+    return same_list(own->strides, promoted->strides, own->rank) && !mf_is_tainted(cmp, own) &&
+           (!own->elements || !promoted->elements ||
+            memcmp(own->elements, promoted->elements, bytes) == 0);
+}
+
+static bool compare_step(mf_comparison *cmp, int promoted_call) {
+    const mf_step *own = mf_step_of(cmp, MF_SIDE_REAL);
+    if (own->status != MF_OK || mf_reads_taint(cmp))
+        return false;
+    const mf_step *other = &cmp->fake->steps[mf_min(promoted_call, cmp->fake->step_count - 1)];
+    if (other->status == MF_CRASH || other->status == MF_HANG || other->status == MF_INVALID) {
+        mf_report(cmp,
+                  other->status == MF_INVALID ? MF_KIND_REJECTS_VALID
+                  : other->status == MF_CRASH ? MF_KIND_CRASH
+                                              : MF_KIND_HANG,
+                  mf_whole_call(MF_SIDE_REAL), "fails once its casts are explicit: %s",
+                  other->message);
+    }
+    if (other->status != MF_OK)
+        return false;
+    mf_spread_taint(cmp);
+    bool alike = own->output_count == other->output_count;
+    for (int i = 0; alike && i < own->output_count; i++)
+        alike = compare_results(cmp, mf_at_output(i, MF_SIDE_REAL), &own->outputs[i],
+                                &other->outputs[i]);
+    // A list op that works in place returns nothing; its first operands are the results.
+    for (int k = 0;
+         alike && own->output_count == 0 && k < own->operand_count && own->operands[k].after; k++)
+        alike = compare_results(cmp, mf_at_operand(k, MF_SIDE_REAL), own->operands[k].after,
+                                mf_operand_now(&other->operands[k]));
+    return alike;
+}
+
+bool mf_check_promotion(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+                        mf_error *error) {
+    const mf_case *c = verdict->c;
+    if (!pair->promoter || verdict->mismatch_count > 0 || verdict->valid == 0 ||
+        !c->calls[c->call_count - 1].op || !is_sampled(pair, c))
+        return true;
+    mf_promoted promoted = mf_promote(pair->promoter, arena, c, verdict->real);
+    if (!promoted.changed)
+        return true;
+    mf_answer answers[2];
+    mf_run_options options = pair->run;
+    options.symbolic = false;
+    options.values = options.keeps_answers = true;
+    if (!pair->real->run(pair->real, (const mf_case *[]){c, promoted.c}, 2, &options, answers,
+                         error))
+        return false;
+    // The promoted form stands where the fake side's answer usually does.
+    mf_pair forms = {.fake = &(mf_backend){.name = "its promoted form"}, .real = pair->real};
+    mf_comparison cmp = {.pair = &forms,
+                         .arena = arena,
+                         .c = c,
+                         .real = &answers[0],
+                         .fake = &answers[1],
+                         .verdict = verdict};
+    while (cmp.call < verdict->valid && compare_step(&cmp, promoted.calls[cmp.call]))
+        cmp.call++;
+    return true;
+}

@@ -1,0 +1,294 @@
+// Inputs that pass the guard must fit the traced formulas. Those that fail it are traced afresh.
+#include "harness/check/symbolic/check.h"
+
+#include "harness/check/symbolic/redraw.h"
+
+// A trace in PyTorch costs as much as hundreds of real calls, so more inputs are checked with it.
+static const struct effort {
+    int passing, failing;
+    bool traces_refused; // a fresh trace of inputs that the real side refuses can give only a note
+} cheap_traces = {8, 2, true}, costly_traces = {24, 1, false};
+
+enum { PASSING_WHILE_SHRINKING = 64 };
+
+typedef struct rerun {
+    const mf_case *c; // the traced calls, on the other inputs
+    const mf_answer *real;
+    int pin;          // as in mf_redraw
+    mf_verdict fresh; // of a trace of its own; its `fake` is NULL until that is made
+} rerun;
+
+typedef struct check {
+    const mf_pair *pair;
+    const struct effort *effort;
+    mf_arena *arena;
+    mf_error *error;
+    mf_verdict traced, *result;
+    mf_trace trace;
+    rerun *reruns;
+    int count;
+} check;
+
+// The calls that both sides accepted. Annotations hold only for the traced sizes.
+static mf_case *accepted_calls(mf_arena *arena, const mf_verdict *verdict) {
+    mf_case *c = mf_arena_copy(arena, verdict->c, sizeof *c);
+    c->call_count = c->call_capacity = verdict->valid;
+    c->calls = mf_arena_copy(arena, c->calls, (size_t)c->call_count * sizeof *c->calls);
+    for (int i = 0; i < c->call_count; i++)
+        c->calls[i].expectation_count = 0;
+    c->last_pick = NULL;
+    c->rerun_inputs = NULL;
+    return c;
+}
+
+static void add_rerun(check *k, mf_redraw redraw) {
+    mf_case *c = mf_arena_copy(k->arena, k->trace.c, sizeof *c);
+    c->inputs = redraw.inputs;
+    c->input_capacity = c->input_count;
+    k->reruns[k->count++] = (rerun){.c = c, .pin = redraw.pin};
+}
+
+static void plan_reruns(check *k) {
+    // While a `guard` finding shrinks, further draws give it smaller inputs to choose from.
+    mf_redraw_list drawn =
+        k->pair->redraws == MF_REDRAW_PASSING
+            ? mf_redraw_inputs(k->arena, &k->trace, PASSING_WHILE_SHRINKING, 0)
+            : mf_redraw_inputs(k->arena, &k->trace, k->effort->passing, k->effort->failing);
+    k->reruns = MF_NEW_ARRAY(k->arena, rerun, drawn.count + 1);
+    if (k->traced.c->rerun_inputs)
+        add_rerun(k, (mf_redraw){k->traced.c->rerun_inputs, MF_NONE});
+    for (int i = 0; i < drawn.count; i++)
+        add_rerun(k, drawn.items[i]);
+}
+
+static mf_run_options further_run(const check *k, bool symbolic) {
+    mf_run_options options = k->pair->run;
+    options.values = false;
+    options.symbolic = symbolic;
+    options.keeps_answers = true;
+    return options;
+}
+
+static bool ask_real(check *k) {
+    const mf_case **cases = MF_NEW_ARRAY(k->arena, const mf_case *, k->count);
+    mf_answer *answers = MF_NEW_ARRAY(k->arena, mf_answer, k->count);
+    for (int i = 0; i < k->count; i++) {
+        cases[i] = k->reruns[i].c;
+        k->reruns[i].real = &answers[i];
+    }
+    mf_run_options options = further_run(k, false);
+    return k->count == 0 ||
+           k->pair->real->run(k->pair->real, cases, k->count, &options, answers, k->error);
+}
+
+static bool ask_fake(check *k, const rerun *r, bool symbolic, mf_verdict *verdict) {
+    mf_answer *answer = MF_NEW(k->arena, mf_answer);
+    mf_run_options options = further_run(k, symbolic);
+    if (!k->pair->fake->run(k->pair->fake, &r->c, 1, &options, answer, k->error))
+        return false;
+    *verdict = (mf_verdict){.c = r->c, .real = r->real, .fake = answer};
+    mf_compare(k->pair, k->arena, verdict);
+    return true;
+}
+
+static const mf_mismatch *worst_of(const mf_verdict *verdict) {
+    const mf_mismatch *worst = NULL;
+    for (int i = 0; i < verdict->mismatch_count; i++)
+        if (!worst || verdict->mismatches[i].kind < worst->kind)
+            worst = &verdict->mismatches[i];
+    return worst;
+}
+
+// The mismatch that would make compiled code go wrong, or NULL.
+static const mf_mismatch *fault_in(const check *k, const mf_verdict *verdict) {
+    const mf_mismatch *worst = worst_of(verdict);
+    return worst && (worst->kind <= MF_KIND_ACCEPTS_INVALID || k->pair->strict) ? worst : NULL;
+}
+
+static void keep_if_worse(check *k, const mf_verdict *found) {
+    const mf_mismatch *candidate = worst_of(found), *kept = worst_of(k->result);
+    if (!candidate || (kept && kept->kind <= candidate->kind))
+        return;
+    k->result->c = found->c;
+    k->result->real = found->real;
+    k->result->fake = found->fake;
+    k->result->mismatches = found->mismatches;
+    k->result->mismatch_count = found->mismatch_count;
+}
+
+// Blames the trace, and shows it beside the real answer for the other inputs.
+static void report(check *k, const rerun *r, mf_mismatch mismatch) {
+    mf_case *both = mf_arena_copy(k->arena, k->trace.c, sizeof *both);
+    both->rerun_inputs = r->c->inputs;
+    keep_if_worse(k, &(mf_verdict){
+                         .c = both,
+                         .real = r->real,
+                         .fake = k->traced.fake,
+                         .mismatches = mf_arena_copy(k->arena, &mismatch, sizeof mismatch),
+                         .mismatch_count = 1,
+                     });
+}
+
+static const char *describe_guard_fault(const check *k, const mf_verdict *hit,
+                                        const mf_mismatch *fault) {
+    mf_text text = {0};
+    const mf_shape_env *shapes = k->trace.shapes;
+    for (int i = 0; i < shapes->symbol_count; i++)
+        if (hit->backed[i].bound)
+            mf_text_printf(&text, "%s%s=%lld", text.length ? ", " : "", shapes->symbols[i].name,
+                           (long long)hit->backed[i].value);
+    const char *detail = mf_arena_printf(k->arena, "the guard passes with %s, but %s",
+                                         mf_text_string(&text), fault->detail);
+    mf_text_free(&text);
+    return detail;
+}
+
+// Inputs for which the fake side is wrong however it is asked are a finding by themselves. So is a
+// missing validity check, which no guard could stand in for.
+static bool investigate(check *k, rerun *r, const mf_verdict *hit) {
+    mf_mismatch fault = *fault_in(k, hit);
+    if (!ask_fake(k, r, true, &r->fresh))
+        return false;
+    mf_verdict second_opinion = r->fresh;
+    if (fault_in(k, &r->fresh) && fault.kind != MF_KIND_ACCEPTS_INVALID &&
+        !ask_fake(k, r, false, &second_opinion))
+        return false;
+    if (fault_in(k, &second_opinion) || second_opinion.compared <= fault.call) {
+        keep_if_worse(k, &r->fresh);
+        return true;
+    }
+    fault.detail = describe_guard_fault(k, hit, &fault);
+    fault.symptom = fault.kind;
+    fault.kind = MF_KIND_GUARD;
+    report(k, r, fault);
+    return true;
+}
+
+static bool trace_afresh(check *k, rerun *r) {
+    if (r->real->steps[0].status == MF_INVALID && !k->effort->traces_refused)
+        return true;
+    if (!ask_fake(k, r, true, &r->fresh))
+        return false;
+    keep_if_worse(k, &r->fresh);
+    return true;
+}
+
+static bool check_reruns(check *k) {
+    mf_binding *bindings = mf_trace_hints(k->arena, &k->trace);
+    bool investigated[2] = {false, false}; // the first wrong answer, and the first missed refusal
+    for (rerun *r = k->reruns; r < k->reruns + k->count; r++) {
+        if (!mf_guard_passes(&k->trace, r->c->inputs, bindings)) {
+            k->result->guard_misses++;
+            if (!trace_afresh(k, r))
+                return false;
+            continue;
+        }
+        k->result->guard_hits++;
+        mf_verdict hit = {.c = r->c, .real = r->real, .fake = k->traced.fake, .backed = bindings};
+        mf_compare(k->pair, k->arena, &hit);
+        const mf_mismatch *fault = fault_in(k, &hit);
+        if (!fault || investigated[fault->kind == MF_KIND_ACCEPTS_INVALID])
+            continue;
+        investigated[fault->kind == MF_KIND_ACCEPTS_INVALID] = true;
+        if (!investigate(k, r, &hit))
+            return false;
+    }
+    return true;
+}
+
+static bool same_ranks(const mf_step *a, const mf_step *b) {
+    bool same = a->output_count == b->output_count;
+    for (int i = 0; same && i < a->output_count; i++)
+        same = a->outputs[i].rank == b->outputs[i].rank;
+    return same;
+}
+
+// Whether the call takes the probe's size, gives outputs of the same number and ranks, and pins the
+// size again. A kernel that merely branches on one value does not.
+static bool pins_again(const check *k, const rerun *probe, int call, mf_dim place) {
+    mf_trace fresh;
+    if (!probe->fresh.fake || probe->fresh.valid <= call ||
+        !same_ranks(&probe->real->steps[call], &k->traced.real->steps[call]) ||
+        !mf_trace_init(k->arena, probe->c, probe->fresh.fake, &fresh))
+        return false;
+    int symbol = mf_size_symbol(fresh.inputs[place.input].sizes[place.dim]);
+    for (int i = 0; i < fresh.guard_count && symbol >= 0; i++)
+        if (fresh.guards[i].call == call &&
+            mf_guard_pinned_size(&fresh, &fresh.guards[i]) == symbol)
+            return true;
+    return false;
+}
+
+// A size that is passed for a dim, or for anything but a SymInt, has to become a plain number.
+static bool takes_plain_result(const mf_call *call) {
+    for (int i = 0; i < call->arg_count; i++) {
+        const mf_type *type = &call->op->schema.arguments[i].type;
+        const mf_value *value = &call->args[i];
+        bool is_result = value->kind == MF_VALUE_REF;
+        for (int item = 0; value->kind == MF_VALUE_LIST && item < value->count; item++)
+            is_result |= value->items[item].kind == MF_VALUE_REF;
+        if (is_result && type->base != MF_TYPE_TENSOR &&
+            (!type->symbolic || strcmp(call->op->schema.arguments[i].name, "dim") == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool is_huge(const mf_value *value) {
+    bool huge = value->kind == MF_VALUE_INT && value->integer.value > INT32_MAX;
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        huge |= is_huge(&value->items[i]);
+    return huge;
+}
+
+// The built-in side pins the sizes of a formula whose coefficients would overflow.
+static bool may_overflow(const check *k) {
+    const mf_case *c = k->trace.c;
+    for (int call = 0; k->pair->fake->is_builtin && call < c->call_count; call++)
+        for (int i = 0; i < c->calls[call].arg_count; i++)
+            if (is_huge(&c->calls[call].args[i]))
+                return true;
+    return false;
+}
+
+static void check_pin(check *k, const rerun *probes) {
+    const mf_fact *guard = &k->trace.guards[probes->pin];
+    if (takes_plain_result(&k->trace.c->calls[guard->call]) || may_overflow(k))
+        return;
+    mf_dim place = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
+    for (int i = 0; i < MF_PIN_PROBES; i++)
+        if (probes[i].pin != probes->pin || !pins_again(k, &probes[i], guard->call, place))
+            return;
+    const char *detail =
+        mf_arena_printf(k->arena, "%s guards on %s, but %s takes %lld as well", k->pair->fake->name,
+                        mf_condition_string(k->arena, guard->condition), k->pair->real->name,
+                        (long long)probes->c->inputs[place.input].sizes[place.dim]);
+    report(k, probes,
+           (mf_mismatch){.kind = MF_KIND_SPECIALIZED,
+                         .call = guard->call,
+                         .output = MF_NONE,
+                         .operand = MF_NONE,
+                         .slot = MF_NONE,
+                         .detail = detail});
+}
+
+bool mf_check_other_inputs(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+                           mf_error *error) {
+    if (pair->redraws == MF_REDRAW_NONE || verdict->mismatch_count > 0 || verdict->valid == 0)
+        return true;
+    check k = {.pair = pair,
+               .effort = pair->fake->is_builtin ? &cheap_traces : &costly_traces,
+               .arena = arena,
+               .error = error,
+               .traced = *verdict,
+               .result = verdict};
+    if (!mf_trace_init(arena, accepted_calls(arena, verdict), verdict->fake, &k.trace))
+        return true;
+    plan_reruns(&k);
+    if (!ask_real(&k) || !check_reruns(&k))
+        return false;
+    for (int i = 0; i + MF_PIN_PROBES <= k.count; i++)
+        if (k.reruns[i].pin != MF_NONE)
+            check_pin(&k, &k.reruns[i]);
+    return true;
+}

@@ -1,0 +1,12 @@
+// Extends a program so that it tests what a fake backend remembers about a tensor's contents.
+#pragma once
+
+#include "core/base/rng.h"
+#include "harness/check/judge.h"
+
+// If the last call's result depends on the data of its first argument, this appends a write
+// to that tensor, mostly through an alias, and then the same call again. Random programs almost
+// never have this form. False, with the case unchanged, if it does not apply or a backend lacks the
+// ops.
+bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena, mf_rng *rng,
+                  mf_case *c);

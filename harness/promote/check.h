@@ -1,9 +1,0 @@
-// One more check of the real side: a case and its promoted form must give the same results.
-#pragma once
-
-#include "harness/compare/judge.h"
-#include "harness/promote/promote.h"
-
-// Adds to `verdict` the first difference in dtypes, sizes or values, if `pair` asks for this check
-// and the sides agree. False means that the backend broke down.
-bool mf_check_promotion(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict, mf_error *error);

@@ -1,9 +1,0 @@
-// A replay ends at the first op without a kernel. This finds the others, so that one run lists all.
-#pragma once
-
-#include "harness/store/finding.h"
-
-// Appends a finding for each op, from call number `first` on, that the fake side lacks and that no
-// earlier call has.
-bool mf_examine_unsupported(const mf_pair *pair, const mf_case *c, int first,
-                            mf_finding_list *findings, mf_error *error);

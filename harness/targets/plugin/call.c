@@ -1,0 +1,122 @@
+// Calls a plugin's kernel, and trusts nothing that it gives back.
+#include "harness/targets/plugin/tensors.h"
+
+static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const char *format, ...)
+    MF_PRINTF(3);
+
+static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const char *format,
+                              ...) {
+    mf_plugin_frame *self = (mf_plugin_frame *)call;
+    va_list arguments;
+    va_start(arguments, format);
+    if (self->failure == MF_OK)
+        self->frame->message = mf_arena_vprintf(self->frame->arena, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static metafuzz_value new_list(metafuzz_call *call, int32_t count) {
+    return mf_plugin_new_list(((mf_plugin_frame *)call)->frame->arena, count);
+}
+
+// PyTorch lets a number stand for a tensor in a few `aten` ops, and in no others.
+static mf_status refuse_number(const mf_plugin_frame *self, const mf_parameter *parameter) {
+    if (strcmp(self->op->schema.space, "aten") == 0)
+        return mf_refuse(self->frame, MF_UNSUPPORTED,
+                         "'%s' is a number, and the op lacks the tag takes_numbers",
+                         parameter->name);
+    return mf_refuse(self->frame, MF_INVALID, "argument '%s' must be a tensor", parameter->name);
+}
+
+static mf_status show(mf_plugin_frame *self, const mf_parameter *parameter, const mf_value *value,
+                      metafuzz_value *shown) {
+    if (value->kind == MF_VALUE_TENSOR || value->kind == MF_VALUE_FAKE) {
+        *shown = metafuzz_tensor_value(NULL);
+        return mf_plugin_show_tensor(self, value, &shown->tensor);
+    }
+    if (value->kind == MF_VALUE_LIST) {
+        *shown = mf_plugin_new_list(self->frame->arena, value->count);
+        for (int i = 0; i < value->count; i++)
+            MF_TRY(show(self, parameter, &value->items[i], &shown->items[i]));
+        return MF_OK;
+    }
+    if (parameter->type.base == MF_TYPE_TENSOR && mf_value_is_number(value) &&
+        !self->op->takes_numbers)
+        return refuse_number(self, parameter);
+    if (value->unknown)
+        return mf_refuse(self->frame, MF_DATA_DEPENDENT, "only data can tell '%s'",
+                         parameter->name);
+    mf_value plain = *value;
+    if (value->kind == MF_VALUE_INT)
+        MF_TRY(mf_plugin_pin(self, value->integer, &plain.integer.value));
+    *shown = mf_plugin_show_atom(self->frame->arena, &plain);
+    return MF_OK;
+}
+
+static bool take_item(const mf_plugin_frame *self, const metafuzz_value *shown, mf_value *value) {
+    if (shown->kind == METAFUZZ_TENSOR)
+        return mf_plugin_take_tensor(self, shown->tensor, value);
+    if (shown->kind != METAFUZZ_INT)
+        return mf_plugin_take_atom(self->frame->arena, shown, value);
+    *value = mf_value_size(mf_plugin_take_size(self, shown->integer));
+    return true;
+}
+
+static bool take(const mf_plugin_frame *self, const metafuzz_value *shown, mf_value *value) {
+    if (!mf_plugin_is_list(shown))
+        return take_item(self, shown, value);
+    *value = mf_value_list(self->frame->arena, shown->count);
+    for (int i = 0; i < shown->count; i++) {
+        if (!take_item(self, &shown->items[i], &value->items[i]))
+            return false;
+    }
+    return true;
+}
+
+static mf_status status_of(const mf_plugin_frame *self, metafuzz_status status) {
+    static const mf_status statuses[] = {
+        [METAFUZZ_OK] = MF_OK,
+        [METAFUZZ_INVALID] = MF_INVALID,
+        [METAFUZZ_INVALID_CONTENTS] = MF_INVALID_CONTENTS,
+        [METAFUZZ_UNSUPPORTED] = MF_UNSUPPORTED,
+        [METAFUZZ_DATA_DEPENDENT] = MF_DATA_DEPENDENT,
+    };
+    if (self->failure != MF_OK)
+        return self->failure;
+    if ((unsigned)status >= MF_COUNT(statuses))
+        return mf_refuse(self->frame, MF_CRASH, "the kernel returned %d, which is no status",
+                         (int)status);
+    return statuses[status];
+}
+
+mf_status mf_plugin_call(const mf_plugin_op *op, mf_frame *frame) {
+    const mf_schema *schema = &op->schema;
+    if (!op->kernel && schema->return_count > 0)
+        return mf_refuse(frame, MF_UNSUPPORTED, "%s has no fake kernel", frame->op->name);
+    metafuzz_value *args = mf_plugin_new_list(frame->arena, schema->argument_count).items;
+    metafuzz_value *results = mf_plugin_new_list(frame->arena, schema->return_count).items;
+    mf_plugin_frame self = {.call = {.args = args,
+                                     .results = results,
+                                     .context = op->declared->context,
+                                     .refuse = refuse,
+                                     .new_tensor = mf_plugin_new_tensor,
+                                     .resize = mf_plugin_resize,
+                                     .new_view = mf_plugin_new_view,
+                                     .new_list = new_list,
+                                     .unknown_size = mf_plugin_unknown_size},
+                            .frame = frame,
+                            .op = op};
+    for (int i = 0; i < schema->argument_count; i++)
+        MF_TRY(show(&self, &schema->arguments[i], &frame->args[i], &args[i]));
+    if (op->kernel)
+        MF_TRY(status_of(&self, op->kernel(&self.call)));
+    MF_TRY(mf_plugin_apply_edits(&self));
+    for (int i = 0; i < schema->return_count; i++) {
+        if (!take(&self, &results[i], &frame->results[i]))
+            return mf_refuse(frame, MF_CRASH,
+                             "the kernel left result %d unset, or set it to something that is no "
+                             "value or is not one of metafuzz's tensors",
+                             i);
+    }
+    return MF_OK;
+}

@@ -1,0 +1,257 @@
+// A kernel edits copies of our tensors in the ABI's layout, which are checked and copied back.
+#include "harness/targets/plugin/tensors.h"
+
+struct mf_plugin_tensor {
+    metafuzz_tensor shown;
+    mf_value own; // MF_VALUE_TENSOR or MF_VALUE_FAKE
+    mf_plugin_tensor *older;
+};
+
+// Unknown size number `i` is shown as FIRST_UNKNOWN + i. Arithmetic on it is unlikely to give
+// another one, or a valid size.
+#define FIRST_UNKNOWN (-INT64_C(0x7654321076543211))
+enum { UNKNOWN_SPACING = 1 << 20 };
+
+static int64_t show_size(mf_plugin_frame *self, mf_size size) {
+    if (mf_size_is_int(size))
+        return size.value;
+    int index = self->unknowns.count++;
+    self->unknowns.items = mf_arena_grow(self->frame->arena, self->unknowns.items, index,
+                                         &self->unknowns.capacity, sizeof size);
+    self->unknowns.items[index] = size;
+    return FIRST_UNKNOWN + (int64_t)index * UNKNOWN_SPACING;
+}
+
+mf_size mf_plugin_take_size(const mf_plugin_frame *self, int64_t shown) {
+    uint64_t distance = (uint64_t)shown - (uint64_t)FIRST_UNKNOWN;
+    bool is_unknown = distance % UNKNOWN_SPACING == 0 &&
+                      distance / UNKNOWN_SPACING < (uint64_t)self->unknowns.count;
+    return is_unknown ? self->unknowns.items[distance / UNKNOWN_SPACING] : mf_int(shown);
+}
+
+mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *shown) {
+    if (mf_size_pin(size, shown))
+        return MF_OK;
+    return mf_refuse(self->frame, MF_DATA_DEPENDENT, "a plugin's kernel needs plain sizes");
+}
+
+// Records the first failure, and gives what the kernel gets in place of a tensor.
+static metafuzz_tensor *fail(mf_plugin_frame *self, mf_status status, const char *message) {
+    if (self->failure == MF_OK)
+        self->failure = mf_refuse(self->frame, status, "%s", message);
+    return NULL;
+}
+
+int64_t mf_plugin_unknown_size(metafuzz_call *call, int64_t low, int64_t high) {
+    mf_plugin_frame *self = (mf_plugin_frame *)call;
+    if (self->op->is_real || low > high) {
+        fail(self, MF_CRASH, "unknown_size is for fake kernels, and needs low <= high");
+        return 0;
+    }
+    return show_size(self, mf_new_unbacked(self->frame->shapes, NULL, mf_int(low), mf_int(high)));
+}
+
+static metafuzz_tensor *add_tensor(mf_plugin_frame *self, mf_value own) {
+    mf_plugin_tensor *tensor = MF_NEW(self->frame->arena, mf_plugin_tensor);
+    tensor->own = own;
+    tensor->older = self->tensors;
+    self->tensors = tensor;
+    return &tensor->shown;
+}
+
+// A kernel walks every element, so overlap must not make a tensor endless.
+static bool has_too_many_elements(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
+    mf_input shape = {.rank = tensor->rank};
+    memcpy(shape.sizes, tensor->sizes, sizeof shape.sizes);
+    int64_t numel = mf_input_numel(&shape);
+    return numel < 0 || numel > self->frame->heap->max_elements;
+}
+
+static mf_status show_real(mf_plugin_frame *self, const mf_tensor *own, metafuzz_tensor *shown) {
+    *shown = (metafuzz_tensor){.dtype = (metafuzz_dtype)own->dtype,
+                               .rank = own->rank,
+                               .offset = own->offset,
+                               .storage = (void *)own->storage,
+                               .data = own->storage->data};
+    memcpy(shown->sizes, own->sizes, sizeof(int64_t) * (size_t)own->rank);
+    memcpy(shown->strides, own->strides, sizeof(int64_t) * (size_t)own->rank);
+    if (has_too_many_elements(self, shown))
+        return mf_refuse(self->frame, MF_TOO_LARGE, "an argument has too many elements");
+    return MF_OK;
+}
+
+static mf_status show_fake(mf_plugin_frame *self, const mf_fake_tensor *own,
+                           metafuzz_tensor *shown) {
+    self->device = own->device;
+    shown->dtype = (metafuzz_dtype)own->dtype;
+    shown->rank = own->rank;
+    shown->storage = (void *)own->storage;
+    for (int dim = 0; dim < own->rank; dim++) {
+        MF_TRY(mf_plugin_pin(self, own->sizes[dim], &shown->sizes[dim]));
+        MF_TRY(mf_plugin_pin(self, own->strides[dim], &shown->strides[dim]));
+    }
+    return mf_plugin_pin(self, own->offset, &shown->offset);
+}
+
+mf_status mf_plugin_show_tensor(mf_plugin_frame *self, const mf_value *tensor,
+                                metafuzz_tensor **shown) {
+    bool is_real = self->op->is_real;
+    for (mf_plugin_tensor *earlier = self->tensors; earlier; earlier = earlier->older) {
+        if (is_real ? earlier->own.tensor == tensor->tensor : earlier->own.fake == tensor->fake) {
+            *shown = &earlier->shown;
+            return MF_OK;
+        }
+    }
+    *shown = add_tensor(self, *tensor);
+    return is_real ? show_real(self, tensor->tensor, *shown)
+                   : show_fake(self, tensor->fake, *shown);
+}
+
+bool mf_plugin_take_tensor(const mf_plugin_frame *self, const metafuzz_tensor *shown,
+                           mf_value *tensor) {
+    for (const mf_plugin_tensor *known = self->tensors; known; known = known->older) {
+        if (&known->shown == shown) {
+            *tensor = known->own;
+            return true;
+        }
+    }
+    return false;
+}
+
+metafuzz_tensor *mf_plugin_new_view(metafuzz_call *call, const metafuzz_tensor *base) {
+    mf_plugin_frame *self = (mf_plugin_frame *)call;
+    mf_arena *arena = self->frame->arena;
+    mf_value own = self->op->is_real ? mf_value_tensor(MF_NEW(arena, mf_tensor))
+                                     : mf_value_fake(MF_NEW(arena, mf_fake_tensor));
+    if (!self->op->is_real)
+        own.fake->device = self->device;
+    metafuzz_tensor *view = add_tensor(self, own);
+    *view = *base;
+    return view;
+}
+
+static bool is_negative(const mf_plugin_frame *self, int64_t shown) {
+    return shown < 0 && mf_size_is_int(mf_plugin_take_size(self, shown));
+}
+
+static bool is_sound(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
+    bool sound = mf_plugin_is_dtype(tensor->dtype) && mf_plugin_is_rank(tensor->rank) &&
+                 tensor->storage && !is_negative(self, tensor->offset);
+    for (int dim = 0; sound && dim < tensor->rank; dim++)
+        sound = !is_negative(self, tensor->sizes[dim]) && !is_negative(self, tensor->strides[dim]);
+    return sound;
+}
+
+static void make_contiguous(mf_plugin_frame *self, metafuzz_tensor *tensor) {
+    mf_size stride = mf_int(1);
+    for (int dim = tensor->rank - 1; dim >= 0; dim--) {
+        tensor->strides[dim] = show_size(self, stride);
+        mf_size size = mf_plugin_take_size(self, tensor->sizes[dim]);
+        stride = mf_size_mul(stride, mf_size_max(size, mf_int(1)));
+    }
+}
+
+// In bytes; the invalid size on overflow.
+static mf_size extent_of(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
+    mf_size end = mf_size_add(mf_plugin_take_size(self, tensor->offset), mf_int(1));
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        if (tensor->sizes[dim] == 0)
+            return mf_int(0);
+        mf_size steps = mf_size_sub(mf_plugin_take_size(self, tensor->sizes[dim]), mf_int(1));
+        end = mf_size_add(end, mf_size_mul(steps, mf_plugin_take_size(self, tensor->strides[dim])));
+    }
+    return mf_size_mul(end, mf_int(mf_dtypes[tensor->dtype].size));
+}
+
+static metafuzz_tensor *grow_storage(mf_plugin_frame *self, metafuzz_tensor *tensor) {
+    mf_size extent = extent_of(self, tensor);
+    if (mf_size_is_invalid(extent))
+        return fail(self, MF_INVALID, "the size of a new tensor overflows 64 bits");
+    if (!self->op->is_real) {
+        mf_fake_storage *storage = (void *)tensor->storage;
+        storage->nbytes = mf_size_max(storage->nbytes, extent);
+        return tensor;
+    }
+    mf_storage *storage = (void *)tensor->storage;
+    if (has_too_many_elements(self, tensor) ||
+        !mf_storage_grow(self->frame->heap, storage, extent.value))
+        return fail(self, MF_TOO_LARGE, "a new tensor is too large to allocate");
+    for (mf_plugin_tensor *other = self->tensors; other; other = other->older) {
+        if (other->shown.storage == tensor->storage)
+            other->shown.data = storage->data;
+    }
+    return tensor;
+}
+
+metafuzz_tensor *mf_plugin_resize(metafuzz_call *call, metafuzz_tensor *tensor, int32_t rank,
+                                  const int64_t *sizes, const int64_t *strides) {
+    mf_plugin_frame *self = (mf_plugin_frame *)call;
+    if (!mf_plugin_is_rank(rank))
+        return fail(self, rank < 0 ? MF_INVALID : MF_TOO_LARGE, "a new rank is out of range");
+    metafuzz_tensor resized = *tensor; // `sizes` and `strides` may point into it
+    resized.rank = rank;
+    for (int dim = 0; dim < rank; dim++) {
+        resized.sizes[dim] = sizes[dim];
+        resized.strides[dim] = strides ? strides[dim] : 0;
+    }
+    if (!is_sound(self, &resized))
+        return fail(self, MF_INVALID, "a new tensor has a negative size or stride, or no dtype");
+    if (!strides)
+        make_contiguous(self, &resized);
+    *tensor = resized;
+    return grow_storage(self, tensor);
+}
+
+metafuzz_tensor *mf_plugin_new_tensor(metafuzz_call *call, metafuzz_dtype dtype, int32_t rank,
+                                      const int64_t *sizes, const int64_t *strides) {
+    mf_plugin_frame *self = (mf_plugin_frame *)call;
+    void *storage = self->op->is_real ? (void *)mf_storage_new(self->frame->heap, 0)
+                                      : (void *)MF_NEW(self->frame->arena, mf_fake_storage);
+    metafuzz_tensor *tensor =
+        mf_plugin_new_view(call, &(metafuzz_tensor){.dtype = dtype, .storage = storage});
+    return mf_plugin_resize(call, tensor, rank, sizes, strides);
+}
+
+static void store_real(const metafuzz_tensor *shown, mf_tensor *own) {
+    own->dtype = (mf_dtype)shown->dtype;
+    own->rank = shown->rank;
+    own->offset = shown->offset;
+    own->storage = (void *)shown->storage;
+    memcpy(own->sizes, shown->sizes, sizeof own->sizes);
+    memcpy(own->strides, shown->strides, sizeof own->strides);
+}
+
+// A symbolic size that was pinned, and that the kernel left alone, stays symbolic.
+static void store_size(const mf_plugin_frame *self, int64_t shown, mf_size *own) {
+    mf_size size = mf_plugin_take_size(self, shown);
+    if (mf_size_is_int(*own) || !mf_known(mf_eq(*own, size)))
+        *own = size;
+}
+
+static void store_fake(const mf_plugin_frame *self, const metafuzz_tensor *shown,
+                       mf_fake_tensor *own) {
+    for (int dim = 0; dim < shown->rank; dim++) {
+        if (dim >= own->rank)
+            own->sizes[dim] = own->strides[dim] = mf_int(0);
+        store_size(self, shown->sizes[dim], &own->sizes[dim]);
+        store_size(self, shown->strides[dim], &own->strides[dim]);
+    }
+    store_size(self, shown->offset, &own->offset);
+    own->dtype = (mf_dtype)shown->dtype;
+    own->rank = shown->rank;
+    own->storage = (void *)shown->storage;
+}
+
+mf_status mf_plugin_apply_edits(mf_plugin_frame *self) {
+    for (mf_plugin_tensor *tensor = self->tensors; tensor; tensor = tensor->older) {
+        if (!is_sound(self, &tensor->shown))
+            return mf_refuse(self->frame, MF_CRASH,
+                             "the kernel left a tensor with a negative size, stride or offset, an "
+                             "impossible dtype or rank, or no storage");
+        if (self->op->is_real)
+            store_real(&tensor->shown, tensor->own.tensor);
+        else
+            store_fake(self, &tensor->shown, tensor->own.fake);
+    }
+    return MF_OK;
+}

@@ -1,0 +1,84 @@
+// Converts numbers, strings and enumerations to and from the plugin ABI.
+#include "harness/targets/plugin/bridge.h"
+
+// Dtypes and shapes cross by a cast or a copy. tests/e2e/test_plugins.py checks every dtype.
+_Static_assert((int)METAFUZZ_F8E8M0FNU == (int)MF_F8E8M0FNU, "the ABI numbers dtypes as we do");
+_Static_assert(METAFUZZ_MAX_RANK == MF_MAX_RANK, "the ABI has our largest rank");
+
+static const char *device_name(mf_arena *arena, mf_device device) {
+    mf_text text = {0};
+    mf_device_print(&text, device);
+    const char *name = mf_arena_strdup(arena, text.data);
+    mf_text_free(&text);
+    return name;
+}
+
+metafuzz_value mf_plugin_show_atom(mf_arena *arena, const mf_value *value) {
+    switch (value->kind) {
+    case MF_VALUE_BOOL:
+        return (metafuzz_value){METAFUZZ_BOOL, .integer = value->boolean, .real = value->boolean};
+    case MF_VALUE_INT:
+        return metafuzz_int_value(value->integer.value);
+    case MF_VALUE_FLOAT:
+        return metafuzz_float_value(value->real);
+    case MF_VALUE_COMPLEX:
+        return (metafuzz_value){METAFUZZ_COMPLEX, .real = value->real,
+                                .imaginary = value->imaginary};
+    case MF_VALUE_STRING:
+        return (metafuzz_value){METAFUZZ_STRING, .string = value->string};
+    case MF_VALUE_DTYPE:
+        return (metafuzz_value){METAFUZZ_DTYPE, .integer = value->dtype};
+    case MF_VALUE_LAYOUT:
+        return (metafuzz_value){METAFUZZ_LAYOUT, .string = mf_layout_names[value->layout]};
+    case MF_VALUE_MEMORY_FORMAT:
+        return (metafuzz_value){METAFUZZ_MEMORY_FORMAT,
+                                .string = mf_memory_format_names[value->memory_format]};
+    case MF_VALUE_DEVICE:
+        return (metafuzz_value){METAFUZZ_DEVICE, .string = device_name(arena, value->device)};
+    default:
+        return (metafuzz_value){METAFUZZ_NONE};
+    }
+}
+
+bool mf_plugin_take_atom(mf_arena *arena, const metafuzz_value *shown, mf_value *value) {
+    switch (shown->kind) {
+    case METAFUZZ_NONE:
+        *value = mf_value_none();
+        return true;
+    case METAFUZZ_BOOL:
+        *value = mf_value_bool(shown->integer != 0);
+        return true;
+    case METAFUZZ_INT:
+        *value = mf_value_int(shown->integer);
+        return true;
+    case METAFUZZ_FLOAT:
+        *value = mf_value_float(shown->real);
+        return true;
+    case METAFUZZ_COMPLEX:
+        *value = mf_value_complex(shown->real, shown->imaginary);
+        return true;
+    case METAFUZZ_STRING:
+        *value = mf_value_string(mf_arena_strdup(arena, shown->string));
+        return shown->string != NULL;
+    case METAFUZZ_DTYPE:
+        *value = mf_value_dtype((mf_dtype)shown->integer);
+        return mf_plugin_is_dtype(shown->integer);
+    case METAFUZZ_LAYOUT:
+    case METAFUZZ_MEMORY_FORMAT:
+        return shown->string && mf_value_from_torch_name(shown->string, value);
+    case METAFUZZ_DEVICE:
+        *value = (mf_value){.kind = MF_VALUE_DEVICE};
+        return shown->string && mf_device_parse(shown->string, &value->device);
+    default:
+        return false;
+    }
+}
+
+metafuzz_value mf_plugin_new_list(mf_arena *arena, int32_t count) {
+    return (metafuzz_value){METAFUZZ_LIST, count,
+                            MF_NEW_ARRAY(arena, metafuzz_value, mf_max(count, 0))};
+}
+
+bool mf_plugin_is_list(const metafuzz_value *shown) {
+    return shown->kind == METAFUZZ_LIST && shown->count >= 0 && (shown->items || !shown->count);
+}

@@ -1,0 +1,134 @@
+// Where PyTorch's answer depends on its build, the CPU or the number of threads. A built-in side
+// models one such answer, so that field is left out when it is compared with PyTorch.
+#include "harness/check/compare/comparison.h"
+
+// A difference between the two sides, in the terms that the rules need.
+typedef struct difference {
+    const mf_call *call;
+    const mf_step *pytorch, *accepted; // `accepted` is the step of a side that did not raise
+    int output;
+} difference;
+
+// NULL if the argument is no tensor.
+static const mf_observed *operand(const difference *d, const char *name) {
+    int argument = mf_schema_find(&d->call->op->schema, name);
+    for (int k = 0; k < d->accepted->operand_count; k++) {
+        if (d->accepted->operands[k].argument == argument)
+            return d->accepted->operands[k].before;
+    }
+    return NULL;
+}
+
+static const mf_value *argument(const difference *d, const char *name) {
+    return &d->call->args[mf_schema_find(&d->call->op->schema, name)];
+}
+
+// A size that is a formula is taken at the value that it was traced with.
+static bool has_size(const mf_observed *tensor, int64_t size) {
+    for (int i = 0; i < tensor->rank; i++) {
+        if (tensor->sizes[i].value == size)
+            return true;
+    }
+    return false;
+}
+
+// Without MKL, every transform gives a contiguous result.
+static bool pytorch_is_contiguous(const difference *d) {
+    mf_input result = mf_observed_to_input(&d->pytorch->outputs[d->output]);
+    return mf_input_has_default_strides(&result);
+}
+
+static bool may_use_onednn(const mf_observed *input) {
+    return input && mf_dtype_in(input->dtype, MF_SET_HALVES | MF_DTYPE_BIT(MF_F32));
+}
+
+static bool has_channels_inside(const mf_observed *tensor) {
+    return tensor->rank > 2 && tensor->strides[1].value <= tensor->strides[tensor->rank - 1].value;
+}
+
+// oneDNN keeps channels last. The other methods do so only in 2D, and lose it in some groups, on
+// sizes of 1, and on batches large enough for NNPACK.
+static bool may_lose_channels_last(const difference *d) {
+    enum { NNPACK_BATCH = 16 };
+    const mf_observed *input = operand(d, "input"), *weight = operand(d, "weight");
+    if (!may_use_onednn(input) || !weight ||
+        !(has_channels_inside(input) || has_channels_inside(weight)))
+        return false;
+    const mf_value *groups = argument(d, "groups");
+    return input->rank != 4 || groups->kind != MF_VALUE_INT || groups->integer.value > 1 ||
+           input->sizes[0].value >= NNPACK_BATCH || has_size(input, 1) || has_size(weight, 1);
+}
+
+// Only oneDNN refuses a bias of another dtype, and only it gives an output with no pixels.
+static bool methods_check_differently(const difference *d) {
+    const mf_observed *input = operand(d, "input"), *bias = operand(d, "bias");
+    return may_use_onednn(input) &&
+           ((bias && bias->dtype != input->dtype) ||
+            (has_size(&d->accepted->outputs[0], 0) && !has_size(input, 0)));
+}
+
+// When asked for the gradient of the bias alone, oneDNN still computes that of the weight: it
+// checks the call, and returns both.
+static bool adds_weight_gradient(const difference *d) {
+    return may_use_onednn(operand(d, "input")) && d->output == 1 &&
+           d->pytorch->outputs[1].kind == MF_OBSERVED_TENSOR &&
+           d->accepted->outputs[1].kind == MF_OBSERVED_ABSENT;
+}
+
+static bool wants_only_bias_gradient(const difference *d) {
+    const mf_value *mask = argument(d, "output_mask");
+    return may_use_onednn(operand(d, "input")) && mask->kind == MF_VALUE_LIST && mask->count == 3 &&
+           !mask->items[0].boolean && !mask->items[1].boolean;
+}
+
+// oneDNN neither broadcasts nor promotes.
+static bool has_unlike_operands(const difference *d) {
+    const mf_observed *grad = operand(d, "grad_output"), *self = operand(d, "self");
+    if (!grad || !may_use_onednn(self))
+        return false;
+    bool is_unlike = grad->dtype != self->dtype || grad->rank != self->rank;
+    for (int i = 0; !is_unlike && i < self->rank; i++)
+        is_unlike = grad->sizes[i].value != self->sizes[i].value;
+    return is_unlike;
+}
+
+enum {
+    STRIDES = 1U << MF_KIND_STRIDE | 1U << MF_KIND_STRIDE_EXACT,
+    REFUSAL = 1U << MF_KIND_REJECTS_VALID | 1U << MF_KIND_ACCEPTS_INVALID,
+    PRESENCE = 1U << MF_KIND_SHAPE,
+};
+
+static const struct {
+    const char *base;
+    unsigned kinds;
+    bool (*applies)(const difference *d);
+} rules[] = {
+    {"_fft_c2c", STRIDES, pytorch_is_contiguous},
+    {"_fft_c2r", STRIDES, pytorch_is_contiguous},
+    {"_fft_r2c", STRIDES, pytorch_is_contiguous},
+    {"convolution", STRIDES, may_lose_channels_last},
+    {"convolution", REFUSAL, methods_check_differently},
+    {"convolution_backward", STRIDES, may_lose_channels_last},
+    {"convolution_backward", PRESENCE, adds_weight_gradient},
+    {"convolution_backward", REFUSAL, wants_only_bias_gradient},
+    {"gelu_backward", REFUSAL, has_unlike_operands},
+};
+
+bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place) {
+    const mf_backend *fake = cmp->pair->fake, *real = cmp->pair->real;
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    if (!(fake->is_builtin ? mf_is_torch_backend(real->name)
+                           : real->is_builtin && mf_is_torch_backend(fake->name)) ||
+        place.side != MF_SIDE_EITHER || place.operand != MF_NONE || call->misfit ||
+        !call->op->family[0])
+        return false;
+    const mf_step *builtin = mf_step_of(cmp, fake->is_builtin ? MF_SIDE_FAKE : MF_SIDE_REAL);
+    const mf_step *pytorch = mf_step_of(cmp, fake->is_builtin ? MF_SIDE_REAL : MF_SIDE_FAKE);
+    difference d = {call, pytorch, builtin->status == MF_OK ? builtin : pytorch, place.output};
+    for (int i = 0; i < MF_COUNT(rules); i++) {
+        if (strcmp(rules[i].base, call->op->base) == 0 && (rules[i].kinds >> kind & 1U) &&
+            rules[i].applies(&d))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,125 @@
+#include "harness/triage/detach.h"
+
+enum { MOST_STATED_ELEMENTS = 4096 };
+
+typedef struct {
+    mf_ref ref;
+    int storage, input;
+} stand_in;
+
+// Replaces refs to the results of `source` with inputs like them.
+typedef struct {
+    mf_arena *arena;
+    mf_case *c;
+    const mf_answer *real;
+    int input_count; // of the case that `real` answers
+    int source;      // a call, or MF_EVERY_CALL, which also brings changed inputs up to date
+    int user;        // the call whose arguments are being replaced
+    bool failed;
+    stand_in *made;
+    int made_count, made_capacity;
+} detacher;
+
+static const mf_scalar *contents_of(const detacher *d, mf_ref ref, const mf_input *input) {
+    const mf_observed *tensor = mf_answer_lookup(d->real, ref, ref.is_input ? 0 : ref.index);
+    int64_t numel = mf_input_numel(input);
+    if (ref.is_input && mf_input_numel(&d->c->inputs[ref.index]) == numel)
+        return d->c->inputs[ref.index].contents;
+    if (!tensor || !tensor->elements || mf_observed_numel(tensor) != numel || numel == 0 ||
+        numel > MOST_STATED_ELEMENTS)
+        return NULL;
+    mf_scalar *contents = MF_NEW_ARRAY(d->arena, mf_scalar, numel);
+    for (int64_t i = 0; i < numel; i++)
+        contents[i] = mf_load(tensor->dtype,
+                              (const char *)tensor->elements + i * mf_dtypes[tensor->dtype].size);
+    return contents;
+}
+
+static const char *name_of(const detacher *d, mf_ref ref) {
+    return ref.is_input || ref.item != MF_WHOLE ? NULL : d->c->calls[ref.index].name;
+}
+
+static int input_for(detacher *d, mf_ref ref, const mf_observed *tensor) {
+    mf_input input = mf_observed_to_input(tensor);
+    if (tensor->storage <= d->input_count)
+        input.shares = tensor->storage - 1;
+    for (const stand_in *made = d->made; made && made < d->made + d->made_count; made++) {
+        if (mf_ref_equal(made->ref, ref))
+            return made->input;
+        if (made->storage == tensor->storage && input.shares == MF_OWN_STORAGE)
+            input.shares = made->input;
+    }
+    input.name = name_of(d, ref);
+    d->failed |= mf_input_fault(&input) != NULL;
+    input.contents = d->failed ? NULL : contents_of(d, ref, &input);
+    int index = mf_case_add_input(d->arena, d->c, &input);
+    d->made = mf_arena_grow(d->arena, d->made, d->made_count, &d->made_capacity, sizeof *d->made);
+    d->made[d->made_count++] = (stand_in){ref, tensor->storage, index};
+    return index;
+}
+
+static void detach(mf_value *value, int argument, void *context);
+
+// A ref to a whole list becomes a list of refs to its items.
+static void detach_list(detacher *d, mf_value *value) {
+    mf_ref ref = value->ref;
+    int count = 0, *item = ref.item == MF_WHOLE ? &ref.item : &ref.subitem;
+    for (*item = 0; mf_answer_lookup(d->real, ref, ref.index); *item = ++count) {
+    }
+    *value = mf_value_list(d->arena, count);
+    for (*item = 0; *item < count; ++*item) {
+        value->items[*item] = (mf_value){.kind = MF_VALUE_REF, .ref = ref};
+        detach(&value->items[*item], 0, d);
+    }
+}
+
+static void detach(mf_value *value, int argument, void *context) {
+    (void)argument;
+    detacher *d = context;
+    mf_ref ref = value->ref;
+    if (ref.is_input ? d->source != MF_EVERY_CALL || ref.index >= d->input_count
+                     : d->source != MF_EVERY_CALL && d->source != ref.index)
+        return;
+    const mf_observed *seen = mf_answer_lookup(d->real, ref, d->user);
+    if (ref.is_input && (!seen || mf_observed_same_metadata(seen, &d->real->inputs[ref.index])))
+        return;
+    if (!seen)
+        detach_list(d, value);
+    else if (seen->kind == MF_OBSERVED_TENSOR)
+        *value = mf_value_input(input_for(d, ref, seen));
+    else if (seen->kind == MF_OBSERVED_OPAQUE)
+        d->failed = true;
+    else
+        *value = seen->kind == MF_OBSERVED_SCALAR ? seen->scalar : mf_value_none();
+}
+
+bool mf_detach(mf_arena *arena, mf_case *c, const mf_answer *real, int source) {
+    int last = c->call_count - 1;
+    detacher d = {
+        .arena = arena, .c = c, .real = real, .input_count = c->input_count, .source = source};
+    for (d.user = source == MF_EVERY_CALL ? last : source + 1; d.user <= last; d.user++)
+        mf_call_visit_refs(&c->calls[d.user], detach, &d);
+    if (d.failed)
+        return false;
+    if (source == MF_EVERY_CALL) {
+        c->calls[0] = c->calls[last];
+        c->call_count = 1;
+    } else {
+        mf_case_remove_call(c, source);
+    }
+    return true;
+}
+
+mf_case *mf_extract_call(mf_arena *arena, const mf_case *c, const mf_answer *real, int call) {
+    mf_case prefix = *c;
+    prefix.call_count = call + 1;
+    prefix.name = NULL;
+    prefix.last_pick = NULL;
+    prefix.rerun_inputs = NULL;
+    mf_case *alone = mf_case_clone(arena, &prefix);
+    if (call > 0 && !mf_detach(arena, alone, real, MF_EVERY_CALL))
+        return NULL;
+    alone->calls[0].expectation_count = 0;
+    mf_case_remove_unused_inputs(alone);
+    return alone;
+}

@@ -1,0 +1,204 @@
+#include "harness/triage/finding.h"
+
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+#include "core/case/text.h"
+#include "harness/backend/answer_json.h"
+
+static const char *hexadecimal(mf_arena *arena, uint64_t hash) {
+    return mf_arena_printf(arena, "%012llx", (unsigned long long)(hash >> 16));
+}
+
+// What related ops have in common: `_foreach_add`, `add_` and `special_add_backward` all give
+// "add".
+static const char *stem_of(mf_arena *arena, const mf_op *op) {
+    static const char *const prefixes[] = {"_",       "foreach_", "special_",
+                                           "linalg_", "native_",  "unsafe_"};
+    static const char *const suffixes[] = {"_copy", "_backward", "_forward", "_with_indices",
+                                           "1d",    "2d",        "3d"};
+    char *stem = mf_arena_strdup(arena, op->base);
+    for (int i = 0; i < MF_COUNT(prefixes); i++)
+        stem += mf_starts_with(stem, prefixes[i]) ? strlen(prefixes[i]) : 0;
+    for (int i = 0; i < MF_COUNT(suffixes); i++) {
+        if (mf_ends_with(stem, suffixes[i]))
+            stem[strlen(stem) - strlen(suffixes[i])] = '\0';
+    }
+    return stem;
+}
+
+// Ops that share machinery share its bugs: all that resize out=, all that are pointwise.
+static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *finding) {
+    const mf_mismatch *mismatch = &finding->mismatch;
+    uint64_t hash =
+        mf_hash_string(mf_hash_mix(mismatch->side, mismatch->cached), mf_kind_name(mismatch->kind));
+    if (!op || mismatch->kind == MF_KIND_UNSUPPORTED)
+        return hash;
+    hash = mf_hash_string(hash, op->schema.space);
+    // PyTorch's C++ kernels that were written for plain sizes.
+    if (mismatch->kind == MF_KIND_REJECTS_VALID && strstr(mismatch->detail, "with symbolic sizes"))
+        return hash;
+    if (mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT) && !mf_kind_is_death(mismatch->kind))
+        return hash;
+    hash = mf_hash_mix(hash, finding->trigger.traits);
+    if ((op->tags & MF_TAG_POINTWISE) || strcmp(op->family, "pointwise") == 0)
+        return mf_hash_string(hash, "pointwise:");
+    return mf_hash_string(hash,
+                          mf_starts_with(op->base, "_foreach_") ? "foreach:" : stem_of(arena, op));
+}
+
+static const char *case_string(mf_arena *arena, const mf_case *c) {
+    mf_case unnamed = *c;
+    unnamed.name = NULL;
+    // Ending on an annotated item spares the printer a line that goes back to the whole result.
+    const mf_call *last = c->call_count > 0 ? &c->calls[c->call_count - 1] : NULL;
+    const mf_expectation *item = last && last->expectation_count > 0
+                                     ? &last->expectations[last->expectation_count - 1]
+                                     : NULL;
+    mf_ref pick = {.index = c->call_count - 1,
+                   .item = item ? item->item : MF_WHOLE,
+                   .subitem = item ? item->subitem : MF_WHOLE};
+    if (pick.item != MF_WHOLE)
+        unnamed.last_pick = &pick;
+    mf_text text = {0};
+    mf_case_print(&text, &unnamed);
+    const char *string = mf_arena_strdup(arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return string;
+}
+
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger trigger) {
+    mf_finding *finding = mf_calloc(1, sizeof *finding);
+    mf_arena *arena = &finding->arena;
+    const mf_case *minimal = verdict->c;
+    const mf_call *call = &minimal->calls[mismatch->call];
+    finding->op = mf_arena_strdup(arena, mf_call_op_name(call));
+    finding->mismatch = *mismatch;
+    finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
+    finding->mismatch.expectation = NULL;
+    finding->is_annotation = mismatch->expectation != NULL;
+    finding->is_error = (pair->strict || !mf_kind_is_note(mismatch->kind)) && !mismatch->by_device;
+    finding->is_symbolic = pair->run.symbolic;
+    finding->key = mf_mismatch_key(minimal, mismatch);
+    finding->trigger = trigger;
+    finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
+    finding->id = hexadecimal(arena, mf_hash_string(finding->key, finding->trigger_text));
+    finding->group = hexadecimal(arena, group_hash(arena, call->op, finding));
+    finding->hits = 1;
+    finding->case_text = case_string(arena, minimal);
+
+    // Contents are kept only where they are the point: otherwise they may be uninitialised.
+    bool values = mismatch->kind == MF_KIND_VALUE || !pair->fake->is_real;
+    finding->real = mf_step_to_json(minimal, verdict->real, mismatch->call, values);
+    finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
+                                                    mismatch->call, values)
+                                  : json_null();
+    if (verdict->fake && pair->run.symbolic && !pair->fake->is_real)
+        mf_add_guard_to_json(finding->fake, minimal, verdict->fake);
+    return finding;
+}
+
+mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c) {
+    mf_finding *finding = mf_calloc(1, sizeof *finding);
+    mf_arena *arena = &finding->arena;
+    finding->id = finding->group = mf_arena_strdup(arena, id);
+    finding->op = mf_arena_strdup(arena, op);
+    finding->mismatch = (mf_mismatch){.kind = kind,
+                                      .output = MF_NONE,
+                                      .operand = MF_NONE,
+                                      .slot = MF_NONE,
+                                      .detail = "its case no longer shows it"};
+    finding->trigger_text = "";
+    finding->is_error = !mf_kind_is_note(kind);
+    finding->status = MF_FINDING_FIXED;
+    finding->case_text = case_string(arena, c);
+    finding->fake = finding->real = json_null();
+    mf_finding_set_source(finding, c->name, c->file, c->line);
+    return finding;
+}
+
+mf_finding *mf_finding_as_fixed(const mf_finding *stored) {
+    mf_error error;
+    json_t *object = mf_finding_to_json(stored);
+    mf_finding *finding = mf_finding_from_json(object, &error);
+    json_decref(object);
+    finding->status = MF_FINDING_FIXED;
+    finding->hits = 0;
+    return finding;
+}
+
+void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line) {
+    finding->name = mf_arena_strdup(&finding->arena, name);
+    finding->file = mf_arena_strdup(&finding->arena, file);
+    finding->line = line;
+}
+
+void mf_finding_free(mf_finding *finding) {
+    if (!finding)
+        return;
+    json_decref(finding->fake);
+    json_decref(finding->real);
+    mf_arena_free(&finding->arena);
+    free(finding);
+}
+
+void mf_finding_list_free(mf_finding_list *list) {
+    for (int i = 0; i < list->count; i++)
+        mf_finding_free(list->items[i]);
+    free(list->items);
+    *list = (mf_finding_list){0};
+}
+
+void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more) {
+    json_t *ids = json_object();
+    for (int i = 0; i < list->count; i++)
+        json_object_set_new(ids, list->items[i]->id, json_true());
+    // The last of equals is taken: a stored finding says more than a baseline's entry.
+    while (more->count > 0) {
+        mf_finding *finding = more->items[--more->count];
+        if (json_object_get(ids, finding->id)) {
+            mf_finding_free(finding);
+        } else {
+            json_object_set_new(ids, finding->id, json_true());
+            *MF_PUSH(list) = finding;
+        }
+    }
+    json_decref(ids);
+    mf_finding_list_free(more);
+}
+
+static int worst_first(const void *left, const void *right) {
+    const mf_finding *a = *(mf_finding *const *)left, *b = *(mf_finding *const *)right;
+    const int order[] = {(int)a->status - (int)b->status,
+                         b->is_error - a->is_error,
+                         (int)a->mismatch.kind - (int)b->mismatch.kind,
+                         strcmp(a->group, b->group),
+                         strcmp(a->op, b->op),
+                         strcmp(a->id, b->id),
+                         strcmp(a->file ? a->file : "", b->file ? b->file : ""),
+                         a->line - b->line};
+    for (int i = 0; i < MF_COUNT(order); i++) {
+        if (order[i] != 0)
+            return order[i];
+    }
+    return 0;
+}
+
+void mf_finding_list_sort(mf_finding_list *list) {
+    if (list->count > 0)
+        qsort(list->items, (size_t)list->count, sizeof(mf_finding *), worst_first);
+}
+
+const char *mf_finding_status_name(mf_finding_status status) {
+    return status == MF_FINDING_NEW ? "new" : status == MF_FINDING_KNOWN ? "known" : "fixed";
+}
+
+// Ids name folders, so they must be nothing but digits.
+bool mf_is_finding_id(const char *text) {
+    return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
+}
+
+bool mf_same_backends(const mf_origin *a, const mf_origin *b) {
+    return strcmp(a->fake, b->fake) == 0 && strcmp(a->real, b->real) == 0;
+}

@@ -1,0 +1,78 @@
+// A finding: a mismatch that was shrunk, confirmed and named.
+#pragma once
+
+#include "core/base/json.h"
+#include "harness/triage/trigger.h"
+
+typedef enum mf_finding_status {
+    MF_FINDING_NEW,
+    MF_FINDING_KNOWN,
+    MF_FINDING_FIXED
+} mf_finding_status;
+
+// The run in which findings were made: what it takes to replay them.
+typedef struct mf_origin {
+    const char *fake, *real; // backend names
+    const char *fake_version, *real_version;
+    const char *python; // as the user gave it, or NULL
+    const char *device; // likewise
+    const char *const *imports;
+    int import_count;
+    bool symbolic, strict;
+    int timeout_ms;
+} mf_origin;
+
+typedef struct mf_finding {
+    const char *id, *group; // 12 hexadecimal digits each
+    const char *op;         // "aten.add.Tensor"
+    mf_mismatch mismatch;   // in the minimal case; `expectation` is always NULL here
+    uint64_t key;           // mf_mismatch_key
+    mf_trigger trigger;
+    const char *trigger_text;
+    bool is_error;
+    bool is_annotation; // one side contradicts an annotation, rather than the other side
+    bool is_symbolic;   // it shows only in a symbolic run
+    mf_finding_status status;
+    const char *name;      // of the case that it came from, or NULL
+    const char *file;      // that case's file, or NULL
+    int line;              // the blamed line of that file
+    const char *case_text; // the minimal case
+    int64_t checked;       // when a stored finding was last replayed, in Unix time
+    int64_t hits;          // the cases that showed it
+    json_t *fake, *real;   // each side's mf_step_to_json of the blamed call; `fake` may be null
+    mf_arena arena;        // holds the strings
+} mf_finding;
+
+typedef struct mf_finding_list {
+    mf_finding **items;
+    int count, capacity;
+} mf_finding_list;
+
+// Whether the fake side's answer is a trace with symbolic sizes, and so has guards.
+static inline bool mf_finding_has_trace(const mf_finding *finding) {
+    return json_object_get(finding->fake, "guards") != NULL;
+}
+
+// Makes a finding from the verdict on a minimal case.
+mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger trigger);
+// What is left to say of a known finding whose case no longer shows it.
+mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c);
+mf_finding *mf_finding_as_fixed(const mf_finding *stored);
+void mf_finding_free(mf_finding *finding);
+void mf_finding_list_free(mf_finding_list *list);
+// Moves into `list` the findings of `more` whose ids it lacks, and frees the rest.
+void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more);
+// Records the case and the line that the finding came from.
+void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
+// Worst first: errors, then by kind, group, op and id.
+void mf_finding_list_sort(mf_finding_list *list);
+bool mf_is_finding_id(const char *text);
+const char *mf_finding_status_name(mf_finding_status status);
+
+json_t *mf_finding_to_json(const mf_finding *finding);
+// NULL, with the cause in `error`, if a member is missing or of the wrong type.
+mf_finding *mf_finding_from_json(json_t *object, mf_error *error);
+bool mf_same_backends(const mf_origin *a, const mf_origin *b); // in any versions
+json_t *mf_origin_to_json(const mf_origin *origin);
+bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

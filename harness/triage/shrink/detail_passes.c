@@ -1,0 +1,111 @@
+// Passes that tidy what is left: lists, numbers and contents.
+#include "harness/triage/shrink/shrinker.h"
+
+enum { MOST_EDITED_ELEMENTS = 16 };
+
+static void remove_item(mf_value *list, int item) {
+    list->count--;
+    memmove(&list->items[item], &list->items[item + 1],
+            sizeof(mf_value) * (size_t)(list->count - item));
+}
+
+// Lists of equal length usually run in parallel, so they lose the same item.
+static bool offer_shorter_list(mf_shrinker *s, int call, int argument, int item, bool in_parallel) {
+    mf_case *draft = mf_draft(s);
+    mf_value *args = draft->calls[call].args;
+    int length = args[argument].count;
+    for (int a = 0; a < draft->calls[call].arg_count; a++) {
+        if (args[a].kind == MF_VALUE_LIST && args[a].count == length &&
+            (in_parallel || a == argument))
+            remove_item(&args[a], item);
+    }
+    return mf_offer(s, draft);
+}
+
+static int list_length(const mf_case *c, int call, int argument) {
+    bool is_list = call < c->call_count && argument < c->calls[call].arg_count &&
+                   c->calls[call].args[argument].kind == MF_VALUE_LIST;
+    return is_list ? c->calls[call].args[argument].count : 0;
+}
+
+// An empty list is an edge of its own, so a list keeps one item.
+static void shorten_lists(mf_shrinker *s, int call) {
+    for (int a = 0; call < s->best->call_count && a < s->best->calls[call].arg_count; a++) {
+        for (int item = 0; s->probes_left > 0 && list_length(s->best, call, a) > mf_max(item, 1);)
+            item += !offer_shorter_list(s, call, a, item, true) &&
+                    !offer_shorter_list(s, call, a, item, false);
+    }
+}
+
+// The `choice`th simpler value to try; false when there are no more.
+static bool simpler_number(const mf_value *value, int choice, mf_value *simpler) {
+    if (value->kind == MF_VALUE_INT) {
+        int64_t n = value->integer.value;
+        const int64_t choices[] = {0, 1, n < 0 ? -1 : 2, n / 2, n < 0 ? n + 1 : n - (n > 0)};
+        *simpler = mf_value_int(
+            choice < MF_COUNT(choices) && (n < 0 || choices[choice] < n) ? choices[choice] : n);
+        return choice < MF_COUNT(choices);
+    }
+    if (value->kind == MF_VALUE_BOOL)
+        *simpler = mf_value_bool(false);
+    else
+        *simpler = mf_value_float(choice == 0 ? 1 : value->real == 1 ? 1 : 2);
+    return choice < 2;
+}
+
+static void simplify_numbers(mf_shrinker *s) {
+    for (int index = 0, choice = 0; s->probes_left > 0;) {
+        mf_case *draft = mf_draft(s);
+        mf_numbers numbers = mf_numbers_of(&s->drafts, draft);
+        if (index >= numbers.count)
+            return;
+        mf_value simpler;
+        if (simpler_number(numbers.items[index].value, choice, &simpler)) {
+            *numbers.items[index].value = simpler;
+            choice = mf_offer(s, draft) ? 0 : choice + 1;
+        } else {
+            index++;
+            choice = 0;
+        }
+    }
+}
+
+// Sets elements [first, end) to `value`.
+static bool offer_filled(mf_shrinker *s, int index, int64_t first, int64_t end, int value) {
+    mf_case *draft = mf_draft(s);
+    mf_input *input = &draft->inputs[index];
+    mf_scalar *contents = mf_arena_copy(&s->drafts, input->contents,
+                                        sizeof *contents * (size_t)mf_input_numel(input));
+    for (int64_t i = first; i < end; i++)
+        contents[i] = mf_convert(input->dtype, mf_scalar_int(value));
+    input->contents = contents;
+    return mf_offer(s, draft);
+}
+
+static int64_t stated_elements(const mf_case *c, int index) {
+    return index < c->input_count && c->inputs[index].contents ? mf_input_numel(&c->inputs[index])
+                                                               : 0;
+}
+
+static void simplify_contents(mf_shrinker *s, int index) {
+    int64_t numel = stated_elements(s->best, index);
+    if (numel == 0)
+        return;
+    mf_case *draft = mf_draft(s);
+    draft->inputs[index].contents = NULL;
+    if (mf_offer(s, draft) || offer_filled(s, index, 0, numel, 0) ||
+        offer_filled(s, index, 0, numel, 1))
+        return;
+    for (int64_t i = 0; numel <= MOST_EDITED_ELEMENTS && i < stated_elements(s->best, index); i++) {
+        if (!offer_filled(s, index, i, i + 1, 0))
+            offer_filled(s, index, i, i + 1, 1);
+    }
+}
+
+void mf_shrink_details(mf_shrinker *s) {
+    for (int call = 0; call < s->best->call_count; call++)
+        shorten_lists(s, call);
+    for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++)
+        simplify_contents(s, i);
+    simplify_numbers(s);
+}

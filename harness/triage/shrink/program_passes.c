@@ -1,0 +1,37 @@
+// Passes that remove calls, by turning what they made into inputs.
+#include "harness/triage/detach.h"
+#include "harness/triage/shrink/shrinker.h"
+
+static bool offer_without(mf_shrinker *s, const mf_answer *real, int source) {
+    mf_case *draft = mf_draft(s);
+    return mf_detach(&s->drafts, draft, real, source) && mf_offer(s, draft);
+}
+
+// A mask or an index that an earlier call computed has to be stated.
+static const mf_answer *answer_with_contents(mf_shrinker *s) {
+    mf_answer answer;
+    mf_run_options options = s->pair.run;
+    options.values = true;
+    options.symbolic = false;
+    mf_case earlier = *s->best;
+    earlier.call_count--;
+    earlier.rerun_inputs = NULL;
+    s->broken = s->broken || !s->pair.real->run(s->pair.real, &(const mf_case *){&earlier}, 1,
+                                                &options, &answer, s->error);
+    return s->broken ? s->real : mf_answer_clone(&s->kept, &earlier, &answer);
+}
+
+void mf_shrink_program(mf_shrinker *s) {
+    // Only a real side that ran the earlier calls can say what they made.
+    if (s->best->call_count == 1 || s->real->step_count < s->best->call_count - 1 ||
+        !s->real->inputs)
+        return;
+    if (offer_without(s, s->real, MF_EVERY_CALL) ||
+        offer_without(s, answer_with_contents(s), MF_EVERY_CALL))
+        return;
+    for (int call = s->best->call_count - 2; call >= 0 && s->probes_left > 0; call--) {
+        if (call < s->best->call_count - 1 && !offer_without(s, s->real, call) &&
+            mf_case_uses_result(s->best, call))
+            offer_without(s, answer_with_contents(s), call);
+    }
+}

@@ -1,0 +1,83 @@
+// The shrinker's state, and its passes. A pass edits a draft of the best case so far and offers it;
+// the draft is kept if it is simpler and shows the same mismatch.
+#pragma once
+
+#include "harness/triage/trigger.h"
+
+// How far a case is from the simplest: compared item by item.
+typedef struct mf_weight {
+    int64_t calls, traits, dtype_traits, dims, sizes, details;
+} mf_weight;
+
+typedef struct mf_trial {
+    uint64_t hash;
+    bool is_refused; // by the real side
+} mf_trial;
+
+typedef struct mf_shrinker {
+    mf_pair pair;
+    uint64_t key;
+    bool
+        keeps_annotations; // the mismatch is with an annotation, which other sizes would make false
+    mf_case *best;         // its last call is the one blamed; NULL until a case is adopted
+    const mf_answer *real; // to `best`
+    mf_trigger traits;     // of `best`
+    mf_weight weight;
+    int probes_left;
+    int malformed; // drafts that were not well formed
+    bool broken;   // a backend broke down
+    mf_error *error;
+    struct {
+        mf_trial *items; // the drafts already run
+        int count, capacity;
+    } tried;
+    mf_arena kept, drafts, verdicts;
+} mf_shrinker;
+
+// Starts from `c`. False if it does not show the mismatch.
+bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c);
+void mf_shrinker_free(mf_shrinker *s);
+// A copy of the best case in `drafts`, valid until the next draft.
+mf_case *mf_draft(mf_shrinker *s);
+// Returns whether the draft became the best case.
+bool mf_offer(mf_shrinker *s, mf_case *draft);
+// Whether the real side refuses the draft, which is not kept.
+bool mf_real_refuses(mf_shrinker *s, mf_case *draft);
+
+mf_weight mf_weigh(const mf_case *c, mf_trigger traits);
+bool mf_is_lighter(mf_weight a, mf_weight b);
+
+static inline mf_call *mf_last_call(const mf_case *c) {
+    return &c->calls[c->call_count - 1];
+}
+
+// Each runs its passes once. mf_shrink repeats them until nothing changes.
+void mf_shrink_program(mf_shrinker *s);
+void mf_shrink_traits(mf_shrinker *s);
+void mf_shrink_sizes(mf_shrinker *s);
+void mf_shrink_rows(mf_shrinker *s);
+void mf_shrink_details(mf_shrinker *s);
+void mf_shrink(mf_shrinker *s);
+// The best case's traits, less those that the op needs in any valid call.
+mf_trigger mf_find_trigger(mf_shrinker *s);
+
+// Edits of one input that keep the character of its layout and crop its contents.
+void mf_resize_dim(mf_arena *arena, mf_input *input, int dim, int64_t size);
+void mf_drop_dim(mf_arena *arena, mf_input *input, int dim);
+// The same order of strides, without gaps or overlap.
+void mf_pack_strides(mf_input *input);
+// Contiguous, with other sizes and unstated contents.
+void mf_set_shape(mf_input *input, int rank, const int64_t *sizes);
+
+// The numbers among a case's arguments, in lists too, for passes to edit in place.
+typedef struct mf_number {
+    mf_value *value;
+    const char *argument; // its name
+} mf_number;
+
+typedef struct mf_numbers {
+    mf_number *items;
+    int count, capacity;
+} mf_numbers;
+
+mf_numbers mf_numbers_of(mf_arena *arena, const mf_case *c);

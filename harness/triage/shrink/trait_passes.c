@@ -1,0 +1,286 @@
+// Passes that take a trait away: make it unshared, contiguous, non-empty, f32. What survives them
+// is the trigger.
+#include "harness/triage/shrink/shrinker.h"
+
+enum { EVERY_INPUT = -1 };
+
+// Edits one input of a draft; `variant` picks among the edit's forms.
+typedef void input_edit(mf_shrinker *s, mf_case *draft, int input, int variant);
+
+static mf_case *edited(mf_shrinker *s, input_edit *edit, int input, int variant) {
+    mf_case *draft = mf_draft(s);
+    for (int i = 0; i < s->best->input_count; i++) {
+        if (input == EVERY_INPUT || input == i)
+            edit(s, draft, i, variant);
+    }
+    return draft;
+}
+
+static void offer_all_then_each(mf_shrinker *s, input_edit *edit, int variant) {
+    if (mf_offer(s, edited(s, edit, EVERY_INPUT, variant)))
+        return;
+    for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++)
+        mf_offer(s, edited(s, edit, i, variant));
+}
+
+typedef struct {
+    mf_arena *arena;
+    mf_case *c;
+    int input, uses;
+} splitter;
+
+static void copy_on_second_use(mf_value *value, int argument, void *context) {
+    (void)argument;
+    splitter *split = context;
+    if (!value->ref.is_input || value->ref.index != split->input || split->uses++ == 0)
+        return;
+    mf_input copy = split->c->inputs[split->input];
+    copy.name = NULL;
+    *value = mf_value_input(mf_case_add_input(split->arena, split->c, &copy));
+}
+
+static void unshare(mf_shrinker *s, mf_case *draft, int input, int variant) {
+    (void)variant;
+    mf_case_unshare_input(draft, input);
+    mf_call_visit_refs(mf_last_call(draft), copy_on_second_use,
+                       &(splitter){&s->drafts, draft, input, 0});
+}
+
+static const mf_operand *out_operand(const mf_shrinker *s, int input) {
+    const mf_call *call = mf_last_call(s->best);
+    const mf_step *step = &s->real->steps[s->real->step_count - 1];
+    for (int k = 0; s->real->step_count == s->best->call_count && k < step->operand_count; k++) {
+        const mf_operand *operand = &step->operands[k];
+        if (operand->ref.is_input && operand->ref.index == input &&
+            call->op->schema.arguments[operand->argument].is_out)
+            return operand;
+    }
+    return NULL;
+}
+
+static void presize_out(mf_shrinker *s, mf_case *draft, int input, int variant) {
+    (void)variant;
+    const mf_operand *out = out_operand(s, input);
+    if (out) {
+        mf_input resized = mf_observed_to_input(mf_operand_now(out));
+        mf_set_shape(&draft->inputs[input], resized.rank, resized.sizes);
+    }
+}
+
+// The usual way to ask for a resize, and one that holds for any other sizes.
+static void empty_out(mf_shrinker *s, mf_case *draft, int input, int variant) {
+    (void)variant;
+    if (out_operand(s, input))
+        mf_set_shape(&draft->inputs[input], 1, &(int64_t){0});
+}
+
+static void plain_strides(mf_shrinker *s, mf_case *draft, int index, int keep_order) {
+    (void)s;
+    mf_input *input = &draft->inputs[index];
+    const mf_scalar *contents = input->contents;
+    if (keep_order)
+        mf_pack_strides(input);
+    else
+        mf_set_shape(input, input->rank, input->sizes);
+    input->contents = contents;
+}
+
+static void lower_offset(mf_shrinker *s, mf_case *draft, int input, int offset) {
+    (void)s;
+    draft->inputs[input].offset = mf_min(draft->inputs[input].offset, offset);
+}
+
+static bool keeps_its_shape(const mf_shrinker *s, int input) {
+    return mf_has_trait(s->traits, MF_TRAIT_RESIZED_OUT) && out_operand(s, input);
+}
+
+static void fill_empty_dims(mf_shrinker *s, mf_case *draft, int index, int size) {
+    mf_input *input = &draft->inputs[index];
+    for (int d = 0; d < input->rank && !keeps_its_shape(s, index); d++) {
+        if (input->sizes[d] == 0)
+            mf_resize_dim(&s->drafts, input, d, size);
+    }
+}
+
+// The shape that the inputs broadcast to, if they do.
+static mf_input common_shape(const mf_shrinker *s) {
+    mf_input common = {0};
+    for (int i = 0; i < s->best->input_count; i++)
+        common.rank = (int)mf_max(common.rank, out_operand(s, i) ? 0 : s->best->inputs[i].rank);
+    for (int d = 0; d < common.rank; d++) {
+        common.sizes[d] = 1;
+        for (int i = 0; i < s->best->input_count; i++) {
+            const mf_input *input = &s->best->inputs[i];
+            int own = d - common.rank + input->rank;
+            if (own >= 0 && common.sizes[d] == 1 && !out_operand(s, i))
+                common.sizes[d] = input->sizes[own];
+        }
+    }
+    return common;
+}
+
+static void give_rank(mf_shrinker *s, mf_case *draft, int index, int size) {
+    mf_input *input = &draft->inputs[index], common = common_shape(s);
+    if (input->rank > 0 || keeps_its_shape(s, index))
+        return;
+    const mf_scalar *contents = input->contents;
+    mf_set_shape(input, common.rank ? common.rank : 1,
+                 common.rank ? common.sizes : &(int64_t){size});
+    input->contents = mf_input_numel(input) == 1 ? contents : NULL;
+}
+
+static void expand(mf_shrinker *s, mf_case *draft, int index, int variant) {
+    (void)variant;
+    mf_input *input = &draft->inputs[index], common = common_shape(s);
+    if (input->rank == 0 || out_operand(s, index))
+        return;
+    if (input->rank < common.rank)
+        mf_set_shape(input, common.rank, common.sizes);
+    for (int d = 0; d < common.rank; d++) {
+        if (input->sizes[d] == 1)
+            mf_resize_dim(&s->drafts, input, d, common.sizes[d]);
+    }
+}
+
+static void convert(mf_arena *arena, mf_input *input, mf_dtype dtype) {
+    int64_t numel = input->contents ? mf_input_numel(input) : 0;
+    mf_scalar *contents = numel > 0 ? MF_NEW_ARRAY(arena, mf_scalar, numel) : NULL;
+    for (int64_t i = 0; i < numel; i++)
+        contents[i] = mf_convert(dtype, input->contents[i]);
+    input->contents = contents;
+    input->dtype = dtype;
+}
+
+// Equal dtypes change together, in arguments too.
+static mf_case *retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
+    mf_case *draft = mf_draft(s);
+    for (int i = 0; i < draft->input_count; i++) {
+        if (mf_dtype_in(draft->inputs[i].dtype, from))
+            convert(&s->drafts, &draft->inputs[i], to);
+    }
+    for (mf_call *call = draft->calls; call <= mf_last_call(draft); call++) {
+        for (mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
+            if (arg->kind == MF_VALUE_DTYPE && mf_dtype_in(arg->dtype, from))
+                arg->dtype = to;
+        }
+    }
+    return draft;
+}
+
+static void plain_dtypes(mf_shrinker *s) {
+    static const mf_dtype plainest[] = {MF_F32, MF_F64, MF_I64, MF_F16, MF_B8, MF_C64};
+    mf_offer(s, retyped(s, ~0U, MF_F32));
+    for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++) {
+        mf_dtype dtype = s->best->inputs[i].dtype;
+        for (int k = 0; k < MF_COUNT(plainest) && plainest[k] != dtype; k++) {
+            if (mf_offer(s, retyped(s, MF_DTYPE_BIT(dtype), plainest[k])))
+                break;
+            mf_case *draft = mf_draft(s);
+            convert(&s->drafts, &draft->inputs[i], plainest[k]);
+            if (k == 0 && mf_offer(s, draft))
+                break;
+        }
+    }
+}
+
+// A draft in which a call goes without those arguments in `set` that it can.
+static mf_case *without_arguments(mf_shrinker *s, int index, uint64_t set) {
+    mf_case *draft = mf_draft(s);
+    mf_call *call = &draft->calls[index];
+    for (int a = 0; !call->misfit && a < call->arg_count; a++) {
+        mf_value plain;
+        if (((set >> a) & 1U) && mf_absent_value(&call->op->schema.arguments[a], &plain))
+            call->args[a] = plain;
+    }
+    return draft;
+}
+
+static void omit_arguments(mf_shrinker *s) {
+    for (int call = 0; call < s->best->call_count && s->probes_left > 0; call++) {
+        if (mf_offer(s, without_arguments(s, call, UINT64_MAX)))
+            continue;
+        for (int a = 0; call < s->best->call_count &&
+                        a < mf_min(s->best->calls[call].arg_count, MF_MAX_ARGUMENTS);
+             a++)
+            mf_offer(s, without_arguments(s, call, (uint64_t)1 << a));
+    }
+}
+
+static void fill_empty_arguments(mf_shrinker *s) {
+    mf_case *draft = edited(s, fill_empty_dims, EVERY_INPUT, 2);
+    mf_numbers numbers = mf_numbers_of(&s->drafts, draft);
+    for (int i = 0; i < numbers.count; i++) {
+        mf_value *value = numbers.items[i].value;
+        bool is_size =
+            strstr(numbers.items[i].argument, "size") || strstr(numbers.items[i].argument, "shape");
+        if (is_size && value->kind == MF_VALUE_INT && value->integer.value == 0)
+            *value = mf_value_int(2);
+    }
+    mf_offer(s, draft);
+}
+
+void mf_shrink_traits(mf_shrinker *s) {
+    static const struct {
+        mf_trait trait;
+        input_edit *edit;
+        int variant;
+    } passes[] = {
+        {MF_TRAIT_SHARED, unshare, 0},
+        {MF_TRAIT_OFFSET, lower_offset, 0},
+        {MF_TRAIT_STRIDES, plain_strides, false},
+        {MF_TRAIT_RESIZED_OUT, presize_out, 0},
+        {MF_TRAIT_RESIZED_OUT, empty_out, 0},
+        {MF_TRAIT_EMPTY, fill_empty_dims, 2},
+        {MF_TRAIT_EMPTY, fill_empty_dims, 1},
+        {MF_TRAIT_ZERO_DIM, give_rank, 2},
+        {MF_TRAIT_ZERO_DIM, give_rank, 1},
+        {MF_TRAIT_BROADCAST, expand, 0},
+        {MF_TRAIT_STRIDES, plain_strides, true},
+        {MF_TRAIT_OFFSET, lower_offset, 1},
+    };
+    omit_arguments(s);
+    plain_dtypes(s);
+    for (int i = 0; i < MF_COUNT(passes); i++) {
+        // In a chain, the inputs of earlier calls have traits of their own.
+        if (mf_has_trait(s->traits, passes[i].trait) || s->best->call_count > 1)
+            offer_all_then_each(s, passes[i].edit, passes[i].variant);
+    }
+    if (mf_has_trait(s->traits, MF_TRAIT_EMPTY))
+        fill_empty_arguments(s);
+}
+
+static mf_dtype_set dtypes_with_trait(mf_trait trait) {
+    mf_dtype_set set = 0;
+    for (int dtype = 0; dtype < MF_DTYPE_COUNT; dtype++) {
+        mf_trait own;
+        if (mf_dtype_trait((mf_dtype)dtype, &own) && own == trait)
+            set |= MF_DTYPE_BIT(dtype);
+    }
+    return set;
+}
+
+// An index is an integer and a bias broadcasts in every valid call, which says nothing about the
+// bug.
+mf_trigger mf_find_trigger(mf_shrinker *s) {
+    mf_trigger trigger = s->traits;
+    if (s->keeps_annotations)
+        return (mf_trigger){0};
+    if (s->real->step_count < s->best->call_count ||
+        s->real->steps[s->best->call_count - 1].status != MF_OK)
+        return trigger;
+    for (int trait = MF_FIRST_DTYPE_TRAIT; trait < MF_TRAIT_COUNT; trait++) {
+        if (mf_has_trait(trigger, (mf_trait)trait) &&
+            mf_real_refuses(s, retyped(s, dtypes_with_trait((mf_trait)trait), MF_F32)))
+            trigger.traits &= ~(1U << trait);
+    }
+    if (mf_has_trait(trigger, MF_TRAIT_BROADCAST) &&
+        mf_real_refuses(s, edited(s, expand, EVERY_INPUT, 0)))
+        trigger.traits &= ~(1U << MF_TRAIT_BROADCAST);
+    for (int a = 0; a < MF_MAX_ARGUMENTS; a++) {
+        uint64_t bit = (uint64_t)1 << a;
+        if ((trigger.arguments & bit) &&
+            mf_real_refuses(s, without_arguments(s, s->best->call_count - 1, bit)))
+            trigger.arguments &= ~bit;
+    }
+    return trigger;
+}

@@ -1,0 +1,63 @@
+#include "harness/triage/unsupported.h"
+
+#include "core/base/memory.h"
+#include "harness/triage/examine.h"
+
+typedef struct lone_call {
+    mf_arena *arena;
+    mf_case *c;
+} lone_call;
+
+// Nothing is known of an argument that was never computed. Any value of its type shows as well
+// that there is no kernel.
+static void stand_in(mf_value *ref, int argument, void *context) {
+    lone_call *lone = context;
+    const mf_call *call = &lone->c->calls[0];
+    const mf_type *type = call->misfit ? NULL : &call->op->schema.arguments[argument].type;
+    if (type && type->is_list && ref == &call->args[argument]) {
+        *ref = mf_value_list(lone->arena, 1);
+        ref = ref->items;
+    }
+    mf_input tensor = mf_input_contiguous(MF_F32, 1, (int64_t[]){1});
+    *ref = type && type->base != MF_TYPE_TENSOR
+               ? mf_value_int(1)
+               : mf_value_input(mf_case_add_input(lone->arena, lone->c, &tensor));
+}
+
+static const mf_case *call_alone(mf_arena *arena, const mf_call *call) {
+    mf_call bare = *call;
+    bare.expectation_count = 0;
+    lone_call lone = {arena, mf_case_clone(arena, &(mf_case){.calls = &bare, .call_count = 1})};
+    mf_call_visit_refs(&lone.c->calls[0], stand_in, &lone);
+    return lone.c;
+}
+
+static bool is_first_use(const mf_case *c, int call) {
+    for (int i = 0; i < call; i++) {
+        if (strcmp(mf_call_op_name(&c->calls[i]), mf_call_op_name(&c->calls[call])) == 0)
+            return false;
+    }
+    return true;
+}
+
+bool mf_examine_unsupported(const mf_pair *pair, const mf_case *c, int first,
+                            mf_finding_list *findings, mf_error *error) {
+    mf_arena arena = {0};
+    bool ok = true;
+    for (int i = first; ok && i < c->call_count; i++) {
+        const mf_call *call = &c->calls[i];
+        if ((call->op && pair->fake->supports(pair->fake, call->op)) || !is_first_use(c, i))
+            continue;
+        mf_mismatch lack = {MF_KIND_UNSUPPORTED, .operand = MF_NONE, .slot = MF_NONE};
+        mf_suspect suspect = {call_alone(&arena, call), .kind = lack.kind};
+        suspect.key = mf_mismatch_key(suspect.c, &lack);
+        mf_finding *finding;
+        ok = mf_examine(pair, &suspect, &finding, error);
+        if (finding) {
+            mf_finding_set_source(finding, c->name, c->file, call->line);
+            *MF_PUSH(findings) = finding;
+        }
+    }
+    mf_arena_free(&arena);
+    return ok;
+}
