@@ -39,12 +39,14 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
              -mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign)
 endif()
 
-# A static library mf_FOLDER of every C file under FOLDER, linked to the further arguments.
-function(metafuzz_library folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.c")
-  add_library(mf_${folder} STATIC ${sources})
-  target_link_libraries(mf_${folder} PUBLIC ${ARGN})
-  target_compile_options(mf_${folder} PRIVATE ${tuning})
+# A static library mf_NAME of every C file under the folders of SOURCES, linked to those of USES.
+function(metafuzz_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "" "SOURCES;USES")
+  list(TRANSFORM library_SOURCES REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library_SOURCES})
+  add_library(mf_${name} STATIC ${sources})
+  target_link_libraries(mf_${name} PUBLIC ${library_USES})
+  target_compile_options(mf_${name} PRIVATE ${tuning})
 endfunction()
 
 # Compiles a data file into TARGET as `const unsigned char NAME[]` and `NAME_size`.
@@ -59,16 +61,20 @@ function(metafuzz_embed target name file)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
-metafuzz_library(core m)
+metafuzz_library(core SOURCES core USES m PkgConfig::JANSSON)
 metafuzz_embed(mf_core mf_aten_ops core/tensor/aten_ops.tsv)
-metafuzz_library(kernels mf_core)
-metafuzz_library(reference mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
-metafuzz_library(harness mf_kernels mf_reference PkgConfig::JANSSON ${CMAKE_DL_LIBS})
-metafuzz_library(reports mf_harness)
+metafuzz_library(kernels SOURCES kernels USES mf_core)
+metafuzz_library(reference SOURCES reference USES mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
+metafuzz_library(harness USES mf_core mf_targets
+                 SOURCES harness/backend harness/generate harness/check harness/triage
+                         harness/store harness/campaign)
+metafuzz_library(reports SOURCES reports USES mf_harness)
 metafuzz_embed(mf_reports mf_page_markup reports/page/report.html)
 metafuzz_embed(mf_reports mf_page_style reports/page/report.css)
 metafuzz_embed(mf_reports mf_page_script reports/page/report.js)
-metafuzz_embed(mf_reports mf_reproducer_template harness/targets/torch/reproducer.py.in)
+metafuzz_library(targets SOURCES harness/targets
+                 USES mf_reports mf_kernels mf_reference ${CMAKE_DL_LIBS})
+metafuzz_embed(mf_targets mf_reproducer_template harness/targets/torch/reproducer.py.in)
 
 # The binary carries the PyTorch worker as a zip file, so it needs nothing installed beside it.
 file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS python/metafuzz/*.py)
@@ -79,11 +85,11 @@ add_custom_command(
           ${python_sources}
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/python"
   DEPENDS ${python_sources} VERBATIM)
-metafuzz_embed(mf_harness mf_python_package "${python_zip}")
+metafuzz_embed(mf_targets mf_python_package "${python_zip}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_library(mf_cli OBJECT ${cli_sources})
-target_link_libraries(mf_cli PUBLIC mf_reports)
+target_link_libraries(mf_cli PUBLIC mf_targets)
 add_executable(metafuzz)
 target_link_libraries(metafuzz PRIVATE mf_cli)
 

@@ -30,7 +30,7 @@ static mf_exit run_program(mf_invocation *cli, int output, int *wait_status) {
         // Seeds on standard output must not mix with what the program prints.
         if (!cli->options.output || strcmp(cli->options.output, "-") == 0)
             dup2(STDERR_FILENO, STDOUT_FILENO);
-        mf_exec_python(python, "record", output, words->items, words->count);
+        mf_exec_python(python, "recorder", output, words->items, words->count);
     }
     if (pid < 0)
         return mf_give_up(cli, MF_EXIT_FAILED, "cannot start Python: %s", strerror(errno));

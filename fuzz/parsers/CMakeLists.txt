@@ -12,9 +12,9 @@ file(GLOB_RECURSE parser_sources CONFIGURE_DEPENDS
      "${PROJECT_SOURCE_DIR}/core/*.c" "${PROJECT_SOURCE_DIR}/harness/*.c"
      "${PROJECT_SOURCE_DIR}/reports/*.c")
 list(FILTER parser_sources INCLUDE REGEX
-     "/(core(/expr|/text_form.*)?|reports|harness/(store|compare))/[^/]*$|/(archive|merge|reply|op_list)\\.c$")
+     "/(core/.*|reports|harness/(store|check|check/compare))/[^/]*$|/(corpus_file|merge|reply|op_list|finding|answer_json|reproducer|python_source)\\.c$")
 # Loops over bytes and tables would cost most of the rate, and tell nothing.
-list(FILTER parser_sources EXCLUDE REGEX "/(arena|text|name_table|suggest|json|template|html)\\.c$")
+list(FILTER parser_sources EXCLUDE REGEX "/(arena|text|hash_table|suggest|json|template|html)\\.c$")
 add_library(mf_covered_parsers OBJECT EXCLUDE_FROM_ALL ${parser_sources})
 target_compile_options(mf_covered_parsers PRIVATE -fsanitize=fuzzer-no-link)
 set_target_properties(mf_covered_parsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from metafuzz.checking import check
+    from metafuzz.api.checking import check
 
 __all__ = ["check"]
 
@@ -11,7 +11,7 @@ __all__ = ["check"]
 def __getattr__(name: str) -> Any:
     # On demand, so that the worker can say what to do when PyTorch is missing.
     if name == "check":
-        from metafuzz.checking import check
+        from metafuzz.api.checking import check
 
         return check
     raise AttributeError(f"module 'metafuzz' has no attribute {name!r}")

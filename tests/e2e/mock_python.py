@@ -68,7 +68,7 @@ def serve(role, channel, page):
 
 
 def answer_requests(channel, page):
-    from metafuzz import progress
+    from metafuzz.worker import progress
 
     for received in channel.makefile("rb"):
         request = json.loads(received)
@@ -90,7 +90,7 @@ def main():
     sys.modules["torch"] = types.ModuleType("torch")
     sys.modules["metafuzz"] = types.ModuleType("metafuzz")
     sys.modules["metafuzz"].__path__ = [f"/proc/self/fd/{package}/metafuzz"]
-    from metafuzz import forkserver
+    from metafuzz.worker import forkserver
 
     forkserver.ForkServer(int(control), serve).run()
 

@@ -5,7 +5,7 @@
 
 enum { MF_TORCH_UNSET = -1 };
 
-// Memory shared with the child. python/metafuzz/progress.py declares the same fields.
+// Memory shared with the child. python/metafuzz/worker/progress.py declares the same fields.
 typedef struct mf_torch_progress {
     // Where the child is in its batch. It unsets `call` if it leaves for a fault of its own.
     int32_t case_index, call;

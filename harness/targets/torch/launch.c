@@ -17,7 +17,8 @@ static const char bootstrap[] =
     "if sys.version_info < (3, 10): sys.exit('metafuzz needs Python 3.10 or later.')\n"
     "sys.path[:] = ['/proc/self/fd/' + sys.argv[1]] + [entry for entry in sys.path if entry]\n"
     "import importlib\n"
-    "importlib.import_module('metafuzz.' + sys.argv[2]).main(int(sys.argv[3]), sys.argv[4:])\n";
+    "importlib.import_module('metafuzz.' + sys.argv[2] + '.main').main(int(sys.argv[3]), "
+    "sys.argv[4:])\n";
 
 static const char *variable(const char *name) {
     const char *value = getenv(name);

@@ -5,7 +5,7 @@
 
 // `given`, else $METAFUZZ_PYTHON, else the active environment's.
 const char *mf_choose_python(mf_arena *arena, const char *given);
-// Replaces this process with one that calls `metafuzz.MODULE.main(descriptor, words)`. If that
+// Replaces this process with one that calls `metafuzz.MODULE.main.main(descriptor, words)`. If that
 // cannot start, says why on standard error and exits.
 _Noreturn void mf_exec_python(const char *python, const char *module, int descriptor,
                               const char *const *words, int word_count);

@@ -22,7 +22,7 @@ from torch._subclasses.fake_tensor import FakeTensor, FakeTensorConverter, FakeT
 from torch.fx.experimental import symbolic_shapes
 from torch.utils import _pytree
 
-from metafuzz import trees
+from metafuzz.worker import trees
 
 # A build from source, as in "2.14.0a0+git1a2b3c", may have its bug in the code that is skipped.
 KNOWN_RELEASES = re.compile(r"2\.1[0-4]\.\d+(\+(?!git).*)?")

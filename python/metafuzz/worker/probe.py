@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
-from metafuzz.isolation import in_child
-from metafuzz.observer import storage_bytes
-from metafuzz.program import Case
+from metafuzz.worker.isolation import in_child
+from metafuzz.worker.observer import storage_bytes
+from metafuzz.worker.program import Case
 
 # Between them they pass the usual checks: on indices, offsets, divisors and probabilities.
 FILLINGS = ([0], [1], list(range(16)), [0.5, 0.25])

@@ -11,11 +11,11 @@ from typing import Any
 
 import torch
 
-from metafuzz import memory, operators, progress
-from metafuzz.fake import FakeSide
-from metafuzz.program import Case, Options, Side
-from metafuzz.sides import EagerSide, MetaSide
-from metafuzz.symbolic import SymbolicSide
+from metafuzz.worker import memory, operators, progress
+from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.program import Case, Options, Side
+from metafuzz.worker.sides import EagerSide, MetaSide
+from metafuzz.worker.symbolic import SymbolicSide
 
 SIDES: dict[str, type[Side]] = {
     "torch-eager": EagerSide,

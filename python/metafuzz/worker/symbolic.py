@@ -9,11 +9,11 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz import refusals, shortcuts
-from metafuzz.fake import FakeSide
-from metafuzz.program import Answer, Case, Options, Run
-from metafuzz.shapes import ShapeLog, bound, new_shape_env
-from metafuzz.sides import CPU, Input, build, empty_tensor, lay_out
+from metafuzz.worker import refusals, shortcuts
+from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.program import Answer, Case, Options, Run
+from metafuzz.worker.shapes import ShapeLog, bound, new_shape_env
+from metafuzz.worker.sides import CPU, Input, build, empty_tensor, lay_out
 
 
 def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:

@@ -8,8 +8,8 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from metafuzz.capture import SMALL, Call, Declared, map_leaves
-from metafuzz.isolation import in_child
+from metafuzz.recorder.capture import SMALL, Call, Declared, map_leaves
+from metafuzz.worker.isolation import in_child
 
 KEPT = 8  # numbers up to this stay as they are: they are often dims, or counts of heads
 MAX_ATTEMPTS = 200

@@ -7,7 +7,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from metafuzz.worker import require_torch
+from metafuzz.worker.main import require_torch
 
 
 def run_program(words: list[str]) -> int:
@@ -35,7 +35,7 @@ def run_program(words: list[str]) -> int:
 def main(output: int, words: list[str]) -> None:
     """Writes a line of JSON, [schema, case], to `output` for each distinct call."""
     require_torch()
-    from metafuzz.recorder import Recorder
+    from metafuzz.recorder.mode import Recorder
 
     process = os.getpid()
     with Recorder() as recorder:

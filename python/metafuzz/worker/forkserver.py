@@ -9,7 +9,7 @@ import socket
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
-from metafuzz import isolation, progress
+from metafuzz.worker import isolation, progress
 
 PR_SET_PDEATHSIG = 1
 LIBC = ctypes.CDLL(None)

@@ -43,7 +43,7 @@ def main(control: int, imports: list[str]) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     require_torch()
-    from metafuzz import user_code
+    from metafuzz.worker import user_code
 
     user_code.load(imports)
     serve(control)
@@ -51,7 +51,7 @@ def main(control: int, imports: list[str]) -> None:
 
 def serve(control: int) -> None:
     """Serves the requests for children that arrive on the socket `control`."""
-    from metafuzz import forkserver, memory, session
+    from metafuzz.worker import forkserver, memory, session
 
     # FakeTensor logs a traceback for each refusal, which takes longer than the call.
     logging.disable()

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz import jagged, operators, progress, refusals
-from metafuzz.observer import Description, Observer, storage_bytes, with_elements
+from metafuzz.worker import jagged, operators, progress, refusals
+from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 
 WHOLE = -1
 

@@ -10,8 +10,8 @@ from typing import Any
 import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
-from metafuzz.jagged import jagged
-from metafuzz.refusals import message
+from metafuzz.worker.jagged import jagged
+from metafuzz.worker.refusals import message
 
 UNSAFE = {
     "aten::from_file*": "creates and maps files",

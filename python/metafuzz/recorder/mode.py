@@ -8,8 +8,9 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from metafuzz import operators, scaling
-from metafuzz.capture import SMALL, Call, Capture, InexpressibleError
+from metafuzz.recorder import scaling
+from metafuzz.recorder.capture import SMALL, Call, Capture, InexpressibleError
+from metafuzz.worker import operators
 
 MAX_CALLS_PER_OP = 100
 

@@ -6,12 +6,12 @@ from typing import Any
 import torch
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 
-from metafuzz import operators, refusals, shortcuts
-from metafuzz.jagged import jagged
-from metafuzz.program import Answer, Case, Options, Run, Side
-from metafuzz.replayer import Replayer
-from metafuzz.shapes import ShapeLog, new_shape_env
-from metafuzz.sides import Input, build, empty_tensor
+from metafuzz.worker import operators, refusals, shortcuts
+from metafuzz.worker.jagged import jagged
+from metafuzz.worker.program import Answer, Case, Options, Run, Side
+from metafuzz.worker.replayer import Replayer
+from metafuzz.worker.shapes import ShapeLog, new_shape_env
+from metafuzz.worker.sides import Input, build, empty_tensor
 
 
 @functools.cache

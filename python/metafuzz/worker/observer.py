@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
-from metafuzz import jagged
-from metafuzz.refusals import TooLargeError
+from metafuzz.worker import jagged
+from metafuzz.worker.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz import operators, probe, refusals
-from metafuzz.program import Answer, Case, Options, Run, Side
+from metafuzz.worker import operators, probe, refusals
+from metafuzz.worker.program import Answer, Case, Options, Run, Side
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 

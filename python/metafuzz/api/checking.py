@@ -16,8 +16,10 @@ from typing import Any
 
 import torch
 
-from metafuzz import isolation, scaling, worker
-from metafuzz.capture import Capture
+from metafuzz.recorder import scaling
+from metafuzz.recorder.capture import Capture
+from metafuzz.worker import isolation
+from metafuzz.worker.main import serve
 
 STATIC_SHARE = 0.7  # of the time; symbolic sizes get the rest
 MOST_SHOWN = 5
@@ -72,7 +74,7 @@ def worker_in_a_copy() -> Iterator[int]:
             ours.close()
             os.setsid()
             isolation.quieten()
-            worker.serve(theirs.detach())
+            serve(theirs.detach())
         finally:
             os._exit(1)
     theirs.close()

@@ -1,0 +1,1 @@
+"""What users call from their own Python: the package exports these by name."""

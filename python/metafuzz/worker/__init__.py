@@ -1,0 +1,1 @@
+"""The worker process, which runs cases on PyTorch for the program's worker client."""
