@@ -68,6 +68,7 @@ metafuzz_library(reference SOURCES reference USES mf_core PkgConfig::LAPACKE Pkg
 metafuzz_library(harness USES mf_core mf_targets
                  SOURCES harness/backend harness/generate harness/check harness/triage
                          harness/store harness/campaign)
+set_target_properties(mf_harness PROPERTIES LINK_INTERFACE_MULTIPLICITY 4)
 metafuzz_library(reports SOURCES reports USES mf_harness)
 metafuzz_embed(mf_reports mf_page_markup reports/page/report.html)
 metafuzz_embed(mf_reports mf_page_style reports/page/report.css)

@@ -13,7 +13,7 @@ typedef struct {
     mf_invocation *cli;
     mf_judging judging;
     mf_folder folder;
-    mf_journal journal;
+    mf_checkpoint checkpoint;
     mf_campaign *campaign;
     uint64_t seed; // as the user knows it
     const char *engine_name;
@@ -46,7 +46,7 @@ static bool save_finding(void *context, const mf_finding *finding, mf_error *err
 static void show_progress(void *context, const mf_campaign *campaign) {
     fuzzing *f = context;
     mf_progress_update(&f->progress, campaign);
-    mf_journal_tick(&f->journal, f->campaign);
+    mf_checkpoint_tick(&f->checkpoint, f->campaign);
 }
 
 static mf_exit choose_engine(fuzzing *f) {
@@ -101,8 +101,8 @@ static bool save_results(fuzzing *f, mf_error *error) {
             !mf_folder_save_finding(&f->folder, findings->items[i], &f->judging.origin, error))
             return false;
     }
-    return mf_journal_save(&f->journal, f->campaign, error) && mf_folder_load(&f->folder, error) &&
-           mf_write_reports(&f->folder, error);
+    return mf_checkpoint_save(&f->checkpoint, f->campaign, error) &&
+           mf_folder_load(&f->folder, error) && mf_write_reports(&f->folder, error);
 }
 
 static mf_exit run(fuzzing *f) {
@@ -118,7 +118,7 @@ static mf_exit run(fuzzing *f) {
     mf_error later; // a run that failed still saves what it has
     if (!save_results(f, ran ? &cli->error : &later) || !ran)
         return MF_EXIT_FAILED;
-    json_t *results = json_object_get(f->journal.run, "results");
+    json_t *results = json_object_get(f->checkpoint.run, "results");
     json_object_set_new(results, "seed", json_integer((json_int_t)f->seed));
     mf_finding_list_sort(&campaign->findings);
     return mf_conclude(cli, &(mf_summary){.origin = &f->judging.origin,
@@ -140,10 +140,11 @@ static mf_exit start(fuzzing *f) {
     if (earlier_runs > 0) // the same seed must not mean the same cases over again
         settings.seed = mf_hash_mix(settings.seed, earlier_runs);
     f->campaign = mf_campaign_new(&settings);
-    f->journal = mf_journal_start(&f->folder, &f->judging.origin, settings_to_json(f, &settings));
+    f->checkpoint =
+        mf_checkpoint_start(&f->folder, &f->judging.origin, settings_to_json(f, &settings));
     mf_exit code =
         mf_resume_corpus(&f->folder, f->campaign, &f->cli->error) ? run(f) : MF_EXIT_USAGE;
-    mf_journal_free(&f->journal);
+    mf_checkpoint_free(&f->checkpoint);
     mf_campaign_free(f->campaign);
     return code;
 }

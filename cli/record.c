@@ -15,7 +15,7 @@
 
 typedef struct recording {
     mf_invocation *cli;
-    mf_name_table seen; // cases, by their text
+    mf_hash_table seen; // cases, by their text
     mf_text seeds;
     int count;
 } recording;
@@ -45,9 +45,9 @@ static void add_seed(recording *r, const json_t *entry) {
     mf_invocation *cli = r->cli;
     const char *schema = json_string_value(json_array_get(entry, 0));
     const char *text = json_string_value(json_array_get(entry, 1));
-    if (!schema || !text || mf_name_table_find(&r->seen, text, strlen(text)) >= 0)
+    if (!schema || !text || mf_hash_table_find(&r->seen, text, strlen(text)) >= 0)
         return;
-    mf_name_table_set(&cli->arena, &r->seen, mf_arena_strdup(&cli->arena, text), strlen(text), 0);
+    mf_hash_table_set(&cli->arena, &r->seen, mf_arena_strdup(&cli->arena, text), strlen(text), 0);
     const mf_op *op = mf_catalogue_declare(cli->catalogue, schema, 0, &cli->error);
     if (!op || !mf_is_selected(&cli->options.ops, op))
         return;

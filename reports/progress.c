@@ -41,7 +41,7 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
         mf_text_printf(&line,
                        "Resuming after %d run%s, with %d calls in the corpus and %d finding%s to "
                        "check again.\n",
-                       earlier_runs, earlier_runs == 1 ? "" : "s", campaign->archive->count,
+                       earlier_runs, earlier_runs == 1 ? "" : "s", campaign->corpus_file->count,
                        settings->stored.count, settings->stored.count == 1 ? "" : "s");
     print_and_free(&line);
     return (mf_progress){.is_terminal = mf_is_terminal(STDERR_FILENO)};

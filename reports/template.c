@@ -4,7 +4,7 @@ static const char name_letters[] = "abcdefghijklmnopqrstuvwxyz";
 
 void mf_template_enable(mf_template *template, const char *feature, bool on) {
     if (on)
-        mf_name_table_set(&template->arena, &template->features, feature, strlen(feature), 0);
+        mf_hash_table_set(&template->arena, &template->features, feature, strlen(feature), 0);
 }
 
 void mf_template_set(mf_template *template, const char *name, const char *value) {
@@ -12,7 +12,7 @@ void mf_template_set(mf_template *template, const char *name, const char *value)
     template->values = mf_arena_grow(arena, template->values, template->value_count,
                                      &template->value_capacity, sizeof *template->values);
     template->values[template->value_count] = mf_arena_strdup(arena, value);
-    mf_name_table_set(arena, &template->names, name, strlen(name), template->value_count++);
+    mf_hash_table_set(arena, &template->names, name, strlen(name), template->value_count++);
 }
 
 void mf_template_take(mf_template *template, const char *name, mf_text *text) {
@@ -23,7 +23,7 @@ void mf_template_take(mf_template *template, const char *name, mf_text *text) {
 static bool any_enabled(const mf_template *template, const char *words) {
     while (*words == ' ') {
         size_t length = strcspn(++words, " \n");
-        if (mf_name_table_find(&template->features, words, length) >= 0)
+        if (mf_hash_table_find(&template->features, words, length) >= 0)
             return true;
         words += length;
     }
@@ -33,7 +33,7 @@ static bool any_enabled(const mf_template *template, const char *words) {
 static void expand_line(const mf_template *template, const char *line, mf_text *out) {
     for (const char *next = line; *next && *next != '\n'; next++) {
         size_t length = *next == '$' ? strspn(next + 1, name_letters) : 0;
-        int index = length ? mf_name_table_find(&template->names, next + 1, length) : -1;
+        int index = length ? mf_hash_table_find(&template->names, next + 1, length) : -1;
         if (index < 0) {
             mf_text_add_char(out, *next);
             continue;

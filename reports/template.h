@@ -8,7 +8,7 @@
 // A zeroed template has no features and no values. Names must outlive it.
 typedef struct mf_template {
     mf_arena arena;
-    mf_name_table features, names;
+    mf_hash_table features, names;
     const char **values;
     int value_count, value_capacity;
 } mf_template;

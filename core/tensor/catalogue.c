@@ -10,7 +10,7 @@ extern const unsigned char mf_aten_ops[]; // core/tensor/aten_ops.tsv
 
 struct mf_catalogue_state {
     mf_arena arena;
-    mf_name_table by_name;
+    mf_hash_table by_name;
 };
 
 static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
@@ -105,14 +105,14 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
     if (!mf_schema_parse(arena, text, &schema, error))
         return NULL;
     const char *name = full_name(arena, &schema);
-    int index = mf_name_table_find(&catalogue->state->by_name, name, strlen(name));
+    int index = mf_hash_table_find(&catalogue->state->by_name, name, strlen(name));
     if (index < 0) {
         index = catalogue->count;
         mf_op *op = MF_NEW(arena, mf_op);
         *op = (mf_op){index, name, base_name(arena, name, &schema), mf_arena_strdup(arena, family)};
         op->name_hash = mf_hash_string(0, name);
         *MF_PUSH(catalogue) = op;
-        mf_name_table_set(arena, &catalogue->state->by_name, name, strlen(name), index);
+        mf_hash_table_set(arena, &catalogue->state->by_name, name, strlen(name), index);
     }
     mf_op *op = catalogue->items[index];
     op->schema = schema;
@@ -167,6 +167,6 @@ void mf_catalogue_free(mf_catalogue *catalogue) {
 }
 
 const mf_op *mf_catalogue_find(const mf_catalogue *catalogue, const char *name) {
-    int index = mf_name_table_find(&catalogue->state->by_name, name, strlen(name));
+    int index = mf_hash_table_find(&catalogue->state->by_name, name, strlen(name));
     return index < 0 ? NULL : catalogue->items[index];
 }

@@ -110,13 +110,13 @@ static void merge(mf_folder *source, const char *path) {
                   mf_folder_set_origin(&target, &source->origin, &error) &&
                   mf_merge(&target, source, 1, mf_builtin_catalogue(), &error) &&
                   mf_folder_load(&target, &error);
-    mf_archive corpus = {0};
+    mf_corpus_file corpus = {0};
     mf_insist(merged && mf_load_corpus(&target, mf_builtin_catalogue(), &corpus, &error),
               "a campaign that loads can be merged", error.message);
     mf_insist(!target.damaged && target.findings.count == source->findings.count &&
                   json_object_size(target.runs) == json_object_size(source->runs),
               "merging loses nothing", path);
-    mf_archive_free(&corpus);
+    mf_corpus_file_free(&corpus);
     mf_folder_close(&target);
     mf_scratch_remove(path);
 }

@@ -20,7 +20,7 @@ enum {
     SLOW_JOBS_PER_NOTE = 8, // on a slow backend, shrinking notes must not crowd out the search
 };
 
-// One stretch of work: its jobs are planned by `plan` until it, and the ledger, have no more.
+// One stretch of work: its jobs are planned by `plan` until it, and the triage, have no more.
 typedef struct phase {
     mf_campaign *campaign;
     bool (*plan)(struct phase *phase, mf_text *job);
@@ -56,9 +56,9 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     campaign->op_counts =
         mf_calloc((size_t)settings->catalogue->count, sizeof *campaign->op_counts);
     campaign->started = mf_now();
-    campaign->archive = mf_calloc(1, sizeof *campaign->archive);
+    campaign->corpus_file = mf_calloc(1, sizeof *campaign->corpus_file);
     campaign->refusals = mf_refusals_new(settings->catalogue);
-    campaign->ledger = mf_ledger_new(campaign);
+    campaign->triage = mf_triage_queue_new(campaign);
     campaign->scheduler = mf_scheduler_new(campaign);
     return campaign;
 }
@@ -66,26 +66,26 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
 void mf_campaign_free(mf_campaign *campaign) {
     mf_call_log_close(&campaign->call_log);
     mf_scheduler_free(campaign->scheduler);
-    mf_ledger_free(campaign->ledger);
+    mf_triage_queue_free(campaign->triage);
     mf_finding_list_free(&campaign->findings);
     mf_finding_list_free(&campaign->fixed);
     mf_refusals_free(campaign->refusals);
-    mf_archive_free(campaign->archive);
-    free(campaign->archive);
+    mf_corpus_file_free(campaign->corpus_file);
+    free(campaign->corpus_file);
     free(campaign->op_counts);
     free(campaign);
 }
 
-void mf_campaign_adopt(mf_campaign *campaign, const mf_archive *archive) {
-    for (int i = 0; i < archive->count; i++) {
-        const mf_archived *call = &archive->items[i];
+void mf_campaign_adopt(mf_campaign *campaign, const mf_corpus_file *corpus_file) {
+    for (int i = 0; i < corpus_file->count; i++) {
+        const mf_corpus_entry *call = &corpus_file->items[i];
         mf_event event = {
             .kind = MF_EVENT_NOVELTY,
             .op = call->op,
             .novelty = {.is_accepted = call->is_accepted, .feature_count = call->feature_count}};
         memcpy(event.novelty.features, call->features,
                sizeof *call->features * (size_t)call->feature_count);
-        mf_archive_keep(campaign->archive, call);
+        mf_corpus_file_keep(campaign->corpus_file, call);
         if (call->op)
             mf_scheduler_add_novelty(campaign->scheduler, &event, call->text);
     }
@@ -120,7 +120,7 @@ static bool apply_finding(mf_campaign *campaign, const mf_task *task, const char
     }
     if (baseline)
         mf_baseline_classify(baseline, finding);
-    if (!mf_ledger_add_finding(campaign->ledger, finding))
+    if (!mf_triage_queue_add_finding(campaign->triage, finding))
         return true;
     if (task->op)
         mf_scheduler_add_finding(campaign->scheduler, task->op, finding);
@@ -131,7 +131,7 @@ static void apply_finished(mf_campaign *campaign, const mf_event *event) {
     const mf_task *task = &event->source.task;
     int finding_count = event->source.finding_count;
     if (task->kind == MF_TASK_EXAMINE) {
-        mf_ledger_finish(campaign->ledger, task);
+        mf_triage_queue_finish(campaign->triage, task);
         campaign->unconfirmed += finding_count == 0;
     } else if (task->kind == MF_TASK_REPLAY && event->source.is_conclusive) {
         mf_baseline_replayed(campaign->settings.baseline, task->entry, &campaign->fixed);
@@ -153,9 +153,10 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
         break;
     case MF_EVENT_NOVELTY:
         if (*text)
-            mf_archive_offer(campaign->archive,
-                             &(mf_archived){event->op, text, event->novelty.is_accepted,
-                                            event->novelty.feature_count, event->novelty.features});
+            mf_corpus_file_offer(campaign->corpus_file,
+                                 &(mf_corpus_entry){event->op, text, event->novelty.is_accepted,
+                                                    event->novelty.feature_count,
+                                                    event->novelty.features});
         mf_scheduler_add_novelty(campaign->scheduler, event, text);
         break;
     case MF_EVENT_CALL:
@@ -164,7 +165,7 @@ static bool apply_event(phase *p, const mf_event *event, const char *text, mf_er
         mf_refusals_add(campaign->refusals, event->op, text, event->is_fake_refusal);
         break;
     case MF_EVENT_SUSPECT:
-        mf_ledger_add_suspect(campaign->ledger, event, text);
+        mf_triage_queue_add_suspect(campaign->triage, event, text);
         break;
     case MF_EVENT_FINDING:
         return apply_finding(campaign, &event->source.task, text, error);
@@ -193,9 +194,10 @@ static bool plan_job(phase *p, mf_text *job) {
     bool is_slow = mf_pair_is_slow(&campaign->settings.pair),
          is_late = is_slow && mf_campaign_must_stop(campaign);
     mf_text_clear(job);
-    return mf_ledger_plan(campaign->ledger,
-                          !is_slow || (!is_late && p->started % SLOW_JOBS_PER_NOTE == 0), job) ||
-           p->plan(p, job) || (!is_late && mf_ledger_plan(campaign->ledger, true, job));
+    return mf_triage_queue_plan(campaign->triage,
+                                !is_slow || (!is_late && p->started % SLOW_JOBS_PER_NOTE == 0),
+                                job) ||
+           p->plan(p, job) || (!is_late && mf_triage_queue_plan(campaign->triage, true, job));
 }
 
 // The lag starts small and grows, so that even a short run has feedback.
@@ -319,7 +321,7 @@ static bool note_unwritten(mf_campaign *campaign, mf_error *error) {
     for (int i = 0; i < notes.count; i++) {
         if (campaign->settings.baseline)
             mf_baseline_classify(campaign->settings.baseline, notes.items[i]);
-        if (mf_ledger_add_finding(campaign->ledger, notes.items[i]))
+        if (mf_triage_queue_add_finding(campaign->triage, notes.items[i]))
             ok = ok && announce(campaign, notes.items[i], error);
     }
     free(notes.items);

@@ -50,16 +50,16 @@ struct mf_campaign {
     double started;        // on mf_now's clock
     mf_finding_list fixed; // stored and baseline findings whose cases now pass
     mf_call_log call_log;
-    struct mf_archive *archive;
+    struct mf_corpus_file *corpus_file;
     struct mf_refusals *refusals;
-    struct mf_ledger *ledger;
+    struct mf_triage_queue *triage;
     struct mf_scheduler *scheduler;
 };
 
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings);
 void mf_campaign_free(mf_campaign *campaign);
 // Starts from the corpus of earlier runs.
-void mf_campaign_adopt(mf_campaign *campaign, const struct mf_archive *archive);
+void mf_campaign_adopt(mf_campaign *campaign, const struct mf_corpus_file *corpus_file);
 // After the run: moves into `findings` the fixed ones that were not found again by another way.
 void mf_campaign_settle(mf_campaign *campaign);
 // The built-in engine: replays the baseline and the seeds, then explores until a limit is reached.

@@ -8,29 +8,29 @@
 
 enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
 
-static const char corpus_file[] = "corpus.case";
+static const char corpus_name[] = "corpus.case";
 
 typedef struct {
     const mf_catalogue *catalogue;
-    mf_archive *archive;
+    mf_corpus_file *corpus_file;
 } corpus_loader;
 
 static bool add_corpus(void *context, const char *path, const mf_text *contents, mf_error *why) {
     const corpus_loader *load = context;
-    return mf_archive_parse(load->archive, load->catalogue, path, contents, why);
+    return mf_corpus_file_parse(load->corpus_file, load->catalogue, path, contents, why);
 }
 
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_archive *archive,
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus_file,
                     mf_error *error) {
-    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_file),
-                          add_corpus, &(corpus_loader){catalogue, archive}, error);
+    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_name),
+                          add_corpus, &(corpus_loader){catalogue, corpus_file}, error);
 }
 
-bool mf_save_corpus(mf_folder *folder, mf_archive *archive, mf_error *error) {
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus_file, mf_error *error) {
     mf_text text = {0};
-    mf_archive_minimise(archive);
-    mf_archive_print(&text, archive);
-    bool saved = mf_folder_write(folder, corpus_file, &text, error);
+    mf_corpus_file_minimise(corpus_file);
+    mf_corpus_file_print(&text, corpus_file);
+    bool saved = mf_folder_write(folder, corpus_name, &text, error);
     mf_text_free(&text);
     return saved;
 }
@@ -47,21 +47,21 @@ static json_t *new_run_id(void) {
 }
 
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error) {
-    mf_archive earlier = {0};
+    mf_corpus_file earlier = {0};
     bool loaded = mf_load_corpus(folder, campaign->settings.catalogue, &earlier, error);
     mf_campaign_adopt(campaign, &earlier);
-    mf_archive_free(&earlier);
+    mf_corpus_file_free(&earlier);
     return loaded;
 }
 
-mf_journal mf_journal_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
+mf_checkpoint mf_checkpoint_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
     json_t *run = json_pack("{so sI so s[]}", "id", new_run_id(), "started", (json_int_t)time(NULL),
                             "settings", settings, "timeline");
-    return (mf_journal){.folder = folder, .origin = origin, .run = run, .sample_gap = 0.25};
+    return (mf_checkpoint){.folder = folder, .origin = origin, .run = run, .sample_gap = 0.25};
 }
 
-void mf_journal_free(mf_journal *journal) {
-    json_decref(journal->run);
+void mf_checkpoint_free(mf_checkpoint *checkpoint) {
+    json_decref(checkpoint->run);
 }
 
 static double rounded(double seconds) {
@@ -76,7 +76,7 @@ static int count_reached(const int64_t *counts, int count) {
 }
 
 // [seconds, valid calls, ops with one, cells of input coverage reached, errors]
-static void add_sample(mf_journal *journal, const mf_campaign *campaign) {
+static void add_sample(mf_checkpoint *checkpoint, const mf_campaign *campaign) {
     int ops = 0, cells = 0, errors = 0;
     for (int i = 0; i < campaign->settings.ops.count; i++) {
         const mf_op_counts *counts = &campaign->op_counts[campaign->settings.ops.items[i]->index];
@@ -88,15 +88,15 @@ static void add_sample(mf_journal *journal, const mf_campaign *campaign) {
     for (int i = 0; i < campaign->findings.count; i++)
         errors += campaign->findings.items[i]->is_error &&
                   campaign->findings.items[i]->status != MF_FINDING_FIXED;
-    json_t *timeline = json_object_get(journal->run, "timeline");
+    json_t *timeline = json_object_get(checkpoint->run, "timeline");
     if (json_array_size(timeline) >= MOST_SAMPLES) {
         for (size_t i = 0; i < json_array_size(timeline); i++)
             json_array_remove(timeline, i);
-        journal->sample_gap *= 2;
+        checkpoint->sample_gap *= 2;
     }
-    journal->last_sample = mf_campaign_seconds(campaign);
+    checkpoint->last_sample = mf_campaign_seconds(campaign);
     json_array_append_new(timeline,
-                          json_pack("[fIiii]", rounded(journal->last_sample),
+                          json_pack("[fIiii]", rounded(checkpoint->last_sample),
                                     (json_int_t)campaign->counts.valid, ops, cells, errors));
 }
 
@@ -139,25 +139,25 @@ static json_t *results_to_json(const mf_campaign *campaign) {
     return results;
 }
 
-bool mf_journal_save(mf_journal *journal, mf_campaign *campaign, mf_error *error) {
-    add_sample(journal, campaign);
-    journal->last_save = journal->last_sample;
-    json_object_set_new(journal->run, "results", results_to_json(campaign));
-    json_object_set_new(journal->run, "origin", mf_origin_to_json(journal->origin));
-    return mf_folder_save_run(journal->folder, journal->run, error) &&
-           mf_save_corpus(journal->folder, campaign->archive, error);
+bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_error *error) {
+    add_sample(checkpoint, campaign);
+    checkpoint->last_save = checkpoint->last_sample;
+    json_object_set_new(checkpoint->run, "results", results_to_json(campaign));
+    json_object_set_new(checkpoint->run, "origin", mf_origin_to_json(checkpoint->origin));
+    return mf_folder_save_run(checkpoint->folder, checkpoint->run, error) &&
+           mf_save_corpus(checkpoint->folder, campaign->corpus_file, error);
 }
 
-void mf_journal_tick(mf_journal *journal, mf_campaign *campaign) {
+void mf_checkpoint_tick(mf_checkpoint *checkpoint, mf_campaign *campaign) {
     double seconds = mf_campaign_seconds(campaign);
-    if (seconds < journal->last_sample) { // the clock starts again once the replays are done
-        json_array_clear(json_object_get(journal->run, "timeline"));
-        journal->last_sample = journal->last_save = 0;
+    if (seconds < checkpoint->last_sample) { // the clock starts again once the replays are done
+        json_array_clear(json_object_get(checkpoint->run, "timeline"));
+        checkpoint->last_sample = checkpoint->last_save = 0;
     }
     mf_error error; // if saving keeps failing, the last save says so
-    if (seconds - journal->last_save >=
-        fmin(LONGEST_SAVE_GAP, FIRST_SAVE_SECONDS + 3 * journal->last_save))
-        (void)mf_journal_save(journal, campaign, &error);
-    else if (seconds - journal->last_sample >= journal->sample_gap)
-        add_sample(journal, campaign);
+    if (seconds - checkpoint->last_save >=
+        fmin(LONGEST_SAVE_GAP, FIRST_SAVE_SECONDS + 3 * checkpoint->last_save))
+        (void)mf_checkpoint_save(checkpoint, campaign, &error);
+    else if (seconds - checkpoint->last_sample >= checkpoint->sample_gap)
+        add_sample(checkpoint, campaign);
 }

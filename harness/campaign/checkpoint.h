@@ -5,24 +5,24 @@
 #include "harness/campaign/corpus_file.h"
 #include "harness/store/folder.h"
 
-typedef struct mf_journal {
+typedef struct mf_checkpoint {
     mf_folder *folder;
     const mf_origin *origin;
     json_t *run; // the record of this run, as docs/campaigns.md describes it
     double sample_gap, last_sample, last_save; // in campaign seconds
-} mf_journal;
+} mf_checkpoint;
 
-// `settings` is what the user asked for, to be recorded; the journal takes it.
-mf_journal mf_journal_start(mf_folder *folder, const mf_origin *origin, json_t *settings);
+// `settings` is what the user asked for, to be recorded; the checkpoint takes it.
+mf_checkpoint mf_checkpoint_start(mf_folder *folder, const mf_origin *origin, json_t *settings);
 // Call often. Now and then it saves, so that a killed run loses little.
-void mf_journal_tick(mf_journal *journal, mf_campaign *campaign);
-bool mf_journal_save(mf_journal *journal, mf_campaign *campaign, mf_error *error);
-void mf_journal_free(mf_journal *journal);
+void mf_checkpoint_tick(mf_checkpoint *checkpoint, mf_campaign *campaign);
+bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_error *error);
+void mf_checkpoint_free(mf_checkpoint *checkpoint);
 
 // The folder's corpus file. A damaged one is named and skipped, and moved aside before it would be
 // overwritten.
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_archive *archive,
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus_file,
                     mf_error *error);
 // Starts the campaign from that corpus.
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error);
-bool mf_save_corpus(mf_folder *folder, mf_archive *archive, mf_error *error);
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus_file, mf_error *error);

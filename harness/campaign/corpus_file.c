@@ -4,36 +4,36 @@
 
 #include "core/base/memory.h"
 
-void mf_archive_free(mf_archive *archive) {
-    free(archive->items);
-    mf_feature_set_free(&archive->features);
-    mf_arena_free(&archive->arena);
-    *archive = (mf_archive){0};
+void mf_corpus_file_free(mf_corpus_file *corpus_file) {
+    free(corpus_file->items);
+    mf_feature_set_free(&corpus_file->features);
+    mf_arena_free(&corpus_file->arena);
+    *corpus_file = (mf_corpus_file){0};
 }
 
-static bool add_features(mf_archive *archive, const mf_archived *call) {
+static bool add_features(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
     bool is_new = false;
     for (int i = 0; i < call->feature_count; i++)
-        is_new |= mf_feature_set_add(&archive->features, call->features[i]);
+        is_new |= mf_feature_set_add(&corpus_file->features, call->features[i]);
     return is_new;
 }
 
-void mf_archive_keep(mf_archive *archive, const mf_archived *call) {
-    mf_archived *copy = MF_PUSH(archive);
+void mf_corpus_file_keep(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
+    mf_corpus_entry *copy = MF_PUSH(corpus_file);
     *copy = *call;
-    copy->text = mf_arena_strdup(&archive->arena, call->text);
-    copy->features = mf_arena_copy(&archive->arena, call->features,
+    copy->text = mf_arena_strdup(&corpus_file->arena, call->text);
+    copy->features = mf_arena_copy(&corpus_file->arena, call->features,
                                    sizeof *call->features * (size_t)call->feature_count);
-    add_features(archive, call);
+    add_features(corpus_file, call);
 }
 
-void mf_archive_offer(mf_archive *archive, const mf_archived *call) {
-    if (add_features(archive, call))
-        mf_archive_keep(archive, call);
+void mf_corpus_file_offer(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
+    if (add_features(corpus_file, call))
+        mf_corpus_file_keep(corpus_file, call);
 }
 
 static int shortest_first(const void *left, const void *right) {
-    const mf_archived *a = left, *b = right;
+    const mf_corpus_entry *a = left, *b = right;
     size_t a_length = strlen(a->text), b_length = strlen(b->text);
     int by_text = a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->text, b->text);
     if (by_text != 0 || a->feature_count != b->feature_count)
@@ -41,28 +41,29 @@ static int shortest_first(const void *left, const void *right) {
     return memcmp(a->features, b->features, sizeof *a->features * (size_t)a->feature_count);
 }
 
-void mf_archive_minimise(mf_archive *archive) {
-    if (archive->count == 0)
+void mf_corpus_file_minimise(mf_corpus_file *corpus_file) {
+    if (corpus_file->count == 0)
         return;
-    qsort(archive->items, (size_t)archive->count, sizeof *archive->items, shortest_first);
-    mf_feature_set_free(&archive->features);
+    qsort(corpus_file->items, (size_t)corpus_file->count, sizeof *corpus_file->items,
+          shortest_first);
+    mf_feature_set_free(&corpus_file->features);
     int kept = 0;
-    for (int i = 0; i < archive->count; i++) {
-        const mf_archived *call = &archive->items[i];
-        bool is_repeat = kept > 0 && strcmp(call->text, archive->items[kept - 1].text) == 0;
+    for (int i = 0; i < corpus_file->count; i++) {
+        const mf_corpus_entry *call = &corpus_file->items[i];
+        bool is_repeat = kept > 0 && strcmp(call->text, corpus_file->items[kept - 1].text) == 0;
         // A case that a user added has no features, and stays.
-        if (add_features(archive, call) || (call->feature_count == 0 && !is_repeat))
-            archive->items[kept++] = *call;
+        if (add_features(corpus_file, call) || (call->feature_count == 0 && !is_repeat))
+            corpus_file->items[kept++] = *call;
     }
-    archive->count = kept;
+    corpus_file->count = kept;
 }
 
-static void add_case(mf_archive *archive, mf_case *c, mf_text *text) {
+static void add_case(mf_corpus_file *corpus_file, mf_case *c, mf_text *text) {
     uint32_t features[MF_MAX_FEATURES];
     const char *name = c->name ? c->name : "";
-    mf_archived call = {.op = c->call_count > 0 ? c->calls[c->call_count - 1].op : NULL,
-                        .is_accepted = !mf_starts_with(name, "refused"),
-                        .features = features};
+    mf_corpus_entry call = {.op = c->call_count > 0 ? c->calls[c->call_count - 1].op : NULL,
+                            .is_accepted = !mf_starts_with(name, "refused"),
+                            .features = features};
     const char *rest =
         mf_starts_with(name, "accepted ") || !call.is_accepted ? name + strcspn(name, " ") : "";
     for (char *end; call.feature_count < MF_MAX_FEATURES; rest = end) {
@@ -75,11 +76,11 @@ static void add_case(mf_archive *archive, mf_case *c, mf_text *text) {
     mf_text_clear(text);
     mf_case_print(text, c);
     call.text = mf_text_string(text);
-    mf_archive_keep(archive, &call);
+    mf_corpus_file_keep(corpus_file, &call);
 }
 
-bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
-                      const mf_text *contents, mf_error *error) {
+bool mf_corpus_file_parse(mf_corpus_file *corpus_file, const mf_catalogue *catalogue,
+                          const char *path, const mf_text *contents, mf_error *error) {
     mf_text text = {0};
     mf_arena arena = {0};
     mf_case_list cases = {0};
@@ -87,16 +88,16 @@ bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const 
     bool loaded = mf_cases_parse(&arena, catalogue, mf_text_string(contents), contents->length,
                                  &options, &cases, error);
     for (int i = 0; loaded && i < cases.count; i++)
-        add_case(archive, cases.items[i], &text);
+        add_case(corpus_file, cases.items[i], &text);
     mf_text_free(&text);
     mf_arena_free(&arena);
     return loaded;
 }
 
-void mf_archive_print(mf_text *text, const mf_archive *archive) {
+void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus_file) {
     mf_text_add(text, "format 1\n");
-    for (int i = 0; i < archive->count; i++) {
-        const mf_archived *call = &archive->items[i];
+    for (int i = 0; i < corpus_file->count; i++) {
+        const mf_corpus_entry *call = &corpus_file->items[i];
         mf_text_add(text, call->is_accepted ? "\ncase accepted" : "\ncase refused");
         for (int k = 0; k < call->feature_count; k++)
             mf_text_printf(text, " %x", call->features[k]);

@@ -5,31 +5,31 @@
 
 #include "harness/campaign/features.h"
 
-typedef struct mf_archived {
+typedef struct mf_corpus_entry {
     const mf_op *op; // NULL if this run's catalogue lacks it
     const char *text;
     bool is_accepted;
     int feature_count;
     const uint32_t *features;
-} mf_archived;
+} mf_corpus_entry;
 
-// A zeroed archive is empty.
-typedef struct mf_archive {
-    mf_archived *items;
+// A zeroed corpus_file is empty.
+typedef struct mf_corpus_file {
+    mf_corpus_entry *items;
     int count, capacity;
     mf_feature_set features;
     mf_arena arena;
-} mf_archive;
+} mf_corpus_file;
 
-void mf_archive_free(mf_archive *archive);
+void mf_corpus_file_free(mf_corpus_file *corpus_file);
 // Keeps a copy of the call: whatever its features, or only if it has a new one.
-void mf_archive_keep(mf_archive *archive, const mf_archived *call);
-void mf_archive_offer(mf_archive *archive, const mf_archived *call);
+void mf_corpus_file_keep(mf_corpus_file *corpus_file, const mf_corpus_entry *call);
+void mf_corpus_file_offer(mf_corpus_file *corpus_file, const mf_corpus_entry *call);
 // Drops the calls whose features all belong to shorter ones. The result does not depend on their
 // order.
-void mf_archive_minimise(mf_archive *archive);
+void mf_corpus_file_minimise(mf_corpus_file *corpus_file);
 
 // Adds the calls of a file. If it is damaged, adds none.
-bool mf_archive_parse(mf_archive *archive, const mf_catalogue *catalogue, const char *path,
-                      const mf_text *contents, mf_error *error);
-void mf_archive_print(mf_text *text, const mf_archive *archive);
+bool mf_corpus_file_parse(mf_corpus_file *corpus_file, const mf_catalogue *catalogue,
+                          const char *path, const mf_text *contents, mf_error *error);
+void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus_file);

@@ -141,12 +141,12 @@ static bool walk_on(exploration *e, const mf_maker *maker, int lane) {
 
 // Of several cases, the first with the most of some oddities.
 static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) {
-    uint32_t wanted = e->task->seeks_edges ? 0 : mf_draw_oddities(&e->rng);
+    uint32_t wanted = e->task->seeks_edges ? 0 : mf_draw_input_traits(&e->rng);
     mf_case *best = NULL;
     for (int i = 0, best_score = -1; i < CANDIDATES && best_score < __builtin_popcount(wanted);
          i++) {
         mf_case *c = start_candidate(e, maker, lane);
-        int score = __builtin_popcount(mf_oddities_of(c, c->call_count - 1) & wanted);
+        int score = __builtin_popcount(mf_input_traits_of(c, c->call_count - 1) & wanted);
         if (score > best_score) {
             best = c;
             best_score = score;
@@ -157,8 +157,8 @@ static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) 
 
 static bool ask_again(exploration *e, const mf_maker *maker, int lane, int percent) {
     return mf_rng_percent(&e->rng, percent) &&
-           mf_ask_again(&e->worker->pair, e->worker->settings->catalogue, maker->arena, &e->rng,
-                        e->cases[lane]);
+           mf_repeat_after_write(&e->worker->pair, e->worker->settings->catalogue, maker->arena,
+                                 &e->rng, e->cases[lane]);
 }
 
 // Any op is as likely, but a task keeps to a few, whose kernels then stay in the processor's cache.

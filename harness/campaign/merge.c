@@ -114,13 +114,13 @@ static bool merge_runs(mf_folder *target, const mf_folder *source, mf_error *err
 
 bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalogue *catalogue,
               mf_error *error) {
-    mf_archive corpus = {0};
+    mf_corpus_file corpus = {0};
     bool merged = mf_load_corpus(target, catalogue, &corpus, error) &&
                   merge_findings(target, sources, count, error);
     for (int i = 0; merged && i < count; i++)
         merged = mf_load_corpus(&sources[i], catalogue, &corpus, error) &&
                  merge_runs(target, &sources[i], error);
     merged = merged && mf_save_corpus(target, &corpus, error);
-    mf_archive_free(&corpus);
+    mf_corpus_file_free(&corpus);
     return merged;
 }

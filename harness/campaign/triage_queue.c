@@ -27,16 +27,16 @@ typedef struct {
     int first, count, capacity;
 } queue;
 
-struct mf_ledger {
+struct mf_triage_queue {
     mf_campaign *campaign;
     account *buckets[BUCKETS];
     queue errors, notes;
 };
 
-mf_ledger *mf_ledger_new(mf_campaign *campaign) {
-    mf_ledger *ledger = mf_calloc(1, sizeof *ledger);
-    ledger->campaign = campaign;
-    return ledger;
+mf_triage_queue *mf_triage_queue_new(mf_campaign *campaign) {
+    mf_triage_queue *triage = mf_calloc(1, sizeof *triage);
+    triage->campaign = campaign;
+    return triage;
 }
 
 static void free_queue(queue *waiting) {
@@ -45,21 +45,21 @@ static void free_queue(queue *waiting) {
     free(waiting->items);
 }
 
-void mf_ledger_free(mf_ledger *ledger) {
+void mf_triage_queue_free(mf_triage_queue *triage) {
     for (int i = 0; i < BUCKETS; i++) {
-        for (account *a = ledger->buckets[i], *next; a; a = next) {
+        for (account *a = triage->buckets[i], *next; a; a = next) {
             next = a->next;
             free(a->findings.items);
             free(a);
         }
     }
-    free_queue(&ledger->errors);
-    free_queue(&ledger->notes);
-    free(ledger);
+    free_queue(&triage->errors);
+    free_queue(&triage->notes);
+    free(triage);
 }
 
-static account *account_for(mf_ledger *ledger, uint64_t key) {
-    account **link = &ledger->buckets[key % BUCKETS];
+static account *account_for(mf_triage_queue *triage, uint64_t key) {
+    account **link = &triage->buckets[key % BUCKETS];
     while (*link && (*link)->key != key)
         link = &(*link)->next;
     if (!*link) {
@@ -79,8 +79,9 @@ static mf_finding *explanation(const account *a, mf_trigger traits) {
     return NULL;
 }
 
-void mf_ledger_add_suspect(mf_ledger *ledger, const mf_event *event, const char *case_text) {
-    account *a = account_for(ledger, event->suspect.key);
+void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
+                                 const char *case_text) {
+    account *a = account_for(triage, event->suspect.key);
     mf_finding *known = explanation(a, event->suspect.traits);
     if (known)
         known->hits++;
@@ -88,8 +89,8 @@ void mf_ledger_add_suspect(mf_ledger *ledger, const mf_event *event, const char 
         return;
     a->is_waiting = true;
     a->findings_before = a->findings.count;
-    bool is_note = mf_kind_is_note(event->suspect.kind) && !ledger->campaign->settings.pair.strict;
-    queue *waiting = is_note ? &ledger->notes : &ledger->errors;
+    bool is_note = mf_kind_is_note(event->suspect.kind) && !triage->campaign->settings.pair.strict;
+    queue *waiting = is_note ? &triage->notes : &triage->errors;
     mf_task task = {.kind = MF_TASK_EXAMINE,
                     .op = event->op,
                     .key = a->key,
@@ -97,9 +98,9 @@ void mf_ledger_add_suspect(mf_ledger *ledger, const mf_event *event, const char 
     *MF_PUSH(waiting) = (suspect){task, mf_strdup(case_text)};
 }
 
-bool mf_ledger_plan(mf_ledger *ledger, bool notes_too, mf_text *job) {
-    queue *waiting = ledger->errors.first < ledger->errors.count || !notes_too ? &ledger->errors
-                                                                               : &ledger->notes;
+bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job) {
+    queue *waiting = triage->errors.first < triage->errors.count || !notes_too ? &triage->errors
+                                                                               : &triage->notes;
     if (waiting->first == waiting->count)
         return false;
     suspect *next = &waiting->items[waiting->first++];
@@ -108,8 +109,8 @@ bool mf_ledger_plan(mf_ledger *ledger, bool notes_too, mf_text *job) {
     return true;
 }
 
-mf_finding *mf_ledger_add_finding(mf_ledger *ledger, mf_finding *finding) {
-    account *a = account_for(ledger, finding->key);
+mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding) {
+    account *a = account_for(triage, finding->key);
     for (int i = 0; i < a->findings.count; i++) {
         mf_finding *earlier = a->findings.items[i];
         if (strcmp(earlier->id, finding->id) == 0) {
@@ -119,14 +120,14 @@ mf_finding *mf_ledger_add_finding(mf_ledger *ledger, mf_finding *finding) {
         }
     }
     *MF_PUSH(&a->findings) = finding;
-    *MF_PUSH(&ledger->campaign->findings) = finding;
+    *MF_PUSH(&triage->campaign->findings) = finding;
     return finding;
 }
 
 // A bug with several ways in keeps shrinking to the same finding, so each such result doubles the
 // pause.
-void mf_ledger_finish(mf_ledger *ledger, const mf_task *task) {
-    account *a = account_for(ledger, task->key);
+void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task) {
+    account *a = account_for(triage, task->key);
     a->is_waiting = false;
     a->fruitless =
         a->findings.count > a->findings_before ? 0 : (int)mf_min(a->fruitless + 1, LONGEST_PAUSE);

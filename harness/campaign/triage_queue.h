@@ -3,17 +3,18 @@
 
 #include "harness/campaign/messages.h"
 
-typedef struct mf_ledger mf_ledger;
+typedef struct mf_triage_queue mf_triage_queue;
 
-mf_ledger *mf_ledger_new(mf_campaign *campaign);
-void mf_ledger_free(mf_ledger *ledger);
+mf_triage_queue *mf_triage_queue_new(mf_campaign *campaign);
+void mf_triage_queue_free(mf_triage_queue *triage);
 
 // Counts a SUSPECT event towards a finding whose trigger it has, or queues it.
-void mf_ledger_add_suspect(mf_ledger *ledger, const mf_event *event, const char *case_text);
+void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
+                                 const char *case_text);
 // Adds an EXAMINE task to `job` if a suspect is waiting. Errors go first.
-bool mf_ledger_plan(mf_ledger *ledger, bool notes_too, mf_text *job);
+bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job);
 // Takes the finding. Returns it if it is the first with its id; otherwise frees it and returns
 // NULL.
-mf_finding *mf_ledger_add_finding(mf_ledger *ledger, mf_finding *finding);
+mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding);
 // An EXAMINE task is over, and its findings have been added.
-void mf_ledger_finish(mf_ledger *ledger, const mf_task *task);
+void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task);

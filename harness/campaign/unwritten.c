@@ -68,8 +68,8 @@ static bool examine_op(const mf_campaign *campaign, const mf_pair *pair, const m
     mf_arena arena = {0};
     const mf_case *calls[MOST_CALLS_TRIED];
     int count = 0;
-    for (int i = 0; wanted && count < MF_COUNT(calls) && i < campaign->archive->count; i++) {
-        const mf_archived *call = &campaign->archive->items[i];
+    for (int i = 0; wanted && count < MF_COUNT(calls) && i < campaign->corpus_file->count; i++) {
+        const mf_corpus_entry *call = &campaign->corpus_file->items[i];
         if (call->op != op || !call->is_accepted)
             continue;
         calls[count] =

@@ -4,7 +4,7 @@
 #include "harness/generate/schema/edit.h"
 
 // An empty or 0-dim tensor hides every stride, so those are wanted less often.
-static const int percent_wanted[MF_ODDITY_COUNT] = {
+static const int percent_wanted[MF_INPUT_TRAIT_COUNT] = {
     [MF_ODD_FIRST_PERMUTED] = 55, [MF_ODD_OTHER_PERMUTED] = 35, [MF_ODD_OUT_PERMUTED] = 15,
     [MF_ODD_CHANNELS_LAST] = 20,  [MF_ODD_NOT_DENSE] = 20,      [MF_ODD_OUT_RESIZED] = 60,
     [MF_ODD_OFFSET] = 15,         [MF_ODD_EMPTY] = 10,          [MF_ODD_ZERO_DIM] = 10,
@@ -13,9 +13,9 @@ static const int percent_wanted[MF_ODDITY_COUNT] = {
     [MF_ODD_UNIT_DIM_MOVED] = 25,
 };
 
-uint32_t mf_draw_oddities(mf_rng *rng) {
+uint32_t mf_draw_input_traits(mf_rng *rng) {
     uint32_t wanted = 0;
-    for (int i = 0; i < MF_ODDITY_COUNT; i++)
+    for (int i = 0; i < MF_INPUT_TRAIT_COUNT; i++)
         wanted |= (uint32_t)mf_rng_percent(rng, percent_wanted[i]) << i;
     return wanted;
 }
@@ -52,7 +52,7 @@ typedef struct survey {
     const mf_case *c;
     const mf_call *call;
     const mf_input *first;
-    bool found[MF_ODDITY_COUNT];
+    bool found[MF_INPUT_TRAIT_COUNT];
 } survey;
 
 static void survey_operand(mf_value *value, int argument, void *context) {
@@ -88,11 +88,11 @@ static void survey_operand(mf_value *value, int argument, void *context) {
     found[MF_ODD_COMPLEX] = mf_dtypes[input->dtype].category == MF_COMPLEX;
 }
 
-uint32_t mf_oddities_of(const mf_case *c, int call) {
+uint32_t mf_input_traits_of(const mf_case *c, int call) {
     survey s = {.c = c, .call = &c->calls[call]};
     mf_call_visit_refs(s.call, survey_operand, &s);
     uint32_t oddities = 0;
-    for (int i = 0; i < MF_ODDITY_COUNT; i++)
+    for (int i = 0; i < MF_INPUT_TRAIT_COUNT; i++)
         oddities |= (uint32_t)s.found[i] << i;
     return oddities;
 }

@@ -5,7 +5,7 @@
 #include "core/base/rng.h"
 #include "core/case/case.h"
 
-typedef enum mf_oddity {
+typedef enum mf_input_trait {
     // These five count only where they can show in a result: on dims larger than 1.
     MF_ODD_FIRST_PERMUTED,
     MF_ODD_OTHER_PERMUTED,
@@ -23,10 +23,10 @@ typedef enum mf_oddity {
     MF_ODD_LOW_PRECISION,
     MF_ODD_EXACT_DTYPE,
     MF_ODD_COMPLEX,
-} mf_oddity;
+} mf_input_trait;
 
-enum { MF_ODDITY_COUNT = MF_ODD_COMPLEX + 1 };
+enum { MF_INPUT_TRAIT_COUNT = MF_ODD_COMPLEX + 1 };
 
 // Both give a bit per oddity.
-uint32_t mf_draw_oddities(mf_rng *rng);
-uint32_t mf_oddities_of(const mf_case *c, int call);
+uint32_t mf_draw_input_traits(mf_rng *rng);
+uint32_t mf_input_traits_of(const mf_case *c, int call);

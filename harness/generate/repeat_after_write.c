@@ -53,8 +53,8 @@ static bool asks_about_data(const mf_call *call) {
            call->arg_count > 0 && call->args[0].kind == MF_VALUE_REF;
 }
 
-bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena, mf_rng *rng,
-                  mf_case *c) {
+bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena,
+                           mf_rng *rng, mf_case *c) {
     if (c->call_count == 0)
         return false;
     const mf_call question = c->calls[c->call_count - 1];

@@ -8,5 +8,5 @@
 // to that tensor, mostly through an alias, and then the same call again. Random programs almost
 // never have this form. False, with the case unchanged, if it does not apply or a backend lacks the
 // ops.
-bool mf_ask_again(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena, mf_rng *rng,
-                  mf_case *c);
+bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, mf_arena *arena,
+                           mf_rng *rng, mf_case *c);

@@ -103,7 +103,7 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
                                      .is_wanted = true};
         read_name(arena, entry);
         if (entry->id)
-            mf_name_table_set(arena, &baseline->by_id, entry->id, strlen(entry->id), i);
+            mf_hash_table_set(arena, &baseline->by_id, entry->id, strlen(entry->id), i);
         end = start;
     }
     baseline->preamble = join_lines(arena, lines, 0, end);
@@ -171,7 +171,7 @@ void mf_baseline_free(mf_baseline *baseline) {
 }
 
 static int last_known(const mf_baseline *baseline, uint64_t key) {
-    return mf_name_table_find(&baseline->by_key, (const char *)&key, sizeof key);
+    return mf_hash_table_find(&baseline->by_key, (const char *)&key, sizeof key);
 }
 
 static bool is_covered(const mf_baseline *baseline, const mf_finding *finding) {
@@ -186,7 +186,7 @@ static bool is_covered(const mf_baseline *baseline, const mf_finding *finding) {
 static void add_known(mf_baseline *baseline, const mf_finding *finding) {
     const uint64_t *key = mf_arena_copy(&baseline->arena, &finding->key, sizeof *key);
     *MF_PUSH(&baseline->known) = (struct mf_known){finding->trigger, last_known(baseline, *key)};
-    mf_name_table_set(&baseline->arena, &baseline->by_key, (const char *)key, sizeof *key,
+    mf_hash_table_set(&baseline->arena, &baseline->by_key, (const char *)key, sizeof *key,
                       baseline->known.count - 1);
 }
 
@@ -208,7 +208,7 @@ void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *fin
 }
 
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
-    if (mf_name_table_find(&baseline->by_id, finding->id, strlen(finding->id)) >= 0 ||
+    if (mf_hash_table_find(&baseline->by_id, finding->id, strlen(finding->id)) >= 0 ||
         is_covered(baseline, finding))
         finding->status = MF_FINDING_KNOWN;
 }

@@ -30,7 +30,7 @@ typedef struct mf_baseline {
         struct mf_known *items;
         int count, capacity;
     } known;
-    mf_name_table by_id, by_key; // of `items` and of `known`
+    mf_hash_table by_id, by_key; // of `items` and of `known`
     mf_arena arena;
 } mf_baseline;
 

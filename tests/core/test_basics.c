@@ -41,16 +41,16 @@ static void long_formatted_text_is_whole(void **state) {
 
 static void a_name_table_keeps_the_newest_index(void **state) {
     (void)state;
-    mf_name_table table = {0};
-    assert_int_equal(mf_name_table_find(&table, "n1", 2), -1);
+    mf_hash_table table = {0};
+    assert_int_equal(mf_hash_table_find(&table, "n1", 2), -1);
     for (int i = 0; i < 3000; i++) {
         const char *name = mf_arena_printf(test_arena(), "n%d", i % 2000);
-        mf_name_table_set(test_arena(), &table, name, strlen(name), i);
+        mf_hash_table_set(test_arena(), &table, name, strlen(name), i);
     }
     assert_int_equal(table.count, 2000);
-    assert_int_equal(mf_name_table_find(&table, "n1999", 5), 1999);
-    assert_int_equal(mf_name_table_find(&table, "n1999", 3), 2019);
-    assert_int_equal(mf_name_table_find(&table, "n2000", 5), -1);
+    assert_int_equal(mf_hash_table_find(&table, "n1999", 5), 1999);
+    assert_int_equal(mf_hash_table_find(&table, "n1999", 3), 2019);
+    assert_int_equal(mf_hash_table_find(&table, "n2000", 5), -1);
 }
 
 static const char *suggested(const char *typed) {

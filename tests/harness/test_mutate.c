@@ -242,9 +242,9 @@ static void a_large_call_is_scaled_down_whole(void **state) {
 static void a_message_gives_its_clues(void **state) {
     (void)state;
     const mf_schema *schema = &test_op("aten.convolution.default")->schema;
-    mf_clues clues;
-    mf_read_clues(&arena, "Expected 4-D weight of type Long, got [2, 30] in mode 'fast'",
-                  schema->arguments, schema->argument_count, &clues);
+    mf_error_hints clues;
+    mf_read_error_hints(&arena, "Expected 4-D weight of type Long, got [2, 30] in mode 'fast'",
+                        schema->arguments, schema->argument_count, &clues);
     assert_int_equal(clues.ranks, 1 << 4);
     assert_int_equal(clues.arguments, 1 << mf_schema_find(schema, "weight"));
     assert_int_equal(clues.dtypes, MF_DTYPE_BIT(MF_I64));

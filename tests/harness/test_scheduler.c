@@ -144,7 +144,7 @@ static void a_refusal_by_the_fake_side_outweighs_the_real_ones(void **state) {
 }
 
 static uint32_t oddities(const char *text) {
-    return mf_oddities_of(test_case(text), 0);
+    return mf_input_traits_of(test_case(text), 0);
 }
 
 static void oddities_count_where_they_can_show(void **state) {

@@ -5,14 +5,14 @@
 #include "core/case/text/parser.h"
 
 const mf_value *mf_parser_lookup(const mf_parser *p, mf_span name) {
-    int index = mf_name_table_find(&p->draft.names, name.start, (size_t)name.length);
+    int index = mf_hash_table_find(&p->draft.names, name.start, (size_t)name.length);
     return index < 0 ? NULL : &p->draft.values.items[index];
 }
 
 void mf_parser_bind(mf_parser *p, mf_span name, mf_value value) {
     mf_arena *arena = p->scanner.arena;
     mf_draft *draft = &p->draft;
-    mf_name_table_set(arena, &draft->names, name.start, (size_t)name.length, draft->values.count);
+    mf_hash_table_set(arena, &draft->names, name.start, (size_t)name.length, draft->values.count);
     *MF_ARENA_PUSH(arena, &draft->values) = value;
 }
 
@@ -21,7 +21,7 @@ static const char *suggest_name(mf_parser *p, mf_span name) {
     mf_suggestion suggestion = {.typed = mf_span_string(arena, name)};
     static const char *const literals[] = {"None", "True", "False", "inf", "nan"};
     for (size_t i = 0; i < p->draft.names.capacity; i++) {
-        const mf_name_entry *entry = &p->draft.names.slots[i];
+        const mf_hash_entry *entry = &p->draft.names.slots[i];
         if (entry->name)
             mf_suggestion_offer(&suggestion, mf_arena_strndup(arena, entry->name, entry->length));
     }

@@ -48,9 +48,9 @@ typedef struct mf_draft {
     mf_ref last;         // what the last statement gave
     // What each name now stands for, as an index into `values`. MF_VALUE_OMITTED marks a parameter
     // or an attribute that has no annotation.
-    mf_name_table names;
+    mf_hash_table names;
     MF_ARENA_LIST(mf_value) values;
-    mf_name_table input_names;
+    mf_hash_table input_names;
     MF_ARENA_LIST(mf_declaration) symbolic_inputs;
     MF_ARENA_LIST(mf_size_note) sizes;
     MF_ARENA_LIST(mf_range_note) ranges;

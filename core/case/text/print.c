@@ -8,7 +8,7 @@ typedef struct {
     mf_text *text;
     const mf_case *c;
     bool has_names;      // whether `taken` has been filled
-    mf_name_table taken; // each name of an input or a call, with its first holder
+    mf_hash_table taken; // each name of an input or a call, with its first holder
     mf_arena arena;
 } printer;
 
@@ -26,10 +26,10 @@ static int holder_of(printer *p, const char *name, size_t length) {
     for (int i = holders - 1; i >= 0; i--) {
         const char *own = own_name(p->c, i);
         if (own && strcmp(own, unused_name) != 0)
-            mf_name_table_set(&p->arena, &p->taken, own, strlen(own), i);
+            mf_hash_table_set(&p->arena, &p->taken, own, strlen(own), i);
     }
     p->has_names = true;
-    return mf_name_table_find(&p->taken, name, length);
+    return mf_hash_table_find(&p->taken, name, length);
 }
 
 static void print_name(printer *p, bool is_input, int index) {

@@ -10,7 +10,7 @@ static bool check_name(mf_scanner *s, mf_span name) {
 }
 
 static int find_input(const mf_parser *p, mf_span name) {
-    return mf_name_table_find(&p->draft.input_names, name.start, (size_t)name.length);
+    return mf_hash_table_find(&p->draft.input_names, name.start, (size_t)name.length);
 }
 
 static bool read_input_name(mf_parser *p, int *input) {
@@ -114,7 +114,7 @@ static bool declare(mf_parser *p, mf_span name, const mf_annotation *annotation)
     int index = mf_case_add_input(s->arena, &draft->c, &input);
     if (annotation->has_formulas)
         *MF_ARENA_PUSH(s->arena, &draft->symbolic_inputs) = (mf_declaration){index, *annotation};
-    mf_name_table_set(s->arena, &draft->input_names, name.start, (size_t)name.length, index);
+    mf_hash_table_set(s->arena, &draft->input_names, name.start, (size_t)name.length, index);
     mf_parser_bind(p, name, mf_value_input(index));
     draft->last = mf_value_input(index).ref;
     return true;

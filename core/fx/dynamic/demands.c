@@ -3,8 +3,8 @@
 
 typedef struct {
     mf_dynamic_graph *graph;
-    mf_name_table seen;
-    mf_name_table results; // each annotated result, with its index among its call's expectations
+    mf_hash_table seen;
+    mf_hash_table results; // each annotated result, with its index among its call's expectations
     const mf_expectation **inputs; // NULL for an input whose sizes are numbers
 } collector;
 
@@ -23,9 +23,9 @@ static void demand(collector *c, mf_demand_weight weight, const char *format, ..
     va_start(arguments, format);
     const char *text = mf_arena_vprintf(graph->arena, format, arguments);
     va_end(arguments);
-    if (mf_name_table_find(&c->seen, text, strlen(text)) >= (int)weight)
+    if (mf_hash_table_find(&c->seen, text, strlen(text)) >= (int)weight)
         return;
-    mf_name_table_set(graph->arena, &c->seen, text, strlen(text), (int)weight);
+    mf_hash_table_set(graph->arena, &c->seen, text, strlen(text), (int)weight);
     mf_condition condition;
     if (mf_condition_parse(graph->env, text, &condition))
         *MF_ARENA_PUSH(graph->arena, &graph->demands) = (mf_demand){condition, weight};
@@ -58,7 +58,7 @@ static const mf_expectation *annotation_of(const collector *c, mf_ref ref) {
     if (ref.is_input)
         return c->inputs[ref.index];
     const char *key = result_key(c, ref.index, ref.item, ref.subitem);
-    int found = mf_name_table_find(&c->results, key, strlen(key));
+    int found = mf_hash_table_find(&c->results, key, strlen(key));
     return found < 0 ? NULL : &c->graph->draft->c.calls[ref.index].expectations[found];
 }
 
@@ -200,7 +200,7 @@ void mf_collect_demands(mf_dynamic_graph *graph) {
         for (int j = 0; j < call->expectation_count; j++) {
             const mf_expectation *result = &call->expectations[j];
             const char *key = result_key(&c, i, result->item, result->subitem);
-            mf_name_table_set(graph->arena, &c.results, key, strlen(key), j);
+            mf_hash_table_set(graph->arena, &c.results, key, strlen(key), j);
             collect_from_annotation(&c, result);
         }
     }

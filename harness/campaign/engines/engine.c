@@ -17,21 +17,21 @@ const mf_engine *mf_engine_named(const char *name) {
     return NULL;
 }
 
-static bool examine_suspects(mf_campaign *campaign, mf_fleet *fleet, mf_error *error) {
+static bool examine_suspects(mf_campaign *campaign, mf_processes *processes, mf_error *error) {
     mf_arena arena = {0};
     mf_case_list suspects = {0};
-    bool ok = mf_fleet_gather(fleet, &arena, &suspects, error) &&
+    bool ok = mf_processes_gather(processes, &arena, &suspects, error) &&
               (suspects.count == 0 || mf_campaign_examine(campaign, &suspects, error));
     mf_arena_free(&arena);
     return ok;
 }
 
-static bool supervise(mf_campaign *campaign, mf_fleet *fleet, mf_error *error) {
+static bool supervise(mf_campaign *campaign, mf_processes *processes, mf_error *error) {
     const mf_campaign_settings *settings = &campaign->settings;
-    for (int64_t polls = 1; !mf_fleet_is_finished(fleet) && !mf_campaign_must_stop(campaign);
-         polls++) {
+    for (int64_t polls = 1;
+         !mf_processes_is_finished(processes) && !mf_campaign_must_stop(campaign); polls++) {
         poll(NULL, 0, POLL_MS);
-        if (!mf_fleet_tend(fleet, error) || !examine_suspects(campaign, fleet, error))
+        if (!mf_processes_tend(processes, error) || !examine_suspects(campaign, processes, error))
             return false;
         if (settings->on_progress && polls % POLLS_PER_PROGRESS == 0)
             settings->on_progress(settings->context, campaign);
@@ -44,12 +44,12 @@ static bool explore(mf_campaign *campaign, const mf_engine_settings *settings, c
     const mf_campaign_settings *limits = &campaign->settings;
     if (limits->ops.count == 0 || (limits->cases > 0 && campaign->counts.cases >= limits->cases))
         return true;
-    mf_fleet *fleet = mf_fleet_start(campaign, settings, target, error);
-    if (!fleet)
+    mf_processes *processes = mf_processes_start(campaign, settings, target, error);
+    if (!processes)
         return false;
-    bool ok = supervise(campaign, fleet, error) && mf_fleet_stop(fleet, error) &&
-              examine_suspects(campaign, fleet, error) && mf_fleet_tidy(fleet, error);
-    mf_fleet_free(fleet);
+    bool ok = supervise(campaign, processes, error) && mf_processes_stop(processes, error) &&
+              examine_suspects(campaign, processes, error) && mf_processes_tidy(processes, error);
+    mf_processes_free(processes);
     return ok;
 }
 

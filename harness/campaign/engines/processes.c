@@ -30,7 +30,7 @@ typedef struct {
     int64_t starts_at_launch;
 } job;
 
-struct mf_fleet {
+struct mf_processes {
     mf_campaign *campaign;
     mf_engine_settings settings;
     mf_arena arena;
@@ -46,35 +46,38 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-bool mf_fleet_tidy(mf_fleet *fleet, mf_error *error) {
+bool mf_processes_tidy(mf_processes *processes, mf_error *error) {
     enum { OPEN_FOLDERS = 8 };
-    if (!mf_is_folder(fleet->work))
+    if (!mf_is_folder(processes->work))
         return true;
-    if (fleet->settings.engine->harvest &&
-        !fleet->settings.engine->harvest(&fleet->arena, fleet->work, fleet->corpus, error))
+    if (processes->settings.engine->harvest &&
+        !processes->settings.engine->harvest(&processes->arena, processes->work, processes->corpus,
+                                             error))
         return false;
-    return nftw(fleet->work, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 ||
-           mf_fail(error, "cannot remove %s: %s", fleet->work, strerror(errno));
+    return nftw(processes->work, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 ||
+           mf_fail(error, "cannot remove %s: %s", processes->work, strerror(errno));
 }
 
-static bool write_seeds(mf_fleet *fleet, mf_error *error) {
+static bool write_seeds(mf_processes *processes, mf_error *error) {
     // AFL++ needs one input that does not crash. The mutator makes new calls from any input.
     mf_text text = {0};
     mf_text_add(&text, "x: f32[1]\n");
-    bool ok = mf_write_file(mf_corpus_path(&fleet->arena, fleet->corpus, &text), &text, error);
-    for (int i = 0; ok && i < fleet->campaign->settings.seeds.count; i++) {
+    bool ok =
+        mf_write_file(mf_corpus_path(&processes->arena, processes->corpus, &text), &text, error);
+    for (int i = 0; ok && i < processes->campaign->settings.seeds.count; i++) {
         mf_text_clear(&text);
-        mf_case_print(&text, fleet->campaign->settings.seeds.items[i]);
+        mf_case_print(&text, processes->campaign->settings.seeds.items[i]);
         if (text.length <= MF_LONGEST_ENGINE_INPUT)
-            ok = mf_write_file(mf_corpus_path(&fleet->arena, fleet->corpus, &text), &text, error);
+            ok = mf_write_file(mf_corpus_path(&processes->arena, processes->corpus, &text), &text,
+                               error);
     }
     mf_text_free(&text);
     return ok;
 }
 
-static void describe_subject(const mf_fleet *fleet, mf_command *command) {
-    const mf_engine_settings *settings = &fleet->settings;
-    const mf_pair *pair = &fleet->campaign->settings.pair;
+static void describe_subject(const mf_processes *processes, mf_command *command) {
+    const mf_engine_settings *settings = &processes->settings;
+    const mf_pair *pair = &processes->campaign->settings.pair;
     mf_text patterns = {0};
     for (int i = 0; i < settings->pattern_count; i++)
         mf_text_printf(&patterns, "%s%s", i ? "," : "", settings->patterns[i]);
@@ -87,26 +90,27 @@ static void describe_subject(const mf_fleet *fleet, mf_command *command) {
     mf_command_set(command, "OPENBLAS_NUM_THREADS", "1");
 }
 
-static bool launch(mf_fleet *fleet, job *j, mf_error *error) {
-    int index = (int)(j - fleet->jobs);
-    mf_rng rng = mf_rng_seeded(fleet->campaign->settings.seed, mf_hash_mix(index, j->launches++));
-    mf_launch plan = {.target = fleet->target,
-                      .corpus = fleet->corpus,
-                      .work = fleet->work,
+static bool launch(mf_processes *processes, job *j, mf_error *error) {
+    int index = (int)(j - processes->jobs);
+    mf_rng rng =
+        mf_rng_seeded(processes->campaign->settings.seed, mf_hash_mix(index, j->launches++));
+    mf_launch plan = {.target = processes->target,
+                      .corpus = processes->corpus,
+                      .work = processes->work,
                       .job = index,
-                      .jobs = fleet->job_count,
-                      .timeout_ms = fleet->campaign->settings.pair.run.timeout_ms,
+                      .jobs = processes->job_count,
+                      .timeout_ms = processes->campaign->settings.pair.run.timeout_ms,
                       .seed = (uint32_t)mf_rng_between(&rng, 1, INT32_MAX)};
     mf_arena arena = {0};
     mf_command command = {.arena = &arena};
-    fleet->settings.engine->compose(&plan, &command);
-    describe_subject(fleet, &command);
+    processes->settings.engine->compose(&plan, &command);
+    describe_subject(processes, &command);
     mf_command_set(&command, MF_ENV_JOB, j->folder);
 
     j->starts_at_launch = j->state->starts;
     pid_t process = mf_command_start(&command, j->log);
     if (process < 0)
-        mf_fail(error, "cannot start %s: %s", fleet->settings.engine->title, strerror(errno));
+        mf_fail(error, "cannot start %s: %s", processes->settings.engine->title, strerror(errno));
     else
         j->process = process;
     mf_arena_free(&arena);
@@ -118,39 +122,39 @@ static int64_t cases_left(const mf_campaign *campaign) {
     return limit > 0 ? limit - campaign->counts.cases : INT64_MAX;
 }
 
-static bool start_job(mf_fleet *fleet, int index, mf_error *error) {
-    job *j = &fleet->jobs[index];
-    j->folder = mf_arena_printf(&fleet->arena, "%s/job%d", fleet->work, index);
-    j->suspects = mf_join_path(&fleet->arena, j->folder, MF_JOB_SUSPECTS);
-    j->log_path = mf_join_path(&fleet->arena, j->folder, "log");
+static bool start_job(mf_processes *processes, int index, mf_error *error) {
+    job *j = &processes->jobs[index];
+    j->folder = mf_arena_printf(&processes->arena, "%s/job%d", processes->work, index);
+    j->suspects = mf_join_path(&processes->arena, j->folder, MF_JOB_SUSPECTS);
+    j->log_path = mf_join_path(&processes->arena, j->folder, "log");
     if (!mf_make_folder(j->suspects, error))
         return false;
     j->log = open(j->log_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (j->log < 0)
         return mf_fail(error, "cannot write %s: %s", j->log_path, strerror(errno));
-    const mf_campaign_settings *limits = &fleet->campaign->settings;
+    const mf_campaign_settings *limits = &processes->campaign->settings;
     j->state = mf_job_map(j->folder, limits->catalogue, error);
     if (!j->state)
         return false;
-    int64_t cases = cases_left(fleet->campaign);
-    j->state->quota = cases / fleet->job_count + (index < cases % fleet->job_count);
+    int64_t cases = cases_left(processes->campaign);
+    j->state->quota = cases / processes->job_count + (index < cases % processes->job_count);
     j->state->deadline =
-        limits->seconds > 0 ? fleet->campaign->started + limits->seconds : INFINITY;
-    return launch(fleet, j, error);
+        limits->seconds > 0 ? processes->campaign->started + limits->seconds : INFINITY;
+    return launch(processes, j, error);
 }
 
-static bool start(mf_fleet *fleet, mf_error *error) {
-    const char *folder =
-        mf_join_path(&fleet->arena, fleet->settings.folder, fleet->settings.engine->name);
+static bool start(mf_processes *processes, mf_error *error) {
+    const char *folder = mf_join_path(&processes->arena, processes->settings.folder,
+                                      processes->settings.engine->name);
     if (*folder == '-') // it would read as a flag
-        folder = mf_join_path(&fleet->arena, ".", folder);
-    fleet->corpus = mf_join_path(&fleet->arena, folder, "corpus");
-    fleet->work = mf_join_path(&fleet->arena, folder, "work");
+        folder = mf_join_path(&processes->arena, ".", folder);
+    processes->corpus = mf_join_path(&processes->arena, folder, "corpus");
+    processes->work = mf_join_path(&processes->arena, folder, "work");
     // Tidying first saves what a run that was killed had found.
-    bool ok = mf_make_folder(fleet->corpus, error) && mf_fleet_tidy(fleet, error) &&
-              write_seeds(fleet, error);
-    for (int i = 0; ok && i < fleet->job_count; i++)
-        ok = start_job(fleet, i, error);
+    bool ok = mf_make_folder(processes->corpus, error) && mf_processes_tidy(processes, error) &&
+              write_seeds(processes, error);
+    for (int i = 0; ok && i < processes->job_count; i++)
+        ok = start_job(processes, i, error);
     return ok;
 }
 
@@ -166,66 +170,67 @@ static void await_end(job *j) {
     }
 }
 
-static void end_processes(mf_fleet *fleet) {
+static void end_processes(mf_processes *processes) {
     // AFL++ kills its target without waiting for it, and a container may have no init that does.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+    for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         if (j->process)
             kill(j->process, SIGTERM);
     }
-    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+    for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         if (j->process)
             await_end(j);
     }
     prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
-void mf_fleet_free(mf_fleet *fleet) {
-    end_processes(fleet);
-    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+void mf_processes_free(mf_processes *processes) {
+    end_processes(processes);
+    for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         if (j->state)
-            mf_job_unmap(j->state, fleet->campaign->settings.catalogue);
+            mf_job_unmap(j->state, processes->campaign->settings.catalogue);
         if (j->log >= 0)
             close(j->log);
     }
-    mf_arena_free(&fleet->arena);
-    free(fleet);
+    mf_arena_free(&processes->arena);
+    free(processes);
 }
 
 static size_t op_counts_size(const mf_campaign *campaign) {
     return sizeof(mf_op_counts) * (size_t)campaign->settings.catalogue->count;
 }
 
-mf_fleet *mf_fleet_start(mf_campaign *campaign, const mf_engine_settings *settings,
-                         const char *target, mf_error *error) {
-    mf_fleet *fleet = mf_calloc(1, sizeof *fleet);
-    *fleet = (mf_fleet){.campaign = campaign,
-                        .settings = *settings,
-                        .target = target,
-                        .job_count = (int)mf_min(campaign->settings.jobs, cases_left(campaign)),
-                        .earlier_counts = campaign->counts};
-    fleet->earlier_op_counts =
-        mf_arena_copy(&fleet->arena, campaign->op_counts, op_counts_size(campaign));
-    fleet->jobs = MF_NEW_ARRAY(&fleet->arena, job, fleet->job_count);
-    for (int i = 0; i < fleet->job_count; i++)
-        fleet->jobs[i].log = -1;
-    if (start(fleet, error))
-        return fleet;
-    mf_fleet_free(fleet);
+mf_processes *mf_processes_start(mf_campaign *campaign, const mf_engine_settings *settings,
+                                 const char *target, mf_error *error) {
+    mf_processes *processes = mf_calloc(1, sizeof *processes);
+    *processes =
+        (mf_processes){.campaign = campaign,
+                       .settings = *settings,
+                       .target = target,
+                       .job_count = (int)mf_min(campaign->settings.jobs, cases_left(campaign)),
+                       .earlier_counts = campaign->counts};
+    processes->earlier_op_counts =
+        mf_arena_copy(&processes->arena, campaign->op_counts, op_counts_size(campaign));
+    processes->jobs = MF_NEW_ARRAY(&processes->arena, job, processes->job_count);
+    for (int i = 0; i < processes->job_count; i++)
+        processes->jobs[i].log = -1;
+    if (start(processes, error))
+        return processes;
+    mf_processes_free(processes);
     return NULL;
 }
 
-static bool explain_failure(mf_fleet *fleet, const job *j, int status, mf_error *error) {
+static bool explain_failure(mf_processes *processes, const job *j, int status, mf_error *error) {
     char excerpt[LOG_EXCERPT + 1] = {0};
     off_t from = mf_max(0, lseek(j->log, 0, SEEK_END) - LOG_EXCERPT);
     if (pread(j->log, excerpt, LOG_EXCERPT, from) < 0)
         excerpt[0] = '\0';
     return mf_fail(error, "%s stopped with no case to blame: %s. %s ends:\n%s",
-                   fleet->settings.engine->title, mf_describe_death(&fleet->arena, status),
+                   processes->settings.engine->title, mf_describe_death(&processes->arena, status),
                    j->log_path, excerpt);
 }
 
-static bool keep_running(mf_fleet *fleet, job *j, mf_error *error) {
+static bool keep_running(mf_processes *processes, job *j, mf_error *error) {
     int status;
     if (!j->process || waitpid(j->process, &status, WNOHANG) <= 0)
         return true;
@@ -235,8 +240,8 @@ static bool keep_running(mf_fleet *fleet, job *j, mf_error *error) {
     // One that died before it ran anything would do so again.
     bool has_cause = j->state->is_running || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
     if (has_cause && j->state->starts > j->starts_at_launch)
-        return launch(fleet, j, error);
-    return explain_failure(fleet, j, status, error);
+        return launch(processes, j, error);
+    return explain_failure(processes, j, status, error);
 }
 
 // Only the end of a log is ever of use, and a long run must not fill the disk with the rest.
@@ -245,15 +250,15 @@ static bool trim_log(const job *j, mf_error *error) {
            mf_fail(error, "cannot write %s: %s", j->log_path, strerror(errno));
 }
 
-bool mf_fleet_tend(mf_fleet *fleet, mf_error *error) {
-    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
-        if (!keep_running(fleet, j, error) || !trim_log(j, error))
+bool mf_processes_tend(mf_processes *processes, mf_error *error) {
+    for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
+        if (!keep_running(processes, j, error) || !trim_log(j, error))
             return false;
     }
     return true;
 }
 
-static bool take_suspects(const mf_fleet *fleet, const job *j, mf_arena *arena,
+static bool take_suspects(const mf_processes *processes, const job *j, mf_arena *arena,
                           mf_case_list *suspects, mf_error *error) {
     mf_path_list paths = {0};
     mf_text text = {0};
@@ -262,7 +267,7 @@ static bool take_suspects(const mf_fleet *fleet, const job *j, mf_arena *arena,
     for (int i = 0; ok && i < paths.count; i++) {
         mf_text_clear(&text);
         ok = mf_read_file(paths.items[i], &text, error) &&
-             mf_cases_parse(arena, fleet->campaign->settings.catalogue, mf_text_string(&text),
+             mf_cases_parse(arena, processes->campaign->settings.catalogue, mf_text_string(&text),
                             text.length, &options, suspects, error);
         if (ok)
             unlink(paths.items[i]);
@@ -271,33 +276,34 @@ static bool take_suspects(const mf_fleet *fleet, const job *j, mf_arena *arena,
     return ok;
 }
 
-bool mf_fleet_gather(mf_fleet *fleet, mf_arena *arena, mf_case_list *suspects, mf_error *error) {
-    mf_campaign *campaign = fleet->campaign;
-    campaign->counts = fleet->earlier_counts;
-    memcpy(campaign->op_counts, fleet->earlier_op_counts, op_counts_size(campaign));
-    for (const job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+bool mf_processes_gather(mf_processes *processes, mf_arena *arena, mf_case_list *suspects,
+                         mf_error *error) {
+    mf_campaign *campaign = processes->campaign;
+    campaign->counts = processes->earlier_counts;
+    memcpy(campaign->op_counts, processes->earlier_op_counts, op_counts_size(campaign));
+    for (const job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         mf_counts_add(&campaign->counts, &j->state->counts);
         for (int op = 0; op < campaign->settings.catalogue->count; op++) {
             if (j->state->op_counts[op].calls > 0 || j->state->op_counts[op].deaths > 0)
                 mf_op_counts_add(&campaign->op_counts[op], &j->state->op_counts[op]);
         }
-        if (!take_suspects(fleet, j, arena, suspects, error))
+        if (!take_suspects(processes, j, arena, suspects, error))
             return false;
     }
     return true;
 }
 
-bool mf_fleet_is_finished(const mf_fleet *fleet) {
-    for (int i = 0; i < fleet->job_count; i++) {
-        if (!fleet->jobs[i].state->is_finished)
+bool mf_processes_is_finished(const mf_processes *processes) {
+    for (int i = 0; i < processes->job_count; i++) {
+        if (!processes->jobs[i].state->is_finished)
             return false;
     }
     return true;
 }
 
-bool mf_fleet_stop(mf_fleet *fleet, mf_error *error) {
-    end_processes(fleet);
-    for (job *j = fleet->jobs; j < fleet->jobs + fleet->job_count; j++) {
+bool mf_processes_stop(mf_processes *processes, mf_error *error) {
+    end_processes(processes);
+    for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         // Most likely it was only cut short, but it may have been hanging.
         if (j->state->is_running && !mf_job_save_suspect(j->folder, j->state, error))
             return false;

@@ -79,7 +79,7 @@ static const struct {
 };
 
 static void read_word(const char *start, size_t length, const mf_parameter *parameters,
-                      int parameter_count, mf_clues *clues) {
+                      int parameter_count, mf_error_hints *clues) {
     char word[MAX_WORD];
     if (length >= sizeof word)
         return;
@@ -112,7 +112,7 @@ static int64_t read_digits(const char **at) {
     return value;
 }
 
-static const char *read_number(const char *at, mf_clues *clues) {
+static const char *read_number(const char *at, mf_error_hints *clues) {
     int64_t value = read_digits(&at);
     const char *unit = *at == '-' || *at == ' ' ? at + 1 : at;
     bool is_rank = (*unit == 'd' || *unit == 'D') && (!mf_is_name_part(unit[1]) || unit[2] == 'm');
@@ -120,28 +120,28 @@ static const char *read_number(const char *at, mf_clues *clues) {
         clues->ranks |= 1U << value;
         clues->topics |= MF_TOPIC_RANK;
     }
-    if (value < MAX_NUMBER && clues->number_count < MF_MAX_CLUES)
+    if (value < MAX_NUMBER && clues->number_count < MF_MAX_ERROR_HINTS)
         clues->numbers[clues->number_count++] = value;
     return *at == 'x' ? at + 1 : at;
 }
 
 // From after an opening bracket.
-static void read_shape(const char *at, mf_clues *clues) {
+static void read_shape(const char *at, mf_error_hints *clues) {
     mf_shape shape = {0};
     while (mf_is_digit(*at) && shape.rank < MF_MAX_RANK) {
         shape.sizes[shape.rank++] = read_digits(&at);
         at += strspn(at, ", x");
     }
-    if ((*at == ']' || (*at == ')' && shape.rank > 1)) && clues->shape_count < MF_MAX_CLUES)
+    if ((*at == ']' || (*at == ')' && shape.rank > 1)) && clues->shape_count < MF_MAX_ERROR_HINTS)
         clues->shapes[clues->shape_count++] = shape;
 }
 
 // From an opening quote.
-static void read_quote(mf_arena *arena, const char *at, mf_clues *clues) {
+static void read_quote(mf_arena *arena, const char *at, mf_error_hints *clues) {
     size_t length = 0;
     while (mf_is_name_part(at[1 + length]) || at[1 + length] == '-')
         length++;
-    if (length > 0 && at[1 + length] == *at && clues->quote_count < MF_MAX_CLUES)
+    if (length > 0 && at[1 + length] == *at && clues->quote_count < MF_MAX_ERROR_HINTS)
         clues->quotes[clues->quote_count++] = mf_arena_strndup(arena, at + 1, length);
 }
 
@@ -150,9 +150,9 @@ static bool is_listed(const char *message, const char *start, const char *end) {
     return follows_or || *end == ',' || mf_starts_with(end, " or ");
 }
 
-void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *parameters,
-                   int parameter_count, mf_clues *clues) {
-    *clues = (mf_clues){0};
+void mf_read_error_hints(mf_arena *arena, const char *message, const mf_parameter *parameters,
+                         int parameter_count, mf_error_hints *clues) {
+    *clues = (mf_error_hints){0};
     for (const char *at = message; *at && at - message < MAX_READ;) {
         const char *start = at;
         if (mf_is_digit(*at)) {
@@ -160,7 +160,7 @@ void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *par
         } else if (mf_is_name_part(*at)) {
             while (mf_is_name_part(*at))
                 at++;
-            if (is_listed(message, start, at) && clues->listed_count < MF_MAX_CLUES)
+            if (is_listed(message, start, at) && clues->listed_count < MF_MAX_ERROR_HINTS)
                 clues->listed[clues->listed_count++] =
                     mf_arena_strndup(arena, start, (size_t)(at - start));
             start += start[0] == 'k' && isupper((unsigned char)start[1]); // C++ says "kLong"

@@ -4,7 +4,7 @@
 #include "harness/generate/draw.h"
 
 // Further mentions of each kind are ignored.
-enum { MF_MAX_CLUES = 8 };
+enum { MF_MAX_ERROR_HINTS = 8 };
 
 // What a message complains of.
 typedef enum mf_topic {
@@ -20,18 +20,18 @@ typedef enum mf_topic {
     MF_TOPIC_SAME = 1 << 9,
 } mf_topic;
 
-typedef struct mf_clues {
+typedef struct mf_error_hints {
     uint32_t topics;
     mf_dtype_set dtypes;
     uint32_t ranks;     // a bit for each: "4D", "a matrix"
     uint64_t arguments; // a bit for each one that is named
-    int64_t numbers[MF_MAX_CLUES];
-    mf_shape shapes[MF_MAX_CLUES];    // "[2, 3]", "(2, 3)", "2x3"
-    const char *quotes[MF_MAX_CLUES]; // in the arena
+    int64_t numbers[MF_MAX_ERROR_HINTS];
+    mf_shape shapes[MF_MAX_ERROR_HINTS];    // "[2, 3]", "(2, 3)", "2x3"
+    const char *quotes[MF_MAX_ERROR_HINTS]; // in the arena
     // The words around "or" and commas, which may be choices that have no quotes. In the arena.
-    const char *listed[MF_MAX_CLUES];
+    const char *listed[MF_MAX_ERROR_HINTS];
     int number_count, shape_count, quote_count, listed_count;
-} mf_clues;
+} mf_error_hints;
 
-void mf_read_clues(mf_arena *arena, const char *message, const mf_parameter *parameters,
-                   int parameter_count, mf_clues *clues);
+void mf_read_error_hints(mf_arena *arena, const char *message, const mf_parameter *parameters,
+                         int parameter_count, mf_error_hints *clues);

@@ -19,25 +19,25 @@ static int draw_preferring(const mf_site *site, uint64_t preferred) {
     return mf_rng_below(site->rng, site->tensor_count);
 }
 
-static uint64_t named_tensors(const mf_site *site, const mf_clues *clues) {
+static uint64_t named_tensors(const mf_site *site, const mf_error_hints *clues) {
     uint64_t named = 0;
     for (int i = 0; site->parameters && i < site->tensor_count; i++)
         named |= (clues->arguments >> site->tensors[i].argument & 1) << i;
     return named;
 }
 
-static int draw_suspect(const mf_site *site, const mf_clues *clues) {
+static int draw_suspect(const mf_site *site, const mf_error_hints *clues) {
     return draw_preferring(site, named_tensors(site, clues));
 }
 
-static int64_t draw_number(const mf_site *site, const mf_clues *clues) {
+static int64_t draw_number(const mf_site *site, const mf_error_hints *clues) {
     if (clues->number_count == 0)
         return mf_site_draw_size(site);
     return clues->numbers[mf_rng_below(site->rng, clues->number_count)];
 }
 
 // A message names the dtypes that it wants, the one that it got, or both.
-static bool fix_dtype(mf_site *site, const mf_clues *clues) {
+static bool fix_dtype(mf_site *site, const mf_error_hints *clues) {
     uint64_t mentioned = 0;
     for (int i = 0; i < site->tensor_count; i++)
         mentioned |= (uint64_t)mf_dtype_in(mf_site_input(site, i)->dtype, clues->dtypes) << i;
@@ -55,7 +55,7 @@ static bool fix_dtype(mf_site *site, const mf_clues *clues) {
     return mf_edit_dtype(site->maker, site->c, site->tensors[tensor].input, to);
 }
 
-static bool fix_rank(mf_site *site, const mf_clues *clues) {
+static bool fix_rank(mf_site *site, const mf_error_hints *clues) {
     int tensor = draw_suspect(site, clues), from = mf_site_input(site, tensor)->rank;
     int64_t to = clues->ranks ? draw_bit(site->rng, clues->ranks) : draw_number(site, clues);
     if (to > 6 || mf_rng_percent(site->rng, clues->ranks ? 10 : 40))
@@ -66,7 +66,7 @@ static bool fix_rank(mf_site *site, const mf_clues *clues) {
 }
 
 // Changes a dim of size `from` in one tensor, or every such size.
-static bool swap_size(mf_site *site, const mf_clues *clues, int64_t from, int64_t to) {
+static bool swap_size(mf_site *site, const mf_error_hints *clues, int64_t from, int64_t to) {
     if (mf_rng_percent(site->rng, 30))
         return mf_site_replace_size(site, from, to);
     int tensor = draw_suspect(site, clues);
@@ -78,14 +78,14 @@ static bool swap_size(mf_site *site, const mf_clues *clues, int64_t from, int64_
 }
 
 // "Expected 3, got 2".
-static bool fix_size(mf_site *site, const mf_clues *clues) {
+static bool fix_size(mf_site *site, const mf_error_hints *clues) {
     int64_t from = clues->number_count > 1 ? draw_number(site, clues) : mf_site_draw_size(site);
     if (clues->number_count == 0 && !(clues->topics & (MF_TOPIC_SIZE | MF_TOPIC_SAME)))
         return false;
     return swap_size(site, clues, from, draw_number(site, clues));
 }
 
-static bool fix_multiple(mf_site *site, const mf_clues *clues) {
+static bool fix_multiple(mf_site *site, const mf_error_hints *clues) {
     static const int usual[] = {2, 2, 4, 8, 16, 32};
     int64_t divisor = clues->number_count ? draw_number(site, clues) : 0;
     int argument = site->arg_count ? mf_rng_below(site->rng, site->arg_count) : -1;
@@ -98,7 +98,7 @@ static bool fix_multiple(mf_site *site, const mf_clues *clues) {
            swap_size(site, clues, from, divisor * mf_rng_between(site->rng, 1, 2));
 }
 
-static bool fix_shape(mf_site *site, const mf_clues *clues) {
+static bool fix_shape(mf_site *site, const mf_error_hints *clues) {
     if (clues->shape_count == 0)
         return false;
     const mf_shape *shape = &clues->shapes[mf_rng_below(site->rng, clues->shape_count)];
@@ -113,7 +113,7 @@ static bool fix_shape(mf_site *site, const mf_clues *clues) {
 }
 
 // Makes a tensor more like another: in some or all of its sizes, or in dtype.
-static bool fix_difference(mf_site *site, const mf_clues *clues) {
+static bool fix_difference(mf_site *site, const mf_error_hints *clues) {
     int tensor = draw_suspect(site, clues);
     const mf_input *model = mf_site_input(site, mf_rng_below(site->rng, site->tensor_count));
     mf_input *input = mf_site_input(site, tensor);
@@ -129,7 +129,7 @@ static bool fix_difference(mf_site *site, const mf_clues *clues) {
     return mf_site_set_size(site, tensor, dim, shape.sizes[mf_rng_below(site->rng, shape.rank)]);
 }
 
-static bool fix_layout(mf_site *site, const mf_clues *clues) {
+static bool fix_layout(mf_site *site, const mf_error_hints *clues) {
     (void)clues;
     bool changed = false;
     for (int i = 0; i < site->tensor_count; i++) {
@@ -142,24 +142,24 @@ static bool fix_layout(mf_site *site, const mf_clues *clues) {
     return changed;
 }
 
-static bool fix_empty(mf_site *site, const mf_clues *clues) {
+static bool fix_empty(mf_site *site, const mf_error_hints *clues) {
     (void)clues;
     return mf_site_replace_size(site, 0, mf_rng_between(site->rng, 1, 4));
 }
 
-static bool fix_too_small(mf_site *site, const mf_clues *clues) {
+static bool fix_too_small(mf_site *site, const mf_error_hints *clues) {
     int64_t from = mf_site_draw_size(site);
     return from < INT16_MAX && swap_size(site, clues, from, from + mf_rng_between(site->rng, 1, 4));
 }
 
-static bool fix_square(mf_site *site, const mf_clues *clues) {
+static bool fix_square(mf_site *site, const mf_error_hints *clues) {
     int tensor = draw_suspect(site, clues);
     const mf_input *input = mf_site_input(site, tensor);
     return input->rank >= 2 &&
            mf_site_set_size(site, tensor, input->rank - 1, input->sizes[input->rank - 2]);
 }
 
-static bool fix_contents(mf_site *site, const mf_clues *clues) {
+static bool fix_contents(mf_site *site, const mf_error_hints *clues) {
     uint64_t whole = 0, named = named_tensors(site, clues);
     for (int i = 0; i < site->tensor_count; i++)
         whole |= (uint64_t)(mf_dtypes[mf_site_input(site, i)->dtype].category == MF_INTEGER) << i;
@@ -182,7 +182,7 @@ static bool is_string(const mf_parameter *parameter, const mf_value *value) {
 }
 
 // "Expected 'sum' or 'mean'".
-static bool fix_choice(mf_site *site, const mf_clues *clues) {
+static bool fix_choice(mf_site *site, const mf_error_hints *clues) {
     int argument = mf_site_draw_argument(site, is_string);
     bool quoted = clues->quote_count > 0 && mf_rng_percent(site->rng, 70);
     int count = quoted ? clues->quote_count : clues->listed_count;
@@ -199,14 +199,14 @@ static bool is_given_setting(const mf_parameter *parameter, const mf_value *valu
     return parameter->type.base != MF_TYPE_TENSOR && value->kind > MF_VALUE_NONE;
 }
 
-static int draw_suspect_argument(const mf_site *site, const mf_clues *clues) {
+static int draw_suspect_argument(const mf_site *site, const mf_error_hints *clues) {
     if (clues->arguments && mf_rng_percent(site->rng, 75))
         return draw_bit(site->rng, clues->arguments);
     return mf_site_draw_argument(site, is_given_setting);
 }
 
 // Leaves the argument out, or guesses it again.
-static bool fix_argument(mf_site *site, const mf_clues *clues) {
+static bool fix_argument(mf_site *site, const mf_error_hints *clues) {
     int argument = draw_suspect_argument(site, clues);
     if (argument < 0)
         return false;
@@ -220,7 +220,7 @@ static bool fix_argument(mf_site *site, const mf_clues *clues) {
 }
 
 // Sets an integer to 0, 1 or a number from the message; for a list, that may be its length.
-static bool fix_integer(mf_site *site, const mf_clues *clues) {
+static bool fix_integer(mf_site *site, const mf_error_hints *clues) {
     int argument = draw_suspect_argument(site, clues);
     if (argument < 0 || site->parameters[argument].type.base != MF_TYPE_INT)
         return false;
@@ -242,7 +242,7 @@ static const struct repair {
     uint32_t topics; // those that call for it; 0 for any
     int weight;
     bool needs_tensor;
-    bool (*apply)(mf_site *site, const mf_clues *clues);
+    bool (*apply)(mf_site *site, const mf_error_hints *clues);
 } repairs[] = {
     {MF_TOPIC_DTYPE, 16, true, fix_dtype},
     {MF_TOPIC_RANK, 10, true, fix_rank},
@@ -260,14 +260,15 @@ static const struct repair {
     {0, 6, false, fix_integer},
 };
 
-static int weight_of(const struct repair *repair, const mf_site *site, const mf_clues *clues) {
+static int weight_of(const struct repair *repair, const mf_site *site,
+                     const mf_error_hints *clues) {
     bool called_for = !repair->topics || repair->topics & clues->topics;
     return called_for && (site->tensor_count > 0 || !repair->needs_tensor) ? repair->weight : 0;
 }
 
 bool mf_repair(mf_site *site, const char *message) {
-    mf_clues clues;
-    mf_read_clues(site->maker->arena, message, site->parameters, site->arg_count, &clues);
+    mf_error_hints clues;
+    mf_read_error_hints(site->maker->arena, message, site->parameters, site->arg_count, &clues);
     if (!clues.topics && !clues.arguments && !clues.quote_count && !clues.listed_count &&
         !clues.number_count)
         return false;
