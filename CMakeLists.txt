@@ -65,10 +65,9 @@ metafuzz_library(core SOURCES core USES m PkgConfig::JANSSON)
 metafuzz_embed(mf_core mf_aten_ops core/tensor/aten_ops.tsv)
 metafuzz_library(kernels SOURCES kernels USES mf_core)
 metafuzz_library(reference SOURCES reference USES mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
-metafuzz_library(harness USES mf_core mf_targets
+metafuzz_library(harness USES mf_core
                  SOURCES harness/backend harness/generate harness/check harness/triage
                          harness/store harness/campaign)
-set_target_properties(mf_harness PROPERTIES LINK_INTERFACE_MULTIPLICITY 4)
 metafuzz_library(reports SOURCES reports USES mf_harness)
 metafuzz_embed(mf_reports mf_page_markup reports/page/report.html)
 metafuzz_embed(mf_reports mf_page_style reports/page/report.css)

@@ -4,7 +4,6 @@
 
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
-#include "harness/triage/examine.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
@@ -64,7 +63,7 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
                          mf_campaign_settings *settings) {
     const mf_options *options = &cli->options;
     *settings = (mf_campaign_settings){
-        .pair = judging->pair,
+        .judge = judging->judge,
         .catalogue = cli->catalogue,
         .baseline = judging->baseline,
         .call_log = options->save_calls,
@@ -75,20 +74,20 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         .given_timeout_ms = mf_timeout_ms(options, false),
     };
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
-    name_ops_without_kernel(cli, settings->pair.real);
+    name_ops_without_kernel(cli, settings->judge.pair.real);
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
     mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
-    settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->pair, options->ops.items,
-                                  options->ops.count, &settings->seeds);
-    // Jagged calls run slowly in PyTorch, so there they must be asked for.
-    if (options->ops.count > 0 || !mf_pair_is_slow(&settings->pair))
+    settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->judge.pair,
+                                  options->ops.items, options->ops.count, &settings->seeds);
+    // Jagged calls are slow on a costly pair, so there they must be asked for.
+    if (options->ops.count > 0 || !mf_pair_is_costly(&settings->judge.pair))
         settings->jagged_percent = mf_jagged_percent(options->ops.items, options->ops.count);
     if (settings->ops.count == 0 && settings->seeds.count == 0)
         return mf_give_up(cli, MF_EXIT_FAILED,
                           "none of the selected ops can be compared on %s and %s. 'metafuzz ops' "
                           "shows what each side supports.",
-                          settings->pair.fake->name, settings->pair.real->name);
+                          settings->judge.pair.fake->name, settings->judge.pair.real->name);
     if (options->shard.count > 1)
         keep_share(settings, options->shard);
     return MF_EXIT_OK;

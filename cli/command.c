@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/base/memory.h"
 #include "core/case/on_cpu.h"
+#include "harness/backend/registry.h"
 #include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
 
@@ -30,8 +31,7 @@ static mf_exit open_backend(mf_invocation *cli, const char *name, bool prefer_re
     if (device && !mf_device_parse(device, &options.device))
         return mf_give_up(cli, MF_EXIT_USAGE, "--device needs a device such as cuda, not '%s'",
                           device);
-    if (options.device.type != MF_CPU && strcmp(name, "torch-eager") != 0 &&
-        strcmp(name, "torch-fake") != 0)
+    if (options.device.type != MF_CPU && !mf_backend_type_of(name)->can.takes_device)
         return mf_give_up(cli, MF_EXIT_USAGE, "%s runs only on the CPU; --device %s is for --torch",
                           name, device);
     bool bad_name;

@@ -4,7 +4,6 @@
 #include "core/base/suggest.h"
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/engines/engine.h"
-#include "harness/triage/examine.h"
 #include "reports/finding_files.h"
 #include "reports/progress.h"
 #include "reports/report_files.h"
@@ -66,7 +65,7 @@ static mf_exit choose_engine(fuzzing *f) {
 
 static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
     mf_invocation *cli = f->cli;
-    if (f->engine && mf_pair_is_slow(&f->judging.pair))
+    if (f->engine && !mf_pair_is_in_process(&f->judging.judge.pair))
         return mf_give_up(
             cli, MF_EXIT_USAGE,
             "--engine %s needs kernels in its own process; PyTorch takes the builtin engine",

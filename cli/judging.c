@@ -5,22 +5,22 @@
 #include <unistd.h>
 
 #include "harness/check/promote/promote.h"
-#include "harness/triage/examine.h"
 #include "reports/progress.h"
 
-static mf_origin origin_of(const mf_options *options, const mf_pair *pair) {
+static mf_origin origin_of(const mf_options *options, const mf_judge *judge) {
     const char *python = options->python ? options->python : getenv("METAFUZZ_PYTHON");
-    return (mf_origin){.fake = pair->fake->name,
-                       .real = pair->real->name,
-                       .fake_version = pair->fake->version,
-                       .real_version = pair->real->version,
-                       .python = mf_pair_is_slow(pair) && python && *python ? python : NULL,
+    bool runs_python = judge->pair.fake->can.runs_python || judge->pair.real->can.runs_python;
+    return (mf_origin){.fake = judge->pair.fake->name,
+                       .real = judge->pair.real->name,
+                       .fake_version = judge->pair.fake->version,
+                       .real_version = judge->pair.real->version,
+                       .python = runs_python && python && *python ? python : NULL,
                        .device = options->device,
                        .imports = options->imports.items,
                        .import_count = options->imports.count,
                        .symbolic = options->symbolic,
                        .strict = options->strict,
-                       .timeout_ms = pair->run.timeout_ms};
+                       .timeout_ms = judge->policy.run.timeout_ms};
 }
 
 mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judging) {
@@ -31,19 +31,19 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend on the fake side, and %s is a real one",
                           fake->name);
-    mf_pair pair = {
-        .fake = for_campaign ? fake : mf_guarded(cli, fake),
-        .real = for_campaign ? real : mf_guarded(cli, real),
+    mf_judge judge = {.pair = {for_campaign ? fake : mf_guarded(cli, fake),
+                               for_campaign ? real : mf_guarded(cli, real)}};
+    judge.policy = (mf_judge_policy){
         .run = {.symbolic = options->symbolic,
                 .small = for_campaign,
                 .timeout_ms = mf_timeout_ms(options, for_campaign)},
-        .strict = options->strict || (fake->is_builtin && real->is_builtin),
+        .strict = options->strict || mf_pair_refuses_exactly(&judge.pair),
+        .promoter =
+            real->can.promotes_by_casting ? mf_promoter_new(&cli->arena, cli->catalogue) : NULL,
     };
-    if (real->is_builtin)
-        pair.promoter = mf_promoter_new(&cli->arena, cli->catalogue);
-    pair.samples_refusals = for_campaign && fake->is_slow && !pair.strict;
+    judge.policy.samples_refusals = for_campaign && mf_is_costly(fake) && !judge.policy.strict;
     *judging =
-        (mf_judging){pair, origin_of(options, &pair), options->baseline ? &cli->baseline : NULL};
+        (mf_judging){judge, origin_of(options, &judge), options->baseline ? &cli->baseline : NULL};
     if (options->baseline &&
         !mf_baseline_load(&cli->baseline, cli->catalogue, options->baseline, &cli->error))
         return MF_EXIT_USAGE;

@@ -5,7 +5,7 @@
 #include "reports/summary.h"
 
 typedef struct mf_judging {
-    mf_pair pair;
+    mf_judge judge;
     mf_origin origin;
     mf_baseline *baseline; // NULL without --baseline
 } mf_judging;

@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "core/base/suggest.h"
+#include "harness/targets/targets.h"
 #include "include/metafuzz/run.h"
 
 typedef struct {
@@ -120,6 +121,7 @@ int metafuzz_main(int argc, char **argv) {
         return MF_EXIT_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+    mf_register_targets();
     mf_invocation cli = {0};
     mf_exit code = dispatch(&cli, argc - 1, argv + 1);
     errno = EIO; // for a failure whose own cause is long gone

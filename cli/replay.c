@@ -134,7 +134,7 @@ static void tell_if_cut_short(const mf_verdict *verdict) {
 static bool replay_batch(replay *r, const mf_case *const *cases, int count) {
     mf_arena arena = {0};
     mf_verdict verdicts[BATCH];
-    bool ok = mf_judge(&r->judging.pair, &arena, cases, count, verdicts, &r->cli->error);
+    bool ok = mf_judge_cases(&r->judging.judge, &arena, cases, count, verdicts, &r->cli->error);
     for (int i = 0; ok && i < count; i++) {
         mf_counts_add_verdict(&r->counts, &verdicts[i]);
         r->compared += verdicts[i].compared;
@@ -144,13 +144,13 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count) {
         int before = r->findings.count;
         if (verdicts[i].mismatch_count == 0)
             continue;
-        ok = mf_examine_case(&r->judging.pair, cases[i], false, &r->findings, &r->cli->error);
+        ok = mf_examine_case(&r->judging.judge, cases[i], false, &r->findings, &r->cli->error);
         if (ok && r->findings.count == before)
             fprintf(stderr, "%s:%d: a mismatch did not show again in a fresh process\n",
                     cases[i]->file, cases[i]->line);
     }
     for (int i = 0; ok && i < count; i++)
-        ok = mf_examine_unsupported(&r->judging.pair, cases[i], verdicts[i].calls, &r->findings,
+        ok = mf_examine_unsupported(&r->judging.judge, cases[i], verdicts[i].calls, &r->findings,
                                     &r->cli->error);
     mf_arena_free(&arena);
     return ok;
@@ -177,7 +177,7 @@ static mf_exit replay_stored(replay *r) {
     for (int i = 0; i < r->stored.count; i++) {
         const mf_finding *stored = r->stored.items[i];
         mf_replay outcome = {0};
-        if (!mf_recheck(&r->judging.pair, r->cli->catalogue, stored, &outcome, &r->cli->error))
+        if (!mf_recheck(&r->judging.judge, r->cli->catalogue, stored, &outcome, &r->cli->error))
             return MF_EXIT_FAILED;
         mf_counts_add(&r->counts, &outcome.counts);
         if (outcome.findings.count > 0)
@@ -195,7 +195,7 @@ static mf_exit replay_stored(replay *r) {
 static bool replay_entry(replay *r, mf_baseline *baseline, int entry, mf_replay *outcome,
                          mf_finding_list *known) {
     mf_finding_list *shown = &outcome->findings;
-    bool ok = mf_replay_entry(&r->judging.pair, &baseline->items[entry], outcome, &r->cli->error);
+    bool ok = mf_replay_entry(&r->judging.judge, &baseline->items[entry], outcome, &r->cli->error);
     for (int i = 0; i < shown->count; i++) {
         if (mf_baseline_claim(baseline, entry, shown->items[i])) {
             *MF_PUSH(known) = shown->items[i];

@@ -5,7 +5,7 @@ set(swap_compiler "${PROJECT_SOURCE_DIR}/cmake/compile-with" CACHE INTERNAL "")
 set(instrument_libfuzzer -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 add_library(mf_fuzz STATIC EXCLUDE_FROM_ALL mutator.c subject.c target.c)
-target_link_libraries(mf_fuzz PUBLIC mf_harness)
+target_link_libraries(mf_fuzz PUBLIC mf_targets)
 
 get_target_property(fake_sources mf_kernels SOURCES)
 get_target_property(real_sources mf_reference SOURCES)

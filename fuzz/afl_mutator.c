@@ -16,7 +16,7 @@ void *afl_custom_init(void *afl, unsigned seed) {
     static mf_mutator mutator;
     mf_mutator_open(&mutator, seed);
     // The mutator runs its inputs, and a kernel that crashed here would take afl-fuzz with it.
-    mutator.subject.pair.real = mf_isolate(mutator.subject.pair.real);
+    mutator.subject.judge.pair.real = mf_isolate(mutator.subject.judge.pair.real);
     return &mutator;
 }
 
@@ -39,6 +39,6 @@ size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **out, u
 }
 
 void afl_custom_deinit(void *state) {
-    mf_backend *real = ((mf_mutator *)state)->subject.pair.real;
+    mf_backend *real = ((mf_mutator *)state)->subject.judge.pair.real;
     real->close(real);
 }

@@ -52,12 +52,13 @@ static void load_parents(mf_mutator *mutator, const uint8_t *data, size_t size) 
     mutator->parents = parents;
     mutator->answers = MF_NEW_ARRAY(arena, mf_answer, parents.count);
 
-    const mf_pair *pair = &mutator->subject.pair;
-    mf_run_options options = pair->run;
+    const mf_judge *judge = &mutator->subject.judge;
+    mf_run_options options = judge->policy.run;
     options.symbolic = false;
     mf_error error;
-    if (parents.count > 0 && !pair->real->run(pair->real, (const mf_case *const *)parents.items,
-                                              parents.count, &options, mutator->answers, &error))
+    if (parents.count > 0 &&
+        !judge->pair.real->run(judge->pair.real, (const mf_case *const *)parents.items,
+                               parents.count, &options, mutator->answers, &error))
         mf_target_fail(&error);
 }
 
@@ -97,8 +98,7 @@ static mf_case *change_parent(mf_mutator *mutator, const mf_maker *maker, int ro
 
 static mf_case *make_mutant(mf_mutator *mutator) {
     const mf_subject *subject = &mutator->subject;
-    mf_maker maker = {&mutator->arena, &mutator->rng,
-                      subject->pair.fake->dtypes & subject->pair.real->dtypes,
+    mf_maker maker = {&mutator->arena, &mutator->rng, mf_pair_dtypes(&subject->judge.pair),
                       subject->jagged_percent};
     int roll = mf_rng_below(maker.rng, 100) - NEW_CASE;
     if (roll >= 0 && mutator->parents.count > 0)

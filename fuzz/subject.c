@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
+#include "harness/targets/targets.h"
 
 enum { EXIT_CANNOT_RUN = 3, TIMEOUT_MS = 2000 };
 
@@ -48,14 +49,15 @@ static mf_backend *open_backend(mf_subject *subject, const char *engine, bool is
 }
 
 static bool open_pair(mf_subject *subject, const char *engine, mf_error *error) {
-    mf_pair *pair = &subject->pair;
-    if (!(pair->fake = open_backend(subject, engine, false, error)) ||
-        !(pair->real = open_backend(subject, engine, true, error)))
+    mf_judge *judge = &subject->judge;
+    if (!(judge->pair.fake = open_backend(subject, engine, false, error)) ||
+        !(judge->pair.real = open_backend(subject, engine, true, error)))
         return false;
-    pair->strict = is_on(MF_ENV_STRICT, "0") || (pair->fake->is_builtin && pair->real->is_builtin);
-    pair->run = (mf_run_options){
+    judge->policy.strict = is_on(MF_ENV_STRICT, "0") || mf_pair_refuses_exactly(&judge->pair);
+    judge->policy.run = (mf_run_options){
         .symbolic = is_on(MF_ENV_SYMBOLIC, "0"), .small = true, .timeout_ms = TIMEOUT_MS};
-    return pair->real->is_real || mf_fail(error, "%s is not a real backend", pair->real->name);
+    return judge->pair.real->is_real ||
+           mf_fail(error, "%s is not a real backend", judge->pair.real->name);
 }
 
 static bool select_ops(mf_subject *subject, const char *patterns, mf_error *error) {
@@ -64,7 +66,8 @@ static bool select_ops(mf_subject *subject, const char *patterns, mf_error *erro
     int count = 0;
     for (char *rest = *patterns ? mf_arena_strdup(arena, patterns) : NULL; rest;)
         list[count++] = strsep(&rest, ",");
-    subject->ops = mf_select_ops(arena, subject->catalogue, &subject->pair, list, count, NULL);
+    subject->ops =
+        mf_select_ops(arena, subject->catalogue, &subject->judge.pair, list, count, NULL);
     subject->jagged_percent = mf_jagged_percent(list, count);
     subject->is_selected = MF_NEW_ARRAY(arena, bool, subject->catalogue->count);
     for (int i = 0; i < subject->ops.count; i++)
@@ -75,6 +78,7 @@ static bool select_ops(mf_subject *subject, const char *patterns, mf_error *erro
 
 void mf_subject_open(mf_subject *subject, const char *engine) {
     mf_error error;
+    mf_register_targets();
     subject->catalogue = mf_catalogue_new();
     if (!open_pair(subject, engine, &error) ||
         !select_ops(subject, setting(MF_ENV_OPS, ""), &error))

@@ -5,7 +5,7 @@
 
 typedef struct mf_subject {
     mf_catalogue *catalogue;
-    mf_pair pair;
+    mf_judge judge;
     mf_op_list ops;     // those to generate; never none
     bool *is_selected;  // by op index
     int jagged_percent; // as in mf_maker

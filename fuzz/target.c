@@ -27,7 +27,7 @@ void mf_target_start(const char *engine, void (*set_counter)(uint32_t index)) {
 static mf_verdict judge(const mf_case *c) {
     mf_verdict verdict;
     mf_error error;
-    if (!mf_judge(&subject.pair, &arena, &c, 1, &verdict, &error))
+    if (!mf_judge_cases(&subject.judge, &arena, &c, 1, &verdict, &error))
         mf_target_fail(&error);
     for (int call = 0; call < verdict.real->step_count; call++) {
         uint32_t features[MF_MAX_FEATURES];
@@ -42,7 +42,7 @@ static void run_by_hand(const mf_case *c) {
     mf_verdict verdict = judge(c);
     for (int i = 0; i < verdict.mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict.mismatches[i];
-        if (mf_kind_is_note(mismatch->kind) && !subject.pair.strict)
+        if (!mf_is_error(&subject.judge.policy, mismatch->kind))
             continue;
         mf_text text = {0};
         mf_case_print(&text, c);

@@ -1,5 +1,7 @@
 // The fake side as the harness sees it. Binds each overload to a row of an op table, and adapts the
 // in-place and out= overloads to the row's one kernel.
+#include "kernels/library.h"
+
 #include "kernels/families.h"
 #include "kernels/jagged/jagged.h"
 #include "kernels/kernel.h"

@@ -1,5 +1,7 @@
 // The real side as the harness sees it: finds the kernel of an op, screens the arguments of a call,
 // and adapts `out=` overloads that only copy a result.
+#include "reference/library.h"
+
 #include <fnmatch.h>
 
 #include "reference/families.h"

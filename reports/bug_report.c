@@ -1,7 +1,8 @@
 #include "reports/bug_report.h"
 
-#include "harness/targets/torch/reproducer.h"
+#include "harness/backend/registry.h"
 #include "reports/answer_text.h"
+#include "reports/hooks.h"
 #include "reports/markdown.h"
 
 static const char *const headlines[MF_KIND_COUNT] = {
@@ -49,18 +50,17 @@ static void add_answer(mf_text *out, const char *side, const char *version, cons
 static void add_conditions(mf_text *out, const mf_finding *finding, const mf_origin *origin) {
     if (*finding->trigger_text)
         mf_text_printf(out, "- It needs: `%s`.\n", finding->trigger_text);
-    if (strcmp(origin->fake, "torch-fake") == 0 && finding->mismatch.side != MF_SIDE_REAL) {
-        mf_text_add(out, finding->mismatch.cached
-                             ? "- Only the second identical call is wrong: its answer comes from "
-                               "FakeTensor's dispatch cache.\n"
-                             : "- It shows on the first call, with an empty dispatch cache.\n");
-        bool symbolic = mf_finding_has_trace(finding);
-        mf_text_printf(out,
-                       "- Sizes are %s, the Python dispatcher is %s, and fallback to real kernels "
-                       "is off.\n",
-                       symbolic ? "symbolic" : "static", symbolic ? "on" : "off");
-    }
+    const mf_report_hooks *hooks = mf_backend_type_of(origin->fake)->reports;
+    if (hooks && hooks->add_conditions && finding->mismatch.side != MF_SIDE_REAL)
+        hooks->add_conditions(out, finding);
     mf_text_printf(out, "- Found by metafuzz " MF_VERSION ", as finding `%s`.\n\n", finding->id);
+}
+
+bool mf_write_reproducer(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
+                         const mf_origin *origin) {
+    const mf_report_hooks *hooks = mf_backend_type_of(origin->real)->reports;
+    return hooks && hooks->write_reproducer &&
+           hooks->write_reproducer(out, catalogue, finding, origin);
 }
 
 void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,

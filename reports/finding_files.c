@@ -1,10 +1,10 @@
 #include "reports/finding_files.h"
 
-#include "harness/targets/torch/reproducer.h"
+#include "harness/backend/registry.h"
 #include "reports/bug_report.h"
 
-static bool save_for_pytorch(const char *folder, const mf_catalogue *catalogue,
-                             const mf_finding *finding, const mf_origin *origin, mf_error *error) {
+static bool save_bug_report(const char *folder, const mf_catalogue *catalogue,
+                            const mf_finding *finding, const mf_origin *origin, mf_error *error) {
     mf_arena arena = {0};
     mf_text report = {0}, script = {0};
     const char *own = mf_finding_folder(&arena, folder, finding);
@@ -21,8 +21,9 @@ static bool save_for_pytorch(const char *folder, const mf_catalogue *catalogue,
 
 bool mf_save_finding_files(mf_folder *folder, const mf_catalogue *catalogue,
                            const mf_finding *finding, const mf_origin *origin, mf_error *error) {
-    bool has_torch = mf_is_torch_backend(origin->fake) || mf_is_torch_backend(origin->real);
+    bool has_report =
+        mf_backend_type_of(origin->fake)->reports || mf_backend_type_of(origin->real)->reports;
     // The finding itself goes last, so that an interrupted save leaves none with files missing.
-    return (!has_torch || save_for_pytorch(folder->path, catalogue, finding, origin, error)) &&
+    return (!has_report || save_bug_report(folder->path, catalogue, finding, origin, error)) &&
            mf_folder_save_finding(folder, finding, origin, error);
 }

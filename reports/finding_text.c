@@ -1,5 +1,6 @@
 #include "reports/finding_text.h"
 
+#include "harness/backend/registry.h"
 #include "harness/store/folder.h"
 #include "reports/answer_text.h"
 
@@ -188,9 +189,11 @@ static void add_command_for_file(mf_text *text, const char *program, const mf_or
                                  const char *path) {
     add_shell_word(text, program);
     mf_text_add(text, " repro");
-    if (strcmp(origin->fake, "torch-fake") == 0 && strcmp(origin->real, "torch-eager") == 0) {
-        mf_text_add(text, " --torch");
-    } else if (strcmp(origin->fake, "meta") != 0 || strcmp(origin->real, "reference") != 0) {
+    const char *fake_flag = mf_backend_type_of(origin->fake)->fake_flag,
+               *real_flag = mf_backend_type_of(origin->real)->real_flag;
+    if (fake_flag && real_flag && strcmp(fake_flag, real_flag) == 0) {
+        mf_text_printf(text, "%s%s", *fake_flag ? " " : "", fake_flag);
+    } else {
         add_flag(text, "--fake", origin->fake);
         add_flag(text, "--real", origin->real);
     }

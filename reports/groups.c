@@ -3,14 +3,15 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "harness/backend/registry.h"
 
-// PyTorch eager's own crashes say nothing about the side under test, and would bury what does.
+// Erratic crashes of the real side say nothing about the side under test, and would bury what does.
 static mf_section section_of(const mf_summary *summary, const mf_finding *finding) {
     if (finding->status != MF_FINDING_NEW)
         return finding->status == MF_FINDING_KNOWN ? MF_SECTION_KNOWN : MF_SECTION_FIXED;
     bool real_died =
         mf_kind_is_death(finding->mismatch.kind) && finding->mismatch.side == MF_SIDE_REAL;
-    if (real_died && strcmp(summary->origin->real, "torch-eager") == 0)
+    if (real_died && mf_backend_type_of(summary->origin->real)->can.has_erratic_deaths)
         return MF_SECTION_REAL_SIDE_DEATHS;
     return finding->is_error ? MF_SECTION_NEW_ERRORS : MF_SECTION_NEW_NOTES;
 }

@@ -141,3 +141,8 @@ void mf_json_accumulate(json_t *total, json_t *more) {
             json_integer_set(held, sum);
     }
 }
+
+const char *mf_json_copy_text(mf_arena *arena, const json_t *object, const char *key,
+                              const char *fallback) {
+    return mf_arena_strdup(arena, mf_json_text(object, key, fallback));
+}

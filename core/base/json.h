@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -12,6 +13,9 @@ void mf_add_valid_utf8(mf_text *out, const char *text);
 json_t *mf_json_string(const char *text);
 // A member that should be a string; `fallback` if it is not.
 const char *mf_json_text(const json_t *object, const char *key, const char *fallback);
+// The same, copied into `arena`.
+const char *mf_json_copy_text(mf_arena *arena, const json_t *object, const char *key,
+                              const char *fallback);
 // Appends `value` on one line, or indented, without a final newline.
 void mf_json_dump(mf_text *text, const json_t *value, bool indented);
 // Item `index` of an array, or NULL to leave it out.

@@ -1,5 +1,7 @@
 #include "core/tensor/kernel_library.h"
 
+#include "core/tensor/dispatch.h"
+
 mf_status mf_refuse(mf_frame *frame, mf_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -21,7 +23,7 @@ mf_status mf_redispatch(mf_frame *frame, const char *op, const mf_value *args, i
         results[i] = mf_value_none();
     inner.args = all;
     inner.results = results;
-    mf_status status = frame->dispatch(&inner);
+    mf_status status = mf_dispatch(&inner);
     frame->message = inner.message;
     return status;
 }

@@ -1,5 +1,5 @@
-// What a library of kernels offers to the harness. The two built-in sides implement this, and the
-// harness knows them in no other way. harness/backend/backend.h runs whole cases on top of it.
+// What a library of kernels offers: the two built-in sides and plugins implement this, and
+// dispatch.h finds and calls their kernels.
 #pragma once
 
 #include "core/base/rng.h"
@@ -25,15 +25,13 @@ typedef struct mf_frame {
     // `Tensor` may be a number. A kernel changes a written tensor through its pointer, and returns
     // that pointer.
     const mf_value *args;
-    mf_value *results;    // one per return of the schema, each None at first
-    mf_arena *arena;      // lasts until the end of the case
-    mf_shape_env *shapes; // for fake kernels
-    mf_heap *heap;        // for real kernels
-    mf_rng *rng;          // for real kernels; seeded alike in every case
-    const char *message;  // why the status is not MF_OK
-    // Runs the library's own kernel for this frame, as the harness would. See mf_redispatch.
-    mf_status (*dispatch)(struct mf_frame *frame);
-    void *dispatcher; // private to `dispatch`
+    mf_value *results;                // one per return of the schema, each None at first
+    mf_arena *arena;                  // lasts until the end of the case
+    mf_shape_env *shapes;             // for fake kernels
+    mf_heap *heap;                    // for real kernels
+    mf_rng *rng;                      // for real kernels; seeded alike in every case
+    const char *message;              // why the status is not MF_OK
+    struct mf_dispatcher *dispatcher; // finds the kernels of the same library: see mf_redispatch
 } mf_frame;
 
 // Lets a kernel call an op of its own library: by its full name, or with NULL the frame's own op.
@@ -64,6 +62,3 @@ typedef struct mf_kernel_library {
     // Takes every call that has a jagged argument or is of the `jagged` family. May be NULL.
     mf_status (*call_jagged)(mf_frame *frame);
 } mf_kernel_library;
-
-extern const mf_kernel_library mf_meta_library;
-extern const mf_kernel_library mf_reference_library;

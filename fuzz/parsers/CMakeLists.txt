@@ -1,6 +1,6 @@
 # The tests replay the kept inputs through this library.
 add_library(mf_parser_targets STATIC EXCLUDE_FROM_ALL parsers.c stored.c text.c worker.c)
-target_link_libraries(mf_parser_targets PUBLIC mf_reports)
+target_link_libraries(mf_parser_targets PUBLIC mf_targets)
 
 if(NOT (libfuzzer IN_LIST engines AND CMAKE_C_COMPILER_ID STREQUAL Clang))
   return()

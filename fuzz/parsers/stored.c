@@ -3,6 +3,7 @@
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/merge.h"
 #include "harness/store/baseline.h"
+#include "harness/targets/targets.h"
 #include "reports/bug_report.h"
 #include "reports/coverage.h"
 #include "reports/report_files.h"
@@ -94,6 +95,7 @@ static void report(mf_folder *folder) {
     mf_coverage_print(&text, coverage);
     for (int i = 0; i < folder->findings.count; i++) {
         const mf_finding *finding = folder->findings.items[i];
+        mf_register_targets(); // for their reproducers
         mf_write_bug_report(&text, mf_builtin_catalogue(), finding, &folder->origin);
         mf_finding_free(mf_finding_as_fixed(finding));
     }

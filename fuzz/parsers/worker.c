@@ -5,6 +5,7 @@
 #include "harness/backend/worker/op_list.h"
 #include "harness/backend/worker/reply.h"
 #include "harness/campaign/features.h"
+#include "harness/targets/targets.h"
 #include "harness/triage/detach.h"
 
 static bool read_answer(mf_arena *arena, const mf_case *c, mf_bytes part, bool is_real,
@@ -23,10 +24,13 @@ static bool read_answer(mf_arena *arena, const mf_case *c, mf_bytes part, bool i
 }
 
 static void judge(mf_arena *arena, mf_verdict *verdict) {
-    mf_backend fake = {.name = "torch-fake", .version = "", .is_slow = true},
-               real = {.name = "torch-eager", .version = "", .is_slow = true, .is_real = true};
-    mf_pair pair = {.fake = &fake, .real = &real};
-    mf_compare(&pair, arena, verdict);
+    mf_backend fake = {.name = "torch-fake", .version = "", .can = mf_torch_fake_type.can},
+               real = {.name = "torch-eager",
+                       .version = "",
+                       .can = mf_torch_eager_type.can,
+                       .is_real = true};
+    mf_judge checker = {.pair = {&fake, &real}};
+    mf_compare(&checker.pair, arena, verdict);
     for (int call = 0; call < verdict->real->step_count; call++) {
         uint32_t features[MF_MAX_FEATURES];
         mf_call_features(verdict->c, verdict->real, call, features);
@@ -35,7 +39,7 @@ static void judge(mf_arena *arena, mf_verdict *verdict) {
     mf_answer_clone(arena, verdict->c, verdict->real);
     for (int i = 0; i < verdict->mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict->mismatches[i];
-        mf_finding_free(mf_finding_new(&pair, verdict, mismatch,
+        mf_finding_free(mf_finding_new(&checker, verdict, mismatch,
                                        mf_traits_of(verdict->c, verdict->real, mismatch->call)));
     }
 }

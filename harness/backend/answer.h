@@ -69,6 +69,12 @@ typedef struct mf_answer {
     const struct mf_answer *cached;
 } mf_answer;
 
+// Rules cases out by a real backend's answer to them. A zeroed filter rules none out.
+typedef struct mf_case_filter {
+    bool (*passes)(const void *context, const mf_case *c, const mf_answer *real);
+    const void *context;
+} mf_case_filter;
+
 // Whether every call of the case ran and was accepted.
 static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
     int count = answer->step_count;

@@ -1,7 +1,9 @@
-// A backend runs whole cases and says what happened: in this process, in a child, or in PyTorch.
+// A backend runs whole cases and says what happened: in this process, in a child, or in a worker
+// process.
 #pragma once
 
 #include "harness/backend/answer.h"
+#include "harness/backend/capabilities.h"
 
 typedef struct mf_run_options {
     bool values;   // capture the elements of outputs and written operands
@@ -9,7 +11,7 @@ typedef struct mf_run_options {
     // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
     bool small;
     bool keeps_answers; // those of earlier runs stay valid, until a run without this
-    // A library in this process may carry on with a program that has grown, and skip the calls that
+    // A library in this process may continue a program that has grown, and skip the calls that
     // it has run. `may_grow` leaves room among the storage labels, so both sides must get it.
     bool may_grow;
     bool has_grown; // since its last run, the case has only had inputs and calls appended
@@ -21,11 +23,10 @@ typedef struct mf_backend mf_backend;
 struct mf_backend {
     const char *name;    // as the user selects it
     const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
-    bool is_real;
-    bool is_builtin, is_plugin;
-    bool is_slow;    // a call takes far longer than generating one does
-    bool in_process; // a crash in a kernel kills the caller: see mf_isolate
+    bool is_real;        // it has data
+    bool in_process;     // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
+    mf_capabilities can;
 
     // Whether a campaign should spend time on `op`. Any op may still be run.
     bool (*supports)(mf_backend *backend, const mf_op *op);
@@ -39,21 +40,6 @@ struct mf_backend {
     void (*refresh)(mf_backend *backend, bool must_be_new);
     void (*close)(mf_backend *backend);
 };
-
-typedef struct mf_backend_options {
-    const char *python; // NULL: $METAFUZZ_PYTHON, then the active environment
-    const char *const *imports;
-    int import_count;
-    bool prefer_real; // of a plugin's two sides
-    mf_device device; // where PyTorch runs the cases that are written for the CPU
-} mf_backend_options;
-
-// Opens a backend by the name that a user gives. It may declare ops in `catalogue`. On failure,
-// `*bad_name` tells a mistyped name from a backend that would not start.
-mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
-                            mf_catalogue *catalogue, bool *bad_name, mf_error *error);
-
-bool mf_is_torch_backend(const char *name);
 
 // Runs a library's kernels in this process.
 mf_backend *mf_library_backend(const mf_kernel_library *library);

@@ -1,12 +1,12 @@
 // Runs one case on a library of kernels in this process, and observes what the kernels do.
 #pragma once
 
+#include "core/tensor/dispatch.h"
 #include "harness/backend/backend.h"
 
 typedef struct mf_interpreter {
     const mf_kernel_library *library;
-    mf_status (*dispatch)(mf_frame *frame); // these two are as in mf_frame
-    void *dispatcher;
+    mf_dispatcher *dispatcher; // of that library
     const mf_run_options *options;
     const mf_case *c;
     mf_arena *answers; // what the answer points to

@@ -4,65 +4,20 @@
 #include "core/base/memory.h"
 #include "core/case/on_cpu.h"
 #include "core/case/storages.h"
-#include "core/tensor/jagged.h"
 #include "harness/backend/interpreter.h"
 
 enum { SMALL_BUDGET = 1 << 20, SMALL_ELEMENTS = 1 << 14, MOST_GROWN_INPUTS = 32 };
 
 typedef struct {
-    const void *kernel;
-    bool looked_up;
-} binding;
-
-typedef struct {
     mf_backend backend;
-    const mf_kernel_library *library;
-    struct {
-        binding *items; // by op index
-        int count, capacity;
-    } bindings;
-    mf_arena kernels, answers, scratch;
+    mf_dispatcher dispatcher;
+    mf_arena answers, scratch;
     mf_interpreter run;    // of the last case
     mf_answer last_answer; // to that case, if it may grow
 } library_backend;
 
-static const void *kernel_for(library_backend *self, const mf_op *op) {
-    while (self->bindings.count <= op->index)
-        *MF_PUSH(&self->bindings) = (binding){0};
-    binding *bound = &self->bindings.items[op->index];
-    if (!bound->looked_up)
-        *bound = (binding){self->library->bind(self->library, op, &self->kernels), true};
-    return bound->kernel;
-}
-
-static bool has_jagged(const mf_value *values, int count) {
-    for (int i = 0; i < count; i++) {
-        if (values[i].kind == MF_VALUE_LIST ? has_jagged(values[i].items, values[i].count)
-                                            : values[i].is_jagged)
-            return true;
-    }
-    return false;
-}
-
-static mf_status dispatch(mf_frame *frame) {
-    library_backend *self = frame->dispatcher;
-    const mf_kernel_library *library = self->library;
-    if (mf_op_needs_jagged(frame->op) ||
-        has_jagged(frame->args, frame->op->schema.argument_count)) {
-        if (library->call_jagged && mf_op_takes_jagged(frame->op))
-            return library->call_jagged(frame);
-        return mf_refuse(frame, MF_UNSUPPORTED, "%s does not model %s on jagged tensors",
-                         library->name, frame->op->name);
-    }
-    const void *kernel = kernel_for(self, frame->op);
-    if (!kernel)
-        return mf_refuse(frame, MF_UNSUPPORTED, "%s has no kernel for %s", library->name,
-                         frame->op->name);
-    return library->call(kernel, frame);
-}
-
 // Builds the inputs and runs the calls that `answer` does not cover yet.
-static void carry_on(library_backend *self, mf_answer *answer) {
+static void resume(library_backend *self, mf_answer *answer) {
     mf_interpreter *run = &self->run;
     const mf_case *c = run->c;
     int first_input = run->input_count, first_call = answer->step_count;
@@ -95,9 +50,8 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
     library_backend *self = (library_backend *)backend;
     mf_arena_reset(&self->scratch);
     self->run = (mf_interpreter){
-        .library = self->library,
-        .dispatch = dispatch,
-        .dispatcher = self,
+        .library = self->dispatcher.library,
+        .dispatcher = &self->dispatcher,
         .options = options,
         .c = backend->is_real ? mf_case_on_cpu(&self->scratch, c) : c,
         .answers = answers,
@@ -109,11 +63,11 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
                  .max_elements = options->small ? SMALL_ELEMENTS : MF_MAX_ELEMENTS},
     };
     *answer = (mf_answer){.shapes = self->run.shapes};
-    carry_on(self, answer);
+    resume(self, answer);
 }
 
 // Inputs exist before the first call, so a new one must lie where no call has been.
-static bool can_carry_on(const library_backend *self, const mf_case *c) {
+static bool can_resume(const library_backend *self, const mf_case *c) {
     const mf_answer *last = &self->last_answer;
     if (c != self->run.c || c->input_count > MOST_GROWN_INPUTS || last->step_count == 0 ||
         last->step_count >= c->call_count || last->steps[last->step_count - 1].status != MF_OK)
@@ -130,9 +84,9 @@ static bool run_cases(mf_backend *backend, const mf_case *const *cases, int coun
                       const mf_run_options *options, mf_answer *answers, mf_error *error) {
     (void)error;
     library_backend *self = (library_backend *)backend;
-    if (options->has_grown && count == 1 && can_carry_on(self, cases[0])) {
+    if (options->has_grown && count == 1 && can_resume(self, cases[0])) {
         self->run.options = options;
-        carry_on(self, &self->last_answer);
+        resume(self, &self->last_answer);
         answers[0] = self->last_answer;
         return true;
     }
@@ -145,25 +99,23 @@ static bool run_cases(mf_backend *backend, const mf_case *const *cases, int coun
 }
 
 static bool supports(mf_backend *backend, const mf_op *op) {
-    library_backend *self = (library_backend *)backend;
-    return mf_op_needs_jagged(op) ? self->library->call_jagged != NULL
-                                  : kernel_for(self, op) != NULL;
+    return mf_has_kernel(&((library_backend *)backend)->dispatcher, op);
 }
 
 static void close_backend(mf_backend *backend) {
     library_backend *self = (library_backend *)backend;
-    if (self->library->release)
-        self->library->release(self->library);
-    mf_arena_free(&self->kernels);
+    const mf_kernel_library *library = self->dispatcher.library;
+    if (library->release)
+        library->release(library);
+    mf_dispatcher_free(&self->dispatcher);
     mf_arena_free(&self->answers);
     mf_arena_free(&self->scratch);
-    free(self->bindings.items);
     free(self);
 }
 
 mf_backend *mf_library_backend(const mf_kernel_library *library) {
     library_backend *self = mf_calloc(1, sizeof *self);
-    self->library = library;
+    self->dispatcher.library = library;
     self->backend = (mf_backend){.name = library->name,
                                  .version = MF_VERSION,
                                  .is_real = library->is_real,

@@ -1,54 +1,61 @@
-// Finds a backend by its name.
+#include "harness/backend/registry.h"
+
 #include "core/base/files.h"
+#include "core/base/memory.h"
 #include "core/base/suggest.h"
-#include "harness/backend/backend.h"
-#include "harness/targets/plugin/plugin.h"
-#include "harness/targets/torch/torch.h"
 
-static const mf_kernel_library *const builtin_libraries[] = {&mf_meta_library,
-                                                             &mf_reference_library};
-static const char *const torch_names[] = {"torch-fake", "torch-meta", "torch-eager"};
+static struct {
+    const mf_backend_type **items;
+    int count, capacity;
+} types;
 
-bool mf_is_torch_backend(const char *name) {
-    for (int i = 0; i < MF_COUNT(torch_names); i++) {
-        if (strcmp(name, torch_names[i]) == 0)
-            return true;
+void mf_register_backend(const mf_backend_type *type) {
+    for (int i = 0; i < types.count; i++) {
+        if (types.items[i] == type)
+            return;
     }
-    return false;
+    *MF_PUSH(&types) = type;
+}
+
+const mf_backend_type *mf_backend_type_of(const char *name) {
+    static const mf_backend_type blank;
+    for (int i = 0; i < types.count; i++) {
+        const mf_backend_type *type = types.items[i];
+        if (type->has_name ? type->has_name(name) : strcmp(name, type->name) == 0)
+            return type;
+    }
+    return &blank;
+}
+
+static void explain_unknown_name(const char *name, mf_error *error) {
+    mf_suggestion suggestion = {.typed = name};
+    mf_text choices = {0};
+    for (int i = 0; i < types.count; i++) {
+        if (!types.items[i]->has_name)
+            mf_suggestion_offer(&suggestion, types.items[i]->name);
+        mf_text_printf(&choices, "%s%s",
+                       i == 0                ? ""
+                       : i + 1 < types.count ? ", "
+                                             : ", or ",
+                       types.items[i]->name);
+    }
+    if (suggestion.best)
+        mf_fail(error, "there is no backend '%s'. Did you mean '%s'?", name, suggestion.best);
+    else
+        mf_fail(error, "there is no backend '%s'. Choose %s.", name, mf_text_string(&choices));
+    mf_text_free(&choices);
 }
 
 mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
                             mf_catalogue *catalogue, bool *bad_name, mf_error *error) {
-    mf_suggestion suggestion = {.typed = name};
-    if (mf_is_plugin_path(name)) {
-        *bad_name = !mf_file_exists(name);
-        return mf_plugin_backend(name, options->prefer_real, catalogue, error);
+    const mf_backend_type *type = mf_backend_type_of(name);
+    *bad_name = !type->open || (type->is_named_by_path && !mf_file_exists(name));
+    if (!type->open) {
+        explain_unknown_name(name, error);
+        return NULL;
     }
-    *bad_name = false;
-    for (int i = 0; i < MF_COUNT(builtin_libraries); i++) {
-        if (strcmp(name, builtin_libraries[i]->name) == 0) {
-            mf_backend *backend = mf_library_backend(builtin_libraries[i]);
-            backend->is_builtin = true;
-            return backend;
-        }
-        mf_suggestion_offer(&suggestion, builtin_libraries[i]->name);
-    }
-    for (int i = 0; i < MF_COUNT(torch_names); i++) {
-        if (strcmp(name, torch_names[i]) == 0) {
-            mf_backend *backend = mf_torch_backend(name, options, catalogue, error);
-            if (backend)
-                backend->is_slow = true;
-            return backend;
-        }
-        mf_suggestion_offer(&suggestion, torch_names[i]);
-    }
-    *bad_name = true;
-    if (suggestion.best)
-        mf_fail(error, "there is no backend '%s'. Did you mean '%s'?", name, suggestion.best);
-    else
-        mf_fail(error,
-                "there is no backend '%s'. Choose meta, reference, torch-fake, torch-meta, "
-                "torch-eager, or the path of a plugin.",
-                name);
-    return NULL;
+    mf_backend *backend = type->open(name, options, catalogue, error);
+    if (backend)
+        backend->can = type->can;
+    return backend;
 }

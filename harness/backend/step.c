@@ -208,7 +208,7 @@ static mf_status call_kernel(pending_call *call, mf_value *result) {
     for (int i = 0; i < returns; i++)
         results[i] = none;
     call->frame.results = results;
-    mf_status status = run->dispatch(&call->frame);
+    mf_status status = mf_dispatch(&call->frame);
     if (run->shapes && run->shapes->undecided)
         return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "%s", run->shapes->undecided);
     if (run->library->is_real && !mf_heap_intact(&run->heap))
@@ -246,7 +246,6 @@ bool mf_run_step(mf_interpreter *run, mf_answer *answer) {
                                    .shapes = run->shapes,
                                    .heap = &run->heap,
                                    .rng = &run->rng,
-                                   .dispatch = run->dispatch,
                                    .dispatcher = run->dispatcher}};
     step->status = make_call(&call, index);
     if (step->status == MF_OK)

@@ -11,16 +11,15 @@
 #include "harness/campaign/scheduler.h"
 #include "harness/campaign/triage_queue.h"
 #include "harness/campaign/unwritten.h"
-#include "harness/triage/examine.h"
 
 enum {
     PROGRESS_MS = 100,
     FIRST_LAG = 4,
     GIVEN_CASES_PER_JOB = 8,
-    SLOW_JOBS_PER_NOTE = 8, // on a slow backend, shrinking notes must not crowd out the search
+    COSTLY_JOBS_PER_NOTE = 8, // on a costly backend, shrinking notes must not crowd out the search
 };
 
-// One stretch of work: its jobs are planned by `plan` until it, and the triage, have no more.
+// One stretch of work: its jobs are planned by `plan` until it, and the triage queue, have no more.
 typedef struct phase {
     mf_campaign *campaign;
     bool (*plan)(struct phase *phase, mf_text *job);
@@ -191,11 +190,11 @@ static bool apply_job(phase *p, const mf_job *job, mf_error *error) {
 
 static bool plan_job(phase *p, mf_text *job) {
     mf_campaign *campaign = p->campaign;
-    bool is_slow = mf_pair_is_slow(&campaign->settings.pair),
-         is_late = is_slow && mf_campaign_must_stop(campaign);
+    bool is_costly = mf_pair_is_costly(&campaign->settings.judge.pair),
+         is_late = is_costly && mf_campaign_must_stop(campaign);
     mf_text_clear(job);
     return mf_triage_queue_plan(campaign->triage,
-                                !is_slow || (!is_late && p->started % SLOW_JOBS_PER_NOTE == 0),
+                                !is_costly || (!is_late && p->started % COSTLY_JOBS_PER_NOTE == 0),
                                 job) ||
            p->plan(p, job) || (!is_late && mf_triage_queue_plan(campaign->triage, true, job));
 }

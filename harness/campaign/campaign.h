@@ -19,7 +19,7 @@ enum { MF_JOB_LAG = 64 };
 typedef struct mf_campaign mf_campaign;
 
 typedef struct mf_campaign_settings {
-    mf_pair pair; // in-process backends are given as they are: workers protect the campaign
+    mf_judge judge; // in-process backends are given as they are: workers protect the campaign
     const mf_catalogue *catalogue;
     mf_op_list ops;     // to generate calls of
     int jagged_percent; // as in mf_maker

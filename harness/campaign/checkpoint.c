@@ -12,24 +12,24 @@ static const char corpus_name[] = "corpus.case";
 
 typedef struct {
     const mf_catalogue *catalogue;
-    mf_corpus_file *corpus_file;
+    mf_corpus_file *corpus;
 } corpus_loader;
 
 static bool add_corpus(void *context, const char *path, const mf_text *contents, mf_error *why) {
     const corpus_loader *load = context;
-    return mf_corpus_file_parse(load->corpus_file, load->catalogue, path, contents, why);
+    return mf_corpus_file_parse(load->corpus, load->catalogue, path, contents, why);
 }
 
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus_file,
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
                     mf_error *error) {
     return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_name),
-                          add_corpus, &(corpus_loader){catalogue, corpus_file}, error);
+                          add_corpus, &(corpus_loader){catalogue, corpus}, error);
 }
 
-bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus_file, mf_error *error) {
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error) {
     mf_text text = {0};
-    mf_corpus_file_minimise(corpus_file);
-    mf_corpus_file_print(&text, corpus_file);
+    mf_corpus_file_minimise(corpus);
+    mf_corpus_file_print(&text, corpus);
     bool saved = mf_folder_write(folder, corpus_name, &text, error);
     mf_text_free(&text);
     return saved;

@@ -21,8 +21,8 @@ void mf_checkpoint_free(mf_checkpoint *checkpoint);
 
 // The folder's corpus file. A damaged one is named and skipped, and moved aside before it would be
 // overwritten.
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus_file,
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
                     mf_error *error);
 // Starts the campaign from that corpus.
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error);
-bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus_file, mf_error *error);
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error);

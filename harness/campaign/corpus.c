@@ -6,25 +6,25 @@
 #include "core/base/memory.h"
 #include "harness/generate/generate.h"
 
-enum { SHELF_SIZE = 32, SAME_BASE_WEIGHT = 6 };
+enum { MOST_KEPT = 32, SAME_BASE_WEIGHT = 6 };
 
 typedef struct {
-    char *items[SHELF_SIZE];
+    char *items[MOST_KEPT];
     int count;
-} shelf;
+} call_texts;
 
 typedef struct {
-    shelf accepted, refused;
-    mf_op_list relatives; // a stretch of `by_kin`
+    call_texts accepted, refused;
+    mf_op_list relatives; // a slice of `by_donor_key`
 } entry;
 
 struct mf_corpus {
-    entry *entries;       // by op index
-    const mf_op **by_kin; // sorted, so that relatives are neighbours
+    entry *entries;             // by op index
+    const mf_op **by_donor_key; // sorted, so that relatives are neighbours
     int op_count;
 };
 
-static int compare_kin(const void *left, const void *right) {
+static int compare_donor_keys(const void *left, const void *right) {
     const mf_op *a = *(const mf_op *const *)left, *b = *(const mf_op *const *)right;
     uint64_t a_key = mf_donor_key(a), b_key = mf_donor_key(b);
     return a_key != b_key ? (a_key < b_key ? -1 : 1) : a->index - b->index;
@@ -34,33 +34,34 @@ mf_corpus *mf_corpus_new(const mf_catalogue *catalogue, const mf_op_list *ops) {
     mf_corpus *corpus = mf_calloc(1, sizeof *corpus);
     corpus->entries = mf_calloc((size_t)catalogue->count, sizeof *corpus->entries);
     corpus->op_count = ops->count;
-    const mf_op **by_kin = corpus->by_kin = mf_calloc((size_t)ops->count, sizeof(mf_op *));
+    const mf_op **by_donor_key = corpus->by_donor_key =
+        mf_calloc((size_t)ops->count, sizeof(mf_op *));
     for (int i = 0; i < ops->count; i++)
-        by_kin[i] = ops->items[i];
-    qsort(by_kin, (size_t)ops->count, sizeof(mf_op *), compare_kin);
+        by_donor_key[i] = ops->items[i];
+    qsort(by_donor_key, (size_t)ops->count, sizeof(mf_op *), compare_donor_keys);
     for (int first = 0, end = 0; first < ops->count; first = end) {
-        uint64_t key = mf_donor_key(by_kin[first]);
-        while (end < ops->count && mf_donor_key(by_kin[end]) == key)
+        uint64_t key = mf_donor_key(by_donor_key[first]);
+        while (end < ops->count && mf_donor_key(by_donor_key[end]) == key)
             end++;
         for (int i = first; i < end; i++)
-            corpus->entries[by_kin[i]->index].relatives =
-                (mf_op_list){.items = by_kin + first, .count = end - first};
+            corpus->entries[by_donor_key[i]->index].relatives =
+                (mf_op_list){.items = by_donor_key + first, .count = end - first};
     }
     return corpus;
 }
 
-static void empty_shelf(shelf *texts) {
+static void empty_shelf(call_texts *texts) {
     while (texts->count > 0)
         free(texts->items[--texts->count]);
 }
 
 void mf_corpus_free(mf_corpus *corpus) {
     for (int i = 0; i < corpus->op_count; i++) {
-        empty_shelf(&corpus->entries[corpus->by_kin[i]->index].accepted);
-        empty_shelf(&corpus->entries[corpus->by_kin[i]->index].refused);
+        empty_shelf(&corpus->entries[corpus->by_donor_key[i]->index].accepted);
+        empty_shelf(&corpus->entries[corpus->by_donor_key[i]->index].refused);
     }
     free(corpus->entries);
-    free(corpus->by_kin);
+    free(corpus->by_donor_key);
     free(corpus);
 }
 
@@ -69,8 +70,8 @@ void mf_corpus_add(mf_corpus *corpus, mf_rng *rng, const mf_op *op, const char *
     entry *kept = &corpus->entries[op->index];
     if (kept->relatives.count == 0)
         return;
-    shelf *texts = is_accepted ? &kept->accepted : &kept->refused;
-    int place = texts->count < SHELF_SIZE ? texts->count++ : mf_rng_below(rng, SHELF_SIZE);
+    call_texts *texts = is_accepted ? &kept->accepted : &kept->refused;
+    int place = texts->count < MOST_KEPT ? texts->count++ : mf_rng_below(rng, MOST_KEPT);
     free(texts->items[place]);
     texts->items[place] = mf_strdup(case_text);
 }

@@ -4,32 +4,32 @@
 
 #include "core/base/memory.h"
 
-void mf_corpus_file_free(mf_corpus_file *corpus_file) {
-    free(corpus_file->items);
-    mf_feature_set_free(&corpus_file->features);
-    mf_arena_free(&corpus_file->arena);
-    *corpus_file = (mf_corpus_file){0};
+void mf_corpus_file_free(mf_corpus_file *corpus) {
+    free(corpus->items);
+    mf_feature_set_free(&corpus->features);
+    mf_arena_free(&corpus->arena);
+    *corpus = (mf_corpus_file){0};
 }
 
-static bool add_features(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
+static bool add_features(mf_corpus_file *corpus, const mf_corpus_entry *call) {
     bool is_new = false;
     for (int i = 0; i < call->feature_count; i++)
-        is_new |= mf_feature_set_add(&corpus_file->features, call->features[i]);
+        is_new |= mf_feature_set_add(&corpus->features, call->features[i]);
     return is_new;
 }
 
-void mf_corpus_file_keep(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
-    mf_corpus_entry *copy = MF_PUSH(corpus_file);
+void mf_corpus_file_keep(mf_corpus_file *corpus, const mf_corpus_entry *call) {
+    mf_corpus_entry *copy = MF_PUSH(corpus);
     *copy = *call;
-    copy->text = mf_arena_strdup(&corpus_file->arena, call->text);
-    copy->features = mf_arena_copy(&corpus_file->arena, call->features,
+    copy->text = mf_arena_strdup(&corpus->arena, call->text);
+    copy->features = mf_arena_copy(&corpus->arena, call->features,
                                    sizeof *call->features * (size_t)call->feature_count);
-    add_features(corpus_file, call);
+    add_features(corpus, call);
 }
 
-void mf_corpus_file_offer(mf_corpus_file *corpus_file, const mf_corpus_entry *call) {
-    if (add_features(corpus_file, call))
-        mf_corpus_file_keep(corpus_file, call);
+void mf_corpus_file_offer(mf_corpus_file *corpus, const mf_corpus_entry *call) {
+    if (add_features(corpus, call))
+        mf_corpus_file_keep(corpus, call);
 }
 
 static int shortest_first(const void *left, const void *right) {
@@ -41,24 +41,23 @@ static int shortest_first(const void *left, const void *right) {
     return memcmp(a->features, b->features, sizeof *a->features * (size_t)a->feature_count);
 }
 
-void mf_corpus_file_minimise(mf_corpus_file *corpus_file) {
-    if (corpus_file->count == 0)
+void mf_corpus_file_minimise(mf_corpus_file *corpus) {
+    if (corpus->count == 0)
         return;
-    qsort(corpus_file->items, (size_t)corpus_file->count, sizeof *corpus_file->items,
-          shortest_first);
-    mf_feature_set_free(&corpus_file->features);
+    qsort(corpus->items, (size_t)corpus->count, sizeof *corpus->items, shortest_first);
+    mf_feature_set_free(&corpus->features);
     int kept = 0;
-    for (int i = 0; i < corpus_file->count; i++) {
-        const mf_corpus_entry *call = &corpus_file->items[i];
-        bool is_repeat = kept > 0 && strcmp(call->text, corpus_file->items[kept - 1].text) == 0;
+    for (int i = 0; i < corpus->count; i++) {
+        const mf_corpus_entry *call = &corpus->items[i];
+        bool is_repeat = kept > 0 && strcmp(call->text, corpus->items[kept - 1].text) == 0;
         // A case that a user added has no features, and stays.
-        if (add_features(corpus_file, call) || (call->feature_count == 0 && !is_repeat))
-            corpus_file->items[kept++] = *call;
+        if (add_features(corpus, call) || (call->feature_count == 0 && !is_repeat))
+            corpus->items[kept++] = *call;
     }
-    corpus_file->count = kept;
+    corpus->count = kept;
 }
 
-static void add_case(mf_corpus_file *corpus_file, mf_case *c, mf_text *text) {
+static void add_case(mf_corpus_file *corpus, mf_case *c, mf_text *text) {
     uint32_t features[MF_MAX_FEATURES];
     const char *name = c->name ? c->name : "";
     mf_corpus_entry call = {.op = c->call_count > 0 ? c->calls[c->call_count - 1].op : NULL,
@@ -76,11 +75,11 @@ static void add_case(mf_corpus_file *corpus_file, mf_case *c, mf_text *text) {
     mf_text_clear(text);
     mf_case_print(text, c);
     call.text = mf_text_string(text);
-    mf_corpus_file_keep(corpus_file, &call);
+    mf_corpus_file_keep(corpus, &call);
 }
 
-bool mf_corpus_file_parse(mf_corpus_file *corpus_file, const mf_catalogue *catalogue,
-                          const char *path, const mf_text *contents, mf_error *error) {
+bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
+                          const mf_text *contents, mf_error *error) {
     mf_text text = {0};
     mf_arena arena = {0};
     mf_case_list cases = {0};
@@ -88,16 +87,16 @@ bool mf_corpus_file_parse(mf_corpus_file *corpus_file, const mf_catalogue *catal
     bool loaded = mf_cases_parse(&arena, catalogue, mf_text_string(contents), contents->length,
                                  &options, &cases, error);
     for (int i = 0; loaded && i < cases.count; i++)
-        add_case(corpus_file, cases.items[i], &text);
+        add_case(corpus, cases.items[i], &text);
     mf_text_free(&text);
     mf_arena_free(&arena);
     return loaded;
 }
 
-void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus_file) {
+void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus) {
     mf_text_add(text, "format 1\n");
-    for (int i = 0; i < corpus_file->count; i++) {
-        const mf_corpus_entry *call = &corpus_file->items[i];
+    for (int i = 0; i < corpus->count; i++) {
+        const mf_corpus_entry *call = &corpus->items[i];
         mf_text_add(text, call->is_accepted ? "\ncase accepted" : "\ncase refused");
         for (int k = 0; k < call->feature_count; k++)
             mf_text_printf(text, " %x", call->features[k]);

@@ -13,7 +13,7 @@ typedef struct mf_corpus_entry {
     const uint32_t *features;
 } mf_corpus_entry;
 
-// A zeroed corpus_file is empty.
+// A zeroed one is empty.
 typedef struct mf_corpus_file {
     mf_corpus_entry *items;
     int count, capacity;
@@ -21,15 +21,15 @@ typedef struct mf_corpus_file {
     mf_arena arena;
 } mf_corpus_file;
 
-void mf_corpus_file_free(mf_corpus_file *corpus_file);
+void mf_corpus_file_free(mf_corpus_file *corpus);
 // Keeps a copy of the call: whatever its features, or only if it has a new one.
-void mf_corpus_file_keep(mf_corpus_file *corpus_file, const mf_corpus_entry *call);
-void mf_corpus_file_offer(mf_corpus_file *corpus_file, const mf_corpus_entry *call);
+void mf_corpus_file_keep(mf_corpus_file *corpus, const mf_corpus_entry *call);
+void mf_corpus_file_offer(mf_corpus_file *corpus, const mf_corpus_entry *call);
 // Drops the calls whose features all belong to shorter ones. The result does not depend on their
 // order.
-void mf_corpus_file_minimise(mf_corpus_file *corpus_file);
+void mf_corpus_file_minimise(mf_corpus_file *corpus);
 
 // Adds the calls of a file. If it is damaged, adds none.
-bool mf_corpus_file_parse(mf_corpus_file *corpus_file, const mf_catalogue *catalogue,
-                          const char *path, const mf_text *contents, mf_error *error);
-void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus_file);
+bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
+                          const mf_text *contents, mf_error *error);
+void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus);

@@ -1,21 +1,20 @@
-// Makes and judges the cases of one task. Cases are made in lanes, and judged a wave at a time. A
-// lane whose case was valid may add a call to it, which is how programs grow on any backend: the
-// real side's answer says what the earlier calls made.
+// Makes and judges the cases of one task, a batch at a time. Each slot of the batch keeps its last
+// case. If that was valid, the slot may add a call to it, which is how programs grow on any
+// backend: the real side's answer says what the earlier calls made.
 #include "harness/campaign/worker.h"
 #include "harness/generate/edges.h"
 #include "harness/generate/hidden_size.h"
 #include "harness/generate/input_traits.h"
 #include "harness/generate/repeat_after_write.h"
 #include "harness/generate/schema/transplant.h"
-#include "harness/triage/examine.h"
 
-enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, SLOW_EXTENSION_PERCENT = 4 };
+enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, COSTLY_EXTENSION_PERCENT = 4 };
 
 enum { TANGLED_PERCENT = 25 };
 
-enum { REPAIR_PERCENT = 80, WANDER_PERCENT = 60, CANDIDATES = 12, FAITHFUL_LANES = 3 };
+enum { REPAIR_PERCENT = 80, REMUTATE_PERCENT = 60, CANDIDATES = 12, UNMUTATED_SLOTS = 3 };
 
-enum { FOLLOWERS = 4 };
+enum { NEXT_OPS = 4 };
 
 enum { WALK_PERCENT = 12, WALK_STEPS = 12 };
 
@@ -26,42 +25,42 @@ typedef struct {
     const mf_answer *source_answer;
     mf_rng rng;
     mf_dtype_set dtypes;
-    bool is_slow;
-    const mf_op *followers[FOLLOWERS]; // the ops that extend its programs
-    mf_case *cases[MF_MAX_LANES];
-    int earlier_calls[MF_MAX_LANES]; // those that the lane's last case had too
-    mf_verdict verdicts[MF_MAX_LANES];
+    bool is_costly;
+    const mf_op *next_ops[NEXT_OPS]; // the ops that extend its programs
+    mf_case *cases[MF_MAX_BATCH];
+    int earlier_calls[MF_MAX_BATCH]; // those that the slot's last case had too
+    mf_verdict verdicts[MF_MAX_BATCH];
     struct {
         const mf_case *last_valid;
         int steps_left;
-    } walks[MF_MAX_LANES];
+    } walks[MF_MAX_BATCH];
 } exploration;
 
-static bool was_valid(const exploration *e, int lane) {
-    const mf_case *c = e->cases[lane];
-    const mf_verdict *verdict = &e->verdicts[lane];
+static bool was_valid(const exploration *e, int slot) {
+    const mf_case *c = e->cases[slot];
+    const mf_verdict *verdict = &e->verdicts[slot];
     return c && verdict->c == c && verdict->valid >= c->call_count && verdict->mismatch_count == 0;
 }
 
-static bool should_extend(exploration *e, int lane) {
-    const mf_case *c = e->cases[lane];
-    if (!was_valid(e, lane) || c->call_count >= MF_MAX_GENERATED_CALLS)
+static bool should_extend(exploration *e, int slot) {
+    const mf_case *c = e->cases[slot];
+    if (!was_valid(e, slot) || c->call_count >= MF_MAX_GENERATED_CALLS)
         return false;
-    int first = e->is_slow ? SLOW_EXTENSION_PERCENT : FIRST_EXTENSION_PERCENT;
+    int first = e->is_costly ? COSTLY_EXTENSION_PERCENT : FIRST_EXTENSION_PERCENT;
     return mf_rng_percent(&e->rng, c->call_count == 1 ? first : LATER_EXTENSION_PERCENT);
 }
 
-// Without a family generator, a lane goes on from its own case: it repairs one that was refused,
-// and now and then wanders further from one that was accepted.
-static bool should_mutate(exploration *e, int lane) {
-    const mf_case *c = e->cases[lane];
-    const mf_verdict *verdict = &e->verdicts[lane];
+// Without a family generator, a slot goes on from its own case: it repairs one that was refused,
+// and now and then mutates one that was accepted.
+static bool should_mutate(exploration *e, int slot) {
+    const mf_case *c = e->cases[slot];
+    const mf_verdict *verdict = &e->verdicts[slot];
     if (!c || verdict->c != c || c->call_count != 1 || verdict->mismatch_count > 0 ||
         e->task->is_gentle || mf_has_family_generator(e->task->op))
         return false;
     mf_status status = verdict->real->steps[0].status;
     if (status == MF_OK)
-        return e->source && mf_rng_percent(&e->rng, WANDER_PERCENT);
+        return e->source && mf_rng_percent(&e->rng, REMUTATE_PERCENT);
     // Starting again is a surer way to a valid call where the source is one.
     bool has_valid_source = e->source && !e->task->needs_answer;
     return status <= MF_TOO_LARGE &&
@@ -81,57 +80,57 @@ static mf_case *start_case(const exploration *e, const mf_maker *maker) {
     return c;
 }
 
-// What a relative hands over is the same in every lane, unless it is mutated.
-static mf_case *start_candidate(exploration *e, const mf_maker *maker, int lane) {
+// Retargeting gives every slot the same call, so some of the later slots mutate theirs.
+static mf_case *start_candidate(exploration *e, const mf_maker *maker, int slot) {
     mf_case *c = start_case(e, maker);
-    if (e->task->kind == MF_TASK_RETARGET && lane >= FAITHFUL_LANES && mf_rng_percent(&e->rng, 50))
+    if (e->task->kind == MF_TASK_RETARGET && slot >= UNMUTATED_SLOTS && mf_rng_percent(&e->rng, 50))
         mf_mutate_gently(maker, c);
     if (e->task->seeks_edges && mf_rng_percent(&e->rng, 70))
         mf_mutate_to_edge(maker, c);
     return c;
 }
 
-// A fast pair soon runs out of everyday calls, and the sooner the fewer ops it has.
-static bool is_narrow(const exploration *e) {
+// With few ops, a cheap pair soon exhausts the ordinary calls, and edge cases are worth more.
+static bool has_few_ops(const exploration *e) {
     enum { MANY_OPS = 500 };
     return e->worker->settings->ops.count < MANY_OPS;
 }
 
 static void hide_numbers(exploration *e, const mf_maker *maker, mf_case *c) {
-    const mf_pair *pair = &e->worker->pair;
-    if (!pair->fake->is_builtin || !pair->real->is_builtin)
+    const mf_judge *judge = &e->worker->judge;
+    if (!mf_pair_refuses_exactly(&judge->pair))
         return;
-    if (mf_rng_percent(&e->rng, is_narrow(e) ? 12 : 1))
+    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 12 : 1))
         mf_hide_size(maker, c);
-    else if (pair->run.symbolic && mf_rng_percent(&e->rng, 15))
+    else if (judge->policy.run.symbolic && mf_rng_percent(&e->rng, 15))
         mf_measure_integer(maker, c);
 }
 
-static mf_case *start_fast_case(exploration *e, const mf_maker *maker) {
+static mf_case *start_cheap_case(exploration *e, const mf_maker *maker) {
     mf_case *c = start_case(e, maker);
     if (e->task->kind != MF_TASK_GENERATE)
         return c;
-    if (mf_rng_percent(&e->rng, is_narrow(e) ? 40 : 4))
+    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 40 : 4))
         mf_push_to_edges(maker, c);
     hide_numbers(e, maker, c);
     return c;
 }
 
-// A walk takes one step at a time from its last valid case. So oddities pile up, which several
-// blind edits at once seldom survive.
-static bool walk_on(exploration *e, const mf_maker *maker, int lane) {
-    if (e->is_slow || !is_narrow(e))
+// A random walk makes one edit at a time to its last valid case. Unusual traits then add up,
+// whereas several blind edits at once seldom leave a call valid.
+static bool continue_walk(exploration *e, const mf_maker *maker, int slot) {
+    if (e->is_costly || !has_few_ops(e))
         return false;
-    int *steps_left = &e->walks[lane].steps_left;
-    if (was_valid(e, lane) && e->cases[lane]->call_count > 0) {
-        e->walks[lane].last_valid = e->cases[lane];
+    int *steps_left = &e->walks[slot].steps_left;
+    if (was_valid(e, slot) && e->cases[slot]->call_count > 0) {
+        e->walks[slot].last_valid = e->cases[slot];
         if (*steps_left == 0 && mf_rng_percent(&e->rng, WALK_PERCENT))
             *steps_left = WALK_STEPS;
     }
     if (*steps_left == 0)
         return false;
     --*steps_left;
-    mf_case *c = e->cases[lane] = mf_case_clone(maker->arena, e->walks[lane].last_valid);
+    mf_case *c = e->cases[slot] = mf_case_clone(maker->arena, e->walks[slot].last_valid);
     mf_step_to_edge(maker, c);
     if (mf_rng_percent(&e->rng, 25))
         mf_step_to_edge(maker, c);
@@ -139,13 +138,13 @@ static bool walk_on(exploration *e, const mf_maker *maker, int lane) {
     return true;
 }
 
-// Of several cases, the first with the most of some oddities.
-static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) {
+// Draws some input traits, and picks from several candidates the one that has the most of them.
+static mf_case *start_unusual_case(exploration *e, const mf_maker *maker, int slot) {
     uint32_t wanted = e->task->seeks_edges ? 0 : mf_draw_input_traits(&e->rng);
     mf_case *best = NULL;
     for (int i = 0, best_score = -1; i < CANDIDATES && best_score < __builtin_popcount(wanted);
          i++) {
-        mf_case *c = start_candidate(e, maker, lane);
+        mf_case *c = start_candidate(e, maker, slot);
         int score = __builtin_popcount(mf_input_traits_of(c, c->call_count - 1) & wanted);
         if (score > best_score) {
             best = c;
@@ -155,66 +154,68 @@ static mf_case *start_odd_case(exploration *e, const mf_maker *maker, int lane) 
     return best;
 }
 
-static bool ask_again(exploration *e, const mf_maker *maker, int lane, int percent) {
+static bool repeat_after_write(exploration *e, const mf_maker *maker, int slot, int percent) {
     return mf_rng_percent(&e->rng, percent) &&
-           mf_repeat_after_write(&e->worker->pair, e->worker->settings->catalogue, maker->arena,
-                                 &e->rng, e->cases[lane]);
+           mf_repeat_after_write(&e->worker->judge.pair, e->worker->settings->catalogue,
+                                 maker->arena, &e->rng, e->cases[slot]);
 }
 
-// Any op is as likely, but a task keeps to a few, whose kernels then stay in the processor's cache.
-static const mf_op *draw_follower(exploration *e) {
+// Any op is as likely, but a task extends its programs with only a few, whose kernels then stay in
+// the processor's cache.
+static const mf_op *draw_next_op(exploration *e) {
     const mf_op_list *ops = &e->worker->settings->ops;
-    const mf_op **follower = &MF_RNG_PICK(&e->rng, e->followers);
-    if (!*follower)
-        *follower = ops->items[mf_rng_below(&e->rng, ops->count)];
-    return *follower;
+    const mf_op **op = &MF_RNG_PICK(&e->rng, e->next_ops);
+    if (!*op)
+        *op = ops->items[mf_rng_below(&e->rng, ops->count)];
+    return *op;
 }
 
-static void make_case(exploration *e, int lane) {
-    mf_maker maker = {&e->worker->lane_arenas[lane], &e->rng, e->dtypes,
+static void make_case(exploration *e, int slot) {
+    mf_maker maker = {&e->worker->slot_arenas[slot], &e->rng, e->dtypes,
                       e->worker->settings->jagged_percent};
-    mf_run_options *run = &e->worker->pair.run;
+    mf_run_options *run = &e->worker->judge.policy.run;
     run->has_grown = false;
-    e->earlier_calls[lane] = 0;
-    if (walk_on(e, &maker, lane))
+    e->earlier_calls[slot] = 0;
+    if (continue_walk(e, &maker, slot))
         return;
-    if (should_extend(e, lane)) {
-        e->earlier_calls[lane] = e->cases[lane]->call_count;
-        if (ask_again(e, &maker, lane, 70))
+    if (should_extend(e, slot)) {
+        e->earlier_calls[slot] = e->cases[slot]->call_count;
+        if (repeat_after_write(e, &maker, slot, 70))
             return;
-        const mf_op *op = draw_follower(e);
-        run->has_grown = mf_generate_call(&maker, e->cases[lane], e->verdicts[lane].real, op);
+        const mf_op *op = draw_next_op(e);
+        run->has_grown = mf_generate_call(&maker, e->cases[slot], e->verdicts[slot].real, op);
         return;
     }
-    if (should_mutate(e, lane)) {
-        mf_mutate(&maker, e->cases[lane], e->verdicts[lane].real);
+    if (should_mutate(e, slot)) {
+        mf_mutate(&maker, e->cases[slot], e->verdicts[slot].real);
         return;
     }
     mf_arena_reset(maker.arena);
     if (e->task->kind == MF_TASK_TRANSPLANT) {
-        e->cases[lane] = mf_case_clone(maker.arena, e->source);
-        mf_transplant(&maker, e->cases[lane], e->task->op, lane > 0);
+        e->cases[slot] = mf_case_clone(maker.arena, e->source);
+        mf_transplant(&maker, e->cases[slot], e->task->op, slot > 0);
         return;
     }
-    if (e->is_slow && e->task->kind == MF_TASK_GENERATE && mf_takes_transplants(e->task->op) &&
+    if (e->is_costly && e->task->kind == MF_TASK_GENERATE && mf_takes_transplants(e->task->op) &&
         mf_rng_percent(&e->rng, TANGLED_PERCENT)) {
-        e->cases[lane] = mf_case_new(maker.arena);
-        mf_generate_tangled_call(&maker, e->cases[lane], e->task->op);
+        e->cases[slot] = mf_case_new(maker.arena);
+        mf_generate_tangled_call(&maker, e->cases[slot], e->task->op);
         return;
     }
-    e->cases[lane] = e->is_slow ? start_odd_case(e, &maker, lane) : start_fast_case(e, &maker);
-    // Most tasks on a slow pair have a single wave, in which no lane is extended.
-    if (e->is_slow)
-        ask_again(e, &maker, lane, 20);
+    e->cases[slot] =
+        e->is_costly ? start_unusual_case(e, &maker, slot) : start_cheap_case(e, &maker);
+    // Most tasks on a costly pair have a single batch, in which no slot is extended.
+    if (e->is_costly)
+        repeat_after_write(e, &maker, slot, 20);
 }
 
 static bool answer_source(exploration *e) {
     mf_worker *worker = e->worker;
     mf_answer answer;
-    mf_run_options options = worker->pair.run;
+    mf_run_options options = worker->judge.policy.run;
     options.symbolic = false;
-    if (!worker->pair.real->run(worker->pair.real, &e->source, 1, &options, &answer,
-                                &worker->error))
+    if (!worker->judge.pair.real->run(worker->judge.pair.real, &e->source, 1, &options, &answer,
+                                      &worker->error))
         return false;
     e->source_answer = mf_answer_clone(&worker->task_arena, e->source, &answer);
     return true;
@@ -232,31 +233,31 @@ static bool record(mf_worker *worker, const mf_verdict *verdict) {
 enum { PROMOTES_ONE_IN = 16 };
 
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
-    worker->pair.promotes_one_in = PROMOTES_ONE_IN;
-    const mf_pair *pair = &worker->pair;
+    worker->judge.policy.promotes_one_in = PROMOTES_ONE_IN;
+    const mf_judge *judge = &worker->judge;
     exploration e = {.worker = worker,
                      .task = task,
                      .source = source,
                      .rng = mf_rng_seeded(worker->settings->seed, task->stream),
-                     .dtypes = pair->fake->dtypes & pair->real->dtypes,
-                     .is_slow = mf_pair_is_slow(pair)};
+                     .dtypes = mf_pair_dtypes(&judge->pair),
+                     .is_costly = mf_pair_is_costly(&judge->pair)};
     if (task->needs_answer && !answer_source(&e))
         return false;
-    worker->pair.run.may_grow =
-        pair->fake->in_process && pair->real->in_process && !pair->run.symbolic;
-    int lanes = task->lanes, left = task->cases;
-    // A death is slow, and more of the same are likely to follow it.
-    for (bool died = false; left > 0 && !died; left -= lanes) {
-        lanes = (int)mf_min(lanes, left);
-        for (int lane = 0; lane < lanes; lane++)
-            make_case(&e, lane);
+    worker->judge.policy.run.may_grow =
+        mf_pair_is_in_process(&judge->pair) && !judge->policy.run.symbolic;
+    int batch_size = task->batch_size, left = task->cases;
+    // A crash or a hang is slow, and the task's other cases are likely to repeat it.
+    for (bool died = false; left > 0 && !died; left -= batch_size) {
+        batch_size = (int)mf_min(batch_size, left);
+        for (int slot = 0; slot < batch_size; slot++)
+            make_case(&e, slot);
         mf_arena_reset(&worker->verdict_arena);
-        if (!mf_judge(pair, &worker->verdict_arena, (const mf_case *const *)e.cases, lanes,
-                      e.verdicts, &worker->error))
+        if (!mf_judge_cases(judge, &worker->verdict_arena, (const mf_case *const *)e.cases,
+                            batch_size, e.verdicts, &worker->error))
             return false;
-        for (int lane = 0; lane < lanes; lane++) {
-            mf_verdict *verdict = &e.verdicts[lane];
-            verdict->repeated = (int)mf_min(e.earlier_calls[lane], verdict->valid);
+        for (int slot = 0; slot < batch_size; slot++) {
+            mf_verdict *verdict = &e.verdicts[slot];
+            verdict->repeated = (int)mf_min(e.earlier_calls[slot], verdict->valid);
             died |= record(worker, verdict);
         }
     }

@@ -21,7 +21,7 @@ typedef struct mf_task {
     mf_task_kind kind;
     const mf_op *op;
     int cases;         // how many to make
-    int lanes;         // how many of them to judge at a time
+    int batch_size;    // how many of them to judge at a time
     bool is_gentle;    // mutations should keep the case valid
     bool seeks_edges;  // cases should have empty or 0-dim tensors
     bool needs_answer; // to the case in the text, before others are made from it

@@ -17,7 +17,7 @@ enum { MOST_DEATHS_IN_ISOLATION = 5 };
 typedef struct {
     pid_t pid; // 0 when not running
     int socket;
-    mf_board *board;
+    mf_shared_page *page;
     mf_job *job;             // NULL when idle
     int deaths_in_isolation; // during that job
 } slot;
@@ -47,29 +47,29 @@ void mf_pool_free(mf_pool *pool) {
     for (slot *worker = pool->slots; worker < pool->slots + pool->count; worker++) {
         if (worker->pid)
             stop_worker(worker);
-        if (worker->board)
-            munmap(worker->board, sizeof *worker->board);
+        if (worker->page)
+            munmap(worker->page, sizeof *worker->page);
     }
     free(pool);
 }
 
-static bool map_board(slot *worker) {
-    void *board = mmap(NULL, sizeof *worker->board, PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    worker->board = board == MAP_FAILED ? NULL : board;
-    return worker->board != NULL;
+static bool map_page(slot *worker) {
+    void *page =
+        mmap(NULL, sizeof *worker->page, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    worker->page = page == MAP_FAILED ? NULL : page;
+    return worker->page != NULL;
 }
 
 static bool start_worker(mf_pool *pool, slot *worker, mf_error *error) {
     int sockets[2];
-    if ((!worker->board && !map_board(worker)) ||
+    if ((!worker->page && !map_page(worker)) ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         return mf_fail(error, "cannot start a worker: %s", strerror(errno));
     pid_t pid = mf_fork_child();
     int cause = errno;
     close(sockets[pid == 0 ? 0 : 1]);
     if (pid == 0)
-        mf_worker_main(pool->settings, sockets[1], worker->board);
+        mf_worker_main(pool->settings, sockets[1], worker->page);
     if (pid < 0) {
         close(sockets[0]);
         return mf_fail(error, "cannot start a worker: %s", strerror(cause));
@@ -86,7 +86,7 @@ static bool send_job(mf_pool *pool, slot *worker, int first_task, mf_position is
                      mf_error *error) {
     if (!worker->pid && !start_worker(pool, worker, error))
         return false;
-    *worker->board = (mf_board){first_task, isolate_from, {first_task, 0}};
+    *worker->page = (mf_shared_page){first_task, isolate_from, {first_task, 0}};
     // If the worker has died, the next wait finds its socket closed.
     (void)mf_message_send(worker->socket, &worker->job->tasks);
     return true;
@@ -115,13 +115,13 @@ bool mf_pool_start(mf_pool *pool, mf_job *job, mf_error *error) {
 
 static bool retry(mf_pool *pool, slot *worker, mf_error *error) {
     int wait_status = stop_worker(worker);
-    mf_board board = *worker->board;
-    mf_position fatal = board.now;
-    worker->deaths_in_isolation += fatal.task == board.isolate_from.task;
-    if (fatal.task == board.isolate_from.task)
+    mf_shared_page page = *worker->page;
+    mf_position fatal = page.now;
+    worker->deaths_in_isolation += fatal.task == page.isolate_from.task;
+    if (fatal.task == page.isolate_from.task)
         fatal.run = 0;
     if (worker->deaths_in_isolation < MOST_DEATHS_IN_ISOLATION)
-        return send_job(pool, worker, board.first_task, fatal, error);
+        return send_job(pool, worker, page.first_task, fatal, error);
     mf_arena arena = {0};
     mf_fail(error, "a worker keeps dying outside any kernel: %s",
             mf_describe_death(&arena, wait_status));
@@ -132,7 +132,7 @@ static bool retry(mf_pool *pool, slot *worker, mf_error *error) {
 static bool receive(mf_pool *pool, slot *worker, mf_error *error) {
     if (!mf_message_receive(worker->socket, &worker->job->events))
         return retry(pool, worker, error);
-    int isolated_task = worker->board->isolate_from.task;
+    int isolated_task = worker->page->isolate_from.task;
     if (isolated_task != nowhere.task)
         return send_job(pool, worker, isolated_task + 1, nowhere, error);
     worker->job->is_done = true;

@@ -3,12 +3,12 @@
 #include "core/base/memory.h"
 #include "harness/triage/examine.h"
 
-static mf_pair as_found(const mf_pair *given, mf_redraws redraws, bool is_symbolic) {
-    mf_pair pair = *given;
-    pair.samples_refusals = false;
-    pair.run.symbolic = is_symbolic && !pair.fake->is_real;
-    pair.redraws = redraws;
-    return pair;
+static mf_judge as_found(const mf_judge *given, mf_redraws redraws, bool is_symbolic) {
+    mf_judge judge = *given;
+    judge.policy.samples_refusals = false;
+    judge.policy.run.symbolic = is_symbolic && !judge.pair.fake->is_real;
+    judge.policy.redraws = redraws;
+    return judge;
 }
 
 static mf_status last_status(const mf_answer *answer) {
@@ -26,36 +26,37 @@ static bool is_conclusive(const mf_verdict *verdict, mf_kind kind) {
            kind == MF_KIND_UNSUPPORTED;
 }
 
-static bool run_once(const mf_pair *pair, mf_arena *arena, const mf_case *c, mf_kind kind,
+static bool run_once(const mf_judge *judge, mf_arena *arena, const mf_case *c, mf_kind kind,
                      mf_verdict *verdict, mf_replay *replay, mf_error *error) {
-    if (!mf_judge(pair, arena, &c, 1, verdict, error))
+    if (!mf_judge_cases(judge, arena, &c, 1, verdict, error))
         return false;
     mf_counts_add_verdict(&replay->counts, verdict);
     replay->is_conclusive = is_conclusive(verdict, kind);
     return true;
 }
 
-bool mf_replay_entry(const mf_pair *given, const mf_baseline_entry *entry, mf_replay *replay,
+bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_replay *replay,
                      mf_error *error) {
-    mf_pair pair = entry->id ? as_found(given, mf_redraws_for(entry->kind), entry->is_symbolic)
-                             : as_found(given, MF_REDRAW_ALL, given->run.symbolic);
+    mf_judge judge = entry->id ? as_found(given, mf_redraws_for(entry->kind), entry->is_symbolic)
+                               : as_found(given, MF_REDRAW_ALL, given->policy.run.symbolic);
     mf_arena arena = {0};
     mf_verdict verdict;
-    bool ok = run_once(&pair, &arena, entry->c, entry->kind, &verdict, replay, error) &&
-              mf_examine_verdict(&pair, entry->c, &verdict, true, &replay->findings, error);
+    bool ok = run_once(&judge, &arena, entry->c, entry->kind, &verdict, replay, error) &&
+              mf_examine_verdict(&judge, entry->c, &verdict, true, &replay->findings, error);
     mf_arena_free(&arena);
     return ok;
 }
 
-bool mf_recheck(const mf_pair *given, const mf_catalogue *catalogue, const mf_finding *stored,
+bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error) {
-    mf_pair pair = as_found(given, mf_redraws_for(stored->mismatch.kind), stored->is_symbolic);
+    mf_judge judge = as_found(given, mf_redraws_for(stored->mismatch.kind), stored->is_symbolic);
     mf_arena arena = {0};
     const mf_case *c =
         mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text));
     mf_verdict verdict = {0};
-    bool ok = !c || run_once(&pair, &arena, c, stored->mismatch.kind, &verdict, replay, error);
-    mf_finding *finding = ok ? mf_finding_in(&pair, &verdict, stored->key, &stored->trigger) : NULL;
+    bool ok = !c || run_once(&judge, &arena, c, stored->mismatch.kind, &verdict, replay, error);
+    mf_finding *finding =
+        ok ? mf_finding_in(&judge, &verdict, stored->key, &stored->trigger) : NULL;
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
         mf_finding_set_source(finding, stored->name, stored->file, stored->line);

@@ -14,8 +14,8 @@ typedef struct mf_replay {
 } mf_replay;
 
 // Gives a finding for each mismatch of a baseline's entry.
-bool mf_replay_entry(const mf_pair *pair, const mf_baseline_entry *entry, mf_replay *replay,
+bool mf_replay_entry(const mf_judge *judge, const mf_baseline_entry *entry, mf_replay *replay,
                      mf_error *error);
 // Gives the finding anew, under its stored id, if its case still shows it.
-bool mf_recheck(const mf_pair *pair, const mf_catalogue *catalogue, const mf_finding *stored,
+bool mf_recheck(const mf_judge *judge, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error);

@@ -9,35 +9,34 @@
 #include "harness/campaign/features.h"
 #include "harness/generate/generate.h"
 #include "harness/generate/schema/transplant.h"
-#include "harness/triage/examine.h"
 
-// What things cost on a slow pair, in refused calls, which the fake side seldom sees. A unit of its
-// work costs about as much as one.
+// The effort that each event stands for on a costly pair. The unit is a refused call, which is
+// cheap because the fake side seldom sees it. One inner call of the fake side costs about as much.
 enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 20000 };
 
 enum {
-    RIVALS = 4, // ops drawn for each task, which goes to the least stale
-    SURVEY_RIVALS = 10,
+    TOURNAMENT_SIZE = 4, // ops drawn for each task, which goes to the least stale
+    RATIONED_TOURNAMENT_SIZE = 10,
     SEEDED_PERCENT = 50,
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     POINTWISE_PER_JAGGED_SHARE = 8,
     GENTLE_PERCENT = 60,
     FEW_OPS = 100,
-    MUTATING_LEADS = 3,
-    PATIENCE = 70,
-    PATIENT_DEATHS = 3,
+    MUTATIONS_PER_FINDING = 3,
+    MOST_CASES_UNCOMPARED = 70,
+    MOST_DEATHS_UNCOMPARED = 3,
     HEAVY_WORK = 20, // per call
-    BARREN_FACTOR = 6,
+    UNCOMPARED_PENALTY = 6,
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
-    BROAD_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
+    RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
 };
 
 typedef struct {
-    int64_t planned;        // cases
-    int64_t finding_effort; // spent on examining its findings
-    int64_t effort_at_news; // when it last showed something new
-    int transplants;        // how many of the scheduler's it has had
+    int64_t planned;             // cases
+    int64_t finding_effort;      // spent on examining its findings
+    int64_t effort_at_last_find; // when it last gave a new feature or finding
+    int transplants;             // how many of the scheduler's transplants have been tried on it
     bool is_seeded, has_wrong_metadata;
 } op_state;
 
@@ -47,7 +46,7 @@ typedef struct {
     mf_task_kind kind;
     const mf_op *op;
     const char *case_text; // the campaign's
-} lead;
+} follow_up;
 
 // The minimal case of a finding, whose operands are worth trying on unrelated ops.
 typedef struct {
@@ -57,17 +56,17 @@ typedef struct {
 
 struct mf_scheduler {
     const mf_campaign *campaign;
-    bool is_slow;
-    bool is_broad; // there are too many ops to give each all the time that it could use
+    bool is_costly;
+    bool has_many_ops; // too many to give each all the time that it could use
     mf_rng rng;
     uint64_t streams;     // tasks so far
     op_state *ops;        // by op index
     mf_op_list unvisited; // taken from the end
     mf_op_list seeded;
     struct {
-        lead *items;
+        follow_up *items;
         int count, capacity;
-    } leads;
+    } follow_ups;
     struct {
         transplant *items;
         int count, capacity;
@@ -98,8 +97,8 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
     const mf_campaign_settings *settings = &campaign->settings;
     mf_scheduler *s = mf_calloc(1, sizeof *s);
     s->campaign = campaign;
-    s->is_slow = mf_pair_is_slow(&settings->pair);
-    s->is_broad = settings->ops.count > FEW_OPS;
+    s->is_costly = mf_pair_is_costly(&settings->judge.pair);
+    s->has_many_ops = settings->ops.count > FEW_OPS;
     s->rng = mf_rng_seeded(settings->seed, 0);
     s->ops = mf_calloc((size_t)settings->catalogue->count, sizeof *s->ops);
     s->corpus = mf_corpus_new(settings->catalogue, &settings->ops);
@@ -114,28 +113,28 @@ void mf_scheduler_free(mf_scheduler *s) {
     free(s->ops);
     free(s->unvisited.items);
     free(s->seeded.items);
-    free(s->leads.items);
+    free(s->follow_ups.items);
     free(s->transplants.items);
     free(s);
 }
 
 // Whether time is too short to explore every op, so that it matters most which ones get it.
-static bool is_survey(const mf_scheduler *s) {
-    return s->is_slow && s->is_broad;
+static bool is_rationed(const mf_scheduler *s) {
+    return s->is_costly && s->has_many_ops;
 }
 
 static int64_t effort(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     const op_state *state = &s->ops[op->index];
-    return state->planned + (s->is_slow ? ACCEPTED_COST * counts->accepted : 0) +
-           counts->work / (is_survey(s) ? BROAD_WORK_DIVISOR : 1) + DEATH_COST * counts->deaths +
-           state->finding_effort;
+    return state->planned + (s->is_costly ? ACCEPTED_COST * counts->accepted : 0) +
+           counts->work / (is_rationed(s) ? RATIONED_WORK_DIVISOR : 1) +
+           DEATH_COST * counts->deaths + state->finding_effort;
 }
 
-// How many times less effort an op gets in a survey. The less of a result a fake kernel decides,
-// the less it can get wrong; and once an out= overload is wrong, it mostly repeats itself.
-static int thrift(const mf_scheduler *s, const mf_op *op) {
-    if (!is_survey(s))
+// How many times less effort an op gets when effort is rationed. The less of a result a fake kernel
+// decides, the less it can get wrong; and once an out= overload is wrong, it mostly repeats itself.
+static int effort_divisor(const mf_scheduler *s, const mf_op *op) {
+    if (!is_rationed(s))
         return 1;
     bool is_wrong = s->ops[op->index].has_wrong_metadata;
     switch (op->form) {
@@ -150,24 +149,24 @@ static int thrift(const mf_scheduler *s, const mf_op *op) {
     }
 }
 
-// Low for an op that is unexplored or still yielding: effort since its last news counts twice.
+// Low for an op that is unexplored or still yielding: effort since its last find counts twice.
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
-    int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_news;
+    int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_last_find;
     if (counts->valid > 0 && (op->tags & MF_TAG_DYNAMIC_SHAPE))
         return stale / DYNAMIC_SHARES;
     // On jagged tensors, the many pointwise ops all follow one rule.
-    if (!s->is_slow && s->campaign->settings.jagged_percent == 100 &&
+    if (!s->is_costly && s->campaign->settings.jagged_percent == 100 &&
         strcmp(op->family, "pointwise") == 0)
         return stale * POINTWISE_PER_JAGGED_SHARE;
     if (counts->valid > 0)
-        return stale * thrift(s, op);
-    if (counts->accepted == 0 && !s->is_broad)
+        return stale * effort_divisor(s, op);
+    if (counts->accepted == 0 && !s->has_many_ops)
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
-    bool is_barren =
-        s->ops[op->index].planned + counts->accepted > PATIENCE || counts->deaths > PATIENT_DEATHS;
-    return is_barren ? stale * BARREN_FACTOR : s->ops[op->index].planned;
+    bool has_had_its_turn = s->ops[op->index].planned + counts->accepted > MOST_CASES_UNCOMPARED ||
+                            counts->deaths > MOST_DEATHS_UNCOMPARED;
+    return has_had_its_turn ? stale * UNCOMPARED_PENALTY : s->ops[op->index].planned;
 }
 
 void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char *case_text) {
@@ -182,9 +181,9 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
         state->is_seeded = true;
         *MF_PUSH(&s->seeded) = event->op;
     }
-    // Once calls are accepted, another way to be refused is no news.
+    // Once calls are accepted, another way to be refused is not a find.
     if (event->novelty.is_accepted || s->campaign->op_counts[event->op->index].accepted == 0)
-        state->effort_at_news = effort(s, event->op);
+        state->effort_at_last_find = effort(s, event->op);
     mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
@@ -204,20 +203,22 @@ static void offer_transplant(mf_scheduler *s, const char *case_text) {
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
-    if (s->is_slow && !mf_kind_is_note(kind))
+    if (s->is_costly && !mf_kind_is_note(kind))
         state->finding_effort += kind == MF_KIND_HANG ? HANG_COST : FINDING_COST;
     if (!mf_kind_is_wrong_metadata(kind))
         return;
-    state->effort_at_news = effort(s, op);
+    state->effort_at_last_find = effort(s, op);
     state->has_wrong_metadata = true;
-    if (s->is_slow && mf_takes_transplants(op))
+    if (s->is_costly && mf_takes_transplants(op))
         offer_transplant(s, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
-        *MF_PUSH(&s->leads) = (lead){MF_TASK_RETARGET, relatives.items[i], finding->case_text};
-    bool looks_further = s->is_slow && !s->is_broad; // a fast pair meets the other triggers anyway
-    for (int i = 0; looks_further && relatives.count > 0 && i < MUTATING_LEADS; i++)
-        *MF_PUSH(&s->leads) = (lead){MF_TASK_MUTATE, op, finding->case_text};
+        *MF_PUSH(&s->follow_ups) =
+            (follow_up){MF_TASK_RETARGET, relatives.items[i], finding->case_text};
+    bool looks_further =
+        s->is_costly && !s->has_many_ops; // a cheap pair finds other triggers unaided
+    for (int i = 0; looks_further && relatives.count > 0 && i < MUTATIONS_PER_FINDING; i++)
+        *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_MUTATE, op, finding->case_text};
 }
 
 static const mf_op *choose_op(mf_scheduler *s) {
@@ -226,9 +227,9 @@ static const mf_op *choose_op(mf_scheduler *s) {
         return s->unvisited.items[--s->unvisited.count];
     const mf_op_list *ops = from_seeds ? &s->seeded : &s->campaign->settings.ops;
     const mf_op *best = ops->items[mf_rng_below(&s->rng, ops->count)];
-    for (int i = 1; i < (is_survey(s) ? SURVEY_RIVALS : RIVALS); i++) {
-        const mf_op *rival = ops->items[mf_rng_below(&s->rng, ops->count)];
-        best = staleness(s, rival) < staleness(s, best) ? rival : best;
+    for (int i = 1; i < (is_rationed(s) ? RATIONED_TOURNAMENT_SIZE : TOURNAMENT_SIZE); i++) {
+        const mf_op *other = ops->items[mf_rng_below(&s->rng, ops->count)];
+        best = staleness(s, other) < staleness(s, best) ? other : best;
     }
     return best;
 }
@@ -239,39 +240,39 @@ typedef struct {
 } task_mix;
 
 // Whether the real side accepts some calls of `op`, but less than half.
-static bool is_picky(const mf_scheduler *s, const mf_op *op) {
+static bool is_mostly_refused(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     return mf_corpus_has_accepted(s->corpus, op) && 2 * counts->accepted < counts->calls;
 }
 
 static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
-    if (s->ops[op->index].is_seeded || (is_picky(s, op) && !needs_donor(op)))
+    if (s->ops[op->index].is_seeded || (is_mostly_refused(s, op) && !needs_donor(op)))
         return (task_mix){5, 80};
-    if (mf_has_family_generator(op) && s->is_slow && !mf_corpus_has_accepted(s->corpus, op))
+    if (mf_has_family_generator(op) && s->is_costly && !mf_corpus_has_accepted(s->corpus, op))
         return (task_mix){0, 0};
     if (mf_has_family_generator(op))
-        return s->is_slow ? (task_mix){10, 25} : (task_mix){2, 15};
+        return s->is_costly ? (task_mix){10, 25} : (task_mix){2, 15};
     if (needs_donor(op))
         return s->ops[op->index].planned == 0 ? (task_mix){100, 0} : (task_mix){55, 30};
     return (task_mix){15, 40};
 }
 
-// Adds leads for some of the findings whose operands `op` has not had.
-static void add_transplant_leads(mf_scheduler *s, const mf_op *op) {
+// Queues some of the findings whose operands have not been tried on `op`.
+static void add_transplant_follow_ups(mf_scheduler *s, const mf_op *op) {
     op_state *state = &s->ops[op->index];
     int end = (int)mf_min(s->transplants.count, state->transplants + TRANSPLANTS_PER_VISIT);
     if (state->transplants == end || s->campaign->op_counts[op->index].valid == 0 ||
         !mf_takes_transplants(op))
         return;
     while (state->transplants < end)
-        *MF_PUSH(&s->leads) =
-            (lead){MF_TASK_TRANSPLANT, op, s->transplants.items[state->transplants++].case_text};
+        *MF_PUSH(&s->follow_ups) = (follow_up){
+            MF_TASK_TRANSPLANT, op, s->transplants.items[state->transplants++].case_text};
 }
 
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
 static const char *choose_task(mf_scheduler *s, mf_task *task) {
-    while (s->leads.count > 0) {
-        lead next = s->leads.items[--s->leads.count];
+    while (s->follow_ups.count > 0) {
+        follow_up next = s->follow_ups.items[--s->follow_ups.count];
         task->op = next.op;
         task->kind = next.kind;
         if ((next.kind == MF_TASK_MUTATE || !s->ops[next.op->index].has_wrong_metadata) &&
@@ -280,10 +281,11 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     }
     task->op = choose_op(s);
     task->kind = MF_TASK_RETARGET;
-    add_transplant_leads(s, task->op);
-    // A fake kernel that needs data, or lacks a kernel that it calls, may do without on an edge.
+    add_transplant_follow_ups(s, task->op);
+    // A fake kernel that needs data, or lacks a kernel that it calls, may still answer for empty or
+    // 0-dim tensors.
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
-    task->seeks_edges = s->is_slow && counts->accepted > 0 && counts->valid == 0;
+    task->seeks_edges = s->is_costly && counts->accepted > 0 && counts->valid == 0;
     task_mix mix = choose_mix(s, task->op);
     int drawn = mf_rng_below(&s->rng, 100);
     const char *source =
@@ -293,24 +295,26 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     if (drawn < mix.retarget + mix.mutate)
         source = mf_corpus_draw(s->corpus, &s->rng, task->op);
     task->kind = source ? MF_TASK_MUTATE : MF_TASK_GENERATE;
-    task->is_gentle = source && is_picky(s, task->op) && mf_rng_percent(&s->rng, GENTLE_PERCENT);
+    task->is_gentle =
+        source && is_mostly_refused(s, task->op) && mf_rng_percent(&s->rng, GENTLE_PERCENT);
     return source;
 }
 
-// Another process is best asked in batches; kernels in this one run fastest on a case that is still
-// in cache. Small tasks vary their sources most, but a first accepted call may take many repairs.
+// A worker process is best asked in batches, while kernels in this process run fastest on one case
+// at a time, which stays in the cache. Small tasks draw on the most corpus entries, but an op with
+// no accepted call yet needs longer ones, since a call may take many repairs.
 static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) {
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
-    bool is_short = is_survey(s) && planned < 200 && !is_refused;
-    int cases = planned == 0 ? 6 : is_short ? 8 : s->is_slow || !s->is_broad ? 24 : 48;
+    bool is_short = is_rationed(s) && planned < 200 && !is_refused;
+    int cases = planned == 0 ? 6 : is_short ? 8 : s->is_costly || !s->has_many_ops ? 24 : 48;
     if (counts->work > HEAVY_WORK * counts->calls)
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)
         cases = TRANSPLANT_CASES;
     task->cases = (int)mf_min(cases, most_cases);
-    task->lanes = !s->is_slow ? 1 : is_refused ? 4 : 8;
+    task->batch_size = !s->is_costly ? 1 : is_refused ? 4 : 8;
     task->needs_answer =
         task->kind == MF_TASK_RETARGET ||
         (task->kind == MF_TASK_MUTATE && !mf_corpus_has_accepted(s->corpus, task->op));
@@ -318,7 +322,7 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     // With few ops, small jobs bring feedback sooner.
-    int most_tasks = !s->is_slow ? MF_MAX_TASKS : s->is_broad ? 24 : 2;
+    int most_tasks = !s->is_costly ? MF_MAX_TASKS : s->has_many_ops ? 24 : 2;
     int64_t planned = 0;
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
         mf_task task = {.stream = ++s->streams};

@@ -4,7 +4,6 @@
 
 #include "core/base/memory.h"
 #include "harness/generate/generate.h"
-#include "harness/triage/examine.h"
 
 bool mf_patterns_select(const char *const *patterns, int pattern_count, const mf_op *op) {
     for (int i = 0; i < pattern_count; i++) {
@@ -26,16 +25,15 @@ static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
     return seeded;
 }
 
-// A missing fake kernel is worth a finding, except in a built-in side or a plugin that is held to a
-// backend with ops of its own.
+// A missing fake kernel is worth a finding, unless the fake side has a small set of ops of its own.
 static bool can_compare(const mf_pair *pair, const mf_op *op) {
-    if (pair->fake->is_builtin && pair->real->is_builtin)
-        return pair->real->supports(pair->real, op);
-    bool is_size_arithmetic =
-        strcmp(op->family, "operator") == 0; // parsed from graphs, and no kernel of anyone's
-    bool is_partial = pair->fake->is_builtin || (pair->fake->is_plugin && !pair->real->is_plugin);
-    return !is_size_arithmetic && pair->real->supports(pair->real, op) &&
-           (!is_partial || pair->fake->supports(pair->fake, op));
+    const mf_capabilities *fake = &pair->fake->can, *real = &pair->real->can;
+    if (strcmp(op->family, "operator") == 0 &&
+        !(fake->has_size_arithmetic && real->has_size_arithmetic))
+        return false;
+    bool has_own_set = fake->op_set && !(real->op_set && strcmp(fake->op_set, real->op_set) == 0);
+    return pair->real->supports(pair->real, op) &&
+           (!has_own_set || pair->fake->supports(pair->fake, op));
 }
 
 mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
@@ -44,10 +42,11 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
     mf_op_list ops = {.items = MF_NEW_ARRAY(arena, const mf_op *, catalogue->count),
                       .capacity = catalogue->count};
     const bool *seeded = seeded_ops(arena, catalogue, seeds);
-    bool aten_only = pattern_count == 0 && mf_pair_is_slow(pair);
+    const char *space = pair->real->can.default_namespace ? pair->real->can.default_namespace
+                                                          : pair->fake->can.default_namespace;
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
-        if (aten_only && !seeded[i] && strcmp(op->schema.space, "aten") != 0)
+        if (pattern_count == 0 && space && !seeded[i] && strcmp(op->schema.space, space) != 0)
             continue;
         if (mf_patterns_select(patterns, pattern_count, op) && mf_can_generate(op) &&
             can_compare(pair, op))

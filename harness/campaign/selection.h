@@ -7,8 +7,8 @@
 bool mf_patterns_select(const char *const *patterns, int pattern_count, const mf_op *op);
 
 // The ops that the patterns select and that the pair can be compared on, in the catalogue's order.
-// With no patterns, PyTorch's ops outside `aten` are left out, unless `seeds`, which may be NULL,
-// call them.
+// With no patterns, ops outside a backend's default namespace are left out, unless `seeds`, which
+// may be NULL, call them.
 mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
                          const char *const *patterns, int pattern_count, const mf_case_list *seeds);
 

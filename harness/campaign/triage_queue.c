@@ -2,20 +2,20 @@
 
 #include <stdlib.h>
 
+#include "core/base/hash_table.h"
 #include "core/base/memory.h"
 
-enum { BUCKETS = 4096, LONGEST_PAUSE = 20 };
+enum { MOST_DOUBLINGS = 20 };
 
 // What is known about one mf_mismatch_key.
-typedef struct account {
+typedef struct {
     uint64_t key;
     mf_finding_list findings; // borrowed from the campaign
     bool is_waiting;          // a suspect is queued, or is being examined
-    int findings_before;      // that suspect
-    int fruitless;            // examinations in a row that gave nothing new
-    int64_t pause;            // suspects to pass over before the next examination
-    struct account *next;
-} account;
+    int findings_before;      // how many there were when that suspect was queued
+    int repeats;              // examinations in a row that gave nothing new
+    int64_t skips_left;       // suspects to pass over before the next examination
+} key_state;
 
 typedef struct {
     mf_task task;
@@ -29,8 +29,13 @@ typedef struct {
 
 struct mf_triage_queue {
     mf_campaign *campaign;
-    account *buckets[BUCKETS];
+    struct {
+        key_state **items;
+        int count, capacity;
+    } states;
+    mf_hash_table by_key; // of `states`
     queue errors, notes;
+    mf_arena arena;
 };
 
 mf_triage_queue *mf_triage_queue_new(mf_campaign *campaign) {
@@ -46,33 +51,30 @@ static void free_queue(queue *waiting) {
 }
 
 void mf_triage_queue_free(mf_triage_queue *triage) {
-    for (int i = 0; i < BUCKETS; i++) {
-        for (account *a = triage->buckets[i], *next; a; a = next) {
-            next = a->next;
-            free(a->findings.items);
-            free(a);
-        }
-    }
+    for (int i = 0; i < triage->states.count; i++)
+        free(triage->states.items[i]->findings.items);
+    free(triage->states.items);
     free_queue(&triage->errors);
     free_queue(&triage->notes);
+    mf_arena_free(&triage->arena);
     free(triage);
 }
 
-static account *account_for(mf_triage_queue *triage, uint64_t key) {
-    account **link = &triage->buckets[key % BUCKETS];
-    while (*link && (*link)->key != key)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = mf_calloc(1, sizeof **link);
-        (*link)->key = key;
-    }
-    return *link;
+static key_state *state_of(mf_triage_queue *triage, uint64_t key) {
+    int index = mf_hash_table_find(&triage->by_key, (const char *)&key, sizeof key);
+    if (index >= 0)
+        return triage->states.items[index];
+    key_state *state = MF_NEW(&triage->arena, key_state);
+    state->key = key;
+    mf_hash_table_set(&triage->arena, &triage->by_key, (const char *)&state->key, sizeof key,
+                      triage->states.count);
+    return *MF_PUSH(&triage->states) = state;
 }
 
 // One note per key is enough, whatever its trigger.
-static mf_finding *explanation(const account *a, mf_trigger traits) {
-    for (int i = 0; i < a->findings.count; i++) {
-        mf_finding *finding = a->findings.items[i];
+static mf_finding *covering_finding(const key_state *state, mf_trigger traits) {
+    for (int i = 0; i < state->findings.count; i++) {
+        mf_finding *finding = state->findings.items[i];
         if (!finding->is_error || mf_trigger_covers(traits, finding->trigger))
             return finding;
     }
@@ -81,19 +83,19 @@ static mf_finding *explanation(const account *a, mf_trigger traits) {
 
 void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
                                  const char *case_text) {
-    account *a = account_for(triage, event->suspect.key);
-    mf_finding *known = explanation(a, event->suspect.traits);
+    key_state *state = state_of(triage, event->suspect.key);
+    mf_finding *known = covering_finding(state, event->suspect.traits);
     if (known)
         known->hits++;
-    if (known || a->is_waiting || a->pause-- > 0)
+    if (known || state->is_waiting || state->skips_left-- > 0)
         return;
-    a->is_waiting = true;
-    a->findings_before = a->findings.count;
-    bool is_note = mf_kind_is_note(event->suspect.kind) && !triage->campaign->settings.pair.strict;
+    state->is_waiting = true;
+    state->findings_before = state->findings.count;
+    bool is_note = !mf_is_error(&triage->campaign->settings.judge.policy, event->suspect.kind);
     queue *waiting = is_note ? &triage->notes : &triage->errors;
     mf_task task = {.kind = MF_TASK_EXAMINE,
                     .op = event->op,
-                    .key = a->key,
+                    .key = state->key,
                     .mismatch_kind = event->suspect.kind};
     *MF_PUSH(waiting) = (suspect){task, mf_strdup(case_text)};
 }
@@ -110,26 +112,27 @@ bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job)
 }
 
 mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding) {
-    account *a = account_for(triage, finding->key);
-    for (int i = 0; i < a->findings.count; i++) {
-        mf_finding *earlier = a->findings.items[i];
+    key_state *state = state_of(triage, finding->key);
+    for (int i = 0; i < state->findings.count; i++) {
+        mf_finding *earlier = state->findings.items[i];
         if (strcmp(earlier->id, finding->id) == 0) {
             earlier->hits += finding->hits;
             mf_finding_free(finding);
             return NULL;
         }
     }
-    *MF_PUSH(&a->findings) = finding;
+    *MF_PUSH(&state->findings) = finding;
     *MF_PUSH(&triage->campaign->findings) = finding;
     return finding;
 }
 
-// A bug with several ways in keeps shrinking to the same finding, so each such result doubles the
-// pause.
+// A bug with several triggers keeps shrinking to the same finding, so each such result doubles the
+// number of suspects that are skipped.
 void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task) {
-    account *a = account_for(triage, task->key);
-    a->is_waiting = false;
-    a->fruitless =
-        a->findings.count > a->findings_before ? 0 : (int)mf_min(a->fruitless + 1, LONGEST_PAUSE);
-    a->pause = ((int64_t)1 << a->fruitless) - 1;
+    key_state *state = state_of(triage, task->key);
+    state->is_waiting = false;
+    state->repeats = state->findings.count > state->findings_before
+                         ? 0
+                         : (int)mf_min(state->repeats + 1, MOST_DOUBLINGS);
+    state->skips_left = ((int64_t)1 << state->repeats) - 1;
 }

@@ -26,10 +26,10 @@ static mf_case *with_varied_contents(mf_arena *arena, const mf_case *c) {
 }
 
 // Takes the arguments that `c` writes out of `wanted`, a bit per argument.
-static bool excuse_written(const mf_pair *pair, const mf_case *c, uint64_t *wanted,
-                           mf_error *error) {
+static bool drop_written(const mf_judge *judge, const mf_case *c, uint64_t *wanted,
+                         mf_error *error) {
     mf_answer answer;
-    if (!pair->real->run(pair->real, &c, 1, &pair->run, &answer, error))
+    if (!judge->pair.real->run(judge->pair.real, &c, 1, &judge->policy.run, &answer, error))
         return false;
     for (int i = 0; i < answer.steps[0].operand_count; i++) {
         const mf_operand *operand = &answer.steps[0].operands[i];
@@ -38,12 +38,12 @@ static bool excuse_written(const mf_pair *pair, const mf_case *c, uint64_t *want
     return true;
 }
 
-// Takes the arguments that it finds idle in `c` out of `wanted`, a bit per argument.
-static bool examine_call(const mf_pair *pair, const mf_case *c, uint64_t *wanted,
+// Makes a note for each argument in `wanted` that `c` leaves unwritten, and takes it out.
+static bool examine_call(const mf_judge *judge, const mf_case *c, uint64_t *wanted,
                          mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     mf_verdict verdict = {0};
-    bool ok = mf_judge(pair, &arena, &c, 1, &verdict, error);
+    bool ok = mf_judge_cases(judge, &arena, &c, 1, &verdict, error);
     for (int i = 0; ok && i < verdict.mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict.mismatches[i];
         if (mismatch->kind != MF_KIND_UNWRITTEN || !(*wanted >> mismatch->slot & 1))
@@ -51,7 +51,7 @@ static bool examine_call(const mf_pair *pair, const mf_case *c, uint64_t *wanted
         *wanted &= ~((uint64_t)1 << mismatch->slot);
         mf_finding *finding;
         mf_suspect suspect = {c, mf_mismatch_key(c, mismatch), mismatch->kind};
-        ok = mf_examine(pair, &suspect, &finding, error);
+        ok = mf_examine(judge, &suspect, &finding, error);
         if (finding)
             *MF_PUSH(findings) = finding;
     }
@@ -59,7 +59,7 @@ static bool examine_call(const mf_pair *pair, const mf_case *c, uint64_t *wanted
     return ok;
 }
 
-static bool examine_op(const mf_campaign *campaign, const mf_pair *pair, const mf_op *op,
+static bool examine_op(const mf_campaign *campaign, const mf_judge *judge, const mf_op *op,
                        mf_finding_list *findings, mf_error *error) {
     uint64_t wanted = 0;
     for (int i = 0; i < op->schema.argument_count; i++)
@@ -78,16 +78,16 @@ static bool examine_op(const mf_campaign *campaign, const mf_pair *pair, const m
     }
     bool ok = true;
     for (int i = 0; ok && wanted && i < count; i++)
-        ok = excuse_written(pair, with_varied_contents(&arena, calls[i]), &wanted, error);
+        ok = drop_written(judge, with_varied_contents(&arena, calls[i]), &wanted, error);
     for (int i = 0; ok && wanted && i < count; i++)
-        ok = examine_call(pair, calls[i], &wanted, findings, error);
+        ok = examine_call(judge, calls[i], &wanted, findings, error);
     mf_arena_free(&arena);
     return ok;
 }
 
 bool mf_find_unwritten(const mf_campaign *campaign, mf_finding_list *findings, mf_error *error) {
-    mf_pair pair = campaign->settings.pair;
-    mf_backend **sides[] = {&pair.fake, &pair.real}, *isolated[MF_COUNT(sides)] = {0};
+    mf_judge judge = campaign->settings.judge;
+    mf_backend **sides[] = {&judge.pair.fake, &judge.pair.real}, *isolated[MF_COUNT(sides)] = {0};
     for (int i = 0; i < MF_COUNT(sides); i++)
         if ((*sides[i])->in_process)
             *sides[i] = isolated[i] = mf_isolate(*sides[i]);
@@ -95,7 +95,7 @@ bool mf_find_unwritten(const mf_campaign *campaign, mf_finding_list *findings, m
     for (int i = 0; ok && i < campaign->settings.ops.count; i++) {
         const mf_op *op = campaign->settings.ops.items[i];
         if (mf_must_write(op) && campaign->op_counts[op->index].valid >= FEWEST_CALLS)
-            ok = examine_op(campaign, &pair, op, findings, error);
+            ok = examine_op(campaign, &judge, op, findings, error);
     }
     for (int i = 0; i < MF_COUNT(sides); i++)
         if (isolated[i])

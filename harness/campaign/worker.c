@@ -29,12 +29,12 @@ static bool examine_given(mf_worker *worker, const mf_task *task) {
     mf_replay replay = {0};
     bool ok;
     if (task->kind == MF_TASK_SEED)
-        ok = mf_examine_case(&worker->pair, task->given, false, &replay.findings, &worker->error);
+        ok = mf_examine_case(&worker->judge, task->given, false, &replay.findings, &worker->error);
     else if (task->kind == MF_TASK_REPLAY)
-        ok = mf_replay_entry(&worker->pair, &settings->baseline->items[task->entry], &replay,
+        ok = mf_replay_entry(&worker->judge, &settings->baseline->items[task->entry], &replay,
                              &worker->error);
     else
-        ok = mf_recheck(&worker->pair, settings->catalogue, task->stored, &replay, &worker->error);
+        ok = mf_recheck(&worker->judge, settings->catalogue, task->stored, &replay, &worker->error);
     send_findings(worker, task, &replay.findings, replay.is_conclusive);
     return ok;
 }
@@ -48,7 +48,7 @@ static bool has_given_case(const mf_task *task) {
 static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_case *c) {
     mf_finding_list findings = {0};
     mf_finding *finding;
-    bool ok = mf_examine(&worker->pair, &(mf_suspect){c, task->key, task->mismatch_kind, false},
+    bool ok = mf_examine(&worker->judge, &(mf_suspect){c, task->key, task->mismatch_kind, false},
                          &finding, &worker->error);
     if (finding)
         *MF_PUSH(&findings) = finding;
@@ -57,9 +57,9 @@ static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_cas
 }
 
 static bool judge_one(mf_worker *worker, const mf_case *c, mf_verdict *verdict) {
-    worker->pair.samples_refusals = false;
+    worker->judge.policy.samples_refusals = false;
     mf_arena_reset(&worker->verdict_arena);
-    return mf_judge(&worker->pair, &worker->verdict_arena, &c, 1, verdict, &worker->error);
+    return mf_judge_cases(&worker->judge, &worker->verdict_arena, &c, 1, verdict, &worker->error);
 }
 
 static bool run_seed(mf_worker *worker, const mf_task *task) {
@@ -94,55 +94,56 @@ static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
     return true;
 }
 
-static void set_up_task(mf_worker *worker, const mf_task *task, int index, const mf_pair *pair) {
-    mf_watch *watch = &worker->watch;
-    mf_position fatal = watch->board->isolate_from;
+static void set_up_task(mf_worker *worker, const mf_task *task, int index, const mf_judge *judge) {
+    mf_watchdog *watchdog = &worker->watchdog;
+    mf_position fatal = watchdog->page->isolate_from;
     bool will_die = task->kind == MF_TASK_EXAMINE && mf_kind_is_death(task->mismatch_kind);
-    watch->board->now = (mf_position){index, 0};
-    watch->isolate_from = will_die ? 0 : index == fatal.task ? fatal.run : INT64_MAX;
-    watch->times_each_run = has_given_case(task) || task->kind == MF_TASK_EXAMINE;
-    worker->pair = *pair;
+    watchdog->page->now = (mf_position){index, 0};
+    watchdog->isolate_from = will_die ? 0 : index == fatal.task ? fatal.run : INT64_MAX;
+    watchdog->times_each_run = has_given_case(task) || task->kind == MF_TASK_EXAMINE;
+    worker->judge = *judge;
     if (has_given_case(task)) {
-        worker->pair.run.small = false;
-        worker->pair.run.timeout_ms =
-            (int)mf_max(pair->run.timeout_ms, worker->settings->given_timeout_ms);
+        worker->judge.policy.run.small = false;
+        worker->judge.policy.run.timeout_ms =
+            (int)mf_max(judge->policy.run.timeout_ms, worker->settings->given_timeout_ms);
     }
-    if (pair->fake->in_process || pair->real->in_process)
-        mf_set_deadline(worker->pair.run.timeout_ms, watch->uses_wall_clock);
+    if (judge->pair.fake->in_process || judge->pair.real->in_process)
+        mf_set_deadline(worker->judge.policy.run.timeout_ms, watchdog->uses_wall_clock);
 }
 
-static void run_job(mf_worker *worker, const mf_text *job, const mf_pair *pair) {
-    const mf_board *board = worker->watch.board;
+static void run_job(mf_worker *worker, const mf_text *job, const mf_judge *judge) {
+    const mf_shared_page *page = worker->watchdog.page;
     mf_task task;
     const char *text;
     size_t position = 0;
     mf_text_clear(&worker->events);
     for (int index = 0; mf_record_next(job, &position, &task, sizeof task, &text); index++) {
-        if (index < board->first_task)
+        if (index < page->first_task)
             continue;
-        set_up_task(worker, &task, index, pair);
+        set_up_task(worker, &task, index, judge);
         bool ok = run_task(worker, &task, text);
         if (!ok)
             mf_send_event(worker, &(mf_event){.kind = MF_EVENT_FAILURE}, worker->error.message);
-        if (!ok || index == board->isolate_from.task)
+        if (!ok || index == page->isolate_from.task)
             break;
     }
     mf_set_deadline(0, true);
     mf_send_counts(worker);
 }
 
-_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket, mf_board *board) {
-    mf_pair pair = settings->pair;
-    mf_worker worker = {.settings = settings,
-                        .watch = {.board = board, .uses_wall_clock = !mf_pair_is_slow(&pair)},
-                        .op_counts =
-                            mf_calloc((size_t)settings->catalogue->count, sizeof(mf_op_counts))};
+_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
+                              mf_shared_page *page) {
+    mf_judge judge = settings->judge;
+    mf_worker worker = {
+        .settings = settings,
+        .watchdog = {.page = page, .uses_wall_clock = mf_pair_is_in_process(&judge.pair)},
+        .op_counts = mf_calloc((size_t)settings->catalogue->count, sizeof(mf_op_counts))};
     worker.was_compared = mf_calloc((size_t)settings->catalogue->count, sizeof(bool));
-    pair.fake = mf_watched(&worker.watch, pair.fake);
-    pair.real = mf_watched(&worker.watch, pair.real);
+    judge.pair.fake = mf_watched(&worker.watchdog, judge.pair.fake);
+    judge.pair.real = mf_watched(&worker.watchdog, judge.pair.real);
     mf_text job = {0};
     for (; mf_message_receive(socket, &job); mf_text_clear(&job)) {
-        run_job(&worker, &job, &pair);
+        run_job(&worker, &job, &judge);
         if (!mf_message_send(socket, &worker.events))
             break;
     }

@@ -4,28 +4,30 @@
 
 #include "harness/campaign/features.h"
 #include "harness/campaign/messages.h"
-#include "harness/campaign/watch.h"
+#include "harness/campaign/watchdog.h"
 
-enum { MF_MAX_LANES = 16 };
+enum { MF_MAX_BATCH = 16 };
 
 typedef struct mf_worker {
     const mf_campaign_settings *settings;
-    mf_pair pair; // for the running task
-    mf_watch watch;
+    mf_judge judge; // for the running task
+    mf_watchdog watchdog;
     mf_text events, printed;
     mf_counts counts; // these three are for the running job
     int64_t skipped;
     mf_op_counts *op_counts;
     mf_op_list counted; // the ops with counts to send
-    // Only saves sending: whatever this worker saw in an earlier job, the campaign has seen too.
+    // Features that need not be sent again: what this worker saw in an earlier job, the campaign
+    // has seen too.
     mf_feature_set seen;
     bool *was_compared; // by op index
-    mf_arena task_arena, verdict_arena, lane_arenas[MF_MAX_LANES];
+    mf_arena task_arena, verdict_arena, slot_arenas[MF_MAX_BATCH];
     mf_error error;
 } mf_worker;
 
 // Serves jobs until the socket closes.
-_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket, mf_board *board);
+_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
+                              mf_shared_page *page);
 
 // explore.c: runs a GENERATE, MUTATE or RETARGET task on `source`, which is NULL for the first.
 // False means that a backend broke down.

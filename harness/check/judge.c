@@ -6,10 +6,11 @@
 enum { ONE_REFUSAL_IN = 16 };
 
 // Decided by the case alone, so that a seed fixes a run.
-static bool worth_asking_fake(const mf_pair *pair, const mf_case *c, const mf_answer *real) {
-    if (pair->is_worth_asking)
-        return pair->is_worth_asking(pair->context, c, real);
-    if (!pair->samples_refusals || real->step_count != 1 || real->steps[0].status == MF_OK)
+static bool worth_asking_fake(const mf_judge *judge, const mf_case *c, const mf_answer *real) {
+    const mf_case_filter *filter = &judge->policy.filter;
+    if (filter->passes)
+        return filter->passes(filter->context, c, real);
+    if (!judge->policy.samples_refusals || real->step_count != 1 || real->steps[0].status == MF_OK)
         return true;
     uint64_t hash = 0;
     for (int i = 0; i < c->input_count; i++) {
@@ -21,44 +22,44 @@ static bool worth_asking_fake(const mf_pair *pair, const mf_case *c, const mf_an
 }
 
 // A case that states other inputs is about a symbolic run, whatever the options say.
-static bool judge_symbolically(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+static bool judge_symbolically(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                                mf_error *error) {
-    if (pair->run.symbolic)
-        return mf_check_other_inputs(pair, arena, verdict, error);
-    mf_pair tracing = *pair;
-    tracing.run.symbolic = tracing.run.keeps_answers = true;
+    if (judge->policy.run.symbolic)
+        return mf_check_other_inputs(judge, arena, verdict, error);
+    mf_judge tracing = *judge;
+    tracing.policy.run.symbolic = tracing.policy.run.keeps_answers = true;
     const mf_case *c = verdict->c;
-    return mf_judge(&tracing, arena, &c, 1, verdict, error);
+    return mf_judge_cases(&tracing, arena, &c, 1, verdict, error);
 }
 
-bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
-              mf_verdict *verdicts, mf_error *error) {
+bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases, int count,
+                    mf_verdict *verdicts, mf_error *error) {
     mf_answer *real = mf_arena_alloc(arena, 2 * sizeof *real * (size_t)count), *fake = real + count;
     const mf_case **asked = mf_arena_alloc(arena, sizeof(mf_case *) * (size_t)count);
-    mf_run_options fake_options = pair->run;
-    fake_options.values = pair->fake->is_real;
+    mf_run_options fake_options = judge->policy.run;
+    fake_options.values = judge->pair.fake->is_real;
     mf_run_options real_options = fake_options;
     real_options.symbolic = false;
 
-    if (!pair->real->run(pair->real, cases, count, &real_options, real, error))
+    if (!judge->pair.real->run(judge->pair.real, cases, count, &real_options, real, error))
         return false;
     int asked_count = 0;
     for (int i = 0; i < count; i++) {
         verdicts[i] = (mf_verdict){.c = cases[i], .real = &real[i]};
-        if (worth_asking_fake(pair, cases[i], &real[i])) {
+        if (worth_asking_fake(judge, cases[i], &real[i])) {
             verdicts[i].fake = &fake[asked_count];
             asked[asked_count++] = cases[i];
         }
     }
     if (asked_count > 0 &&
-        !pair->fake->run(pair->fake, asked, asked_count, &fake_options, fake, error))
+        !judge->pair.fake->run(judge->pair.fake, asked, asked_count, &fake_options, fake, error))
         return false;
     for (int i = 0; i < count; i++) {
-        mf_compare(pair, arena, &verdicts[i]);
-        if (!mf_check_promotion(pair, arena, &verdicts[i], error))
+        mf_compare(&judge->pair, arena, &verdicts[i]);
+        if (!mf_check_promotion(judge, arena, &verdicts[i], error))
             return false;
-        if ((pair->run.symbolic || cases[i]->rerun_inputs) &&
-            !judge_symbolically(pair, arena, &verdicts[i], error))
+        if ((judge->policy.run.symbolic || cases[i]->rerun_inputs) &&
+            !judge_symbolically(judge, arena, &verdicts[i], error))
             return false;
     }
     return true;

@@ -1,37 +1,45 @@
 // Runs cases on two backends and says where they disagree.
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/backend/pair.h"
 #include "harness/check/mismatch.h"
 
 // The other inputs on which a symbolic run is checked.
 typedef enum mf_redraws { MF_REDRAW_ALL, MF_REDRAW_PASSING, MF_REDRAW_NONE } mf_redraws;
 
-// All that it takes to see a mismatch of this kind again, in the case that its verdict speaks of.
+// The redraws that it takes to see a mismatch of this kind again, given its verdict's case.
 static inline mf_redraws mf_redraws_for(mf_kind kind) {
     return kind == MF_KIND_SPECIALIZED ? MF_REDRAW_ALL
            : kind == MF_KIND_GUARD     ? MF_REDRAW_PASSING
                                        : MF_REDRAW_NONE;
 }
 
-typedef struct mf_pair {
-    mf_backend *fake, *real; // `fake` may be a real backend too: then values are compared
-    mf_run_options run;      // `values` is set by the judge
-    bool strict;             // notes count as errors
+// How cases are run, and what is checked.
+typedef struct mf_judge_policy {
+    mf_run_options run; // `values` is set by the judge
+    bool strict;        // notes count as errors
     // Where the real side refuses the first call, ask the fake side only now and then. All it can
-    // yield is a note, and a slow fake side is better spent on valid calls.
+    // yield is a note, and a costly fake side is better spent on valid calls.
     bool samples_refusals;
-    // If set, the fake side is not asked about a case for which this returns false.
-    bool (*is_worth_asking)(const void *context, const mf_case *c, const mf_answer *real);
-    const void *context;
+    mf_case_filter filter; // the fake side is not asked about a case that this rules out
     mf_redraws redraws;
     // If set, the real side must also give the same results for a case and for its promoted form.
     const struct mf_promoter *promoter;
     int promotes_one_in; // checks one case in so many; 0 for all
-} mf_pair;
+} mf_judge_policy;
+
+// All that it takes to give a verdict on a case.
+typedef struct mf_judge {
+    mf_pair pair;
+    mf_judge_policy policy;
+} mf_judge;
+
+static inline bool mf_is_error(const mf_judge_policy *policy, mf_kind kind) {
+    return policy->strict || !mf_kind_is_note(kind);
+}
 
 typedef struct mf_verdict {
-    // The case that the answers and mismatches speak of: the one judged, or one that a check
+    // The case that the answers and mismatches belong to: the one judged, or one that a check
     // derived from it.
     const mf_case *c;
     const mf_answer *real;
@@ -39,8 +47,8 @@ typedef struct mf_verdict {
     const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
     int calls;                // those that the real side reached
     int valid;    // the leading calls that the real side accepted and that were compared
-    int repeated; // of those, the ones that an earlier case had too; its maker sets this
-    int compared; // the valid ones, and a last call on which both sides had something to say
+    int repeated; // of those, the ones that an earlier case had too; the generator sets this
+    int compared; // the valid ones, and a last call that a side refused
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;
@@ -49,13 +57,13 @@ typedef struct mf_verdict {
 
 // Fills one verdict per case. Verdicts last until either backend runs again or `arena` is reset.
 // False means that a backend broke down.
-bool mf_judge(const mf_pair *pair, mf_arena *arena, const mf_case *const *cases, int count,
-              mf_verdict *verdicts, mf_error *error);
+bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases, int count,
+                    mf_verdict *verdicts, mf_error *error);
 
 // Compares the two answers to the case in `verdict`, and fills in the rest of it.
 void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict);
 
-// The fake side's answer that a mismatch speaks of: the cold one or the cached one.
+// The fake side's answer that shows a mismatch: the cold one or the cached one.
 static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
                                                 const mf_mismatch *mismatch) {
     return mismatch->cached ? verdict->fake->cached : verdict->fake;

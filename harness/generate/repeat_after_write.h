@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/rng.h"
-#include "harness/check/judge.h"
+#include "harness/backend/pair.h"
 
 // If the last call's result depends on the data of its first argument, this appends a write
 // to that tensor, mostly through an alias, and then the same call again. Random programs almost

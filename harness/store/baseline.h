@@ -7,7 +7,8 @@
 
 #include "core/base/hash_table.h"
 #include "core/case/text.h"
-#include "harness/triage/finding.h"
+#include "harness/store/finding_json.h"
+#include "harness/store/origin.h"
 
 typedef struct mf_baseline_entry {
     const mf_case *c;

@@ -1,9 +1,9 @@
-// Findings and their origin as JSON: on standard output, on disk, and between processes.
+#include "harness/store/finding_json.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/memory.h"
-#include "harness/triage/finding.h"
 
 static json_t *index_or_null(int index) {
     return index == MF_NONE ? json_null() : json_integer(index);
@@ -33,11 +33,6 @@ json_t *mf_finding_to_json(const mf_finding *f) {
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     return object;
-}
-
-static const char *copy_text(mf_arena *arena, const json_t *object, const char *key,
-                             const char *fallback) {
-    return mf_arena_strdup(arena, mf_json_text(object, key, fallback));
 }
 
 static int read_index(const json_t *object, const char *key) {
@@ -86,13 +81,13 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         .operand = read_index(object, "operand"),
         .slot = read_index(fingerprint, "slot"),
         .cached = json_is_true(json_object_get(object, "cached")),
-        .detail = copy_text(arena, object, "detail", ""),
+        .detail = mf_json_copy_text(arena, object, "detail", ""),
     };
     mf_kind_from_name(mf_json_text(object, "symptom", ""), &f->mismatch.symptom);
     f->key = read_bits(fingerprint, "key");
     f->trigger = (mf_trigger){(uint32_t)mf_max(0, read_index(fingerprint, "traits")),
                               read_bits(fingerprint, "arguments")};
-    f->trigger_text = copy_text(arena, object, "trigger", "");
+    f->trigger_text = mf_json_copy_text(arena, object, "trigger", "");
     f->is_error = !is(object, "level", "note");
     f->is_annotation = json_is_true(json_object_get(object, "annotation"));
     f->is_symbolic = json_is_true(json_object_get(object, "symbolic"));
@@ -105,42 +100,4 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     mf_finding_set_source(f, mf_json_text(object, "name", NULL), mf_json_text(object, "file", NULL),
                           (int)mf_max(0, read_index(object, "line")));
     return f;
-}
-
-json_t *mf_origin_to_json(const mf_origin *origin) {
-    json_t *imports = json_array();
-    for (int i = 0; i < origin->import_count; i++)
-        json_array_append_new(imports, mf_json_string(origin->imports[i]));
-    return json_pack("{so so so so so so so sb sb si}", "fake", mf_json_string(origin->fake),
-                     "fake_version", mf_json_string(origin->fake_version), "real",
-                     mf_json_string(origin->real), "real_version",
-                     mf_json_string(origin->real_version), "python", mf_json_string(origin->python),
-                     "device", mf_json_string(origin->device), "imports", imports, "symbolic",
-                     origin->symbolic, "strict", origin->strict, "timeout_ms", origin->timeout_ms);
-}
-
-bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error) {
-    const json_t *imports = json_object_get(object, "imports");
-    const char **names = MF_NEW_ARRAY(arena, const char *, json_array_size(imports));
-    *origin = (mf_origin){
-        .fake = copy_text(arena, object, "fake", NULL),
-        .real = copy_text(arena, object, "real", NULL),
-        .fake_version = copy_text(arena, object, "fake_version", ""),
-        .real_version = copy_text(arena, object, "real_version", ""),
-        .python = copy_text(arena, object, "python", NULL),
-        .device = copy_text(arena, object, "device", NULL),
-        .imports = names,
-        .timeout_ms = (int)mf_max(0, read_index(object, "timeout_ms")),
-        .symbolic = json_is_true(json_object_get(object, "symbolic")),
-        .strict = json_is_true(json_object_get(object, "strict")),
-    };
-    for (size_t i = 0; i < json_array_size(imports); i++) {
-        if (json_is_string(json_array_get(imports, i)))
-            names[origin->import_count++] =
-                mf_arena_strdup(arena, json_string_value(json_array_get(imports, i)));
-    }
-    if (origin->fake && origin->real)
-        return true;
-    *origin = (mf_origin){0};
-    return mf_fail(error, "it does not name its two backends");
 }

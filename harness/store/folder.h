@@ -4,7 +4,8 @@
 #pragma once
 
 #include "core/base/files.h"
-#include "harness/triage/finding.h"
+#include "harness/store/finding_json.h"
+#include "harness/store/origin.h"
 
 enum { MF_FOLDER_FORMAT = 1 };
 

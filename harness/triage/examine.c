@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "harness/generate/generate.h"
+#include "harness/triage/same_mismatch.h"
 #include "harness/triage/shrink/shrinker.h"
 
 enum {
@@ -12,23 +13,28 @@ enum {
     SHORTEST_TIMEOUT_MS = 20,
 };
 
-static bool is_note(const mf_pair *pair, mf_kind kind) {
-    return mf_kind_is_note(kind) && !pair->strict;
-}
+// One suspect on its way to becoming a finding.
+typedef struct {
+    const mf_suspect *suspect;
+    mf_judge judge; // for the shrinker's probes
+    mf_same_mismatch interesting;
+    mf_shrinker shrinker;
+} examination;
 
-// Probes to spend on one mismatch. A probe of PyTorch costs a hundred times one of the C kernels,
-// and one that kills it a hundred times more.
-static int probe_budget(const mf_pair *pair, mf_kind kind, bool is_cheap) {
-    if (is_cheap)
+// Probes to spend on one mismatch. On a costly pair a probe takes a hundred times as long, and one
+// that kills a worker a hundred times longer again.
+static int probe_budget(const mf_judge *judge, mf_kind kind) {
+    if (!mf_pair_is_costly(&judge->pair))
         return kind == MF_KIND_HANG ? 300 : 2000;
-    if (!pair->run.small)
+    if (!judge->policy.run.small)
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
         return kind == MF_KIND_HANG ? 4 : 8;
+    bool is_error = mf_is_error(&judge->policy, kind);
     // A symbolic trace costs another fifty times more.
-    if (pair->run.symbolic && kind != MF_KIND_GUARD)
-        return is_note(pair, kind) ? 8 : 25;
-    return is_note(pair, kind) ? 30 : 150;
+    if (judge->policy.run.symbolic && kind != MF_KIND_GUARD)
+        return is_error ? 25 : 8;
+    return is_error ? 150 : 30;
 }
 
 static bool has_large_size(const mf_case *c) {
@@ -41,25 +47,27 @@ static bool has_large_size(const mf_case *c) {
     return false;
 }
 
-static mf_shrinker new_shrinker(const mf_shrinker *like, int probes) {
-    return (mf_shrinker){
-        .pair = like->pair, .key = like->key, .probes_left = probes, .error = like->error};
+static mf_shrinker new_shrinker(const examination *e, mf_error *error) {
+    return (mf_shrinker){&e->interesting.predicate, e->judge.pair.real, e->judge.policy.run,
+                         .error = error};
 }
 
-// Sizes can be tied in ways that no pass knows, but a generator does: look among fresh, small
-// calls.
-static void try_fresh_calls(mf_shrinker *s, int probes) {
+// Sizes can depend on each other in ways that no pass knows, but the op's generator does. So this
+// looks for the mismatch among newly generated small calls.
+static void try_fresh_calls(examination *e) {
+    mf_shrinker *s = &e->shrinker;
     const mf_op *op = mf_last_call(s->best)->op;
     mf_arena arena = {0};
-    mf_rng rng = mf_rng_seeded(s->key, 0);
-    mf_maker maker = {&arena, &rng, s->pair.fake->dtypes & s->pair.real->dtypes};
+    mf_rng rng = mf_rng_seeded(e->suspect->key, 0);
+    mf_maker maker = {&arena, &rng, mf_pair_dtypes(&e->judge.pair)};
     for (int attempt = 0, starts = 0;
          attempt < FRESH_ATTEMPTS && starts < FRESH_STARTS && has_large_size(s->best) && !s->broken;
          attempt++) {
         mf_arena_reset(&arena);
         mf_case *c = mf_case_new(&arena);
         mf_generate_call(&maker, c, NULL, op);
-        mf_shrinker other = new_shrinker(s, probes);
+        mf_shrinker other = new_shrinker(e, s->error);
+        other.probes_left = probe_budget(&e->judge, e->suspect->kind);
         if (!has_large_size(c) && mf_shrinker_adopt(&other, c) &&
             mf_trigger_covers(other.traits, s->traits)) {
             starts++;
@@ -73,17 +81,23 @@ static void try_fresh_calls(mf_shrinker *s, int probes) {
     mf_arena_free(&arena);
 }
 
-// A mismatch that plain sizes show as well is much cheaper to shrink on those.
-static void prefer_plain_sizes(mf_shrinker *s) {
-    if (!s->pair.run.symbolic || s->pair.redraws != MF_REDRAW_NONE)
-        return;
-    s->pair.run.symbolic = false;
-    s->pair.run.symbolic = !mf_shrinker_adopt(s, s->best);
+static void set_symbolic(examination *e, bool symbolic) {
+    e->judge.policy.run.symbolic = symbolic;
+    e->interesting = mf_same_mismatch_as(&e->judge, e->suspect->key);
 }
 
-static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
-    bool is_cheap = !mf_pair_is_slow(&s->pair);
-    s->probes_left = probe_budget(&s->pair, suspect->kind, is_cheap);
+// A mismatch that plain sizes show as well is much cheaper to shrink on those.
+static void prefer_plain_sizes(examination *e) {
+    if (!e->judge.policy.run.symbolic || e->judge.policy.redraws != MF_REDRAW_NONE)
+        return;
+    set_symbolic(e, false);
+    set_symbolic(e, !mf_shrinker_adopt(&e->shrinker, e->shrinker.best));
+}
+
+static void shrink(examination *e) {
+    mf_shrinker *s = &e->shrinker;
+    const mf_suspect *suspect = e->suspect;
+    s->probes_left = probe_budget(&e->judge, suspect->kind);
     if (suspect->is_minimal && !s->keeps_annotations) {
         mf_shrink_program(s);
         mf_shrink_traits(s);
@@ -91,9 +105,9 @@ static void shrink(mf_shrinker *s, const mf_suspect *suspect) {
     }
     mf_shrink(s);
     const mf_call *call = mf_last_call(s->best);
-    if (is_cheap && !s->keeps_annotations && s->best->call_count == 1 && !call->misfit &&
-        mf_can_generate(call->op))
-        try_fresh_calls(s, probe_budget(&s->pair, suspect->kind, is_cheap));
+    if (!mf_pair_is_costly(&e->judge.pair) && !s->keeps_annotations && s->best->call_count == 1 &&
+        !call->misfit && mf_can_generate(call->op))
+        try_fresh_calls(e);
 }
 
 static void refresh(mf_backend *backend, bool must_be_new) {
@@ -101,82 +115,86 @@ static void refresh(mf_backend *backend, bool must_be_new) {
         backend->refresh(backend, must_be_new);
 }
 
-mf_finding *mf_finding_in(const mf_pair *pair, const mf_verdict *verdict, uint64_t key,
+mf_finding *mf_finding_in(const mf_judge *judge, const mf_verdict *verdict, uint64_t key,
                           const mf_trigger *trigger) {
     const mf_mismatch *mismatch = mf_verdict_find(verdict, key);
     if (!mismatch)
         return NULL;
-    return mf_finding_new(pair, verdict, mismatch,
+    return mf_finding_new(judge, verdict, mismatch,
                           trigger ? *trigger
                                   : mf_traits_of(verdict->c, verdict->real, mismatch->call));
 }
 
-// A new process costs as much as shrinking does. It is for what can leave damage behind: real
-// kernels, a user's fake ones, and any that die. A campaign's notes are not worth one.
-static bool needs_new_process(const mf_pair *pair, const mf_backend *side,
+// Starting a process costs as much as shrinking does. So a campaign starts one only to confirm an
+// error, on a side whose earlier calls may have damaged its memory: one that runs real kernels or a
+// user's own, or that has died.
+static bool needs_new_process(const mf_judge *judge, const mf_backend *side,
                               const mf_suspect *suspect) {
-    if (!pair->run.small || mf_kind_is_death(suspect->kind))
+    if (!judge->policy.run.small || mf_kind_is_death(suspect->kind))
         return true;
     bool has_own_op = false;
     for (int i = 0; i < suspect->c->call_count; i++)
         has_own_op |= strncmp(mf_call_op_name(&suspect->c->calls[i]), "aten.", 5) != 0;
-    return !is_note(pair, suspect->kind) && (side->is_real || has_own_op);
+    return mf_is_error(&judge->policy, suspect->kind) && (side->is_real || has_own_op);
 }
 
-// Runs `c` once more, with nothing left over from the search. A case that was minimal has been
-// through that.
-static bool confirm(const mf_pair *pair, const mf_suspect *suspect, const mf_case *c,
+// Runs `c` once more, in a process that took no part in the search. A case that was already minimal
+// was confirmed when it was stored.
+static bool confirm(const mf_judge *judge, const mf_suspect *suspect, const mf_case *c,
                     const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
     if (!suspect->is_minimal) {
-        refresh(pair->fake, needs_new_process(pair, pair->fake, suspect));
-        refresh(pair->real, needs_new_process(pair, pair->real, suspect));
+        refresh(judge->pair.fake, needs_new_process(judge, judge->pair.fake, suspect));
+        refresh(judge->pair.real, needs_new_process(judge, judge->pair.real, suspect));
     }
     mf_arena arena = {0};
     mf_verdict verdict;
-    bool judged = mf_judge(pair, &arena, &c, 1, &verdict, error);
-    *finding = judged ? mf_finding_in(pair, &verdict, suspect->key, trigger) : NULL;
+    bool judged = mf_judge_cases(judge, &arena, &c, 1, &verdict, error);
+    *finding = judged ? mf_finding_in(judge, &verdict, suspect->key, trigger) : NULL;
     mf_arena_free(&arena);
     return judged;
 }
 
 // A few probes cannot tell which traits matter, least of all where a kernel reads out of bounds.
 // Such deaths are one finding per overload, or the same one would keep coming back as new.
-static bool is_slow_death_of_real_side(const mf_shrinker *s, mf_kind kind) {
-    return mf_kind_is_death(kind) && s->pair.real->is_slow &&
-           s->real->steps[s->real->step_count - 1].status >= MF_CRASH;
+static bool is_erratic_death(const examination *e) {
+    const mf_answer *real = e->shrinker.real;
+    return mf_kind_is_death(e->suspect->kind) && e->judge.pair.real->can.has_erratic_deaths &&
+           real->steps[real->step_count - 1].status >= MF_CRASH;
 }
 
-bool mf_examine(const mf_pair *given, const mf_suspect *suspect, mf_finding **finding,
+bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error) {
-    mf_pair pair = *given;
-    pair.samples_refusals = false;
-    pair.run.symbolic |= suspect->c->rerun_inputs != NULL;
-    mf_shrinker s = {.pair = pair, .key = suspect->key, .error = error};
+    examination e = {suspect, *given};
+    mf_judge_policy *policy = &e.judge.policy;
+    policy->samples_refusals = false;
+    set_symbolic(&e, policy->run.symbolic || suspect->c->rerun_inputs);
     if (suspect->kind == MF_KIND_HANG)
-        s.pair.run.timeout_ms =
-            (int)mf_max(SHORTEST_TIMEOUT_MS, pair.run.timeout_ms / HANG_SPEEDUP);
+        policy->run.timeout_ms =
+            (int)mf_max(SHORTEST_TIMEOUT_MS, policy->run.timeout_ms / HANG_SPEEDUP);
+    e.shrinker = new_shrinker(&e, error);
+    mf_shrinker *s = &e.shrinker;
     *finding = NULL;
-    if (mf_shrinker_adopt(&s, suspect->c)) {
-        mf_case *original = s.best;
-        s.pair.redraws = pair.redraws = mf_redraws_for(suspect->kind);
-        prefer_plain_sizes(&s);
-        pair.run.symbolic = s.pair.run.symbolic;
-        shrink(&s, suspect);
-        bool has_no_trigger = is_slow_death_of_real_side(&s, suspect->kind);
-        mf_trigger trigger = has_no_trigger ? (mf_trigger){0} : mf_find_trigger(&s);
-        mf_case_remove_unused_inputs(s.best);
-        s.broken = s.broken || !confirm(&pair, suspect, s.best, &trigger, finding, error);
-        if (!*finding && !s.broken && s.best != original) {
+    if (mf_shrinker_adopt(s, suspect->c)) {
+        mf_case *original = s->best;
+        policy->redraws = mf_redraws_for(suspect->kind);
+        prefer_plain_sizes(&e);
+        shrink(&e);
+        bool has_no_trigger = is_erratic_death(&e);
+        mf_trigger trigger = has_no_trigger ? (mf_trigger){0} : mf_find_trigger(s);
+        policy->run.timeout_ms = given->policy.run.timeout_ms;
+        mf_case_remove_unused_inputs(s->best);
+        s->broken = s->broken || !confirm(&e.judge, suspect, s->best, &trigger, finding, error);
+        if (!*finding && !s->broken && s->best != original) {
             mf_case_remove_unused_inputs(original);
-            s.broken = !confirm(&pair, suspect, original, has_no_trigger ? &trigger : NULL, finding,
-                                error);
+            s->broken = !confirm(&e.judge, suspect, original, has_no_trigger ? &trigger : NULL,
+                                 finding, error);
         }
     }
-    mf_shrinker_free(&s);
-    return !s.broken;
+    mf_shrinker_free(s);
+    return !s->broken;
 }
 
-bool mf_examine_verdict(const mf_pair *pair, const mf_case *c, const mf_verdict *verdict,
+bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdict *verdict,
                         bool is_minimal, mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     int count = verdict->mismatch_count;
@@ -191,7 +209,7 @@ bool mf_examine_verdict(const mf_pair *pair, const mf_case *c, const mf_verdict 
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         mf_finding *finding;
-        ok = mf_examine(pair, &suspects[i], &finding, error);
+        ok = mf_examine(judge, &suspects[i], &finding, error);
         if (finding) {
             mf_finding_set_source(finding, c->name, c->file, lines[i]);
             *MF_PUSH(findings) = finding;
@@ -201,14 +219,14 @@ bool mf_examine_verdict(const mf_pair *pair, const mf_case *c, const mf_verdict 
     return ok;
 }
 
-bool mf_examine_case(const mf_pair *given, const mf_case *c, bool is_minimal,
+bool mf_examine_case(const mf_judge *given, const mf_case *c, bool is_minimal,
                      mf_finding_list *findings, mf_error *error) {
-    mf_pair pair = *given;
-    pair.samples_refusals = false;
+    mf_judge judge = *given;
+    judge.policy.samples_refusals = false;
     mf_arena arena = {0};
     mf_verdict verdict;
-    bool ok = mf_judge(&pair, &arena, &c, 1, &verdict, error) &&
-              mf_examine_verdict(&pair, c, &verdict, is_minimal, findings, error);
+    bool ok = mf_judge_cases(&judge, &arena, &c, 1, &verdict, error) &&
+              mf_examine_verdict(&judge, c, &verdict, is_minimal, findings, error);
     mf_arena_free(&arena);
     return ok;
 }

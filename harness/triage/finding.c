@@ -67,7 +67,7 @@ static const char *case_string(mf_arena *arena, const mf_case *c) {
     return string;
 }
 
-mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
+mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger) {
     mf_finding *finding = mf_calloc(1, sizeof *finding);
     mf_arena *arena = &finding->arena;
@@ -78,8 +78,8 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
-    finding->is_error = (pair->strict || !mf_kind_is_note(mismatch->kind)) && !mismatch->by_device;
-    finding->is_symbolic = pair->run.symbolic;
+    finding->is_error = mf_is_error(&judge->policy, mismatch->kind) && !mismatch->by_device;
+    finding->is_symbolic = judge->policy.run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
     finding->trigger = trigger;
     finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
@@ -89,12 +89,12 @@ mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
     finding->case_text = case_string(arena, minimal);
 
     // Contents are kept only where they are the point: otherwise they may be uninitialised.
-    bool values = mismatch->kind == MF_KIND_VALUE || !pair->fake->is_real;
+    bool values = mismatch->kind == MF_KIND_VALUE || !judge->pair.fake->is_real;
     finding->real = mf_step_to_json(minimal, verdict->real, mismatch->call, values);
     finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
                                                     mismatch->call, values)
                                   : json_null();
-    if (verdict->fake && pair->run.symbolic && !pair->fake->is_real)
+    if (verdict->fake && judge->policy.run.symbolic && !judge->pair.fake->is_real)
         mf_add_guard_to_json(finding->fake, minimal, verdict->fake);
     return finding;
 }
@@ -118,11 +118,21 @@ mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const
     return finding;
 }
 
+mf_finding *mf_finding_clone(const mf_finding *original) {
+    mf_finding *f = mf_calloc(1, sizeof *f);
+    *f = *original;
+    f->arena = (mf_arena){0};
+    const char **strings[] = {&f->id,           &f->group, &f->op,   &f->mismatch.detail,
+                              &f->trigger_text, &f->name,  &f->file, &f->case_text};
+    for (int i = 0; i < MF_COUNT(strings); i++)
+        *strings[i] = mf_arena_strdup(&f->arena, *strings[i]);
+    json_incref(f->fake);
+    json_incref(f->real);
+    return f;
+}
+
 mf_finding *mf_finding_as_fixed(const mf_finding *stored) {
-    mf_error error;
-    json_t *object = mf_finding_to_json(stored);
-    mf_finding *finding = mf_finding_from_json(object, &error);
-    json_decref(object);
+    mf_finding *finding = mf_finding_clone(stored);
     finding->status = MF_FINDING_FIXED;
     finding->hits = 0;
     return finding;
@@ -197,8 +207,4 @@ const char *mf_finding_status_name(mf_finding_status status) {
 // Ids name folders, so they must be nothing but digits.
 bool mf_is_finding_id(const char *text) {
     return *text && strlen(text) <= 32 && text[strspn(text, "0123456789abcdef")] == '\0';
-}
-
-bool mf_same_backends(const mf_origin *a, const mf_origin *b) {
-    return strcmp(a->fake, b->fake) == 0 && strcmp(a->real, b->real) == 0;
 }

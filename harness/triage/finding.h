@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "harness/check/judge.h"
 #include "harness/triage/trigger.h"
 
 typedef enum mf_finding_status {
@@ -9,18 +10,6 @@ typedef enum mf_finding_status {
     MF_FINDING_KNOWN,
     MF_FINDING_FIXED
 } mf_finding_status;
-
-// The run in which findings were made: what it takes to replay them.
-typedef struct mf_origin {
-    const char *fake, *real; // backend names
-    const char *fake_version, *real_version;
-    const char *python; // as the user gave it, or NULL
-    const char *device; // likewise
-    const char *const *imports;
-    int import_count;
-    bool symbolic, strict;
-    int timeout_ms;
-} mf_origin;
 
 typedef struct mf_finding {
     const char *id, *group; // 12 hexadecimal digits each
@@ -54,10 +43,11 @@ static inline bool mf_finding_has_trace(const mf_finding *finding) {
 }
 
 // Makes a finding from the verdict on a minimal case.
-mf_finding *mf_finding_new(const mf_pair *pair, const mf_verdict *verdict,
+mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);
 // What is left to say of a known finding whose case no longer shows it.
 mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c);
+mf_finding *mf_finding_clone(const mf_finding *original);
 mf_finding *mf_finding_as_fixed(const mf_finding *stored);
 void mf_finding_free(mf_finding *finding);
 void mf_finding_list_free(mf_finding_list *list);
@@ -69,10 +59,3 @@ void mf_finding_set_source(mf_finding *finding, const char *name, const char *fi
 void mf_finding_list_sort(mf_finding_list *list);
 bool mf_is_finding_id(const char *text);
 const char *mf_finding_status_name(mf_finding_status status);
-
-json_t *mf_finding_to_json(const mf_finding *finding);
-// NULL, with the cause in `error`, if a member is missing or of the wrong type.
-mf_finding *mf_finding_from_json(json_t *object, mf_error *error);
-bool mf_same_backends(const mf_origin *a, const mf_origin *b); // in any versions
-json_t *mf_origin_to_json(const mf_origin *origin);
-bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

@@ -2,7 +2,7 @@
 // away. Triggers are coarse on purpose, so that one bug reached through other sizes keeps its id.
 #pragma once
 
-#include "harness/check/judge.h"
+#include "harness/backend/answer.h"
 
 // Findings store these as bits, so none may move.
 typedef enum mf_trait {

@@ -40,19 +40,20 @@ static bool is_first_use(const mf_case *c, int call) {
     return true;
 }
 
-bool mf_examine_unsupported(const mf_pair *pair, const mf_case *c, int first,
+bool mf_examine_unsupported(const mf_judge *judge, const mf_case *c, int first,
                             mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     bool ok = true;
     for (int i = first; ok && i < c->call_count; i++) {
         const mf_call *call = &c->calls[i];
-        if ((call->op && pair->fake->supports(pair->fake, call->op)) || !is_first_use(c, i))
+        if ((call->op && judge->pair.fake->supports(judge->pair.fake, call->op)) ||
+            !is_first_use(c, i))
             continue;
         mf_mismatch lack = {MF_KIND_UNSUPPORTED, .operand = MF_NONE, .slot = MF_NONE};
         mf_suspect suspect = {call_alone(&arena, call), .kind = lack.kind};
         suspect.key = mf_mismatch_key(suspect.c, &lack);
         mf_finding *finding;
-        ok = mf_examine(pair, &suspect, &finding, error);
+        ok = mf_examine(judge, &suspect, &finding, error);
         if (finding) {
             mf_finding_set_source(finding, c->name, c->file, call->line);
             *MF_PUSH(findings) = finding;

@@ -5,5 +5,5 @@
 
 // Appends a finding for each op, from call number `first` on, that the fake side lacks and that no
 // earlier call has.
-bool mf_examine_unsupported(const mf_pair *pair, const mf_case *c, int first,
+bool mf_examine_unsupported(const mf_judge *judge, const mf_case *c, int first,
                             mf_finding_list *findings, mf_error *error);

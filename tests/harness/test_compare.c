@@ -1,6 +1,8 @@
 // What the comparison makes of a real side that misbehaves in one way.
 #include "tests/support/test.h"
 
+#include "kernels/library.h"
+#include "reference/library.h"
 #include "tests/support/campaigns.h"
 
 typedef mf_status misbehaviour(mf_frame *frame, mf_status status);
@@ -17,19 +19,19 @@ static const char *verdict_on(const char *text, misbehaviour *wrong,
     mf_kernel_library library = mf_reference_library;
     library.call = call_and_misbehave;
     after_kernel = wrong;
-    mf_pair pair = test_pair(fake);
-    pair.real = mf_library_backend(&library);
+    mf_judge judge = test_judge(fake);
+    judge.pair.real = mf_library_backend(&library);
     const mf_case *c = test_case(text);
     mf_verdict verdict;
     mf_error error;
-    assert_true(mf_judge(&pair, test_arena(), &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
     const char *kinds = "";
     for (int i = 0; i < verdict.mismatch_count; i++) {
         const mf_mismatch *m = &verdict.mismatches[i];
         kinds = mf_arena_printf(test_arena(), "%s%s%s%s", kinds, i ? ", " : "",
                                 mf_kind_name(m->kind), m->side == MF_SIDE_REAL ? " by real" : "");
     }
-    pair.real->close(pair.real);
+    judge.pair.real->close(judge.pair.real);
     return kinds;
 }
 
@@ -147,14 +149,14 @@ static void a_built_in_side_gives_up_only_for_want_of_data(void **state) {
     (void)state;
     mf_kernel_library library = mf_meta_library;
     library.call = give_up_on_neg;
-    mf_pair pair = test_pair(&library);
-    pair.fake->is_builtin = pair.real->is_builtin = true;
+    mf_judge judge = test_judge(&library);
+    judge.pair.fake->can.refuses_exactly = judge.pair.real->can.refuses_exactly = true;
     const mf_case *cases[] = {
         test_case(NEG("f32[2]")),
         test_case("x: f32[2]\nn = aten.nonzero.default(x)\ny = aten.neg.default(n)")};
     mf_verdict verdicts[2];
     mf_error error;
-    assert_true(mf_judge(&pair, test_arena(), cases, 2, verdicts, &error));
+    assert_true(mf_judge_cases(&judge, test_arena(), cases, 2, verdicts, &error));
     assert_int_equal(verdicts[0].mismatch_count, 1);
     assert_int_equal(verdicts[0].mismatches->kind, MF_KIND_REJECTS_VALID);
     assert_int_equal(verdicts[1].mismatch_count, 0);

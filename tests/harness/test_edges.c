@@ -3,6 +3,7 @@
 
 #include "harness/generate/edges.h"
 #include "harness/generate/hidden_size.h"
+#include "kernels/library.h"
 #include "tests/support/campaigns.h"
 
 enum { TRIES = 4000 };
@@ -33,13 +34,13 @@ static void oddities_come_together(void **state) {
 
 static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     (void)state;
-    mf_pair pair = test_pair(&mf_meta_library);
+    mf_judge judge = test_judge(&mf_meta_library);
     int symbolic = 0;
     for (int i = 0; i < 50; i++) {
         const mf_case *c = edited("x: f32[1, 3]\ny = aten.neg.default(x)", mf_hide_size);
         mf_verdict verdict;
         mf_error error;
-        assert_true(mf_judge(&pair, test_arena(), &c, 1, &verdict, &error));
+        assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
         assert_int_equal(verdict.valid, c->call_count);
         const mf_size *real = verdict.real->steps[c->call_count - 1].outputs->sizes;
         const mf_size *fake = verdict.fake->steps[c->call_count - 1].outputs->sizes;
@@ -70,14 +71,14 @@ static void a_missing_assertion_is_a_finding(void **state) {
                                  "y = aten.narrow.default(x, 0, 0, n)");
     mf_kernel_library lax = mf_meta_library;
     lax.call = without_assertions;
-    mf_pair exact_pair = test_pair(&mf_meta_library), lax_pair = test_pair(&lax);
-    exact_pair.fake->is_builtin = exact_pair.real->is_builtin = true;
-    lax_pair.fake->is_builtin = lax_pair.real->is_builtin = true;
+    mf_judge exact_judge = test_judge(&mf_meta_library), lax_judge = test_judge(&lax);
+    exact_judge.pair.fake->can.refuses_exactly = exact_judge.pair.real->can.refuses_exactly = true;
+    lax_judge.pair.fake->can.refuses_exactly = lax_judge.pair.real->can.refuses_exactly = true;
     mf_verdict verdict;
     mf_error error;
-    assert_true(mf_judge(&exact_pair, test_arena(), &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(&exact_judge, test_arena(), &c, 1, &verdict, &error));
     assert_int_equal(verdict.mismatch_count, 0);
-    assert_true(mf_judge(&lax_pair, test_arena(), &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(&lax_judge, test_arena(), &c, 1, &verdict, &error));
     assert_int_equal(verdict.mismatch_count, 1);
     assert_int_equal(verdict.mismatches->kind, MF_KIND_ACCEPTS_INVALID);
 }

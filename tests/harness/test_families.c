@@ -4,6 +4,7 @@
 #include "core/tensor/jagged.h"
 #include "harness/backend/backend.h"
 #include "harness/generate/draw.h"
+#include "harness/targets/targets.h"
 
 typedef struct {
     mf_arena arena;
@@ -14,6 +15,7 @@ typedef struct {
 
 static int set_up(void **state) {
     static fixture f;
+    mf_register_targets();
     bool bad_name;
     mf_error error;
     f = (fixture){.rng = mf_rng_seeded(1, 0), .maker = {&f.arena, &f.rng, MF_SET_BUILTIN}};

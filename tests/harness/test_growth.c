@@ -4,8 +4,10 @@
 #include "harness/backend/answer_json.h"
 #include "harness/backend/backend.h"
 #include "harness/generate/generate.h"
+#include "harness/targets/targets.h"
 
 static mf_backend *open_side(const char *name) {
+    mf_register_targets();
     bool bad_name;
     mf_error error;
     return mf_backend_open(name, &(mf_backend_options){0}, test_catalogue(), &bad_name, &error);

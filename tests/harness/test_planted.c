@@ -25,7 +25,7 @@ static mf_campaign_settings settings_for(const char *kind) {
     const char *patterns =
         mf_arena_printf(test_arena(), "%s,aten.transpose.int,aten.slice.Tensor,aten.neg_.default",
                         test_planted_ops(kind));
-    return test_settings(test_pair(test_planted_library(kind)), patterns,
+    return test_settings(test_judge(test_planted_library(kind)), patterns,
                          strcmp(kind, "hang") == 0 ? 400 : 4000);
 }
 
@@ -61,7 +61,7 @@ static const char *summarise(const mf_campaign *campaign) {
 static void a_seed_fixes_the_run_at_any_number_of_jobs(void **state) {
     (void)state;
     mf_campaign_settings settings =
-        test_settings(test_pair(test_planted_library("stride")), "add,view:*", 20000);
+        test_settings(test_judge(test_planted_library("stride")), "add,view:*", 20000);
     const char *runs[3];
     for (int i = 0; i < MF_COUNT(runs); i++) {
         settings.jobs = i == 1 ? 5 : 1;
@@ -76,10 +76,10 @@ static void a_seed_fixes_the_run_at_any_number_of_jobs(void **state) {
 }
 
 static mf_finding *examine(const char *kind, const char *text) {
-    mf_pair pair = test_isolated_pair(test_planted_library(kind));
+    mf_judge judge = test_isolated_judge(test_planted_library(kind));
     mf_finding_list findings = {0};
     mf_error error;
-    assert_true(mf_examine_case(&pair, test_case(text), false, &findings, &error));
+    assert_true(mf_examine_case(&judge, test_case(text), false, &findings, &error));
     assert_int_equal(findings.count, 1);
     mf_finding *finding = findings.items[--findings.count];
     mf_finding_list_free(&findings);

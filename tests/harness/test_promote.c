@@ -3,6 +3,8 @@
 
 #include "harness/check/promote/check.h"
 #include "harness/generate/generate.h"
+#include "kernels/library.h"
+#include "reference/library.h"
 
 static const mf_promoter *promoter;
 static mf_backend *meta, *reference;
@@ -79,10 +81,10 @@ static void refused_calls_and_later_ones_stay(void **state) {
 }
 
 static mf_verdict judge(mf_arena *arena, mf_backend *real, const mf_case *c) {
-    mf_pair pair = {.fake = real, .real = real, .run = {.small = true}, .promoter = promoter};
+    mf_judge judge = {{real, real}, {.run = {.small = true}, .promoter = promoter}};
     mf_verdict verdict;
     mf_error error;
-    assert_true(mf_judge(&pair, arena, &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(&judge, arena, &c, 1, &verdict, &error));
     return verdict;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
 #include "harness/generate/input_traits.h"
+#include "kernels/library.h"
 #include "tests/support/campaigns.h"
 
 enum { RELU, EXP, NEG, OP_COUNT };
@@ -16,7 +17,7 @@ typedef struct {
 } plan;
 
 static plan start(const char *patterns) {
-    mf_campaign_settings settings = test_settings(test_pair(&mf_meta_library), patterns, 0);
+    mf_campaign_settings settings = test_settings(test_judge(&mf_meta_library), patterns, 0);
     return (plan){
         mf_campaign_new(&settings),
         {test_op("aten.relu.default"), test_op("aten.exp.default"), test_op("aten.neg.default")}};
@@ -72,8 +73,8 @@ static void an_accepted_call_goes_to_relatives_alone(void **state) {
 
 // A survey is a campaign on a slow pair, with more ops than it has time for.
 static mf_campaign *start_survey(void) {
-    mf_campaign_settings settings = test_settings(test_pair(&mf_meta_library), "pointwise:*", 0);
-    settings.pair.real->is_slow = true;
+    mf_campaign_settings settings = test_settings(test_judge(&mf_meta_library), "pointwise:*", 0);
+    settings.judge.pair.real->can.microseconds_per_call = 100;
     return mf_campaign_new(&settings);
 }
 

@@ -2,7 +2,9 @@
 #include "tests/support/test.h"
 
 #include "harness/generate/generate.h"
+#include "harness/triage/same_mismatch.h"
 #include "harness/triage/shrink/shrinker.h"
+#include "kernels/library.h"
 #include "tests/support/campaigns.h"
 
 enum { PROGRAMS = 400, PROBES = 120 };
@@ -32,8 +34,8 @@ static mf_case *generate_program(const mf_maker *maker, const mf_campaign_settin
     do {
         mf_generate_call(maker, c, c->call_count ? &answer : NULL,
                          settings->ops.items[mf_rng_below(maker->rng, settings->ops.count)]);
-        assert_true(watched_real->run(watched_real, &(const mf_case *){c}, 1, &settings->pair.run,
-                                      &answer, &error));
+        assert_true(watched_real->run(watched_real, &(const mf_case *){c}, 1,
+                                      &settings->judge.policy.run, &answer, &error));
     } while (c->call_count < calls && mf_answer_is_ok(&answer, c));
     return c;
 }
@@ -42,11 +44,11 @@ static void every_step_is_well_formed_and_the_result_is_no_heavier(void **state)
     (void)state;
     mf_kernel_library library = mf_meta_library;
     library.call = refuse_one_op;
-    mf_campaign_settings settings = test_settings(test_pair(&library), "aten.*", 0);
-    watched_real = settings.pair.real;
+    mf_campaign_settings settings = test_settings(test_judge(&library), "aten.*", 0);
+    watched_real = settings.judge.pair.real;
     mf_backend checking = *watched_real;
     checking.run = check_and_run;
-    settings.pair.real = &checking;
+    settings.judge.pair.real = &checking;
 
     int shrunk = 0, left_with_one_call = 0;
     for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
@@ -60,8 +62,9 @@ static void every_step_is_well_formed_and_the_result_is_no_heavier(void **state)
                               .call = c->call_count - 1,
                               .operand = MF_NONE,
                               .slot = MF_NONE};
-        mf_shrinker s = {
-            .pair = settings.pair, .key = mf_mismatch_key(c, &wanted), .error = &error};
+        mf_same_mismatch same = mf_same_mismatch_as(&settings.judge, mf_mismatch_key(c, &wanted));
+        mf_shrinker s = {&same.predicate, settings.judge.pair.real, settings.judge.policy.run,
+                         .error = &error};
         if (mf_shrinker_adopt(&s, c)) {
             mf_weight before = s.weight;
             s.probes_left = PROBES;

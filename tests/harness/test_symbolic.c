@@ -4,23 +4,24 @@
 #include "harness/check/symbolic/contents.h"
 #include "harness/check/symbolic/redraw.h"
 #include "harness/generate/generate.h"
+#include "kernels/library.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/planted.h"
 
-static mf_pair symbolic_pair(const mf_kernel_library *fake) {
-    mf_pair pair = test_pair(fake);
-    pair.run.symbolic = true;
-    return pair;
+static mf_judge symbolic_judge(const mf_kernel_library *fake) {
+    mf_judge judge = test_judge(fake);
+    judge.policy.run.symbolic = true;
+    return judge;
 }
 
 // Lasts until the next trace.
 static bool trace_case(mf_arena *arena, const mf_case *c, mf_trace *trace) {
-    static mf_pair pair;
+    static mf_judge judge;
     static mf_answer answer;
-    if (!pair.fake)
-        pair = symbolic_pair(&mf_meta_library);
+    if (!judge.pair.fake)
+        judge = symbolic_judge(&mf_meta_library);
     mf_error error;
-    assert_true(pair.fake->run(pair.fake, &c, 1, &pair.run, &answer, &error));
+    assert_true(judge.pair.fake->run(judge.pair.fake, &c, 1, &judge.policy.run, &answer, &error));
     return mf_trace_init(arena, c, &answer, trace) && mf_answer_is_ok(&answer, c);
 }
 
@@ -143,17 +144,17 @@ static void every_input_passes_its_own_guard_and_most_redraws_do(void **state) {
     mf_arena_free(&arena);
 }
 
-static mf_verdict judge(const mf_pair *pair, const char *text) {
+static mf_verdict verdict_on(const mf_judge *judge, const char *text) {
     const mf_case *c = test_case(text);
     mf_verdict verdict;
     mf_error error;
-    assert_true(mf_judge(pair, test_arena(), &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(judge, test_arena(), &c, 1, &verdict, &error));
     return verdict;
 }
 
 static void a_branch_or_a_count_of_outputs_is_no_pin(void **state) {
     (void)state;
-    mf_pair pair = symbolic_pair(&mf_meta_library);
+    mf_judge judge = symbolic_judge(&mf_meta_library);
     static const char *const cases[] = {
         "x: f32[3, 4]\ny = aten.unbind.int(x)",
         "x: f32[3, 4]\ny = aten.view.default(x, [3, 4])",
@@ -161,7 +162,7 @@ static void a_branch_or_a_count_of_outputs_is_no_pin(void **state) {
         "x: f32[3]\nw: f32[40]\nn = aten.sym_size.int(x, 0)\ny = aten.unfold.default(w, 0, n, 1)",
     };
     for (int i = 0; i < MF_COUNT(cases); i++) {
-        mf_verdict verdict = judge(&pair, cases[i]);
+        mf_verdict verdict = verdict_on(&judge, cases[i]);
         assert_int_equal(verdict.mismatch_count, 0);
         assert_true(verdict.guard_misses > 0);
     }
@@ -183,15 +184,15 @@ static void assert_replays_alone(const planted *fault, const mf_finding *finding
     const mf_case *c = test_case(finding->case_text);
     assert_in_range(c->call_count, 1, fault->calls);
     assert_small(c, c->inputs, 3);
-    mf_pair faulty = test_isolated_pair(test_planted_library(fault->name));
-    mf_pair sound = test_isolated_pair(&mf_meta_library);
+    mf_judge faulty = test_isolated_judge(test_planted_library(fault->name));
+    mf_judge sound = test_isolated_judge(&mf_meta_library);
     if (fault->kind != MF_KIND_BOUND) {
         assert_non_null(c->rerun_inputs);
         assert_small(c, c->rerun_inputs, 6);
     }
-    mf_verdict verdict = judge(&faulty, finding->case_text);
+    mf_verdict verdict = verdict_on(&faulty, finding->case_text);
     assert_non_null(mf_verdict_find(&verdict, finding->key));
-    assert_int_equal(judge(&sound, finding->case_text).mismatch_count, 0);
+    assert_int_equal(verdict_on(&sound, finding->case_text).mismatch_count, 0);
 }
 
 static void is_found_and_shrunk(void **state) {
@@ -199,7 +200,7 @@ static void is_found_and_shrunk(void **state) {
     const char *ops =
         mf_arena_printf(test_arena(), "%s,%s", test_planted_ops(fault->name), fault->other_ops);
     mf_campaign_settings settings =
-        test_settings(symbolic_pair(test_planted_library(fault->name)), ops, 1500);
+        test_settings(symbolic_judge(test_planted_library(fault->name)), ops, 1500);
     mf_campaign *campaign = test_campaign(&settings);
     assert_true(campaign->findings.count > 0);
     for (int i = 0; i < campaign->findings.count; i++) {

@@ -6,6 +6,7 @@
 
 #include "harness/check/judge.h"
 #include "reference/kernel.h"
+#include "reference/library.h"
 
 // Results of `base` in the set `outputs` are multiplied by `factor`.
 static struct tampering {
@@ -30,18 +31,18 @@ static mf_status call_and_tamper(const void *kernel, mf_frame *frame) {
 
 static bool is_found(const char *base, unsigned outputs, double factor, const char *text) {
     static mf_kernel_library tampered;
-    static mf_pair pair;
-    if (!pair.real) {
+    static mf_judge judge;
+    if (!judge.pair.real) {
         tampered = mf_reference_library;
         tampered.call = call_and_tamper;
-        pair.fake = mf_library_backend(&tampered);
-        pair.real = mf_library_backend(&mf_reference_library);
+        judge.pair.fake = mf_library_backend(&tampered);
+        judge.pair.real = mf_library_backend(&mf_reference_library);
     }
     tampering = (struct tampering){base, outputs, factor};
     const mf_case *c = test_case(text);
     mf_verdict verdict;
     mf_error error;
-    assert_true(mf_judge(&pair, test_arena(), &c, 1, &verdict, &error));
+    assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
     assert_true(mf_answer_is_ok(verdict.real, c));
     for (int i = 0; i < verdict.mismatch_count; i++)
         assert_int_equal(verdict.mismatches[i].kind, MF_KIND_VALUE);

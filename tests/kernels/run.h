@@ -4,6 +4,7 @@
 #include "tests/support/test.h"
 
 #include "harness/backend/backend.h"
+#include "kernels/library.h"
 
 // It lasts until the next run.
 static inline const mf_answer *answer_with(const char *text, mf_run_options options) {

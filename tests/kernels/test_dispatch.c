@@ -1,5 +1,6 @@
 // What every fake kernel gets from the dispatcher: binding, limits, devices and few guards.
 #include "core/tensor/jagged.h"
+#include "kernels/library.h"
 #include "tests/kernels/run.h"
 
 static void every_op_of_a_family_has_a_kernel(void **state) {

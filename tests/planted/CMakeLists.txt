@@ -1,6 +1,6 @@
-# Copies of the programs that also know the backends "planted-KIND". They are never installed.
-add_library(mf_planted OBJECT open.c ../support/planted.c)
-target_link_options(mf_planted INTERFACE LINKER:--wrap=mf_backend_open)
+# Copies of the programs that also know the backends "mock" and "planted-KIND". They are never
+# installed.
+add_library(mf_planted OBJECT mock.c register.c ../support/planted.c)
 
 add_executable(planted)
 target_link_libraries(planted PRIVATE mf_planted mf_cli)

@@ -4,6 +4,7 @@
 #include "tests/support/test.h"
 
 #include "harness/backend/backend.h"
+#include "reference/library.h"
 
 // The last call that ran. It lasts until the next run.
 static inline const mf_step *run(const char *text) {

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "harness/campaign/selection.h"
+#include "reference/library.h"
 #include "tests/support/test.h"
 
 enum { TIMEOUT_MS = 200, MOST_PATTERNS = 16 };
@@ -15,33 +16,32 @@ static mf_backend *kept(mf_backend *backend) {
     return backend;
 }
 
-mf_pair test_pair(const mf_kernel_library *fake) {
-    return (mf_pair){.fake = kept(mf_library_backend(fake)),
-                     .real = kept(mf_library_backend(&mf_reference_library)),
-                     .run = {.small = true, .timeout_ms = TIMEOUT_MS},
-                     .strict = true};
+mf_judge test_judge(const mf_kernel_library *fake) {
+    return (mf_judge){
+        .pair = {kept(mf_library_backend(fake)), kept(mf_library_backend(&mf_reference_library))},
+        .policy = {.run = {.small = true, .timeout_ms = TIMEOUT_MS}, .strict = true}};
 }
 
-mf_pair test_isolated_pair(const mf_kernel_library *fake) {
-    mf_pair pair = test_pair(fake);
-    pair.fake = kept(mf_isolate(pair.fake));
-    pair.real = kept(mf_isolate(pair.real));
-    return pair;
+mf_judge test_isolated_judge(const mf_kernel_library *fake) {
+    mf_judge judge = test_judge(fake);
+    judge.pair.fake = kept(mf_isolate(judge.pair.fake));
+    judge.pair.real = kept(mf_isolate(judge.pair.real));
+    return judge;
 }
 
-mf_campaign_settings test_settings(mf_pair pair, const char *patterns, int64_t cases) {
+mf_campaign_settings test_settings(mf_judge judge, const char *patterns, int64_t cases) {
     const char *split[MOST_PATTERNS];
     int count = 0;
     char *rest = mf_arena_strdup(test_arena(), patterns);
     while (rest && count < MOST_PATTERNS)
         split[count++] = strsep(&rest, ",");
     return (mf_campaign_settings){
-        .pair = pair,
+        .judge = judge,
         .catalogue = test_catalogue(),
         .seed = 1,
         .cases = cases,
         .jobs = 1,
-        .ops = mf_select_ops(test_arena(), test_catalogue(), &pair, split, count, NULL)};
+        .ops = mf_select_ops(test_arena(), test_catalogue(), &judge.pair, split, count, NULL)};
 }
 
 mf_campaign *test_campaign(const mf_campaign_settings *settings) {

@@ -2,6 +2,8 @@
 
 #include <signal.h>
 
+#include "kernels/library.h"
+
 // Each fault fires only when the first operand is on an edge.
 typedef bool edge(const mf_fake_tensor *self);
 // Runs after the true kernel has succeeded.

@@ -18,8 +18,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/check/symbolic/guard.h"
-
 static const char *const refusal_names[] = {
     [MF_OK] = "",
     [MF_INVALID] = "invalid",
@@ -97,6 +95,19 @@ static int64_t range_end(const json_t *json, int64_t open) {
     return json_is_integer(json) ? json_integer_value(json) : open;
 }
 
+// Stands in for a guard that is beyond our expressions: the backed symbols that `formula` names
+// must keep their traced values.
+static void add_opaque_guard(mf_shape_env *shapes, const char *formula) {
+    for (int i = 0; i < shapes->symbol_count; i++) {
+        mf_symbol symbol = shapes->symbols[i];
+        if (!symbol.backed || !strstr(formula, symbol.name))
+            continue;
+        // Not an equality, which would read as the backend pinning the size.
+        mf_add_fact(shapes, MF_FACT_GUARD, mf_ge(symbol.size, mf_int(symbol.hint)));
+        mf_add_fact(shapes, MF_FACT_GUARD, mf_le(symbol.size, mf_int(symbol.hint)));
+    }
+}
+
 static void read_shape_news(reader *r, const json_t *object) {
     const json_t *symbols = json_object_get(object, "symbols");
     for (size_t i = 0; i < json_array_size(symbols); i++) {
@@ -118,7 +129,7 @@ static void read_shape_news(reader *r, const json_t *object) {
         if (mf_condition_parse(shapes(r), string_at(r, fact, 1), &condition))
             mf_add_fact(shapes(r), kind, condition);
         else if (kind == MF_FACT_GUARD)
-            mf_add_opaque_guard(shapes(r), string_at(r, fact, 1));
+            add_opaque_guard(shapes(r), string_at(r, fact, 1));
     }
 }
 

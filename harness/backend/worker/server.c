@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "core/base/process.h"
-#include "harness/targets/torch/launch.h"
 
 enum { EXIT_PATIENCE_MS = 2000, LOG_TAIL = 1500 };
 
@@ -26,9 +25,11 @@ static const char *const environment[][2] = {
     {"LRU_CACHE_CAPACITY", "16"},
 };
 
-void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options) {
-    *server = (mf_torch_server){.import_count = options->import_count, .control = -1, .log = -1};
-    server->python = mf_choose_python(&server->arena, options->python);
+void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options,
+                          mf_worker_exec *exec) {
+    *server = (mf_torch_server){
+        .exec = exec, .import_count = options->import_count, .control = -1, .log = -1};
+    server->python = mf_arena_strdup(&server->arena, options->python);
     server->imports = MF_NEW_ARRAY(&server->arena, const char *, options->import_count);
     for (int i = 0; i < options->import_count; i++)
         server->imports[i] = mf_arena_strdup(&server->arena, options->imports[i]);
@@ -53,7 +54,8 @@ static _Noreturn void become_server(const mf_torch_server *server, int control) 
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (getppid() != server->starter)
         _exit(EXIT_FAILURE);
-    mf_exec_python(server->python, "worker", control, server->imports, server->import_count);
+    server->exec(server->python, "worker", control, server->imports, server->import_count);
+    _exit(EXIT_FAILURE);
 }
 
 static void stop(mf_torch_server *server) {

@@ -3,10 +3,14 @@
 
 #include <sys/types.h>
 
-#include "harness/backend/backend.h"
+#include "harness/backend/registry.h"
+
+typedef void mf_worker_exec(const char *program, const char *module, int descriptor,
+                            const char *const *words, int word_count);
 
 typedef struct mf_torch_server {
     mf_arena arena;
+    mf_worker_exec *exec; // does not return
     const char *python;
     const char **imports;
     int import_count;
@@ -18,8 +22,9 @@ typedef struct mf_torch_server {
     int log;     // what it has printed
 } mf_torch_server;
 
-// Chooses the Python, and starts nothing.
-void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options);
+// Starts nothing.
+void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options,
+                          mf_worker_exec *exec);
 // Asks for a child in `role` that talks on `channel` and writes its progress to `page`. A server
 // that is not running, or has died, is started first.
 bool mf_torch_server_fork(mf_torch_server *server, const char *role, int channel, int page,

@@ -77,16 +77,16 @@ static bool write_seeds(mf_processes *processes, mf_error *error) {
 
 static void describe_subject(const mf_processes *processes, mf_command *command) {
     const mf_engine_settings *settings = &processes->settings;
-    const mf_pair *pair = &processes->campaign->settings.pair;
+    const mf_judge *judge = &processes->campaign->settings.judge;
     mf_text patterns = {0};
     for (int i = 0; i < settings->pattern_count; i++)
         mf_text_printf(&patterns, "%s%s", i ? "," : "", settings->patterns[i]);
     mf_command_set(command, MF_ENV_OPS, mf_text_string(&patterns));
     mf_text_free(&patterns);
-    mf_command_set(command, MF_ENV_FAKE, pair->fake->name);
-    mf_command_set(command, MF_ENV_REAL, pair->real->name);
-    mf_command_set(command, MF_ENV_SYMBOLIC, pair->run.symbolic ? "1" : "0");
-    mf_command_set(command, MF_ENV_STRICT, pair->strict ? "1" : "0");
+    mf_command_set(command, MF_ENV_FAKE, judge->pair.fake->name);
+    mf_command_set(command, MF_ENV_REAL, judge->pair.real->name);
+    mf_command_set(command, MF_ENV_SYMBOLIC, judge->policy.run.symbolic ? "1" : "0");
+    mf_command_set(command, MF_ENV_STRICT, judge->policy.strict ? "1" : "0");
     mf_command_set(command, "OPENBLAS_NUM_THREADS", "1");
 }
 
@@ -99,7 +99,7 @@ static bool launch(mf_processes *processes, job *j, mf_error *error) {
                       .work = processes->work,
                       .job = index,
                       .jobs = processes->job_count,
-                      .timeout_ms = processes->campaign->settings.pair.run.timeout_ms,
+                      .timeout_ms = processes->campaign->settings.judge.policy.run.timeout_ms,
                       .seed = (uint32_t)mf_rng_between(&rng, 1, INT32_MAX)};
     mf_arena arena = {0};
     mf_command command = {.arena = &arena};

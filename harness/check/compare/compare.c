@@ -1,5 +1,6 @@
 // Walks the two answers call by call, and stops at the first call on which they diverge.
 #include "harness/check/compare/comparison.h"
+#include "harness/check/difference.h"
 
 static int slot_of(const mf_comparison *cmp, mf_place place) {
     const mf_step *step = mf_step_of(cmp, place.side);
@@ -17,14 +18,29 @@ static void add_mismatch(mf_comparison *cmp, mf_mismatch mismatch) {
     verdict->mismatches[verdict->mismatch_count++] = mismatch;
 }
 
+// Whether one side models a single build of the other, whose builds differ on this point.
+static bool depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place) {
+    const mf_call *call = &cmp->c->calls[cmp->call];
+    bool fake_is_model = cmp->pair->fake->can.models_one_build;
+    const mf_backend *other = fake_is_model ? cmp->pair->real : cmp->pair->fake;
+    if (!(fake_is_model || cmp->pair->real->can.models_one_build) || !other->can.varies_by_build ||
+        place.side != MF_SIDE_EITHER || place.operand != MF_NONE || call->misfit ||
+        !call->op->family[0])
+        return false;
+    const mf_step *model = mf_step_of(cmp, fake_is_model ? MF_SIDE_FAKE : MF_SIDE_REAL);
+    const mf_step *own = mf_step_of(cmp, fake_is_model ? MF_SIDE_REAL : MF_SIDE_FAKE);
+    return other->can.varies_by_build(
+        &(mf_difference){call, kind, place.output, own, model->status == MF_OK ? model : own});
+}
+
 void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
     mf_verdict *verdict = cmp->verdict;
     mf_device_effect effect = mf_effect_of_device(cmp, kind, place);
-    bool is_excused = effect == MF_DEVICE_EXPLAINS || mf_depends_on_build(cmp, kind, place);
+    bool is_allowed = effect == MF_DEVICE_EXPLAINS || depends_on_build(cmp, kind, place);
     // Sides that have different layouts now cannot be held against each other later.
-    if (is_excused || effect == MF_DEVICE_MAY_EXPLAIN)
+    if (is_allowed || effect == MF_DEVICE_MAY_EXPLAIN)
         cmp->is_last |= !place.expectation;
-    if (is_excused)
+    if (is_allowed)
         return;
     mf_mismatch mismatch = {.kind = kind,
                             .side = place.side,
@@ -115,8 +131,7 @@ static bool meets_unknowns(const mf_comparison *cmp) {
 static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
         return true;
-    // Only the built-in side is sure to say when contents are to blame.
-    bool is_exact = cmp->pair->real->is_builtin;
+    bool is_exact = cmp->pair->real->can.refuses_exactly;
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
         return false;
@@ -127,11 +142,11 @@ static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
     return is_exact && !overflows && mf_assertions_pass(cmp);
 }
 
-// Giving up is no finding, so a built-in kernel that did so for no reason would go untested.
+// Giving up is normally no finding, so a kernel that did so for no reason would go untested. An
+// exact pair can tell when there was no reason.
 static bool gave_up_needlessly(const mf_comparison *cmp) {
     mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
-    if (!cmp->pair->fake->is_builtin || !cmp->pair->real->is_builtin ||
-        mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
+    if (!mf_pair_refuses_exactly(cmp->pair) || mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
         return false;
     return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) && !meets_unknowns(cmp) &&
            !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));

@@ -124,9 +124,6 @@ bool mf_reads_taint(const mf_comparison *cmp);
 // it.
 bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);
 
-// build_dependent.c: whether a built-in side and PyTorch differ where PyTorch's builds differ too.
-bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place);
-
 // devices.c: whether a difference comes from running an accelerator's case on the CPU.
 typedef enum mf_device_effect {
     MF_DEVICE_IRRELEVANT,

@@ -113,8 +113,8 @@ void mf_check_contract(mf_comparison *cmp, mf_side side) {
 
 bool mf_report_refused_alias(mf_comparison *cmp) {
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-    if (step->status != MF_INVALID || cmp->pair->real->is_builtin ||
-        !strstr(step->message, "must not also be an input"))
+    const char *refusal = cmp->pair->real->can.alias_refusal;
+    if (step->status != MF_INVALID || !refusal || !strstr(step->message, refusal))
         return false;
     mf_report(cmp, MF_KIND_ALIAS, mf_whole_call(MF_SIDE_REAL),
               "on %s an output shares storage with an argument or another output, which the "

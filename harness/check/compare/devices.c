@@ -49,7 +49,7 @@ mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_
         bool is_about_layout = is_stride || kind == MF_KIND_OFFSET || kind == MF_KIND_REJECTS_VALID;
         if (place.expectation && is_about_layout)
             return MF_DEVICE_EXPLAINS;
-    } else if (is_stride && (place.expectation || !cmp->pair->fake->is_builtin) &&
+    } else if (is_stride && (place.expectation || !cmp->pair->fake->can.models_one_build) &&
                is_laid_out_by_accelerator(cmp, place)) {
         return MF_DEVICE_MAY_EXPLAIN;
     }

@@ -100,8 +100,7 @@ bool mf_assertions_pass(const mf_comparison *cmp) {
     const mf_shape_env *shapes = cmp->fake->shapes;
     for (int i = 0; i < shapes->symbol_count; i++) {
         const mf_symbol *symbol = &shapes->symbols[i];
-        // Only the built-in side is sure to assert all that it cannot check.
-        bool is_trusted = symbol->backed || cmp->pair->fake->is_builtin;
+        bool is_trusted = symbol->backed || cmp->pair->fake->can.refuses_exactly;
         if (symbol->call < cmp->call && !(is_trusted && cmp->bindings[i].bound))
             return false;
     }

@@ -4,16 +4,17 @@
 #include "harness/check/compare/comparison.h"
 
 // Decided by the case alone, so that a seed fixes a run.
-static bool is_sampled(const mf_pair *pair, const mf_case *c) {
+static bool is_sampled(const mf_judge *judge, const mf_case *c) {
     uint64_t hash = 0;
-    for (int i = 0; pair->promotes_one_in > 1 && i < c->input_count; i++) {
+    for (int i = 0; judge->policy.promotes_one_in > 1 && i < c->input_count; i++) {
         const mf_input *input = &c->inputs[i];
         hash = hash * 31 +
                (uint64_t)(input->rank > 0 ? input->sizes[0] ^ input->strides[0] : 0) * 32 +
                input->dtype;
     }
     hash = mf_hash_mix(hash, (uint64_t)c->calls[c->call_count - 1].op->index);
-    return pair->promotes_one_in <= 1 || hash % (uint64_t)pair->promotes_one_in == 0;
+    return judge->policy.promotes_one_in <= 1 ||
+           hash % (uint64_t)judge->policy.promotes_one_in == 0;
 }
 
 static bool same_list(const mf_size *a, const mf_size *b, int count) {
@@ -75,24 +76,24 @@ static bool compare_step(mf_comparison *cmp, int promoted_call) {
     return alike;
 }
 
-bool mf_check_promotion(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+bool mf_check_promotion(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                         mf_error *error) {
     const mf_case *c = verdict->c;
-    if (!pair->promoter || verdict->mismatch_count > 0 || verdict->valid == 0 ||
-        !c->calls[c->call_count - 1].op || !is_sampled(pair, c))
+    if (!judge->policy.promoter || verdict->mismatch_count > 0 || verdict->valid == 0 ||
+        !c->calls[c->call_count - 1].op || !is_sampled(judge, c))
         return true;
-    mf_promoted promoted = mf_promote(pair->promoter, arena, c, verdict->real);
+    mf_promoted promoted = mf_promote(judge->policy.promoter, arena, c, verdict->real);
     if (!promoted.changed)
         return true;
     mf_answer answers[2];
-    mf_run_options options = pair->run;
+    mf_run_options options = judge->policy.run;
     options.symbolic = false;
     options.values = options.keeps_answers = true;
-    if (!pair->real->run(pair->real, (const mf_case *[]){c, promoted.c}, 2, &options, answers,
-                         error))
+    if (!judge->pair.real->run(judge->pair.real, (const mf_case *[]){c, promoted.c}, 2, &options,
+                               answers, error))
         return false;
     // The promoted form stands where the fake side's answer usually does.
-    mf_pair forms = {.fake = &(mf_backend){.name = "its promoted form"}, .real = pair->real};
+    mf_pair forms = {.fake = &(mf_backend){.name = "its promoted form"}, .real = judge->pair.real};
     mf_comparison cmp = {.pair = &forms,
                          .arena = arena,
                          .c = c,

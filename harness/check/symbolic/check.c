@@ -3,11 +3,12 @@
 
 #include "harness/check/symbolic/redraw.h"
 
-// A trace in PyTorch costs as much as hundreds of real calls, so more inputs are checked with it.
+// How many other inputs to draw. A side that refuses exactly is traced afresh on refused inputs
+// too. On other sides the effort goes to inputs that pass the guard, which need no further trace.
 static const struct effort {
     int passing, failing;
     bool traces_refused; // a fresh trace of inputs that the real side refuses can give only a note
-} cheap_traces = {8, 2, true}, costly_traces = {24, 1, false};
+} for_exact_side = {8, 2, true}, for_other_sides = {24, 1, false};
 
 enum { PASSING_WHILE_SHRINKING = 64 };
 
@@ -19,7 +20,7 @@ typedef struct rerun {
 } rerun;
 
 typedef struct check {
-    const mf_pair *pair;
+    const mf_judge *judge;
     const struct effort *effort;
     mf_arena *arena;
     mf_error *error;
@@ -51,7 +52,7 @@ static void add_rerun(check *k, mf_redraw redraw) {
 static void plan_reruns(check *k) {
     // While a `guard` finding shrinks, further draws give it smaller inputs to choose from.
     mf_redraw_list drawn =
-        k->pair->redraws == MF_REDRAW_PASSING
+        k->judge->policy.redraws == MF_REDRAW_PASSING
             ? mf_redraw_inputs(k->arena, &k->trace, PASSING_WHILE_SHRINKING, 0)
             : mf_redraw_inputs(k->arena, &k->trace, k->effort->passing, k->effort->failing);
     k->reruns = MF_NEW_ARRAY(k->arena, rerun, drawn.count + 1);
@@ -62,7 +63,7 @@ static void plan_reruns(check *k) {
 }
 
 static mf_run_options further_run(const check *k, bool symbolic) {
-    mf_run_options options = k->pair->run;
+    mf_run_options options = k->judge->policy.run;
     options.values = false;
     options.symbolic = symbolic;
     options.keeps_answers = true;
@@ -77,17 +78,17 @@ static bool ask_real(check *k) {
         k->reruns[i].real = &answers[i];
     }
     mf_run_options options = further_run(k, false);
-    return k->count == 0 ||
-           k->pair->real->run(k->pair->real, cases, k->count, &options, answers, k->error);
+    return k->count == 0 || k->judge->pair.real->run(k->judge->pair.real, cases, k->count, &options,
+                                                     answers, k->error);
 }
 
 static bool ask_fake(check *k, const rerun *r, bool symbolic, mf_verdict *verdict) {
     mf_answer *answer = MF_NEW(k->arena, mf_answer);
     mf_run_options options = further_run(k, symbolic);
-    if (!k->pair->fake->run(k->pair->fake, &r->c, 1, &options, answer, k->error))
+    if (!k->judge->pair.fake->run(k->judge->pair.fake, &r->c, 1, &options, answer, k->error))
         return false;
     *verdict = (mf_verdict){.c = r->c, .real = r->real, .fake = answer};
-    mf_compare(k->pair, k->arena, verdict);
+    mf_compare(&k->judge->pair, k->arena, verdict);
     return true;
 }
 
@@ -102,7 +103,8 @@ static const mf_mismatch *worst_of(const mf_verdict *verdict) {
 // The mismatch that would make compiled code go wrong, or NULL.
 static const mf_mismatch *fault_in(const check *k, const mf_verdict *verdict) {
     const mf_mismatch *worst = worst_of(verdict);
-    return worst && (worst->kind <= MF_KIND_ACCEPTS_INVALID || k->pair->strict) ? worst : NULL;
+    return worst && (worst->kind <= MF_KIND_ACCEPTS_INVALID || k->judge->policy.strict) ? worst
+                                                                                        : NULL;
 }
 
 static void keep_if_worse(check *k, const mf_verdict *found) {
@@ -185,7 +187,7 @@ static bool check_reruns(check *k) {
         }
         k->result->guard_hits++;
         mf_verdict hit = {.c = r->c, .real = r->real, .fake = k->traced.fake, .backed = bindings};
-        mf_compare(k->pair, k->arena, &hit);
+        mf_compare(&k->judge->pair, k->arena, &hit);
         const mf_mismatch *fault = fault_in(k, &hit);
         if (!fault || investigated[fault->kind == MF_KIND_ACCEPTS_INVALID])
             continue;
@@ -241,10 +243,11 @@ static bool is_huge(const mf_value *value) {
     return huge;
 }
 
-// The built-in side pins the sizes of a formula whose coefficients would overflow.
+// A fake side may pin the sizes of a formula whose coefficients would overflow.
 static bool may_overflow(const check *k) {
     const mf_case *c = k->trace.c;
-    for (int call = 0; k->pair->fake->is_builtin && call < c->call_count; call++)
+    for (int call = 0; k->judge->pair.fake->can.has_bounded_formulas && call < c->call_count;
+         call++)
         for (int i = 0; i < c->calls[call].arg_count; i++)
             if (is_huge(&c->calls[call].args[i]))
                 return true;
@@ -259,10 +262,10 @@ static void check_pin(check *k, const rerun *probes) {
     for (int i = 0; i < MF_PIN_PROBES; i++)
         if (probes[i].pin != probes->pin || !pins_again(k, &probes[i], guard->call, place))
             return;
-    const char *detail =
-        mf_arena_printf(k->arena, "%s guards on %s, but %s takes %lld as well", k->pair->fake->name,
-                        mf_condition_string(k->arena, guard->condition), k->pair->real->name,
-                        (long long)probes->c->inputs[place.input].sizes[place.dim]);
+    const char *detail = mf_arena_printf(
+        k->arena, "%s guards on %s, but %s takes %lld as well", k->judge->pair.fake->name,
+        mf_condition_string(k->arena, guard->condition), k->judge->pair.real->name,
+        (long long)probes->c->inputs[place.input].sizes[place.dim]);
     report(k, probes,
            (mf_mismatch){.kind = MF_KIND_SPECIALIZED,
                          .call = guard->call,
@@ -272,12 +275,13 @@ static void check_pin(check *k, const rerun *probes) {
                          .detail = detail});
 }
 
-bool mf_check_other_inputs(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict,
+bool mf_check_other_inputs(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                            mf_error *error) {
-    if (pair->redraws == MF_REDRAW_NONE || verdict->mismatch_count > 0 || verdict->valid == 0)
+    if (judge->policy.redraws == MF_REDRAW_NONE || verdict->mismatch_count > 0 ||
+        verdict->valid == 0)
         return true;
-    check k = {.pair = pair,
-               .effort = pair->fake->is_builtin ? &cheap_traces : &costly_traces,
+    check k = {.judge = judge,
+               .effort = judge->pair.fake->can.refuses_exactly ? &for_exact_side : &for_other_sides,
                .arena = arena,
                .error = error,
                .traced = *verdict,

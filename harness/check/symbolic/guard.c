@@ -92,14 +92,3 @@ int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard) {
     int symbol = mf_size_symbol(c.left.expr ? c.left : c.right);
     return symbol >= 0 && mf_trace_find_size(trace, symbol).input >= 0 ? symbol : -1;
 }
-
-void mf_add_opaque_guard(mf_shape_env *shapes, const char *formula) {
-    for (int i = 0; i < shapes->symbol_count; i++) {
-        mf_symbol symbol = shapes->symbols[i];
-        if (!symbol.backed || !strstr(formula, symbol.name))
-            continue;
-        // Not an equality, which would read as the backend pinning the size.
-        mf_add_fact(shapes, MF_FACT_GUARD, mf_ge(symbol.size, mf_int(symbol.hint)));
-        mf_add_fact(shapes, MF_FACT_GUARD, mf_le(symbol.size, mf_int(symbol.hint)));
-    }
-}

@@ -29,7 +29,3 @@ typedef struct mf_dim {
 mf_dim mf_trace_find_size(const mf_trace *trace, int symbol);
 // The size symbol that a call's guard sets equal to a number, or -1.
 int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard);
-
-// Stands in for a guard that is beyond our expressions: the backed symbols that `formula` names
-// must keep their traced values.
-void mf_add_opaque_guard(mf_shape_env *shapes, const char *formula);

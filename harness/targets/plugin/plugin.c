@@ -1,11 +1,11 @@
 // Loads a plugin, checks what it declares, and offers one of its sides as a library of kernels.
-#include "harness/targets/plugin/plugin.h"
-
+// include/metafuzz/plugin.h is the ABI.
 #include <dlfcn.h>
 #include <stdlib.h>
 
 #include "core/base/memory.h"
 #include "harness/targets/plugin/bridge.h"
+#include "harness/targets/targets.h"
 
 typedef struct {
     mf_kernel_library library; // first, so that its functions can find the rest
@@ -14,7 +14,7 @@ typedef struct {
     int index_count;
 } plugin;
 
-bool mf_is_plugin_path(const char *name) {
+static bool is_plugin_path(const char *name) {
     return strchr(name, '/') || mf_ends_with(name, ".so");
 }
 
@@ -193,18 +193,25 @@ static mf_backend *open_side(plugin *self, const char *path, bool prefer_real,
         return NULL;
     mf_backend *backend = mf_library_backend(&self->library);
     backend->version = declared->version ? declared->version : "";
-    backend->is_plugin = true;
     return backend;
 }
 
-mf_backend *mf_plugin_backend(const char *path, bool prefer_real, mf_catalogue *catalogue,
-                              mf_error *error) {
+static mf_backend *open_plugin(const char *path, const mf_backend_options *options,
+                               mf_catalogue *catalogue, mf_error *error) {
     plugin *self = mf_calloc(1, sizeof *self);
     mf_error cause;
-    mf_backend *backend = open_side(self, path, prefer_real, catalogue, &cause);
+    mf_backend *backend = open_side(self, path, options->prefer_real, catalogue, &cause);
     if (!backend) {
         mf_fail(error, "cannot use the plugin %s: %s", path, cause.message);
         release(&self->library);
     }
     return backend;
 }
+
+const mf_backend_type mf_plugin_type = {
+    .name = "the path of a plugin",
+    .has_name = is_plugin_path,
+    .is_named_by_path = true,
+    .open = open_plugin,
+    .can = {.microseconds_per_call = 2, .op_set = "plugin"},
+};

@@ -1,16 +1,7 @@
-// Where PyTorch's answer depends on its build, the CPU or the number of threads. A built-in side
-// models one such answer, so that field is left out when it is compared with PyTorch.
-#include "harness/check/compare/comparison.h"
-
-// A difference between the two sides, in the terms that the rules need.
-typedef struct difference {
-    const mf_call *call;
-    const mf_step *pytorch, *accepted; // `accepted` is the step of a side that did not raise
-    int output;
-} difference;
+#include "harness/targets/torch/build_dependent.h"
 
 // NULL if the argument is no tensor.
-static const mf_observed *operand(const difference *d, const char *name) {
+static const mf_observed *operand(const mf_difference *d, const char *name) {
     int argument = mf_schema_find(&d->call->op->schema, name);
     for (int k = 0; k < d->accepted->operand_count; k++) {
         if (d->accepted->operands[k].argument == argument)
@@ -19,7 +10,7 @@ static const mf_observed *operand(const difference *d, const char *name) {
     return NULL;
 }
 
-static const mf_value *argument(const difference *d, const char *name) {
+static const mf_value *argument(const mf_difference *d, const char *name) {
     return &d->call->args[mf_schema_find(&d->call->op->schema, name)];
 }
 
@@ -33,8 +24,8 @@ static bool has_size(const mf_observed *tensor, int64_t size) {
 }
 
 // Without MKL, every transform gives a contiguous result.
-static bool pytorch_is_contiguous(const difference *d) {
-    mf_input result = mf_observed_to_input(&d->pytorch->outputs[d->output]);
+static bool pytorch_is_contiguous(const mf_difference *d) {
+    mf_input result = mf_observed_to_input(&d->own->outputs[d->output]);
     return mf_input_has_default_strides(&result);
 }
 
@@ -48,7 +39,7 @@ static bool has_channels_inside(const mf_observed *tensor) {
 
 // oneDNN keeps channels last. The other methods do so only in 2D, and lose it in some groups, on
 // sizes of 1, and on batches large enough for NNPACK.
-static bool may_lose_channels_last(const difference *d) {
+static bool may_lose_channels_last(const mf_difference *d) {
     enum { NNPACK_BATCH = 16 };
     const mf_observed *input = operand(d, "input"), *weight = operand(d, "weight");
     if (!may_use_onednn(input) || !weight ||
@@ -60,7 +51,7 @@ static bool may_lose_channels_last(const difference *d) {
 }
 
 // Only oneDNN refuses a bias of another dtype, and only it gives an output with no pixels.
-static bool methods_check_differently(const difference *d) {
+static bool methods_check_differently(const mf_difference *d) {
     const mf_observed *input = operand(d, "input"), *bias = operand(d, "bias");
     return may_use_onednn(input) &&
            ((bias && bias->dtype != input->dtype) ||
@@ -69,20 +60,20 @@ static bool methods_check_differently(const difference *d) {
 
 // When asked for the gradient of the bias alone, oneDNN still computes that of the weight: it
 // checks the call, and returns both.
-static bool adds_weight_gradient(const difference *d) {
+static bool adds_weight_gradient(const mf_difference *d) {
     return may_use_onednn(operand(d, "input")) && d->output == 1 &&
-           d->pytorch->outputs[1].kind == MF_OBSERVED_TENSOR &&
+           d->own->outputs[1].kind == MF_OBSERVED_TENSOR &&
            d->accepted->outputs[1].kind == MF_OBSERVED_ABSENT;
 }
 
-static bool wants_only_bias_gradient(const difference *d) {
+static bool wants_only_bias_gradient(const mf_difference *d) {
     const mf_value *mask = argument(d, "output_mask");
     return may_use_onednn(operand(d, "input")) && mask->kind == MF_VALUE_LIST && mask->count == 3 &&
            !mask->items[0].boolean && !mask->items[1].boolean;
 }
 
 // oneDNN neither broadcasts nor promotes.
-static bool has_unlike_operands(const difference *d) {
+static bool has_unlike_operands(const mf_difference *d) {
     const mf_observed *grad = operand(d, "grad_output"), *self = operand(d, "self");
     if (!grad || !may_use_onednn(self))
         return false;
@@ -101,7 +92,7 @@ enum {
 static const struct {
     const char *base;
     unsigned kinds;
-    bool (*applies)(const difference *d);
+    bool (*applies)(const mf_difference *d);
 } rules[] = {
     {"_fft_c2c", STRIDES, pytorch_is_contiguous},
     {"_fft_c2r", STRIDES, pytorch_is_contiguous},
@@ -114,20 +105,10 @@ static const struct {
     {"gelu_backward", REFUSAL, has_unlike_operands},
 };
 
-bool mf_depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place) {
-    const mf_backend *fake = cmp->pair->fake, *real = cmp->pair->real;
-    const mf_call *call = &cmp->c->calls[cmp->call];
-    if (!(fake->is_builtin ? mf_is_torch_backend(real->name)
-                           : real->is_builtin && mf_is_torch_backend(fake->name)) ||
-        place.side != MF_SIDE_EITHER || place.operand != MF_NONE || call->misfit ||
-        !call->op->family[0])
-        return false;
-    const mf_step *builtin = mf_step_of(cmp, fake->is_builtin ? MF_SIDE_FAKE : MF_SIDE_REAL);
-    const mf_step *pytorch = mf_step_of(cmp, fake->is_builtin ? MF_SIDE_REAL : MF_SIDE_FAKE);
-    difference d = {call, pytorch, builtin->status == MF_OK ? builtin : pytorch, place.output};
+bool mf_torch_varies_by_build(const mf_difference *difference) {
     for (int i = 0; i < MF_COUNT(rules); i++) {
-        if (strcmp(rules[i].base, call->op->base) == 0 && (rules[i].kinds >> kind & 1U) &&
-            rules[i].applies(&d))
+        if (strcmp(rules[i].base, difference->call->op->base) == 0 &&
+            (rules[i].kinds >> difference->kind & 1U) && rules[i].applies(difference))
             return true;
     }
     return false;

@@ -4,6 +4,7 @@
 
 #include "core/base/memory.h"
 #include "harness/backend/worker/child.h"
+#include "harness/targets/torch/launch.h"
 
 static mf_torch_installation *newest;
 
@@ -38,7 +39,11 @@ mf_torch_installation *mf_torch_acquire(const mf_backend_options *options, mf_ca
     installation->catalogue = catalogue;
     installation->users = 1;
     installation->device = options->device;
-    mf_torch_server_init(&installation->server, options);
+    mf_arena arena = {0};
+    mf_backend_options chosen = *options;
+    chosen.python = mf_choose_python(&arena, options->python);
+    mf_torch_server_init(&installation->server, &chosen, mf_exec_python);
+    mf_arena_free(&arena);
     if (!read_catalogue(installation, catalogue, error)) {
         mf_torch_release(installation);
         return NULL;

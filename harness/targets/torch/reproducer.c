@@ -283,8 +283,8 @@ static bool fits_case(const mf_mismatch *mismatch, const mf_case *c) {
            (mismatch->slot >= 0 && mismatch->slot < schema->return_count);
 }
 
-bool mf_write_reproducer(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
-                         const mf_origin *origin) {
+bool mf_torch_write_reproducer(mf_text *out, const mf_catalogue *catalogue,
+                               const mf_finding *finding, const mf_origin *origin) {
     mf_mismatch shown = finding->mismatch;
     shown.kind = mf_symptom_of(&shown);
     script s = {

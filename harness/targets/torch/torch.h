@@ -1,7 +1,7 @@
 // PyTorch as a backend. The cases run in Python processes: see python/metafuzz.
 #pragma once
 
-#include "harness/backend/backend.h"
+#include "harness/backend/registry.h"
 
 // Opens "torch-eager", "torch-fake" or "torch-meta", and declares PyTorch's ops in `catalogue`.
 // Backends that are open at the same time share one warm Python process.

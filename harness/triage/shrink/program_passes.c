@@ -9,16 +9,11 @@ static bool offer_without(mf_shrinker *s, const mf_answer *real, int source) {
 
 // A mask or an index that an earlier call computed has to be stated.
 static const mf_answer *answer_with_contents(mf_shrinker *s) {
-    mf_answer answer;
-    mf_run_options options = s->pair.run;
-    options.values = true;
-    options.symbolic = false;
     mf_case earlier = *s->best;
     earlier.call_count--;
     earlier.rerun_inputs = NULL;
-    s->broken = s->broken || !s->pair.real->run(s->pair.real, &(const mf_case *){&earlier}, 1,
-                                                &options, &answer, s->error);
-    return s->broken ? s->real : mf_answer_clone(&s->kept, &earlier, &answer);
+    const mf_answer *answer = mf_ask_real_side(s, &earlier, true);
+    return answer ? mf_answer_clone(&s->kept, &earlier, answer) : s->real;
 }
 
 void mf_shrink_program(mf_shrinker *s) {

@@ -1,4 +1,4 @@
-// Runs drafts, keeps the simplest that still shows the mismatch, and repeats the passes.
+// Runs drafts, keeps the simplest that is still interesting, and repeats the passes.
 #include "harness/triage/shrink/shrinker.h"
 
 #include <stdlib.h>
@@ -6,13 +6,11 @@
 #include "core/base/memory.h"
 #include "core/case/text.h"
 
-enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3 };
-
 void mf_shrinker_free(mf_shrinker *s) {
     free(s->tried.items);
     mf_arena_free(&s->kept);
     mf_arena_free(&s->drafts);
-    mf_arena_free(&s->verdicts);
+    mf_arena_free(&s->probes);
 }
 
 mf_case *mf_draft(mf_shrinker *s) {
@@ -20,19 +18,13 @@ mf_case *mf_draft(mf_shrinker *s) {
     return mf_case_clone(&s->drafts, s->best);
 }
 
-// Returns the mismatch if `c` shows it.
-static const mf_mismatch *probe(mf_shrinker *s, const mf_pair *pair, const mf_case *c,
-                                mf_verdict *verdict) {
-    mf_arena_reset(&s->verdicts);
-    s->probes_left--;
-    if (!mf_judge(pair, &s->verdicts, &c, 1, verdict, s->error)) {
-        s->broken = true;
-        return NULL;
-    }
-    // A probe of a fake kernel that calls many others counts as several.
-    if (verdict->fake && s->pair.run.small)
-        s->probes_left -= (int)mf_min(verdict->fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
-    return mf_verdict_find(verdict, s->key);
+// Returns whether `c` is interesting.
+static bool test(mf_shrinker *s, const mf_case *c, mf_case_filter filter, mf_probe *probe) {
+    mf_arena_reset(&s->probes);
+    *probe = (mf_probe){0};
+    s->broken |= !s->predicate->test(s->predicate, &s->probes, c, filter, probe, s->error);
+    s->probes_left -= 1 + probe->extra_cost;
+    return probe->is_interesting;
 }
 
 // A later annotation can depend on a name such as `u0`.
@@ -46,12 +38,12 @@ static bool may_name_a_size(const mf_call *call) {
     return false;
 }
 
-static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *mismatch) {
-    mf_case *c = mf_case_clone(&s->kept, verdict->c);
-    s->real = mf_answer_clone(&s->kept, c, verdict->real);
-    s->traits = mf_traits_of(c, s->real, mismatch->call);
-    s->keeps_annotations = mismatch->expectation != NULL;
-    c->call_count = mismatch->call + 1;
+static void keep(mf_shrinker *s, const mf_probe *probe) {
+    mf_case *c = mf_case_clone(&s->kept, probe->c);
+    s->real = mf_answer_clone(&s->kept, c, probe->real);
+    s->traits = mf_traits_of(c, s->real, probe->call);
+    s->keeps_annotations = probe->needs_annotations;
+    c->call_count = probe->call + 1;
     c->name = NULL;
     c->last_pick = NULL;
     for (int i = 0; i < c->call_count - s->keeps_annotations; i++) {
@@ -63,11 +55,11 @@ static void keep(mf_shrinker *s, const mf_verdict *verdict, const mf_mismatch *m
 }
 
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
-    mf_verdict verdict;
-    const mf_mismatch *mismatch = probe(s, &s->pair, c, &verdict);
-    if (mismatch)
-        keep(s, &verdict, mismatch);
-    return mismatch != NULL;
+    mf_probe probe;
+    if (!test(s, c, (mf_case_filter){0}, &probe))
+        return false;
+    keep(s, &probe);
+    return true;
 }
 
 static uint64_t hash_of(const mf_case *c) {
@@ -93,14 +85,14 @@ static bool is_refusal(const mf_answer *real) {
 // Tidies the draft, and says whether it can be run.
 static bool prepare(mf_shrinker *s, mf_case *draft) {
     mf_error fault;
-    draft->rerun_inputs = NULL; // the judge draws others that fit
+    draft->rerun_inputs = NULL; // the predicate draws others that fit
     mf_case_remove_unused_inputs(draft);
     bool well_formed = mf_case_validate(draft, &fault);
     s->malformed += !well_formed;
     return well_formed && !s->broken;
 }
 
-// Shrinking must not bring in a trait, or the mismatch might turn into another bug. One class of
+// Shrinking must not bring in a trait, or the case might come to show another bug. One class of
 // dtypes may give way to a plainer one.
 static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
     traits.traits &= (1U << MF_FIRST_DTYPE_TRAIT) - 1;
@@ -113,14 +105,13 @@ static bool is_simpler(const mf_shrinker *s, const mf_case *c, const mf_answer *
            (!adds_traits(s, traits) && mf_is_lighter(mf_weigh(c, traits), s->weight));
 }
 
-// The real side's answer rules out most drafts, and costs far less than a slow fake side's.
+// The real side's answer rules out most drafts, and costs far less than the rest of a predicate.
 static bool could_be_kept(const void *shrinker, const mf_case *draft, const mf_answer *real) {
     const mf_shrinker *s = shrinker;
     mf_status status = real->steps[0].status;
     if (status != MF_OK && status < MF_CRASH && s->real->steps[0].status == MF_OK)
         return false;
-    bool may_be_rewritten = s->pair.run.symbolic || s->pair.promoter;
-    return draft->call_count > 1 || may_be_rewritten || is_simpler(s, draft, real, 0);
+    return draft->call_count > 1 || s->predicate->may_derive_cases || is_simpler(s, draft, real, 0);
 }
 
 bool mf_offer(mf_shrinker *s, mf_case *draft) {
@@ -129,32 +120,34 @@ bool mf_offer(mf_shrinker *s, mf_case *draft) {
     uint64_t hash = hash_of(draft);
     if (trial_of(s, hash))
         return false;
-    mf_pair pair = s->pair;
-    pair.is_worth_asking = could_be_kept;
-    pair.context = s;
-    mf_verdict verdict;
-    const mf_mismatch *mismatch = probe(s, &pair, draft, &verdict);
+    mf_probe probe;
+    bool is_interesting = test(s, draft, (mf_case_filter){could_be_kept, s}, &probe);
     if (!s->broken)
-        *MF_PUSH(&s->tried) = (mf_trial){hash, is_refusal(verdict.real)};
-    if (!mismatch || !is_simpler(s, verdict.c, verdict.real, mismatch->call))
+        *MF_PUSH(&s->tried) = (mf_trial){hash, probe.c == draft, is_refusal(probe.real)};
+    if (!is_interesting || !is_simpler(s, probe.c, probe.real, probe.call))
         return false;
-    keep(s, &verdict, mismatch);
+    keep(s, &probe);
     return true;
 }
 
-bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
-    mf_answer answer;
-    mf_run_options options = s->pair.run;
+const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values) {
+    mf_arena_reset(&s->probes);
+    mf_answer *answer = MF_NEW(&s->probes, mf_answer);
+    mf_run_options options = s->run;
+    options.values = values;
     options.symbolic = false;
+    s->broken = s->broken || !s->real_side->run(s->real_side, &c, 1, &options, answer, s->error);
+    return s->broken ? NULL : answer;
+}
+
+bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
     if (!prepare(s, draft))
         return false;
-    // Most were offered before. A symbolic verdict may speak of other inputs.
-    const mf_trial *trial = s->pair.run.symbolic ? NULL : trial_of(s, hash_of(draft));
-    if (trial)
+    const mf_trial *trial = trial_of(s, hash_of(draft)); // most were offered before
+    if (trial && trial->has_answer)
         return trial->is_refused;
-    s->broken =
-        !s->pair.real->run(s->pair.real, &(const mf_case *){draft}, 1, &options, &answer, s->error);
-    return !s->broken && is_refusal(&answer);
+    const mf_answer *answer = mf_ask_real_side(s, draft, false);
+    return answer && is_refusal(answer);
 }
 
 void mf_shrink(mf_shrinker *s) {

@@ -1,7 +1,9 @@
 // The shrinker's state, and its passes. A pass edits a draft of the best case so far and offers it;
-// the draft is kept if it is simpler and shows the same mismatch.
+// the draft is kept if it is simpler and the predicate finds it interesting.
 #pragma once
 
+#include "harness/backend/backend.h"
+#include "harness/triage/shrink/predicate.h"
 #include "harness/triage/trigger.h"
 
 // How far a case is from the simplest: compared item by item.
@@ -11,17 +13,19 @@ typedef struct mf_weight {
 
 typedef struct mf_trial {
     uint64_t hash;
-    bool is_refused; // by the real side
+    bool has_answer; // the predicate ran this very case on the real side
+    bool is_refused; // by that side
 } mf_trial;
 
+// Start from the first three members and `error`.
 typedef struct mf_shrinker {
-    mf_pair pair;
-    uint64_t key;
-    bool
-        keeps_annotations; // the mismatch is with an annotation, which other sizes would make false
-    mf_case *best;         // its last call is the one blamed; NULL until a case is adopted
-    const mf_answer *real; // to `best`
-    mf_trigger traits;     // of `best`
+    const mf_predicate *predicate;
+    mf_backend *real_side;  // tells what earlier calls made, and which drafts are valid
+    mf_run_options run;     // for that backend
+    bool keeps_annotations; // `best` is interesting for its annotations, which fix its sizes
+    mf_case *best;          // its last call is the one blamed; NULL until a case is adopted
+    const mf_answer *real;  // to `best`
+    mf_trigger traits;      // of `best`
     mf_weight weight;
     int probes_left;
     int malformed; // drafts that were not well formed
@@ -31,10 +35,10 @@ typedef struct mf_shrinker {
         mf_trial *items; // the drafts already run
         int count, capacity;
     } tried;
-    mf_arena kept, drafts, verdicts;
+    mf_arena kept, drafts, probes;
 } mf_shrinker;
 
-// Starts from `c`. False if it does not show the mismatch.
+// Starts from `c`. False if it is not interesting.
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c);
 void mf_shrinker_free(mf_shrinker *s);
 // A copy of the best case in `drafts`, valid until the next draft.
@@ -43,6 +47,9 @@ mf_case *mf_draft(mf_shrinker *s);
 bool mf_offer(mf_shrinker *s, mf_case *draft);
 // Whether the real side refuses the draft, which is not kept.
 bool mf_real_refuses(mf_shrinker *s, mf_case *draft);
+
+// The real side's answer, with contents if `values`. NULL if it broke down.
+const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values);
 
 mf_weight mf_weigh(const mf_case *c, mf_trigger traits);
 bool mf_is_lighter(mf_weight a, mf_weight b);

@@ -10,22 +10,22 @@ typedef struct mf_position {
     int64_t run; // of an in-process backend, within the task
 } mf_position;
 
-typedef struct mf_board {
+typedef struct mf_shared_page {
     // From the campaign. A worker stops after the task that it had to isolate, so that the result
     // is kept.
     int first_task;
     mf_position isolate_from; // `task` is negative if none
     // From the worker.
     volatile mf_position now;
-} mf_board;
+} mf_shared_page;
 
-typedef struct mf_watch {
-    mf_board *board;
+typedef struct mf_watchdog {
+    mf_shared_page *page;
     int64_t isolate_from; // the first run of this task to isolate
     bool times_each_run;  // rather than the whole task, which is cheaper
     bool uses_wall_clock;
-} mf_watch;
+} mf_watchdog;
 
-// `inner` under the watch; `inner` itself if its kernels run elsewhere. It lasts until the worker
-// ends.
-mf_backend *mf_watched(mf_watch *watch, mf_backend *inner);
+// `inner` under the watchdog; `inner` itself if its kernels run elsewhere. It lasts until the
+// worker ends.
+mf_backend *mf_watched(mf_watchdog *watchdog, mf_backend *inner);

@@ -1,0 +1,39 @@
+// What a backend can do. Generic code asks these questions, and never which backend it has. A
+// zeroed struct describes a quick backend of which nothing else is known.
+#pragma once
+
+#include "core/base/base.h"
+
+struct mf_difference; // harness/check/difference.h
+
+typedef struct mf_capabilities {
+    // The rough cost of a small call. Generating one takes about a microsecond.
+    int microseconds_per_call;
+
+    // It refuses just the invalid calls, and says when contents are to blame. A fake side also
+    // asserts all that it cannot check, and gives up only where data decides.
+    bool refuses_exactly;
+    // It gives the same results when a call's implicit casts are written out.
+    bool promotes_by_casting;
+    // It has kernels of its own for Python's arithmetic on sizes, such as `operator.mul`.
+    bool has_size_arithmetic;
+    // Its formulas have 64-bit coefficients, so it pins the sizes of one that would overflow.
+    bool has_bounded_formulas;
+    // Its kernels can corrupt memory, so whether a case crashes or hangs may depend on the heap.
+    bool has_erratic_deaths;
+    // It takes --device, and it takes --python.
+    bool takes_device, runs_python;
+
+    // It models one CPU build of PyTorch, whatever device a case names.
+    bool models_one_build;
+    // Whether other builds of this backend would answer as such a model does. May be NULL.
+    bool (*varies_by_build)(const struct mf_difference *difference);
+
+    // Names the few ops that it has kernels for, or is NULL if it should have them all. A missing
+    // kernel is a finding only against a backend with the same set.
+    const char *op_set;
+    // The namespace to fuzz when the user selects no ops, or NULL for all of them.
+    const char *default_namespace;
+    // Part of the error that it raises when a kernel returns an undeclared alias, or NULL.
+    const char *alias_refusal;
+} mf_capabilities;

@@ -1,0 +1,32 @@
+// The two backends whose answers are compared.
+#pragma once
+
+#include "harness/backend/backend.h"
+
+typedef struct mf_pair {
+    mf_backend *fake; // the side under test. It may have data too, and then values are compared
+    mf_backend *real; // the side that is taken as right
+} mf_pair;
+
+// Whether a call costs so much more than generating one that calls are worth choosing with care.
+static inline bool mf_is_costly(const mf_backend *backend) {
+    enum { COSTLY_MICROSECONDS = 10 };
+    return backend->can.microseconds_per_call >= COSTLY_MICROSECONDS;
+}
+
+static inline bool mf_pair_is_costly(const mf_pair *pair) {
+    return mf_is_costly(pair->fake) || mf_is_costly(pair->real);
+}
+
+static inline bool mf_pair_refuses_exactly(const mf_pair *pair) {
+    return pair->fake->can.refuses_exactly && pair->real->can.refuses_exactly;
+}
+
+static inline bool mf_pair_is_in_process(const mf_pair *pair) {
+    return pair->fake->in_process && pair->real->in_process;
+}
+
+// The dtypes that both sides take.
+static inline mf_dtype_set mf_pair_dtypes(const mf_pair *pair) {
+    return pair->fake->dtypes & pair->real->dtypes;
+}

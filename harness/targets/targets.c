@@ -1,0 +1,10 @@
+#include "harness/targets/targets.h"
+
+void mf_register_targets(void) {
+    static const mf_backend_type *const types[] = {
+        &mf_meta_type,       &mf_reference_type,   &mf_torch_fake_type,
+        &mf_torch_meta_type, &mf_torch_eager_type, &mf_plugin_type,
+    };
+    for (int i = 0; i < MF_COUNT(types); i++)
+        mf_register_backend(types[i]);
+}

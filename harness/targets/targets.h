@@ -1,0 +1,9 @@
+// The concrete backends.
+#pragma once
+
+#include "harness/backend/registry.h"
+
+extern const mf_backend_type mf_meta_type, mf_reference_type, mf_plugin_type;
+extern const mf_backend_type mf_torch_fake_type, mf_torch_meta_type, mf_torch_eager_type;
+
+void mf_register_targets(void);

@@ -1,0 +1,29 @@
+#include "harness/triage/same_mismatch.h"
+
+enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3 };
+
+static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *c,
+                 mf_case_filter filter, mf_probe *probe, mf_error *error) {
+    const mf_same_mismatch *self = (const mf_same_mismatch *)predicate;
+    mf_judge judge = *self->judge;
+    judge.policy.filter = filter;
+    mf_verdict verdict;
+    if (!mf_judge_cases(&judge, arena, &c, 1, &verdict, error))
+        return false;
+    *probe = (mf_probe){.c = verdict.c, .real = verdict.real};
+    // In a campaign, a fake kernel that calls many others uses up the probes sooner.
+    if (verdict.fake && judge.policy.run.small)
+        probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
+    const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
+    if (mismatch) {
+        probe->is_interesting = true;
+        probe->call = mismatch->call;
+        probe->needs_annotations = mismatch->expectation != NULL;
+    }
+    return true;
+}
+
+mf_same_mismatch mf_same_mismatch_as(const mf_judge *judge, uint64_t key) {
+    bool may_derive_cases = judge->policy.run.symbolic || judge->policy.promoter;
+    return (mf_same_mismatch){{test, may_derive_cases}, judge, key};
+}

@@ -1,0 +1,14 @@
+// The shrinker's usual predicate: a case is interesting if it shows one given mismatch.
+#pragma once
+
+#include "harness/check/judge.h"
+#include "harness/triage/shrink/predicate.h"
+
+typedef struct mf_same_mismatch {
+    mf_predicate predicate;
+    const mf_judge *judge;
+    uint64_t key; // as from mf_mismatch_key
+} mf_same_mismatch;
+
+// Make it again when the judge's policy changes.
+mf_same_mismatch mf_same_mismatch_as(const mf_judge *judge, uint64_t key);
