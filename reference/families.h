@@ -8,12 +8,12 @@
     X(view) X(split) X(reinterpret) \
     X(blas) X(matmul) \
     X(where) X(fma) \
-    X(convolution) X(columns) \
-    X(average) X(maximum) X(max_offsets) X(resample) X(grid) \
-    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(gate) X(encoder) \
+    X(convolution) X(im2col) \
+    X(average) X(max_pool) X(max_offsets) X(pad_upsample) X(grid_sampler) \
+    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(glu_prelu) X(encoder) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) X(inductor) \
-    X(copy) X(join) X(rearrange) \
+    X(copy) X(cat) X(rearrange) \
     X(foreach) \
     X(query) X(operator) \
     X(indexing) X(gather) X(masked) X(view_scatter) X(embedding) X(embedding_bag) \

@@ -4,12 +4,12 @@
 #include "reference/common/arguments.h"
 #include "reference/common/copy.h"
 #include "reference/common/elementwise.h"
+#include "reference/common/iterator.h"
 #include "reference/common/layout.h"
 #include "reference/common/number.h"
 #include "reference/common/promote.h"
 #include "reference/common/tensor.h"
 #include "reference/common/views.h"
-#include "reference/common/walk.h"
 
 // Before a kernel runs, library.c has refused numbers that stand for tensors, tensors with too many
 // elements, and layouts and devices that the real side does not model.

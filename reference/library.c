@@ -13,7 +13,7 @@
 static const mf_real_row *const tables[] = {MF_REAL_TABLES(TABLE)};
 
 // In eager these run the functional overload, then copy its result into an `out` of that dtype.
-static const char *const copied_out[] = {
+static const char *const generated_out_overloads[] = {
     "add.Scalar_out",
     "sub.Scalar_out",
     "mul.Scalar_out",
@@ -42,9 +42,9 @@ typedef struct binding {
     int pin_memory;          // the index of that argument, or -1
 } binding;
 
-static bool copies_out(const char *overload) {
-    for (int i = 0; i < MF_COUNT(copied_out); i++) {
-        if (fnmatch(copied_out[i], overload, 0) == 0)
+static bool is_generated_out(const char *overload) {
+    for (int i = 0; i < MF_COUNT(generated_out_overloads); i++) {
+        if (fnmatch(generated_out_overloads[i], overload, 0) == 0)
             return true;
     }
     return false;
@@ -70,7 +70,7 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
         if (bound.pointwise->takes_numbers && !bound.is_foreach)
             bound.row.flags = MF_REAL_TAKES_NUMBERS;
     }
-    if (op->form == MF_FORM_OUT && copies_out(overload)) {
+    if (op->form == MF_FORM_OUT && is_generated_out(overload)) {
         mf_op *functional = mf_arena_copy(arena, op, sizeof *op);
         functional->form = MF_FORM_FUNCTIONAL;
         bound.functional = functional;
@@ -78,14 +78,14 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
     return mf_arena_copy(arena, &bound, sizeof bound);
 }
 
-static mf_status screen_value(mf_frame *frame, unsigned flags, const mf_parameter *parameter,
-                              const mf_value *value) {
+static mf_status check_value(mf_frame *frame, unsigned flags, const mf_parameter *parameter,
+                             const mf_value *value) {
     if (value->kind == MF_VALUE_TENSOR) {
         if (!(flags & MF_REAL_METADATA_ONLY))
             return mf_real_check_elements(frame, mf_real_numel(value->tensor));
     } else if (value->kind == MF_VALUE_LIST) {
         for (int i = 0; parameter->type.base == MF_TYPE_TENSOR && i < value->count; i++)
-            MF_TRY(screen_value(frame, flags, parameter, &value->items[i]));
+            MF_TRY(check_value(frame, flags, parameter, &value->items[i]));
     } else if (mf_value_is_number(value) && parameter->type.base == MF_TYPE_TENSOR) {
         MF_REAL_CHECK(frame, flags & MF_REAL_TAKES_NUMBERS, "`%s` must be a tensor, not a number",
                       parameter->name);
@@ -101,10 +101,10 @@ static mf_status screen_value(mf_frame *frame, unsigned flags, const mf_paramete
     return MF_OK;
 }
 
-static mf_status screen_arguments(const binding *bound, mf_frame *frame) {
+static mf_status check_arguments(const binding *bound, mf_frame *frame) {
     const mf_schema *schema = &frame->op->schema;
     for (int i = 0; i < schema->argument_count; i++)
-        MF_TRY(screen_value(frame, bound->row.flags, &schema->arguments[i], &frame->args[i]));
+        MF_TRY(check_value(frame, bound->row.flags, &schema->arguments[i], &frame->args[i]));
     MF_REAL_CHECK(frame,
                   bound->pin_memory < 0 || !mf_real_bool_or(&frame->args[bound->pin_memory], false),
                   "there is no accelerator to pin memory for");
@@ -134,7 +134,7 @@ static mf_status run_and_copy_out(const binding *bound, mf_frame *frame) {
 
 static mf_status call(const void *kernel, mf_frame *frame) {
     const binding *bound = kernel;
-    MF_TRY(screen_arguments(bound, frame));
+    MF_TRY(check_arguments(bound, frame));
     return bound->functional ? run_and_copy_out(bound, frame) : run(bound, frame);
 }
 

@@ -6,33 +6,33 @@
 #include "reference/pointwise/map.h"
 
 // beta * base + alpha * product. With no base, the product alone.
-typedef struct blend {
+typedef struct scaled_sum {
     const mf_tensor *base;
     mf_scalar beta, alpha;
-} blend;
+} scaled_sum;
 
-static const blend product_alone = {.alpha = {MF_INTEGER, .integer = 1}};
+static const scaled_sum product_alone = {.alpha = {MF_INTEGER, .integer = 1}};
 
 // From the arguments (self, a, b, beta, alpha).
-static blend read_blend(const mf_frame *frame) {
+static scaled_sum read_scaled_sum(const mf_frame *frame) {
     const mf_value *args = frame->args;
-    return (blend){args[0].tensor, mf_value_to_scalar(&args[3]), mf_value_to_scalar(&args[4])};
+    return (scaled_sum){args[0].tensor, mf_value_to_scalar(&args[3]), mf_value_to_scalar(&args[4])};
 }
 
 // Most products take a blend that fits the dtype of their arithmetic. Some ask for this too.
-static mf_status check_blend_fits(mf_frame *frame, blend terms, mf_dtype dtype) {
-    MF_TRY(mf_real_narrow_number(frame, terms.beta, dtype, &terms.beta));
-    return mf_real_narrow_number(frame, terms.alpha, dtype, &terms.alpha);
+static mf_status check_beta_alpha_fit(mf_frame *frame, scaled_sum terms, mf_dtype dtype) {
+    MF_TRY(mf_real_checked_convert(frame, terms.beta, dtype, &terms.beta));
+    return mf_real_checked_convert(frame, terms.alpha, dtype, &terms.alpha);
 }
 
 // Writes the blend to `result`. A beta of 0 leaves the base unread, so its NaNs do not spread.
-static mf_status mix(mf_frame *frame, blend terms, const mf_tensor *product,
-                     const mf_tensor *result) {
+static mf_status write_scaled_sum(mf_frame *frame, scaled_sum terms, const mf_tensor *product,
+                                  const mf_tensor *result) {
     if (mf_real_is_empty(result))
         return MF_OK;
     bool has_base = terms.base && !mf_real_is(terms.beta, 0);
-    MF_TRY(mf_real_narrow_number(frame, terms.beta, product->dtype, &terms.beta));
-    MF_TRY(mf_real_narrow_number(frame, terms.alpha, product->dtype, &terms.alpha));
+    MF_TRY(mf_real_checked_convert(frame, terms.beta, product->dtype, &terms.beta));
+    MF_TRY(mf_real_checked_convert(frame, terms.alpha, product->dtype, &terms.alpha));
     MF_REAL_EACH(at, result, product, has_base ? terms.base : NULL) {
         mf_scalar value = mf_real_get(at, 1);
         if (!mf_real_is(terms.alpha, 1))
@@ -62,7 +62,7 @@ static mf_status check_factors(mf_frame *frame, const mf_tensor *a, int a_rank, 
 }
 
 // With nothing to multiply, eager scales the base as `mul_` would, whatever the dtype.
-static mf_status scale_base(mf_frame *frame, blend terms, mf_tensor *result) {
+static mf_status scale_base(mf_frame *frame, scaled_sum terms, mf_tensor *result) {
     if (mf_real_is(terms.beta, 0))
         return MF_OK;
     if (terms.base)
@@ -71,7 +71,7 @@ static mf_status scale_base(mf_frame *frame, blend terms, mf_tensor *result) {
 }
 
 // Of matrices or of batches, whose sizes agree. The result has the dtype of `b`.
-static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, blend terms,
+static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, scaled_sum terms,
                           mf_tensor **result) {
     mf_dtype dtype = b->dtype;
     mf_tensor *product;
@@ -79,8 +79,8 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
     *result = product;
     if (product->dtype != dtype)
         MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(product), result));
-    bool blends = terms.base != NULL;
-    if (blends)
+    bool has_base = terms.base != NULL;
+    if (has_base)
         MF_TRY(mf_real_check_same_dtype(frame, terms.base, a));
     // A base that is also `out` has been resized by the time that eager reads it.
     if (frame->op->form == MF_FORM_OUT && terms.base == mf_real_destination(frame) &&
@@ -97,14 +97,15 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
                           "an empty first factor that becomes a column as `out`");
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
-    return blends || *result != product ? mix(frame, terms, product, *result) : MF_OK;
+    return has_base || *result != product ? write_scaled_sum(frame, terms, product, *result)
+                                          : MF_OK;
 }
 
 // Eager copies the base into `out` first, with the checks of `copy_`.
-static mf_status deliver(mf_frame *frame, blend terms, mf_tensor *result) {
+static mf_status return_result(mf_frame *frame, scaled_sum terms, mf_tensor *result) {
     mf_tensor *out = mf_real_destination(frame), base;
     MF_TRY(mf_real_check_out_dtype(frame, out, result->dtype));
-    MF_TRY(mf_real_deliver(frame, result));
+    MF_TRY(mf_real_return_or_copy_out(frame, result));
     if (!out || !terms.base || terms.base == out || mf_real_is(terms.beta, 0))
         return MF_OK;
     MF_TRY(mf_real_expand(frame, terms.base, mf_real_shape_of(out), &base));
@@ -112,17 +113,17 @@ static mf_status deliver(mf_frame *frame, blend terms, mf_tensor *result) {
 }
 
 // BLAS cannot write to a matrix that repeats elements, and neither can the copy that follows it.
-static mf_status deliver_matrix(mf_frame *frame, blend terms, bool checks_repeats,
-                                mf_tensor *result) {
-    MF_TRY(deliver(frame, terms, result));
+static mf_status return_matrix(mf_frame *frame, scaled_sum terms, bool checks_overlap,
+                               mf_tensor *result) {
+    MF_TRY(return_result(frame, terms, result));
     mf_tensor matrix = *frame->results[0].tensor;
     if (matrix.rank == 3)
         matrix.sizes[0] = 1;
-    return checks_repeats ? mf_real_check_writable(frame, &matrix) : MF_OK;
+    return checks_overlap ? mf_real_check_no_internal_overlap(frame, &matrix) : MF_OK;
 }
 
-static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, int rank,
-                          blend terms, mf_tensor **result) {
+static mf_status checked_multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, int rank,
+                                  scaled_sum terms, mf_tensor **result) {
     MF_TRY(check_factors(frame, a, rank, b, rank));
     if (rank == 2)
         MF_TRY(mf_real_check_same_dtype(frame, a, b));
@@ -131,16 +132,16 @@ static mf_status matrices(mf_frame *frame, const mf_tensor *a, const mf_tensor *
 
 mf_status mf_real_mm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, const mf_tensor *bias,
                      mf_tensor **result) {
-    return matrices(frame, a, b, 2, (blend){bias, mf_scalar_int(bias != NULL), mf_scalar_int(1)},
-                    result);
+    return checked_multiply(
+        frame, a, b, 2, (scaled_sum){bias, mf_scalar_int(bias != NULL), mf_scalar_int(1)}, result);
 }
 
 mf_status mf_real_bmm(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_tensor **result) {
-    return matrices(frame, a, b, 3, product_alone, result);
+    return checked_multiply(frame, a, b, 3, product_alone, result);
 }
 
 static mf_status matrix_by_vector(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
-                                  blend terms, mf_tensor **result) {
+                                  scaled_sum terms, mf_tensor **result) {
     MF_TRY(check_factors(frame, a, 2, b, 1));
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_REAL_CHECK(frame, a != mf_real_destination(frame) || a->sizes[0] == 0,
@@ -173,18 +174,18 @@ mf_status mf_real_dot(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, m
 static mf_status mm(mf_frame *frame) {
     mf_tensor *result;
     MF_TRY(mf_real_mm(frame, frame->args[0].tensor, frame->args[1].tensor, NULL, &result));
-    return deliver_matrix(frame, product_alone, !mf_real_is_empty(frame->args[0].tensor), result);
+    return return_matrix(frame, product_alone, !mf_real_is_empty(frame->args[0].tensor), result);
 }
 
 static mf_status bmm(mf_frame *frame) {
     // Eager has a plain loop for matrices that take fewer multiplications than this.
-    enum { LEAST_FOR_BLAS = 400 };
+    enum { MIN_WORK_FOR_BLAS = 400 };
     const mf_tensor *a = frame->args[0].tensor;
     mf_tensor *result;
     MF_TRY(mf_real_bmm(frame, a, frame->args[1].tensor, &result));
-    bool on_blas =
-        !mf_real_is_empty(result) && a->sizes[1] * a->sizes[2] * result->sizes[2] >= LEAST_FOR_BLAS;
-    return deliver_matrix(frame, product_alone, on_blas, result);
+    bool on_blas = !mf_real_is_empty(result) &&
+                   a->sizes[1] * a->sizes[2] * result->sizes[2] >= MIN_WORK_FOR_BLAS;
+    return return_matrix(frame, product_alone, on_blas, result);
 }
 
 static mf_status mv(mf_frame *frame) {
@@ -214,31 +215,32 @@ static mf_status vdot(mf_frame *frame) {
 
 static mf_status addmm(mf_frame *frame) {
     const mf_value *args = frame->args;
-    blend terms = read_blend(frame);
+    scaled_sum terms = read_scaled_sum(frame);
     mf_tensor *result;
-    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 2, terms, &result));
+    MF_TRY(checked_multiply(frame, args[1].tensor, args[2].tensor, 2, terms, &result));
     bool only_zeroes = mf_real_is_empty(args[1].tensor) && mf_real_is(terms.beta, 0);
-    return deliver_matrix(frame, terms, !only_zeroes, result);
+    return return_matrix(frame, terms, !only_zeroes, result);
 }
 
 static mf_status baddbmm(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_tensor *result;
-    MF_TRY(matrices(frame, args[1].tensor, args[2].tensor, 3, read_blend(frame), &result));
+    MF_TRY(checked_multiply(frame, args[1].tensor, args[2].tensor, 3, read_scaled_sum(frame),
+                            &result));
     return mf_real_return(frame, result);
 }
 
 static mf_status addmv(mf_frame *frame) {
     const mf_value *args = frame->args;
-    blend terms = read_blend(frame), first = terms;
+    scaled_sum terms = read_scaled_sum(frame), first = terms;
     bool only_scales = mf_real_is_empty(args[1].tensor) && !mf_real_is(terms.beta, 0);
     if (only_scales)
         first.beta = mf_scalar_int(0);
     if (!mf_real_is_empty(args[1].tensor))
-        MF_TRY(check_blend_fits(frame, terms, args[1].tensor->dtype));
+        MF_TRY(check_beta_alpha_fit(frame, terms, args[1].tensor->dtype));
     mf_tensor *result, *beta;
     MF_TRY(matrix_by_vector(frame, args[1].tensor, args[2].tensor, first, &result));
-    MF_TRY(deliver(frame, first, result));
+    MF_TRY(return_result(frame, first, result));
     if (!only_scales)
         return MF_OK;
     // With an empty matrix eager gives `self * beta`, in the shape of `self`.
@@ -258,9 +260,9 @@ static mf_status addbmm(mf_frame *frame) {
     MF_TRY(mf_real_reshape(frame, b, (mf_real_shape){2, {inner, b->sizes[2]}}, &right));
     if (a->sizes[0] == 0)
         left.dtype = right.dtype = frame->args[0].tensor->dtype;
-    MF_TRY(multiply(frame, &left, &right, read_blend(frame), &result));
+    MF_TRY(multiply(frame, &left, &right, read_scaled_sum(frame), &result));
     if (a->sizes[0] == 0 && mf_real_is_empty(result))
-        MF_TRY(scale_base(frame, read_blend(frame), result));
+        MF_TRY(scale_base(frame, read_scaled_sum(frame), result));
     return mf_real_return(frame, result);
 }
 
@@ -279,18 +281,19 @@ static mf_status outer(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status check_addr_factor(mf_frame *frame, mf_scalar factor, mf_dtype dtype) {
-    MF_REAL_CHECK(
-        frame,
-        factor.category == MF_BOOLEAN ? dtype == MF_B8
-                                      : factor.category == MF_INTEGER || !mf_real_is_exact(dtype),
-        "this kind of `beta` or `alpha` does not suit a result of %s", mf_dtypes[dtype].name);
+static mf_status check_addr_scalar(mf_frame *frame, mf_scalar factor, mf_dtype dtype) {
+    MF_REAL_CHECK(frame,
+                  factor.category == MF_BOOLEAN
+                      ? dtype == MF_B8
+                      : factor.category == MF_INTEGER || !mf_real_is_integral(dtype),
+                  "this kind of `beta` or `alpha` does not suit a result of %s",
+                  mf_dtypes[dtype].name);
     return MF_OK;
 }
 
 // Unlike its neighbours, this one promotes, and lays out its result as a pointwise op does.
 static mf_status addr(mf_frame *frame) {
-    blend terms = read_blend(frame);
+    scaled_sum terms = read_scaled_sum(frame);
     mf_tensor column, base, *product, *result;
     MF_TRY(read_column(frame, &frame->args[1], &column));
     mf_tensor row = mf_real_unsqueezed(frame->args[2].tensor, 0);
@@ -298,9 +301,9 @@ static mf_status addr(mf_frame *frame) {
     MF_TRY(mf_real_expand(frame, terms.base, shape, &base));
     mf_dtype dtype = mf_real_promote(base.dtype, mf_real_promote(column.dtype, row.dtype));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));
-    MF_TRY(check_addr_factor(frame, terms.beta, dtype));
-    MF_TRY(check_addr_factor(frame, terms.alpha, dtype));
-    MF_TRY(check_blend_fits(frame, terms, dtype));
+    MF_TRY(check_addr_scalar(frame, terms.beta, dtype));
+    MF_TRY(check_addr_scalar(frame, terms.alpha, dtype));
+    MF_TRY(check_beta_alpha_fit(frame, terms, dtype));
 
     const mf_tensor *inputs[] = {&base, &column, frame->args[2].tensor};
     for (int i = 0; i < MF_COUNT(inputs); i++)
@@ -309,7 +312,7 @@ static mf_status addr(mf_frame *frame) {
     row = mf_real_unsqueezed(inputs[2], 0);
     MF_TRY(mf_real_product(frame, inputs[1], &row, dtype, &product));
     terms.base = inputs[0];
-    MF_TRY(mix(frame, terms, product, result));
+    MF_TRY(write_scaled_sum(frame, terms, product, result));
     return mf_real_return(frame, result);
 }
 

@@ -62,7 +62,7 @@ static mf_status multiply_batches(mf_frame *frame, const mf_tensor *a, const mf_
 
 // Whether eager takes all rows as one matrix, rather than as a batch. It shows only in that an
 // empty product of batches takes any dtypes.
-static bool folds(const mf_tensor *tensor) {
+static bool should_fold(const mf_tensor *tensor) {
     for (int d = 0; d < tensor->rank - 2; d++) {
         if (tensor->strides[d] != mf_real_size_mul(tensor->strides[d + 1], tensor->sizes[d + 1]))
             return mf_real_is_empty(tensor);
@@ -76,10 +76,10 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
                   "the factors must have rank 1 at least, not %d and %d", a->rank, b->rank);
     if (a->rank == 1 && b->rank == 1)
         return mf_real_dot(frame, a, b, result);
-    if (b->rank == 1 || (b->rank == 2 && folds(a)))
+    if (b->rank == 1 || (b->rank == 2 && should_fold(a)))
         return multiply_rows(frame, a, b, NULL, result);
     mf_tensor columns = mf_real_transposed(b, b->rank - 2, b->rank - 1);
-    if (a->rank == 1 && folds(&columns))
+    if (a->rank == 1 && should_fold(&columns))
         return multiply_rows(frame, &columns, a, NULL, result);
     return multiply_batches(frame, a, b, result);
 }
@@ -92,11 +92,11 @@ static mf_status matmul(mf_frame *frame) {
 
 // Whether eager hands the bias to `addmm`, which is stricter on dtypes than a separate addition.
 static bool fuses_bias(const mf_tensor *input, const mf_tensor *bias) {
-    int long_dims = 0;
+    int non_unit_dims = 0;
     for (int d = 0; d < bias->rank; d++)
-        long_dims += bias->sizes[d] != 1;
+        non_unit_dims += bias->sizes[d] != 1;
     return input->rank == 2 || (mf_real_is_contiguous(input) && mf_real_is_contiguous(bias) &&
-                                (bias->rank == 1 || long_dims == 1));
+                                (bias->rank == 1 || non_unit_dims == 1));
 }
 
 static mf_status linear(mf_frame *frame) {

@@ -36,9 +36,9 @@ mf_memory_format mf_real_format_argument(const mf_frame *frame, mf_memory_format
 }
 
 mf_status mf_real_return_list(mf_frame *frame, int64_t count, mf_value **items) {
-    enum { MOST_RESULTS = 1 << 16 };
-    if (count > MOST_RESULTS)
-        return mf_real_too_large(frame, "results", MOST_RESULTS);
+    enum { MAX_RESULTS = 1 << 16 };
+    if (count > MAX_RESULTS)
+        return mf_real_too_large(frame, "results", MAX_RESULTS);
     frame->results[0] = mf_value_list(frame->arena, (int)count);
     *items = frame->results[0].items;
     return MF_OK;
@@ -60,8 +60,8 @@ mf_status mf_real_wrap_dim(mf_frame *frame, int64_t dim, int rank, int *wrapped)
     return MF_OK;
 }
 
-mf_status mf_real_existing_dim(mf_frame *frame, int64_t dim, const mf_tensor *tensor,
-                               int *wrapped) {
+mf_status mf_real_wrap_dim_no_scalar(mf_frame *frame, int64_t dim, const mf_tensor *tensor,
+                                     int *wrapped) {
     MF_REAL_CHECK(frame, tensor->rank > 0, "a tensor of rank 0 has no dim %" PRId64, dim);
     return mf_real_wrap_dim(frame, dim, tensor->rank, wrapped);
 }

@@ -100,7 +100,8 @@ mf_status mf_real_read_shape(mf_frame *frame, const mf_value *list, mf_real_shap
 // Counts a negative dim from the end. Rank 0 takes the dims of rank 1.
 mf_status mf_real_wrap_dim(mf_frame *frame, int64_t dim, int rank, int *wrapped);
 // The same, but a tensor of rank 0 has no dim to name.
-mf_status mf_real_existing_dim(mf_frame *frame, int64_t dim, const mf_tensor *tensor, int *wrapped);
+mf_status mf_real_wrap_dim_no_scalar(mf_frame *frame, int64_t dim, const mf_tensor *tensor,
+                                     int *wrapped);
 // Wraps one dim or a list of dims, none of which may come twice.
 mf_status mf_real_read_dims(mf_frame *frame, const mf_value *value, int rank, mf_real_dims *dims);
 

@@ -1,9 +1,9 @@
 #include "reference/common/copy.h"
 
 #include "reference/common/elementwise.h"
+#include "reference/common/iterator.h"
 #include "reference/common/layout.h"
 #include "reference/common/promote.h"
-#include "reference/common/walk.h"
 
 static void copy_bytes(const mf_tensor *out, const mf_tensor *source) {
     size_t size = (size_t)mf_dtypes[out->dtype].size;
@@ -46,7 +46,7 @@ mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_ten
     if (is_same_view(out, source))
         return MF_OK;
     MF_TRY(mf_real_check_broadcasts_to(frame, source, out));
-    MF_TRY(mf_real_check_writable(frame, out));
+    MF_TRY(mf_real_check_no_internal_overlap(frame, out));
     return mf_real_check_no_partial_overlap(frame, out, source);
 }
 
@@ -54,7 +54,7 @@ mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_t
     MF_TRY(mf_real_check_copy(frame, out, source));
     MF_TRY(mf_real_check_elements(frame, mf_real_numel(out)));
     mf_tensor views[] = {*out, *source};
-    mf_real_follow_memory(views, 2, 2);
+    mf_real_reorder_for_iteration(views, 2, 2);
     mf_real_copy(&views[0], &views[1]);
     return MF_OK;
 }
@@ -67,7 +67,7 @@ mf_status mf_real_checked_fill(mf_frame *frame, const mf_tensor *out, mf_scalar 
         range = mf_dtype_in(range, MF_SET_HALVES) ? MF_F64 : range;
     else if (range == MF_C32)
         range = MF_C64;
-    MF_TRY(mf_real_narrow_number(frame, value, range, &value));
+    MF_TRY(mf_real_checked_convert(frame, value, range, &value));
     mf_real_fill(out, value);
     return MF_OK;
 }
@@ -85,7 +85,7 @@ mf_status mf_real_clone(mf_frame *frame, const mf_tensor *tensor, mf_dtype dtype
 }
 
 mf_status mf_real_clone_storage(mf_frame *frame, const mf_tensor *tensor, mf_tensor **result) {
-    if (mf_real_repeats_elements(tensor))
+    if (mf_real_has_internal_overlap(tensor))
         return mf_real_clone(frame, tensor, tensor->dtype, MF_PRESERVE_FORMAT, result);
     int64_t nbytes = tensor->storage->nbytes, size = mf_dtypes[tensor->dtype].size;
     MF_REAL_CHECK(frame, nbytes % size == 0,
@@ -123,7 +123,7 @@ mf_status mf_real_as_tensor(mf_frame *frame, const mf_value *value, mf_tensor **
     return mf_real_new_scalar(frame, mf_real_dtype_of(value), mf_value_to_scalar(value), result);
 }
 
-mf_status mf_real_deliver(mf_frame *frame, mf_tensor *result) {
+mf_status mf_real_return_or_copy_out(mf_frame *frame, mf_tensor *result) {
     mf_tensor *out = mf_real_destination(frame);
     if (!out)
         return mf_real_return(frame, result);

@@ -28,4 +28,4 @@ mf_status mf_real_as_tensor(mf_frame *frame, const mf_value *value, mf_tensor **
 
 // Returns a newly computed result, through the call's destination if it has one. A destination of
 // another shape takes the result's sizes and strides.
-mf_status mf_real_deliver(mf_frame *frame, mf_tensor *result);
+mf_status mf_real_return_or_copy_out(mf_frame *frame, mf_tensor *result);

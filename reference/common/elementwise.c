@@ -63,22 +63,22 @@ static void broadcast_strides(const mf_tensor *tensor, const mf_tensor *target, 
     }
 }
 
-static void lay_out_by_vote(const mf_tensor *const *inputs, int count, mf_tensor *layout) {
-    mf_tensor voters[MF_REAL_MOST_INPUTS];
+static void lay_out_in_input_order(const mf_tensor *const *inputs, int count, mf_tensor *layout) {
+    mf_tensor broadcast[MF_REAL_MAX_INPUTS];
     int order[MF_MAX_RANK];
     for (int i = 0; i < count; i++)
-        broadcast_strides(inputs[i], layout, &voters[i]);
-    mf_real_order_dims(voters, count, order);
+        broadcast_strides(inputs[i], layout, &broadcast[i]);
+    mf_real_order_dims(broadcast, count, order);
     mf_real_lay_out_in_order(layout, order);
 }
 
-void mf_real_follow_memory(mf_tensor *views, int count, int voters) {
+void mf_real_reorder_for_iteration(mf_tensor *views, int count, int deciding_count) {
     int order[MF_MAX_RANK], rank = views[0].rank;
     for (int i = 1; i < count; i++) {
         mf_tensor own = views[i];
         broadcast_strides(&own, &views[0], &views[i]);
     }
-    mf_real_order_dims(views, voters, order);
+    mf_real_order_dims(views, deciding_count, order);
     for (int i = 0; i < count; i++) {
         mf_tensor own = views[i];
         for (int d = 0; d < rank; d++) {
@@ -102,7 +102,7 @@ mf_status mf_real_elementwise_layout(mf_frame *frame, const mf_tensor *const *in
     if (same_shape && all_same_strides(inputs, count) && mf_real_is_dense(inputs[0]))
         memcpy(layout->strides, inputs[0]->strides, sizeof layout->strides);
     else
-        lay_out_by_vote(inputs, count, layout);
+        lay_out_in_input_order(inputs, count, layout);
     return MF_OK;
 }
 
@@ -119,11 +119,11 @@ mf_status mf_real_check_elementwise_overlap(mf_frame *frame, const mf_tensor *ou
         if (inputs[i].kind == MF_VALUE_TENSOR)
             MF_TRY(mf_real_check_no_partial_overlap(frame, out, inputs[i].tensor));
     }
-    return mf_real_check_writable(frame, out);
+    return mf_real_check_no_internal_overlap(frame, out);
 }
 
-mf_status mf_real_fit_out(mf_frame *frame, mf_tensor *out, const mf_tensor *layout,
-                          const mf_value *inputs, int count) {
+mf_status mf_real_resize_elementwise_out(mf_frame *frame, mf_tensor *out, const mf_tensor *layout,
+                                         const mf_value *inputs, int count) {
     if (mf_real_same_shape(out, layout))
         return MF_OK;
     for (int i = 0; i < count; i++)

@@ -6,8 +6,8 @@ static int format_rank(mf_memory_format format) {
 
 // From the innermost dim outwards: channels, the spatial dims, the batch.
 static const int *format_order(mf_memory_format format) {
-    static const int planar[] = {1, 3, 2, 0}, volumetric[] = {1, 4, 3, 2, 0};
-    return format == MF_CHANNELS_LAST ? planar : volumetric;
+    static const int order_2d[] = {1, 3, 2, 0}, order_3d[] = {1, 4, 3, 2, 0};
+    return format == MF_CHANNELS_LAST ? order_2d : order_3d;
 }
 
 static const int *row_major_order(int rank) {
@@ -51,7 +51,7 @@ bool mf_real_is_dense(const mf_tensor *tensor) {
     return true;
 }
 
-static bool resembles(const mf_tensor *tensor, mf_memory_format format) {
+static bool has_strides_like(const mf_tensor *tensor, mf_memory_format format) {
     if (tensor->rank != format_rank(format) || mf_real_is_empty(tensor) || !tensor->strides[1])
         return false;
     int64_t span = 0;
@@ -67,15 +67,15 @@ static bool resembles(const mf_tensor *tensor, mf_memory_format format) {
 
 mf_memory_format mf_real_suggested_format(const mf_tensor *tensor) {
     mf_memory_format format = tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
-    return resembles(tensor, format) ? format : MF_CONTIGUOUS_FORMAT;
+    return has_strides_like(tensor, format) ? format : MF_CONTIGUOUS_FORMAT;
 }
 
 // A dim spans at least `least_size` steps: with 0, the dims outside an empty one get stride 0.
-static void pack(mf_tensor *tensor, const int *order, int64_t least_size) {
+static void pack(mf_tensor *tensor, const int *order, int64_t min_size) {
     int64_t span = 1;
     for (int i = 0; i < tensor->rank; i++) {
         tensor->strides[order[i]] = span;
-        span = mf_real_size_mul(span, mf_max(tensor->sizes[order[i]], least_size));
+        span = mf_real_size_mul(span, mf_max(tensor->sizes[order[i]], min_size));
     }
 }
 
@@ -102,24 +102,24 @@ mf_status mf_real_lay_out(mf_frame *frame, mf_tensor *tensor, mf_memory_format f
     return MF_OK;
 }
 
-void mf_real_close_gaps(mf_tensor *tensor) {
+void mf_real_infer_dense_strides(mf_tensor *tensor) {
     int order[MF_MAX_RANK];
     mf_real_order_dims(tensor, 1, order);
     pack(tensor, order, 1);
 }
 
-typedef enum verdict { NO_OPINION, STAYS_INSIDE, GOES_OUTSIDE } verdict;
+typedef enum dim_comparison { AMBIGUOUS, KEEP_ORDER, SWAP } dim_comparison;
 
-static verdict judge(const mf_tensor *tensors, int count, int inner, int outer) {
+static dim_comparison compare_dims(const mf_tensor *tensors, int count, int inner, int outer) {
     for (const mf_tensor *t = tensors; t < tensors + count; t++) {
         if (t->strides[inner] == 0 || t->strides[outer] == 0)
             continue;
         if (t->strides[inner] != t->strides[outer])
-            return t->strides[inner] < t->strides[outer] ? STAYS_INSIDE : GOES_OUTSIDE;
+            return t->strides[inner] < t->strides[outer] ? KEEP_ORDER : SWAP;
         if (t->sizes[inner] > t->sizes[outer])
-            return GOES_OUTSIDE;
+            return SWAP;
     }
-    return NO_OPINION;
+    return AMBIGUOUS;
 }
 
 void mf_real_order_dims(const mf_tensor *tensors, int count, int *order) {
@@ -129,10 +129,10 @@ void mf_real_order_dims(const mf_tensor *tensors, int count, int *order) {
     for (int placed = 0; placed < rank; placed++) {
         int dim = rank - 1 - placed, place = placed;
         for (int other = placed - 1; other >= 0; other--) {
-            verdict on_other = judge(tensors, count, order[other], dim);
-            if (on_other == STAYS_INSIDE)
+            dim_comparison comparison = compare_dims(tensors, count, order[other], dim);
+            if (comparison == KEEP_ORDER)
                 break;
-            if (on_other == GOES_OUTSIDE) {
+            if (comparison == SWAP) {
                 order[place] = order[other];
                 place = other;
             }
@@ -141,7 +141,7 @@ void mf_real_order_dims(const mf_tensor *tensors, int count, int *order) {
     }
 }
 
-bool mf_real_repeats_elements(const mf_tensor *tensor) {
+bool mf_real_has_internal_overlap(const mf_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
         if (tensor->strides[d] == 0 && tensor->sizes[d] > 1)
             return !mf_real_is_empty(tensor);
@@ -149,26 +149,26 @@ bool mf_real_repeats_elements(const mf_tensor *tensor) {
     return false;
 }
 
-mf_status mf_real_check_writable(mf_frame *frame, const mf_tensor *out) {
-    MF_REAL_CHECK(frame, !mf_real_repeats_elements(out),
+mf_status mf_real_check_no_internal_overlap(mf_frame *frame, const mf_tensor *out) {
+    MF_REAL_CHECK(frame, !mf_real_has_internal_overlap(out),
                   "the destination repeats elements: it has sizes %s and strides %s",
                   mf_real_show_shape(frame, out),
                   mf_real_show_sizes(frame, out->rank, out->strides));
     return MF_OK;
 }
 
-typedef enum overlap { NONE_SEEN, PARTIAL, FULL } overlap;
+typedef enum overlap { NOT_DETECTED, PARTIAL, FULL } overlap;
 
 static overlap overlap_of(const mf_tensor *a, const mf_tensor *b) {
     if (a == b)
         return FULL;
     if (a->storage != b->storage || mf_real_is_empty(a) || mf_real_is_empty(b) ||
         !mf_real_is_dense(a) || !mf_real_is_dense(b))
-        return NONE_SEEN;
+        return NOT_DETECTED;
     int64_t a_start = a->offset * mf_dtypes[a->dtype].size, a_end = mf_real_extent(a);
     int64_t b_start = b->offset * mf_dtypes[b->dtype].size, b_end = mf_real_extent(b);
     if (a_end <= b_start || b_end <= a_start)
-        return NONE_SEEN;
+        return NOT_DETECTED;
     bool same_strides = a->rank == b->rank && mf_real_same_sizes(a->rank, a->strides, b->strides);
     return a_start == b_start && a_end == b_end && same_strides ? FULL : PARTIAL;
 }
@@ -181,6 +181,7 @@ mf_status mf_real_check_no_partial_overlap(mf_frame *frame, const mf_tensor *out
 }
 
 mf_status mf_real_check_no_overlap(mf_frame *frame, const mf_tensor *out, const mf_tensor *input) {
-    MF_REAL_CHECK(frame, overlap_of(out, input) == NONE_SEEN, "the destination overlaps an input");
+    MF_REAL_CHECK(frame, overlap_of(out, input) == NOT_DETECTED,
+                  "the destination overlaps an input");
     return MF_OK;
 }

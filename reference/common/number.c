@@ -25,8 +25,8 @@ static bool fits(mf_scalar number, const mf_dtype_traits *traits) {
     return real_fits(number.real, traits) && real_fits(number.imaginary, traits);
 }
 
-mf_status mf_real_narrow_number(mf_frame *frame, mf_scalar number, mf_dtype dtype,
-                                mf_scalar *converted) {
+mf_status mf_real_checked_convert(mf_frame *frame, mf_scalar number, mf_dtype dtype,
+                                  mf_scalar *converted) {
     MF_REAL_CHECK(frame, fits(number, &mf_dtypes[dtype]), "the %snumber %g does not fit in %s",
                   number.imaginary != 0 ? "complex " : "", mf_scalar_to_real(number),
                   mf_dtypes[dtype].name);

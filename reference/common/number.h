@@ -36,7 +36,7 @@ static inline mf_category mf_real_category(mf_dtype dtype) {
 }
 
 // Booleans and integers.
-static inline bool mf_real_is_exact(mf_dtype dtype) {
+static inline bool mf_real_is_integral(mf_dtype dtype) {
     return mf_real_category(dtype) <= MF_INTEGER;
 }
 
@@ -131,5 +131,5 @@ static inline mf_scalar mf_real_constant(mf_dtype dtype, int value) {
 }
 
 // Converts a number argument to `dtype`, and refuses one that does not fit.
-mf_status mf_real_narrow_number(mf_frame *frame, mf_scalar number, mf_dtype dtype,
-                                mf_scalar *converted);
+mf_status mf_real_checked_convert(mf_frame *frame, mf_scalar number, mf_dtype dtype,
+                                  mf_scalar *converted);

@@ -113,7 +113,7 @@ static void multiply_with_blas(mf_dtype dtype, matrix a, matrix b, void *c) {
 
 // The step between the lines of a batch's matrices that run along `inner`, or 0 if they are not
 // contiguous lines that keep clear of each other.
-static int leading_size(const mf_tensor *batch, int outer, int inner) {
+static int leading_dimension(const mf_tensor *batch, int outer, int inner) {
     int64_t length = batch->sizes[inner];
     int64_t step = batch->sizes[outer] == 1 ? length : batch->strides[outer];
     bool is_usable = (length == 1 || batch->strides[inner] == 1) && step >= length;
@@ -121,10 +121,10 @@ static int leading_size(const mf_tensor *batch, int outer, int inner) {
 }
 
 static matrix matrix_of(const mf_tensor *batch, int64_t i) {
-    int by_rows = leading_size(batch, 1, 2);
+    int by_rows = leading_dimension(batch, 1, 2);
     return (matrix){mf_real_address(batch, batch->offset + i * batch->strides[0]),
                     (int)batch->sizes[1], (int)batch->sizes[2],
-                    by_rows ? by_rows : leading_size(batch, 2, 1), !by_rows};
+                    by_rows ? by_rows : leading_dimension(batch, 2, 1), !by_rows};
 }
 
 static void multiply_integers(const mf_tensor *a, const mf_tensor *b, const mf_tensor *c) {
@@ -146,7 +146,7 @@ static void multiply_integers(const mf_tensor *a, const mf_tensor *b, const mf_t
 static mf_status prepare(mf_frame *frame, const mf_tensor *operand, mf_dtype dtype,
                          mf_tensor *batch) {
     *batch = operand->rank == 2 ? mf_real_unsqueezed(operand, 0) : *operand;
-    if (batch->dtype == dtype && (leading_size(batch, 1, 2) || leading_size(batch, 2, 1)))
+    if (batch->dtype == dtype && (leading_dimension(batch, 1, 2) || leading_dimension(batch, 2, 1)))
         return MF_OK;
     mf_tensor *packed;
     MF_TRY(mf_real_clone(frame, batch, dtype, MF_CONTIGUOUS_FORMAT, &packed));
@@ -166,7 +166,7 @@ mf_status mf_real_product(mf_frame *frame, const mf_tensor *a, const mf_tensor *
     if (mf_real_is_empty(a) || mf_real_is_empty(b))
         return MF_OK;
     int64_t work = mf_real_size_mul(mf_real_numel(*product), a->sizes[a->rank - 1]);
-    bool on_blas = !mf_real_is_exact(dtype);
+    bool on_blas = !mf_real_is_integral(dtype);
     MF_TRY(mf_real_check_elements(frame, on_blas && work > 0 ? work / BLAS_SPEEDUP : work));
 
     mf_tensor left, right, results = a->rank == 2 ? mf_real_unsqueezed(*product, 0) : **product;

@@ -48,10 +48,10 @@ mf_dtype mf_real_default_dtype(mf_category category) {
     return defaults[category];
 }
 
-static mf_dtype overrule(mf_dtype strong, mf_dtype weak) {
-    if (mf_real_category(weak) <= mf_real_category(strong))
-        return strong;
-    return mf_real_category(strong) == MF_FLOATING ? mf_real_promote(strong, MF_C32) : weak;
+static mf_dtype combine_categories(mf_dtype higher, mf_dtype lower) {
+    if (mf_real_category(lower) <= mf_real_category(higher))
+        return higher;
+    return mf_real_category(higher) == MF_FLOATING ? mf_real_promote(higher, MF_C32) : lower;
 }
 
 // b8 promotes to anything, so it also stands for "no such operand".
@@ -75,13 +75,13 @@ static groups promote_within_groups(const mf_value *operands, int count) {
 
 mf_dtype mf_real_result_dtype(const mf_value *operands, int count) {
     groups g = promote_within_groups(operands, count);
-    return overrule(g.with_dims, overrule(g.without_dims, g.numbers));
+    return combine_categories(g.with_dims, combine_categories(g.without_dims, g.numbers));
 }
 
 mf_status mf_real_refuse_bcomplex32(mf_frame *frame, const mf_value *operands, int count,
                                     mf_status status) {
     groups g = promote_within_groups(operands, count);
-    if ((mf_real_is_exact(g.with_dims) ? g.without_dims : g.with_dims) == MF_BF16 &&
+    if ((mf_real_is_integral(g.with_dims) ? g.without_dims : g.with_dims) == MF_BF16 &&
         (mf_real_is_complex(g.without_dims) || mf_real_is_complex(g.numbers)))
         return mf_refuse(frame, status, "bf16 and a complex scalar make bcomplex32, which %s",
                          status == MF_INVALID ? "this op does not take" : "is not modelled");

@@ -22,5 +22,5 @@ mf_dtype mf_real_compute_dtype(mf_dtype dtype);
 mf_status mf_real_check_castable(mf_frame *frame, mf_dtype result, const mf_tensor *out);
 
 static inline mf_dtype mf_real_int_to_float(mf_dtype dtype) {
-    return mf_real_is_exact(dtype) ? MF_F32 : dtype;
+    return mf_real_is_integral(dtype) ? MF_F32 : dtype;
 }

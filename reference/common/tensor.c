@@ -83,7 +83,7 @@ mf_status mf_real_new_like(mf_frame *frame, const mf_tensor *model, mf_dtype dty
     mf_tensor layout = *model;
     layout.dtype = dtype;
     if (!mf_real_is_dense(model))
-        mf_real_close_gaps(&layout);
+        mf_real_infer_dense_strides(&layout);
     return mf_real_allocate(frame, &layout, result);
 }
 

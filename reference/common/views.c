@@ -3,7 +3,7 @@
 #include "reference/common/copy.h"
 #include "reference/common/layout.h"
 
-mf_status mf_real_keep(mf_frame *frame, const mf_tensor *view, mf_tensor **kept) {
+mf_status mf_real_copy_view_to_arena(mf_frame *frame, const mf_tensor *view, mf_tensor **kept) {
     *kept = mf_arena_copy(frame->arena, view, sizeof *view);
     return mf_real_check_geometry(frame, view);
 }
@@ -84,7 +84,7 @@ mf_tensor mf_real_component(const mf_tensor *tensor, int part) {
 mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                          mf_tensor *view) {
     int d;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[0]), tensor, &d));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&args[0]), tensor, &d));
     int64_t size = tensor->sizes[d], index = mf_real_int(&args[1]);
     MF_REAL_CHECK(frame, index >= -size && index < size,
                   "index %" PRId64 " is outside dim %d of size %" PRId64, index, d, size);
@@ -100,7 +100,7 @@ static int64_t slice_bound(int64_t bound, int64_t least, int64_t size) {
 mf_status mf_real_slice(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                         mf_tensor *view) {
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[0]), tensor, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&args[0]), tensor, &dim));
     int64_t size = tensor->sizes[dim], step = mf_real_int(&args[3]);
     MF_REAL_CHECK(frame, step > 0, "the step must be positive, not %" PRId64, step);
     int64_t start = slice_bound(mf_real_int_or(&args[1], 0), 0, size);
@@ -114,8 +114,8 @@ mf_status mf_real_diagonal(mf_frame *frame, const mf_tensor *tensor, const mf_va
                            mf_tensor *view) {
     int64_t shift = mf_real_int(&args[0]);
     int row, column;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[1]), tensor, &row));
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[2]), tensor, &column));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&args[1]), tensor, &row));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&args[2]), tensor, &column));
     MF_REAL_CHECK(frame, row != column, "a diagonal needs two dims, but both are %d", row);
     int64_t length = mf_max(
         0, mf_min(tensor->sizes[row] + mf_min(shift, 0), tensor->sizes[column] - mf_max(shift, 0)));
@@ -167,27 +167,29 @@ mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape
 }
 
 mf_status mf_real_infer_shape(mf_frame *frame, mf_real_shape *shape, int64_t numel) {
-    int open_dim = -1;
-    int64_t stated = 1;
+    int inferred_dim = -1;
+    int64_t known_product = 1;
     for (int d = 0; d < shape->rank; d++) {
-        if (shape->sizes[d] == -1 && open_dim < 0) {
-            open_dim = d;
+        if (shape->sizes[d] == -1 && inferred_dim < 0) {
+            inferred_dim = d;
             continue;
         }
         MF_REAL_CHECK(frame, shape->sizes[d] >= 0, "the size of dim %d is negative", d);
-        stated = mf_real_size_mul(stated, shape->sizes[d]);
+        known_product = mf_real_size_mul(known_product, shape->sizes[d]);
     }
-    MF_REAL_CHECK(frame, stated >= 0, "the product of the sizes overflows");
-    MF_REAL_CHECK(frame, open_dim < 0 ? stated == numel : stated > 0 && numel % stated == 0,
+    MF_REAL_CHECK(frame, known_product >= 0, "the product of the sizes overflows");
+    MF_REAL_CHECK(frame,
+                  inferred_dim < 0 ? known_product == numel
+                                   : known_product > 0 && numel % known_product == 0,
                   "the sizes %s do not fit %" PRId64 " elements in exactly one way",
                   mf_real_show_sizes(frame, shape->rank, shape->sizes), numel);
-    if (open_dim >= 0)
-        shape->sizes[open_dim] = numel / stated;
+    if (inferred_dim >= 0)
+        shape->sizes[inferred_dim] = numel / known_product;
     return MF_OK;
 }
 
 // Takes the dims inside `*end` that step evenly through memory, as one run of elements.
-static int64_t take_run(const mf_tensor *tensor, int *end, int64_t *step) {
+static int64_t take_chunk(const mf_tensor *tensor, int *end, int64_t *step) {
     *step = tensor->strides[*end - 1];
     int64_t length = tensor->sizes[--*end];
     while (*end > 0 && (tensor->sizes[*end - 1] == 1 ||
@@ -206,7 +208,7 @@ bool mf_real_try_view(const mf_tensor *tensor, const mf_real_shape *shape, mf_te
     } else {
         // No new dim may cross from one run to the next.
         for (int end = tensor->rank, d = shape->rank - 1; end > 0;) {
-            int64_t step, length = take_run(tensor, &end, &step), covered = 1;
+            int64_t step, length = take_chunk(tensor, &end, &step), covered = 1;
             for (; d >= 0 && (covered < length || shape->sizes[d] == 1); d--) {
                 result.strides[d] = mf_real_size_mul(covered, step);
                 covered *= shape->sizes[d];

@@ -5,7 +5,7 @@
 #include "reference/common/tensor.h"
 
 // Checks a view for overflow, and gives it a life beyond the call.
-mf_status mf_real_keep(mf_frame *frame, const mf_tensor *view, mf_tensor **kept);
+mf_status mf_real_copy_view_to_arena(mf_frame *frame, const mf_tensor *view, mf_tensor **kept);
 // Makes a view the first result; an in-place overload turns `self` into it.
 mf_status mf_real_return_view(mf_frame *frame, const mf_tensor *view);
 

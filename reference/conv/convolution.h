@@ -6,20 +6,20 @@
 typedef struct mf_real_convolution {
     mf_tensor input, weight;
     mf_real_window window;
-    int64_t output_padding[MF_REAL_MOST_SPATIAL], groups;
+    int64_t output_padding[MF_REAL_MAX_SPATIAL], groups;
     bool is_transposed, is_1d;
     mf_real_shape output;
 } mf_real_convolution;
 
 // method.c. `bias` may be NULL.
-mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
-                                const mf_tensor *bias);
+mf_status mf_real_check_conv_forward(mf_frame *frame, const mf_real_convolution *c,
+                                     const mf_tensor *bias);
 // `mask` points to the three items of `output_mask`.
-mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
-                                 const mf_tensor *grad, const mf_value *mask);
+mf_status mf_real_check_conv_backward(mf_frame *frame, const mf_real_convolution *c,
+                                      const mf_tensor *grad, const mf_value *mask);
 // The format of the output or of a gradient. `is_weight` says that it is the weight's.
-mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
-                                       bool is_weight);
+mf_memory_format mf_real_conv_result_format(const mf_real_convolution *c, mf_real_shape shape,
+                                            bool is_weight);
 
 // correlate.c. A convolution ties together an image, a weight, and a map with one value for each
 // place of the window and each filter. Each function computes one from the other two, into a
@@ -27,11 +27,12 @@ mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_sha
 typedef struct mf_real_correlation {
     const mf_real_window *window;
     int64_t groups;
-    const mf_tensor *image, *weight, *map;
+    const mf_tensor *image, *weight, *feature_map;
 } mf_real_correlation;
 
 // `bias` may be NULL.
-mf_status mf_real_compute_map(mf_frame *frame, const mf_real_correlation *c, const mf_tensor *bias);
+mf_status mf_real_compute_feature_map(mf_frame *frame, const mf_real_correlation *c,
+                                      const mf_tensor *bias);
 mf_status mf_real_compute_image(mf_frame *frame, const mf_real_correlation *c,
                                 const mf_tensor *bias);
 mf_status mf_real_compute_weight(mf_frame *frame, const mf_real_correlation *c);

@@ -1,7 +1,7 @@
 // The arithmetic of convolutions: one matrix product per group, over the columns of a whole batch.
 #include "reference/common/product.h"
-#include "reference/conv/columns.h"
 #include "reference/conv/convolution.h"
+#include "reference/conv/im2col.h"
 
 // [groups, the rows of one group, row_size], from a tensor whose groups lie along dim 0.
 static mf_status as_matrices(mf_frame *frame, const mf_real_correlation *c, const mf_tensor *tensor,
@@ -12,8 +12,8 @@ static mf_status as_matrices(mf_frame *frame, const mf_real_correlation *c, cons
 }
 
 // Over the whole batch.
-static int64_t place_count(const mf_real_correlation *c) {
-    return mf_real_numel(c->map) / c->map->sizes[1];
+static int64_t position_count(const mf_real_correlation *c) {
+    return mf_real_numel(c->feature_map) / c->feature_map->sizes[1];
 }
 
 // One row per filter.
@@ -23,15 +23,16 @@ static mf_status weight_matrices(mf_frame *frame, const mf_real_correlation *c,
                        matrices);
 }
 
-static mf_status map_matrices(mf_frame *frame, const mf_real_correlation *c, mf_tensor *matrices) {
-    mf_tensor by_filter = mf_real_transposed(c->map, 0, 1);
-    return as_matrices(frame, c, &by_filter, place_count(c), matrices);
+static mf_status feature_map_matrices(mf_frame *frame, const mf_real_correlation *c,
+                                      mf_tensor *matrices) {
+    mf_tensor by_filter = mf_real_transposed(c->feature_map, 0, 1);
+    return as_matrices(frame, c, &by_filter, position_count(c), matrices);
 }
 
 // Describes the columns in memory that runs [channels, taps..., batch, places...], as the products
 // want it.
 static mf_tensor columns_layout(const mf_real_correlation *c) {
-    mf_real_shape shape = mf_real_columns_shape(c->window, c->image, &c->map->sizes[2]);
+    mf_real_shape shape = mf_real_columns_shape(c->window, c->image, &c->feature_map->sizes[2]);
     mf_tensor layout = mf_real_describe(mf_real_compute_dtype(c->image->dtype), &shape);
     int order[MF_MAX_RANK], count = 0;
     for (int d = shape.rank - 1; d > 0; d--) {
@@ -51,12 +52,12 @@ static mf_status column_matrices(mf_frame *frame, const mf_real_correlation *c,
     MF_TRY(mf_real_allocate(frame, &layout, &columns));
     mf_real_unfold(c->window, c->image, columns);
     MF_TRY(mf_real_resize(frame, columns, (mf_real_shape){1, {mf_real_numel(columns)}}));
-    return as_matrices(frame, c, columns, place_count(c), matrices);
+    return as_matrices(frame, c, columns, position_count(c), matrices);
 }
 
 // Adds the bias before it rounds to the dtype of `result`.
-static mf_status finish(mf_frame *frame, const mf_tensor *result, const mf_tensor *sums,
-                        const mf_tensor *bias) {
+static mf_status add_bias_and_store(mf_frame *frame, const mf_tensor *result, const mf_tensor *sums,
+                                    const mf_tensor *bias) {
     if (bias) {
         MF_TRY(mf_real_cast(frame, &bias, result->dtype));
         MF_REAL_EACH(at, sums) {
@@ -67,39 +68,39 @@ static mf_status finish(mf_frame *frame, const mf_tensor *result, const mf_tenso
     return MF_OK;
 }
 
-mf_status mf_real_compute_map(mf_frame *frame, const mf_real_correlation *c,
-                              const mf_tensor *bias) {
-    if (mf_real_is_empty(c->map))
+mf_status mf_real_compute_feature_map(mf_frame *frame, const mf_real_correlation *c,
+                                      const mf_tensor *bias) {
+    if (mf_real_is_empty(c->feature_map))
         return MF_OK;
-    mf_tensor weights, columns, *product, by_filter = mf_real_transposed(c->map, 0, 1);
+    mf_tensor weights, columns, *product, by_filter = mf_real_transposed(c->feature_map, 0, 1);
     MF_TRY(weight_matrices(frame, c, &weights));
     MF_TRY(column_matrices(frame, c, &columns));
-    MF_TRY(mf_real_product(frame, &weights, &columns, c->map->dtype, &product));
+    MF_TRY(mf_real_product(frame, &weights, &columns, c->feature_map->dtype, &product));
     MF_TRY(mf_real_resize(frame, product, mf_real_shape_of(&by_filter)));
     mf_tensor sums = mf_real_transposed(product, 0, 1);
-    return finish(frame, c->map, &sums, bias);
+    return add_bias_and_store(frame, c->feature_map, &sums, bias);
 }
 
 mf_status mf_real_compute_image(mf_frame *frame, const mf_real_correlation *c,
                                 const mf_tensor *bias) {
-    mf_tensor weights, map, *product, *sums, columns = columns_layout(c);
+    mf_tensor weights, feature_map, *product, *sums, columns = columns_layout(c);
     MF_TRY(mf_real_check_elements(frame, mf_real_count(columns.rank, columns.sizes)));
     MF_TRY(weight_matrices(frame, c, &weights));
-    MF_TRY(map_matrices(frame, c, &map));
+    MF_TRY(feature_map_matrices(frame, c, &feature_map));
     weights = mf_real_transposed(&weights, 1, 2);
-    MF_TRY(mf_real_product(frame, &weights, &map, columns.dtype, &product));
+    MF_TRY(mf_real_product(frame, &weights, &feature_map, columns.dtype, &product));
     columns.storage = product->storage;
     MF_TRY(mf_real_new_like(frame, c->image, columns.dtype, MF_CONTIGUOUS_FORMAT, &sums));
     mf_real_fold(c->window, sums, &columns);
-    return finish(frame, c->image, sums, bias);
+    return add_bias_and_store(frame, c->image, sums, bias);
 }
 
 mf_status mf_real_compute_weight(mf_frame *frame, const mf_real_correlation *c) {
-    mf_tensor map, columns, *product;
-    MF_TRY(map_matrices(frame, c, &map));
+    mf_tensor feature_map, columns, *product;
+    MF_TRY(feature_map_matrices(frame, c, &feature_map));
     MF_TRY(column_matrices(frame, c, &columns));
     columns = mf_real_transposed(&columns, 1, 2);
-    MF_TRY(mf_real_product(frame, &map, &columns, c->weight->dtype, &product));
+    MF_TRY(mf_real_product(frame, &feature_map, &columns, c->weight->dtype, &product));
     MF_TRY(mf_real_resize(frame, product, mf_real_shape_of(c->weight)));
-    return finish(frame, c->weight, product, NULL);
+    return add_bias_and_store(frame, c->weight, product, NULL);
 }

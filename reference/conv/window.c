@@ -25,18 +25,18 @@ mf_status mf_real_read_extents(mf_frame *frame, const char *name, const mf_value
 }
 
 static mf_status read_at_least(mf_frame *frame, const char *name, const mf_value *list, int count,
-                               int least, int64_t *extents) {
+                               int minimum, int64_t *extents) {
     MF_TRY(mf_real_read_repeated(frame, name, list, count, extents));
     for (int d = 0; d < count; d++)
-        MF_REAL_CHECK(frame, extents[d] >= least, "`%s` must be at least %d, not %" PRId64, name,
-                      least, extents[d]);
+        MF_REAL_CHECK(frame, extents[d] >= minimum, "`%s` must be at least %d, not %" PRId64, name,
+                      minimum, extents[d]);
     return MF_OK;
 }
 
 mf_status mf_real_read_window(mf_frame *frame, int rank, mf_real_window_lists lists,
                               mf_real_window *window) {
-    int64_t kernel[MF_REAL_MOST_SPATIAL], stride[MF_REAL_MOST_SPATIAL];
-    int64_t padding[MF_REAL_MOST_SPATIAL], dilation[MF_REAL_MOST_SPATIAL] = {1, 1, 1};
+    int64_t kernel[MF_REAL_MAX_SPATIAL], stride[MF_REAL_MAX_SPATIAL];
+    int64_t padding[MF_REAL_MAX_SPATIAL], dilation[MF_REAL_MAX_SPATIAL] = {1, 1, 1};
     MF_TRY(read_at_least(frame, "kernel_size", lists.kernel, rank, 1, kernel));
     MF_TRY(read_at_least(frame, "stride", lists.stride, rank, 1, stride));
     MF_TRY(read_at_least(frame, "padding", lists.padding, rank, 0, padding));
@@ -44,7 +44,7 @@ mf_status mf_real_read_window(mf_frame *frame, int rank, mf_real_window_lists li
         MF_TRY(read_at_least(frame, "dilation", lists.dilation, rank, 1, dilation));
     window->rank = rank;
     for (int d = 0; d < rank; d++)
-        window->dims[d] = (mf_real_slide){kernel[d], stride[d], padding[d], dilation[d]};
+        window->dims[d] = (mf_real_window_dim){kernel[d], stride[d], padding[d], dilation[d]};
     return MF_OK;
 }
 

@@ -3,16 +3,16 @@
 
 #include "reference/kernel.h"
 
-enum { MF_REAL_MOST_SPATIAL = 3 };
+enum { MF_REAL_MAX_SPATIAL = 3 };
 
 // One spatial dim. Every number fits in 32 bits, so that products of two cannot overflow.
-typedef struct mf_real_slide {
+typedef struct mf_real_window_dim {
     int64_t kernel, stride, padding, dilation;
-} mf_real_slide;
+} mf_real_window_dim;
 
 typedef struct mf_real_window {
     int rank;
-    mf_real_slide dims[MF_REAL_MOST_SPATIAL];
+    mf_real_window_dim dims[MF_REAL_MAX_SPATIAL];
 } mf_real_window;
 
 // The lists that describe a window. One item serves all dims, and a NULL dilation is 1.
@@ -36,8 +36,8 @@ mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spati
 mf_status mf_real_check_extents(mf_frame *frame, const mf_tensor *tensor);
 
 // From the first tap to the last.
-static inline int64_t mf_real_span(mf_real_slide slide) {
-    return slide.dilation * (slide.kernel - 1) + 1;
+static inline int64_t mf_real_effective_kernel_size(mf_real_window_dim dim) {
+    return dim.dilation * (dim.kernel - 1) + 1;
 }
 
 static inline int64_t mf_real_floor_div(int64_t dividend, int64_t positive) {
@@ -45,17 +45,20 @@ static inline int64_t mf_real_floor_div(int64_t dividend, int64_t positive) {
 }
 
 // How many places the window has in a dim of that size: 0 or less if it does not fit.
-static inline int64_t mf_real_count_places(mf_real_slide slide, int64_t size) {
-    return mf_real_floor_div(size + 2 * slide.padding - mf_real_span(slide), slide.stride) + 1;
+static inline int64_t mf_real_window_output_size(mf_real_window_dim dim, int64_t size) {
+    return mf_real_floor_div(size + 2 * dim.padding - mf_real_effective_kernel_size(dim),
+                             dim.stride) +
+           1;
 }
 
 // Those `i` below `count` for which `start + i * step` lies in [0, size).
-typedef struct mf_real_run {
+typedef struct mf_real_index_range {
     int64_t first, count;
-} mf_real_run;
+} mf_real_index_range;
 
-static inline mf_real_run mf_real_clip(int64_t start, int64_t step, int64_t count, int64_t size) {
+static inline mf_real_index_range mf_real_clip(int64_t start, int64_t step, int64_t count,
+                                               int64_t size) {
     int64_t first = mf_max(-mf_real_floor_div(start, step), 0);
     int64_t end = mf_min(mf_real_floor_div(size - 1 - start, step) + 1, count);
-    return (mf_real_run){first, mf_max(end - first, 0)};
+    return (mf_real_index_range){first, mf_max(end - first, 0)};
 }

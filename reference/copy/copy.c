@@ -36,9 +36,9 @@ static mf_status to(mf_frame *frame) {
     mf_dtype dtype = mf_real_dtype_argument(frame, self->dtype);
     mf_memory_format format = mf_real_format_argument(frame, MF_PRESERVE_FORMAT);
     // "cpu:0" is another device than "cpu", though a copy ends up on the latter.
-    bool moves = frame->args[1].kind == MF_VALUE_DEVICE && frame->args[1].device.has_index;
+    bool changes_device = frame->args[1].kind == MF_VALUE_DEVICE && frame->args[1].device.has_index;
     bool must_copy = frame->args[frame->op->schema.argument_count - 2].boolean;
-    if (moves || must_copy || dtype != self->dtype ||
+    if (changes_device || must_copy || dtype != self->dtype ||
         (format != MF_PRESERVE_FORMAT && format != mf_real_suggested_format(self)))
         return return_clone(frame, self, dtype, format);
     frame->results[0] = frame->args[0];
@@ -58,13 +58,13 @@ static mf_status copy(mf_frame *frame) {
 
 static mf_status fill(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor, *value = mf_real_tensor_or_null(&frame->args[1]);
-    mf_tensor *result = mf_real_destination(frame), *held;
+    mf_tensor *result = mf_real_destination(frame), *value_copy;
     if (!result)
         MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
     if (value) {
         MF_TRY(mf_real_check_rank(frame, "value", value, 0));
-        MF_TRY(mf_real_clone(frame, value, value->dtype, MF_CONTIGUOUS_FORMAT, &held));
-        MF_TRY(mf_real_checked_copy(frame, result, held));
+        MF_TRY(mf_real_clone(frame, value, value->dtype, MF_CONTIGUOUS_FORMAT, &value_copy));
+        MF_TRY(mf_real_checked_copy(frame, result, value_copy));
     } else {
         MF_TRY(mf_real_checked_fill(frame, result, mf_value_to_scalar(&frame->args[1])));
     }

@@ -2,29 +2,29 @@
 #include "reference/families.h"
 
 // Eager has no c32 loop for `flip`. It manages when it can move whole rows, or nothing moves.
-static bool flips_single_elements(const mf_tensor *backwards, const mf_tensor *result) {
+static bool flips_single_elements(const mf_tensor *reversed, const mf_tensor *result) {
     bool moves = false, has_rows = false;
     for (int d = 0; d < result->rank; d++) {
-        moves |= result->sizes[d] > 1 && backwards->strides[d] < 0;
-        has_rows |= result->sizes[d] > 1 && result->strides[d] == 1 && backwards->strides[d] == 1;
+        moves |= result->sizes[d] > 1 && reversed->strides[d] < 0;
+        has_rows |= result->sizes[d] > 1 && result->strides[d] == 1 && reversed->strides[d] == 1;
     }
     return moves && !has_rows;
 }
 
 static mf_status flip(mf_frame *frame) {
-    mf_tensor *result, backwards = *frame->args[0].tensor;
+    mf_tensor *result, reversed = *frame->args[0].tensor;
     mf_real_dims dims;
-    MF_TRY(mf_real_read_dims(frame, &frame->args[1], backwards.rank, &dims));
-    MF_TRY(mf_real_new_like(frame, &backwards, backwards.dtype, MF_PRESERVE_FORMAT, &result));
-    for (int d = 0; d < backwards.rank && !mf_real_is_empty(result); d++) {
+    MF_TRY(mf_real_read_dims(frame, &frame->args[1], reversed.rank, &dims));
+    MF_TRY(mf_real_new_like(frame, &reversed, reversed.dtype, MF_PRESERVE_FORMAT, &result));
+    for (int d = 0; d < reversed.rank && !mf_real_is_empty(result); d++) {
         if (mf_real_has_dim(dims, d)) {
-            backwards.offset += (backwards.sizes[d] - 1) * backwards.strides[d];
-            backwards.strides[d] *= -1;
+            reversed.offset += (reversed.sizes[d] - 1) * reversed.strides[d];
+            reversed.strides[d] *= -1;
         }
     }
-    if (flips_single_elements(&backwards, result))
+    if (flips_single_elements(&reversed, result))
         MF_TRY(mf_real_check_dtype(frame, result->dtype, MF_REAL_STANDARD));
-    mf_real_copy(result, &backwards);
+    mf_real_copy(result, &reversed);
     return mf_real_return(frame, result);
 }
 

@@ -10,15 +10,15 @@ static int64_t count_nonzero(const mf_tensor *tensor) {
     return count;
 }
 
-mf_status mf_real_nonzero(mf_frame *frame, const mf_tensor *self, mf_tensor **places) {
+mf_status mf_real_nonzero(mf_frame *frame, const mf_tensor *self, mf_tensor **indices) {
     int64_t count = count_nonzero(self), row = 0;
     mf_tensor layout = {MF_I64, .rank = 2, .sizes = {count, self->rank}, .strides = {1, count}};
-    MF_TRY(mf_real_allocate(frame, &layout, places));
+    MF_TRY(mf_real_allocate(frame, &layout, indices));
     MF_REAL_EACH(at, self) {
         if (!mf_scalar_to_bool(mf_real_get(at, 0)))
             continue;
         for (int d = 0; d < self->rank; d++)
-            mf_real_store(*places, row + d * count, mf_scalar_int(at->index[d]));
+            mf_real_store(*indices, row + d * count, mf_scalar_int(at->index[d]));
         row++;
     }
     return MF_OK;
@@ -26,25 +26,25 @@ mf_status mf_real_nonzero(mf_frame *frame, const mf_tensor *self, mf_tensor **pl
 
 static mf_status nonzero(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor, *out = mf_real_destination(frame);
-    mf_tensor *places;
+    mf_tensor *indices;
     if (out) {
         MF_TRY(mf_real_check_out_dtype(frame, out, MF_I64));
-        MF_TRY(mf_real_check_writable(frame, out));
+        MF_TRY(mf_real_check_no_internal_overlap(frame, out));
         MF_TRY(mf_real_check_no_overlap(frame, out, self));
     }
-    MF_TRY(mf_real_nonzero(frame, self, &places));
-    return mf_real_deliver(frame, places);
+    MF_TRY(mf_real_nonzero(frame, self, &indices));
+    return mf_real_return_or_copy_out(frame, indices);
 }
 
 static mf_status nonzero_numpy(mf_frame *frame) {
-    mf_tensor self = mf_real_at_least_1d(frame->args[0].tensor), *places;
+    mf_tensor self = mf_real_at_least_1d(frame->args[0].tensor), *indices;
     mf_value *columns;
-    MF_TRY(mf_real_nonzero(frame, &self, &places));
+    MF_TRY(mf_real_nonzero(frame, &self, &indices));
     MF_TRY(mf_real_return_list(frame, self.rank, &columns));
     for (int d = 0; d < self.rank; d++) {
-        mf_tensor column = mf_real_selected(places, 1, d);
+        mf_tensor column = mf_real_selected(indices, 1, d);
         columns[d] = mf_value_tensor(NULL);
-        MF_TRY(mf_real_keep(frame, &column, &columns[d].tensor));
+        MF_TRY(mf_real_copy_view_to_arena(frame, &column, &columns[d].tensor));
     }
     return MF_OK;
 }
@@ -67,7 +67,7 @@ static mf_status masked_select(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status first_element(mf_frame *frame) {
+static mf_status local_scalar_dense(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     MF_REAL_CHECK(frame, !mf_real_is_empty(self), "an empty tensor has no element to read");
     frame->results[0] = mf_value_from_scalar(mf_real_load(self, self->offset));
@@ -77,7 +77,7 @@ static mf_status first_element(mf_frame *frame) {
 static mf_status item(mf_frame *frame) {
     int64_t numel = mf_real_numel(frame->args[0].tensor);
     MF_REAL_CHECK(frame, numel == 1, "`self` must have one element, not %" PRId64, numel);
-    return first_element(frame);
+    return local_scalar_dense(frame);
 }
 
 static mf_status count_bins(mf_frame *frame, const mf_tensor *self, int64_t *bins) {
@@ -143,7 +143,7 @@ static mf_status repeat_interleave(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_dynamic_rows[] = {
-    {"_local_scalar_dense", first_element, MF_REAL_METADATA_ONLY},
+    {"_local_scalar_dense", local_scalar_dense, MF_REAL_METADATA_ONLY},
     {"bincount", bincount},
     {"item", item, MF_REAL_METADATA_ONLY},
     {"masked_select", masked_select},

@@ -59,7 +59,7 @@ static mf_status read_offsets(mf_frame *frame, const mf_tensor **offsets) {
 
 static mf_status offset_at(mf_frame *frame, const mf_tensor *offsets, int64_t i, int64_t *offset) {
     mf_scalar value;
-    if (mf_real_narrow_number(frame, mf_real_item(offsets, i), MF_I64, &value) != MF_OK)
+    if (mf_real_checked_convert(frame, mf_real_item(offsets, i), MF_I64, &value) != MF_OK)
         return MF_INVALID_CONTENTS;
     *offset = value.integer;
     return MF_OK;

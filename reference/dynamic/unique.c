@@ -73,21 +73,21 @@ static mf_status return_groups(mf_frame *frame, groups g) {
 }
 
 // `wanted` points to return_inverse and return_counts. What is not wanted comes back empty.
-static mf_status unique_elements(mf_frame *frame, bool sorts, const mf_value *wanted) {
+static mf_status unique_elements(mf_frame *frame, bool sorts, const mf_value *flags) {
     const mf_tensor *self = frame->args[0].tensor;
-    const mf_real_shape nothing = {1, {0}};
+    const mf_real_shape empty = {1, {0}};
     mf_tensor elements;
     groups g;
     MF_TRY(mf_real_reshape(frame, self, (mf_real_shape){1, {mf_real_numel(self)}}, &elements));
     MF_TRY(group_slices(frame, &elements, sorts, &g));
-    MF_TRY(wanted[0].boolean ? mf_real_resize(frame, g.inverse, mf_real_shape_of(self))
-                             : mf_real_new(frame, MF_I64, nothing, &g.inverse));
-    if (!wanted[1].boolean)
-        MF_TRY(mf_real_new(frame, MF_I64, nothing, &g.counts));
+    MF_TRY(flags[0].boolean ? mf_real_resize(frame, g.inverse, mf_real_shape_of(self))
+                            : mf_real_new(frame, MF_I64, empty, &g.inverse));
+    if (!flags[1].boolean)
+        MF_TRY(mf_real_new(frame, MF_I64, empty, &g.counts));
     return return_groups(frame, g);
 }
 
-static mf_tensor moved(const mf_tensor *tensor, int from, int to) {
+static mf_tensor movedim(const mf_tensor *tensor, int from, int to) {
     mf_tensor rest = mf_real_without_dims(tensor, 1U << from), view = mf_real_unsqueezed(&rest, to);
     view.sizes[to] = tensor->sizes[from];
     view.strides[to] = tensor->strides[from];
@@ -98,13 +98,13 @@ static mf_tensor moved(const mf_tensor *tensor, int from, int to) {
 static mf_status unique_slices(mf_frame *frame, bool sorts, int64_t given_dim) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, given_dim, self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, given_dim, self, &dim));
     for (int d = 0; d < self->rank; d++)
         MF_REAL_CHECK(frame, d == dim || self->sizes[d] > 0, "the slices are empty in dim %d", d);
-    mf_tensor slices = moved(self, dim, 0);
+    mf_tensor slices = movedim(self, dim, 0);
     groups g;
     MF_TRY(group_slices(frame, &slices, sorts, &g));
-    *g.values = moved(g.values, 0, dim);
+    *g.values = movedim(g.values, 0, dim);
     if (mf_real_is_empty(self))
         mf_real_lay_out_contiguous(g.values);
     return return_groups(frame, g);

@@ -4,7 +4,7 @@
 
 // Makes the result from the leading arguments: (size), (self, size), or (self) for the `_like` ops.
 // `rest` is set to the argument after those, and `dtype` applies when nothing else gives one.
-static mf_status begin(mf_frame *frame, mf_dtype dtype, const mf_value **rest) {
+static mf_status allocate_result(mf_frame *frame, mf_dtype dtype, const mf_value **rest) {
     const mf_value *argument = frame->args;
     const mf_tensor *self = mf_real_tensor_or_null(argument);
     dtype = mf_real_requested_dtype(frame, self ? self->dtype : dtype);
@@ -27,7 +27,7 @@ static mf_status begin(mf_frame *frame, mf_dtype dtype, const mf_value **rest) {
 // New storage is zeroed, so this serves `empty` too.
 static mf_status zeros(mf_frame *frame) {
     const mf_value *rest;
-    return begin(frame, MF_F32, &rest);
+    return allocate_result(frame, MF_F32, &rest);
 }
 
 static mf_status ones(mf_frame *frame) {
@@ -39,7 +39,7 @@ static mf_status ones(mf_frame *frame) {
 static mf_status full(mf_frame *frame) {
     const mf_value *value = &frame->args[1];
     mf_category category = mf_value_is_number(value) ? mf_value_to_scalar(value).category : 0;
-    MF_TRY(begin(frame, mf_real_default_dtype(category), &value));
+    MF_TRY(allocate_result(frame, mf_real_default_dtype(category), &value));
     return mf_real_checked_fill(frame, frame->results[0].tensor, mf_value_to_scalar(value));
 }
 
@@ -59,7 +59,7 @@ static mf_status randint_below_tensor(mf_frame *frame, const mf_tensor *out,
     MF_TRY(mf_real_check_rank(frame, "high", high, 0));
     MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_ORDERED));
     mf_scalar bound;
-    if (mf_real_narrow_number(frame, mf_real_item(high, 0), MF_I64, &bound) != MF_OK ||
+    if (mf_real_checked_convert(frame, mf_real_item(high, 0), MF_I64, &bound) != MF_OK ||
         mf_real_draw_integers(frame, out, 0, bound.integer) != MF_OK)
         return MF_INVALID_CONTENTS;
     return MF_OK;
@@ -67,7 +67,7 @@ static mf_status randint_below_tensor(mf_frame *frame, const mf_tensor *out,
 
 static mf_status randint_like(mf_frame *frame) {
     const mf_value *bounds;
-    MF_TRY(begin(frame, MF_I64, &bounds));
+    MF_TRY(allocate_result(frame, MF_I64, &bounds));
     const mf_tensor *result = frame->results[0].tensor;
     if (bounds[0].kind == MF_VALUE_TENSOR)
         return randint_below_tensor(frame, result, bounds[0].tensor);
@@ -107,9 +107,9 @@ static mf_status randperm(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
     MF_REAL_CHECK(frame, count >= 0, "`n` must be at least 0, not %" PRId64, count);
     mf_scalar last = mf_scalar_int(count - 1);
-    MF_TRY(mf_real_narrow_number(frame, last, dtype, &last));
+    MF_TRY(mf_real_checked_convert(frame, last, dtype, &last));
     MF_REAL_CHECK(frame,
-                  mf_real_is_exact(dtype) || dtype == MF_BF16 ||
+                  mf_real_is_integral(dtype) || dtype == MF_BF16 ||
                       (double)(count - 1) <= 2 / mf_dtypes[dtype].epsilon,
                   "%s cannot count to %" PRId64, mf_dtypes[dtype].name, count);
     mf_tensor *result;
@@ -127,9 +127,9 @@ typedef struct range {
 } range;
 
 static mf_status convert_range(mf_frame *frame, mf_dtype dtype, range *r) {
-    MF_TRY(mf_real_narrow_number(frame, r->start, dtype, &r->start));
-    MF_TRY(mf_real_narrow_number(frame, r->end, dtype, &r->end));
-    return mf_real_narrow_number(frame, r->step, dtype, &r->step);
+    MF_TRY(mf_real_checked_convert(frame, r->start, dtype, &r->start));
+    MF_TRY(mf_real_checked_convert(frame, r->end, dtype, &r->end));
+    return mf_real_checked_convert(frame, r->step, dtype, &r->step);
 }
 
 static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int64_t *length) {
@@ -152,21 +152,21 @@ static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int
 
 static mf_status arange(mf_frame *frame) {
     int given = 0;
-    bool all_exact = true;
+    bool all_integral = true;
     mf_scalar numbers[3];
     for (; given < 3 && mf_value_is_number(&frame->args[given]); given++) {
         numbers[given] = mf_value_to_scalar(&frame->args[given]);
-        all_exact &= numbers[given].category <= MF_INTEGER;
+        all_integral &= numbers[given].category <= MF_INTEGER;
     }
     range r = {given > 1 ? numbers[0] : mf_scalar_int(0),
                mf_value_to_scalar(&frame->args[given > 1]),
                given > 2 ? numbers[2] : mf_scalar_int(1)};
-    mf_dtype dtype = mf_real_requested_dtype(frame, all_exact ? MF_I64 : MF_F32);
+    mf_dtype dtype = mf_real_requested_dtype(frame, all_integral ? MF_I64 : MF_F32);
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
     int64_t length;
     mf_tensor *result;
-    MF_TRY(range_length(frame, r, all_exact && dtype == MF_I64, &length));
-    mf_dtype wide = mf_real_is_exact(dtype) ? MF_I64 : MF_F64;
+    MF_TRY(range_length(frame, r, all_integral && dtype == MF_I64, &length));
+    mf_dtype wide = mf_real_is_integral(dtype) ? MF_I64 : MF_F64;
     if (wide == MF_F64)
         r.end = r.start; // the values follow from the start and the step alone
     MF_TRY(convert_range(frame, mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : wide, &r));

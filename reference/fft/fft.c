@@ -1,7 +1,7 @@
 // Fourier transforms, computed directly, one dim after another. The results are laid out as
 // PyTorch's MKL build lays them out.
 #include "reference/families.h"
-#include "reference/reduction/lanes.h"
+#include "reference/reduction/slices.h"
 
 typedef struct dim_list {
     int count, items[MF_MAX_RANK];
@@ -9,11 +9,11 @@ typedef struct dim_list {
 
 // These ops count no dim from the end. Eager trusts its caller here, and on a bad dim it may raise,
 // crash or return garbage.
-static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
+static mf_status read_dims(mf_frame *frame, int min_count, dim_list *dims) {
     const mf_value *list = &frame->args[1];
     const mf_tensor *self = frame->args[0].tensor;
     mf_real_dims distinct;
-    MF_REAL_CHECK(frame, list->count >= least, "there is no dim to transform");
+    MF_REAL_CHECK(frame, list->count >= min_count, "there is no dim to transform");
     MF_REAL_CHECK(frame, list->count == 0 || (self->rank > 0 && !mf_real_is_empty(self)),
                   "sizes %s hold no signal to transform", mf_real_show_shape(frame, self));
     MF_TRY(mf_real_read_dims(frame, list, self->rank, &distinct));
@@ -26,7 +26,7 @@ static mf_status read_dims(mf_frame *frame, int least, dim_list *dims) {
 }
 
 // Stable: each dim goes behind as many others as come before it.
-static void sort_by_falling_stride(int *dims, int count, const mf_tensor *tensor) {
+static void sort_by_decreasing_stride(int *dims, int count, const mf_tensor *tensor) {
     int given[MF_MAX_RANK];
     memcpy(given, dims, sizeof *dims * (size_t)count);
     for (int i = 0; i < count; i++) {
@@ -51,7 +51,7 @@ static dim_list batch_dims(const mf_tensor *source, const dim_list *signal) {
     }
     for (int d = 0; d < batch.count; d++)
         batch.items[d] = is_gap[d] ? back.items[--back.count] : d;
-    sort_by_falling_stride(batch.items, batch.count, source);
+    sort_by_decreasing_stride(batch.items, batch.count, source);
     return batch;
 }
 
@@ -83,16 +83,16 @@ static mf_status transform_dim(mf_frame *frame, const mf_tensor *data, int dim, 
     MF_TRY(mf_real_scratch(frame, n, sizeof *signal, &signal));
     for (int64_t k = 0; k < n; k++)
         roots[k] = cexp((is_forward ? -2 : 2) * M_PI * I * (double)k / (double)n);
-    mf_real_lanes lanes = mf_real_lanes_of(data, 1U << dim);
-    MF_REAL_EACH(at, &lanes.starts) {
-        lanes.lane.offset = at->offsets[0];
+    mf_real_slices slices = mf_real_slices_of(data, 1U << dim);
+    MF_REAL_EACH(at, &slices.starts) {
+        slices.slice.offset = at->offsets[0];
         for (int64_t j = 0; j < n; j++)
-            signal[j] = mf_real_to_complex(mf_real_item(&lanes.lane, j));
+            signal[j] = mf_real_to_complex(mf_real_item(&slices.slice, j));
         for (int64_t k = 0; k < n; k++) {
             double complex sum = 0;
             for (int64_t j = 0; j < n; j++)
                 sum += signal[j] * roots[j * k % n];
-            mf_real_set_item(&lanes.lane, k, mf_real_from_complex(sum * scale));
+            mf_real_set_item(&slices.slice, k, mf_real_from_complex(sum * scale));
         }
     }
     return MF_OK;
@@ -114,7 +114,7 @@ static mf_status complex_to_complex(mf_frame *frame, dim_list dims, bool is_forw
                                     mf_tensor **result) {
     const mf_tensor *self = frame->args[0].tensor;
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_COMPLEX));
-    sort_by_falling_stride(dims.items, dims.count, self);
+    sort_by_decreasing_stride(dims.items, dims.count, self);
     MF_TRY(new_result(frame, self, &dims, self->dtype, mf_real_shape_of(self), result));
     return transform(frame, self, &dims, is_forward, *result);
 }
@@ -140,15 +140,15 @@ static mf_status r2c(mf_frame *frame) {
     mf_real_shape shape = mf_real_shape_of(self);
     if (frame->args[3].boolean)
         shape.sizes[last] = shape.sizes[last] / 2 + 1;
-    sort_by_falling_stride(dims.items, dims.count - 1, self);
+    sort_by_decreasing_stride(dims.items, dims.count - 1, self);
     MF_TRY(new_result(frame, self, &dims, mf_real_promote(self->dtype, MF_C64), shape, &result));
     MF_TRY(transform(frame, self, &dims, true, result));
     return mf_real_return(frame, result);
 }
 
 // The spectrum of a real signal, whose second half mirrors the first as its conjugate.
-static mf_status whole_spectrum(mf_frame *frame, const mf_tensor *half, int dim,
-                                mf_real_shape shape, mf_tensor **whole) {
+static mf_status full_spectrum(mf_frame *frame, const mf_tensor *half, int dim, mf_real_shape shape,
+                               mf_tensor **whole) {
     int64_t n = shape.sizes[dim], given = half->sizes[dim];
     MF_REAL_CHECK_DEFINED(frame, given <= n || n != given / 2 + 1,
                           "a signal half as long as its spectrum");
@@ -176,7 +176,7 @@ static mf_status c2r(mf_frame *frame) {
     mf_real_shape shape = mf_real_shape_of(half);
     shape.sizes[last.items[0]] = mf_real_int(&frame->args[3]);
     MF_TRY(new_result(frame, half, &last, mf_dtypes[half->dtype].component, shape, &result));
-    MF_TRY(whole_spectrum(frame, half, last.items[0], shape, &whole));
+    MF_TRY(full_spectrum(frame, half, last.items[0], shape, &whole));
     MF_TRY(transform(frame, whole, &last, false, result));
     return mf_real_return(frame, result);
 }

@@ -1,7 +1,7 @@
 #include "reference/foreach/foreach.h"
 
 #include "reference/families.h"
-#include "reference/reduction/total.h"
+#include "reference/reduction/reduce_all.h"
 
 static mf_status check_lists(mf_frame *frame) {
     const mf_schema *schema = &frame->op->schema;
@@ -23,14 +23,14 @@ mf_status mf_real_run_foreach(mf_frame *frame, const mf_real_pointwise *op) {
     MF_TRY(check_lists(frame));
     const mf_value *args = frame->args;
     int count = frame->op->schema.argument_count;
-    mf_value *results = NULL, arguments[MF_REAL_MOST_ARGUMENTS];
+    mf_value *results = NULL, arguments[MF_REAL_MAX_ARGUMENTS];
     if (frame->op->form != MF_FORM_IN_PLACE)
         MF_TRY(mf_real_return_list(frame, args[0].count, &results));
     for (int item = 0; item < args[0].count; item++) {
         for (int i = 0; i < count; i++)
             arguments[i] = args[i].kind == MF_VALUE_LIST ? args[i].items[item] : args[i];
         mf_tensor *result = results ? NULL : args[0].items[item].tensor;
-        MF_TRY(mf_real_map_over(frame, op, arguments, count, &result));
+        MF_TRY(mf_real_apply_pointwise(frame, op, arguments, count, &result));
         if (results)
             results[item] = mf_value_tensor(result);
     }

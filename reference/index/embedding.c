@@ -47,7 +47,7 @@ static mf_status embedding_dense_backward(mf_frame *frame) {
     int64_t rows = mf_real_int(&args[2]), padding = mf_real_int(&args[3]);
     int last;
     MF_TRY(mf_real_check_index_dtype(frame, indices));
-    MF_TRY(mf_real_existing_dim(frame, -1, grad, &last));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, -1, grad, &last));
     mf_tensor table, *result, *counts = NULL;
     int64_t width = grad->sizes[last];
     MF_TRY(

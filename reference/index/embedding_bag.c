@@ -5,9 +5,9 @@
 enum { SUM, MEAN, MAX };
 
 typedef struct bags {
-    const mf_tensor *weight, *indices, *offsets, *scales;
+    const mf_tensor *weight, *indices, *offsets, *per_sample_weights;
     int64_t mode, padding, count;
-    mf_tensor *output, *bag_of_index, *sizes, *winners;
+    mf_tensor *output, *offset2bag, *sizes, *max_indices;
 } bags;
 
 static mf_status check_bags(mf_frame *frame, const bags *b) {
@@ -18,12 +18,13 @@ static mf_status check_bags(mf_frame *frame, const bags *b) {
     MF_TRY(mf_real_check_rank(frame, "indices", b->indices, 1));
     MF_TRY(mf_real_check_rank(frame, "offsets", b->offsets, 1));
     MF_REAL_CHECK(frame, b->count >= 0, "`include_last_offset` needs an offset");
-    if (b->scales) {
+    if (b->per_sample_weights) {
         MF_REAL_CHECK(frame, b->mode == SUM, "only a sum takes `per_sample_weights`");
-        MF_TRY(mf_real_check_same_dtype(frame, b->weight, b->scales));
-        MF_REAL_CHECK(frame, mf_real_same_shape(b->scales, b->indices),
+        MF_TRY(mf_real_check_same_dtype(frame, b->weight, b->per_sample_weights));
+        MF_REAL_CHECK(frame, mf_real_same_shape(b->per_sample_weights, b->indices),
                       "`per_sample_weights` must have sizes %s, not %s",
-                      mf_real_show_shape(frame, b->indices), mf_real_show_shape(frame, b->scales));
+                      mf_real_show_shape(frame, b->indices),
+                      mf_real_show_shape(frame, b->per_sample_weights));
     }
     return MF_OK;
 }
@@ -33,7 +34,7 @@ static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dty
     if ((*vector)->dtype != dtype)
         return mf_real_cast(frame, vector, dtype);
     mf_tensor *packed;
-    MF_TRY(mf_real_keep(frame, *vector, &packed));
+    MF_TRY(mf_real_copy_view_to_arena(frame, *vector, &packed));
     packed->strides[0] = 1;
     *vector = packed;
     MF_REAL_CHECK_DEFINED(frame, mf_real_extent(packed) <= packed->storage->nbytes,
@@ -45,19 +46,19 @@ static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dty
 static mf_status check_offsets(mf_frame *frame, const mf_tensor *offsets, int64_t count,
                                bool checks_all) {
     MF_REAL_EACH(at, offsets) {
-        int64_t offset = mf_real_get(at, 0).integer, most = at->position ? count : 0;
+        int64_t offset = mf_real_get(at, 0).integer, maximum = at->position ? count : 0;
         bool is_checked = checks_all || at->position == 0 || at->position == at->numel - 1;
-        MF_REAL_CHECK_CONTENTS(frame, !is_checked || (offset >= 0 && offset <= most),
+        MF_REAL_CHECK_CONTENTS(frame, !is_checked || (offset >= 0 && offset <= maximum),
                                "offset %" PRId64 " is %" PRId64 ", outside [0, %" PRId64 "]",
-                               at->position, offset, most);
+                               at->position, offset, maximum);
     }
     return MF_OK;
 }
 
 // Eager's fast way of summing leaves out which bag each index belongs to.
-static bool sums_fast(const bags *b) {
+static bool is_fast_path(const bags *b) {
     return b->mode == SUM && b->weight->dtype != MF_F64 && b->weight->strides[1] == 1 &&
-           b->padding < 0 && (!b->scales || b->scales->strides[0] == 1);
+           b->padding < 0 && (!b->per_sample_weights || b->per_sample_weights->strides[0] == 1);
 }
 
 static mf_status new_bags(mf_frame *frame, bags *b) {
@@ -65,11 +66,11 @@ static mf_status new_bags(mf_frame *frame, bags *b) {
     MF_REAL_CHECK(frame, mf_dtype_in(dtype, MF_REAL_INDICES), "indices must be i32 or i64, not %s",
                   mf_dtypes[dtype].name);
     mf_real_shape matrix = {2, {b->count, b->weight->sizes[1]}}, vector = {1, {b->count}};
-    mf_real_shape per_index = {1, {sums_fast(b) ? 0 : b->indices->sizes[0]}};
+    mf_real_shape per_index = {1, {is_fast_path(b) ? 0 : b->indices->sizes[0]}};
     MF_TRY(mf_real_new(frame, mf_real_compute_dtype(b->weight->dtype), matrix, &b->output));
-    MF_TRY(mf_real_new(frame, dtype, per_index, &b->bag_of_index));
+    MF_TRY(mf_real_new(frame, dtype, per_index, &b->offset2bag));
     MF_TRY(mf_real_new(frame, dtype, vector, &b->sizes));
-    return mf_real_new(frame, dtype, b->mode == MAX ? matrix : vector, &b->winners);
+    return mf_real_new(frame, dtype, b->mode == MAX ? matrix : vector, &b->max_indices);
 }
 
 // Only the fast way takes the bags from the offsets as they were checked.
@@ -78,7 +79,7 @@ static mf_status read_bags(mf_frame *frame, bags *b) {
     MF_TRY(ignore_stride(frame, &b->indices, b->sizes->dtype));
     MF_TRY(ignore_stride(frame, &packed, b->sizes->dtype));
     MF_TRY(check_offsets(frame, packed, b->indices->sizes[0], false));
-    if (sums_fast(b))
+    if (is_fast_path(b))
         b->offsets = packed;
     MF_TRY(mf_real_cast(frame, &b->offsets, b->sizes->dtype));
     return check_offsets(frame, b->offsets, b->indices->sizes[0], true);
@@ -87,8 +88,8 @@ static mf_status read_bags(mf_frame *frame, bags *b) {
 static void keep_larger_row(const bags *b, int64_t bag, int64_t from, bool is_first) {
     mf_tensor best = mf_real_selected(b->output, 0, bag),
               row = mf_real_selected(b->weight, 0, from);
-    mf_tensor winners = mf_real_selected(b->winners, 0, bag);
-    MF_REAL_EACH(at, &best, &row, &winners) {
+    mf_tensor max_indices = mf_real_selected(b->max_indices, 0, bag);
+    MF_REAL_EACH(at, &best, &row, &max_indices) {
         if (is_first || mf_real_less(mf_real_get(at, 0), mf_real_get(at, 1))) {
             mf_real_put(at, 0, mf_real_get(at, 1));
             mf_real_put(at, 2, mf_scalar_int(from));
@@ -99,27 +100,28 @@ static void keep_larger_row(const bags *b, int64_t bag, int64_t from, bool is_fi
 static mf_status fill_bag(mf_frame *frame, const bags *b, int64_t bag) {
     int64_t start = mf_real_item(b->offsets, bag).integer, size = 0;
     // Only the fast way heeds a last offset; otherwise the last bag takes all that is left.
-    int64_t limit = sums_fast(b) ? b->offsets->sizes[0] : b->count;
+    int64_t limit = is_fast_path(b) ? b->offsets->sizes[0] : b->count;
     int64_t end =
         bag + 1 < limit ? mf_real_item(b->offsets, bag + 1).integer : b->indices->sizes[0];
     for (int64_t i = start; i < end; i++) {
         int64_t row = mf_real_item(b->indices, i).integer;
         MF_TRY(mf_real_check_index(frame, row, 0, b->weight->sizes[0]));
-        if (!sums_fast(b))
-            mf_real_set_item(b->bag_of_index, i, mf_scalar_int(bag));
+        if (!is_fast_path(b))
+            mf_real_set_item(b->offset2bag, i, mf_scalar_int(bag));
         if (row == b->padding)
             continue;
         if (b->mode == MAX)
             keep_larger_row(b, bag, row, size == 0);
         else
             mf_real_add_row(b->output, bag, b->weight, row,
-                            b->scales ? mf_real_item(b->scales, i) : mf_scalar_int(1));
+                            b->per_sample_weights ? mf_real_item(b->per_sample_weights, i)
+                                                  : mf_scalar_int(1));
         size++;
     }
     if (b->mode != SUM)
         mf_real_set_item(b->sizes, bag, mf_scalar_int(size));
     if (b->mode == MEAN && size > 0) {
-        mf_real_set_item(b->winners, bag, mf_scalar_int(size));
+        mf_real_set_item(b->max_indices, bag, mf_scalar_int(size));
         mf_tensor sum = mf_real_selected(b->output, 0, bag);
         MF_REAL_EACH(at, &sum) {
             mf_real_put(at, 0, mf_scalar_real(mf_real_get(at, 0).real / (double)size));
@@ -143,8 +145,8 @@ static mf_status embedding_bag(mf_frame *frame) {
         MF_TRY(fill_bag(frame, &b, bag));
     MF_TRY(mf_real_clone(frame, b.output, b.weight->dtype, MF_CONTIGUOUS_FORMAT, &b.output));
     frame->results[2] = mf_value_tensor(b.sizes);
-    frame->results[3] = mf_value_tensor(b.winners);
-    return mf_real_return_pair(frame, b.output, b.bag_of_index);
+    frame->results[3] = mf_value_tensor(b.max_indices);
+    return mf_real_return_pair(frame, b.output, b.offset2bag);
 }
 
 const mf_real_row mf_real_embedding_bag_rows[] = {

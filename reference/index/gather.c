@@ -12,15 +12,15 @@ static mf_scalar replace(mf_scalar old, mf_scalar new) {
 
 // Reads the element of `indexed` that the walk's index names. The walk's first two tensors are the
 // index, and `indexed` with stride 0 along `dim`.
-static mf_status locate(mf_frame *frame, const mf_real_walk *at, const mf_tensor *indexed, int dim,
-                        int64_t *offset) {
+static mf_status indexed_offset(mf_frame *frame, const mf_real_iterator *at,
+                                const mf_tensor *indexed, int dim, int64_t *offset) {
     int64_t index = mf_real_get(at, 0).integer;
     MF_TRY(mf_real_check_index(frame, index, dim, indexed->sizes[dim]));
     *offset = at->offsets[1] + index * indexed->strides[dim];
     return MF_OK;
 }
 
-static mf_tensor flattened_along(const mf_tensor *tensor, int dim) {
+static mf_tensor with_zero_stride(const mf_tensor *tensor, int dim) {
     mf_tensor view = *tensor;
     view.strides[dim] = 0;
     return view;
@@ -29,10 +29,10 @@ static mf_tensor flattened_along(const mf_tensor *tensor, int dim) {
 // All have one rank, of at least 1. `index` gives the shape, and the others are no smaller.
 static mf_status gather_into(mf_frame *frame, const mf_tensor *out, const mf_tensor *source,
                              int dim, const mf_tensor *index) {
-    mf_tensor base = flattened_along(source, dim);
+    mf_tensor base = with_zero_stride(source, dim);
     MF_REAL_EACH(at, index, &base, out) {
         int64_t offset;
-        MF_TRY(locate(frame, at, source, dim, &offset));
+        MF_TRY(indexed_offset(frame, at, source, dim, &offset));
         mf_real_put(at, 2, mf_real_load(source, offset));
     }
     return MF_OK;
@@ -41,18 +41,18 @@ static mf_status gather_into(mf_frame *frame, const mf_tensor *out, const mf_ten
 // The same, except that `source` may also have rank 0.
 static mf_status scatter_into(mf_frame *frame, const mf_tensor *out, const mf_tensor *source,
                               int dim, const mf_tensor *index, combiner *combine) {
-    mf_tensor base = flattened_along(out, dim);
+    mf_tensor base = with_zero_stride(out, dim);
     MF_REAL_EACH(at, index, &base, source) {
         int64_t offset;
-        MF_TRY(locate(frame, at, out, dim, &offset));
+        MF_TRY(indexed_offset(frame, at, out, dim, &offset));
         mf_real_store(out, offset, combine(mf_real_load(out, offset), mf_real_get(at, 2)));
     }
     return MF_OK;
 }
 
 // Of `index` within a tensor, in every dim but `free_dim`.
-static mf_status check_fits(mf_frame *frame, const mf_tensor *index, const mf_tensor *tensor,
-                            int free_dim) {
+static mf_status check_index_shape(mf_frame *frame, const mf_tensor *index, const mf_tensor *tensor,
+                                   int free_dim) {
     MF_REAL_CHECK(frame, index->rank == tensor->rank, "an index of rank %d does not suit rank %d",
                   index->rank, tensor->rank);
     for (int d = 0; d < index->rank; d++)
@@ -63,13 +63,13 @@ static mf_status check_fits(mf_frame *frame, const mf_tensor *index, const mf_te
 }
 
 // The arguments (self, dim, index), with rank 0 raised to 1.
-typedef struct along {
+typedef struct dim_arguments {
     mf_tensor self, index;
     int dim;
-} along;
+} dim_arguments;
 
 // Eager checks nothing about an empty index.
-static mf_status read_along(mf_frame *frame, along *a) {
+static mf_status read_dim_arguments(mf_frame *frame, dim_arguments *a) {
     a->self = mf_real_at_least_1d(frame->args[0].tensor);
     a->index = mf_real_at_least_1d(frame->args[2].tensor);
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), a->self.rank, &a->dim));
@@ -77,13 +77,13 @@ static mf_status read_along(mf_frame *frame, along *a) {
         return MF_OK;
     MF_TRY(mf_real_check_index_dtype(frame, &a->index));
     MF_TRY(mf_real_check_dtype(frame, a->self.dtype, MF_REAL_STANDARD));
-    return check_fits(frame, &a->index, &a->self, a->dim);
+    return check_index_shape(frame, &a->index, &a->self, a->dim);
 }
 
 static mf_status gather(mf_frame *frame) {
-    along a;
+    dim_arguments a;
     mf_tensor *result;
-    MF_TRY(read_along(frame, &a));
+    MF_TRY(read_dim_arguments(frame, &a));
     MF_TRY(mf_real_new(frame, a.self.dtype, mf_real_shape_of(frame->args[2].tensor), &result));
     if (!mf_real_is_empty(result))
         MF_TRY(gather_into(frame, result, &a.self, a.dim, &a.index));
@@ -91,7 +91,7 @@ static mf_status gather(mf_frame *frame) {
 }
 
 // Returns a contiguous copy of `self`, and makes `a->self` that copy.
-static mf_status return_copy(mf_frame *frame, along *a) {
+static mf_status return_copy(mf_frame *frame, dim_arguments *a) {
     const mf_tensor *self = frame->args[0].tensor;
     mf_tensor *result;
     MF_TRY(mf_real_clone(frame, self, self->dtype, MF_CONTIGUOUS_FORMAT, &result));
@@ -99,26 +99,26 @@ static mf_status return_copy(mf_frame *frame, along *a) {
     return mf_real_return(frame, result);
 }
 
-static mf_status begin_scatter(mf_frame *frame, along *a, mf_tensor *source) {
-    MF_TRY(read_along(frame, a));
+static mf_status prepare_scatter(mf_frame *frame, dim_arguments *a, mf_tensor *source) {
+    MF_TRY(read_dim_arguments(frame, a));
     if (frame->args[3].kind == MF_VALUE_TENSOR) {
         *source = mf_real_at_least_1d(frame->args[3].tensor);
         MF_TRY(mf_real_check_same_dtype(frame, &a->self, source));
         if (!mf_real_is_empty(&a->index))
-            MF_TRY(check_fits(frame, &a->index, source, -1));
+            MF_TRY(check_index_shape(frame, &a->index, source, -1));
     }
     return return_copy(frame, a);
 }
 
 static mf_status scatter_with(mf_frame *frame, combiner *combine) {
-    along a;
+    dim_arguments a;
     mf_tensor source, *number;
-    MF_TRY(begin_scatter(frame, &a, &source));
+    MF_TRY(prepare_scatter(frame, &a, &source));
     if (mf_real_is_empty(&a.index))
         return MF_OK;
     if (mf_value_is_number(&frame->args[3])) {
         mf_scalar value = mf_value_to_scalar(&frame->args[3]);
-        MF_TRY(mf_real_narrow_number(frame, value, a.self.dtype, &value));
+        MF_TRY(mf_real_checked_convert(frame, value, a.self.dtype, &value));
         MF_TRY(mf_real_as_tensor(frame, &frame->args[3], &number));
         source = *number;
     }
@@ -158,19 +158,19 @@ static mf_status scatter_reduce(mf_frame *frame) {
         r++;
     MF_REAL_CHECK(frame, r < reductions + MF_COUNT(reductions), "'%s' is no reduction",
                   frame->args[4].string);
-    along a;
+    dim_arguments a;
     mf_tensor source, *counts;
-    MF_TRY(begin_scatter(frame, &a, &source));
+    MF_TRY(prepare_scatter(frame, &a, &source));
     if (!mf_real_is_empty(&a.index) || r->averages)
         MF_TRY(mf_real_check_dtype(frame, a.self.dtype, r->dtypes));
     if (mf_real_is_empty(&a.index))
         return MF_OK;
     MF_TRY(mf_real_new(frame, MF_I64, mf_real_shape_of(&a.self), &counts));
     mf_real_fill(counts, mf_scalar_int(frame->args[5].boolean));
-    mf_tensor base = flattened_along(&a.self, a.dim);
+    mf_tensor base = with_zero_stride(&a.self, a.dim);
     MF_REAL_EACH(at, &a.index, &base, &source) {
         int64_t offset;
-        MF_TRY(locate(frame, at, &a.self, a.dim, &offset));
+        MF_TRY(indexed_offset(frame, at, &a.self, a.dim, &offset));
         int64_t count = mf_real_load(counts, offset).integer;
         combiner *combine = count ? r->combine : replace;
         mf_real_store(&a.self, offset, combine(mf_real_load(&a.self, offset), mf_real_get(at, 2)));
@@ -184,7 +184,7 @@ static mf_status scatter_reduce(mf_frame *frame) {
 }
 
 // A vector of positions along `dim`, repeated over the other dims of `slices`.
-static mf_tensor spread_over(const mf_tensor *vector, const mf_tensor *slices, int dim) {
+static mf_tensor expand_index(const mf_tensor *vector, const mf_tensor *slices, int dim) {
     mf_tensor index = *vector;
     index.rank = slices->rank;
     for (int d = 0; d < slices->rank; d++) {
@@ -219,7 +219,7 @@ mf_status mf_real_index_select(mf_frame *frame, const mf_tensor *self, int dim,
     MF_TRY(check_positions(frame, index, dim, mf_real_size(self, dim)));
     MF_TRY(mf_real_new(frame, self->dtype, shape, result));
     mf_tensor out = mf_real_at_least_1d(*result), source = mf_real_at_least_1d(self);
-    mf_tensor positions = spread_over(index, &out, dim);
+    mf_tensor positions = expand_index(index, &out, dim);
     return gather_into(frame, &out, &source, dim, &positions);
 }
 
@@ -233,7 +233,7 @@ static mf_status index_select(mf_frame *frame) {
 }
 
 // For (self, dim, index, source): `source` holds one slice of `self` for each position.
-static mf_status begin_slices(mf_frame *frame, along *a, mf_tensor *source) {
+static mf_status prepare_index_update(mf_frame *frame, dim_arguments *a, mf_tensor *source) {
     const mf_tensor *index = frame->args[2].tensor;
     *source = mf_real_at_least_1d(frame->args[3].tensor);
     MF_TRY(return_copy(frame, a));
@@ -243,29 +243,29 @@ static mf_status begin_slices(mf_frame *frame, along *a, mf_tensor *source) {
     mf_real_shape shape = mf_real_shape_of(&a->self);
     shape.sizes[a->dim] = mf_real_numel(index);
     MF_TRY(mf_real_check_shape(frame, "source", source, &shape));
-    a->index = spread_over(index, source, a->dim);
+    a->index = expand_index(index, source, a->dim);
     return MF_OK;
 }
 
 static mf_status index_copy(mf_frame *frame) {
-    along a;
+    dim_arguments a;
     mf_tensor source;
-    MF_TRY(begin_slices(frame, &a, &source));
+    MF_TRY(prepare_index_update(frame, &a, &source));
     MF_REAL_CHECK(frame, a.index.dtype == MF_I64, "`index` must be i64, not i32");
     return scatter_into(frame, &a.self, &source, a.dim, &a.index, replace);
 }
 
 static mf_status index_add(mf_frame *frame) {
     const mf_value *args = frame->args;
-    along a;
+    dim_arguments a;
     mf_tensor source, *scaled;
-    MF_TRY(begin_slices(frame, &a, &source));
+    MF_TRY(prepare_index_update(frame, &a, &source));
     MF_REAL_CHECK(frame, args[0].tensor->rank == args[3].tensor->rank,
                   "`source` must have rank %d, not %d", args[0].tensor->rank, args[3].tensor->rank);
     if (a.self.rank > 1 && (mf_real_is_empty(&a.self) || mf_real_is_empty(&source)))
         return MF_OK;
     mf_scalar alpha;
-    MF_TRY(mf_real_narrow_number(frame, mf_value_to_scalar(&args[4]), source.dtype, &alpha));
+    MF_TRY(mf_real_checked_convert(frame, mf_value_to_scalar(&args[4]), source.dtype, &alpha));
     MF_TRY(check_positions(frame, args[2].tensor, a.dim, a.self.sizes[a.dim]));
     MF_TRY(mf_real_new(frame, source.dtype, mf_real_shape_of(&source), &scaled));
     MF_REAL_EACH(at, scaled, &source) {

@@ -3,7 +3,7 @@
 #include "reference/families.h"
 #include "reference/index/index.h"
 
-typedef struct selection {
+typedef struct advanced_index {
     mf_tensor self;
     // For each dim of `self`, a tensor of positions along it, or NULL.
     const mf_tensor *indices[MF_MAX_RANK];
@@ -11,7 +11,7 @@ typedef struct selection {
     int first;           // where that shape stands among the dims of the result
     bool has_mask;
     mf_tensor base; // `self` in the shape of the result, with stride 0 where the indices decide
-} selection;
+} advanced_index;
 
 static bool is_mask(const mf_tensor *index) {
     return index->dtype == MF_B8 || index->dtype == MF_U8;
@@ -28,20 +28,20 @@ static mf_status check_mask(mf_frame *frame, const mf_tensor *self, int dim,
 }
 
 // A mask stands for the places of its true elements, one index for each of its dims.
-static mf_status read_mask(mf_frame *frame, selection *s, int dim, const mf_tensor *mask) {
-    mf_tensor *places, *kept;
+static mf_status read_mask(mf_frame *frame, advanced_index *s, int dim, const mf_tensor *mask) {
+    mf_tensor *nonzero, *kept;
     MF_TRY(check_mask(frame, &s->self, dim, mask));
-    MF_TRY(mf_real_nonzero(frame, mask, &places));
+    MF_TRY(mf_real_nonzero(frame, mask, &nonzero));
     for (int d = 0; d < mask->rank; d++) {
-        mf_tensor column = mf_real_selected(places, 1, d);
-        MF_TRY(mf_real_keep(frame, &column, &kept));
+        mf_tensor column = mf_real_selected(nonzero, 1, d);
+        MF_TRY(mf_real_copy_view_to_arena(frame, &column, &kept));
         s->indices[dim + d] = kept;
     }
     s->has_mask |= !mf_real_is_empty(mask);
     return MF_OK;
 }
 
-static mf_status read_indices(mf_frame *frame, const mf_value *list, selection *s) {
+static mf_status read_indices(mf_frame *frame, const mf_value *list, advanced_index *s) {
     int dim = 0, rank = s->self.rank;
     MF_REAL_CHECK(frame, list->count <= rank, "a tensor of rank %d cannot take %d indices", rank,
                   list->count);
@@ -61,17 +61,17 @@ static mf_status read_indices(mf_frame *frame, const mf_value *list, selection *
 }
 
 // How many elements a mask picks is a matter of contents.
-static mf_status blame(const selection *s, mf_status status) {
+static mf_status data_dependent_status(const advanced_index *s, mf_status status) {
     return status == MF_INVALID && s->has_mask ? MF_INVALID_CONTENTS : status;
 }
 
 // The shape of the indices takes the place of the dims that they index if those are neighbours, and
 // goes in front otherwise.
-static mf_status place_indices(mf_frame *frame, selection *s) {
+static mf_status restride_self(mf_frame *frame, advanced_index *s) {
     mf_real_dims indexed = 0;
     for (int d = 0; d < s->self.rank; d++) {
         if (s->indices[d]) {
-            MF_TRY(blame(s, mf_real_broadcast(frame, &s->shape, s->indices[d])));
+            MF_TRY(data_dependent_status(s, mf_real_broadcast(frame, &s->shape, s->indices[d])));
             indexed |= 1U << d;
         }
     }
@@ -89,21 +89,22 @@ static mf_status place_indices(mf_frame *frame, selection *s) {
     MF_TRY(mf_real_check_geometry(frame, &s->base));
     for (int d = 0; d < s->self.rank; d++) {
         if (s->indices[d] && s->self.sizes[d] == 0 && mf_real_count(s->shape.rank, s->shape.sizes))
-            return blame(s, mf_refuse(frame, MF_INVALID, "dim %d is empty, and takes no index", d));
+            return data_dependent_status(
+                s, mf_refuse(frame, MF_INVALID, "dim %d is empty, and takes no index", d));
     }
     return mf_real_check_elements(frame, mf_real_numel(&s->base));
 }
 
-static mf_status select_elements(mf_frame *frame, const mf_tensor *self, const mf_value *list,
-                                 selection *s) {
-    *s = (selection){*self};
+static mf_status make_advanced_index(mf_frame *frame, const mf_tensor *self, const mf_value *list,
+                                     advanced_index *s) {
+    *s = (advanced_index){*self};
     MF_TRY(read_indices(frame, list, s));
-    return place_indices(frame, s);
+    return restride_self(frame, s);
 }
 
 // Gives a tensor in the shape of the indices the rank of the result.
-static mf_status align(mf_frame *frame, const selection *s, const mf_tensor *tensor,
-                       mf_tensor *aligned) {
+static mf_status reshape_indexer(mf_frame *frame, const advanced_index *s, const mf_tensor *tensor,
+                                 mf_tensor *aligned) {
     mf_real_shape shape = {s->base.rank};
     for (int d = 0, own = -s->first; d < shape.rank; d++, own++)
         shape.sizes[d] = own >= 0 && own < s->shape.rank ? s->shape.sizes[own] : 1;
@@ -111,7 +112,7 @@ static mf_status align(mf_frame *frame, const selection *s, const mf_tensor *ten
 }
 
 // How far each selected element lies from `base`. The result must not be empty.
-static mf_status locate(mf_frame *frame, const selection *s, mf_tensor *distances) {
+static mf_status compute_offsets(mf_frame *frame, const advanced_index *s, mf_tensor *deltas) {
     mf_tensor *sums;
     MF_TRY(mf_real_new(frame, MF_I64, s->shape, &sums));
     for (int d = 0; d < s->self.rank; d++) {
@@ -126,11 +127,12 @@ static mf_status locate(mf_frame *frame, const selection *s, mf_tensor *distance
                         mf_scalar_int(mf_real_get(at, 0).integer + index * s->self.strides[d]));
         }
     }
-    return align(frame, s, sums, distances);
+    return reshape_indexer(frame, s, sums, deltas);
 }
 
 // Appends the indices to `views`, as eager's loop over `base` sees them.
-static mf_status align_indices(mf_frame *frame, const selection *s, mf_tensor *views, int *count) {
+static mf_status align_indices(mf_frame *frame, const advanced_index *s, mf_tensor *views,
+                               int *count) {
     for (int d = 0; d < s->self.rank; d++) {
         if (!s->indices[d])
             continue;
@@ -138,15 +140,15 @@ static mf_status align_indices(mf_frame *frame, const selection *s, mf_tensor *v
         const mf_tensor *index = &expanded;
         MF_TRY(mf_real_expand(frame, s->indices[d], s->shape, &expanded));
         MF_TRY(mf_real_cast(frame, &index, MF_I64));
-        MF_TRY(align(frame, s, index, &views[(*count)++]));
+        MF_TRY(reshape_indexer(frame, s, index, &views[(*count)++]));
     }
     return MF_OK;
 }
 
 // The result is laid out as that of a pointwise op on `base` and the indices.
-static mf_status new_result(mf_frame *frame, const selection *s, mf_tensor **result) {
+static mf_status new_result(mf_frame *frame, const advanced_index *s, mf_tensor **result) {
     mf_tensor aligned[MF_MAX_RANK];
-    const mf_tensor *inputs[MF_REAL_MOST_INPUTS] = {&s->base};
+    const mf_tensor *inputs[MF_REAL_MAX_INPUTS] = {&s->base};
     int count = 0;
     MF_TRY(align_indices(frame, s, aligned, &count));
     for (int i = 0; i < count; i++)
@@ -154,41 +156,41 @@ static mf_status new_result(mf_frame *frame, const selection *s, mf_tensor **res
     return mf_real_new_elementwise(frame, inputs, count + 1, s->self.dtype, result);
 }
 
-static mf_status read_elements(mf_frame *frame) {
+static mf_status index_tensor(mf_frame *frame) {
     MF_REAL_CHECK(frame, frame->args[1].count > 0, "the list of indices is empty");
-    selection s;
-    mf_tensor *result, distances;
-    MF_TRY(select_elements(frame, frame->args[0].tensor, &frame->args[1], &s));
+    advanced_index s;
+    mf_tensor *result, deltas;
+    MF_TRY(make_advanced_index(frame, frame->args[0].tensor, &frame->args[1], &s));
     MF_TRY(new_result(frame, &s, &result));
     if (mf_real_is_empty(result))
         return mf_real_return(frame, result);
-    MF_TRY(locate(frame, &s, &distances));
-    MF_REAL_EACH(at, result, &s.base, &distances) {
+    MF_TRY(compute_offsets(frame, &s, &deltas));
+    MF_REAL_EACH(at, result, &s.base, &deltas) {
         mf_real_put(at, 0, mf_real_load(&s.base, at->offsets[1] + mf_real_get(at, 2).integer));
     }
     return mf_real_return(frame, result);
 }
 
-static mf_status read_without_masks(mf_frame *frame) {
+static mf_status unsafe_index(mf_frame *frame) {
     const mf_value *list = &frame->args[1];
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].kind == MF_VALUE_TENSOR)
             MF_TRY(mf_real_check_index_dtype(frame, list->items[i].tensor));
     }
-    return read_elements(frame);
+    return index_tensor(frame);
 }
 
 // The place of the only tensor in the list if that is a mask, and otherwise -1.
-static int find_lone_mask(const mf_value *list) {
-    int place = -1;
+static int find_only_mask(const mf_value *list) {
+    int position = -1;
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].kind != MF_VALUE_TENSOR)
             continue;
-        if (place >= 0 || !is_mask(list->items[i].tensor))
+        if (position >= 0 || !is_mask(list->items[i].tensor))
             return -1;
-        place = i;
+        position = i;
     }
-    return place;
+    return position;
 }
 
 // Eager treats one value under one mask as `masked_fill_`, which converts it.
@@ -199,20 +201,20 @@ static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim,
     while (dim + mask.rank < out->rank)
         mask = mf_real_unsqueezed(&mask, mask.rank);
     mf_scalar number = mf_real_load(value, value->offset), converted;
-    if (mf_real_narrow_number(frame, number, out->dtype, &converted) != MF_OK)
+    if (mf_real_checked_convert(frame, number, out->dtype, &converted) != MF_OK)
         return MF_INVALID_CONTENTS;
     return mf_real_masked_fill(frame, out, given == out ? out : &mask, number);
 }
 
 // Where indices repeat, the order of the writes decides which value stays.
-static mf_status store_values(mf_frame *frame, const selection *s, const mf_tensor *values,
+static mf_status store_values(mf_frame *frame, const advanced_index *s, const mf_tensor *values,
                               bool accumulates) {
     mf_tensor views[MF_MAX_RANK + 3] = {s->base, *values};
-    int voters = 2;
-    MF_TRY(align_indices(frame, s, views, &voters));
-    MF_TRY(locate(frame, s, &views[voters]));
-    mf_real_follow_memory(views, voters + 1, voters);
-    MF_REAL_EACH(at, &views[0], &views[1], &views[voters]) {
+    int deciding_count = 2;
+    MF_TRY(align_indices(frame, s, views, &deciding_count));
+    MF_TRY(compute_offsets(frame, s, &views[deciding_count]));
+    mf_real_reorder_for_iteration(views, deciding_count + 1, deciding_count);
+    MF_REAL_EACH(at, &views[0], &views[1], &views[deciding_count]) {
         int64_t offset = at->offsets[0] + mf_real_get(at, 2).integer;
         mf_scalar value = mf_real_get(at, 1);
         mf_real_store(&s->base, offset,
@@ -221,9 +223,9 @@ static mf_status store_values(mf_frame *frame, const selection *s, const mf_tens
     return MF_OK;
 }
 
-static mf_status put(mf_frame *frame, const mf_tensor *out, const mf_value *list,
-                     const mf_tensor *values, bool accumulates) {
-    int mask = find_lone_mask(list);
+static mf_status index_put_into(mf_frame *frame, const mf_tensor *out, const mf_value *list,
+                                const mf_tensor *values, bool accumulates) {
+    int mask = find_only_mask(list);
     if (mask >= 0 && list->count <= out->rank && !accumulates && mf_real_numel(values) == 1)
         return fill_under_mask(frame, out, mask, list->items[mask].tensor, values);
     MF_TRY(mf_real_check_same_dtype(frame, out, values));
@@ -232,18 +234,19 @@ static mf_status put(mf_frame *frame, const mf_tensor *out, const mf_value *list
         if (list->items[i].kind == MF_VALUE_TENSOR)
             MF_TRY(mf_real_check_no_overlap(frame, out, list->items[i].tensor));
     }
-    selection s;
-    MF_TRY(select_elements(frame, out, list, &s));
-    MF_TRY(blame(&s, mf_real_check_broadcasts_to(frame, values, &s.base)));
+    advanced_index s;
+    MF_TRY(make_advanced_index(frame, out, list, &s));
+    MF_TRY(data_dependent_status(&s, mf_real_check_broadcasts_to(frame, values, &s.base)));
     return mf_real_is_empty(&s.base) ? MF_OK : store_values(frame, &s, values, accumulates);
 }
 
-static mf_status write_elements(mf_frame *frame) {
+static mf_status index_put(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     mf_tensor *out = mf_real_destination(frame);
     if (!out)
         MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &out));
-    MF_TRY(put(frame, out, &frame->args[1], frame->args[2].tensor, frame->args[3].boolean));
+    MF_TRY(
+        index_put_into(frame, out, &frame->args[1], frame->args[2].tensor, frame->args[3].boolean));
     return mf_real_return(frame, out);
 }
 
@@ -284,15 +287,15 @@ static mf_status masked_index_put_accumulate(mf_frame *frame) {
             MF_TRY(clamp_index(frame, self, d, &indices.items[d]));
     }
     MF_TRY(keep_under_mask(frame, frame->args[3].tensor, frame->args[1].tensor, &values));
-    MF_TRY(put(frame, result, &indices, values, true));
+    MF_TRY(index_put_into(frame, result, &indices, values, true));
     return mf_real_return(frame, result);
 }
 
 const mf_real_row mf_real_indexing_rows[] = {
-    {"_unsafe_index", read_without_masks},
-    {"_unsafe_index_put", write_elements},
+    {"_unsafe_index", unsafe_index},
+    {"_unsafe_index_put", index_put},
     {"_unsafe_masked_index_put_accumulate", masked_index_put_accumulate},
-    {"index", read_elements},
-    {"index_put", write_elements},
+    {"index", index_tensor},
+    {"index_put", index_put},
     {NULL},
 };

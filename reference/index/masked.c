@@ -23,7 +23,7 @@ mf_status mf_real_masked_fill(mf_frame *frame, const mf_tensor *out, const mf_te
     MF_TRY(check_mask(frame, mask));
     MF_TRY(mf_real_check_broadcasts_to(frame, mask, out));
     MF_TRY(mf_real_check_no_partial_overlap(frame, out, mask));
-    MF_TRY(mf_real_narrow_number(frame, value, out->dtype, &value));
+    MF_TRY(mf_real_checked_convert(frame, value, out->dtype, &value));
     MF_REAL_EACH(at, out, mask) {
         if (mf_real_get(at, 1).integer)
             mf_real_put(at, 0, value);
@@ -47,8 +47,8 @@ static mf_status masked_scatter(mf_frame *frame) {
     MF_TRY(copy_for_mask(frame, &result));
     MF_TRY(mf_real_check_same_dtype(frame, result, source));
     MF_TRY(mf_real_check_dtype(frame, result->dtype, MF_REAL_STANDARD));
-    mf_real_walk next;
-    mf_real_walk_start(&next, (const mf_tensor *[]){source, NULL});
+    mf_real_iterator next;
+    mf_real_iterator_start(&next, (const mf_tensor *[]){source, NULL});
     MF_REAL_EACH(at, result, mask) {
         if (!mf_real_get(at, 1).integer)
             continue;
@@ -56,7 +56,7 @@ static mf_status masked_scatter(mf_frame *frame) {
                                "the mask picks more than the %" PRId64 " elements of `source`",
                                next.numel);
         mf_real_put(at, 0, mf_real_get(&next, 0));
-        mf_real_walk_step(&next);
+        mf_real_iterator_step(&next);
     }
     return mf_real_return(frame, result);
 }

@@ -2,8 +2,8 @@
 #include "reference/jagged/jagged.h"
 
 static const mf_real_row *const tables[] = {
-    mf_real_jagged_whole_ops,     mf_real_jagged_view_ops,  mf_real_jagged_padding_ops,
-    mf_real_jagged_pointwise_ops, mf_real_jagged_layer_ops, mf_real_jagged_reduction_ops,
+    mf_real_jagged_nested_tensor_ops, mf_real_jagged_view_ops,  mf_real_jagged_padding_ops,
+    mf_real_jagged_pointwise_ops,     mf_real_jagged_layer_ops, mf_real_jagged_reduction_ops,
     mf_real_jagged_product_ops};
 
 mf_status mf_real_call_jagged(mf_frame *frame) {

@@ -5,7 +5,7 @@
 static mf_status map_values(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     for (int i = 1; i < frame->op->schema.argument_count; i++) {
         MF_REAL_CHECK(frame, !frame->args[i].is_jagged, "only the first argument may be jagged");
         if (args[i].kind == MF_VALUE_LAYOUT)
@@ -14,25 +14,25 @@ static mf_status map_values(mf_frame *frame) {
     return mf_real_run_on_values(frame, args, &self, self.axis);
 }
 
-static mf_status map_real(mf_frame *frame) {
+static mf_status map_non_complex(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, frame->args[0].tensor->dtype, MF_REAL_ORDERED));
     return map_values(frame);
 }
 
-static mf_status map_plain(mf_frame *frame) {
+static mf_status map_contiguous(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_plain(frame, frame->args, &self));
+    MF_TRY(mf_real_read_contiguous_jagged(frame, frame->args, &self));
     return map_values(frame);
 }
 
 static mf_status dropout(mf_frame *frame) {
-    MF_TRY(map_plain(frame));
-    return mf_real_mark_rows(frame, &frame->results[1], frame->args->ragged, 0);
+    MF_TRY(map_contiguous(frame));
+    return mf_real_wrap_as_jagged(frame, &frame->results[1], frame->args->ragged, 0);
 }
 
 static mf_status layer_norm(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_REAL_CHECK(frame, self.rank >= 3, "`input` must have rank 3 at least");
     MF_REAL_CHECK(frame, frame->args[1].count != self.rank, "dim 0 cannot be normalised");
     return map_values(frame);
@@ -40,7 +40,7 @@ static mf_status layer_norm(mf_frame *frame) {
 
 static mf_status backward(mf_frame *frame) {
     mf_real_jagged gradient, saved;
-    MF_TRY(mf_real_open_both_plain(frame, &gradient, &saved));
+    MF_TRY(mf_real_read_two_contiguous_jagged(frame, &gradient, &saved));
     if (strcmp(frame->op->base, "embedding_dense_backward") == 0)
         return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &gradient, 0);
@@ -49,12 +49,12 @@ static mf_status backward(mf_frame *frame) {
 static mf_status embedding(mf_frame *frame) {
     mf_real_jagged indices;
     MF_REAL_CHECK(frame, !frame->args[0].is_jagged, "`weight` must be dense");
-    MF_TRY(mf_real_open_plain(frame, &frame->args[1], &indices));
+    MF_TRY(mf_real_read_contiguous_jagged(frame, &frame->args[1], &indices));
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &indices, 0);
 }
 
-static mf_status measure(mf_frame *frame, const mf_real_jagged *self,
-                         int64_t (*pick)(int64_t, int64_t), mf_value *result) {
+static mf_status cache_seqlen(mf_frame *frame, const mf_real_jagged *self,
+                              int64_t (*pick)(int64_t, int64_t), mf_value *result) {
     int64_t length = self->lengths[0];
     for (int64_t i = 1; i < self->count; i++)
         length = pick(length, self->lengths[i]);
@@ -64,7 +64,7 @@ static mf_status measure(mf_frame *frame, const mf_real_jagged *self,
 
 static mf_status clone(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     if (!self.has_holes ||
         mf_real_format_argument(frame, MF_PRESERVE_FORMAT) != MF_CONTIGUOUS_FORMAT)
         return map_values(frame);
@@ -77,17 +77,17 @@ static mf_status clone(mf_frame *frame) {
     }
     mf_ragged packed = mf_ragged_new(1, mf_value_none(), mf_value_none());
     MF_TRY(mf_real_new_offsets(frame, self.lengths, self.count, &packed.offsets));
-    MF_TRY(measure(frame, &self, mf_min, &packed.shortest));
-    MF_TRY(measure(frame, &self, mf_max, &packed.longest));
+    MF_TRY(cache_seqlen(frame, &self, mf_min, &packed.shortest));
+    MF_TRY(cache_seqlen(frame, &self, mf_max, &packed.longest));
     MF_TRY(mf_redispatch(frame, "aten.cat.default", &rows, 1, frame->results));
-    return mf_real_mark_rows(frame, frame->results, &packed, 0);
+    return mf_real_wrap_as_jagged(frame, frame->results, &packed, 0);
 }
 
 static mf_status softmax(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
     int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_TRY(mf_real_jagged_axis(frame, &args[1], self.rank, &axis));
     args[1] = mf_value_int(axis);
     if (axis != 0 || self.axis != 0 || self.has_holes || strstr(frame->op->base, "log")) {
@@ -106,22 +106,22 @@ static mf_status softmax(mf_frame *frame) {
         mf_real_copy(&slot, frame->results->tensor);
     }
     if (mf_value_is_none(&self.ragged->longest))
-        MF_TRY(measure(frame, &self, mf_max, &self.ragged->longest));
+        MF_TRY(cache_seqlen(frame, &self, mf_max, &self.ragged->longest));
     mf_real_return(frame, result.values);
-    return mf_real_mark_rows(frame, frame->results, self.ragged, 0);
+    return mf_real_wrap_as_jagged(frame, frame->results, self.ragged, 0);
 }
 
 const mf_real_row mf_real_jagged_layer_ops[] = {
     {"clone", clone},
-    {"convolution", map_plain},
+    {"convolution", map_contiguous},
     {"detach", map_values},
     {"embedding", embedding},
     {"embedding_dense_backward", backward},
     {"empty_like", map_values},
     {"fill", map_values},
     {"full_like", map_values},
-    {"isfinite", map_real},
-    {"linear", map_plain},
+    {"isfinite", map_non_complex},
+    {"linear", map_contiguous},
     {"_log_softmax", softmax},
     {"native_dropout", dropout},
     {"native_dropout_backward", backward},

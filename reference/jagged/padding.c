@@ -53,12 +53,12 @@ mf_status mf_real_unpad_rows(mf_frame *frame, mf_real_jagged model, const mf_ten
 static mf_status to_padded(mf_frame *frame) {
     mf_real_jagged self;
     const mf_value *sizes = &frame->args[2];
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     bool is_sized = !mf_value_is_none(sizes);
     MF_REAL_CHECK(frame, !is_sized || sizes->count > self.axis + 1,
                   "`output_size` stops before the ragged dim %d", self.axis + 1);
     int64_t length = is_sized ? mf_real_int(&sizes->items[self.axis + 1])
-                              : mf_real_longest_row(&self, self.values->sizes[0]);
+                              : mf_real_max_seqlen(&self, self.values->sizes[0]);
     return mf_real_pad_rows(frame, &self, length, frame->args[1].real, frame->results);
 }
 
@@ -69,7 +69,7 @@ static mf_status from_padded(mf_frame *frame) {
     MF_REAL_CHECK(
         frame, !args[0].is_jagged && !args[1].is_jagged && !args[4].is_jagged && !args[5].is_jagged,
         "only `dummy` may be jagged");
-    MF_TRY(mf_real_open_plain(frame, &args[2], &rows));
+    MF_TRY(mf_real_read_contiguous_jagged(frame, &args[2], &rows));
     int64_t dim = mf_real_int(&args[3]);
     if (args[4].kind == MF_VALUE_TENSOR || args[5].kind == MF_VALUE_TENSOR || dim < 1 ||
         padded->rank < 2)
@@ -84,11 +84,11 @@ static mf_status from_padded(mf_frame *frame) {
         mf_real_int_or(&args[6], mf_scalar_to_int(mf_real_item(offsets, offsets->sizes[0] - 1)));
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], mf_value_none());
     mf_value described = mf_value_jagged(frame->arena, mf_value_tensor(&extent), &ragged);
-    mf_status status = mf_real_open_jagged(frame, &described, &rows);
+    mf_status status = mf_real_read_jagged(frame, &described, &rows);
     if (status != MF_OK) // eager does not look, and what it then gives is not defined
         return status == MF_INVALID_CONTENTS ? MF_UNSUPPORTED : status;
     MF_TRY(mf_real_unpad_rows(frame, rows, padded, frame->results));
-    return mf_real_mark_rows(frame, frame->results, &ragged, rows.axis);
+    return mf_real_wrap_as_jagged(frame, frame->results, &ragged, rows.axis);
 }
 
 const mf_real_row mf_real_jagged_padding_ops[] = {

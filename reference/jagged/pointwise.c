@@ -11,10 +11,10 @@ static mf_status align_dense(mf_frame *frame, const mf_real_jagged *self, mf_val
         ones++;
     if (dense.rank - ones < self->values->rank) {
         dense = mf_real_without_dims(&dense, (1U << ones) - 1);
-        return mf_real_keep(frame, &dense, &operand->tensor);
+        return mf_real_copy_view_to_arena(frame, &dense, &operand->tensor);
     }
     int dim = self->axis + 1;
-    int64_t length = mf_real_longest_row(self, self->values->sizes[self->axis]);
+    int64_t length = mf_real_max_seqlen(self, self->values->sizes[self->axis]);
     MF_REAL_CHECK(frame,
                   dense.rank == self->rank && dense.sizes[0] == self->count && !self->has_holes &&
                       (dense.sizes[dim] == 1 || dense.sizes[dim] == length) &&
@@ -29,24 +29,25 @@ static mf_status align_dense(mf_frame *frame, const mf_real_jagged *self, mf_val
 mf_status mf_real_jagged_pointwise(mf_frame *frame) {
     const mf_value *given = frame->args;
     mf_value *args = mf_real_dense_arguments(frame);
-    int count = frame->op->schema.argument_count, main = given[0].is_jagged || count == 1 ? 0 : 1;
-    if (main == 1 && frame->op->form == MF_FORM_IN_PLACE)
+    int count = frame->op->schema.argument_count,
+        jagged_index = given[0].is_jagged || count == 1 ? 0 : 1;
+    if (jagged_index == 1 && frame->op->form == MF_FORM_IN_PLACE)
         return mf_refuse(frame, MF_UNSUPPORTED, "a dense destination is not modelled");
     for (int i = 2; i < count; i++)
         MF_REAL_CHECK(frame, given[i].kind != MF_VALUE_TENSOR,
                       "a third operand cannot be a tensor");
     mf_real_jagged self, other;
-    MF_TRY(mf_real_open_jagged(frame, &given[main], &self));
-    if (count == 1 || given[!main].kind != MF_VALUE_TENSOR) {
-        MF_REAL_CHECK(frame,
-                      main == 0 || frame->op->schema.arguments[0].type.base == MF_TYPE_SCALAR,
-                      "the first operand must be a tensor");
-    } else if (given[!main].is_jagged) {
-        MF_TRY(mf_real_open_jagged(frame, &given[1], &other));
-        MF_REAL_CHECK(frame, mf_real_rows_match(&self, &other),
+    MF_TRY(mf_real_read_jagged(frame, &given[jagged_index], &self));
+    if (count == 1 || given[!jagged_index].kind != MF_VALUE_TENSOR) {
+        MF_REAL_CHECK(
+            frame, jagged_index == 0 || frame->op->schema.arguments[0].type.base == MF_TYPE_SCALAR,
+            "the first operand must be a tensor");
+    } else if (given[!jagged_index].is_jagged) {
+        MF_TRY(mf_real_read_jagged(frame, &given[1], &other));
+        MF_REAL_CHECK(frame, mf_real_raggedness_matches(&self, &other),
                       "the operands do not share their rows in dim %d", self.axis + 1);
     } else {
-        MF_TRY(align_dense(frame, &self, &args[!main]));
+        MF_TRY(align_dense(frame, &self, &args[!jagged_index]));
     }
     return mf_real_run_on_values(frame, args, &self, self.axis);
 }
@@ -54,7 +55,7 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame) {
 static mf_status where(mf_frame *frame) {
     mf_real_jagged condition, other;
     mf_value *args = mf_real_dense_arguments(frame);
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &condition));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &condition));
     mf_real_shape own = mf_real_shape_of(condition.values), widest = own;
     for (int i = 1; i < 3; i++) {
         const mf_tensor *operand = args[i].tensor;
@@ -68,8 +69,8 @@ static mf_status where(mf_frame *frame) {
         if (operand->rank != own.rank)
             return mf_refuse(frame, MF_UNSUPPORTED,
                              "broadcasting to a higher jagged rank is not modelled");
-        MF_TRY(mf_real_open_jagged(frame, &frame->args[i], &other));
-        MF_REAL_CHECK(frame, mf_real_rows_match(&condition, &other),
+        MF_TRY(mf_real_read_jagged(frame, &frame->args[i], &other));
+        MF_REAL_CHECK(frame, mf_real_raggedness_matches(&condition, &other),
                       "the operands do not share their rows in dim %d", condition.axis + 1);
         for (int d = 0; d < own.rank; d++)
             widest.sizes[d] = operand->sizes[d] == 1 ? widest.sizes[d] : operand->sizes[d];
@@ -78,16 +79,17 @@ static mf_status where(mf_frame *frame) {
         mf_tensor expanded;
         MF_TRY(mf_real_expand(frame, args[i].tensor, frame->args[i].is_jagged ? widest : own,
                               &expanded));
-        MF_TRY(mf_real_keep(frame, &expanded, &args[i].tensor));
+        MF_TRY(mf_real_copy_view_to_arena(frame, &expanded, &args[i].tensor));
     }
     return mf_real_run_on_values(frame, args, &condition, condition.axis);
 }
 
 static mf_status masked_select(mf_frame *frame) {
     mf_real_jagged self, mask;
-    MF_TRY(mf_real_open_plain(frame, &frame->args[0], &self));
-    MF_TRY(mf_real_open_jagged(frame, &frame->args[1], &mask));
-    MF_REAL_CHECK(frame, self.rank == 2 && mask.rank == 2 && mf_real_rows_match(&self, &mask),
+    MF_TRY(mf_real_read_contiguous_jagged(frame, &frame->args[0], &self));
+    MF_TRY(mf_real_read_jagged(frame, &frame->args[1], &mask));
+    MF_REAL_CHECK(frame,
+                  self.rank == 2 && mask.rank == 2 && mf_real_raggedness_matches(&self, &mask),
                   "`self` and `mask` must have rank 2 and share their rows");
     MF_TRY(mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &self, 0));
     int64_t *kept;

@@ -5,21 +5,22 @@ static mf_status product(mf_frame *frame, mf_value left, mf_value right, mf_valu
     return mf_redispatch(frame, "aten.matmul.default", (mf_value[]){left, right}, 2, result);
 }
 
-static mf_status product_of_rows(mf_frame *frame, const mf_value *given) {
+static mf_status jagged_by_jagged(mf_frame *frame, const mf_value *given) {
     mf_real_jagged left, right;
-    MF_TRY(mf_real_open_jagged(frame, &given[0], &left));
-    MF_TRY(mf_real_open_jagged(frame, &given[1], &right));
+    MF_TRY(mf_real_read_jagged(frame, &given[0], &left));
+    MF_TRY(mf_real_read_jagged(frame, &given[1], &right));
     if (left.rank > 3 && right.rank > 3) {
-        MF_REAL_CHECK(frame, mf_real_rows_match(&left, &right),
+        MF_REAL_CHECK(frame, mf_real_raggedness_matches(&left, &right),
                       "the operands do not share their rows in dim %d", left.axis + 1);
         MF_TRY(product(frame, mf_value_dense(given[0]), mf_value_dense(given[1]), frame->results));
-        return mf_real_mark_rows(frame, frame->results, left.ragged, left.axis);
+        return mf_real_wrap_as_jagged(frame, frame->results, left.ragged, left.axis);
     }
-    mf_real_jagged turned = left;
-    turned.axis = 0;
+    mf_real_jagged transposed = left;
+    transposed.axis = 0;
     MF_REAL_CHECK(
         frame,
-        left.rank == 3 && right.rank == 3 && left.axis == 1 && mf_real_rows_match(&turned, &right),
+        left.rank == 3 && right.rank == 3 && left.axis == 1 &&
+            mf_real_raggedness_matches(&transposed, &right),
         "the product must run over a shared ragged size: dim 2 on the left, dim 1 on the right");
     MF_TRY(mf_real_check_same_dtype(frame, left.values, right.values));
     mf_value products = mf_value_list(frame->arena, (int)left.count);
@@ -37,11 +38,11 @@ static mf_status product_of_rows(mf_frame *frame, const mf_value *given) {
 static mf_status matmul(mf_frame *frame) {
     const mf_value *given = frame->args;
     if (given[0].is_jagged && given[1].is_jagged)
-        return product_of_rows(frame, given);
+        return jagged_by_jagged(frame, given);
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
     bool on_left = given[0].is_jagged;
-    MF_TRY(mf_real_open_jagged(frame, &given[!on_left], &self));
+    MF_TRY(mf_real_read_jagged(frame, &given[!on_left], &self));
     MF_REAL_CHECK(frame,
                   self.rank >= 3 && (on_left ? self.axis + 1 < self.values->rank : self.axis > 0),
                   "a dense operand cannot be multiplied over the ragged dim %d", self.axis + 1);
@@ -50,12 +51,12 @@ static mf_status matmul(mf_frame *frame) {
     } else {
         MF_TRY(mf_real_check_rank(frame, "the dense operand", args[on_left].tensor, self.rank));
         MF_TRY(mf_real_pad_rows(frame, &self,
-                                mf_real_longest_row(&self, self.values->sizes[self.axis]), 0,
+                                mf_real_max_seqlen(&self, self.values->sizes[self.axis]), 0,
                                 &args[!on_left]));
         MF_TRY(product(frame, args[0], args[1], frame->results));
         MF_TRY(mf_real_unpad_rows(frame, self, frame->results->tensor, frame->results));
     }
-    return mf_real_mark_rows(frame, frame->results, self.ragged, self.axis);
+    return mf_real_wrap_as_jagged(frame, frame->results, self.ragged, self.axis);
 }
 
 static mf_status bmm(mf_frame *frame) {
@@ -72,11 +73,11 @@ static mf_status matmul_backward(mf_frame *frame) {
                   "there is no dense kernel");
     MF_REAL_CHECK(frame, args[3].count == 2, "`mask` must have 2 flags");
     for (int i = 0; i < 2; i++) {
-        mf_value swap[] = {args[2 - i], mf_value_int(-1), mf_value_int(-2)}, turned;
+        mf_value swap[] = {args[2 - i], mf_value_int(-1), mf_value_int(-2)}, transposed;
         if (!args[3].items[i].boolean)
             continue;
-        MF_TRY(mf_redispatch(frame, "aten.transpose.int", swap, 3, &turned));
-        MF_TRY(product(frame, i == 0 ? args[0] : turned, i == 0 ? turned : args[0],
+        MF_TRY(mf_redispatch(frame, "aten.transpose.int", swap, 3, &transposed));
+        MF_TRY(product(frame, i == 0 ? args[0] : transposed, i == 0 ? transposed : args[0],
                        &frame->results[i]));
     }
     return MF_OK;
@@ -85,14 +86,14 @@ static mf_status matmul_backward(mf_frame *frame) {
 static mf_status linear_backward(mf_frame *frame) {
     mf_real_jagged input, gradient;
     const mf_value *wanted = frame->args[3].items, *weight = &frame->args[2];
-    MF_TRY(mf_real_open_both_plain(frame, &input, &gradient));
-    MF_REAL_CHECK(frame, mf_real_rows_match(&input, &gradient),
+    MF_TRY(mf_real_read_two_contiguous_jagged(frame, &input, &gradient));
+    MF_REAL_CHECK(frame, mf_real_raggedness_matches(&input, &gradient),
                   "`self` and `grad_output` do not share their rows in dim 1");
     MF_REAL_CHECK(frame, frame->args[3].count == 3, "`output_mask` must have 3 flags");
     mf_value values = mf_value_tensor(gradient.values);
     if (wanted[0].boolean) {
         MF_TRY(product(frame, values, *weight, &frame->results[0]));
-        MF_TRY(mf_real_mark_rows(frame, &frame->results[0], gradient.ragged, 0));
+        MF_TRY(mf_real_wrap_as_jagged(frame, &frame->results[0], gradient.ragged, 0));
     }
     if (wanted[1].boolean) {
         MF_REAL_CHECK(frame, weight->tensor->rank >= 2, "`weight` must be a matrix");

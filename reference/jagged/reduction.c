@@ -4,7 +4,7 @@
 static mf_status divide_by_lengths(mf_frame *frame, const mf_real_jagged *self) {
     const mf_tensor *sums = frame->results->tensor;
     mf_tensor *means;
-    bool is_exact = mf_real_is_exact(sums->dtype);
+    bool is_exact = mf_real_is_integral(sums->dtype);
     MF_TRY(mf_real_new(frame, is_exact ? MF_F32 : sums->dtype, mf_real_shape_of(sums), &means));
     MF_REAL_EACH(at, means, sums) {
         mf_scalar sum = mf_real_get(at, 1);
@@ -18,8 +18,8 @@ static mf_status divide_by_lengths(mf_frame *frame, const mf_real_jagged *self) 
 // Pads each row with what leaves the result alone.
 static mf_status reduce_each_row(mf_frame *frame, const mf_real_jagged *self, mf_value *args) {
     const char *base = frame->op->base;
-    double neutral = strcmp(base, "prod") == 0 || strcmp(base, "all") == 0;
-    MF_TRY(mf_real_pad_rows(frame, self, mf_real_longest_row(self, self->values->sizes[0]), neutral,
+    double identity = strcmp(base, "prod") == 0 || strcmp(base, "all") == 0;
+    MF_TRY(mf_real_pad_rows(frame, self, mf_real_max_seqlen(self, self->values->sizes[0]), identity,
                             &args[0]));
     *(args[1].kind == MF_VALUE_LIST ? args[1].items : &args[1]) = mf_value_int(self->axis + 1);
     if (strcmp(base, "mean") != 0)
@@ -53,12 +53,12 @@ static mf_status list_axes(mf_frame *frame, const mf_real_jagged *self, mf_value
 static mf_status reduce(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     if (frame->op->schema.argument_count < 3)
         return mf_real_run_dense(frame, args);
     MF_REAL_CHECK(frame, !mf_value_is_none(&args[1]) || strcmp(frame->op->base, "mean") != 0,
                   "`dim` cannot be None");
-    bool over_batch = false, keeps = args[2].boolean;
+    bool over_batch = false, keepdim = args[2].boolean;
     mf_real_dims axes = 0;
     MF_TRY(list_axes(frame, &self, &args[1], &over_batch, &axes));
     bool over_rows = mf_real_has_dim(axes, self.axis);
@@ -73,13 +73,13 @@ static mf_status reduce(mf_frame *frame) {
     }
     if (axes && !over_rows) {
         int axis = self.axis;
-        for (int before = 0; !keeps && before < self.axis; before++)
+        for (int before = 0; !keepdim && before < self.axis; before++)
             axis -= mf_real_has_dim(axes, before);
         return mf_real_run_on_values(frame, args, &self, axis);
     }
     MF_TRY(mf_real_run_dense(frame, args));
     mf_tensor *result = frame->results->tensor;
-    if (keeps) {
+    if (keepdim) {
         MF_TRY(mf_real_check_rank_limit(frame, result->rank + 1));
         *result = mf_real_unsqueezed(result, over_batch ? 0 : self.axis + 1);
     }

@@ -1,15 +1,15 @@
 // Reads the rows of jagged tensors, and passes their values to the dense kernels.
 #include "reference/jagged/jagged.h"
 
-mf_status mf_real_open_jagged(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged) {
+mf_status mf_real_read_jagged(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged) {
     MF_REAL_CHECK(frame, value->is_jagged, "a jagged tensor is needed, not a dense one");
     mf_ragged *ragged = value->ragged;
     const mf_tensor *offsets = ragged->offsets.tensor,
                     *lengths = mf_real_tensor_or_null(&ragged->lengths);
-    bool kept_shape =
+    bool has_valid_shapes =
         offsets->rank == 1 && offsets->sizes[0] > 0 &&
         (!lengths || (lengths->rank == 1 && lengths->sizes[0] == offsets->sizes[0] - 1));
-    if (!kept_shape)
+    if (!has_valid_shapes)
         return mf_refuse(frame, MF_UNSUPPORTED,
                          "reshaping a jagged tensor's offsets is not modelled"),
                MF_UNSUPPORTED;
@@ -35,8 +35,9 @@ mf_status mf_real_open_jagged(mf_frame *frame, const mf_value *value, mf_real_ja
     return MF_OK;
 }
 
-mf_status mf_real_open_plain(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged) {
-    MF_TRY(mf_real_open_jagged(frame, value, jagged));
+mf_status mf_real_read_contiguous_jagged(mf_frame *frame, const mf_value *value,
+                                         mf_real_jagged *jagged) {
+    MF_TRY(mf_real_read_jagged(frame, value, jagged));
     MF_REAL_CHECK(frame, !jagged->has_holes, "%s takes no jagged tensor with lengths",
                   frame->op->base);
     MF_REAL_CHECK(frame, jagged->axis == 0, "%s needs dim 1 to be the ragged one, not dim %d",
@@ -44,7 +45,7 @@ mf_status mf_real_open_plain(mf_frame *frame, const mf_value *value, mf_real_jag
     return MF_OK;
 }
 
-bool mf_real_rows_match(const mf_real_jagged *a, const mf_real_jagged *b) {
+bool mf_real_raggedness_matches(const mf_real_jagged *a, const mf_real_jagged *b) {
     if (a->axis != b->axis || a->has_holes != b->has_holes ||
         !mf_real_same_sizes(a->axis, a->values->sizes, b->values->sizes))
         return false;
@@ -93,10 +94,11 @@ mf_status mf_real_run_dense(mf_frame *frame, const mf_value *args) {
     return mf_redispatch(frame, NULL, args, frame->op->schema.argument_count, frame->results);
 }
 
-mf_status mf_real_mark_rows(mf_frame *frame, mf_value *result, const mf_ragged *model, int axis) {
+mf_status mf_real_wrap_as_jagged(mf_frame *frame, mf_value *result, const mf_ragged *model,
+                                 int axis) {
     if (result->kind == MF_VALUE_LIST) {
         for (int i = 0; i < result->count; i++)
-            MF_TRY(mf_real_mark_rows(frame, &result->items[i], model, axis));
+            MF_TRY(mf_real_wrap_as_jagged(frame, &result->items[i], model, axis));
     } else if (result->kind == MF_VALUE_TENSOR) {
         MF_REAL_CHECK(frame, axis < result->tensor->rank, "the ragged dim %d would be gone",
                       axis + 1);
@@ -110,20 +112,21 @@ mf_status mf_real_run_on_values(mf_frame *frame, const mf_value *args, const mf_
                                 int axis) {
     MF_TRY(mf_real_run_dense(frame, args));
     if (frame->op->form != MF_FORM_IN_PLACE)
-        return mf_real_mark_rows(frame, frame->results, model->ragged, axis);
+        return mf_real_wrap_as_jagged(frame, frame->results, model->ragged, axis);
     frame->results[0] = frame->args[0];
     return MF_OK;
 }
 
-mf_status mf_real_open_both_plain(mf_frame *frame, mf_real_jagged *first, mf_real_jagged *second) {
+mf_status mf_real_read_two_contiguous_jagged(mf_frame *frame, mf_real_jagged *first,
+                                             mf_real_jagged *second) {
     for (int i = 2; i < frame->op->schema.argument_count; i++)
         MF_REAL_CHECK(frame, !frame->args[i].is_jagged,
                       "only the first two arguments may be jagged");
-    MF_TRY(mf_real_open_plain(frame, &frame->args[1], second));
-    return mf_real_open_plain(frame, &frame->args[0], first);
+    MF_TRY(mf_real_read_contiguous_jagged(frame, &frame->args[1], second));
+    return mf_real_read_contiguous_jagged(frame, &frame->args[0], first);
 }
 
-int64_t mf_real_longest_row(const mf_real_jagged *self, int64_t unmeasured) {
-    const mf_tensor *measure = mf_real_tensor_or_null(&self->ragged->longest);
-    return measure && measure->rank > 0 ? measure->sizes[0] : unmeasured;
+int64_t mf_real_max_seqlen(const mf_real_jagged *self, int64_t fallback) {
+    const mf_tensor *cached = mf_real_tensor_or_null(&self->ragged->longest);
+    return cached && cached->rank > 0 ? cached->sizes[0] : fallback;
 }

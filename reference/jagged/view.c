@@ -2,39 +2,39 @@
 #include "reference/jagged/jagged.h"
 
 // Points the argument `dim` at the values, and gives that axis.
-static mf_status take_axis(mf_frame *frame, mf_value *args, int rank, int *axis) {
+static mf_status convert_dim_argument(mf_frame *frame, mf_value *args, int rank, int *axis) {
     mf_value *dim = &args[mf_schema_find(&frame->op->schema, "dim")];
     MF_TRY(mf_real_jagged_axis(frame, dim, rank, axis));
     *dim = mf_value_int(*axis);
     return MF_OK;
 }
 
-static mf_status run_beside_rows(mf_frame *frame, const mf_real_jagged *self, int rank) {
+static mf_status run_on_regular_dim(mf_frame *frame, const mf_real_jagged *self, int rank) {
     mf_value *args = mf_real_dense_arguments(frame);
     int axis;
-    MF_TRY(take_axis(frame, args, rank, &axis));
+    MF_TRY(convert_dim_argument(frame, args, rank, &axis));
     MF_TRY(mf_real_check_regular_axis(frame, self, axis));
     return mf_real_run_on_values(frame, args, self, self->axis);
 }
 
-static mf_status cut(mf_frame *frame) {
+static mf_status view_on_regular_dim(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_plain(frame, frame->args, &self));
-    return run_beside_rows(frame, &self, self.rank);
+    MF_TRY(mf_real_read_contiguous_jagged(frame, frame->args, &self));
+    return run_on_regular_dim(frame, &self, self.rank);
 }
 
-static mf_status keep_row(mf_frame *frame, mf_tensor row, mf_value *item) {
+static mf_status store_row(mf_frame *frame, mf_tensor row, mf_value *item) {
     *item = mf_value_tensor(NULL);
-    return mf_real_keep(frame, &row, &item->tensor);
+    return mf_real_copy_view_to_arena(frame, &row, &item->tensor);
 }
 
 static mf_status chunk(mf_frame *frame) {
     mf_real_jagged self;
     int axis;
-    MF_TRY(mf_real_open_plain(frame, frame->args, &self));
+    MF_TRY(mf_real_read_contiguous_jagged(frame, frame->args, &self));
     MF_TRY(mf_real_jagged_axis(frame, &frame->args[2], self.rank, &axis));
     if (axis >= 0)
-        return cut(frame);
+        return view_on_regular_dim(frame);
     int64_t chunks = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, chunks > 0, "`chunks` must be positive");
     int64_t each = mf_real_ceil_div(self.count, chunks);
@@ -44,11 +44,11 @@ static mf_status chunk(mf_frame *frame) {
         int64_t first = i * each, end = mf_min(first + each, self.count);
         mf_ragged piece = mf_ragged_new(1, mf_value_none(), mf_value_none());
         MF_TRY(mf_real_new_offsets(frame, self.lengths + first, end - first, &piece.offsets));
-        MF_TRY(keep_row(frame,
-                        mf_real_narrowed(self.values, 0, self.starts[first],
-                                         self.starts[end] - self.starts[first]),
-                        &items[i]));
-        MF_TRY(mf_real_mark_rows(frame, &items[i], &piece, 0));
+        MF_TRY(store_row(frame,
+                         mf_real_narrowed(self.values, 0, self.starts[first],
+                                          self.starts[end] - self.starts[first]),
+                         &items[i]));
+        MF_TRY(mf_real_wrap_as_jagged(frame, &items[i], &piece, 0));
     }
     return MF_OK;
 }
@@ -56,12 +56,12 @@ static mf_status chunk(mf_frame *frame) {
 static mf_status unbind(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *items;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_REAL_CHECK(frame, mf_real_int(&frame->args[1]) == 0,
                   "the rows are along dim 0, not dim %" PRId64, mf_real_int(&frame->args[1]));
     MF_TRY(mf_real_return_list(frame, self.count, &items));
     for (int64_t i = 0; i < self.count; i++)
-        MF_TRY(keep_row(frame, mf_real_jagged_row(&self, i), &items[i]));
+        MF_TRY(store_row(frame, mf_real_jagged_row(&self, i), &items[i]));
     return MF_OK;
 }
 
@@ -69,14 +69,14 @@ static mf_status select_one(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
     int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    MF_TRY(take_axis(frame, args, self.rank, &axis));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
+    MF_TRY(convert_dim_argument(frame, args, self.rank, &axis));
     if (axis < 0) {
         int64_t index = mf_real_int(&args[2]);
         MF_REAL_CHECK(frame, index >= -self.count && index < self.count,
                       "dim 0 has no row %" PRId64, index);
-        return keep_row(frame, mf_real_jagged_row(&self, index < 0 ? index + self.count : index),
-                        frame->results);
+        return store_row(frame, mf_real_jagged_row(&self, index < 0 ? index + self.count : index),
+                         frame->results);
     }
     MF_TRY(mf_real_check_regular_axis(frame, &self, axis));
     MF_REAL_CHECK(frame, !self.has_holes,
@@ -88,8 +88,8 @@ static mf_status unsqueeze(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
     int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
-    MF_TRY(take_axis(frame, args, self.rank + 1, &axis));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
+    MF_TRY(convert_dim_argument(frame, args, self.rank + 1, &axis));
     MF_REAL_CHECK(frame, axis >= 0, "no dim can come before dim 0, which counts the rows");
     return mf_real_run_on_values(frame, args, &self, axis > self.axis ? self.axis : self.axis + 1);
 }
@@ -97,7 +97,7 @@ static mf_status unsqueeze(mf_frame *frame) {
 static mf_status transpose(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     int axes[2], ragged = self.axis;
     for (int i = 0; i < 2; i++) {
         MF_TRY(mf_real_jagged_axis(frame, &args[1 + i], self.rank, &axes[i]));
@@ -112,7 +112,7 @@ static mf_status transpose(mf_frame *frame) {
 static mf_status permute(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame), *order = &args[1];
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_REAL_CHECK(frame, !self.has_holes, "a tensor with lengths cannot be permuted");
     MF_REAL_CHECK(frame, order->count == self.rank, "`dims` must name all %d dims", self.rank);
     int ragged = 0;
@@ -150,7 +150,7 @@ static mf_status run_with_sizes(mf_frame *frame, const mf_real_jagged *self, int
 
 static mf_status view(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_REAL_CHECK(frame, self.axis == 0, "only a tensor that is ragged in dim 1 can be viewed");
     MF_REAL_CHECK(frame, frame->args[1].count >= 3, "a view needs a dim after the ragged dim 1");
     return run_with_sizes(frame, &self, frame->args[1].count - 1);
@@ -158,7 +158,7 @@ static mf_status view(mf_frame *frame) {
 
 static mf_status expand(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_REAL_CHECK(frame, !frame->args[2].boolean, "`implicit` must be false");
     MF_REAL_CHECK(frame, frame->args[1].count >= self.rank, "`size` must cover all %d dims",
                   self.rank);
@@ -173,33 +173,33 @@ static mf_status cat(mf_frame *frame) {
             return mf_refuse(frame, MF_UNSUPPORTED,
                              "a dense tensor among jagged ones is not modelled");
     }
-    MF_TRY(mf_real_open_jagged(frame, list->items, &first));
-    return run_beside_rows(frame, &first, first.rank);
+    MF_TRY(mf_real_read_jagged(frame, list->items, &first));
+    return run_on_regular_dim(frame, &first, first.rank);
 }
 
 static mf_status stack(mf_frame *frame) {
     const mf_value *list = frame->args;
     mf_real_jagged first, other;
-    MF_TRY(mf_real_open_jagged(frame, list->items, &first));
+    MF_TRY(mf_real_read_jagged(frame, list->items, &first));
     for (int i = 1; i < list->count; i++) {
-        MF_TRY(mf_real_open_jagged(frame, &list->items[i], &other));
-        MF_REAL_CHECK(frame, mf_real_rows_match(&first, &other),
+        MF_TRY(mf_real_read_jagged(frame, &list->items[i], &other));
+        MF_REAL_CHECK(frame, mf_real_raggedness_matches(&first, &other),
                       "tensor %d has other rows in dim %d", i, first.axis + 1);
     }
-    return run_beside_rows(frame, &first, first.rank + 1);
+    return run_on_regular_dim(frame, &first, first.rank + 1);
 }
 
 const mf_real_row mf_real_jagged_view_ops[] = {
     {"cat", cat},
     {"chunk", chunk},
     {"expand", expand},
-    {"narrow", cut},
+    {"narrow", view_on_regular_dim},
     {"permute", permute},
     {"select", select_one},
-    {"slice", cut},
-    {"split", cut},
-    {"split_with_sizes", cut},
-    {"squeeze", cut},
+    {"slice", view_on_regular_dim},
+    {"split", view_on_regular_dim},
+    {"split_with_sizes", view_on_regular_dim},
+    {"squeeze", view_on_regular_dim},
     {"stack", stack},
     {"transpose", transpose},
     {"unbind", unbind},

@@ -5,10 +5,10 @@
 #include "reference/lapack/matrices.h"
 
 // What eager gives in place of a factor that was not asked for.
-static mf_status return_nothing(mf_frame *frame, int index) {
-    mf_tensor *nothing;
+static mf_status return_empty(mf_frame *frame, int index) {
+    mf_tensor *empty;
     return mf_real_return_new(frame, index, frame->args[0].tensor->dtype, (mf_real_shape){1, {0}},
-                              &nothing);
+                              &empty);
 }
 
 // Enough for the unblocked form of every routine here.
@@ -64,28 +64,27 @@ static mf_status qr(mf_frame *frame) {
     int64_t kept = is_complete ? rows : steps;
     mf_real_matrices m, q;
     workspace w;
-    double complex *scales;
+    double complex *tau;
     MF_TRY(mf_real_load_matrices(frame, a, mf_real_shape_of(a), &m));
     MF_TRY(mf_real_new_matrices(frame, mf_real_batch_of(a, 2, rows, kept), &q));
     MF_TRY(new_workspace(frame, &m, &w));
-    MF_TRY(mf_real_scratch(frame, m.rows, sizeof *scales, &scales));
+    MF_TRY(mf_real_scratch(frame, m.rows, sizeof *tau, &tau));
     mf_real_fill_identities(q.tensor);
     for (int64_t i = 0; i < m.count; i++) {
         double complex *reflectors = mf_real_matrix(&m, i);
-        LAPACKE_zgeqrf_work(LAPACK_COL_MAJOR, m.rows, m.columns, reflectors, m.rows, scales,
+        LAPACKE_zgeqrf_work(LAPACK_COL_MAJOR, m.rows, m.columns, reflectors, m.rows, tau,
                             w.complexes, w.length);
         LAPACKE_zunmqr_work(LAPACK_COL_MAJOR, 'L', 'N', q.rows, q.columns, (int)steps, reflectors,
-                            m.rows, scales, mf_real_matrix(&q, i), q.rows, w.complexes, w.length);
+                            m.rows, tau, mf_real_matrix(&q, i), q.rows, w.complexes, w.length);
     }
     mf_tensor r = mf_real_narrowed(m.tensor, a->rank - 2, 0, kept);
     mf_real_keep_triangle(&r, true);
-    MF_TRY(has_q ? mf_real_return_matrices(frame, 0, q.tensor, a->dtype)
-                 : return_nothing(frame, 0));
+    MF_TRY(has_q ? mf_real_return_matrices(frame, 0, q.tensor, a->dtype) : return_empty(frame, 0));
     return mf_real_return_matrices(frame, 1, &r, a->dtype);
 }
 
 // Sets result number `index` to the real values in the precision of `A`.
-static mf_status return_spectrum(mf_frame *frame, int index, const mf_tensor *values) {
+static mf_status return_real_values(mf_frame *frame, int index, const mf_tensor *values) {
     mf_dtype dtype = mf_dtypes[frame->args[0].tensor->dtype].component;
     mf_tensor *result;
     MF_TRY(mf_real_return_new(frame, index, dtype, mf_real_shape_of(values), &result));
@@ -115,9 +114,9 @@ static mf_status eigh(mf_frame *frame) {
                                mf_real_address(values, i * m.rows), w.complexes, w.length, w.reals);
         MF_REAL_CHECK_CONTENTS(frame, info == 0, "matrix %" PRId64 " does not converge", i);
     }
-    MF_TRY(return_spectrum(frame, 0, values));
+    MF_TRY(return_real_values(frame, 0, values));
     return has_vectors ? mf_real_return_matrices(frame, 1, m.tensor, a->dtype)
-                       : return_nothing(frame, 1);
+                       : return_empty(frame, 1);
 }
 
 static mf_status svd(mf_frame *frame) {
@@ -151,10 +150,10 @@ static mf_status svd(mf_frame *frame) {
         mf_real_fill_identities(vh.tensor);
     }
     MF_TRY(has_vectors ? mf_real_return_matrices(frame, 0, u.tensor, a->dtype)
-                       : return_nothing(frame, 0));
-    MF_TRY(return_spectrum(frame, 1, values));
+                       : return_empty(frame, 0));
+    MF_TRY(return_real_values(frame, 1, values));
     return has_vectors ? mf_real_return_matrices(frame, 2, vh.tensor, a->dtype)
-                       : return_nothing(frame, 2);
+                       : return_empty(frame, 2);
 }
 
 const mf_real_row mf_real_decompose_rows[] = {

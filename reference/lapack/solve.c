@@ -67,7 +67,7 @@ static mf_status det(mf_frame *frame) {
 }
 
 // Overwrites each matrix of `x` with the solution for it, under the factors that broadcast to it.
-static void substitute(const factors *f, const mf_real_matrices *x, bool transposes) {
+static void lu_solve(const factors *f, const mf_real_matrices *x, bool transposes) {
     mf_tensor batch = *x->tensor;
     batch.rank -= 2;
     if (x->count == 0)
@@ -87,12 +87,12 @@ static mf_status inv(mf_frame *frame) {
     MF_TRY(factorise(frame, a, frame->args[1].boolean, &f));
     MF_TRY(mf_real_new_matrices(frame, mf_real_shape_of(a), &x));
     mf_real_fill_identities(x.tensor);
-    substitute(&f, &x, false);
+    lu_solve(&f, &x, false);
     frame->results[1] = mf_value_tensor(f.info);
     return mf_real_return_matrices(frame, 0, x.tensor, a->dtype);
 }
 
-static mf_tensor flipped(const mf_tensor *matrices) {
+static mf_tensor transposed(const mf_tensor *matrices) {
     return mf_real_transposed(matrices, matrices->rank - 2, matrices->rank - 1);
 }
 
@@ -109,7 +109,7 @@ static mf_status solution_shape(mf_frame *frame, const mf_tensor *a, const mf_te
     return mf_real_broadcast(frame, shape, &batch);
 }
 
-static bool holds_vectors(const mf_tensor *a, const mf_tensor *b) {
+static bool is_vector_rhs(const mf_tensor *a, const mf_tensor *b) {
     return b->rank == 1 ||
            (b->rank == a->rank - 1 && mf_real_same_sizes(b->rank, a->sizes, b->sizes));
 }
@@ -117,26 +117,26 @@ static bool holds_vectors(const mf_tensor *a, const mf_tensor *b) {
 // X A = B is solved as its transpose, so its solution comes out row-major.
 static mf_status solve(mf_frame *frame) {
     const mf_tensor *a = frame->args[0].tensor, *given = frame->args[1].tensor;
-    bool is_left = frame->args[2].boolean, is_vector = holds_vectors(a, given);
+    bool is_left = frame->args[2].boolean, is_vector = is_vector_rhs(a, given);
     MF_TRY(mf_real_check_square(frame, a, MF_REAL_ALL_INEXACT));
     MF_TRY(mf_real_check_same_dtype(frame, a, given));
     MF_REAL_CHECK(frame, is_left || !is_vector, "`left=False` takes matrices in `B`, not vectors");
     mf_tensor b = is_vector ? mf_real_unsqueezed(given, given->rank) : *given, *result;
     mf_real_shape shape;
     MF_TRY(solution_shape(frame, a, &b, is_left, &shape));
-    mf_tensor sides;
-    MF_TRY(mf_real_expand(frame, &b, shape, &sides));
+    mf_tensor rhs;
+    MF_TRY(mf_real_expand(frame, &b, shape, &rhs));
     if (!is_left)
-        sides = flipped(&sides);
+        rhs = transposed(&rhs);
     factors f;
     mf_real_matrices x;
     MF_TRY(factorise(frame, a, frame->args[3].boolean, &f));
-    MF_TRY(mf_real_load_matrices(frame, &sides, mf_real_shape_of(&sides), &x));
-    substitute(&f, &x, !is_left);
+    MF_TRY(mf_real_load_matrices(frame, &rhs, mf_real_shape_of(&rhs), &x));
+    lu_solve(&f, &x, !is_left);
     MF_TRY(return_factors(frame, 1, &f));
     mf_tensor solution = is_vector ? mf_real_selected(x.tensor, shape.rank - 1, 0)
                          : is_left ? *x.tensor
-                                   : flipped(x.tensor);
+                                   : transposed(x.tensor);
     if (is_left && solution.rank >= 2)
         return mf_real_return_matrices(frame, 0, &solution, a->dtype);
     MF_TRY(mf_real_clone(frame, &solution, a->dtype, MF_CONTIGUOUS_FORMAT, &result));

@@ -1,6 +1,6 @@
 // Distances between the rows of matrices, in any norm.
 #include "reference/families.h"
-#include "reference/reduction/total.h"
+#include "reference/reduction/reduce_all.h"
 
 enum { FULL_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES };
 
@@ -19,11 +19,12 @@ static mf_status check_points(mf_frame *frame, const mf_tensor *points, double o
 
 // Eager gets Euclidean distances from a matrix product, which also takes 16-bit floats, when told
 // to or when there are many points.
-static bool multiplies(const mf_tensor *result, double order, int64_t mode) {
-    enum { WHEN_MANY, ALWAYS, FEW = 25 };
+static bool uses_matmul(const mf_tensor *result, double order, int64_t mode) {
+    enum { MM_IF_MANY_POINTS, MM_ALWAYS, MAX_POINTS_WITHOUT_MM = 25 };
     const int64_t *counts = &result->sizes[result->rank - 2];
     return order == 2 &&
-           (mode == ALWAYS || (mode == WHEN_MANY && mf_max(counts[0], counts[1]) > FEW));
+           (mode == MM_ALWAYS ||
+            (mode == MM_IF_MANY_POINTS && mf_max(counts[0], counts[1]) > MAX_POINTS_WITHOUT_MM));
 }
 
 static mf_status cdist(mf_frame *frame) {
@@ -38,21 +39,21 @@ static mf_status cdist(mf_frame *frame) {
                   "points of %" PRId64 " and of %" PRId64 " coordinates have no distance", width,
                   b->sizes[b->rank - 1]);
     // The first coordinates of the points: those of `a` down the rows, those of `b` along them.
-    mf_tensor down = *a, along = *b, *result;
-    down.sizes[a->rank - 1] = along.sizes[b->rank - 1] = 1;
-    along = mf_real_transposed(&along, b->rank - 2, b->rank - 1);
-    mf_real_shape shape = mf_real_shape_of(&down);
-    MF_TRY(mf_real_broadcast(frame, &shape, &along));
+    mf_tensor a_starts = *a, b_starts = *b, *result;
+    a_starts.sizes[a->rank - 1] = b_starts.sizes[b->rank - 1] = 1;
+    b_starts = mf_real_transposed(&b_starts, b->rank - 2, b->rank - 1);
+    mf_real_shape shape = mf_real_shape_of(&a_starts);
+    MF_TRY(mf_real_broadcast(frame, &shape, &b_starts));
     MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
     if (mf_real_is_empty(result) || width == 0)
         return mf_real_return(frame, result);
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
-    if (!multiplies(result, order, mode))
+    if (!uses_matmul(result, order, mode))
         MF_TRY(mf_real_check_dtype(frame, a->dtype, FULL_FLOATS));
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(mf_real_numel(result), width)));
     mf_tensor x = mf_real_without_dims(a, ~(1U << (a->rank - 1)));
     mf_tensor y = mf_real_without_dims(b, ~(1U << (b->rank - 1)));
-    MF_REAL_EACH(at, result, &down, &along) {
+    MF_REAL_EACH(at, result, &a_starts, &b_starts) {
         x.offset = at->offsets[1];
         y.offset = at->offsets[2];
         mf_real_put(at, 0, distance(&x, &y, order));

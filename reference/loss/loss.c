@@ -2,51 +2,54 @@
 #include "reference/families.h"
 #include "reference/loss/reduction.h"
 #include "reference/pointwise/map.h"
-#include "reference/reduction/total.h"
+#include "reference/reduction/reduce_all.h"
 
 // A reduction that is neither of the two counts as none.
 static mf_status return_reduced(mf_frame *frame, mf_tensor *losses, int64_t reduction) {
     if (reduction == MEAN || reduction == SUM)
-        MF_TRY(mf_real_total(frame, losses, reduction == MEAN, &losses));
+        MF_TRY(mf_real_reduce_all(frame, losses, reduction == MEAN, &losses));
     return mf_real_return(frame, losses);
 }
 
-static mf_scalar squared_error(const mf_real_point *p) {
+static mf_scalar squared_error(const mf_real_element *p) {
     return mf_scalar_real((p->a.real - p->b.real) * (p->a.real - p->b.real));
 }
 
-static mf_scalar smooth_error(const mf_real_point *p) {
-    double gap = fabs(p->a.real - p->b.real), beta = p->c.real;
-    return mf_scalar_real(gap < beta ? gap * gap / (2 * beta) : gap - beta / 2);
+static mf_scalar smooth_error(const mf_real_element *p) {
+    double difference = fabs(p->a.real - p->b.real), beta = p->c.real;
+    return mf_scalar_real(difference < beta ? difference * difference / (2 * beta)
+                                            : difference - beta / 2);
 }
 
-static mf_scalar huber_error(const mf_real_point *p) {
-    double gap = fabs(p->a.real - p->b.real), delta = p->c.real;
-    return mf_scalar_real(gap < delta ? gap * gap / 2 : delta * (gap - delta / 2));
+static mf_scalar huber_error(const mf_real_element *p) {
+    double difference = fabs(p->a.real - p->b.real), delta = p->c.real;
+    return mf_scalar_real(difference < delta ? difference * difference / 2
+                                             : delta * (difference - delta / 2));
 }
 
-static mf_status take_parameter(mf_frame *frame, mf_real_map *map) {
-    return mf_real_fix(frame, map, 2, MF_F64);
+static mf_status prepare_parameter(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_set_constant(frame, call, 2, MF_F64);
 }
 
-// Of the arguments (self, target, reduction) and a parameter. `*losses` is as for mf_real_map_over.
-static mf_status compare(mf_frame *frame, mf_scalar (*function)(const mf_real_point *),
-                         double parameter, mf_tensor **losses) {
-    mf_real_pointwise op = {"", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, function, take_parameter};
+// Of the arguments (self, target, reduction) and a parameter. `*losses` is as for
+// mf_real_apply_pointwise.
+static mf_status elementwise_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
+                                  double parameter, mf_tensor **losses) {
+    mf_real_pointwise op = {"", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, function, prepare_parameter};
     mf_value arguments[] = {frame->args[0], frame->args[1], mf_value_float(parameter)};
-    return mf_real_map_over(frame, &op, arguments, MF_COUNT(arguments), losses);
+    return mf_real_apply_pointwise(frame, &op, arguments, MF_COUNT(arguments), losses);
 }
 
 // Eager reduces these into the storage that it made for all the losses.
-static mf_status compare_and_reduce(mf_frame *frame, mf_scalar (*function)(const mf_real_point *),
-                                    double parameter) {
+static mf_status reduced_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
+                              double parameter) {
     int64_t reduction = mf_real_int(&frame->args[2]);
     MF_REAL_CHECK(frame, reduction >= NONE && reduction <= SUM, "%" PRId64 " is no reduction",
                   reduction);
     mf_tensor *losses = NULL, *total;
-    MF_TRY(compare(frame, function, parameter, &losses));
+    MF_TRY(elementwise_loss(frame, function, parameter, &losses));
     if (reduction != NONE) {
-        MF_TRY(mf_real_total(frame, losses, reduction == MEAN, &total));
+        MF_TRY(mf_real_reduce_all(frame, losses, reduction == MEAN, &total));
         MF_TRY(mf_real_resize(frame, losses, mf_real_shape_of(total)));
         mf_real_copy(losses, total);
     }
@@ -54,13 +57,13 @@ static mf_status compare_and_reduce(mf_frame *frame, mf_scalar (*function)(const
 }
 
 static mf_status mse_loss(mf_frame *frame) {
-    return compare_and_reduce(frame, squared_error, 0);
+    return reduced_loss(frame, squared_error, 0);
 }
 
 static mf_status smooth_l1_loss(mf_frame *frame) {
     double beta = frame->args[3].real;
     MF_REAL_CHECK(frame, beta >= 0, "`beta` must be at least 0, not %g", beta);
-    return compare_and_reduce(frame, smooth_error, beta);
+    return reduced_loss(frame, smooth_error, beta);
 }
 
 static mf_status huber_loss(mf_frame *frame) {
@@ -69,19 +72,19 @@ static mf_status huber_loss(mf_frame *frame) {
     MF_REAL_CHECK(frame, delta > 0, "`delta` must be positive, not %g", delta);
     mf_tensor *losses;
     MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &losses));
-    MF_TRY(compare(frame, huber_error, delta, &losses));
+    MF_TRY(elementwise_loss(frame, huber_error, delta, &losses));
     return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
 }
 
 static mf_status l1_loss(mf_frame *frame) {
-    mf_tensor *gaps = NULL, *losses = NULL;
-    MF_TRY(mf_real_sub(frame, frame->args[0], frame->args[1], &gaps));
-    MF_TRY(mf_real_abs(frame, mf_value_tensor(gaps), &losses));
+    mf_tensor *differences = NULL, *losses = NULL;
+    MF_TRY(mf_real_sub(frame, frame->args[0], frame->args[1], &differences));
+    MF_TRY(mf_real_abs(frame, mf_value_tensor(differences), &losses));
     return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
 }
 
 // Stirling's estimate of log(a!), where that is not 0.
-static mf_scalar log_factorial(const mf_real_point *p) {
+static mf_scalar log_factorial(const mf_real_element *p) {
     double n = p->a.real;
     return mf_scalar_real(n <= 1 ? 0 : n * log(n) - n + log(2 * M_PI * n) / 2);
 }
@@ -90,7 +93,7 @@ static mf_status add_log_factorials(mf_frame *frame, mf_value target, mf_tensor 
     static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, log_factorial};
     mf_tensor *terms = NULL;
     MF_TRY(mf_real_check_dtype(frame, target.tensor->dtype, MF_REAL_REALS));
-    MF_TRY(mf_real_map_over(frame, &op, &target, 1, &terms));
+    MF_TRY(mf_real_apply_pointwise(frame, &op, &target, 1, &terms));
     return mf_real_add(frame, mf_value_tensor(losses), mf_value_tensor(terms), &losses);
 }
 

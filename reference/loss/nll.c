@@ -43,12 +43,12 @@ static mf_status nll_loss(mf_frame *frame) {
                                "%" PRId64 " is none of the %" PRId64 " classes", label,
                                samples.sizes[1]);
         mf_tensor scores = mf_real_selected(&samples, 0, at->position);
-        double share = weight ? mf_real_item(weight, label).real : 1;
-        double loss = -share * mf_real_item(&scores, label).real;
+        double class_weight = weight ? mf_real_item(weight, label).real : 1;
+        double loss = -class_weight * mf_real_item(&scores, label).real;
         if (keeps_all)
             mf_real_set_item(losses, at->position, mf_scalar_real(loss));
         total += loss;
-        total_weight += share;
+        total_weight += class_weight;
     }
     if (!keeps_all)
         mf_real_set_item(losses, 0,
@@ -107,9 +107,9 @@ static mf_status nll_loss_backward(mf_frame *frame) {
         if (label == mf_real_int(&args[5]))
             continue;
         MF_TRY(mf_real_check_index(frame, label, self->rank - 1, classes));
-        double share = weight ? mf_real_load(weight, weight->offset + label).real : 1;
+        double class_weight = weight ? mf_real_load(weight, weight->offset + label).real : 1;
         mf_scalar grad = mf_real_item(args[0].tensor, is_per_sample ? i : 0);
-        mf_real_store(result, i * classes + label, mf_real_scaled(grad, -share / divisor));
+        mf_real_store(result, i * classes + label, mf_real_scaled(grad, -class_weight / divisor));
     }
     return mf_real_return(frame, result);
 }

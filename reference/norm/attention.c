@@ -19,9 +19,9 @@ static double *doubles_of(const mf_tensor *matrices) {
 
 // Several heads of the query may share one head of the keys.
 static mf_tensor head_of(const attention *a, const mf_tensor *tensor, int64_t matrix) {
-    int64_t heads = a->query->sizes[HEADS], sharing = heads / tensor->sizes[HEADS];
+    int64_t heads = a->query->sizes[HEADS], group_size = heads / tensor->sizes[HEADS];
     mf_tensor item = mf_real_selected(tensor, BATCH, matrix / heads);
-    return mf_real_selected(&item, 0, matrix % heads / sharing);
+    return mf_real_selected(&item, 0, matrix % heads / group_size);
 }
 
 static mf_status stack_heads(mf_frame *frame, const attention *a, const mf_tensor *tensor,
@@ -103,30 +103,30 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
     return stack_heads(frame, a, a->value, &a->values);
 }
 
-static mf_status times(mf_frame *frame, mf_tensor a, mf_tensor b, mf_tensor **product) {
+static mf_status matmul(mf_frame *frame, mf_tensor a, mf_tensor b, mf_tensor **product) {
     return mf_real_product(frame, &a, &b, MF_F64, product);
 }
 
-static mf_tensor flipped(const mf_tensor *matrices) {
+static mf_tensor transposed(const mf_tensor *matrices) {
     return mf_real_transposed(matrices, 1, 2);
 }
 
 // One row for each query and one column for each key, scaled and masked.
-static mf_status score(mf_frame *frame, const attention *a, mf_tensor **scores) {
+static mf_status compute_scores(mf_frame *frame, const attention *a, mf_tensor **scores) {
     mf_tensor by_head;
-    MF_TRY(times(frame, *a->queries, flipped(a->keys), scores));
+    MF_TRY(matmul(frame, *a->queries, transposed(a->keys), scores));
     MF_TRY(mf_real_reshape(frame, *scores, scores_shape(a), &by_head));
     MF_REAL_EACH(at, &by_head, a->mask) {
-        bool is_ahead = a->is_causal && at->index[FEATURES] > at->index[LENGTH];
-        double x = is_ahead ? -INFINITY : mf_real_get(at, 0).real * a->scale;
+        bool is_future = a->is_causal && at->index[FEATURES] > at->index[LENGTH];
+        double x = is_future ? -INFINITY : mf_real_get(at, 0).real * a->scale;
         mf_real_put(at, 0, mf_scalar_real(a->mask ? x + mf_real_get(at, 1).real : x));
     }
     return MF_OK;
 }
 
 // Eager keeps these with the positions outside the heads.
-static mf_status new_by_position(mf_frame *frame, const mf_tensor *model, int rank, mf_dtype dtype,
-                                 mf_tensor **result) {
+static mf_status new_length_major(mf_frame *frame, const mf_tensor *model, int rank, mf_dtype dtype,
+                                  mf_tensor **result) {
     mf_tensor layout = mf_real_transposed(model, HEADS, LENGTH);
     layout.rank = rank;
     MF_TRY(mf_real_new_like(frame, &layout, dtype, MF_CONTIGUOUS_FORMAT, result));
@@ -135,16 +135,16 @@ static mf_status new_by_position(mf_frame *frame, const mf_tensor *model, int ra
 }
 
 // A query that is masked from every key gets zeros.
-static mf_status attend(mf_frame *frame) {
+static mf_status flash_attention(mf_frame *frame) {
     attention a;
-    mf_tensor *weights, *mixed, *output, *log_sums;
+    mf_tensor *weights, *attended, *output, *logsumexp;
     MF_REAL_CHECK(frame, frame->args[3].real == 0, "dropout is not for the CPU");
     MF_TRY(read_attention(frame, frame->args, &frame->args[3], &a));
     MF_TRY(mf_real_new_like(frame, a.query, a.query->dtype, MF_PRESERVE_FORMAT, &output));
-    MF_TRY(new_by_position(frame, a.query, 3, mf_real_compute_dtype(a.query->dtype), &log_sums));
-    MF_TRY(score(frame, &a, &weights));
+    MF_TRY(new_length_major(frame, a.query, 3, mf_real_compute_dtype(a.query->dtype), &logsumexp));
+    MF_TRY(compute_scores(frame, &a, &weights));
     int64_t keys = weights->sizes[2];
-    MF_REAL_EACH(at, log_sums) {
+    MF_REAL_EACH(at, logsumexp) {
         double *row = doubles_of(weights) + at->position * keys;
         double log_sum = mf_real_softmax(row, keys);
         if (log_sum == -INFINITY)
@@ -152,9 +152,9 @@ static mf_status attend(mf_frame *frame) {
         else
             mf_real_put(at, 0, mf_scalar_real(log_sum));
     }
-    MF_TRY(times(frame, *weights, *a.values, &mixed));
-    unstack_heads(&a, mixed, output);
-    return mf_real_return_pair(frame, output, log_sums);
+    MF_TRY(matmul(frame, *weights, *a.values, &attended));
+    unstack_heads(&a, attended, output);
+    return mf_real_return_pair(frame, output, logsumexp);
 }
 
 static mf_status read_like_query(mf_frame *frame, const attention *a, int argument,
@@ -168,17 +168,17 @@ static mf_status read_like_query(mf_frame *frame, const attention *a, int argume
 }
 
 // Rebuilds the weights from the scores and the forward op's `logsumexp`.
-static mf_status recall_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
-    const mf_tensor *log_sums = frame->args[5].tensor;
+static mf_status recompute_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
+    const mf_tensor *logsumexp = frame->args[5].tensor;
 
-    MF_REAL_CHECK(frame, log_sums->dtype == mf_real_compute_dtype(a->query->dtype),
+    MF_REAL_CHECK(frame, logsumexp->dtype == mf_real_compute_dtype(a->query->dtype),
                   "`logsumexp` must have the dtype that the forward op gives it");
     MF_REAL_CHECK_DEFINED(
-        frame, log_sums->rank == 3 && mf_real_same_sizes(3, log_sums->sizes, a->query->sizes),
+        frame, logsumexp->rank == 3 && mf_real_same_sizes(3, logsumexp->sizes, a->query->sizes),
         "a `logsumexp` of other sizes");
-    MF_TRY(score(frame, a, weights));
+    MF_TRY(compute_scores(frame, a, weights));
     int64_t keys = (*weights)->sizes[2];
-    MF_REAL_EACH(at, log_sums) {
+    MF_REAL_EACH(at, logsumexp) {
         double *row = doubles_of(*weights) + at->position * keys;
         for (int64_t i = 0; i < keys; i++)
             row[i] = exp(row[i] - mf_real_get(at, 0).real);
@@ -187,33 +187,35 @@ static mf_status recall_weights(mf_frame *frame, const attention *a, mf_tensor *
 }
 
 // Turns the gradient of the weights into that of the unscaled scores.
-static void through_softmax(const attention *a, const mf_tensor *weights, const mf_tensor *grad,
-                            const mf_tensor *output, const mf_tensor *flow) {
+static void softmax_backward(const attention *a, const mf_tensor *weights, const mf_tensor *grad,
+                             const mf_tensor *output, const mf_tensor *grad_scores) {
     int64_t keys = weights->sizes[2], features = grad->sizes[2];
     for (int64_t row = 0; row < mf_real_numel(weights) / keys; row++) {
         double dot = 0;
         for (int64_t i = row * features; i < (row + 1) * features; i++)
             dot += doubles_of(grad)[i] * doubles_of(output)[i];
         for (int64_t i = row * keys; i < (row + 1) * keys; i++)
-            doubles_of(flow)[i] = a->scale * doubles_of(weights)[i] * (doubles_of(flow)[i] - dot);
+            doubles_of(grad_scores)[i] =
+                a->scale * doubles_of(weights)[i] * (doubles_of(grad_scores)[i] - dot);
     }
 }
 
-static mf_status attend_backward(mf_frame *frame) {
+static mf_status flash_attention_backward(mf_frame *frame) {
     attention a;
-    mf_tensor *grad, *output, *weights, *flow;
+    mf_tensor *grad, *output, *weights, *grad_scores;
     MF_TRY(read_attention(frame, &frame->args[1], &frame->args[6], &a));
     MF_TRY(read_like_query(frame, &a, 0, &grad));
     MF_TRY(read_like_query(frame, &a, 4, &output));
-    MF_TRY(recall_weights(frame, &a, &weights));
-    MF_TRY(times(frame, *grad, flipped(a.values), &flow));
-    through_softmax(&a, weights, grad, output, flow);
-    const mf_tensor factors[][2] = {
-        {*flow, *a.keys}, {flipped(flow), *a.queries}, {flipped(weights), *grad}};
+    MF_TRY(recompute_weights(frame, &a, &weights));
+    MF_TRY(matmul(frame, *grad, transposed(a.values), &grad_scores));
+    softmax_backward(&a, weights, grad, output, grad_scores);
+    const mf_tensor factors[][2] = {{*grad_scores, *a.keys},
+                                    {transposed(grad_scores), *a.queries},
+                                    {transposed(weights), *grad}};
     for (int i = 0; i < MF_COUNT(factors); i++) {
         mf_tensor *product, *result;
-        MF_TRY(times(frame, factors[i][0], factors[i][1], &product));
-        MF_TRY(new_by_position(frame, frame->args[1 + i].tensor, 4, a.query->dtype, &result));
+        MF_TRY(matmul(frame, factors[i][0], factors[i][1], &product));
+        MF_TRY(new_length_major(frame, frame->args[1 + i].tensor, 4, a.query->dtype, &result));
         unstack_heads(&a, product, result);
         frame->results[i] = mf_value_tensor(result);
     }
@@ -221,7 +223,7 @@ static mf_status attend_backward(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_attention_rows[] = {
-    {"_scaled_dot_product_flash_attention_for_cpu", attend},
-    {"_scaled_dot_product_flash_attention_for_cpu_backward", attend_backward},
+    {"_scaled_dot_product_flash_attention_for_cpu", flash_attention},
+    {"_scaled_dot_product_flash_attention_for_cpu_backward", flash_attention_backward},
     {NULL},
 };

@@ -3,23 +3,23 @@
 #include "reference/families.h"
 #include "reference/norm/normalise.h"
 
-typedef struct batch {
+typedef struct batch_norm_call {
     mf_real_norm norm;
     const mf_tensor *running_mean, *running_var;
     bool is_training;
     double momentum, eps;
-} batch;
+} batch_norm_call;
 
-static mf_status deal_by_channel(mf_frame *frame, mf_real_norm *norm) {
+static mf_status group_by_channel(mf_frame *frame, mf_real_norm *norm) {
     const mf_tensor *input = norm->input;
     MF_REAL_CHECK(frame, input->rank >= 2, "the input needs a batch dim and a channel dim");
     norm->statistics = norm->parameters =
-        (mf_real_deal){input->sizes[1], mf_real_count(input->rank - 2, &input->sizes[2])};
+        (mf_real_grouping){input->sizes[1], mf_real_count(input->rank - 2, &input->sizes[2])};
     return mf_real_check_dtype(frame, input->dtype, MF_SET_FLOATS);
 }
 
 // The first format that a tensor is packed in, or MF_PRESERVE_FORMAT if there is none.
-static mf_memory_format packed_format(const mf_tensor *tensor) {
+static mf_memory_format contiguous_format_of(const mf_tensor *tensor) {
     mf_memory_format last = tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
     return mf_real_is_contiguous(tensor)        ? MF_CONTIGUOUS_FORMAT
            : mf_real_is_in_format(tensor, last) ? last
@@ -27,37 +27,38 @@ static mf_memory_format packed_format(const mf_tensor *tensor) {
 }
 
 // Eager's fast path is for packed operands, and breaks ties between formats in its own way.
-static bool is_fast(const mf_tensor *input, const mf_tensor *const *vectors, int count) {
+static bool is_fast_path(const mf_tensor *input, const mf_tensor *const *vectors, int count) {
     for (int i = 0; i < count; i++) {
         if (vectors[i] && !mf_real_is_contiguous(vectors[i]))
             return false;
     }
-    return packed_format(input) != MF_PRESERVE_FORMAT;
+    return contiguous_format_of(input) != MF_PRESERVE_FORMAT;
 }
 
 // The slow path broadcasts. The fast one does not look at sizes at all.
-static mf_status spread_over_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
+static mf_status expand_to_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
     if (!*vector)
         return MF_OK;
     MF_TRY(mf_real_check_rank(frame, "a parameter", *vector, 1));
     MF_REAL_CHECK_DEFINED(frame, channels != 1 || (*vector)->sizes[0] == 1,
                           "one channel with more parameters");
-    mf_tensor *spread = mf_arena_alloc(frame->arena, sizeof *spread);
-    MF_TRY(mf_real_expand(frame, *vector, (mf_real_shape){1, {channels}}, spread));
-    *vector = spread;
+    mf_tensor *expanded = mf_arena_alloc(frame->arena, sizeof *expanded);
+    MF_TRY(mf_real_expand(frame, *vector, (mf_real_shape){1, {channels}}, expanded));
+    *vector = expanded;
     return MF_OK;
 }
 
-static mf_status use_running_averages(mf_frame *frame, batch *b) {
+static mf_status use_running_averages(mf_frame *frame, batch_norm_call *b) {
     MF_REAL_CHECK_DEFINED(frame, b->running_mean && b->running_var,
                           "inference without running statistics");
-    MF_TRY(mf_real_assume(frame, &b->norm, b->running_mean, b->running_var));
+    MF_TRY(mf_real_load_statistics(frame, &b->norm, b->running_mean, b->running_var));
     for (int64_t c = 0; c < b->norm.statistics.count; c++)
         b->norm.rstd[c] = 1 / sqrt(b->norm.rstd[c] + b->eps);
     return MF_OK;
 }
 
-static void blend(const mf_tensor *running, int64_t channel, double momentum, double value) {
+static void update_running_average(const mf_tensor *running, int64_t channel, double momentum,
+                                   double value) {
     if (running) {
         double old = mf_real_item(running, channel).real;
         mf_real_set_item(running, channel, mf_scalar_real(momentum * value + (1 - momentum) * old));
@@ -65,7 +66,7 @@ static void blend(const mf_tensor *running, int64_t channel, double momentum, do
 }
 
 // The running variance is the unbiased one.
-static mf_status train(mf_frame *frame, batch *b) {
+static mf_status train(mf_frame *frame, batch_norm_call *b) {
     mf_real_norm *norm = &b->norm;
     MF_REAL_CHECK(frame, !mf_real_is_empty(norm->input), "training needs an input with elements");
     MF_REAL_CHECK_DEFINED(frame,
@@ -73,19 +74,20 @@ static mf_status train(mf_frame *frame, batch *b) {
                               mf_min(b->running_mean->sizes[0], b->running_var->sizes[0]) >=
                                   norm->statistics.count,
                           "too few running statistics");
-    MF_TRY(mf_real_measure(frame, norm, b->eps));
+    MF_TRY(mf_real_compute_statistics(frame, norm, b->eps));
     double count = (double)mf_real_numel(norm->input) / (double)norm->statistics.count;
     for (int64_t c = 0; c < norm->statistics.count; c++) {
         if (norm->variance[c] == 0 && b->eps == 0)
             norm->rstd[c] = 0;
-        blend(b->running_mean, c, b->momentum, norm->mean[c]);
-        blend(b->running_var, c, b->momentum, norm->variance[c] * count / (count - 1));
+        update_running_average(b->running_mean, c, b->momentum, norm->mean[c]);
+        update_running_average(b->running_var, c, b->momentum,
+                               norm->variance[c] * count / (count - 1));
     }
     // The running statistics may lie in the input's storage.
     return mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x);
 }
 
-static mf_status run_batch_norm(mf_frame *frame, batch b) {
+static mf_status run_batch_norm(mf_frame *frame, batch_norm_call b) {
     mf_real_norm *norm = &b.norm;
     *norm = (mf_real_norm){frame->args[0].tensor, mf_real_tensor_or_null(&frame->args[1]),
                            mf_real_tensor_or_null(&frame->args[2])};
@@ -93,42 +95,42 @@ static mf_status run_batch_norm(mf_frame *frame, batch b) {
     mf_dtype dtype;
     MF_REAL_CHECK_DEFINED(frame, norm->input->rank != 1 || b.is_training,
                           "an input without channels");
-    MF_TRY(deal_by_channel(frame, norm));
-    bool runs_fast = is_fast(norm->input, vectors, MF_COUNT(vectors));
+    MF_TRY(group_by_channel(frame, norm));
+    bool runs_fast = is_fast_path(norm->input, vectors, MF_COUNT(vectors));
     norm->folds_mean = runs_fast;
-    if (!runs_fast && !b.is_training && b.running_var && mf_real_is_exact(b.running_var->dtype))
+    if (!runs_fast && !b.is_training && b.running_var && mf_real_is_integral(b.running_var->dtype))
         return mf_refuse(frame, MF_UNSUPPORTED, "an integer `running_var` is not modelled");
-    bool is_idle = runs_fast && mf_real_is_empty(norm->input);
-    MF_TRY((is_idle ? mf_real_unread_parameter_dtype : mf_real_parameter_dtype)(
+    bool skips_computation = runs_fast && mf_real_is_empty(norm->input);
+    MF_TRY((skips_computation ? mf_real_parameter_dtype_if_mixed : mf_real_parameter_dtype)(
         frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
     MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
                   "give both running statistics or neither");
-    if (b.running_mean && !is_idle) {
+    if (b.running_mean && !skips_computation) {
         MF_TRY(mf_real_check_rank(frame, "running_mean", b.running_mean, 1));
         MF_TRY(mf_real_check_rank(frame, "running_var", b.running_var, 1));
     }
     int64_t channels = norm->statistics.count;
-    mf_memory_format format = packed_format(norm->input);
+    mf_memory_format format = contiguous_format_of(norm->input);
     if (!runs_fast) {
         const mf_tensor **read[] = {&norm->weight, &norm->bias, &b.running_mean, &b.running_var};
         for (int i = 0; i < (b.is_training ? 2 : 4); i++)
-            MF_TRY(spread_over_channels(frame, read[i], channels));
+            MF_TRY(expand_to_channels(frame, read[i], channels));
         format = mf_real_suggested_format(norm->input);
     }
     if (b.is_training)
         MF_TRY(train(frame, &b));
-    else if (!is_idle)
+    else if (!skips_computation)
         MF_TRY(use_running_averages(frame, &b));
     return mf_real_return_normalised(frame, norm, format, dtype,
                                      (mf_real_shape){1, {b.is_training ? channels : 0}});
 }
 
-static batch with_statistics(const mf_value *args) {
-    return (batch){.running_mean = mf_real_tensor_or_null(&args[3]),
-                   .running_var = mf_real_tensor_or_null(&args[4]),
-                   .is_training = args[5].boolean,
-                   .momentum = args[6].real,
-                   .eps = args[7].real};
+static batch_norm_call with_statistics(const mf_value *args) {
+    return (batch_norm_call){.running_mean = mf_real_tensor_or_null(&args[3]),
+                             .running_var = mf_real_tensor_or_null(&args[4]),
+                             .is_training = args[5].boolean,
+                             .momentum = args[6].real,
+                             .eps = args[7].real};
 }
 
 static mf_status batch_norm(mf_frame *frame) {
@@ -137,19 +139,20 @@ static mf_status batch_norm(mf_frame *frame) {
 
 static mf_status batch_norm_without_statistics(mf_frame *frame) {
     const mf_value *args = frame->args;
-    return run_batch_norm(frame, (batch){.is_training = args[3].boolean, .eps = args[5].real});
+    return run_batch_norm(frame,
+                          (batch_norm_call){.is_training = args[3].boolean, .eps = args[5].real});
 }
 
 static mf_status batch_norm_without_training(mf_frame *frame) {
     const mf_value *args = frame->args;
-    return run_batch_norm(frame, (batch){.running_mean = args[3].tensor,
-                                         .running_var = args[4].tensor,
-                                         .eps = args[6].real});
+    return run_batch_norm(frame, (batch_norm_call){.running_mean = args[3].tensor,
+                                                   .running_var = args[4].tensor,
+                                                   .eps = args[6].real});
 }
 
 // Updates copies of the running statistics, and returns those too.
 static mf_status batch_norm_functional(mf_frame *frame) {
-    batch b = with_statistics(frame->args);
+    batch_norm_call b = with_statistics(frame->args);
     const mf_tensor **running[] = {&b.running_mean, &b.running_var};
     for (int i = 0; i < MF_COUNT(running); i++) {
         mf_tensor *copy;
@@ -168,7 +171,7 @@ static mf_status batch_norm_backward(mf_frame *frame) {
                           "an input without channels or elements");
     MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(grad, input), "a gradient of other sizes");
     mf_memory_format format = mf_real_suggested_format(input);
-    bool runs_fast = is_fast(input, NULL, 0) && is_fast(grad, NULL, 0) &&
+    bool runs_fast = is_fast_path(input, NULL, 0) && is_fast_path(grad, NULL, 0) &&
                      format == mf_real_suggested_format(grad);
     for (int i = 0; i < MF_COUNT(vectors); i++) {
         vectors[i] = mf_real_tensor_or_null(&args[2 + i]);
@@ -176,18 +179,20 @@ static mf_status batch_norm_backward(mf_frame *frame) {
             MF_TRY(
                 mf_real_check_rank(frame, frame->op->schema.arguments[2 + i].name, vectors[i], 1));
     }
-    batch b = {{input, vectors[0]}, vectors[1], vectors[2], args[7].boolean, .eps = args[8].real};
+    batch_norm_call b = {
+        {input, vectors[0]}, vectors[1], vectors[2], args[7].boolean, .eps = args[8].real};
     mf_dtype dtype;
-    MF_TRY(deal_by_channel(frame, &b.norm));
+    MF_TRY(group_by_channel(frame, &b.norm));
     MF_TRY(mf_real_parameter_dtype(frame, input, vectors, MF_COUNT(vectors), &dtype));
     MF_TRY(mf_real_check_same_dtype(frame, grad, input));
     MF_REAL_CHECK_DEFINED(frame, !b.is_training || (vectors[3] && vectors[4]),
                           "training without saved statistics");
-    MF_TRY(b.is_training ? mf_real_assume(frame, &b.norm, vectors[3], vectors[4])
+    MF_TRY(b.is_training ? mf_real_load_statistics(frame, &b.norm, vectors[3], vectors[4])
                          : use_running_averages(frame, &b));
-    MF_TRY(mf_real_new_gradients(frame, &args[9], input, runs_fast ? packed_format(input) : format,
-                                 dtype, (mf_real_shape){1, {input->sizes[1]}}));
-    return mf_real_differentiate(frame, &b.norm, grad, b.is_training);
+    MF_TRY(mf_real_new_gradients(frame, &args[9], input,
+                                 runs_fast ? contiguous_format_of(input) : format, dtype,
+                                 (mf_real_shape){1, {input->sizes[1]}}));
+    return mf_real_norm_backward(frame, &b.norm, grad, b.is_training);
 }
 
 const mf_real_row mf_real_batch_norm_rows[] = {

@@ -15,9 +15,9 @@ enum {
     EPS,
     FIRST_NORM,
     SECOND_NORM = FIRST_NORM + 2,
-    EXPANSION = SECOND_NORM + 2,
-    CONTRACTION = EXPANSION + 2,
-    MASK = CONTRACTION + 2,
+    LINEAR1 = SECOND_NORM + 2,
+    LINEAR2 = LINEAR1 + 2,
+    MASK = LINEAR2 + 2,
     MASK_TYPE
 };
 
@@ -39,8 +39,8 @@ static mf_status linear(mf_frame *frame, int argument, int64_t outputs, mf_tenso
                ? mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}})
                : mf_real_check_same_dtype(frame, *x, bias));
     MF_TRY(mf_real_clone(frame, bias, weight->dtype, MF_CONTIGUOUS_FORMAT, &converted));
-    mf_tensor flipped = mf_real_transposed(weight, 0, 1), *product;
-    MF_TRY(mf_real_product(frame, *x, &flipped, weight->dtype, &product));
+    mf_tensor transposed = mf_real_transposed(weight, 0, 1), *product;
+    MF_TRY(mf_real_product(frame, *x, &transposed, weight->dtype, &product));
     MF_TRY(mf_real_add(frame, mf_value_tensor(product), mf_value_tensor(converted), &product));
     return mf_real_clone(frame, product, weight->dtype, MF_CONTIGUOUS_FORMAT, x);
 }
@@ -55,29 +55,31 @@ static mf_status normalise(mf_frame *frame, int argument, mf_tensor **x) {
         MF_TRY(mf_real_check_shape(frame, frame->op->schema.arguments[argument + i].name,
                                    parameters[i], &(mf_real_shape){1, {width}}));
     MF_TRY(mf_real_parameter_dtype(frame, *x, parameters, MF_COUNT(parameters), &dtype));
-    MF_TRY(mf_real_measure(frame, &norm, frame->args[EPS].real));
+    MF_TRY(mf_real_compute_statistics(frame, &norm, frame->args[EPS].real));
     MF_TRY(mf_real_new_like(frame, *x, (*x)->dtype, MF_CONTIGUOUS_FORMAT, x));
     return mf_real_normalise(frame, &norm, *x);
 }
 
 // Views the mask as [batch, heads, queries, keys]. Type 1 hides keys of each batch item.
 static mf_status read_mask(mf_frame *frame, const mf_real_shape *scores, mf_tensor *mask) {
-    enum { BY_POSITION, BY_PADDING, WHOLE };
-    const int64_t *sizes = scores->sizes, type = mf_real_int_or(&frame->args[MASK_TYPE], WHOLE);
+    enum { SRC_MASK, KEY_PADDING_MASK, FULL_MASK };
+    const int64_t *sizes = scores->sizes, type = mf_real_int_or(&frame->args[MASK_TYPE], FULL_MASK);
     *mask = *frame->args[MASK].tensor;
-    if (type == WHOLE || mask->rank != 2)
+    if (type == FULL_MASK || mask->rank != 2)
         return mf_real_check_shape(frame, "mask", mask, scores);
-    MF_REAL_CHECK(frame, type == BY_POSITION || type == BY_PADDING, "%" PRId64 " is no mask type",
-                  type);
-    MF_TRY(mf_real_check_shape(frame, "mask", mask,
-                               &(mf_real_shape){2, {sizes[type == BY_PADDING ? 0 : 2], sizes[3]}}));
-    for (int added = 0; type == BY_PADDING && added < 2; added++)
+    MF_REAL_CHECK(frame, type == SRC_MASK || type == KEY_PADDING_MASK,
+                  "%" PRId64 " is no mask type", type);
+    MF_TRY(mf_real_check_shape(
+        frame, "mask", mask,
+        &(mf_real_shape){2, {sizes[type == KEY_PADDING_MASK ? 0 : 2], sizes[3]}}));
+    for (int added = 0; type == KEY_PADDING_MASK && added < 2; added++)
         *mask = mf_real_unsqueezed(mask, 1);
     return MF_OK;
 }
 
 // From scores of [batch * heads, queries, keys], in f64.
-static mf_status weigh(mf_frame *frame, const mf_tensor *scores, int64_t heads, double scale) {
+static mf_status masked_softmax(mf_frame *frame, const mf_tensor *scores, int64_t heads,
+                                double scale) {
     int64_t length = scores->sizes[1];
     mf_real_shape shape = {4, {scores->sizes[0] / heads, heads, length, length}};
     mf_tensor by_head, mask;
@@ -86,22 +88,22 @@ static mf_status weigh(mf_frame *frame, const mf_tensor *scores, int64_t heads, 
     if (has_mask)
         MF_TRY(read_mask(frame, &shape, &mask));
     MF_REAL_EACH(at, &by_head, has_mask ? &mask : NULL) {
-        bool is_hidden = has_mask && mf_scalar_to_bool(mf_real_get(at, 1));
-        mf_real_put(at, 0, mf_scalar_real(is_hidden ? -INFINITY : mf_real_get(at, 0).real * scale));
+        bool is_masked = has_mask && mf_scalar_to_bool(mf_real_get(at, 1));
+        mf_real_put(at, 0, mf_scalar_real(is_masked ? -INFINITY : mf_real_get(at, 0).real * scale));
     }
     for (int64_t row = 0; row < mf_real_numel(scores); row += length)
         mf_real_softmax(mf_real_address(scores, row), length);
     return MF_OK;
 }
 
-static mf_status attend(mf_frame *frame, mf_tensor **x) {
+static mf_status self_attention(mf_frame *frame, mf_tensor **x) {
     const int64_t *sizes = frame->args[SOURCE].tensor->sizes, batch = sizes[0], length = sizes[1];
     int64_t width = sizes[2], heads = mf_real_int(&frame->args[HEAD_COUNT]);
     MF_REAL_CHECK(frame, heads > 0 && width % heads == 0,
                   "%" PRId64 " features do not make %" PRId64 " heads", width, heads);
     MF_TRY(linear(frame, QKV, 3 * width, x));
     MF_TRY(mf_real_resize(frame, *x, (mf_real_shape){5, {batch, length, 3, heads, width / heads}}));
-    mf_tensor parts[3], *scores, *mixed;
+    mf_tensor parts[3], *scores, *attended;
     for (int i = 0; i < MF_COUNT(parts); i++) {
         mf_tensor part = mf_real_selected(*x, 2, i), by_head = mf_real_transposed(&part, 1, 2);
         MF_TRY(mf_real_reshape(frame, &by_head, (mf_real_shape){3, {batch * heads, length, -1}},
@@ -109,10 +111,11 @@ static mf_status attend(mf_frame *frame, mf_tensor **x) {
     }
     parts[1] = mf_real_transposed(&parts[1], 1, 2);
     MF_TRY(mf_real_product(frame, &parts[0], &parts[1], MF_F64, &scores));
-    MF_TRY(weigh(frame, scores, heads, sqrt((double)heads / (double)width)));
-    MF_TRY(mf_real_product(frame, scores, &parts[2], MF_F64, &mixed));
-    MF_TRY(mf_real_resize(frame, mixed, (mf_real_shape){4, {batch, heads, length, width / heads}}));
-    mf_tensor by_token = mf_real_transposed(mixed, 1, 2);
+    MF_TRY(masked_softmax(frame, scores, heads, sqrt((double)heads / (double)width)));
+    MF_TRY(mf_real_product(frame, scores, &parts[2], MF_F64, &attended));
+    MF_TRY(
+        mf_real_resize(frame, attended, (mf_real_shape){4, {batch, heads, length, width / heads}}));
+    mf_tensor by_token = mf_real_transposed(attended, 1, 2);
     MF_TRY(mf_real_clone(frame, &by_token, (*x)->dtype, MF_CONTIGUOUS_FORMAT, x));
     MF_TRY(mf_real_resize(frame, *x, (mf_real_shape){2, {batch * length, width}}));
     return linear(frame, PROJECTION, width, x);
@@ -120,22 +123,22 @@ static mf_status attend(mf_frame *frame, mf_tensor **x) {
 
 static mf_status feed_forward(mf_frame *frame, mf_tensor **x) {
     int64_t width = (*x)->sizes[1];
-    MF_TRY(linear(frame, EXPANSION, -1, x));
+    MF_TRY(linear(frame, LINEAR1, -1, x));
     MF_REAL_EACH(at, *x) {
         double y = mf_real_get(at, 0).real;
-        double open = frame->args[USE_GELU].boolean ? erfc(-y * M_SQRT1_2) / 2 : y > 0;
-        mf_real_put(at, 0, mf_scalar_real(y * open));
+        double factor = frame->args[USE_GELU].boolean ? erfc(-y * M_SQRT1_2) / 2 : y > 0;
+        mf_real_put(at, 0, mf_scalar_real(y * factor));
     }
-    return linear(frame, CONTRACTION, width, x);
+    return linear(frame, LINEAR2, width, x);
 }
 
 static mf_status residual_block(mf_frame *frame, step *body, int norm, mf_tensor **x) {
     bool norm_first = frame->args[NORM_FIRST].boolean;
-    mf_value skipped = mf_value_tensor(*x);
+    mf_value residual = mf_value_tensor(*x);
     if (norm_first)
         MF_TRY(normalise(frame, norm, x));
     MF_TRY(body(frame, x));
-    MF_TRY(mf_real_add(frame, mf_value_tensor(*x), skipped, x));
+    MF_TRY(mf_real_add(frame, mf_value_tensor(*x), residual, x));
     return norm_first ? MF_OK : normalise(frame, norm, x);
 }
 
@@ -152,7 +155,7 @@ static mf_status encoder_layer(mf_frame *frame) {
                   "the last of the sizes %s must be `embed_dim`",
                   mf_real_show_shape(frame, source));
     MF_TRY(mf_real_reshape(frame, source, (mf_real_shape){2, {-1, source->sizes[2]}}, &tokens));
-    MF_TRY(residual_block(frame, attend, FIRST_NORM, &x));
+    MF_TRY(residual_block(frame, self_attention, FIRST_NORM, &x));
     MF_TRY(residual_block(frame, feed_forward, SECOND_NORM, &x));
     MF_TRY(mf_real_resize(frame, x, mf_real_shape_of(source)));
     return mf_real_return(frame, x);

@@ -10,18 +10,18 @@ static mf_status check_parameters(mf_frame *frame, const mf_real_norm *norm,
 }
 
 static mf_status normalise(mf_frame *frame, mf_real_norm *norm, double eps, mf_memory_format format,
-                           mf_real_shape statistics, bool is_idle) {
+                           mf_real_shape statistics, bool skips_computation) {
     const mf_tensor *parameters[] = {norm->weight, norm->bias};
     mf_dtype dtype;
-    MF_TRY((is_idle ? mf_real_unread_parameter_dtype : mf_real_parameter_dtype)(
+    MF_TRY((skips_computation ? mf_real_parameter_dtype_if_mixed : mf_real_parameter_dtype)(
         frame, norm->input, parameters, MF_COUNT(parameters), &dtype));
-    MF_TRY(mf_real_measure(frame, norm, eps));
+    MF_TRY(mf_real_compute_statistics(frame, norm, eps));
     return mf_real_return_normalised(frame, norm, format, dtype, statistics);
 }
 
 // `layer` is the shape of the last dims, over which the statistics run.
-static mf_status deal_by_layer(mf_frame *frame, const mf_value *list, mf_real_norm *norm,
-                               mf_real_shape *layer) {
+static mf_status group_for_layer_norm(mf_frame *frame, const mf_value *list, mf_real_norm *norm,
+                                      mf_real_shape *layer) {
     const mf_tensor *input = norm->input;
     int leading = input->rank - list->count;
     MF_REAL_CHECK(frame, list->count > 0 && leading >= 0,
@@ -31,8 +31,8 @@ static mf_status deal_by_layer(mf_frame *frame, const mf_value *list, mf_real_no
                   "sizes %s do not end in %s", mf_real_show_shape(frame, input),
                   mf_real_show_sizes(frame, layer->rank, layer->sizes));
     int64_t size = mf_real_count(layer->rank, layer->sizes);
-    norm->statistics = (mf_real_deal){mf_real_count(leading, input->sizes), size};
-    norm->parameters = (mf_real_deal){size, 1};
+    norm->statistics = (mf_real_grouping){mf_real_count(leading, input->sizes), size};
+    norm->parameters = (mf_real_grouping){size, 1};
     return check_parameters(frame, norm, layer);
 }
 
@@ -42,7 +42,7 @@ static mf_status layer_norm(mf_frame *frame) {
                          mf_real_tensor_or_null(&args[3])};
     mf_real_shape layer, statistics = mf_real_shape_of(norm.input);
     MF_TRY(mf_real_check_dtype(frame, norm.input->dtype, MF_SET_FLOATS));
-    MF_TRY(deal_by_layer(frame, &args[1], &norm, &layer));
+    MF_TRY(group_for_layer_norm(frame, &args[1], &norm, &layer));
     for (int d = statistics.rank - layer.rank; d < statistics.rank; d++)
         statistics.sizes[d] = 1;
     return normalise(frame, &norm, args[4].real, MF_CONTIGUOUS_FORMAT, statistics, false);
@@ -67,7 +67,7 @@ static mf_status new_layer_gradients(mf_frame *frame, const mf_real_norm *norm,
 
 // Eager reads the statistics straight from memory, whatever their strides. Where that would leave
 // the storage, the strides stand.
-static mf_tensor as_if_packed(const mf_tensor *statistics) {
+static mf_tensor as_if_contiguous(const mf_tensor *statistics) {
     mf_tensor packed = *statistics;
     mf_real_lay_out_contiguous(&packed);
     return mf_real_extent(&packed) <= packed.storage->nbytes ? packed : *statistics;
@@ -79,7 +79,7 @@ static mf_status layer_norm_backward(mf_frame *frame) {
     mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[5]),
                          mf_real_tensor_or_null(&args[6])};
     mf_real_shape layer;
-    MF_TRY(deal_by_layer(frame, &args[2], &norm, &layer));
+    MF_TRY(group_for_layer_norm(frame, &args[2], &norm, &layer));
     MF_TRY(new_layer_gradients(frame, &norm, &args[7], layer));
     if (norm.statistics.count == 0)
         return MF_OK;
@@ -90,19 +90,19 @@ static mf_status layer_norm_backward(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, norm.input->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
     MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
-    mf_tensor packed[] = {as_if_packed(mean), as_if_packed(rstd)};
-    MF_TRY(mf_real_assume(frame, &norm, &packed[0], &packed[1]));
-    return mf_real_differentiate(frame, &norm, grad, true);
+    mf_tensor packed[] = {as_if_contiguous(mean), as_if_contiguous(rstd)};
+    MF_TRY(mf_real_load_statistics(frame, &norm, &packed[0], &packed[1]));
+    return mf_real_norm_backward(frame, &norm, grad, true);
 }
 
 // These alone say how the input is arranged, whatever its sizes.
-typedef struct grouping {
+typedef struct group_sizes {
     int64_t batch, channels, pixels, groups;
-} grouping;
+} group_sizes;
 
-static grouping read_grouping(const mf_value *args) {
-    return (grouping){mf_real_int(&args[0]), mf_real_int(&args[1]), mf_real_int(&args[2]),
-                      mf_real_int(&args[3])};
+static group_sizes read_group_sizes(const mf_value *args) {
+    return (group_sizes){mf_real_int(&args[0]), mf_real_int(&args[1]), mf_real_int(&args[2]),
+                         mf_real_int(&args[3])};
 }
 
 static mf_status check_numel(mf_frame *frame, int argument, int64_t numel) {
@@ -115,13 +115,14 @@ static mf_status check_numel(mf_frame *frame, int argument, int64_t numel) {
 }
 
 // The input is argument number `argument`.
-static mf_status deal_by_group(mf_frame *frame, grouping g, int argument, mf_real_norm *norm) {
+static mf_status group_for_group_norm(mf_frame *frame, group_sizes g, int argument,
+                                      mf_real_norm *norm) {
     MF_TRY(check_numel(frame, argument,
                        mf_real_size_mul(mf_real_size_mul(g.batch, g.channels), g.pixels)));
     MF_REAL_CHECK_DEFINED(frame, g.groups > 0 && g.channels % g.groups == 0, "uneven groups");
-    norm->statistics = (mf_real_deal){mf_real_size_mul(g.batch, g.groups),
-                                      mf_real_size_mul(g.channels / g.groups, g.pixels)};
-    norm->parameters = (mf_real_deal){g.channels, g.pixels};
+    norm->statistics = (mf_real_grouping){mf_real_size_mul(g.batch, g.groups),
+                                          mf_real_size_mul(g.channels / g.groups, g.pixels)};
+    norm->parameters = (mf_real_grouping){g.channels, g.pixels};
     return g.batch == 0 ? MF_OK : mf_real_check_dtype(frame, norm->input->dtype, MF_SET_FLOATS);
 }
 
@@ -129,14 +130,14 @@ static mf_status group_norm(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_real_norm norm = {args[0].tensor, mf_real_tensor_or_null(&args[1]),
                          mf_real_tensor_or_null(&args[2])};
-    grouping g = read_grouping(&args[3]);
+    group_sizes g = read_group_sizes(&args[3]);
     MF_REAL_CHECK(frame, g.groups > 0 && g.channels > 0 && g.channels % g.groups == 0,
                   "%" PRId64 " channels do not make %" PRId64 " groups", g.channels, g.groups);
     MF_REAL_CHECK(frame, g.pixels > 0, "`HxW` must be at least 1");
     MF_TRY(check_parameters(frame, &norm, &(mf_real_shape){1, {g.channels}}));
     MF_REAL_CHECK_DEFINED(frame, g.batch != 0 || mf_real_is_empty(norm.input),
                           "elements in a batch of 0");
-    MF_TRY(deal_by_group(frame, g, 0, &norm));
+    MF_TRY(group_for_group_norm(frame, g, 0, &norm));
     norm.folds_mean = true;
     return normalise(frame, &norm, args[7].real, mf_real_suggested_format(norm.input),
                      (mf_real_shape){2, {g.batch, g.groups}}, g.batch == 0);
@@ -148,29 +149,29 @@ static mf_status group_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *mean = args[2].tensor, *rstd = args[3].tensor;
     mf_real_norm norm = {args[1].tensor, mf_real_tensor_or_null(&args[4])};
-    grouping g = read_grouping(&args[5]);
+    group_sizes g = read_group_sizes(&args[5]);
     mf_memory_format format = mf_real_suggested_format(norm.input);
-    bool is_kept = g.batch != 0 && mf_real_is_in_format(norm.input, format);
+    bool keeps_strides = g.batch != 0 && mf_real_is_in_format(norm.input, format);
     mf_dtype dtype;
     MF_TRY(mf_real_check_same_dtype(frame, grad, norm.input));
-    MF_TRY(mf_real_unread_parameter_dtype(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2,
-                                          &dtype));
-    MF_TRY(mf_real_new_gradients(frame, &args[9], norm.input, is_kept ? MF_PRESERVE_FORMAT : format,
-                                 (norm.weight ? norm.weight : norm.input)->dtype,
-                                 (mf_real_shape){1, {g.channels}}));
+    MF_TRY(mf_real_parameter_dtype_if_mixed(frame, norm.input, (const mf_tensor *[]){mean, rstd}, 2,
+                                            &dtype));
+    MF_TRY(mf_real_new_gradients(
+        frame, &args[9], norm.input, keeps_strides ? MF_PRESERVE_FORMAT : format,
+        (norm.weight ? norm.weight : norm.input)->dtype, (mf_real_shape){1, {g.channels}}));
     if (g.batch == 0)
         return MF_OK;
     MF_TRY(check_numel(frame, 0, mf_real_numel(norm.input)));
     MF_TRY(check_numel(frame, 2, mf_real_size_mul(g.batch, g.groups)));
     MF_TRY(check_numel(frame, 3, mf_real_size_mul(g.batch, g.groups)));
     MF_TRY(check_numel(frame, 4, g.channels));
-    MF_TRY(deal_by_group(frame, g, 1, &norm));
+    MF_TRY(group_for_group_norm(frame, g, 1, &norm));
     const mf_tensor *parameters[] = {mean, rstd, norm.weight,
                                      mf_real_tensor_or_null(&frame->results[1]),
                                      mf_real_tensor_or_null(&frame->results[2])};
     MF_TRY(mf_real_parameter_dtype(frame, norm.input, parameters, MF_COUNT(parameters), &dtype));
-    MF_TRY(mf_real_assume(frame, &norm, mean, rstd));
-    return mf_real_differentiate(frame, &norm, grad, true);
+    MF_TRY(mf_real_load_statistics(frame, &norm, mean, rstd));
+    return mf_real_norm_backward(frame, &norm, grad, true);
 }
 
 const mf_real_row mf_real_layer_norm_rows[] = {

@@ -1,46 +1,46 @@
 #include "reference/norm/normalise.h"
 
-static int64_t owner(mf_real_deal deal, int64_t element) {
-    return element / deal.run % deal.count;
+static int64_t group_of(mf_real_grouping grouping, int64_t element) {
+    return element / grouping.run_length % grouping.count;
 }
 
-static mf_status zeros(mf_frame *frame, mf_real_deal deal, double **sums) {
-    return mf_real_read_doubles(frame, NULL, deal.count, 0, sums);
+static mf_status zeros(mf_frame *frame, mf_real_grouping grouping, double **sums) {
+    return mf_real_read_doubles(frame, NULL, grouping.count, 0, sums);
 }
 
 // How many elements share one mean.
-static double population(const mf_real_norm *norm) {
+static double group_size(const mf_real_norm *norm) {
     return (double)mf_real_numel(norm->input) / (double)norm->statistics.count;
 }
 
-mf_status mf_real_assume(mf_frame *frame, mf_real_norm *norm, const mf_tensor *mean,
-                         const mf_tensor *rstd) {
+mf_status mf_real_load_statistics(mf_frame *frame, mf_real_norm *norm, const mf_tensor *mean,
+                                  const mf_tensor *rstd) {
     MF_TRY(mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x));
     MF_TRY(mf_real_read_doubles(frame, mean, norm->statistics.count, 0, &norm->mean));
     return mf_real_read_doubles(frame, rstd, norm->statistics.count, 0, &norm->rstd);
 }
 
-mf_status mf_real_measure(mf_frame *frame, mf_real_norm *norm, double eps) {
-    MF_TRY(mf_real_assume(frame, norm, NULL, NULL));
+mf_status mf_real_compute_statistics(mf_frame *frame, mf_real_norm *norm, double eps) {
+    MF_TRY(mf_real_load_statistics(frame, norm, NULL, NULL));
     MF_TRY(zeros(frame, norm->statistics, &norm->variance));
     int64_t numel = mf_real_numel(norm->input);
     for (int64_t i = 0; i < numel; i++)
-        norm->mean[owner(norm->statistics, i)] += norm->x[i];
+        norm->mean[group_of(norm->statistics, i)] += norm->x[i];
     for (int64_t s = 0; numel > 0 && s < norm->statistics.count; s++)
-        norm->mean[s] /= population(norm);
+        norm->mean[s] /= group_size(norm);
     for (int64_t i = 0; i < numel; i++) {
-        int64_t s = owner(norm->statistics, i);
+        int64_t s = group_of(norm->statistics, i);
         norm->variance[s] += (norm->x[i] - norm->mean[s]) * (norm->x[i] - norm->mean[s]);
     }
     for (int64_t s = 0; s < norm->statistics.count; s++) {
-        norm->variance[s] /= population(norm);
+        norm->variance[s] /= group_size(norm);
         norm->rstd[s] = 1 / sqrt(norm->variance[s] + eps);
     }
     return MF_OK;
 }
 
 static double standardised(const mf_real_norm *norm, int64_t i) {
-    int64_t s = owner(norm->statistics, i);
+    int64_t s = group_of(norm->statistics, i);
     return (norm->x[i] - norm->mean[s]) * norm->rstd[s];
 }
 
@@ -51,8 +51,8 @@ mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_
     MF_TRY(mf_real_read_doubles(frame, norm->weight, norm->parameters.count, 1, &weight));
     MF_TRY(mf_real_read_doubles(frame, norm->bias, norm->parameters.count, 0, &bias));
     MF_REAL_EACH(at, output) {
-        int64_t p = owner(norm->parameters, at->position);
-        int64_t s = owner(norm->statistics, at->position);
+        int64_t p = group_of(norm->parameters, at->position);
+        int64_t s = group_of(norm->statistics, at->position);
         double x = norm->x[at->position], scale = norm->rstd[s] * weight[p];
         double scaled =
             norm->folds_mean ? x * scale - norm->mean[s] * scale : (x - norm->mean[s]) * scale;
@@ -75,41 +75,42 @@ mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
 }
 
 // Takes out of each gradient what would move the mean or the variance.
-static mf_status project(mf_frame *frame, const mf_real_norm *norm, double *grad) {
+static mf_status subtract_statistics_gradient(mf_frame *frame, const mf_real_norm *norm,
+                                              double *grad) {
     double *sums, *dots;
     MF_TRY(zeros(frame, norm->statistics, &sums));
     MF_TRY(zeros(frame, norm->statistics, &dots));
     int64_t numel = mf_real_numel(norm->input);
     for (int64_t i = 0; i < numel; i++) {
-        sums[owner(norm->statistics, i)] += grad[i];
-        dots[owner(norm->statistics, i)] += grad[i] * standardised(norm, i);
+        sums[group_of(norm->statistics, i)] += grad[i];
+        dots[group_of(norm->statistics, i)] += grad[i] * standardised(norm, i);
     }
     for (int64_t i = 0; i < numel; i++) {
-        int64_t s = owner(norm->statistics, i);
-        grad[i] -= (sums[s] + dots[s] * standardised(norm, i)) / population(norm);
+        int64_t s = group_of(norm->statistics, i);
+        grad[i] -= (sums[s] + dots[s] * standardised(norm, i)) / group_size(norm);
     }
     return MF_OK;
 }
 
-mf_status mf_real_differentiate(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *grad,
-                                bool was_measured) {
+mf_status mf_real_norm_backward(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *grad,
+                                bool statistics_from_input) {
     int64_t numel = mf_real_numel(norm->input), count = norm->parameters.count;
-    double *flow, *weight, *to_weight, *to_bias;
-    MF_TRY(mf_real_read_doubles(frame, grad, numel, 0, &flow));
+    double *grad_input, *weight, *grad_weight, *grad_bias;
+    MF_TRY(mf_real_read_doubles(frame, grad, numel, 0, &grad_input));
     MF_TRY(mf_real_read_doubles(frame, norm->weight, count, 1, &weight));
-    MF_TRY(zeros(frame, norm->parameters, &to_weight));
-    MF_TRY(zeros(frame, norm->parameters, &to_bias));
+    MF_TRY(zeros(frame, norm->parameters, &grad_weight));
+    MF_TRY(zeros(frame, norm->parameters, &grad_bias));
     for (int64_t i = 0; i < numel; i++) {
-        int64_t p = owner(norm->parameters, i);
-        to_bias[p] += flow[i];
-        to_weight[p] += flow[i] * standardised(norm, i);
-        flow[i] *= weight[p] * norm->rstd[owner(norm->statistics, i)];
+        int64_t p = group_of(norm->parameters, i);
+        grad_bias[p] += grad_input[i];
+        grad_weight[p] += grad_input[i] * standardised(norm, i);
+        grad_input[i] *= weight[p] * norm->rstd[group_of(norm->statistics, i)];
     }
-    if (was_measured)
-        MF_TRY(project(frame, norm, flow));
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[0]), flow);
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[1]), to_weight);
-    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[2]), to_bias);
+    if (statistics_from_input)
+        MF_TRY(subtract_statistics_gradient(frame, norm, grad_input));
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[0]), grad_input);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[1]), grad_weight);
+    mf_real_write_doubles(mf_real_tensor_or_null(&frame->results[2]), grad_bias);
     return MF_OK;
 }
 
@@ -144,9 +145,9 @@ mf_status mf_real_parameter_dtype(mf_frame *frame, const mf_tensor *input,
     return MF_OK;
 }
 
-mf_status mf_real_unread_parameter_dtype(mf_frame *frame, const mf_tensor *input,
-                                         const mf_tensor *const *parameters, int count,
-                                         mf_dtype *dtype) {
+mf_status mf_real_parameter_dtype_if_mixed(mf_frame *frame, const mf_tensor *input,
+                                           const mf_tensor *const *parameters, int count,
+                                           mf_dtype *dtype) {
     int first = 0;
     while (first < count && !parameters[first])
         first++;

@@ -3,16 +3,17 @@
 #include "reference/norm/doubles.h"
 
 // Changes a lane of the first operand in place. `other` is the same lane of a second operand.
-typedef void lane_function(double *lane, const double *other, int64_t count);
+typedef void slice_function(double *slice, const double *other, int64_t count);
 
 // With `dim` last, each lane is a stretch of the row-major order.
-static mf_tensor by_lanes(const mf_tensor *tensor, int dim) {
+static mf_tensor with_dim_last(const mf_tensor *tensor, int dim) {
     return tensor->rank ? mf_real_transposed(tensor, dim, tensor->rank - 1) : *tensor;
 }
 
 // `other` has the shape of `self`.
-static mf_status map_lanes(mf_frame *frame, const mf_tensor *self, const mf_tensor *other,
-                           const mf_value *dim_argument, mf_dtype dtype, lane_function *function) {
+static mf_status map_slices(mf_frame *frame, const mf_tensor *self, const mf_tensor *other,
+                            const mf_value *dim_argument, mf_dtype dtype,
+                            slice_function *function) {
     int dim;
     mf_tensor *result;
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(dim_argument), self->rank, &dim));
@@ -22,39 +23,40 @@ static mf_status map_lanes(mf_frame *frame, const mf_tensor *self, const mf_tens
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, self, other));
     MF_TRY(mf_real_check_same_dtype(frame, self, result));
-    mf_tensor views[] = {by_lanes(self, dim), by_lanes(other, dim), by_lanes(result, dim)};
+    mf_tensor views[] = {with_dim_last(self, dim), with_dim_last(other, dim),
+                         with_dim_last(result, dim)};
     int64_t numel = mf_real_numel(self), length = mf_real_size(self, dim);
-    double *lanes, *others;
-    MF_TRY(mf_real_read_doubles(frame, &views[0], numel, 0, &lanes));
+    double *slices, *others;
+    MF_TRY(mf_real_read_doubles(frame, &views[0], numel, 0, &slices));
     MF_TRY(mf_real_read_doubles(frame, &views[1], numel, 0, &others));
     for (int64_t start = 0; start < numel; start += length)
-        function(lanes + start, others + start, length);
-    mf_real_write_doubles(&views[2], lanes);
+        function(slices + start, others + start, length);
+    mf_real_write_doubles(&views[2], slices);
     return mf_real_return(frame, result);
 }
 
-static void softmax_lane(double *lane, const double *scores, int64_t count) {
+static void softmax_slice(double *slice, const double *scores, int64_t count) {
     (void)scores;
-    mf_real_softmax(lane, count);
+    mf_real_softmax(slice, count);
 }
 
 // Gives zeros where every score is masked out.
-static void safe_softmax_lane(double *lane, const double *scores, int64_t count) {
+static void safe_softmax_slice(double *slice, const double *scores, int64_t count) {
     (void)scores;
-    if (mf_real_softmax(lane, count) == -INFINITY)
-        memset(lane, 0, (size_t)count * sizeof *lane);
+    if (mf_real_softmax(slice, count) == -INFINITY)
+        memset(slice, 0, (size_t)count * sizeof *slice);
 }
 
 // Scores are taken from the largest first, so that large ones lose no precision.
-static void log_softmax_lane(double *lane, const double *scores, int64_t count) {
+static void log_softmax_slice(double *slice, const double *scores, int64_t count) {
     double largest = -INFINITY;
     for (int64_t i = 0; i < count; i++)
         largest = fmax(largest, scores[i]);
     for (int64_t i = 0; i < count; i++)
-        lane[i] -= largest;
-    double log_sum = mf_real_softmax(lane, count);
+        slice[i] -= largest;
+    double log_sum = mf_real_softmax(slice, count);
     for (int64_t i = 0; i < count; i++)
-        lane[i] = scores[i] - largest - log_sum;
+        slice[i] = scores[i] - largest - log_sum;
 }
 
 static void softmax_gradient(double *grad, const double *output, int64_t count) {
@@ -73,35 +75,35 @@ static void log_softmax_gradient(double *grad, const double *output, int64_t cou
         grad[i] -= exp(output[i]) * sum;
 }
 
-static mf_status forward(mf_frame *frame, lane_function *function) {
+static mf_status forward(mf_frame *frame, slice_function *function) {
     const mf_tensor *self = frame->args[0].tensor;
     MF_REAL_CHECK(frame, !frame->args[2].boolean, "`half_to_float` is not for the CPU");
-    return map_lanes(frame, self, self, &frame->args[1], self->dtype, function);
+    return map_slices(frame, self, self, &frame->args[1], self->dtype, function);
 }
 
 static mf_status softmax(mf_frame *frame) {
-    return forward(frame, softmax_lane);
+    return forward(frame, softmax_slice);
 }
 
 static mf_status log_softmax(mf_frame *frame) {
-    return forward(frame, log_softmax_lane);
+    return forward(frame, log_softmax_slice);
 }
 
 static mf_status safe_softmax(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_ORDERED));
     MF_TRY(mf_real_cast(frame, &self, mf_real_dtype_argument(frame, self->dtype)));
-    return map_lanes(frame, self, self, &frame->args[1], self->dtype, safe_softmax_lane);
+    return map_slices(frame, self, self, &frame->args[1], self->dtype, safe_softmax_slice);
 }
 
 // `input_dtype` only matters where the forward op would have had `half_to_float`.
-static mf_status backward(mf_frame *frame, lane_function *function) {
+static mf_status backward(mf_frame *frame, slice_function *function) {
     const mf_tensor *grad = frame->args[0].tensor, *output = frame->args[1].tensor;
     MF_REAL_CHECK(frame, mf_real_same_shape(grad, output), "sizes %s and %s must be the same",
                   mf_real_show_shape(frame, grad), mf_real_show_shape(frame, output));
     bool narrows = grad->dtype == MF_F32 && frame->args[3].dtype == MF_F16;
-    return map_lanes(frame, grad, output, &frame->args[2], narrows ? MF_F16 : grad->dtype,
-                     function);
+    return map_slices(frame, grad, output, &frame->args[2], narrows ? MF_F16 : grad->dtype,
+                      function);
 }
 
 static mf_status softmax_backward(mf_frame *frame) {

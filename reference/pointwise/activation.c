@@ -1,45 +1,45 @@
 // The activation functions of neural networks.
 #include "reference/pointwise/map.h"
 
-static mf_scalar relu(const mf_real_point *p) {
+static mf_scalar relu(const mf_real_element *p) {
     return mf_real_larger(p->a, mf_real_constant(p->dtype, 0));
 }
 
-static mf_scalar leaky_relu(const mf_real_point *p) {
+static mf_scalar leaky_relu(const mf_real_element *p) {
     return p->a.real > 0 ? p->a : mf_real_times(p->a, p->b);
 }
 
-static mf_scalar threshold(const mf_real_point *p) {
+static mf_scalar threshold(const mf_real_element *p) {
     return mf_real_less(p->a, p->b) || mf_real_equal(p->a, p->b) ? p->c : p->a;
 }
 
-static mf_status prepare_threshold(mf_frame *frame, mf_real_map *map) {
-    MF_TRY(mf_real_fix(frame, map, 1, mf_real_compute_dtype(map->point.dtype)));
-    return mf_real_fix(frame, map, 2, map->point.dtype);
+static mf_status prepare_threshold(mf_frame *frame, mf_real_pointwise_call *call) {
+    MF_TRY(mf_real_set_constant(frame, call, 1, mf_real_compute_dtype(call->element.dtype)));
+    return mf_real_set_constant(frame, call, 2, call->element.dtype);
 }
 
 // The parameters are alpha, the scale of the result and the scale of the input.
-static mf_scalar elu(const mf_real_point *p) {
+static mf_scalar elu(const mf_real_element *p) {
     double x = p->a.real;
     return mf_scalar_real(p->c.real * (x < 0 ? p->b.real * expm1(x * p->d.real) : x));
 }
 
-static mf_status prepare_as_elu(mf_frame *frame, mf_real_map *map, double scale,
+static mf_status prepare_as_elu(mf_frame *frame, mf_real_pointwise_call *call, double scale,
                                 double input_scale) {
-    map->arguments[2] = mf_value_float(scale);
-    map->arguments[3] = mf_value_float(input_scale);
-    return mf_real_fix_parameters(frame, map);
+    call->arguments[2] = mf_value_float(scale);
+    call->arguments[3] = mf_value_float(input_scale);
+    return mf_real_set_constant_parameters(frame, call);
 }
 
-static mf_status prepare_celu(mf_frame *frame, mf_real_map *map) {
-    double alpha = mf_scalar_to_real(mf_value_to_scalar(&map->arguments[1]));
+static mf_status prepare_celu(mf_frame *frame, mf_real_pointwise_call *call) {
+    double alpha = mf_scalar_to_real(mf_value_to_scalar(&call->arguments[1]));
     MF_REAL_CHECK(frame, alpha != 0, "`alpha` must not be 0");
-    return prepare_as_elu(frame, map, 1, 1 / alpha);
+    return prepare_as_elu(frame, call, 1, 1 / alpha);
 }
 
-static mf_status prepare_selu(mf_frame *frame, mf_real_map *map) {
-    map->arguments[1] = mf_value_float(1.6732632423543772);
-    return prepare_as_elu(frame, map, 1.0507009873554805, 1);
+static mf_status prepare_selu(mf_frame *frame, mf_real_pointwise_call *call) {
+    call->arguments[1] = mf_value_float(1.6732632423543772);
+    return prepare_as_elu(frame, call, 1.0507009873554805, 1);
 }
 
 static double gelu(double x) {
@@ -50,10 +50,10 @@ static double gelu_by_tanh(double x) {
     return x * (1 + tanh(M_2_SQRTPI * M_SQRT1_2 * (x + 0.044715 * x * x * x))) / 2;
 }
 
-static mf_status prepare_gelu(mf_frame *frame, mf_real_map *map) {
-    const char *approximation = map->arguments[1].string;
+static mf_status prepare_gelu(mf_frame *frame, mf_real_pointwise_call *call) {
+    const char *approximation = call->arguments[1].string;
     if (strcmp(approximation, "tanh") == 0)
-        map->op.of_real = gelu_by_tanh;
+        call->op.of_real = gelu_by_tanh;
     else
         MF_REAL_CHECK(frame, strcmp(approximation, "none") == 0,
                       "`approximate` must be 'none' or 'tanh', not '%s'", approximation);
@@ -72,7 +72,7 @@ static double mish(double x) {
     return x * tanh(log1p(exp(x)));
 }
 
-static mf_scalar softplus(const mf_real_point *p) {
+static mf_scalar softplus(const mf_real_element *p) {
     double beta = p->b.real,
            x = mf_convert(mf_real_compute_dtype(p->dtype), mf_real_times(p->a, p->b)).real;
     return x > p->c.real ? p->a : mf_scalar_real(log1p(exp(x)) / beta);
@@ -80,15 +80,15 @@ static mf_scalar softplus(const mf_real_point *p) {
 
 const mf_real_pointwise mf_real_activation_ops[] = {
     {"relu", 1, MF_REAL_SAME, MF_REAL_REALS, relu},
-    {"leaky_relu", 1, MF_REAL_SAME, MF_SET_FLOATS, leaky_relu, mf_real_fix_parameters},
+    {"leaky_relu", 1, MF_REAL_SAME, MF_SET_FLOATS, leaky_relu, mf_real_set_constant_parameters},
     {"threshold", 1, MF_REAL_PROMOTE, MF_REAL_REALS, threshold, prepare_threshold,
      .ignores_overlap = true},
-    {"elu", 1, MF_REAL_SAME, MF_SET_FLOATS, elu, mf_real_fix_parameters},
+    {"elu", 1, MF_REAL_SAME, MF_SET_FLOATS, elu, mf_real_set_constant_parameters},
     {"celu", 1, MF_REAL_SAME, MF_SET_FLOATS, elu, prepare_celu},
     {"selu", 1, MF_REAL_SAME, MF_SET_FLOATS, elu, prepare_selu},
     {"gelu", 1, MF_REAL_SAME, MF_SET_FLOATS, .prepare = prepare_gelu, .of_real = gelu},
     {"silu", 1, MF_REAL_SAME, MF_REAL_INEXACT, .of_real = silu_real, .of_complex = silu_complex},
     {"mish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = mish},
-    {"softplus", 1, MF_REAL_SAME, MF_SET_FLOATS, softplus, mf_real_fix_parameters},
+    {"softplus", 1, MF_REAL_SAME, MF_SET_FLOATS, softplus, mf_real_set_constant_parameters},
     {NULL},
 };

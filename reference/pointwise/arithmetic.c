@@ -1,72 +1,72 @@
 // Sums, products and powers.
 #include "reference/pointwise/map.h"
 
-static mf_scalar add(const mf_real_point *p) {
+static mf_scalar add(const mf_real_element *p) {
     return mf_real_plus(p->a, mf_real_times(p->b, p->c));
 }
 
-static mf_status check_alpha(mf_frame *frame, mf_real_map *map) {
-    if (mf_value_is_none(&map->arguments[2]))
-        map->arguments[2] = mf_value_int(1);
-    mf_category alpha = mf_real_category(mf_real_dtype_of(&map->arguments[2]));
-    mf_category common = mf_real_category(map->point.dtype);
+static mf_status check_alpha(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (mf_value_is_none(&call->arguments[2]))
+        call->arguments[2] = mf_value_int(1);
+    mf_category alpha = mf_real_category(mf_real_dtype_of(&call->arguments[2]));
+    mf_category common = mf_real_category(call->element.dtype);
     MF_REAL_CHECK(
         frame, alpha == MF_BOOLEAN ? common == MF_BOOLEAN : alpha == MF_INTEGER || alpha <= common,
-        "this kind of `alpha` does not suit a result of %s", mf_dtypes[map->point.dtype].name);
+        "this kind of `alpha` does not suit a result of %s", mf_dtypes[call->element.dtype].name);
     return MF_OK;
 }
 
-static mf_status prepare_add(mf_frame *frame, mf_real_map *map) {
-    MF_TRY(check_alpha(frame, map));
-    return mf_real_fix(frame, map, 2, map->point.dtype);
+static mf_status prepare_add(mf_frame *frame, mf_real_pointwise_call *call) {
+    MF_TRY(check_alpha(frame, call));
+    return mf_real_set_constant(frame, call, 2, call->element.dtype);
 }
 
-static mf_status prepare_sub(mf_frame *frame, mf_real_map *map) {
+static mf_status prepare_sub(mf_frame *frame, mf_real_pointwise_call *call) {
     MF_REAL_CHECK(frame,
-                  mf_real_dtype_of(&map->arguments[0]) != MF_B8 &&
-                      mf_real_dtype_of(&map->arguments[1]) != MF_B8,
+                  mf_real_dtype_of(&call->arguments[0]) != MF_B8 &&
+                      mf_real_dtype_of(&call->arguments[1]) != MF_B8,
                   "booleans cannot be subtracted");
-    MF_TRY(check_alpha(frame, map));
-    map->arguments[2] =
-        mf_value_from_scalar(mf_real_negated(mf_value_to_scalar(&map->arguments[2])));
-    return mf_real_fix(frame, map, 2, map->point.dtype);
+    MF_TRY(check_alpha(frame, call));
+    call->arguments[2] =
+        mf_value_from_scalar(mf_real_negated(mf_value_to_scalar(&call->arguments[2])));
+    return mf_real_set_constant(frame, call, 2, call->element.dtype);
 }
 
-static mf_status prepare_rsub(mf_frame *frame, mf_real_map *map) {
-    mf_value self = map->arguments[0];
-    map->arguments[0] = map->arguments[1];
-    map->arguments[1] = self;
-    return prepare_sub(frame, map);
+static mf_status prepare_rsub(mf_frame *frame, mf_real_pointwise_call *call) {
+    mf_value self = call->arguments[0];
+    call->arguments[0] = call->arguments[1];
+    call->arguments[1] = self;
+    return prepare_sub(frame, call);
 }
 
-static mf_scalar mul(const mf_real_point *p) {
+static mf_scalar mul(const mf_real_element *p) {
     return mf_real_times(p->a, p->b);
 }
 
-static mf_status prepare_scaling(mf_frame *frame, mf_real_map *map, double factor) {
-    map->arguments[map->op.operand_count++] = mf_value_float(factor);
-    MF_TRY(mf_real_result_like_self(frame, map));
-    return mf_real_keep_b_precise(frame, map);
+static mf_status prepare_scaling(mf_frame *frame, mf_real_pointwise_call *call, double factor) {
+    call->arguments[call->op.operand_count++] = mf_value_float(factor);
+    MF_TRY(mf_real_result_like_self(frame, call));
+    return mf_real_keep_b_in_opmath(frame, call);
 }
 
-static mf_status prepare_deg2rad(mf_frame *frame, mf_real_map *map) {
-    return prepare_scaling(frame, map, M_PI / 180);
+static mf_status prepare_deg2rad(mf_frame *frame, mf_real_pointwise_call *call) {
+    return prepare_scaling(frame, call, M_PI / 180);
 }
 
-static mf_status prepare_rad2deg(mf_frame *frame, mf_real_map *map) {
-    return prepare_scaling(frame, map, 180 / M_PI);
+static mf_status prepare_rad2deg(mf_frame *frame, mf_real_pointwise_call *call) {
+    return prepare_scaling(frame, call, 180 / M_PI);
 }
 
-static mf_scalar addcmul(const mf_real_point *p) {
+static mf_scalar addcmul(const mf_real_element *p) {
     return mf_real_plus(p->a, mf_real_times(mf_real_times(p->d, p->b), p->c));
 }
 
-static mf_status prepare_addcmul(mf_frame *frame, mf_real_map *map) {
-    return map->point.dtype == MF_C32 ? mf_real_fix(frame, map, 3, MF_C32)
-                                      : mf_real_fix_parameters(frame, map);
+static mf_status prepare_addcmul(mf_frame *frame, mf_real_pointwise_call *call) {
+    return call->element.dtype == MF_C32 ? mf_real_set_constant(frame, call, 3, MF_C32)
+                                         : mf_real_set_constant_parameters(frame, call);
 }
 
-static mf_scalar lerp(const mf_real_point *p) {
+static mf_scalar lerp(const mf_real_element *p) {
     mf_scalar span = mf_real_plus(p->b, mf_real_negated(p->a));
     // Starting from the nearer end makes both ends exact.
     if (hypot(p->c.real, p->c.imaginary) < 0.5)
@@ -75,17 +75,17 @@ static mf_scalar lerp(const mf_real_point *p) {
                         mf_real_times(mf_real_plus(p->c, mf_real_constant(p->dtype, -1)), span));
 }
 
-static mf_status prepare_lerp(mf_frame *frame, mf_real_map *map) {
-    const mf_tensor *self = map->arguments[0].tensor;
-    const mf_tensor *weight = mf_real_tensor_or_null(&map->arguments[2]);
-    MF_TRY(mf_real_check_same_dtype(frame, self, map->arguments[1].tensor));
+static mf_status prepare_lerp(mf_frame *frame, mf_real_pointwise_call *call) {
+    const mf_tensor *self = call->arguments[0].tensor;
+    const mf_tensor *weight = mf_real_tensor_or_null(&call->arguments[2]);
+    MF_TRY(mf_real_check_same_dtype(frame, self, call->arguments[1].tensor));
     if (!weight)
-        return mf_real_fix_parameters(frame, map);
-    map->op.operand_count = 3;
-    map->result = map->point.dtype = mf_real_result_dtype(map->arguments, 3);
+        return mf_real_set_constant_parameters(frame, call);
+    call->op.operand_count = 3;
+    call->result = call->element.dtype = mf_real_result_dtype(call->arguments, 3);
     if (weight->rank == 0)
         return MF_OK;
-    map->out_rule = MF_REAL_OUT_EXACT;
+    call->out_rule = MF_REAL_OUT_EXACT;
     return mf_real_check_same_dtype(frame, self, weight);
 }
 
@@ -101,7 +101,7 @@ static int64_t integer_power(int64_t base, int64_t exponent) {
     return power;
 }
 
-static mf_scalar power(const mf_real_point *p) {
+static mf_scalar power(const mf_real_element *p) {
     if (p->a.category == MF_COMPLEX)
         return mf_real_from_complex(cpow(mf_real_to_complex(p->a), mf_real_to_complex(p->b)));
     if (p->a.category == MF_FLOATING)
@@ -109,79 +109,82 @@ static mf_scalar power(const mf_real_point *p) {
     return mf_scalar_int(integer_power(p->a.integer, p->b.integer));
 }
 
-static mf_scalar one(const mf_real_point *p) {
+static mf_scalar one(const mf_real_element *p) {
     return mf_real_constant(p->dtype, 1);
 }
 
-static mf_scalar identity(const mf_real_point *p) {
+static mf_scalar identity(const mf_real_element *p) {
     return p->a;
 }
 
 // These two differ from `pow` at -0 and -inf.
-static mf_scalar root(const mf_real_point *p) {
+static mf_scalar root(const mf_real_element *p) {
     return mf_scalar_real(sqrt(p->a.real));
 }
 
-static mf_scalar inverse_root(const mf_real_point *p) {
+static mf_scalar inverse_root(const mf_real_element *p) {
     return mf_scalar_real(1 / sqrt(p->a.real));
 }
 
-static mf_status prepare_fixed_exponent(mf_frame *frame, mf_real_map *map) {
-    mf_scalar exponent = mf_value_to_scalar(&map->arguments[1]);
-    mf_dtype dtype = map->point.dtype;
-    MF_REAL_CHECK(frame, !mf_real_is_exact(dtype) || exponent.integer >= 0,
+static mf_status prepare_scalar_exponent(mf_frame *frame, mf_real_pointwise_call *call) {
+    mf_scalar exponent = mf_value_to_scalar(&call->arguments[1]);
+    mf_dtype dtype = call->element.dtype;
+    MF_REAL_CHECK(frame, !mf_real_is_integral(dtype) || exponent.integer >= 0,
                   "an integer has no negative power");
     bool is_trivial = mf_real_is(exponent, 0) || mf_real_is(exponent, 1);
-    MF_TRY(mf_real_refuse_bcomplex32(frame, map->arguments, 2,
+    MF_TRY(mf_real_refuse_bcomplex32(frame, call->arguments, 2,
                                      is_trivial ? MF_UNSUPPORTED : MF_INVALID));
-    MF_TRY(mf_real_keep_only_self(frame, map));
+    MF_TRY(mf_real_keep_only_self(frame, call));
     if (is_trivial) {
-        map->is_copy = mf_real_is(exponent, 1);
-        map->op.function = map->is_copy ? identity : one;
-        map->op.dtypes = MF_SET_BUILTIN;
+        call->is_copy = mf_real_is(exponent, 1);
+        call->op.function = call->is_copy ? identity : one;
+        call->op.dtypes = MF_SET_BUILTIN;
         return MF_OK;
     }
     if (mf_real_category(dtype) == MF_FLOATING && dtype != MF_F16 &&
         fabs(mf_scalar_to_real(exponent)) == 0.5)
-        map->op.function = exponent.real > 0 ? root : inverse_root;
-    return mf_real_fix(frame, map, 1, dtype == MF_F32 ? MF_F64 : dtype == MF_C64 ? MF_C128 : dtype);
+        call->op.function = exponent.real > 0 ? root : inverse_root;
+    return mf_real_set_constant(frame, call, 1,
+                                dtype == MF_F32   ? MF_F64
+                                : dtype == MF_C64 ? MF_C128
+                                                  : dtype);
 }
 
-static mf_status prepare_fixed_base(mf_frame *frame, mf_real_map *map) {
-    mf_real_shape shape = mf_real_shape_of(map->arguments[1].tensor);
-    if (map->arguments[0].kind != MF_VALUE_BOOL &&
-        mf_real_is(mf_value_to_scalar(&map->arguments[0]), 1)) {
-        MF_TRY(mf_real_refuse_bcomplex32(frame, map->arguments, 2, MF_UNSUPPORTED));
-        map->op.function = one;
-        map->op.dtypes = MF_SET_BUILTIN;
-        map->op.ignores_overlap = true;
-        map->out_rule = MF_REAL_OUT_ANY;
+static mf_status prepare_scalar_base(mf_frame *frame, mf_real_pointwise_call *call) {
+    mf_real_shape shape = mf_real_shape_of(call->arguments[1].tensor);
+    if (call->arguments[0].kind != MF_VALUE_BOOL &&
+        mf_real_is(mf_value_to_scalar(&call->arguments[0]), 1)) {
+        MF_TRY(mf_real_refuse_bcomplex32(frame, call->arguments, 2, MF_UNSUPPORTED));
+        call->op.function = one;
+        call->op.dtypes = MF_SET_BUILTIN;
+        call->op.ignores_overlap = true;
+        call->out_rule = MF_REAL_OUT_ANY;
     }
-    return map->out ? mf_real_resize(frame, map->out, shape)
-                    : mf_real_new(frame, map->result, shape, &map->out);
+    return call->out ? mf_real_resize(frame, call->out, shape)
+                     : mf_real_new(frame, call->result, shape, &call->out);
 }
 
-static mf_status prepare_pow(mf_frame *frame, mf_real_map *map) {
-    if (mf_value_is_number(&map->arguments[0]))
-        return prepare_fixed_base(frame, map);
-    return mf_value_is_number(&map->arguments[1]) ? prepare_fixed_exponent(frame, map) : MF_OK;
+static mf_status prepare_pow(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (mf_value_is_number(&call->arguments[0]))
+        return prepare_scalar_base(frame, call);
+    return mf_value_is_number(&call->arguments[1]) ? prepare_scalar_exponent(frame, call) : MF_OK;
 }
 
-static mf_scalar square(const mf_real_point *p) {
+static mf_scalar square(const mf_real_element *p) {
     return mf_real_times(p->a, p->a);
 }
 
-static mf_status prepare_square(mf_frame *frame, mf_real_map *map) {
-    if (map->result == MF_B8)
-        map->result = map->point.dtype = MF_I64;
-    return mf_real_keep_only_self(frame, map);
+static mf_status prepare_square(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (call->result == MF_B8)
+        call->result = call->element.dtype = MF_I64;
+    return mf_real_keep_only_self(frame, call);
 }
 
 enum { ADD, MUL, SUB };
 
 const mf_real_pointwise mf_real_arithmetic_ops[] = {
     [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true},
-    [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_precise,
+    [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_in_opmath,
              .takes_numbers = true},
     [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
     {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
@@ -195,13 +198,16 @@ const mf_real_pointwise mf_real_arithmetic_ops[] = {
 };
 
 mf_status mf_real_add(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_arithmetic_ops[ADD], (mf_value[]){a, b}, 2, result);
+    return mf_real_apply_pointwise(frame, &mf_real_arithmetic_ops[ADD], (mf_value[]){a, b}, 2,
+                                   result);
 }
 
 mf_status mf_real_sub(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_arithmetic_ops[SUB], (mf_value[]){a, b}, 2, result);
+    return mf_real_apply_pointwise(frame, &mf_real_arithmetic_ops[SUB], (mf_value[]){a, b}, 2,
+                                   result);
 }
 
 mf_status mf_real_mul(mf_frame *frame, mf_value a, mf_value b, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_arithmetic_ops[MUL], (mf_value[]){a, b}, 2, result);
+    return mf_real_apply_pointwise(frame, &mf_real_arithmetic_ops[MUL], (mf_value[]){a, b}, 2,
+                                   result);
 }

@@ -1,111 +1,112 @@
 // Ops that compare: relations, extremes, clamps, and tests of what kind of number an element is.
 #include "reference/pointwise/map.h"
 
-static mf_scalar eq(const mf_real_point *p) {
+static mf_scalar eq(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_equal(p->a, p->b));
 }
 
-static mf_scalar ne(const mf_real_point *p) {
+static mf_scalar ne(const mf_real_element *p) {
     return mf_scalar_bool(!mf_real_equal(p->a, p->b));
 }
 
-static mf_scalar lt(const mf_real_point *p) {
+static mf_scalar lt(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_less(p->a, p->b));
 }
 
-static mf_scalar le(const mf_real_point *p) {
+static mf_scalar le(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_less(p->a, p->b) || mf_real_equal(p->a, p->b));
 }
 
-static mf_scalar gt(const mf_real_point *p) {
+static mf_scalar gt(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_less(p->b, p->a));
 }
 
-static mf_scalar ge(const mf_real_point *p) {
+static mf_scalar ge(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_less(p->b, p->a) || mf_real_equal(p->a, p->b));
 }
 
-static mf_scalar maximum(const mf_real_point *p) {
+static mf_scalar maximum(const mf_real_element *p) {
     return mf_real_larger(p->a, p->b);
 }
 
-static mf_scalar minimum(const mf_real_point *p) {
+static mf_scalar minimum(const mf_real_element *p) {
     return mf_real_smaller(p->a, p->b);
 }
 
-static mf_scalar maximum_of_numbers(const mf_real_point *p) {
+static mf_scalar maximum_ignoring_nan(const mf_real_element *p) {
     return mf_real_is_nan(p->a) || mf_real_less(p->a, p->b) ? p->b : p->a;
 }
 
-static mf_scalar minimum_of_numbers(const mf_real_point *p) {
+static mf_scalar minimum_ignoring_nan(const mf_real_element *p) {
     return mf_real_is_nan(p->a) || mf_real_less(p->b, p->a) ? p->b : p->a;
 }
 
-static mf_scalar clamp(const mf_real_point *p) {
+static mf_scalar clamp(const mf_real_element *p) {
     return mf_real_smaller(mf_real_larger(p->a, p->b), p->c);
 }
 
 // Bounds that are numbers promote, but are parameters rather than operands.
-static mf_status prepare_bounds(mf_frame *frame, mf_real_map *map) {
-    if (!mf_value_is_number(&map->arguments[1]))
+static mf_status prepare_bounds(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (!mf_value_is_number(&call->arguments[1]))
         return MF_OK;
-    map->out_rule = MF_REAL_OUT_EXACT;
-    map->op.dtypes = MF_REAL_REALS;
-    MF_TRY(mf_real_keep_only_self(frame, map));
+    call->out_rule = MF_REAL_OUT_EXACT;
+    call->op.dtypes = MF_REAL_REALS;
+    MF_TRY(mf_real_keep_only_self(frame, call));
     bool has_nan = false;
-    for (int i = 1; mf_value_is_number(&map->arguments[i]); i++)
-        has_nan |= map->arguments[i].kind == MF_VALUE_FLOAT && isnan(map->arguments[i].real);
-    for (int i = 1; mf_value_is_number(&map->arguments[i]); i++) {
+    for (int i = 1; mf_value_is_number(&call->arguments[i]); i++)
+        has_nan |= call->arguments[i].kind == MF_VALUE_FLOAT && isnan(call->arguments[i].real);
+    for (int i = 1; mf_value_is_number(&call->arguments[i]); i++) {
         // Every result is NaN then, and eager does not look at how large the other bound is.
-        if (has_nan && map->arguments[i].kind != MF_VALUE_COMPLEX)
-            map->arguments[i] = mf_value_float(NAN);
-        MF_TRY(mf_real_fix(frame, map, i, map->point.dtype));
+        if (has_nan && call->arguments[i].kind != MF_VALUE_COMPLEX)
+            call->arguments[i] = mf_value_float(NAN);
+        MF_TRY(mf_real_set_constant(frame, call, i, call->element.dtype));
     }
     return MF_OK;
 }
 
-static mf_status prepare_clamp(mf_frame *frame, mf_real_map *map) {
-    mf_value *low = &map->arguments[1], *high = &map->arguments[2];
+static mf_status prepare_clamp(mf_frame *frame, mf_real_pointwise_call *call) {
+    mf_value *low = &call->arguments[1], *high = &call->arguments[2];
     bool has_low = !mf_value_is_none(low), has_high = !mf_value_is_none(high);
     MF_REAL_CHECK(frame, has_low || has_high, "`min` and `max` are both None");
     // Floats stay as they are even beside a complex number, which must then have no imaginary part.
     bool has_numbers = mf_value_is_number(low) || mf_value_is_number(high);
-    if (!has_numbers || mf_real_is_exact(map->point.dtype))
-        map->result = map->point.dtype = mf_real_result_dtype(map->arguments, 3);
-    map->op.operand_count = 3;
+    if (!has_numbers || mf_real_is_integral(call->element.dtype))
+        call->result = call->element.dtype = mf_real_result_dtype(call->arguments, 3);
+    call->op.operand_count = 3;
     if (!has_low || !has_high) {
         *low = has_low ? *low : *high;
         *high = mf_value_none();
-        map->op.operand_count = 2;
-        map->op.function = has_low ? maximum : minimum;
-        map->op.dtypes = MF_REAL_ORDERED;
+        call->op.operand_count = 2;
+        call->op.function = has_low ? maximum : minimum;
+        call->op.dtypes = MF_REAL_ORDERED;
     }
-    return prepare_bounds(frame, map);
+    return prepare_bounds(frame, call);
 }
 
-static mf_status prepare_hardtanh(mf_frame *frame, mf_real_map *map) {
+static mf_status prepare_hardtanh(mf_frame *frame, mf_real_pointwise_call *call) {
     for (int i = 1; i <= 2; i++) {
 
-        if (mf_real_is_exact(map->point.dtype)) {
-            MF_TRY(mf_real_fix(frame, map, i, MF_I64));
-            map->arguments[i] = mf_value_from_scalar(map->point.values[i]);
-            MF_REAL_CHECK(frame, map->point.dtype != MF_U8 || map->point.values[i].integer >= 0,
+        if (mf_real_is_integral(call->element.dtype)) {
+            MF_TRY(mf_real_set_constant(frame, call, i, MF_I64));
+            call->arguments[i] = mf_value_from_scalar(call->element.values[i]);
+            MF_REAL_CHECK(frame,
+                          call->element.dtype != MF_U8 || call->element.values[i].integer >= 0,
                           "a bound on u8 is negative");
         }
     }
-    MF_TRY(mf_real_result_like_self(frame, map));
-    return prepare_bounds(frame, map);
+    MF_TRY(mf_real_result_like_self(frame, call));
+    return prepare_bounds(frame, call);
 }
 
-static mf_scalar heaviside(const mf_real_point *p) {
+static mf_scalar heaviside(const mf_real_element *p) {
     return mf_real_is(p->a, 0) ? p->b : mf_real_constant(p->dtype, mf_scalar_to_real(p->a) > 0);
 }
 
-static mf_status require_one_dtype(mf_frame *frame, mf_real_map *map) {
-    return mf_real_check_same_dtype(frame, map->arguments[0].tensor, map->arguments[1].tensor);
+static mf_status require_one_dtype(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_check_same_dtype(frame, call->arguments[0].tensor, call->arguments[1].tensor);
 }
 
-static mf_scalar is_nan(const mf_real_point *p) {
+static mf_scalar is_nan(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_is_nan(p->a));
 }
 
@@ -113,32 +114,32 @@ static bool has_infinite_part(mf_scalar x) {
     return isinf(mf_scalar_to_real(x)) || isinf(x.imaginary);
 }
 
-static mf_scalar is_inf(const mf_real_point *p) {
+static mf_scalar is_inf(const mf_real_element *p) {
     return mf_scalar_bool(has_infinite_part(p->a));
 }
 
-static mf_scalar is_finite(const mf_real_point *p) {
+static mf_scalar is_finite(const mf_real_element *p) {
     return mf_scalar_bool(!has_infinite_part(p->a) && !mf_real_is_nan(p->a));
 }
 
-static mf_scalar is_posinf(const mf_real_point *p) {
+static mf_scalar is_posinf(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_is(p->a, INFINITY));
 }
 
-static mf_scalar is_neginf(const mf_real_point *p) {
+static mf_scalar is_neginf(const mf_real_element *p) {
     return mf_scalar_bool(mf_real_is(p->a, -INFINITY));
 }
 
-static mf_scalar is_real(const mf_real_point *p) {
+static mf_scalar is_real(const mf_real_element *p) {
     return mf_scalar_bool(p->a.imaginary == 0);
 }
 
-static mf_scalar has_sign_bit(const mf_real_point *p) {
+static mf_scalar has_sign_bit(const mf_real_element *p) {
     return mf_scalar_bool(signbit(mf_scalar_to_real(p->a)));
 }
 
 // Eager builds the next three from other pointwise ops, each of which has its say on the strides.
-static const mf_tensor number;
+static const mf_tensor wrapped_number;
 
 static mf_tensor layout_of(mf_frame *frame, const mf_tensor *a, const mf_tensor *b) {
     mf_tensor layout;
@@ -146,36 +147,36 @@ static mf_tensor layout_of(mf_frame *frame, const mf_tensor *a, const mf_tensor 
     return layout;
 }
 
-static mf_tensor real_part_of_self(const mf_real_map *map) {
-    const mf_tensor *self = map->arguments[0].tensor;
+static mf_tensor real_part_of_self(const mf_real_pointwise_call *call) {
+    const mf_tensor *self = call->arguments[0].tensor;
     return mf_real_is_complex(self->dtype) ? mf_real_component(self, 0) : *self;
 }
 
 // abs(x) == inf
-static mf_status prepare_isinf(mf_frame *frame, mf_real_map *map) {
-    if (mf_real_is_exact(map->point.dtype))
-        return mf_real_result_like_self(frame, map);
-    mf_tensor x = real_part_of_self(map), magnitude = layout_of(frame, &x, &x);
-    mf_tensor result = layout_of(frame, &magnitude, &number);
-    return mf_real_allocate(frame, &result, &map->out);
+static mf_status prepare_isinf(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (mf_real_is_integral(call->element.dtype))
+        return mf_real_result_like_self(frame, call);
+    mf_tensor x = real_part_of_self(call), magnitude = layout_of(frame, &x, &x);
+    mf_tensor result = layout_of(frame, &magnitude, &wrapped_number);
+    return mf_real_allocate(frame, &result, &call->out);
 }
 
 // (x == x) * (abs(x) != inf)
-static mf_status prepare_isfinite(mf_frame *frame, mf_real_map *map) {
-    if (mf_real_is_exact(map->point.dtype))
-        return mf_real_result_like_self(frame, map);
-    mf_tensor x = real_part_of_self(map), unary = layout_of(frame, &x, &x);
-    mf_tensor bounded = layout_of(frame, &unary, &number);
+static mf_status prepare_isfinite(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (mf_real_is_integral(call->element.dtype))
+        return mf_real_result_like_self(frame, call);
+    mf_tensor x = real_part_of_self(call), unary = layout_of(frame, &x, &x);
+    mf_tensor bounded = layout_of(frame, &unary, &wrapped_number);
     mf_tensor result = layout_of(frame, &unary, &bounded);
-    return mf_real_allocate(frame, &result, &map->out);
+    return mf_real_allocate(frame, &result, &call->out);
 }
 
 // imag(x) == 0
-static mf_status prepare_isreal(mf_frame *frame, mf_real_map *map) {
-    if (!mf_real_is_complex(map->point.dtype))
-        return mf_real_result_like_self(frame, map);
-    mf_tensor x = real_part_of_self(map), result = layout_of(frame, &x, &number);
-    return mf_real_allocate(frame, &result, &map->out);
+static mf_status prepare_isreal(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (!mf_real_is_complex(call->element.dtype))
+        return mf_real_result_like_self(frame, call);
+    mf_tensor x = real_part_of_self(call), result = layout_of(frame, &x, &wrapped_number);
+    return mf_real_allocate(frame, &result, &call->out);
 }
 
 const mf_real_pointwise mf_real_comparison_ops[] = {
@@ -187,19 +188,19 @@ const mf_real_pointwise mf_real_comparison_ops[] = {
     {"ge", 2, MF_REAL_COMPARE, MF_REAL_ORDERED, ge},
     {"maximum", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum},
     {"minimum", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum},
-    {"fmax", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum_of_numbers},
-    {"fmin", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum_of_numbers},
+    {"fmax", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum_ignoring_nan},
+    {"fmin", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum_ignoring_nan},
     {"clamp", 1, MF_REAL_PROMOTE, MF_REAL_REALS, clamp, prepare_clamp},
     {"clamp_min", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum, prepare_bounds},
     {"clamp_max", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum, prepare_bounds},
     {"hardtanh", 1, MF_REAL_SAME, MF_REAL_REALS, clamp, prepare_hardtanh},
     {"heaviside", 2, MF_REAL_SAME, MF_REAL_ORDERED, heaviside, require_one_dtype},
-    {"isnan", 1, MF_REAL_TEST, MF_SET_BUILTIN, is_nan},
-    {"isinf", 1, MF_REAL_TEST, MF_SET_BUILTIN, is_inf, prepare_isinf},
-    {"isfinite", 1, MF_REAL_TEST, MF_SET_BUILTIN, is_finite, prepare_isfinite},
-    {"isreal", 1, MF_REAL_TEST, MF_SET_BUILTIN, is_real, prepare_isreal},
-    {"isposinf", 1, MF_REAL_TEST, MF_REAL_ORDERED, is_posinf},
-    {"isneginf", 1, MF_REAL_TEST, MF_REAL_ORDERED, is_neginf},
-    {"signbit", 1, MF_REAL_TEST, MF_REAL_ORDERED, has_sign_bit},
+    {"isnan", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_nan},
+    {"isinf", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_inf, prepare_isinf},
+    {"isfinite", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_finite, prepare_isfinite},
+    {"isreal", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_real, prepare_isreal},
+    {"isposinf", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, is_posinf},
+    {"isneginf", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, is_neginf},
+    {"signbit", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, has_sign_bit},
     {NULL},
 };

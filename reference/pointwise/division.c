@@ -10,53 +10,53 @@ static mf_scalar quotient(mf_scalar a, mf_scalar b) {
     return b.integer == -1 ? mf_real_negated(a) : mf_scalar_int(a.integer / b.integer);
 }
 
-static mf_scalar true_divide(const mf_real_point *p) {
+static mf_scalar true_divide(const mf_real_element *p) {
     return quotient(p->a, p->b);
 }
 
-static mf_scalar reciprocal(const mf_real_point *p) {
+static mf_scalar reciprocal(const mf_real_element *p) {
     return quotient(mf_real_constant(p->dtype, 1), p->a);
 }
 
-static mf_scalar addcdiv(const mf_real_point *p) {
+static mf_scalar addcdiv(const mf_real_element *p) {
     return mf_real_plus(p->a, quotient(mf_real_times(p->d, p->b), p->c));
 }
 
-static mf_status prepare_addcdiv(mf_frame *frame, mf_real_map *map) {
+static mf_status prepare_addcdiv(mf_frame *frame, mf_real_pointwise_call *call) {
     MF_REAL_CHECK(frame,
-                  !mf_real_is_exact(map->arguments[1].tensor->dtype) ||
-                      !mf_real_is_exact(map->arguments[2].tensor->dtype),
+                  !mf_real_is_integral(call->arguments[1].tensor->dtype) ||
+                      !mf_real_is_integral(call->arguments[2].tensor->dtype),
                   "addcdiv does not divide integers");
-    return mf_real_fix_parameters(frame, map);
+    return mf_real_set_constant_parameters(frame, call);
 }
 
 // Takes the sign of the dividend.
-static mf_scalar truncated_remainder(const mf_real_point *p) {
+static mf_scalar truncated_remainder(const mf_real_element *p) {
     if (p->a.category == MF_FLOATING)
         return mf_scalar_real(fmod(p->a.real, p->b.real));
     return mf_scalar_int(p->b.integer == -1 ? 0 : p->a.integer % p->b.integer);
 }
 
 // Whether truncating the quotient rounds it up.
-static bool truncates_upwards(const mf_real_point *p, mf_scalar remainder) {
+static bool truncates_upwards(const mf_real_element *p, mf_scalar remainder) {
     double left = mf_scalar_to_real(remainder);
     return left != 0 && (left < 0) != (mf_scalar_to_real(p->b) < 0);
 }
 
 // Takes the sign of the divisor.
-static mf_scalar floored_remainder(const mf_real_point *p) {
+static mf_scalar floored_remainder(const mf_real_element *p) {
     mf_scalar remainder = truncated_remainder(p);
     return truncates_upwards(p, remainder) ? mf_real_plus(remainder, p->b) : remainder;
 }
 
-static mf_scalar trunc_divide(const mf_real_point *p) {
+static mf_scalar trunc_divide(const mf_real_element *p) {
     mf_scalar exact = quotient(p->a, p->b);
     if (exact.category == MF_INTEGER)
         return exact;
     return mf_scalar_real(trunc(mf_convert(p->dtype, exact).real));
 }
 
-static mf_scalar floor_divide(const mf_real_point *p) {
+static mf_scalar floor_divide(const mf_real_element *p) {
     mf_scalar remainder = truncated_remainder(p), exact = quotient(p->a, p->b);
     bool too_high = truncates_upwards(p, remainder);
     if (exact.category == MF_INTEGER)
@@ -68,17 +68,17 @@ static mf_scalar floor_divide(const mf_real_point *p) {
     return mf_scalar_real(whole == 0 ? copysign(0, exact.real) : whole);
 }
 
-static mf_status prepare_div(mf_frame *frame, mf_real_map *map) {
-    const mf_value *mode = &map->arguments[2];
+static mf_status prepare_div(mf_frame *frame, mf_real_pointwise_call *call) {
+    const mf_value *mode = &call->arguments[2];
     if (!mf_value_is_none(mode)) {
         bool floors = strcmp(mode->string, "floor") == 0;
         MF_REAL_CHECK(frame, floors || strcmp(mode->string, "trunc") == 0,
                       "`rounding_mode` must be None, 'floor' or 'trunc', not '%s'", mode->string);
-        map->op.function = floors ? floor_divide : trunc_divide;
-        map->op.dtypes = MF_REAL_REALS;
-        map->result = map->point.dtype = mf_real_result_dtype(map->arguments, 2);
+        call->op.function = floors ? floor_divide : trunc_divide;
+        call->op.dtypes = MF_REAL_REALS;
+        call->result = call->element.dtype = mf_real_result_dtype(call->arguments, 2);
     }
-    return mf_real_keep_b_precise(frame, map);
+    return mf_real_keep_b_in_opmath(frame, call);
 }
 
 static uint64_t magnitude(int64_t x) {
@@ -94,11 +94,11 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return a;
 }
 
-static mf_scalar gcd(const mf_real_point *p) {
+static mf_scalar gcd(const mf_real_element *p) {
     return mf_scalar_int((int64_t)common_divisor(magnitude(p->a.integer), magnitude(p->b.integer)));
 }
 
-static mf_scalar lcm(const mf_real_point *p) {
+static mf_scalar lcm(const mf_real_element *p) {
     uint64_t a = magnitude(p->a.integer), b = magnitude(p->b.integer);
     int64_t multiple = a ? (int64_t)(a / common_divisor(a, b) * b) : 0;
     // A product that wraps loses its sign afterwards, and C multiplies in 32 bits at least.
@@ -108,9 +108,9 @@ static mf_scalar lcm(const mf_real_point *p) {
 const mf_real_pointwise mf_real_division_ops[] = {
     {"div", 2, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, true_divide, prepare_div, .takes_numbers = true,
      .divides = true},
-    {"true_divide", 2, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, true_divide, mf_real_keep_b_precise,
+    {"true_divide", 2, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, true_divide, mf_real_keep_b_in_opmath,
      .takes_numbers = true},
-    {"floor_divide", 2, MF_REAL_PROMOTE, MF_REAL_REALS, floor_divide, mf_real_keep_b_precise,
+    {"floor_divide", 2, MF_REAL_PROMOTE, MF_REAL_REALS, floor_divide, mf_real_keep_b_in_opmath,
      .takes_numbers = true, .divides = true},
     {"fmod", 2, MF_REAL_PROMOTE, MF_REAL_REALS, truncated_remainder, .divides = true},
     {"remainder", 2, MF_REAL_PROMOTE, MF_REAL_REALS, floored_remainder, .divides = true},

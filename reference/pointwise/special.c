@@ -29,8 +29,8 @@ static double erfinv(double y) {
     // Halley's method, from a guess that is within a quarter everywhere.
     double x = sqrt(-log1p(-size * size) * M_PI / 4);
     for (int i = 0; i < 12; i++) {
-        double miss = size < 0.5 ? erf(x) - size : (1 - size) - erfc(x);
-        x -= miss / (M_2_SQRTPI * exp(-x * x) + x * miss);
+        double residual = size < 0.5 ? erf(x) - size : (1 - size) - erfc(x);
+        x -= residual / (M_2_SQRTPI * exp(-x * x) + x * residual);
     }
     return copysign(x, y);
 }
@@ -92,29 +92,29 @@ static gamma_parts incomplete_gamma(double a, double x) {
     return x < a + 1 ? (gamma_parts){part, 1 - part} : (gamma_parts){1 - part, part};
 }
 
-static mf_scalar igamma(const mf_real_point *p) {
+static mf_scalar igamma(const mf_real_element *p) {
     return mf_scalar_real(incomplete_gamma(p->a.real, p->b.real).lower);
 }
 
-static mf_scalar igammac(const mf_real_point *p) {
+static mf_scalar igammac(const mf_real_element *p) {
     return mf_scalar_real(incomplete_gamma(p->a.real, p->b.real).upper);
 }
 
-static mf_scalar logit(const mf_real_point *p) {
-    double x = p->a.real, margin = p->b.real;
-    double top = mf_convert(p->dtype, mf_scalar_real(1 - margin)).real;
-    if (margin >= 0)
-        x = x < margin ? margin : x > top ? top : x;
+static mf_scalar logit(const mf_real_element *p) {
+    double x = p->a.real, eps = p->b.real;
+    double top = mf_convert(p->dtype, mf_scalar_real(1 - eps)).real;
+    if (eps >= 0)
+        x = x < eps ? eps : x > top ? top : x;
     return mf_scalar_real(log(x / (1 - x)));
 }
 
-static mf_status prepare_logit(mf_frame *frame, mf_real_map *map) {
-    if (mf_value_is_none(&map->arguments[1]))
-        map->arguments[1] = mf_value_float(-1);
-    return mf_real_fix(frame, map, 1, map->point.dtype);
+static mf_status prepare_logit(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (mf_value_is_none(&call->arguments[1]))
+        call->arguments[1] = mf_value_float(-1);
+    return mf_real_set_constant(frame, call, 1, call->element.dtype);
 }
 
-static mf_scalar xlogy(const mf_real_point *p) {
+static mf_scalar xlogy(const mf_real_element *p) {
     return mf_scalar_real(p->a.real == 0 && !isnan(p->b.real) ? 0 : p->a.real * log(p->b.real));
 }
 
@@ -128,28 +128,28 @@ static mf_scalar log_of_sum(mf_scalar a, mf_scalar b) {
     return mf_real_from_complex(z + clog(1 + cexp(mf_real_to_complex(low) - z)));
 }
 
-static mf_scalar logaddexp(const mf_real_point *p) {
+static mf_scalar logaddexp(const mf_real_element *p) {
     return log_of_sum(p->a, p->b);
 }
 
-static mf_scalar logaddexp2(const mf_real_point *p) {
+static mf_scalar logaddexp2(const mf_real_element *p) {
     return mf_real_scaled(log_of_sum(mf_real_scaled(p->a, M_LN2), mf_real_scaled(p->b, M_LN2)),
                           M_LOG2E);
 }
 
-static mf_scalar angle(const mf_real_point *p) {
+static mf_scalar arctangent2(const mf_real_element *p) {
     return mf_scalar_real(atan2(p->a.real, p->b.real));
 }
 
-static mf_scalar length(const mf_real_point *p) {
+static mf_scalar length(const mf_real_element *p) {
     return mf_scalar_real(hypot(p->a.real, p->b.real));
 }
 
-static mf_scalar with_sign(const mf_real_point *p) {
+static mf_scalar copy_sign(const mf_real_element *p) {
     return mf_scalar_real(copysign(p->a.real, p->b.real));
 }
 
-static mf_scalar neighbour(const mf_real_point *p) {
+static mf_scalar next_after(const mf_real_element *p) {
     double from = p->a.real, to = p->b.real;
     if (p->dtype == MF_F32)
         return mf_scalar_real(nextafterf((float)from, (float)to));
@@ -175,9 +175,9 @@ const mf_real_pointwise mf_real_special_ops[] = {
     {"xlogy", 2, MF_REAL_TO_FLOAT, MF_SET_FLOATS, xlogy},
     {"logaddexp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, logaddexp},
     {"logaddexp2", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, logaddexp2},
-    {"atan2", 2, MF_REAL_TO_FLOAT, MF_SET_FLOATS, angle},
+    {"atan2", 2, MF_REAL_TO_FLOAT, MF_SET_FLOATS, arctangent2},
     {"hypot", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, length},
-    {"copysign", 2, MF_REAL_TO_FLOAT, MF_SET_FLOATS, with_sign},
-    {"nextafter", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, neighbour},
+    {"copysign", 2, MF_REAL_TO_FLOAT, MF_SET_FLOATS, copy_sign},
+    {"nextafter", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, next_after},
     {NULL},
 };

@@ -1,32 +1,32 @@
 // Signs, rounding, and the elementary functions of one operand.
 #include "reference/pointwise/map.h"
 
-static mf_scalar neg(const mf_real_point *p) {
+static mf_scalar neg(const mf_real_element *p) {
     return mf_real_negated(p->a);
 }
 
-static mf_scalar absolute(const mf_real_point *p) {
+static mf_scalar absolute(const mf_real_element *p) {
     if (p->a.category == MF_INTEGER)
         return p->a.integer < 0 ? mf_real_negated(p->a) : p->a;
     return mf_scalar_real(hypot(p->a.real, p->a.imaginary));
 }
 
 // Eager computes a complex result, and copies its real part unless `out` is complex.
-static mf_status prepare_abs(mf_frame *frame, mf_real_map *map) {
-    if (!mf_real_is_complex(map->point.dtype))
+static mf_status prepare_abs(mf_frame *frame, mf_real_pointwise_call *call) {
+    if (!mf_real_is_complex(call->element.dtype))
         return MF_OK;
     MF_REAL_CHECK(frame, frame->op->form != MF_FORM_IN_PLACE, "a complex tensor has no abs_");
-    if (map->out && mf_real_is_complex(map->out->dtype))
+    if (call->out && mf_real_is_complex(call->out->dtype))
         return MF_OK;
-    map->result = mf_dtypes[map->point.dtype].component;
-    map->out_rule = MF_REAL_OUT_CASTABLE;
-    map->op.ignores_overlap = true;
-    MF_TRY(mf_real_result_like_self(frame, map));
-    MF_TRY(mf_real_resize(frame, map->out, mf_real_shape_of(map->arguments[0].tensor)));
-    return mf_real_check_writable(frame, map->out);
+    call->result = mf_dtypes[call->element.dtype].component;
+    call->out_rule = MF_REAL_OUT_CASTABLE;
+    call->op.ignores_overlap = true;
+    MF_TRY(mf_real_result_like_self(frame, call));
+    MF_TRY(mf_real_resize(frame, call->out, mf_real_shape_of(call->arguments[0].tensor)));
+    return mf_real_check_no_internal_overlap(frame, call->out);
 }
 
-static mf_scalar sign(const mf_real_point *p) {
+static mf_scalar sign(const mf_real_element *p) {
     double x = mf_scalar_to_real(p->a), length = hypot(x, p->a.imaginary);
     if (p->a.category == MF_COMPLEX && length != 0)
         return mf_scalar_complex(x / length, p->a.imaginary / length);
@@ -37,7 +37,7 @@ static double fraction(double x) {
     return x - trunc(x);
 }
 
-static mf_scalar round_to_decimals(const mf_real_point *p) {
+static mf_scalar round_to_decimals(const mf_real_element *p) {
     mf_dtype dtype = mf_real_compute_dtype(p->dtype);
     double decimals = (double)p->b.integer;
     double scale = mf_convert(dtype, mf_scalar_real(pow(10, fabs(decimals)))).real;
@@ -46,13 +46,13 @@ static mf_scalar round_to_decimals(const mf_real_point *p) {
     return mf_scalar_real(decimals < 0 ? whole * scale : whole / scale);
 }
 
-static mf_status prepare_rounding(mf_frame *frame, mf_real_map *map) {
-    map->is_copy = mf_real_is_exact(map->point.dtype);
-    if (mf_value_is_none(&map->arguments[1]))
+static mf_status prepare_rounding(mf_frame *frame, mf_real_pointwise_call *call) {
+    call->is_copy = mf_real_is_integral(call->element.dtype);
+    if (mf_value_is_none(&call->arguments[1]))
         return MF_OK;
-    map->op.function = round_to_decimals;
-    map->op.dtypes = MF_SET_FLOATS;
-    return mf_real_fix(frame, map, 1, MF_I64);
+    call->op.function = round_to_decimals;
+    call->op.dtypes = MF_SET_FLOATS;
+    return mf_real_set_constant(frame, call, 1, MF_I64);
 }
 
 static double rsqrt_real(double x) {
@@ -146,13 +146,13 @@ const mf_real_pointwise mf_real_unary_ops[] = {
 };
 
 mf_status mf_real_abs(mf_frame *frame, mf_value a, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_unary_ops[ABS], &a, 1, result);
+    return mf_real_apply_pointwise(frame, &mf_real_unary_ops[ABS], &a, 1, result);
 }
 
 mf_status mf_real_exp(mf_frame *frame, mf_value a, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_unary_ops[EXP], &a, 1, result);
+    return mf_real_apply_pointwise(frame, &mf_real_unary_ops[EXP], &a, 1, result);
 }
 
 mf_status mf_real_log(mf_frame *frame, mf_value a, mf_tensor **result) {
-    return mf_real_map_over(frame, &mf_real_unary_ops[LOG], &a, 1, result);
+    return mf_real_apply_pointwise(frame, &mf_real_unary_ops[LOG], &a, 1, result);
 }

@@ -29,7 +29,7 @@ static mf_status where(mf_frame *frame) {
     MF_TRY(mf_real_elementwise_layout(frame, inputs, 3, dtype, &layout));
     if (out) {
         MF_TRY(mf_real_check_elementwise_overlap(frame, out, operands, 3));
-        MF_TRY(mf_real_fit_out(frame, out, &layout, operands, 3));
+        MF_TRY(mf_real_resize_elementwise_out(frame, out, &layout, operands, 3));
     } else {
         MF_TRY(mf_real_allocate(frame, &layout, &out));
     }

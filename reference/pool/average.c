@@ -2,7 +2,7 @@
 #include "reference/families.h"
 #include "reference/pool/regions.h"
 
-enum { AVERAGED = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
+enum { AVG_POOL_DTYPES = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
 
 typedef struct average {
     mf_real_regions regions;
@@ -14,7 +14,8 @@ typedef struct average {
 static mf_scalar divided(mf_scalar sum, const average *a, const mf_real_region *region) {
     double size = 1;
     for (int i = 0; i < a->regions.rank; i++)
-        size *= (double)(a->counts_padding ? region->sides[i].share : region->sides[i].count);
+        size *= (double)(a->counts_padding ? region->intervals[i].padded_count
+                                           : region->intervals[i].count);
     if (sum.category != MF_INTEGER)
         return mf_real_scaled(sum, 1 / (a->divisor ? (double)a->divisor : size));
     int64_t divisor = a->divisor ? a->divisor : mf_scalar_to_int(mf_scalar_real(size));
@@ -36,16 +37,16 @@ static mf_status pool(mf_frame *frame, const average *a, mf_memory_format format
     return mf_real_return(frame, result);
 }
 
-static mf_status spread(mf_frame *frame, const average *a, const mf_tensor *grad) {
+static mf_status pool_backward(mf_frame *frame, const average *a, const mf_tensor *grad) {
     mf_tensor *result;
     MF_TRY(mf_real_check_gradient(frame, &a->regions, grad));
     MF_TRY(mf_real_new_like(frame, a->regions.image, grad->dtype,
-                            mf_real_planar_format(&a->regions), &result));
+                            mf_real_pool2d_format(&a->regions), &result));
     MF_REAL_EACH(at, grad) {
         mf_real_region region = mf_real_region_at(&a->regions, result, at->index);
-        mf_scalar share = divided(mf_real_get(at, 0), a, &region);
+        mf_scalar grad_per_pixel = divided(mf_real_get(at, 0), a, &region);
         MF_REAL_EACH(pixel, &region.box) {
-            mf_real_put(pixel, 0, mf_real_plus(mf_real_get(pixel, 0), share));
+            mf_real_put(pixel, 0, mf_real_plus(mf_real_get(pixel, 0), grad_per_pixel));
         }
     }
     return mf_real_return(frame, result);
@@ -60,14 +61,14 @@ static mf_status read_sliding(mf_frame *frame, const mf_value *args, int rank,
         MF_REAL_CHECK(frame, a->divisor != 0, "`divisor_override` must not be 0");
     }
     MF_TRY(mf_real_check_dtype(frame, args[0].tensor->dtype,
-                               rank == 3 ? AVERAGED & ~MF_SET_HALVES : AVERAGED));
+                               rank == 3 ? AVG_POOL_DTYPES & ~MF_SET_HALVES : AVG_POOL_DTYPES));
     MF_TRY(mf_real_read_pool(frame, rank, (mf_real_window_lists){&args[1], &args[2], &args[3]},
                              &a->window));
-    return mf_real_slide_over(frame, &a->window, args[4].boolean, &a->regions);
+    return mf_real_window_regions(frame, &a->window, args[4].boolean, &a->regions);
 }
 
 // Eager pools a batch of 1D images as 2D images of one row, so it can be channels-last.
-static mf_status pool_rows(mf_frame *frame, const average *a) {
+static mf_status pool_1d(mf_frame *frame, const average *a) {
     mf_tensor rows = mf_real_unsqueezed(a->regions.image, a->regions.image->rank - 1);
     MF_TRY(pool(frame, a, MF_CONTIGUOUS_FORMAT));
     if (mf_real_suggested_format(&rows) != MF_CHANNELS_LAST)
@@ -82,13 +83,13 @@ static mf_status pool_rows(mf_frame *frame, const average *a) {
 static mf_status avg_pool1d(mf_frame *frame) {
     average a;
     MF_TRY(read_sliding(frame, frame->args, 1, NULL, &a));
-    return pool_rows(frame, &a);
+    return pool_1d(frame, &a);
 }
 
 static mf_status avg_pool2d(mf_frame *frame) {
     average a;
     MF_TRY(read_sliding(frame, frame->args, 2, &frame->args[6], &a));
-    return pool(frame, &a, mf_real_planar_format(&a.regions));
+    return pool(frame, &a, mf_real_pool2d_format(&a.regions));
 }
 
 static mf_status avg_pool3d(mf_frame *frame) {
@@ -104,41 +105,41 @@ static mf_status avg_pool3d(mf_frame *frame) {
 static mf_status avg_pool2d_backward(mf_frame *frame) {
     average a;
     MF_TRY(read_sliding(frame, &frame->args[1], 2, &frame->args[7], &a));
-    return spread(frame, &a, frame->args[0].tensor);
+    return pool_backward(frame, &a, frame->args[0].tensor);
 }
 
 // The regions share the image out evenly, and overlap where a pixel would be cut.
-static mf_real_side adaptive_side(const mf_real_regions *regions, int i, int64_t place) {
-    int64_t size = mf_real_image_size(regions, i), places = mf_real_output_size(regions, i);
-    int64_t first = place * size / places;
-    return (mf_real_side){first, mf_real_ceil_div((place + 1) * size, places) - first, 1};
+static mf_real_interval adaptive_interval(const mf_real_regions *regions, int i, int64_t position) {
+    int64_t size = mf_real_image_size(regions, i), positions = mf_real_output_size(regions, i);
+    int64_t first = position * size / positions;
+    return (mf_real_interval){first, mf_real_ceil_div((position + 1) * size, positions) - first, 1};
 }
 
-static mf_status start_adaptive(mf_frame *frame, const mf_tensor *image, int rank, average *a) {
+static mf_status init_adaptive(mf_frame *frame, const mf_tensor *image, int rank, average *a) {
     *a = (average){mf_real_regions_of(image, rank)};
-    a->regions.side = adaptive_side;
+    a->regions.interval = adaptive_interval;
     MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
                   "the input must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
     return mf_real_check_extents(frame, image);
 }
 
 static mf_status read_adaptive(mf_frame *frame, int rank, average *a) {
-    MF_TRY(start_adaptive(frame, frame->args[0].tensor, rank, a));
+    MF_TRY(init_adaptive(frame, frame->args[0].tensor, rank, a));
     MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], rank,
                                 mf_real_output_sizes(&a->regions)));
     return mf_real_check_work(frame, &a->regions);
 }
 
 // Of the dims from `first` on.
-static mf_status check_filled(mf_frame *frame, const mf_tensor *image, int first) {
+static mf_status check_not_empty(mf_frame *frame, const mf_tensor *image, int first) {
     for (int d = first; d < image->rank; d++)
         MF_REAL_CHECK(frame, image->sizes[d] > 0, "dim %d must not be empty", d);
     return MF_OK;
 }
 
 // In one or two dims, eager only looks at the dtype when there is something to compute.
-static mf_status check_planar(mf_frame *frame, const mf_real_regions *regions) {
-    MF_TRY(check_filled(frame, regions->image, regions->image->rank - regions->rank));
+static mf_status check_adaptive_1d_or_2d(mf_frame *frame, const mf_real_regions *regions) {
+    MF_TRY(check_not_empty(frame, regions->image, regions->image->rank - regions->rank));
     bool is_empty = mf_real_count(regions->output.rank, regions->output.sizes) == 0;
     return is_empty ? MF_OK : mf_real_check_dtype(frame, regions->image->dtype, MF_SET_FLOATS);
 }
@@ -150,21 +151,21 @@ static mf_status adaptive_avg_pool1d(mf_frame *frame) {
     if (mf_real_output_size(&a.regions, 0) == 1)
         MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_REAL_INEXACT));
     else
-        MF_TRY(check_planar(frame, &a.regions));
-    return pool_rows(frame, &a);
+        MF_TRY(check_adaptive_1d_or_2d(frame, &a.regions));
+    return pool_1d(frame, &a);
 }
 
 static mf_status adaptive_avg_pool2d(mf_frame *frame) {
     average a;
     MF_TRY(read_adaptive(frame, 2, &a));
-    MF_TRY(check_planar(frame, &a.regions));
-    return pool(frame, &a, mf_real_planar_format(&a.regions));
+    MF_TRY(check_adaptive_1d_or_2d(frame, &a.regions));
+    return pool(frame, &a, mf_real_pool2d_format(&a.regions));
 }
 
 static mf_status adaptive_avg_pool3d(mf_frame *frame) {
     average a;
     MF_TRY(read_adaptive(frame, 3, &a));
-    MF_TRY(check_filled(frame, a.regions.image, 1));
+    MF_TRY(check_not_empty(frame, a.regions.image, 1));
     MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_SET_FLOATS));
     return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
 }
@@ -172,17 +173,17 @@ static mf_status adaptive_avg_pool3d(mf_frame *frame) {
 static mf_status adaptive_avg_pool2d_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
     average a;
-    MF_TRY(start_adaptive(frame, image, 2, &a));
+    MF_TRY(init_adaptive(frame, image, 2, &a));
     MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, grad, image));
-    MF_TRY(check_filled(frame, grad, 1));
+    MF_TRY(check_not_empty(frame, grad, 1));
     MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(image->rank - 2, grad->sizes, image->sizes),
                           "a gradient of other images");
     for (int i = 0; i < 2; i++)
         mf_real_output_sizes(&a.regions)[i] = grad->sizes[grad->rank - 2 + i];
     MF_TRY(mf_real_check_work(frame, &a.regions));
-    return spread(frame, &a, grad);
+    return pool_backward(frame, &a, grad);
 }
 
 const mf_real_row mf_real_average_rows[] = {

@@ -1,10 +1,10 @@
 // Inductor's max pooling, which saves memory with offsets in place of indices: the row-major number
 // of the winning tap.
 #include "reference/families.h"
-#include "reference/pool/maximum.h"
+#include "reference/pool/max_pool.h"
 
-static mf_status combine(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
-                         mf_tensor *layout) {
+static mf_status binary_op_layout(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
+                                  mf_tensor *layout) {
     mf_tensor combined;
     MF_TRY(mf_real_elementwise_layout(frame, (const mf_tensor *[]){a, b}, 2, a->dtype, &combined));
     *layout = combined;
@@ -16,28 +16,28 @@ static mf_status combine(mf_frame *frame, const mf_tensor *a, const mf_tensor *b
 // way back.
 static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int rank,
                                mf_dtype dtype, mf_tensor **result) {
-    static const mf_tensor number;
+    static const mf_tensor wrapped_number;
     mf_tensor rest = *positions, sum;
     for (int i = 0, dim = positions->rank - rank; i < rank; i++, dim++) {
-        mf_tensor digit = rest, term, starts = *positions;
+        mf_tensor coordinate = rest, term, starts = *positions;
         for (int d = 0; d < starts.rank; d++)
             starts.sizes[d] = d == dim ? starts.sizes[d] : 1;
         mf_real_lay_out_contiguous(&starts);
         if (i < rank - 1) {
-            MF_TRY(combine(frame, &rest, &number, &digit));
-            MF_TRY(combine(frame, &digit, &number, &term));
-            MF_TRY(combine(frame, &rest, &term, &rest));
+            MF_TRY(binary_op_layout(frame, &rest, &wrapped_number, &coordinate));
+            MF_TRY(binary_op_layout(frame, &coordinate, &wrapped_number, &term));
+            MF_TRY(binary_op_layout(frame, &rest, &term, &rest));
         }
         if (dtype == MF_I64) {
-            MF_TRY(combine(frame, &digit, &number, &term));
-            MF_TRY(combine(frame, &starts, &term, &term));
+            MF_TRY(binary_op_layout(frame, &coordinate, &wrapped_number, &term));
+            MF_TRY(binary_op_layout(frame, &starts, &term, &term));
         } else {
-            MF_TRY(combine(frame, &digit, &starts, &term));
-            MF_TRY(combine(frame, &term, &number, &term));
+            MF_TRY(binary_op_layout(frame, &coordinate, &starts, &term));
+            MF_TRY(binary_op_layout(frame, &term, &wrapped_number, &term));
         }
         if (i > 0) {
-            MF_TRY(combine(frame, &sum, &number, &sum));
-            MF_TRY(combine(frame, &sum, &term, &term));
+            MF_TRY(binary_op_layout(frame, &sum, &wrapped_number, &sum));
+            MF_TRY(binary_op_layout(frame, &sum, &term, &term));
         }
         sum = term;
     }
@@ -46,14 +46,14 @@ static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int 
 }
 
 // Takes the last digit off a number whose digits have different bases. The first takes all.
-static int64_t take_digit(int64_t *number, int i, int64_t base) {
-    int64_t whole = *number;
-    *number = i == 0 ? 0 : mf_real_floor_div(whole, base);
-    return mf_real_wrapping_add(whole, mf_real_wrapping_mul(*number, -base));
+static int64_t unravel_step(int64_t *flat_index, int i, int64_t base) {
+    int64_t whole = *flat_index;
+    *flat_index = i == 0 ? 0 : mf_real_floor_div(whole, base);
+    return mf_real_wrapping_add(whole, mf_real_wrapping_mul(*flat_index, -base));
 }
 
 // `args` points to stride, padding and dilation. Here one item does not stand for all dims.
-static mf_status check_whole_lists(mf_frame *frame, const mf_value *args, int rank) {
+static mf_status check_list_lengths(mf_frame *frame, const mf_value *args, int rank) {
     for (int i = 0; i < 3; i++)
         MF_REAL_CHECK(frame, args[i].count >= rank, "each list must have %d items, not %d", rank,
                       args[i].count);
@@ -62,22 +62,23 @@ static mf_status check_whole_lists(mf_frame *frame, const mf_value *args, int ra
 
 static mf_status max_pool_with_offsets(mf_frame *frame) {
     int rank = frame->args[1].count;
-    mf_real_maximum m;
+    mf_real_max_pooling m;
     mf_tensor *offsets;
     MF_REAL_CHECK(frame, rank == 2 || rank == 3, "`kernel_size` must have 2 or 3 items");
-    MF_TRY(check_whole_lists(frame, &frame->args[2], rank));
+    MF_TRY(check_list_lengths(frame, &frame->args[2], rank));
     MF_TRY(mf_real_max_pool(frame, rank, &m));
     const mf_tensor *indices = frame->results[1].tensor;
     MF_TRY(new_converted(frame, indices, rank, MF_I8, &offsets));
     MF_REAL_EACH(at, offsets, indices) {
         int64_t index = mf_real_get(at, 1).integer, offset = 0, unit = 1;
         for (int i = rank - 1; i >= 0; i--) {
-            mf_real_slide slide = m.window.dims[i];
-            int64_t start = at->index[indices->rank - rank + i] * slide.stride - slide.padding;
-            int64_t pixel = take_digit(&index, i, mf_real_image_size(&m.regions, i));
-            int64_t tap = mf_real_floor_div(pixel - start, slide.dilation);
+            mf_real_window_dim dim_window = m.window.dims[i];
+            int64_t start =
+                at->index[indices->rank - rank + i] * dim_window.stride - dim_window.padding;
+            int64_t pixel = unravel_step(&index, i, mf_real_image_size(&m.regions, i));
+            int64_t tap = mf_real_floor_div(pixel - start, dim_window.dilation);
             offset = mf_real_wrapping_add(offset, mf_real_wrapping_mul(tap, unit));
-            unit = mf_real_wrapping_mul(unit, slide.kernel);
+            unit = mf_real_wrapping_mul(unit, dim_window.kernel);
         }
         mf_real_put(at, 0, mf_scalar_int(offset));
     }
@@ -89,25 +90,27 @@ static mf_status offsets_to_indices(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *offsets = args[0].tensor;
     int rank = args[1].count;
-    int64_t sizes[MF_REAL_MOST_SPATIAL];
+    int64_t sizes[MF_REAL_MAX_SPATIAL];
     mf_real_window window;
     mf_tensor *indices;
     // Eager's arithmetic checks nothing, but means nothing either unless it describes a pool.
     mf_real_window_lists lists = {&args[1], &args[3], &args[4], &args[5]};
-    if (rank < 2 || rank > MF_REAL_MOST_SPATIAL || offsets->rank < rank ||
+    if (rank < 2 || rank > MF_REAL_MAX_SPATIAL || offsets->rank < rank ||
         mf_real_read_extents(frame, "input_size", &args[2], rank, sizes) != MF_OK ||
         mf_real_read_window(frame, rank, lists, &window) != MF_OK)
         return mf_refuse(frame, MF_UNSUPPORTED, "these are the offsets of no pool");
-    MF_TRY(check_whole_lists(frame, &args[3], rank));
+    MF_TRY(check_list_lengths(frame, &args[3], rank));
     MF_TRY(mf_real_cast(frame, &offsets, MF_I64));
     MF_TRY(new_converted(frame, offsets, rank, MF_I64, &indices));
     MF_REAL_EACH(at, indices, offsets) {
         int64_t offset = mf_real_get(at, 1).integer, index = 0, unit = 1;
         for (int i = rank - 1; i >= 0; i--) {
-            mf_real_slide slide = window.dims[i];
-            int64_t start = at->index[offsets->rank - rank + i] * slide.stride - slide.padding;
-            int64_t tap = take_digit(&offset, i, slide.kernel);
-            int64_t pixel = mf_real_wrapping_add(start, mf_real_wrapping_mul(tap, slide.dilation));
+            mf_real_window_dim dim_window = window.dims[i];
+            int64_t start =
+                at->index[offsets->rank - rank + i] * dim_window.stride - dim_window.padding;
+            int64_t tap = unravel_step(&offset, i, dim_window.kernel);
+            int64_t pixel =
+                mf_real_wrapping_add(start, mf_real_wrapping_mul(tap, dim_window.dilation));
             index = mf_real_wrapping_add(index, mf_real_wrapping_mul(pixel, unit));
             unit = mf_real_wrapping_mul(unit, sizes[i]);
         }

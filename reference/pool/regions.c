@@ -8,10 +8,11 @@ mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor
         region.box.offset =
             mf_real_size_add(region.box.offset, mf_real_size_mul(index[d], image->strides[d]));
     for (int i = 0; i < regions->rank; i++) {
-        mf_real_side side = region.sides[i] = regions->side(regions, i, index[leading + i]);
-        region.box.sizes[i] = side.count;
-        region.box.offset += side.count > 0 ? side.first * region.box.strides[i] : 0;
-        region.box.strides[i] *= side.count > 1 ? side.step : 0;
+        mf_real_interval interval = region.intervals[i] =
+            regions->interval(regions, i, index[leading + i]);
+        region.box.sizes[i] = interval.count;
+        region.box.offset += interval.count > 0 ? interval.first * region.box.strides[i] : 0;
+        region.box.strides[i] *= interval.count > 1 ? interval.step : 0;
     }
     return region;
 }
@@ -24,43 +25,43 @@ mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions) {
     int64_t work = mf_real_count(regions->output.rank - regions->rank, regions->output.sizes);
     for (int i = 0; i < regions->rank; i++) {
         int64_t along = 0;
-        for (int64_t place = 0; place < mf_real_output_size(regions, i); place++)
-            along += regions->side(regions, i, place).count;
+        for (int64_t position = 0; position < mf_real_output_size(regions, i); position++)
+            along += regions->interval(regions, i, position).count;
         work = mf_real_size_mul(work, along);
     }
     return mf_real_check_elements(frame, work);
 }
 
-static mf_real_side side_of_window(const mf_real_regions *regions, int i, int64_t place) {
-    mf_real_slide slide = ((const mf_real_window *)regions->rule)->dims[i];
-    int64_t size = mf_real_image_size(regions, i), start = place * slide.stride - slide.padding;
-    mf_real_run inside = mf_real_clip(start, slide.dilation, slide.kernel, size);
-    return (mf_real_side){start + inside.first * slide.dilation, inside.count, slide.dilation,
-                          mf_min(slide.kernel, size + slide.padding - start)};
+static mf_real_interval window_interval(const mf_real_regions *regions, int i, int64_t position) {
+    mf_real_window_dim dim = ((const mf_real_window *)regions->context)->dims[i];
+    int64_t size = mf_real_image_size(regions, i), start = position * dim.stride - dim.padding;
+    mf_real_index_range inside = mf_real_clip(start, dim.dilation, dim.kernel, size);
+    return (mf_real_interval){start + inside.first * dim.dilation, inside.count, dim.dilation,
+                              mf_min(dim.kernel, size + dim.padding - start)};
 }
 
 // Rounding up lets the last window hang over the padding, if it starts inside the image.
-static int64_t count_places(mf_real_slide slide, int64_t size, bool rounds_up) {
-    if (!rounds_up)
-        return mf_real_count_places(slide, size);
-    int64_t places = mf_real_count_places(slide, size + slide.stride - 1);
-    return places - ((places - 1) * slide.stride - slide.padding >= size);
+static int64_t pooling_output_size(mf_real_window_dim dim, int64_t size, bool ceil_mode) {
+    if (!ceil_mode)
+        return mf_real_window_output_size(dim, size);
+    int64_t positions = mf_real_window_output_size(dim, size + dim.stride - 1);
+    return positions - ((positions - 1) * dim.stride - dim.padding >= size);
 }
 
-mf_status mf_real_slide_over(mf_frame *frame, const mf_real_window *window, bool rounds_up,
-                             mf_real_regions *regions) {
+mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, bool ceil_mode,
+                                 mf_real_regions *regions) {
     MF_TRY(mf_real_check_image(frame, regions->image, regions->rank));
-    regions->side = side_of_window;
-    regions->rule = window;
+    regions->interval = window_interval;
+    regions->context = window;
     for (int i = 0; i < window->rank; i++) {
-        mf_real_slide slide = window->dims[i];
-        MF_REAL_CHECK(frame, slide.padding <= slide.kernel / 2,
+        mf_real_window_dim dim = window->dims[i];
+        MF_REAL_CHECK(frame, dim.padding <= dim.kernel / 2,
                       "a padding of %" PRId64 " is more than half a kernel of %" PRId64,
-                      slide.padding, slide.kernel);
-        int64_t places = count_places(slide, mf_real_image_size(regions, i), rounds_up);
-        MF_REAL_CHECK(frame, places > 0, "the window does not fit an image of sizes %s",
+                      dim.padding, dim.kernel);
+        int64_t positions = pooling_output_size(dim, mf_real_image_size(regions, i), ceil_mode);
+        MF_REAL_CHECK(frame, positions > 0, "the window does not fit an image of sizes %s",
                       mf_real_show_shape(frame, regions->image));
-        mf_real_output_sizes(regions)[i] = places;
+        mf_real_output_sizes(regions)[i] = positions;
     }
     return mf_real_check_work(frame, regions);
 }

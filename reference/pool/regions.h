@@ -4,18 +4,18 @@
 
 #include "reference/conv/window.h"
 
-typedef struct mf_real_side {
+typedef struct mf_real_interval {
     int64_t first, count, step; // all inside the image
-    int64_t share;              // what this dim contributes to the divisor of an average
-} mf_real_side;
+    int64_t padded_count;       // what this dim contributes to the divisor of an average
+} mf_real_interval;
 
 typedef struct mf_real_regions {
     const mf_tensor *image;
     int rank; // how many of the last dims are spatial
     mf_real_shape output;
     // Along spatial dim `i`.
-    mf_real_side (*side)(const struct mf_real_regions *regions, int i, int64_t place);
-    const void *rule; // for `side`
+    mf_real_interval (*interval)(const struct mf_real_regions *regions, int i, int64_t position);
+    const void *context; // for `side`
 } mf_real_regions;
 
 static inline mf_real_regions mf_real_regions_of(const mf_tensor *image, int rank) {
@@ -36,7 +36,7 @@ static inline int64_t *mf_real_output_sizes(mf_real_regions *regions) {
 
 typedef struct mf_real_region {
     mf_tensor box; // the spatial dims alone
-    mf_real_side sides[MF_REAL_MOST_SPATIAL];
+    mf_real_interval intervals[MF_REAL_MAX_SPATIAL];
 } mf_real_region;
 
 // The region for the output's element at `index`, within a tensor of the image's shape.
@@ -46,15 +46,15 @@ mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor
 mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions);
 
 // A batch of 2D images keeps its memory format. Most ops make any other contiguous.
-static inline mf_memory_format mf_real_planar_format(const mf_real_regions *regions) {
+static inline mf_memory_format mf_real_pool2d_format(const mf_real_regions *regions) {
     return regions->rank == 2 && regions->image->rank == 4
                ? mf_real_suggested_format(regions->image)
                : MF_CONTIGUOUS_FORMAT;
 }
 
 // The regions of a sliding window, which must outlive them.
-mf_status mf_real_slide_over(mf_frame *frame, const mf_real_window *window, bool rounds_up,
-                             mf_real_regions *regions);
+mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, bool ceil_mode,
+                                 mf_real_regions *regions);
 // As mf_real_read_window, but an empty stride means the kernel's size.
 mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists lists,
                             mf_real_window *window);

@@ -11,7 +11,7 @@ static void read_operands(const mf_frame *frame, mf_scalar *a, mf_scalar *b) {
     *b = mf_convert(mf_real_promote(dtype, MF_I64), mf_value_to_scalar(last));
 }
 
-static mf_status answer(mf_frame *frame, mf_scalar value, bool overflows) {
+static mf_status return_scalar(mf_frame *frame, mf_scalar value, bool overflows) {
     MF_REAL_CHECK(frame, !overflows || value.category != MF_INTEGER, "the result overflows");
     frame->results[0] = mf_value_from_scalar(value);
     return MF_OK;
@@ -21,44 +21,45 @@ static mf_status add(mf_frame *frame) {
     mf_scalar a, b;
     int64_t sum;
     read_operands(frame, &a, &b);
-    return answer(frame, mf_real_plus(a, b), __builtin_add_overflow(a.integer, b.integer, &sum));
+    return return_scalar(frame, mf_real_plus(a, b),
+                         __builtin_add_overflow(a.integer, b.integer, &sum));
 }
 
 static mf_status sub(mf_frame *frame) {
     mf_scalar a, b;
     int64_t difference;
     read_operands(frame, &a, &b);
-    return answer(frame, mf_real_plus(a, mf_real_negated(b)),
-                  __builtin_sub_overflow(a.integer, b.integer, &difference));
+    return return_scalar(frame, mf_real_plus(a, mf_real_negated(b)),
+                         __builtin_sub_overflow(a.integer, b.integer, &difference));
 }
 
 static mf_status mul(mf_frame *frame) {
     mf_scalar a, b;
     int64_t product;
     read_operands(frame, &a, &b);
-    return answer(frame, mf_real_times(a, b),
-                  __builtin_mul_overflow(a.integer, b.integer, &product));
+    return return_scalar(frame, mf_real_times(a, b),
+                         __builtin_mul_overflow(a.integer, b.integer, &product));
 }
 
 static mf_status neg(mf_frame *frame) {
     mf_scalar a, b;
     read_operands(frame, &a, &b);
-    return answer(frame, mf_real_negated(a), a.integer == INT64_MIN);
+    return return_scalar(frame, mf_real_negated(a), a.integer == INT64_MIN);
 }
 
-static mf_status pick(mf_frame *frame, mf_scalar (*choose)(mf_scalar, mf_scalar)) {
+static mf_status min_or_max(mf_frame *frame, mf_scalar (*choose)(mf_scalar, mf_scalar)) {
     mf_scalar a, b;
     read_operands(frame, &a, &b);
     MF_REAL_CHECK(frame, a.category != MF_COMPLEX, "complex numbers have no order");
-    return answer(frame, choose(a, b), false);
+    return return_scalar(frame, choose(a, b), false);
 }
 
 static mf_status min(mf_frame *frame) {
-    return pick(frame, mf_real_smaller);
+    return min_or_max(frame, mf_real_smaller);
 }
 
 static mf_status max(mf_frame *frame) {
-    return pick(frame, mf_real_larger);
+    return min_or_max(frame, mf_real_larger);
 }
 
 // A divisor may have come from `item`, so a zero is a matter of contents.
@@ -66,10 +67,10 @@ static mf_status divide(mf_frame *frame, bool wants_remainder) {
     int64_t a = mf_real_int(&frame->args[0]), b = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK_CONTENTS(frame, b != 0, "integer division by zero");
     if (a == INT64_MIN && b == -1)
-        return answer(frame, mf_scalar_int(0), !wants_remainder);
+        return return_scalar(frame, mf_scalar_int(0), !wants_remainder);
     bool rounds_down = a % b != 0 && (a < 0) != (b < 0);
     int64_t result = wants_remainder ? a % b + (rounds_down ? b : 0) : a / b - rounds_down;
-    return answer(frame, mf_scalar_int(result), false);
+    return return_scalar(frame, mf_scalar_int(result), false);
 }
 
 static mf_status floordiv(mf_frame *frame) {
@@ -82,38 +83,38 @@ static mf_status mod(mf_frame *frame) {
 
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNORDERED = 8 };
 
-static mf_status relate(mf_frame *frame, int outcomes) {
+static mf_status compare(mf_frame *frame, int outcomes) {
     mf_scalar a, b;
     read_operands(frame, &a, &b);
     int outcome = mf_real_equal(a, b)  ? EQUAL
                   : mf_real_less(a, b) ? BELOW
                   : mf_real_less(b, a) ? ABOVE
                                        : UNORDERED;
-    return answer(frame, mf_scalar_bool(outcome & outcomes), false);
+    return return_scalar(frame, mf_scalar_bool(outcome & outcomes), false);
 }
 
 static mf_status eq(mf_frame *frame) {
-    return relate(frame, EQUAL);
+    return compare(frame, EQUAL);
 }
 
 static mf_status ne(mf_frame *frame) {
-    return relate(frame, ~EQUAL);
+    return compare(frame, ~EQUAL);
 }
 
 static mf_status lt(mf_frame *frame) {
-    return relate(frame, BELOW);
+    return compare(frame, BELOW);
 }
 
 static mf_status le(mf_frame *frame) {
-    return relate(frame, BELOW | EQUAL);
+    return compare(frame, BELOW | EQUAL);
 }
 
 static mf_status gt(mf_frame *frame) {
-    return relate(frame, ABOVE);
+    return compare(frame, ABOVE);
 }
 
 static mf_status ge(mf_frame *frame) {
-    return relate(frame, ABOVE | EQUAL);
+    return compare(frame, ABOVE | EQUAL);
 }
 
 // Graphs assert what only data can tell, so a failure is a matter of contents.
@@ -123,12 +124,12 @@ static mf_status assert_scalar(mf_frame *frame) {
     return MF_OK;
 }
 
-static mf_status constrain(mf_frame *frame, int64_t least) {
-    int64_t low = mf_real_int_or(&frame->args[1], least);
+static mf_status constrain(mf_frame *frame, int64_t default_min) {
+    int64_t low = mf_real_int_or(&frame->args[1], default_min);
     int64_t high = mf_real_int_or(&frame->args[2], INT64_MAX);
     mf_scalar size;
     MF_REAL_CHECK(frame, low <= high, "[%" PRId64 ", %" PRId64 "] is empty", low, high);
-    MF_TRY(mf_real_narrow_number(frame, mf_value_to_scalar(&frame->args[0]), MF_I64, &size));
+    MF_TRY(mf_real_checked_convert(frame, mf_value_to_scalar(&frame->args[0]), MF_I64, &size));
     MF_REAL_CHECK_CONTENTS(frame, size.integer >= low && size.integer <= high,
                            "%" PRId64 " is outside [%" PRId64 ", %" PRId64 "]", size.integer, low,
                            high);

@@ -1,46 +1,47 @@
 // Ops that ask about a tensor's metadata, or assert it.
 #include "reference/families.h"
 
-static mf_status answer(mf_frame *frame, mf_value value) {
+static mf_status return_value(mf_frame *frame, mf_value value) {
     frame->results[0] = value;
     return MF_OK;
 }
 
 static mf_status is_pinned(mf_frame *frame) {
-    return answer(frame, mf_value_bool(false));
+    return return_value(frame, mf_value_bool(false));
 }
 
 static mf_status is_same_size(mf_frame *frame) {
     const mf_value *args = frame->args;
-    return answer(frame, mf_value_bool(mf_real_same_shape(args[0].tensor, args[1].tensor)));
+    return return_value(frame, mf_value_bool(mf_real_same_shape(args[0].tensor, args[1].tensor)));
 }
 
 static mf_status is_contiguous(mf_frame *frame) {
     const mf_value *args = frame->args;
-    return answer(frame,
-                  mf_value_bool(mf_real_is_in_format(args[0].tensor, args[1].memory_format)));
+    return return_value(frame,
+                        mf_value_bool(mf_real_is_in_format(args[0].tensor, args[1].memory_format)));
 }
 
 static mf_status numel(mf_frame *frame) {
-    return answer(frame, mf_value_int(mf_real_numel(frame->args[0].tensor)));
+    return return_value(frame, mf_value_int(mf_real_numel(frame->args[0].tensor)));
 }
 
 static mf_status storage_offset(mf_frame *frame) {
-    return answer(frame, mf_value_int(frame->args[0].tensor->offset));
+    return return_value(frame, mf_value_int(frame->args[0].tensor->offset));
 }
 
-static mf_status answer_for_dim(mf_frame *frame, const int64_t *values) {
+static mf_status return_for_dim(mf_frame *frame, const int64_t *values) {
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[1]), frame->args[0].tensor, &dim));
-    return answer(frame, mf_value_int(values[dim]));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[1]), frame->args[0].tensor,
+                                      &dim));
+    return return_value(frame, mf_value_int(values[dim]));
 }
 
 static mf_status size(mf_frame *frame) {
-    return answer_for_dim(frame, frame->args[0].tensor->sizes);
+    return return_for_dim(frame, frame->args[0].tensor->sizes);
 }
 
 static mf_status stride(mf_frame *frame) {
-    return answer_for_dim(frame, frame->args[0].tensor->strides);
+    return return_for_dim(frame, frame->args[0].tensor->strides);
 }
 
 static bool is_none_or_equal(const mf_value *list, int rank, const int64_t *values) {

@@ -29,8 +29,8 @@ static double exponential_draw(mf_rng *rng, double rate, double unused) {
     return -log(open_unit(rng)) / rate;
 }
 
-static double geometric_draw(mf_rng *rng, double chance, double unused) {
-    return ceil(exponential_draw(rng, -log1p(-chance), unused));
+static double geometric_draw(mf_rng *rng, double probability, double unused) {
+    return ceil(exponential_draw(rng, -log1p(-probability), unused));
 }
 
 // Eager looks at the dtype only when there is something to draw.
@@ -38,7 +38,7 @@ static mf_status draw(mf_frame *frame, const mf_tensor *out, mf_dtype_set dtypes
                       distribution *function, double a, double b) {
     if (!mf_real_is_empty(out))
         MF_TRY(mf_real_check_dtype(frame, out->dtype, dtypes));
-    MF_TRY(mf_real_check_writable(frame, out));
+    MF_TRY(mf_real_check_no_internal_overlap(frame, out));
     MF_REAL_EACH(at, out) {
         mf_scalar value = mf_scalar_real(function(frame->rng, a, b));
         if (mf_real_is_complex(out->dtype))
@@ -65,7 +65,7 @@ mf_status mf_real_draw_uniform(mf_frame *frame, const mf_tensor *out, double low
     double largest = mf_dtypes[component].largest;
     MF_REAL_CHECK(frame, -largest <= low && low <= high && high <= largest && high - low <= largest,
                   "[%g, %g) is no range of %s", low, high, mf_dtypes[component].name);
-    MF_TRY(mf_real_check_writable(frame, out));
+    MF_TRY(mf_real_check_no_internal_overlap(frame, out));
     double top = mf_convert(component, mf_scalar_real(high)).real;
     MF_REAL_EACH(at, out) {
         double parts[2] = {0};
@@ -92,7 +92,7 @@ mf_status mf_real_draw_integers(mf_frame *frame, const mf_tensor *out, int64_t l
 }
 
 // `self` in place, and otherwise a tensor like it.
-static mf_status begin(mf_frame *frame, mf_tensor **out) {
+static mf_status prepare_result(mf_frame *frame, mf_tensor **out) {
     const mf_tensor *self = frame->args[0].tensor;
     if (!(*out = mf_real_destination(frame)))
         MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, out));
@@ -101,13 +101,13 @@ static mf_status begin(mf_frame *frame, mf_tensor **out) {
 
 static mf_status uniform(mf_frame *frame) {
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
+    MF_TRY(prepare_result(frame, &out));
     return mf_real_draw_uniform(frame, out, frame->args[1].real, frame->args[2].real);
 }
 
 static mf_status normal_in_place(mf_frame *frame) {
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
+    MF_TRY(prepare_result(frame, &out));
     return mf_real_draw_normal(frame, out, frame->args[1].real, frame->args[2].real);
 }
 
@@ -115,7 +115,7 @@ static mf_status log_normal(mf_frame *frame) {
     double mean = frame->args[1].real, deviation = frame->args[2].real;
     MF_REAL_CHECK(frame, deviation > 0, "`std` must be positive, not %g", deviation);
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
+    MF_TRY(prepare_result(frame, &out));
     return draw(frame, out, MF_SET_FLOATS, log_normal_draw, mean, deviation);
 }
 
@@ -123,7 +123,7 @@ static mf_status cauchy(mf_frame *frame) {
     double median = frame->args[1].real, scale = frame->args[2].real;
     MF_REAL_CHECK(frame, scale > 0, "`sigma` must be positive, not %g", scale);
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
+    MF_TRY(prepare_result(frame, &out));
     MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_SET_FLOATS));
     return draw(frame, out, MF_SET_FLOATS, cauchy_draw, median, scale);
 }
@@ -132,16 +132,17 @@ static mf_status exponential(mf_frame *frame) {
     double rate = frame->args[1].real;
     MF_REAL_CHECK(frame, rate > 0, "`lambd` must be positive, not %g", rate);
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
+    MF_TRY(prepare_result(frame, &out));
     return draw(frame, out, MF_SET_FLOATS, exponential_draw, rate, 0);
 }
 
 static mf_status geometric(mf_frame *frame) {
-    double chance = frame->args[1].real;
-    MF_REAL_CHECK(frame, chance > 0 && chance < 1, "`p` must lie in (0, 1), not %g", chance);
+    double probability = frame->args[1].real;
+    MF_REAL_CHECK(frame, probability > 0 && probability < 1, "`p` must lie in (0, 1), not %g",
+                  probability);
     mf_tensor *out;
-    MF_TRY(begin(frame, &out));
-    return draw(frame, out, MF_REAL_REALS, geometric_draw, chance, 0);
+    MF_TRY(prepare_result(frame, &out));
+    return draw(frame, out, MF_REAL_REALS, geometric_draw, probability, 0);
 }
 
 static mf_status check_deviations(mf_frame *frame, const mf_tensor *deviations) {
@@ -178,15 +179,16 @@ static mf_status normal(mf_frame *frame) {
 }
 
 static mf_status bernoulli(mf_frame *frame) {
-    const mf_tensor *chances = frame->args[0].tensor;
+    const mf_tensor *probabilities = frame->args[0].tensor;
     mf_tensor *result;
-    MF_TRY(mf_real_new(frame, chances->dtype, mf_real_shape_of(chances), &result));
-    if (!mf_real_is_empty(chances))
-        MF_TRY(mf_real_check_dtype(frame, chances->dtype, MF_SET_FLOATS));
-    MF_REAL_EACH(at, result, chances) {
-        double chance = mf_real_get(at, 1).real;
-        MF_REAL_CHECK_CONTENTS(frame, chance >= 0 && chance <= 1, "%g is no probability", chance);
-        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < chance));
+    MF_TRY(mf_real_new(frame, probabilities->dtype, mf_real_shape_of(probabilities), &result));
+    if (!mf_real_is_empty(probabilities))
+        MF_TRY(mf_real_check_dtype(frame, probabilities->dtype, MF_SET_FLOATS));
+    MF_REAL_EACH(at, result, probabilities) {
+        double probability = mf_real_get(at, 1).real;
+        MF_REAL_CHECK_CONTENTS(frame, probability >= 0 && probability <= 1, "%g is no probability",
+                               probability);
+        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < probability));
     }
     return mf_real_return(frame, result);
 }
@@ -194,7 +196,7 @@ static mf_status bernoulli(mf_frame *frame) {
 static mf_status native_dropout(mf_frame *frame) {
     const mf_tensor *input = frame->args[0].tensor;
     mf_tensor *output = NULL, *mask;
-    double survival = 1 - frame->args[1].real;
+    double keep_probability = 1 - frame->args[1].real;
     if (mf_real_is_empty(input)) {
         MF_TRY(mf_real_new_like(frame, input, input->dtype, MF_PRESERVE_FORMAT, &mask));
         return mf_real_return_pair(frame, frame->args[0].tensor, mask);
@@ -205,13 +207,13 @@ static mf_status native_dropout(mf_frame *frame) {
         MF_TRY(mf_real_clone(frame, input, input->dtype, MF_PRESERVE_FORMAT, &output));
         return mf_real_return_pair(frame, output, mask);
     }
-    MF_REAL_CHECK(frame, survival >= 0 && survival <= 1, "%g is no probability",
+    MF_REAL_CHECK(frame, keep_probability >= 0 && keep_probability <= 1, "%g is no probability",
                   frame->args[1].real);
     MF_REAL_EACH(at, mask) {
-        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < survival));
+        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < keep_probability));
     }
     MF_TRY(mf_real_mul(frame, frame->args[0], mf_value_tensor(mask), &output));
-    mf_value scale = mf_value_float(survival == 0 ? 0 : 1 / survival);
+    mf_value scale = mf_value_float(keep_probability == 0 ? 0 : 1 / keep_probability);
     MF_TRY(mf_real_mul(frame, mf_value_tensor(output), scale, &output));
     return mf_real_return_pair(frame, output, mask);
 }

@@ -1,7 +1,7 @@
 // Ops that make one element of each lane: sums, extremes, truth and spread.
 #include "reference/families.h"
-#include "reference/reduction/lanes.h"
-#include "reference/reduction/total.h"
+#include "reference/reduction/reduce_all.h"
+#include "reference/reduction/slices.h"
 
 typedef struct reduction {
     const mf_tensor *self;
@@ -10,29 +10,29 @@ typedef struct reduction {
     double correction; // of a variance
 } reduction;
 
-typedef mf_scalar fold(const mf_tensor *lane, const reduction *r);
+typedef mf_scalar reducer(const mf_tensor *slice, const reduction *r);
 
 static const mf_real_dims all_dims = ~0U;
 
-static mf_status reduce(mf_frame *frame, const reduction *r, fold *function, mf_dtype dtype,
+static mf_status reduce(mf_frame *frame, const reduction *r, reducer *function, mf_dtype dtype,
                         mf_tensor **result) {
-    mf_real_lanes lanes = mf_real_lanes_of(r->self, r->dims);
-    MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(&lanes.starts), result));
-    MF_REAL_EACH(at, *result, &lanes.starts) {
-        lanes.lane.offset = at->offsets[1];
-        mf_real_put(at, 0, function(&lanes.lane, r));
+    mf_real_slices slices = mf_real_slices_of(r->self, r->dims);
+    MF_TRY(mf_real_new(frame, dtype, mf_real_shape_of(&slices.starts), result));
+    MF_REAL_EACH(at, *result, &slices.starts) {
+        slices.slice.offset = at->offsets[1];
+        mf_real_put(at, 0, function(&slices.slice, r));
     }
     if (!r->keeps_dims)
         **result = mf_real_without_dims(*result, r->dims);
     return MF_OK;
 }
 
-static mf_status return_reduced(mf_frame *frame, const reduction *r, fold *function,
+static mf_status return_reduced(mf_frame *frame, const reduction *r, reducer *function,
                                 mf_dtype dtype) {
     mf_tensor *result;
     MF_TRY(mf_real_check_out_dtype(frame, mf_real_destination(frame), dtype));
     MF_TRY(reduce(frame, r, function, dtype, &result));
-    return mf_real_deliver(frame, result);
+    return mf_real_return_or_copy_out(frame, result);
 }
 
 // Reads (self), (self, dim, ..., keepdim) or (self, dim, ..., keepdim, dtype), where `dim` is one
@@ -52,34 +52,34 @@ static mf_status read_reduction(mf_frame *frame, reduction *r) {
     return mf_real_read_dims(frame, dims, r->self->rank, &r->dims);
 }
 
-static mf_scalar sum_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar sum_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    mf_scalar sum = mf_real_constant(lane->dtype, 0);
-    MF_REAL_EACH(at, lane) {
+    mf_scalar sum = mf_real_constant(slice->dtype, 0);
+    MF_REAL_EACH(at, slice) {
         sum = mf_real_plus(sum, mf_real_get(at, 0));
     }
     return sum;
 }
 
-static mf_scalar product_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar product_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    mf_scalar product = mf_real_constant(lane->dtype, 1);
-    MF_REAL_EACH(at, lane) {
+    mf_scalar product = mf_real_constant(slice->dtype, 1);
+    MF_REAL_EACH(at, slice) {
         product = mf_real_times(product, mf_real_get(at, 0));
     }
     return product;
 }
 
-static mf_scalar mean_of(const mf_tensor *lane, const reduction *r) {
-    mf_scalar mean = sum_of(lane, r);
-    mean.real /= (double)mf_real_numel(lane);
+static mf_scalar mean_of(const mf_tensor *slice, const reduction *r) {
+    mf_scalar mean = sum_of(slice, r);
+    mean.real /= (double)mf_real_numel(slice);
     if (mean.category == MF_COMPLEX)
-        mean.imaginary /= (double)mf_real_numel(lane);
+        mean.imaginary /= (double)mf_real_numel(slice);
     return mean;
 }
 
 // The operand is converted to the result's dtype first.
-static mf_status accumulate(mf_frame *frame, fold *function) {
+static mf_status accumulate(mf_frame *frame, reducer *function) {
     reduction r;
     MF_TRY(read_reduction(frame, &r));
     mf_dtype dtype = mf_real_accumulated_dtype(frame);
@@ -106,11 +106,12 @@ static mf_status mean(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT));
     MF_TRY(mf_real_cast(frame, &r.self, mf_real_compute_dtype(dtype)));
     MF_TRY(return_reduced(frame, &r, mean_of, dtype));
-    return mf_real_check_writable(frame, frame->results[0].tensor);
+    return mf_real_check_no_internal_overlap(frame, frame->results[0].tensor);
 }
 
-mf_status mf_real_total(mf_frame *frame, const mf_tensor *self, bool averages, mf_tensor **result) {
-    mf_dtype dtype = mf_real_is_exact(self->dtype) ? MF_I64 : self->dtype;
+mf_status mf_real_reduce_all(mf_frame *frame, const mf_tensor *self, bool averages,
+                             mf_tensor **result) {
+    mf_dtype dtype = mf_real_is_integral(self->dtype) ? MF_I64 : self->dtype;
     if (averages || !mf_real_is_empty(self))
         MF_TRY(
             mf_real_check_dtype(frame, self->dtype, averages ? MF_REAL_INEXACT : MF_REAL_STANDARD));
@@ -118,7 +119,7 @@ mf_status mf_real_total(mf_frame *frame, const mf_tensor *self, bool averages, m
     return reduce(frame, &(reduction){self, all_dims}, averages ? mean_of : sum_of, dtype, result);
 }
 
-static mf_status mean_of_all_into(mf_frame *frame) {
+static mf_status mean_dtype_out(mf_frame *frame) {
     MF_TRY(mf_real_check_castable(frame, frame->args[0].tensor->dtype, mf_real_destination(frame)));
     return mean(frame);
 }
@@ -129,9 +130,9 @@ typedef struct extreme {
 } extreme;
 
 // The first NaN wins, and otherwise the first of equals.
-static extreme find_extreme(const mf_tensor *lane, bool wants_largest) {
-    extreme best = {mf_real_load(lane, lane->offset), 0};
-    MF_REAL_EACH(at, lane) {
+static extreme find_extreme(const mf_tensor *slice, bool wants_largest) {
+    extreme best = {mf_real_load(slice, slice->offset), 0};
+    MF_REAL_EACH(at, slice) {
         mf_scalar x = mf_real_get(at, 0);
         if (mf_real_is_nan(x))
             return (extreme){x, at->position};
@@ -141,37 +142,37 @@ static extreme find_extreme(const mf_tensor *lane, bool wants_largest) {
     return best;
 }
 
-static mf_scalar largest_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar largest_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return find_extreme(lane, true).value;
+    return find_extreme(slice, true).value;
 }
 
-static mf_scalar smallest_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar smallest_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return find_extreme(lane, false).value;
+    return find_extreme(slice, false).value;
 }
 
-static mf_scalar place_of_largest(const mf_tensor *lane, const reduction *r) {
+static mf_scalar index_of_largest(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return mf_scalar_int(find_extreme(lane, true).position);
+    return mf_scalar_int(find_extreme(slice, true).position);
 }
 
-static mf_scalar place_of_smallest(const mf_tensor *lane, const reduction *r) {
+static mf_scalar index_of_smallest(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return mf_scalar_int(find_extreme(lane, false).position);
+    return mf_scalar_int(find_extreme(slice, false).position);
 }
 
-static mf_status check_lanes_not_empty(mf_frame *frame, const reduction *r) {
+static mf_status check_slices_not_empty(mf_frame *frame, const reduction *r) {
     for (int d = 0; d < r->self->rank; d++)
         MF_REAL_CHECK(frame, r->self->sizes[d] > 0 || !mf_real_has_dim(r->dims, d),
                       "dim %d is empty, and so has no extreme", d);
     return MF_OK;
 }
 
-static mf_status extreme_values(mf_frame *frame, fold *function) {
+static mf_status extreme_values(mf_frame *frame, reducer *function) {
     reduction r;
     MF_TRY(read_reduction(frame, &r));
-    MF_TRY(check_lanes_not_empty(frame, &r));
+    MF_TRY(check_slices_not_empty(frame, &r));
     if (!mf_real_is_empty(r.self))
         MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_ORDERED));
     return return_reduced(frame, &r, function, r.self->dtype);
@@ -185,60 +186,60 @@ static mf_status amin(mf_frame *frame) {
     return extreme_values(frame, smallest_of);
 }
 
-static mf_status extreme_places(mf_frame *frame, fold *function) {
+static mf_status extreme_indices(mf_frame *frame, reducer *function) {
     reduction r;
     MF_TRY(read_reduction(frame, &r));
-    MF_TRY(check_lanes_not_empty(frame, &r));
+    MF_TRY(check_slices_not_empty(frame, &r));
     MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_REALS));
     return return_reduced(frame, &r, function, MF_I64);
 }
 
 static mf_status argmax(mf_frame *frame) {
-    return extreme_places(frame, place_of_largest);
+    return extreme_indices(frame, index_of_largest);
 }
 
 static mf_status argmin(mf_frame *frame) {
-    return extreme_places(frame, place_of_smallest);
+    return extreme_indices(frame, index_of_smallest);
 }
 
-static mf_status values_and_places(mf_frame *frame, fold *value, fold *place) {
+static mf_status values_and_indices(mf_frame *frame, reducer *value, reducer *index) {
     reduction r;
-    mf_tensor *values, *places;
+    mf_tensor *values, *indices;
     MF_TRY(read_reduction(frame, &r));
-    MF_TRY(check_lanes_not_empty(frame, &r));
+    MF_TRY(check_slices_not_empty(frame, &r));
     MF_TRY(mf_real_check_dtype(frame, r.self->dtype, MF_REAL_ORDERED));
     MF_TRY(reduce(frame, &r, value, r.self->dtype, &values));
-    MF_TRY(reduce(frame, &r, place, MF_I64, &places));
-    return mf_real_return_pair(frame, values, places);
+    MF_TRY(reduce(frame, &r, index, MF_I64, &indices));
+    return mf_real_return_pair(frame, values, indices);
 }
 
 static mf_status max_along_dim(mf_frame *frame) {
-    return values_and_places(frame, largest_of, place_of_largest);
+    return values_and_indices(frame, largest_of, index_of_largest);
 }
 
 static mf_status min_along_dim(mf_frame *frame) {
-    return values_and_places(frame, smallest_of, place_of_smallest);
+    return values_and_indices(frame, smallest_of, index_of_smallest);
 }
 
-static bool holds(const mf_tensor *lane, bool truth) {
-    MF_REAL_EACH(at, lane) {
+static bool contains(const mf_tensor *slice, bool truth) {
+    MF_REAL_EACH(at, slice) {
         if (mf_scalar_to_bool(mf_real_get(at, 0)) == truth)
             return true;
     }
     return false;
 }
 
-static mf_scalar all_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar all_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return mf_scalar_bool(!holds(lane, false));
+    return mf_scalar_bool(!contains(slice, false));
 }
 
-static mf_scalar any_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar any_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    return mf_scalar_bool(holds(lane, true));
+    return mf_scalar_bool(contains(slice, true));
 }
 
-static mf_status quantify(mf_frame *frame, fold *function) {
+static mf_status all_or_any(mf_frame *frame, reducer *function) {
     reduction r;
     MF_TRY(read_reduction(frame, &r));
     // Only here does an empty list of dims mean none.
@@ -249,68 +250,69 @@ static mf_status quantify(mf_frame *frame, fold *function) {
 }
 
 static mf_status all(mf_frame *frame) {
-    return quantify(frame, all_of);
+    return all_or_any(frame, all_of);
 }
 
 static mf_status any(mf_frame *frame) {
-    return quantify(frame, any_of);
+    return all_or_any(frame, any_of);
 }
 
-static mf_scalar variance_of(const mf_tensor *lane, const reduction *r) {
-    if (mf_real_is_empty(lane))
+static mf_scalar variance_of(const mf_tensor *slice, const reduction *r) {
+    if (mf_real_is_empty(slice))
         return mf_scalar_real(NAN);
-    mf_scalar centre = mean_of(lane, r);
-    double real = 0, imaginary = 0, freedom = fmax(0, (double)mf_real_numel(lane) - r->correction);
-    MF_REAL_EACH(at, lane) {
-        mf_scalar gap = mf_real_plus(mf_real_get(at, 0), mf_real_negated(centre));
-        real += gap.real * gap.real;
-        imaginary += gap.imaginary * gap.imaginary;
+    mf_scalar centre = mean_of(slice, r);
+    double real = 0, imaginary = 0,
+           degrees_of_freedom = fmax(0, (double)mf_real_numel(slice) - r->correction);
+    MF_REAL_EACH(at, slice) {
+        mf_scalar difference = mf_real_plus(mf_real_get(at, 0), mf_real_negated(centre));
+        real += difference.real * difference.real;
+        imaginary += difference.imaginary * difference.imaginary;
     }
-    return mf_scalar_real(real / freedom +
-                          (centre.category == MF_COMPLEX ? imaginary / freedom : 0));
+    return mf_scalar_real(real / degrees_of_freedom +
+                          (centre.category == MF_COMPLEX ? imaginary / degrees_of_freedom : 0));
 }
 
-static mf_scalar deviation_of(const mf_tensor *lane, const reduction *r) {
-    return mf_scalar_real(sqrt(variance_of(lane, r).real));
+static mf_scalar deviation_of(const mf_tensor *slice, const reduction *r) {
+    return mf_scalar_real(sqrt(variance_of(slice, r).real));
 }
 
 // With a second result, that is the mean.
-static mf_status spread(mf_frame *frame, fold *function) {
+static mf_status std_or_var(mf_frame *frame, reducer *function) {
     reduction r;
-    mf_tensor *spreads, *means;
+    mf_tensor *result, *means;
     MF_TRY(read_reduction(frame, &r));
     mf_dtype dtype = r.self->dtype;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT | MF_SET_C32));
     mf_scalar correction = mf_scalar_real(1);
     if (!mf_value_is_none(&frame->args[2]))
-        MF_TRY(
-            mf_real_narrow_number(frame, mf_value_to_scalar(&frame->args[2]), MF_F64, &correction));
+        MF_TRY(mf_real_checked_convert(frame, mf_value_to_scalar(&frame->args[2]), MF_F64,
+                                       &correction));
     r.correction = correction.real;
-    MF_TRY(reduce(frame, &r, function, mf_dtypes[dtype].component, &spreads));
+    MF_TRY(reduce(frame, &r, function, mf_dtypes[dtype].component, &result));
     if (frame->op->schema.return_count == 1)
-        return mf_real_return(frame, spreads);
+        return mf_real_return(frame, result);
     MF_TRY(reduce(frame, &r, mean_of, dtype, &means));
-    return mf_real_return_pair(frame, spreads, means);
+    return mf_real_return_pair(frame, result, means);
 }
 
 static mf_status var(mf_frame *frame) {
-    return spread(frame, variance_of);
+    return std_or_var(frame, variance_of);
 }
 
 static mf_status std(mf_frame *frame) {
-    return spread(frame, deviation_of);
+    return std_or_var(frame, deviation_of);
 }
 
-static mf_scalar log_sum_exp_of(const mf_tensor *lane, const reduction *r) {
+static mf_scalar log_sum_exp_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
-    double peak = mf_real_is_empty(lane) ? 0 : find_extreme(lane, true).value.real;
-    if (isinf(peak))
-        peak = 0;
+    double largest = mf_real_is_empty(slice) ? 0 : find_extreme(slice, true).value.real;
+    if (isinf(largest))
+        largest = 0;
     double complex sum = 0;
-    MF_REAL_EACH(at, lane) {
-        sum += cexp(mf_real_to_complex(mf_real_get(at, 0)) - peak);
+    MF_REAL_EACH(at, slice) {
+        sum += cexp(mf_real_to_complex(mf_real_get(at, 0)) - largest);
     }
-    return mf_real_from_complex(clog(sum) + peak);
+    return mf_real_from_complex(clog(sum) + largest);
 }
 
 static mf_status logsumexp(mf_frame *frame) {
@@ -337,7 +339,7 @@ const mf_real_row mf_real_reduction_rows[] = {
     {"max", amax},
     {"max.dim", max_along_dim},
     {"mean", mean},
-    {"mean.dtype_out", mean_of_all_into},
+    {"mean.dtype_out", mean_dtype_out},
     {"min", amin},
     {"min.dim", min_along_dim},
     {"prod", prod},

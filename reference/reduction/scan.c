@@ -1,6 +1,6 @@
 // Running sums and products along one dim.
 #include "reference/families.h"
-#include "reference/reduction/lanes.h"
+#include "reference/reduction/slices.h"
 
 static mf_status scan(mf_frame *frame, mf_scalar (*combine)(mf_scalar, mf_scalar)) {
     const mf_tensor *self = frame->args[0].tensor, *out = mf_real_destination(frame);
@@ -11,22 +11,22 @@ static mf_status scan(mf_frame *frame, mf_scalar (*combine)(mf_scalar, mf_scalar
     mf_tensor *result;
     MF_TRY(mf_real_clone(frame, self, dtype, MF_CONTIGUOUS_FORMAT, &result));
     if (self->rank == 0 || mf_real_is_empty(self))
-        return mf_real_deliver(frame, result);
+        return mf_real_return_or_copy_out(frame, result);
 
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_NUMBERS));
-    mf_real_lanes lanes = mf_real_lanes_of(result, 1U << dim);
-    MF_REAL_EACH(at, &lanes.starts) {
-        lanes.lane.offset = at->offsets[0];
+    mf_real_slices slices = mf_real_slices_of(result, 1U << dim);
+    MF_REAL_EACH(at, &slices.starts) {
+        slices.slice.offset = at->offsets[0];
         mf_scalar total = mf_real_get(at, 0);
         for (int64_t i = 1; i < self->sizes[dim]; i++) {
-            total = combine(total, mf_real_item(&lanes.lane, i));
-            mf_real_set_item(&lanes.lane, i, total);
+            total = combine(total, mf_real_item(&slices.slice, i));
+            mf_real_set_item(&slices.slice, i, total);
         }
     }
-    MF_TRY(mf_real_deliver(frame, result));
+    MF_TRY(mf_real_return_or_copy_out(frame, result));
     if (out && self->dtype == dtype)
         MF_TRY(mf_real_check_no_partial_overlap(frame, out, self));
-    return out ? mf_real_check_writable(frame, out) : MF_OK;
+    return out ? mf_real_check_no_internal_overlap(frame, out) : MF_OK;
 }
 
 static mf_status cumsum(mf_frame *frame) {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "reference/families.h"
-#include "reference/reduction/lanes.h"
+#include "reference/reduction/slices.h"
 
 typedef struct entry {
     mf_scalar value;
@@ -27,21 +27,21 @@ static mf_status return_sorted(mf_frame *frame, int dim, bool is_descending, mf_
                                mf_tensor *indices) {
     if (mf_real_is_empty(values))
         return mf_real_return_pair(frame, values, indices);
-    mf_real_lanes from = mf_real_lanes_of(frame->args[0].tensor, 1U << dim);
-    mf_real_lanes to = mf_real_lanes_of(values, 1U << dim);
-    mf_tensor places = mf_real_lanes_of(indices, 1U << dim).lane;
-    int64_t length = from.lane.sizes[0];
+    mf_real_slices from = mf_real_slices_of(frame->args[0].tensor, 1U << dim);
+    mf_real_slices to = mf_real_slices_of(values, 1U << dim);
+    mf_tensor index_slice = mf_real_slices_of(indices, 1U << dim).slice;
+    int64_t length = from.slice.sizes[0];
     entry *entries;
     MF_TRY(mf_real_scratch(frame, length, sizeof *entries, &entries));
     MF_REAL_EACH(at, &from.starts, &to.starts) {
-        from.lane.offset = at->offsets[0];
-        to.lane.offset = places.offset = at->offsets[1];
+        from.slice.offset = at->offsets[0];
+        to.slice.offset = index_slice.offset = at->offsets[1];
         for (int64_t i = 0; i < length; i++)
-            entries[i] = (entry){mf_real_item(&from.lane, i), i};
+            entries[i] = (entry){mf_real_item(&from.slice, i), i};
         qsort(entries, (size_t)length, sizeof *entries, is_descending ? descending : ascending);
-        for (int64_t i = 0; i < to.lane.sizes[0]; i++) {
-            mf_real_set_item(&to.lane, i, entries[i].value);
-            mf_real_set_item(&places, i, mf_scalar_int(entries[i].index));
+        for (int64_t i = 0; i < to.slice.sizes[0]; i++) {
+            mf_real_set_item(&to.slice, i, entries[i].value);
+            mf_real_set_item(&index_slice, i, mf_scalar_int(entries[i].index));
         }
     }
     return mf_real_return_pair(frame, values, indices);

@@ -19,7 +19,8 @@ static void divide_elements(mf_tensor *view, int parts) {
 }
 
 // Makes one element of every `parts` along the last dim. `lax` excuses the dims of size 1.
-static mf_status merge_elements(mf_frame *frame, mf_tensor *view, int parts, bool lax) {
+static mf_status merge_elements(mf_frame *frame, mf_tensor *view, int parts,
+                                bool ignores_size_one) {
     int last = view->rank - 1;
     MF_REAL_CHECK(frame, view->sizes[last] % parts == 0 && view->offset % parts == 0,
                   "the last size, %" PRId64 ", and the offset, %" PRId64 ", must divide by %d",
@@ -27,9 +28,9 @@ static mf_status merge_elements(mf_frame *frame, mf_tensor *view, int parts, boo
     view->offset /= parts;
     view->sizes[last] /= parts;
     for (int d = 0; d < last; d++) {
-        MF_REAL_CHECK(frame, view->strides[d] % parts == 0 || (lax && view->sizes[d] == 1),
-                      "the stride of dim %d, %" PRId64 ", must divide by %d", d, view->strides[d],
-                      parts);
+        MF_REAL_CHECK(
+            frame, view->strides[d] % parts == 0 || (ignores_size_one && view->sizes[d] == 1),
+            "the stride of dim %d, %" PRId64 ", must divide by %d", d, view->strides[d], parts);
         view->strides[d] /= parts;
     }
     return MF_OK;

@@ -1,9 +1,9 @@
 // Views that cut a tensor into a list of pieces.
 #include "reference/families.h"
 
-static mf_status keep_piece(mf_frame *frame, mf_tensor view, mf_value *piece) {
+static mf_status store_piece(mf_frame *frame, mf_tensor view, mf_value *piece) {
     *piece = mf_value_tensor(NULL);
-    return mf_real_keep(frame, &view, &piece->tensor);
+    return mf_real_copy_view_to_arena(frame, &view, &piece->tensor);
 }
 
 // The last piece may be shorter.
@@ -13,8 +13,8 @@ static mf_status split_evenly(mf_frame *frame, int dim, int64_t length, int64_t 
     MF_TRY(mf_real_return_list(frame, count, &pieces));
     for (int64_t i = 0; i < count; i++) {
         int64_t start = i * length, left = self->sizes[dim] - start;
-        MF_TRY(keep_piece(frame, mf_real_narrowed(self, dim, start, mf_min(length, left)),
-                          &pieces[i]));
+        MF_TRY(store_piece(frame, mf_real_narrowed(self, dim, start, mf_min(length, left)),
+                           &pieces[i]));
     }
     return MF_OK;
 }
@@ -22,7 +22,7 @@ static mf_status split_evenly(mf_frame *frame, int dim, int64_t length, int64_t 
 static mf_status split(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[2]), self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[2]), self, &dim));
     int64_t size = self->sizes[dim], length = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, length > 0 || (length == 0 && size == 0),
                   "dim %d of size %" PRId64 " has no pieces of %" PRId64, dim, size, length);
@@ -32,7 +32,7 @@ static mf_status split(mf_frame *frame) {
 static mf_status chunk(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[2]), self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[2]), self, &dim));
     int64_t size = self->sizes[dim], chunks = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, chunks > 0, "`chunks` must be positive, not %" PRId64, chunks);
     int64_t length = mf_real_ceil_div(size, chunks);
@@ -44,7 +44,7 @@ static mf_status split_with_sizes(mf_frame *frame) {
     const mf_value *lengths = &frame->args[1];
     int dim;
     mf_value *pieces;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[2]), self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[2]), self, &dim));
     MF_TRY(mf_real_return_list(frame, lengths->count, &pieces));
     int64_t start = 0, size = self->sizes[dim];
     for (int i = 0; i < lengths->count; i++) {
@@ -52,7 +52,7 @@ static mf_status split_with_sizes(mf_frame *frame) {
         MF_REAL_CHECK(frame, length >= 0 && length <= size - start,
                       "piece %d, of %" PRId64 ", does not fit in dim %d of size %" PRId64, i,
                       length, dim, size);
-        MF_TRY(keep_piece(frame, mf_real_narrowed(self, dim, start, length), &pieces[i]));
+        MF_TRY(store_piece(frame, mf_real_narrowed(self, dim, start, length), &pieces[i]));
         start += length;
     }
     MF_REAL_CHECK(frame, start == size,
@@ -65,10 +65,10 @@ static mf_status unbind(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;
     mf_value *pieces;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[1]), self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[1]), self, &dim));
     MF_TRY(mf_real_return_list(frame, self->sizes[dim], &pieces));
     for (int64_t i = 0; i < self->sizes[dim]; i++)
-        MF_TRY(keep_piece(frame, mf_real_selected(self, dim, i), &pieces[i]));
+        MF_TRY(store_piece(frame, mf_real_selected(self, dim, i), &pieces[i]));
     return MF_OK;
 }
 

@@ -75,7 +75,7 @@ static mf_status flatten(mf_frame *frame) {
 static mf_status narrow(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&frame->args[1]), self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[1]), self, &dim));
     int64_t size = self->sizes[dim], given = mf_real_int(&frame->args[2]);
     int64_t start = given < 0 ? given + size : given, length = mf_real_int(&frame->args[3]);
     MF_REAL_CHECK(frame, start >= 0 && length >= 0 && start <= size - length,

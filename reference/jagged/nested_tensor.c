@@ -25,18 +25,18 @@ static mf_status make_jagged(mf_frame *frame) {
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], args[2]);
     frame->results[0] = mf_value_jagged(frame->arena, frame->results[0], &ragged);
     mf_real_jagged checked;
-    return mf_real_open_jagged(frame, frame->results, &checked);
+    return mf_real_read_jagged(frame, frame->results, &checked);
 }
 
 static mf_status get_values(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     return mf_real_return_view(frame, self.values);
 }
 
 static mf_status get_field(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     const struct {
         const char *name;
         mf_value value;
@@ -55,7 +55,7 @@ static mf_status get_field(mf_frame *frame) {
 static mf_status get_size(mf_frame *frame) {
     mf_real_jagged self;
     int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
     frame->results[0] = axis == self.axis
                             ? mf_value_string("ragged size")
@@ -66,7 +66,7 @@ static mf_status get_size(mf_frame *frame) {
 static mf_status get_stride(mf_frame *frame) {
     mf_real_jagged self;
     int axis;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     MF_TRY(mf_real_jagged_axis(frame, &frame->args[1], self.rank, &axis));
     frame->results[0] =
         axis < 0 ? mf_value_string("ragged size") : mf_value_int(self.values->strides[axis]);
@@ -75,7 +75,7 @@ static mf_status get_stride(mf_frame *frame) {
 
 static mf_status count_elements(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     int64_t count = 0;
     for (int64_t i = 0; i < self.count; i++) {
         mf_tensor row = mf_real_jagged_row(&self, i);
@@ -85,24 +85,24 @@ static mf_status count_elements(mf_frame *frame) {
     return MF_OK;
 }
 
-static mf_status ask_values(mf_frame *frame) {
+static mf_status query_values(mf_frame *frame) {
     return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
 }
 
 static mf_status is_contiguous(mf_frame *frame) {
     mf_real_jagged self;
-    MF_TRY(mf_real_open_jagged(frame, frame->args, &self));
+    MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
     if (!self.has_holes && frame->args[1].memory_format != MF_PRESERVE_FORMAT)
-        return ask_values(frame);
+        return query_values(frame);
     frame->results[0] = mf_value_bool(!self.has_holes);
     return MF_OK;
 }
 
-static mf_status open_pair(mf_frame *frame, mf_real_jagged *a, mf_real_jagged *b, bool *same_size) {
-    MF_TRY(mf_real_open_jagged(frame, &frame->args[0], a));
-    MF_TRY(mf_real_open_jagged(frame, &frame->args[1], b));
+static mf_status read_pair(mf_frame *frame, mf_real_jagged *a, mf_real_jagged *b, bool *same_size) {
+    MF_TRY(mf_real_read_jagged(frame, &frame->args[0], a));
+    MF_TRY(mf_real_read_jagged(frame, &frame->args[1], b));
     int after = a->axis + 1;
-    *same_size = a->rank == b->rank && mf_real_rows_match(a, b) &&
+    *same_size = a->rank == b->rank && mf_real_raggedness_matches(a, b) &&
                  mf_real_same_sizes(a->values->rank - after, a->values->sizes + after,
                                     b->values->sizes + after);
     return MF_OK;
@@ -111,7 +111,7 @@ static mf_status open_pair(mf_frame *frame, mf_real_jagged *a, mf_real_jagged *b
 static mf_status is_same_size(mf_frame *frame) {
     mf_real_jagged a, b;
     bool same;
-    MF_TRY(open_pair(frame, &a, &b, &same));
+    MF_TRY(read_pair(frame, &a, &b, &same));
     frame->results[0] = mf_value_bool(same);
     return MF_OK;
 }
@@ -120,7 +120,7 @@ static mf_status is_same_size(mf_frame *frame) {
 static mf_status copy(mf_frame *frame) {
     mf_real_jagged self, source;
     bool same;
-    MF_TRY(open_pair(frame, &self, &source, &same));
+    MF_TRY(read_pair(frame, &self, &source, &same));
     MF_REAL_CHECK_CONTENTS(frame, same || self.count == source.count, "the numbers of rows differ");
     for (int64_t i = 0; !same && i < self.count; i++) {
         mf_tensor to = mf_real_jagged_row(&self, i), from = mf_real_jagged_row(&source, i);
@@ -130,7 +130,7 @@ static mf_status copy(mf_frame *frame) {
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &self, self.axis);
 }
 
-const mf_real_row mf_real_jagged_whole_ops[] = {
+const mf_real_row mf_real_jagged_nested_tensor_ops[] = {
     {"copy", copy},
     {"is_same_size", is_same_size},
     {"nested.jagged", make_jagged},
@@ -143,7 +143,7 @@ const mf_real_row mf_real_jagged_whole_ops[] = {
     {"sym_is_contiguous", is_contiguous},
     {"sym_numel", count_elements},
     {"sym_size", get_size},
-    {"sym_storage_offset", ask_values},
+    {"sym_storage_offset", query_values},
     {"sym_stride", get_stride},
     {"values", get_values},
     {NULL},

@@ -3,7 +3,8 @@
 #include "reference/pool/regions.h"
 
 // For regions of one pixel each.
-static mf_status pick(mf_frame *frame, const mf_real_regions *regions, mf_memory_format format) {
+static mf_status copy_pixels(mf_frame *frame, const mf_real_regions *regions,
+                             mf_memory_format format) {
     mf_tensor *result;
     MF_TRY(mf_real_new_in_format(frame, regions->image->dtype, regions->output, format, &result));
     MF_REAL_EACH(at, result) {
@@ -13,33 +14,34 @@ static mf_status pick(mf_frame *frame, const mf_real_regions *regions, mf_memory
     return mf_real_return(frame, result);
 }
 
-static mf_real_side pixel(int64_t position) {
-    return (mf_real_side){position, 1, 1};
+static mf_real_interval pixel(int64_t position) {
+    return (mf_real_interval){position, 1, 1};
 }
 
 // `padding` lists the last dim first, and each dim's start before its end.
 static const int64_t *padding_of(const mf_real_regions *regions, int i) {
-    return (const int64_t *)regions->rule + (ptrdiff_t)2 * (regions->rank - 1 - i);
+    return (const int64_t *)regions->context + (ptrdiff_t)2 * (regions->rank - 1 - i);
 }
 
-static mf_real_side reflected(const mf_real_regions *regions, int i, int64_t place) {
-    int64_t position = place - padding_of(regions, i)[0], last = mf_real_image_size(regions, i) - 1;
+static mf_real_interval reflected(const mf_real_regions *regions, int i, int64_t output_index) {
+    int64_t position = output_index - padding_of(regions, i)[0],
+            last = mf_real_image_size(regions, i) - 1;
     return pixel(position < 0 ? -position : position > last ? 2 * last - position : position);
 }
 
-static mf_real_side replicated(const mf_real_regions *regions, int i, int64_t place) {
-    int64_t position = place - padding_of(regions, i)[0];
+static mf_real_interval replicated(const mf_real_regions *regions, int i, int64_t output_index) {
+    int64_t position = output_index - padding_of(regions, i)[0];
     return pixel(mf_max(0, mf_min(position, mf_real_image_size(regions, i) - 1)));
 }
 
 // A negative padding crops. Reflection may crop some dims to nothing, but not all.
 static mf_status pad(mf_frame *frame, bool reflects) {
     const mf_tensor *image = frame->args[0].tensor;
-    int rank = frame->op->schema.arguments[1].type.fixed_length / 2, filled = 0;
-    int64_t padding[2 * MF_REAL_MOST_SPATIAL];
+    int rank = frame->op->schema.arguments[1].type.fixed_length / 2, nonempty_dims = 0;
+    int64_t padding[2 * MF_REAL_MAX_SPATIAL];
     mf_real_regions regions = mf_real_regions_of(image, rank);
-    regions.side = reflects ? reflected : replicated;
-    regions.rule = padding;
+    regions.interval = reflects ? reflected : replicated;
+    regions.context = padding;
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_REAL_NUMBERS));
     MF_TRY(mf_real_read_extents(frame, "padding", &frame->args[1], 2 * rank, padding));
     MF_TRY(mf_real_check_image(frame, image, rank));
@@ -50,10 +52,10 @@ static mf_status pad(mf_frame *frame, bool reflects) {
                       "a dim of size %" PRId64 " is too short to reflect %" PRId64 " elements",
                       *size, mf_max(ends[0], ends[1]));
         *size += ends[0] + ends[1];
-        filled += *size > 0;
+        nonempty_dims += *size > 0;
     }
-    MF_REAL_CHECK(frame, filled >= (reflects ? 1 : rank), "the padding leaves no output");
-    return pick(frame, &regions, mf_real_suggested_format(image));
+    MF_REAL_CHECK(frame, nonempty_dims >= (reflects ? 1 : rank), "the padding leaves no output");
+    return copy_pixels(frame, &regions, mf_real_suggested_format(image));
 }
 
 static mf_status reflection_pad(mf_frame *frame) {
@@ -85,7 +87,7 @@ static mf_status read_upsampling(mf_frame *frame, const mf_value *factors, upsam
     const mf_tensor *image = frame->args[0].tensor;
     const mf_value *sizes = &frame->args[1];
     *u = (upsampling){mf_real_regions_of(image, 2)};
-    u->regions.rule = u;
+    u->regions.context = u;
     MF_TRY(mf_real_check_rank(frame, "input", image, 4));
     MF_TRY(mf_real_check_image(frame, image, 2));
     MF_REAL_CHECK(frame, mf_value_is_none(sizes) != mf_value_is_none(factors),
@@ -98,42 +100,46 @@ static mf_status read_upsampling(mf_frame *frame, const mf_value *factors, upsam
 }
 
 // How far one step in the output goes in the image.
-static double step_of(const upsampling *u, int i) {
+static double scale_of(const upsampling *u, int i) {
     return u->factors[i] > 0 ? 1 / u->factors[i]
                              : (double)mf_real_image_size(&u->regions, i) /
                                    (double)mf_real_output_size(&u->regions, i);
 }
 
 // Eager works this out in f32, and ignores the factor where the size stays or doubles.
-static mf_real_side nearest(const mf_real_regions *regions, int i, int64_t place) {
-    int64_t size = mf_real_image_size(regions, i), places = mf_real_output_size(regions, i);
-    if (places == size || places == 2 * size)
-        return pixel(place / (places / size));
-    float position = (float)place * (float)step_of(regions->rule, i);
+static mf_real_interval nearest(const mf_real_regions *regions, int i, int64_t output_index) {
+    int64_t size = mf_real_image_size(regions, i), output_size = mf_real_output_size(regions, i);
+    if (output_size == size || output_size == 2 * size)
+        return pixel(output_index / (output_size / size));
+    float position = (float)output_index * (float)scale_of(regions->context, i);
     return pixel(mf_min((int64_t)position, size - 1));
 }
 
 static mf_status upsample_nearest2d(mf_frame *frame) {
     upsampling u;
     MF_TRY(read_upsampling(frame, &frame->args[2], &u));
-    u.regions.side = nearest;
-    return pick(frame, &u.regions, mf_real_planar_format(&u.regions));
+    u.regions.interval = nearest;
+    return copy_pixels(frame, &u.regions, mf_real_pool2d_format(&u.regions));
 }
 
 // Where a place of the output lies among the image's pixels.
-static double source_of(const upsampling *u, int i, int64_t place) {
-    int64_t size = mf_real_image_size(&u->regions, i), places = mf_real_output_size(&u->regions, i);
-    if (places == size)
-        return (double)place;
+static double source_index(const upsampling *u, int i, int64_t output_index) {
+    int64_t size = mf_real_image_size(&u->regions, i),
+            output_size = mf_real_output_size(&u->regions, i);
+    if (output_size == size)
+        return (double)output_index;
     if (u->aligns_corners)
-        return places > 1 ? (double)place * (double)(size - 1) / (double)(places - 1) : 0;
-    return fmin(fmax(step_of(u, i) * ((double)place + 0.5) - 0.5, 0), (double)(size - 1));
+        return output_size > 1
+                   ? (double)output_index * (double)(size - 1) / (double)(output_size - 1)
+                   : 0;
+    return fmin(fmax(scale_of(u, i) * ((double)output_index + 0.5) - 0.5, 0), (double)(size - 1));
 }
 
 // Eager mixes bytes with weights in 16-bit fixed point. A weight of 1 costs a bit of precision.
 static double fixed_point_unit(const upsampling *u, int i) {
-    for (int64_t place = 0; place < mf_real_output_size(&u->regions, i); place++) {
-        double source = source_of(u, i, place);
+    for (int64_t output_index = 0; output_index < mf_real_output_size(&u->regions, i);
+         output_index++) {
+        double source = source_index(u, i, output_index);
         if (fabs(source - round(source)) <= 0x1p-16)
             return 0x1p-14;
     }
@@ -144,19 +150,19 @@ static double fixed_point_unit(const upsampling *u, int i) {
 static void interpolate(const upsampling *u, int i, const mf_tensor *image,
                         const mf_tensor *result) {
     int dim = 2 + i;
-    bool has_bytes = result->dtype == MF_U8;
-    double unit = has_bytes ? fixed_point_unit(u, i) : 0;
-    for (int64_t place = 0; place < result->sizes[dim]; place++) {
-        double source = source_of(u, i, place), part = source - floor(source);
-        part = has_bytes ? round(part / unit) * unit : part;
+    bool is_u8 = result->dtype == MF_U8;
+    double unit = is_u8 ? fixed_point_unit(u, i) : 0;
+    for (int64_t output_index = 0; output_index < result->sizes[dim]; output_index++) {
+        double source = source_index(u, i, output_index), part = source - floor(source);
+        part = is_u8 ? round(part / unit) * unit : part;
         int64_t below = (int64_t)source, above = mf_min(below + 1, image->sizes[dim] - 1);
-        mf_tensor line = mf_real_selected(result, dim, place);
+        mf_tensor line = mf_real_selected(result, dim, output_index);
         mf_tensor low = mf_real_selected(image, dim, below);
         mf_tensor high = mf_real_selected(image, dim, above);
         MF_REAL_EACH(at, &line, &low, &high) {
             double mixed = (1 - part) * mf_scalar_to_real(mf_real_get(at, 1)) +
                            part * mf_scalar_to_real(mf_real_get(at, 2));
-            mf_real_put(at, 0, mf_scalar_real(has_bytes ? round(mixed) : mixed));
+            mf_real_put(at, 0, mf_scalar_real(is_u8 ? round(mixed) : mixed));
         }
     }
 }
@@ -168,7 +174,7 @@ static mf_status upsample_bilinear2d(mf_frame *frame) {
     MF_TRY(read_upsampling(frame, &frame->args[3], &u));
     u.aligns_corners = frame->args[2].boolean;
     MF_TRY(mf_real_new_in_format(frame, image->dtype, u.regions.output,
-                                 mf_real_planar_format(&u.regions), &result));
+                                 mf_real_pool2d_format(&u.regions), &result));
     if (mf_real_is_empty(result))
         return mf_real_return(frame, result);
     mf_real_shape shape = u.regions.output;
@@ -179,7 +185,7 @@ static mf_status upsample_bilinear2d(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_resample_rows[] = {
+const mf_real_row mf_real_pad_upsample_rows[] = {
     {"reflection_pad1d", reflection_pad},
     {"reflection_pad2d", reflection_pad},
     {"reflection_pad3d", reflection_pad},

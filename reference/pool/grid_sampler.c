@@ -18,13 +18,13 @@ typedef struct taps {
     double weights[4];
 } taps;
 
-static double position_of(const axis *a, double coordinate) {
+static double unnormalise(const axis *a, double coordinate) {
     return a->aligns_corners ? (coordinate + 1) * (a->size - 1) / 2
                              : (coordinate + 1) * a->size / 2 - 0.5;
 }
 
 // The mirrors stand on the outer pixels if the corners are aligned, and otherwise beyond them.
-static double mirrored(const axis *a, double position) {
+static double reflect(const axis *a, double position) {
     double start = a->aligns_corners ? 0 : -0.5, period = 2 * (a->size - a->aligns_corners);
     if (period == 0)
         return 0;
@@ -32,11 +32,11 @@ static double mirrored(const axis *a, double position) {
     return start + fmin(within, period - within);
 }
 
-static double padded(const axis *a, double position) {
+static double apply_padding(const axis *a, double position) {
     if (a->padding == ZEROS)
         return position;
     if (a->padding == REFLECTION)
-        position = mirrored(a, position);
+        position = reflect(a, position);
     return fmin(fmax(position, 0), a->size - 1);
 }
 
@@ -56,7 +56,7 @@ static double cubic_weight(double x) {
 static taps taps_at(const axis *a, double position) {
     taps t = {0};
     if (a->interpolation != BICUBIC)
-        position = padded(a, position);
+        position = apply_padding(a, position);
     double below = floor(position), part = position - below;
     if (a->interpolation == NEAREST) {
         add_tap(&t, a, nearbyint(position), 1);
@@ -65,7 +65,7 @@ static taps taps_at(const axis *a, double position) {
         add_tap(&t, a, below + 1, part);
     } else {
         for (int step = -1; step <= 2; step++)
-            add_tap(&t, a, padded(a, below + step), cubic_weight(fabs(part - step)));
+            add_tap(&t, a, apply_padding(a, below + step), cubic_weight(fabs(part - step)));
     }
     return t;
 }
@@ -104,28 +104,28 @@ static mf_status grid_sampler_2d(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, image, grid));
 
-    axis down = {(double)image->sizes[2], mf_real_int(&args[2]), mf_real_int(&args[3]),
-                 args[4].boolean};
+    axis y_axis = {(double)image->sizes[2], mf_real_int(&args[2]), mf_real_int(&args[3]),
+                   args[4].boolean};
     MF_REAL_CHECK_DEFINED(frame,
-                          down.interpolation >= BILINEAR && down.interpolation <= BICUBIC &&
-                              down.padding >= ZEROS && down.padding <= REFLECTION,
+                          y_axis.interpolation >= BILINEAR && y_axis.interpolation <= BICUBIC &&
+                              y_axis.padding >= ZEROS && y_axis.padding <= REFLECTION,
                           "an unknown mode");
-    axis across = down;
-    across.size = (double)image->sizes[3];
+    axis x_axis = y_axis;
+    x_axis.size = (double)image->sizes[3];
     mf_tensor points = mf_real_unsqueezed(grid, 1), planes = *image;
     mf_tensor xs = mf_real_selected(&points, 4, 0), ys = mf_real_selected(&points, 4, 1);
     mf_tensor plane = mf_real_without_dims(image, 1U << 0 | 1U << 1);
     planes.sizes[2] = planes.sizes[3] = 1;
     MF_REAL_EACH(at, result, &xs, &ys, &planes) {
-        taps columns = taps_at(&across, position_of(&across, mf_real_get(at, 1).real));
-        taps rows = taps_at(&down, position_of(&down, mf_real_get(at, 2).real));
+        taps columns = taps_at(&x_axis, unnormalise(&x_axis, mf_real_get(at, 1).real));
+        taps rows = taps_at(&y_axis, unnormalise(&y_axis, mf_real_get(at, 2).real));
         plane.offset = at->offsets[3];
         mf_real_put(at, 0, mf_scalar_real(sample(&plane, &rows, &columns)));
     }
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_grid_rows[] = {
+const mf_real_row mf_real_grid_sampler_rows[] = {
     {"grid_sampler_2d", grid_sampler_2d},
     {NULL},
 };

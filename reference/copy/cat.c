@@ -6,8 +6,8 @@ static bool is_skipped(const mf_tensor *tensor) {
     return tensor->rank == 1 && tensor->sizes[0] == 0;
 }
 
-static mf_status joined_shape(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
-                              int *dim, mf_real_shape *shape) {
+static mf_status cat_shape(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
+                           int *dim, mf_real_shape *shape) {
     const mf_tensor *first = NULL;
     *shape = (mf_real_shape){1, {0}};
     *dim = 0;
@@ -16,7 +16,7 @@ static mf_status joined_shape(mf_frame *frame, const mf_value *parts, int count,
         if (is_skipped(part))
             continue;
         if (!first) {
-            MF_TRY(mf_real_existing_dim(frame, given_dim, part, dim));
+            MF_TRY(mf_real_wrap_dim_no_scalar(frame, given_dim, part, dim));
             *shape = mf_real_shape_of(first = part);
             continue;
         }
@@ -30,12 +30,12 @@ static mf_status joined_shape(mf_frame *frame, const mf_value *parts, int count,
     return MF_OK;
 }
 
-static mf_status join(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
-                      mf_tensor **result) {
+static mf_status concatenate(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
+                             mf_tensor **result) {
     MF_REAL_CHECK(frame, count > 0, "there is no tensor to join");
     int dim;
     mf_real_shape shape;
-    MF_TRY(joined_shape(frame, parts, count, given_dim, &dim, &shape));
+    MF_TRY(cat_shape(frame, parts, count, given_dim, &dim, &shape));
     mf_memory_format format = mf_real_suggested_format(parts[0].tensor);
     for (int i = 1; i < count; i++) {
         if (mf_real_suggested_format(parts[i].tensor) != format)
@@ -50,8 +50,8 @@ static mf_status join(mf_frame *frame, const mf_value *parts, int count, int64_t
         const mf_tensor *part = parts[i].tensor;
         if (is_skipped(part))
             continue;
-        mf_tensor place = mf_real_narrowed(*result, dim, start, part->sizes[dim]);
-        mf_real_copy(&place, part);
+        mf_tensor target = mf_real_narrowed(*result, dim, start, part->sizes[dim]);
+        mf_real_copy(&target, part);
         start += part->sizes[dim];
     }
     return MF_OK;
@@ -60,11 +60,11 @@ static mf_status join(mf_frame *frame, const mf_value *parts, int count, int64_t
 static mf_status cat(mf_frame *frame) {
     const mf_value *parts = frame->args[0].items;
     mf_tensor *result, *out = mf_real_destination(frame);
-    MF_TRY(join(frame, parts, frame->args[0].count, mf_real_int(&frame->args[1]), &result));
-    MF_TRY(mf_real_deliver(frame, result));
+    MF_TRY(concatenate(frame, parts, frame->args[0].count, mf_real_int(&frame->args[1]), &result));
+    MF_TRY(mf_real_return_or_copy_out(frame, result));
     for (int i = 0; out && !is_skipped(out) && i < frame->args[0].count; i++)
         MF_TRY(mf_real_check_no_overlap(frame, out, parts[i].tensor));
-    return out ? mf_real_check_writable(frame, out) : MF_OK;
+    return out ? mf_real_check_no_internal_overlap(frame, out) : MF_OK;
 }
 
 // Before an existing dim, eager joins along that dim and then splits it. That shows in the strides.
@@ -82,12 +82,12 @@ static mf_status stack(mf_frame *frame) {
                       mf_real_show_shape(frame, parts[i].tensor), mf_real_show_shape(frame, first));
         if (dim == first->rank) {
             mf_tensor widened = mf_real_unsqueezed(parts[i].tensor, dim);
-            MF_TRY(mf_real_keep(frame, &widened, &parts[i].tensor));
+            MF_TRY(mf_real_copy_view_to_arena(frame, &widened, &parts[i].tensor));
         }
     }
     mf_tensor *result, stacked = mf_real_unsqueezed(first, dim);
     stacked.sizes[dim] = count;
-    MF_TRY(join(frame, parts, count, dim, &result));
+    MF_TRY(concatenate(frame, parts, count, dim, &result));
     if (dim < first->rank)
         MF_TRY(mf_real_reshape(frame, result, mf_real_shape_of(&stacked), result));
     return mf_real_return(frame, result);
@@ -98,12 +98,12 @@ static mf_status roll_dim(mf_frame *frame, int64_t shift, int64_t given_dim, mf_
     if (mf_real_is_empty(self))
         return mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, tensor);
     int dim;
-    MF_TRY(mf_real_existing_dim(frame, given_dim, self, &dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, given_dim, self, &dim));
     int64_t size = self->sizes[dim], cut = (size - shift % size) % size;
     mf_tensor tail = mf_real_narrowed(self, dim, cut, size - cut);
     mf_tensor head = mf_real_narrowed(self, dim, 0, cut);
-    return join(frame, (mf_value[]){mf_value_tensor(&tail), mf_value_tensor(&head)}, 2, dim,
-                tensor);
+    return concatenate(frame, (mf_value[]){mf_value_tensor(&tail), mf_value_tensor(&head)}, 2, dim,
+                       tensor);
 }
 
 // With no dims, the elements roll as one row.
@@ -124,7 +124,7 @@ static mf_status roll(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_join_rows[] = {
+const mf_real_row mf_real_cat_rows[] = {
     {"cat", cat},
     {"roll", roll},
     {"stack", stack},

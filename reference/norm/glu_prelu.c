@@ -14,7 +14,7 @@ static halves halves_of(const mf_tensor *tensor, int dim) {
 static mf_status read_glu_dim(mf_frame *frame, const mf_value *args, int *dim) {
     const mf_tensor *self = args[0].tensor;
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
-    MF_TRY(mf_real_existing_dim(frame, mf_real_int(&args[1]), self, dim));
+    MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&args[1]), self, dim));
     MF_REAL_CHECK(frame, self->sizes[*dim] % 2 == 0, "dim %d has the odd size %" PRId64, *dim,
                   self->sizes[*dim]);
     return MF_OK;
@@ -47,9 +47,10 @@ static mf_status glu_backward(mf_frame *frame) {
     MF_TRY(mf_real_check_same_dtype(frame, grad, self));
     MF_TRY(mf_real_check_broadcasts_to(frame, grad, &in.value));
     MF_REAL_EACH(at, &out.value, &out.gate, &in.value, &in.gate, grad) {
-        double open = sigmoid(mf_real_get(at, 3).real), flow = mf_real_get(at, 4).real * open;
-        mf_real_put(at, 0, mf_scalar_real(flow));
-        mf_real_put(at, 1, mf_scalar_real(flow * (1 - open) * mf_real_get(at, 2).real));
+        double gate_value = sigmoid(mf_real_get(at, 3).real),
+               grad_value = mf_real_get(at, 4).real * gate_value;
+        mf_real_put(at, 0, mf_scalar_real(grad_value));
+        mf_real_put(at, 1, mf_scalar_real(grad_value * (1 - gate_value) * mf_real_get(at, 2).real));
     }
     return mf_real_return(frame, result);
 }
@@ -73,7 +74,7 @@ static mf_status prelu(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_gate_rows[] = {
+const mf_real_row mf_real_glu_prelu_rows[] = {
     {"glu", glu},
     {"glu_backward", glu_backward},
     {"prelu", prelu},

@@ -4,7 +4,8 @@
 #include "reference/kernel.h"
 
 // As `mean` or `sum` of a whole tensor.
-mf_status mf_real_total(mf_frame *frame, const mf_tensor *self, bool averages, mf_tensor **result);
+mf_status mf_real_reduce_all(mf_frame *frame, const mf_tensor *self, bool averages,
+                             mf_tensor **result);
 
 // A vector norm of any order, taken one magnitude at a time.
 typedef struct mf_real_vector_norm {
@@ -15,11 +16,12 @@ static inline mf_real_vector_norm mf_real_vector_norm_start(double order) {
     return (mf_real_vector_norm){order, order == -INFINITY ? INFINITY : 0};
 }
 
-static inline void mf_real_vector_norm_add(mf_real_vector_norm *norm, double size) {
+static inline void mf_real_vector_norm_add(mf_real_vector_norm *norm, double magnitude) {
     if (!isinf(norm->order))
-        norm->total += norm->order == 0 ? size != 0 : pow(size, norm->order);
-    else if (isnan(size) || (norm->order > 0 ? size > norm->total : size < norm->total))
-        norm->total = size;
+        norm->total += norm->order == 0 ? magnitude != 0 : pow(magnitude, norm->order);
+    else if (isnan(magnitude) ||
+             (norm->order > 0 ? magnitude > norm->total : magnitude < norm->total))
+        norm->total = magnitude;
 }
 
 static inline double mf_real_vector_norm_value(mf_real_vector_norm norm) {

@@ -3,10 +3,10 @@
 
 #include "reference/pool/regions.h"
 
-typedef struct mf_real_maximum {
+typedef struct mf_real_max_pooling {
     mf_real_regions regions;
     mf_real_window window;
-} mf_real_maximum;
+} mf_real_max_pooling;
 
 // Pools the frame's arguments over `rank` dims, and returns the values and their indices.
-mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_maximum *m);
+mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_max_pooling *m);

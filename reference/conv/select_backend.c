@@ -3,7 +3,7 @@
 #include "reference/conv/convolution.h"
 
 // They differ in their dtypes and their layouts.
-typedef enum { BY_ONEDNN, BY_PLAIN_LOOPS, BY_DILATED_LOOPS, BY_TRANSPOSED_LOOPS } implementation;
+typedef enum { CONV_ONEDNN, CONV_SLOW, CONV_SLOW_DILATED, CONV_SLOW_TRANSPOSE } conv_backend;
 
 static bool is_dilated(const mf_real_window *window) {
     for (int i = 0; i < window->rank; i++) {
@@ -14,91 +14,92 @@ static bool is_dilated(const mf_real_window *window) {
 }
 
 // Eager's guess at where oneDNN is the faster in f32.
-static bool pays_off(const mf_real_convolution *c) {
+static bool prefers_onednn_in_f32(const mf_real_convolution *c) {
     enum { LARGE_BATCH = 16, LARGE_KERNEL = 4, LARGE_INPUT = 20481 };
     const int64_t *last = &c->weight.sizes[c->weight.rank - 2], batch = c->input.sizes[0];
-    bool is_one_product = last[0] * last[1] == 1 && batch < LARGE_BATCH && !is_dilated(&c->window);
+    bool is_small_1x1 = last[0] * last[1] == 1 && batch < LARGE_BATCH && !is_dilated(&c->window);
     for (int i = 0; i < c->window.rank; i++)
-        is_one_product &= c->window.dims[i].stride == 1;
-    return !is_one_product &&
+        is_small_1x1 &= c->window.dims[i].stride == 1;
+    return !is_small_1x1 &&
            (c->groups > 1 || batch > 1 || mf_min(last[0], last[1]) >= LARGE_KERNEL ||
             mf_real_count(4, c->input.sizes) >= LARGE_INPUT);
 }
 
-static bool suits_onednn(const mf_real_convolution *c) {
+static bool uses_onednn(const mf_real_convolution *c) {
     for (int i = 0; c->is_transposed && i < c->window.rank; i++) {
         if (c->output_padding[i] >= c->window.dims[i].stride)
             return false;
     }
-    return mf_dtype_in(c->input.dtype, MF_SET_HALVES) || (c->input.dtype == MF_F32 && pays_off(c));
+    return mf_dtype_in(c->input.dtype, MF_SET_HALVES) ||
+           (c->input.dtype == MF_F32 && prefers_onednn_in_f32(c));
 }
 
-static implementation choose_method(const mf_real_convolution *c) {
-    if (suits_onednn(c))
-        return BY_ONEDNN;
+static conv_backend select_backend(const mf_real_convolution *c) {
+    if (uses_onednn(c))
+        return CONV_ONEDNN;
     if (c->is_transposed)
-        return BY_TRANSPOSED_LOOPS;
-    return is_dilated(&c->window) ? BY_DILATED_LOOPS : BY_PLAIN_LOOPS;
+        return CONV_SLOW_TRANSPOSE;
+    return is_dilated(&c->window) ? CONV_SLOW_DILATED : CONV_SLOW;
 }
 
 enum { FLOATS_AND_I64 = MF_SET_FLOATS | MF_DTYPE_BIT(MF_I64) };
 
 static const struct {
     mf_dtype_set forward, backward;
-} method_dtypes[] = {
-    [BY_ONEDNN] = {MF_SET_FLOATS, MF_SET_FLOATS},
-    [BY_PLAIN_LOOPS] = {MF_REAL_REALS, MF_SET_FLOATS},
-    [BY_DILATED_LOOPS] = {FLOATS_AND_I64, FLOATS_AND_I64},
-    [BY_TRANSPOSED_LOOPS] = {FLOATS_AND_I64, MF_SET_FLOATS},
+} backend_dtypes[] = {
+    [CONV_ONEDNN] = {MF_SET_FLOATS, MF_SET_FLOATS},
+    [CONV_SLOW] = {MF_REAL_REALS, MF_SET_FLOATS},
+    [CONV_SLOW_DILATED] = {FLOATS_AND_I64, FLOATS_AND_I64},
+    [CONV_SLOW_TRANSPOSE] = {FLOATS_AND_I64, MF_SET_FLOATS},
 };
 
 static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
-                                implementation method) {
+                                conv_backend backend) {
 
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
     for (int i = 0; i < c->window.rank; i++) {
-        mf_real_slide slide = c->window.dims[i];
-        MF_REAL_CHECK(frame, slide.dilation > 0, "`dilation` must be at least 1");
-        if (method != BY_TRANSPOSED_LOOPS)
+        mf_real_window_dim dim = c->window.dims[i];
+        MF_REAL_CHECK(frame, dim.dilation > 0, "`dilation` must be at least 1");
+        if (backend != CONV_SLOW_TRANSPOSE)
             continue;
 
-        MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(slide.stride, slide.dilation),
+        MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(dim.stride, dim.dilation),
                       "`output_padding` must be below the stride or the dilation");
         MF_REAL_CHECK(frame, c->output.sizes[2 + i] > 0, "the padding leaves no output");
     }
     return MF_OK;
 }
 
-mf_status mf_real_check_forward(mf_frame *frame, const mf_real_convolution *c,
-                                const mf_tensor *bias) {
-    implementation method = choose_method(c);
-    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].forward));
+mf_status mf_real_check_conv_forward(mf_frame *frame, const mf_real_convolution *c,
+                                     const mf_tensor *bias) {
+    conv_backend backend = select_backend(c);
+    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, backend_dtypes[backend].forward));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
-    MF_TRY(check_operands(frame, c, method));
-    bool is_transposed = method == BY_TRANSPOSED_LOOPS;
-    if (bias && (method == BY_ONEDNN || (is_transposed && c->window.rank == 3)))
+    MF_TRY(check_operands(frame, c, backend));
+    bool is_transposed = backend == CONV_SLOW_TRANSPOSE;
+    if (bias && (backend == CONV_ONEDNN || (is_transposed && c->window.rank == 3)))
         return mf_real_check_same_dtype(frame, &c->input, bias);
     return bias && is_transposed ? mf_real_check_castable(frame, bias->dtype, &c->input) : MF_OK;
 }
 
 // Only the dilated loops check a call from which nothing of theirs is wanted. Two methods leave the
 // gradient of the bias to a plain sum.
-static bool is_consulted(const mf_real_convolution *c, implementation method,
-                         const mf_value *mask) {
-    bool sums_bias = method == BY_ONEDNN || (c->is_transposed && c->window.rank == 3);
-    return method == BY_DILATED_LOOPS || mask[0].boolean || mask[1].boolean ||
+static bool backend_checks_backward(const mf_real_convolution *c, conv_backend backend,
+                                    const mf_value *mask) {
+    bool sums_bias = backend == CONV_ONEDNN || (c->is_transposed && c->window.rank == 3);
+    return backend == CONV_SLOW_DILATED || mask[0].boolean || mask[1].boolean ||
            (mask[2].boolean && sums_bias);
 }
 
-mf_status mf_real_check_backward(mf_frame *frame, const mf_real_convolution *c,
-                                 const mf_tensor *grad, const mf_value *mask) {
-    implementation method = choose_method(c);
-    if (!is_consulted(c, method, mask))
+mf_status mf_real_check_conv_backward(mf_frame *frame, const mf_real_convolution *c,
+                                      const mf_tensor *grad, const mf_value *mask) {
+    conv_backend backend = select_backend(c);
+    if (!backend_checks_backward(c, backend, mask))
         return mask[2].boolean ? mf_real_check_dtype(frame, grad->dtype, MF_REAL_STANDARD) : MF_OK;
-    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, method_dtypes[method].backward));
+    MF_TRY(mf_real_check_dtype(frame, c->input.dtype, backend_dtypes[backend].backward));
     if (mask[0].boolean) // no other gradient reads the weight
         MF_TRY(mf_real_check_same_dtype(frame, &c->input, &c->weight));
-    MF_TRY(check_operands(frame, c, method));
+    MF_TRY(check_operands(frame, c, backend));
     MF_TRY(mf_real_check_same_dtype(frame, &c->input, grad));
     MF_REAL_CHECK_DEFINED(frame, grad->sizes[0] == c->input.sizes[0],
                           "a gradient of another batch size");
@@ -111,43 +112,43 @@ static mf_memory_format format_of_either(const mf_tensor *a, const mf_tensor *b)
 }
 
 // What `contiguous(format)` would give, but with no storage. The rank is 4 or 5.
-static mf_tensor packed(mf_tensor tensor, mf_memory_format format) {
-    static const int planar[] = {1, 3, 2, 0}, volumetric[] = {1, 4, 3, 2, 0};
+static mf_tensor contiguous_in(mf_tensor tensor, mf_memory_format format) {
+    static const int order_2d[] = {1, 3, 2, 0}, order_3d[] = {1, 4, 3, 2, 0};
     if (mf_real_is_in_format(&tensor, format))
         return tensor;
     if (format == MF_CONTIGUOUS_FORMAT)
         mf_real_lay_out_contiguous(&tensor);
     else
-        mf_real_lay_out_in_order(&tensor, tensor.rank == 4 ? planar : volumetric);
+        mf_real_lay_out_in_order(&tensor, tensor.rank == 4 ? order_2d : order_3d);
     return tensor;
 }
 
 static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int dim) {
     mf_memory_format format = mf_real_suggested_format(&tensor);
     tensor.sizes[dim] /= c->groups;
-    return c->groups > 1 ? packed(tensor, format) : tensor;
+    return c->groups > 1 ? contiguous_in(tensor, format) : tensor;
 }
 
 // Eager packs the operands, and the method looks at them again. Where sizes of 1 make the formats
 // look alike, channels-last can get lost at each step.
-mf_memory_format mf_real_result_format(const mf_real_convolution *c, mf_real_shape shape,
-                                       bool is_weight) {
+mf_memory_format mf_real_conv_result_format(const mf_real_convolution *c, mf_real_shape shape,
+                                            bool is_weight) {
     mf_memory_format format = format_of_either(&c->input, &c->weight);
-    implementation method = choose_method(c);
-    bool by_onednn = method == BY_ONEDNN;
+    conv_backend backend = select_backend(c);
+    bool by_onednn = backend == CONV_ONEDNN;
     if (!by_onednn && c->window.rank == 3)
         return MF_CONTIGUOUS_FORMAT;
-    mf_tensor input = packed(c->input, format), weight = packed(c->weight, format);
+    mf_tensor input = contiguous_in(c->input, format), weight = contiguous_in(c->weight, format);
     if (by_onednn)
         return format_of_either(&input, &weight);
     // The loops take one group at a time, and the parts are concatenated.
     input = one_group(c, input, 1);
     weight = one_group(c, weight, 0);
-    bool follows_weight = is_weight && method != BY_DILATED_LOOPS;
+    bool follows_weight = is_weight && backend != CONV_SLOW_DILATED;
     format = follows_weight ? mf_real_suggested_format(&weight) : format_of_either(&input, &weight);
     if (c->groups == 1)
         return format;
     shape.sizes[is_weight ? 0 : 1] /= c->groups;
-    mf_tensor part = packed(mf_real_describe(input.dtype, &shape), format);
+    mf_tensor part = contiguous_in(mf_real_describe(input.dtype, &shape), format);
     return mf_real_suggested_format(&part);
 }

@@ -1,27 +1,28 @@
 // Max pooling and its gradient.
-#include "reference/pool/maximum.h"
+#include "reference/pool/max_pool.h"
 
 #include "reference/families.h"
 
 // `args` points to self, kernel_size, stride, padding, dilation and ceil_mode.
-static mf_status read_maximum(mf_frame *frame, const mf_value *args, int rank, mf_real_maximum *m) {
+static mf_status read_max_pooling(mf_frame *frame, const mf_value *args, int rank,
+                                  mf_real_max_pooling *m) {
     mf_real_window_lists lists = {&args[1], &args[2], &args[3], &args[4]};
     m->regions = mf_real_regions_of(args[0].tensor, rank);
     MF_TRY(mf_real_read_pool(frame, rank, lists, &m->window));
-    return mf_real_slide_over(frame, &m->window, args[5].boolean, &m->regions);
+    return mf_real_window_regions(frame, &m->window, args[5].boolean, &m->regions);
 }
 
-static int64_t index_of(const mf_real_regions *regions, const mf_real_side *sides,
+static int64_t index_of(const mf_real_regions *regions, const mf_real_interval *intervals,
                         const int64_t *taps) {
     int64_t index = 0;
     for (int i = 0; i < regions->rank; i++)
         index = mf_real_wrapping_add(mf_real_wrapping_mul(index, mf_real_image_size(regions, i)),
-                                     sides[i].first + taps[i] * sides[i].step);
+                                     intervals[i].first + taps[i] * intervals[i].step);
     return index;
 }
 
 static mf_scalar lowest(mf_dtype dtype) {
-    if (!mf_real_is_exact(dtype))
+    if (!mf_real_is_integral(dtype))
         return mf_scalar_real(-INFINITY);
     return mf_scalar_int(mf_dtypes[dtype].is_signed ? INT64_MIN >> (64 - 8 * mf_dtypes[dtype].size)
                                                     : 0);
@@ -33,12 +34,12 @@ static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
     MF_REAL_EACH(at, values, indices) {
         mf_real_region region = mf_real_region_at(regions, regions->image, at->index);
         mf_scalar best = lowest(values->dtype);
-        int64_t index = index_of(regions, region.sides, (int64_t[MF_REAL_MOST_SPATIAL]){0});
+        int64_t index = index_of(regions, region.intervals, (int64_t[MF_REAL_MAX_SPATIAL]){0});
         MF_REAL_EACH(pixel, &region.box) {
             mf_scalar x = mf_real_get(pixel, 0);
             if (mf_real_less(best, x) || mf_real_is_nan(x)) {
                 best = x;
-                index = index_of(regions, region.sides, pixel->index);
+                index = index_of(regions, region.intervals, pixel->index);
             }
         }
         mf_real_put(at, 0, best);
@@ -81,11 +82,11 @@ static mf_status check_layout(mf_frame *frame, const mf_real_regions *regions) {
     return MF_OK;
 }
 
-mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_maximum *m) {
+mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_max_pooling *m) {
     mf_dtype dtype = frame->args[0].tensor->dtype;
     mf_tensor *values, *indices;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
-    MF_TRY(read_maximum(frame, frame->args, rank, m));
+    MF_TRY(read_max_pooling(frame, frame->args, rank, m));
     MF_TRY(check_layout(frame, &m->regions));
     MF_TRY(new_output(frame, &m->regions, dtype, &values));
     MF_TRY(new_output(frame, &m->regions, MF_I64, &indices));
@@ -94,26 +95,26 @@ mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_maximum *m) {
 }
 
 static mf_status max_pool2d(mf_frame *frame) {
-    mf_real_maximum m;
+    mf_real_max_pooling m;
     return mf_real_max_pool(frame, 2, &m);
 }
 
 static mf_status max_pool3d(mf_frame *frame) {
-    mf_real_maximum m;
+    mf_real_max_pooling m;
     return mf_real_max_pool(frame, 3, &m);
 }
 
 // An index of -1 is passed over.
 static mf_status max_pool2d_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *indices = frame->args[7].tensor;
-    mf_real_maximum m;
+    mf_real_max_pooling m;
     mf_tensor *result;
     MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_SET_FLOATS));
-    MF_TRY(read_maximum(frame, &frame->args[1], 2, &m));
+    MF_TRY(read_max_pooling(frame, &frame->args[1], 2, &m));
     MF_TRY(mf_real_check_gradient(frame, &m.regions, grad));
     MF_TRY(mf_real_check_shape(frame, "indices", indices, &m.regions.output));
     MF_REAL_CHECK(frame, indices->dtype == MF_I64, "`indices` must be i64");
-    MF_TRY(mf_real_new_like(frame, m.regions.image, grad->dtype, mf_real_planar_format(&m.regions),
+    MF_TRY(mf_real_new_like(frame, m.regions.image, grad->dtype, mf_real_pool2d_format(&m.regions),
                             &result));
     int64_t height = mf_real_image_size(&m.regions, 0), width = mf_real_image_size(&m.regions, 1);
     MF_REAL_EACH(at, grad, indices) {
@@ -131,7 +132,7 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-const mf_real_row mf_real_maximum_rows[] = {
+const mf_real_row mf_real_max_pool_rows[] = {
     {"max_pool2d_with_indices", max_pool2d},
     {"max_pool2d_with_indices_backward", max_pool2d_backward},
     {"max_pool3d_with_indices", max_pool3d},

@@ -1,4 +1,4 @@
-#include "reference/conv/columns.h"
+#include "reference/conv/im2col.h"
 
 #include "reference/families.h"
 
@@ -16,12 +16,13 @@ static void for_each_tap(const mf_real_window *window, const mf_tensor *image,
         mf_tensor pixels = *image, entries = mf_real_without_dims(columns, tap_dims);
         entries.offset = tap->offsets[0];
         for (int i = 0, d = 2; i < window->rank; i++, d++) {
-            mf_real_slide slide = window->dims[i];
-            int64_t start = tap->index[i] * slide.dilation - slide.padding;
-            mf_real_run run = mf_real_clip(start, slide.stride, entries.sizes[d], image->sizes[d]);
-            entries = mf_real_narrowed(&entries, d, run.first, run.count);
-            pixels = mf_real_narrowed(&pixels, d, start + run.first * slide.stride, run.count);
-            pixels.strides[d] = run.count > 1 ? pixels.strides[d] * slide.stride : 0;
+            mf_real_window_dim dim = window->dims[i];
+            int64_t start = tap->index[i] * dim.dilation - dim.padding;
+            mf_real_index_range range =
+                mf_real_clip(start, dim.stride, entries.sizes[d], image->sizes[d]);
+            entries = mf_real_narrowed(&entries, d, range.first, range.count);
+            pixels = mf_real_narrowed(&pixels, d, start + range.first * dim.stride, range.count);
+            pixels.strides[d] = range.count > 1 ? pixels.strides[d] * dim.stride : 0;
         }
         if (!mf_real_is_empty(&pixels))
             move(&pixels, &entries);
@@ -48,11 +49,11 @@ void mf_real_fold(const mf_real_window *window, const mf_tensor *image, const mf
 }
 
 mf_real_shape mf_real_columns_shape(const mf_real_window *window, const mf_tensor *image,
-                                    const int64_t *places) {
+                                    const int64_t *positions) {
     mf_real_shape shape = {2 + 2 * window->rank, {image->sizes[0], image->sizes[1]}};
     for (int i = 0; i < window->rank; i++) {
         shape.sizes[2 + i] = window->dims[i].kernel;
-        shape.sizes[2 + window->rank + i] = places[i];
+        shape.sizes[2 + window->rank + i] = positions[i];
     }
     return shape;
 }
@@ -60,7 +61,7 @@ mf_real_shape mf_real_columns_shape(const mf_real_window *window, const mf_tenso
 // The ops im2col and col2im, whose columns are [batch, channels * taps, places].
 typedef struct patches {
     mf_real_window window;
-    int64_t places[2], tap_count, place_count;
+    int64_t positions[2], tap_count, position_count;
 } patches;
 
 // `args` points to kernel_size, dilation, padding and stride.
@@ -73,12 +74,12 @@ static mf_status read_patches(mf_frame *frame, const mf_value *args, const int64
     mf_real_window_lists lists = {&args[0], &args[3], &args[2], &args[1]};
     MF_TRY(mf_real_read_window(frame, 2, lists, &p->window));
     for (int i = 0; i < 2; i++) {
-        p->places[i] = mf_real_count_places(p->window.dims[i], image_sizes[i]);
-        MF_REAL_CHECK(frame, p->places[i] > 0, "the window does not fit an image of sizes %s",
+        p->positions[i] = mf_real_window_output_size(p->window.dims[i], image_sizes[i]);
+        MF_REAL_CHECK(frame, p->positions[i] > 0, "the window does not fit an image of sizes %s",
                       mf_real_show_sizes(frame, 2, image_sizes));
     }
     p->tap_count = p->window.dims[0].kernel * p->window.dims[1].kernel;
-    p->place_count = mf_real_count(2, p->places);
+    p->position_count = mf_real_count(2, p->positions);
     return MF_OK;
 }
 
@@ -98,9 +99,9 @@ static mf_status im2col(mf_frame *frame) {
     patches p;
     MF_TRY(read_patches(frame, &frame->args[1], &image.sizes[2], &p));
     mf_real_shape shape = {
-        3, {image.sizes[0], mf_real_size_mul(image.sizes[1], p.tap_count), p.place_count}};
+        3, {image.sizes[0], mf_real_size_mul(image.sizes[1], p.tap_count), p.position_count}};
     MF_TRY(mf_real_new(frame, self->dtype, shape, &result));
-    MF_TRY(mf_real_reshape(frame, result, mf_real_columns_shape(&p.window, &image, p.places),
+    MF_TRY(mf_real_reshape(frame, result, mf_real_columns_shape(&p.window, &image, p.positions),
                            &columns));
     mf_real_unfold(&p.window, &image, &columns);
     return return_with_rank(frame, result, self->rank - 1);
@@ -116,19 +117,19 @@ static mf_status col2im(mf_frame *frame) {
     MF_REAL_CHECK(frame, shape.sizes[2] > 0 && shape.sizes[3] > 0,
                   "`output_size` must be positive");
     MF_TRY(read_patches(frame, &frame->args[2], &shape.sizes[2], &p));
-    MF_REAL_CHECK(frame, flat.sizes[1] % p.tap_count == 0 && flat.sizes[2] == p.place_count,
+    MF_REAL_CHECK(frame, flat.sizes[1] % p.tap_count == 0 && flat.sizes[2] == p.position_count,
                   "sizes %s are not the columns of a window with %" PRId64 " taps and %" PRId64
                   " places",
-                  mf_real_show_shape(frame, self), p.tap_count, p.place_count);
+                  mf_real_show_shape(frame, self), p.tap_count, p.position_count);
     shape.sizes[1] = flat.sizes[1] / p.tap_count;
     MF_TRY(mf_real_new(frame, self->dtype, shape, &image));
-    MF_TRY(
-        mf_real_reshape(frame, &flat, mf_real_columns_shape(&p.window, image, p.places), &columns));
+    MF_TRY(mf_real_reshape(frame, &flat, mf_real_columns_shape(&p.window, image, p.positions),
+                           &columns));
     mf_real_fold(&p.window, image, &columns);
     return return_with_rank(frame, image, self->rank + 1);
 }
 
-const mf_real_row mf_real_columns_rows[] = {
+const mf_real_row mf_real_im2col_rows[] = {
     {"col2im", col2im},
     {"im2col", im2col},
     {NULL},

@@ -3,24 +3,26 @@
 
 #include "reference/kernel.h"
 
-typedef struct mf_real_lanes {
+typedef struct mf_real_slices {
     mf_tensor starts; // the first element of each lane: the tensor with size 1 in the reduced dims
-    mf_tensor lane;   // the reduced dims alone, of rank 1 at least; its offset is to be moved
-} mf_real_lanes;
+    mf_tensor slice;  // the reduced dims alone, of rank 1 at least; its offset is to be moved
+} mf_real_slices;
 
-static inline mf_real_lanes mf_real_lanes_of(const mf_tensor *tensor, mf_real_dims dims) {
+static inline mf_real_slices mf_real_slices_of(const mf_tensor *tensor, mf_real_dims dims) {
     mf_tensor reduced = mf_real_without_dims(tensor, ~dims);
-    mf_real_lanes lanes = {*tensor, mf_real_at_least_1d(&reduced)};
+    mf_real_slices slices = {*tensor, mf_real_at_least_1d(&reduced)};
     for (int d = 0; d < tensor->rank; d++) {
         if (mf_real_has_dim(dims, d))
-            lanes.starts.sizes[d] = 1;
+            slices.starts.sizes[d] = 1;
     }
-    return lanes;
+    return slices;
 }
 
 // For sums and products: the dtype asked for, else that of `out`, else i64 for any exact `self`.
 static inline mf_dtype mf_real_accumulated_dtype(const mf_frame *frame) {
     const mf_tensor *out = mf_real_destination(frame);
     mf_dtype own = frame->args[0].tensor->dtype;
-    return mf_real_dtype_argument(frame, out ? out->dtype : mf_real_is_exact(own) ? MF_I64 : own);
+    return mf_real_dtype_argument(frame, out                        ? out->dtype
+                                         : mf_real_is_integral(own) ? MF_I64
+                                                                    : own);
 }

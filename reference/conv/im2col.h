@@ -10,4 +10,4 @@ void mf_real_unfold(const mf_real_window *window, const mf_tensor *image, const 
 void mf_real_fold(const mf_real_window *window, const mf_tensor *image, const mf_tensor *columns);
 
 mf_real_shape mf_real_columns_shape(const mf_real_window *window, const mf_tensor *image,
-                                    const int64_t *places);
+                                    const int64_t *positions);

@@ -1,0 +1,26 @@
+#include "reference/common/iterator.h"
+
+// A step along a dim also rewinds the dims inside it. Offsets wrap, because a walk over the outer
+// dims of an empty tensor may meet any strides; such offsets are never read from.
+static void plan_steps(mf_real_iterator *iterator, int i) {
+    const mf_tensor *first = iterator->tensors[0], *tensor = iterator->tensors[i];
+    int64_t rewind = 0;
+    for (int d = first->rank - 1, own = tensor->rank - 1; d >= 0; d--, own--) {
+        int64_t stride = own >= 0 && tensor->sizes[own] != 1 ? tensor->strides[own] : 0;
+        iterator->steps[d][i] = mf_real_wrapping_add(stride, rewind);
+        rewind = mf_real_wrapping_add(rewind, mf_real_wrapping_mul(stride, 1 - first->sizes[d]));
+    }
+}
+
+mf_real_iterator *mf_real_iterator_start(mf_real_iterator *iterator,
+                                         const mf_tensor *const *tensors) {
+    iterator->position = 0;
+    iterator->numel = mf_real_numel(tensors[0]);
+    memset(iterator->index, 0, sizeof iterator->index);
+    for (iterator->count = 0; tensors[iterator->count]; iterator->count++) {
+        iterator->tensors[iterator->count] = tensors[iterator->count];
+        iterator->offsets[iterator->count] = tensors[iterator->count]->offset;
+        plan_steps(iterator, iterator->count);
+    }
+    return iterator;
+}
