@@ -1,4 +1,5 @@
-// Every table of kernels. Each is defined in the file that holds its kernels.
+// Declares every table of kernels. The table mf_real_NAME_rows is defined in NAME.c, with its
+// kernels.
 #pragma once
 
 #include "reference/kernel.h"

@@ -11,18 +11,19 @@
 #include "reference/common/tensor.h"
 #include "reference/common/views.h"
 
-// Before a kernel runs, library.c has refused numbers that stand for tensors, tensors with too many
-// elements, and layouts and devices that the real side does not model.
+// A real kernel. Before it runs, library.c has refused numbers passed for tensors and tensors with
+// too many elements (unless the flags below allow them), and the layouts and devices that are not
+// modelled.
 typedef mf_status mf_real_kernel(mf_frame *frame);
 
 enum {
     MF_REAL_METADATA_ONLY = 1 << 0, // reads no element, so its arguments may be of any size
-    MF_REAL_TAKES_NUMBERS = 1 << 1, // a number may stand for a tensor
+    MF_REAL_TAKES_NUMBERS = 1 << 1, // as in torch::should_allow_numbers_as_tensors
 };
 
-// A table of rows ends with one that has no name.
+// One row of a table of kernels. A table ends with a row that has no name.
 typedef struct mf_real_row {
-    const char *name; // a base name, "view", or one overload that differs from it, "view.dtype"
+    const char *name; // a base name such as "view", or one overload such as "view.dtype"
     mf_real_kernel *kernel;
     unsigned flags;
 } mf_real_row;

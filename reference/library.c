@@ -1,5 +1,5 @@
-// The real side as the harness sees it: finds the kernel of an op, screens the arguments of a call,
-// and adapts `out=` overloads that only copy a result.
+// The entry point of the real CPU kernels. It finds the kernel of an op, checks the arguments of a
+// call, and implements the `out=` overloads that only copy a result.
 #include "reference/library.h"
 
 #include <fnmatch.h>
@@ -12,7 +12,8 @@
 #define TABLE(name) mf_real_##name##_rows,
 static const mf_real_row *const tables[] = {MF_REAL_TABLES(TABLE)};
 
-// In eager these run the functional overload, then copy its result into an `out` of that dtype.
+// torchgen generates these overloads (gen_composite_out_kernel). Each runs the functional overload,
+// then copies its result into an `out` of the same dtype.
 static const char *const generated_out_overloads[] = {
     "add.Scalar_out",
     "sub.Scalar_out",
@@ -38,7 +39,7 @@ typedef struct binding {
     mf_real_row row;
     const mf_real_pointwise *pointwise; // runs when the row has no kernel
     bool is_foreach;
-    const mf_op *functional; // what the kernel is told it runs, when its result is copied to `out`
+    const mf_op *functional; // the op as the kernel sees it, for a generated `out=` overload
     int pin_memory;          // the index of that argument, or -1
 } binding;
 
@@ -59,7 +60,7 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
     binding bound = {.is_foreach = mf_starts_with(op->base, foreach_prefix),
                      .pin_memory = mf_schema_find(&op->schema, "pin_memory")};
     if (strcmp(op->base, "_to_copy") == 0)
-        bound.pin_memory = -1; // it pins only what comes from an accelerator
+        bound.pin_memory = -1; // _to_copy pins only what it copies from an accelerator
     const mf_real_row *row = mf_real_find_row(tables, MF_COUNT(tables), overload);
     if (row || (row = mf_real_find_row(tables, MF_COUNT(tables), op->base))) {
         bound.row = *row;

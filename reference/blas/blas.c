@@ -1,11 +1,12 @@
-// Products of vectors, matrices and batches of matrices, alone or added to a tensor.
+// Products of vectors, matrices and batches of matrices, alone or added to a tensor. They model
+// ATen's LinearAlgebra.cpp and Blas.cpp.
 #include "reference/blas/blas.h"
 
 #include "reference/common/product.h"
 #include "reference/families.h"
 #include "reference/pointwise/map.h"
 
-// beta * base + alpha * product. With no base, the product alone.
+// The terms of beta * base + alpha * product. If `base` is NULL, the result is the product alone.
 typedef struct scaled_sum {
     const mf_tensor *base;
     mf_scalar beta, alpha;
@@ -13,19 +14,20 @@ typedef struct scaled_sum {
 
 static const scaled_sum product_alone = {.alpha = {MF_INTEGER, .integer = 1}};
 
-// From the arguments (self, a, b, beta, alpha).
+// Reads the arguments (self, a, b, beta, alpha).
 static scaled_sum read_scaled_sum(const mf_frame *frame) {
     const mf_value *args = frame->args;
     return (scaled_sum){args[0].tensor, mf_value_to_scalar(&args[3]), mf_value_to_scalar(&args[4])};
 }
 
-// Most products take a blend that fits the dtype of their arithmetic. Some ask for this too.
+// Most ops only need beta and alpha to fit the opmath dtype. addmv and addr also need them to fit
+// the dtype of the result.
 static mf_status check_beta_alpha_fit(mf_frame *frame, scaled_sum terms, mf_dtype dtype) {
     MF_TRY(mf_real_checked_convert(frame, terms.beta, dtype, &terms.beta));
     return mf_real_checked_convert(frame, terms.alpha, dtype, &terms.alpha);
 }
 
-// Writes the blend to `result`. A beta of 0 leaves the base unread, so its NaNs do not spread.
+// Writes the scaled sum to `result`. A beta of 0 leaves the base unread, so its NaNs do not spread.
 static mf_status write_scaled_sum(mf_frame *frame, scaled_sum terms, const mf_tensor *product,
                                   const mf_tensor *result) {
     if (mf_real_is_empty(result))
@@ -70,7 +72,8 @@ static mf_status scale_base(mf_frame *frame, scaled_sum terms, mf_tensor *result
     return mf_real_mul(frame, mf_value_tensor(result), mf_value_from_scalar(terms.beta), &result);
 }
 
-// Of matrices or of batches, whose sizes agree. The result has the dtype of `b`.
+// Multiplies matrices or batches whose sizes agree, as addmm_impl_cpu_ and bmm_out_or_baddbmm_ do.
+// The result has the dtype of `b`.
 static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, scaled_sum terms,
                           mf_tensor **result) {
     mf_dtype dtype = b->dtype;
@@ -90,7 +93,8 @@ static mf_status multiply(mf_frame *frame, const mf_tensor *a, const mf_tensor *
         MF_TRY(mf_real_check_broadcasts_to(frame, terms.base, product));
     if (mf_real_is_empty(product))
         return MF_OK;
-    // An empty first matrix that is also `out` has grown by the time that eager looks.
+    // An empty first matrix that is also `out` has been resized before eager tests it for
+    // emptiness.
     if (mf_real_is_empty(a) && (a != mf_real_destination(frame) || a->rank == 3))
         return scale_base(frame, terms, *result);
     MF_REAL_CHECK_DEFINED(frame, !mf_real_is_empty(a) || b->sizes[1] > 1,
@@ -112,7 +116,8 @@ static mf_status return_result(mf_frame *frame, scaled_sum terms, mf_tensor *res
     return mf_real_check_copy(frame, out, &base);
 }
 
-// BLAS cannot write to a matrix that repeats elements, and neither can the copy that follows it.
+// With `checks_overlap`, refuses an `out` whose matrices have internal overlap. BLAS cannot write
+// to those, so eager computes into a temporary, and its `copy_` into `out` fails.
 static mf_status return_matrix(mf_frame *frame, scaled_sum terms, bool checks_overlap,
                                mf_tensor *result) {
     MF_TRY(return_result(frame, terms, result));
@@ -178,7 +183,7 @@ static mf_status mm(mf_frame *frame) {
 }
 
 static mf_status bmm(mf_frame *frame) {
-    // Eager has a plain loop for matrices that take fewer multiplications than this.
+    // Below this many multiplications per matrix, bmm_out_or_baddbmm_ uses a plain loop, not BLAS.
     enum { MIN_WORK_FOR_BLAS = 400 };
     const mf_tensor *a = frame->args[0].tensor;
     mf_tensor *result;
@@ -266,7 +271,7 @@ static mf_status addbmm(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// The first vector of an outer product, as a column.
+// Checks the two vectors of an outer product, and reshapes the first into a column.
 static mf_status read_column(mf_frame *frame, const mf_value *vectors, mf_tensor *column) {
     const mf_tensor *a = vectors[0].tensor;
     MF_REAL_CHECK(frame, a->rank == 1 && vectors[1].tensor->rank == 1,
@@ -281,6 +286,7 @@ static mf_status outer(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+// Models ATen's function of this name.
 static mf_status check_addr_scalar(mf_frame *frame, mf_scalar factor, mf_dtype dtype) {
     MF_REAL_CHECK(frame,
                   factor.category == MF_BOOLEAN
@@ -291,7 +297,8 @@ static mf_status check_addr_scalar(mf_frame *frame, mf_scalar factor, mf_dtype d
     return MF_OK;
 }
 
-// Unlike its neighbours, this one promotes, and lays out its result as a pointwise op does.
+// Unlike the other products, addr runs through TensorIterator (build_addr_iter), so it promotes and
+// lays out its result as a pointwise op does.
 static mf_status addr(mf_frame *frame) {
     scaled_sum terms = read_scaled_sum(frame);
     mf_tensor column, base, *product, *result;

@@ -1,16 +1,17 @@
-// Products of any rank, reduced to those of fixed rank.
+// `matmul` and `linear`, which ATen's _matmul_impl reduces to dot, mv, mm or bmm.
 #include "reference/blas/blas.h"
 #include "reference/families.h"
 #include "reference/pointwise/map.h"
 
-// All dims but the last, as the rows of one matrix.
+// Reshapes a tensor into a matrix whose rows come from all its dims but the last.
 static mf_status fold_rows(mf_frame *frame, const mf_tensor *tensor, mf_tensor *matrix) {
     int last = tensor->rank - 1;
     mf_real_shape shape = {2, {mf_real_count(last, tensor->sizes), tensor->sizes[last]}};
     return mf_real_reshape(frame, tensor, shape, matrix);
 }
 
-// Gives a contiguous product the shape of `a`'s rows, and of `b`'s columns if it has any.
+// Undoes fold_rows on a contiguous product: it gets the leading dims of `a`, and the last dim of
+// `b` unless `b` is a vector.
 static mf_status unfold_rows(mf_frame *frame, const mf_tensor *a, const mf_tensor *b,
                              mf_tensor *product) {
     mf_real_shape shape = mf_real_shape_of(a);
@@ -60,8 +61,8 @@ static mf_status multiply_batches(mf_frame *frame, const mf_tensor *a, const mf_
     return mf_real_resize(frame, *result, shape);
 }
 
-// Whether eager takes all rows as one matrix, rather than as a batch. It shows only in that an
-// empty product of batches takes any dtypes.
+// Models ATen's function of this name: whether eager folds the batch into one mm rather than
+// calling bmm. The choice is visible only because an empty bmm accepts mismatched dtypes.
 static bool should_fold(const mf_tensor *tensor) {
     for (int d = 0; d < tensor->rank - 2; d++) {
         if (tensor->strides[d] != mf_real_size_mul(tensor->strides[d + 1], tensor->sizes[d + 1]))
@@ -90,7 +91,8 @@ static mf_status matmul(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// Whether eager hands the bias to `addmm`, which is stricter on dtypes than a separate addition.
+// Whether at::native::linear passes the bias to `addmm`, which is stricter on dtypes than a
+// separate addition.
 static bool fuses_bias(const mf_tensor *input, const mf_tensor *bias) {
     int non_unit_dims = 0;
     for (int d = 0; d < bias->rank; d++)

@@ -1,3 +1,4 @@
+// Reads and checks the arguments of a call, and formats sizes for error messages.
 #include "reference/common/arguments.h"
 
 #include <stdio.h>

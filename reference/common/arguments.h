@@ -12,15 +12,15 @@
             return mf_refuse(frame, MF_INVALID, __VA_ARGS__), MF_INVALID;                          \
     } while (0)
 
-// The same, for a condition on what a tensor holds.
+// Like MF_REAL_CHECK, but returns MF_INVALID_CONTENTS, for a condition on a tensor's elements.
 #define MF_REAL_CHECK_CONTENTS(frame, condition, ...)                                              \
     do {                                                                                           \
         if (!(condition))                                                                          \
             return mf_refuse(frame, MF_INVALID_CONTENTS, __VA_ARGS__), MF_INVALID_CONTENTS;        \
     } while (0)
 
-// Answers MF_UNSUPPORTED unless `condition` holds: eager does not check it, and goes out of bounds
-// or leaves its result unset.
+// Returns MF_UNSUPPORTED unless `condition` holds. This is for conditions that eager does not
+// check, and without which it goes out of bounds or leaves its result unset.
 #define MF_REAL_CHECK_DEFINED(frame, condition, what)                                              \
     do {                                                                                           \
         if (!(condition))                                                                          \
@@ -74,8 +74,8 @@ static inline mf_tensor *mf_real_tensor_or_null(const mf_value *value) {
 // Where the call writes: `self` of an in-place overload, `out` of an out= one, and otherwise NULL.
 mf_tensor *mf_real_destination(const mf_frame *frame);
 
-// The call's one argument of that type, wherever it stands; `absent` if it has none or that is
-// None.
+// These find the call's only argument of that type, at any position. They return `absent` if there
+// is none or it is None.
 mf_dtype mf_real_dtype_argument(const mf_frame *frame, mf_dtype absent);
 mf_memory_format mf_real_format_argument(const mf_frame *frame, mf_memory_format absent);
 // The dtype of a new tensor: the `dtype` argument, or that of the `out` that takes its place.
@@ -95,17 +95,17 @@ static inline mf_status mf_real_return_pair(mf_frame *frame, mf_tensor *first, m
 // Makes the first result a list of `count` items, which the kernel then sets.
 mf_status mf_real_return_list(mf_frame *frame, int64_t count, mf_value **items);
 
-// Copies a list of integers. Nothing is checked but their number.
+// Copies a list of integers into `shape`. Only the length of the list is checked.
 mf_status mf_real_read_shape(mf_frame *frame, const mf_value *list, mf_real_shape *shape);
-// Counts a negative dim from the end. Rank 0 takes the dims of rank 1.
+// Counts a negative dim from the end, as c10::maybe_wrap_dim does. Rank 0 takes dims 0 and -1.
 mf_status mf_real_wrap_dim(mf_frame *frame, int64_t dim, int rank, int *wrapped);
-// The same, but a tensor of rank 0 has no dim to name.
+// Like mf_real_wrap_dim, but refuses a tensor of rank 0.
 mf_status mf_real_wrap_dim_no_scalar(mf_frame *frame, int64_t dim, const mf_tensor *tensor,
                                      int *wrapped);
-// Wraps one dim or a list of dims, none of which may come twice.
+// Wraps one dim or a list of dims, and refuses duplicates, as at::dim_list_to_bitset does.
 mf_status mf_real_read_dims(mf_frame *frame, const mf_value *value, int rank, mf_real_dims *dims);
 
-// `name` is the argument's, for the message.
+// `name` is the name of the argument, for the error message.
 mf_status mf_real_check_rank(mf_frame *frame, const char *name, const mf_tensor *tensor, int rank);
 mf_status mf_real_check_shape(mf_frame *frame, const char *name, const mf_tensor *tensor,
                               const mf_real_shape *shape);
@@ -114,7 +114,7 @@ mf_status mf_real_check_same_dtype(mf_frame *frame, const mf_tensor *a, const mf
 // Passes when `out` is NULL.
 mf_status mf_real_check_out_dtype(mf_frame *frame, const mf_tensor *out, mf_dtype dtype);
 
-// "[3, 4]", for a message.
+// Formats sizes as "[3, 4]", for an error message.
 const char *mf_real_show_sizes(mf_frame *frame, int rank, const int64_t *sizes);
 
 static inline const char *mf_real_show_shape(mf_frame *frame, const mf_tensor *tensor) {

@@ -1,3 +1,4 @@
+// Copies, fills, clones and casts of tensors.
 #include "reference/common/copy.h"
 
 #include "reference/common/elementwise.h"
@@ -60,8 +61,8 @@ mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_t
 }
 
 mf_status mf_real_checked_fill(mf_frame *frame, const mf_tensor *out, mf_scalar value) {
-    // Eager fills a single element by other code, which is laxer on 16-bit floats and stricter on
-    // c32.
+    // Eager fills a single element with at::detail::scalar_fill, whose range check is laxer on
+    // 16-bit floats and stricter on c32.
     mf_dtype range = out->dtype;
     if (mf_real_numel(out) == 1)
         range = mf_dtype_in(range, MF_SET_HALVES) ? MF_F64 : range;

@@ -7,25 +7,25 @@
 void mf_real_copy(const mf_tensor *out, const mf_tensor *source);
 void mf_real_fill(const mf_tensor *out, mf_scalar value);
 
-// What `copy_` refuses.
+// Runs the broadcast and overlap checks of `copy_` (copy_impl in ATen).
 mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source);
-// As `copy_`, `fill_` and `scalar_tensor`, with their refusals.
+// These three model `copy_`, `fill_` and `scalar_tensor`, with their checks.
 mf_status mf_real_checked_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source);
 mf_status mf_real_checked_fill(mf_frame *frame, const mf_tensor *out, mf_scalar value);
 mf_status mf_real_new_scalar(mf_frame *frame, mf_dtype dtype, mf_scalar value, mf_tensor **result);
 
-// A copy in a new storage.
+// Copies a tensor into a new storage.
 mf_status mf_real_clone(mf_frame *frame, const mf_tensor *tensor, mf_dtype dtype,
                         mf_memory_format format, mf_tensor **result);
-// A copy of the whole storage, with the same strides and offset. One that repeats elements is
-// cloned in the ordinary way instead, so that it can be written.
+// Copies the whole storage and keeps the strides and the offset, as clone_preserve_strides does. A
+// tensor with internal overlap is cloned in the ordinary way instead, so that it can be written.
 mf_status mf_real_clone_storage(mf_frame *frame, const mf_tensor *tensor, mf_tensor **result);
-// These two replace `*tensor` with a copy, unless it is already as asked.
+// These two replace `*tensor` with a copy, unless it already has that dtype or is contiguous.
 mf_status mf_real_cast(mf_frame *frame, const mf_tensor **tensor, mf_dtype dtype);
 mf_status mf_real_make_contiguous(mf_frame *frame, const mf_tensor **tensor);
-// The tensor in an argument, or one of rank 0 that holds its number.
+// Gives the argument's tensor, or wraps its number in a tensor of rank 0.
 mf_status mf_real_as_tensor(mf_frame *frame, const mf_value *value, mf_tensor **result);
 
-// Returns a newly computed result, through the call's destination if it has one. A destination of
-// another shape takes the result's sizes and strides.
+// Returns a newly computed result. An in-place or `out=` call copies it into its destination and
+// returns that. An `out` of another shape first takes the result's sizes and strides.
 mf_status mf_real_return_or_copy_out(mf_frame *frame, mf_tensor *result);

@@ -1,3 +1,4 @@
+// Models how TensorIterator broadcasts its inputs, lays out its output and checks for overlap.
 #include "reference/common/elementwise.h"
 
 #include "reference/common/layout.h"
@@ -53,7 +54,8 @@ static bool all_same_strides(const mf_tensor *const *inputs, int count) {
     return true;
 }
 
-// Sets only the rank, sizes and strides of `view`, which must be neither of the others.
+// Broadcasts `tensor` to `target` with strides of 0, as TensorIterator's compute_strides does. Sets
+// only the rank, sizes and strides of `view`, which must not point to either of them.
 static void broadcast_strides(const mf_tensor *tensor, const mf_tensor *target, mf_tensor *view) {
     view->rank = target->rank;
     for (int d = 0, own = tensor->rank - target->rank; d < target->rank; d++, own++) {
@@ -95,6 +97,7 @@ mf_status mf_real_elementwise_layout(mf_frame *frame, const mf_tensor *const *in
     for (int i = 1; !same_shape && i < count; i++)
         MF_TRY(mf_real_broadcast(frame, &shape, inputs[i]));
     *layout = mf_real_describe(dtype, &shape);
+    // The three cases with inputs of one shape are TensorIterator's compute_fast_setup_type.
     if (same_shape && all_in_format(inputs, count, MF_CONTIGUOUS_FORMAT))
         return mf_real_lay_out(frame, layout, MF_CONTIGUOUS_FORMAT);
     if (same_shape && all_in_format(inputs, count, MF_CHANNELS_LAST))

@@ -1,7 +1,9 @@
+// Sets up an iterator over the elements of several tensors.
 #include "reference/common/iterator.h"
 
-// A step along a dim also rewinds the dims inside it. Offsets wrap, because a walk over the outer
-// dims of an empty tensor may meet any strides; such offsets are never read from.
+// Computes how the offset of tensor `i` changes with a step along each dim, which also rewinds the
+// dims inside it. Offsets wrap around, because the outer dims of an empty tensor may have any
+// strides. Such offsets are never read from.
 static void plan_steps(mf_real_iterator *iterator, int i) {
     const mf_tensor *first = iterator->tensors[0], *tensor = iterator->tensors[i];
     int64_t rewind = 0;

@@ -10,7 +10,7 @@
 enum { MF_REAL_MAX_ITERATED = 6 };
 
 typedef struct mf_real_iterator {
-    int64_t position, numel; // the row-major number of the current element, and of all
+    int64_t position, numel; // `position` counts elements in row-major order
     int64_t index[MF_MAX_RANK];
     int64_t offsets[MF_REAL_MAX_ITERATED]; // of the current element, in each tensor's storage
     const mf_tensor *tensors[MF_REAL_MAX_ITERATED];
@@ -37,7 +37,7 @@ static inline void mf_real_iterator_step(mf_real_iterator *iterator) {
         iterator->offsets[i] = mf_real_wrapping_add(iterator->offsets[i], iterator->steps[d][i]);
 }
 
-// The current element of the walk's tensor number `i`.
+// Reads the current element of the iterator's tensor number `i`.
 static inline mf_scalar mf_real_get(const mf_real_iterator *iterator, int i) {
     return mf_real_load(iterator->tensors[i], iterator->offsets[i]);
 }

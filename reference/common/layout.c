@@ -1,10 +1,12 @@
+// Tests and computes strides: contiguity, memory formats, the order of dims, and overlap.
 #include "reference/common/layout.h"
 
 static int format_rank(mf_memory_format format) {
     return format == MF_CHANNELS_LAST ? 4 : 5;
 }
 
-// From the innermost dim outwards: channels, the spatial dims, the batch.
+// Lists the dims of a channels-last format from the innermost outwards: channels, the spatial dims,
+// the batch.
 static const int *format_order(mf_memory_format format) {
     static const int order_2d[] = {1, 3, 2, 0}, order_3d[] = {1, 4, 3, 2, 0};
     return format == MF_CHANNELS_LAST ? order_2d : order_3d;
@@ -38,7 +40,7 @@ bool mf_real_is_in_format(const mf_tensor *tensor, mf_memory_format format) {
 }
 
 bool mf_real_is_dense(const mf_tensor *tensor) {
-    // Follows the chain of dims in which each steps over all the earlier ones.
+    // Finds the dim of stride 1, then the dim whose stride is the span of those found, and so on.
     int64_t span = 1, numel = mf_real_numel(tensor);
     while (span < numel) {
         int d = tensor->rank - 1;
@@ -51,13 +53,14 @@ bool mf_real_is_dense(const mf_tensor *tensor) {
     return true;
 }
 
+// Models c10::is_channels_last_strides_2d and its 3D counterpart.
 static bool has_strides_like(const mf_tensor *tensor, mf_memory_format format) {
     if (tensor->rank != format_rank(format) || mf_real_is_empty(tensor) || !tensor->strides[1])
         return false;
     int64_t span = 0;
     for (int i = 0; i < tensor->rank; i++) {
         int d = format_order(format)[i];
-        // With one element per batch item, nothing tells the formats apart.
+        // With one element per batch item the strides are ambiguous, and ATen picks contiguous.
         if (tensor->strides[d] < span || (d == 0 && span == tensor->strides[1]))
             return false;
         span = mf_real_size_mul(tensor->strides[d], tensor->sizes[d]);
@@ -70,7 +73,8 @@ mf_memory_format mf_real_suggested_format(const mf_tensor *tensor) {
     return has_strides_like(tensor, format) ? format : MF_CONTIGUOUS_FORMAT;
 }
 
-// A dim spans at least `least_size` steps: with 0, the dims outside an empty one get stride 0.
+// Sets dense strides in `order`, counting each size as at least `min_size`. If that is 0, the dims
+// outside an empty dim get stride 0.
 static void pack(mf_tensor *tensor, const int *order, int64_t min_size) {
     int64_t span = 1;
     for (int i = 0; i < tensor->rank; i++) {
@@ -110,6 +114,8 @@ void mf_real_infer_dense_strides(mf_tensor *tensor) {
 
 typedef enum dim_comparison { AMBIGUOUS, KEEP_ORDER, SWAP } dim_comparison;
 
+// Says whether dim `inner` should swap with dim `outer`. This is the comparison inside
+// TensorIterator's reorder_dimensions.
 static dim_comparison compare_dims(const mf_tensor *tensors, int count, int inner, int outer) {
     for (const mf_tensor *t = tensors; t < tensors + count; t++) {
         if (t->strides[inner] == 0 || t->strides[outer] == 0)
@@ -123,8 +129,9 @@ static dim_comparison compare_dims(const mf_tensor *tensors, int count, int inne
 }
 
 void mf_real_order_dims(const mf_tensor *tensors, int count, int *order) {
-    // The verdicts are no total order, so the exact way of sorting matters. Each dim, from the
-    // last, moves inwards by trading places, and passes over the dims on which there is no opinion.
+    // The comparison is not a total order, so this must be the same insertion sort as ATen's. Each
+    // dim, from the last, moves inwards by swaps, and skips the dims for which the comparison is
+    // ambiguous.
     int rank = tensors[0].rank;
     for (int placed = 0; placed < rank; placed++) {
         int dim = rank - 1 - placed, place = placed;
@@ -159,6 +166,7 @@ mf_status mf_real_check_no_internal_overlap(mf_frame *frame, const mf_tensor *ou
 
 typedef enum overlap { NOT_DETECTED, PARTIAL, FULL } overlap;
 
+// Models at::get_overlap_status. NOT_DETECTED covers both its `No` and its `TooHard`.
 static overlap overlap_of(const mf_tensor *a, const mf_tensor *b) {
     if (a == b)
         return FULL;

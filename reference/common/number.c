@@ -1,3 +1,4 @@
+// Checks that a Scalar argument fits in a dtype, by the rules of c10::overflows.
 #include "reference/common/number.h"
 
 static bool integer_fits(int64_t value, const mf_dtype_traits *traits) {

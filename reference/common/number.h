@@ -6,8 +6,8 @@
 
 #include "reference/common/arguments.h"
 
-// For sizes, strides and offsets. A negative operand or an overflow gives -1, so one test of the
-// final result is enough.
+// These two work on sizes, strides and offsets. A negative operand or an overflow gives -1, so one
+// test of the final result is enough.
 static inline int64_t mf_real_size_add(int64_t a, int64_t b) {
     int64_t sum;
     return a < 0 || b < 0 || __builtin_add_overflow(a, b, &sum) ? -1 : sum;
@@ -18,7 +18,7 @@ static inline int64_t mf_real_size_mul(int64_t a, int64_t b) {
     return a < 0 || b < 0 || __builtin_mul_overflow(a, b, &product) ? -1 : product;
 }
 
-// For a count of at least 0 and a positive divisor.
+// `count` must be at least 0, and `divisor` positive.
 static inline int64_t mf_real_ceil_div(int64_t count, int64_t divisor) {
     return count / divisor + (count % divisor != 0);
 }
@@ -35,7 +35,7 @@ static inline mf_category mf_real_category(mf_dtype dtype) {
     return mf_dtypes[dtype].category;
 }
 
-// Booleans and integers.
+// Booleans count as integral here, as in c10::isIntegralType with includeBool.
 static inline bool mf_real_is_integral(mf_dtype dtype) {
     return mf_real_category(dtype) <= MF_INTEGER;
 }
@@ -66,7 +66,7 @@ static inline bool mf_real_is(mf_scalar x, double value) {
     return mf_scalar_to_real(x) == value && x.imaginary == 0;
 }
 
-// The operands of the next four have one category, and so has the result.
+// The next four take operands of one category. A sum or a product has that category too.
 static inline mf_scalar mf_real_plus(mf_scalar a, mf_scalar b) {
     if (a.category == MF_BOOLEAN)
         return mf_scalar_bool(a.integer || b.integer);
@@ -101,7 +101,7 @@ static inline bool mf_real_sorts_before(mf_scalar a, mf_scalar b) {
     return mf_real_less(a, b) || (mf_real_is_nan(b) && !mf_real_is_nan(a));
 }
 
-// NaN wins in both.
+// These two propagate NaN, as torch.maximum and torch.minimum do.
 static inline mf_scalar mf_real_larger(mf_scalar a, mf_scalar b) {
     return mf_real_is_nan(b) || mf_real_less(a, b) ? b : a;
 }
@@ -130,6 +130,7 @@ static inline mf_scalar mf_real_constant(mf_dtype dtype, int value) {
                                   : (mf_scalar){.category = category, .real = value};
 }
 
-// Converts a number argument to `dtype`, and refuses one that does not fit.
+// Converts a number argument to `dtype` and refuses one that does not fit, as c10::checked_convert
+// does.
 mf_status mf_real_checked_convert(mf_frame *frame, mf_scalar number, mf_dtype dtype,
                                   mf_scalar *converted);

@@ -1,3 +1,5 @@
+// Multiplies batches of matrices, with OpenBLAS for floating and complex dtypes and with a plain
+// loop for integers.
 #include "reference/common/product.h"
 
 #include <cblas.h>
@@ -36,7 +38,7 @@ static matrix transposed(matrix m) {
     return (matrix){m.data, m.columns, m.rows, m.leading, !m.is_transposed};
 }
 
-// The step down the column of a matrix that has only one.
+// Returns the BLAS increment of a matrix of one column: the step between its elements.
 static int increment(matrix column) {
     return column.is_transposed ? 1 : column.leading;
 }
@@ -111,8 +113,8 @@ static void multiply_with_blas(mf_dtype dtype, matrix a, matrix b, void *c) {
         gemm(dtype, a, b, c);
 }
 
-// The step between the lines of a batch's matrices that run along `inner`, or 0 if they are not
-// contiguous lines that keep clear of each other.
+// Returns the BLAS leading dimension of a batch's matrices, with `inner` as their contiguous dim.
+// Returns 0 if BLAS cannot read them that way, because that dim has gaps or the lines overlap.
 static int leading_dimension(const mf_tensor *batch, int outer, int inner) {
     int64_t length = batch->sizes[inner];
     int64_t step = batch->sizes[outer] == 1 ? length : batch->strides[outer];
@@ -155,6 +157,7 @@ static mf_status prepare(mf_frame *frame, const mf_tensor *operand, mf_dtype dty
 }
 
 // BLAS does about this many multiplications in the time that another kernel takes for an element.
+// The element limit is scaled by it.
 enum { BLAS_SPEEDUP = 512 };
 
 mf_status mf_real_product(mf_frame *frame, const mf_tensor *a, const mf_tensor *b, mf_dtype dtype,

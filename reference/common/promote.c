@@ -1,3 +1,4 @@
+// Models PyTorch's type promotion: c10::promoteTypes and at::native::result_type.
 #include "reference/common/promote.h"
 
 // The lattice of dtypes. Each set is a dtype and all those that it promotes to.
@@ -48,13 +49,16 @@ mf_dtype mf_real_default_dtype(mf_category category) {
     return defaults[category];
 }
 
+// Models ATen's function of this name. The dtype of the operands of lower priority counts only if
+// its category is higher.
 static mf_dtype combine_categories(mf_dtype higher, mf_dtype lower) {
     if (mf_real_category(lower) <= mf_real_category(higher))
         return higher;
     return mf_real_category(higher) == MF_FLOATING ? mf_real_promote(higher, MF_C32) : lower;
 }
 
-// b8 promotes to anything, so it also stands for "no such operand".
+// Holds one promoted dtype for each priority of operand, like ATen's ResultTypeState. b8 promotes
+// to anything, so it also stands for "no such operand".
 typedef struct groups {
     mf_dtype with_dims, without_dims, numbers;
 } groups;

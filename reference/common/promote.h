@@ -3,22 +3,25 @@
 
 #include "reference/common/number.h"
 
-// The smallest dtype that holds both.
+// Models c10::promoteTypes.
 mf_dtype mf_real_promote(mf_dtype a, mf_dtype b);
-// Of tensors and numbers; None is passed over. A tensor of rank 0 counts for less than one with
-// dims, and a number for less again: they matter only when they are of a higher category.
+// Models at::native::result_type for tensors and numbers, and skips None. A tensor of rank 0 has
+// lower priority than one with dims, and a number lower still: they matter only when they are of a
+// higher category.
 mf_dtype mf_real_result_dtype(const mf_value *operands, int count);
-// Answers `status` if that is really PyTorch's bcomplex32, a pair of bf16, for which c64 stands in
-// above. The few ops that take it are MF_UNSUPPORTED there, and the others MF_INVALID.
+// Refuses with `status` if PyTorch would promote the operands to bcomplex32, a pair of bf16, where
+// mf_real_result_dtype gives c64. Pass MF_UNSUPPORTED for the few ops that eager runs in that
+// dtype, and MF_INVALID for the others.
 mf_status mf_real_refuse_bcomplex32(mf_frame *frame, const mf_value *operands, int count,
                                     mf_status status);
 // The dtype of a tensor, or the one that holds a number without loss.
 mf_dtype mf_real_dtype_of(const mf_value *operand);
 // The dtype that a number gets when nothing else decides: b8, i64, f32 or c64.
 mf_dtype mf_real_default_dtype(mf_category category);
-// The dtype that arithmetic on `dtype` is done in: 16-bit floats widen to 32 bits.
+// Models at::toOpMathType, the dtype of the arithmetic: 16-bit floats widen to 32 bits.
 mf_dtype mf_real_compute_dtype(mf_dtype dtype);
-// Refuses a destination of a lower category than the result. Passes when `out` is NULL.
+// Refuses a destination of a lower category than the result, as c10::canCast does. Passes when
+// `out` is NULL.
 mf_status mf_real_check_castable(mf_frame *frame, mf_dtype result, const mf_tensor *out);
 
 static inline mf_dtype mf_real_int_to_float(mf_dtype dtype) {

@@ -1,3 +1,4 @@
+// Allocates and resizes tensors, and enforces the limits on memory.
 #include "reference/common/tensor.h"
 
 #include "reference/common/layout.h"

@@ -76,33 +76,37 @@ static inline void mf_real_set_item(const mf_tensor *vector, int64_t i, mf_scala
     mf_real_store(vector, vector->offset + (i ? i * vector->strides[0] : 0), value);
 }
 
-// Each of these answers MF_TOO_LARGE past a limit.
+// Each of these returns MF_TOO_LARGE past a limit.
 mf_status mf_real_too_large(mf_frame *frame, const char *what, int64_t limit);
 mf_status mf_real_check_rank_limit(mf_frame *frame, int rank);
-// For the elements of a tensor, or the rounds of a loop. -1, an overflow, is too many.
+// Limits the elements of a tensor, or the iterations of a loop. A count of -1 means an overflow,
+// and is refused too.
 mf_status mf_real_check_elements(mf_frame *frame, int64_t count);
-// Uninitialised working memory; `memory` points to the pointer to set.
+// Allocates uninitialised working memory. `memory` points to the pointer to set.
 mf_status mf_real_scratch(mf_frame *frame, int64_t count, size_t item_size, void *memory);
 
 // Refuses negative sizes, strides and offsets, which is also how an overflow shows.
 mf_status mf_real_check_geometry(mf_frame *frame, const mf_tensor *tensor);
-// The bytes of storage up to the end of the last element: 0 when empty, -1 on overflow.
+// Returns the bytes of storage up to the end of the last element, as computeStorageNbytes does: 0
+// for an empty tensor, and -1 on overflow.
 int64_t mf_real_extent(const mf_tensor *tensor);
 
-// New tensors, each in a zeroed storage of its own.
-// With the dtype, sizes and strides of `layout`, at offset 0.
+// The next four make a tensor in a new zeroed storage. This one takes the dtype, sizes and strides
+// of `layout`, at offset 0.
 mf_status mf_real_allocate(mf_frame *frame, const mf_tensor *layout, mf_tensor **result);
-// Contiguous.
+// The result is contiguous.
 mf_status mf_real_new(mf_frame *frame, mf_dtype dtype, mf_real_shape shape, mf_tensor **result);
 mf_status mf_real_new_in_format(mf_frame *frame, mf_dtype dtype, mf_real_shape shape,
                                 mf_memory_format format, mf_tensor **result);
-// With the sizes of `model`. MF_PRESERVE_FORMAT takes its order of dims too, without any gaps.
+// Models `empty_like`. MF_PRESERVE_FORMAT keeps the strides of a dense `model`, and otherwise only
+// the order of its dims.
 mf_status mf_real_new_like(mf_frame *frame, const mf_tensor *model, mf_dtype dtype,
                            mf_memory_format format, mf_tensor **result);
 
 // Gives `tensor` the sizes and strides of `layout` at its old offset, and grows its storage.
 mf_status mf_real_restride(mf_frame *frame, mf_tensor *tensor, const mf_tensor *layout);
-// Leaves a tensor of that shape alone, and makes any other contiguous.
+// Models `resize_`: a tensor that has this shape keeps its strides, and any other becomes
+// contiguous.
 mf_status mf_real_resize(mf_frame *frame, mf_tensor *tensor, mf_real_shape shape);
 
 // A descriptor with no storage, whose strides are yet to be set.

@@ -1,3 +1,4 @@
+// Computes the sizes, strides and offsets of views.
 #include "reference/common/views.h"
 
 #include "reference/common/copy.h"
@@ -152,7 +153,7 @@ mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape
     MF_REAL_CHECK(frame, added >= 0, "rank %d cannot expand to rank %d", tensor->rank, shape.rank);
     *view = *tensor;
     view->rank = shape.rank;
-    int64_t span = 0; // of the dim inside the current one: the stride of a new dim of size 1
+    int64_t span = 0; // size times stride of the next dim; a new dim of size 1 gets that stride
     for (int d = shape.rank - 1; d >= 0; d--) {
         bool is_new = d < added;
         int64_t size = is_new ? 1 : tensor->sizes[d - added];
@@ -188,7 +189,8 @@ mf_status mf_real_infer_shape(mf_frame *frame, mf_real_shape *shape, int64_t num
     return MF_OK;
 }
 
-// Takes the dims inside `*end` that step evenly through memory, as one run of elements.
+// Takes the dims before `*end` that step evenly through memory, which computeStride calls a chunk.
+// Returns their number of elements, and moves `*end` to the first of them.
 static int64_t take_chunk(const mf_tensor *tensor, int *end, int64_t *step) {
     *step = tensor->strides[*end - 1];
     int64_t length = tensor->sizes[--*end];
@@ -206,7 +208,7 @@ bool mf_real_try_view(const mf_tensor *tensor, const mf_real_shape *shape, mf_te
         if (!mf_real_has_shape(tensor, shape))
             mf_real_lay_out_contiguous(&result);
     } else {
-        // No new dim may cross from one run to the next.
+        // No dim of the new shape may span two chunks.
         for (int end = tensor->rank, d = shape->rank - 1; end > 0;) {
             int64_t step, length = take_chunk(tensor, &end, &step), covered = 1;
             for (; d >= 0 && (covered < length || shape->sizes[d] == 1); d--) {

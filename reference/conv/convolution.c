@@ -1,9 +1,11 @@
-// Convolution in one to three dims, and its gradients.
+// Convolution in one to three dims, and its gradients. These model at::_convolution and
+// convolution_backward, with the checks of check_shape_forward.
 #include "reference/conv/convolution.h"
 
 #include "reference/families.h"
 #include "reference/pointwise/map.h"
 
+// Whether select_conv_backend picks ConvBackend::Empty.
 static bool has_empty_input(const mf_real_convolution *c) {
     return c->input.sizes[0] == 0 || c->input.sizes[1] == 0;
 }
@@ -47,6 +49,7 @@ static mf_status size_channels(mf_frame *frame, mf_real_convolution *c) {
     return MF_OK;
 }
 
+// Models conv_output_size, or conv_input_size for a transposed convolution.
 static mf_status size_output(mf_frame *frame, mf_real_convolution *c) {
     c->output = mf_real_shape_of(&c->input);
     for (int i = 0; i < c->window.rank; i++) {
@@ -61,7 +64,8 @@ static mf_status size_output(mf_frame *frame, mf_real_convolution *c) {
     return size_channels(frame, c);
 }
 
-// Gives a 1D operand its one row. Eager packs images first, but not weights.
+// Gives an operand of a 1D convolution a height of 1, as ATen's view4d does. Eager makes the input
+// and the gradient contiguous first, but not the weight.
 static mf_status view_as_2d(mf_frame *frame, const mf_tensor *tensor, bool makes_contiguous,
                             mf_tensor *result) {
     if (tensor->rank == 3 && makes_contiguous)
@@ -98,8 +102,9 @@ static mf_real_correlation correlation(const mf_real_convolution *c, const mf_te
                                  c->is_transposed ? input : output};
 }
 
-// Eager multiplies the input by the weight's first element, or by all of a weight that has none,
-// and views the product under the sizes of the output.
+// Models ConvBackend::Empty. Eager multiplies the input by the weight's first element, or by the
+// whole flattened weight if the input has no channels, and views the product under the sizes of the
+// output. So dtypes promote, and an input with no channels gives an output with none.
 static mf_status convolve_empty(mf_frame *frame, mf_real_convolution *c, const mf_tensor *bias) {
     mf_tensor factor = c->weight, *product = NULL;
     if (c->input.sizes[1] == 0) {
@@ -169,7 +174,7 @@ static mf_status weight_gradient(mf_frame *frame, const mf_real_convolution *c,
     return MF_OK;
 }
 
-// `bias_sizes` only counts when there is nothing to sum.
+// Eager reads `bias_sizes` only when the input is empty.
 static mf_status bias_gradient(mf_frame *frame, const mf_real_convolution *c,
                                const mf_tensor *grad) {
     mf_real_shape shape = {1, {grad->sizes[1]}};

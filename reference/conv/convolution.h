@@ -1,4 +1,5 @@
-// One call of a convolution or of its backward op. A 1D call is a 2D one on images of one row.
+// Describes one call of a convolution or of its backward op. A 1D call is held as a 2D one on
+// images of height 1.
 #pragma once
 
 #include "reference/conv/window.h"
@@ -11,19 +12,22 @@ typedef struct mf_real_convolution {
     mf_real_shape output;
 } mf_real_convolution;
 
-// method.c. `bias` may be NULL.
+// The next three are in select_backend.c. The first two run the checks of the ATen backend that
+// takes the call. `bias` may be NULL.
 mf_status mf_real_check_conv_forward(mf_frame *frame, const mf_real_convolution *c,
                                      const mf_tensor *bias);
 // `mask` points to the three items of `output_mask`.
 mf_status mf_real_check_conv_backward(mf_frame *frame, const mf_real_convolution *c,
                                       const mf_tensor *grad, const mf_value *mask);
-// The format of the output or of a gradient. `is_weight` says that it is the weight's.
+// Returns the memory format of the output or of a gradient. `is_weight` is true for the gradient of
+// the weight.
 mf_memory_format mf_real_conv_result_format(const mf_real_convolution *c, mf_real_shape shape,
                                             bool is_weight);
 
-// correlate.c. A convolution ties together an image, a weight, and a map with one value for each
-// place of the window and each filter. Each function computes one from the other two, into a
-// tensor that starts zeroed. A transposed convolution goes from the map to the image.
+// The three tensors of a convolution: an image, a weight, and a feature map with one value per
+// filter and window position. Each function below, in correlate.c, computes one from the other two,
+// into a tensor that starts zeroed. A transposed convolution computes the image from the feature
+// map.
 typedef struct mf_real_correlation {
     const mf_real_window *window;
     int64_t groups;

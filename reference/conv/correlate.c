@@ -1,9 +1,9 @@
-// The arithmetic of convolutions: one matrix product per group, over the columns of a whole batch.
+// The arithmetic of convolutions: im2col of the whole batch, then one matrix product per group.
 #include "reference/common/product.h"
 #include "reference/conv/convolution.h"
 #include "reference/conv/im2col.h"
 
-// [groups, the rows of one group, row_size], from a tensor whose groups lie along dim 0.
+// Reshapes a tensor whose groups lie along dim 0 into [groups, rows per group, row_size].
 static mf_status as_matrices(mf_frame *frame, const mf_real_correlation *c, const mf_tensor *tensor,
                              int64_t row_size, mf_tensor *matrices) {
     int64_t rows = mf_real_numel(tensor) / row_size / c->groups;
@@ -11,12 +11,12 @@ static mf_status as_matrices(mf_frame *frame, const mf_real_correlation *c, cons
                            matrices);
 }
 
-// Over the whole batch.
+// Counts the window positions over the whole batch.
 static int64_t position_count(const mf_real_correlation *c) {
     return mf_real_numel(c->feature_map) / c->feature_map->sizes[1];
 }
 
-// One row per filter.
+// The matrices have one row per filter.
 static mf_status weight_matrices(mf_frame *frame, const mf_real_correlation *c,
                                  mf_tensor *matrices) {
     return as_matrices(frame, c, c->weight, mf_real_numel(c->weight) / c->weight->sizes[0],
@@ -29,8 +29,8 @@ static mf_status feature_map_matrices(mf_frame *frame, const mf_real_correlation
     return as_matrices(frame, c, &by_filter, position_count(c), matrices);
 }
 
-// Describes the columns in memory that runs [channels, taps..., batch, places...], as the products
-// want it.
+// Describes the columns with the memory order [channels, kernel..., batch, positions...], so that
+// they reshape into matrices without a copy.
 static mf_tensor columns_layout(const mf_real_correlation *c) {
     mf_real_shape shape = mf_real_columns_shape(c->window, c->image, &c->feature_map->sizes[2]);
     mf_tensor layout = mf_real_describe(mf_real_compute_dtype(c->image->dtype), &shape);
@@ -44,7 +44,7 @@ static mf_tensor columns_layout(const mf_real_correlation *c) {
     return layout;
 }
 
-// One row per channel and tap.
+// The matrices have one row per channel and kernel element.
 static mf_status column_matrices(mf_frame *frame, const mf_real_correlation *c,
                                  mf_tensor *matrices) {
     mf_tensor layout = columns_layout(c), *columns;

@@ -1,11 +1,12 @@
+// The ops im2col and col2im, and the unfold and fold steps that convolutions share with them.
 #include "reference/conv/im2col.h"
 
 #include "reference/families.h"
 
 typedef void transfer(const mf_tensor *pixels, const mf_tensor *entries);
 
-// For each tap of the kernel: the pixels that it meets as the window slides, and their entries in
-// the columns.
+// Calls `move` once for each tap (element of the kernel), with the pixels that the tap covers as
+// the window slides and with their entries in the columns.
 static void for_each_tap(const mf_real_window *window, const mf_tensor *image,
                          const mf_tensor *columns, transfer *move) {
     if (mf_real_is_empty(columns) || mf_real_is_empty(image))
@@ -58,13 +59,14 @@ mf_real_shape mf_real_columns_shape(const mf_real_window *window, const mf_tenso
     return shape;
 }
 
-// The ops im2col and col2im, whose columns are [batch, channels * taps, places].
+// The geometry of an im2col or col2im call, whose columns are [batch, channels * taps, positions].
 typedef struct patches {
     mf_real_window window;
     int64_t positions[2], tap_count, position_count;
 } patches;
 
-// `args` points to kernel_size, dilation, padding and stride.
+// `args` points to kernel_size, dilation, padding and stride. The checks are those of
+// im2col_shape_check and col2im_shape_check.
 static mf_status read_patches(mf_frame *frame, const mf_value *args, const int64_t *image_sizes,
                               patches *p) {
     MF_TRY(mf_real_check_dtype(frame, frame->args[0].tensor->dtype, MF_REAL_INEXACT | MF_SET_BOOL));

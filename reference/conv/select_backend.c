@@ -1,8 +1,9 @@
-// Which of eager's convolutions takes a call, and what follows from that. The model is a build with
-// oneDNN, on one thread of a CPU on which oneDNN has both 16-bit floats.
+// Models ATen's select_conv_backend, and the checks and memory formats that follow from its choice.
+// The model is a build with oneDNN, on one thread of a CPU on which oneDNN has both 16-bit floats.
 #include "reference/conv/convolution.h"
 
-// They differ in their dtypes and their layouts.
+// These stand for ATen's ConvBackend values Mkldnn, Slow2d, SlowDilated2d and SlowTranspose2d, and
+// their 3D counterparts. They differ in their dtypes and their layouts.
 typedef enum { CONV_ONEDNN, CONV_SLOW, CONV_SLOW_DILATED, CONV_SLOW_TRANSPOSE } conv_backend;
 
 static bool is_dilated(const mf_real_window *window) {
@@ -13,7 +14,7 @@ static bool is_dilated(const mf_real_window *window) {
     return false;
 }
 
-// Eager's guess at where oneDNN is the faster in f32.
+// Models the size heuristic in ConvParams::use_mkldnn.
 static bool prefers_onednn_in_f32(const mf_real_convolution *c) {
     enum { LARGE_BATCH = 16, LARGE_KERNEL = 4, LARGE_INPUT = 20481 };
     const int64_t *last = &c->weight.sizes[c->weight.rank - 2], batch = c->input.sizes[0];
@@ -82,8 +83,9 @@ mf_status mf_real_check_conv_forward(mf_frame *frame, const mf_real_convolution 
     return bias && is_transposed ? mf_real_check_castable(frame, bias->dtype, &c->input) : MF_OK;
 }
 
-// Only the dilated loops check a call from which nothing of theirs is wanted. Two methods leave the
-// gradient of the bias to a plain sum.
+// Whether the backend's checks apply to a backward call. The dilated backend always runs them. The
+// others do for the gradient of the input or of the weight, and only oneDNN and 3D transposed calls
+// do for that of the bias alone.
 static bool backend_checks_backward(const mf_real_convolution *c, conv_backend backend,
                                     const mf_value *mask) {
     bool sums_bias = backend == CONV_ONEDNN || (c->is_transposed && c->window.rank == 3);
@@ -111,7 +113,7 @@ static mf_memory_format format_of_either(const mf_tensor *a, const mf_tensor *b)
     return format == MF_CONTIGUOUS_FORMAT ? mf_real_suggested_format(b) : format;
 }
 
-// What `contiguous(format)` would give, but with no storage. The rank is 4 or 5.
+// Returns the layout that `contiguous(format)` would give, without copying. The rank is 4 or 5.
 static mf_tensor contiguous_in(mf_tensor tensor, mf_memory_format format) {
     static const int order_2d[] = {1, 3, 2, 0}, order_3d[] = {1, 4, 3, 2, 0};
     if (mf_real_is_in_format(&tensor, format))
@@ -123,14 +125,16 @@ static mf_tensor contiguous_in(mf_tensor tensor, mf_memory_format format) {
     return tensor;
 }
 
+// Models ATen's subtensor: the part of an operand that belongs to one group.
 static mf_tensor one_group(const mf_real_convolution *c, mf_tensor tensor, int dim) {
     mf_memory_format format = mf_real_suggested_format(&tensor);
     tensor.sizes[dim] /= c->groups;
     return c->groups > 1 ? contiguous_in(tensor, format) : tensor;
 }
 
-// Eager packs the operands, and the method looks at them again. Where sizes of 1 make the formats
-// look alike, channels-last can get lost at each step.
+// Eager makes the operands contiguous in the format from determine_backend_memory_format, and the
+// backend then infers a format from them again. Where sizes of 1 make the strides ambiguous, each
+// step can turn channels-last into contiguous.
 mf_memory_format mf_real_conv_result_format(const mf_real_convolution *c, mf_real_shape shape,
                                             bool is_weight) {
     mf_memory_format format = format_of_either(&c->input, &c->weight);
@@ -141,7 +145,7 @@ mf_memory_format mf_real_conv_result_format(const mf_real_convolution *c, mf_rea
     mf_tensor input = contiguous_in(c->input, format), weight = contiguous_in(c->weight, format);
     if (by_onednn)
         return format_of_either(&input, &weight);
-    // The loops take one group at a time, and the parts are concatenated.
+    // The slow backends compute one group at a time, and eager concatenates the parts.
     input = one_group(c, input, 1);
     weight = one_group(c, weight, 0);
     bool follows_weight = is_weight && backend != CONV_SLOW_DILATED;

@@ -1,3 +1,4 @@
+// Reads and checks the kernel size, stride, padding and dilation of a sliding window.
 #include "reference/conv/window.h"
 
 static mf_status check_extent(mf_frame *frame, int64_t extent) {

@@ -1,11 +1,13 @@
-// Ops that put tensors end to end.
+// `cat`, and the ops that ATen builds on it: `stack` and `roll`.
 #include "reference/families.h"
 
-// An old convention lets a tensor of sizes [0] stand beside any other.
+// Models cat_should_skip_tensor: for backward compatibility, a tensor of sizes [0] can be
+// concatenated with any other.
 static bool is_skipped(const mf_tensor *tensor) {
     return tensor->rank == 1 && tensor->sizes[0] == 0;
 }
 
+// The check is ATen's check_cat_shape_except_dim.
 static mf_status cat_shape(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
                            int *dim, mf_real_shape *shape) {
     const mf_tensor *first = NULL;
@@ -30,6 +32,7 @@ static mf_status cat_shape(mf_frame *frame, const mf_value *parts, int count, in
     return MF_OK;
 }
 
+// The result is channels-last only if every part is, as in cat_compute_output_memory_format.
 static mf_status concatenate(mf_frame *frame, const mf_value *parts, int count, int64_t given_dim,
                              mf_tensor **result) {
     MF_REAL_CHECK(frame, count > 0, "there is no tensor to join");
@@ -67,7 +70,8 @@ static mf_status cat(mf_frame *frame) {
     return out ? mf_real_check_no_internal_overlap(frame, out) : MF_OK;
 }
 
-// Before an existing dim, eager joins along that dim and then splits it. That shows in the strides.
+// Unless the new dim is the last, eager concatenates along the existing dim and then views the
+// result. That decides the strides.
 static mf_status stack(mf_frame *frame) {
     int count = frame->args[0].count, dim;
     MF_REAL_CHECK(frame, count > 0, "there is no tensor to join");
@@ -106,7 +110,7 @@ static mf_status roll_dim(mf_frame *frame, int64_t shift, int64_t given_dim, mf_
                        tensor);
 }
 
-// With no dims, the elements roll as one row.
+// With no dims, the tensor is flattened, rolled and reshaped, as in ATen's roll_common.
 static mf_status roll(mf_frame *frame) {
     const mf_value *shifts = &frame->args[1], *dims = &frame->args[2];
     mf_tensor *self = frame->args[0].tensor, *result = self, row;

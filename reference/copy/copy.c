@@ -30,12 +30,13 @@ static mf_status to_copy(mf_frame *frame) {
                         mf_real_format_argument(frame, MF_PRESERVE_FORMAT));
 }
 
+// Returns `self` itself where ATen's to_will_alias holds.
 static mf_status to(mf_frame *frame) {
     mf_tensor *self;
     MF_TRY(mf_real_as_tensor(frame, &frame->args[0], &self));
     mf_dtype dtype = mf_real_dtype_argument(frame, self->dtype);
     mf_memory_format format = mf_real_format_argument(frame, MF_PRESERVE_FORMAT);
-    // "cpu:0" is another device than "cpu", though a copy ends up on the latter.
+    // Eager treats "cpu:0" as different from "cpu", so it copies, though the copy is on "cpu".
     bool changes_device = frame->args[1].kind == MF_VALUE_DEVICE && frame->args[1].device.has_index;
     bool must_copy = frame->args[frame->op->schema.argument_count - 2].boolean;
     if (changes_device || must_copy || dtype != self->dtype ||

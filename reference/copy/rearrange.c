@@ -1,7 +1,8 @@
-// Copies that move, repeat, pad or blank out elements.
+// Copies that move, repeat, pad or zero elements: flip, repeat, constant_pad_nd, tril and triu.
 #include "reference/families.h"
 
-// Eager has no c32 loop for `flip`. It manages when it can move whole rows, or nothing moves.
+// Whether eager's flip_kernel has to move elements one by one, for which it has no c32 loop. It
+// does not when it can copy whole rows, or when nothing moves.
 static bool flips_single_elements(const mf_tensor *reversed, const mf_tensor *result) {
     bool moves = false, has_rows = false;
     for (int d = 0; d < result->rank; d++) {

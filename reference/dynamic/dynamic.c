@@ -1,4 +1,4 @@
-// Ops whose result's size or value is read from a tensor.
+// Data-dependent ops: the size or the value of the result depends on the elements of a tensor.
 #include "reference/dynamic/nonzero.h"
 #include "reference/families.h"
 

@@ -1,4 +1,4 @@
-// Batches of sequences of different lengths: between a padded tensor and one that holds only rows.
+// Converts batches of sequences of different lengths between a padded tensor and a packed one.
 #include <math.h>
 
 #include "reference/families.h"
@@ -15,7 +15,8 @@ static mf_status check_lengths(mf_frame *frame, const mf_tensor *lengths) {
     return mf_real_check_elements(frame, mf_real_item(lengths, 0).integer);
 }
 
-// The rows come step by step, each step with the sequences that last that long.
+// The packed data is ordered by time step. Each step holds a row of every sequence that is long
+// enough.
 static mf_status pack_padded_sequence(mf_frame *frame) {
     const mf_tensor *input = frame->args[0].tensor, *lengths = frame->args[1].tensor;
     MF_REAL_CHECK(frame, input->rank >= 2 && !mf_real_is_empty(input),
@@ -65,14 +66,16 @@ static mf_status offset_at(mf_frame *frame, const mf_tensor *offsets, int64_t i,
     return MF_OK;
 }
 
-// Rows `start` to `end` in Python's manner, so that no offset can lead outside the tensor.
+// Slices rows `start` to `end` with Python's clamping, so that no offset can lead outside the
+// tensor.
 static mf_status slice_rows(mf_frame *frame, const mf_tensor *tensor, int64_t start, int64_t end,
                             mf_tensor *rows) {
     mf_value args[] = {mf_value_int(0), mf_value_int(start), mf_value_int(end), mf_value_int(1)};
     return mf_real_slice(frame, tensor, args, rows);
 }
 
-// Copies every sequence, in one direction. On the way to `padded`, one that is too long is cut.
+// Copies every sequence into `padded` if `pads` is true, and out of it otherwise. Padding truncates
+// a sequence that is too long.
 static mf_status copy_sequences(mf_frame *frame, const mf_tensor *values, const mf_tensor *padded,
                                 const mf_tensor *offsets, bool pads) {
     for (int64_t i = 0; i + 1 < offsets->sizes[0]; i++) {
@@ -95,7 +98,7 @@ static mf_status copy_sequences(mf_frame *frame, const mf_tensor *values, const 
     return MF_OK;
 }
 
-// Among integers, an infinity stands for the largest or the smallest one.
+// For an integer dtype, an infinite padding value stands for the largest or the smallest integer.
 static mf_scalar padding_of(mf_dtype dtype, double value) {
     const mf_dtype_traits *traits = &mf_dtypes[dtype];
     if (traits->category != MF_INTEGER || !isinf(value))

@@ -1,4 +1,4 @@
-// Ops that drop repeated elements, or repeated slices. NaN never repeats.
+// The `unique` ops, which drop repeated elements or slices. No NaN counts as equal to another.
 #include <stdlib.h>
 
 #include "reference/families.h"
@@ -72,7 +72,7 @@ static mf_status return_groups(mf_frame *frame, groups g) {
     return mf_real_return_pair(frame, g.values, g.inverse);
 }
 
-// `wanted` points to return_inverse and return_counts. What is not wanted comes back empty.
+// `flags` points to return_inverse and return_counts. A result whose flag is false is empty.
 static mf_status unique_elements(mf_frame *frame, bool sorts, const mf_value *flags) {
     const mf_tensor *self = frame->args[0].tensor;
     const mf_real_shape empty = {1, {0}};
@@ -94,7 +94,7 @@ static mf_tensor movedim(const mf_tensor *tensor, int from, int to) {
     return view;
 }
 
-// The inverse and the counts come back whether they are wanted or not.
+// ATen's _unique_dim_cpu_template returns the inverse and the counts whatever the flags say.
 static mf_status unique_slices(mf_frame *frame, bool sorts, int64_t given_dim) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;

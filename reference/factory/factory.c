@@ -1,4 +1,4 @@
-// Ops that make a tensor from nothing. Each is a way to size it, followed by a way to fill it.
+// Factory ops, which make a new tensor. Each allocates its result and then fills it.
 #include "reference/families.h"
 #include "reference/random/draw.h"
 
@@ -53,7 +53,7 @@ static mf_status normal(mf_frame *frame) {
     return mf_real_draw_normal(frame, frame->results[0].tensor, 0, 1);
 }
 
-// A bound that comes from a tensor makes every refusal of the range a matter of contents.
+// The bound is an element of a tensor, so an invalid range is MF_INVALID_CONTENTS.
 static mf_status randint_below_tensor(mf_frame *frame, const mf_tensor *out,
                                       const mf_tensor *high) {
     MF_TRY(mf_real_check_rank(frame, "high", high, 0));
@@ -101,6 +101,7 @@ static mf_status scalar_tensor(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+// The checks on `n` are those of check_supported_max_int_with_precision.
 static mf_status randperm(mf_frame *frame) {
     int64_t count = mf_real_int(&frame->args[0]);
     mf_dtype dtype = mf_real_requested_dtype(frame, MF_F32);
@@ -132,6 +133,7 @@ static mf_status convert_range(mf_frame *frame, mf_dtype dtype, range *r) {
     return mf_real_checked_convert(frame, r->step, dtype, &r->step);
 }
 
+// Models ATen's compute_arange_size.
 static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int64_t *length) {
     range real = r;
     MF_TRY(convert_range(frame, MF_F64, &real));

@@ -1,5 +1,5 @@
 // Fourier transforms, computed directly, one dim after another. The results are laid out as
-// PyTorch's MKL build lays them out.
+// _exec_fft lays them out in PyTorch's MKL build.
 #include "reference/families.h"
 #include "reference/reduction/slices.h"
 
@@ -7,7 +7,7 @@ typedef struct dim_list {
     int count, items[MF_MAX_RANK];
 } dim_list;
 
-// These ops count no dim from the end. Eager trusts its caller here, and on a bad dim it may raise,
+// These ops do not wrap negative dims. Eager trusts its caller here, and on a bad dim it may raise,
 // crash or return garbage.
 static mf_status read_dims(mf_frame *frame, int min_count, dim_list *dims) {
     const mf_value *list = &frame->args[1];
@@ -25,7 +25,7 @@ static mf_status read_dims(mf_frame *frame, int min_count, dim_list *dims) {
     return MF_OK;
 }
 
-// Stable: each dim goes behind as many others as come before it.
+// The sort is stable. Each dim's position is the number of dims that must come before it.
 static void sort_by_decreasing_stride(int *dims, int count, const mf_tensor *tensor) {
     int given[MF_MAX_RANK];
     memcpy(given, dims, sizeof *dims * (size_t)count);
@@ -38,8 +38,9 @@ static void sort_by_decreasing_stride(int *dims, int count, const mf_tensor *ten
     }
 }
 
-// The dims that are not transformed. Those at the back move up into the gaps that the signal
-// leaves, the last one first, which decides the order where strides are equal.
+// Lists the dims that are not transformed, by decreasing stride. Before sorting, _exec_fft
+// partitions the dims: each transformed dim near the front swaps with the last remaining batch dim.
+// That decides the order where strides are equal.
 static dim_list batch_dims(const mf_tensor *source, const dim_list *signal) {
     bool is_gap[MF_MAX_RANK] = {0};
     for (int i = 0; i < signal->count; i++)
@@ -55,7 +56,8 @@ static dim_list batch_dims(const mf_tensor *source, const dim_list *signal) {
     return batch;
 }
 
-// The signal's dims lie innermost, in the order of the list, and the others as they do in `source`.
+// Allocates a result whose transformed dims lie innermost, in the order of `signal`. The batch dims
+// keep the order that they have in `source`.
 static mf_status new_result(mf_frame *frame, const mf_tensor *source, const dim_list *signal,
                             mf_dtype dtype, mf_real_shape shape, mf_tensor **result) {
     dim_list batch = batch_dims(source, signal);
@@ -70,7 +72,7 @@ static mf_status new_result(mf_frame *frame, const mf_tensor *source, const dim_
     return mf_real_allocate(frame, &layout, result);
 }
 
-// In place, on c128.
+// Transforms a c128 tensor in place along one dim.
 static mf_status transform_dim(mf_frame *frame, const mf_tensor *data, int dim, bool is_forward) {
     int64_t n = data->sizes[dim], normalization = mf_real_int(&frame->args[2]);
     double scale = normalization == 0   ? 1
@@ -98,7 +100,7 @@ static mf_status transform_dim(mf_frame *frame, const mf_tensor *data, int dim, 
     return MF_OK;
 }
 
-// Fills `result` with as much of the transform as it holds.
+// Fills `result` with the leading part of the transform, which is half of it for a one-sided one.
 static mf_status transform(mf_frame *frame, const mf_tensor *source, const dim_list *dims,
                            bool is_forward, const mf_tensor *result) {
     mf_tensor *data;
@@ -146,7 +148,8 @@ static mf_status r2c(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// The spectrum of a real signal, whose second half mirrors the first as its conjugate.
+// Rebuilds the full spectrum of a real signal, whose second half mirrors the first as its
+// conjugate.
 static mf_status full_spectrum(mf_frame *frame, const mf_tensor *half, int dim, mf_real_shape shape,
                                mf_tensor **whole) {
     int64_t n = shape.sizes[dim], given = half->sizes[dim];

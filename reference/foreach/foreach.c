@@ -1,8 +1,10 @@
+// The `_foreach_` ops: an adapter for the pointwise ones, and kernels for copy, zero and norm.
 #include "reference/foreach/foreach.h"
 
 #include "reference/families.h"
 #include "reference/reduction/reduce_all.h"
 
+// Models check_foreach_api_restrictions. A lone tensor argument must also have rank 0.
 static mf_status check_lists(mf_frame *frame) {
     const mf_schema *schema = &frame->op->schema;
     int count = frame->args[0].count;
@@ -60,6 +62,7 @@ static double vector_norm(const mf_tensor *tensor, double order) {
     return mf_real_vector_norm_value(norm);
 }
 
+// Models linalg_vector_norm of a whole tensor, with the checks of check_linalg_norm_dtype.
 static mf_status norm(mf_frame *frame, const mf_tensor *self, double order, mf_dtype dtype,
                       mf_tensor **result) {
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_INEXACT | MF_SET_C32));

@@ -1,4 +1,5 @@
-// Ops on lists of tensors, which on the CPU run their namesake on one tensor after another.
+// The `_foreach_` ops. On the CPU, `_foreach_add` just runs `add` on each tensor of its lists in
+// turn, and so do the others.
 #pragma once
 
 #include "reference/pointwise/map.h"

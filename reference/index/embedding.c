@@ -40,7 +40,7 @@ static mf_status count_uses(mf_frame *frame, const mf_tensor *indices, int64_t r
     return MF_OK;
 }
 
-// An index outside the table is passed over.
+// Like embedding_dense_backward_cpu, this skips an index that is outside the table.
 static mf_status embedding_dense_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *indices = args[1].tensor;

@@ -1,4 +1,5 @@
-// Bags of rows of a table, each reduced to its sum, mean or maximum.
+// `_embedding_bag`, which reduces each bag of rows of a table to its sum, mean or maximum. It
+// models ATen's _embedding_bag_cpu_impl.
 #include "reference/families.h"
 #include "reference/index/index.h"
 
@@ -55,12 +56,14 @@ static mf_status check_offsets(mf_frame *frame, const mf_tensor *offsets, int64_
     return MF_OK;
 }
 
-// Eager's fast way of summing leaves out which bag each index belongs to.
+// Models is_fast_path_index_select and is_fast_path_index_select_scale. On the fast path, eager
+// leaves offset2bag empty.
 static bool is_fast_path(const bags *b) {
     return b->mode == SUM && b->weight->dtype != MF_F64 && b->weight->strides[1] == 1 &&
            b->padding < 0 && (!b->per_sample_weights || b->per_sample_weights->strides[0] == 1);
 }
 
+// The three index results have the dtype that promoteIndicesAndOffsets gives.
 static mf_status new_bags(mf_frame *frame, bags *b) {
     mf_dtype dtype = mf_real_promote(b->indices->dtype, b->offsets->dtype);
     MF_REAL_CHECK(frame, mf_dtype_in(dtype, MF_REAL_INDICES), "indices must be i32 or i64, not %s",
@@ -73,7 +76,8 @@ static mf_status new_bags(mf_frame *frame, bags *b) {
     return mf_real_new(frame, dtype, b->mode == MAX ? matrix : vector, &b->max_indices);
 }
 
-// Only the fast way takes the bags from the offsets as they were checked.
+// Eager checks the offsets as if they were contiguous. The fast path also reads them that way, but
+// the slow path follows their stride.
 static mf_status read_bags(mf_frame *frame, bags *b) {
     const mf_tensor *packed = b->offsets;
     MF_TRY(ignore_stride(frame, &b->indices, b->sizes->dtype));
@@ -99,7 +103,8 @@ static void keep_larger_row(const bags *b, int64_t bag, int64_t from, bool is_fi
 
 static mf_status fill_bag(mf_frame *frame, const bags *b, int64_t bag) {
     int64_t start = mf_real_item(b->offsets, bag).integer, size = 0;
-    // Only the fast way heeds a last offset; otherwise the last bag takes all that is left.
+    // Only the fast path uses the offset from `include_last_offset`. On the slow path, the last bag
+    // takes all remaining indices.
     int64_t limit = is_fast_path(b) ? b->offsets->sizes[0] : b->count;
     int64_t end =
         bag + 1 < limit ? mf_real_item(b->offsets, bag + 1).integer : b->indices->sizes[0];

@@ -1,8 +1,9 @@
-// Ops that read or write along one dim, at the positions in an index tensor.
+// gather, scatter and the index_* ops, which read or write along one dim at the positions in an
+// index tensor.
 #include "reference/families.h"
 #include "reference/index/index.h"
 
-// What a write makes of the element that was there and the one that arrives.
+// Combines the element in the destination with the one being written to it.
 typedef mf_scalar combiner(mf_scalar old, mf_scalar new);
 
 static mf_scalar replace(mf_scalar old, mf_scalar new) {
@@ -10,8 +11,8 @@ static mf_scalar replace(mf_scalar old, mf_scalar new) {
     return new;
 }
 
-// Reads the element of `indexed` that the walk's index names. The walk's first two tensors are the
-// index, and `indexed` with stride 0 along `dim`.
+// Finds the storage offset of the element of `indexed` that the current index selects. The
+// iterator's first two tensors must be the index, and `indexed` with stride 0 along `dim`.
 static mf_status indexed_offset(mf_frame *frame, const mf_real_iterator *at,
                                 const mf_tensor *indexed, int dim, int64_t *offset) {
     int64_t index = mf_real_get(at, 0).integer;
@@ -26,7 +27,7 @@ static mf_tensor with_zero_stride(const mf_tensor *tensor, int dim) {
     return view;
 }
 
-// All have one rank, of at least 1. `index` gives the shape, and the others are no smaller.
+// The tensors have the same rank, of at least 1. The loop runs over the shape of `index`.
 static mf_status gather_into(mf_frame *frame, const mf_tensor *out, const mf_tensor *source,
                              int dim, const mf_tensor *index) {
     mf_tensor base = with_zero_stride(source, dim);
@@ -38,7 +39,7 @@ static mf_status gather_into(mf_frame *frame, const mf_tensor *out, const mf_ten
     return MF_OK;
 }
 
-// The same, except that `source` may also have rank 0.
+// The tensors are as for gather_into, except that `source` may also have rank 0.
 static mf_status scatter_into(mf_frame *frame, const mf_tensor *out, const mf_tensor *source,
                               int dim, const mf_tensor *index, combiner *combine) {
     mf_tensor base = with_zero_stride(out, dim);
@@ -50,7 +51,8 @@ static mf_status scatter_into(mf_frame *frame, const mf_tensor *out, const mf_te
     return MF_OK;
 }
 
-// Of `index` within a tensor, in every dim but `free_dim`.
+// Checks that `index` is no larger than `tensor` in every dim but `free_dim`, as gather_shape_check
+// and scatter_shape_check do.
 static mf_status check_index_shape(mf_frame *frame, const mf_tensor *index, const mf_tensor *tensor,
                                    int free_dim) {
     MF_REAL_CHECK(frame, index->rank == tensor->rank, "an index of rank %d does not suit rank %d",
@@ -68,7 +70,7 @@ typedef struct dim_arguments {
     int dim;
 } dim_arguments;
 
-// Eager checks nothing about an empty index.
+// Eager checks neither the dtype nor the shape of an empty index.
 static mf_status read_dim_arguments(mf_frame *frame, dim_arguments *a) {
     a->self = mf_real_at_least_1d(frame->args[0].tensor);
     a->index = mf_real_at_least_1d(frame->args[2].tensor);
@@ -145,7 +147,7 @@ static const struct reduction {
     {"min", mf_real_smaller, MF_REAL_ORDERED},
 };
 
-// Integers round down.
+// The mean of integers is rounded down.
 static mf_scalar average(mf_scalar sum, int64_t count) {
     if (sum.category == MF_INTEGER)
         return mf_scalar_int(sum.integer / count - (sum.integer % count < 0));
@@ -183,7 +185,7 @@ static mf_status scatter_reduce(mf_frame *frame) {
     return MF_OK;
 }
 
-// A vector of positions along `dim`, repeated over the other dims of `slices`.
+// Expands a vector of indices along `dim` over the other dims of `slices`.
 static mf_tensor expand_index(const mf_tensor *vector, const mf_tensor *slices, int dim) {
     mf_tensor index = *vector;
     index.rank = slices->rank;
@@ -199,7 +201,7 @@ static mf_status check_vector(mf_frame *frame, const mf_tensor *index) {
     return mf_real_check_index_dtype(frame, index);
 }
 
-// For the ops that look at every position, even when the slices are empty.
+// index_select and index_add check every index, even when the slices that they select are empty.
 static mf_status check_positions(mf_frame *frame, const mf_tensor *index, int dim, int64_t size) {
     MF_REAL_CHECK(frame, size > 0 || mf_real_is_empty(index), "dim %d is empty, and takes no index",
                   dim);
@@ -232,7 +234,8 @@ static mf_status index_select(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// For (self, dim, index, source): `source` holds one slice of `self` for each position.
+// Checks (self, dim, index, source), where `source` holds one slice of `self` per index, and makes
+// a copy of `self` the result.
 static mf_status prepare_index_update(mf_frame *frame, dim_arguments *a, mf_tensor *source) {
     const mf_tensor *index = frame->args[2].tensor;
     *source = mf_real_at_least_1d(frame->args[3].tensor);

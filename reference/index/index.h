@@ -17,12 +17,12 @@ static inline mf_status mf_real_check_index_dtype(mf_frame *frame, const mf_tens
     return MF_OK;
 }
 
-// The ops of these names, for the kernels that are made of them.
+// These two run index_select and masked_fill_ for kernels that are built on them.
 mf_status mf_real_index_select(mf_frame *frame, const mf_tensor *self, int dim,
                                const mf_tensor *index, mf_tensor **result);
 mf_status mf_real_masked_fill(mf_frame *frame, const mf_tensor *out, const mf_tensor *mask,
                               mf_scalar value);
 
-// Row `to` of `sums` grows by `factor` times row `from` of `table`.
+// Adds `factor` times row `from` of `table` to row `to` of `sums`.
 void mf_real_add_row(const mf_tensor *sums, int64_t to, const mf_tensor *table, int64_t from,
                      mf_scalar factor);

@@ -1,16 +1,18 @@
-// Indexing with a list of integer tensors and masks: `x[:, i, j]`, to read or to write.
+// Advanced indexing with a list of integer tensors and masks, as in `x[:, i, j]`: the ops index and
+// index_put.
 #include "reference/dynamic/nonzero.h"
 #include "reference/families.h"
 #include "reference/index/index.h"
 
+// The counterpart of ATen's AdvancedIndex, which make_info builds.
 typedef struct advanced_index {
     mf_tensor self;
     // For each dim of `self`, a tensor of positions along it, or NULL.
     const mf_tensor *indices[MF_MAX_RANK];
-    mf_real_shape shape; // that the indices broadcast to
-    int first;           // where that shape stands among the dims of the result
+    mf_real_shape shape; // the broadcast shape of the indices
+    int first;           // the dim of the result at which that shape starts
     bool has_mask;
-    mf_tensor base; // `self` in the shape of the result, with stride 0 where the indices decide
+    mf_tensor base; // `self` in the shape of the result, with stride 0 in the dims of `shape`
 } advanced_index;
 
 static bool is_mask(const mf_tensor *index) {
@@ -27,7 +29,7 @@ static mf_status check_mask(mf_frame *frame, const mf_tensor *self, int dim,
     return MF_OK;
 }
 
-// A mask stands for the places of its true elements, one index for each of its dims.
+// Expands a mask into the indices of its true elements, one tensor per dim, as expandTensors does.
 static mf_status read_mask(mf_frame *frame, advanced_index *s, int dim, const mf_tensor *mask) {
     mf_tensor *nonzero, *kept;
     MF_TRY(check_mask(frame, &s->self, dim, mask));
@@ -60,13 +62,14 @@ static mf_status read_indices(mf_frame *frame, const mf_value *list, advanced_in
     return MF_OK;
 }
 
-// How many elements a mask picks is a matter of contents.
+// With a mask, the shape of the indices depends on its elements, so a shape error becomes
+// MF_INVALID_CONTENTS.
 static mf_status data_dependent_status(const advanced_index *s, mf_status status) {
     return status == MF_INVALID && s->has_mask ? MF_INVALID_CONTENTS : status;
 }
 
-// The shape of the indices takes the place of the dims that they index if those are neighbours, and
-// goes in front otherwise.
+// Sets `base`, as restride_src does. The shape of the indices replaces the indexed dims if those
+// are adjacent (hasContiguousSubspace), and goes first otherwise (transposeToFront).
 static mf_status restride_self(mf_frame *frame, advanced_index *s) {
     mf_real_dims indexed = 0;
     for (int d = 0; d < s->self.rank; d++) {
@@ -102,7 +105,8 @@ static mf_status make_advanced_index(mf_frame *frame, const mf_tensor *self, con
     return restride_self(frame, s);
 }
 
-// Gives a tensor in the shape of the indices the rank of the result.
+// Adds dims of size 1 to a tensor in the shape of the indices, so that it broadcasts to the result.
+// ATen's function has the same name.
 static mf_status reshape_indexer(mf_frame *frame, const advanced_index *s, const mf_tensor *tensor,
                                  mf_tensor *aligned) {
     mf_real_shape shape = {s->base.rank};
@@ -111,7 +115,8 @@ static mf_status reshape_indexer(mf_frame *frame, const advanced_index *s, const
     return mf_real_reshape(frame, tensor, shape, aligned);
 }
 
-// How far each selected element lies from `base`. The result must not be empty.
+// Computes the storage offset of each selected element, relative to `base`. The result must not be
+// empty.
 static mf_status compute_offsets(mf_frame *frame, const advanced_index *s, mf_tensor *deltas) {
     mf_tensor *sums;
     MF_TRY(mf_real_new(frame, MF_I64, s->shape, &sums));
@@ -130,7 +135,7 @@ static mf_status compute_offsets(mf_frame *frame, const advanced_index *s, mf_te
     return reshape_indexer(frame, s, sums, deltas);
 }
 
-// Appends the indices to `views`, as eager's loop over `base` sees them.
+// Appends the indices to `views`, in the form in which eager passes them to TensorIterator.
 static mf_status align_indices(mf_frame *frame, const advanced_index *s, mf_tensor *views,
                                int *count) {
     for (int d = 0; d < s->self.rank; d++) {
@@ -145,7 +150,7 @@ static mf_status align_indices(mf_frame *frame, const advanced_index *s, mf_tens
     return MF_OK;
 }
 
-// The result is laid out as that of a pointwise op on `base` and the indices.
+// TensorIterator lays out the result, with `base` and the indices as its inputs.
 static mf_status new_result(mf_frame *frame, const advanced_index *s, mf_tensor **result) {
     mf_tensor aligned[MF_MAX_RANK];
     const mf_tensor *inputs[MF_REAL_MAX_INPUTS] = {&s->base};
@@ -180,7 +185,7 @@ static mf_status unsafe_index(mf_frame *frame) {
     return index_tensor(frame);
 }
 
-// The place of the only tensor in the list if that is a mask, and otherwise -1.
+// Returns the position of the only tensor in the list if that is a mask, and otherwise -1.
 static int find_only_mask(const mf_value *list) {
     int position = -1;
     for (int i = 0; i < list->count; i++) {
@@ -193,7 +198,8 @@ static int find_only_mask(const mf_value *list) {
     return position;
 }
 
-// Eager treats one value under one mask as `masked_fill_`, which converts it.
+// Eager turns index_put of one value under one mask into `masked_fill_` (canDispatchToMaskedFill),
+// so the value may have another dtype.
 static mf_status fill_under_mask(mf_frame *frame, const mf_tensor *out, int dim,
                                  const mf_tensor *given, const mf_tensor *value) {
     MF_TRY(check_mask(frame, out, dim, given));
@@ -223,6 +229,7 @@ static mf_status store_values(mf_frame *frame, const advanced_index *s, const mf
     return MF_OK;
 }
 
+// Models ATen's _index_put_impl_.
 static mf_status index_put_into(mf_frame *frame, const mf_tensor *out, const mf_value *list,
                                 const mf_tensor *values, bool accumulates) {
     int mask = find_only_mask(list);
@@ -274,7 +281,8 @@ static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const
     return MF_OK;
 }
 
-// How Inductor spells the gradient of an embedding. An index out of range is clamped.
+// Inductor decomposes the gradient of an embedding into this op. It clamps an index that is out of
+// range.
 static mf_status masked_index_put_accumulate(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     mf_tensor *result, *values;

@@ -1,4 +1,4 @@
-// Ops that write a tensor into a view of their result: the scatters and gradients of views.
+// Ops that write a tensor into a view of their result, such as slice_scatter and slice_backward.
 #include "reference/families.h"
 
 typedef mf_status viewer(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,

@@ -1,4 +1,5 @@
-// Finds the kernel for a call on jagged tensors. An op with no row of its own is pointwise.
+// Finds the kernel for a call on jagged tensors, as PyTorch's lookup_jagged does. An op that is in
+// no table is treated as pointwise.
 #include "reference/jagged/jagged.h"
 
 static const mf_real_row *const tables[] = {

@@ -1,4 +1,6 @@
-// Real kernels for jagged tensors. They read the offsets, and work on the rows that these mark out.
+// Real kernels for jagged tensors, which model torch/nested/_internal/ops.py. A "row" is one item
+// of the batch. A "dim" counts the batch as dim 0, and an "axis" is a dim of the values tensor, so
+// it is one less. A tensor has "holes" if it has `lengths`.
 #pragma once
 
 #include "core/tensor/jagged.h"
@@ -24,10 +26,10 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame);
 
 // Refuses a dense value, and offsets that do not describe rows of the values.
 mf_status mf_real_read_jagged(mf_frame *frame, const mf_value *value, mf_real_jagged *jagged);
-// Also refuses holes, and a ragged dim other than 1.
+// Also refuses holes and a ragged dim other than 1, like the argument type "jt" in check_schema.
 mf_status mf_real_read_contiguous_jagged(mf_frame *frame, const mf_value *value,
                                          mf_real_jagged *jagged);
-// The same for the first two arguments, and refuses any other that is jagged.
+// Reads the first two arguments in that way, and refuses any other argument that is jagged.
 mf_status mf_real_read_two_contiguous_jagged(mf_frame *frame, mf_real_jagged *first,
                                              mf_real_jagged *second);
 
@@ -35,18 +37,19 @@ static inline mf_tensor mf_real_jagged_row(const mf_real_jagged *jagged, int64_t
     return mf_real_narrowed(jagged->values, jagged->axis, jagged->starts[i], jagged->lengths[i]);
 }
 
-// Whether the ragged sizes are one symbol, in the same place, after equal sizes.
+// Models raggedness_matches: both have the same ragged size, which means the same offsets or
+// lengths tensor, in the same dim, and the sizes before it are equal.
 bool mf_real_raggedness_matches(const mf_real_jagged *a, const mf_real_jagged *b);
-// New offsets for rows of these lengths, one after another.
+// Makes the offsets for rows of these lengths, with no holes between them.
 mf_status mf_real_new_offsets(mf_frame *frame, const int64_t *lengths, int64_t count,
                               mf_value *offsets);
 
-// The length of the longest row, if eager has measured it.
+// Returns the length of the longest row if eager has cached it, and otherwise `fallback`.
 int64_t mf_real_max_seqlen(const mf_real_jagged *self, int64_t fallback);
-// A dense tensor in which each row is cut or padded to `length`.
+// Makes a dense tensor in which each row is truncated or padded to `length`.
 mf_status mf_real_pad_rows(mf_frame *frame, const mf_real_jagged *self, int64_t length,
                            double padding, mf_value *result);
-// Packs the leading part of each row of `padded`, as long as the row of `model`.
+// Makes a values tensor from `padded`, with each row truncated to its length in `model`.
 mf_status mf_real_unpad_rows(mf_frame *frame, mf_real_jagged model, const mf_tensor *padded,
                              mf_value *result);
 
@@ -57,11 +60,12 @@ mf_status mf_real_check_regular_axis(mf_frame *frame, const mf_real_jagged *jagg
 
 // The call's arguments, with each jagged tensor replaced by its values.
 mf_value *mf_real_dense_arguments(mf_frame *frame);
-// Runs the frame's op on these.
+// Runs the dense kernel of the frame's op on `args`.
 mf_status mf_real_run_dense(mf_frame *frame, const mf_value *args);
-// Marks the rows of `model` out in a result, or in each of a list, now along `axis`.
+// Turns a dense result, or each tensor of a list, into a jagged tensor that has the offsets and
+// lengths of `model` and is ragged along `axis`.
 mf_status mf_real_wrap_as_jagged(mf_frame *frame, mf_value *result, const mf_ragged *model,
                                  int axis);
-// Both of these, for the first result.
+// Runs the dense kernel, and wraps its first result as a jagged tensor.
 mf_status mf_real_run_on_values(mf_frame *frame, const mf_value *args, const mf_real_jagged *model,
                                 int axis);

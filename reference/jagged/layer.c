@@ -1,7 +1,7 @@
 // Layers and copies of jagged tensors, most of which run a dense kernel on the values.
 #include "reference/jagged/jagged.h"
 
-// For an op on one jagged tensor that pays no heed to its rows.
+// Runs an op that ignores the rows on the values of its one jagged argument.
 static mf_status map_values(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);
@@ -53,6 +53,8 @@ static mf_status embedding(mf_frame *frame) {
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &indices, 0);
 }
 
+// Finds the length of the shortest or the longest row. Eager caches it as the first size of an
+// empty tensor (_store_val_in_tensor).
 static mf_status cache_seqlen(mf_frame *frame, const mf_real_jagged *self,
                               int64_t (*pick)(int64_t, int64_t), mf_value *result) {
     int64_t length = self->lengths[0];
@@ -62,6 +64,7 @@ static mf_status cache_seqlen(mf_frame *frame, const mf_real_jagged *self,
     return mf_real_new(frame, MF_F32, (mf_real_shape){2, {length, 0}}, &result->tensor);
 }
 
+// Models clone_default, which removes the holes when asked for contiguous_format.
 static mf_status clone(mf_frame *frame) {
     mf_real_jagged self;
     MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
@@ -83,6 +86,7 @@ static mf_status clone(mf_frame *frame) {
     return mf_real_wrap_as_jagged(frame, frame->results, &packed, 0);
 }
 
+// Models _softmax_default and _log_softmax_default. Only the first takes the ragged dim.
 static mf_status softmax(mf_frame *frame) {
     mf_real_jagged self;
     mf_value *args = mf_real_dense_arguments(frame);

@@ -1,4 +1,4 @@
-// Ops on a jagged tensor as a whole: making one, asking about it, and copying into it.
+// The constructor of a jagged NestedTensor, its accessors and size queries, and `copy_`.
 #include "reference/jagged/jagged.h"
 
 static mf_status check_indices(mf_frame *frame, const char *name, const mf_tensor *indices) {
@@ -116,7 +116,7 @@ static mf_status is_same_size(mf_frame *frame) {
     return MF_OK;
 }
 
-// Tensors with different offsets will do, if their rows turn out to be alike.
+// As in copy_default, the tensors may have different offsets if each pair of rows has one shape.
 static mf_status copy(mf_frame *frame) {
     mf_real_jagged self, source;
     bool same;

@@ -1,7 +1,9 @@
-// Between jagged tensors and dense ones, in which every row is padded to one length.
+// Converts between jagged tensors and dense ones in which every row is padded to one length. This
+// models to_padded_tensor_default and _nested_from_padded_tensor_default.
 #include "reference/jagged/jagged.h"
 
-// Row `i` of a padded tensor, and as much of the jagged row as fits in it.
+// Sets `row` and `slot` to row `i` of the jagged and of the padded tensor, both cut to the shorter
+// length.
 static void pair_rows(const mf_real_jagged *jagged, const mf_tensor *padded, int64_t i,
                       mf_tensor *row, mf_tensor *slot) {
     int64_t length = mf_min(jagged->lengths[i], padded->sizes[jagged->axis + 1]);
@@ -85,7 +87,7 @@ static mf_status from_padded(mf_frame *frame) {
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], mf_value_none());
     mf_value described = mf_value_jagged(frame->arena, mf_value_tensor(&extent), &ragged);
     mf_status status = mf_real_read_jagged(frame, &described, &rows);
-    if (status != MF_OK) // eager does not look, and what it then gives is not defined
+    if (status != MF_OK) // eager does not check the offsets, so its result is undefined
         return status == MF_INVALID_CONTENTS ? MF_UNSUPPORTED : status;
     MF_TRY(mf_real_unpad_rows(frame, rows, padded, frame->results));
     return mf_real_wrap_as_jagged(frame, frame->results, &ragged, rows.axis);

@@ -1,4 +1,5 @@
-// Ops that combine a jagged tensor with other operands, element by element.
+// Ops that combine a jagged tensor with other operands, element by element. They model
+// jagged_unary_pointwise, jagged_binary_pointwise, where_self and masked_select_default.
 #include "reference/jagged/jagged.h"
 
 // Turns a dense operand into one that lines up with the values of `self`.

@@ -1,4 +1,5 @@
-// Matrix products with a jagged operand, and their gradients.
+// Matrix products with a jagged operand, and their gradients. They model matmul_default,
+// bmm_default, matmul_backward_default and linear_backward_default.
 #include "reference/jagged/jagged.h"
 
 static mf_status product(mf_frame *frame, mf_value left, mf_value right, mf_value *result) {
@@ -28,7 +29,8 @@ static mf_status jagged_by_jagged(mf_frame *frame, const mf_value *given) {
         mf_tensor a = mf_real_jagged_row(&left, i), b = mf_real_jagged_row(&right, i);
         mf_status status =
             product(frame, mf_value_tensor(&a), mf_value_tensor(&b), &products.items[i]);
-        // Empty rows pass with any dtype, and only the lengths can tell whether all are empty.
+        // Eager accepts any dtype for empty rows. With holes, whether every row is empty depends on
+        // the elements of `lengths`.
         if (status != MF_OK)
             return status == MF_INVALID && left.has_holes ? MF_INVALID_CONTENTS : status;
     }

@@ -1,4 +1,5 @@
-// Reductions of jagged tensors: over the values at once, or within each row.
+// Reductions of jagged tensors, over all the values or within each row. They model PyTorch's
+// _apply_reduction.
 #include "reference/jagged/jagged.h"
 
 static mf_status divide_by_lengths(mf_frame *frame, const mf_real_jagged *self) {
@@ -15,7 +16,7 @@ static mf_status divide_by_lengths(mf_frame *frame, const mf_real_jagged *self) 
     return mf_real_return(frame, means);
 }
 
-// Pads each row with what leaves the result alone.
+// Pads the rows with the reduction's identity element, and reduces the padded tensor.
 static mf_status reduce_each_row(mf_frame *frame, const mf_real_jagged *self, mf_value *args) {
     const char *base = frame->op->base;
     double identity = strcmp(base, "prod") == 0 || strcmp(base, "all") == 0;
@@ -28,8 +29,8 @@ static mf_status reduce_each_row(mf_frame *frame, const mf_real_jagged *self, mf
     return divide_by_lengths(frame, self);
 }
 
-// Sorts the dims of a reduction into the batch and the axes of the values, which it lists once
-// each.
+// Rewrites `dims` as distinct axes of the values and reports whether the batch dim was among them,
+// like _wrap_jagged_dims.
 static mf_status list_axes(mf_frame *frame, const mf_real_jagged *self, mf_value *dims,
                            bool *over_batch, mf_real_dims *axes) {
     bool is_list = dims->kind == MF_VALUE_LIST;

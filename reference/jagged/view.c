@@ -1,7 +1,8 @@
-// Taking the rows and dims of jagged tensors apart, rearranging them and joining them.
+// Views of jagged tensors, and `cat` and `stack`.
 #include "reference/jagged/jagged.h"
 
-// Points the argument `dim` at the values, and gives that axis.
+// Rewrites the argument `dim` as an axis of the values, like _wrap_jagged_dim, and sets `*axis` to
+// it.
 static mf_status convert_dim_argument(mf_frame *frame, mf_value *args, int rank, int *axis) {
     mf_value *dim = &args[mf_schema_find(&frame->op->schema, "dim")];
     MF_TRY(mf_real_jagged_axis(frame, dim, rank, axis));
@@ -9,6 +10,7 @@ static mf_status convert_dim_argument(mf_frame *frame, mf_value *args, int rank,
     return MF_OK;
 }
 
+// Runs the op on the values. Its `dim` must be neither the batch dim nor the ragged one.
 static mf_status run_on_regular_dim(mf_frame *frame, const mf_real_jagged *self, int rank) {
     mf_value *args = mf_real_dense_arguments(frame);
     int axis;
@@ -129,7 +131,7 @@ static mf_status permute(mf_frame *frame) {
     return mf_real_run_on_values(frame, args, &self, ragged);
 }
 
-// Turns the sizes of a view into `count` sizes for its values.
+// Converts the `size` argument into `count` sizes for the values, and runs the op on the values.
 static mf_status run_with_sizes(mf_frame *frame, const mf_real_jagged *self, int count) {
     mf_value *args = mf_real_dense_arguments(frame), *sizes = args[1].items;
     MF_REAL_CHECK(frame, mf_real_int(sizes) == -1 || mf_real_int(sizes) == self->count,

@@ -1,17 +1,18 @@
-// The Cholesky, QR, eigenvalue and singular value decompositions.
+// The Cholesky, QR, eigenvalue and singular value decompositions, which model ATen's
+// BatchLinearAlgebra.cpp.
 #include <strings.h>
 
 #include "reference/families.h"
 #include "reference/lapack/matrices.h"
 
-// What eager gives in place of a factor that was not asked for.
+// Eager returns a tensor of sizes [0] for a factor that was not asked for.
 static mf_status return_empty(mf_frame *frame, int index) {
     mf_tensor *empty;
     return mf_real_return_new(frame, index, frame->args[0].tensor->dtype, (mf_real_shape){1, {0}},
                               &empty);
 }
 
-// Enough for the unblocked form of every routine here.
+// LAPACK's work arrays, large enough for the unblocked form of every routine here.
 typedef struct workspace {
     int length;
     double complex *complexes;
@@ -24,7 +25,7 @@ static mf_status new_workspace(mf_frame *frame, const mf_real_matrices *m, works
     return mf_real_scratch(frame, w->length, sizeof *w->reals, &w->reals);
 }
 
-// The iterative routines may not end, or may print, when they meet anything else.
+// LAPACK's iterative routines may loop forever or print a message when given NaN or infinity.
 static mf_status check_finite(mf_frame *frame, const mf_tensor *matrices) {
     MF_REAL_EACH(at, matrices) {
         mf_scalar x = mf_real_get(at, 0);
@@ -83,7 +84,8 @@ static mf_status qr(mf_frame *frame) {
     return mf_real_return_matrices(frame, 1, &r, a->dtype);
 }
 
-// Sets result number `index` to the real values in the precision of `A`.
+// Sets result number `index` to the eigenvalues or singular values, in the real dtype that matches
+// `A`.
 static mf_status return_real_values(mf_frame *frame, int index, const mf_tensor *values) {
     mf_dtype dtype = mf_dtypes[frame->args[0].tensor->dtype].component;
     mf_tensor *result;

@@ -1,3 +1,4 @@
+// Checks batches of matrices, and converts them to and from LAPACK's column-major layout.
 #include "reference/lapack/matrices.h"
 
 mf_status mf_real_check_matrices(mf_frame *frame, const mf_tensor *tensor,
@@ -22,6 +23,7 @@ mf_real_shape mf_real_batch_of(const mf_tensor *tensor, int count, int64_t first
     return shape;
 }
 
+// The strides are those of ATen's batched_matrix_contiguous_strides with f_contig set.
 static mf_status new_column_major(mf_frame *frame, mf_dtype dtype, mf_real_shape shape,
                                   mf_tensor **result) {
     mf_tensor layout = mf_real_describe(dtype, &shape);
@@ -32,6 +34,7 @@ static mf_status new_column_major(mf_frame *frame, mf_dtype dtype, mf_real_shape
 }
 
 // LAPACK does about this many multiplications in the time that another kernel takes for an element.
+// The element limit is scaled by it.
 enum { LAPACK_SPEEDUP = 16 };
 
 mf_status mf_real_new_matrices(mf_frame *frame, mf_real_shape shape, mf_real_matrices *m) {

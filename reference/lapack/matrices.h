@@ -1,5 +1,5 @@
-// Batches of matrices on their way to LAPACK and back. Every dtype is worked on in c128, so each op
-// calls one routine rather than four; real matrices stay real in all of them.
+// Batches of matrices in the form that LAPACK takes. Every dtype is converted to c128, so each op
+// calls one routine rather than four. Each of those routines gives real results for a real matrix.
 #pragma once
 
 #include <lapacke.h>
@@ -17,21 +17,25 @@ static inline double complex *mf_real_matrix(const mf_real_matrices *m, int64_t 
     return (double complex *)m->tensor->storage->data + i * m->rows * m->columns;
 }
 
-// The dtypes that an op takes when there is nothing to compute. Otherwise it takes the first set.
+// A tensor with elements must have one of MF_REAL_LAPACK_DTYPES. Some ops take more dtypes for an
+// empty tensor, since they never reach LAPACK.
 enum {
     MF_REAL_LAPACK_DTYPES = MF_REAL_INEXACT & ~MF_SET_HALVES,
     MF_REAL_ALL_INEXACT = MF_REAL_INEXACT | MF_SET_C32,
 };
 
+// These model checkIsMatrix and squareCheckInputs. `when_empty` is the dtypes that the op takes for
+// an empty tensor.
 mf_status mf_real_check_matrices(mf_frame *frame, const mf_tensor *tensor, mf_dtype_set when_empty);
 mf_status mf_real_check_square(mf_frame *frame, const mf_tensor *tensor, mf_dtype_set when_empty);
 
-// The batch dims of a tensor of matrices, followed by `count` further sizes.
+// Returns the batch sizes of a tensor of matrices, followed by the first `count` of `first` and
+// `second`.
 mf_real_shape mf_real_batch_of(const mf_tensor *tensor, int count, int64_t first, int64_t second);
 
-// Zeroed matrices.
+// Makes zeroed matrices.
 mf_status mf_real_new_matrices(mf_frame *frame, mf_real_shape shape, mf_real_matrices *m);
-// A copy of `tensor`, broadcast to `shape`.
+// Makes a copy of `tensor`, broadcast to `shape`.
 mf_status mf_real_load_matrices(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                                 mf_real_matrices *m);
 // Sets result number `index` to a column-major copy in `dtype`.

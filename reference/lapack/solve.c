@@ -1,4 +1,5 @@
-// LU factorisation, and what follows from it or from a triangle: determinants, inverses, solutions.
+// LU factorisation, determinants, inverses and linear solvers, which model ATen's
+// BatchLinearAlgebra.cpp and LinearAlgebra.cpp.
 #include <cblas.h>
 
 #include "reference/families.h"
@@ -28,7 +29,7 @@ static mf_status factorise(mf_frame *frame, const mf_tensor *a, bool checks_erro
     return MF_OK;
 }
 
-// From result number `first` on, as far as the op has results.
+// Returns LU, the pivots and, if the op has that result, `info`, starting at result number `first`.
 static mf_status return_factors(mf_frame *frame, int first, const factors *f) {
     frame->results[first + 1] = mf_value_tensor(f->pivots);
     if (first + 2 < frame->op->schema.return_count)
@@ -45,7 +46,8 @@ static mf_status lu_factor(mf_frame *frame) {
     return return_factors(frame, 0, &f);
 }
 
-// Eager factorises the transpose where that saves a copy, and hands back those factors.
+// For a contiguous real matrix, _linalg_det factorises the transpose to save a copy, and returns
+// the factors of that.
 static mf_status det(mf_frame *frame) {
     const mf_tensor *a = frame->args[0].tensor;
     MF_TRY(mf_real_check_square(frame, a, MF_REAL_ALL_INEXACT));
@@ -66,7 +68,7 @@ static mf_status det(mf_frame *frame) {
     return return_factors(frame, 1, &f);
 }
 
-// Overwrites each matrix of `x` with the solution for it, under the factors that broadcast to it.
+// Replaces each right-hand side in `x` with its solution. The batch of factors broadcasts to `x`.
 static void lu_solve(const factors *f, const mf_real_matrices *x, bool transposes) {
     mf_tensor batch = *x->tensor;
     batch.rank -= 2;
@@ -109,6 +111,7 @@ static mf_status solution_shape(mf_frame *frame, const mf_tensor *a, const mf_te
     return mf_real_broadcast(frame, shape, &batch);
 }
 
+// Models linalg_solve_is_vector_rhs.
 static bool is_vector_rhs(const mf_tensor *a, const mf_tensor *b) {
     return b->rank == 1 ||
            (b->rank == a->rank - 1 && mf_real_same_sizes(b->rank, a->sizes, b->sizes));

@@ -1,4 +1,4 @@
-// Distances between the rows of matrices, in any norm.
+// cdist and pdist: the distances between the rows of matrices, in any p-norm.
 #include "reference/families.h"
 #include "reference/reduction/reduce_all.h"
 
@@ -17,8 +17,8 @@ static mf_status check_points(mf_frame *frame, const mf_tensor *points, double o
     return mf_real_check_dtype(frame, points->dtype, MF_SET_FLOATS);
 }
 
-// Eager gets Euclidean distances from a matrix product, which also takes 16-bit floats, when told
-// to or when there are many points.
+// ATen's cdist_impl computes Euclidean distances with a matrix product when `compute_mode` asks for
+// it or there are many points. Only that path takes 16-bit floats.
 static bool uses_matmul(const mf_tensor *result, double order, int64_t mode) {
     enum { MM_IF_MANY_POINTS, MM_ALWAYS, MAX_POINTS_WITHOUT_MM = 25 };
     const int64_t *counts = &result->sizes[result->rank - 2];
@@ -38,7 +38,8 @@ static mf_status cdist(mf_frame *frame) {
     MF_REAL_CHECK(frame, width == b->sizes[b->rank - 1],
                   "points of %" PRId64 " and of %" PRId64 " coordinates have no distance", width,
                   b->sizes[b->rank - 1]);
-    // The first coordinates of the points: those of `a` down the rows, those of `b` along them.
+    // These views hold the first coordinate of each point, for `a` as a column and for `b` as a
+    // row, so that they broadcast to the result.
     mf_tensor a_starts = *a, b_starts = *b, *result;
     a_starts.sizes[a->rank - 1] = b_starts.sizes[b->rank - 1] = 1;
     b_starts = mf_real_transposed(&b_starts, b->rank - 2, b->rank - 1);
@@ -61,7 +62,7 @@ static mf_status cdist(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// Of each pair of rows once.
+// Computes the distance of each unordered pair of rows.
 static mf_status pair_distances(mf_frame *frame, const mf_tensor *self) {
     MF_REAL_CHECK(frame, self->rank >= 2 || (self->rank == 1 && self->sizes[0] <= 1),
                   "points need rank 2, not %d", self->rank);

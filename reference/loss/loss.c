@@ -1,10 +1,10 @@
-// Loss functions: a loss for each element, and then perhaps their mean or their sum.
+// Loss functions that compute a loss for each element, and then apply the `reduction` argument.
 #include "reference/families.h"
 #include "reference/loss/reduction.h"
 #include "reference/pointwise/map.h"
 #include "reference/reduction/reduce_all.h"
 
-// A reduction that is neither of the two counts as none.
+// Models apply_loss_reduction, which treats any value other than mean and sum as none.
 static mf_status return_reduced(mf_frame *frame, mf_tensor *losses, int64_t reduction) {
     if (reduction == MEAN || reduction == SUM)
         MF_TRY(mf_real_reduce_all(frame, losses, reduction == MEAN, &losses));
@@ -31,8 +31,8 @@ static mf_status prepare_parameter(mf_frame *frame, mf_real_pointwise_call *call
     return mf_real_set_constant(frame, call, 2, MF_F64);
 }
 
-// Of the arguments (self, target, reduction) and a parameter. `*losses` is as for
-// mf_real_apply_pointwise.
+// Applies `function` to `self`, `target` and the loss's parameter. `*losses` is the destination, or
+// NULL for a new tensor.
 static mf_status elementwise_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
                                   double parameter, mf_tensor **losses) {
     mf_real_pointwise op = {"", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, function, prepare_parameter};
@@ -40,7 +40,8 @@ static mf_status elementwise_loss(mf_frame *frame, mf_scalar (*function)(const m
     return mf_real_apply_pointwise(frame, &op, arguments, MF_COUNT(arguments), losses);
 }
 
-// Eager reduces these into the storage that it made for all the losses.
+// Eager's mse_loss and smooth_l1_loss write the reduced loss into the storage that they allocated
+// for the unreduced losses.
 static mf_status reduced_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
                               double parameter) {
     int64_t reduction = mf_real_int(&frame->args[2]);
@@ -83,7 +84,7 @@ static mf_status l1_loss(mf_frame *frame) {
     return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
 }
 
-// Stirling's estimate of log(a!), where that is not 0.
+// Gives Stirling's approximation of log(a!), or 0 where `a` is at most 1.
 static mf_scalar log_factorial(const mf_real_element *p) {
     double n = p->a.real;
     return mf_scalar_real(n <= 1 ? 0 : n * log(n) - n + log(2 * M_PI * n) / 2);
@@ -97,7 +98,7 @@ static mf_status add_log_factorials(mf_frame *frame, mf_value target, mf_tensor 
     return mf_real_add(frame, mf_value_tensor(losses), mf_value_tensor(terms), &losses);
 }
 
-// rate - target * log(rate), where the input is the rate or its logarithm.
+// The loss is rate - target * log(rate), where the input is the rate or its logarithm.
 static mf_status poisson_nll_loss(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_tensor *rate = NULL, *log_rate = NULL, *shifted = NULL, *product = NULL, *losses = NULL;

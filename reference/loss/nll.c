@@ -3,6 +3,7 @@
 #include "reference/index/index.h"
 #include "reference/loss/reduction.h"
 
+// Models the meta function of nll_loss_forward.
 static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tensor *target,
                            const mf_tensor *weight) {
     MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
@@ -23,7 +24,7 @@ static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tens
     return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
 }
 
-// One sample has a single loss, whatever the reduction.
+// An input of rank 1 is one sample, and gives a loss of rank 0 whatever the reduction.
 static mf_status nll_loss(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *self = args[0].tensor, *target = args[1].tensor;
@@ -60,6 +61,7 @@ static mf_status nll_loss(mf_frame *frame) {
     return mf_real_return_pair(frame, losses, weights);
 }
 
+// Models the meta function of nll_loss_backward, and the dtype checks of its kernel.
 static mf_status check_nll_backward(mf_frame *frame, const mf_tensor *weight, bool is_per_sample) {
     const mf_tensor *grad = frame->args[0].tensor, *self = frame->args[1].tensor;
     const mf_tensor *target = frame->args[2].tensor, *total = frame->args[6].tensor;

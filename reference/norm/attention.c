@@ -1,4 +1,6 @@
-// Scaled dot-product attention and its gradients. Operands are [batch, heads, length, features].
+// Scaled dot-product attention and its gradients, which model
+// _scaled_dot_product_flash_attention_cpu and its backward function. Operands are [batch, heads,
+// length, features].
 #include "reference/common/product.h"
 #include "reference/families.h"
 #include "reference/norm/doubles.h"
@@ -9,7 +11,7 @@ typedef struct attention {
     const mf_tensor *query, *key, *value, *mask;
     bool is_causal;
     double scale;
-    // In f64, with one matrix for each head of each query: [batch * heads, length, features].
+    // These are f64 copies with one matrix per query head: [batch * heads, length, features].
     mf_tensor *queries, *keys, *values;
 } attention;
 
@@ -17,7 +19,8 @@ static double *doubles_of(const mf_tensor *matrices) {
     return mf_real_address(matrices, 0);
 }
 
-// Several heads of the query may share one head of the keys.
+// Selects the head that goes with a query head. In grouped-query attention, several query heads
+// share one head of the keys and values.
 static mf_tensor head_of(const attention *a, const mf_tensor *tensor, int64_t matrix) {
     int64_t heads = a->query->sizes[HEADS], group_size = heads / tensor->sizes[HEADS];
     mf_tensor item = mf_real_selected(tensor, BATCH, matrix / heads);
@@ -37,7 +40,7 @@ static mf_status stack_heads(mf_frame *frame, const attention *a, const mf_tenso
     return MF_OK;
 }
 
-// The reverse: a shared head gets the sum.
+// Reverses stack_heads by adding into `tensor`, so a shared head gets the sum of its matrices.
 static void unstack_heads(const attention *a, const mf_tensor *matrices, const mf_tensor *tensor) {
     for (int64_t i = 0; i < matrices->sizes[0]; i++) {
         mf_tensor matrix = mf_real_selected(matrices, 0, i), head = head_of(a, tensor, i);
@@ -111,7 +114,7 @@ static mf_tensor transposed(const mf_tensor *matrices) {
     return mf_real_transposed(matrices, 1, 2);
 }
 
-// One row for each query and one column for each key, scaled and masked.
+// Computes the scaled and masked scores, with one row per query and one column per key.
 static mf_status compute_scores(mf_frame *frame, const attention *a, mf_tensor **scores) {
     mf_tensor by_head;
     MF_TRY(matmul(frame, *a->queries, transposed(a->keys), scores));
@@ -124,7 +127,8 @@ static mf_status compute_scores(mf_frame *frame, const attention *a, mf_tensor *
     return MF_OK;
 }
 
-// Eager keeps these with the positions outside the heads.
+// Eager allocates logsumexp and the gradients as [batch, length, heads, ...], and returns them
+// transposed.
 static mf_status new_length_major(mf_frame *frame, const mf_tensor *model, int rank, mf_dtype dtype,
                                   mf_tensor **result) {
     mf_tensor layout = mf_real_transposed(model, HEADS, LENGTH);

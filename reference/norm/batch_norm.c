@@ -1,5 +1,5 @@
-// Batch norm: one mean, variance, weight and bias per channel, and running averages of the first
-// two.
+// Batch norm, which has one mean, variance, weight and bias per channel. It models batch_norm_cpu
+// and batch_norm_backward_cpu.
 #include "reference/families.h"
 #include "reference/norm/normalise.h"
 
@@ -18,7 +18,8 @@ static mf_status group_by_channel(mf_frame *frame, mf_real_norm *norm) {
     return mf_real_check_dtype(frame, input->dtype, MF_SET_FLOATS);
 }
 
-// The first format that a tensor is packed in, or MF_PRESERVE_FORMAT if there is none.
+// Returns the format in which a tensor is contiguous, or MF_PRESERVE_FORMAT if there is none. Like
+// suggest_memory_format_contig, it prefers MF_CONTIGUOUS_FORMAT when both apply.
 static mf_memory_format contiguous_format_of(const mf_tensor *tensor) {
     mf_memory_format last = tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
     return mf_real_is_contiguous(tensor)        ? MF_CONTIGUOUS_FORMAT
@@ -26,7 +27,8 @@ static mf_memory_format contiguous_format_of(const mf_tensor *tensor) {
                                                 : MF_PRESERVE_FORMAT;
 }
 
-// Eager's fast path is for packed operands, and breaks ties between formats in its own way.
+// Eager takes its fast path when all operands are contiguous. The output's format then comes from
+// contiguous_format_of, not from suggest_memory_format.
 static bool is_fast_path(const mf_tensor *input, const mf_tensor *const *vectors, int count) {
     for (int i = 0; i < count; i++) {
         if (vectors[i] && !mf_real_is_contiguous(vectors[i]))
@@ -35,7 +37,7 @@ static bool is_fast_path(const mf_tensor *input, const mf_tensor *const *vectors
     return contiguous_format_of(input) != MF_PRESERVE_FORMAT;
 }
 
-// The slow path broadcasts. The fast one does not look at sizes at all.
+// Eager's slow path broadcasts a parameter over the channels. Its fast path does not check sizes.
 static mf_status expand_to_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
     if (!*vector)
         return MF_OK;
@@ -83,7 +85,7 @@ static mf_status train(mf_frame *frame, batch_norm_call *b) {
         update_running_average(b->running_var, c, b->momentum,
                                norm->variance[c] * count / (count - 1));
     }
-    // The running statistics may lie in the input's storage.
+    // The input is read again, because the running statistics just written may share its storage.
     return mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x);
 }
 

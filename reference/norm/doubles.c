@@ -1,3 +1,4 @@
+// Converts between tensors and arrays of doubles, and computes the softmax of such an array.
 #include "reference/norm/doubles.h"
 
 mf_status mf_real_read_doubles(mf_frame *frame, const mf_tensor *tensor, int64_t count,

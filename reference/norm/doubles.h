@@ -3,7 +3,7 @@
 
 #include "reference/kernel.h"
 
-// The first `count` elements. A NULL tensor holds `absent` throughout.
+// Reads the first `count` elements. A NULL tensor gives `count` copies of `absent`.
 mf_status mf_real_read_doubles(mf_frame *frame, const mf_tensor *tensor, int64_t count,
                                double absent, double **doubles);
 // Fills the tensor, unless it is NULL.

@@ -1,9 +1,11 @@
-// A whole transformer encoder layer, which is one op in inference graphs.
+// A whole transformer encoder layer, which is one op in inference graphs. It models ATen's
+// transformer_encoder_layer_forward.
 #include "reference/common/product.h"
 #include "reference/families.h"
 #include "reference/norm/normalise.h"
 #include "reference/pointwise/map.h"
 
+// The positions of the op's arguments.
 enum {
     SOURCE,
     EMBED_DIM,
@@ -33,7 +35,8 @@ static mf_status linear(mf_frame *frame, int argument, int64_t outputs, mf_tenso
     MF_TRY(mf_real_check_shape(frame, names[0].name, weight,
                                &(mf_real_shape){2, {outputs, (*x)->sizes[1]}}));
     MF_TRY(mf_real_check_same_dtype(frame, *x, weight));
-    // The first bias is converted, and the others broadcast.
+    // Eager converts the dtype of the QKV bias but needs its exact shape. The other biases must
+    // have the input's dtype, and may broadcast.
     mf_tensor *converted;
     MF_TRY(argument == QKV
                ? mf_real_check_shape(frame, names[1].name, bias, &(mf_real_shape){1, {outputs}})
@@ -60,7 +63,8 @@ static mf_status normalise(mf_frame *frame, int argument, mf_tensor **x) {
     return mf_real_normalise(frame, &norm, *x);
 }
 
-// Views the mask as [batch, heads, queries, keys]. Type 1 hides keys of each batch item.
+// Makes the mask broadcast to [batch, heads, queries, keys], by the `mask_type` rules of
+// masked_softmax_cpu.
 static mf_status read_mask(mf_frame *frame, const mf_real_shape *scores, mf_tensor *mask) {
     enum { SRC_MASK, KEY_PADDING_MASK, FULL_MASK };
     const int64_t *sizes = scores->sizes, type = mf_real_int_or(&frame->args[MASK_TYPE], FULL_MASK);
@@ -77,7 +81,7 @@ static mf_status read_mask(mf_frame *frame, const mf_real_shape *scores, mf_tens
     return MF_OK;
 }
 
-// From scores of [batch * heads, queries, keys], in f64.
+// Turns f64 scores of [batch * heads, queries, keys] into attention weights, in place.
 static mf_status masked_softmax(mf_frame *frame, const mf_tensor *scores, int64_t heads,
                                 double scale) {
     int64_t length = scores->sizes[1];

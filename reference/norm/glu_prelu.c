@@ -11,6 +11,7 @@ static halves halves_of(const mf_tensor *tensor, int dim) {
                     mf_real_narrowed(tensor, dim, half, half)};
 }
 
+// The checks on the dim are those of the meta function of glu.
 static mf_status read_glu_dim(mf_frame *frame, const mf_value *args, int *dim) {
     const mf_tensor *self = args[0].tensor;
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));

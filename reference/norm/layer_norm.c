@@ -19,7 +19,8 @@ static mf_status normalise(mf_frame *frame, mf_real_norm *norm, double eps, mf_m
     return mf_real_return_normalised(frame, norm, format, dtype, statistics);
 }
 
-// `layer` is the shape of the last dims, over which the statistics run.
+// Runs the checks of _check_layer_norm_inputs. Sets `layer` to `normalized_shape`, the last dims,
+// over which the statistics run.
 static mf_status group_for_layer_norm(mf_frame *frame, const mf_value *list, mf_real_norm *norm,
                                       mf_real_shape *layer) {
     const mf_tensor *input = norm->input;
@@ -48,7 +49,8 @@ static mf_status layer_norm(mf_frame *frame) {
     return normalise(frame, &norm, args[4].real, MF_CONTIGUOUS_FORMAT, statistics, false);
 }
 
-// Each gradient is made like its parameter, which must be there even if it is not read.
+// Eager allocates each gradient like its parameter, so a parameter whose gradient is asked for must
+// not be None.
 static mf_status new_layer_gradients(mf_frame *frame, const mf_real_norm *norm,
                                      const mf_value *mask, mf_real_shape layer) {
     const mf_tensor *models[] = {norm->input, norm->weight, norm->bias};
@@ -65,8 +67,8 @@ static mf_status new_layer_gradients(mf_frame *frame, const mf_real_norm *norm,
     return MF_OK;
 }
 
-// Eager reads the statistics straight from memory, whatever their strides. Where that would leave
-// the storage, the strides stand.
+// Eager reads the statistics as if they were contiguous, whatever their strides. Where that would
+// go outside the storage, this keeps the real strides.
 static mf_tensor as_if_contiguous(const mf_tensor *statistics) {
     mf_tensor packed = *statistics;
     mf_real_lay_out_contiguous(&packed);
@@ -95,7 +97,8 @@ static mf_status layer_norm_backward(mf_frame *frame) {
     return mf_real_norm_backward(frame, &norm, grad, true);
 }
 
-// These alone say how the input is arranged, whatever its sizes.
+// The arguments N, C, HxW and group. Eager takes the input's geometry from these, not from its
+// sizes.
 typedef struct group_sizes {
     int64_t batch, channels, pixels, groups;
 } group_sizes;
@@ -114,7 +117,7 @@ static mf_status check_numel(mf_frame *frame, int argument, int64_t numel) {
     return MF_OK;
 }
 
-// The input is argument number `argument`.
+// `argument` is the position of the input among the op's arguments.
 static mf_status group_for_group_norm(mf_frame *frame, group_sizes g, int argument,
                                       mf_real_norm *norm) {
     MF_TRY(check_numel(frame, argument,
@@ -143,8 +146,8 @@ static mf_status group_norm(mf_frame *frame) {
                      (mf_real_shape){2, {g.batch, g.groups}}, g.batch == 0);
 }
 
-// The input's gradient keeps the strides of a packed input. Without a weight, the other two have
-// the input's dtype.
+// The input's gradient keeps the strides of an input that is contiguous in its suggested format.
+// Without a weight, the other two gradients have the input's dtype.
 static mf_status group_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *mean = args[2].tensor, *rstd = args[3].tensor;

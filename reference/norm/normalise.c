@@ -1,3 +1,4 @@
+// The arithmetic that batch, group and layer norm share, forward and backward.
 #include "reference/norm/normalise.h"
 
 static int64_t group_of(mf_real_grouping grouping, int64_t element) {
@@ -74,7 +75,7 @@ mf_status mf_real_return_normalised(mf_frame *frame, const mf_real_norm *norm,
     return mf_real_return_pair(frame, output, mean);
 }
 
-// Takes out of each gradient what would move the mean or the variance.
+// Subtracts the terms of the input's gradient that come through the mean and the variance.
 static mf_status subtract_statistics_gradient(mf_frame *frame, const mf_real_norm *norm,
                                               double *grad) {
     double *sums, *dots;

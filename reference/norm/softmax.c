@@ -2,10 +2,11 @@
 #include "reference/families.h"
 #include "reference/norm/doubles.h"
 
-// Changes a lane of the first operand in place. `other` is the same lane of a second operand.
+// Changes one slice along `dim` of the first operand in place. `other` is the same slice of a
+// second operand.
 typedef void slice_function(double *slice, const double *other, int64_t count);
 
-// With `dim` last, each lane is a stretch of the row-major order.
+// Swaps `dim` with the last dim, so that each slice is consecutive in row-major order.
 static mf_tensor with_dim_last(const mf_tensor *tensor, int dim) {
     return tensor->rank ? mf_real_transposed(tensor, dim, tensor->rank - 1) : *tensor;
 }
@@ -47,7 +48,7 @@ static void safe_softmax_slice(double *slice, const double *scores, int64_t coun
         memset(slice, 0, (size_t)count * sizeof *slice);
 }
 
-// Scores are taken from the largest first, so that large ones lose no precision.
+// The largest score is subtracted first, so that large scores lose no precision.
 static void log_softmax_slice(double *slice, const double *scores, int64_t count) {
     double largest = -INFINITY;
     for (int64_t i = 0; i < count; i++)
@@ -96,7 +97,8 @@ static mf_status safe_softmax(mf_frame *frame) {
     return map_slices(frame, self, self, &frame->args[1], self->dtype, safe_softmax_slice);
 }
 
-// `input_dtype` only matters where the forward op would have had `half_to_float`.
+// The meta function uses `input_dtype` only for an f32 gradient of an f16 input, which is the
+// `half_to_float` case.
 static mf_status backward(mf_frame *frame, slice_function *function) {
     const mf_tensor *grad = frame->args[0].tensor, *output = frame->args[1].tensor;
     MF_REAL_CHECK(frame, mf_real_same_shape(grad, output), "sizes %s and %s must be the same",

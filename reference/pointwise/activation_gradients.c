@@ -31,7 +31,8 @@ static mf_scalar silu_gradient(const mf_real_element *p) {
     return mf_real_times(p->a, mf_real_from_complex(sigmoid * (1 + z * (1 - sigmoid))));
 }
 
-// Here `a` is the forward op's input, which eager puts first.
+// Here `a` is the forward op's input and `b` the gradient, since the meta function of
+// threshold_backward gives them to TensorIterator in that order.
 static mf_scalar threshold_gradient(const mf_real_element *p) {
     bool is_zeroed = mf_real_less(p->a, p->c) || mf_real_equal(p->a, p->c);
     return is_zeroed ? mf_real_constant(p->dtype, 0) : p->b;

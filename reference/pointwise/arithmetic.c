@@ -5,6 +5,7 @@ static mf_scalar add(const mf_real_element *p) {
     return mf_real_plus(p->a, mf_real_times(p->b, p->c));
 }
 
+// Models ATen's alpha_check.
 static mf_status check_alpha(mf_frame *frame, mf_real_pointwise_call *call) {
     if (mf_value_is_none(&call->arguments[2]))
         call->arguments[2] = mf_value_int(1);
@@ -21,6 +22,7 @@ static mf_status prepare_add(mf_frame *frame, mf_real_pointwise_call *call) {
     return mf_real_set_constant(frame, call, 2, call->element.dtype);
 }
 
+// The check for booleans is ATen's sub_check.
 static mf_status prepare_sub(mf_frame *frame, mf_real_pointwise_call *call) {
     MF_REAL_CHECK(frame,
                   mf_real_dtype_of(&call->arguments[0]) != MF_B8 &&
@@ -43,6 +45,7 @@ static mf_scalar mul(const mf_real_element *p) {
     return mf_real_times(p->a, p->b);
 }
 
+// Eager computes deg2rad and rad2deg with `mul` into a tensor from `empty_like`.
 static mf_status prepare_scaling(mf_frame *frame, mf_real_pointwise_call *call, double factor) {
     call->arguments[call->op.operand_count++] = mf_value_float(factor);
     MF_TRY(mf_real_result_like_self(frame, call));
@@ -75,6 +78,7 @@ static mf_scalar lerp(const mf_real_element *p) {
                         mf_real_times(mf_real_plus(p->c, mf_real_constant(p->dtype, -1)), span));
 }
 
+// Models the meta functions of lerp.Scalar and lerp.Tensor.
 static mf_status prepare_lerp(mf_frame *frame, mf_real_pointwise_call *call) {
     const mf_tensor *self = call->arguments[0].tensor;
     const mf_tensor *weight = mf_real_tensor_or_null(&call->arguments[2]);
@@ -117,7 +121,7 @@ static mf_scalar identity(const mf_real_element *p) {
     return p->a;
 }
 
-// These two differ from `pow` at -0 and -inf.
+// Eager uses sqrt and rsqrt for the exponents 0.5 and -0.5. They differ from `pow` at -0 and -inf.
 static mf_scalar root(const mf_real_element *p) {
     return mf_scalar_real(sqrt(p->a.real));
 }
@@ -126,6 +130,7 @@ static mf_scalar inverse_root(const mf_real_element *p) {
     return mf_scalar_real(1 / sqrt(p->a.real));
 }
 
+// Models pow.Tensor_Scalar, which fills for an exponent of 0 and copies for an exponent of 1.
 static mf_status prepare_scalar_exponent(mf_frame *frame, mf_real_pointwise_call *call) {
     mf_scalar exponent = mf_value_to_scalar(&call->arguments[1]);
     mf_dtype dtype = call->element.dtype;
@@ -150,6 +155,7 @@ static mf_status prepare_scalar_exponent(mf_frame *frame, mf_real_pointwise_call
                                                   : dtype);
 }
 
+// Models pow.Scalar, whose result is contiguous, and which only fills for a base of 1.
 static mf_status prepare_scalar_base(mf_frame *frame, mf_real_pointwise_call *call) {
     mf_real_shape shape = mf_real_shape_of(call->arguments[1].tensor);
     if (call->arguments[0].kind != MF_VALUE_BOOL &&

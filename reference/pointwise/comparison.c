@@ -45,7 +45,7 @@ static mf_scalar clamp(const mf_real_element *p) {
     return mf_real_smaller(mf_real_larger(p->a, p->b), p->c);
 }
 
-// Bounds that are numbers promote, but are parameters rather than operands.
+// A bound that is a number takes part in promotion, but is not an operand of TensorIterator.
 static mf_status prepare_bounds(mf_frame *frame, mf_real_pointwise_call *call) {
     if (!mf_value_is_number(&call->arguments[1]))
         return MF_OK;
@@ -56,7 +56,8 @@ static mf_status prepare_bounds(mf_frame *frame, mf_real_pointwise_call *call) {
     for (int i = 1; mf_value_is_number(&call->arguments[i]); i++)
         has_nan |= call->arguments[i].kind == MF_VALUE_FLOAT && isnan(call->arguments[i].real);
     for (int i = 1; mf_value_is_number(&call->arguments[i]); i++) {
-        // Every result is NaN then, and eager does not look at how large the other bound is.
+        // A NaN bound makes every result NaN, and eager then skips the range check of the other
+        // bound.
         if (has_nan && call->arguments[i].kind != MF_VALUE_COMPLEX)
             call->arguments[i] = mf_value_float(NAN);
         MF_TRY(mf_real_set_constant(frame, call, i, call->element.dtype));
@@ -64,11 +65,13 @@ static mf_status prepare_bounds(mf_frame *frame, mf_real_pointwise_call *call) {
     return MF_OK;
 }
 
+// Models the meta functions of clamp and clamp.Tensor.
 static mf_status prepare_clamp(mf_frame *frame, mf_real_pointwise_call *call) {
     mf_value *low = &call->arguments[1], *high = &call->arguments[2];
     bool has_low = !mf_value_is_none(low), has_high = !mf_value_is_none(high);
     MF_REAL_CHECK(frame, has_low || has_high, "`min` and `max` are both None");
-    // Floats stay as they are even beside a complex number, which must then have no imaginary part.
+    // Number bounds promote only an integral `self`. A floating one keeps its dtype even with a
+    // complex bound, which must then have no imaginary part.
     bool has_numbers = mf_value_is_number(low) || mf_value_is_number(high);
     if (!has_numbers || mf_real_is_integral(call->element.dtype))
         call->result = call->element.dtype = mf_real_result_dtype(call->arguments, 3);
@@ -83,6 +86,7 @@ static mf_status prepare_clamp(mf_frame *frame, mf_real_pointwise_call *call) {
     return prepare_bounds(frame, call);
 }
 
+// Models ATen's hardtanh_out, which converts the bounds to integers for an integral `self`.
 static mf_status prepare_hardtanh(mf_frame *frame, mf_real_pointwise_call *call) {
     for (int i = 1; i <= 2; i++) {
 
@@ -138,7 +142,8 @@ static mf_scalar has_sign_bit(const mf_real_element *p) {
     return mf_scalar_bool(signbit(mf_scalar_to_real(p->a)));
 }
 
-// Eager builds the next three from other pointwise ops, each of which has its say on the strides.
+// Eager composes isinf, isfinite and isreal from other pointwise ops, and each of those affects the
+// strides of the result. This tensor of rank 0 stands for a number operand of such an op.
 static const mf_tensor wrapped_number;
 
 static mf_tensor layout_of(mf_frame *frame, const mf_tensor *a, const mf_tensor *b) {
@@ -152,7 +157,7 @@ static mf_tensor real_part_of_self(const mf_real_pointwise_call *call) {
     return mf_real_is_complex(self->dtype) ? mf_real_component(self, 0) : *self;
 }
 
-// abs(x) == inf
+// Eager computes abs(x) == inf.
 static mf_status prepare_isinf(mf_frame *frame, mf_real_pointwise_call *call) {
     if (mf_real_is_integral(call->element.dtype))
         return mf_real_result_like_self(frame, call);
@@ -161,7 +166,7 @@ static mf_status prepare_isinf(mf_frame *frame, mf_real_pointwise_call *call) {
     return mf_real_allocate(frame, &result, &call->out);
 }
 
-// (x == x) * (abs(x) != inf)
+// Eager computes (x == x) * (abs(x) != inf).
 static mf_status prepare_isfinite(mf_frame *frame, mf_real_pointwise_call *call) {
     if (mf_real_is_integral(call->element.dtype))
         return mf_real_result_like_self(frame, call);
@@ -171,7 +176,7 @@ static mf_status prepare_isfinite(mf_frame *frame, mf_real_pointwise_call *call)
     return mf_real_allocate(frame, &result, &call->out);
 }
 
-// imag(x) == 0
+// Eager computes imag(x) == 0.
 static mf_status prepare_isreal(mf_frame *frame, mf_real_pointwise_call *call) {
     if (!mf_real_is_complex(call->element.dtype))
         return mf_real_result_like_self(frame, call);

@@ -6,7 +6,7 @@ static mf_scalar quotient(mf_scalar a, mf_scalar b) {
         return mf_real_from_complex(mf_real_to_complex(a) / mf_real_to_complex(b));
     if (a.category == MF_FLOATING)
         return mf_scalar_real(a.real / b.real);
-    // The smallest integer over -1 would trap.
+    // Dividing the smallest integer by -1 would trap.
     return b.integer == -1 ? mf_real_negated(a) : mf_scalar_int(a.integer / b.integer);
 }
 
@@ -30,7 +30,7 @@ static mf_status prepare_addcdiv(mf_frame *frame, mf_real_pointwise_call *call) 
     return mf_real_set_constant_parameters(frame, call);
 }
 
-// Takes the sign of the dividend.
+// The result has the sign of the dividend, as in fmod.
 static mf_scalar truncated_remainder(const mf_real_element *p) {
     if (p->a.category == MF_FLOATING)
         return mf_scalar_real(fmod(p->a.real, p->b.real));
@@ -43,7 +43,7 @@ static bool truncates_upwards(const mf_real_element *p, mf_scalar remainder) {
     return left != 0 && (left < 0) != (mf_scalar_to_real(p->b) < 0);
 }
 
-// Takes the sign of the divisor.
+// The result has the sign of the divisor, as in Python.
 static mf_scalar floored_remainder(const mf_real_element *p) {
     mf_scalar remainder = truncated_remainder(p);
     return truncates_upwards(p, remainder) ? mf_real_plus(remainder, p->b) : remainder;
@@ -56,6 +56,7 @@ static mf_scalar trunc_divide(const mf_real_element *p) {
     return mf_scalar_real(trunc(mf_convert(p->dtype, exact).real));
 }
 
+// For floats, this models c10::div_floor_floating.
 static mf_scalar floor_divide(const mf_real_element *p) {
     mf_scalar remainder = truncated_remainder(p), exact = quotient(p->a, p->b);
     bool too_high = truncates_upwards(p, remainder);
@@ -101,7 +102,8 @@ static mf_scalar gcd(const mf_real_element *p) {
 static mf_scalar lcm(const mf_real_element *p) {
     uint64_t a = magnitude(p->a.integer), b = magnitude(p->b.integer);
     int64_t multiple = a ? (int64_t)(a / common_divisor(a, b) * b) : 0;
-    // A product that wraps loses its sign afterwards, and C multiplies in 32 bits at least.
+    // Eager takes the absolute value after the product has wrapped, and C++ computes that product
+    // in 32 bits at least.
     return mf_scalar_int((int64_t)magnitude(p->dtype == MF_I64 ? multiple : (int32_t)multiple));
 }
 

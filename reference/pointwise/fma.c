@@ -2,7 +2,7 @@
 #include "reference/families.h"
 #include "reference/pointwise/map.h"
 
-// In eager it rounds twice.
+// Eager runs `mul` and then `add`, so the result is rounded twice.
 static mf_status multiply_add(mf_frame *frame) {
     mf_tensor *product = NULL, *sum = NULL;
     MF_TRY(mf_real_mul(frame, frame->args[0], frame->args[1], &product));

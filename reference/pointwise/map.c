@@ -1,3 +1,5 @@
+// Runs a pointwise op in TensorIterator's steps: promote the dtypes, check them, convert the
+// operands, lay out the result and compute.
 #include "reference/pointwise/map.h"
 
 static const mf_real_pointwise *const tables[] = {
@@ -66,6 +68,7 @@ mf_status mf_real_keep_b_in_opmath(mf_frame *frame, mf_real_pointwise_call *call
     return MF_OK;
 }
 
+// Together with check_dtypes, this models TensorIterator's compute_types.
 static void promote(mf_real_pointwise_call *call) {
     mf_real_typing typing = call->op.typing;
     mf_dtype common = mf_real_result_dtype(call->arguments, call->op.operand_count);
@@ -90,7 +93,8 @@ static mf_status check_dtypes(mf_frame *frame, const mf_real_pointwise_call *cal
     return mf_real_check_dtype(frame, call->element.dtype, call->op.dtypes);
 }
 
-// A number takes part in the layout as a tensor of rank 0, and its value is fixed.
+// A number takes part in the layout as a tensor of rank 0, like ATen's wrapped numbers. Its value
+// is set once, as a constant.
 static mf_status convert_operands(mf_frame *frame, mf_real_pointwise_call *call,
                                   const mf_tensor **inputs) {
     static const mf_tensor wrapped_number;
@@ -119,7 +123,8 @@ static mf_status size_result(mf_frame *frame, mf_real_pointwise_call *call,
     return call->is_copy ? mf_real_check_copy(frame, call->out, inputs[0]) : MF_OK;
 }
 
-// Member by member: a copy of the whole would wait for the stores that have just made it.
+// Copies member by member for speed: loading the whole struct at once would stall on the narrower
+// stores that have just written it.
 static void set_value(mf_scalar *to, mf_scalar value) {
     to->category = value.category;
     to->integer = value.integer;

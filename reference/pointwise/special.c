@@ -8,7 +8,7 @@ static double digamma(double x) {
         return copysign(INFINITY, -x);
     if (x < 0)
         return x == trunc(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - trunc(x)));
-    // Steps up to where the asymptotic series in the Bernoulli numbers is exact.
+    // The recurrence raises x to where the asymptotic series reaches double precision.
     double steps = 0;
     while (x < 12) {
         steps += 1 / x;
@@ -26,7 +26,7 @@ static double erfinv(double y) {
     double size = fabs(y);
     if (!(size < 1))
         return size == 1 ? y * INFINITY : NAN;
-    // Halley's method, from a guess that is within a quarter everywhere.
+    // This is Halley's method, from a first guess whose error is below a quarter everywhere.
     double x = sqrt(-log1p(-size * size) * M_PI / 4);
     for (int i = 0; i < 12; i++) {
         double residual = size < 0.5 ? erf(x) - size : (1 - size) - erfc(x);
@@ -83,7 +83,7 @@ static gamma_parts incomplete_gamma(double a, double x) {
         return (gamma_parts){0, 1};
     if (a == 0 || isinf(x))
         return (gamma_parts){1, 0};
-    if (isnan(a) || isnan(x)) // eager takes the limits above even beside NaN
+    if (isnan(a) || isnan(x)) // eager returns the limits above even if the other operand is NaN
         return (gamma_parts){NAN, NAN};
     if (a > 1e5)
         return gamma_for_large_a(a, x);
@@ -155,7 +155,7 @@ static mf_scalar next_after(const mf_real_element *p) {
         return mf_scalar_real(nextafterf((float)from, (float)to));
     if (p->dtype == MF_F64 || from == to || isnan(from) || isnan(to))
         return mf_scalar_real(nextafter(from, to));
-    // The bits of a 16-bit float count its steps away from zero.
+    // Adding 1 to the bits of a 16-bit float gives the next value away from zero.
     uint16_t bits;
     mf_store(p->dtype, &bits, mf_scalar_real(from == 0 ? copysign(0, to) : from));
     bits += from == 0 || (from < to) == (from > 0) ? 1 : -1;

@@ -11,7 +11,8 @@ static mf_scalar absolute(const mf_real_element *p) {
     return mf_scalar_real(hypot(p->a.real, p->a.imaginary));
 }
 
-// Eager computes a complex result, and copies its real part unless `out` is complex.
+// Models unary_op_impl_with_complex_to_float_out: eager computes a complex result, and copies its
+// real part unless `out` is complex.
 static mf_status prepare_abs(mf_frame *frame, mf_real_pointwise_call *call) {
     if (!mf_real_is_complex(call->element.dtype))
         return MF_OK;
@@ -67,7 +68,7 @@ static double complex exp2_complex(double complex z) {
     return cexp(z * M_LN2);
 }
 
-// Exact near 0, where exp(z) - 1 is not.
+// This stays accurate near 0, where exp(z) - 1 does not.
 static double complex expm1_complex(double complex z) {
     double x = creal(z), y = cimag(z), half = sin(y / 2);
     return mf_real_to_complex(

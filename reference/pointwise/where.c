@@ -1,4 +1,4 @@
-// `where`, whose condition takes no part in promotion.
+// `where`, whose condition takes no part in promotion. It models ATen's where_self_out.
 #include "reference/families.h"
 
 static mf_status as_operand(mf_frame *frame, mf_value *value, mf_dtype dtype) {

@@ -8,7 +8,7 @@ typedef struct average {
     mf_real_regions regions;
     mf_real_window window;
     bool counts_padding;
-    int64_t divisor; // 0 for the size of each region
+    int64_t divisor; // `divisor_override`, or 0 to divide by the size of each region
 } average;
 
 static mf_scalar divided(mf_scalar sum, const average *a, const mf_real_region *region) {
@@ -67,7 +67,7 @@ static mf_status read_sliding(mf_frame *frame, const mf_value *args, int rank,
     return mf_real_window_regions(frame, &a->window, args[4].boolean, &a->regions);
 }
 
-// Eager pools a batch of 1D images as 2D images of one row, so it can be channels-last.
+// Eager pools 1D images as 2D images of height 1, so the result can have channels-last strides.
 static mf_status pool_1d(mf_frame *frame, const average *a) {
     mf_tensor rows = mf_real_unsqueezed(a->regions.image, a->regions.image->rank - 1);
     MF_TRY(pool(frame, a, MF_CONTIGUOUS_FORMAT));
@@ -108,7 +108,8 @@ static mf_status avg_pool2d_backward(mf_frame *frame) {
     return pool_backward(frame, &a, frame->args[0].tensor);
 }
 
-// The regions share the image out evenly, and overlap where a pixel would be cut.
+// Models ATen's start_index and end_index. The regions divide the image evenly, and overlap where a
+// boundary falls inside a pixel.
 static mf_real_interval adaptive_interval(const mf_real_regions *regions, int i, int64_t position) {
     int64_t size = mf_real_image_size(regions, i), positions = mf_real_output_size(regions, i);
     int64_t first = position * size / positions;
@@ -130,7 +131,7 @@ static mf_status read_adaptive(mf_frame *frame, int rank, average *a) {
     return mf_real_check_work(frame, &a->regions);
 }
 
-// Of the dims from `first` on.
+// Refuses an empty dim from `first` on.
 static mf_status check_not_empty(mf_frame *frame, const mf_tensor *image, int first) {
     for (int d = first; d < image->rank; d++)
         MF_REAL_CHECK(frame, image->sizes[d] > 0, "dim %d must not be empty", d);
@@ -147,7 +148,7 @@ static mf_status check_adaptive_1d_or_2d(mf_frame *frame, const mf_real_regions 
 static mf_status adaptive_avg_pool1d(mf_frame *frame) {
     average a;
     MF_TRY(read_adaptive(frame, 1, &a));
-    // Pooling to one element is `mean`, which takes complex and empty images too.
+    // Eager pools to one element with `mean`, which also takes complex and empty images.
     if (mf_real_output_size(&a.regions, 0) == 1)
         MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_REAL_INEXACT));
     else

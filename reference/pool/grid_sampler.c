@@ -1,4 +1,5 @@
-// Samples images at the points of a grid, whose coordinates run from -1 to 1 across an image.
+// grid_sampler_2d, which samples images at the points of a grid. Coordinates run from -1 to 1
+// across an image.
 #include "reference/families.h"
 
 enum { BILINEAR, NEAREST, BICUBIC };
@@ -11,19 +12,22 @@ typedef struct axis {
     bool aligns_corners;
 } axis;
 
-// The pixels along a dim that a point is made from. One outside the image is left out.
+// The pixels along one dim from which a point is interpolated, with their weights. A pixel outside
+// the image is left out.
 typedef struct taps {
     int count;
     int64_t positions[4];
     double weights[4];
 } taps;
 
+// Models grid_sampler_unnormalize.
 static double unnormalise(const axis *a, double coordinate) {
     return a->aligns_corners ? (coordinate + 1) * (a->size - 1) / 2
                              : (coordinate + 1) * a->size / 2 - 0.5;
 }
 
-// The mirrors stand on the outer pixels if the corners are aligned, and otherwise beyond them.
+// Models reflect_coordinates. It reflects about the centres of the outer pixels if the corners are
+// aligned, and otherwise about their outer edges.
 static double reflect(const axis *a, double position) {
     double start = a->aligns_corners ? 0 : -0.5, period = 2 * (a->size - a->aligns_corners);
     if (period == 0)
@@ -47,7 +51,7 @@ static void add_tap(taps *t, const axis *a, double position, double weight) {
     }
 }
 
-// Keys' cubic, for a distance of at most 2.
+// The kernel of Keys' cubic convolution, for a distance of at most 2.
 static double cubic_weight(double x) {
     const double slope = -0.75;
     return x <= 1 ? (x - 1) * ((slope + 2) * x * x - x - 1) : slope * (x - 1) * (x - 2) * (x - 2);
@@ -81,6 +85,7 @@ static double sample(const mf_tensor *plane, const taps *rows, const taps *colum
     return sum;
 }
 
+// Models check_grid_sampler_common and check_grid_sampler_2d.
 static mf_status check_sampling(mf_frame *frame, const mf_tensor *image, const mf_tensor *grid) {
     MF_TRY(mf_real_check_rank(frame, "input", image, 4));
     MF_TRY(mf_real_check_rank(frame, "grid", grid, 4));

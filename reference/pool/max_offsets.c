@@ -1,5 +1,5 @@
-// Inductor's max pooling, which saves memory with offsets in place of indices: the row-major number
-// of the winning tap.
+// Inductor's low-memory max pooling, from torch/_inductor/inductor_prims.py. In place of an index
+// it stores an i8 offset: the row-major position of the maximum within its window.
 #include "reference/families.h"
 #include "reference/pool/max_pool.h"
 
@@ -11,9 +11,10 @@ static mf_status binary_op_layout(mf_frame *frame, const mf_tensor *a, const mf_
     return MF_OK;
 }
 
-// Eager converts between offsets and indices by arithmetic, dim by dim, and that decides the
-// layout. The windows' starts are the first operand on the way to indices, and the second on the
-// way back.
+// Allocates indices (if `dtype` is i64) or offsets. Eager converts between them with pointwise ops,
+// dim by dim (_flattened_index_to_nd and _flatten_index), so this replays the layout of each op.
+// The windows' starts are the first operand when it computes indices, and the second when it
+// computes offsets.
 static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int rank,
                                mf_dtype dtype, mf_tensor **result) {
     static const mf_tensor wrapped_number;
@@ -45,14 +46,16 @@ static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int 
     return mf_real_allocate(frame, &sum, result);
 }
 
-// Takes the last digit off a number whose digits have different bases. The first takes all.
+// Removes the coordinate along dim `i`, of size `base`, from a flat index and returns it. Call it
+// from the last dim to the first, which takes all that is left.
 static int64_t unravel_step(int64_t *flat_index, int i, int64_t base) {
     int64_t whole = *flat_index;
     *flat_index = i == 0 ? 0 : mf_real_floor_div(whole, base);
     return mf_real_wrapping_add(whole, mf_real_wrapping_mul(*flat_index, -base));
 }
 
-// `args` points to stride, padding and dilation. Here one item does not stand for all dims.
+// `args` points to stride, padding and dilation. Unlike ATen's pools, these ops do not repeat a
+// list of one item.
 static mf_status check_list_lengths(mf_frame *frame, const mf_value *args, int rank) {
     for (int i = 0; i < 3; i++)
         MF_REAL_CHECK(frame, args[i].count >= rank, "each list must have %d items, not %d", rank,
@@ -93,7 +96,8 @@ static mf_status offsets_to_indices(mf_frame *frame) {
     int64_t sizes[MF_REAL_MAX_SPATIAL];
     mf_real_window window;
     mf_tensor *indices;
-    // Eager's arithmetic checks nothing, but means nothing either unless it describes a pool.
+    // Eager checks nothing here. Arguments that describe no pool give a meaningless result, which
+    // is not modelled.
     mf_real_window_lists lists = {&args[1], &args[3], &args[4], &args[5]};
     if (rank < 2 || rank > MF_REAL_MAX_SPATIAL || offsets->rank < rank ||
         mf_real_read_extents(frame, "input_size", &args[2], rank, sizes) != MF_OK ||

@@ -28,7 +28,8 @@ static mf_scalar lowest(mf_dtype dtype) {
                                                     : 0);
 }
 
-// The first of equals wins, but the last NaN. A dilated window can miss the image altogether.
+// The first of equal maxima wins, except that the last NaN wins over everything. A dilated window
+// can miss the image altogether.
 static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
                       const mf_tensor *indices) {
     MF_REAL_EACH(at, values, indices) {
@@ -47,7 +48,8 @@ static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
     }
 }
 
-// One 3D image without a batch dim has its channels last only if it is packed that way.
+// An unbatched 3D image counts as channels-last only if it is contiguous in that format and not in
+// the default one, as in max_pool3d_with_indices_out_cpu_template.
 static bool has_channels_last(const mf_real_regions *regions) {
     if (regions->image->rank == regions->rank + 2)
         return mf_real_suggested_format(regions->image) != MF_CONTIGUOUS_FORMAT;
@@ -69,7 +71,8 @@ static mf_status new_output(mf_frame *frame, const mf_real_regions *regions, mf_
     return MF_OK;
 }
 
-// With channels last, eager counts pixels in integers as wide as the elements.
+// ATen's cpu_max_pool_channels_last holds indices in an integer as wide as the opmath dtype, which
+// limits the number of pixels.
 static mf_status check_layout(mf_frame *frame, const mf_real_regions *regions) {
     const mf_tensor *image = regions->image;
     MF_REAL_CHECK(frame, regions->rank == 2 || mf_real_suggested_format(image) != MF_CHANNELS_LAST,
@@ -104,7 +107,7 @@ static mf_status max_pool3d(mf_frame *frame) {
     return mf_real_max_pool(frame, 3, &m);
 }
 
-// An index of -1 is passed over.
+// Eager skips an index of -1.
 static mf_status max_pool2d_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *indices = frame->args[7].tensor;
     mf_real_max_pooling m;

@@ -1,8 +1,8 @@
-// Images of another size from the same pixels: padding with the image itself, and upsampling.
+// Reflection and replication padding, and nearest and bilinear upsampling.
 #include "reference/families.h"
 #include "reference/pool/regions.h"
 
-// For regions of one pixel each.
+// Copies the one pixel of each region to the output.
 static mf_status copy_pixels(mf_frame *frame, const mf_real_regions *regions,
                              mf_memory_format format) {
     mf_tensor *result;
@@ -34,7 +34,7 @@ static mf_real_interval replicated(const mf_real_regions *regions, int i, int64_
     return pixel(mf_max(0, mf_min(position, mf_real_image_size(regions, i) - 1)));
 }
 
-// A negative padding crops. Reflection may crop some dims to nothing, but not all.
+// A negative padding crops. Reflection padding may crop some dims to size 0, but not all of them.
 static mf_status pad(mf_frame *frame, bool reflects) {
     const mf_tensor *image = frame->args[0].tensor;
     int rank = frame->op->schema.arguments[1].type.fixed_length / 2, nonempty_dims = 0;
@@ -72,6 +72,7 @@ typedef struct upsampling {
     bool aligns_corners;
 } upsampling;
 
+// Models ATen's upsample::compute_output_size.
 static mf_status apply_factors(mf_frame *frame, const mf_value *factors, upsampling *u) {
     MF_REAL_CHECK(frame, factors->count == 2, "`scale_factors` must have 2 items, not %d",
                   factors->count);
@@ -99,14 +100,15 @@ static mf_status read_upsampling(mf_frame *frame, const mf_value *factors, upsam
     return mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS | MF_DTYPE_BIT(MF_U8));
 }
 
-// How far one step in the output goes in the image.
+// Returns the input pixels per output pixel, as compute_scales_value does.
 static double scale_of(const upsampling *u, int i) {
     return u->factors[i] > 0 ? 1 / u->factors[i]
                              : (double)mf_real_image_size(&u->regions, i) /
                                    (double)mf_real_output_size(&u->regions, i);
 }
 
-// Eager works this out in f32, and ignores the factor where the size stays or doubles.
+// Models ATen's nearest_idx, which computes in f32, and ignores the scale factor where the size
+// stays the same or doubles.
 static mf_real_interval nearest(const mf_real_regions *regions, int i, int64_t output_index) {
     int64_t size = mf_real_image_size(regions, i), output_size = mf_real_output_size(regions, i);
     if (output_size == size || output_size == 2 * size)
@@ -122,7 +124,7 @@ static mf_status upsample_nearest2d(mf_frame *frame) {
     return copy_pixels(frame, &u.regions, mf_real_pool2d_format(&u.regions));
 }
 
-// Where a place of the output lies among the image's pixels.
+// Maps an output index to a position in the image, as area_pixel_compute_source_index does.
 static double source_index(const upsampling *u, int i, int64_t output_index) {
     int64_t size = mf_real_image_size(&u->regions, i),
             output_size = mf_real_output_size(&u->regions, i);
@@ -135,7 +137,8 @@ static double source_index(const upsampling *u, int i, int64_t output_index) {
     return fmin(fmax(scale_of(u, i) * ((double)output_index + 0.5) - 0.5, 0), (double)(size - 1));
 }
 
-// Eager mixes bytes with weights in 16-bit fixed point. A weight of 1 costs a bit of precision.
+// Eager interpolates u8 with 16-bit fixed-point weights (_compute_index_ranges_int16_weights). If
+// any weight rounds to 1, all of them have one bit less of precision.
 static double fixed_point_unit(const upsampling *u, int i) {
     for (int64_t output_index = 0; output_index < mf_real_output_size(&u->regions, i);
          output_index++) {

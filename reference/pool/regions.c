@@ -1,3 +1,4 @@
+// Finds the region of the image behind each output element, and checks pooling windows.
 #include "reference/pool/regions.h"
 
 mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor *image,
@@ -40,7 +41,8 @@ static mf_real_interval window_interval(const mf_real_regions *regions, int i, i
                               mf_min(dim.kernel, size + dim.padding - start)};
 }
 
-// Rounding up lets the last window hang over the padding, if it starts inside the image.
+// Models ATen's pooling_output_shape. With `ceil_mode`, the last window may extend past the
+// padding, as long as it starts before the end of the image.
 static int64_t pooling_output_size(mf_real_window_dim dim, int64_t size, bool ceil_mode) {
     if (!ceil_mode)
         return mf_real_window_output_size(dim, size);

@@ -1,21 +1,21 @@
-// Pooling and resampling make each element of the output from a box of the image. The box's side
-// along a dim depends only on the element's place along that dim.
+// Pooling, padding and upsampling compute each output element from a rectangular region of the
+// image. The region's interval along a dim depends only on the element's position along that dim.
 #pragma once
 
 #include "reference/conv/window.h"
 
 typedef struct mf_real_interval {
     int64_t first, count, step; // all inside the image
-    int64_t padded_count;       // what this dim contributes to the divisor of an average
+    int64_t padded_count;       // the count with padding, for `count_include_pad`
 } mf_real_interval;
 
 typedef struct mf_real_regions {
     const mf_tensor *image;
     int rank; // how many of the last dims are spatial
     mf_real_shape output;
-    // Along spatial dim `i`.
+    // Gives the interval along spatial dim `i` for an output position.
     mf_real_interval (*interval)(const struct mf_real_regions *regions, int i, int64_t position);
-    const void *context; // for `side`
+    const void *context; // read by `interval`
 } mf_real_regions;
 
 static inline mf_real_regions mf_real_regions_of(const mf_tensor *image, int rank) {
@@ -42,22 +42,23 @@ typedef struct mf_real_region {
 // The region for the output's element at `index`, within a tensor of the image's shape.
 mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor *image,
                                  const int64_t *index);
-// Refuses regions that hold too many elements in all.
+// Refuses a call whose regions together hold more elements than the limit.
 mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions);
 
-// A batch of 2D images keeps its memory format. Most ops make any other contiguous.
+// Returns the suggested memory format for a batch of 2D images, and otherwise the contiguous one.
 static inline mf_memory_format mf_real_pool2d_format(const mf_real_regions *regions) {
     return regions->rank == 2 && regions->image->rank == 4
                ? mf_real_suggested_format(regions->image)
                : MF_CONTIGUOUS_FORMAT;
 }
 
-// The regions of a sliding window, which must outlive them.
+// Sets up the regions of a sliding window, with the checks of pool2d_shape_check and
+// pool3d_shape_check. `window` must outlive `regions`.
 mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, bool ceil_mode,
                                  mf_real_regions *regions);
 // As mf_real_read_window, but an empty stride means the kernel's size.
 mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists lists,
                             mf_real_window *window);
-// Of a backward op.
+// Checks the dtype and the shape of `grad_output` in a backward op.
 mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions,
                                  const mf_tensor *grad);

@@ -1,5 +1,5 @@
-// Python's arithmetic on sizes, and the assertions on them, as graphs with dynamic shapes hold
-// them.
+// Python's operators on sizes, and the assertions on sizes, which appear in FX graphs with dynamic
+// shapes.
 #include "reference/families.h"
 
 // Converts both operands to the higher of their categories, and booleans to integers.
@@ -62,7 +62,7 @@ static mf_status max(mf_frame *frame) {
     return min_or_max(frame, mf_real_larger);
 }
 
-// A divisor may have come from `item`, so a zero is a matter of contents.
+// The divisor may have come from `item`, so a zero is MF_INVALID_CONTENTS.
 static mf_status divide(mf_frame *frame, bool wants_remainder) {
     int64_t a = mf_real_int(&frame->args[0]), b = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK_CONTENTS(frame, b != 0, "integer division by zero");
@@ -83,6 +83,7 @@ static mf_status mod(mf_frame *frame) {
 
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, UNORDERED = 8 };
 
+// `outcomes` is the set of outcomes for which the comparison is true.
 static mf_status compare(mf_frame *frame, int outcomes) {
     mf_scalar a, b;
     read_operands(frame, &a, &b);
@@ -117,7 +118,7 @@ static mf_status ge(mf_frame *frame) {
     return compare(frame, ABOVE | EQUAL);
 }
 
-// Graphs assert what only data can tell, so a failure is a matter of contents.
+// Graphs assert data-dependent conditions, so a failure is MF_INVALID_CONTENTS.
 static mf_status assert_scalar(mf_frame *frame) {
     MF_REAL_CHECK_CONTENTS(frame, mf_scalar_to_bool(mf_value_to_scalar(&frame->args[0])),
                            "the assertion fails: %s", frame->args[1].string);

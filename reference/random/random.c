@@ -3,10 +3,10 @@
 #include "reference/pointwise/map.h"
 #include "reference/random/draw.h"
 
-// A draw, given the distribution's two parameters.
+// Draws one number, given the distribution's two parameters.
 typedef double distribution(mf_rng *rng, double a, double b);
 
-// In (0, 1).
+// Draws uniformly from the open interval (0, 1).
 static double open_unit(mf_rng *rng) {
     return ((double)(mf_rng_next(rng) >> 12) + 0.5) * 0x1p-52;
 }
@@ -71,7 +71,8 @@ mf_status mf_real_draw_uniform(mf_frame *frame, const mf_tensor *out, double low
         double parts[2] = {0};
         for (int i = 0; i <= mf_real_is_complex(out->dtype); i++) {
             mf_scalar x = mf_scalar_real(low + (high - low) * mf_rng_unit(frame->rng));
-            parts[i] = mf_convert(component, x).real == top ? low : x.real; // it may round up
+            parts[i] =
+                mf_convert(component, x).real == top ? low : x.real; // rounding can reach `high`
         }
         mf_real_put(at, 0, mf_scalar_complex(parts[0], parts[1]));
     }
@@ -91,7 +92,7 @@ mf_status mf_real_draw_integers(mf_frame *frame, const mf_tensor *out, int64_t l
     return MF_OK;
 }
 
-// `self` in place, and otherwise a tensor like it.
+// Makes the result `self` for an in-place call, and otherwise a new tensor like `self`.
 static mf_status prepare_result(mf_frame *frame, mf_tensor **out) {
     const mf_tensor *self = frame->args[0].tensor;
     if (!(*out = mf_real_destination(frame)))
@@ -193,6 +194,8 @@ static mf_status bernoulli(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+// Models native_dropout_cpu. For an empty input, it returns the input itself and a mask of the
+// input's dtype.
 static mf_status native_dropout(mf_frame *frame) {
     const mf_tensor *input = frame->args[0].tensor;
     mf_tensor *output = NULL, *mask;

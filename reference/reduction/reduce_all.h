@@ -1,9 +1,9 @@
-// Reductions of many numbers to one, for the kernels that end in one.
+// Reductions to a single number, for kernels such as losses and norms that end in one.
 #pragma once
 
 #include "reference/kernel.h"
 
-// As `mean` or `sum` of a whole tensor.
+// Computes `mean` of a whole tensor if `averages` is true, and otherwise `sum`.
 mf_status mf_real_reduce_all(mf_frame *frame, const mf_tensor *self, bool averages,
                              mf_tensor **result);
 

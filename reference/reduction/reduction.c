@@ -1,4 +1,5 @@
-// Ops that make one element of each lane: sums, extremes, truth and spread.
+// Reductions over a set of dims: sums, products, means, extremes, all and any, variances and
+// logsumexp. They model ATen's ReduceOps.cpp, and max and min in its TensorCompare.cpp.
 #include "reference/families.h"
 #include "reference/reduction/reduce_all.h"
 #include "reference/reduction/slices.h"
@@ -36,7 +37,7 @@ static mf_status return_reduced(mf_frame *frame, const reduction *r, reducer *fu
 }
 
 // Reads (self), (self, dim, ..., keepdim) or (self, dim, ..., keepdim, dtype), where `dim` is one
-// dim, a list or None. No dims mean all of them.
+// dim, a list or None. As in make_dim_mask, None or an empty list means all dims.
 static mf_status read_reduction(mf_frame *frame, reduction *r) {
     const mf_schema *schema = &frame->op->schema;
     *r = (reduction){frame->args[0].tensor, all_dims};
@@ -129,7 +130,7 @@ typedef struct extreme {
     int64_t position;
 } extreme;
 
-// The first NaN wins, and otherwise the first of equals.
+// Returns the first NaN if there is one, and otherwise the first of the extreme elements.
 static extreme find_extreme(const mf_tensor *slice, bool wants_largest) {
     extreme best = {mf_real_load(slice, slice->offset), 0};
     MF_REAL_EACH(at, slice) {
@@ -162,6 +163,7 @@ static mf_scalar index_of_smallest(const mf_tensor *slice, const reduction *r) {
     return mf_scalar_int(find_extreme(slice, false).position);
 }
 
+// Models zero_numel_check_dims.
 static mf_status check_slices_not_empty(mf_frame *frame, const reduction *r) {
     for (int d = 0; d < r->self->rank; d++)
         MF_REAL_CHECK(frame, r->self->sizes[d] > 0 || !mf_real_has_dim(r->dims, d),
@@ -239,10 +241,11 @@ static mf_scalar any_of(const mf_tensor *slice, const reduction *r) {
     return mf_scalar_bool(contains(slice, true));
 }
 
+// Models ATen's allany_meta, in which a u8 input gives a u8 result.
 static mf_status all_or_any(mf_frame *frame, reducer *function) {
     reduction r;
     MF_TRY(read_reduction(frame, &r));
-    // Only here does an empty list of dims mean none.
+    // Unlike the other reductions, all and any reduce nothing for an empty list of dims.
     const mf_value *dims = &frame->args[frame->op->schema.argument_count > 1];
     if (dims->kind == MF_VALUE_LIST && dims->count == 0)
         r.dims = 0;
@@ -276,7 +279,7 @@ static mf_scalar deviation_of(const mf_tensor *slice, const reduction *r) {
     return mf_scalar_real(sqrt(variance_of(slice, r).real));
 }
 
-// With a second result, that is the mean.
+// var_mean and std_mean also return the mean, as their second result.
 static mf_status std_or_var(mf_frame *frame, reducer *function) {
     reduction r;
     mf_tensor *result, *means;

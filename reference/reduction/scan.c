@@ -1,4 +1,4 @@
-// Running sums and products along one dim.
+// cumsum and cumprod, whose dtype and shape follow ATen's meta_func_cum_ops.
 #include "reference/families.h"
 #include "reference/reduction/slices.h"
 

@@ -1,11 +1,11 @@
-// A tensor as a set of lanes: the elements that one element of a reduction is made from.
+// Splits a tensor into slices along the reduced dims. Each slice gives one element of a reduction.
 #pragma once
 
 #include "reference/kernel.h"
 
 typedef struct mf_real_slices {
-    mf_tensor starts; // the first element of each lane: the tensor with size 1 in the reduced dims
-    mf_tensor slice;  // the reduced dims alone, of rank 1 at least; its offset is to be moved
+    mf_tensor starts; // each slice's first element: the tensor with size 1 in the reduced dims
+    mf_tensor slice;  // the reduced dims alone, of rank 1 at least; the caller sets its offset
 } mf_real_slices;
 
 static inline mf_real_slices mf_real_slices_of(const mf_tensor *tensor, mf_real_dims dims) {
@@ -18,7 +18,8 @@ static inline mf_real_slices mf_real_slices_of(const mf_tensor *tensor, mf_real_
     return slices;
 }
 
-// For sums and products: the dtype asked for, else that of `out`, else i64 for any exact `self`.
+// Returns the dtype of a sum or a product, as infer_dtype_from_optional does: the `dtype` argument,
+// or else that of `out`, or else that of `self` with booleans and integers widened to i64.
 static inline mf_dtype mf_real_accumulated_dtype(const mf_frame *frame) {
     const mf_tensor *out = mf_real_destination(frame);
     mf_dtype own = frame->args[0].tensor->dtype;

@@ -1,4 +1,4 @@
-// Sorting along one dim. Equal elements keep their order, and NaN counts as the largest.
+// sort and topk along one dim. Equal elements keep their order, and NaN counts as the largest.
 #include <stdlib.h>
 
 #include "reference/families.h"
@@ -22,7 +22,7 @@ static int descending(const void *a, const void *b) {
     return compare(a, b, -1);
 }
 
-// Fills `values` and `indices` with as much of the start of each sorted lane as they hold.
+// Sorts each slice, and stores as many of its first elements as `values` and `indices` hold.
 static mf_status return_sorted(mf_frame *frame, int dim, bool is_descending, mf_tensor *values,
                                mf_tensor *indices) {
     if (mf_real_is_empty(values))

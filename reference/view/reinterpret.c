@@ -9,7 +9,8 @@ static mf_status check_last_dim_packed(mf_frame *frame, const mf_tensor *tensor)
     return MF_OK;
 }
 
-// Cuts each element into `parts`, along the last dim.
+// Splits each element into `parts` along the last dim, as compute_strides_for_view_dtype_downsize
+// does.
 static void divide_elements(mf_tensor *view, int parts) {
     int last = view->rank - 1;
     view->offset = mf_real_size_mul(view->offset, parts);
@@ -18,7 +19,9 @@ static void divide_elements(mf_tensor *view, int parts) {
         view->strides[d] = mf_real_size_mul(view->strides[d], parts);
 }
 
-// Makes one element of every `parts` along the last dim. `lax` excuses the dims of size 1.
+// Merges every `parts` elements along the last dim into one, as
+// compute_strides_for_view_dtype_upsize does. With `ignores_size_one`, a dim of size 1 may have a
+// stride that does not divide.
 static mf_status merge_elements(mf_frame *frame, mf_tensor *view, int parts,
                                 bool ignores_size_one) {
     int last = view->rank - 1;

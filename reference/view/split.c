@@ -19,6 +19,7 @@ static mf_status split_evenly(mf_frame *frame, int dim, int64_t length, int64_t 
     return MF_OK;
 }
 
+// The checks and the number of pieces are those of ATen's get_num_splits.
 static mf_status split(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     int dim;

@@ -1,4 +1,4 @@
-// Views that rearrange or pick out elements.
+// View ops with one result. Each models the function of its name in ATen's TensorShape.cpp.
 #include "reference/families.h"
 
 static mf_status alias(mf_frame *frame) {
