@@ -24,7 +24,7 @@ typedef struct binding {
     int parameter_count;
     int out_count;
     int first_out; // out= tensors come last, in the order of the results
-    bool hides_out;
+    bool copies_to_out;
 } binding;
 
 // The position of `word` among the space-separated `words`, or -1. "a|b" share a position.
@@ -70,7 +70,7 @@ static bool bind_row(const mf_meta_op *row, const mf_schema *schema, binding *b)
             b->out_count++;
         }
     }
-    b->hides_out =
+    b->copies_to_out =
         b->out_count > 1 || (row->copied_out && find_word(row->copied_out, schema->overload) >= 0);
     b->inner = row->inner ? mf_meta_find(row->inner) : NULL;
     return true;
@@ -113,7 +113,8 @@ static mf_status check_item(mf_meta_call *call, const mf_parameter *parameter,
 }
 
 // Leaves in `value` only what kernels are ready for.
-static mf_status prepare(mf_meta_call *call, const mf_parameter *parameter, mf_value *value) {
+static mf_status prepare_argument(mf_meta_call *call, const mf_parameter *parameter,
+                                  mf_value *value) {
     MF_TRY(check_item(call, parameter, value));
     for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
         MF_TRY(check_item(call, parameter, &value->items[i]));
@@ -127,19 +128,19 @@ static mf_status gather_arguments(const binding *b, mf_meta_call *call) {
     for (int i = 0; i < schema->argument_count; i++) {
         mf_value value = call->frame->args[i];
         if (value.kind != MF_VALUE_FAKE)
-            MF_TRY(prepare(call, &schema->arguments[i], &value));
+            MF_TRY(prepare_argument(call, &schema->arguments[i], &value));
         if (b->roles[i] >= 0)
             call->args[b->roles[i]] = value;
     }
     if (call->in_place)
         call->out = mf_meta_tensor(call, 0);
-    else if (b->out_count && !b->hides_out)
+    else if (b->out_count && !b->copies_to_out)
         call->out = call->frame->args[b->first_out].fake;
     return MF_OK;
 }
 
 // A tensor's device has an index only on an accelerator, where the first is the default.
-static mf_device in_full(mf_device device) {
+static mf_device canonical_device(mf_device device) {
     bool indexed = device.type != MF_CPU && device.type != MF_META;
     return (mf_device){device.type, indexed, indexed ? device.index : 0};
 }
@@ -154,7 +155,7 @@ static mf_status apply_options(const binding *b, mf_meta_call *call) {
             return mf_meta_unsupported(call, "layout %s is not modelled",
                                        mf_layout_names[value->layout]);
         if (b->roles[i] == DEVICE)
-            call->device = in_full(value->device);
+            call->device = canonical_device(value->device);
         pinned |= b->roles[i] == PIN_MEMORY && value->boolean;
     }
     if (pinned)
@@ -174,7 +175,7 @@ static mf_status copy_to_out(mf_meta_call *call, mf_fake_tensor *out, mf_value *
     return MF_OK;
 }
 
-static mf_status deliver(const binding *b, mf_meta_call *call) {
+static mf_status write_results(const binding *b, mf_meta_call *call) {
     for (int i = 0; i < b->out_count; i++)
         MF_TRY(copy_to_out(call, call->frame->args[b->first_out + i].fake, &call->results[i]));
     if (!call->in_place || !call->out || call->results[0].fake == call->out)
@@ -203,23 +204,23 @@ static void mark_writes(const mf_frame *frame) {
 
 static mf_status run(const binding *b, mf_meta_call *call) {
     MF_TRY(gather_arguments(b, call));
-    MF_TRY(mf_meta_settle_device(call));
+    MF_TRY(mf_meta_infer_device(call));
     MF_TRY(apply_options(b, call));
     MF_TRY(b->row->kernel(call));
     if (b->out_count)
         MF_TRY(mf_meta_check_overflow(call)); // of what is copied to `out`
-    MF_TRY(deliver(b, call));
+    MF_TRY(write_results(b, call));
     MF_TRY(mf_meta_check_overflow(call));
     mark_writes(call->frame);
     return MF_OK;
 }
 
 // Whether the kernel refused or asserted where, for some data, eager checks nothing.
-static bool may_be_excused(const mf_meta_call *call, mf_status status) {
-    if (!call->excuse)
+static bool depends_on_skip_condition(const mf_meta_call *call, mf_status status) {
+    if (!call->skip_condition)
         return false;
     const mf_shape_env *shapes = call->frame->shapes;
-    for (int i = call->facts_before_excuse; i < shapes->fact_count; i++)
+    for (int i = call->facts_before_skip; i < shapes->fact_count; i++)
         if (shapes->facts[i].kind == MF_FACT_ASSERTION)
             return true;
     return status == MF_INVALID;
@@ -233,14 +234,15 @@ static mf_status call_kernel(const void *kernel, mf_frame *frame) {
     call.inner = b->inner;
     call.arg_count = b->parameter_count;
     call.out = NULL;
-    call.excuse = NULL;
+    call.skip_condition = NULL;
     call.in_place = frame->op->form == MF_FORM_IN_PLACE;
     call.results = frame->results;
     mf_status status = run(b, &call);
     if (frame->shapes->undecided)
         return mf_refuse(frame, MF_DATA_DEPENDENT, "%s", frame->shapes->undecided);
-    if (may_be_excused(&call, status))
-        return mf_refuse(frame, MF_DATA_DEPENDENT, "only data can tell whether %s", call.excuse);
+    if (depends_on_skip_condition(&call, status))
+        return mf_refuse(frame, MF_DATA_DEPENDENT, "only data can tell whether %s",
+                         call.skip_condition);
     return status;
 }
 

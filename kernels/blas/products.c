@@ -21,8 +21,8 @@ static mf_status product_shape(mf_meta_call *call, const mf_fake_tensor *a, int 
     return MF_OK;
 }
 
-static mf_size count_multiplications(const mf_meta_call *call, const mf_fake_tensor *a,
-                                     const mf_fake_tensor *b) {
+static mf_size product_work(const mf_meta_call *call, const mf_fake_tensor *a,
+                            const mf_fake_tensor *b) {
     if (call->out == a && a->rank == 2 && b->rank == 2) // eager counts after resizing it
         return mf_size_mul(a->sizes[0], last_size(b));
     return mf_size_mul(mf_size_min(mf_meta_numel(a), mf_int(1)), mf_meta_numel(b));
@@ -32,18 +32,18 @@ static mf_size count_multiplications(const mf_meta_call *call, const mf_fake_ten
 static mf_status check_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                const mf_fake_tensor *b) {
     MF_TRY(mf_meta_expect_dtype(call, "the second factor", b, a->dtype));
-    return mf_meta_check_dtype_for(call, a->dtype, count_multiplications(call, a, b));
+    return mf_meta_check_dtype_unless_empty(call, a->dtype, product_work(call, a, b));
 }
 
 static mf_status check_batched_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                        const mf_fake_tensor *b) {
-    if (a->dtype != b->dtype && mf_decide(mf_eq(count_multiplications(call, a, b), mf_int(0))))
+    if (a->dtype != b->dtype && mf_decide(mf_eq(product_work(call, a, b), mf_int(0))))
         return MF_OK;
     return check_factors(call, a, b);
 }
 
 static mf_status return_product(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape) {
-    return mf_meta_return_or_fill_out(call, mf_meta_new(call, dtype, shape));
+    return mf_meta_return_or_resize_out(call, mf_meta_new(call, dtype, shape));
 }
 
 // A matrix that BLAS cannot write to is computed apart, and copied in.
@@ -109,16 +109,17 @@ enum { SELF, A, B, BETA, ALPHA };
 
 static bool ignores_self(mf_meta_call *call) {
     if (call->args[BETA].unknown)
-        mf_meta_note_excuse(call, "beta is 0");
+        mf_meta_note_skip_condition(call, "beta is 0");
     return mf_meta_number_is(&call->args[BETA], 0);
 }
 
 // With nothing to multiply, the result is `beta*self`, by the rules of `mul_`.
-static mf_status check_scales(mf_meta_call *call, mf_dtype dtype, mf_size work, mf_size numel) {
+static mf_status check_beta_and_alpha(mf_meta_call *call, mf_dtype dtype, mf_size work,
+                                      mf_size numel) {
     const mf_value *beta = &call->args[BETA];
-    bool plain = mf_dtype_in(dtype, call->op->dtypes) && beta->kind == MF_VALUE_INT &&
-                 call->args[ALPHA].kind == MF_VALUE_INT && !mf_meta_is_integral(dtype);
-    if (plain || mf_decide(mf_eq(numel, mf_int(0))))
+    bool always_fit = mf_dtype_in(dtype, call->op->dtypes) && beta->kind == MF_VALUE_INT &&
+                      call->args[ALPHA].kind == MF_VALUE_INT && !mf_meta_is_integral(dtype);
+    if (always_fit || mf_decide(mf_eq(numel, mf_int(0))))
         return MF_OK;
     if (mf_decide(mf_ne(work, mf_int(0)))) {
         MF_TRY(mf_meta_check_fits(call, "beta", beta, mf_meta_op_math(dtype)));
@@ -135,8 +136,8 @@ static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
     MF_TRY(mf_meta_expect_dtype(call, "self", self, a->dtype));
-    MF_TRY(check_scales(call, b->dtype, count_multiplications(call, a, b),
-                        mf_meta_product(shape.sizes, shape.rank)));
+    MF_TRY(check_beta_and_alpha(call, b->dtype, product_work(call, a, b),
+                                mf_meta_product(shape.sizes, shape.rank)));
     MF_TRY(return_product(call, b->dtype, shape));
     if (call->out && call->out != self && !ignores_self(call))
         return mf_meta_check_copy(call, call->out, mf_meta_expand(call, self, &shape));
@@ -154,7 +155,8 @@ static mf_status scale_self(mf_meta_call *call, mf_meta_shape shape) {
     if (ignores_self(call))
         return MF_OK;
     MF_TRY(mf_meta_check_fill(call, &call->args[BETA], self->dtype, mf_int(1)));
-    return mf_meta_return_map(call, &(mf_meta_elementwise){&self, 1, self->dtype, self->dtype});
+    return mf_meta_return_elementwise(call,
+                                      &(mf_meta_elementwise){&self, 1, self->dtype, self->dtype});
 }
 
 static mf_status addmv(mf_meta_call *call) {
@@ -164,7 +166,7 @@ static mf_status addmv(mf_meta_call *call) {
     MF_TRY(check_gemv_out(call, a));
     MF_TRY(check_factors(call, a, b));
     bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
-                        ? mf_meta_excused_as_empty(call, a)
+                        ? mf_meta_skips_if_empty(call, a)
                         : mf_decide(mf_eq(mf_meta_numel(a), mf_int(0)));
     if (is_empty)
         return scale_self(call, shape);
@@ -210,7 +212,7 @@ static mf_status addbmm(mf_meta_call *call) {
         return add_product(call, matrix);
     }
     MF_TRY(mf_meta_expect_expandable(call, "self", self, matrix));
-    MF_TRY(check_scales(call, self->dtype, mf_int(0), mf_int(1)));
+    MF_TRY(check_beta_and_alpha(call, self->dtype, mf_int(0), mf_int(1)));
     return return_product(call, self->dtype, matrix);
 }
 
@@ -227,13 +229,13 @@ static mf_status outer(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_rank(call, "self", a, 1));
     MF_TRY(mf_meta_expect_rank(call, "vec2", b, 1));
-    mf_dtype dtype = mf_meta_join(a->dtype, b->dtype);
+    mf_dtype dtype = mf_meta_promote_types(a->dtype, b->dtype);
     const mf_fake_tensor *operands[] = {as_column(call, a), b};
-    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
+    return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
 }
 
-static mf_status check_addr_scale(mf_meta_call *call, const char *name, const mf_value *scale,
-                                  mf_dtype dtype) {
+static mf_status check_addr_scalar(mf_meta_call *call, const char *name, const mf_value *scale,
+                                   mf_dtype dtype) {
     if ((scale->kind == MF_VALUE_BOOL && dtype != MF_B8) ||
         (scale->kind > MF_VALUE_INT && mf_meta_is_integral(dtype)))
         return mf_meta_invalid(call, "%s of dtype %s cannot scale %s", name,
@@ -244,16 +246,16 @@ static mf_status check_addr_scale(mf_meta_call *call, const char *name, const mf
 static mf_status addr(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
-    mf_dtype dtype = mf_meta_join(self->dtype, mf_meta_join(a->dtype, b->dtype));
+    mf_dtype dtype = mf_meta_promote_types(self->dtype, mf_meta_promote_types(a->dtype, b->dtype));
     MF_TRY(mf_meta_check_dtype(call, dtype));
-    MF_TRY(check_addr_scale(call, "beta", &call->args[BETA], dtype));
-    MF_TRY(check_addr_scale(call, "alpha", &call->args[ALPHA], dtype));
+    MF_TRY(check_addr_scalar(call, "beta", &call->args[BETA], dtype));
+    MF_TRY(check_addr_scalar(call, "alpha", &call->args[ALPHA], dtype));
     MF_TRY(mf_meta_expect_rank(call, "vec1", a, 1));
     MF_TRY(mf_meta_expect_rank(call, "vec2", b, 1));
     mf_meta_shape shape = {2, {a->sizes[0], b->sizes[0]}};
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
     const mf_fake_tensor *operands[] = {mf_meta_expand(call, self, &shape), as_column(call, a), b};
-    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
+    return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
 }
 
 // Batch dims broadcast, and a vector's missing dim stays missing.
@@ -273,7 +275,7 @@ static mf_status matmul_shape(mf_meta_call *call, const mf_fake_tensor *a, const
 }
 
 // Whether matmul hands its factors to bmm even when they are empty, rather than to mm or mv.
-static bool is_batched(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+static bool uses_bmm(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a->rank < 3 && b->rank < 3)
         return false;
     if (a->rank == 2 || (a->rank > 2 && b->rank > 2))
@@ -295,7 +297,7 @@ static mf_status multiply(mf_meta_call *call, const mf_fake_tensor *a, const mf_
     MF_TRY(matmul_shape(call, a, b, &shape));
     if (a->rank == 1 && b->rank == 1)
         MF_TRY(mf_meta_check_dtype(call, a->dtype));
-    if (a->dtype != b->dtype && is_batched(a, b))
+    if (a->dtype != b->dtype && uses_bmm(a, b))
         MF_TRY(check_batched_factors(call, a, b));
     else
         MF_TRY(check_factors(call, a, b));
@@ -310,10 +312,10 @@ static mf_status matmul(mf_meta_call *call) {
 static bool fuses_bias(const mf_fake_tensor *input, const mf_fake_tensor *bias) {
     if (input->rank == 2)
         return true;
-    int long_dims = 0;
+    int non_unit_dims = 0;
     for (int d = 0; d < bias->rank; d++)
-        long_dims += !mf_meta_is_one(bias->sizes[d]);
-    bool is_row = (bias->rank == 1 || long_dims == 1) && mf_meta_is_contiguous(bias);
+        non_unit_dims += !mf_meta_is_one(bias->sizes[d]);
+    bool is_row = (bias->rank == 1 || non_unit_dims == 1) && mf_meta_is_contiguous(bias);
     return is_row && mf_meta_is_contiguous(input);
 }
 
@@ -329,9 +331,9 @@ static mf_status linear(mf_meta_call *call) {
         return MF_OK;
     const mf_fake_tensor *result = call->results[0].fake;
     if (input->rank != 2)
-        mf_meta_need_exact_layout(bias);
+        mf_meta_guard_layout(bias);
     if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2 || bias->rank > 2))
-        mf_meta_need_exact_layout(input); // only the fused product objects
+        mf_meta_guard_layout(input); // only the fused product objects
     if (fuses_bias(input, bias)) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
         MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
@@ -342,8 +344,8 @@ static mf_status linear(mf_meta_call *call) {
         return mf_meta_expect_expandable(call, "bias", bias,
                                          (mf_meta_shape){2, {rows, last_size(weight)}});
     }
-    if (mf_meta_is_from_data(mf_meta_extent(input)) && !mf_meta_is_contiguous(input))
-        mf_meta_note_excuse(call, "input is contiguous");
+    if (mf_meta_is_unbacked(mf_meta_required_bytes(input)) && !mf_meta_is_contiguous(input))
+        mf_meta_note_skip_condition(call, "input is contiguous");
     if (!mf_meta_can_cast(bias->dtype, result->dtype))
         return mf_meta_expect_dtype(call, "bias", bias, result->dtype);
     return mf_meta_expect_expandable(call, "bias", bias, mf_meta_shape_of(result));
@@ -353,7 +355,7 @@ const mf_meta_op mf_meta_blas_ops[] = {
     {"addbmm", "self batch1 batch2 beta alpha", addbmm, MF_META_NUMBERS},
     {"addmm", "self mat1 mat2 beta alpha", addmm, MF_META_NUMBERS},
     {"addmv", "self mat vec beta alpha", addmv, MF_META_NUMBERS},
-    {"addr", "self vec1 vec2 beta alpha", addr, MF_META_COMMON},
+    {"addr", "self vec1 vec2 beta alpha", addr, MF_META_NUMBERS_AND_BOOL},
     {"baddbmm", "self batch1 batch2 beta alpha", baddbmm, MF_META_NUMBERS},
     {"bmm", "self mat2", bmm, MF_META_NUMBERS},
     {"dot", "self tensor", dot, MF_META_NUMBERS},

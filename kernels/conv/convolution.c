@@ -49,20 +49,20 @@ static mf_size output_size(const convolution *c, int dim) {
     const mf_meta_window *w = &c->window;
     mf_size size = c->input->sizes[2 + dim];
     if (!c->transposed)
-        return mf_meta_window_places(w, dim, size);
+        return mf_meta_window_positions(w, dim, size);
     mf_size reach = mf_size_mul(mf_size_sub(size, mf_int(1)), w->stride[dim]);
     mf_size padded = mf_size_add(reach, mf_meta_window_span(w, dim));
     return mf_size_add(mf_size_sub(padded, mf_size_mul(w->padding[dim], mf_int(2))),
                        c->output_padding[dim]);
 }
 
-static const mf_fake_tensor *with_height(mf_meta_call *call, const mf_fake_tensor *tensor) {
+static const mf_fake_tensor *unsqueeze_height(mf_meta_call *call, const mf_fake_tensor *tensor) {
     mf_fake_tensor *view = mf_meta_alias(call, tensor);
     mf_meta_unsqueeze(view, 2);
     return view;
 }
 
-static mf_fake_tensor *without_height(const convolution *c, mf_fake_tensor *tensor) {
+static mf_fake_tensor *squeeze_height(const convolution *c, mf_fake_tensor *tensor) {
     if (c->is_1d)
         mf_meta_remove_dim(tensor, 2);
     return tensor;
@@ -89,13 +89,13 @@ static mf_status read_convolution(mf_meta_call *call, convolution *c) {
         mf_meta_append(&c->output, size);
     }
     if (c->is_1d) {
-        c->input = with_height(call, mf_meta_contiguous(call, c->input, MF_CONTIGUOUS_FORMAT));
-        c->weight = with_height(call, c->weight);
+        c->input = unsqueeze_height(call, mf_meta_contiguous(call, c->input, MF_CONTIGUOUS_FORMAT));
+        c->weight = unsqueeze_height(call, c->weight);
     }
     return MF_OK;
 }
 
-static bool has_none_along(const convolution *c, int dim) {
+static bool input_is_empty_at(const convolution *c, int dim) {
     return mf_decide(mf_eq(c->input->sizes[dim], mf_int(0)));
 }
 
@@ -183,12 +183,12 @@ static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, cons
         part.sizes[dim] = mf_size_div(part.sizes[dim], c->groups);
         format = mf_meta_suggest_format(mf_meta_new_as(call, c->input->dtype, part, format));
     }
-    return without_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
+    return squeeze_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
 }
 
 static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
-    MF_TRY(mf_meta_expect_filled_from(call, "input", c->input, 2));
-    MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
+    MF_TRY(mf_meta_expect_nonempty_from(call, "input", c->input, 2));
+    MF_TRY(mf_meta_expect_nonempty_from(call, "weight", c->weight, 0));
     if (mf_meta_is_integral(c->input->dtype) && (c->transposed || is_dilated(c)))
         MF_TRY(mf_meta_expect_dtype(call, "an integer input", c->input, MF_I64));
     for (int d = 0; d < c->window.rank; d++)
@@ -210,26 +210,26 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
 static mf_status return_empty(mf_meta_call *call, convolution *c) {
     const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
     mf_fake_tensor *factor = mf_meta_new_scalar(call, c->weight->dtype), *product;
-    if (has_none_along(c, 1)) {
+    if (input_is_empty_at(c, 1)) {
         c->output.sizes[1] = mf_int(0);
         c->input = mf_meta_new_vector(call, c->input->dtype, mf_int(0));
         factor = mf_meta_new_vector(call, c->weight->dtype, mf_int(0));
     } else {
-        MF_TRY(mf_meta_expect_filled_from(call, "weight", c->weight, 0));
+        MF_TRY(mf_meta_expect_nonempty_from(call, "weight", c->weight, 0));
     }
     mf_dtype dtype;
-    MF_TRY(mf_meta_promote(call, (const mf_fake_tensor *[]){c->input, factor}, 2, &dtype));
+    MF_TRY(mf_meta_common_dtype(call, (const mf_fake_tensor *[]){c->input, factor}, 2, &dtype));
     if (bias && !mf_meta_can_cast(bias->dtype, dtype))
         return mf_meta_expect_dtype(call, "bias", bias, dtype);
     MF_TRY(mf_meta_binary(call, dtype, c->input, factor, &product));
     mf_fake_tensor *result = mf_meta_new(call, dtype, c->output);
     mf_meta_view_strides(product, &c->output, result->strides);
-    return mf_meta_return(call, without_height(c, result));
+    return mf_meta_return(call, squeeze_height(c, result));
 }
 
 // The plain algorithms copy the bias into the output; a transposed one adds it, or multiplies by
 // it.
-static bool converts_bias(const convolution *c, mf_dtype bias) {
+static bool accepts_bias_dtype(const convolution *c, mf_dtype bias) {
     if (bias == c->input->dtype)
         return true;
     if (uses_onednn(c))
@@ -245,28 +245,28 @@ static mf_status forward(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_at_least(call, "a size of the output", c.output.sizes[d], 0));
     if (bias)
         MF_TRY(mf_meta_expect_shape(call, "bias", bias, (mf_meta_shape){1, {c.output.sizes[1]}}));
-    if (has_none_along(&c, 1) || mf_meta_excused_by_zero(call, c.input->sizes[0]))
+    if (input_is_empty_at(&c, 1) || mf_meta_skips_if_zero(call, c.input->sizes[0]))
         return return_empty(call, &c);
     MF_TRY(check_nonempty(call, &c));
     MF_TRY(mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype));
     MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
-    if (bias && !converts_bias(&c, bias->dtype))
+    if (bias && !accepts_bias_dtype(&c, bias->dtype))
         return mf_meta_expect_dtype(call, "bias", bias, c.input->dtype);
     operands o = prepare_operands(call, &c);
     return mf_meta_return(call, new_result(call, &c, &o, c.output, 1));
 }
 
-static bool is_wanted(mf_meta_call *call, int result) {
+static bool needs_grad(mf_meta_call *call, int result) {
     return call->args[OUTPUT_MASK].items[result].boolean;
 }
 
 static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c) {
     const mf_fake_tensor *operand[] = {c->input, c->weight};
     for (int i = INPUT; i <= WEIGHT; i++)
-        if (is_wanted(call, i))
+        if (needs_grad(call, i))
             call->results[i] = mf_value_fake(
-                without_height(c, mf_meta_new_like(call, operand[i]->dtype, operand[i])));
-    if (!is_wanted(call, BIAS))
+                squeeze_height(c, mf_meta_new_like(call, operand[i]->dtype, operand[i])));
+    if (!needs_grad(call, BIAS))
         return MF_OK;
     if (!mf_meta_given(call, BIAS_SIZES))
         return mf_meta_invalid(call, "an empty input needs bias_sizes");
@@ -276,33 +276,33 @@ static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c)
     return MF_OK;
 }
 
-static bool uses_dilated_loops(const convolution *c) {
+static bool uses_slow_dilated(const convolution *c) {
     return !c->transposed && is_dilated(c) && !uses_onednn(c);
 }
 
 // Whether no more is done than to sum `grad_output` for the bias, with hardly a check.
-static bool only_sums(mf_meta_call *call, const convolution *c) {
-    if (is_wanted(call, INPUT) || is_wanted(call, WEIGHT))
+static bool skips_backward_kernel(mf_meta_call *call, const convolution *c) {
+    if (needs_grad(call, INPUT) || needs_grad(call, WEIGHT))
         return false;
     bool computes_bias = uses_onednn(c) || (c->transposed && c->input->rank == 5);
-    return computes_bias ? !is_wanted(call, BIAS) : !uses_dilated_loops(c);
+    return computes_bias ? !needs_grad(call, BIAS) : !uses_slow_dilated(c);
 }
 
 static mf_status return_bias_gradient(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
-    if (!is_wanted(call, BIAS))
+    if (!needs_grad(call, BIAS))
         return MF_OK;
     call->results[BIAS] = mf_value_fake(mf_meta_new_vector(call, grad->dtype, grad->sizes[1]));
-    return mf_meta_expect_dtype_in(call, "grad_output", grad, MF_META_COMMON);
+    return mf_meta_expect_dtype_in(call, "grad_output", grad, MF_META_NUMBERS_AND_BOOL);
 }
 
 static mf_status check_gradient(mf_meta_call *call, const convolution *c) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     MF_TRY(check_nonempty(call, c));
-    if (c->input->dtype != MF_I64 || !uses_dilated_loops(c))
+    if (c->input->dtype != MF_I64 || !uses_slow_dilated(c))
         MF_TRY(mf_meta_check_dtype(call, c->input->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, c->input->dtype));
-    return mf_meta_expect_shape(call, "grad_output", c->is_1d ? with_height(call, grad) : grad,
+    return mf_meta_expect_shape(call, "grad_output", c->is_1d ? unsqueeze_height(call, grad) : grad,
                                 c->output);
 }
 
@@ -315,22 +315,22 @@ static mf_status backward(mf_meta_call *call) {
     for (int d = 0; !c.transposed && d < c.window.rank; d++)
         if (!mf_require(mf_eq(c.output_padding[d], mf_int(0))))
             return mf_meta_invalid(call, "output_padding is only for a transposed convolution");
-    if (has_none_along(&c, 0) || has_none_along(&c, 1))
+    if (input_is_empty_at(&c, 0) || input_is_empty_at(&c, 1))
         return return_zero_gradients(call, &c);
-    MF_TRY(mf_meta_expect_filled_from(call, "input", c.input, 0));
-    if (is_wanted(call, INPUT))
+    MF_TRY(mf_meta_expect_nonempty_from(call, "input", c.input, 0));
+    if (needs_grad(call, INPUT))
         MF_TRY(mf_meta_expect_dtype(call, "weight", c.weight, c.input->dtype));
-    if (only_sums(call, &c))
+    if (skips_backward_kernel(call, &c))
         return return_bias_gradient(call);
     MF_TRY(check_gradient(call, &c));
 
     operands o = prepare_operands(call, &c);
-    if (is_wanted(call, INPUT))
+    if (needs_grad(call, INPUT))
         call->results[INPUT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.input), 1));
-    if (o.format == MF_CHANNELS_LAST && !uses_onednn(&c) && !uses_dilated_loops(&c))
+    if (o.format == MF_CHANNELS_LAST && !uses_onednn(&c) && !uses_slow_dilated(&c))
         o.format = mf_meta_suggest_format(o.weight);
-    if (is_wanted(call, WEIGHT))
+    if (needs_grad(call, WEIGHT))
         call->results[WEIGHT] =
             mf_value_fake(new_result(call, &c, &o, mf_meta_shape_of(c.weight), 0));
     return return_bias_gradient(call);

@@ -12,7 +12,7 @@ static mf_status contiguous(mf_meta_call *call) {
     mf_memory_format format = call->args[1].memory_format;
     if (mf_meta_is_contiguous_as(self, format))
         return mf_meta_return(call, self);
-    mf_meta_need_exact_layout(self);
+    mf_meta_guard_layout(self);
     MF_TRY(mf_meta_check_format(call, format, self->rank));
     return clone_tensor(call);
 }
@@ -31,7 +31,7 @@ static mf_status to(mf_meta_call *call) {
     if (dtype == self->dtype && mf_device_same(call->device, self->device) &&
         !mf_meta_flag(call, 3)) {
         if (format != MF_PRESERVE_FORMAT && (self->rank == 4 || self->rank == 5))
-            mf_meta_need_small_sizes(self);
+            mf_meta_guard_zero_one_sizes(self);
         if (format == MF_PRESERVE_FORMAT || format == mf_meta_suggest_format(self))
             return mf_meta_return_value(call, call->args[0]);
     }
@@ -73,7 +73,7 @@ static mf_status resize_to(mf_meta_call *call, mf_meta_shape shape, const mf_val
         MF_TRY(mf_meta_check_format(call, format->memory_format, shape.rank));
     mf_meta_resize(self, shape.sizes, shape.rank);
     if (!mf_value_is_none(format))
-        mf_meta_lay_out(self, format->memory_format);
+        mf_meta_restride(self, format->memory_format);
     return mf_meta_return(call, self);
 }
 
@@ -84,11 +84,11 @@ static mf_status resize(mf_meta_call *call) {
 }
 
 static mf_status resize_as(mf_meta_call *call) {
-    const mf_fake_tensor *model = mf_meta_tensor(call, 1);
+    const mf_fake_tensor *other = mf_meta_tensor(call, 1);
     mf_value format = call->args[2];
     if (!mf_value_is_none(&format) && format.memory_format == MF_PRESERVE_FORMAT)
-        format.memory_format = mf_meta_suggest_format(model);
-    return resize_to(call, mf_meta_shape_of(model), &format);
+        format.memory_format = mf_meta_suggest_format(other);
+    return resize_to(call, mf_meta_shape_of(other), &format);
 }
 
 static mf_status reshape_copy(mf_meta_call *call) {
@@ -123,7 +123,7 @@ static mf_status repeat(mf_meta_call *call) {
 // Whether `flip` only copies: nothing moves, or whole contiguous rows do.
 static bool flips_by_copying(const mf_fake_tensor *self, const mf_fake_tensor *result,
                              mf_meta_dims dims) {
-    mf_meta_need_exact_layout(self);
+    mf_meta_guard_layout(self);
     bool moves = false;
     for (int d = 0; d < self->rank; d++) {
         if (mf_meta_is_one(self->sizes[d]) || mf_meta_is_zero(self->strides[d]))
@@ -146,7 +146,7 @@ static mf_status flip(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-static mf_status triangle(mf_meta_call *call) {
+static mf_status tril_or_triu(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_expect_min_rank(call, "self", self, 2));
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
@@ -176,7 +176,7 @@ static mf_status constant_pad_nd(mf_meta_call *call) {
         return mf_meta_return(call, mf_meta_new_like(call, self->dtype, cropped));
     mf_memory_format format = mf_meta_suggest_format(self);
     if (format != MF_CONTIGUOUS_FORMAT)
-        mf_meta_need_small_sizes(self);
+        mf_meta_guard_zero_one_sizes(self);
     mf_fake_tensor *result = mf_meta_new_as(call, self->dtype, shape, format);
     MF_TRY(mf_meta_check_fill(call, &call->args[2], self->dtype, mf_meta_numel(result)));
     return mf_meta_return(call, result);
@@ -193,14 +193,14 @@ const mf_meta_op mf_meta_copy_ops[] = {
     {"copy", "self src", copy, .flags = ANY_SOURCE},
     {"expand_copy", "self size implicit", expand_copy},
     {"fill", "self value", fill, .flags = MF_META_DEVICE_OF_SELF},
-    {"flip", "self dims", flip, MF_META_COMMON},
+    {"flip", "self dims", flip, MF_META_NUMBERS_AND_BOOL},
     {"convert_element_type", "a dtype", convert_element_type},
     {"repeat", "self repeats", repeat},
     {"resize", "self size memory_format", resize},
     {"resize_as", "self the_template memory_format", resize_as, .flags = MF_META_DEVICE_OF_SELF},
     {"to", "self dtype memory_format copy", to, .flags = ANY_SOURCE},
-    {"tril", "self diagonal", triangle},
-    {"triu", "self diagonal", triangle},
+    {"tril", "self diagonal", tril_or_triu},
+    {"triu", "self diagonal", tril_or_triu},
     {"view_copy", "self size", reshape_copy},
     {"zero", "self value", fill},
     {0},

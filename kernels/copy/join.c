@@ -44,7 +44,7 @@ static mf_status joined_shape(mf_meta_call *call, const mf_value *list, int64_t 
 static mf_memory_format joined_format(const mf_value *list) {
     mf_memory_format format = mf_meta_suggest_format(list->items[0].fake);
     for (int i = 0; i < list->count && format != MF_CONTIGUOUS_FORMAT; i++) {
-        mf_meta_need_small_sizes(list->items[i].fake);
+        mf_meta_guard_zero_one_sizes(list->items[i].fake);
         if (mf_meta_suggest_format(list->items[i].fake) != format)
             return MF_CONTIGUOUS_FORMAT;
     }
@@ -55,7 +55,7 @@ static mf_status join(mf_meta_call *call, const mf_value *list, int64_t dim,
                       mf_fake_tensor **result) {
     mf_dtype dtype = MF_B8;
     for (int i = 0; i < list->count; i++)
-        dtype = mf_meta_join(dtype, list->items[i].fake->dtype);
+        dtype = mf_meta_promote_types(dtype, list->items[i].fake->dtype);
     mf_meta_shape shape;
     MF_TRY(joined_shape(call, list, dim, &shape));
     *result = mf_meta_new_as(call, dtype, shape, joined_format(list));
@@ -77,7 +77,7 @@ static mf_status cat(mf_meta_call *call) {
         return mf_meta_expect_dtype(call, "out", out, result->dtype);
     mf_meta_resize_like(out, result);
     MF_TRY(mf_meta_check_no_self_overlap(call, out));
-    bool all_skipped = out->rank == 1 && mf_meta_excused_as_empty(call, out);
+    bool all_skipped = out->rank == 1 && mf_meta_skips_if_empty(call, out);
     for (int i = 0; i < list->count && !all_skipped; i++)
         MF_TRY(mf_meta_check_no_overlap(call, out, list->items[i].fake));
     return mf_meta_return(call, out);
@@ -87,13 +87,13 @@ static mf_status cat(mf_meta_call *call) {
 static mf_status stack(mf_meta_call *call) {
     mf_value list = call->args[0];
     MF_TRY(check_not_empty(call, &list));
-    mf_meta_shape each = mf_meta_shape_of(list.items[0].fake);
+    mf_meta_shape item_shape = mf_meta_shape_of(list.items[0].fake);
     int dim;
-    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), each.rank + 1, &dim));
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), item_shape.rank + 1, &dim));
     for (int i = 1; i < list.count; i++)
-        MF_TRY(mf_meta_expect_shape(call, "a tensor to stack", list.items[i].fake, each));
-    MF_TRY(mf_meta_check_rank(call, each.rank + 1));
-    if (dim == each.rank) {
+        MF_TRY(mf_meta_expect_shape(call, "a tensor to stack", list.items[i].fake, item_shape));
+    MF_TRY(mf_meta_check_rank(call, item_shape.rank + 1));
+    if (dim == item_shape.rank) {
         list = mf_value_list(call->frame->arena, list.count);
         for (int i = 0; i < list.count; i++) {
             list.items[i] = mf_value_fake(mf_meta_alias(call, call->args[0].items[i].fake));
@@ -102,10 +102,10 @@ static mf_status stack(mf_meta_call *call) {
     }
     mf_fake_tensor *joined;
     MF_TRY(join(call, &list, dim, &joined));
-    if (dim == each.rank)
+    if (dim == item_shape.rank)
         return mf_meta_return(call, joined);
     mf_fake_tensor *result = mf_meta_alias(call, joined);
-    result->sizes[dim] = each.sizes[dim];
+    result->sizes[dim] = item_shape.sizes[dim];
     mf_meta_insert_dim(result, dim, mf_int(list.count), mf_int(0));
     mf_meta_shape shape = mf_meta_shape_of(result);
     mf_meta_view_strides(joined, &shape, result->strides);
@@ -120,7 +120,7 @@ static mf_status roll_along(mf_meta_call *call, mf_fake_tensor **tensor, mf_size
     mf_fake_tensor *tail = mf_meta_alias(call, *tensor), *head = mf_meta_alias(call, *tensor);
     if ((*tensor)->rank == 4 || (*tensor)->rank == 5) { // only then do the parts' sizes matter
         mf_size size = (*tensor)->sizes[dim];
-        mf_meta_need_small_sizes(*tensor);
+        mf_meta_guard_zero_one_sizes(*tensor);
         head->sizes[dim] = mf_size_mod(mf_size_sub(size, mf_size_mod(shift, size)), size);
         tail->sizes[dim] = mf_size_sub(size, head->sizes[dim]);
     }
@@ -138,7 +138,7 @@ static mf_status roll(mf_meta_call *call) {
         return mf_meta_return(call, mf_meta_new(call, result->dtype, mf_meta_shape_of(result)));
     if (!flattens && (shifts->count == 0 || shifts->count != dims->count))
         return mf_meta_invalid(call, "there are %d shifts for %d dims", shifts->count, dims->count);
-    if (mf_meta_excused_as_empty(call, result))
+    if (mf_meta_skips_if_empty(call, result))
         return mf_meta_return(call, mf_meta_new_like(call, result->dtype, result));
     for (int i = 0; i < dims->count; i++)
         MF_TRY(roll_along(call, &result, shifts->items[i].integer, dims->items[i].integer.value));

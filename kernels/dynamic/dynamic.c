@@ -8,7 +8,8 @@ static mf_size new_count(mf_meta_call *call, mf_size low, mf_size high) {
 // One column of coordinates for each dim, and each column is contiguous.
 static mf_fake_tensor *coordinates(mf_meta_call *call, const mf_fake_tensor *self, int rank) {
     mf_size count = mf_meta_count_nonzero(call, self);
-    mf_fake_tensor *result = mf_meta_draft(call, MF_I64, (mf_size[]){count, mf_int(rank)}, 2);
+    mf_fake_tensor *result =
+        mf_meta_new_unallocated(call, MF_I64, (mf_size[]){count, mf_int(rank)}, 2);
     result->strides[0] = mf_int(1);
     result->strides[1] = count;
     return mf_meta_allocate(call, result);
@@ -30,10 +31,10 @@ static mf_status nonzero(mf_meta_call *call) {
         return mf_meta_return(call, result);
     MF_TRY(mf_meta_check_no_self_overlap(call, out));
     MF_TRY(mf_meta_check_no_overlap(call, out, self));
-    if (out->rank == 2 && mf_meta_is_from_data(result->sizes[0]) &&
+    if (out->rank == 2 && mf_meta_is_unbacked(result->sizes[0]) &&
         mf_decide(mf_eq(out->sizes[1], result->sizes[1])))
         resize_rows(out, result);
-    return mf_meta_return_or_fill_out(call, result);
+    return mf_meta_return_or_resize_out(call, result);
 }
 
 static mf_status nonzero_numpy(mf_meta_call *call) {
@@ -67,8 +68,8 @@ static mf_status local_scalar_dense(mf_meta_call *call) {
         return mf_meta_return_value(call, (mf_value){.kind = kind, .unknown = true});
     }
     mf_range range = mf_meta_integer_range(self->dtype);
-    mf_meta_question question = {MF_META_FIRST_ELEMENT, -1, mf_int(range.low), mf_int(range.high)};
-    return mf_meta_return_value(call, mf_value_size(mf_meta_ask(call, self, question)));
+    mf_meta_symbol_spec spec = {MF_META_FIRST_ELEMENT, -1, mf_int(range.low), mf_int(range.high)};
+    return mf_meta_return_value(call, mf_value_size(mf_meta_memoized_symbol(call, self, spec)));
 }
 
 static mf_status item(mf_meta_call *call) {
@@ -86,17 +87,16 @@ static mf_status return_unique(mf_meta_call *call, mf_fake_tensor *values, mf_me
 }
 
 // A result that was not asked for is empty.
-static mf_status unique_elements(mf_meta_call *call, mf_meta_topic topic) {
+static mf_status unique_elements(mf_meta_call *call, mf_meta_memo_kind kind) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     mf_size numel = mf_meta_numel(self), most = numel;
-    if (topic == MF_META_DISTINCT_COUNT && mf_meta_is_integral(self->dtype) &&
-        self->dtype != MF_I64) {
+    if (kind == MF_META_UNIQUE_COUNT && mf_meta_is_integral(self->dtype) && self->dtype != MF_I64) {
         mf_range range = mf_meta_integer_range(self->dtype);
         most = mf_size_min(most, mf_int(range.high - range.low + 1));
     }
-    mf_size count =
-        mf_meta_ask(call, self, (mf_meta_question){topic, -1, mf_size_min(numel, mf_int(1)), most});
+    mf_size count = mf_meta_memoized_symbol(
+        call, self, (mf_meta_symbol_spec){kind, -1, mf_size_min(numel, mf_int(1)), most});
     mf_meta_shape none = {1, {mf_int(0)}};
     return return_unique(call, mf_meta_new_vector(call, self->dtype, count),
                          mf_meta_flag(call, INVERSE) ? mf_meta_shape_of(self) : none,
@@ -104,7 +104,7 @@ static mf_status unique_elements(mf_meta_call *call, mf_meta_topic topic) {
 }
 
 // The slices are stacked along a first dim, which then moves into place. Every result is given.
-static mf_status unique_slices(mf_meta_call *call, mf_meta_topic topic) {
+static mf_status unique_slices(mf_meta_call *call, mf_meta_memo_kind kind) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     int dim;
@@ -120,8 +120,8 @@ static mf_status unique_slices(mf_meta_call *call, mf_meta_topic topic) {
         return return_unique(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)), inverse,
                              mf_int(0));
     mf_size fewest = mf_size_min(self->sizes[dim], mf_int(1));
-    mf_size count = stacked.sizes[0] =
-        mf_meta_ask(call, self, (mf_meta_question){topic, dim, fewest, self->sizes[dim]});
+    mf_size count = stacked.sizes[0] = mf_meta_memoized_symbol(
+        call, self, (mf_meta_symbol_spec){kind, dim, fewest, self->sizes[dim]});
     mf_fake_tensor *values = mf_meta_new(call, self->dtype, stacked);
     for (int d = 0; d < dim; d++)
         mf_meta_swap_dims(values, d, d + 1);
@@ -129,15 +129,15 @@ static mf_status unique_slices(mf_meta_call *call, mf_meta_topic topic) {
 }
 
 static mf_status unique(mf_meta_call *call) {
-    return mf_meta_given(call, DIM) ? unique_slices(call, MF_META_DISTINCT_COUNT)
-                                    : unique_elements(call, MF_META_DISTINCT_COUNT);
+    return mf_meta_given(call, DIM) ? unique_slices(call, MF_META_UNIQUE_COUNT)
+                                    : unique_elements(call, MF_META_UNIQUE_COUNT);
 }
 
 static mf_status unique_consecutive(mf_meta_call *call) {
     bool whole = !mf_meta_given(call, DIM) ||
                  (mf_meta_int(call, DIM) == 0 && mf_meta_tensor(call, SELF)->rank == 1);
-    return whole ? unique_elements(call, MF_META_RUN_COUNT)
-                 : unique_slices(call, MF_META_RUN_COUNT);
+    return whole ? unique_elements(call, MF_META_UNIQUE_CONSECUTIVE_COUNT)
+                 : unique_slices(call, MF_META_UNIQUE_CONSECUTIVE_COUNT);
 }
 
 // An empty input gives integer zeros, whatever the weights.
@@ -239,12 +239,12 @@ static mf_status padded_dense_to_jagged(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_dynamic_ops[] = {
     {"_jagged_to_padded_dense_forward", "values offsets max_lengths padding_value",
-     jagged_to_padded_dense, MF_META_ORDERED},
+     jagged_to_padded_dense, MF_META_REALS_AND_BOOL},
     {"_local_scalar_dense", "self", local_scalar_dense},
     {"_pack_padded_sequence", "input lengths batch_first", pack_padded_sequence,
      .flags = MF_META_DEVICE_OF_SELF},
     {"_padded_dense_to_jagged_forward", "dense offsets total_L", padded_dense_to_jagged},
-    {"_unique2", "self dim return_inverse return_counts sorted", unique, MF_META_ORDERED},
+    {"_unique2", "self dim return_inverse return_counts sorted", unique, MF_META_REALS_AND_BOOL},
     {"bincount", "self weights minlength", bincount, MF_META_INTS},
     {"item", "self", item},
     {"masked_select", "self mask", masked_select},
@@ -252,7 +252,7 @@ const mf_meta_op mf_meta_dynamic_ops[] = {
     {"nonzero_numpy", "self", nonzero_numpy},
     {"repeat_interleave", "repeats output_size", repeat_interleave, MF_META_INTS},
     {"unique_consecutive", "self dim return_inverse return_counts", unique_consecutive,
-     MF_META_ORDERED},
-    {"unique_dim", "self dim return_inverse return_counts sorted", unique, MF_META_ORDERED},
+     MF_META_REALS_AND_BOOL},
+    {"unique_dim", "self dim return_inverse return_counts sorted", unique, MF_META_REALS_AND_BOOL},
     {0},
 };

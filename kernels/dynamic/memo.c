@@ -3,9 +3,9 @@
 
 typedef struct memo {
     const mf_fake_tensor *view; // a copy, since in-place views change the original
-    mf_meta_topic topic;
+    mf_meta_memo_kind kind;
     int dim;
-    mf_size answer;
+    mf_size symbol;
     const struct memo *older;
 } memo;
 
@@ -16,19 +16,20 @@ static bool is_same_view(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     return same;
 }
 
-mf_size mf_meta_ask(mf_meta_call *call, const mf_fake_tensor *tensor, mf_meta_question question) {
+mf_size mf_meta_memoized_symbol(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                mf_meta_symbol_spec spec) {
     for (const memo *m = tensor->storage->memo; m; m = m->older)
-        if (m->topic == question.topic && m->dim == question.dim && is_same_view(m->view, tensor))
-            return m->answer;
+        if (m->kind == spec.kind && m->dim == spec.dim && is_same_view(m->view, tensor))
+            return m->symbol;
     memo *newest = MF_NEW(call->frame->arena, memo);
-    *newest = (memo){mf_meta_alias(call, tensor), question.topic, question.dim,
-                     mf_new_unbacked(call->frame->shapes, NULL, question.low, question.high),
+    *newest = (memo){mf_meta_alias(call, tensor), spec.kind, spec.dim,
+                     mf_new_unbacked(call->frame->shapes, NULL, spec.low, spec.high),
                      tensor->storage->memo};
     tensor->storage->memo = newest;
-    return newest->answer;
+    return newest->symbol;
 }
 
 mf_size mf_meta_count_nonzero(mf_meta_call *call, const mf_fake_tensor *tensor) {
-    mf_meta_question question = {MF_META_NONZERO_COUNT, -1, mf_int(0), mf_meta_numel(tensor)};
-    return mf_meta_ask(call, tensor, question);
+    mf_meta_symbol_spec spec = {MF_META_NONZERO_COUNT, -1, mf_int(0), mf_meta_numel(tensor)};
+    return mf_meta_memoized_symbol(call, tensor, spec);
 }

@@ -4,18 +4,19 @@
 
 #include "kernels/kernel.h"
 
-typedef enum mf_meta_topic {
+typedef enum mf_meta_memo_kind {
     MF_META_NONZERO_COUNT,
-    MF_META_DISTINCT_COUNT,
-    MF_META_RUN_COUNT,
+    MF_META_UNIQUE_COUNT,
+    MF_META_UNIQUE_CONSECUTIVE_COUNT,
     MF_META_FIRST_ELEMENT,
-} mf_meta_topic;
+} mf_meta_memo_kind;
 
-typedef struct mf_meta_question {
-    mf_meta_topic topic;
+typedef struct mf_meta_symbol_spec {
+    mf_meta_memo_kind kind;
     int dim; // for a question about the slices along a dim; else -1
     mf_size low, high;
-} mf_meta_question;
+} mf_meta_symbol_spec;
 
-mf_size mf_meta_ask(mf_meta_call *call, const mf_fake_tensor *tensor, mf_meta_question question);
+mf_size mf_meta_memoized_symbol(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                mf_meta_symbol_spec spec);
 mf_size mf_meta_count_nonzero(mf_meta_call *call, const mf_fake_tensor *tensor);

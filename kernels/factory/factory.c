@@ -4,7 +4,7 @@
 #include "kernels/kernel.h"
 
 // The parameters that most constructors share. Those that one lacks are None.
-static const char options[] = "self size dtype memory_format fill_value|s|stride|high low";
+static const char parameters[] = "self size dtype memory_format fill_value|s|stride|high low";
 enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, HIGH = VALUE, LOW };
 
 static mf_dtype dtype_of_result(mf_meta_call *call, mf_dtype otherwise) {
@@ -31,18 +31,18 @@ static mf_status empty(mf_meta_call *call) {
     return construct(call, MF_F32);
 }
 
-static mf_status filled(mf_meta_call *call, mf_dtype otherwise) {
+static mf_status construct_filled(mf_meta_call *call, mf_dtype otherwise) {
     MF_TRY(construct(call, otherwise));
     const mf_fake_tensor *result = call->results[0].fake;
     return mf_meta_check_fill(call, &call->args[VALUE], result->dtype, mf_meta_numel(result));
 }
 
 static mf_status full(mf_meta_call *call) {
-    return filled(call, mf_meta_default_dtype(&call->args[VALUE]));
+    return construct_filled(call, mf_meta_default_dtype(&call->args[VALUE]));
 }
 
 static mf_status scalar_tensor(mf_meta_call *call) {
-    return filled(call, MF_F32);
+    return construct_filled(call, MF_F32);
 }
 
 // A negative stride that addresses nothing is taken, and made contiguous with the next dim.
@@ -80,12 +80,12 @@ static mf_status rand_uniform(mf_meta_call *call) {
 static mf_status rand_normal(mf_meta_call *call) {
     MF_TRY(empty(call));
     const mf_fake_tensor *result = call->results[0].fake;
-    return mf_meta_check_dtype_for(call, result->dtype, mf_meta_numel(result));
+    return mf_meta_check_dtype_unless_empty(call, result->dtype, mf_meta_numel(result));
 }
 
 // That an integer is a value of `dtype`, without wrapping.
-static mf_status check_drawable(mf_meta_call *call, const char *name, mf_size value,
-                                mf_dtype dtype) {
+static mf_status check_random_bound(mf_meta_call *call, const char *name, mf_size value,
+                                    mf_dtype dtype) {
     mf_value number = mf_value_size(value);
     if (!mf_dtypes[dtype].is_signed)
         MF_TRY(mf_meta_expect_at_least(call, name, value, 0));
@@ -104,8 +104,8 @@ static mf_status randint(mf_meta_call *call) {
     if (!mf_require(mf_lt(low, high)))
         return mf_meta_invalid(call, "low %s is not below high %s", mf_meta_size_text(call, low),
                                mf_meta_size_text(call, high));
-    MF_TRY(check_drawable(call, "low", low, dtype));
-    return check_drawable(call, "high - 1", mf_size_sub(high, mf_int(1)), dtype);
+    MF_TRY(check_random_bound(call, "low", low, dtype));
+    return check_random_bound(call, "high - 1", mf_size_sub(high, mf_int(1)), dtype);
 }
 
 static mf_status randperm(mf_meta_call *call) {
@@ -156,8 +156,8 @@ static mf_status count_real_steps(mf_meta_call *call, mf_size *count) {
             values[i] = mf_scalar_to_real(mf_value_to_scalar(number));
     }
     double start = values[START], end = values[END], step = values[STEP];
-    bool leads_there = step > 0 ? end >= start : step < 0 && end <= start;
-    double steps = leads_there ? ceil((end - start) / step) : NAN;
+    bool reaches_end = step > 0 ? end >= start : step < 0 && end <= start;
+    double steps = reaches_end ? ceil((end - start) / step) : NAN;
     if (!isfinite(start) || !isfinite(end) || !(steps < 0x1p63))
         return mf_meta_invalid(call, "steps of %g do not lead from %g to %g", step, start, end);
     *count = mf_int((int64_t)steps);
@@ -205,27 +205,27 @@ enum { OF_SELF = MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_factory_ops[] = {
     {"arange", "start end step dtype", arange, MF_META_REALS},
-    {"empty", options, empty},
-    {"empty_like", options, empty, .flags = OF_SELF},
-    {"empty_strided", options, empty_strided},
-    {"full", options, full},
-    {"full_like", options, full, .flags = OF_SELF},
+    {"empty", parameters, empty},
+    {"empty_like", parameters, empty, .flags = OF_SELF},
+    {"empty_strided", parameters, empty_strided},
+    {"full", parameters, full},
+    {"full_like", parameters, full, .flags = OF_SELF},
     {"iota", "length step dtype requires_grad start", iota, MF_META_INTS},
-    {"new_empty", options, empty, .flags = OF_SELF},
-    {"new_empty_strided", options, empty_strided, .flags = OF_SELF},
-    {"new_full", options, full, .flags = OF_SELF},
-    {"new_ones", options, empty, .flags = OF_SELF},
-    {"new_zeros", options, empty, .flags = OF_SELF},
-    {"ones", options, empty},
-    {"ones_like", options, empty, .flags = OF_SELF},
-    {"rand", options, rand_uniform, MF_META_NOT_INTEGRAL},
-    {"rand_like", options, rand_uniform, MF_META_NOT_INTEGRAL, OF_SELF},
-    {"randint_like", options, randint, MF_META_ORDERED, OF_SELF},
-    {"randn", options, rand_normal, MF_META_NOT_INTEGRAL},
-    {"randn_like", options, rand_normal, MF_META_NOT_INTEGRAL, OF_SELF},
+    {"new_empty", parameters, empty, .flags = OF_SELF},
+    {"new_empty_strided", parameters, empty_strided, .flags = OF_SELF},
+    {"new_full", parameters, full, .flags = OF_SELF},
+    {"new_ones", parameters, empty, .flags = OF_SELF},
+    {"new_zeros", parameters, empty, .flags = OF_SELF},
+    {"ones", parameters, empty},
+    {"ones_like", parameters, empty, .flags = OF_SELF},
+    {"rand", parameters, rand_uniform, MF_META_INEXACT_AND_C32},
+    {"rand_like", parameters, rand_uniform, MF_META_INEXACT_AND_C32, OF_SELF},
+    {"randint_like", parameters, randint, MF_META_REALS_AND_BOOL, OF_SELF},
+    {"randn", parameters, rand_normal, MF_META_INEXACT_AND_C32},
+    {"randn_like", parameters, rand_normal, MF_META_INEXACT_AND_C32, OF_SELF},
     {"randperm", "n dtype", randperm, MF_META_REALS},
-    {"scalar_tensor", options, scalar_tensor},
-    {"zeros", options, empty},
-    {"zeros_like", options, empty, .flags = OF_SELF},
+    {"scalar_tensor", parameters, scalar_tensor},
+    {"zeros", parameters, empty},
+    {"zeros_like", parameters, empty, .flags = OF_SELF},
     {0},
 };

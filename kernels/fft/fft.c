@@ -23,7 +23,7 @@ static mf_status read_signal_dims(mf_meta_call *call, dim_list *signal) {
         seen |= 1U << dim;
         signal->dims[signal->count] = (int)dim;
     }
-    return mf_meta_expect_filled_from(call, "self", self, 0);
+    return mf_meta_expect_nonempty_from(call, "self", self, 0);
 }
 
 // From the largest stride down. Ties keep their order.
@@ -62,7 +62,7 @@ static mf_fake_tensor *transform(mf_meta_call *call, const mf_fake_tensor *input
     sort_by_stride(input, signal.dims, signal.count - !sorts_last);
     for (int i = 0; i < signal.count; i++)
         order.dims[order.count++] = signal.dims[i];
-    mf_fake_tensor *result = mf_meta_draft(call, dtype, shape.sizes, shape.rank);
+    mf_fake_tensor *result = mf_meta_new_unallocated(call, dtype, shape.sizes, shape.rank);
     mf_size stride = mf_int(1);
     for (int i = order.count - 1; i >= 0; i--) {
         result->strides[order.dims[i]] = stride;
@@ -82,7 +82,7 @@ static mf_status complex_to_complex(mf_meta_call *call) {
 }
 
 // What symmetry leaves of a real signal's spectrum.
-static mf_size one_side(mf_size size) {
+static mf_size onesided_size(mf_size size) {
     return mf_size_add(mf_size_div(size, mf_int(2)), mf_int(1));
 }
 
@@ -93,7 +93,7 @@ static mf_status real_to_complex(mf_meta_call *call) {
     mf_meta_shape shape = mf_meta_shape_of(self);
     int last = signal.dims[signal.count - 1];
     if (mf_meta_flag(call, OPTION))
-        shape.sizes[last] = one_side(shape.sizes[last]);
+        shape.sizes[last] = onesided_size(shape.sizes[last]);
     return mf_meta_return(
         call, transform(call, self, signal, false, mf_meta_complex_of(self->dtype), shape));
 }
@@ -111,9 +111,9 @@ static mf_status complex_to_real(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_at_least(call, "last_dim_size", shape.sizes[last], 1));
     mf_size size = input->sizes[last], length = shape.sizes[last];
     if (mf_decide(mf_lt(size, length)))
-        MF_TRY(mf_meta_expect_size(call, "self", input, last, one_side(length)));
-    else if (mf_decide(mf_gt(size, length)) && !mf_require(mf_eq(length, one_side(size))))
-        return mf_meta_expect_size(call, "self", input, last, one_side(length));
+        MF_TRY(mf_meta_expect_size(call, "self", input, last, onesided_size(length)));
+    else if (mf_decide(mf_gt(size, length)) && !mf_require(mf_eq(length, onesided_size(size))))
+        return mf_meta_expect_size(call, "self", input, last, onesided_size(length));
     return mf_meta_return(call, transform(call, input, (dim_list){1, {last}}, false,
                                           mf_dtypes[input->dtype].component, shape));
 }
@@ -121,6 +121,6 @@ static mf_status complex_to_real(mf_meta_call *call) {
 const mf_meta_op mf_meta_fft_ops[] = {
     {"_fft_c2c", "self dim forward normalization", complex_to_complex, MF_SET_COMPLEX},
     {"_fft_c2r", "self dim last_dim_size normalization", complex_to_real, MF_SET_COMPLEX},
-    {"_fft_r2c", "self dim onesided normalization", real_to_complex, MF_META_WIDE_FLOATS},
+    {"_fft_r2c", "self dim onesided normalization", real_to_complex, MF_META_F32_AND_F64},
     {0},
 };

@@ -16,17 +16,17 @@ static mf_status check_lists(mf_meta_call *call) {
 
 static mf_status run_on_item(mf_meta_call *call, const mf_meta_op *op, mf_meta_kernel *kernel,
                              int item, mf_value *result) {
-    mf_meta_call step = *call;
-    step.op = op;
-    step.results = result;
+    mf_meta_call item_call = *call;
+    item_call.op = op;
+    item_call.results = result;
     for (int i = 0; i < call->arg_count; i++)
         if (call->args[i].kind == MF_VALUE_LIST)
-            step.args[i] = call->args[i].items[item];
-    step.out = call->in_place ? step.args[0].fake : NULL;
-    MF_TRY(mf_meta_settle_device(&step));
-    mf_status status = kernel(&step);
-    call->excuse = step.excuse;
-    call->facts_before_excuse = step.facts_before_excuse;
+            item_call.args[i] = call->args[i].items[item];
+    item_call.out = call->in_place ? item_call.args[0].fake : NULL;
+    MF_TRY(mf_meta_infer_device(&item_call));
+    mf_status status = kernel(&item_call);
+    call->skip_condition = item_call.skip_condition;
+    call->facts_before_skip = item_call.facts_before_skip;
     return status;
 }
 
@@ -38,7 +38,7 @@ static mf_status run_on_each(mf_meta_call *call, const mf_meta_op *op, mf_meta_k
     return call->in_place ? MF_OK : mf_meta_return_value(call, results);
 }
 
-static mf_status each(mf_meta_call *call) {
+static mf_status foreach_op(mf_meta_call *call) {
     return run_on_each(call, call->inner, call->inner->kernel);
 }
 
@@ -60,7 +60,7 @@ static mf_status vector_norm(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     if (mf_meta_category(dtype) != mf_meta_category(self->dtype) ||
-        mf_meta_join(dtype, self->dtype) != dtype)
+        mf_meta_promote_types(dtype, self->dtype) != dtype)
         return mf_meta_invalid(call, "dtype %s does not widen %s", mf_dtypes[dtype].name,
                                mf_dtypes[self->dtype].name);
     MF_TRY(check_norm_order(call, &call->args[1], mf_meta_numel(self)));
@@ -76,18 +76,22 @@ enum { PER_ITEM = MF_META_DEVICE_OF_SELF };
 
 // A row's parameters are in the order of its inner row's.
 const mf_meta_op mf_meta_foreach_ops[] = {
-    {"_foreach_abs", "self", each, .flags = PER_ITEM, .inner = "abs"},
-    {"_foreach_add", "self other|scalar|scalars alpha", each, .flags = PER_ITEM, .inner = "add"},
-    {"_foreach_addcdiv", "self tensor1 tensor2 value", each, .flags = PER_ITEM, .inner = "addcdiv"},
-    {"_foreach_addcmul", "self tensor1 tensor2 value", each, .flags = PER_ITEM, .inner = "addcmul"},
-    {"_foreach_copy", "self src", each, .flags = PER_ITEM, .inner = "copy"},
-    {"_foreach_div", "self other|scalar rounding_mode", each, .flags = PER_ITEM, .inner = "div"},
-    {"_foreach_lerp", "self tensors1 weight", each, .flags = PER_ITEM, .inner = "lerp"},
-    {"_foreach_mul", "self other|scalar", each, .flags = PER_ITEM, .inner = "mul"},
-    {"_foreach_neg", "self", each, .flags = PER_ITEM, .inner = "neg"},
-    {"_foreach_norm", "self ord dtype", norm, MF_META_NOT_INTEGRAL, PER_ITEM},
-    {"_foreach_sqrt", "self", each, .flags = PER_ITEM, .inner = "sqrt"},
-    {"_foreach_sub", "self other|scalar alpha", each, .flags = PER_ITEM, .inner = "sub"},
-    {"_foreach_zero", "self value", each, .flags = PER_ITEM, .inner = "zero"},
+    {"_foreach_abs", "self", foreach_op, .flags = PER_ITEM, .inner = "abs"},
+    {"_foreach_add", "self other|scalar|scalars alpha", foreach_op, .flags = PER_ITEM,
+     .inner = "add"},
+    {"_foreach_addcdiv", "self tensor1 tensor2 value", foreach_op, .flags = PER_ITEM,
+     .inner = "addcdiv"},
+    {"_foreach_addcmul", "self tensor1 tensor2 value", foreach_op, .flags = PER_ITEM,
+     .inner = "addcmul"},
+    {"_foreach_copy", "self src", foreach_op, .flags = PER_ITEM, .inner = "copy"},
+    {"_foreach_div", "self other|scalar rounding_mode", foreach_op, .flags = PER_ITEM,
+     .inner = "div"},
+    {"_foreach_lerp", "self tensors1 weight", foreach_op, .flags = PER_ITEM, .inner = "lerp"},
+    {"_foreach_mul", "self other|scalar", foreach_op, .flags = PER_ITEM, .inner = "mul"},
+    {"_foreach_neg", "self", foreach_op, .flags = PER_ITEM, .inner = "neg"},
+    {"_foreach_norm", "self ord dtype", norm, MF_META_INEXACT_AND_C32, PER_ITEM},
+    {"_foreach_sqrt", "self", foreach_op, .flags = PER_ITEM, .inner = "sqrt"},
+    {"_foreach_sub", "self other|scalar alpha", foreach_op, .flags = PER_ITEM, .inner = "sub"},
+    {"_foreach_zero", "self value", foreach_op, .flags = PER_ITEM, .inner = "zero"},
     {0},
 };

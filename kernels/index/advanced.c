@@ -4,8 +4,8 @@
 // What `self[indices]` selects.
 typedef struct selection {
     const mf_fake_tensor *by_dim[MF_MAX_RANK]; // NULL for a dim that is kept whole
-    mf_meta_shape block;                       // what the indices broadcast to
-    int block_start;                           // where that stands among the dims that are kept
+    mf_meta_shape index_shape;                 // what the indices broadcast to
+    int dims_before;                           // where that stands among the dims that are kept
     mf_meta_shape shape;
 } selection;
 
@@ -45,62 +45,62 @@ static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
 }
 
 // Indexed dims that are neighbours are replaced where they stand; others move to the front.
-static mf_status select_by(mf_meta_call *call, const mf_fake_tensor *self, const mf_value *indices,
-                           selection *s) {
+static mf_status make_selection(mf_meta_call *call, const mf_fake_tensor *self,
+                                const mf_value *indices, selection *s) {
     MF_TRY(assign_dims(call, self, indices, s));
     int first = 0, last = -1, count = 0;
-    s->block.rank = 0;
+    s->index_shape.rank = 0;
     for (int d = 0; d < self->rank; d++) {
         if (!s->by_dim[d])
             continue;
-        MF_TRY(mf_meta_broadcast(call, &s->block, s->by_dim[d]->sizes, s->by_dim[d]->rank));
+        MF_TRY(mf_meta_broadcast(call, &s->index_shape, s->by_dim[d]->sizes, s->by_dim[d]->rank));
         first = count++ ? first : d;
         last = d;
     }
     if (!count && !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
         return mf_meta_invalid(call, "no dim is indexed");
-    mf_size picked = mf_meta_product(s->block.sizes, s->block.rank);
+    mf_size index_count = mf_meta_product(s->index_shape.sizes, s->index_shape.rank);
     for (int d = first; d <= last; d++)
-        if (s->by_dim[d] && !mf_meta_require_none_if_zero(self->sizes[d], picked))
+        if (s->by_dim[d] && !mf_meta_require_none_if_zero(self->sizes[d], index_count))
             return mf_meta_invalid(call, "no index is in range for dim %d, which is empty", d);
-    MF_TRY(mf_meta_check_rank(call, self->rank - count + s->block.rank));
-    s->block_start = last - first + 1 == count ? first : 0;
-    s->shape = mf_meta_shape_between(self, 0, s->block_start);
-    for (int d = 0; d < s->block.rank; d++)
-        mf_meta_append(&s->shape, s->block.sizes[d]);
-    for (int d = s->block_start; d < self->rank; d++)
+    MF_TRY(mf_meta_check_rank(call, self->rank - count + s->index_shape.rank));
+    s->dims_before = last - first + 1 == count ? first : 0;
+    s->shape = mf_meta_shape_between(self, 0, s->dims_before);
+    for (int d = 0; d < s->index_shape.rank; d++)
+        mf_meta_append(&s->shape, s->index_shape.sizes[d]);
+    for (int d = s->dims_before; d < self->rank; d++)
         if (!s->by_dim[d])
             mf_meta_append(&s->shape, self->sizes[d]);
     return MF_OK;
 }
 
 // `self` in the shape of the selection, with stride 0 across the block.
-static const mf_fake_tensor *kept_dims(mf_meta_call *call, const mf_fake_tensor *self,
-                                       const selection *s) {
+static const mf_fake_tensor *restride_self(mf_meta_call *call, const mf_fake_tensor *self,
+                                           const selection *s) {
     mf_fake_tensor *view = mf_meta_alias(call, self);
     for (int d = self->rank - 1; d >= 0; d--)
         if (s->by_dim[d])
             mf_meta_remove_dim(view, d);
-    for (int d = 0; d < s->block.rank; d++)
-        mf_meta_insert_dim(view, s->block_start + d, s->block.sizes[d], mf_int(0));
+    for (int d = 0; d < s->index_shape.rank; d++)
+        mf_meta_insert_dim(view, s->dims_before + d, s->index_shape.sizes[d], mf_int(0));
     return view;
 }
 
 // An index at the rank of the selection, with size 1 outside the block.
-static const mf_fake_tensor *placed_index(mf_meta_call *call, const mf_fake_tensor *index,
-                                          const selection *s) {
-    for (int d = 0; d < index->rank && s->block.rank > 1; d++)
-        if (mf_meta_is_from_data(index->sizes[d]))
+static const mf_fake_tensor *reshape_index(mf_meta_call *call, const mf_fake_tensor *index,
+                                           const selection *s) {
+    for (int d = 0; d < index->rank && s->index_shape.rank > 1; d++)
+        if (mf_meta_is_unbacked(index->sizes[d]))
             mf_decide(mf_eq(index->sizes[d], mf_int(1))); // then it has no say along that dim
-    const mf_fake_tensor *spread =
-        mf_meta_cast(call, mf_meta_expand(call, index, &s->block), MF_I64);
+    const mf_fake_tensor *expanded =
+        mf_meta_cast(call, mf_meta_expand(call, index, &s->index_shape), MF_I64);
     mf_meta_shape shape = s->shape;
     for (int d = 0; d < shape.rank; d++)
-        if (d < s->block_start || d >= s->block_start + s->block.rank)
+        if (d < s->dims_before || d >= s->dims_before + s->index_shape.rank)
             shape.sizes[d] = mf_int(1);
-    mf_fake_tensor *placed = mf_meta_draft(call, MF_I64, shape.sizes, shape.rank);
-    mf_meta_view_strides(spread, &shape, placed->strides);
-    return placed;
+    mf_fake_tensor *reshaped = mf_meta_new_unallocated(call, MF_I64, shape.sizes, shape.rank);
+    mf_meta_view_strides(expanded, &shape, reshaped->strides);
+    return reshaped;
 }
 
 // The result is laid out as an elementwise op on `self` and the indices would be.
@@ -108,13 +108,13 @@ static mf_status index_tensor(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *operands[MF_META_MAX_OPERANDS];
     MF_TRY(mf_meta_expect_at_least(call, "the number of indices", mf_int(call->args[1].count), 1));
     selection s;
-    MF_TRY(select_by(call, self, &call->args[1], &s));
-    mf_meta_elementwise map = {operands, 1, .result = self->dtype, .unconverted = true};
-    operands[0] = kept_dims(call, self, &s);
+    MF_TRY(make_selection(call, self, &call->args[1], &s));
+    mf_meta_elementwise config = {operands, 1, .result = self->dtype, .unconverted = true};
+    operands[0] = restride_self(call, self, &s);
     for (int d = 0; d < self->rank; d++)
         if (s.by_dim[d])
-            operands[map.count++] = placed_index(call, s.by_dim[d], &s);
-    return mf_meta_return_map(call, &map);
+            operands[config.count++] = reshape_index(call, s.by_dim[d], &s);
+    return mf_meta_return_elementwise(call, &config);
 }
 
 static mf_status check_no_masks(mf_meta_call *call) {
@@ -132,7 +132,7 @@ static mf_status unsafe_index(mf_meta_call *call) {
 }
 
 // The one mask among indices that are otherwise None, and the dim where it starts; or NULL.
-static const mf_fake_tensor *lone_mask(const mf_value *indices, int *first) {
+static const mf_fake_tensor *single_mask(const mf_value *indices, int *first) {
     const mf_fake_tensor *mask = NULL;
     for (int i = 0; i < indices->count; i++) {
         if (mf_value_is_none(&indices->items[i]))
@@ -146,8 +146,8 @@ static const mf_fake_tensor *lone_mask(const mf_value *indices, int *first) {
 }
 
 // One value through one mask is a masked fill, which converts the value.
-static mf_status fill_through(mf_meta_call *call, const mf_fake_tensor *self,
-                              const mf_fake_tensor *mask, int first) {
+static mf_status check_as_masked_fill(mf_meta_call *call, const mf_fake_tensor *self,
+                                      const mf_fake_tensor *mask, int first) {
     if (call->args[1].count > self->rank || first + mask->rank > self->rank)
         return mf_meta_invalid(call, "there are too many indices for rank %d", self->rank);
     MF_TRY(mf_meta_expect_dtype(call, "the mask", mask, MF_B8));
@@ -164,7 +164,7 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     const mf_value *indices = &call->args[1];
     const mf_fake_tensor *values = mf_meta_tensor(call, 2);
     int first = 0;
-    const mf_fake_tensor *mask = lone_mask(indices, &first);
+    const mf_fake_tensor *mask = single_mask(indices, &first);
     // Where a fill takes the same calls as the general path, it does not matter which one data
     // picks.
     bool paths_agree = mask && mask->dtype == MF_B8 && mask->rank > 0 &&
@@ -174,7 +174,7 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     if (mask && !mf_meta_flag(call, 3) &&
         (paths_agree ? mf_meta_is_one(mf_meta_numel(values))
                      : mf_decide(mf_eq(mf_meta_numel(values), mf_int(1)))))
-        return fill_through(call, self, mask, first);
+        return check_as_masked_fill(call, self, mask, first);
     MF_TRY(mf_meta_expect_dtype(call, "values", values, self->dtype));
     if (values->rank)
         MF_TRY(mf_meta_expect_device(call, "values", values, self->device));
@@ -183,7 +183,7 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
         if (!mf_value_is_none(&indices->items[i]))
             MF_TRY(mf_meta_check_no_overlap(call, self, indices->items[i].fake));
     selection s;
-    MF_TRY(select_by(call, self, indices, &s));
+    MF_TRY(make_selection(call, self, indices, &s));
     return mf_meta_expect_expandable(call, "values", values, s.shape);
 }
 
@@ -198,10 +198,10 @@ static mf_status index_put(mf_meta_call *call) {
 static mf_status masked_index_put_accumulate(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *values = mf_meta_tensor(call, 2);
     const mf_fake_tensor *mask = mf_meta_tensor(call, 3);
-    if (mf_meta_excused_as_empty(call, self))
+    if (mf_meta_skips_if_empty(call, self))
         return mf_meta_return_like(call, self->dtype, self, MF_PRESERVE_FORMAT);
     MF_TRY(check_no_masks(call));
-    MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_COMMON));
+    MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_NUMBERS_AND_BOOL));
     mf_meta_shape shape = mf_meta_shape_of(values);
     MF_TRY(mf_meta_broadcast(call, &shape, mask->sizes, mask->rank));
     call->args[2] = mf_value_fake(mf_meta_new(call, values->dtype, shape));
@@ -244,6 +244,6 @@ const mf_meta_op mf_meta_advanced_index_ops[] = {
     {"index", "self indices", index_tensor, .flags = MF_META_DEVICE_OF_SELF},
     {"index_put", "self indices values accumulate", index_put, .flags = MF_META_DEVICE_OF_SELF},
     {"masked_fill", "self mask value", masked_fill},
-    {"masked_scatter", "self mask source", masked_scatter, MF_META_COMMON},
+    {"masked_scatter", "self mask source", masked_scatter, MF_META_NUMBERS_AND_BOOL},
     {0},
 };

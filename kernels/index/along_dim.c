@@ -12,8 +12,9 @@ static mf_status return_like_self(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
 }
 
-static mf_status check_some_index_fits(mf_meta_call *call, int dim, mf_size picked) {
-    if (!mf_meta_require_none_if_zero(mf_meta_size_at(mf_meta_tensor(call, SELF), dim), picked))
+static mf_status check_some_index_fits(mf_meta_call *call, int dim, mf_size index_count) {
+    if (!mf_meta_require_none_if_zero(mf_meta_size_at(mf_meta_tensor(call, SELF), dim),
+                                      index_count))
         return mf_meta_invalid(call, "no index is in range for dim %d, which is empty", dim);
     return MF_OK;
 }
@@ -62,10 +63,10 @@ static mf_status index_add(mf_meta_call *call) {
     MF_TRY(check_index_vector(call, MF_META_INDICES));
     MF_TRY(mf_meta_expect_rank(call, "source", mf_meta_tensor(call, SOURCE), self->rank));
     MF_TRY(check_slices(call, dim));
-    if (self->rank >= 2 && mf_meta_excused_as_empty(call, self))
+    if (self->rank >= 2 && mf_meta_skips_if_empty(call, self))
         return return_like_self(call);
     MF_TRY(check_some_index_fits(call, dim, count));
-    if (self->rank < 2 || !mf_meta_excused_as_empty(call, mf_meta_tensor(call, SOURCE)))
+    if (self->rank < 2 || !mf_meta_skips_if_empty(call, mf_meta_tensor(call, SOURCE)))
         MF_TRY(mf_meta_check_fits(call, "alpha", &call->args[ALPHA], self->dtype));
     return return_like_self(call);
 }
@@ -109,7 +110,7 @@ static mf_status check_nonempty_index(mf_meta_call *call, int dim) {
 
 // With an empty index, eager checks little.
 static bool index_is_empty(mf_meta_call *call) {
-    return mf_meta_excused_as_empty(call, mf_meta_tensor(call, INDEX));
+    return mf_meta_skips_if_empty(call, mf_meta_tensor(call, INDEX));
 }
 
 static mf_status gather(mf_meta_call *call) {
@@ -142,9 +143,13 @@ static const struct {
     mf_dtype_set dtypes;
     bool even_if_empty;
 } reductions[] = {
-    {"sum", MF_META_ANY},      {"prod", MF_META_ANY},     {"mean", MF_META_NUMBERS, true},
-    {"amax", MF_META_ORDERED}, {"amin", MF_META_ORDERED}, {"max", MF_META_ORDERED},
-    {"min", MF_META_ORDERED},
+    {"sum", MF_META_ANY},
+    {"prod", MF_META_ANY},
+    {"mean", MF_META_NUMBERS, true},
+    {"amax", MF_META_REALS_AND_BOOL},
+    {"amin", MF_META_REALS_AND_BOOL},
+    {"max", MF_META_REALS_AND_BOOL},
+    {"min", MF_META_REALS_AND_BOOL},
 };
 
 static mf_status scatter_reduce(mf_meta_call *call) {
@@ -161,12 +166,13 @@ static mf_status scatter_reduce(mf_meta_call *call) {
 }
 
 const mf_meta_op mf_meta_along_dim_ops[] = {
-    {"gather", "self dim index sparse_grad", gather, MF_META_COMMON},
+    {"gather", "self dim index sparse_grad", gather, MF_META_NUMBERS_AND_BOOL},
     {"index_add", "self dim index source alpha", index_add},
     {"index_copy", "self dim index source", index_copy},
     {"index_select", "self dim index", index_select},
-    {"scatter", "self dim index src|value", scatter, MF_META_COMMON},
-    {"scatter_add", "self dim index src", scatter, MF_META_COMMON},
-    {"scatter_reduce", "self dim index src reduce include_self", scatter_reduce, MF_META_COMMON},
+    {"scatter", "self dim index src|value", scatter, MF_META_NUMBERS_AND_BOOL},
+    {"scatter_add", "self dim index src", scatter, MF_META_NUMBERS_AND_BOOL},
+    {"scatter_reduce", "self dim index src reduce include_self", scatter_reduce,
+     MF_META_NUMBERS_AND_BOOL},
     {0},
 };

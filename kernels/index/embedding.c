@@ -56,7 +56,7 @@ static mf_status embedding_bag(mf_meta_call *call) {
     const mf_fake_tensor *weight = mf_meta_tensor(call, WEIGHT);
     const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
     const mf_fake_tensor *offsets = mf_meta_tensor(call, OFFSETS);
-    mf_dtype index_dtype = mf_meta_join(indices->dtype, offsets->dtype);
+    mf_dtype index_dtype = mf_meta_promote_types(indices->dtype, offsets->dtype);
     MF_TRY(mf_meta_check_dtype(call, weight->dtype));
     if (!mf_dtype_in(index_dtype, MF_META_INDICES))
         return mf_meta_invalid(call, "indices and offsets promote to %s, not i32 or i64",

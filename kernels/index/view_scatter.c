@@ -1,12 +1,12 @@
 // Ops that write a tensor to a view of a new one: a copy of `self`, or zeros.
 #include "kernels/view/view.h"
 
-static mf_status scatter_into(mf_meta_call *call, mf_meta_view_editor *edit) {
+static mf_status scatter_into(mf_meta_call *call, mf_meta_view_op *apply_view) {
     const mf_fake_tensor *source = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_storage_clone(call, mf_meta_tensor(call, 0)));
     mf_fake_tensor *result = mf_meta_clone_storage(call, mf_meta_tensor(call, 0));
     mf_fake_tensor *part = mf_meta_alias(call, result);
-    MF_TRY(edit(call, part, &call->args[2]));
+    MF_TRY(apply_view(call, part, &call->args[2]));
     MF_TRY(mf_meta_expect_shape(call, "src", source, mf_meta_shape_of(part)));
     MF_TRY(mf_meta_check_no_self_overlap(call, part));
     return mf_meta_return(call, result);
@@ -28,23 +28,23 @@ static mf_status slice_scatter(mf_meta_call *call) {
     return scatter_into(call, mf_meta_apply_slice);
 }
 
-static mf_status spread_gradient(mf_meta_call *call, mf_meta_view_editor *edit) {
+static mf_status view_backward(mf_meta_call *call, mf_meta_view_op *apply_view) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, 0);
     mf_meta_shape shape;
     MF_TRY(mf_meta_read_shape(call, &call->args[1], &shape));
     mf_fake_tensor *result = mf_meta_new(call, grad->dtype, shape);
     mf_fake_tensor *part = mf_meta_alias(call, result);
-    MF_TRY(edit(call, part, &call->args[2]));
+    MF_TRY(apply_view(call, part, &call->args[2]));
     MF_TRY(mf_meta_expect_expandable(call, "grad_output", grad, mf_meta_shape_of(part)));
     return mf_meta_return(call, result);
 }
 
 static mf_status select_backward(mf_meta_call *call) {
-    return spread_gradient(call, mf_meta_apply_select);
+    return view_backward(call, mf_meta_apply_select);
 }
 
 static mf_status slice_backward(mf_meta_call *call) {
-    return spread_gradient(call, mf_meta_apply_slice);
+    return view_backward(call, mf_meta_apply_slice);
 }
 
 enum { OF_SELF = MF_META_DEVICE_OF_SELF };

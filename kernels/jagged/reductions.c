@@ -14,12 +14,13 @@ static mf_status reduce_to_dense(mf_meta_jagged_call *call, int kept_dim) {
 }
 
 // One dense result for each row. A mean is a sum, divided by the lengths.
-static mf_status reduce_rows(mf_meta_jagged_call *call) {
+static mf_status reduce_ragged_dim(mf_meta_jagged_call *call) {
     mf_frame *frame = call->base.frame;
     bool is_mean = strcmp(frame->op->base, "mean") == 0;
     mf_value dim = mf_value_int(call->rows.dim);
-    MF_TRY(mf_meta_pad(call, call->self, mf_meta_padded_length(&call->rows, call->values->sizes[0]),
-                       &call->args[0]));
+    MF_TRY(mf_meta_to_padded(call, call->self,
+                             mf_meta_padded_length(&call->rows, call->values->sizes[0]),
+                             &call->args[0]));
     call->args[1] = call->args[1].kind == MF_VALUE_LIST
                         ? (mf_value){.kind = MF_VALUE_LIST, .items = &dim, .count = 1}
                         : dim;
@@ -33,8 +34,10 @@ static mf_status reduce_rows(mf_meta_jagged_call *call) {
 
 // Rewrites the dims for the values, where the batch and the ragged dim are one.
 static mf_status read_reduced_dims(mf_meta_jagged_call *call, mf_meta_dims *dims) {
-    mf_value *given = &call->args[1], *items = given->kind == MF_VALUE_LIST ? given->items : given;
-    int count = given->kind == MF_VALUE_LIST ? given->count : !mf_value_is_none(given), kept = 0;
+    mf_value *dim_arg = &call->args[1],
+             *items = dim_arg->kind == MF_VALUE_LIST ? dim_arg->items : dim_arg;
+    int count = dim_arg->kind == MF_VALUE_LIST ? dim_arg->count : !mf_value_is_none(dim_arg),
+        kept = 0;
     mf_meta_dims inner = 0;
     *dims = 0;
     for (int i = 0; i < count; i++) {
@@ -47,8 +50,8 @@ static mf_status read_reduced_dims(mf_meta_jagged_call *call, mf_meta_dims *dims
             items[kept++] = mf_value_int(dim);
         inner |= 1U << dim;
     }
-    if (given->kind == MF_VALUE_LIST)
-        given->count = kept;
+    if (dim_arg->kind == MF_VALUE_LIST)
+        dim_arg->count = kept;
     return MF_OK;
 }
 
@@ -64,14 +67,14 @@ static mf_status reduce(mf_meta_jagged_call *call) {
     if (dims == 0)
         return reduce_to_dense(call, call->rows.dim);
     if (dims == ragged)
-        return reduce_rows(call);
+        return reduce_ragged_dim(call);
     if (dims & ragged && (!(dims & batch) || mf_meta_has_holes(&call->rows)))
         return mf_meta_refuse_dim(call, call->rows.dim);
     if (dims & batch)
         return dims & ragged ? reduce_to_dense(call, 0) : mf_meta_refuse_dim(call, 0);
     if (!call->args[2].boolean)
         call->rows.dim -= __builtin_popcount(dims & (ragged - 1));
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 const mf_meta_jagged_rule mf_meta_jagged_reductions[] = {

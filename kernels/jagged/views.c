@@ -13,32 +13,32 @@ static mf_status construct(mf_meta_jagged_call *call) {
         return mf_meta_invalid(&call->base, "jagged_dim must be from 1 to the rank of values");
     call->rows = mf_ragged_new((int)dim, args[1], args[2]);
     MF_TRY(expect_indices(&call->base, "offsets", &args[1]));
-    MF_TRY(mf_meta_expect_filled_from(&call->base, "offsets", args[1].fake, 0));
+    MF_TRY(mf_meta_expect_nonempty_from(&call->base, "offsets", args[1].fake, 0));
     if (!mf_device_same(args[0].fake->device, args[1].fake->device))
         return mf_meta_invalid(&call->base, "values and offsets must be on one device");
     if (!mf_value_is_none(&args[2])) {
         MF_TRY(expect_indices(&call->base, "lengths", &args[2]));
         MF_TRY(mf_meta_expect_size(&call->base, "lengths", args[2].fake, 0,
-                                   mf_meta_batch(&call->rows)));
+                                   mf_meta_batch_size(&call->rows)));
     }
     mf_meta_return(&call->base, mf_meta_alias(&call->base, args[0].fake));
-    return mf_meta_add_rows(call, call->base.results);
+    return mf_meta_make_jagged(call, call->base.results);
 }
 
-static mf_status get_part(mf_meta_jagged_call *call) {
+static mf_status get_attribute(mf_meta_jagged_call *call) {
     const char *base = call->base.frame->op->base;
-    mf_value part = call->rows.shortest;
+    mf_value attribute = call->rows.shortest;
     if (mf_ends_with(base, "values"))
-        part = mf_value_fake(mf_meta_alias(&call->base, call->values));
+        attribute = mf_value_fake(mf_meta_alias(&call->base, call->values));
     else if (mf_ends_with(base, "offsets"))
-        part = call->rows.offsets;
+        attribute = call->rows.offsets;
     else if (mf_ends_with(base, "lengths"))
-        part = call->rows.lengths;
+        attribute = call->rows.lengths;
     else if (mf_ends_with(base, "ragged_idx"))
-        part = mf_value_int(call->rows.dim);
+        attribute = mf_value_int(call->rows.dim);
     else if (mf_ends_with(base, "max_seqlen"))
-        part = call->rows.longest;
-    return mf_meta_return_value(&call->base, part);
+        attribute = call->rows.longest;
+    return mf_meta_return_value(&call->base, attribute);
 }
 
 // The ragged size is a symbol of its own kind, and the batch's stride a multiple of it.
@@ -48,8 +48,9 @@ static mf_status size_or_stride(mf_meta_jagged_call *call) {
     bool is_size = strcmp(call->base.frame->op->base, "sym_size") == 0;
     if (dim == (is_size ? call->rows.dim : 0))
         return mf_meta_return_value(&call->base, mf_value_string("ragged size"));
-    return dim == 0 ? mf_meta_return_value(&call->base, mf_value_size(mf_meta_batch(&call->rows)))
-                    : mf_meta_on_values(call);
+    return dim == 0
+               ? mf_meta_return_value(&call->base, mf_value_size(mf_meta_batch_size(&call->rows)))
+               : mf_meta_run_on_values(call);
 }
 
 static mf_status numel(mf_meta_jagged_call *call) {
@@ -63,7 +64,7 @@ static mf_status is_contiguous(mf_meta_jagged_call *call) {
     bool has_holes = mf_meta_has_holes(&call->rows);
     if (has_holes || call->args[1].memory_format == MF_PRESERVE_FORMAT)
         return mf_meta_return_value(&call->base, mf_value_bool(!has_holes));
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 static bool have_same_size(const mf_value *a, const mf_value *b) {
@@ -75,15 +76,16 @@ static bool have_same_size(const mf_value *a, const mf_value *b) {
 }
 
 static mf_status is_same_size(mf_meta_jagged_call *call) {
-    return mf_meta_return_value(&call->base,
-                                mf_value_bool(have_same_size(&call->given[0], &call->given[1])));
+    return mf_meta_return_value(
+        &call->base,
+        mf_value_bool(have_same_size(&call->original_args[0], &call->original_args[1])));
 }
 
 static mf_status copy(mf_meta_jagged_call *call) {
-    if (!have_same_size(&call->given[0], &call->given[1]))
+    if (!have_same_size(&call->original_args[0], &call->original_args[1]))
         return mf_refuse(call->base.frame, MF_DATA_DEPENDENT,
                          "only data can tell whether the rows match");
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 static int dim_argument(const mf_meta_jagged_call *call) {
@@ -95,7 +97,7 @@ static mf_status along_regular_dim(mf_meta_jagged_call *call) {
     int dim;
     MF_TRY(mf_meta_read_jagged_dim(call, dim_argument(call), &dim));
     return dim == 0 || dim == call->rows.dim ? mf_meta_refuse_dim(call, dim)
-                                             : mf_meta_on_values(call);
+                                             : mf_meta_run_on_values(call);
 }
 
 // The values of some rows. Without holes they begin at `*start`, which moves on past them.
@@ -114,7 +116,7 @@ static mf_status unbind(mf_meta_jagged_call *call) {
     if (!mf_size_same(call->args[1].integer, mf_int(0)))
         return mf_meta_invalid(&call->base, "a jagged tensor unbinds only along dim 0");
     mf_value *items;
-    MF_TRY(mf_meta_return_list(&call->base, mf_meta_batch(&call->rows), &items));
+    MF_TRY(mf_meta_return_list(&call->base, mf_meta_batch_size(&call->rows), &items));
     mf_size start = mf_int(0);
     for (int i = 0, count = call->base.results->count; i < count; i++)
         items[i] = mf_value_fake(view_rows(call, &start, count == 1));
@@ -122,7 +124,7 @@ static mf_status unbind(mf_meta_jagged_call *call) {
 }
 
 static mf_status select_row(mf_meta_jagged_call *call) {
-    mf_size batch = mf_meta_batch(&call->rows), index = call->args[2].integer;
+    mf_size batch = mf_meta_batch_size(&call->rows), index = call->args[2].integer;
     if (!mf_require(mf_lt(index, batch)) ||
         !mf_require(mf_le(mf_size_sub(mf_int(0), batch), index)))
         return mf_meta_invalid(&call->base, "dim 0 has no index %s",
@@ -143,23 +145,25 @@ static mf_status select_index(mf_meta_jagged_call *call) {
     if (mf_meta_has_holes(&call->rows))
         return mf_meta_invalid(&call->base, "with lengths, only dim 0 can be selected from");
     call->rows.dim -= dim < call->rows.dim;
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 // Each piece gets offsets of its own.
 static mf_status chunk_rows(mf_meta_jagged_call *call) {
-    mf_size batch = mf_meta_batch(&call->rows), chunks = call->args[1].integer, start = mf_int(0);
+    mf_size batch = mf_meta_batch_size(&call->rows), chunks = call->args[1].integer,
+            start = mf_int(0);
     MF_TRY(mf_meta_expect_at_least(&call->base, "chunks", chunks, 1));
-    mf_size each = mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunks), mf_int(1));
+    mf_size chunk_size = mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunks), mf_int(1));
     bool is_empty = mf_decide(mf_eq(batch, mf_int(0)));
     mf_value *items;
     MF_TRY(mf_meta_return_list(
         &call->base,
         is_empty ? chunks
-                 : mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), each), mf_int(1)),
+                 : mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunk_size), mf_int(1)),
         &items));
     for (int i = 0, count = call->base.results->count; i < count; i++) {
-        mf_size rows = mf_size_min(each, mf_size_sub(batch, mf_size_mul(each, mf_int(i))));
+        mf_size rows =
+            mf_size_min(chunk_size, mf_size_sub(batch, mf_size_mul(chunk_size, mf_int(i))));
         mf_fake_tensor *offsets =
             mf_meta_new_vector(&call->base, MF_I64, mf_size_add(rows, mf_int(1)));
         mf_ragged piece = mf_ragged_new(1, mf_value_fake(offsets), mf_value_none());
@@ -179,7 +183,7 @@ static mf_status unsqueeze(mf_meta_jagged_call *call) {
     int dim;
     MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
     call->rows.dim += dim <= call->rows.dim;
-    return dim == 0 ? mf_meta_refuse_dim(call, dim) : mf_meta_on_values(call);
+    return dim == 0 ? mf_meta_refuse_dim(call, dim) : mf_meta_run_on_values(call);
 }
 
 static mf_status transpose(mf_meta_jagged_call *call) {
@@ -188,7 +192,7 @@ static mf_status transpose(mf_meta_jagged_call *call) {
     MF_TRY(mf_meta_read_jagged_dim(call, 2, &b));
     int ragged = call->rows.dim;
     call->rows.dim = ragged == a ? b : ragged == b ? a : ragged;
-    return a == 0 || b == 0 ? mf_meta_refuse_dim(call, 0) : mf_meta_on_values(call);
+    return a == 0 || b == 0 ? mf_meta_refuse_dim(call, 0) : mf_meta_run_on_values(call);
 }
 
 static mf_status permute(mf_meta_jagged_call *call) {
@@ -208,7 +212,7 @@ static mf_status permute(mf_meta_jagged_call *call) {
     }
     dims->items++;
     dims->count--;
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 // Up to the ragged dim, a size is kept: by -1, or by its own value where it has one. Leaves the
@@ -221,7 +225,7 @@ static mf_status drop_batch_size(mf_meta_jagged_call *call, mf_size for_ragged) 
         mf_size size = sizes->items[d].integer;
         if (mf_decide(mf_eq(size, mf_int(-1))))
             continue;
-        mf_size own = d == 0 ? mf_meta_batch(&call->rows) : call->values->sizes[d - 1];
+        mf_size own = d == 0 ? mf_meta_batch_size(&call->rows) : call->values->sizes[d - 1];
         if (d == call->rows.dim || !mf_require(mf_eq(size, own)))
             return mf_meta_invalid(&call->base, "dim %d, up to the ragged one, must keep its size",
                                    d);
@@ -235,8 +239,8 @@ static mf_status drop_batch_size(mf_meta_jagged_call *call, mf_size for_ragged) 
 static mf_status view(mf_meta_jagged_call *call) {
     if (call->rows.dim != 1 || call->args[1].count < 3)
         return mf_meta_invalid(&call->base, "a view must be ragged in dim 1, with a dim after it");
-    MF_TRY(drop_batch_size(call, mf_meta_total(call)));
-    return mf_meta_on_values(call);
+    MF_TRY(drop_batch_size(call, mf_meta_total_length(call)));
+    return mf_meta_run_on_values(call);
 }
 
 // Sizes beyond the tensor's rank are ignored.
@@ -246,23 +250,23 @@ static mf_status expand(mf_meta_jagged_call *call) {
                                "expand needs a size for each dim, and cannot be implicit");
     MF_TRY(drop_batch_size(call, mf_int(-1)));
     call->args[1].count = call->values->rank;
-    return mf_meta_on_values(call);
+    return mf_meta_run_on_values(call);
 }
 
 static mf_status cat(mf_meta_jagged_call *call) {
-    for (int i = 0; i < call->given->count; i++)
-        if (!call->given->items[i].is_jagged)
+    for (int i = 0; i < call->original_args->count; i++)
+        if (!call->original_args->items[i].is_jagged)
             return mf_meta_unsupported(&call->base,
                                        "joining dense tensors to jagged ones is not modelled");
     return along_regular_dim(call);
 }
 
 static mf_status stack(mf_meta_jagged_call *call) {
-    for (int i = 0; i < call->given->count; i++) {
-        const mf_value *item = &call->given->items[i];
+    for (int i = 0; i < call->original_args->count; i++) {
+        const mf_value *item = &call->original_args->items[i];
         if (!item->is_jagged)
             return mf_meta_invalid(&call->base, "tensor %d must be jagged too", i);
-        MF_TRY(mf_meta_expect_same_rows(call, call->self, item));
+        MF_TRY(mf_meta_expect_same_raggedness(call, call->self, item));
     }
     return along_regular_dim(call);
 }
@@ -271,16 +275,16 @@ const mf_meta_jagged_rule mf_meta_jagged_views[] = {
     {"nested.jagged", construct},
     {"values _nested_get_values _nested_get_offsets _nested_get_lengths _nested_get_ragged_idx "
      "_nested_get_min_seqlen _nested_get_max_seqlen",
-     get_part, MF_META_1ST},
+     get_attribute, MF_META_1ST},
     {"sym_size sym_stride", size_or_stride, MF_META_1ST},
     {"sym_numel", numel, MF_META_1ST},
-    {"sym_storage_offset", mf_meta_on_values, MF_META_1ST},
+    {"sym_storage_offset", mf_meta_run_on_values, MF_META_1ST},
     {"sym_is_contiguous", is_contiguous, MF_META_1ST},
     {"is_same_size", is_same_size, MF_META_1ST | MF_META_2ND},
     {"copy", copy, MF_META_1ST | MF_META_2ND},
     {"narrow slice split split_with_sizes squeeze", along_regular_dim, MF_META_1ST, MF_META_1ST,
-     MF_META_PLAIN},
-    {"chunk", chunk, MF_META_1ST, MF_META_1ST, MF_META_PLAIN},
+     MF_META_NO_LENGTHS_DIM_1},
+    {"chunk", chunk, MF_META_1ST, MF_META_1ST, MF_META_NO_LENGTHS_DIM_1},
     {"unbind", unbind, MF_META_1ST},
     {"select", select_index, MF_META_1ST, MF_META_1ST},
     {"unsqueeze", unsqueeze, MF_META_1ST, MF_META_1ST, MF_META_DIM_OF_RESULT},

@@ -22,7 +22,7 @@ static mf_status read_matrices(mf_meta_call *call, const char *name, const mf_fa
 static mf_status read_a(mf_meta_call *call, mf_dtype_set if_empty, matrices *a) {
     const mf_fake_tensor *tensor = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_expect_dtype_in(call, "A", tensor, if_empty));
-    MF_TRY(mf_meta_check_dtype_for(call, tensor->dtype, mf_meta_numel(tensor)));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, tensor->dtype, mf_meta_numel(tensor)));
     return read_matrices(call, "A", tensor, a);
 }
 
@@ -59,7 +59,7 @@ static mf_value new_infos(mf_meta_call *call, const matrices *a) {
 }
 
 // For a result that was not asked for.
-static mf_value new_nothing(mf_meta_call *call, const matrices *a) {
+static mf_value new_empty_result(mf_meta_call *call, const matrices *a) {
     return mf_value_fake(mf_meta_new_vector(call, a->dtype, mf_int(0)));
 }
 
@@ -71,7 +71,7 @@ static void set_lu(mf_meta_call *call, const matrices *a, mf_value *results) {
 
 static mf_status det(mf_meta_call *call) {
     matrices a;
-    MF_TRY(read_square_a(call, MF_META_NOT_INTEGRAL, &a));
+    MF_TRY(read_square_a(call, MF_META_INEXACT_AND_C32, &a));
     set_lu(call, &a, call->results + 1);
     return mf_meta_return(call, mf_meta_new(call, a.dtype, a.batch));
 }
@@ -95,7 +95,7 @@ static mf_status return_square_and_info(mf_meta_call *call, mf_dtype_set if_empt
 }
 
 static mf_status cholesky(mf_meta_call *call) {
-    return return_square_and_info(call, MF_META_NOT_INTEGRAL);
+    return return_square_and_info(call, MF_META_INEXACT_AND_C32);
 }
 
 static mf_status inverse(mf_meta_call *call) {
@@ -103,29 +103,29 @@ static mf_status inverse(mf_meta_call *call) {
 }
 
 static mf_status eigh(mf_meta_call *call) {
-    const char *triangle = call->args[1].string;
-    if (strlen(triangle) != 1 || !strchr("LUlu", triangle[0]))
-        return mf_meta_invalid(call, "UPLO is '%s', not 'L' or 'U'", triangle);
+    const char *uplo = call->args[1].string;
+    if (strlen(uplo) != 1 || !strchr("LUlu", uplo[0]))
+        return mf_meta_invalid(call, "UPLO is '%s', not 'L' or 'U'", uplo);
     matrices a;
     MF_TRY(read_square_a(call, MF_META_ANY, &a));
     call->results[1] =
-        mf_meta_flag(call, 2) ? new_matrices(call, &a, a.rows, a.rows) : new_nothing(call, &a);
+        mf_meta_flag(call, 2) ? new_matrices(call, &a, a.rows, a.rows) : new_empty_result(call, &a);
     return mf_meta_return_value(call, new_diagonals(call, &a, mf_dtypes[a.dtype].component));
 }
 
 static mf_status svd(mf_meta_call *call) {
     bool full = mf_meta_flag(call, 1), vectors = mf_meta_flag(call, 2);
     matrices a;
-    MF_TRY(read_a(call, MF_META_NOT_INTEGRAL, &a));
+    MF_TRY(read_a(call, MF_META_INEXACT_AND_C32, &a));
     if (mf_meta_given(call, 3) &&
         !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
         return mf_meta_invalid(call, "the CPU has no choice of driver");
     mf_size least = mf_size_min(a.rows, a.columns);
-    call->results[0] =
-        vectors ? new_matrices(call, &a, a.rows, full ? a.rows : least) : new_nothing(call, &a);
+    call->results[0] = vectors ? new_matrices(call, &a, a.rows, full ? a.rows : least)
+                               : new_empty_result(call, &a);
     call->results[1] = new_diagonals(call, &a, mf_dtypes[a.dtype].component);
     call->results[2] = vectors ? new_matrices(call, &a, full ? a.columns : least, a.columns)
-                               : new_nothing(call, &a);
+                               : new_empty_result(call, &a);
     return MF_OK;
 }
 
@@ -137,7 +137,7 @@ static mf_status qr(mf_meta_call *call) {
     matrices a;
     MF_TRY(read_a(call, BLAS_DTYPES, &a));
     mf_size inner = complete ? a.rows : mf_size_min(a.rows, a.columns);
-    call->results[0] = r_only ? new_nothing(call, &a) : new_matrices(call, &a, a.rows, inner);
+    call->results[0] = r_only ? new_empty_result(call, &a) : new_matrices(call, &a, a.rows, inner);
     call->results[1] = new_matrices(call, &a, inner, a.columns);
     return MF_OK;
 }
@@ -156,7 +156,7 @@ static mf_status solve(mf_meta_call *call) {
     mf_fake_tensor *b = mf_meta_alias(call, mf_meta_tensor(call, 1));
     bool left = mf_meta_flag(call, 2);
     matrices a, x;
-    MF_TRY(read_square_a(call, MF_META_NOT_INTEGRAL, &a));
+    MF_TRY(read_square_a(call, MF_META_INEXACT_AND_C32, &a));
     MF_TRY(mf_meta_expect_dtype(call, "B", b, a.dtype));
     bool is_vector = b->rank == 1 || mf_meta_has_shape(b, a_tensor->sizes, a_tensor->rank - 1);
     if (is_vector && !left)

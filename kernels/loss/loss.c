@@ -1,7 +1,7 @@
 // Losses, and distances between rows.
 #include "kernels/kernel.h"
 
-enum { SELF, TARGET, REDUCTION, PARAMETER };
+enum { SELF, TARGET, REDUCTION, FIRST_EXTRA };
 enum { NONE, MEAN, SUM };
 
 // Any other value of `reduction` leaves the losses as they are.
@@ -13,15 +13,15 @@ static mf_status return_reduced(mf_meta_call *call, mf_fake_tensor *losses) {
                                mf_dtypes[losses->dtype].name);
     if (reduction != MEAN && reduction != SUM)
         return mf_meta_return(call, losses);
-    if (losses->dtype == MF_C32 && (reduction == MEAN || !mf_meta_excused_as_empty(call, losses)))
+    if (losses->dtype == MF_C32 && (reduction == MEAN || !mf_meta_skips_if_empty(call, losses)))
         return mf_meta_invalid(call, "losses of dtype c32 cannot be summed");
     return mf_meta_return(call, mf_meta_new_scalar(call, is_integral ? MF_I64 : losses->dtype));
 }
 
-static mf_status combine(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b,
-                         mf_fake_tensor **result) {
+static mf_status binary_op(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b,
+                           mf_fake_tensor **result) {
     mf_dtype dtype;
-    MF_TRY(mf_meta_promote(call, (const mf_fake_tensor *[]){a, b}, 2, &dtype));
+    MF_TRY(mf_meta_common_dtype(call, (const mf_fake_tensor *[]){a, b}, 2, &dtype));
     return mf_meta_binary(call, dtype, a, b, result);
 }
 
@@ -31,7 +31,7 @@ static mf_status mse_loss(mf_meta_call *call) {
         return mf_meta_invalid(call, "reduction is %s, not 0, 1 or 2",
                                mf_meta_size_text(call, mf_int(reduction)));
     mf_fake_tensor *losses;
-    MF_TRY(combine(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &losses));
+    MF_TRY(binary_op(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &losses));
     MF_TRY(mf_meta_check_dtype(call, losses->dtype));
     if (reduction != NONE)
         mf_meta_resize(losses, NULL, 0); // it keeps the storage of all the losses
@@ -39,22 +39,22 @@ static mf_status mse_loss(mf_meta_call *call) {
 }
 
 static mf_status smooth_l1_loss(mf_meta_call *call) {
-    if (!(call->args[PARAMETER].real >= 0))
-        return mf_meta_invalid(call, "beta is %g, not 0 or more", call->args[PARAMETER].real);
+    if (!(call->args[FIRST_EXTRA].real >= 0))
+        return mf_meta_invalid(call, "beta is %g, not 0 or more", call->args[FIRST_EXTRA].real);
     return mse_loss(call);
 }
 
 // The losses are written to a tensor made like `self`.
 static mf_status huber_loss(mf_meta_call *call) {
     const mf_fake_tensor *operands[] = {mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET)};
-    if (!(call->args[PARAMETER].real > 0))
-        return mf_meta_invalid(call, "delta is %g, not above 0", call->args[PARAMETER].real);
+    if (!(call->args[FIRST_EXTRA].real > 0))
+        return mf_meta_invalid(call, "delta is %g, not above 0", call->args[FIRST_EXTRA].real);
     mf_dtype dtype;
-    MF_TRY(mf_meta_promote(call, operands, 2, &dtype));
+    MF_TRY(mf_meta_common_dtype(call, operands, 2, &dtype));
     MF_TRY(mf_meta_check_dtype(call, dtype));
     mf_fake_tensor *losses = mf_meta_new_like(call, operands[SELF]->dtype, operands[SELF]);
-    MF_TRY(
-        mf_meta_map_into(call, &(mf_meta_elementwise){operands, 2, dtype, dtype}, losses, &losses));
+    MF_TRY(mf_meta_elementwise_into(call, &(mf_meta_elementwise){operands, 2, dtype, dtype}, losses,
+                                    &losses));
     return return_reduced(call, losses);
 }
 
@@ -62,30 +62,31 @@ static mf_status subtract(mf_meta_call *call, const mf_fake_tensor *a, const mf_
                           mf_fake_tensor **result) {
     if (a->dtype == MF_B8 || b->dtype == MF_B8)
         return mf_meta_invalid(call, "subtraction does not take bool operands");
-    return combine(call, a, b, result);
+    return binary_op(call, a, b, result);
 }
 
 // abs(self - target)
 static mf_status l1_loss(mf_meta_call *call) {
-    mf_fake_tensor *gap;
-    MF_TRY(subtract(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &gap));
-    if (mf_meta_is_complex(gap->dtype))
-        return return_reduced(call, mf_meta_new_like(call, mf_dtypes[gap->dtype].component, gap));
-    return return_reduced(call, mf_meta_unary(call, gap->dtype, gap));
+    mf_fake_tensor *difference;
+    MF_TRY(subtract(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &difference));
+    if (mf_meta_is_complex(difference->dtype))
+        return return_reduced(
+            call, mf_meta_new_like(call, mf_dtypes[difference->dtype].component, difference));
+    return return_reduced(call, mf_meta_unary(call, difference->dtype, difference));
 }
 
 // exp(input) - target*input, or input - target*log(input + eps). `full` adds a term in place.
 static mf_status poisson_nll_loss(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, SELF),
                          *target = mf_meta_tensor(call, TARGET);
-    bool log_input = mf_meta_flag(call, PARAMETER), full = mf_meta_flag(call, PARAMETER + 1);
+    bool log_input = mf_meta_flag(call, FIRST_EXTRA), full = mf_meta_flag(call, FIRST_EXTRA + 1);
     mf_dtype inexact = mf_meta_to_inexact(input->dtype);
     MF_TRY(mf_meta_check_dtype(call, inexact));
     mf_fake_tensor *shifted, *product, *losses;
-    MF_TRY(combine(call, input, mf_meta_operand(&call->args[PARAMETER + 2]), &shifted));
-    const mf_fake_tensor *curved = mf_meta_unary(call, inexact, log_input ? input : shifted);
-    MF_TRY(combine(call, target, log_input ? input : curved, &product));
-    MF_TRY(subtract(call, log_input ? curved : input, product, &losses));
+    MF_TRY(binary_op(call, input, mf_meta_operand(&call->args[FIRST_EXTRA + 2]), &shifted));
+    const mf_fake_tensor *exp_or_log = mf_meta_unary(call, inexact, log_input ? input : shifted);
+    MF_TRY(binary_op(call, target, log_input ? input : exp_or_log, &product));
+    MF_TRY(subtract(call, log_input ? exp_or_log : input, product, &losses));
     if (full)
         MF_TRY(mf_meta_expect_dtype_in(call, "with full, target", target, MF_META_REALS));
     return return_reduced(call, losses);
@@ -93,7 +94,7 @@ static mf_status poisson_nll_loss(mf_meta_call *call) {
 
 static mf_status check_nll_arguments(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, PARAMETER);
+    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype_in(call, "target", target,
                                    MF_DTYPE_BIT(MF_U8) | MF_DTYPE_BIT(MF_I64)));
@@ -113,7 +114,7 @@ static mf_meta_shape nll_shape(mf_meta_call *call) {
 
 static mf_status nll_loss(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, PARAMETER);
+    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
     MF_TRY(check_nll_arguments(call));
     if (target->rank)
         MF_TRY(mf_meta_expect_size(call, "target", target, 0,
@@ -131,9 +132,9 @@ static mf_status nll_loss_forward(mf_meta_call *call) {
 }
 
 static mf_status nll_loss_backward(mf_meta_call *call) {
-    enum { GRAD_OUTPUT = PARAMETER + 1, TOTAL_WEIGHT };
+    enum { GRAD_OUTPUT = FIRST_EXTRA + 1, TOTAL_WEIGHT };
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, PARAMETER),
+    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA),
                          *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     const mf_fake_tensor *total = mf_meta_tensor(call, TOTAL_WEIGHT);
     MF_TRY(check_nll_arguments(call));
@@ -159,7 +160,7 @@ static mf_status check_order(mf_meta_call *call, double p) {
 }
 
 // Euclidean distances between many rows come from a matrix product, which takes more dtypes.
-static bool uses_product(mf_meta_call *call, mf_size rows1, mf_size rows2) {
+static bool uses_matmul(mf_meta_call *call, mf_size rows1, mf_size rows2) {
     enum { AUTOMATIC, ALWAYS, FEW_ROWS = 25 };
     int64_t mode = mf_meta_given(call, 3) ? mf_meta_int(call, 3) : AUTOMATIC;
     return call->args[2].real == 2 &&
@@ -185,10 +186,11 @@ static mf_status cdist(mf_meta_call *call) {
     mf_meta_append(&shape, rows1);
     mf_meta_append(&shape, rows2);
     mf_fake_tensor *result = mf_meta_new(call, a->dtype, shape);
-    bool plain = a->dtype == b->dtype && mf_dtype_in(a->dtype, call->op->dtypes);
-    if (!plain && mf_decide(mf_ne(mf_size_mul(mf_meta_numel(result), width), mf_int(0)))) {
+    bool dtypes_supported = a->dtype == b->dtype && mf_dtype_in(a->dtype, call->op->dtypes);
+    if (!dtypes_supported &&
+        mf_decide(mf_ne(mf_size_mul(mf_meta_numel(result), width), mf_int(0)))) {
         MF_TRY(mf_meta_expect_dtype(call, "x2", b, a->dtype));
-        if (!uses_product(call, rows1, rows2))
+        if (!uses_matmul(call, rows1, rows2))
             return mf_meta_check_dtype(call, a->dtype);
     }
     return mf_meta_return(call, result);
@@ -199,8 +201,8 @@ static mf_status return_pairs(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_size rows = self->sizes[0];
     mf_size pairs = mf_size_div(mf_size_mul(rows, mf_size_sub(rows, mf_int(1))), mf_int(2));
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype,
-                                   mf_size_mul(pairs, self->sizes[self->rank > 1])));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
+                                            mf_size_mul(pairs, self->sizes[self->rank > 1])));
     return mf_meta_return(call, mf_meta_new_vector(call, self->dtype, pairs));
 }
 
@@ -215,7 +217,7 @@ static mf_status pdist(mf_meta_call *call) {
 static mf_status pdist_forward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     if (!mf_meta_is_contiguous(self)) {
-        mf_meta_need_exact_layout(self);
+        mf_meta_guard_layout(self);
         return mf_meta_invalid(call, "self, with strides %s, is not contiguous",
                                mf_meta_sizes_text(call, self->strides, self->rank));
     }
@@ -226,8 +228,8 @@ static mf_status pdist_forward(mf_meta_call *call) {
 }
 
 const mf_meta_op mf_meta_loss_ops[] = {
-    {"_cdist_forward", "x1 x2 p compute_mode", cdist, MF_META_WIDE_FLOATS},
-    {"_pdist_forward", "self p", pdist_forward, MF_META_WIDE_FLOATS},
+    {"_cdist_forward", "x1 x2 p compute_mode", cdist, MF_META_F32_AND_F64},
+    {"_pdist_forward", "self p", pdist_forward, MF_META_F32_AND_F64},
     {"huber_loss", "self target reduction delta", huber_loss, MF_META_FLOATS},
     {"l1_loss", "self target reduction", l1_loss},
     {"mse_loss", "self target reduction", mse_loss, MF_META_FLOATS},
@@ -236,7 +238,7 @@ const mf_meta_op mf_meta_loss_ops[] = {
      nll_loss_backward, MF_META_FLOATS},
     {"nll_loss_forward", "self target reduction weight ignore_index", nll_loss_forward,
      MF_META_FLOATS},
-    {"pdist", "self p", pdist, MF_META_WIDE_FLOATS},
+    {"pdist", "self p", pdist, MF_META_F32_AND_F64},
     {"poisson_nll_loss", "input target reduction log_input full eps", poisson_nll_loss,
      MF_META_INEXACT},
     {"smooth_l1_loss", "self target reduction beta", smooth_l1_loss, MF_META_FLOATS},

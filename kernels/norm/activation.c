@@ -7,7 +7,7 @@ static mf_status softmax(mf_meta_call *call) {
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), self->rank, &dim));
     if (mf_meta_flag(call, 2))
         return mf_meta_invalid(call, "half_to_float is not for the CPU");
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
@@ -17,8 +17,8 @@ static mf_status safe_softmax(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
     int dim;
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), self->rank, &dim));
-    MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_ORDERED));
-    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_REALS_AND_BOOL));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, dtype, mf_meta_numel(self)));
     return mf_meta_return_like(call, dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
@@ -29,7 +29,7 @@ static mf_status log_softmax_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 2), grad->rank, &dim));
     bool narrows = grad->dtype == MF_F32 && call->args[3].dtype == MF_F16;
     MF_TRY(mf_meta_return_like(call, narrows ? MF_F16 : grad->dtype, grad, MF_CONTIGUOUS_FORMAT));
-    if (mf_meta_excused_as_empty(call, output))
+    if (mf_meta_skips_if_empty(call, output))
         return MF_OK;
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "output", output, grad->dtype));

@@ -10,7 +10,7 @@ static mf_status check_mask(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
     if (mask->rank != 2)
         MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
-    if (mf_meta_excused_as_empty(call, mask)) // it counts as None
+    if (mf_meta_skips_if_empty(call, mask)) // it counts as None
         return MF_OK;
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
     mf_meta_append(&scores, mf_meta_tensor(call, VALUE)->sizes[POSITION]);
@@ -33,12 +33,12 @@ static mf_status check_attention(mf_meta_call *call) {
     return mf_meta_given(call, MASK) ? check_mask(call) : MF_OK;
 }
 
-// Of the first `rank` sizes of `model`, stored with positions outside heads.
-static mf_value new_by_position(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *model,
-                                int rank) {
-    mf_meta_shape stored = mf_meta_shape_between(model, 0, rank);
-    stored.sizes[HEAD] = model->sizes[POSITION];
-    stored.sizes[POSITION] = model->sizes[HEAD];
+// Of the first `rank` sizes of `like`, stored with positions outside heads.
+static mf_value new_position_major(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like,
+                                   int rank) {
+    mf_meta_shape stored = mf_meta_shape_between(like, 0, rank);
+    stored.sizes[HEAD] = like->sizes[POSITION];
+    stored.sizes[POSITION] = like->sizes[HEAD];
     mf_fake_tensor *tensor = mf_meta_new(call, dtype, stored);
     mf_meta_swap_dims(tensor, HEAD, POSITION);
     return mf_value_fake(tensor);
@@ -62,7 +62,7 @@ static mf_status flash_attention(mf_meta_call *call) {
     if (call->args[DROPOUT].real != 0)
         return mf_meta_invalid(call, "dropout_p is %g, and the CPU has no dropout here",
                                call->args[DROPOUT].real);
-    call->results[1] = new_by_position(call, mf_meta_op_math(query->dtype), query, FEATURE);
+    call->results[1] = new_position_major(call, mf_meta_op_math(query->dtype), query, FEATURE);
     return mf_meta_return(call, mf_meta_new_like(call, query->dtype, query));
 }
 
@@ -77,7 +77,7 @@ static mf_status flash_attention_backward(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_rank(call, "a saved tensor", tensor, is_sum ? 3 : 4));
     }
     for (int i = QUERY; i <= VALUE; i++)
-        call->results[i] = new_by_position(call, dtype, mf_meta_tensor(call, i), 4);
+        call->results[i] = new_position_major(call, dtype, mf_meta_tensor(call, i), 4);
     return MF_OK;
 }
 
@@ -88,11 +88,11 @@ enum { NO_DIM, EMBEDDED, TRIPLED, HIDDEN };
 static const struct {
     const char *name;
     int rows, columns;
-    bool broadcasts, converts;
+    bool broadcasts, any_dtype;
 } layer_parameters[] = {
     {"ffn_weight_1", HIDDEN, EMBEDDED},  {"ffn_bias_1", HIDDEN, .broadcasts = true},
     {"ffn_weight_2", EMBEDDED, HIDDEN},  {"ffn_bias_2", EMBEDDED, .broadcasts = true},
-    {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED, .converts = true},
+    {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED, .any_dtype = true},
     {"proj_weight", EMBEDDED, EMBEDDED}, {"proj_bias", EMBEDDED, .broadcasts = true},
     {"norm_weight_1", EMBEDDED},         {"norm_bias_1", EMBEDDED},
     {"norm_weight_2", EMBEDDED},         {"norm_bias_2", EMBEDDED},
@@ -114,7 +114,7 @@ static mf_status check_layer_parameters(mf_meta_call *call) {
                                              (mf_meta_shape){2, {tokens, sizes[rows]}}));
         else
             MF_TRY(mf_meta_expect_shape(call, layer_parameters[i].name, tensor, shape));
-        if (!layer_parameters[i].converts)
+        if (!layer_parameters[i].any_dtype)
             MF_TRY(mf_meta_expect_dtype(call, layer_parameters[i].name, tensor,
                                         mf_meta_tensor(call, SRC)->dtype));
     }
@@ -140,7 +140,7 @@ static mf_status check_layer_mask(mf_meta_call *call) {
 // An empty input is cloned, with no checks.
 static mf_status encoder_layer(mf_meta_call *call) {
     const mf_fake_tensor *src = mf_meta_tensor(call, SRC);
-    if (mf_meta_excused_as_empty(call, src))
+    if (mf_meta_skips_if_empty(call, src))
         return mf_meta_return_like(call, src->dtype, src, MF_PRESERVE_FORMAT);
     int64_t heads = mf_meta_int(call, HEADS);
     MF_TRY(mf_meta_check_dtype(call, src->dtype));
@@ -155,13 +155,14 @@ static mf_status encoder_layer(mf_meta_call *call) {
     return mf_meta_return_like(call, src->dtype, src, MF_CONTIGUOUS_FORMAT);
 }
 
-static const char attention[] =
+static const char attention_parameters[] =
     "query key value attn_mask dropout_p grad_out out logsumexp is_causal scale";
 
 const mf_meta_op mf_meta_attention_ops[] = {
-    {"_scaled_dot_product_flash_attention_for_cpu", attention, flash_attention, MF_META_FLOATS},
-    {"_scaled_dot_product_flash_attention_for_cpu_backward", attention, flash_attention_backward,
+    {"_scaled_dot_product_flash_attention_for_cpu", attention_parameters, flash_attention,
      MF_META_FLOATS},
+    {"_scaled_dot_product_flash_attention_for_cpu_backward", attention_parameters,
+     flash_attention_backward, MF_META_FLOATS},
     {"_transformer_encoder_layer_fwd",
      "src embed_dim num_heads mask mask_type ffn_weight_1 ffn_bias_1 ffn_weight_2 ffn_bias_2 "
      "qkv_weight qkv_bias proj_weight proj_bias norm_weight_1 norm_bias_1 norm_weight_2 "

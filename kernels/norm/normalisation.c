@@ -2,7 +2,7 @@
 #include "kernels/kernel.h"
 
 // Every row opens with these. The statistics are the running ones, or those that were saved.
-enum { INPUT, WEIGHT, BIAS, MEAN, VARIANCE, GRAD_OUT, OUTPUT_MASK, OWN };
+enum { INPUT, WEIGHT, BIAS, MEAN, VARIANCE, GRAD_OUT, OUTPUT_MASK, FIRST_EXTRA };
 
 static mf_status expect_parameter_dtype(mf_meta_call *call, mf_dtype dtype) {
     for (int i = WEIGHT; i <= VARIANCE; i++)
@@ -52,37 +52,37 @@ static mf_status return_with_statistics(mf_meta_call *call, mf_memory_format for
     return mf_meta_return_like(call, input->dtype, input, format);
 }
 
-static bool is_packed(const mf_fake_tensor *tensor) {
+static bool is_contiguous_in_any_format(const mf_fake_tensor *tensor) {
     return mf_meta_is_contiguous(tensor) || mf_meta_is_contiguous_as(tensor, MF_CHANNELS_LAST) ||
            mf_meta_is_contiguous_as(tensor, MF_CHANNELS_LAST_3D);
 }
 
 // Contiguous wins where the format is ambiguous.
-static mf_memory_format packed_format(const mf_fake_tensor *tensor) {
+static mf_memory_format contiguous_format_of(const mf_fake_tensor *tensor) {
     if (mf_meta_is_contiguous(tensor))
         return MF_CONTIGUOUS_FORMAT;
     return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
 }
 
-static bool all_are_packed(mf_meta_call *call) {
+static bool operands_are_contiguous(mf_meta_call *call) {
     for (int i = WEIGHT; i <= VARIANCE; i++)
         if (mf_meta_given(call, i) && !mf_meta_is_contiguous(mf_meta_tensor(call, i)))
             return false;
-    return is_packed(mf_meta_tensor(call, INPUT));
+    return is_contiguous_in_any_format(mf_meta_tensor(call, INPUT));
 }
 
 // Operands that do not seem to be packed may turn out to be, once data has told their sizes.
-static void need_exact_layouts(mf_meta_call *call) {
+static void guard_layouts(mf_meta_call *call) {
     for (int i = INPUT; i <= GRAD_OUT; i++)
         if (mf_meta_given(call, i))
-            mf_meta_need_exact_layout(mf_meta_tensor(call, i));
+            mf_meta_guard_layout(mf_meta_tensor(call, i));
 }
 
 // Unless everything is packed, the output is that of an elementwise op, in which the parameters lie
 // along dim 1 and can even widen it. Otherwise eager reads them without a look at their shapes.
 static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tensor *output) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT), *operands[VARIANCE + 1] = {input};
-    mf_meta_elementwise map = {operands, 1, .result = input->dtype, .unconverted = true};
+    mf_meta_elementwise config = {operands, 1, .result = input->dtype, .unconverted = true};
     for (int i = WEIGHT; i <= last; i++) {
         if (!mf_meta_given(call, i))
             continue;
@@ -91,9 +91,9 @@ static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tens
         for (int d = 0; d < input->rank; d++)
             if (d != 1)
                 mf_meta_insert_dim(along_channels, d, mf_int(1), mf_int(0));
-        operands[map.count++] = along_channels;
+        operands[config.count++] = along_channels;
     }
-    return mf_meta_map_into(call, &map, output, &output);
+    return mf_meta_elementwise_into(call, &config, output, &output);
 }
 
 static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *dtype) {
@@ -110,28 +110,30 @@ static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *d
 // In inference on an empty input that is packed, eager reads nothing.
 static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
-    bool training = mf_meta_flag(call, OWN), running = mf_meta_given(call, MEAN);
+    bool training = mf_meta_flag(call, FIRST_EXTRA), running = mf_meta_given(call, MEAN);
     if (training) // first, since it can settle a size that the layout depends on
-        MF_TRY(mf_meta_expect_filled_from(call, "input", input, 0));
-    bool packed = all_are_packed(call),
-         reads = training || !packed || !mf_meta_excused_as_empty(call, input);
-    if (!packed)
-        need_exact_layouts(call);
+        MF_TRY(mf_meta_expect_nonempty_from(call, "input", input, 0));
+    bool contiguous = operands_are_contiguous(call),
+         reads_data = training || !contiguous || !mf_meta_skips_if_empty(call, input);
+    if (!contiguous)
+        guard_layouts(call);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
-    MF_TRY(reads ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
-    if (running != mf_meta_given(call, VARIANCE) || (reads && !running && !training))
+    MF_TRY(reads_data ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
+    if (running != mf_meta_given(call, VARIANCE) || (reads_data && !running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
     MF_TRY(return_with_statistics(
-        call, packed ? packed_format(input) : mf_meta_suggest_format(input), dtype, saved));
-    return packed ? MF_OK
-                  : broadcast_parameters(call, training ? BIAS : VARIANCE, call->results[0].fake);
+        call, contiguous ? contiguous_format_of(input) : mf_meta_suggest_format(input), dtype,
+        saved));
+    return contiguous
+               ? MF_OK
+               : broadcast_parameters(call, training ? BIAS : VARIANCE, call->results[0].fake);
 }
 
 // Training writes the running statistics, whatever the schema says.
 static mf_status batch_norm(mf_meta_call *call) {
-    for (int i = MEAN; i <= VARIANCE && mf_meta_flag(call, OWN); i++)
+    for (int i = MEAN; i <= VARIANCE && mf_meta_flag(call, FIRST_EXTRA); i++)
         if (mf_meta_given(call, i))
             mf_meta_mark_written(mf_meta_tensor(call, i));
     return normalise_batch(call);
@@ -147,47 +149,49 @@ static mf_status functional_batch_norm(mf_meta_call *call) {
     return normalise_batch(call);
 }
 
-static bool is_wanted(mf_meta_call *call, int result) {
+static bool needs_grad(mf_meta_call *call, int result) {
     return call->args[OUTPUT_MASK].items[result].boolean;
 }
 
-static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *of_input, mf_dtype dtype,
+static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *grad_input, mf_dtype dtype,
                                   mf_size channels) {
     for (int i = WEIGHT; i <= BIAS; i++)
-        if (is_wanted(call, i))
+        if (needs_grad(call, i))
             call->results[i] = mf_value_fake(mf_meta_new_vector(call, dtype, channels));
-    return is_wanted(call, INPUT) ? mf_meta_return(call, of_input) : MF_OK;
+    return needs_grad(call, INPUT) ? mf_meta_return(call, grad_input) : MF_OK;
 }
 
 // It reads the saved statistics after training, and else the running ones.
 static mf_status batch_norm_backward(mf_meta_call *call) {
-    enum { TRAIN = OWN, SAVED_MEAN, SAVED_INVSTD };
+    enum { TRAIN = FIRST_EXTRA, SAVED_MEAN, SAVED_INVSTD };
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT),
                          *grad = mf_meta_tensor(call, GRAD_OUT);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     // The path for packed operands takes parameters of any rank.
     mf_memory_format format = mf_meta_suggest_format(input);
-    bool packed = is_packed(input) && is_packed(grad) && format == mf_meta_suggest_format(grad);
-    if (!packed)
-        need_exact_layouts(call);
-    MF_TRY(check_batch(call, !packed, &dtype));
-    int read = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
-    bool has_statistics = mf_meta_given(call, read) && mf_meta_given(call, read + 1);
-    bool wants_any = is_wanted(call, INPUT) || is_wanted(call, WEIGHT) || is_wanted(call, BIAS);
-    if (!has_statistics && (wants_any || read == MEAN))
+    bool contiguous = is_contiguous_in_any_format(input) && is_contiguous_in_any_format(grad) &&
+                      format == mf_meta_suggest_format(grad);
+    if (!contiguous)
+        guard_layouts(call);
+    MF_TRY(check_batch(call, !contiguous, &dtype));
+    int statistics_index = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
+    bool has_statistics =
+        mf_meta_given(call, statistics_index) && mf_meta_given(call, statistics_index + 1);
+    bool wants_any = needs_grad(call, INPUT) || needs_grad(call, WEIGHT) || needs_grad(call, BIAS);
+    if (!has_statistics && (wants_any || statistics_index == MEAN))
         return mf_meta_invalid(call, "the gradient needs both statistics");
     if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
-    else if (!packed)
+    else if (!contiguous)
         MF_TRY(mf_meta_expect_rank(call, "weight", mf_meta_tensor(call, WEIGHT), 1));
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
-    MF_TRY(check_batch(call, !packed, &dtype));
+    MF_TRY(check_batch(call, !contiguous, &dtype));
     MF_TRY(mf_meta_expect_at_least(call, "N*C", mf_meta_product(input->sizes, 2), 1));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
-    if (packed)
-        format = packed_format(input);
+    if (contiguous)
+        format = contiguous_format_of(input);
     return return_gradients(call,
                             mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format),
                             dtype, input->sizes[1]);
@@ -196,7 +200,7 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
 // Reads the sizes of the last dims, which are normalised together.
 static mf_status read_normalized_shape(mf_meta_call *call, mf_meta_shape *shape) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
-    const mf_value *list = &call->args[OWN];
+    const mf_value *list = &call->args[FIRST_EXTRA];
     MF_TRY(mf_meta_expect_at_least(call, "the length of normalized_shape", mf_int(list->count), 1));
     MF_TRY(mf_meta_expect_min_rank(call, "input", input, list->count));
     int first = input->rank - list->count;
@@ -233,16 +237,16 @@ static mf_status layer_norm_backward(mf_meta_call *call) {
     MF_TRY(read_normalized_shape(call, &normalized));
     for (int i = INPUT; i <= BIAS; i++) {
         const mf_fake_tensor *tensor = mf_meta_tensor(call, i);
-        if (is_wanted(call, i) && !tensor)
+        if (needs_grad(call, i) && !tensor)
             return mf_meta_invalid(call, "output_mask asks for the gradient of None, at %d", i);
-        if (is_wanted(call, i))
+        if (needs_grad(call, i))
             call->results[i] =
                 mf_value_fake(mf_meta_new(call, tensor->dtype, mf_meta_shape_of(tensor)));
     }
     mf_size rows = mf_meta_product(input->sizes, input->rank - normalized.rank);
-    if (mf_meta_excused_by_zero(call, rows))
+    if (mf_meta_skips_if_zero(call, rows))
         return MF_OK;
-    if (!is_wanted(call, BIAS))
+    if (!needs_grad(call, BIAS))
         call->args[BIAS] = mf_value_none();
     mf_dtype dtype;
     MF_TRY(check_gradient(call, &dtype));
@@ -251,7 +255,7 @@ static mf_status layer_norm_backward(mf_meta_call *call) {
                : mf_meta_expect_dtype(call, "with no weight, input", input, dtype);
 }
 
-enum { BATCH = OWN, CHANNELS, PIXELS, GROUPS };
+enum { BATCH = FIRST_EXTRA, CHANNELS, HXW, GROUPS };
 
 static mf_status check_groups(mf_meta_call *call) {
     mf_size channels = mf_meta_size(call, CHANNELS), groups = mf_meta_size(call, GROUPS);
@@ -265,7 +269,7 @@ static mf_status check_groups(mf_meta_call *call) {
 }
 
 static mf_status check_elements(mf_meta_call *call, const char *name, int index) {
-    mf_size per_item = mf_size_mul(mf_meta_size(call, CHANNELS), mf_meta_size(call, PIXELS));
+    mf_size per_item = mf_size_mul(mf_meta_size(call, CHANNELS), mf_meta_size(call, HXW));
     return expect_numel(call, name, index, mf_size_mul(mf_meta_size(call, BATCH), per_item));
 }
 
@@ -276,10 +280,10 @@ static mf_status group_norm(mf_meta_call *call) {
     mf_dtype dtype;
     MF_TRY(mixed_dtype(call, &dtype));
     MF_TRY(mf_meta_expect_at_least(call, "C", channels, 1));
-    MF_TRY(mf_meta_expect_at_least(call, "HxW", mf_meta_size(call, PIXELS), 1));
+    MF_TRY(mf_meta_expect_at_least(call, "HxW", mf_meta_size(call, HXW), 1));
     MF_TRY(check_groups(call));
     MF_TRY(expect_affine_shape(call, (mf_meta_shape){1, {channels}}));
-    if (!mf_meta_excused_by_zero(call, batch)) {
+    if (!mf_meta_skips_if_zero(call, batch)) {
         MF_TRY(mf_meta_check_dtype(call, input->dtype));
         MF_TRY(expect_parameter_dtype(call, dtype));
         MF_TRY(check_elements(call, "input", INPUT));
@@ -298,7 +302,7 @@ static mf_status check_group_gradient(mf_meta_call *call) {
     MF_TRY(expect_numel(call, "weight", WEIGHT, mf_meta_size(call, CHANNELS)));
     MF_TRY(expect_numel(call, "mean", MEAN, rows));
     MF_TRY(expect_numel(call, "rstd", VARIANCE, rows));
-    if (!mf_meta_given(call, WEIGHT) && (is_wanted(call, WEIGHT) || is_wanted(call, BIAS)))
+    if (!mf_meta_given(call, WEIGHT) && (needs_grad(call, WEIGHT) || needs_grad(call, BIAS)))
         return mf_meta_expect_dtype(call, "with no weight, input", mf_meta_tensor(call, INPUT),
                                     dtype);
     return MF_OK;
@@ -312,36 +316,40 @@ static mf_status group_norm_backward(mf_meta_call *call) {
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", mf_meta_tensor(call, GRAD_OUT), input->dtype));
-    if (is_wanted(call, WEIGHT) || is_wanted(call, BIAS))
+    if (needs_grad(call, WEIGHT) || needs_grad(call, BIAS))
         MF_TRY(mf_meta_expect_at_least(call, "C", channels, 0));
-    mf_fake_tensor *of_input = mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format);
+    mf_fake_tensor *grad_input =
+        mf_meta_new_as(call, input->dtype, mf_meta_shape_of(input), format);
     if (mf_decide(mf_eq(mf_meta_size(call, BATCH), mf_int(0)))) {
         call->args[WEIGHT] = mf_value_none(); // its dtype goes unchecked
         MF_TRY(mixed_dtype(call, &dtype));
     } else {
         MF_TRY(check_group_gradient(call));
-        of_input = mf_meta_new_like(call, input->dtype, mf_meta_contiguous(call, input, format));
+        grad_input = mf_meta_new_like(call, input->dtype, mf_meta_contiguous(call, input, format));
     }
-    return return_gradients(call, of_input, (weight ? weight : input)->dtype, channels);
+    return return_gradients(call, grad_input, (weight ? weight : input)->dtype, channels);
 }
 
-static const char batch[] =
+static const char batch_parameters[] =
     "input weight bias running_mean running_var grad_out output_mask training momentum eps";
-static const char layer[] = "input weight bias mean rstd grad_out output_mask normalized_shape eps";
-static const char group[] = "input weight bias mean rstd grad_out output_mask N C HxW group eps";
+static const char layer_parameters[] =
+    "input weight bias mean rstd grad_out output_mask normalized_shape eps";
+static const char group_parameters[] =
+    "input weight bias mean rstd grad_out output_mask N C HxW group eps";
 
 const mf_meta_op mf_meta_normalisation_ops[] = {
-    {"_native_batch_norm_legit", batch, batch_norm, MF_META_FLOATS},
-    {"_native_batch_norm_legit_functional", batch, functional_batch_norm, MF_META_FLOATS},
-    {"_native_batch_norm_legit_no_training", batch, batch_norm, MF_META_FLOATS},
-    {"native_batch_norm", batch, batch_norm, MF_META_FLOATS},
+    {"_native_batch_norm_legit", batch_parameters, batch_norm, MF_META_FLOATS},
+    {"_native_batch_norm_legit_functional", batch_parameters, functional_batch_norm,
+     MF_META_FLOATS},
+    {"_native_batch_norm_legit_no_training", batch_parameters, batch_norm, MF_META_FLOATS},
+    {"native_batch_norm", batch_parameters, batch_norm, MF_META_FLOATS},
     {"native_batch_norm_backward",
      "input weight bias running_mean running_var grad_out output_mask train save_mean save_invstd "
      "eps",
      batch_norm_backward, MF_META_FLOATS},
-    {"native_group_norm", group, group_norm, MF_META_FLOATS},
-    {"native_group_norm_backward", group, group_norm_backward, MF_META_FLOATS},
-    {"native_layer_norm", layer, layer_norm, MF_META_FLOATS},
-    {"native_layer_norm_backward", layer, layer_norm_backward, MF_META_FLOATS},
+    {"native_group_norm", group_parameters, group_norm, MF_META_FLOATS},
+    {"native_group_norm_backward", group_parameters, group_norm_backward, MF_META_FLOATS},
+    {"native_layer_norm", layer_parameters, layer_norm, MF_META_FLOATS},
+    {"native_layer_norm_backward", layer_parameters, layer_norm_backward, MF_META_FLOATS},
     {0},
 };

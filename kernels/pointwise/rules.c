@@ -3,37 +3,37 @@
 
 #include <math.h>
 
-enum { MOST_OPERANDS = 3 };
+enum { MAX_OPERANDS = 3 };
 
 // An elementwise op whose operands are the call's own arguments.
-typedef struct plan {
-    const mf_fake_tensor *operands[MOST_OPERANDS];
-    mf_meta_elementwise map;
-} plan;
+typedef struct pointwise_op {
+    const mf_fake_tensor *operands[MAX_OPERANDS];
+    mf_meta_elementwise config;
+} pointwise_op;
 
 // Takes those of the first `count` arguments that are given.
-static void take_operands(mf_meta_call *call, int count, plan *p) {
-    p->map = (mf_meta_elementwise){.operands = p->operands};
+static void take_operands(mf_meta_call *call, int count, pointwise_op *p) {
+    p->config = (mf_meta_elementwise){.operands = p->operands};
     for (int i = 0; i < count; i++)
         if (mf_meta_given(call, i))
-            p->operands[p->map.count++] = mf_meta_operand(&call->args[i]);
+            p->operands[p->config.count++] = mf_meta_operand(&call->args[i]);
 }
 
-static void compute_in(plan *p, mf_dtype dtype) {
-    p->map.compute = p->map.result = dtype;
+static void compute_in(pointwise_op *p, mf_dtype dtype) {
+    p->config.compute = p->config.result = dtype;
 }
 
-static mf_status promote(mf_meta_call *call, int count, plan *p) {
+static mf_status promote(mf_meta_call *call, int count, pointwise_op *p) {
     take_operands(call, count, p);
     mf_dtype dtype;
-    MF_TRY(mf_meta_promote(call, p->operands, p->map.count, &dtype));
+    MF_TRY(mf_meta_common_dtype(call, p->operands, p->config.count, &dtype));
     compute_in(p, dtype);
     return MF_OK;
 }
 
-static mf_status finish(mf_meta_call *call, const plan *p) {
-    MF_TRY(mf_meta_check_dtype(call, p->map.compute));
-    return mf_meta_return_map(call, &p->map);
+static mf_status check_and_return(mf_meta_call *call, const pointwise_op *p) {
+    MF_TRY(mf_meta_check_dtype(call, p->config.compute));
+    return mf_meta_return_elementwise(call, &p->config);
 }
 
 // That the arguments from `first` on fit in `dtype`.
@@ -44,16 +44,16 @@ static mf_status check_parameters(mf_meta_call *call, int first, mf_dtype dtype)
 }
 
 mf_status mf_meta_promoted(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, call->arg_count, &p));
-    return finish(call, &p);
+    return check_and_return(call, &p);
 }
 
 static mf_status int_to_float(mf_meta_call *call, int count) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, count, &p));
-    compute_in(&p, mf_meta_to_inexact(p.map.compute));
-    return finish(call, &p);
+    compute_in(&p, mf_meta_to_inexact(p.config.compute));
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_int_to_float(mf_meta_call *call) {
@@ -61,25 +61,25 @@ mf_status mf_meta_int_to_float(mf_meta_call *call) {
 }
 
 mf_status mf_meta_comparison(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     take_operands(call, call->arg_count, &p);
-    mf_meta_result_type(p.operands, p.map.count, &p.map.compute); // c32 stands in well enough
-    p.map.result = MF_B8;
-    return finish(call, &p);
+    mf_meta_result_type(p.operands, p.config.count, &p.config.compute); // c32 stands in well enough
+    p.config.result = MF_B8;
+    return check_and_return(call, &p);
 }
 
 // An op on `self` as it is.
-static mf_status map_self(mf_meta_call *call, mf_dtype result, mf_meta_casting casting) {
+static mf_status unary_op(mf_meta_call *call, mf_dtype result, mf_meta_casting casting) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    return mf_meta_return_map(
+    return mf_meta_return_elementwise(
         call, &(mf_meta_elementwise){&self, 1, self->dtype, result, .casting = casting});
 }
 
 mf_status mf_meta_same_dtype(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
     MF_TRY(check_parameters(call, 1, mf_meta_op_math(dtype)));
-    return map_self(call, dtype, MF_META_NO_CAST);
+    return unary_op(call, dtype, MF_META_NO_CAST);
 }
 
 // Integers are whole already, so they are copied.
@@ -91,13 +91,13 @@ mf_status mf_meta_rounding(mf_meta_call *call) {
 }
 
 mf_status mf_meta_predicate(mf_meta_call *call) {
-    return map_self(call, MF_B8, MF_META_NO_CAST);
+    return unary_op(call, MF_B8, MF_META_NO_CAST);
 }
 
 mf_status mf_meta_logical_not(mf_meta_call *call) {
     if (call->out)
         MF_TRY(mf_meta_check_dtype(call, call->out->dtype));
-    return map_self(call, MF_B8, MF_META_ANY_CAST);
+    return unary_op(call, MF_B8, MF_META_ANY_CAST);
 }
 
 mf_status mf_meta_logit(mf_meta_call *call) {
@@ -123,10 +123,10 @@ mf_status mf_meta_gelu(mf_meta_call *call) {
 }
 
 mf_status mf_meta_gelu_backward(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(check_approximate(call, call->args[2].string));
     MF_TRY(promote(call, 2, &p));
-    return finish(call, &p);
+    return check_and_return(call, &p);
 }
 
 // A complex tensor's magnitudes are computed apart, and then copied.
@@ -147,7 +147,7 @@ mf_status mf_meta_abs(mf_meta_call *call) {
 }
 
 // deg2rad and rad2deg multiply by a number, into a tensor made like `self`.
-mf_status mf_meta_angle_unit(mf_meta_call *call) {
+mf_status mf_meta_convert_angle(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_dtype dtype = mf_meta_to_inexact(self->dtype);
     MF_TRY(mf_meta_check_dtype(call, dtype));
@@ -155,40 +155,40 @@ mf_status mf_meta_angle_unit(mf_meta_call *call) {
         return mf_meta_return(call, mf_meta_new_like(call, dtype, self));
     mf_value factor = mf_value_float(1);
     const mf_fake_tensor *operands[] = {self, mf_meta_operand(&factor)};
-    return mf_meta_return_map(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
+    return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
 }
 
 static mf_status check_alpha(mf_meta_call *call, const mf_value *alpha, mf_dtype dtype) {
     if (mf_value_is_none(alpha))
         return MF_OK;
-    mf_dtype own = mf_meta_default_dtype(alpha);
-    bool suits = own == MF_B8    ? dtype == MF_B8
-                 : own == MF_I64 ? true
-                                 : mf_meta_can_cast(own, dtype);
-    if (!suits)
-        return mf_meta_invalid(call, "an alpha of dtype %s cannot scale %s", mf_dtypes[own].name,
-                               mf_dtypes[dtype].name);
+    mf_dtype alpha_dtype = mf_meta_default_dtype(alpha);
+    bool allowed = alpha_dtype == MF_B8    ? dtype == MF_B8
+                   : alpha_dtype == MF_I64 ? true
+                                           : mf_meta_can_cast(alpha_dtype, dtype);
+    if (!allowed)
+        return mf_meta_invalid(call, "an alpha of dtype %s cannot scale %s",
+                               mf_dtypes[alpha_dtype].name, mf_dtypes[dtype].name);
     return mf_meta_check_fits(call, "alpha", alpha, dtype);
 }
 
 mf_status mf_meta_add(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
-    MF_TRY(check_alpha(call, &call->args[2], p.map.compute));
-    return finish(call, &p);
+    MF_TRY(check_alpha(call, &call->args[2], p.config.compute));
+    return check_and_return(call, &p);
 }
 
 // Adds with -alpha, which is what has to fit.
 mf_status mf_meta_sub(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
     if (p.operands[0]->dtype == MF_B8 || p.operands[1]->dtype == MF_B8)
         return mf_meta_invalid(call, "subtraction does not take bool operands");
     mf_value alpha = call->args[2];
-    if (alpha.kind == MF_VALUE_INT && p.map.compute != MF_I64)
+    if (alpha.kind == MF_VALUE_INT && p.config.compute != MF_I64)
         alpha.integer = mf_size_sub(mf_int(0), alpha.integer);
-    MF_TRY(check_alpha(call, &alpha, p.map.compute));
-    return finish(call, &p);
+    MF_TRY(check_alpha(call, &alpha, p.config.compute));
+    return check_and_return(call, &p);
 }
 
 // Integers cannot be divided by a number that is 0 once it wraps to their dtype.
@@ -204,14 +204,14 @@ static mf_status check_divisor(mf_meta_call *call, mf_dtype dtype) {
     return MF_OK;
 }
 
-mf_status mf_meta_division(mf_meta_call *call) {
-    plan p;
+mf_status mf_meta_rounded_division(mf_meta_call *call) {
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
-    if (!mf_dtype_in(p.map.compute, MF_META_REALS))
+    if (!mf_dtype_in(p.config.compute, MF_META_REALS))
         return mf_meta_invalid(call, "a quotient in %s cannot be rounded",
-                               mf_dtypes[p.map.compute].name);
-    MF_TRY(mf_meta_return_map(call, &p.map));
-    return check_divisor(call, p.map.compute);
+                               mf_dtypes[p.config.compute].name);
+    MF_TRY(mf_meta_return_elementwise(call, &p.config));
+    return check_divisor(call, p.config.compute);
 }
 
 mf_status mf_meta_div(mf_meta_call *call) {
@@ -220,15 +220,15 @@ mf_status mf_meta_div(mf_meta_call *call) {
     const char *mode = call->args[2].string;
     if (strcmp(mode, "trunc") != 0 && strcmp(mode, "floor") != 0)
         return mf_meta_invalid(call, "rounding_mode is '%s', not 'trunc' or 'floor'", mode);
-    return mf_meta_division(call);
+    return mf_meta_rounded_division(call);
 }
 
 mf_status mf_meta_addcmul(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 3, &p));
-    mf_dtype dtype = p.map.compute;
+    mf_dtype dtype = p.config.compute;
     MF_TRY(check_parameters(call, 3, dtype == MF_C32 ? dtype : mf_meta_op_math(dtype)));
-    return finish(call, &p);
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_addcdiv(mf_meta_call *call) {
@@ -241,38 +241,38 @@ mf_status mf_meta_addcdiv(mf_meta_call *call) {
 mf_status mf_meta_lerp(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weight = mf_meta_tensor(call, 2);
     MF_TRY(mf_meta_expect_dtype(call, "end", mf_meta_tensor(call, 1), self->dtype));
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, weight ? 3 : 2, &p));
-    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.map.compute)));
+    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.config.compute)));
     if (weight && weight->rank) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, self->dtype));
-        p.map.casting = MF_META_NO_CAST;
+        p.config.casting = MF_META_NO_CAST;
     }
-    return finish(call, &p);
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_heaviside(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
     MF_TRY(mf_meta_expect_dtype(call, "values", p.operands[1], p.operands[0]->dtype));
-    p.map.casting = MF_META_NO_CAST;
-    return finish(call, &p);
+    p.config.casting = MF_META_NO_CAST;
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_threshold(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 1, &p));
-    MF_TRY(check_parameters(call, 1, mf_meta_op_math(p.map.compute)));
-    MF_TRY(check_parameters(call, 2, p.map.compute));
-    p.map.may_overlap = true;
-    return finish(call, &p);
+    MF_TRY(check_parameters(call, 1, mf_meta_op_math(p.config.compute)));
+    MF_TRY(check_parameters(call, 2, p.config.compute));
+    p.config.may_overlap = true;
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_threshold_backward(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
-    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.map.compute)));
-    return finish(call, &p);
+    MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.config.compute)));
+    return check_and_return(call, &p);
 }
 
 // a*b + c, in two steps.
@@ -285,10 +285,10 @@ mf_status mf_meta_fma(mf_meta_call *call) {
 }
 
 // An op on `self` alone, once that is converted to the plan's dtype.
-static mf_status map_converted_self(mf_meta_call *call, plan *p) {
-    p->operands[0] = mf_meta_cast(call, p->operands[0], p->map.compute);
-    p->map.count = 1;
-    return mf_meta_return_map(call, &p->map);
+static mf_status unary_op_on_cast_self(mf_meta_call *call, pointwise_op *p) {
+    p->operands[0] = mf_meta_cast(call, p->operands[0], p->config.compute);
+    p->config.count = 1;
+    return mf_meta_return_elementwise(call, &p->config);
 }
 
 static bool is_nan(const mf_value *number) {
@@ -297,34 +297,34 @@ static bool is_nan(const mf_value *number) {
 
 // Numbers as bounds are no operands, but they promote `self`; `clamp` itself only an integral one.
 static mf_status clamp_to_numbers(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     bool two_sided = call->arg_count == 3;
     bool promotes = !two_sided || mf_meta_is_integral(mf_meta_tensor(call, 0)->dtype);
     MF_TRY(promote(call, promotes ? call->arg_count : 1, &p));
-    MF_TRY(mf_meta_check_dtype(call, p.map.compute));
+    MF_TRY(mf_meta_check_dtype(call, p.config.compute));
     MF_TRY(check_parameters(call, 1, MF_F64));
-    p.map.casting = MF_META_NO_CAST;
+    p.config.casting = MF_META_NO_CAST;
     if (call->args[1].unknown || call->args[call->arg_count - 1].unknown)
-        mf_meta_note_excuse(call, "a bound is NaN");
+        mf_meta_note_skip_condition(call, "a bound is NaN");
     if (!is_nan(&call->args[1]) && !is_nan(&call->args[call->arg_count - 1])) {
-        if (p.map.compute == MF_B8)
+        if (p.config.compute == MF_B8)
             return mf_meta_invalid(call, "bools cannot be clamped to numbers");
-        MF_TRY(check_parameters(call, 1, p.map.compute));
+        MF_TRY(check_parameters(call, 1, p.config.compute));
     }
-    return map_converted_self(call, &p);
+    return unary_op_on_cast_self(call, &p);
 }
 
 mf_status mf_meta_clamp(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     const mf_value *bound = &call->args[mf_meta_given(call, 1) ? 1 : call->arg_count - 1];
     if (mf_value_is_none(bound))
         return mf_meta_invalid(call, "min and max cannot both be None");
     if (mf_value_is_number(bound))
         return clamp_to_numbers(call);
     MF_TRY(promote(call, call->arg_count, &p));
-    if (p.map.count == 3 && p.map.compute == MF_B8)
+    if (p.config.count == 3 && p.config.compute == MF_B8)
         return mf_meta_invalid(call, "bools cannot be clamped on both sides");
-    return finish(call, &p);
+    return check_and_return(call, &p);
 }
 
 // An integer tensor truncates its bounds, and so is never promoted.
@@ -349,34 +349,35 @@ mf_status mf_meta_hardtanh(mf_meta_call *call) {
 }
 
 // The result is always contiguous, and a base of 1 just fills it.
-static mf_status power_of_number(mf_meta_call *call, plan *p) {
+static mf_status pow_scalar_base(mf_meta_call *call, pointwise_op *p) {
     const mf_fake_tensor *exponent = p->operands[1];
     mf_fake_tensor *out = call->out;
     if (!out)
-        out = mf_meta_new(call, p->map.result, mf_meta_shape_of(exponent));
+        out = mf_meta_new(call, p->config.result, mf_meta_shape_of(exponent));
 
     mf_meta_resize(out, exponent->sizes, exponent->rank);
     if (call->args[0].kind != MF_VALUE_BOOL && mf_meta_number_is(&call->args[0], 1))
         return mf_meta_return(call, out);
     if (call->args[0].kind != MF_VALUE_BOOL && call->args[0].unknown)
-        mf_meta_note_excuse(call, "the base is 1");
+        mf_meta_note_skip_condition(call, "the base is 1");
     call->out = out;
-    return finish(call, p);
+    return check_and_return(call, p);
 }
 
 // Exponents 0 and 1 fill and copy, in any dtype.
-static mf_status power_by_number(mf_meta_call *call, plan *p, const mf_value *exponent) {
-    mf_dtype dtype = p->map.compute;
+static mf_status pow_scalar_exponent(mf_meta_call *call, pointwise_op *p,
+                                     const mf_value *exponent) {
+    mf_dtype dtype = p->config.compute;
     if (exponent->kind == MF_VALUE_INT && mf_meta_is_integral(dtype))
         MF_TRY(mf_meta_expect_at_least(call, "an integer's exponent", exponent->integer, 0));
     if (!mf_dtype_in(dtype, call->op->dtypes) && exponent->unknown)
-        mf_meta_note_excuse(call, "the exponent is 0 or 1");
+        mf_meta_note_skip_condition(call, "the exponent is 0 or 1");
     if (!mf_dtype_in(dtype, call->op->dtypes) && exponent->kind != MF_VALUE_BOOL &&
         !mf_meta_number_is(exponent, 0) && !mf_meta_number_is(exponent, 1))
         return mf_meta_check_dtype(call, dtype);
     bool in_double = dtype == MF_F32 || dtype == MF_C64;
     MF_TRY(mf_meta_check_fits(call, "exponent", exponent, in_double ? MF_C128 : dtype));
-    MF_TRY(map_converted_self(call, p));
+    MF_TRY(unary_op_on_cast_self(call, p));
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *out = call->out;
     if (out && out != self && out->storage == self->storage && mf_meta_number_is(exponent, 1))
         return mf_meta_check_copy(call, out, self);
@@ -384,13 +385,13 @@ static mf_status power_by_number(mf_meta_call *call, plan *p, const mf_value *ex
 }
 
 mf_status mf_meta_pow(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     MF_TRY(promote(call, 2, &p));
     if (!mf_meta_tensor(call, 0))
-        return power_of_number(call, &p);
+        return pow_scalar_base(call, &p);
     if (!mf_meta_tensor(call, 1))
-        return power_by_number(call, &p, &call->args[1]);
-    return finish(call, &p);
+        return pow_scalar_exponent(call, &p, &call->args[1]);
+    return check_and_return(call, &p);
 }
 
 mf_status mf_meta_square(mf_meta_call *call) {
@@ -399,7 +400,7 @@ mf_status mf_meta_square(mf_meta_call *call) {
 }
 
 mf_status mf_meta_where(mf_meta_call *call) {
-    plan p;
+    pointwise_op p;
     take_operands(call, 3, &p);
     MF_TRY(mf_meta_expect_dtype_in(call, "condition", p.operands[0],
                                    MF_SET_BOOL | MF_DTYPE_BIT(MF_U8)));
@@ -412,9 +413,9 @@ mf_status mf_meta_where(mf_meta_call *call) {
         p.operands[i] = mf_meta_cast(call, p.operands[i], i ? dtype : MF_B8);
     }
     compute_in(&p, dtype);
-    p.map.unconverted = true;
-    p.map.casting = MF_META_NO_CAST;
-    return finish(call, &p);
+    p.config.unconverted = true;
+    p.config.casting = MF_META_NO_CAST;
+    return check_and_return(call, &p);
 }
 
 // The next three are made of other ops, each of which has its say in the layout.
@@ -434,8 +435,8 @@ static mf_status compare_to_number(mf_meta_call *call, const mf_fake_tensor *ten
                                    mf_fake_tensor **result) {
     mf_value number = mf_value_float(0);
     const mf_fake_tensor *operands[] = {tensor, mf_meta_operand(&number)};
-    mf_meta_elementwise map = {operands, 2, tensor->dtype, MF_B8};
-    return mf_meta_map_into(call, &map, NULL, result);
+    mf_meta_elementwise config = {operands, 2, tensor->dtype, MF_B8};
+    return mf_meta_elementwise_into(call, &config, NULL, result);
 }
 
 // abs(self) == inf

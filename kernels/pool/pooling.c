@@ -3,7 +3,7 @@
 #include "kernels/shared/window.h"
 
 // The parameters that the ops with a window share. Those that one lacks are None.
-static const char windowed[] =
+static const char window_parameters[] =
     "self kernel_size stride padding dilation ceil_mode divisor_override "
     "grad_output indices count_include_pad";
 enum { SELF, KERNEL, STRIDE, PADDING, DILATION, CEIL_MODE, DIVISOR, GRAD_OUTPUT, INDICES };
@@ -31,12 +31,12 @@ static mf_status read_window(mf_meta_call *call, int rank, mf_meta_window *w) {
 // In ceil mode a last window may overhang, as long as it starts before the right padding.
 static mf_size pooled_size(const mf_meta_window *w, int dim, mf_size size, bool ceil_mode) {
     if (!ceil_mode)
-        return mf_meta_window_places(w, dim, size);
+        return mf_meta_window_positions(w, dim, size);
     mf_size overhang = mf_size_sub(w->stride[dim], mf_int(1));
-    mf_size places = mf_meta_window_places(w, dim, mf_size_add(size, overhang));
+    mf_size positions = mf_meta_window_positions(w, dim, mf_size_add(size, overhang));
     mf_size starts =
         mf_size_div(mf_size_add(mf_size_add(size, w->padding[dim]), overhang), w->stride[dim]);
-    return mf_size_min(places, starts);
+    return mf_size_min(positions, starts);
 }
 
 static mf_status pooled_shape(mf_meta_call *call, int spatial, mf_meta_shape *shape) {
@@ -56,8 +56,8 @@ static mf_status pooled_shape(mf_meta_call *call, int spatial, mf_meta_shape *sh
     return MF_OK;
 }
 
-static mf_fake_tensor *new_following(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
-                                     const mf_fake_tensor *input) {
+static mf_fake_tensor *new_in_format_of(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
+                                        const mf_fake_tensor *input) {
     return mf_meta_new_as(call, dtype, shape, mf_meta_suggest_format(input));
 }
 
@@ -68,7 +68,7 @@ static mf_status return_as_2d(mf_meta_call *call, mf_meta_shape shape) {
     mf_meta_unsqueeze(input, height);
     mf_meta_append(&shape, shape.sizes[height]);
     shape.sizes[height] = mf_int(1);
-    mf_fake_tensor *result = new_following(call, input->dtype, shape, input);
+    mf_fake_tensor *result = new_in_format_of(call, input->dtype, shape, input);
     mf_meta_remove_dim(result, height);
     return mf_meta_return(call, result);
 }
@@ -83,7 +83,7 @@ static mf_status avg_pool2d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
     MF_TRY(pooled_shape(call, 2, &shape));
-    return mf_meta_return(call, new_following(call, self->dtype, shape, self));
+    return mf_meta_return(call, new_in_format_of(call, self->dtype, shape, self));
 }
 
 // Here the kernel must fit without its padding, and the result is always contiguous.
@@ -115,8 +115,8 @@ static mf_status return_maxima(mf_meta_call *call, mf_meta_shape shape,
                                const mf_fake_tensor *input) {
     if (mf_meta_suggest_format(input) != MF_CONTIGUOUS_FORMAT)
         MF_TRY(check_index_width(call, input, input->rank - 2));
-    return mf_meta_return_pair(call, new_following(call, input->dtype, shape, input),
-                               new_following(call, MF_I64, shape, input));
+    return mf_meta_return_pair(call, new_in_format_of(call, input->dtype, shape, input),
+                               new_in_format_of(call, MF_I64, shape, input));
 }
 
 static mf_status max_pool2d(mf_meta_call *call) {
@@ -137,7 +137,7 @@ static mf_status max_pool3d(mf_meta_call *call) {
     if (mf_meta_is_contiguous(batch) || !mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D)) {
         if (mf_meta_suggest_format(self) != MF_CHANNELS_LAST)
             return return_maxima(call, shape, self);
-        mf_meta_need_exact_layout(self);
+        mf_meta_guard_layout(self);
         return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
     }
     MF_TRY(check_index_width(call, self, 3));
@@ -153,34 +153,35 @@ static mf_status max_pool3d(mf_meta_call *call) {
 }
 
 // Elementwise arithmetic on operands that are known to broadcast.
-static const mf_fake_tensor *joined(mf_meta_call *call, const mf_fake_tensor *a,
-                                    const mf_fake_tensor *b) {
+static const mf_fake_tensor *binary_op(mf_meta_call *call, const mf_fake_tensor *a,
+                                       const mf_fake_tensor *b) {
     mf_fake_tensor *result;
     return mf_meta_binary(call, MF_I64, a, b, &result) == MF_OK ? result : a;
 }
 
-static const mf_fake_tensor *scaled(mf_meta_call *call, const mf_fake_tensor *tensor) {
+static const mf_fake_tensor *scalar_op(mf_meta_call *call, const mf_fake_tensor *tensor) {
     mf_value factor = mf_value_int(1);
-    return joined(call, tensor, mf_meta_operand(&factor));
+    return binary_op(call, tensor, mf_meta_operand(&factor));
 }
 
 // Inductor's variants turn indices into offsets within the window and back, by elementwise
 // arithmetic with the windows' starts along each dim. Any step can move a dim of size 1.
-static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *places, int spatial,
-                                     bool starts_first, mf_dtype dtype, mf_value *result) {
-    const mf_fake_tensor *sum = NULL, *remainder = mf_meta_cast(call, places, MF_I64);
-    for (int dim = places->rank - spatial; dim < places->rank; dim++) {
-        mf_meta_shape shape = {places->rank};
-        for (int d = 0; d < places->rank; d++)
-            shape.sizes[d] = d == dim ? places->sizes[d] : mf_int(1);
+static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *positions,
+                                     int spatial, bool starts_first, mf_dtype dtype,
+                                     mf_value *result) {
+    const mf_fake_tensor *sum = NULL, *remainder = mf_meta_cast(call, positions, MF_I64);
+    for (int dim = positions->rank - spatial; dim < positions->rank; dim++) {
+        mf_meta_shape shape = {positions->rank};
+        for (int d = 0; d < positions->rank; d++)
+            shape.sizes[d] = d == dim ? positions->sizes[d] : mf_int(1);
         const mf_fake_tensor *starts = mf_meta_new(call, MF_I64, shape), *along = remainder;
-        if (dim < places->rank - 1) {
-            along = scaled(call, remainder);
-            remainder = joined(call, remainder, scaled(call, along));
+        if (dim < positions->rank - 1) {
+            along = scalar_op(call, remainder);
+            remainder = binary_op(call, remainder, scalar_op(call, along));
         }
-        const mf_fake_tensor *term = starts_first ? joined(call, starts, scaled(call, along))
-                                                  : scaled(call, joined(call, along, starts));
-        sum = sum ? joined(call, scaled(call, sum), term) : term;
+        const mf_fake_tensor *term = starts_first ? binary_op(call, starts, scalar_op(call, along))
+                                                  : scalar_op(call, binary_op(call, along, starts));
+        sum = sum ? binary_op(call, scalar_op(call, sum), term) : term;
     }
     *result = mf_value_fake(mf_meta_new_like(call, dtype, sum));
     return MF_OK;
@@ -228,18 +229,18 @@ static mf_status pool2d_backward(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "indices", indices, MF_I64));
         MF_TRY(mf_meta_expect_shape(call, "indices", indices, shape));
     }
-    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self));
+    return mf_meta_return(call, new_in_format_of(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
 static mf_status check_adaptive_input(mf_meta_call *call, const char *name,
                                       const mf_fake_tensor *tensor, int spatial) {
     if (tensor->rank != spatial + 1)
         MF_TRY(mf_meta_expect_rank(call, name, tensor, spatial + 2));
-    return mf_meta_expect_filled_from(call, name, tensor,
-                                      spatial == 3 ? 1 : tensor->rank - spatial);
+    return mf_meta_expect_nonempty_from(call, name, tensor,
+                                        spatial == 3 ? 1 : tensor->rank - spatial);
 }
 
-static mf_status adapted_shape(mf_meta_call *call, int spatial, mf_meta_shape *shape) {
+static mf_status adaptive_output_shape(mf_meta_call *call, int spatial, mf_meta_shape *shape) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(check_adaptive_input(call, "self", self, spatial));
     if (call->args[1].count != spatial)
@@ -255,9 +256,9 @@ static mf_status adaptive_avg_pool1d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
     if (call->args[1].count != 1 || call->args[1].items[0].integer.value != 1) {
-        MF_TRY(adapted_shape(call, 1, &shape));
-        MF_TRY(
-            mf_meta_check_dtype_for(call, self->dtype, mf_meta_product(shape.sizes, shape.rank)));
+        MF_TRY(adaptive_output_shape(call, 1, &shape));
+        MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
+                                                mf_meta_product(shape.sizes, shape.rank)));
         return return_as_2d(call, shape);
     }
     if (self->rank != 2)
@@ -271,15 +272,16 @@ static mf_status adaptive_avg_pool1d(mf_meta_call *call) {
 static mf_status adaptive_avg_pool2d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
-    MF_TRY(adapted_shape(call, 2, &shape));
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_product(shape.sizes, shape.rank)));
-    return mf_meta_return(call, new_following(call, self->dtype, shape, self));
+    MF_TRY(adaptive_output_shape(call, 2, &shape));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
+                                            mf_meta_product(shape.sizes, shape.rank)));
+    return mf_meta_return(call, new_in_format_of(call, self->dtype, shape, self));
 }
 
 static mf_status adaptive_avg_pool3d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
-    MF_TRY(adapted_shape(call, 3, &shape));
+    MF_TRY(adaptive_output_shape(call, 3, &shape));
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
@@ -289,13 +291,13 @@ static mf_status adaptive_avg_pool2d_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
     MF_TRY(check_adaptive_input(call, "grad_output", grad, 2));
-    MF_TRY(mf_meta_expect_filled_from(call, "grad_output", grad, 1));
+    MF_TRY(mf_meta_expect_nonempty_from(call, "grad_output", grad, 1));
     MF_TRY(mf_meta_expect_rank(call, "self", self, grad->rank));
 
-    return mf_meta_return(call, new_following(call, self->dtype, mf_meta_shape_of(self), self));
+    return mf_meta_return(call, new_in_format_of(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
-enum { AVERAGED = MF_META_FLOATS | MF_DTYPE_BIT(MF_I64) };
+enum { FLOATS_AND_I64 = MF_META_FLOATS | MF_DTYPE_BIT(MF_I64) };
 
 const mf_meta_op mf_meta_pooling_ops[] = {
     {"_adaptive_avg_pool2d", "self output_size", adaptive_avg_pool2d, MF_META_FLOATS},
@@ -304,14 +306,14 @@ const mf_meta_op mf_meta_pooling_ops[] = {
     {"_adaptive_avg_pool3d", "self output_size", adaptive_avg_pool3d, MF_META_FLOATS},
     {"_low_memory_max_pool_offsets_to_indices",
      "self kernel_size stride padding dilation input_size", offsets_to_indices},
-    {"_low_memory_max_pool_with_offsets", windowed, max_pool_with_offsets, MF_META_REALS},
+    {"_low_memory_max_pool_with_offsets", window_parameters, max_pool_with_offsets, MF_META_REALS},
     {"adaptive_avg_pool1d", "self output_size", adaptive_avg_pool1d, MF_META_FLOATS},
-    {"avg_pool1d", windowed, avg_pool1d, AVERAGED},
-    {"avg_pool2d", windowed, avg_pool2d, AVERAGED},
-    {"avg_pool2d_backward", windowed, pool2d_backward, AVERAGED},
-    {"avg_pool3d", windowed, avg_pool3d, AVERAGED & ~MF_SET_HALVES},
-    {"max_pool2d_with_indices", windowed, max_pool2d, MF_META_REALS},
-    {"max_pool2d_with_indices_backward", windowed, pool2d_backward, MF_META_FLOATS},
-    {"max_pool3d_with_indices", windowed, max_pool3d, MF_META_REALS},
+    {"avg_pool1d", window_parameters, avg_pool1d, FLOATS_AND_I64},
+    {"avg_pool2d", window_parameters, avg_pool2d, FLOATS_AND_I64},
+    {"avg_pool2d_backward", window_parameters, pool2d_backward, FLOATS_AND_I64},
+    {"avg_pool3d", window_parameters, avg_pool3d, FLOATS_AND_I64 & ~MF_SET_HALVES},
+    {"max_pool2d_with_indices", window_parameters, max_pool2d, MF_META_REALS},
+    {"max_pool2d_with_indices_backward", window_parameters, pool2d_backward, MF_META_FLOATS},
+    {"max_pool3d_with_indices", window_parameters, max_pool3d, MF_META_REALS},
     {0},
 };

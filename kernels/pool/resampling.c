@@ -60,7 +60,7 @@ static mf_status upsample2d(mf_meta_call *call) {
         return mf_meta_invalid(call, "there are %d sizes or factors, not 2", target->count);
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(mf_meta_expect_rank(call, "input", input, 4));
-    MF_TRY(mf_meta_expect_filled_from(call, "input", input, 1));
+    MF_TRY(mf_meta_expect_nonempty_from(call, "input", input, 1));
     mf_meta_shape shape = mf_meta_shape_of(input);
     for (int d = 2; d < 4; d++) {
         const mf_value *item = &target->items[d - 2];
@@ -74,19 +74,19 @@ static mf_status upsample2d(mf_meta_call *call) {
 static mf_status grid_sampler_2d(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0), *grid = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_rank(call, "input", input, 4));
-    MF_TRY(mf_meta_expect_filled_from(call, "input", input, 2));
+    MF_TRY(mf_meta_expect_nonempty_from(call, "input", input, 2));
     MF_TRY(mf_meta_expect_rank(call, "grid", grid, 4));
     MF_TRY(mf_meta_expect_size(call, "grid", grid, 0, input->sizes[0]));
     MF_TRY(mf_meta_expect_size(call, "grid", grid, 3, mf_int(2)));
     mf_meta_shape shape = {4, {input->sizes[0], input->sizes[1], grid->sizes[1], grid->sizes[2]}};
     mf_size numel = mf_meta_product(shape.sizes, shape.rank);
-    MF_TRY(mf_meta_check_dtype_for(call, input->dtype, numel));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, input->dtype, numel));
     if (grid->dtype != input->dtype && mf_decide(mf_ne(numel, mf_int(0))))
         return mf_meta_expect_dtype(call, "grid", grid, input->dtype);
     return mf_meta_return(call, mf_meta_new(call, input->dtype, shape));
 }
 
-enum { PIXELS = MF_META_FLOATS | MF_DTYPE_BIT(MF_U8) };
+enum { FLOATS_AND_U8 = MF_META_FLOATS | MF_DTYPE_BIT(MF_U8) };
 
 const mf_meta_op mf_meta_resampling_ops[] = {
     {"grid_sampler_2d", "input grid interpolation_mode padding_mode align_corners", grid_sampler_2d,
@@ -96,7 +96,8 @@ const mf_meta_op mf_meta_resampling_ops[] = {
     {"reflection_pad3d", "self padding", reflection_pad3d, MF_META_NUMBERS},
     {"replication_pad2d", "self padding", replication_pad2d, MF_META_NUMBERS},
     {"replication_pad3d", "self padding", replication_pad3d, MF_META_NUMBERS},
-    {"upsample_bilinear2d", "input output_size scale_factors align_corners", upsample2d, PIXELS},
-    {"upsample_nearest2d", "input output_size scale_factors", upsample2d, PIXELS},
+    {"upsample_bilinear2d", "input output_size scale_factors align_corners", upsample2d,
+     FLOATS_AND_U8},
+    {"upsample_nearest2d", "input output_size scale_factors", upsample2d, FLOATS_AND_U8},
     {0},
 };

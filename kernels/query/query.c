@@ -10,8 +10,8 @@ static mf_status return_bool(mf_meta_call *call, bool answer) {
 }
 
 // A layout may rest on sizes from data being above 1, which its strides would then give away.
-static const mf_fake_tensor *exact_layout(mf_meta_call *call) {
-    mf_meta_need_exact_layout(mf_meta_tensor(call, 0));
+static const mf_fake_tensor *self_with_guarded_layout(mf_meta_call *call) {
+    mf_meta_guard_layout(mf_meta_tensor(call, 0));
     return mf_meta_tensor(call, 0);
 }
 
@@ -23,7 +23,7 @@ static mf_status sym_size(mf_meta_call *call) {
 }
 
 static mf_status sym_stride(mf_meta_call *call) {
-    const mf_fake_tensor *self = exact_layout(call);
+    const mf_fake_tensor *self = self_with_guarded_layout(call);
     int dim;
     MF_TRY(mf_meta_existing_dim(call, mf_meta_int(call, 1), self->rank, &dim));
     return return_size(call, self->strides[dim]);
@@ -36,7 +36,7 @@ static mf_status sym_numel(mf_meta_call *call) {
 static mf_status sym_storage_offset(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     if (!mf_size_same(self->offset, mf_int(0)))
-        mf_meta_need_small_sizes(self);
+        mf_meta_guard_zero_one_sizes(self);
     return return_size(call, self->offset);
 }
 
@@ -44,7 +44,7 @@ static mf_status sym_is_contiguous(mf_meta_call *call) {
     mf_memory_format format = call->args[1].memory_format;
     bool contiguous = mf_meta_is_contiguous_as(mf_meta_tensor(call, 0), format);
     if (!contiguous || format == MF_CHANNELS_LAST || format == MF_CHANNELS_LAST_3D)
-        exact_layout(call);
+        self_with_guarded_layout(call);
     return return_bool(call, contiguous);
 }
 
@@ -71,7 +71,8 @@ static mf_status expect_list(mf_meta_call *call, const char *name, const mf_size
 }
 
 static mf_status assert_tensor_metadata(mf_meta_call *call) {
-    const mf_fake_tensor *a = mf_meta_given(call, 2) ? exact_layout(call) : mf_meta_tensor(call, 0);
+    const mf_fake_tensor *a =
+        mf_meta_given(call, 2) ? self_with_guarded_layout(call) : mf_meta_tensor(call, 0);
     MF_TRY(expect_list(call, "sizes", a->sizes, a->rank, &call->args[1]));
     MF_TRY(expect_list(call, "strides", a->strides, a->rank, &call->args[2]));
     MF_TRY(mf_meta_expect_dtype(call, "a", a, mf_meta_dtype_or(call, 3, a->dtype)));

@@ -8,10 +8,10 @@ static double real_argument(mf_meta_call *call, int index) {
 }
 
 // Unless `even_if_empty`, the dtype counts only when there is something to draw.
-static mf_status draw_into_self(mf_meta_call *call, bool even_if_empty) {
+static mf_status sample_like_self(mf_meta_call *call, bool even_if_empty) {
     mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_size work = even_if_empty ? mf_int(1) : mf_meta_numel(self);
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, work));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, work));
     if (!call->in_place)
         return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
     MF_TRY(mf_meta_check_no_self_overlap(call, self));
@@ -24,32 +24,32 @@ static mf_status expect_positive(mf_meta_call *call, const char *name, double va
 
 static mf_status cauchy(mf_meta_call *call) {
     MF_TRY(expect_positive(call, "sigma", real_argument(call, 2)));
-    return draw_into_self(call, true);
+    return sample_like_self(call, true);
 }
 
 static mf_status exponential(mf_meta_call *call) {
     MF_TRY(expect_positive(call, "lambd", real_argument(call, 1)));
-    return draw_into_self(call, false);
+    return sample_like_self(call, false);
 }
 
 static mf_status geometric(mf_meta_call *call) {
     double p = real_argument(call, 1);
     if (!(p > 0 && p < 1))
         return mf_meta_invalid(call, "p is %g, outside (0, 1)", p);
-    return draw_into_self(call, false);
+    return sample_like_self(call, false);
 }
 
 static mf_status log_normal(mf_meta_call *call) {
     MF_TRY(expect_positive(call, "std", real_argument(call, 2)));
-    return draw_into_self(call, false);
+    return sample_like_self(call, false);
 }
 
 static mf_status uniform(mf_meta_call *call) {
     double from = real_argument(call, 1), to = real_argument(call, 2);
     mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
     double largest = mf_dtypes[dtype].largest;
-    MF_TRY(draw_into_self(call, true));
-    if (mf_meta_is_complex(dtype) && mf_meta_excused_as_empty(call, mf_meta_tensor(call, 0)))
+    MF_TRY(sample_like_self(call, true));
+    if (mf_meta_is_complex(dtype) && mf_meta_skips_if_empty(call, mf_meta_tensor(call, 0)))
         return MF_OK;
     if (!(fabs(from) <= largest && fabs(to) <= largest && from <= to && to - from <= largest))
         return mf_meta_invalid(call, "[%g, %g) is no range of %s", from, to, mf_dtypes[dtype].name);
@@ -60,13 +60,13 @@ static mf_status check_deviation(mf_meta_call *call, const mf_value *std) {
     if (std->kind == MF_VALUE_FLOAT && !(std->real >= 0))
         return mf_meta_invalid(call, "std is %g, not 0 or more", std->real);
     if (std->kind == MF_VALUE_FAKE)
-        return mf_meta_expect_dtype_in(call, "std", std->fake, MF_META_ORDERED);
+        return mf_meta_expect_dtype_in(call, "std", std->fake, MF_META_REALS_AND_BOOL);
     return MF_OK;
 }
 
 static mf_status normal_in_place(mf_meta_call *call) {
     MF_TRY(check_deviation(call, &call->args[2]));
-    return draw_into_self(call, false);
+    return sample_like_self(call, false);
 }
 
 // The result has the dtype of the first tensor, and is scaled by `std` in place.
@@ -81,13 +81,13 @@ static mf_status normal(mf_meta_call *call) {
         if (!mf_meta_can_cast(std->dtype, dtype))
             return mf_meta_expect_dtype(call, "std", std, dtype);
     }
-    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_product(shape.sizes, shape.rank)));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, dtype, mf_meta_product(shape.sizes, shape.rank)));
     return mf_meta_return(call, mf_meta_new(call, dtype, shape));
 }
 
 static mf_status bernoulli(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
 }
 
@@ -111,7 +111,7 @@ static mf_status native_dropout(mf_meta_call *call) {
 static mf_status native_dropout_backward(mf_meta_call *call) {
     const mf_fake_tensor *factors[] = {mf_meta_tensor(call, 0), mf_meta_tensor(call, 1)};
     mf_dtype dtype;
-    MF_TRY(mf_meta_promote(call, factors, 2, &dtype));
+    MF_TRY(mf_meta_common_dtype(call, factors, 2, &dtype));
     mf_fake_tensor *masked, *result;
     MF_TRY(mf_meta_binary(call, dtype, factors[0], factors[1], &masked));
     MF_TRY(mf_meta_binary(call, mf_meta_to_inexact(dtype), masked, mf_meta_operand(&call->args[2]),
@@ -148,10 +148,10 @@ const mf_meta_op mf_meta_random_ops[] = {
     {"inductor_random", "size mode seed align_dtype", inductor_random},
     {"inductor_seeds", "count", inductor_seeds},
     {"log_normal", "self mean std", log_normal, MF_META_FLOATS},
-    {"native_dropout", "input p train", native_dropout, MF_META_NOT_INTEGRAL},
+    {"native_dropout", "input p train", native_dropout, MF_META_INEXACT_AND_C32},
     {"native_dropout_backward", "grad_output mask scale", native_dropout_backward},
-    {"normal", "mean std", normal, MF_META_NOT_INTEGRAL},
-    {"normal", "self mean std", normal_in_place, MF_META_NOT_INTEGRAL},
-    {"uniform", "self from to", uniform, MF_META_NOT_INTEGRAL},
+    {"normal", "mean std", normal, MF_META_INEXACT_AND_C32},
+    {"normal", "self mean std", normal_in_place, MF_META_INEXACT_AND_C32},
+    {"uniform", "self from to", uniform, MF_META_INEXACT_AND_C32},
     {0},
 };

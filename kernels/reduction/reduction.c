@@ -28,7 +28,7 @@ static mf_fake_tensor *new_reduced(mf_meta_call *call, mf_dtype dtype, mf_meta_d
 static mf_status reduce(mf_meta_call *call, mf_dtype dtype) {
     mf_meta_dims dims;
     MF_TRY(reduced_dims(call, &dims));
-    return mf_meta_return_or_fill_out(call, new_reduced(call, dtype, dims));
+    return mf_meta_return_or_resize_out(call, new_reduced(call, dtype, dims));
 }
 
 // For a reduction with no identity.
@@ -43,15 +43,16 @@ static mf_status nonempty_dims(mf_meta_call *call, mf_meta_dims *dims) {
 }
 
 // The dtype asked for, or that of `out`, or that of `self` with integers widened.
-static mf_dtype accumulator(mf_meta_call *call, int dtype_index) {
+static mf_dtype result_dtype(mf_meta_call *call, int dtype_index) {
     mf_dtype own = mf_meta_tensor(call, SELF)->dtype;
     mf_dtype inferred = call->out ? call->out->dtype : mf_meta_is_integral(own) ? MF_I64 : own;
     return mf_meta_dtype_or(call, dtype_index, inferred);
 }
 
 static mf_status sum(mf_meta_call *call) {
-    mf_dtype dtype = accumulator(call, DTYPE);
-    MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(mf_meta_tensor(call, SELF))));
+    mf_dtype dtype = result_dtype(call, DTYPE);
+    MF_TRY(
+        mf_meta_check_dtype_unless_empty(call, dtype, mf_meta_numel(mf_meta_tensor(call, SELF))));
     return reduce(call, dtype);
 }
 
@@ -63,7 +64,7 @@ static mf_status mean(mf_meta_call *call) {
     mf_dtype source = mf_meta_dtype_or(call, DTYPE, self->dtype);
     if (mf_meta_is_integral(source))
         return mf_meta_check_dtype(call, source);
-    mf_dtype dtype = accumulator(call, DTYPE);
+    mf_dtype dtype = result_dtype(call, DTYPE);
     MF_TRY(mf_meta_check_dtype(call, dtype));
     MF_TRY(reduce(call, dtype));
     return mf_meta_check_no_self_overlap(call, call->results[0].fake); // it is divided in place
@@ -79,10 +80,10 @@ static mf_status all_or_any(mf_meta_call *call) {
 
 static mf_status extremum(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    MF_TRY(mf_meta_check_dtype_for(call, self->dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
     mf_meta_dims dims;
     MF_TRY(nonempty_dims(call, &dims));
-    return mf_meta_return_or_fill_out(call, new_reduced(call, self->dtype, dims));
+    return mf_meta_return_or_resize_out(call, new_reduced(call, self->dtype, dims));
 }
 
 static mf_status arg_extremum(mf_meta_call *call) {
@@ -124,19 +125,20 @@ static mf_status variance(mf_meta_call *call) {
 
 static mf_status variance_and_mean(mf_meta_call *call) {
     MF_TRY(variance(call));
-    mf_fake_tensor *spread = call->results[0].fake;
+    mf_fake_tensor *var_or_std = call->results[0].fake;
     mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype;
-    return mf_meta_return_pair(call, spread, mf_meta_new(call, dtype, mf_meta_shape_of(spread)));
+    return mf_meta_return_pair(call, var_or_std,
+                               mf_meta_new(call, dtype, mf_meta_shape_of(var_or_std)));
 }
 
 static mf_status scan(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_dtype dtype = accumulator(call, 2);
+    mf_dtype dtype = result_dtype(call, 2);
     int dim;
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), self->rank, &dim));
     if (self->rank)
-        MF_TRY(mf_meta_check_dtype_for(call, dtype, mf_meta_numel(self)));
-    MF_TRY(mf_meta_return_or_fill_out(call, mf_meta_new(call, dtype, mf_meta_shape_of(self))));
+        MF_TRY(mf_meta_check_dtype_unless_empty(call, dtype, mf_meta_numel(self)));
+    MF_TRY(mf_meta_return_or_resize_out(call, mf_meta_new(call, dtype, mf_meta_shape_of(self))));
     if (!call->out || self->rank == 0)
         return MF_OK;
     MF_TRY(mf_meta_check_no_self_overlap(call, call->out));
@@ -170,24 +172,26 @@ static mf_status topk(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_reduction_ops[] = {
     {"all", "self dim keepdim", all_or_any},
-    {"amax", "self dim keepdim", extremum, MF_META_ORDERED},
-    {"amin", "self dim keepdim", extremum, MF_META_ORDERED},
+    {"amax", "self dim keepdim", extremum, MF_META_REALS_AND_BOOL},
+    {"amin", "self dim keepdim", extremum, MF_META_REALS_AND_BOOL},
     {"any", "self dim keepdim", all_or_any},
     {"argmax", "self dim keepdim", arg_extremum, MF_META_REALS},
     {"argmin", "self dim keepdim", arg_extremum, MF_META_REALS},
     {"cumprod", "self dim dtype", scan, MF_META_NUMBERS},
     {"cumsum", "self dim dtype", scan, MF_META_NUMBERS},
     {"logsumexp", "self dim keepdim", logsumexp, MF_META_INEXACT},
-    {"max", "self dim keepdim", min_or_max, MF_META_ORDERED},
+    {"max", "self dim keepdim", min_or_max, MF_META_REALS_AND_BOOL},
     {"mean", "self dim keepdim dtype", mean, MF_META_INEXACT},
-    {"min", "self dim keepdim", min_or_max, MF_META_ORDERED},
-    {"prod", "self dim keepdim dtype", sum, MF_META_COMMON},
-    {"sort", "self dim descending stable", sort, MF_META_ORDERED},
-    {"std", "self dim keepdim correction|unbiased", variance, MF_META_NOT_INTEGRAL},
-    {"std_mean", "self dim keepdim correction|unbiased", variance_and_mean, MF_META_NOT_INTEGRAL},
-    {"sum", "self dim keepdim dtype", sum, MF_META_COMMON, .copied_out = "out"},
+    {"min", "self dim keepdim", min_or_max, MF_META_REALS_AND_BOOL},
+    {"prod", "self dim keepdim dtype", sum, MF_META_NUMBERS_AND_BOOL},
+    {"sort", "self dim descending stable", sort, MF_META_REALS_AND_BOOL},
+    {"std", "self dim keepdim correction|unbiased", variance, MF_META_INEXACT_AND_C32},
+    {"std_mean", "self dim keepdim correction|unbiased", variance_and_mean,
+     MF_META_INEXACT_AND_C32},
+    {"sum", "self dim keepdim dtype", sum, MF_META_NUMBERS_AND_BOOL, .copied_out = "out"},
     {"topk", "self dim k largest sorted", topk, MF_META_REALS},
-    {"var", "self dim keepdim correction|unbiased", variance, MF_META_NOT_INTEGRAL},
-    {"var_mean", "self dim keepdim correction|unbiased", variance_and_mean, MF_META_NOT_INTEGRAL},
+    {"var", "self dim keepdim correction|unbiased", variance, MF_META_INEXACT_AND_C32},
+    {"var_mean", "self dim keepdim correction|unbiased", variance_and_mean,
+     MF_META_INEXACT_AND_C32},
     {0},
 };

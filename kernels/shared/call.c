@@ -1,7 +1,7 @@
 // What every call needs: its messages, its list of results and its device.
 #include "kernels/shared/call.h"
 
-enum { MOST_LIST_ITEMS = 1 << 16 };
+enum { MAX_LIST_ITEMS = 1 << 16 };
 
 mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) {
     va_list arguments;
@@ -56,9 +56,9 @@ mf_status mf_meta_return_list(mf_meta_call *call, mf_size count, mf_value **item
     int64_t length;
     if (!mf_size_pin(count, &length))
         return mf_meta_invalid(call, "the number of results overflows");
-    if (length > MOST_LIST_ITEMS)
+    if (length > MAX_LIST_ITEMS)
         return mf_refuse(call->frame, MF_TOO_LARGE, "%s results are more than the limit of %d",
-                         mf_meta_size_text(call, count), MOST_LIST_ITEMS);
+                         mf_meta_size_text(call, count), MAX_LIST_ITEMS);
     call->results[0] = mf_value_list(call->frame->arena, (int)length);
     *items = call->results[0].items;
     return MF_OK;
@@ -88,26 +88,26 @@ mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_f
 }
 
 // A 0-dim CPU tensor mixes with any device.
-static mf_status join_device(mf_meta_call *call, const mf_value *value, bool *settled) {
+static mf_status merge_device(mf_meta_call *call, const mf_value *value, bool *has_device) {
     if (value->kind != MF_VALUE_FAKE || (value->fake->rank == 0 && !value->fake->device.type))
         return MF_OK;
-    if (*settled)
+    if (*has_device)
         return mf_meta_expect_device(call, "an operand", value->fake, call->device);
     call->device = value->fake->device;
-    *settled = true;
+    *has_device = true;
     return MF_OK;
 }
 
-mf_status mf_meta_settle_device(mf_meta_call *call) {
-    bool settled = call->out, of_self = call->op->flags & MF_META_DEVICE_OF_SELF;
-    const mf_fake_tensor *leader = call->out ? call->out : of_self ? mf_meta_tensor(call, 0) : NULL;
-    call->device = leader ? leader->device : (mf_device){0};
+mf_status mf_meta_infer_device(mf_meta_call *call) {
+    bool has_device = call->out, of_self = call->op->flags & MF_META_DEVICE_OF_SELF;
+    const mf_fake_tensor *source = call->out ? call->out : of_self ? mf_meta_tensor(call, 0) : NULL;
+    call->device = source ? source->device : (mf_device){0};
     if (of_self)
         return MF_OK;
     for (const mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
-        MF_TRY(join_device(call, arg, &settled));
+        MF_TRY(merge_device(call, arg, &has_device));
         for (int i = 0; arg->kind == MF_VALUE_LIST && i < arg->count; i++)
-            MF_TRY(join_device(call, &arg->items[i], &settled));
+            MF_TRY(merge_device(call, &arg->items[i], &has_device));
     }
     return MF_OK;
 }

@@ -42,22 +42,22 @@ struct mf_meta_call {
     bool in_place;
     mf_device device; // of the tensors that the call makes
     mf_value *results;
-    const char *excuse; // a condition on data under which eager skips the later checks
-    int facts_before_excuse;
+    const char *skip_condition; // a condition on data under which eager skips the later checks
+    int facts_before_skip;
 };
 
 // Should the kernel go on to refuse the call or to assert anything, the call is data-dependent.
-static inline void mf_meta_note_excuse(mf_meta_call *call, const char *condition) {
-    if (call->excuse)
+static inline void mf_meta_note_skip_condition(mf_meta_call *call, const char *condition) {
+    if (call->skip_condition)
         return;
-    call->excuse = condition;
-    call->facts_before_excuse = call->frame->shapes->fact_count;
+    call->skip_condition = condition;
+    call->facts_before_skip = call->frame->shapes->fact_count;
 }
 
 // The first row for a base op, or NULL. Too slow to ask on every call.
 const mf_meta_op *mf_meta_find(const char *name);
 // Sets `device` to the one that the call's tensors share.
-mf_status mf_meta_settle_device(mf_meta_call *call);
+mf_status mf_meta_infer_device(mf_meta_call *call);
 
 mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                 mf_device device);

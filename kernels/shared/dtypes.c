@@ -30,14 +30,14 @@ const mf_fake_tensor *mf_meta_operand(const mf_value *value) {
     return value->kind == MF_VALUE_FAKE ? value->fake : &numbers[category_of_number(value)];
 }
 
-mf_dtype mf_meta_join(mf_dtype a, mf_dtype b) {
+mf_dtype mf_meta_promote_types(mf_dtype a, mf_dtype b) {
     mf_dtype low = a < b ? a : b, high = a < b ? b : a; // dtypes are listed from narrow to wide
     if (low == MF_U8 && high == MF_I8)
         return MF_I16;
     if (low == MF_F16 && high == MF_BF16)
         return MF_F32;
     if (mf_meta_category(low) == MF_FLOATING && mf_meta_is_complex(high))
-        return mf_meta_complex_of(mf_meta_join(low, mf_dtypes[high].component));
+        return mf_meta_complex_of(mf_meta_promote_types(low, mf_dtypes[high].component));
     return high;
 }
 
@@ -50,26 +50,26 @@ bool mf_meta_result_type(const mf_fake_tensor *const *operands, int count, mf_dt
         const mf_fake_tensor *operand = operands[i];
         int tier = operand->rank ? DIMENSIONED : operand->storage ? ZERO_DIM : NUMBER;
         mf_dtype own = operand->dtype;
-        tiers[tier] =
-            mf_meta_join(tiers[tier], tier == NUMBER ? default_dtypes[mf_meta_category(own)] : own);
+        tiers[tier] = mf_meta_promote_types(
+            tiers[tier], tier == NUMBER ? default_dtypes[mf_meta_category(own)] : own);
     }
-    bool nameable = true;
+    bool representable = true;
     *dtype = tiers[NUMBER];
     for (int tier = ZERO_DIM; tier >= DIMENSIONED; tier--) {
         mf_dtype higher = tiers[tier];
         if (mf_meta_category(higher) >= mf_meta_category(*dtype)) {
             *dtype = higher;
-            nameable = true;
+            representable = true;
         } else if (mf_meta_category(higher) == MF_FLOATING) {
             *dtype = mf_meta_complex_of(higher); // the higher tier still sets the precision
-            nameable = higher != MF_BF16;
+            representable = higher != MF_BF16;
         }
     }
-    return nameable;
+    return representable;
 }
 
-mf_status mf_meta_promote(mf_meta_call *call, const mf_fake_tensor *const *operands, int count,
-                          mf_dtype *dtype) {
+mf_status mf_meta_common_dtype(mf_meta_call *call, const mf_fake_tensor *const *operands, int count,
+                               mf_dtype *dtype) {
     if (!mf_meta_result_type(operands, count, dtype))
         return mf_meta_invalid(call, "%s does not compute in complex bfloat16", call->op->name);
     return MF_OK;
@@ -82,7 +82,7 @@ mf_status mf_meta_check_dtype(mf_meta_call *call, mf_dtype dtype) {
     return MF_OK;
 }
 
-mf_status mf_meta_check_dtype_for(mf_meta_call *call, mf_dtype dtype, mf_size work) {
+mf_status mf_meta_check_dtype_unless_empty(mf_meta_call *call, mf_dtype dtype, mf_size work) {
     if (mf_dtype_in(dtype, call->op->dtypes) || mf_decide(mf_eq(work, mf_int(0))))
         return MF_OK;
     return mf_meta_check_dtype(call, dtype);

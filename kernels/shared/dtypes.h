@@ -4,18 +4,18 @@
 #include "kernels/shared/call.h"
 
 // The sets that op tables are written in. Few kernels take c32, so only MF_META_ANY and
-// MF_META_NOT_INTEGRAL have it.
+// MF_META_INEXACT_AND_C32 have it.
 enum {
     MF_META_INTS = MF_SET_INTS,
     MF_META_FLOATS = MF_SET_FLOATS,
-    MF_META_BITS = MF_SET_BOOL | MF_SET_INTS,
+    MF_META_INTS_AND_BOOL = MF_SET_BOOL | MF_SET_INTS,
     MF_META_REALS = MF_SET_INTS | MF_SET_FLOATS,
-    MF_META_ORDERED = MF_SET_BOOL | MF_META_REALS,
+    MF_META_REALS_AND_BOOL = MF_SET_BOOL | MF_META_REALS,
     MF_META_INEXACT = MF_SET_FLOATS | MF_SET_COMPLEX,
-    MF_META_NOT_INTEGRAL = MF_META_INEXACT | MF_SET_C32,
-    MF_META_WIDE_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES,
+    MF_META_INEXACT_AND_C32 = MF_META_INEXACT | MF_SET_C32,
+    MF_META_F32_AND_F64 = MF_SET_FLOATS & ~MF_SET_HALVES,
     MF_META_NUMBERS = MF_META_REALS | MF_SET_COMPLEX,
-    MF_META_COMMON = MF_SET_BOOL | MF_META_NUMBERS,
+    MF_META_NUMBERS_AND_BOOL = MF_SET_BOOL | MF_META_NUMBERS,
     MF_META_ANY = MF_SET_BUILTIN,
     MF_META_INDICES = MF_DTYPE_BIT(MF_I32) | MF_DTYPE_BIT(MF_I64),
 };
@@ -54,18 +54,18 @@ mf_dtype mf_meta_default_dtype(const mf_value *number);
 const mf_fake_tensor *mf_meta_operand(const mf_value *value);
 
 // The smallest dtype that holds both.
-mf_dtype mf_meta_join(mf_dtype a, mf_dtype b);
+mf_dtype mf_meta_promote_types(mf_dtype a, mf_dtype b);
 // The dtype that operands promote to. False if that is complex bfloat16, which few ops take and
 // which no case can name; `dtype` is then c32.
 bool mf_meta_result_type(const mf_fake_tensor *const *operands, int count, mf_dtype *dtype);
 // The same, for an op that refuses complex bfloat16.
-mf_status mf_meta_promote(mf_meta_call *call, const mf_fake_tensor *const *operands, int count,
-                          mf_dtype *dtype);
+mf_status mf_meta_common_dtype(mf_meta_call *call, const mf_fake_tensor *const *operands, int count,
+                               mf_dtype *dtype);
 
 // That the op's row lists `dtype`.
 mf_status mf_meta_check_dtype(mf_meta_call *call, mf_dtype dtype);
 // The same, for an op that looks only when it has some `work` to do.
-mf_status mf_meta_check_dtype_for(mf_meta_call *call, mf_dtype dtype, mf_size work);
+mf_status mf_meta_check_dtype_unless_empty(mf_meta_call *call, mf_dtype dtype, mf_size work);
 mf_status mf_meta_expect_dtype(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                mf_dtype dtype);
 mf_status mf_meta_expect_dtype_in(mf_meta_call *call, const char *name,

@@ -15,14 +15,15 @@ static bool all_have_shape(const mf_fake_tensor *const *operands, int count,
     return true;
 }
 
-static bool all_are(mf_memory_format format, const mf_fake_tensor *const *operands, int count) {
+static bool all_contiguous_as(mf_memory_format format, const mf_fake_tensor *const *operands,
+                              int count) {
     for (int i = 0; i < count; i++)
         if (!mf_meta_is_contiguous_as(operands[i], format))
             return false;
     return true;
 }
 
-static bool all_are_dense_alike(const mf_fake_tensor *const *operands, int count) {
+static bool all_dense_with_same_strides(const mf_fake_tensor *const *operands, int count) {
     for (int i = 1; i < count; i++)
         if (!mf_meta_same_strides(operands[0], operands[i]))
             return false;
@@ -30,75 +31,79 @@ static bool all_are_dense_alike(const mf_fake_tensor *const *operands, int count
 }
 
 // Operands of one shape and one dense layout pass it on. Otherwise they vote on the order of dims.
-static void lay_out(mf_fake_tensor *result, const mf_fake_tensor *const *operands, int count) {
-    bool alike = all_have_shape(operands, count, result);
-    if (result->rank < 2 || (alike && all_are(MF_CONTIGUOUS_FORMAT, operands, count)))
-        mf_meta_lay_out(result, MF_CONTIGUOUS_FORMAT);
-    else if (alike && all_are(MF_CHANNELS_LAST, operands, count))
-        mf_meta_lay_out(result, MF_CHANNELS_LAST);
-    else if (alike && all_are_dense_alike(operands, count))
+static void set_output_strides(mf_fake_tensor *result, const mf_fake_tensor *const *operands,
+                               int count) {
+    bool same_shape = all_have_shape(operands, count, result);
+    if (result->rank < 2 ||
+        (same_shape && all_contiguous_as(MF_CONTIGUOUS_FORMAT, operands, count)))
+        mf_meta_restride(result, MF_CONTIGUOUS_FORMAT);
+    else if (same_shape && all_contiguous_as(MF_CHANNELS_LAST, operands, count))
+        mf_meta_restride(result, MF_CHANNELS_LAST);
+    else if (same_shape && all_dense_with_same_strides(operands, count))
         memcpy(result->strides, operands[0]->strides, (size_t)result->rank * sizeof(mf_size));
     else
-        mf_meta_lay_out_after(result, operands, count);
+        mf_meta_restride_like(result, operands, count);
 }
 
-static mf_fake_tensor *new_result(mf_meta_call *call, const mf_meta_elementwise *map,
+static mf_fake_tensor *new_result(mf_meta_call *call, const mf_meta_elementwise *config,
                                   const mf_meta_shape *shape) {
     const mf_fake_tensor *converted[MF_META_MAX_OPERANDS];
-    for (int i = 0; i < map->count; i++) {
-        const mf_fake_tensor *operand = map->operands[i];
-        bool as_it_is = map->unconverted || operand->rank == 0;
-        converted[i] = as_it_is ? operand : mf_meta_cast(call, operand, map->compute);
+    for (int i = 0; i < config->count; i++) {
+        const mf_fake_tensor *operand = config->operands[i];
+        bool keeps_dtype = config->unconverted || operand->rank == 0;
+        converted[i] = keeps_dtype ? operand : mf_meta_cast(call, operand, config->compute);
     }
-    mf_fake_tensor *result = mf_meta_draft(call, map->result, shape->sizes, shape->rank);
-    lay_out(result, converted, map->count);
+    mf_fake_tensor *result =
+        mf_meta_new_unallocated(call, config->result, shape->sizes, shape->rank);
+    set_output_strides(result, converted, config->count);
     return mf_meta_allocate(call, result);
 }
 
-static mf_status check_out(mf_meta_call *call, const mf_meta_elementwise *map,
+static mf_status check_out(mf_meta_call *call, const mf_meta_elementwise *config,
                            const mf_fake_tensor *out) {
-    if (map->casting != MF_META_ANY_CAST && out->dtype != map->result &&
-        (map->casting == MF_META_NO_CAST || !mf_meta_can_cast(map->result, out->dtype)))
+    if (config->casting != MF_META_ANY_CAST && out->dtype != config->result &&
+        (config->casting == MF_META_NO_CAST || !mf_meta_can_cast(config->result, out->dtype)))
         return mf_meta_invalid(call, "a result of dtype %s cannot be written to %s",
-                               mf_dtypes[map->result].name, mf_dtypes[out->dtype].name);
-    if (map->may_overlap)
+                               mf_dtypes[config->result].name, mf_dtypes[out->dtype].name);
+    if (config->may_overlap)
         return MF_OK;
-    for (int i = 0; i < map->count; i++)
-        MF_TRY(mf_meta_check_no_partial_overlap(call, out, map->operands[i]));
+    for (int i = 0; i < config->count; i++)
+        MF_TRY(mf_meta_check_no_partial_overlap(call, out, config->operands[i]));
     return mf_meta_check_no_self_overlap(call, out);
 }
 
-static bool is_operand(const mf_meta_elementwise *map, const mf_fake_tensor *tensor) {
-    for (int i = 0; i < map->count; i++)
-        if (map->operands[i] == tensor)
+static bool is_operand(const mf_meta_elementwise *config, const mf_fake_tensor *tensor) {
+    for (int i = 0; i < config->count; i++)
+        if (config->operands[i] == tensor)
             return true;
     return false;
 }
 
-mf_status mf_meta_map_into(mf_meta_call *call, const mf_meta_elementwise *map, mf_fake_tensor *out,
-                           mf_fake_tensor **result) {
+mf_status mf_meta_elementwise_into(mf_meta_call *call, const mf_meta_elementwise *config,
+                                   mf_fake_tensor *out, mf_fake_tensor **result) {
     *result = out;
     if (out)
-        MF_TRY(check_out(call, map, out));
-    if (out && is_operand(map, out)) { // it is read too, so it cannot be resized
-        for (int i = 0; i < map->count; i++)
-            MF_TRY(mf_meta_expect_expandable(call, "an operand", map->operands[i],
+        MF_TRY(check_out(call, config, out));
+    if (out && is_operand(config, out)) { // it is read too, so it cannot be resized
+        for (int i = 0; i < config->count; i++)
+            MF_TRY(mf_meta_expect_expandable(call, "an operand", config->operands[i],
                                              mf_meta_shape_of(out)));
         return MF_OK;
     }
-    mf_meta_shape shape = mf_meta_shape_of(map->operands[0]);
-    for (int i = 1; i < map->count; i++)
-        MF_TRY(mf_meta_broadcast(call, &shape, map->operands[i]->sizes, map->operands[i]->rank));
+    mf_meta_shape shape = mf_meta_shape_of(config->operands[0]);
+    for (int i = 1; i < config->count; i++)
+        MF_TRY(
+            mf_meta_broadcast(call, &shape, config->operands[i]->sizes, config->operands[i]->rank));
     if (!out)
-        *result = new_result(call, map, &shape);
+        *result = new_result(call, config, &shape);
     else if (!mf_meta_has_shape(out, shape.sizes, shape.rank))
-        mf_meta_resize_like(out, new_result(call, map, &shape));
+        mf_meta_resize_like(out, new_result(call, config, &shape));
     return MF_OK;
 }
 
-mf_status mf_meta_return_map(mf_meta_call *call, const mf_meta_elementwise *map) {
+mf_status mf_meta_return_elementwise(mf_meta_call *call, const mf_meta_elementwise *config) {
     mf_fake_tensor *result;
-    MF_TRY(mf_meta_map_into(call, map, call->out, &result));
+    MF_TRY(mf_meta_elementwise_into(call, config, call->out, &result));
     return mf_meta_return(call, result);
 }
 
@@ -110,5 +115,6 @@ mf_fake_tensor *mf_meta_unary(mf_meta_call *call, mf_dtype dtype, const mf_fake_
 mf_status mf_meta_binary(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *a,
                          const mf_fake_tensor *b, mf_fake_tensor **result) {
     const mf_fake_tensor *operands[] = {a, b};
-    return mf_meta_map_into(call, &(mf_meta_elementwise){operands, 2, dtype, dtype}, NULL, result);
+    return mf_meta_elementwise_into(call, &(mf_meta_elementwise){operands, 2, dtype, dtype}, NULL,
+                                    result);
 }

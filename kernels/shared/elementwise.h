@@ -23,10 +23,10 @@ typedef struct mf_meta_elementwise {
 } mf_meta_elementwise;
 
 // Writes to `out`, resizing it as needed, or to a new tensor if `out` is NULL.
-mf_status mf_meta_map_into(mf_meta_call *call, const mf_meta_elementwise *map, mf_fake_tensor *out,
-                           mf_fake_tensor **result);
+mf_status mf_meta_elementwise_into(mf_meta_call *call, const mf_meta_elementwise *config,
+                                   mf_fake_tensor *out, mf_fake_tensor **result);
 // Returns that, for the call's own `out`.
-mf_status mf_meta_return_map(mf_meta_call *call, const mf_meta_elementwise *map);
+mf_status mf_meta_return_elementwise(mf_meta_call *call, const mf_meta_elementwise *config);
 
 // A step of a composite op: the new tensor that `f(a)` or `f(a, b)` gives, computed in `dtype`.
 mf_fake_tensor *mf_meta_unary(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *a);

@@ -13,7 +13,7 @@ static bool divides(mf_size a, mf_size b) {
 
 // Of two strides. With every unbacked size above 1, a stride is less than its multiples.
 static bool less(mf_size a, mf_size b) {
-    if (mf_meta_is_from_data(a) || mf_meta_is_from_data(b)) {
+    if (mf_meta_is_unbacked(a) || mf_meta_is_unbacked(b)) {
         if (mf_known(mf_ge(a, b)) || divides(b, a))
             return false;
         if (divides(a, b))
@@ -23,7 +23,7 @@ static bool less(mf_size a, mf_size b) {
 }
 
 static mf_size at_least_one(mf_size size) {
-    return mf_meta_is_from_data(size) ? size : mf_size_max(size, mf_int(1));
+    return mf_meta_is_unbacked(size) ? size : mf_size_max(size, mf_int(1));
 }
 
 static int rank_of_format(mf_memory_format format) {
@@ -35,7 +35,7 @@ static int channels_last_dim(int rank, int step) {
     return step == 0 ? 1 : step == rank - 1 ? 0 : rank - step;
 }
 
-static bool is_packed(const mf_fake_tensor *tensor, bool channels_last) {
+static bool has_contiguous_strides(const mf_fake_tensor *tensor, bool channels_last) {
     mf_size expected = mf_int(1);
     for (int step = 0; step < tensor->rank; step++) {
         int d = channels_last ? channels_last_dim(tensor->rank, step) : tensor->rank - 1 - step;
@@ -48,33 +48,33 @@ static bool is_packed(const mf_fake_tensor *tensor, bool channels_last) {
 }
 
 bool mf_meta_is_contiguous(const mf_fake_tensor *tensor) {
-    return is_packed(tensor, false) || mf_meta_is_empty(tensor);
+    return has_contiguous_strides(tensor, false) || mf_meta_is_empty(tensor);
 }
 
 bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format format) {
     if (format == MF_CONTIGUOUS_FORMAT || format == MF_PRESERVE_FORMAT)
         return mf_meta_is_contiguous(tensor);
-    return tensor->rank == rank_of_format(format) && is_packed(tensor, true);
+    return tensor->rank == rank_of_format(format) && has_contiguous_strides(tensor, true);
 }
 
-static void need_gaps(const mf_fake_tensor *tensor, bool channels_last) {
-    mf_size packed = mf_int(1);
+static void guard_gaps(const mf_fake_tensor *tensor, bool channels_last) {
+    mf_size expected = mf_int(1);
     for (int step = 0; step < tensor->rank; step++) {
         int d = channels_last ? channels_last_dim(tensor->rank, step) : tensor->rank - 1 - step;
         mf_size stride = tensor->strides[d];
         if (mf_known(mf_eq(tensor->sizes[d], mf_int(1))))
             continue;
-        if (mf_meta_is_from_data(stride) || mf_meta_is_from_data(packed))
-            mf_decide(mf_eq(stride, packed));
-        packed = mf_size_mul(stride, tensor->sizes[d]);
+        if (mf_meta_is_unbacked(stride) || mf_meta_is_unbacked(expected))
+            mf_decide(mf_eq(stride, expected));
+        expected = mf_size_mul(stride, tensor->sizes[d]);
     }
 }
 
-void mf_meta_need_exact_layout(const mf_fake_tensor *tensor) {
-    mf_meta_need_small_sizes(tensor);
-    need_gaps(tensor, false);
+void mf_meta_guard_layout(const mf_fake_tensor *tensor) {
+    mf_meta_guard_zero_one_sizes(tensor);
+    guard_gaps(tensor, false);
     if (tensor->rank == 4 || tensor->rank == 5)
-        need_gaps(tensor, true);
+        guard_gaps(tensor, true);
 }
 
 // A dim among `dims` with this stride, or -1. One that needs no guard is preferred.
@@ -91,14 +91,14 @@ static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size 
 bool mf_meta_is_dense(const mf_fake_tensor *tensor) {
     if (mf_meta_is_empty(tensor))
         return true;
-    mf_meta_dims left = 0;
+    mf_meta_dims remaining = 0;
     for (int d = 0; d < tensor->rank; d++)
-        left |= (mf_meta_dims)!mf_meta_is_one(tensor->sizes[d]) << d;
-    for (mf_size block = mf_int(1); left;) {
-        int d = find_stride(tensor, left, block);
+        remaining |= (mf_meta_dims)!mf_meta_is_one(tensor->sizes[d]) << d;
+    for (mf_size block = mf_int(1); remaining;) {
+        int d = find_stride(tensor, remaining, block);
         if (d < 0)
             return false;
-        left &= ~(1U << d);
+        remaining &= ~(1U << d);
         block = mf_size_mul(block, tensor->sizes[d]);
     }
     return true;
@@ -133,8 +133,8 @@ mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
     if (strides_are_channels_last(tensor))
         return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
     // Permuted dims can read as channels-last once a size from data turns out to be 1.
-    if (mf_meta_is_from_data(mf_meta_numel(tensor)) && !has_descending_strides(tensor))
-        mf_meta_need_small_sizes(tensor);
+    if (mf_meta_is_unbacked(mf_meta_numel(tensor)) && !has_descending_strides(tensor))
+        mf_meta_guard_zero_one_sizes(tensor);
     return MF_CONTIGUOUS_FORMAT;
 }
 
@@ -155,7 +155,7 @@ mf_status mf_meta_check_format(mf_meta_call *call, mf_memory_format format, int 
 }
 
 // Only contiguous strides step over an empty dim as if it had size 1.
-void mf_meta_lay_out(mf_fake_tensor *tensor, mf_memory_format format) {
+void mf_meta_restride(mf_fake_tensor *tensor, mf_memory_format format) {
     bool contiguous = format == MF_CONTIGUOUS_FORMAT;
     mf_size stride = mf_int(1);
     for (int step = 0; step < tensor->rank; step++) {
@@ -169,16 +169,17 @@ void mf_meta_lay_out(mf_fake_tensor *tensor, mf_memory_format format) {
 
 // The stride of `operand` along a dim of the result: 0 where it is broadcast.
 static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor *result, int dim) {
-    int own = dim - (result->rank - operand->rank);
-    if (own < 0 || (mf_meta_is_one(operand->sizes[own]) && !mf_meta_is_one(result->sizes[dim])))
+    int operand_dim = dim - (result->rank - operand->rank);
+    if (operand_dim < 0 ||
+        (mf_meta_is_one(operand->sizes[operand_dim]) && !mf_meta_is_one(result->sizes[dim])))
         return mf_int(0);
-    if (operand->rank > 1 && mf_meta_is_from_data(operand->sizes[own]) &&
-        !mf_known(mf_eq(operand->sizes[own], result->sizes[dim]))) {
+    if (operand->rank > 1 && mf_meta_is_unbacked(operand->sizes[operand_dim]) &&
+        !mf_known(mf_eq(operand->sizes[operand_dim], result->sizes[dim]))) {
         // Its vote depends on whether it is broadcast, even where the size is at most 1.
-        mf_meta_need_small_sizes(operand);
-        mf_decide(mf_eq(operand->sizes[own], mf_int(1)));
+        mf_meta_guard_zero_one_sizes(operand);
+        mf_decide(mf_eq(operand->sizes[operand_dim], mf_int(1)));
     }
-    return operand->strides[own];
+    return operand->strides[operand_dim];
 }
 
 // Whether a dim of this size and stride lies inside one of stride `outer`. Where data makes the two
@@ -186,17 +187,17 @@ static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor 
 static bool lies_inside(mf_size size, mf_size stride, mf_size outer) {
     if (!less(stride, outer))
         return false;
-    if (mf_meta_is_from_data(outer) && !mf_meta_is_from_data(size) &&
+    if (mf_meta_is_unbacked(outer) && !mf_meta_is_unbacked(size) &&
         !divides(mf_size_mul(size, stride), outer))
         mf_decide(mf_eq(stride, outer));
     return true;
 }
 
-typedef enum nesting { INSIDE, OUTSIDE, NO_OPINION } nesting;
+typedef enum dim_order { INSIDE, OUTSIDE, AMBIGUOUS } dim_order;
 
 // Where the operands put dim `a`, relative to dim `b`.
-static nesting nesting_of(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
-                          int count, int a, int b) {
+static dim_order compare_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
+                              int count, int a, int b) {
     for (int i = 0; i < count; i++) {
         mf_size along_a = stride_along(operands[i], result, a);
         mf_size along_b = stride_along(operands[i], result, b);
@@ -208,63 +209,64 @@ static nesting nesting_of(const mf_fake_tensor *result, const mf_fake_tensor *co
             less(result->sizes[b], result->sizes[a]))
             return OUTSIDE;
     }
-    return NO_OPINION;
+    return AMBIGUOUS;
 }
 
 // Sorts the dims from innermost to outermost; false if they stay in contiguous order. Opinions are
 // partial and can conflict, so the outcome depends on this very sequence of exchanges.
-static bool order_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
-                       int count, int *order) {
-    bool moved = false;
+static bool reorder_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
+                         int count, int *order) {
+    bool reordered = false;
     for (int next = 0; next < result->rank; next++) {
         int dim = result->rank - 1 - next, place = next;
         for (int earlier = next - 1; earlier >= 0; earlier--) {
-            nesting verdict = nesting_of(result, operands, count, order[earlier], dim);
-            if (verdict == INSIDE)
+            dim_order comparison = compare_dims(result, operands, count, order[earlier], dim);
+            if (comparison == INSIDE)
                 break;
-            if (verdict == OUTSIDE) {
+            if (comparison == OUTSIDE) {
                 order[place] = order[earlier];
                 place = earlier;
-                moved = true;
+                reordered = true;
             }
         }
         order[place] = dim;
     }
-    return moved;
+    return reordered;
 }
 
 // An operand that is broadcast along a size from data gets a say there if that turns out to be 1.
 // That can reorder two other dims, unless everything is in contiguous order.
-static void need_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_tensor *operand,
-                                 bool moved) {
-    for (int own = 0; own < operand->rank; own++)
-        if (mf_meta_is_from_data(result->sizes[own + result->rank - operand->rank]) &&
-            mf_meta_is_one(operand->sizes[own]) && (moved || !has_descending_strides(operand)))
-            mf_meta_need_small_sizes(result);
+static void guard_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_tensor *operand,
+                                  bool reordered) {
+    for (int operand_dim = 0; operand_dim < operand->rank; operand_dim++)
+        if (mf_meta_is_unbacked(result->sizes[operand_dim + result->rank - operand->rank]) &&
+            mf_meta_is_one(operand->sizes[operand_dim]) &&
+            (reordered || !has_descending_strides(operand)))
+            mf_meta_guard_zero_one_sizes(result);
 }
 
 // Two strides tie if a size from data turns out to be 1, which changes how a conflict ends.
-static void need_untied_strides(const mf_fake_tensor *operand, const mf_fake_tensor *other) {
+static void guard_stride_ties(const mf_fake_tensor *operand, const mf_fake_tensor *other) {
     bool may_tie = false;
     for (int d = 0; d < operand->rank; d++)
-        may_tie |= mf_meta_is_from_data(operand->strides[d]);
+        may_tie |= mf_meta_is_unbacked(operand->strides[d]);
     if (may_tie && other->rank > 1 &&
         !(has_descending_strides(operand) && has_descending_strides(other)) &&
         !mf_meta_same_strides(operand, other))
-        mf_meta_need_small_sizes(operand);
+        mf_meta_guard_zero_one_sizes(operand);
 }
 
-void mf_meta_lay_out_after(mf_fake_tensor *tensor, const mf_fake_tensor *const *operands,
+void mf_meta_restride_like(mf_fake_tensor *tensor, const mf_fake_tensor *const *operands,
                            int count) {
     int order[MF_MAX_RANK];
-    bool moved = order_dims(tensor, operands, count, order);
+    bool reordered = reorder_dims(tensor, operands, count, order);
     for (int i = 0; i < count && tensor->rank > 2; i++) {
-        need_broadcast_sizes(tensor, operands[i], moved);
+        guard_broadcast_sizes(tensor, operands[i], reordered);
         for (int k = 0; k < count; k++)
-            need_untied_strides(operands[i], operands[k]);
+            guard_stride_ties(operands[i], operands[k]);
     }
-    if (!moved) {
-        mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
+    if (!reordered) {
+        mf_meta_restride(tensor, MF_CONTIGUOUS_FORMAT);
         return;
     }
     mf_size stride = mf_int(1);
@@ -276,7 +278,7 @@ void mf_meta_lay_out_after(mf_fake_tensor *tensor, const mf_fake_tensor *const *
 
 // Takes the run of dims that ends before `*end` and that memory walks with one step. Returns its
 // number of elements.
-static mf_size take_run(const mf_fake_tensor *tensor, int *end) {
+static mf_size take_chunk(const mf_fake_tensor *tensor, int *end) {
     mf_size step = tensor->strides[*end - 1], length = tensor->sizes[--*end];
     while (*end > 0 && (mf_meta_is_one(tensor->sizes[*end - 1]) ||
                         equal(tensor->strides[*end - 1], mf_size_mul(step, length))))
@@ -305,7 +307,7 @@ bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *sha
     }
     int next = shape->rank - 1;
     for (int end = tensor->rank; end > 0;) {
-        mf_size step = tensor->strides[end - 1], length = take_run(tensor, &end);
+        mf_size step = tensor->strides[end - 1], length = take_chunk(tensor, &end);
         mf_size covered = mf_int(1);
         while (next >= 0 &&
                (end == 0 || !equal(covered, length) || mf_meta_is_one(shape->sizes[next]))) {

@@ -10,30 +10,31 @@ bool mf_meta_is_empty(const mf_fake_tensor *tensor) {
     return false;
 }
 
-void mf_meta_need_small_sizes(const mf_fake_tensor *tensor) {
+void mf_meta_guard_zero_one_sizes(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
-        if (mf_meta_is_from_data(tensor->sizes[d]) && mf_decide(mf_le(tensor->sizes[d], mf_int(1))))
+        if (mf_meta_is_unbacked(tensor->sizes[d]) && mf_decide(mf_le(tensor->sizes[d], mf_int(1))))
             mf_decide(mf_eq(tensor->sizes[d], mf_int(0)));
 }
 
-bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size) {
+bool mf_meta_skips_if_zero(mf_meta_call *call, mf_size size) {
     if (mf_meta_is_zero(size))
         return true;
-    if (mf_meta_is_from_data(size) && !mf_known(mf_ne(size, mf_int(0))))
-        mf_meta_note_excuse(call, mf_condition_string(call->frame->arena, mf_eq(size, mf_int(0))));
+    if (mf_meta_is_unbacked(size) && !mf_known(mf_ne(size, mf_int(0))))
+        mf_meta_note_skip_condition(
+            call, mf_condition_string(call->frame->arena, mf_eq(size, mf_int(0))));
     return false;
 }
 
-bool mf_meta_require_none_if_zero(mf_size trigger, mf_size count) {
-    if (!mf_meta_is_from_data(trigger))
-        return !mf_meta_is_zero(trigger) || mf_require(mf_eq(count, mf_int(0)));
-    mf_size magnitude = mf_size_max(trigger, mf_size_sub(mf_int(0), trigger));
+bool mf_meta_require_none_if_zero(mf_size size, mf_size count) {
+    if (!mf_meta_is_unbacked(size))
+        return !mf_meta_is_zero(size) || mf_require(mf_eq(count, mf_int(0)));
+    mf_size magnitude = mf_size_max(size, mf_size_sub(mf_int(0), size));
     return mf_require(mf_le(mf_size_min(count, mf_int(1)), magnitude));
 }
 
-bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor) {
+bool mf_meta_skips_if_empty(mf_meta_call *call, const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
-        if (mf_meta_excused_by_zero(call, tensor->sizes[d]))
+        if (mf_meta_skips_if_zero(call, tensor->sizes[d]))
             return true;
     return false;
 }
@@ -159,8 +160,8 @@ mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size 
     return MF_OK;
 }
 
-mf_status mf_meta_expect_filled_from(mf_meta_call *call, const char *name,
-                                     const mf_fake_tensor *tensor, int first) {
+mf_status mf_meta_expect_nonempty_from(mf_meta_call *call, const char *name,
+                                       const mf_fake_tensor *tensor, int first) {
     for (int d = first; d < tensor->rank; d++)
         if (!mf_require(mf_gt(tensor->sizes[d], mf_int(0))))
             return mf_meta_invalid(call, "%s is empty at dim %d", name, d);

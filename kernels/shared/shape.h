@@ -50,7 +50,7 @@ static inline mf_size mf_meta_size_at(const mf_fake_tensor *tensor, int dim) {
     return tensor->rank ? tensor->sizes[dim] : mf_int(1);
 }
 
-static inline bool mf_meta_is_from_data(mf_size size) {
+static inline bool mf_meta_is_unbacked(mf_size size) {
     return !mf_size_is_int(size) && mf_size_has_unbacked(size);
 }
 
@@ -67,15 +67,15 @@ static inline bool mf_meta_is_zero(mf_size size) {
 bool mf_meta_is_empty(const mf_fake_tensor *tensor);
 // For a rule that is not safe on that assumption, such as whether a result aliases its input. Makes
 // the call data-dependent if only data can tell whether a size of `tensor` is 0, 1 or more.
-void mf_meta_need_small_sizes(const mf_fake_tensor *tensor);
+void mf_meta_guard_zero_one_sizes(const mf_fake_tensor *tensor);
 
 // For checks that eager skips when `size` is 0. If only data can tell, the answer is false and is
 // noted as an excuse.
-bool mf_meta_excused_by_zero(mf_meta_call *call, mf_size size);
-bool mf_meta_excused_as_empty(mf_meta_call *call, const mf_fake_tensor *tensor);
+bool mf_meta_skips_if_zero(mf_meta_call *call, mf_size size);
+bool mf_meta_skips_if_empty(mf_meta_call *call, const mf_fake_tensor *tensor);
 
-// Requires a `count` of 0 wherever `trigger` is 0.
-bool mf_meta_require_none_if_zero(mf_size trigger, mf_size count);
+// Requires a `count` of 0 wherever `size` is 0.
+bool mf_meta_require_none_if_zero(mf_size size, mf_size count);
 
 // `a == b ? then : otherwise` as one expression, for where only data can tell.
 mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise);
@@ -113,8 +113,8 @@ mf_status mf_meta_expect_numel(mf_meta_call *call, const char *name, const mf_fa
 mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
                                   int64_t least);
 // That no dim from `first` on is empty.
-mf_status mf_meta_expect_filled_from(mf_meta_call *call, const char *name,
-                                     const mf_fake_tensor *tensor, int first);
+mf_status mf_meta_expect_nonempty_from(mf_meta_call *call, const char *name,
+                                       const mf_fake_tensor *tensor, int first);
 // That `tensor` broadcasts to `shape` without changing it.
 mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor, mf_meta_shape shape);

@@ -4,20 +4,21 @@
 #include "kernels/shared/layout.h"
 #include "kernels/shared/writes.h"
 
-mf_size mf_meta_extent(const mf_fake_tensor *tensor) {
-    mf_size last = tensor->offset, filled = mf_int(1);
+mf_size mf_meta_required_bytes(const mf_fake_tensor *tensor) {
+    mf_size last = tensor->offset, one_if_nonempty = mf_int(1);
     for (int d = 0; d < tensor->rank; d++) {
         if (mf_known(mf_eq(tensor->sizes[d], mf_int(0))))
             return mf_int(0);
         mf_size steps = mf_size_sub(tensor->sizes[d], mf_int(1));
         last = mf_size_add(last, mf_size_mul(steps, tensor->strides[d]));
-        filled = mf_size_mul(filled, mf_size_min(tensor->sizes[d], mf_int(1)));
+        one_if_nonempty = mf_size_mul(one_if_nonempty, mf_size_min(tensor->sizes[d], mf_int(1)));
     }
-    mf_size elements = mf_size_mul(filled, mf_size_add(last, mf_int(1)));
+    mf_size elements = mf_size_mul(one_if_nonempty, mf_size_add(last, mf_int(1)));
     return mf_size_mul(elements, mf_int(mf_dtypes[tensor->dtype].size));
 }
 
-mf_fake_tensor *mf_meta_draft(mf_meta_call *call, mf_dtype dtype, const mf_size *sizes, int rank) {
+mf_fake_tensor *mf_meta_new_unallocated(mf_meta_call *call, mf_dtype dtype, const mf_size *sizes,
+                                        int rank) {
     mf_fake_tensor *tensor = mf_arena_alloc(call->frame->arena, sizeof *tensor);
     tensor->dtype = dtype;
     tensor->device = call->device;
@@ -29,29 +30,29 @@ mf_fake_tensor *mf_meta_draft(mf_meta_call *call, mf_dtype dtype, const mf_size 
     return tensor;
 }
 
-static mf_fake_tensor *give_storage(mf_meta_call *call, mf_fake_tensor *draft, mf_size nbytes) {
-    draft->storage = MF_NEW(call->frame->arena, mf_fake_storage);
-    draft->storage->nbytes = nbytes;
-    return draft;
+static mf_fake_tensor *give_storage(mf_meta_call *call, mf_fake_tensor *tensor, mf_size nbytes) {
+    tensor->storage = MF_NEW(call->frame->arena, mf_fake_storage);
+    tensor->storage->nbytes = nbytes;
+    return tensor;
 }
 
-mf_fake_tensor *mf_meta_allocate(mf_meta_call *call, mf_fake_tensor *draft) {
-    mf_size item = mf_int(mf_dtypes[draft->dtype].size);
-    return give_storage(call, draft, mf_size_mul(mf_meta_numel(draft), item));
+mf_fake_tensor *mf_meta_allocate(mf_meta_call *call, mf_fake_tensor *tensor) {
+    mf_size item = mf_int(mf_dtypes[tensor->dtype].size);
+    return give_storage(call, tensor, mf_size_mul(mf_meta_numel(tensor), item));
 }
 
 mf_fake_tensor *mf_meta_new_strided(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
                                     const mf_size *strides) {
-    mf_fake_tensor *tensor = mf_meta_draft(call, dtype, shape.sizes, shape.rank);
+    mf_fake_tensor *tensor = mf_meta_new_unallocated(call, dtype, shape.sizes, shape.rank);
     for (int d = 0; d < shape.rank; d++)
         tensor->strides[d] = strides[d];
-    return give_storage(call, tensor, mf_meta_extent(tensor));
+    return give_storage(call, tensor, mf_meta_required_bytes(tensor));
 }
 
 static mf_fake_tensor *new_tensor(mf_meta_call *call, mf_dtype dtype, const mf_size *sizes,
                                   int rank, mf_memory_format format) {
-    mf_fake_tensor *tensor = mf_meta_draft(call, dtype, sizes, rank);
-    mf_meta_lay_out(tensor, format);
+    mf_fake_tensor *tensor = mf_meta_new_unallocated(call, dtype, sizes, rank);
+    mf_meta_restride(tensor, format);
     return mf_meta_allocate(call, tensor);
 }
 
@@ -72,21 +73,21 @@ mf_fake_tensor *mf_meta_new_vector(mf_meta_call *call, mf_dtype dtype, mf_size l
     return new_tensor(call, dtype, &length, 1, MF_CONTIGUOUS_FORMAT);
 }
 
-mf_fake_tensor *mf_meta_new_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *model) {
-    mf_fake_tensor *tensor = mf_meta_draft(call, dtype, model->sizes, model->rank);
-    if (mf_meta_is_dense(model))
-        memcpy(tensor->strides, model->strides, (size_t)model->rank * sizeof(mf_size));
+mf_fake_tensor *mf_meta_new_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like) {
+    mf_fake_tensor *tensor = mf_meta_new_unallocated(call, dtype, like->sizes, like->rank);
+    if (mf_meta_is_dense(like))
+        memcpy(tensor->strides, like->strides, (size_t)like->rank * sizeof(mf_size));
     else
-        mf_meta_lay_out_after(tensor, &model, 1);
+        mf_meta_restride_like(tensor, &like, 1);
     return mf_meta_allocate(call, tensor);
 }
 
-mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *model,
+mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like,
                               mf_memory_format format) {
     if (format == MF_PRESERVE_FORMAT)
-        return mf_meta_return(call, mf_meta_new_like(call, dtype, model));
-    MF_TRY(mf_meta_check_format(call, format, model->rank));
-    return mf_meta_return(call, new_tensor(call, dtype, model->sizes, model->rank, format));
+        return mf_meta_return(call, mf_meta_new_like(call, dtype, like));
+    MF_TRY(mf_meta_check_format(call, format, like->rank));
+    return mf_meta_return(call, new_tensor(call, dtype, like->sizes, like->rank, format));
 }
 
 mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *tensor) {
@@ -98,8 +99,8 @@ mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *
 mf_status mf_meta_check_storage_clone(mf_meta_call *call, const mf_fake_tensor *self) {
     if (!self->storage || mf_meta_overlaps_itself(self))
         return MF_OK;
-    mf_size spare = mf_size_mod(self->storage->nbytes, mf_int(mf_dtypes[self->dtype].size));
-    if (!mf_require(mf_eq(spare, mf_int(0))))
+    mf_size remainder = mf_size_mod(self->storage->nbytes, mf_int(mf_dtypes[self->dtype].size));
+    if (!mf_require(mf_eq(remainder, mf_int(0))))
         return mf_meta_invalid(call, "the storage of self ends within an element");
     return MF_OK;
 }
@@ -108,7 +109,7 @@ const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tenso
                                          mf_memory_format format) {
     if (mf_meta_is_contiguous_as(tensor, format))
         return tensor;
-    mf_meta_need_exact_layout(tensor);
+    mf_meta_guard_layout(tensor);
     return new_tensor(call, tensor->dtype, tensor->sizes, tensor->rank, format);
 }
 
@@ -118,7 +119,8 @@ const mf_fake_tensor *mf_meta_cast(mf_meta_call *call, const mf_fake_tensor *ten
 }
 
 mf_fake_tensor *mf_meta_alias(mf_meta_call *call, const mf_fake_tensor *tensor) {
-    mf_fake_tensor *view = mf_meta_draft(call, tensor->dtype, tensor->sizes, tensor->rank);
+    mf_fake_tensor *view =
+        mf_meta_new_unallocated(call, tensor->dtype, tensor->sizes, tensor->rank);
     view->device = tensor->device;
     view->offset = tensor->offset;
     view->storage = tensor->storage;
@@ -171,15 +173,15 @@ void mf_meta_select(mf_fake_tensor *view, int dim, mf_size index) {
 mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
                                const mf_meta_shape *shape) {
     mf_fake_tensor *view = mf_meta_alias(call, tensor);
-    for (int d = shape->rank - 1, own = tensor->rank - 1; d >= 0; d--, own--) {
+    for (int d = shape->rank - 1, source_dim = tensor->rank - 1; d >= 0; d--, source_dim--) {
         view->sizes[d] = shape->sizes[d];
-        bool had_one = own < 0 || mf_meta_is_one(tensor->sizes[own]);
+        bool had_one = source_dim < 0 || mf_meta_is_one(tensor->sizes[source_dim]);
         if (tensor->rank == 0 || (had_one && !mf_meta_is_one(shape->sizes[d])))
             view->strides[d] = mf_int(0);
-        else if (own < 0)
+        else if (source_dim < 0)
             view->strides[d] = mf_size_mul(view->sizes[d + 1], view->strides[d + 1]);
         else
-            view->strides[d] = tensor->strides[own];
+            view->strides[d] = tensor->strides[source_dim];
     }
     view->rank = shape->rank;
     return view;

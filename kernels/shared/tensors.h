@@ -6,8 +6,9 @@
 
 // A tensor on the call's device with no strides or storage yet. Give it dense strides, then
 // finish it with mf_meta_allocate.
-mf_fake_tensor *mf_meta_draft(mf_meta_call *call, mf_dtype dtype, const mf_size *sizes, int rank);
-mf_fake_tensor *mf_meta_allocate(mf_meta_call *call, mf_fake_tensor *draft);
+mf_fake_tensor *mf_meta_new_unallocated(mf_meta_call *call, mf_dtype dtype, const mf_size *sizes,
+                                        int rank);
+mf_fake_tensor *mf_meta_allocate(mf_meta_call *call, mf_fake_tensor *tensor);
 
 // Contiguous.
 mf_fake_tensor *mf_meta_new(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape);
@@ -18,10 +19,10 @@ mf_fake_tensor *mf_meta_new_as(mf_meta_call *call, mf_dtype dtype, mf_meta_shape
                                mf_memory_format format);
 mf_fake_tensor *mf_meta_new_strided(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
                                     const mf_size *strides);
-// With the strides of `model` if it is dense, and else dense strides in the same order.
-mf_fake_tensor *mf_meta_new_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *model);
-// Returns a new tensor of the shape of `model`, in any format that the caller of the op asked for.
-mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *model,
+// With the strides of `like` if it is dense, and else dense strides in the same order.
+mf_fake_tensor *mf_meta_new_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like);
+// Returns a new tensor of the shape of `like`, in any format that the caller of the op asked for.
+mf_status mf_meta_return_like(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like,
                               mf_memory_format format);
 // The same view of a copy of its whole storage; or a dense copy, if it overlaps itself.
 mf_fake_tensor *mf_meta_clone_storage(mf_meta_call *call, const mf_fake_tensor *tensor);
@@ -49,6 +50,6 @@ mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
                                const mf_meta_shape *shape);
 
 // The bytes of storage that the tensor reaches, offset included: 0 when it is empty.
-mf_size mf_meta_extent(const mf_fake_tensor *tensor);
+mf_size mf_meta_required_bytes(const mf_fake_tensor *tensor);
 // That the results of the call fit in 64 bits.
 mf_status mf_meta_check_overflow(mf_meta_call *call);

@@ -17,7 +17,7 @@ mf_size mf_meta_window_span(const mf_meta_window *window, int dim) {
     return mf_size_add(mf_size_mul(gaps, window->dilation[dim]), mf_int(1));
 }
 
-mf_size mf_meta_window_places(const mf_meta_window *window, int dim, mf_size size) {
+mf_size mf_meta_window_positions(const mf_meta_window *window, int dim, mf_size size) {
     mf_size padded = mf_size_add(size, mf_size_mul(window->padding[dim], mf_int(2)));
     mf_size slack = mf_size_sub(padded, mf_meta_window_span(window, dim));
     return mf_size_add(mf_size_div(slack, window->stride[dim]), mf_int(1));
@@ -28,5 +28,5 @@ mf_status mf_meta_check_images(mf_meta_call *call, const char *name, const mf_fa
     if (tensor->rank != spatial + 1 && tensor->rank != spatial + 2)
         return mf_meta_invalid(call, "%s has rank %d, not %d or %d", name, tensor->rank,
                                spatial + 1, spatial + 2);
-    return mf_meta_expect_filled_from(call, name, tensor, tensor->rank - spatial - 1);
+    return mf_meta_expect_nonempty_from(call, name, tensor, tensor->rank - spatial - 1);
 }

@@ -17,7 +17,7 @@ mf_status mf_meta_read_per_dim(mf_meta_call *call, const char *name, const mf_va
 // The distance that the dilated kernel covers.
 mf_size mf_meta_window_span(const mf_meta_window *window, int dim);
 // The places where the window fits wholly in `size`, once that is padded. Below 1 if there is none.
-mf_size mf_meta_window_places(const mf_meta_window *window, int dim, mf_size size);
+mf_size mf_meta_window_positions(const mf_meta_window *window, int dim, mf_size size);
 
 // That the tensor has `spatial` dims, channels and perhaps a batch, which alone may be empty.
 mf_status mf_meta_check_images(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,

@@ -5,7 +5,7 @@
 #include "kernels/shared/layout.h"
 #include "kernels/shared/tensors.h"
 
-static int repeated_dim(const mf_fake_tensor *tensor) {
+static int expanded_dim(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
         if (mf_meta_is_zero(tensor->strides[d]) && mf_decide(mf_gt(tensor->sizes[d], mf_int(1))))
             return mf_decide(mf_eq(mf_meta_numel(tensor), mf_int(0))) ? -1 : d;
@@ -13,14 +13,14 @@ static int repeated_dim(const mf_fake_tensor *tensor) {
 }
 
 bool mf_meta_overlaps_itself(const mf_fake_tensor *tensor) {
-    return repeated_dim(tensor) >= 0;
+    return expanded_dim(tensor) >= 0;
 }
 
 // A stride from data can be 0 without making the tensor empty, if an argument stated it.
-static void require_steps(const mf_fake_tensor *tensor) {
+static void require_nonzero_strides(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
         mf_size stride = tensor->strides[d];
-        if (!mf_meta_is_from_data(stride) || mf_known(mf_ne(stride, mf_int(0))))
+        if (!mf_meta_is_unbacked(stride) || mf_known(mf_ne(stride, mf_int(0))))
             continue;
         mf_size numel = mf_meta_numel(tensor);
         if (!mf_size_same(mf_size_mul(mf_size_div(numel, stride), stride), numel))
@@ -30,8 +30,8 @@ static void require_steps(const mf_fake_tensor *tensor) {
 }
 
 mf_status mf_meta_check_no_self_overlap(mf_meta_call *call, const mf_fake_tensor *written) {
-    require_steps(written);
-    int dim = repeated_dim(written);
+    require_nonzero_strides(written);
+    int dim = expanded_dim(written);
     if (dim >= 0)
         return mf_meta_invalid(call, "the written tensor has size %s and stride 0 at dim %d",
                                mf_meta_size_text(call, written->sizes[dim]), dim);
@@ -52,29 +52,28 @@ static mf_size end_byte(const mf_fake_tensor *tensor) {
 }
 
 // Gives up if only data can tell whether the gaps close, in whatever order the dims lie.
-static bool is_dense_for_sure(const mf_fake_tensor *tensor) {
+static bool guard_is_dense(const mf_fake_tensor *tensor) {
     if (mf_meta_is_dense(tensor))
         return true;
-    mf_size extent = mf_meta_extent(tensor);
-    if (mf_meta_is_from_data(extent))
+    mf_size extent = mf_meta_required_bytes(tensor);
+    if (mf_meta_is_unbacked(extent))
         mf_decide(mf_eq(extent, end_byte(tensor)));
     return false;
 }
 
-typedef enum overlap { NONE_SEEN, PARTIAL, FULL } overlap;
+typedef enum overlap { NONE_OR_TOO_HARD, PARTIAL, FULL } overlap;
 
 // Only dense tensors are compared.
 static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a == b)
         return FULL;
     if (a->storage != b->storage || mf_meta_is_empty(a) || mf_meta_is_empty(b))
-        return NONE_SEEN;
-    mf_meta_need_exact_layout(a);
-    mf_meta_need_exact_layout(b);
-    if (!is_dense_for_sure(a) || !is_dense_for_sure(b) ||
-        mf_decide(mf_le(end_byte(a), first_byte(b))) ||
+        return NONE_OR_TOO_HARD;
+    mf_meta_guard_layout(a);
+    mf_meta_guard_layout(b);
+    if (!guard_is_dense(a) || !guard_is_dense(b) || mf_decide(mf_le(end_byte(a), first_byte(b))) ||
         mf_decide(mf_le(end_byte(b), first_byte(a))))
-        return NONE_SEEN;
+        return NONE_OR_TOO_HARD;
     bool same = mf_decide(mf_eq(first_byte(a), first_byte(b))) &&
                 mf_decide(mf_eq(end_byte(a), end_byte(b))) && mf_meta_same_strides(a, b);
     return same ? FULL : PARTIAL;
@@ -89,7 +88,7 @@ mf_status mf_meta_check_no_partial_overlap(mf_meta_call *call, const mf_fake_ten
 
 mf_status mf_meta_check_no_overlap(mf_meta_call *call, const mf_fake_tensor *written,
                                    const mf_fake_tensor *read) {
-    if (overlap_of(written, read) != NONE_SEEN)
+    if (overlap_of(written, read) != NONE_OR_TOO_HARD)
         return mf_meta_invalid(call, "the written tensor overlaps an input");
     return MF_OK;
 }
@@ -105,7 +104,7 @@ bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank) {
     tensor->rank = rank;
     for (int d = 0; d < rank; d++)
         tensor->sizes[d] = sizes[d];
-    mf_meta_lay_out(tensor, MF_CONTIGUOUS_FORMAT);
+    mf_meta_restride(tensor, MF_CONTIGUOUS_FORMAT);
     mf_meta_grow_storage(tensor);
     return true;
 }
@@ -115,7 +114,7 @@ void mf_meta_resize_like(mf_fake_tensor *out, const mf_fake_tensor *result) {
         memcpy(out->strides, result->strides, (size_t)result->rank * sizeof(mf_size));
 }
 
-mf_status mf_meta_return_or_fill_out(mf_meta_call *call, mf_fake_tensor *result) {
+mf_status mf_meta_return_or_resize_out(mf_meta_call *call, mf_fake_tensor *result) {
     if (!call->out)
         return mf_meta_return(call, result);
     MF_TRY(mf_meta_expect_dtype(call, call->in_place ? "self" : "out", call->out, result->dtype));

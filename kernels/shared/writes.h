@@ -21,7 +21,7 @@ bool mf_meta_resize(mf_fake_tensor *tensor, const mf_size *sizes, int rank);
 // Resizes `out` to the shape of `result`, whose strides it takes if that changed anything.
 void mf_meta_resize_like(mf_fake_tensor *out, const mf_fake_tensor *result);
 // Returns `result`; or in an out= call, `out` resized like it, which must have its dtype.
-mf_status mf_meta_return_or_fill_out(mf_meta_call *call, mf_fake_tensor *result);
+mf_status mf_meta_return_or_resize_out(mf_meta_call *call, mf_fake_tensor *result);
 
 // That `destination.copy_(source)` is valid.
 mf_status mf_meta_check_copy(mf_meta_call *call, const mf_fake_tensor *destination,

@@ -6,8 +6,8 @@ static bool may_be_negative(mf_size size) {
 }
 
 // That a size from data is either `size` or -1.
-static bool require_size_or_wildcard(mf_size asked, mf_size size) {
-    mf_size product = mf_size_mul(mf_size_add(asked, mf_int(1)), mf_size_sub(asked, size));
+static bool require_size_or_minus_one(mf_size requested, mf_size size) {
+    mf_size product = mf_size_mul(mf_size_add(requested, mf_int(1)), mf_size_sub(requested, size));
     return mf_require(mf_eq(product, mf_int(0)));
 }
 
@@ -27,7 +27,7 @@ static int inferred_dim(const mf_meta_shape *shape) {
     int found = -1;
     for (int d = 0; d < shape->rank; d++) {
         mf_size size = shape->sizes[d];
-        if (!mf_meta_is_from_data(size) || !may_be_negative(size) || is_repeated(shape, d))
+        if (!mf_meta_is_unbacked(size) || !may_be_negative(size) || is_repeated(shape, d))
             continue;
         if (found >= 0)
             mf_decide(mf_eq(size, mf_int(-1)));
@@ -57,8 +57,8 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
     bool fits = inferred < 0 ? mf_require(mf_eq(rest, numel))
                              : mf_require(mf_gt(rest, mf_int(0))) &&
                                    mf_require(mf_eq(mf_size_mod(numel, rest), mf_int(0))) &&
-                                   require_size_or_wildcard(shape->sizes[inferred],
-                                                            mf_size_div(numel, rest));
+                                   require_size_or_minus_one(shape->sizes[inferred],
+                                                             mf_size_div(numel, rest));
     if (!fits)
         return mf_meta_invalid(call, "%s is no shape for %s elements",
                                mf_meta_sizes_text(call, shape->sizes, shape->rank),
@@ -71,17 +71,18 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
 // NULL if the strides allow no view.
 static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor,
                                 const mf_meta_shape *shape) {
-    mf_fake_tensor *view = mf_meta_draft(call, tensor->dtype, shape->sizes, shape->rank);
+    mf_fake_tensor *view = mf_meta_new_unallocated(call, tensor->dtype, shape->sizes, shape->rank);
     view->device = tensor->device;
     view->offset = tensor->offset;
     view->storage = tensor->storage;
     if (mf_meta_view_strides(tensor, shape, view->strides))
         return view;
-    mf_meta_need_exact_layout(tensor);
-    mf_meta_need_small_sizes(view);
+    mf_meta_guard_layout(tensor);
+    mf_meta_guard_zero_one_sizes(view);
     for (int d = 0; d < shape->rank; d++) // it may yet turn out to be the size that it has now
-        for (int own = 0; own < tensor->rank && mf_meta_is_from_data(shape->sizes[d]); own++)
-            mf_decide(mf_eq(shape->sizes[d], tensor->sizes[own]));
+        for (int source_dim = 0; source_dim < tensor->rank && mf_meta_is_unbacked(shape->sizes[d]);
+             source_dim++)
+            mf_decide(mf_eq(shape->sizes[d], tensor->sizes[source_dim]));
     return NULL;
 }
 
@@ -188,25 +189,25 @@ static mf_status unsqueeze(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// What `size` becomes when `asked` for. Where only data can tell whether that is -1, a size of 1
-// becomes |asked|, and any other size can only stay.
-static mf_size expanded_size(mf_size size, mf_size asked) {
-    if (mf_decide_or(mf_eq(asked, mf_int(-1)), false))
+// What `size` becomes when `requested` for. Where only data can tell whether that is -1, a size of
+// 1 becomes |asked|, and any other size can only stay.
+static mf_size expanded_size(mf_size size, mf_size requested) {
+    if (mf_decide_or(mf_eq(requested, mf_int(-1)), false))
         return size;
-    if (mf_decide_or(mf_ne(asked, mf_int(-1)), false))
-        return asked;
+    if (mf_decide_or(mf_ne(requested, mf_int(-1)), false))
+        return requested;
     if (!mf_decide(mf_eq(size, mf_int(1))))
-        return require_size_or_wildcard(asked, size) ? size : asked;
-    mf_require(mf_ge(asked, mf_int(-1)));
-    return mf_size_max(asked, mf_size_sub(mf_int(0), asked));
+        return require_size_or_minus_one(requested, size) ? size : requested;
+    mf_require(mf_ge(requested, mf_int(-1)));
+    return mf_size_max(requested, mf_size_sub(mf_int(0), requested));
 }
 
 mf_status mf_meta_expanded_shape(mf_meta_call *call, const mf_fake_tensor *tensor,
                                  const mf_value *list, mf_meta_shape *shape) {
     MF_TRY(mf_meta_read_list(call, list, shape));
-    for (int d = shape->rank - 1, own = tensor->rank - 1; d >= 0; d--, own--) {
-        if (own >= 0)
-            shape->sizes[d] = expanded_size(tensor->sizes[own], shape->sizes[d]);
+    for (int d = shape->rank - 1, source_dim = tensor->rank - 1; d >= 0; d--, source_dim--) {
+        if (source_dim >= 0)
+            shape->sizes[d] = expanded_size(tensor->sizes[source_dim], shape->sizes[d]);
         MF_TRY(mf_meta_expect_at_least(call, "a size", shape->sizes[d], 0));
     }
     return mf_meta_expect_expandable(call, "self", tensor, *shape);

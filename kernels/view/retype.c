@@ -12,7 +12,7 @@ static mf_status check_last_dim(mf_meta_call *call, const mf_fake_tensor *tensor
 }
 
 // Counts the offset and the first `rank` strides in elements `ratio` times smaller.
-static void refine(mf_fake_tensor *view, int rank, int ratio) {
+static void scale_offset_and_strides(mf_fake_tensor *view, int rank, int ratio) {
     view->offset = mf_size_mul(view->offset, mf_int(ratio));
     for (int d = 0; d < rank; d++)
         view->strides[d] = mf_size_mul(view->strides[d], mf_int(ratio));
@@ -34,7 +34,7 @@ static mf_status view_dtype(mf_meta_call *call) {
     if (from != to)
         MF_TRY(check_last_dim(call, view));
     if (from > to) {
-        refine(view, last, from / to);
+        scale_offset_and_strides(view, last, from / to);
         view->sizes[last] = mf_size_mul(view->sizes[last], mf_int(from / to));
     } else if (from < to) {
         MF_TRY(divide_exactly(call, "the last size", &view->sizes[last], to / from));
@@ -50,7 +50,7 @@ static mf_status view_as_real(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, view->dtype));
     MF_TRY(mf_meta_check_rank(call, view->rank + 1));
     view->dtype = mf_dtypes[view->dtype].component;
-    refine(view, view->rank, 2);
+    scale_offset_and_strides(view, view->rank, 2);
     mf_meta_insert_dim(view, view->rank, mf_int(2), mf_int(1));
     return mf_meta_return(call, view);
 }

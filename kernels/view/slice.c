@@ -2,7 +2,7 @@
 #include "kernels/view/view.h"
 
 // Makes a negative index count from the end, with no branch where only data can tell its sign.
-static mf_size from_either_end(mf_size index, mf_size size) {
+static mf_size wrap_index(mf_size index, mf_size size) {
     if (mf_decide_or(mf_ge(index, mf_int(0)), false))
         return index;
     if (mf_decide_or(mf_lt(index, mf_int(0)), false))
@@ -25,14 +25,14 @@ mf_status mf_meta_apply_select(mf_meta_call *call, mf_fake_tensor *view, const m
     MF_TRY(mf_meta_existing_dim(call, args[0].integer.value, view->rank, &dim));
     mf_size index = args[1].integer, size = view->sizes[dim];
     MF_TRY(check_index(call, index, dim, size, mf_size_sub(size, mf_int(1))));
-    mf_meta_select(view, dim, from_either_end(index, size));
+    mf_meta_select(view, dim, wrap_index(index, size));
     return MF_OK;
 }
 
-static mf_size slice_end(const mf_value *end, mf_size size, mf_size absent) {
+static mf_size slice_bound(const mf_value *end, mf_size size, mf_size absent) {
     if (mf_value_is_none(end))
         return absent;
-    return mf_size_min(mf_size_max(from_either_end(end->integer, size), mf_int(0)), size);
+    return mf_size_min(mf_size_max(wrap_index(end->integer, size), mf_int(0)), size);
 }
 
 mf_status mf_meta_apply_slice(mf_meta_call *call, mf_fake_tensor *view, const mf_value *args) {
@@ -40,8 +40,8 @@ mf_status mf_meta_apply_slice(mf_meta_call *call, mf_fake_tensor *view, const mf
     MF_TRY(mf_meta_existing_dim(call, args[0].integer.value, view->rank, &dim));
     mf_size size = view->sizes[dim], step = args[3].integer;
     MF_TRY(mf_meta_expect_at_least(call, "step", step, 1));
-    mf_size start = slice_end(&args[1], size, mf_int(0));
-    mf_size span = mf_size_max(mf_size_sub(slice_end(&args[2], size, size), start), mf_int(0));
+    mf_size start = slice_bound(&args[1], size, mf_int(0));
+    mf_size span = mf_size_max(mf_size_sub(slice_bound(&args[2], size, size), start), mf_int(0));
     mf_size length = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
     mf_meta_narrow(view, dim, start, length);
     view->strides[dim] = mf_size_mul(view->strides[dim], step);
@@ -82,7 +82,7 @@ mf_status mf_meta_apply_as_strided(mf_meta_call *call, mf_fake_tensor *view, con
     if (!mf_value_is_none(&args[2]))
         view->offset = args[2].integer;
     MF_TRY(mf_meta_expect_at_least(call, "storage_offset", view->offset, 0));
-    mf_size extent = mf_meta_extent(view);
+    mf_size extent = mf_meta_required_bytes(view);
     if (mf_size_is_invalid(extent))
         return mf_meta_refuse_overflow(call, "the bytes that the view reaches");
     if (!mf_require(mf_le(extent, view->storage->nbytes)))
@@ -92,26 +92,26 @@ mf_status mf_meta_apply_as_strided(mf_meta_call *call, mf_fake_tensor *view, con
     return MF_OK;
 }
 
-static mf_status return_edited(mf_meta_call *call, mf_meta_view_editor *edit) {
+static mf_status return_view(mf_meta_call *call, mf_meta_view_op *apply_view) {
     mf_fake_tensor *result = mf_meta_alias(call, mf_meta_tensor(call, 0));
-    MF_TRY(edit(call, result, &call->args[1]));
+    MF_TRY(apply_view(call, result, &call->args[1]));
     return mf_meta_return(call, result);
 }
 
 static mf_status select_index(mf_meta_call *call) {
-    return return_edited(call, mf_meta_apply_select);
+    return return_view(call, mf_meta_apply_select);
 }
 
 static mf_status slice(mf_meta_call *call) {
-    return return_edited(call, mf_meta_apply_slice);
+    return return_view(call, mf_meta_apply_slice);
 }
 
 static mf_status diagonal(mf_meta_call *call) {
-    return return_edited(call, mf_meta_apply_diagonal);
+    return return_view(call, mf_meta_apply_diagonal);
 }
 
 static mf_status as_strided(mf_meta_call *call) {
-    return return_edited(call, mf_meta_apply_as_strided);
+    return return_view(call, mf_meta_apply_as_strided);
 }
 
 static mf_status narrow(mf_meta_call *call) {
@@ -121,7 +121,7 @@ static mf_status narrow(mf_meta_call *call) {
     mf_size size = result->sizes[dim], length = mf_meta_size(call, 3);
     MF_TRY(mf_meta_expect_at_least(call, "length", length, 0));
     MF_TRY(check_index(call, mf_meta_size(call, 2), dim, size, size));
-    mf_size start = from_either_end(mf_meta_size(call, 2), size);
+    mf_size start = wrap_index(mf_meta_size(call, 2), size);
     if (!mf_require(mf_le(length, mf_size_sub(size, start))))
         return mf_meta_invalid(call, "%s elements from %s pass size %s at dim %d",
                                mf_meta_size_text(call, length), mf_meta_size_text(call, start),

@@ -14,7 +14,6 @@ mf_fake_tensor *mf_meta_reshape(mf_meta_call *call, const mf_fake_tensor *tensor
                                 const mf_meta_shape *shape);
 
 // Checks the arguments that follow `self` in the op of that name, and edits `view` as the op does.
-typedef mf_status mf_meta_view_editor(mf_meta_call *call, mf_fake_tensor *view,
-                                      const mf_value *args);
-mf_meta_view_editor mf_meta_apply_select, mf_meta_apply_slice, mf_meta_apply_diagonal,
+typedef mf_status mf_meta_view_op(mf_meta_call *call, mf_fake_tensor *view, const mf_value *args);
+mf_meta_view_op mf_meta_apply_select, mf_meta_apply_slice, mf_meta_apply_diagonal,
     mf_meta_apply_as_strided;
