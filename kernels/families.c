@@ -1,4 +1,4 @@
-// The op tables of every family.
+// Lists the op tables of every family of ops (pointwise, reduction, ...), for the dispatcher.
 #include "kernels/families.h"
 
 extern const mf_meta_op mf_meta_blas_ops[];

@@ -1,7 +1,7 @@
-// The op tables of every family.
+// The list of op tables that the dispatcher in library.c searches.
 #pragma once
 
 #include "kernels/shared/call.h"
 
-// Ends in NULL.
+// The list ends in NULL.
 extern const mf_meta_op *const mf_meta_tables[];

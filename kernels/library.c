@@ -1,12 +1,12 @@
-// The fake side as the harness sees it. Binds each overload to a row of an op table, and adapts the
-// in-place and out= overloads to the row's one kernel.
+// The dispatcher of the fake kernels. It binds each overload to a row of an op table, and adapts
+// the in-place and out= overloads to that row's one kernel.
 #include "kernels/library.h"
 
 #include "kernels/families.h"
 #include "kernels/jagged/jagged.h"
 #include "kernels/kernel.h"
 
-// What becomes of an argument of the schema, where it is not an index into the kernel's `args`.
+// The role of a schema's argument is its index in the kernel's `args`, or one of these.
 enum { IGNORED = -1, OUT = -2, LAYOUT = -3, DEVICE = -4, PIN_MEMORY = -5, UNKNOWN = -6 };
 
 static const struct {
@@ -18,12 +18,14 @@ static const struct {
                         {"non_blocking", IGNORED},
                         {"generator", IGNORED}};
 
+// How the arguments of one overload reach the kernel of its row.
 typedef struct binding {
     const mf_meta_op *row, *inner;
     int roles[MF_MAX_ARGUMENTS];
     int parameter_count;
     int out_count;
     int first_out; // out= tensors come last, in the order of the results
+    // If set, the kernel runs as the functional op, and its results are copied to the out= tensors.
     bool copies_to_out;
 } binding;
 
@@ -84,7 +86,8 @@ const mf_meta_op *mf_meta_find(const char *name) {
     return NULL;
 }
 
-// An op outside the families can share a name with one of ours, and mean something else.
+// Only ops that the catalogue puts in a family are bound, since another op can have the same base
+// name and a different meaning.
 static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
     (void)library;
     binding b;
@@ -112,7 +115,7 @@ static mf_status check_item(mf_meta_call *call, const mf_parameter *parameter,
     return MF_OK;
 }
 
-// Leaves in `value` only what kernels are ready for.
+// Refuses the values that no kernel handles, and makes `int` arguments concrete.
 static mf_status prepare_argument(mf_meta_call *call, const mf_parameter *parameter,
                                   mf_value *value) {
     MF_TRY(check_item(call, parameter, value));
@@ -139,12 +142,14 @@ static mf_status gather_arguments(const binding *b, mf_meta_call *call) {
     return MF_OK;
 }
 
-// A tensor's device has an index only on an accelerator, where the first is the default.
+// Returns the device as a tensor reports it: with no index for cpu and meta, and with index 0 for
+// an accelerator that was named without one.
 static mf_device canonical_device(mf_device device) {
     bool indexed = device.type != MF_CPU && device.type != MF_META;
     return (mf_device){device.type, indexed, indexed ? device.index : 0};
 }
 
+// Handles the TensorOptions arguments: layout, device and pin_memory.
 static mf_status apply_options(const binding *b, mf_meta_call *call) {
     bool pinned = false;
     for (int i = 0; i < call->frame->op->schema.argument_count; i++) {
@@ -163,7 +168,8 @@ static mf_status apply_options(const binding *b, mf_meta_call *call) {
     return MF_OK;
 }
 
-// For a kernel that made a new tensor where the overload has one to write to.
+// Resizes `out` and copies the result to it, unless the kernel returned `out` itself. This models
+// resize_out_helper and copy_arg, which ATen's generated out= overloads call.
 static mf_status copy_to_out(mf_meta_call *call, mf_fake_tensor *out, mf_value *result) {
     if (result->kind != MF_VALUE_FAKE || result->fake == out)
         return MF_OK;
@@ -175,6 +181,7 @@ static mf_status copy_to_out(mf_meta_call *call, mf_fake_tensor *out, mf_value *
     return MF_OK;
 }
 
+// Moves the kernel's results into the out= tensors, or into `self` for an in-place overload.
 static mf_status write_results(const binding *b, mf_meta_call *call) {
     for (int i = 0; i < b->out_count; i++)
         MF_TRY(copy_to_out(call, call->frame->args[b->first_out + i].fake, &call->results[i]));
@@ -187,6 +194,7 @@ static mf_status write_results(const binding *b, mf_meta_call *call) {
     return mf_meta_return(call, call->out);
 }
 
+// Drops the memoized symbols of every storage that the call wrote to.
 static void mark_writes(const mf_frame *frame) {
     if (frame->op->form <= MF_FORM_VIEW || frame->op->tags & MF_TAG_INPLACE_VIEW)
         return;
@@ -207,15 +215,17 @@ static mf_status run(const binding *b, mf_meta_call *call) {
     MF_TRY(mf_meta_infer_device(call));
     MF_TRY(apply_options(b, call));
     MF_TRY(b->row->kernel(call));
+    // Copying to `out` replaces the kernel's results, so they are checked first.
     if (b->out_count)
-        MF_TRY(mf_meta_check_overflow(call)); // of what is copied to `out`
+        MF_TRY(mf_meta_check_overflow(call));
     MF_TRY(write_results(b, call));
     MF_TRY(mf_meta_check_overflow(call));
     mark_writes(call->frame);
     return MF_OK;
 }
 
-// Whether the kernel refused or asserted where, for some data, eager checks nothing.
+// Whether the kernel refused the call or added a runtime assertion after noting a skip condition.
+// Eager does not make that check for some data, so the outcome is data-dependent.
 static bool depends_on_skip_condition(const mf_meta_call *call, mf_status status) {
     if (!call->skip_condition)
         return false;

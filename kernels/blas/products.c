@@ -1,7 +1,9 @@
-// Products of vectors and matrices. A new result is contiguous, but for the outer products.
+// Products of vectors and matrices (LinearAlgebra.cpp, Blas.cpp and Linear.cpp). A new result is
+// contiguous, except that `outer` and `addr` lay theirs out as elementwise ops do.
 #include "kernels/kernel.h"
 
-enum { SMALL_PRODUCT = 400 }; // multiplications
+// Below this many multiplications per matrix, bmm_out_or_baddbmm_ uses a plain loop, and not BLAS.
+enum { SMALL_PRODUCT = 400 };
 
 static mf_size last_size(const mf_fake_tensor *tensor) {
     return tensor->sizes[tensor->rank - 1];
@@ -21,20 +23,23 @@ static mf_status product_shape(mf_meta_call *call, const mf_fake_tensor *a, int 
     return MF_OK;
 }
 
+// Returns a size that is 0 exactly when eager finds nothing to multiply.
 static mf_size product_work(const mf_meta_call *call, const mf_fake_tensor *a,
                             const mf_fake_tensor *b) {
-    if (call->out == a && a->rank == 2 && b->rank == 2) // eager counts after resizing it
+    // If `a` is also `out`, eager has resized it before it looks at its sizes.
+    if (call->out == a && a->rank == 2 && b->rank == 2)
         return mf_size_mul(a->sizes[0], last_size(b));
     return mf_size_mul(mf_size_min(mf_meta_numel(a), mf_int(1)), mf_meta_numel(b));
 }
 
-// Dtypes count only if there is something to multiply.
+// The dtypes must match, but eager dispatches on the dtype only if there is something to multiply.
 static mf_status check_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                const mf_fake_tensor *b) {
     MF_TRY(mf_meta_expect_dtype(call, "the second factor", b, a->dtype));
     return mf_meta_check_dtype_unless_empty(call, a->dtype, product_work(call, a, b));
 }
 
+// bmm and baddbmm also accept different dtypes if there is nothing to multiply.
 static mf_status check_batched_factors(mf_meta_call *call, const mf_fake_tensor *a,
                                        const mf_fake_tensor *b) {
     if (a->dtype != b->dtype && mf_decide(mf_eq(product_work(call, a, b), mf_int(0))))
@@ -46,7 +51,9 @@ static mf_status return_product(mf_meta_call *call, mf_dtype dtype, mf_meta_shap
     return mf_meta_return_or_resize_out(call, mf_meta_new(call, dtype, shape));
 }
 
-// A matrix that BLAS cannot write to is computed apart, and copied in.
+// If `out` overlaps itself, addmm_impl_cpu_ computes into a temporary, and the copy back refuses
+// the overlap. With an empty inner dim it only zeroes `out`, which is allowed, unless it
+// `scales_out`.
 static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a, bool scales_out) {
     if (!call->out || !mf_meta_overlaps_itself(call->out) ||
         (!scales_out && mf_decide(mf_eq(last_size(a), mf_int(0)))))
@@ -54,7 +61,8 @@ static mf_status check_gemm_out(mf_meta_call *call, const mf_fake_tensor *a, boo
     return mf_meta_check_no_self_overlap(call, call->out);
 }
 
-// Eager gives `out` its one dim before it asks the matrix for two, unless there are no rows.
+// If `out` is the matrix itself, eager resizes it to one dim and then fails to read its second dim,
+// unless it has no rows.
 static mf_status check_gemv_out(mf_meta_call *call, const mf_fake_tensor *matrix) {
     if (call->out != matrix)
         return MF_OK;
@@ -95,7 +103,7 @@ static mf_status bmm(mf_meta_call *call) {
     MF_TRY(return_product(call, b->dtype, shape));
     if (!call->out || !mf_meta_overlaps_itself(call->out))
         return MF_OK;
-    // Small matrices are multiplied by a plain loop, and others one at a time.
+    // The loop for small matrices checks no overlap. Larger ones go through addmm one by one.
     mf_size per_matrix = mf_size_mul(mf_meta_product(a->sizes + 1, 2), last_size(b));
     if (mf_decide(mf_lt(per_matrix, mf_int(SMALL_PRODUCT))))
         return MF_OK;
@@ -113,7 +121,8 @@ static bool ignores_self(mf_meta_call *call) {
     return mf_meta_number_is(&call->args[BETA], 0);
 }
 
-// With nothing to multiply, the result is `beta*self`, by the rules of `mul_`.
+// Checks that beta and alpha fit the dtype of the computation. With nothing to multiply, eager
+// computes only `beta*self`, by the casting rules of `mul_`.
 static mf_status check_beta_and_alpha(mf_meta_call *call, mf_dtype dtype, mf_size work,
                                       mf_size numel) {
     const mf_value *beta = &call->args[BETA];
@@ -144,7 +153,8 @@ static mf_status add_product(mf_meta_call *call, mf_meta_shape shape) {
     return MF_OK;
 }
 
-// With an empty matrix, eager gives `beta*self`, and does not broadcast it.
+// With an empty matrix, structured_addmv_out_cpu gives `beta*self` in the shape of `self`, without
+// broadcasting it.
 static mf_status scale_self(mf_meta_call *call, mf_meta_shape shape) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_expect_expandable(call, "self", self, shape));
@@ -180,9 +190,9 @@ static mf_status addmm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(product_shape(call, a, 2, b, 2, &shape));
     MF_TRY(check_factors(call, a, b));
+    // Eager resizes `out` before it expands `self`, which matters if they are one tensor.
     if (call->out && !call->in_place)
-        mf_meta_resize(call->out, shape.sizes,
-                       shape.rank); // before eager looks at `self`, which it may be
+        mf_meta_resize(call->out, shape.sizes, shape.rank);
     MF_TRY(add_product(call, shape));
     return check_gemm_out(call, a, call->out && !ignores_self(call));
 }
@@ -195,7 +205,8 @@ static mf_status baddbmm(mf_meta_call *call) {
     return add_product(call, shape);
 }
 
-// Sums the products of the batch.
+// Models addbmm_impl_, which sums the products of the batch, or only scales `self` if that is
+// empty.
 static mf_status addbmm(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
     mf_meta_shape shape;
@@ -203,10 +214,11 @@ static mf_status addbmm(mf_meta_call *call) {
     mf_meta_shape matrix = {2, {shape.sizes[1], shape.sizes[2]}};
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_condition is_empty = mf_eq(shape.sizes[0], mf_int(0));
-    bool dtypes_agree =
-        self->dtype == a->dtype && a->dtype == b->dtype; // else only an empty batch will do
+    // Eager accepts different dtypes only with an empty batch.
+    bool dtypes_agree = self->dtype == a->dtype && a->dtype == b->dtype;
+    // Eager refuses such a beta only with an empty batch, so guard on that.
     if (!mf_meta_can_cast(mf_meta_default_dtype(&call->args[BETA]), self->dtype))
-        mf_decide(is_empty); // only an empty batch objects to that
+        mf_decide(is_empty);
     if (dtypes_agree ? !mf_decide_or(is_empty, false) : !mf_require(is_empty)) {
         MF_TRY(check_factors(call, a, b));
         return add_product(call, matrix);
@@ -216,7 +228,7 @@ static mf_status addbmm(mf_meta_call *call) {
     return return_product(call, self->dtype, matrix);
 }
 
-// `vector.reshape(n, 1)`.
+// Models `vector.reshape(n, 1)`.
 static const mf_fake_tensor *as_column(mf_meta_call *call, const mf_fake_tensor *vector) {
     mf_meta_shape shape = {2, {vector->sizes[0], mf_int(1)}};
     mf_fake_tensor *column = mf_meta_alias(call, vector);
@@ -234,6 +246,7 @@ static mf_status outer(mf_meta_call *call) {
     return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
 }
 
+// Models at::native::check_addr_scalar, and the conversion of the scalar that follows it.
 static mf_status check_addr_scalar(mf_meta_call *call, const char *name, const mf_value *scale,
                                    mf_dtype dtype) {
     if ((scale->kind == MF_VALUE_BOOL && dtype != MF_B8) ||
@@ -243,6 +256,7 @@ static mf_status check_addr_scalar(mf_meta_call *call, const char *name, const m
     return mf_meta_check_fits(call, name, scale, dtype);
 }
 
+// Models at::native::build_addr_iter.
 static mf_status addr(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     const mf_fake_tensor *a = mf_meta_tensor(call, A), *b = mf_meta_tensor(call, B);
@@ -258,7 +272,8 @@ static mf_status addr(mf_meta_call *call) {
     return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
 }
 
-// Batch dims broadcast, and a vector's missing dim stays missing.
+// The shape that at::native::_matmul_impl gives: batch dims broadcast, and a 1-D operand adds no
+// row or column dim.
 static mf_status matmul_shape(mf_meta_call *call, const mf_fake_tensor *a, const mf_fake_tensor *b,
                               mf_meta_shape *shape) {
     MF_TRY(mf_meta_expect_min_rank(call, "the first factor", a, 1));
@@ -274,7 +289,8 @@ static mf_status matmul_shape(mf_meta_call *call, const mf_fake_tensor *a, const
     return MF_OK;
 }
 
-// Whether matmul hands its factors to bmm even when they are empty, rather than to mm or mv.
+// Whether matmul calls bmm, and not mm or mv. It avoids bmm if one operand's batch dims fold into
+// its rows with no copy (ATen's should_fold).
 static bool uses_bmm(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a->rank < 3 && b->rank < 3)
         return false;
@@ -283,7 +299,7 @@ static bool uses_bmm(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     const mf_fake_tensor *batch = a->rank > 2 ? a : b;
     if (mf_decide(mf_eq(mf_meta_numel(batch), mf_int(0))))
         return false;
-    for (int d = 0; d < batch->rank - 2; d++) { // its leading dims fold into one, or they do not
+    for (int d = 0; d < batch->rank - 2; d++) {
         int next = batch == b && d == batch->rank - 3 ? d + 2 : d + 1;
         if (!mf_decide(
                 mf_eq(batch->strides[d], mf_size_mul(batch->strides[next], batch->sizes[next]))))
@@ -308,7 +324,8 @@ static mf_status matmul(mf_meta_call *call) {
     return multiply(call, mf_meta_tensor(call, 0), mf_meta_tensor(call, 1));
 }
 
-// Whether linear flattens its input to a matrix and hands the bias to addmm.
+// Whether linear hands the bias to addmm, after flattening its input (_flatten_nd_linear). If not,
+// it adds the bias to the result of matmul in place.
 static bool fuses_bias(const mf_fake_tensor *input, const mf_fake_tensor *bias) {
     if (input->rank == 2)
         return true;
@@ -333,7 +350,7 @@ static mf_status linear(mf_meta_call *call) {
     if (input->rank != 2)
         mf_meta_guard_layout(bias);
     if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2 || bias->rank > 2))
-        mf_meta_guard_layout(input); // only the fused product objects
+        mf_meta_guard_layout(input); // only addmm refuses these operands
     if (fuses_bias(input, bias)) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
         MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));

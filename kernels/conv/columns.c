@@ -1,4 +1,5 @@
-// Unfolding images into one column for each place of a window, and folding them back.
+// im2col, which unfolds images into one column for each position of a window, and col2im, which
+// folds them back. The checks model im2col_shape_check and col2im_shape_check.
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
@@ -11,7 +12,8 @@ static mf_status read_pair(mf_meta_call *call, const char *name, int index, int6
     return mf_meta_read_per_dim(call, name, &call->args[index], 2, least, pair);
 }
 
-// The elements of the window, and its places in an image of the given height and width.
+// Checks the window's arguments. Sets its number of elements, and its number of positions in an
+// image of the given height and width.
 static mf_status read_window(mf_meta_call *call, const mf_size *image, mf_size *area,
                              mf_size *positions) {
     mf_meta_window window = {2};

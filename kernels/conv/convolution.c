@@ -1,16 +1,19 @@
-// Convolution and its gradients.
+// Convolution and its gradients (Convolution.cpp).
 //
-// Layouts and dtypes depend on the algorithm that eager picks. This follows an x86 build with
-// oneDNN, on one thread, on a CPU that has half-precision arithmetic.
+// Layouts and dtypes depend on the backend that eager picks (select_conv_backend): oneDNN, or one
+// of ATen's own "slow" kernels. This follows an x86 build with oneDNN, on one thread, on a CPU that
+// has half-precision arithmetic.
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
 enum { INPUT, WEIGHT, BIAS, STRIDE, PADDING, DILATION, TRANSPOSED, OUTPUT_PADDING, GROUPS };
 enum { BIAS_SIZES = BIAS, GRAD_OUTPUT = GROUPS + 1, OUTPUT_MASK };
 
+// The thresholds of ConvParams::use_mkldnn.
 enum { LARGE_BATCH = 16, LARGE_INPUT = 20480, SMALL_KERNEL = 3 };
 
-// A 1-D convolution runs as a 2-D one of height 1.
+// The checked arguments of a call. Eager runs a 1-D convolution as a 2-D one of height 1 (view4d),
+// so `input`, `weight` and `output` then have that extra dim.
 typedef struct convolution {
     const mf_fake_tensor *input, *weight;
     bool is_1d, transposed;
@@ -68,6 +71,7 @@ static mf_fake_tensor *squeeze_height(const convolution *c, mf_fake_tensor *tens
     return tensor;
 }
 
+// Reads the arguments, with the checks of at::native::check_shape_forward.
 static mf_status read_convolution(mf_meta_call *call, convolution *c) {
     c->input = mf_meta_tensor(call, INPUT);
     c->weight = mf_meta_tensor(call, WEIGHT);
@@ -114,6 +118,7 @@ static bool is_dilated(const convolution *c) {
     return !all_are_one(c->window.dilation, c->window.rank);
 }
 
+// Models ConvParams::use_mkldnn.
 static bool uses_onednn(const convolution *c) {
     const mf_fake_tensor *input = c->input;
     if (input->dtype != MF_F32 && !mf_dtype_in(input->dtype, MF_SET_HALVES))
@@ -133,18 +138,21 @@ static bool uses_onednn(const convolution *c) {
             above(mf_meta_product(input->sizes, 4), LARGE_INPUT));
 }
 
+// Returns channels-last if either tensor suggests it.
 static mf_memory_format either_format(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     mf_memory_format format = mf_meta_suggest_format(a);
     return format == MF_CONTIGUOUS_FORMAT ? mf_meta_suggest_format(b) : format;
 }
 
-// The operands as an algorithm gets them: one group's, unless it handles groups itself.
+// The operands as the backend receives them. oneDNN handles groups itself, and a slow kernel is
+// called once per group, on slices.
 typedef struct operands {
     const mf_fake_tensor *input, *weight;
-    mf_memory_format format; // of its results
+    mf_memory_format format; // of the backend's results
     bool by_group;
 } operands;
 
+// Returns one group's slice of `tensor` (at::native::subtensor).
 static const mf_fake_tensor *one_group(mf_meta_call *call, const convolution *c,
                                        const mf_fake_tensor *tensor, int dim) {
     mf_fake_tensor *part = mf_meta_alias(call, tensor);
@@ -152,10 +160,11 @@ static const mf_fake_tensor *one_group(mf_meta_call *call, const convolution *c,
     return mf_meta_contiguous(call, part, mf_meta_suggest_format(tensor));
 }
 
-// Channels-last spreads from either operand; in 3-D, only oneDNN has it.
+// Models determine_backend_memory_format: the backend works in channels-last if either operand
+// suggests it. In 3-D, only oneDNN does so.
 static operands prepare_operands(mf_meta_call *call, const convolution *c) {
     operands o = {c->input, c->weight, either_format(c->input, c->weight)};
-    // One group can look channels-last where the whole does not.
+    // With groups, a slice can suggest channels-last though the whole tensor does not.
     if (o.format == MF_CONTIGUOUS_FORMAT && !above(c->groups, 1))
         return o;
     bool onednn = uses_onednn(c);
@@ -174,7 +183,8 @@ static operands prepare_operands(mf_meta_call *call, const convolution *c) {
     return o;
 }
 
-// Groups are joined along `dim`, in the format that each part suggests.
+// Eager joins the groups' results with `cat` along `dim`, so the result has the format that one
+// group's result suggests.
 static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, const operands *o,
                                   mf_meta_shape shape, int dim) {
     mf_memory_format format = o->format;
@@ -186,6 +196,7 @@ static mf_fake_tensor *new_result(mf_meta_call *call, const convolution *c, cons
     return squeeze_height(c, mf_meta_new_as(call, c->input->dtype, shape, format));
 }
 
+// Makes the checks that eager skips for an empty input.
 static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
     MF_TRY(mf_meta_expect_nonempty_from(call, "input", c->input, 2));
     MF_TRY(mf_meta_expect_nonempty_from(call, "weight", c->weight, 0));
@@ -206,7 +217,9 @@ static mf_status check_nonempty(mf_meta_call *call, const convolution *c) {
     return MF_OK;
 }
 
-// The input times one weight, viewed as the output. With no channels in, none come out.
+// Models ConvBackend::Empty, which multiplies the input by one element of the weight and views the
+// product as the output. Eager returns zero output channels when the input has none, whatever the
+// weight's shape.
 static mf_status return_empty(mf_meta_call *call, convolution *c) {
     const mf_fake_tensor *bias = mf_meta_tensor(call, BIAS);
     mf_fake_tensor *factor = mf_meta_new_scalar(call, c->weight->dtype), *product;
@@ -227,8 +240,8 @@ static mf_status return_empty(mf_meta_call *call, convolution *c) {
     return mf_meta_return(call, squeeze_height(c, result));
 }
 
-// The plain algorithms copy the bias into the output; a transposed one adds it, or multiplies by
-// it.
+// oneDNN needs a bias of the input's dtype. The slow kernels copy the bias into the output, which
+// casts it. The transposed ones add it in place in 2-D, and pass it to a matrix product in 3-D.
 static bool accepts_bias_dtype(const convolution *c, mf_dtype bias) {
     if (bias == c->input->dtype)
         return true;
@@ -260,6 +273,7 @@ static bool needs_grad(mf_meta_call *call, int result) {
     return call->args[OUTPUT_MASK].items[result].boolean;
 }
 
+// For an empty input, eager returns zeros shaped like the input, the weight and `bias_sizes`.
 static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c) {
     const mf_fake_tensor *operand[] = {c->input, c->weight};
     for (int i = INPUT; i <= WEIGHT; i++)
@@ -276,11 +290,13 @@ static mf_status return_zero_gradients(mf_meta_call *call, const convolution *c)
     return MF_OK;
 }
 
+// Whether the backend is slow_conv_dilated2d or slow_conv_dilated3d.
 static bool uses_slow_dilated(const convolution *c) {
     return !c->transposed && is_dilated(c) && !uses_onednn(c);
 }
 
-// Whether no more is done than to sum `grad_output` for the bias, with hardly a check.
+// Whether eager skips the backend's kernel, because no gradient that it computes is wanted. Eager
+// then checks almost nothing, and at most sums `grad_output` for the bias.
 static bool skips_backward_kernel(mf_meta_call *call, const convolution *c) {
     if (needs_grad(call, INPUT) || needs_grad(call, WEIGHT))
         return false;

@@ -7,6 +7,7 @@ static mf_status clone_tensor(mf_meta_call *call) {
                                mf_meta_format_or(call, 1, MF_PRESERVE_FORMAT));
 }
 
+// Models Tensor::contiguous.
 static mf_status contiguous(mf_meta_call *call) {
     mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_memory_format format = call->args[1].memory_format;
@@ -23,7 +24,7 @@ static mf_status to_copy(mf_meta_call *call) {
     return mf_meta_return_like(call, dtype, self, mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));
 }
 
-// Gives `self` back if there is nothing to change.
+// Returns `self` itself if there is nothing to change (at::native::to_will_alias).
 static mf_status to(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
     mf_dtype dtype = call->args[1].dtype;
@@ -43,6 +44,7 @@ static mf_status convert_element_type(mf_meta_call *call) {
                           mf_meta_new_like(call, call->args[1].dtype, mf_meta_tensor(call, 0)));
 }
 
+// The functional overload copies into a clone of `self` and its whole storage.
 static mf_status copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
     if (!call->in_place)
@@ -120,7 +122,8 @@ static mf_status repeat(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
-// Whether `flip` only copies: nothing moves, or whole contiguous rows do.
+// Whether `flip` never reaches its dispatch on the dtype. It clones if no element moves, and
+// flip_kernel copies bytes if the innermost dim is contiguous and not flipped.
 static bool flips_by_copying(const mf_fake_tensor *self, const mf_fake_tensor *result,
                              mf_meta_dims dims) {
     mf_meta_guard_layout(self);
@@ -152,7 +155,8 @@ static mf_status tril_or_triu(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
 }
 
-// Negative padding crops. If nothing is added, the result is a clone of what is left.
+// Models at::native::constant_pad_nd. Negative padding crops, and if no padding is positive, the
+// result is a clone of the cropped view.
 static mf_status constant_pad_nd(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     const mf_value *pad = &call->args[1];

@@ -1,7 +1,9 @@
-// Ops that join tensors: cat, and those that eager builds on it.
+// `cat`, and the ops that eager builds on it: `stack` and `roll`. The rules of `cat` model
+// structured_cat.
 #include "kernels/kernel.h"
 
-// A 1-D tensor of size 0 joins with any shape.
+// `cat` ignores a 1-D tensor of size 0, whatever the others' shapes (cat_should_skip_tensor). Among
+// 1-D tensors that changes nothing, so it needs no guard.
 static bool is_skipped(const mf_fake_tensor *tensor, int rank) {
     if (tensor->rank != 1)
         return false;
@@ -23,7 +25,8 @@ static mf_status joined_shape(mf_meta_call *call, const mf_value *list, int64_t 
     for (int i = 0; i < list->count; i++) {
         const mf_fake_tensor *tensor = list->items[i].fake;
         MF_TRY(mf_meta_expect_min_rank(call, "a tensor to join", tensor, 1));
-        // Where the dim is out of range, only tensors that are all skipped are valid.
+        // An out-of-range dim is valid only if every tensor is skipped, so unless the dim is 0 or
+        // -1, even 1-D tensors need the guard.
         if (is_skipped(tensor, given_dim == 0 || given_dim == -1 ? rank : 0))
             continue;
         MF_TRY(mf_meta_expect_rank(call, "a tensor to join", tensor, rank));
@@ -40,7 +43,7 @@ static mf_status joined_shape(mf_meta_call *call, const mf_value *list, int64_t 
     return MF_OK;
 }
 
-// Channels-last only if every tensor suggests it.
+// The result is channels-last only if every tensor suggests that format.
 static mf_memory_format joined_format(const mf_value *list) {
     mf_memory_format format = mf_meta_suggest_format(list->items[0].fake);
     for (int i = 0; i < list->count && format != MF_CONTIGUOUS_FORMAT; i++) {
@@ -83,7 +86,8 @@ static mf_status cat(mf_meta_call *call) {
     return mf_meta_return(call, out);
 }
 
-// Joins along the existing dim and splits that in two; or along a new last dim.
+// As in at::native::stack, the tensors are joined along the existing `dim`, which a view then
+// splits in two. If `dim` is a new last dim, they are unsqueezed and then joined.
 static mf_status stack(mf_meta_call *call) {
     mf_value list = call->args[0];
     MF_TRY(check_not_empty(call, &list));
@@ -112,13 +116,14 @@ static mf_status stack(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// Joins the tail of the dim to its head.
+// Eager rolls a dim as `cat([tail, head])`, so the result has the format that `cat` picks.
 static mf_status roll_along(mf_meta_call *call, mf_fake_tensor **tensor, mf_size shift,
                             int64_t given_dim) {
     int dim;
     MF_TRY(mf_meta_existing_dim(call, given_dim, (*tensor)->rank, &dim));
     mf_fake_tensor *tail = mf_meta_alias(call, *tensor), *head = mf_meta_alias(call, *tensor);
-    if ((*tensor)->rank == 4 || (*tensor)->rank == 5) { // only then do the parts' sizes matter
+    // The sizes of the parts matter only at the ranks that have a channels-last format.
+    if ((*tensor)->rank == 4 || (*tensor)->rank == 5) {
         mf_size size = (*tensor)->sizes[dim];
         mf_meta_guard_zero_one_sizes(*tensor);
         head->sizes[dim] = mf_size_mod(mf_size_sub(size, mf_size_mod(shift, size)), size);

@@ -1,11 +1,13 @@
-// Ops whose results have sizes that only data can tell. Each gets a symbol with tight bounds.
+// Ops whose results have data-dependent sizes, such as `nonzero` and `unique`. Each such size is an
+// unbacked symbol with tight bounds.
 #include "kernels/dynamic/memo.h"
 
 static mf_size new_count(mf_meta_call *call, mf_size low, mf_size high) {
     return mf_new_unbacked(call->frame->shapes, NULL, low, high);
 }
 
-// One column of coordinates for each dim, and each column is contiguous.
+// Returns the [count, rank] indices of the nonzero elements. As in nonzero_out_cpu, they are
+// column-major.
 static mf_fake_tensor *coordinates(mf_meta_call *call, const mf_fake_tensor *self, int rank) {
     mf_size count = mf_meta_count_nonzero(call, self);
     mf_fake_tensor *result =
@@ -15,7 +17,8 @@ static mf_fake_tensor *coordinates(mf_meta_call *call, const mf_fake_tensor *sel
     return mf_meta_allocate(call, result);
 }
 
-// `out` keeps its strides if it happens to have the right number of rows.
+// Resizes `out` to an unbacked number of rows. Eager keeps its strides if it already has that many,
+// so each new stride is a conditional expression.
 static void resize_rows(mf_fake_tensor *out, const mf_fake_tensor *result) {
     for (int d = 0; d < 2; d++)
         out->strides[d] =
@@ -86,7 +89,7 @@ static mf_status return_unique(mf_meta_call *call, mf_fake_tensor *values, mf_me
     return mf_meta_return_pair(call, values, mf_meta_new(call, MF_I64, inverse));
 }
 
-// A result that was not asked for is empty.
+// Handles `unique` with no dim. An inverse or counts tensor that was not asked for is empty.
 static mf_status unique_elements(mf_meta_call *call, mf_meta_memo_kind kind) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
@@ -103,7 +106,8 @@ static mf_status unique_elements(mf_meta_call *call, mf_meta_memo_kind kind) {
                          mf_meta_flag(call, COUNTS) ? count : mf_int(0));
 }
 
-// The slices are stacked along a first dim, which then moves into place. Every result is given.
+// Models _unique_dim_cpu_template, which stacks the unique slices along dim 0 and then moves that
+// dim to `dim`. It returns the inverse and the counts even if they were not asked for.
 static mf_status unique_slices(mf_meta_call *call, mf_meta_memo_kind kind) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
@@ -140,7 +144,7 @@ static mf_status unique_consecutive(mf_meta_call *call) {
                  : unique_slices(call, MF_META_UNIQUE_CONSECUTIVE_COUNT);
 }
 
-// An empty input gives integer zeros, whatever the weights.
+// For an empty input, _bincount_cpu_template returns i64 zeros, whatever the weights.
 static mf_status bincount(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weights = mf_meta_tensor(call, 1);
     mf_size least = mf_meta_size(call, 2);
@@ -176,7 +180,7 @@ static mf_status repeat_interleave(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_vector(call, repeats->dtype, length));
 }
 
-// `leading` sizes, then those of `tensor` from dim `first` on.
+// Returns a new tensor with the `leading` sizes, followed by those of `tensor` from dim `first` on.
 static mf_status return_with_tail(mf_meta_call *call, mf_meta_shape leading,
                                   const mf_fake_tensor *tensor, int first) {
     MF_TRY(mf_meta_check_rank(call, leading.rank + tensor->rank - first));
@@ -185,7 +189,8 @@ static mf_status return_with_tail(mf_meta_call *call, mf_meta_shape leading,
     return mf_meta_return(call, mf_meta_new(call, tensor->dtype, leading));
 }
 
-// Eager lets a length pass the number of steps, so the longest has no upper bound.
+// Eager accepts a length above the number of time steps, so the size of `batch_sizes`, which is the
+// longest length, has no upper bound.
 static mf_status pack_padded_sequence(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0), *lengths = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));

@@ -1,4 +1,4 @@
-// Symbols for what only a tensor's contents can tell. A storage remembers them until it is written.
+// Memoized unbacked symbols. Each storage keeps a list of them until it is written to.
 #include "kernels/dynamic/memo.h"
 
 typedef struct memo {

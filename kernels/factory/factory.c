@@ -1,9 +1,10 @@
-// Constructors: from sizes, from another tensor's dtype and device, or from its layout too.
+// Factory ops, such as `zeros`, `new_zeros`, `zeros_like` and `arange` (TensorFactories.cpp and
+// RangeFactories.cpp).
 #include <math.h>
 
 #include "kernels/kernel.h"
 
-// The parameters that most constructors share. Those that one lacks are None.
+// Most factories share this list of parameters. Those that an op lacks are None.
 static const char parameters[] = "self size dtype memory_format fill_value|s|stride|high low";
 enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, HIGH = VALUE, LOW };
 
@@ -45,7 +46,8 @@ static mf_status scalar_tensor(mf_meta_call *call) {
     return construct_filled(call, MF_F32);
 }
 
-// A negative stride that addresses nothing is taken, and made contiguous with the next dim.
+// Eager accepts a negative stride in a dim of size 1 or in an empty tensor, and replaces it with
+// the contiguous stride (TensorImpl::set_sizes_and_strides).
 static mf_status replace_negative_stride(mf_meta_call *call, const mf_meta_shape *shape,
                                          mf_size *strides, int dim) {
     if (mf_decide(mf_ne(shape->sizes[dim], mf_int(1))) &&
@@ -83,7 +85,8 @@ static mf_status rand_normal(mf_meta_call *call) {
     return mf_meta_check_dtype_unless_empty(call, result->dtype, mf_meta_numel(result));
 }
 
-// That an integer is a value of `dtype`, without wrapping.
+// Checks that a bound of `randint` is a value of `dtype`, without wrapping
+// (check_from_to_in_range).
 static mf_status check_random_bound(mf_meta_call *call, const char *name, mf_size value,
                                     mf_dtype dtype) {
     mf_value number = mf_value_size(value);
@@ -108,6 +111,7 @@ static mf_status randint(mf_meta_call *call) {
     return check_random_bound(call, "high - 1", mf_size_sub(high, mf_int(1)), dtype);
 }
 
+// The dtype must hold n - 1 exactly (check_supported_max_int_with_precision).
 static mf_status randperm(mf_meta_call *call) {
     mf_size n = mf_meta_size(call, 0), last = mf_size_sub(n, mf_int(1));
     mf_dtype dtype = mf_meta_dtype_or(call, 1, MF_F32);
@@ -124,6 +128,7 @@ static mf_status randperm(mf_meta_call *call) {
 
 enum { START, END, STEP, ARANGE_DTYPE };
 
+// This and count_real_steps model at::native::compute_arange_size.
 static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
     mf_size span =
         mf_size_sub(mf_meta_integer(&call->args[END]), mf_meta_integer(&call->args[START]));
@@ -137,7 +142,7 @@ static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
     *count = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
     if (!mf_size_is_int(*count))
         return MF_OK;
-    double rounded = (double)count->value; // as eager holds it
+    double rounded = (double)count->value; // eager holds the count in a double
     if (rounded >= 0x1p63)
         return mf_meta_invalid(call, "the number of steps overflows");
     *count = mf_int((int64_t)rounded);

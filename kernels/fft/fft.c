@@ -1,6 +1,8 @@
-// Fourier transforms. Strides depend on eager's FFT library; these are those of a build with MKL.
+// Fourier transforms. Strides depend on eager's FFT library. These are those of a build with MKL
+// (mkl/SpectralOps.cpp).
 #include "kernels/kernel.h"
 
+// OPTION is `forward`, `onesided` or `last_dim_size`, depending on the op.
 enum { SELF, DIM, OPTION };
 
 typedef struct dim_list {
@@ -26,7 +28,7 @@ static mf_status read_signal_dims(mf_meta_call *call, dim_list *signal) {
     return mf_meta_expect_nonempty_from(call, "self", self, 0);
 }
 
-// From the largest stride down. Ties keep their order.
+// Sorts dims from the largest stride down. Dims with equal strides keep their order.
 static void sort_by_stride(const mf_fake_tensor *tensor, int *dims, int count) {
     for (int i = 1; i < count; i++) {
         int dim = dims[i], place = i;
@@ -38,8 +40,8 @@ static void sort_by_stride(const mf_fake_tensor *tensor, int *dims, int count) {
     }
 }
 
-// The dims that are not transformed. The last of them fill the places of those that are, which
-// decides between equal strides.
+// Returns the dims that are not transformed, in the order of an unstable partition: the last of
+// them fill the places of the transformed dims. That order decides between equal strides.
 static dim_list batch_dims(int rank, const dim_list *signal) {
     mf_meta_dims transformed = 0;
     for (int i = 0; i < signal->count; i++)
@@ -53,8 +55,9 @@ static dim_list batch_dims(int rank, const dim_list *signal) {
     return batch;
 }
 
-// The result stores the batch dims, in the input's order, and then the signal dims. Unless
-// `sorts_last`, the last signal dim stays innermost.
+// Models at::native::_exec_fft. In the result's memory, the batch dims come first, in the order of
+// the input's strides, and then the signal dims. Unless `sorts_last`, the last signal dim stays
+// innermost.
 static mf_fake_tensor *transform(mf_meta_call *call, const mf_fake_tensor *input, dim_list signal,
                                  bool sorts_last, mf_dtype dtype, mf_meta_shape shape) {
     dim_list order = batch_dims(input->rank, &signal);
@@ -81,7 +84,7 @@ static mf_status complex_to_complex(mf_meta_call *call) {
                           transform(call, self, signal, true, self->dtype, mf_meta_shape_of(self)));
 }
 
-// What symmetry leaves of a real signal's spectrum.
+// The spectrum of a real signal is symmetric, so only this many elements of it are stored.
 static mf_size onesided_size(mf_size size) {
     return mf_size_add(mf_size_div(size, mf_int(2)), mf_int(1));
 }
@@ -98,7 +101,8 @@ static mf_status real_to_complex(mf_meta_call *call) {
         call, transform(call, self, signal, false, mf_meta_complex_of(self->dtype), shape));
 }
 
-// The other dims are transformed first, and the last on its own.
+// As in _fft_c2r_mkl, a complex transform handles all signal dims but the last, which is then
+// transformed on its own.
 static mf_status complex_to_real(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, SELF);
     dim_list signal;

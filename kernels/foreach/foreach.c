@@ -1,6 +1,8 @@
-// The foreach ops. On the CPU, each runs its ordinary op on the lists' items in turn.
+// The foreach ops. On the CPU, each applies its ordinary op to the lists' items in turn, as in
+// foreach_tensor_add_list_kernel_slow.
 #include "kernels/kernel.h"
 
+// Models check_foreach_api_restrictions.
 static mf_status check_lists(mf_meta_call *call) {
     int count = call->args[0].count;
     MF_TRY(mf_meta_expect_at_least(call, "the number of tensors", mf_int(count), 1));
@@ -42,7 +44,7 @@ static mf_status foreach_op(mf_meta_call *call) {
     return run_on_each(call, call->inner, call->inner->kernel);
 }
 
-// Norms of negative or infinite order have no identity.
+// A norm of negative or infinite order has no identity, so it refuses an empty tensor.
 static mf_status check_norm_order(mf_meta_call *call, const mf_value *order, mf_size numel) {
     if (order->kind != MF_VALUE_INT && order->kind != MF_VALUE_FLOAT)
         return mf_meta_invalid(call, "ord must be an integer or a float");
@@ -55,6 +57,7 @@ static mf_status check_norm_order(mf_meta_call *call, const mf_value *order, mf_
                           : MF_OK;
 }
 
+// Models structured_linalg_vector_norm over all dims.
 static mf_status vector_norm(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
@@ -71,10 +74,10 @@ static mf_status norm(mf_meta_call *call) {
     return run_on_each(call, call->op, vector_norm);
 }
 
-// Devices are settled item by item.
+// Each item may be on its own device, so the dispatcher must not compare them. run_on_item does.
 enum { PER_ITEM = MF_META_DEVICE_OF_SELF };
 
-// A row's parameters are in the order of its inner row's.
+// Each row lists its parameters in the same order as the row that `inner` names.
 const mf_meta_op mf_meta_foreach_ops[] = {
     {"_foreach_abs", "self", foreach_op, .flags = PER_ITEM, .inner = "abs"},
     {"_foreach_add", "self other|scalar|scalars alpha", foreach_op, .flags = PER_ITEM,

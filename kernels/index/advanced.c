@@ -1,11 +1,12 @@
-// Advanced indexing, by a list of index tensors and masks; and filling through one mask.
+// Advanced indexing by a list of index tensors and masks, and the ops that write through one mask
+// (TensorAdvancedIndexing.cpp).
 #include "kernels/dynamic/memo.h"
 
-// What `self[indices]` selects.
+// What `self[indices]` selects, like ATen's AdvancedIndex.
 typedef struct selection {
     const mf_fake_tensor *by_dim[MF_MAX_RANK]; // NULL for a dim that is kept whole
-    mf_meta_shape index_shape;                 // what the indices broadcast to
-    int dims_before;                           // where that stands among the dims that are kept
+    mf_meta_shape index_shape;                 // the shape that the indices broadcast to
+    int dims_before;                           // the dim of the result at which that shape starts
     mf_meta_shape shape;
 } selection;
 
@@ -20,7 +21,8 @@ static mf_status check_mask(mf_meta_call *call, const mf_fake_tensor *self, int 
     return MF_OK;
 }
 
-// A mask stands for the coordinates of its nonzero elements: an index for each of its dims.
+// Finds the index of each dim of `self`. As in at::native::expandTensors, a mask becomes the
+// coordinates of its nonzero elements: one index for each of its dims.
 static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
                              const mf_value *indices, selection *s) {
     memset(s->by_dim, 0, sizeof s->by_dim);
@@ -44,7 +46,8 @@ static mf_status assign_dims(mf_meta_call *call, const mf_fake_tensor *self,
     return MF_OK;
 }
 
-// Indexed dims that are neighbours are replaced where they stand; others move to the front.
+// Models at::native::make_info. If the indexed dims are adjacent, the indices' shape takes their
+// place. If not, it goes to the front.
 static mf_status make_selection(mf_meta_call *call, const mf_fake_tensor *self,
                                 const mf_value *indices, selection *s) {
     MF_TRY(assign_dims(call, self, indices, s));
@@ -74,7 +77,8 @@ static mf_status make_selection(mf_meta_call *call, const mf_fake_tensor *self,
     return MF_OK;
 }
 
-// `self` in the shape of the selection, with stride 0 across the block.
+// Returns `self` in the shape of the result, with stride 0 in the indices' dims (ATen's
+// restride_src).
 static const mf_fake_tensor *restride_self(mf_meta_call *call, const mf_fake_tensor *self,
                                            const selection *s) {
     mf_fake_tensor *view = mf_meta_alias(call, self);
@@ -86,12 +90,14 @@ static const mf_fake_tensor *restride_self(mf_meta_call *call, const mf_fake_ten
     return view;
 }
 
-// An index at the rank of the selection, with size 1 outside the block.
+// Returns an index at the rank of the result, with size 1 outside the indices' dims.
 static const mf_fake_tensor *reshape_index(mf_meta_call *call, const mf_fake_tensor *index,
                                            const selection *s) {
+    // An index does not affect the result's layout along a dim where it is broadcast, so guard on
+    // whether each unbacked size is 1.
     for (int d = 0; d < index->rank && s->index_shape.rank > 1; d++)
         if (mf_meta_is_unbacked(index->sizes[d]))
-            mf_decide(mf_eq(index->sizes[d], mf_int(1))); // then it has no say along that dim
+            mf_decide(mf_eq(index->sizes[d], mf_int(1)));
     const mf_fake_tensor *expanded =
         mf_meta_cast(call, mf_meta_expand(call, index, &s->index_shape), MF_I64);
     mf_meta_shape shape = s->shape;
@@ -103,7 +109,8 @@ static const mf_fake_tensor *reshape_index(mf_meta_call *call, const mf_fake_ten
     return reshaped;
 }
 
-// The result is laid out as an elementwise op on `self` and the indices would be.
+// Eager runs a TensorIterator over the restrided `self` and the reshaped indices, which decides the
+// result's strides.
 static mf_status index_tensor(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *operands[MF_META_MAX_OPERANDS];
     MF_TRY(mf_meta_expect_at_least(call, "the number of indices", mf_int(call->args[1].count), 1));
@@ -131,7 +138,8 @@ static mf_status unsafe_index(mf_meta_call *call) {
     return index_tensor(call);
 }
 
-// The one mask among indices that are otherwise None, and the dim where it starts; or NULL.
+// If the indices are one mask and otherwise None, returns the mask and sets the dim where it
+// starts. Else returns NULL.
 static const mf_fake_tensor *single_mask(const mf_value *indices, int *first) {
     const mf_fake_tensor *mask = NULL;
     for (int i = 0; i < indices->count; i++) {
@@ -145,7 +153,8 @@ static const mf_fake_tensor *single_mask(const mf_value *indices, int *first) {
     return mask;
 }
 
-// One value through one mask is a masked fill, which converts the value.
+// `index_put_` of one value through one mask runs as `masked_fill_` (canDispatchToMaskedFill),
+// which accepts a value of any dtype.
 static mf_status check_as_masked_fill(mf_meta_call *call, const mf_fake_tensor *self,
                                       const mf_fake_tensor *mask, int first) {
     if (call->args[1].count > self->rank || first + mask->rank > self->rank)
@@ -160,13 +169,14 @@ static mf_status check_as_masked_fill(mf_meta_call *call, const mf_fake_tensor *
     return mf_meta_check_no_partial_overlap(call, self, aligned);
 }
 
+// Models at::native::_index_put_impl_.
 static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     const mf_value *indices = &call->args[1];
     const mf_fake_tensor *values = mf_meta_tensor(call, 2);
     int first = 0;
     const mf_fake_tensor *mask = single_mask(indices, &first);
-    // Where a fill takes the same calls as the general path, it does not matter which one data
-    // picks.
+    // If `masked_fill_` and the general path would both accept the call, an unbacked number of
+    // values needs no guard.
     bool paths_agree = mask && mask->dtype == MF_B8 && mask->rank > 0 &&
                        values->rank <= self->rank - mask->rank + 1 &&
                        values->dtype == self->dtype && values->storage != self->storage &&
@@ -194,7 +204,8 @@ static mf_status index_put(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// Accumulates the values, with zeros where the mask is false. An empty `self` is just cloned.
+// Eager zeroes the values where the mask is false, and calls `index_put` with `accumulate`. It just
+// clones an empty `self`.
 static mf_status masked_index_put_accumulate(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *values = mf_meta_tensor(call, 2);
     const mf_fake_tensor *mask = mf_meta_tensor(call, 3);
@@ -209,7 +220,7 @@ static mf_status masked_index_put_accumulate(mf_meta_call *call) {
     return index_put(call);
 }
 
-// In place, only the mask broadcasts.
+// The functional op broadcasts `self` and the mask together. In place, only the mask broadcasts.
 static mf_status return_masked(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *mask = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_dtype(call, "mask", mask, MF_B8));

@@ -1,4 +1,5 @@
-// Ops that gather or scatter along one dim, by an index tensor. A new result is contiguous.
+// Ops that gather or scatter along one dim by an index tensor (TensorAdvancedIndexing.cpp). A new
+// result is contiguous.
 #include "kernels/kernel.h"
 
 enum { SELF, DIM, INDEX, SOURCE, ALPHA, REDUCE = ALPHA };
@@ -39,7 +40,7 @@ static mf_status index_select(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
-// The source holds one slice of `self` for each index.
+// Checks that the source holds one slice of `self` for each index.
 static mf_status check_slices(mf_meta_call *call, int dim) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *source = mf_meta_tensor(call, SOURCE);
     mf_size count = mf_meta_numel(mf_meta_tensor(call, INDEX));
@@ -83,7 +84,8 @@ static mf_status index_copy(mf_meta_call *call) {
     return return_like_self(call);
 }
 
-// That `index` has the rank of `tensor`, and is no larger at any dim but `except`.
+// Checks that `index` has the rank of `tensor`, and is no larger at any dim but `except`
+// (gather_shape_check and scatter_shape_check).
 static mf_status check_index_within(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor, int except) {
     const mf_fake_tensor *index = mf_meta_tensor(call, INDEX);
@@ -108,7 +110,7 @@ static mf_status check_nonempty_index(mf_meta_call *call, int dim) {
     return check_some_index_fits(call, dim, mf_meta_numel(index));
 }
 
-// With an empty index, eager checks little.
+// Eager skips its checks of shapes, and of the index's dtype, if the index is empty.
 static bool index_is_empty(mf_meta_call *call) {
     return mf_meta_skips_if_empty(call, mf_meta_tensor(call, INDEX));
 }

@@ -1,4 +1,4 @@
-// Looking up rows of a table, and the gradient of that.
+// `embedding`, its gradient, and `_embedding_bag` (Embedding.cpp and EmbeddingBag.cpp).
 #include "kernels/kernel.h"
 
 static mf_status embedding(mf_meta_call *call) {
@@ -42,7 +42,8 @@ static mf_status check_sample_weights(mf_meta_call *call) {
     return mf_meta_expect_shape(call, "per_sample_weights", weights, shape);
 }
 
-// A plain sum of contiguous rows has a kernel of its own, which does not map indices to bags.
+// Whether the `offset2bag` result has an element for each index. make_offset2bag_out leaves it
+// empty on the fast path, which is a plain sum of contiguous rows.
 static bool maps_indices_to_bags(mf_meta_call *call) {
     const mf_fake_tensor *weight = mf_meta_tensor(call, WEIGHT);
     const mf_fake_tensor *scales = mf_meta_tensor(call, SAMPLE_WEIGHTS);

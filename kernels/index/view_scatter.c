@@ -1,4 +1,5 @@
-// Ops that write a tensor to a view of a new one: a copy of `self`, or zeros.
+// Ops that write a tensor into a view of a new tensor. The new tensor is a clone of `self` for the
+// `_scatter` ops, and zeros for the gradients of `select` and `slice`.
 #include "kernels/view/view.h"
 
 static mf_status scatter_into(mf_meta_call *call, mf_meta_view_op *apply_view) {

@@ -1,4 +1,5 @@
-// Finds the rule for a call on jagged tensors, and checks what the rule asks of the arguments.
+// The dispatcher for calls on jagged tensors, and the helpers that their kernels share. It finds
+// the op's rule and checks the arguments against it, as lookup_jagged and check_schema do.
 #include "kernels/jagged/jagged.h"
 
 static bool has_word(const char *op_names, const char *base) {
@@ -45,6 +46,7 @@ static mf_status check_argument(mf_meta_jagged_call *call, int index) {
     return MF_OK;
 }
 
+// Replaces each jagged tensor with its values, and records the first one as the call's `self`.
 static mf_value unwrap_jagged(mf_meta_jagged_call *call, const mf_value *value) {
     if (value->kind == MF_VALUE_LIST) {
         mf_value list = mf_value_list(call->base.frame->arena, value->count);

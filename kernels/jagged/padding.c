@@ -1,4 +1,4 @@
-// Between jagged tensors and dense ones, whose rows all have one length.
+// Conversions between jagged tensors and padded dense ones.
 #include "kernels/jagged/jagged.h"
 
 mf_status mf_meta_to_padded(mf_meta_jagged_call *call, const mf_value *jagged, mf_size length,

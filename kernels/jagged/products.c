@@ -1,4 +1,4 @@
-// Matrix products of jagged tensors, and their gradients.
+// Matrix products of jagged tensors, and their gradients (matmul_default and its neighbours).
 #include "kernels/jagged/jagged.h"
 
 static mf_status multiply(mf_meta_jagged_call *call, mf_value left, mf_value right,
@@ -7,7 +7,8 @@ static mf_status multiply(mf_meta_jagged_call *call, mf_value left, mf_value rig
                          product);
 }
 
-// Both are jagged: matrices for each element of a row, or one product over each row's length.
+// With two jagged operands above rank 3, eager multiplies their values. At rank 3 it contracts the
+// ragged dim, as in [B, M, j] @ [B, j, N], and the result is dense.
 static mf_status multiply_jagged(mf_meta_jagged_call *call) {
     const mf_value *a = &call->original_args[0], *b = &call->original_args[1];
     if (a->fake->rank > 2 && b->fake->rank > 2) {

@@ -1,7 +1,8 @@
-// Reductions of a jagged tensor, over its ragged, batch and inner dims.
+// Reductions of a jagged tensor over its ragged, batch and inner dims (_apply_reduction).
 #include "kernels/jagged/jagged.h"
 
-// Runs a reduction whose result is dense, and then gives it back a dim of size 1, if it keeps dims.
+// Reduces the values to a dense result. They have one dim less than the jagged tensor, so with
+// `keepdim` this inserts a dim of size 1 at `kept_dim`.
 static mf_status reduce_to_dense(mf_meta_jagged_call *call, int kept_dim) {
     mf_frame *frame = call->base.frame;
     MF_TRY(
@@ -13,7 +14,8 @@ static mf_status reduce_to_dense(mf_meta_jagged_call *call, int kept_dim) {
     return MF_OK;
 }
 
-// One dense result for each row. A mean is a sum, divided by the lengths.
+// Eager pads the rows and reduces the padded dim, which gives a dense result. It computes a mean as
+// a sum divided by the lengths.
 static mf_status reduce_ragged_dim(mf_meta_jagged_call *call) {
     mf_frame *frame = call->base.frame;
     bool is_mean = strcmp(frame->op->base, "mean") == 0;
@@ -32,7 +34,8 @@ static mf_status reduce_ragged_dim(mf_meta_jagged_call *call) {
     return MF_OK;
 }
 
-// Rewrites the dims for the values, where the batch and the ragged dim are one.
+// Sets `dims` to the reduced dims of the jagged tensor, and rewrites the argument to dims of the
+// values, where the batch dim and the ragged dim are the same dim (_wrap_jagged_dims).
 static mf_status read_reduced_dims(mf_meta_jagged_call *call, mf_meta_dims *dims) {
     mf_value *dim_arg = &call->args[1],
              *items = dim_arg->kind == MF_VALUE_LIST ? dim_arg->items : dim_arg;

@@ -25,6 +25,7 @@ static mf_status broadcast_dense(mf_meta_jagged_call *call, mf_value *operand) {
     return mf_meta_from_padded(call, dense, mf_meta_total_length(call), operand);
 }
 
+// Models jagged_unary_pointwise and jagged_binary_pointwise.
 static mf_status pointwise(mf_meta_jagged_call *call) {
     const mf_op *op = call->base.frame->op;
     const mf_value *original_args = call->original_args;
@@ -47,7 +48,7 @@ static mf_status pointwise(mf_meta_jagged_call *call) {
     return mf_meta_run_on_values(call);
 }
 
-// Eager would look at the two parts of a complex number, which a jagged tensor has no view of.
+// Eager refuses a complex dtype: `isfinite` needs `real` and `imag`, which jagged tensors lack.
 static mf_status is_finite(mf_meta_jagged_call *call) {
     MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", call->values, MF_SET_BOOL | MF_META_REALS));
     return mf_meta_run_on_values(call);
@@ -90,18 +91,21 @@ static mf_status masked_select(mf_meta_jagged_call *call) {
     return mf_meta_run_on_values(call);
 }
 
-// The layout of the result is jagged, whatever the argument says.
+// The result is jagged whatever the `layout` argument says, so the dense kernel gets None for it.
 static mf_status like_factory(mf_meta_jagged_call *call) {
     call->args[mf_schema_find(&call->base.frame->op->schema, "layout")] = mf_value_none();
     return mf_meta_run_on_values(call);
 }
 
+// Returns an unbacked min_seqlen or max_seqlen, which PyTorch caches as a tensor of shape [length,
+// 0] (_store_val_in_tensor).
 static mf_value new_seqlen_tensor(mf_meta_jagged_call *call) {
     mf_meta_shape shape = {2, {mf_meta_new_length(call), mf_int(0)}};
     return mf_value_fake(mf_meta_new(&call->base, MF_F32, shape));
 }
 
-// A contiguous clone closes the holes, and so has new offsets and an unknown total.
+// A contiguous clone removes the holes between rows, so it has new offsets and an unbacked total
+// length (clone_default).
 static mf_status clone(mf_meta_jagged_call *call) {
     const mf_value *format = &call->args[1];
     if (!mf_meta_has_holes(&call->rows) || mf_value_is_none(format) ||
@@ -123,6 +127,7 @@ static mf_status clone(mf_meta_jagged_call *call) {
     return mf_meta_make_jagged(call, call->base.results);
 }
 
+// Over the ragged dim, _softmax_default pads the rows, which caches max_seqlen on the input.
 static mf_status softmax(mf_meta_jagged_call *call) {
     int dim;
     MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));

@@ -41,7 +41,8 @@ static mf_status get_attribute(mf_meta_jagged_call *call) {
     return mf_meta_return_value(&call->base, attribute);
 }
 
-// The ragged size is a symbol of its own kind, and the batch's stride a multiple of it.
+// The ragged size is a nested int in PyTorch, and the batch dim's stride is a multiple of it.
+// mf_size cannot hold either, so a string stands for them.
 static mf_status size_or_stride(mf_meta_jagged_call *call) {
     int dim;
     MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
@@ -92,7 +93,7 @@ static int dim_argument(const mf_meta_jagged_call *call) {
     return mf_schema_find(&call->base.frame->op->schema, "dim");
 }
 
-// For an op that takes neither the batch dim nor the ragged one.
+// Runs an op whose `dim` may be neither the batch dim nor the ragged one.
 static mf_status along_regular_dim(mf_meta_jagged_call *call) {
     int dim;
     MF_TRY(mf_meta_read_jagged_dim(call, dim_argument(call), &dim));
@@ -100,7 +101,9 @@ static mf_status along_regular_dim(mf_meta_jagged_call *call) {
                                              : mf_meta_run_on_values(call);
 }
 
-// The values of some rows. Without holes they begin at `*start`, which moves on past them.
+// Returns a view of the values of one or more rows, with an unbacked length. Without holes, the
+// view begins at `*start`, and this advances `*start` past it. With holes, its start is unbacked
+// too.
 static mf_fake_tensor *view_rows(mf_meta_jagged_call *call, mf_size *start, bool takes_all) {
     mf_fake_tensor *view = mf_meta_alias(&call->base, call->values);
     bool has_holes = mf_meta_has_holes(&call->rows);
@@ -148,7 +151,7 @@ static mf_status select_index(mf_meta_jagged_call *call) {
     return mf_meta_run_on_values(call);
 }
 
-// Each piece gets offsets of its own.
+// Chunks the batch dim. Each piece gets offsets of its own (chunk_default).
 static mf_status chunk_rows(mf_meta_jagged_call *call) {
     mf_size batch = mf_meta_batch_size(&call->rows), chunks = call->args[1].integer,
             start = mf_int(0);
@@ -215,8 +218,8 @@ static mf_status permute(mf_meta_jagged_call *call) {
     return mf_meta_run_on_values(call);
 }
 
-// Up to the ragged dim, a size is kept: by -1, or by its own value where it has one. Leaves the
-// sizes for the values.
+// Checks that `view` or `expand` keeps every size up to the ragged dim, by giving -1 or the size
+// itself; the ragged dim takes only -1. Then rewrites the size argument for the values.
 static mf_status drop_batch_size(mf_meta_jagged_call *call, mf_size for_ragged) {
     mf_value *sizes = &call->args[1];
     for (int d = 0; d <= call->rows.dim; d++) {
@@ -243,7 +246,7 @@ static mf_status view(mf_meta_jagged_call *call) {
     return mf_meta_run_on_values(call);
 }
 
-// Sizes beyond the tensor's rank are ignored.
+// Eager ignores any sizes beyond the tensor's rank (expand_default).
 static mf_status expand(mf_meta_jagged_call *call) {
     if (call->args[2].boolean || call->args[1].count < mf_meta_jagged_rank(call->self))
         return mf_meta_invalid(&call->base,

@@ -1,4 +1,5 @@
-// Factorisations and solvers, on batches of matrices. Matrices come back column-major.
+// Factorisations and solvers on batches of matrices (BatchLinearAlgebra.cpp). Matrix results are
+// column-major, as LAPACK writes them.
 #include "kernels/kernel.h"
 
 // A batch of `rows` by `columns` matrices.
@@ -18,7 +19,8 @@ static mf_status read_matrices(mf_meta_call *call, const char *name, const mf_fa
     return MF_OK;
 }
 
-// Reads the first argument. Its dtype must be one of `if_empty` even when LAPACK is never called.
+// Reads the first argument. The row's dtypes are LAPACK's, which is not called for an empty tensor.
+// Eager checks the dtype against `if_empty` in any case.
 static mf_status read_a(mf_meta_call *call, mf_dtype_set if_empty, matrices *a) {
     const mf_fake_tensor *tensor = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_expect_dtype_in(call, "A", tensor, if_empty));
@@ -33,7 +35,7 @@ static mf_status read_square_a(mf_meta_call *call, mf_dtype_set if_empty, matric
 
 enum { BLAS_DTYPES = MF_META_INEXACT & ~MF_SET_HALVES };
 
-// Contiguous, but with the last two dims stored the other way round.
+// Models at::native::batched_matrix_contiguous_strides with `f_contig`.
 static mf_value new_column_major(mf_meta_call *call, mf_dtype dtype, mf_meta_shape batch,
                                  mf_size rows, mf_size columns) {
     mf_meta_append(&batch, columns);
@@ -47,7 +49,7 @@ static mf_value new_matrices(mf_meta_call *call, const matrices *a, mf_size rows
     return new_column_major(call, a->dtype, a->batch, rows, columns);
 }
 
-// One value for each element of the diagonal.
+// Returns one vector of min(rows, columns) elements for each matrix, such as its pivots.
 static mf_value new_diagonals(mf_meta_call *call, const matrices *a, mf_dtype dtype) {
     mf_meta_shape shape = a->batch;
     mf_meta_append(&shape, mf_size_min(a->rows, a->columns));
@@ -58,12 +60,12 @@ static mf_value new_infos(mf_meta_call *call, const matrices *a) {
     return mf_value_fake(mf_meta_new(call, MF_I32, a->batch));
 }
 
-// For a result that was not asked for.
+// Eager returns a tensor of shape [0] for a result that was not asked for.
 static mf_value new_empty_result(mf_meta_call *call, const matrices *a) {
     return mf_value_fake(mf_meta_new_vector(call, a->dtype, mf_int(0)));
 }
 
-// The factors and the pivots.
+// Sets two results: the LU factors and the pivots.
 static void set_lu(mf_meta_call *call, const matrices *a, mf_value *results) {
     results[0] = new_matrices(call, a, a->rows, a->columns);
     results[1] = new_diagonals(call, a, MF_I32);
@@ -142,7 +144,8 @@ static mf_status qr(mf_meta_call *call) {
     return MF_OK;
 }
 
-// The X of AX = B, or of XA = B unless `left`: B with the batches broadcast.
+// Sets the shape of X in AX = B, or in XA = B unless `left`. It is that of B, with the batch dims
+// of A and B broadcast.
 static mf_status read_solution(mf_meta_call *call, const matrices *a, const mf_fake_tensor *b,
                                bool left, matrices *x) {
     MF_TRY(read_matrices(call, "B", b, x));
@@ -150,7 +153,8 @@ static mf_status read_solution(mf_meta_call *call, const matrices *a, const mf_f
     return mf_meta_broadcast(call, &x->batch, a->batch.sizes, a->batch.rank);
 }
 
-// B is a vector, or a batch of them, if it looks like one. Solving from the right transposes.
+// Models structured__linalg_solve_ex. B counts as a vector, or a batch of them, if it is 1-D or has
+// the shape A.shape[:-1] (linalg_solve_is_vector_rhs). The result is column-major only if `left`.
 static mf_status solve(mf_meta_call *call) {
     const mf_fake_tensor *a_tensor = mf_meta_tensor(call, 0);
     mf_fake_tensor *b = mf_meta_alias(call, mf_meta_tensor(call, 1));

@@ -1,10 +1,11 @@
-// Losses, and distances between rows.
+// Losses (Loss.cpp and LossNLL.cpp), and distances between rows (Distance.cpp).
 #include "kernels/kernel.h"
 
+// Every loss's row starts with these arguments. Its other ones start at FIRST_EXTRA.
 enum { SELF, TARGET, REDUCTION, FIRST_EXTRA };
 enum { NONE, MEAN, SUM };
 
-// Any other value of `reduction` leaves the losses as they are.
+// Models apply_loss_reduction, which treats any `reduction` but mean and sum as none.
 static mf_status return_reduced(mf_meta_call *call, mf_fake_tensor *losses) {
     int64_t reduction = mf_meta_int(call, REDUCTION);
     bool is_integral = mf_meta_is_integral(losses->dtype);
@@ -33,8 +34,9 @@ static mf_status mse_loss(mf_meta_call *call) {
     mf_fake_tensor *losses;
     MF_TRY(binary_op(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &losses));
     MF_TRY(mf_meta_check_dtype(call, losses->dtype));
+    // Eager resizes the unreduced losses to a scalar, which keeps their storage.
     if (reduction != NONE)
-        mf_meta_resize(losses, NULL, 0); // it keeps the storage of all the losses
+        mf_meta_resize(losses, NULL, 0);
     return mf_meta_return(call, losses);
 }
 
@@ -44,7 +46,7 @@ static mf_status smooth_l1_loss(mf_meta_call *call) {
     return mse_loss(call);
 }
 
-// The losses are written to a tensor made like `self`.
+// Eager writes the losses to `empty_like(self)`, so they have the dtype of `self`.
 static mf_status huber_loss(mf_meta_call *call) {
     const mf_fake_tensor *operands[] = {mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET)};
     if (!(call->args[FIRST_EXTRA].real > 0))
@@ -65,7 +67,7 @@ static mf_status subtract(mf_meta_call *call, const mf_fake_tensor *a, const mf_
     return binary_op(call, a, b, result);
 }
 
-// abs(self - target)
+// Eager computes abs(self - target).
 static mf_status l1_loss(mf_meta_call *call) {
     mf_fake_tensor *difference;
     MF_TRY(subtract(call, mf_meta_tensor(call, SELF), mf_meta_tensor(call, TARGET), &difference));
@@ -75,7 +77,8 @@ static mf_status l1_loss(mf_meta_call *call) {
     return return_reduced(call, mf_meta_unary(call, difference->dtype, difference));
 }
 
-// exp(input) - target*input, or input - target*log(input + eps). `full` adds a term in place.
+// Eager computes exp(input) - target*input with `log_input`, and else input - target*log(input +
+// eps). `full` adds a term in place.
 static mf_status poisson_nll_loss(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, SELF),
                          *target = mf_meta_tensor(call, TARGET);
@@ -105,7 +108,7 @@ static mf_status check_nll_arguments(mf_meta_call *call) {
     return weight ? mf_meta_expect_dtype(call, "weight", weight, self->dtype) : MF_OK;
 }
 
-// There is a loss for each row only if there are rows, and nothing reduces them.
+// The loss has shape [N] for a 2-D input with no reduction, and is otherwise a scalar.
 static mf_meta_shape nll_shape(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     return mf_meta_shape_between(self, 0,
@@ -159,7 +162,8 @@ static mf_status check_order(mf_meta_call *call, double p) {
     return p >= 0 ? MF_OK : mf_meta_invalid(call, "p is %g, not 0 or more", p);
 }
 
-// Euclidean distances between many rows come from a matrix product, which takes more dtypes.
+// Whether cdist_impl computes Euclidean distances by a matrix product (_euclidean_dist), which
+// supports more dtypes.
 static bool uses_matmul(mf_meta_call *call, mf_size rows1, mf_size rows2) {
     enum { AUTOMATIC, ALWAYS, FEW_ROWS = 25 };
     int64_t mode = mf_meta_given(call, 3) ? mf_meta_int(call, 3) : AUTOMATIC;
@@ -196,7 +200,7 @@ static mf_status cdist(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// One distance for each pair of rows.
+// Returns a vector with one distance for each pair of rows.
 static mf_status return_pairs(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_size rows = self->sizes[0];

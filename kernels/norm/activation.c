@@ -1,4 +1,4 @@
-// Activations that look along a dim, and their gradients.
+// Activations that work along a dim (softmax, glu and prelu), and their gradients.
 #include "kernels/kernel.h"
 
 static mf_status softmax(mf_meta_call *call) {
@@ -11,7 +11,7 @@ static mf_status softmax(mf_meta_call *call) {
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
-// It also looks for rows of -inf, which a complex tensor cannot have.
+// `_safe_softmax` calls `isneginf` on its input, which refuses a complex dtype.
 static mf_status safe_softmax(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
@@ -22,7 +22,8 @@ static mf_status safe_softmax(mf_meta_call *call) {
     return mf_meta_return_like(call, dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
-// The gradient goes back from f32 to an f16 input, which the CPU can do only when it is empty.
+// An f32 gradient with an `input_dtype` of f16 gives an f16 result
+// (structured__log_softmax_backward_data). The CPU kernel refuses that mix unless it is empty.
 static mf_status log_softmax_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, 0), *output = mf_meta_tensor(call, 1);
     int dim;
@@ -36,14 +37,14 @@ static mf_status log_softmax_backward(mf_meta_call *call) {
     return mf_meta_expect_dtype(call, "the result", call->results[0].fake, grad->dtype);
 }
 
-// Only this one compares the shapes.
+// Unlike the gradient of log_softmax, this checks that `output` has the shape of `grad_output`.
 static mf_status softmax_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_shape(call, "output", mf_meta_tensor(call, 1),
                                 mf_meta_shape_of(mf_meta_tensor(call, 0))));
     return log_softmax_backward(call);
 }
 
-// An elementwise op on the two halves of a dim.
+// structured_glu runs a TensorIterator over the two halves of a dim.
 static mf_status glu(mf_meta_call *call) {
     mf_fake_tensor *half = mf_meta_alias(call, mf_meta_tensor(call, 0));
     int dim;
@@ -65,7 +66,7 @@ static mf_status glu_backward(mf_meta_call *call) {
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
-// It has one slope or one for each channel.
+// The weight holds one slope, or one for each channel.
 static mf_status prelu(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weight = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));

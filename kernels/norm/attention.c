@@ -1,4 +1,5 @@
-// Fused attention, its gradients, and a whole encoder layer.
+// Fused attention and its gradients (transformers/attention.cpp), and the fused encoder layer
+// (transformers/transformer.cpp).
 #include "kernels/kernel.h"
 
 enum { QUERY, KEY, VALUE, MASK, DROPOUT, GRAD_OUT, OUT, LOGSUMEXP };
@@ -10,14 +11,15 @@ static mf_status check_mask(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
     if (mask->rank != 2)
         MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
-    if (mf_meta_skips_if_empty(call, mask)) // it counts as None
+    if (mf_meta_skips_if_empty(call, mask)) // eager ignores an empty mask
         return MF_OK;
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
     mf_meta_append(&scores, mf_meta_tensor(call, VALUE)->sizes[POSITION]);
     return mf_meta_expect_expandable(call, "attn_mask", mask, scores);
 }
 
-// Eager compares only the features. It trusts the batches, heads and positions to agree.
+// Eager compares only the last dims of query, key and value. It does not check that their batch
+// sizes, heads or lengths agree.
 static mf_status check_attention(mf_meta_call *call) {
     static const char *const names[] = {"query", "key", "value"};
     const mf_fake_tensor *query = mf_meta_tensor(call, QUERY);
@@ -33,7 +35,8 @@ static mf_status check_attention(mf_meta_call *call) {
     return mf_meta_given(call, MASK) ? check_mask(call) : MF_OK;
 }
 
-// Of the first `rank` sizes of `like`, stored with positions outside heads.
+// Returns a tensor with the first `rank` sizes of `like`, [batch, head, position, ...], whose
+// memory is in the order [batch, position, head, ...].
 static mf_value new_position_major(mf_meta_call *call, mf_dtype dtype, const mf_fake_tensor *like,
                                    int rank) {
     mf_meta_shape stored = mf_meta_shape_between(like, 0, rank);
@@ -44,7 +47,7 @@ static mf_value new_position_major(mf_meta_call *call, mf_dtype dtype, const mf_
     return mf_value_fake(tensor);
 }
 
-// Eager divides by these, and dies if one is 0.
+// Refuses the sizes on which cpu_flash_attention divides by 0, which kills the process.
 static mf_status check_divisors(mf_meta_call *call) {
     const mf_fake_tensor *query = mf_meta_tensor(call, QUERY), *key = mf_meta_tensor(call, KEY);
     MF_TRY(mf_meta_expect_at_least(call, "the length of query", query->sizes[POSITION], 1));
@@ -83,7 +86,8 @@ static mf_status flash_attention_backward(mf_meta_call *call) {
 
 enum { SRC, EMBED_DIM, HEADS, LAYER_MASK, MASK_TYPE, FIRST_PARAMETER };
 
-// The sizes of the layer's parameters, in the order of its row.
+// The sizes that the layer's parameters have: embed_dim, 3*embed_dim, or the feed-forward width.
+// The table lists the parameters in the order of the op's row.
 enum { NO_DIM, EMBEDDED, TRIPLED, HIDDEN };
 static const struct {
     const char *name;
@@ -121,7 +125,7 @@ static mf_status check_layer_parameters(mf_meta_call *call) {
     return MF_OK;
 }
 
-// The mask is over pairs of positions, over the positions of each batch item, or over everything.
+// `mask_type` 0 is an attention mask, 1 a key padding mask, and 2 a full mask (masked_softmax_cpu).
 static mf_status check_layer_mask(mf_meta_call *call) {
     const mf_fake_tensor *src = mf_meta_tensor(call, SRC);
     mf_size batch = src->sizes[0], length = src->sizes[1];
@@ -129,7 +133,7 @@ static mf_status check_layer_mask(mf_meta_call *call) {
                                      {2, {batch, length}},
                                      {4, {batch, mf_meta_size(call, HEADS), length, length}}};
     const mf_fake_tensor *mask = mf_meta_tensor(call, LAYER_MASK);
-    if (mask->rank == 4) // whatever mask_type says
+    if (mask->rank == 4) // eager treats a 4-D mask as type 2, whatever mask_type says
         return mf_meta_expect_shape(call, "mask", mask, by_type[2]);
     int64_t type = mf_meta_given(call, MASK_TYPE) ? mf_meta_int(call, MASK_TYPE) : 2;
     if (type < 0 || type >= MF_COUNT(by_type))
@@ -137,7 +141,7 @@ static mf_status check_layer_mask(mf_meta_call *call) {
     return mf_meta_expect_shape(call, "mask", mask, by_type[type]);
 }
 
-// An empty input is cloned, with no checks.
+// Models transformer_encoder_layer_forward, which clones an empty input with no checks.
 static mf_status encoder_layer(mf_meta_call *call) {
     const mf_fake_tensor *src = mf_meta_tensor(call, SRC);
     if (mf_meta_skips_if_empty(call, src))

@@ -1,7 +1,10 @@
-// Batch, layer and group normalisation, and their gradients.
+// Batch, layer and group normalisation, and their gradients (Normalization.cpp, layer_norm.cpp and
+// group_norm.cpp).
 #include "kernels/kernel.h"
 
-// Every row opens with these. The statistics are the running ones, or those that were saved.
+// Every row starts with these arguments, and its other ones start at FIRST_EXTRA. MEAN and VARIANCE
+// are the running statistics for batch norm, and the saved mean and rstd for the others.
+// "Parameters" here are the arguments from WEIGHT to VARIANCE.
 enum { INPUT, WEIGHT, BIAS, MEAN, VARIANCE, GRAD_OUT, OUTPUT_MASK, FIRST_EXTRA };
 
 static mf_status expect_parameter_dtype(mf_meta_call *call, mf_dtype dtype) {
@@ -11,8 +14,8 @@ static mf_status expect_parameter_dtype(mf_meta_call *call, mf_dtype dtype) {
     return MF_OK;
 }
 
-// The dtype of the first parameter. If that is not the input's, all must be f32, beside a
-// half-precision input.
+// Sets `dtype` to that of the first parameter, or of the input if there is none. If the two differ,
+// the input must be f16 or bf16 and all parameters f32 (is_mixed_type and check_mixed_data_type).
 static mf_status mixed_dtype(mf_meta_call *call, mf_dtype *dtype) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     *dtype = input->dtype;
@@ -25,7 +28,7 @@ static mf_status mixed_dtype(mf_meta_call *call, mf_dtype *dtype) {
     return expect_parameter_dtype(call, MF_F32);
 }
 
-// For a call that goes on to read them all.
+// As mixed_dtype, but all parameters must have that dtype, since the kernel goes on to read them.
 static mf_status parameter_dtype(mf_meta_call *call, mf_dtype *dtype) {
     MF_TRY(mixed_dtype(call, dtype));
     return expect_parameter_dtype(call, *dtype);
@@ -57,7 +60,8 @@ static bool is_contiguous_in_any_format(const mf_fake_tensor *tensor) {
            mf_meta_is_contiguous_as(tensor, MF_CHANNELS_LAST_3D);
 }
 
-// Contiguous wins where the format is ambiguous.
+// Returns the format that the tensor is contiguous in, preferring the plain one if several fit
+// (suggest_memory_format_contig).
 static mf_memory_format contiguous_format_of(const mf_fake_tensor *tensor) {
     if (mf_meta_is_contiguous(tensor))
         return MF_CONTIGUOUS_FORMAT;
@@ -71,15 +75,16 @@ static bool operands_are_contiguous(mf_meta_call *call) {
     return is_contiguous_in_any_format(mf_meta_tensor(call, INPUT));
 }
 
-// Operands that do not seem to be packed may turn out to be, once data has told their sizes.
+// Operands that do not seem contiguous may be so for some values of their unbacked sizes.
 static void guard_layouts(mf_meta_call *call) {
     for (int i = INPUT; i <= GRAD_OUT; i++)
         if (mf_meta_given(call, i))
             mf_meta_guard_layout(mf_meta_tensor(call, i));
 }
 
-// Unless everything is packed, the output is that of an elementwise op, in which the parameters lie
-// along dim 1 and can even widen it. Otherwise eager reads them without a look at their shapes.
+// Models the slow path of batch_norm_cpu_transform_input_template, for operands that are not all
+// contiguous. It is a TensorIterator with the parameters along dim 1, which can even resize the
+// output. The fast path does not check the parameters' shapes.
 static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tensor *output) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT), *operands[VARIANCE + 1] = {input};
     mf_meta_elementwise config = {operands, 1, .result = input->dtype, .unconverted = true};
@@ -107,11 +112,13 @@ static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *d
     return MF_OK;
 }
 
-// In inference on an empty input that is packed, eager reads nothing.
+// Models batch_norm_cpu. In inference on an empty contiguous input, it reads no parameter, and so
+// checks less.
 static mf_status normalise_batch(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     bool training = mf_meta_flag(call, FIRST_EXTRA), running = mf_meta_given(call, MEAN);
-    if (training) // first, since it can settle a size that the layout depends on
+    // This comes first, since its assertions can settle a size that the layout depends on.
+    if (training)
         MF_TRY(mf_meta_expect_nonempty_from(call, "input", input, 0));
     bool contiguous = operands_are_contiguous(call),
          reads_data = training || !contiguous || !mf_meta_skips_if_empty(call, input);
@@ -139,7 +146,7 @@ static mf_status batch_norm(mf_meta_call *call) {
     return normalise_batch(call);
 }
 
-// Works on copies of the running statistics, and returns those too.
+// The functional op works on copies of the running statistics, and returns those too.
 static mf_status functional_batch_norm(mf_meta_call *call) {
     for (int i = MEAN; i <= VARIANCE; i++) {
         const mf_fake_tensor *statistic = mf_meta_tensor(call, i);
@@ -161,14 +168,15 @@ static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *grad_input
     return needs_grad(call, INPUT) ? mf_meta_return(call, grad_input) : MF_OK;
 }
 
-// It reads the saved statistics after training, and else the running ones.
+// Models batch_norm_backward_cpu_template, which reads the saved statistics in training, and else
+// the running ones.
 static mf_status batch_norm_backward(mf_meta_call *call) {
     enum { TRAIN = FIRST_EXTRA, SAVED_MEAN, SAVED_INVSTD };
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT),
                          *grad = mf_meta_tensor(call, GRAD_OUT);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
-    // The path for packed operands takes parameters of any rank.
+    // The fast path, for contiguous operands, takes parameters of any rank.
     mf_memory_format format = mf_meta_suggest_format(input);
     bool contiguous = is_contiguous_in_any_format(input) && is_contiguous_in_any_format(grad) &&
                       format == mf_meta_suggest_format(grad);
@@ -197,7 +205,7 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
                             dtype, input->sizes[1]);
 }
 
-// Reads the sizes of the last dims, which are normalised together.
+// Reads the sizes of the last dims, which are normalised together (_check_layer_norm_inputs).
 static mf_status read_normalized_shape(mf_meta_call *call, mf_meta_shape *shape) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     const mf_value *list = &call->args[FIRST_EXTRA];
@@ -273,7 +281,8 @@ static mf_status check_elements(mf_meta_call *call, const char *name, int index)
     return expect_numel(call, name, index, mf_size_mul(mf_meta_size(call, BATCH), per_item));
 }
 
-// With N of 0, eager checks next to nothing.
+// Models at::native::native_group_norm. If N is 0, it skips its kernel, and with it the checks of
+// the input's dtype and number of elements.
 static mf_status group_norm(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     mf_size batch = mf_meta_size(call, BATCH), channels = mf_meta_size(call, CHANNELS);

@@ -1,4 +1,5 @@
-// Python's arithmetic on sizes and numbers, and the assertions about them in a traced graph.
+// Python's `operator` functions on sizes and numbers, and the runtime assertions about them, as
+// they appear in a traced graph. The range checks model Constraints.cpp.
 #include "kernels/kernel.h"
 
 static bool is_integral(const mf_value *number) {
@@ -9,7 +10,7 @@ static mf_status return_unknown(mf_meta_call *call, mf_value_kind kind) {
     return mf_meta_return_value(call, (mf_value){.kind = kind, .unknown = true});
 }
 
-// Only integers can become sizes, so other numbers are not followed.
+// Only integers can become sizes, so a float or complex result is left unknown.
 static mf_status arithmetic(mf_meta_call *call, mf_operator operation) {
     const mf_value *a = &call->args[0], *b = &call->args[1];
     if ((operation == MF_MIN || operation == MF_MAX) &&

@@ -1,4 +1,5 @@
-// The kernels that the rows of the pointwise table share.
+// The kernels that the rows of the pointwise table share (UnaryOps.cpp, BinaryOps.cpp,
+// Activation.cpp, TensorCompare.cpp and Pow.cpp).
 #include "kernels/pointwise/rules.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ typedef struct pointwise_op {
     mf_meta_elementwise config;
 } pointwise_op;
 
-// Takes those of the first `count` arguments that are given.
+// Makes operands of the first `count` arguments, leaving out those that are None.
 static void take_operands(mf_meta_call *call, int count, pointwise_op *p) {
     p->config = (mf_meta_elementwise){.operands = p->operands};
     for (int i = 0; i < count; i++)
@@ -36,7 +37,7 @@ static mf_status check_and_return(mf_meta_call *call, const pointwise_op *p) {
     return mf_meta_return_elementwise(call, &p->config);
 }
 
-// That the arguments from `first` on fit in `dtype`.
+// Checks that the scalar arguments from `first` on fit in `dtype`.
 static mf_status check_parameters(mf_meta_call *call, int first, mf_dtype dtype) {
     for (int i = first; i < call->arg_count; i++)
         MF_TRY(mf_meta_check_fits(call, "the argument", &call->args[i], dtype));
@@ -63,12 +64,13 @@ mf_status mf_meta_int_to_float(mf_meta_call *call) {
 mf_status mf_meta_comparison(mf_meta_call *call) {
     pointwise_op p;
     take_operands(call, call->arg_count, &p);
-    mf_meta_result_type(p.operands, p.config.count, &p.config.compute); // c32 stands in well enough
+    // Complex bfloat16 comes back as c32, which does no harm here, as the result is bool.
+    mf_meta_result_type(p.operands, p.config.count, &p.config.compute);
     p.config.result = MF_B8;
     return check_and_return(call, &p);
 }
 
-// An op on `self` as it is.
+// Runs an op on `self` alone, with no type promotion.
 static mf_status unary_op(mf_meta_call *call, mf_dtype result, mf_meta_casting casting) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
@@ -82,7 +84,7 @@ mf_status mf_meta_same_dtype(mf_meta_call *call) {
     return unary_op(call, dtype, MF_META_NO_CAST);
 }
 
-// Integers are whole already, so they are copied.
+// For an integer dtype, ceil, floor, round and trunc call `copy_`, so its checks apply too.
 mf_status mf_meta_rounding(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_same_dtype(call));
@@ -129,7 +131,8 @@ mf_status mf_meta_gelu_backward(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// A complex tensor's magnitudes are computed apart, and then copied.
+// For a complex input and a real result, eager computes into a complex temporary, and copies its
+// real part to the result (unary_op_impl_with_complex_to_float_out).
 mf_status mf_meta_abs(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_fake_tensor *out = call->out;
@@ -146,7 +149,7 @@ mf_status mf_meta_abs(mf_meta_call *call) {
     return mf_meta_return(call, out);
 }
 
-// deg2rad and rad2deg multiply by a number, into a tensor made like `self`.
+// deg2rad and rad2deg multiply by a number, and write to `empty_like(self)`.
 mf_status mf_meta_convert_angle(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_dtype dtype = mf_meta_to_inexact(self->dtype);
@@ -158,6 +161,7 @@ mf_status mf_meta_convert_angle(mf_meta_call *call) {
     return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 2, dtype, dtype});
 }
 
+// Models at::native::alpha_check, and the conversion of alpha that follows it.
 static mf_status check_alpha(mf_meta_call *call, const mf_value *alpha, mf_dtype dtype) {
     if (mf_value_is_none(alpha))
         return MF_OK;
@@ -178,7 +182,7 @@ mf_status mf_meta_add(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// Adds with -alpha, which is what has to fit.
+// Eager subtracts by adding with -alpha, so it is the negated alpha that must fit the dtype.
 mf_status mf_meta_sub(mf_meta_call *call) {
     pointwise_op p;
     MF_TRY(promote(call, 2, &p));
@@ -204,6 +208,7 @@ static mf_status check_divisor(mf_meta_call *call, mf_dtype dtype) {
     return MF_OK;
 }
 
+// Serves floor_divide, fmod, remainder, and div with a rounding mode.
 mf_status mf_meta_rounded_division(mf_meta_call *call) {
     pointwise_op p;
     MF_TRY(promote(call, 2, &p));
@@ -275,7 +280,7 @@ mf_status mf_meta_threshold_backward(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// a*b + c, in two steps.
+// Inductor's `fma` runs in eager as a*b + c, in two steps.
 mf_status mf_meta_fma(mf_meta_call *call) {
     mf_value addend = call->args[--call->arg_count];
     MF_TRY(mf_meta_promoted(call));
@@ -284,7 +289,7 @@ mf_status mf_meta_fma(mf_meta_call *call) {
     return mf_meta_promoted(call);
 }
 
-// An op on `self` alone, once that is converted to the plan's dtype.
+// Runs an op on `self` alone, after casting it to the promoted dtype.
 static mf_status unary_op_on_cast_self(mf_meta_call *call, pointwise_op *p) {
     p->operands[0] = mf_meta_cast(call, p->operands[0], p->config.compute);
     p->config.count = 1;
@@ -295,7 +300,9 @@ static bool is_nan(const mf_value *number) {
     return number->kind == MF_VALUE_FLOAT && !number->unknown && isnan(number->real);
 }
 
-// Numbers as bounds are no operands, but they promote `self`; `clamp` itself only an integral one.
+// Scalar bounds are not operands of the TensorIterator, but they promote `self`. structured_clamp
+// promotes only an integral `self`, and clamp_min and clamp_max promote any. With a NaN bound,
+// eager fills the result and skips the later checks.
 static mf_status clamp_to_numbers(mf_meta_call *call) {
     pointwise_op p;
     bool two_sided = call->arg_count == 3;
@@ -327,7 +334,8 @@ mf_status mf_meta_clamp(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// An integer tensor truncates its bounds, and so is never promoted.
+// For an integer tensor, hardtanh_out truncates the bounds to integers, so that they do not promote
+// it.
 static mf_status truncate_bound(mf_meta_call *call, mf_value *bound, mf_dtype dtype) {
     MF_TRY(mf_meta_check_fits(call, "a bound", bound, MF_I64));
     if (bound->unknown)
@@ -348,7 +356,7 @@ mf_status mf_meta_hardtanh(mf_meta_call *call) {
     return mf_meta_clamp(call);
 }
 
-// The result is always contiguous, and a base of 1 just fills it.
+// Models structured_pow_Scalar. The result is always contiguous, and a base of 1 just fills it.
 static mf_status pow_scalar_base(mf_meta_call *call, pointwise_op *p) {
     const mf_fake_tensor *exponent = p->operands[1];
     mf_fake_tensor *out = call->out;
@@ -364,7 +372,8 @@ static mf_status pow_scalar_base(mf_meta_call *call, pointwise_op *p) {
     return check_and_return(call, p);
 }
 
-// Exponents 0 and 1 fill and copy, in any dtype.
+// Models structured_pow_Tensor_Scalar. Exponent 0 fills the result and exponent 1 copies to it, so
+// these work in any dtype.
 static mf_status pow_scalar_exponent(mf_meta_call *call, pointwise_op *p,
                                      const mf_value *exponent) {
     mf_dtype dtype = p->config.compute;
@@ -399,6 +408,7 @@ mf_status mf_meta_square(mf_meta_call *call) {
     return mf_meta_pow(call);
 }
 
+// Models where_self_out, which casts the operands itself before it builds a TensorIterator.
 mf_status mf_meta_where(mf_meta_call *call) {
     pointwise_op p;
     take_operands(call, 3, &p);
@@ -418,9 +428,10 @@ mf_status mf_meta_where(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// The next three are made of other ops, each of which has its say in the layout.
+// isinf, isfinite and isreal are composite ops. Each step affects the strides of the result.
 
-// `self.real` or `self.imag`, as far as layouts go.
+// Returns a view with the dtype and strides of `self.real` or `self.imag`. The offset is not kept
+// right, since it does not affect layouts.
 static const mf_fake_tensor *component_of(mf_meta_call *call, const mf_fake_tensor *self) {
     if (!mf_meta_is_complex(self->dtype))
         return self;
@@ -439,7 +450,7 @@ static mf_status compare_to_number(mf_meta_call *call, const mf_fake_tensor *ten
     return mf_meta_elementwise_into(call, &config, NULL, result);
 }
 
-// abs(self) == inf
+// Eager computes abs(self) == inf.
 mf_status mf_meta_isinf(mf_meta_call *call) {
     const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
     if (mf_meta_is_integral(self->dtype))
@@ -449,7 +460,7 @@ mf_status mf_meta_isinf(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// (self == self) * (abs(self) != inf)
+// Eager computes (self == self) * (abs(self) != inf).
 mf_status mf_meta_isfinite(mf_meta_call *call) {
     const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
     MF_TRY(mf_meta_isinf(call));
@@ -461,7 +472,7 @@ mf_status mf_meta_isfinite(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// self.imag == 0
+// Eager computes self.imag == 0.
 mf_status mf_meta_isreal(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     if (!mf_meta_is_complex(self->dtype))

@@ -1,18 +1,20 @@
-// The kernels that the rows of the pointwise table share. Most are a rule of type promotion.
+// The kernels that the rows of the pointwise table share. Most model one way to configure a
+// TensorIterator, which sets the rule of type promotion.
 #pragma once
 
 #include "kernels/kernel.h"
 
-// Every argument is an operand.
-mf_meta_kernel mf_meta_promoted;     // the result has their common dtype
-mf_meta_kernel mf_meta_int_to_float; // the same, but f32 for integers
-mf_meta_kernel mf_meta_comparison;   // the result is bool
-// One operand, whose dtype the result keeps. The other arguments are its parameters.
+// These take every argument as an operand, and promote them to a common dtype.
+mf_meta_kernel mf_meta_promoted;     // the result has it (build_binary_op)
+mf_meta_kernel mf_meta_int_to_float; // integers become f32 (build_binary_float_op)
+mf_meta_kernel mf_meta_comparison;   // the result is bool (build_comparison_op)
+// The result has the dtype of the one operand (build_unary_op). Other arguments are scalars.
 mf_meta_kernel mf_meta_same_dtype;
-// One operand, and a result that must be bool.
+// There is one operand, and the result and any `out` are bool
+// (build_borrowing_unary_force_boolean_op).
 mf_meta_kernel mf_meta_predicate;
 
-// Ops with checks or layouts of their own.
+// These ops have checks or layouts of their own.
 mf_meta_kernel mf_meta_abs, mf_meta_add, mf_meta_addcdiv, mf_meta_addcmul, mf_meta_convert_angle,
     mf_meta_celu, mf_meta_clamp, mf_meta_div, mf_meta_rounded_division, mf_meta_fma, mf_meta_gelu,
     mf_meta_gelu_backward, mf_meta_hardtanh, mf_meta_heaviside, mf_meta_isfinite, mf_meta_isinf,

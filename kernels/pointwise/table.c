@@ -1,4 +1,5 @@
-// The pointwise ops: each one's rule, and the dtypes that it computes in on the CPU.
+// The table of pointwise ops: each one's kernel, and the dtypes that it computes in on the CPU.
+// mf_meta_op, in shared/call.h, describes the columns.
 #include "kernels/pointwise/rules.h"
 
 enum {

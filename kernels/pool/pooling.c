@@ -1,15 +1,16 @@
-// Pooling over a window, or to a given size. Most results follow a channels-last input.
+// Pooling over a window, and adaptive pooling to a given size. Most results are channels-last if
+// the input suggests that format.
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
-// The parameters that the ops with a window share. Those that one lacks are None.
+// The ops with a window share this list of parameters. Those that an op lacks are None.
 static const char window_parameters[] =
     "self kernel_size stride padding dilation ceil_mode divisor_override "
     "grad_output indices count_include_pad";
 enum { SELF, KERNEL, STRIDE, PADDING, DILATION, CEIL_MODE, DIVISOR, GRAD_OUTPUT, INDICES };
 enum { INPUT_SIZE = CEIL_MODE };
 
-// With no stride, windows lie side by side.
+// An empty `stride` defaults to the kernel size.
 static mf_status read_window(mf_meta_call *call, int rank, mf_meta_window *w) {
     w->rank = rank;
     const mf_value *stride = &call->args[call->args[STRIDE].count ? STRIDE : KERNEL];
@@ -28,7 +29,8 @@ static mf_status read_window(mf_meta_call *call, int rank, mf_meta_window *w) {
     return MF_OK;
 }
 
-// In ceil mode a last window may overhang, as long as it starts before the right padding.
+// Models at::native::pooling_output_shape. In ceil mode, the last window may overhang the input, as
+// long as it starts before the right padding.
 static mf_size pooled_size(const mf_meta_window *w, int dim, mf_size size, bool ceil_mode) {
     if (!ceil_mode)
         return mf_meta_window_positions(w, dim, size);
@@ -39,6 +41,7 @@ static mf_size pooled_size(const mf_meta_window *w, int dim, mf_size size, bool 
     return mf_size_min(positions, starts);
 }
 
+// Sets the output shape, with the checks of pool2d_shape_check or pool3d_shape_check.
 static mf_status pooled_shape(mf_meta_call *call, int spatial, mf_meta_shape *shape) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
@@ -61,7 +64,7 @@ static mf_fake_tensor *new_in_format_of(mf_meta_call *call, mf_dtype dtype, mf_m
     return mf_meta_new_as(call, dtype, shape, mf_meta_suggest_format(input));
 }
 
-// A 1-D op runs as a 2-D one of height 1.
+// Eager runs a 1-D op as a 2-D one of height 1, and squeezes the result.
 static mf_status return_as_2d(mf_meta_call *call, mf_meta_shape shape) {
     mf_fake_tensor *input = mf_meta_alias(call, mf_meta_tensor(call, SELF));
     int height = input->rank - 1;
@@ -86,7 +89,8 @@ static mf_status avg_pool2d(mf_meta_call *call) {
     return mf_meta_return(call, new_in_format_of(call, self->dtype, shape, self));
 }
 
-// Here the kernel must fit without its padding, and the result is always contiguous.
+// Unlike in 2-D, the kernel must fit in the unpadded input, and the result is always contiguous
+// (structured_avg_pool3d).
 static mf_status avg_pool3d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
@@ -99,7 +103,8 @@ static mf_status avg_pool3d(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
 }
 
-// Channels-last integers track their indices in signed integers of their own width.
+// cpu_max_pool_channels_last keeps the indices of an integer input in signed integers of the same
+// width, which limits the size of an 8-bit or 16-bit image.
 static mf_status check_index_width(mf_meta_call *call, const mf_fake_tensor *input, int spatial) {
     int width = mf_dtypes[input->dtype].size;
     if (!mf_meta_is_integral(input->dtype) || width > 2)
@@ -125,7 +130,8 @@ static mf_status max_pool2d(mf_meta_call *call) {
     return return_maxima(call, shape, mf_meta_tensor(call, SELF));
 }
 
-// One volume with no batch dim stays channels-last only if it is packed that way.
+// Models max_pool3d_with_indices_out_cpu_template. With no batch dim, the results are channels-last
+// only if the input, given a batch dim, is channels-last contiguous and not plain contiguous.
 static mf_status max_pool3d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape, batched = {1, {mf_int(1)}};
@@ -152,20 +158,22 @@ static mf_status max_pool3d(mf_meta_call *call) {
     return MF_OK;
 }
 
-// Elementwise arithmetic on operands that are known to broadcast.
+// Returns the result of an elementwise op on operands that are known to broadcast.
 static const mf_fake_tensor *binary_op(mf_meta_call *call, const mf_fake_tensor *a,
                                        const mf_fake_tensor *b) {
     mf_fake_tensor *result;
     return mf_meta_binary(call, MF_I64, a, b, &result) == MF_OK ? result : a;
 }
 
+// Returns the result of an elementwise op on a tensor and a number.
 static const mf_fake_tensor *scalar_op(mf_meta_call *call, const mf_fake_tensor *tensor) {
     mf_value factor = mf_value_int(1);
     return binary_op(call, tensor, mf_meta_operand(&factor));
 }
 
-// Inductor's variants turn indices into offsets within the window and back, by elementwise
-// arithmetic with the windows' starts along each dim. Any step can move a dim of size 1.
+// The `_low_memory_max_pool` prims in torch/_inductor/inductor_prims.py convert indices to offsets
+// within the window and back, by elementwise arithmetic with the windows' starts along each dim.
+// This follows them step by step, since any step can change the stride of a dim of size 1.
 static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *positions,
                                      int spatial, bool starts_first, mf_dtype dtype,
                                      mf_value *result) {
@@ -251,7 +259,7 @@ static mf_status adaptive_output_shape(mf_meta_call *call, int spatial, mf_meta_
                                 shape->sizes + self->rank - spatial);
 }
 
-// To size 1, it is a mean, with that op's dtypes.
+// With an output size of 1, eager calls `mean`, which takes other dtypes and checks less.
 static mf_status adaptive_avg_pool1d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;

@@ -1,8 +1,10 @@
-// Ops that pad or resample images.
+// Ops that pad or resample images: reflection and replication padding, upsampling and grid
+// sampling.
 #include "kernels/kernel.h"
 #include "kernels/shared/window.h"
 
-// `padding` holds a pair for each dim, from the last. A mirror needs more than it reflects.
+// `padding` holds a pair for each dim, starting from the last (padding::check_valid_input).
+// Reflection padding must be smaller than the dim that it reflects.
 static mf_status pad(mf_meta_call *call, int spatial, bool reflects) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     const mf_value *padding = &call->args[1];
@@ -50,6 +52,7 @@ static mf_status replication_pad3d(mf_meta_call *call) {
     return pad(call, 3, false);
 }
 
+// Models upsample::compute_output_size and upsample_2d_common_check.
 static mf_status upsample2d(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0);
     bool by_size = mf_meta_given(call, 1);
@@ -71,6 +74,7 @@ static mf_status upsample2d(mf_meta_call *call) {
                           mf_meta_new_as(call, input->dtype, shape, mf_meta_suggest_format(input)));
 }
 
+// The checks model check_grid_sampler_common and check_grid_sampler_2d.
 static mf_status grid_sampler_2d(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0), *grid = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_rank(call, "input", input, 4));

@@ -1,4 +1,4 @@
-// Ops that ask about a tensor's metadata.
+// Ops that return or assert a tensor's metadata, such as `sym_size` and `_assert_tensor_metadata`.
 #include "kernels/kernel.h"
 
 static mf_status return_size(mf_meta_call *call, mf_size size) {
@@ -9,7 +9,8 @@ static mf_status return_bool(mf_meta_call *call, bool answer) {
     return mf_meta_return_value(call, mf_value_bool(answer));
 }
 
-// A layout may rest on sizes from data being above 1, which its strides would then give away.
+// Layout rules assume that unbacked sizes are above 1. An op that exposes strides would reveal a
+// wrong assumption, so it must guard on it.
 static const mf_fake_tensor *self_with_guarded_layout(mf_meta_call *call) {
     mf_meta_guard_layout(mf_meta_tensor(call, 0));
     return mf_meta_tensor(call, 0);

@@ -1,4 +1,5 @@
-// Ops that draw random values into a tensor, or into a new one like it.
+// Ops that draw random values into a tensor, or into a new one like it. The checks of a
+// distribution's parameters model ATen/native/DistributionTemplates.h.
 #include <math.h>
 
 #include "kernels/view/view.h"
@@ -7,7 +8,8 @@ static double real_argument(mf_meta_call *call, int index) {
     return call->args[index].real;
 }
 
-// Unless `even_if_empty`, the dtype counts only when there is something to draw.
+// Returns `self` for an in-place call, and else a tensor like it. Unless `even_if_empty`, eager
+// checks the dtype only if there is something to draw.
 static mf_status sample_like_self(mf_meta_call *call, bool even_if_empty) {
     mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_size work = even_if_empty ? mf_int(1) : mf_meta_numel(self);
@@ -69,7 +71,8 @@ static mf_status normal_in_place(mf_meta_call *call) {
     return sample_like_self(call, false);
 }
 
-// The result has the dtype of the first tensor, and is scaled by `std` in place.
+// The result has the dtype of `mean` if that is a tensor, and else of `std`. Eager multiplies it by
+// `std` in place, so `std` must be castable to it (normal_out_impl).
 static mf_status normal(mf_meta_call *call) {
     const mf_fake_tensor *mean = mf_meta_tensor(call, 0), *std = mf_meta_tensor(call, 1);
     mf_dtype dtype = (mean ? mean : std)->dtype;
@@ -91,7 +94,7 @@ static mf_status bernoulli(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
 }
 
-// An empty input comes back as it is, and its mask has the input's dtype.
+// native_dropout_cpu returns an empty input itself, with a mask of the input's dtype, not bool.
 static mf_status native_dropout(mf_meta_call *call) {
     mf_fake_tensor *input = mf_meta_tensor(call, 0), *output;
     if (mf_decide(mf_eq(mf_meta_numel(input), mf_int(0))))
@@ -107,7 +110,7 @@ static mf_status native_dropout(mf_meta_call *call) {
     return mf_meta_return_pair(call, output, mask);
 }
 
-// grad_output * mask * scale
+// Eager computes grad_output * mask * scale.
 static mf_status native_dropout_backward(mf_meta_call *call) {
     const mf_fake_tensor *factors[] = {mf_meta_tensor(call, 0), mf_meta_tensor(call, 1)};
     mf_dtype dtype;

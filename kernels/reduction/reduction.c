@@ -1,10 +1,11 @@
-// Reductions, scans and sorts. A new result is contiguous, but for that of `sort`.
+// Reductions, scans and sorts (ReduceOps.cpp, TensorCompare.cpp and Sorting.cpp). A new result is
+// contiguous, except that `sort` keeps the order of its input's strides.
 #include "kernels/kernel.h"
 
-// The arguments that reductions open with.
+// Every reduction's row starts with these arguments.
 enum { SELF, DIM, KEEPDIM, DTYPE, CORRECTION = DTYPE };
 
-// No dims stands for all of them.
+// None or an empty list means all dims.
 static mf_status reduced_dims(mf_meta_call *call, mf_meta_dims *dims) {
     MF_TRY(mf_meta_read_dims(call, &call->args[DIM], mf_meta_tensor(call, SELF)->rank, dims));
     if (!*dims)
@@ -31,7 +32,8 @@ static mf_status reduce(mf_meta_call *call, mf_dtype dtype) {
     return mf_meta_return_or_resize_out(call, new_reduced(call, dtype, dims));
 }
 
-// For a reduction with no identity.
+// Reads the dims of a reduction with no identity, which refuses an empty one
+// (zero_numel_check_dims).
 static mf_status nonempty_dims(mf_meta_call *call, mf_meta_dims *dims) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(reduced_dims(call, dims));
@@ -42,7 +44,8 @@ static mf_status nonempty_dims(mf_meta_call *call, mf_meta_dims *dims) {
     return MF_OK;
 }
 
-// The dtype asked for, or that of `out`, or that of `self` with integers widened.
+// Returns the `dtype` argument, or else the dtype of `out`, or else that of `self` with integers
+// promoted to i64.
 static mf_dtype result_dtype(mf_meta_call *call, int dtype_index) {
     mf_dtype own = mf_meta_tensor(call, SELF)->dtype;
     mf_dtype inferred = call->out ? call->out->dtype : mf_meta_is_integral(own) ? MF_I64 : own;
@@ -58,7 +61,8 @@ static mf_status sum(mf_meta_call *call) {
 
 static mf_status mean(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    bool takes_dims = mf_meta_given(call, KEEPDIM); // only that overload drops imaginary parts
+    // Only the overload with dims may write a complex mean to a real `out`.
+    bool takes_dims = mf_meta_given(call, KEEPDIM);
     if (call->out && !takes_dims && !mf_meta_can_cast(self->dtype, call->out->dtype))
         return mf_meta_expect_dtype(call, "out", call->out, self->dtype);
     mf_dtype source = mf_meta_dtype_or(call, DTYPE, self->dtype);
@@ -67,10 +71,11 @@ static mf_status mean(mf_meta_call *call) {
     mf_dtype dtype = result_dtype(call, DTYPE);
     MF_TRY(mf_meta_check_dtype(call, dtype));
     MF_TRY(reduce(call, dtype));
-    return mf_meta_check_no_self_overlap(call, call->results[0].fake); // it is divided in place
+    // Eager divides the sum in place, which refuses an `out` that overlaps itself.
+    return mf_meta_check_no_self_overlap(call, call->results[0].fake);
 }
 
-// Here an empty list of dims means none.
+// Unlike other reductions, these reduce nothing for an empty list of dims (allany_meta).
 static mf_status all_or_any(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype == MF_U8 ? MF_U8 : MF_B8;
     if (call->args[DIM].kind == MF_VALUE_LIST && call->args[DIM].count == 0)
@@ -93,7 +98,7 @@ static mf_status arg_extremum(mf_meta_call *call) {
     return mf_meta_return(call, new_reduced(call, MF_I64, dims));
 }
 
-// Along one dim, the index comes too.
+// With a `dim`, min and max also return the indices.
 static mf_status min_or_max(mf_meta_call *call) {
     mf_dtype dtype = mf_meta_tensor(call, SELF)->dtype;
     MF_TRY(mf_meta_check_dtype(call, dtype));
@@ -109,7 +114,8 @@ static mf_status logsumexp(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_dtype dtype = mf_meta_to_inexact(self->dtype);
     MF_TRY(mf_meta_check_dtype(call, dtype));
-    // With no dims, the maximum that it adds back keeps its dims, and does not fit the result.
+    // With an empty list of dims, logsumexp_out_impl squeezes none of the maximum's dims, and fails
+    // to add that to the 0-dim result in place.
     if (call->args[DIM].count == 0 && self->rank && !mf_meta_flag(call, KEEPDIM) &&
         !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
         return mf_meta_invalid(call, "an empty list of dims needs keepdim");

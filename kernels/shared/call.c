@@ -1,4 +1,4 @@
-// What every call needs: its messages, its list of results and its device.
+// Helpers that any kernel may need: error messages, list results and the device of the results.
 #include "kernels/shared/call.h"
 
 enum { MAX_LIST_ITEMS = 1 << 16 };
@@ -87,7 +87,7 @@ mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_f
     return MF_OK;
 }
 
-// A 0-dim CPU tensor mixes with any device.
+// A 0-dim CPU tensor mixes with any device, as in FakeTensor._find_common_device.
 static mf_status merge_device(mf_meta_call *call, const mf_value *value, bool *has_device) {
     if (value->kind != MF_VALUE_FAKE || (value->fake->rank == 0 && !value->fake->device.type))
         return MF_OK;

@@ -1,4 +1,5 @@
-// A row of an op table, and the call that its kernel receives.
+// A row of an op table, the call that its kernel receives, and helpers that read the call's
+// arguments and set its results.
 #pragma once
 
 #include "core/tensor/kernel_library.h"
@@ -7,24 +8,29 @@ typedef struct mf_meta_call mf_meta_call;
 typedef mf_status mf_meta_kernel(mf_meta_call *call);
 
 enum {
-    MF_META_TAKES_NUMBERS = 1 << 0,  // a number may stand for a Tensor argument
-    MF_META_DEVICE_OF_SELF = 1 << 1, // or that of `out`; the others may be anywhere
+    // A number may stand for a Tensor argument.
+    MF_META_TAKES_NUMBERS = 1 << 0,
+    // Results go on the device of `out`, or else of `self`. Other tensors may be on any device.
+    MF_META_DEVICE_OF_SELF = 1 << 1,
 };
 
 // One row serves the functional, in-place and out= overloads of a base op. A table ends in {0}.
 typedef struct mf_meta_op {
-    const char *name; // as mf_op's `base`
-    // The arguments that the kernel reads, in the order of mf_meta_call's `args`: "self dim|dims".
-    // An overload takes the first row that names all of its arguments, but for its out= tensors and
-    // these, which the dispatcher handles: layout, device, pin_memory, non_blocking and generator.
+    // The op's name without overload or trailing underscore: "add" for aten.add_.Tensor.
+    const char *name;
+    // The schema arguments that the kernel reads, in the order of mf_meta_call's `args`. For
+    // example, with "self dim|dims", args[1] is whichever of `dim` and `dims` the overload has. An
+    // overload binds to the first row that names all of its arguments, apart from those that the
+    // dispatcher handles: out= tensors, layout, device, pin_memory, non_blocking and generator.
     const char *parameters;
     mf_meta_kernel *kernel;
-    mf_dtype_set dtypes; // those that eager computes in, for mf_meta_check_dtype
+    // The dtypes in the AT_DISPATCH macro of eager's CPU kernel, for mf_meta_check_dtype.
+    mf_dtype_set dtypes;
     unsigned flags;
-    // The out= overloads that eager runs as the functional op and a copy. They hide `out` from the
-    // kernel.
+    // The names of the out= overloads that eager runs as the functional op followed by a copy. For
+    // these, the kernel sees no `out`.
     const char *copied_out;
-    const char *inner; // the name of a row that the kernel runs in its turn
+    const char *inner; // for a foreach op, the name of the op that it applies to each item
 } mf_meta_op;
 
 enum { MF_META_MAX_PARAMETERS = 20 };
@@ -32,8 +38,8 @@ enum { MF_META_MAX_PARAMETERS = 20 };
 struct mf_meta_call {
     mf_frame *frame;
     const mf_meta_op *op, *inner;
-    // None where the overload has no such argument. Only a SymInt or a Scalar can be symbolic, and
-    // only a Scalar can be unknown.
+    // An argument that the overload lacks is None. Only a SymInt or a Scalar can be symbolic, and
+    // only a Scalar can be `unknown` (a bool, float or complex that depends on data).
     mf_value args[MF_META_MAX_PARAMETERS];
     int arg_count;
     // The out= tensor, or `self` when in place. A kernel may write to it and return it. If it
@@ -42,11 +48,14 @@ struct mf_meta_call {
     bool in_place;
     mf_device device; // of the tensors that the call makes
     mf_value *results;
-    const char *skip_condition; // a condition on data under which eager skips the later checks
+    // The text of a condition on data, such as "u0 == 0", under which eager skips the checks that
+    // follow; or NULL.
+    const char *skip_condition;
     int facts_before_skip;
 };
 
-// Should the kernel go on to refuse the call or to assert anything, the call is data-dependent.
+// Notes that eager skips its remaining checks if `condition` holds, which only data can tell. If
+// the kernel then refuses the call or adds a runtime assertion, the call is data-dependent.
 static inline void mf_meta_note_skip_condition(mf_meta_call *call, const char *condition) {
     if (call->skip_condition)
         return;
@@ -54,19 +63,19 @@ static inline void mf_meta_note_skip_condition(mf_meta_call *call, const char *c
     call->facts_before_skip = call->frame->shapes->fact_count;
 }
 
-// The first row for a base op, or NULL. Too slow to ask on every call.
+// Returns the first row for a base op, or NULL. This is a linear search, too slow for every call.
 const mf_meta_op *mf_meta_find(const char *name);
-// Sets `device` to the one that the call's tensors share.
+// Sets `call->device` to the device of the call's tensors, and refuses a mix of devices.
 mf_status mf_meta_infer_device(mf_meta_call *call);
 
 mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                 mf_device device);
 
-// Each sets the message and returns the status of its name.
+// These set the message, and return MF_INVALID and MF_UNSUPPORTED.
 mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) MF_PRINTF(2);
 mf_status mf_meta_unsupported(mf_meta_call *call, const char *format, ...) MF_PRINTF(2);
-// `what` is a plural. A formula can overflow though its value would not, so with sizes from data
-// this gives up.
+// Refuses the call with the message "`what` overflow". If there are unbacked symbols, the call is
+// data-dependent instead, since a formula's coefficients can overflow where its value would not.
 mf_status mf_meta_refuse_overflow(mf_meta_call *call, const char *what);
 const char *mf_meta_size_text(mf_meta_call *call, mf_size size);
 
@@ -74,17 +83,17 @@ static inline bool mf_meta_given(const mf_meta_call *call, int index) {
     return call->args[index].kind != MF_VALUE_NONE;
 }
 
-// NULL unless the argument is a tensor.
+// Returns NULL unless the argument is a tensor.
 static inline mf_fake_tensor *mf_meta_tensor(const mf_meta_call *call, int index) {
     return call->args[index].kind == MF_VALUE_FAKE ? call->args[index].fake : NULL;
 }
 
-// Of an `int` argument.
+// Reads an `int` argument.
 static inline int64_t mf_meta_int(const mf_meta_call *call, int index) {
     return call->args[index].integer.value;
 }
 
-// Of a `SymInt` argument.
+// Reads a `SymInt` argument.
 static inline mf_size mf_meta_size(const mf_meta_call *call, int index) {
     return call->args[index].integer;
 }
@@ -93,7 +102,7 @@ static inline mf_size mf_meta_size_or(const mf_meta_call *call, int index, mf_si
     return mf_meta_given(call, index) ? call->args[index].integer : absent;
 }
 
-// False for None.
+// Reads a `bool` argument. None counts as false.
 static inline bool mf_meta_flag(const mf_meta_call *call, int index) {
     return mf_meta_given(call, index) && call->args[index].boolean;
 }
@@ -122,9 +131,10 @@ static inline mf_status mf_meta_return_pair(mf_meta_call *call, mf_fake_tensor *
     return mf_meta_return(call, first);
 }
 
-// That a backward op's list of wanted gradients has one flag for each of its results.
+// Checks that a backward op's `output_mask` has one flag for each of its results.
 mf_status mf_meta_check_output_mask(mf_meta_call *call, int index);
-// Where the schema says `int` and not `SymInt`, replaces formulas in `value` with their values.
+// Where the schema says `int` and not `SymInt`, specializes symbolic integers in `value` to their
+// values, as SymInt::guard_int does.
 mf_status mf_meta_pin_plain_integers(mf_meta_call *call, const mf_parameter *parameter,
                                      mf_value *value);
 // Makes the result a list of `count` items, which the kernel then sets.

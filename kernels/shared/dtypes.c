@@ -1,4 +1,4 @@
-// Type promotion, the dtypes that an op takes, and the numbers that a dtype holds.
+// Type promotion, checks of the dtypes that an op takes, and checks that a scalar fits a dtype.
 #include "kernels/shared/dtypes.h"
 
 #include <math.h>
@@ -41,7 +41,9 @@ mf_dtype mf_meta_promote_types(mf_dtype a, mf_dtype b) {
     return high;
 }
 
-// Operands count in three tiers. A lower tier matters only if it brings a higher category.
+// As in ATen's ResultTypeState, tensors with dims outrank 0-dim tensors, which outrank wrapped
+// numbers. A lower tier matters only if it has a higher category (bool < integer < float <
+// complex).
 enum { DIMENSIONED, ZERO_DIM, NUMBER, TIER_COUNT };
 
 bool mf_meta_result_type(const mf_fake_tensor *const *operands, int count, mf_dtype *dtype) {
@@ -166,7 +168,8 @@ mf_status mf_meta_check_fits(mf_meta_call *call, const char *name, const mf_valu
                            number->imaginary, type);
 }
 
-// A lone half-precision element takes any real number, and many c32 elements take what c64 does.
+// Eager fills a single element through at::detail::scalar_fill, which converts to f16 and bf16 with
+// no range check. Its general kernel checks a c32 value against the range of c64.
 mf_status mf_meta_check_fill(mf_meta_call *call, const mf_value *number, mf_dtype dtype,
                              mf_size numel) {
     if (fits(number, dtype, mf_known))

@@ -1,4 +1,5 @@
-// The result of an op that broadcasts its operands and works element by element.
+// A model of TensorIterator: the result of an op that broadcasts its operands and works element by
+// element.
 #include "kernels/shared/elementwise.h"
 
 #include "kernels/kernel.h"
@@ -30,7 +31,8 @@ static bool all_dense_with_same_strides(const mf_fake_tensor *const *operands, i
     return mf_meta_is_dense(operands[0]);
 }
 
-// Operands of one shape and one dense layout pass it on. Otherwise they vote on the order of dims.
+// The first three branches model TensorIteratorBase::compute_fast_setup_type: operands that share a
+// shape and a dense layout give the result that layout. The last is the general path.
 static void set_output_strides(mf_fake_tensor *result, const mf_fake_tensor *const *operands,
                                int count) {
     bool same_shape = all_have_shape(operands, count, result);

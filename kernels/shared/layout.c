@@ -1,17 +1,19 @@
-// Strides: which layout a tensor has, and which one a new tensor gets.
+// Strides: which memory format a tensor has, and which strides a new tensor gets.
 #include "kernels/shared/layout.h"
 
 static bool equal(mf_size a, mf_size b) {
     return mf_decide_or(mf_eq(a, b), false);
 }
 
+// Whether `b` is provably a multiple of `a`. This adds no guard.
 static bool divides(mf_size a, mf_size b) {
     return mf_known(mf_ge(a, mf_int(0))) && mf_known(mf_ge(b, mf_int(0))) &&
            !mf_known(mf_eq(a, mf_int(0))) && !mf_known(mf_eq(b, mf_int(0))) &&
            mf_size_same(mf_size_mod(b, a), mf_int(0));
 }
 
-// Of two strides. With every unbacked size above 1, a stride is less than its multiples.
+// Compares two strides. Unbacked sizes are assumed to be above 1, so `u0` is less than `u0*u1` with
+// no guard.
 static bool less(mf_size a, mf_size b) {
     if (mf_meta_is_unbacked(a) || mf_meta_is_unbacked(b)) {
         if (mf_known(mf_ge(a, b)) || divides(b, a))
@@ -57,6 +59,7 @@ bool mf_meta_is_contiguous_as(const mf_fake_tensor *tensor, mf_memory_format for
     return tensor->rank == rank_of_format(format) && has_contiguous_strides(tensor, true);
 }
 
+// Guards on whether each unbacked stride equals the span of the dim inside it.
 static void guard_gaps(const mf_fake_tensor *tensor, bool channels_last) {
     mf_size expected = mf_int(1);
     for (int step = 0; step < tensor->rank; step++) {
@@ -77,7 +80,7 @@ void mf_meta_guard_layout(const mf_fake_tensor *tensor) {
         guard_gaps(tensor, true);
 }
 
-// A dim among `dims` with this stride, or -1. One that needs no guard is preferred.
+// Returns a dim among `dims` with this stride, or -1. It prefers one that needs no guard.
 static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size stride) {
     for (int d = tensor->rank - 1; d >= 0; d--)
         if (mf_meta_has_dim(dims, d) && mf_known(mf_eq(tensor->strides[d], stride)))
@@ -104,6 +107,7 @@ bool mf_meta_is_dense(const mf_fake_tensor *tensor) {
     return true;
 }
 
+// Models c10::is_channels_last_strides_2d and its 3-D counterpart.
 static bool strides_are_channels_last(const mf_fake_tensor *tensor) {
     if (mf_meta_is_empty(tensor) || mf_meta_is_zero(tensor->strides[1]))
         return false;
@@ -112,7 +116,7 @@ static bool strides_are_channels_last(const mf_fake_tensor *tensor) {
         int d = channels_last_dim(tensor->rank, step);
         if (less(tensor->strides[d], span))
             return false;
-        // One element per batch item reads as contiguous.
+        // Sizes [N, 1, 1, 1] with equal strides fit both formats, and ATen picks contiguous.
         if (d == 0 && mf_decide(mf_eq(span, tensor->strides[1])))
             return false;
         span = mf_size_mul(tensor->strides[d], tensor->sizes[d]);
@@ -132,7 +136,7 @@ mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
         return MF_CONTIGUOUS_FORMAT;
     if (strides_are_channels_last(tensor))
         return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
-    // Permuted dims can read as channels-last once a size from data turns out to be 1.
+    // A permuted tensor can become channels-last if an unbacked size turns out to be 1.
     if (mf_meta_is_unbacked(mf_meta_numel(tensor)) && !has_descending_strides(tensor))
         mf_meta_guard_zero_one_sizes(tensor);
     return MF_CONTIGUOUS_FORMAT;
@@ -154,7 +158,7 @@ mf_status mf_meta_check_format(mf_meta_call *call, mf_memory_format format, int 
     return MF_OK;
 }
 
-// Only contiguous strides step over an empty dim as if it had size 1.
+// Contiguous strides treat a size of 0 as 1. Channels-last strides multiply by the 0.
 void mf_meta_restride(mf_fake_tensor *tensor, mf_memory_format format) {
     bool contiguous = format == MF_CONTIGUOUS_FORMAT;
     mf_size stride = mf_int(1);
@@ -167,7 +171,8 @@ void mf_meta_restride(mf_fake_tensor *tensor, mf_memory_format format) {
     }
 }
 
-// The stride of `operand` along a dim of the result: 0 where it is broadcast.
+// Returns the stride of `operand` along a dim of the result, which is 0 where it is broadcast
+// (TensorIteratorBase::compute_strides).
 static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor *result, int dim) {
     int operand_dim = dim - (result->rank - operand->rank);
     if (operand_dim < 0 ||
@@ -175,15 +180,16 @@ static mf_size stride_along(const mf_fake_tensor *operand, const mf_fake_tensor 
         return mf_int(0);
     if (operand->rank > 1 && mf_meta_is_unbacked(operand->sizes[operand_dim]) &&
         !mf_known(mf_eq(operand->sizes[operand_dim], result->sizes[dim]))) {
-        // Its vote depends on whether it is broadcast, even where the size is at most 1.
+        // The operand affects the order of this dim only if it is not broadcast, so guard on that.
         mf_meta_guard_zero_one_sizes(operand);
         mf_decide(mf_eq(operand->sizes[operand_dim], mf_int(1)));
     }
     return operand->strides[operand_dim];
 }
 
-// Whether a dim of this size and stride lies inside one of stride `outer`. Where data makes the two
-// strides equal, that may decide nothing but the stride of a dim of size 1.
+// Whether a dim of this size and stride lies inside a dim of stride `outer`. An unbacked `outer`
+// could turn out to equal `stride`. That is harmless if it implies a size of 1, and else needs a
+// guard.
 static bool lies_inside(mf_size size, mf_size stride, mf_size outer) {
     if (!less(stride, outer))
         return false;
@@ -195,7 +201,8 @@ static bool lies_inside(mf_size size, mf_size stride, mf_size outer) {
 
 typedef enum dim_order { INSIDE, OUTSIDE, AMBIGUOUS } dim_order;
 
-// Where the operands put dim `a`, relative to dim `b`.
+// Where the operands put dim `a`, relative to dim `b`. The first operand that tells them apart
+// decides, as in the comparison of TensorIteratorBase::reorder_dimensions.
 static dim_order compare_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
                               int count, int a, int b) {
     for (int i = 0; i < count; i++) {
@@ -212,8 +219,9 @@ static dim_order compare_dims(const mf_fake_tensor *result, const mf_fake_tensor
     return AMBIGUOUS;
 }
 
-// Sorts the dims from innermost to outermost; false if they stay in contiguous order. Opinions are
-// partial and can conflict, so the outcome depends on this very sequence of exchanges.
+// Sorts the dims from innermost to outermost, and returns false if they stay in contiguous order.
+// compare_dims is not a total order, so another sorting algorithm would give other strides: this
+// has to be the insertion sort of TensorIteratorBase::reorder_dimensions.
 static bool reorder_dims(const mf_fake_tensor *result, const mf_fake_tensor *const *operands,
                          int count, int *order) {
     bool reordered = false;
@@ -234,8 +242,9 @@ static bool reorder_dims(const mf_fake_tensor *result, const mf_fake_tensor *con
     return reordered;
 }
 
-// An operand that is broadcast along a size from data gets a say there if that turns out to be 1.
-// That can reorder two other dims, unless everything is in contiguous order.
+// An operand of size 1 along an unbacked dim is not broadcast if that size turns out to be 1, and
+// its stride then takes part in the sort. That can reorder two other dims, unless everything is in
+// contiguous order.
 static void guard_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_tensor *operand,
                                   bool reordered) {
     for (int operand_dim = 0; operand_dim < operand->rank; operand_dim++)
@@ -245,7 +254,8 @@ static void guard_broadcast_sizes(const mf_fake_tensor *result, const mf_fake_te
             mf_meta_guard_zero_one_sizes(result);
 }
 
-// Two strides tie if a size from data turns out to be 1, which changes how a conflict ends.
+// Two strides of `operand` are equal if an unbacked size turns out to be 1. The sort then consults
+// `other`, which matters if that has a different order.
 static void guard_stride_ties(const mf_fake_tensor *operand, const mf_fake_tensor *other) {
     bool may_tie = false;
     for (int d = 0; d < operand->rank; d++)
@@ -276,8 +286,8 @@ void mf_meta_restride_like(mf_fake_tensor *tensor, const mf_fake_tensor *const *
     }
 }
 
-// Takes the run of dims that ends before `*end` and that memory walks with one step. Returns its
-// number of elements.
+// Takes the longest run of dims that ends before `*end` and could be flattened into one dim, which
+// computeStride calls a chunk. Moves `*end` to its first dim, and returns its number of elements.
 static mf_size take_chunk(const mf_fake_tensor *tensor, int *end) {
     mf_size step = tensor->strides[*end - 1], length = tensor->sizes[--*end];
     while (*end > 0 && (mf_meta_is_one(tensor->sizes[*end - 1]) ||
@@ -286,6 +296,8 @@ static mf_size take_chunk(const mf_fake_tensor *tensor, int *end) {
     return length;
 }
 
+// A view of an empty or 0-dim tensor keeps the strides if it keeps the shape, and is else
+// contiguous.
 static void empty_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
                                mf_size *strides) {
     bool unchanged = tensor->rank == shape->rank;
@@ -298,7 +310,7 @@ static void empty_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape
     }
 }
 
-// Each run of the old dims must be divided among whole new dims.
+// A view exists if each chunk of the old dims has as many elements as a run of new dims.
 bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
                           mf_size *strides) {
     if (tensor->rank == 0 || mf_meta_is_empty(tensor)) {

@@ -186,7 +186,7 @@ mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
 bool mf_meta_has_shape(const mf_fake_tensor *tensor, const mf_size *sizes, int rank) {
     if (tensor->rank != rank)
         return false;
-    // One dim that certainly differs spares a guard on the others.
+    // If one dim is known to differ, the others need no guard.
     for (int d = 0; d < rank; d++)
         if (mf_known(mf_ne(tensor->sizes[d], sizes[d])))
             return false;
@@ -196,7 +196,8 @@ bool mf_meta_has_shape(const mf_fake_tensor *tensor, const mf_size *sizes, int r
     return true;
 }
 
-// Where only data can tell which size is 1, if any, the result and the assertion cover every way.
+// Unbacked sizes need no guard here. The result is an expression that is right whichever size is 1,
+// and the runtime assertion is (a - b)*(a - 1)*(b - 1) == 0, less the factors that cannot be 0.
 static bool broadcast_size(mf_size *size, mf_size other) {
     mf_size a = *size, b = other, one = mf_int(1);
     if (mf_known(mf_eq(a, b)) || mf_meta_is_one(b))

@@ -29,7 +29,7 @@ static inline mf_meta_shape mf_meta_shape_of(const mf_fake_tensor *tensor) {
     return mf_meta_shape_between(tensor, 0, tensor->rank);
 }
 
-// Where the result can outgrow an input's rank, call mf_meta_check_rank first.
+// The caller must call mf_meta_check_rank first if the shape can outgrow an input's rank.
 static inline void mf_meta_append(mf_meta_shape *shape, mf_size size) {
     shape->sizes[shape->rank++] = size;
 }
@@ -45,7 +45,7 @@ static inline mf_size mf_meta_numel(const mf_fake_tensor *tensor) {
     return mf_meta_product(tensor->sizes, tensor->rank);
 }
 
-// For an op that treats a 0-dim tensor as one of shape [1].
+// Returns the size of a dim, treating a 0-dim tensor as one of shape [1].
 static inline mf_size mf_meta_size_at(const mf_fake_tensor *tensor, int dim) {
     return tensor->rank ? tensor->sizes[dim] : mf_int(1);
 }
@@ -54,7 +54,8 @@ static inline bool mf_meta_is_unbacked(mf_size size) {
     return !mf_size_is_int(size) && mf_size_has_unbacked(size);
 }
 
-// For layout rules: a size that only data can tell counts as larger than 1.
+// These three are for layout rules. Like PyTorch's guard_or_false, they answer false for an
+// unbacked size, and so assume that it is larger than 1.
 static inline bool mf_meta_is_one(mf_size size) {
     return mf_decide_or(mf_eq(size, mf_int(1)), false);
 }
@@ -63,43 +64,42 @@ static inline bool mf_meta_is_zero(mf_size size) {
     return mf_decide_or(mf_eq(size, mf_int(0)), false);
 }
 
-// For layout rules, in the same way.
 bool mf_meta_is_empty(const mf_fake_tensor *tensor);
-// For a rule that is not safe on that assumption, such as whether a result aliases its input. Makes
-// the call data-dependent if only data can tell whether a size of `tensor` is 0, 1 or more.
+// Makes the call data-dependent if only data can tell whether a size of `tensor` is 0, 1 or more. A
+// rule calls this where it is unsafe to assume a size above 1, such as to decide on aliasing.
 void mf_meta_guard_zero_one_sizes(const mf_fake_tensor *tensor);
 
-// For checks that eager skips when `size` is 0. If only data can tell, the answer is false and is
-// noted as an excuse.
+// These tell whether eager skips its remaining checks because `size` is 0, or `tensor` is empty. If
+// only data can tell, they answer false and note a skip condition (mf_meta_note_skip_condition).
 bool mf_meta_skips_if_zero(mf_meta_call *call, mf_size size);
 bool mf_meta_skips_if_empty(mf_meta_call *call, const mf_fake_tensor *tensor);
 
-// Requires a `count` of 0 wherever `size` is 0.
+// Requires that `count` is 0 if `size` is 0: an empty dim, for example, takes no indices.
 bool mf_meta_require_none_if_zero(mf_size size, mf_size count);
 
-// `a == b ? then : otherwise` as one expression, for where only data can tell.
+// Builds `a == b ? then : otherwise` as one expression, so that unbacked sizes need no guard.
 mf_size mf_meta_if_equal(mf_size a, mf_size b, mf_size then, mf_size otherwise);
 
-// "[2, s0]".
+// These format sizes for a message, as in "[2, s0]".
 const char *mf_meta_sizes_text(mf_meta_call *call, const mf_size *sizes, int count);
 const char *mf_meta_shape_text(mf_meta_call *call, const mf_fake_tensor *tensor);
 
-// MF_TOO_LARGE above MF_MAX_RANK.
+// Returns MF_TOO_LARGE for a rank above MF_MAX_RANK.
 mf_status mf_meta_check_rank(mf_meta_call *call, int rank);
-// Reads a list of integers as it stands.
+// Reads a list of integers, which may be negative.
 mf_status mf_meta_read_list(mf_meta_call *call, const mf_value *list, mf_meta_shape *values);
 // Reads a list of sizes, none of them negative.
 mf_status mf_meta_read_shape(mf_meta_call *call, const mf_value *list, mf_meta_shape *shape);
 
-// Makes a negative dim count from the end. A 0-dim tensor takes 0 and -1.
+// Makes a negative dim count from the end (at::maybe_wrap_dim). A 0-dim tensor takes 0 and -1.
 mf_status mf_meta_wrap_dim(mf_meta_call *call, int64_t dim, int rank, int *wrapped);
-// The same, but a 0-dim tensor takes none.
+// The same, but refuses any dim of a 0-dim tensor.
 mf_status mf_meta_existing_dim(mf_meta_call *call, int64_t dim, int rank, int *wrapped);
-// Reads None, one dim, or a list of distinct dims.
+// Reads None, one dim, or a list of distinct dims (at::dim_list_to_bitset).
 mf_status mf_meta_read_dims(mf_meta_call *call, const mf_value *value, int rank,
                             mf_meta_dims *dims);
 
-// Checks, whose messages speak of the argument `name`.
+// Each `expect` function refuses the call if its check fails, with a message that cites `name`.
 mf_status mf_meta_expect_rank(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                               int rank);
 mf_status mf_meta_expect_min_rank(mf_meta_call *call, const char *name,
@@ -112,14 +112,14 @@ mf_status mf_meta_expect_numel(mf_meta_call *call, const char *name, const mf_fa
                                mf_size numel);
 mf_status mf_meta_expect_at_least(mf_meta_call *call, const char *name, mf_size value,
                                   int64_t least);
-// That no dim from `first` on is empty.
+// Checks that no dim from `first` on has size 0.
 mf_status mf_meta_expect_nonempty_from(mf_meta_call *call, const char *name,
                                        const mf_fake_tensor *tensor, int first);
-// That `tensor` broadcasts to `shape` without changing it.
+// Checks that `tensor` can be expanded to `shape` (at::is_expandable_to).
 mf_status mf_meta_expect_expandable(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor, mf_meta_shape shape);
 
 bool mf_meta_has_shape(const mf_fake_tensor *tensor, const mf_size *sizes, int rank);
-// Widens `shape` to what it and `sizes` broadcast to.
+// Replaces `shape` with what it and `sizes` broadcast to (at::infer_size in ATen/ExpandUtils.h).
 mf_status mf_meta_broadcast(mf_meta_call *call, mf_meta_shape *shape, const mf_size *sizes,
                             int rank);

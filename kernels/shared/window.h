@@ -11,14 +11,17 @@ typedef struct mf_meta_window {
     mf_size padding[MF_META_MAX_SPATIAL], dilation[MF_META_MAX_SPATIAL];
 } mf_meta_window;
 
-// Reads `count` values of at least `least`, from a list of that many, or of one for all.
+// Reads `count` values, each at least `least`. A list of one value stands for `count` copies of it
+// (at::native::expand_param_if_needed).
 mf_status mf_meta_read_per_dim(mf_meta_call *call, const char *name, const mf_value *list,
                                int count, int64_t least, mf_size *values);
 // The distance that the dilated kernel covers.
 mf_size mf_meta_window_span(const mf_meta_window *window, int dim);
-// The places where the window fits wholly in `size`, once that is padded. Below 1 if there is none.
+// The number of positions of the window along a dim of `size`, once that is padded: the usual
+// output size of a convolution. It is below 1 if the window does not fit.
 mf_size mf_meta_window_positions(const mf_meta_window *window, int dim, mf_size size);
 
-// That the tensor has `spatial` dims, channels and perhaps a batch, which alone may be empty.
+// Checks that the tensor has an optional batch dim, a channel dim and `spatial` more dims, and that
+// only the batch dim is empty, if any is.
 mf_status mf_meta_check_images(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                int spatial);

@@ -5,6 +5,7 @@
 #include "kernels/shared/layout.h"
 #include "kernels/shared/tensors.h"
 
+// Returns a dim with stride 0 and a size above 1, or -1 if there is none or the tensor is empty.
 static int expanded_dim(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
         if (mf_meta_is_zero(tensor->strides[d]) && mf_decide(mf_gt(tensor->sizes[d], mf_int(1))))
@@ -16,7 +17,9 @@ bool mf_meta_overlaps_itself(const mf_fake_tensor *tensor) {
     return expanded_dim(tensor) >= 0;
 }
 
-// A stride from data can be 0 without making the tensor empty, if an argument stated it.
+// Adds a runtime assertion that no unbacked stride makes the tensor overlap itself. A stride that
+// divides the number of elements needs none, since it is 0 only if the tensor is empty. Any other
+// came from an argument, as in `as_strided`.
 static void require_nonzero_strides(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
         mf_size stride = tensor->strides[d];
@@ -46,12 +49,13 @@ static mf_size first_byte(const mf_fake_tensor *tensor) {
     return in_bytes(tensor, tensor->offset);
 }
 
-// Of a dense tensor.
+// The tensor must be dense.
 static mf_size end_byte(const mf_fake_tensor *tensor) {
     return in_bytes(tensor, mf_size_add(tensor->offset, mf_meta_numel(tensor)));
 }
 
-// Gives up if only data can tell whether the gaps close, in whatever order the dims lie.
+// As mf_meta_is_dense, but makes the call data-dependent if only data can tell whether the tensor
+// has gaps.
 static bool guard_is_dense(const mf_fake_tensor *tensor) {
     if (mf_meta_is_dense(tensor))
         return true;
@@ -63,7 +67,7 @@ static bool guard_is_dense(const mf_fake_tensor *tensor) {
 
 typedef enum overlap { NONE_OR_TOO_HARD, PARTIAL, FULL } overlap;
 
-// Only dense tensors are compared.
+// Models at::get_overlap_status, which finds the answer "too hard" unless both tensors are dense.
 static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a == b)
         return FULL;

@@ -1,11 +1,12 @@
-// Views that keep every element, and arrange them anew.
+// Views that keep every element and rearrange the dims, such as `view`, `permute` and `expand`
+// (TensorShape.cpp).
 #include "kernels/view/view.h"
 
 static bool may_be_negative(mf_size size) {
     return !mf_known(mf_ge(size, mf_int(0)));
 }
 
-// That a size from data is either `size` or -1.
+// Requires that `requested`, which may be unbacked, is either `size` or -1.
 static bool require_size_or_minus_one(mf_size requested, mf_size size) {
     mf_size product = mf_size_mul(mf_size_add(requested, mf_int(1)), mf_size_sub(requested, size));
     return mf_require(mf_eq(product, mf_int(0)));
@@ -18,8 +19,8 @@ static bool is_repeated(const mf_meta_shape *shape, int dim) {
     return false;
 }
 
-// The dim whose size follows from the others, or -1. A size from data that could be -1 counts too,
-// since whatever valid value it has is the one that would be inferred.
+// Returns the dim whose size is -1, or -1 if there is none. An unbacked size that could be -1
+// counts too, since any other valid value of it equals the inferred size.
 static int inferred_dim(const mf_meta_shape *shape) {
     for (int d = 0; d < shape->rank; d++)
         if (mf_decide_or(mf_eq(shape->sizes[d], mf_int(-1)), false))
@@ -68,7 +69,7 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
     return MF_OK;
 }
 
-// NULL if the strides allow no view.
+// Returns NULL if the strides allow no view.
 static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor,
                                 const mf_meta_shape *shape) {
     mf_fake_tensor *view = mf_meta_new_unallocated(call, tensor->dtype, shape->sizes, shape->rank);
@@ -79,7 +80,8 @@ static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor
         return view;
     mf_meta_guard_layout(tensor);
     mf_meta_guard_zero_one_sizes(view);
-    for (int d = 0; d < shape->rank; d++) // it may yet turn out to be the size that it has now
+    // A view could still exist if an unbacked new size equals an old size, so guard on that.
+    for (int d = 0; d < shape->rank; d++)
         for (int source_dim = 0; source_dim < tensor->rank && mf_meta_is_unbacked(shape->sizes[d]);
              source_dim++)
             mf_decide(mf_eq(shape->sizes[d], tensor->sizes[source_dim]));
@@ -189,8 +191,8 @@ static mf_status unsqueeze(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-// What `size` becomes when `requested` for. Where only data can tell whether that is -1, a size of
-// 1 becomes |asked|, and any other size can only stay.
+// Returns the size that `expand` gives a dim of `size`. If `requested` is unbacked and could be -1,
+// a size of 1 becomes |requested|, and any other size must stay as it is.
 static mf_size expanded_size(mf_size size, mf_size requested) {
     if (mf_decide_or(mf_eq(requested, mf_int(-1)), false))
         return size;

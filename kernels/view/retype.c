@@ -1,7 +1,7 @@
 // Views that read the same bytes as another dtype.
 #include "kernels/kernel.h"
 
-// Elements can be split or joined only along a last dim of stride 1.
+// Elements can be split or merged only along a last dim of stride 1.
 static mf_status check_last_dim(mf_meta_call *call, const mf_fake_tensor *tensor) {
     MF_TRY(mf_meta_expect_min_rank(call, "self", tensor, 1));
     mf_size stride = tensor->strides[tensor->rank - 1];
@@ -11,7 +11,7 @@ static mf_status check_last_dim(mf_meta_call *call, const mf_fake_tensor *tensor
     return MF_OK;
 }
 
-// Counts the offset and the first `rank` strides in elements `ratio` times smaller.
+// Converts the offset and the first `rank` strides to elements that are `ratio` times smaller.
 static void scale_offset_and_strides(mf_fake_tensor *view, int rank, int ratio) {
     view->offset = mf_size_mul(view->offset, mf_int(ratio));
     for (int d = 0; d < rank; d++)
@@ -26,6 +26,7 @@ static mf_status divide_exactly(mf_meta_call *call, const char *name, mf_size *v
     return MF_OK;
 }
 
+// Models compute_strides_for_view_dtype_downsize and compute_strides_for_view_dtype_upsize.
 static mf_status view_dtype(mf_meta_call *call) {
     mf_fake_tensor *view = mf_meta_alias(call, mf_meta_tensor(call, 0));
     int from = mf_dtypes[view->dtype].size, to = mf_dtypes[call->args[1].dtype].size;
@@ -55,6 +56,7 @@ static mf_status view_as_real(mf_meta_call *call) {
     return mf_meta_return(call, view);
 }
 
+// Models computeStrideForViewAsComplex, which accepts an odd stride in a dim of size 1.
 static mf_status view_as_complex(mf_meta_call *call) {
     mf_fake_tensor *view = mf_meta_alias(call, mf_meta_tensor(call, 0));
     MF_TRY(mf_meta_check_dtype(call, view->dtype));

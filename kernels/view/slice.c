@@ -1,7 +1,8 @@
-// Views that pick some of the elements.
+// Views that pick some of the elements, such as `select`, `slice` and `split` (TensorShape.cpp).
 #include "kernels/view/view.h"
 
-// Makes a negative index count from the end, with no branch where only data can tell its sign.
+// Makes a negative index count from the end. For an unbacked index of unknown sign, the result is
+// an expression that is right for both signs, so it needs no guard.
 static mf_size wrap_index(mf_size index, mf_size size) {
     if (mf_decide_or(mf_ge(index, mf_int(0)), false))
         return index;
@@ -11,7 +12,7 @@ static mf_size wrap_index(mf_size index, mf_size size) {
     return mf_size_sub(index, mf_size_mul(sign, size));
 }
 
-// That `index` is in [-size, last].
+// Checks that `index` is in [-size, last].
 static mf_status check_index(mf_meta_call *call, mf_size index, int dim, mf_size size,
                              mf_size last) {
     if (!mf_require(mf_ge(index, mf_size_sub(mf_int(0), size))) || !mf_require(mf_le(index, last)))
@@ -29,6 +30,7 @@ mf_status mf_meta_apply_select(mf_meta_call *call, mf_fake_tensor *view, const m
     return MF_OK;
 }
 
+// Wraps the start or end of a slice, and clamps it to [0, size].
 static mf_size slice_bound(const mf_value *end, mf_size size, mf_size absent) {
     if (mf_value_is_none(end))
         return absent;
@@ -70,6 +72,7 @@ mf_status mf_meta_apply_diagonal(mf_meta_call *call, mf_fake_tensor *view, const
     return MF_OK;
 }
 
+// Models at::native::setStrided, with the check of checkInBoundsForStorage.
 mf_status mf_meta_apply_as_strided(mf_meta_call *call, mf_fake_tensor *view, const mf_value *args) {
     if (args[0].count != args[1].count)
         return mf_meta_invalid(call, "%d sizes have %d strides", args[0].count, args[1].count);
@@ -157,7 +160,7 @@ static mf_value piece(mf_meta_call *call, int dim, mf_size start, mf_size length
     return mf_value_fake(view);
 }
 
-// Pieces of one length, but for the last, which has what is left.
+// Returns `count` views of `length` along `dim`, except that the last takes what is left.
 static mf_status return_pieces(mf_meta_call *call, int dim, mf_size count, mf_size length) {
     mf_value *pieces;
     MF_TRY(mf_meta_return_list(call, count, &pieces));
@@ -169,7 +172,7 @@ static mf_status return_pieces(mf_meta_call *call, int dim, mf_size count, mf_si
     return MF_OK;
 }
 
-// At least 1.
+// Returns ceil(size / length), but at least 1.
 static mf_size count_pieces(mf_size size, mf_size length) {
     mf_size last = mf_size_max(mf_size_sub(size, mf_int(1)), mf_int(0));
     return mf_size_add(mf_size_div(last, length), mf_int(1));
