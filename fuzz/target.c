@@ -52,13 +52,13 @@ static void run_by_hand(const mf_case *c) {
     }
 }
 
-// Counts one more sighting of a fault, and says whether the driver should see this one. It gets the
-// first few and then ever fewer, since another trigger may hide behind the same fault.
+// Counts one more occurrence of a fault, and says whether the driver should see this one. It gets
+// the first few and then ever fewer, since another trigger may hide behind the same fault.
 static bool is_news(uint64_t fault) {
-    uint8_t *sightings = &job->sightings[fault % MF_SIGHTING_SLOTS];
-    if (*sightings == UINT8_MAX)
+    uint8_t *seen = &job->fault_counts[fault % MF_FAULT_COUNT_SLOTS];
+    if (*seen == UINT8_MAX)
         return false;
-    int count = ++*sightings;
+    int count = ++*seen;
     return count <= SAMPLES_OF_A_FAULT || (count & (count - 1)) == 0;
 }
 

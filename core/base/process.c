@@ -23,7 +23,8 @@ pid_t mf_fork_child(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(STDERR_FILENO, STDOUT_FILENO);
     signal(SIGINT, SIG_IGN);
-    // A test runner or a fuzzing engine may have handlers that would outlive a crash.
+    // A test runner or a fuzzing engine may have installed handlers, which would keep these signals
+    // from ending the child.
     static const int fatal[] = {SIGTERM, SIGPROF, SIGALRM, SIGSEGV,
                                 SIGBUS,  SIGFPE,  SIGILL,  SIGABRT};
     for (int i = 0; i < MF_COUNT(fatal); i++)

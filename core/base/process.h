@@ -1,4 +1,4 @@
-// Child processes that run kernels: they die with their parent, on time, and quietly.
+// Child processes that run kernels. They have a time limit, and never outlive their parent.
 #pragma once
 
 #include <sys/types.h>
@@ -9,13 +9,13 @@
 // the parent. What it prints goes to standard error. It must end with _exit.
 pid_t mf_fork_child(void);
 
-// Kills this process once it has used `timeout_ms` of CPU time; 0 disarms. With `wall_clock` it
-// also dies after ten times as long on the clock, which catches a deadlock yet spares a busy
-// machine.
+// Kills this process once it has used `timeout_ms` of CPU time; 0 cancels the limit. With
+// `wall_clock` it is also killed after ten times that much elapsed time, which catches a deadlock
+// but allows for a busy machine.
 void mf_set_deadline(int timeout_ms, bool wall_clock);
 
 // Waits for the child and returns its wait status.
 int mf_reap(pid_t child);
 bool mf_died_of_deadline(int wait_status);
-// "killed by signal 11 (Segmentation fault)".
+// Describes a wait status, as in "killed by signal 11 (Segmentation fault)".
 const char *mf_describe_death(mf_arena *arena, int wait_status);

@@ -22,8 +22,8 @@ typedef enum mf_status {
 typedef struct mf_frame {
     const mf_op *op;
     // One per argument of the schema, with defaults filled in and mf_value_coerce applied. A
-    // `Tensor` may be a number. A kernel changes a written tensor through its pointer, and returns
-    // that pointer.
+    // `Tensor` argument may hold a number. A kernel changes a `Tensor(a!)` argument through its
+    // pointer, and returns that pointer.
     const mf_value *args;
     mf_value *results;                // one per return of the schema, each None at first
     mf_arena *arena;                  // lasts until the end of the case
@@ -59,6 +59,6 @@ typedef struct mf_kernel_library {
     const void *(*bind)(const struct mf_kernel_library *library, const mf_op *op, mf_arena *arena);
     mf_status (*call)(const void *kernel, mf_frame *frame);
     void (*release)(const struct mf_kernel_library *library); // when its backend closes; or NULL
-    // Takes every call that has a jagged argument or is of the `jagged` family. May be NULL.
+    // Runs every call that has a jagged argument or is of the `jagged` family. May be NULL.
     mf_status (*call_jagged)(mf_frame *frame);
 } mf_kernel_library;

@@ -83,15 +83,15 @@ mf_input mf_observed_to_input(const mf_observed *tensor) {
 }
 
 bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b) {
-    bool stretches = false;
+    bool expands = false;
     for (int back = 1; back <= a->rank || back <= b->rank; back++) {
         int64_t x = back <= a->rank ? a->sizes[a->rank - back].value : 1;
         int64_t y = back <= b->rank ? b->sizes[b->rank - back].value : 1;
         if (x != y && x != 1 && y != 1)
             return false;
-        stretches |= x != y;
+        expands |= x != y;
     }
-    return stretches && a->rank > 0 && b->rank > 0;
+    return expands && a->rank > 0 && b->rank > 0;
 }
 
 mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index) {

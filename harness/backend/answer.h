@@ -19,14 +19,15 @@ typedef struct mf_observed {
     mf_dtype dtype;
     mf_device device;
     int rank;
-    // The storage owned by input `i` is `i + 1`. Fresh storages have higher labels, in
-    // the order in which they first appear. So the two sides agree on aliasing when these are
-    // equal.
+    // A label that identifies the storage. The one owned by input `i` is `i + 1`. Newly allocated
+    // storages have higher labels, in the order in which they first appear. So the two sides agree
+    // on aliasing when these are equal.
     int storage;
     const mf_size *sizes, *strides;
     mf_size offset;
     const void *elements; // packed, row-major; NULL unless a real backend was asked for values
-    // A jagged tensor is described by its values, and these. `ragged_dim` is 0 for a dense one.
+    // For a jagged tensor, the fields above describe its values tensor, and these three describe
+    // its rows. `ragged_dim` is 0 for a dense tensor.
     int ragged_dim;
     bool has_lengths;
     mf_size batch;
@@ -36,7 +37,7 @@ typedef struct mf_observed {
 
 // A tensor passed to a call, and what the call did to it.
 typedef struct mf_operand {
-    int argument; // in the schema
+    int argument; // its index in the schema
     mf_ref ref;   // how the case names it
     const mf_observed *before;
     // Set if the call changed its metadata or storage, or if the schema says that it is written.
@@ -44,6 +45,7 @@ typedef struct mf_operand {
     bool bytes_changed; // anywhere in its storage; only real backends can tell
 } mf_operand;
 
+// The operand's state after the call.
 static inline const mf_observed *mf_operand_now(const mf_operand *operand) {
     return operand->after ? operand->after : operand->before;
 }
@@ -64,7 +66,9 @@ typedef struct mf_answer {
     int step_count;
     const mf_observed *inputs; // as the backend built them; NULL if it could not
     mf_shape_env *shapes;      // the symbols that its sizes use; may be NULL if there are none
-    int work; // the inner calls that it took, where the backend counts them: a cost with no clock
+    // How many inner calls the case took, if the backend counts them. Unlike elapsed time, this
+    // cost is the same in every run.
+    int work;
     // What the backend answered when asked again, if it has a cache and that answer differs.
     const struct mf_answer *cached;
 } mf_answer;
@@ -94,13 +98,14 @@ static inline bool mf_operand_changed(const mf_operand *operand) {
            (operand->after && !mf_observed_same_metadata(operand->before, operand->after));
 }
 
-// Of a tensor with plain sizes: its number of elements, and a declaration of one like it.
+// These two need a tensor whose sizes are not symbolic. They give its number of elements, and an
+// input declaration with its dtype, device and layout.
 int64_t mf_observed_numel(const mf_observed *tensor);
 mf_input mf_observed_to_input(const mf_observed *tensor);
-// Whether two tensors with dims broadcast together, and a dim of size 1, or a missing one, meets
-// another size.
+// Whether two tensors of rank 1 or more are broadcastable, and broadcasting expands at least one of
+// them.
 bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b);
-// Describes a declared input as a backend would see it with plain sizes.
+// Describes a declared input as a backend would see it without symbolic sizes.
 mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index);
 // A deep copy of a real backend's answer, to keep past that backend's next run.
 mf_answer *mf_answer_clone(mf_arena *arena, const mf_case *c, const mf_answer *answer);

@@ -125,8 +125,8 @@ static json_t *outputs_to_json(const mf_case *c, const mf_observed *outputs, int
     return array;
 }
 
-static json_t *range_end(int64_t end, int64_t open) {
-    return end == open ? json_null() : json_integer(end);
+static json_t *range_end_to_json(int64_t end, int64_t unbounded) {
+    return end == unbounded ? json_null() : json_integer(end);
 }
 
 static json_t *facts_to_json(const mf_shape_env *shapes, mf_fact_kind kind) {
@@ -153,9 +153,9 @@ static void add_symbols(json_t *object, const mf_shape_env *shapes) {
     json_t *symbols = json_object();
     for (int i = 0; i < shapes->symbol_count; i++) {
         mf_range range = shapes->symbols[i].range;
-        json_object_set_new(
-            symbols, shapes->symbols[i].name,
-            json_pack("[oo]", range_end(range.low, INT64_MIN), range_end(range.high, INT64_MAX)));
+        json_object_set_new(symbols, shapes->symbols[i].name,
+                            json_pack("[oo]", range_end_to_json(range.low, INT64_MIN),
+                                      range_end_to_json(range.high, INT64_MAX)));
     }
     json_object_set_new(object, "symbols", symbols);
     set_unless_empty(object, "bounds", facts_to_json(shapes, MF_FACT_BOUND));
@@ -185,6 +185,8 @@ static void add_step(json_t *object, const mf_case *c, const mf_answer *answer, 
         add_refusal(object, step->status, step->message);
 }
 
+// Adds the result of a last statement that is not a call, but names an input or an item of a
+// result.
 static void add_pick(json_t *object, const mf_case *c, const mf_answer *answer, bool values) {
     mf_ref ref = *c->last_pick;
     const mf_observed *picked = mf_answer_lookup(answer, ref, ref.is_input ? 0 : ref.index);
@@ -243,10 +245,11 @@ static json_t *stride_classes_to_json(const mf_input *input, const mf_observed *
     json_t *classes = json_array();
     for (int d = 0; d < input->rank; d++) {
         int inner = summary.follows[d];
-        // PyTorch also follows dims that are not neighbours.
-        const char *open = mf_size_symbol(traced->strides[d]) >= 0 ? "free" : "derived";
+        // A stride that we class as free may still be a formula in PyTorch's trace, because
+        // ShapeEnv also derives strides from dims that are not adjacent.
+        const char *unclassed = mf_size_symbol(traced->strides[d]) >= 0 ? "free" : "derived";
         const char *name = inner == MF_STRIDE_FIXED  ? (input->strides[d] ? "one" : "zero")
-                           : inner == MF_STRIDE_FREE ? open
+                           : inner == MF_STRIDE_FREE ? unclassed
                            : inner > d               ? "next"
                                                      : "previous";
         json_array_append_new(classes, json_string(name));

@@ -20,7 +20,7 @@ typedef struct mf_interpreter {
     mf_rng rng;
 } mf_interpreter;
 
-// Runs a case on a backend made by mf_library_backend. While a kernel runs, its step reads
+// Runs a case on a backend made by mf_library_backend. While a kernel runs, its step has the status
 // MF_CRASH, so an answer in shared memory is complete whenever the process dies.
 void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *options,
                   mf_arena *answers, mf_answer *answer);
@@ -28,10 +28,10 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
 // Runs the next call, and adds its step to `answer`. Returns whether it was accepted.
 bool mf_run_step(mf_interpreter *run, mf_answer *answer);
 
-// Adds to `inputs` those that are not built yet. Anything but MF_OK comes with a message.
+// Builds the inputs that `run->inputs` lacks. Any status but MF_OK sets `message`.
 mf_status mf_build_inputs(mf_interpreter *run, const char **message);
 
-// A snapshot of a kernel's value. It labels a storage that it sees for the first time.
+// Takes a snapshot of a kernel's value, and labels its storage if that has no label yet.
 void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observed);
 // Whether `tensor` still has the metadata of its snapshot.
 bool mf_still_matches(const mf_value *tensor, const mf_observed *observed);

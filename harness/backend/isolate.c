@@ -155,7 +155,8 @@ mf_backend *mf_isolate(mf_backend *inner) {
     return &self->backend;
 }
 
-// Without a launcher it is only slower.
+// A failure to start the launcher is ignored. The backend then forks each child from this process,
+// which is slower but gives the same answers.
 mf_backend *mf_isolate_while_small(mf_backend *inner) {
     isolated_backend *self = (isolated_backend *)mf_isolate(inner);
     mf_error ignored;

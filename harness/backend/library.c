@@ -13,7 +13,7 @@ typedef struct {
     mf_dispatcher dispatcher;
     mf_arena answers, scratch;
     mf_interpreter run;    // of the last case
-    mf_answer last_answer; // to that case, if it may grow
+    mf_answer last_answer; // the answer to that case, if it ran with `may_grow`
 } library_backend;
 
 // Builds the inputs and runs the calls that `answer` does not cover yet.
@@ -66,7 +66,9 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
     resume(self, answer);
 }
 
-// Inputs exist before the first call, so a new one must lie where no call has been.
+// Whether the last run can continue with the calls that were appended to its case. A fresh run
+// builds all inputs before the first call, so a new input must not share a storage that an earlier
+// call may have written.
 static bool can_resume(const library_backend *self, const mf_case *c) {
     const mf_answer *last = &self->last_answer;
     if (c != self->run.c || c->input_count > MOST_GROWN_INPUTS || last->step_count == 0 ||

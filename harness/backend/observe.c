@@ -5,7 +5,7 @@
 
 enum { MOST_CAPTURED_BYTES = 64 << 20 };
 
-static int label(mf_interpreter *run, int *id) {
+static int storage_label(mf_interpreter *run, int *id) {
     if (*id == 0)
         *id = ++run->storage_count;
     return *id;
@@ -22,7 +22,7 @@ static void observe_real(mf_interpreter *run, const mf_tensor *tensor, mf_observ
                               .dtype = tensor->dtype,
                               .device = tensor->device,
                               .rank = rank,
-                              .storage = label(run, &tensor->storage->id),
+                              .storage = storage_label(run, &tensor->storage->id),
                               .sizes = dims,
                               .strides = dims + rank,
                               .offset = mf_int(tensor->offset)};
@@ -39,13 +39,13 @@ static void observe_fake(mf_interpreter *run, const mf_fake_tensor *tensor, mf_o
                               .dtype = tensor->dtype,
                               .device = tensor->device,
                               .rank = rank,
-                              .storage = label(run, &tensor->storage->id),
+                              .storage = storage_label(run, &tensor->storage->id),
                               .sizes = dims,
                               .strides = dims + rank,
                               .offset = tensor->offset};
 }
 
-static void observe_rows(const mf_ragged *ragged, mf_observed *observed) {
+static void observe_jagged(const mf_ragged *ragged, mf_observed *observed) {
     const mf_value *offsets = &ragged->offsets;
     mf_size count = offsets->kind == MF_VALUE_FAKE ? offsets->fake->sizes[0]
                                                    : mf_int(offsets->tensor->sizes[0]);
@@ -67,7 +67,7 @@ void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observe
         *observed =
             (mf_observed){.kind = MF_OBSERVED_OPAQUE, .description = "not a tensor or a number"};
     if (value->is_jagged)
-        observe_rows(value->ragged, observed);
+        observe_jagged(value->ragged, observed);
     observed->item = observed->subitem = MF_WHOLE;
 }
 
@@ -98,7 +98,7 @@ bool mf_still_matches(const mf_value *tensor, const mf_observed *observed) {
                                            : fake_matches(tensor->fake, observed);
 }
 
-static bool is_sound(mf_dtype dtype, int rank, const void *storage) {
+static bool is_well_formed(mf_dtype dtype, int rank, const void *storage) {
     return (unsigned)dtype < MF_DTYPE_COUNT && rank >= 0 && rank <= MF_MAX_RANK && storage;
 }
 
@@ -117,17 +117,17 @@ static bool stays_in_storage(const mf_tensor *tensor) {
 }
 
 const char *mf_tensor_defect(const mf_value *tensor) {
-    const char *unsound =
+    const char *malformed =
         "the kernel made a tensor with an impossible dtype or rank, or no storage";
     if (tensor->kind == MF_VALUE_FAKE) {
         const mf_fake_tensor *fake = tensor->fake;
-        return fake && is_sound(fake->dtype, fake->rank, fake->storage) ? NULL : unsound;
+        return fake && is_well_formed(fake->dtype, fake->rank, fake->storage) ? NULL : malformed;
     }
     if (tensor->kind != MF_VALUE_TENSOR)
         return NULL;
     const mf_tensor *real = tensor->tensor;
-    if (!real || !is_sound(real->dtype, real->rank, real->storage))
-        return unsound;
+    if (!real || !is_well_formed(real->dtype, real->rank, real->storage))
+        return malformed;
     return stays_in_storage(real) ? NULL
                                   : "the kernel made a tensor that reaches outside its storage";
 }

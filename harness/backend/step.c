@@ -6,13 +6,13 @@ typedef struct {
     mf_value tensor;
     const unsigned char *bytes;
     int64_t nbytes;
-} watch;
+} saved_operand;
 
 typedef struct {
     mf_interpreter *run;
     mf_step *step;
     mf_frame frame;
-    watch *watches; // parallel to the step's operands
+    saved_operand *saved_operands; // parallel to the step's operands
 } pending_call;
 
 static bool is_tensor(const mf_value *value) {
@@ -49,12 +49,12 @@ static mf_status resolve(pending_call *call, const mf_value *written, mf_value *
     return MF_OK;
 }
 
-// `value` with a plain zero for each number that is not known.
-static mf_value with_known_numbers(mf_arena *arena, mf_value value) {
+// Returns `value` with 0 in place of each symbolic int, and False in place of each unknown bool.
+static mf_value with_unknowns_zeroed(mf_arena *arena, mf_value value) {
     if (value.kind == MF_VALUE_LIST) {
         mf_value list = mf_value_list(arena, value.count);
         for (int i = 0; i < value.count; i++)
-            list.items[i] = with_known_numbers(arena, value.items[i]);
+            list.items[i] = with_unknowns_zeroed(arena, value.items[i]);
         return list;
     }
     if (value.kind == MF_VALUE_BOOL && value.unknown)
@@ -62,8 +62,10 @@ static mf_value with_known_numbers(mf_arena *arena, mf_value value) {
     return value.kind == MF_VALUE_INT && !mf_size_is_int(value.integer) ? mf_value_int(0) : value;
 }
 
+// An argument that would have the right type if its numbers were known is data-dependent, not
+// invalid.
 static mf_status refuse_type(pending_call *call, const mf_parameter *parameter, mf_value value) {
-    mf_value known = with_known_numbers(call->run->scratch, value);
+    mf_value known = with_unknowns_zeroed(call->run->scratch, value);
     if (mf_value_coerce(call->run->scratch, &parameter->type, &known))
         return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "only data can tell the value of %s",
                          parameter->name);
@@ -96,16 +98,16 @@ static mf_status resolve_arguments(pending_call *call, const mf_call *written) {
     return MF_OK;
 }
 
-static void watch_operand(pending_call *call, int argument, mf_ref ref, const mf_value *tensor) {
+static void save_operand(pending_call *call, int argument, mf_ref ref, const mf_value *tensor) {
     mf_interpreter *run = call->run;
     mf_observed *before = mf_arena_alloc(run->answers, sizeof *before);
     mf_observe(run, tensor, before);
-    watch *watched = &call->watches[call->step->operand_count];
-    watched->tensor = *tensor;
+    saved_operand *saved = &call->saved_operands[call->step->operand_count];
+    saved->tensor = *tensor;
     if (tensor->kind == MF_VALUE_TENSOR) {
         const mf_storage *storage = tensor->tensor->storage;
-        watched->nbytes = storage->nbytes;
-        watched->bytes = mf_arena_copy(run->scratch, storage->data, (size_t)storage->nbytes);
+        saved->nbytes = storage->nbytes;
+        saved->bytes = mf_arena_copy(run->scratch, storage->data, (size_t)storage->nbytes);
     }
     call->step->operands[call->step->operand_count++] = (mf_operand){argument, ref, before};
 }
@@ -119,19 +121,19 @@ static mf_ref ref_to_item(const mf_value *written, int i) {
     return ref;
 }
 
-static void watch_operands(pending_call *call, const mf_call *written) {
+static void save_operands(pending_call *call, const mf_call *written) {
     const mf_value *args = call->frame.args;
-    size_t most = 0;
+    size_t capacity = 0;
     for (int a = 0; a < written->arg_count; a++)
-        most += args[a].kind == MF_VALUE_LIST ? (size_t)args[a].count : is_tensor(&args[a]);
-    call->step->operands = mf_arena_alloc(call->run->answers, most * sizeof(mf_operand));
-    call->watches = mf_arena_alloc(call->run->scratch, most * sizeof(watch));
+        capacity += args[a].kind == MF_VALUE_LIST ? (size_t)args[a].count : is_tensor(&args[a]);
+    call->step->operands = mf_arena_alloc(call->run->answers, capacity * sizeof(mf_operand));
+    call->saved_operands = mf_arena_alloc(call->run->scratch, capacity * sizeof(saved_operand));
     for (int a = 0; a < written->arg_count; a++) {
         if (is_tensor(&args[a]))
-            watch_operand(call, a, written->args[a].ref, &args[a]);
+            save_operand(call, a, written->args[a].ref, &args[a]);
         for (int i = 0; args[a].kind == MF_VALUE_LIST && i < args[a].count; i++) {
             if (is_tensor(&args[a].items[i]))
-                watch_operand(call, a, ref_to_item(&written->args[a], i), &args[a].items[i]);
+                save_operand(call, a, ref_to_item(&written->args[a], i), &args[a].items[i]);
         }
     }
 }
@@ -183,18 +185,18 @@ static mf_status observe_outputs(pending_call *call, const mf_value *value, int 
 static mf_status observe_effects(pending_call *call) {
     for (int k = 0; k < call->step->operand_count; k++) {
         mf_operand *operand = &call->step->operands[k];
-        const watch *watched = &call->watches[k];
+        const saved_operand *saved = &call->saved_operands[k];
         if (call->frame.op->schema.arguments[operand->argument].is_written ||
-            !mf_still_matches(&watched->tensor, operand->before)) {
+            !mf_still_matches(&saved->tensor, operand->before)) {
             mf_observed *after = mf_arena_alloc(call->run->answers, sizeof *after);
-            MF_TRY(observe_result(call, &watched->tensor, after));
+            MF_TRY(observe_result(call, &saved->tensor, after));
             operand->after = after;
         }
-        if (watched->tensor.kind == MF_VALUE_TENSOR) {
-            const mf_storage *storage = watched->tensor.tensor->storage;
+        if (saved->tensor.kind == MF_VALUE_TENSOR) {
+            const mf_storage *storage = saved->tensor.tensor->storage;
             operand->bytes_changed =
-                storage->nbytes < watched->nbytes ||
-                memcmp(storage->data, watched->bytes, (size_t)watched->nbytes) != 0;
+                storage->nbytes < saved->nbytes ||
+                memcmp(storage->data, saved->bytes, (size_t)saved->nbytes) != 0;
         }
     }
     return MF_OK;
@@ -229,7 +231,7 @@ static mf_status make_call(pending_call *call, int index) {
         return mf_refuse(&call->frame, written->op ? MF_INVALID : MF_UNSUPPORTED, "%s",
                          written->misfit);
     MF_TRY(resolve_arguments(call, written));
-    watch_operands(call, written);
+    save_operands(call, written);
     return call_kernel(call, &call->run->results[index]);
 }
 

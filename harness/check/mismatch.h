@@ -18,7 +18,7 @@ typedef enum mf_kind {
     MF_KIND_CRASH,
     MF_KIND_HANG,
     MF_KIND_REJECTS_VALID,
-    MF_KIND_ACCEPTS_INVALID, // notes from here on
+    MF_KIND_ACCEPTS_INVALID, // this and later kinds are notes: errors only with --strict
     MF_KIND_STRIDE_EXACT,
     MF_KIND_SPECIALIZED,
     MF_KIND_UNWRITTEN,
@@ -27,15 +27,15 @@ typedef enum mf_kind {
 
 enum { MF_KIND_COUNT = MF_KIND_UNSUPPORTED + 1 };
 
-// Which side is at fault, where that is known without asking the other: it died, or broke the
-// schema or an annotation.
+// Which side is at fault, where that is known without asking the other: it crashed or hung, or it
+// contradicted the schema or an annotation.
 typedef enum mf_side { MF_SIDE_EITHER, MF_SIDE_FAKE, MF_SIDE_REAL } mf_side;
 
 enum { MF_NONE = -1 };
 
 typedef struct mf_mismatch {
     mf_kind kind;
-    mf_kind symptom; // of `guard`: the kind of difference that the other inputs show
+    mf_kind symptom; // for MF_KIND_GUARD: the kind of difference on the rerun inputs
     mf_side side;
     int call;
     int output;  // among the call's flattened outputs, or MF_NONE

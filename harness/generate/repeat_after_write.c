@@ -1,4 +1,5 @@
-// The same unchanged tensor may keep its symbol. One that was written must get a new one.
+// A repeated call on an unchanged tensor may return the same unbacked symbol. After a write to the
+// tensor it must return a new one.
 #include "harness/generate/repeat_after_write.h"
 
 #include "core/case/storages.h"
@@ -6,30 +7,30 @@
 enum { MOST_NEW_CALLS = 3 };
 
 // A call on one tensor, followed by integers.
-typedef struct recipe {
+typedef struct call_template {
     const char *op;
     int count;
     int64_t integers[2];
-} recipe;
+} call_template;
 
-static const recipe views[] = {
+static const call_template views[] = {
     {"aten.alias.default"},
     {"aten.unsqueeze.default", 1, {0}},
     {"aten.select.int", 2, {0, -1}},
     {"aten.slice.Tensor", 2, {-1, 1}},
 };
 
-static const recipe writes[] = {{"aten.zero_.default"}, {"aten.fill_.Scalar", 1, {1}}};
+static const call_template writes[] = {{"aten.zero_.default"}, {"aten.fill_.Scalar", 1, {1}}};
 
 static const mf_op *find_supported(const mf_pair *pair, const mf_catalogue *catalogue,
-                                   const recipe *r) {
+                                   const call_template *r) {
     const mf_op *op = mf_catalogue_find(catalogue, r->op);
     return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op)
                ? op
                : NULL;
 }
 
-static mf_value append(mf_arena *arena, mf_case *c, const mf_op *op, const recipe *r,
+static mf_value append(mf_arena *arena, mf_case *c, const mf_op *op, const call_template *r,
                        mf_value tensor) {
     mf_call *call = mf_case_add_call(arena, c, op);
     call->args[0] = tensor;
@@ -38,16 +39,17 @@ static mf_value append(mf_arena *arena, mf_case *c, const mf_op *op, const recip
     return mf_value_result(c->call_count - 1, MF_WHOLE);
 }
 
-// Another input on the same elements, which is an alias but not a view.
-static mf_value add_twin(mf_arena *arena, mf_case *c, int input) {
-    mf_input twin = c->inputs[input];
-    twin.name = NULL;
-    twin.contents = NULL;
-    twin.shares = mf_storage_owner(c, input);
-    return mf_value_input(mf_case_add_input(arena, c, &twin));
+// Adds an input on the same elements of the same storage. It aliases the first without being a view
+// of it.
+static mf_value add_aliasing_input(mf_arena *arena, mf_case *c, int input) {
+    mf_input alias = c->inputs[input];
+    alias.name = NULL;
+    alias.contents = NULL;
+    alias.shares = mf_storage_owner(c, input);
+    return mf_value_input(mf_case_add_input(arena, c, &alias));
 }
 
-static bool asks_about_data(const mf_call *call) {
+static bool is_data_dependent(const mf_call *call) {
     return !call->misfit && call->op->form == MF_FORM_FUNCTIONAL &&
            (call->op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT)) &&
            call->arg_count > 0 && call->args[0].kind == MF_VALUE_REF;
@@ -57,23 +59,23 @@ bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, m
                            mf_rng *rng, mf_case *c) {
     if (c->call_count == 0)
         return false;
-    const mf_call question = c->calls[c->call_count - 1];
-    if (!asks_about_data(&question) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS)
+    const mf_call original = c->calls[c->call_count - 1];
+    if (!is_data_dependent(&original) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS)
         return false;
-    const recipe *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
+    const call_template *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
     const mf_op *view_op = find_supported(pair, catalogue, view);
     const mf_op *write_op = find_supported(pair, catalogue, write);
     if (!view_op || !write_op)
         return false;
-    mf_value target = question.args[0];
+    mf_value target = original.args[0];
     if (target.ref.is_input && mf_rng_percent(rng, 20))
-        target = add_twin(arena, c, target.ref.index);
+        target = add_aliasing_input(arena, c, target.ref.index);
     else if (mf_rng_percent(rng, 80))
         target = append(arena, c, view_op, view, target);
     if (mf_rng_percent(rng, 90))
         append(arena, c, write_op, write, target);
-    mf_call *again = mf_case_add_call(arena, c, question.op);
-    for (int i = 0; i < question.arg_count; i++)
-        again->args[i] = mf_value_clone(arena, &question.args[i]);
+    mf_call *repeated = mf_case_add_call(arena, c, original.op);
+    for (int i = 0; i < original.arg_count; i++)
+        repeated->args[i] = mf_value_clone(arena, &original.args[i]);
     return true;
 }

@@ -1,4 +1,5 @@
-// Extends a program so that it tests what a fake backend remembers about a tensor's contents.
+// Extends a program to test that a fake backend forgets a memoised data-dependent result, such as
+// FakeTensor's `nonzero_memo`, when the tensor is written.
 #pragma once
 
 #include "core/base/rng.h"

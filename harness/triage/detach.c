@@ -5,7 +5,7 @@ enum { MOST_STATED_ELEMENTS = 4096 };
 typedef struct {
     mf_ref ref;
     int storage, input;
-} stand_in;
+} replacement;
 
 // Replaces refs to the results of `source` with inputs like them.
 typedef struct {
@@ -13,11 +13,13 @@ typedef struct {
     mf_case *c;
     const mf_answer *real;
     int input_count; // of the case that `real` answers
-    int source;      // a call, or MF_EVERY_CALL, which also brings changed inputs up to date
-    int user;        // the call whose arguments are being replaced
+    // The call to remove, or MF_EVERY_CALL, which also replaces the inputs whose metadata an
+    // earlier call changed.
+    int source;
+    int consumer; // the call whose arguments are being replaced
     bool failed;
-    stand_in *made;
-    int made_count, made_capacity;
+    replacement *replacements;
+    int replacement_count, replacement_capacity;
 } detacher;
 
 static const mf_scalar *contents_of(const detacher *d, mf_ref ref, const mf_input *input) {
@@ -43,7 +45,8 @@ static int input_for(detacher *d, mf_ref ref, const mf_observed *tensor) {
     mf_input input = mf_observed_to_input(tensor);
     if (tensor->storage <= d->input_count)
         input.shares = tensor->storage - 1;
-    for (const stand_in *made = d->made; made && made < d->made + d->made_count; made++) {
+    for (const replacement *made = d->replacements;
+         made && made < d->replacements + d->replacement_count; made++) {
         if (mf_ref_equal(made->ref, ref))
             return made->input;
         if (made->storage == tensor->storage && input.shares == MF_OWN_STORAGE)
@@ -53,8 +56,9 @@ static int input_for(detacher *d, mf_ref ref, const mf_observed *tensor) {
     d->failed |= mf_input_fault(&input) != NULL;
     input.contents = d->failed ? NULL : contents_of(d, ref, &input);
     int index = mf_case_add_input(d->arena, d->c, &input);
-    d->made = mf_arena_grow(d->arena, d->made, d->made_count, &d->made_capacity, sizeof *d->made);
-    d->made[d->made_count++] = (stand_in){ref, tensor->storage, index};
+    d->replacements = mf_arena_grow(d->arena, d->replacements, d->replacement_count,
+                                    &d->replacement_capacity, sizeof *d->replacements);
+    d->replacements[d->replacement_count++] = (replacement){ref, tensor->storage, index};
     return index;
 }
 
@@ -80,7 +84,7 @@ static void detach(mf_value *value, int argument, void *context) {
     if (ref.is_input ? d->source != MF_EVERY_CALL || ref.index >= d->input_count
                      : d->source != MF_EVERY_CALL && d->source != ref.index)
         return;
-    const mf_observed *seen = mf_answer_lookup(d->real, ref, d->user);
+    const mf_observed *seen = mf_answer_lookup(d->real, ref, d->consumer);
     if (ref.is_input && (!seen || mf_observed_same_metadata(seen, &d->real->inputs[ref.index])))
         return;
     if (!seen)
@@ -97,8 +101,8 @@ bool mf_detach(mf_arena *arena, mf_case *c, const mf_answer *real, int source) {
     int last = c->call_count - 1;
     detacher d = {
         .arena = arena, .c = c, .real = real, .input_count = c->input_count, .source = source};
-    for (d.user = source == MF_EVERY_CALL ? last : source + 1; d.user <= last; d.user++)
-        mf_call_visit_refs(&c->calls[d.user], detach, &d);
+    for (d.consumer = source == MF_EVERY_CALL ? last : source + 1; d.consumer <= last; d.consumer++)
+        mf_call_visit_refs(&c->calls[d.consumer], detach, &d);
     if (d.failed)
         return false;
     if (source == MF_EVERY_CALL) {

@@ -29,8 +29,8 @@ static uint64_t given_arguments(const mf_call *call) {
     uint64_t given = 0;
     for (int a = 0; !call->misfit && a < call->arg_count; a++) {
         const mf_parameter *parameter = &call->op->schema.arguments[a];
-        mf_value plain;
-        if (mf_absent_value(parameter, &plain) && call->args[a].kind != plain.kind &&
+        mf_value absent;
+        if (mf_absent_value(parameter, &absent) && call->args[a].kind != absent.kind &&
             !mf_value_equal(&call->args[a], &parameter->default_value))
             given |= (uint64_t)1 << a;
     }
@@ -48,15 +48,15 @@ typedef struct {
     } seen[16];
     int seen_count;
     mf_arena arena;
-} survey;
+} trait_collector;
 
-static void note(survey *s, mf_trait trait, bool present) {
+static void add_trait_if(trait_collector *s, mf_trait trait, bool present) {
     s->traits |= (uint32_t)present << trait;
 }
 
-// An out= tensor that is about to be resized shows nothing else: its shape and strides are
-// discarded.
-static bool is_resized(const survey *s, int argument, const mf_observed *before) {
+// Whether the call resizes this out= tensor. Its old sizes and strides are then discarded, so they
+// do not count as traits.
+static bool is_resized(const trait_collector *s, int argument, const mf_observed *before) {
     const mf_step *step = s->call < s->real->step_count ? &s->real->steps[s->call] : NULL;
     for (int k = 0; step && k < step->operand_count; k++) {
         const mf_observed *after = step->operands[k].after;
@@ -71,23 +71,24 @@ static bool is_resized(const survey *s, int argument, const mf_observed *before)
     return false;
 }
 
-static void survey_tensor(survey *s, int argument, const mf_observed *observed) {
+static void collect_from_tensor(trait_collector *s, int argument, const mf_observed *observed) {
     const mf_call *call = &s->c->calls[s->call];
     bool is_out = !call->misfit && call->op->schema.arguments[argument].is_out;
     bool resized = is_out && is_resized(s, argument, observed);
     mf_input tensor = mf_observed_to_input(observed);
     mf_trait by_dtype;
     if (mf_dtype_trait(tensor.dtype, &by_dtype))
-        note(s, by_dtype, true);
-    note(s, MF_TRAIT_RESIZED_OUT, resized);
-    note(s, MF_TRAIT_STRIDES, !resized && !mf_input_has_default_strides(&tensor));
-    note(s, MF_TRAIT_OFFSET, tensor.offset != 0);
-    note(s, MF_TRAIT_EMPTY, !is_out && mf_input_numel(&tensor) == 0);
-    note(s, MF_TRAIT_ZERO_DIM, !is_out && tensor.rank == 0);
+        add_trait_if(s, by_dtype, true);
+    add_trait_if(s, MF_TRAIT_RESIZED_OUT, resized);
+    add_trait_if(s, MF_TRAIT_STRIDES, !resized && !mf_input_has_default_strides(&tensor));
+    add_trait_if(s, MF_TRAIT_OFFSET, tensor.offset != 0);
+    add_trait_if(s, MF_TRAIT_EMPTY, !is_out && mf_input_numel(&tensor) == 0);
+    add_trait_if(s, MF_TRAIT_ZERO_DIM, !is_out && tensor.rank == 0);
     for (int i = 0; i < s->seen_count; i++) {
-        note(s, MF_TRAIT_SHARED, s->seen[i].tensor.storage == observed->storage);
-        note(s, MF_TRAIT_BROADCAST,
-             !is_out && !s->seen[i].is_out && mf_observed_broadcast(&s->seen[i].tensor, observed));
+        add_trait_if(s, MF_TRAIT_SHARED, s->seen[i].tensor.storage == observed->storage);
+        add_trait_if(s, MF_TRAIT_BROADCAST,
+                     !is_out && !s->seen[i].is_out &&
+                         mf_observed_broadcast(&s->seen[i].tensor, observed));
     }
     if (s->seen_count < MF_COUNT(s->seen)) {
         s->seen[s->seen_count].tensor = *observed;
@@ -95,8 +96,8 @@ static void survey_tensor(survey *s, int argument, const mf_observed *observed) 
     }
 }
 
-static void survey_ref(mf_value *value, int argument, void *context) {
-    survey *s = context;
+static void collect_from_ref(mf_value *value, int argument, void *context) {
+    trait_collector *s = context;
     const mf_observed *seen = mf_answer_lookup(s->real, value->ref, s->call);
     mf_observed declared;
     if (!seen && value->ref.is_input) { // the real side died before it described anything
@@ -104,13 +105,13 @@ static void survey_ref(mf_value *value, int argument, void *context) {
         seen = &declared;
     }
     if (seen && seen->kind == MF_OBSERVED_TENSOR)
-        survey_tensor(s, argument, seen);
+        collect_from_tensor(s, argument, seen);
 }
 
 mf_trigger mf_traits_of(const mf_case *c, const mf_answer *real, int call) {
-    survey s = {.c = c, .real = real, .call = call};
-    note(&s, MF_TRAIT_CHAINED, call > 0);
-    mf_call_visit_refs(&c->calls[call], survey_ref, &s);
+    trait_collector s = {.c = c, .real = real, .call = call};
+    add_trait_if(&s, MF_TRAIT_CHAINED, call > 0);
+    mf_call_visit_refs(&c->calls[call], collect_from_ref, &s);
     mf_arena_free(&s.arena);
     return (mf_trigger){s.traits, given_arguments(&c->calls[call])};
 }

@@ -3,33 +3,33 @@
 #include "core/base/memory.h"
 #include "harness/triage/examine.h"
 
-typedef struct lone_call {
+typedef struct single_call {
     mf_arena *arena;
     mf_case *c;
-} lone_call;
+} single_call;
 
-// Nothing is known of an argument that was never computed. Any value of its type shows as well
-// that there is no kernel.
-static void stand_in(mf_value *ref, int argument, void *context) {
-    lone_call *lone = context;
-    const mf_call *call = &lone->c->calls[0];
+// The call's arguments were never computed, so their metadata is unknown. Any value of the right
+// type is enough to show that the op has no kernel.
+static void replace_with_placeholder(mf_value *ref, int argument, void *context) {
+    single_call *single = context;
+    const mf_call *call = &single->c->calls[0];
     const mf_type *type = call->misfit ? NULL : &call->op->schema.arguments[argument].type;
     if (type && type->is_list && ref == &call->args[argument]) {
-        *ref = mf_value_list(lone->arena, 1);
+        *ref = mf_value_list(single->arena, 1);
         ref = ref->items;
     }
     mf_input tensor = mf_input_contiguous(MF_F32, 1, (int64_t[]){1});
     *ref = type && type->base != MF_TYPE_TENSOR
                ? mf_value_int(1)
-               : mf_value_input(mf_case_add_input(lone->arena, lone->c, &tensor));
+               : mf_value_input(mf_case_add_input(single->arena, single->c, &tensor));
 }
 
 static const mf_case *call_alone(mf_arena *arena, const mf_call *call) {
     mf_call bare = *call;
     bare.expectation_count = 0;
-    lone_call lone = {arena, mf_case_clone(arena, &(mf_case){.calls = &bare, .call_count = 1})};
-    mf_call_visit_refs(&lone.c->calls[0], stand_in, &lone);
-    return lone.c;
+    single_call single = {arena, mf_case_clone(arena, &(mf_case){.calls = &bare, .call_count = 1})};
+    mf_call_visit_refs(&single.c->calls[0], replace_with_placeholder, &single);
+    return single.c;
 }
 
 static bool is_first_use(const mf_case *c, int call) {
@@ -49,9 +49,9 @@ bool mf_examine_unsupported(const mf_judge *judge, const mf_case *c, int first,
         if ((call->op && judge->pair.fake->supports(judge->pair.fake, call->op)) ||
             !is_first_use(c, i))
             continue;
-        mf_mismatch lack = {MF_KIND_UNSUPPORTED, .operand = MF_NONE, .slot = MF_NONE};
-        mf_suspect suspect = {call_alone(&arena, call), .kind = lack.kind};
-        suspect.key = mf_mismatch_key(suspect.c, &lack);
+        mf_mismatch missing_kernel = {MF_KIND_UNSUPPORTED, .operand = MF_NONE, .slot = MF_NONE};
+        mf_suspect suspect = {call_alone(&arena, call), .kind = missing_kernel.kind};
+        suspect.key = mf_mismatch_key(suspect.c, &missing_kernel);
         mf_finding *finding;
         ok = mf_examine(judge, &suspect, &finding, error);
         if (finding) {

@@ -1,4 +1,5 @@
-// A replay ends at the first op without a kernel. This finds the others, so that one run lists all.
+// A replay ends at the first op without a kernel. This finds the later ones, so that one run lists
+// them all.
 #pragma once
 
 #include "harness/triage/finding.h"

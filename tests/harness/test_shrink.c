@@ -66,11 +66,11 @@ static void every_step_is_well_formed_and_the_result_is_no_heavier(void **state)
         mf_shrinker s = {&same.predicate, settings.judge.pair.real, settings.judge.policy.run,
                          .error = &error};
         if (mf_shrinker_adopt(&s, c)) {
-            mf_weight before = s.weight;
+            mf_complexity before = s.complexity;
             s.probes_left = PROBES;
             mf_shrink(&s);
             assert_int_equal(s.malformed, 0);
-            assert_false(mf_is_lighter(before, s.weight));
+            assert_false(mf_is_less_complex(before, s.complexity));
             assert_true(mf_trigger_covers(s.traits, mf_find_trigger(&s)));
             assert_true(mf_shrinker_adopt(&s, s.best));
             shrunk++;

@@ -1,4 +1,4 @@
-// How to run AFL++, on any machine as it is set up.
+// How to run AFL++ without changing the machine's settings.
 #include <errno.h>
 #include <stdio.h>
 
@@ -8,13 +8,14 @@
 
 enum { SHORTEST_TIMEOUT_MS = 5 };
 
-static void compose(const mf_launch *launch, mf_command *command) {
+static void build_command(const mf_launch *launch, mf_command *command) {
     static const char *const switches[] = {
         "AFL_CUSTOM_MUTATOR_ONLY",
         "AFL_DISABLE_TRIM", // cutting bytes out of a case breaks it
         "AFL_FAST_CAL",
         "AFL_NO_UI",
-        // These three spare the system's settings. Core dumps are off, so no crash is missed.
+        // These three stop AFL++ from demanding changes to the system's settings. Core dumps are
+        // off, so no crash is missed.
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
         "AFL_NO_AFFINITY",
         "AFL_SKIP_CPUFREQ",
@@ -34,7 +35,7 @@ static void compose(const mf_launch *launch, mf_command *command) {
     mf_command_add(command, "%s", launch->target);
 }
 
-static bool harvest_queue(mf_arena *arena, const char *queue, const char *corpus, mf_error *error) {
+static bool export_queue(mf_arena *arena, const char *queue, const char *corpus, mf_error *error) {
     mf_path_list entries = {0};
     mf_text text = {0};
     bool ok = !mf_is_folder(queue) || mf_list_folder(arena, queue, &entries, error);
@@ -51,12 +52,12 @@ static bool harvest_queue(mf_arena *arena, const char *queue, const char *corpus
     return ok;
 }
 
-static bool harvest(mf_arena *arena, const char *work, const char *corpus, mf_error *error) {
+static bool export_corpus(mf_arena *arena, const char *work, const char *corpus, mf_error *error) {
     const char *output = mf_join_path(arena, work, "afl");
     mf_path_list jobs = {0};
     bool ok = !mf_is_folder(output) || mf_list_folder(arena, output, &jobs, error);
     for (int i = 0; ok && i < jobs.count; i++)
-        ok = harvest_queue(arena, mf_join_path(arena, jobs.items[i], "queue"), corpus, error);
+        ok = export_queue(arena, mf_join_path(arena, jobs.items[i], "queue"), corpus, error);
     return ok;
 }
 
@@ -65,6 +66,6 @@ const mf_engine mf_afl_engine = {
     .title = "AFL++",
     .packages = "afl++",
     .program = "afl-fuzz",
-    .compose = compose,
-    .harvest = harvest,
+    .build_command = build_command,
+    .export_corpus = export_corpus,
 };

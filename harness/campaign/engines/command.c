@@ -78,8 +78,7 @@ pid_t mf_command_start(mf_command *command, int log) {
     pid_t child = mf_fork_child();
     if (child != 0)
         return child;
-    // An engine that is asked to end, rather than killed, takes its children and shared memory
-    // along.
+    // On SIGTERM, unlike SIGKILL, an engine can end its children and free its shared memory.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -12,13 +12,13 @@ typedef struct mf_string_list {
 
 typedef struct mf_command {
     mf_arena *arena;
-    mf_string_list arguments, environment; // the latter, as NAME=VALUE, adds to ours
+    mf_string_list arguments, environment; // NAME=VALUE items are added to our environment
 } mf_command;
 
 void mf_command_add(mf_command *command, const char *format, ...) MF_PRINTF(2);
 void mf_command_set(mf_command *command, const char *name, const char *value);
-// Starts it in a process group of its own, with its output in the open file `log`. It gets SIGTERM
-// if this process dies. Returns -1 and sets errno on failure.
+// Starts the command in a process group of its own, with its output in the open file `log`. It gets
+// SIGTERM if this process dies. Returns -1 and sets errno on failure.
 pid_t mf_command_start(mf_command *command, int log);
 
 // One process of an engine.
@@ -32,17 +32,19 @@ typedef struct mf_launch {
 
 struct mf_engine {
     const char *name;     // as in --engine, and of its CMake preset
-    const char *title;    // as people write it
-    const char *packages; // Debian's
+    const char *title;    // for messages, such as "AFL++"
+    const char *packages; // the Debian packages that provide it
     const char *program;  // what must be on the PATH, or NULL
-    void (*compose)(const mf_launch *launch, mf_command *command);
+    void (*build_command)(const mf_launch *launch, mf_command *command);
     // Moves the inputs that the engine found from `work` to `corpus`. NULL if it puts them there.
-    bool (*harvest)(mf_arena *arena, const char *work, const char *corpus, mf_error *error);
+    bool (*export_corpus)(mf_arena *arena, const char *work, const char *corpus, mf_error *error);
 };
 
 extern const mf_engine mf_libfuzzer_engine, mf_afl_engine;
 
-// The engine's target: beside this program, in the folder of the engine's preset, or installed.
+// Finds the engine's fuzz target: beside this program, in the build folder of the engine's preset,
+// or in libexec. Returns NULL if the target or the engine is missing.
 const char *mf_engine_locate(mf_arena *arena, const mf_engine *engine, mf_error *error);
-// Where an input with this text belongs, so that a corpus holds it only once.
+// The corpus file for an input. It is named by a hash of the text, so that a corpus holds each
+// input only once.
 const char *mf_corpus_path(mf_arena *arena, const char *corpus, const mf_text *text);

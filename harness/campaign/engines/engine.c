@@ -20,7 +20,7 @@ const mf_engine *mf_engine_named(const char *name) {
 static bool examine_suspects(mf_campaign *campaign, mf_processes *processes, mf_error *error) {
     mf_arena arena = {0};
     mf_case_list suspects = {0};
-    bool ok = mf_processes_gather(processes, &arena, &suspects, error) &&
+    bool ok = mf_processes_collect(processes, &arena, &suspects, error) &&
               (suspects.count == 0 || mf_campaign_examine(campaign, &suspects, error));
     mf_arena_free(&arena);
     return ok;
@@ -29,9 +29,9 @@ static bool examine_suspects(mf_campaign *campaign, mf_processes *processes, mf_
 static bool supervise(mf_campaign *campaign, mf_processes *processes, mf_error *error) {
     const mf_campaign_settings *settings = &campaign->settings;
     for (int64_t polls = 1;
-         !mf_processes_is_finished(processes) && !mf_campaign_must_stop(campaign); polls++) {
+         !mf_processes_are_finished(processes) && !mf_campaign_must_stop(campaign); polls++) {
         poll(NULL, 0, POLL_MS);
-        if (!mf_processes_tend(processes, error) || !examine_suspects(campaign, processes, error))
+        if (!mf_processes_poll(processes, error) || !examine_suspects(campaign, processes, error))
             return false;
         if (settings->on_progress && polls % POLLS_PER_PROGRESS == 0)
             settings->on_progress(settings->context, campaign);
@@ -39,8 +39,8 @@ static bool supervise(mf_campaign *campaign, mf_processes *processes, mf_error *
     return true;
 }
 
-static bool explore(mf_campaign *campaign, const mf_engine_settings *settings, const char *target,
-                    mf_error *error) {
+static bool run_engine(mf_campaign *campaign, const mf_engine_settings *settings,
+                       const char *target, mf_error *error) {
     const mf_campaign_settings *limits = &campaign->settings;
     if (limits->ops.count == 0 || (limits->cases > 0 && campaign->counts.cases >= limits->cases))
         return true;
@@ -48,7 +48,8 @@ static bool explore(mf_campaign *campaign, const mf_engine_settings *settings, c
     if (!processes)
         return false;
     bool ok = supervise(campaign, processes, error) && mf_processes_stop(processes, error) &&
-              examine_suspects(campaign, processes, error) && mf_processes_tidy(processes, error);
+              examine_suspects(campaign, processes, error) &&
+              mf_processes_clean_up(processes, error);
     mf_processes_free(processes);
     return ok;
 }
@@ -58,7 +59,7 @@ bool mf_campaign_run_engine(mf_campaign *campaign, const mf_engine_settings *set
     mf_arena arena = {0};
     const char *target = mf_engine_locate(&arena, settings->engine, error);
     bool ok = target && mf_campaign_prepare(campaign, error) &&
-              explore(campaign, settings, target, error);
+              run_engine(campaign, settings, target, error);
     mf_arena_free(&arena);
     return ok;
 }

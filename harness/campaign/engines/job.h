@@ -1,5 +1,5 @@
-// How the driver and a target talk. The driver sets these variables, and a user may set all but the
-// last when running a target by hand.
+// How the driver (`metafuzz fuzz`) and an engine's fuzz target communicate. The driver sets these
+// environment variables. A user may set all but the last when running a target by hand.
 #pragma once
 
 #include "harness/campaign/campaign.h"
@@ -12,25 +12,26 @@
 #define MF_ENV_JOB "METAFUZZ_JOB" // a folder that holds the two below
 
 #define MF_JOB_STATE "state"       // a file: one mf_job_state
-#define MF_JOB_SUSPECTS "suspects" // a folder of cases, which the driver takes away
+#define MF_JOB_SUSPECTS "suspects" // a folder of cases, which the driver reads and deletes
 
-enum { MF_LONGEST_ENGINE_INPUT = 16384, MF_SIGHTING_SLOTS = 1 << 16 };
+enum { MF_LONGEST_ENGINE_INPUT = 16384, MF_FAULT_COUNT_SLOTS = 1 << 16 };
 
-// Shared memory, so it outlasts a target that a case kills.
+// A job's state is in shared memory, so it survives when a case kills the target.
 typedef struct mf_job_state {
-    int64_t quota;   // of cases
+    int64_t quota;   // how many cases the job may run
     double deadline; // on mf_now's clock
     _Atomic bool is_finished;
     int process_group; // of the target
 
-    // The latest input. A process that finds it still running knows what killed the one before.
+    // The latest input. If a new process finds `is_running` set, this input killed the previous
+    // one.
     _Atomic bool is_running;
     int op; // the index of the last op of the case that ran last
     uint32_t length;
     char text[MF_LONGEST_ENGINE_INPUT];
 
-    int64_t starts, deaths, suspects;     // of inputs
-    uint8_t sightings[MF_SIGHTING_SLOTS]; // by the hash of a fault
+    int64_t starts, deaths, suspects;           // counts of inputs
+    uint8_t fault_counts[MF_FAULT_COUNT_SLOTS]; // how often each fault was seen, by its hash
     mf_counts counts;
     mf_op_counts op_counts[]; // by op index
 } mf_job_state;

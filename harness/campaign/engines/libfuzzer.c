@@ -4,11 +4,11 @@
 
 enum { SYNC_SECONDS = 10 };
 
-static void compose(const mf_launch *launch, mf_command *command) {
+static void build_command(const mf_launch *launch, mf_command *command) {
     static const char *const flags[] = {
         "-entropic=0",      // with a large corpus, its bookkeeping costs ten times the run itself
-        "-mutate_depth=1",  // the mutator runs its input, which must therefore be known to be safe
-        "-use_counters=0",  // how often an edge ran says more about sizes than about rules
+        "-mutate_depth=1",  // our mutator runs its input, so give it only tested corpus entries
+        "-use_counters=0",  // edge hit counts reflect tensor sizes, not new kernel behaviour
         "-reduce_inputs=0", // replacing an input costs as much as adding one
         "-len_control=0",   "-detect_leaks=0", "-verbosity=0", "-print_funcs=0",
     };
@@ -21,7 +21,7 @@ static void compose(const mf_launch *launch, mf_command *command) {
     mf_command_add(command, "-reload=%d", launch->jobs > 1 ? SYNC_SECONDS : 0);
     mf_command_add(command, "-exact_artifact_path=%s/artifact", launch->work);
     mf_command_add(command, "%s", launch->corpus);
-    // Naming the frames of each crash would start a slow process.
+    // Symbolizing each crash's stack trace would start a slow process.
     mf_command_set(command, "UBSAN_OPTIONS", "symbolize=0");
 }
 
@@ -29,5 +29,5 @@ const mf_engine mf_libfuzzer_engine = {
     .name = "libfuzzer",
     .title = "libFuzzer",
     .packages = "clang libclang-rt-dev",
-    .compose = compose,
+    .build_command = build_command,
 };

@@ -19,7 +19,7 @@
 #include "harness/campaign/engines/command.h"
 #include "harness/campaign/engines/job.h"
 
-enum { LONGEST_LOG = 1 << 20, LOG_EXCERPT = 1000, PATIENCE_MS = 5000 };
+enum { LONGEST_LOG = 1 << 20, LOG_EXCERPT = 1000, KILL_AFTER_MS = 5000 };
 
 typedef struct {
     const char *folder, *suspects, *log_path;
@@ -46,13 +46,13 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-bool mf_processes_tidy(mf_processes *processes, mf_error *error) {
+bool mf_processes_clean_up(mf_processes *processes, mf_error *error) {
     enum { OPEN_FOLDERS = 8 };
     if (!mf_is_folder(processes->work))
         return true;
-    if (processes->settings.engine->harvest &&
-        !processes->settings.engine->harvest(&processes->arena, processes->work, processes->corpus,
-                                             error))
+    if (processes->settings.engine->export_corpus &&
+        !processes->settings.engine->export_corpus(&processes->arena, processes->work,
+                                                   processes->corpus, error))
         return false;
     return nftw(processes->work, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 ||
            mf_fail(error, "cannot remove %s: %s", processes->work, strerror(errno));
@@ -75,7 +75,7 @@ static bool write_seeds(mf_processes *processes, mf_error *error) {
     return ok;
 }
 
-static void describe_subject(const mf_processes *processes, mf_command *command) {
+static void set_target_environment(const mf_processes *processes, mf_command *command) {
     const mf_engine_settings *settings = &processes->settings;
     const mf_judge *judge = &processes->campaign->settings.judge;
     mf_text patterns = {0};
@@ -103,8 +103,8 @@ static bool launch(mf_processes *processes, job *j, mf_error *error) {
                       .seed = (uint32_t)mf_rng_between(&rng, 1, INT32_MAX)};
     mf_arena arena = {0};
     mf_command command = {.arena = &arena};
-    processes->settings.engine->compose(&plan, &command);
-    describe_subject(processes, &command);
+    processes->settings.engine->build_command(&plan, &command);
+    set_target_environment(processes, &command);
     mf_command_set(&command, MF_ENV_JOB, j->folder);
 
     j->starts_at_launch = j->state->starts;
@@ -146,12 +146,12 @@ static bool start_job(mf_processes *processes, int index, mf_error *error) {
 static bool start(mf_processes *processes, mf_error *error) {
     const char *folder = mf_join_path(&processes->arena, processes->settings.folder,
                                       processes->settings.engine->name);
-    if (*folder == '-') // it would read as a flag
+    if (*folder == '-') // the engine would parse the path as a flag
         folder = mf_join_path(&processes->arena, ".", folder);
     processes->corpus = mf_join_path(&processes->arena, folder, "corpus");
     processes->work = mf_join_path(&processes->arena, folder, "work");
-    // Tidying first saves what a run that was killed had found.
-    bool ok = mf_make_folder(processes->corpus, error) && mf_processes_tidy(processes, error) &&
+    // Cleaning up first moves into the corpus what an earlier, killed run had found.
+    bool ok = mf_make_folder(processes->corpus, error) && mf_processes_clean_up(processes, error) &&
               write_seeds(processes, error);
     for (int i = 0; ok && i < processes->job_count; i++)
         ok = start_job(processes, i, error);
@@ -160,7 +160,7 @@ static bool start(mf_processes *processes, mf_error *error) {
 
 static void await_end(job *j) {
     for (int waited_ms = 0; waitpid(j->process, NULL, WNOHANG) == 0; waited_ms++) {
-        if (waited_ms > PATIENCE_MS)
+        if (waited_ms > KILL_AFTER_MS)
             kill(j->process, SIGKILL);
         usleep(1000);
     }
@@ -171,7 +171,8 @@ static void await_end(job *j) {
 }
 
 static void end_processes(mf_processes *processes) {
-    // AFL++ kills its target without waiting for it, and a container may have no init that does.
+    // AFL++ kills its target without reaping it, and a container may have no init process to do
+    // that. As a subreaper, this process can.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
         if (j->process)
@@ -230,16 +231,18 @@ static bool explain_failure(mf_processes *processes, const job *j, int status, m
                    j->log_path, excerpt);
 }
 
-static bool keep_running(mf_processes *processes, job *j, mf_error *error) {
+static bool restart_if_dead(mf_processes *processes, job *j, mf_error *error) {
     int status;
     if (!j->process || waitpid(j->process, &status, WNOHANG) <= 0)
         return true;
     j->process = 0;
     if (j->state->is_finished)
         return true;
-    // One that died before it ran anything would do so again.
-    bool has_cause = j->state->is_running || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-    if (has_cause && j->state->starts > j->starts_at_launch)
+    // A process is restarted only if a case or SIGKILL ended it. One that died before it ran any
+    // case would just die again.
+    bool is_explained =
+        j->state->is_running || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    if (is_explained && j->state->starts > j->starts_at_launch)
         return launch(processes, j, error);
     return explain_failure(processes, j, status, error);
 }
@@ -250,9 +253,9 @@ static bool trim_log(const job *j, mf_error *error) {
            mf_fail(error, "cannot write %s: %s", j->log_path, strerror(errno));
 }
 
-bool mf_processes_tend(mf_processes *processes, mf_error *error) {
+bool mf_processes_poll(mf_processes *processes, mf_error *error) {
     for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
-        if (!keep_running(processes, j, error) || !trim_log(j, error))
+        if (!restart_if_dead(processes, j, error) || !trim_log(j, error))
             return false;
     }
     return true;
@@ -276,8 +279,8 @@ static bool take_suspects(const mf_processes *processes, const job *j, mf_arena 
     return ok;
 }
 
-bool mf_processes_gather(mf_processes *processes, mf_arena *arena, mf_case_list *suspects,
-                         mf_error *error) {
+bool mf_processes_collect(mf_processes *processes, mf_arena *arena, mf_case_list *suspects,
+                          mf_error *error) {
     mf_campaign *campaign = processes->campaign;
     campaign->counts = processes->earlier_counts;
     memcpy(campaign->op_counts, processes->earlier_op_counts, op_counts_size(campaign));
@@ -293,7 +296,7 @@ bool mf_processes_gather(mf_processes *processes, mf_arena *arena, mf_case_list 
     return true;
 }
 
-bool mf_processes_is_finished(const mf_processes *processes) {
+bool mf_processes_are_finished(const mf_processes *processes) {
     for (int i = 0; i < processes->job_count; i++) {
         if (!processes->jobs[i].state->is_finished)
             return false;
@@ -304,7 +307,7 @@ bool mf_processes_is_finished(const mf_processes *processes) {
 bool mf_processes_stop(mf_processes *processes, mf_error *error) {
     end_processes(processes);
     for (job *j = processes->jobs; j < processes->jobs + processes->job_count; j++) {
-        // Most likely it was only cut short, but it may have been hanging.
+        // The running case was probably just interrupted, but it may have been hanging.
         if (j->state->is_running && !mf_job_save_suspect(j->folder, j->state, error))
             return false;
     }

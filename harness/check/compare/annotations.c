@@ -1,4 +1,4 @@
-// Holds one side to the annotated results of a case, as in a printed graph.
+// Checks one side against the annotated results of a case, such as those of a printed FX graph.
 #include "core/base/characters.h"
 #include "core/case/on_cpu.h"
 #include "core/case/text.h"
@@ -10,9 +10,10 @@ static bool is_name(const char *formula) {
     return !*formula;
 }
 
-// A name that stands alone as a size, such as `u0`, takes the first real value that it meets.
-static void name_sizes(mf_comparison *cmp, const mf_expectation *expected,
-                       const mf_observed *tensor) {
+// Binds each size that is annotated with a bare name, such as `u0`, to the first real size found
+// for that name.
+static void bind_size_names(mf_comparison *cmp, const mf_expectation *expected,
+                            const mf_observed *tensor) {
     for (int d = 0; d < expected->rank && tensor->rank == expected->rank; d++) {
         const char *name = expected->sizes[d].formula;
         if (!name || !is_name(name) || !mf_size_is_int(tensor->sizes[d]))
@@ -25,7 +26,7 @@ static void name_sizes(mf_comparison *cmp, const mf_expectation *expected,
     }
 }
 
-// False for a formula with a name that has no value.
+// Evaluates an annotated number. Returns false for a formula with an unbound name.
 static bool stated_value(const mf_comparison *cmp, mf_stated stated, int64_t *value) {
     mf_size size = mf_int(stated.value);
     if (stated.formula &&
@@ -34,28 +35,28 @@ static bool stated_value(const mf_comparison *cmp, mf_stated stated, int64_t *va
     return mf_size_pin(size, value);
 }
 
-static bool meets(const mf_comparison *cmp, mf_stated stated, mf_size size) {
+static bool matches(const mf_comparison *cmp, mf_stated stated, mf_size size) {
     int64_t expected, value;
-    return !stated_value(cmp, stated, &expected) || !mf_claimed_value(cmp, size, &value) ||
+    return !stated_value(cmp, stated, &expected) || !mf_concrete_size(cmp, size, &value) ||
            value == expected;
 }
 
-static bool may_be(const mf_comparison *cmp, mf_size size, int64_t value) {
-    return meets(cmp, (mf_stated){.value = value}, size);
+static bool may_equal(const mf_comparison *cmp, mf_size size, int64_t value) {
+    return matches(cmp, (mf_stated){.value = value}, size);
 }
 
-static bool meets_all(const mf_comparison *cmp, const mf_stated *stated, const mf_size *sizes,
-                      int rank) {
+static bool matches_all(const mf_comparison *cmp, const mf_stated *stated, const mf_size *sizes,
+                        int rank) {
     for (int d = 0; d < rank; d++) {
-        if (!meets(cmp, stated[d], sizes[d]))
+        if (!matches(cmp, stated[d], sizes[d]))
             return false;
     }
     return true;
 }
 
-static bool is_empty(const mf_comparison *cmp, const mf_observed *tensor) {
+static bool may_be_empty(const mf_comparison *cmp, const mf_observed *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
-        if (may_be(cmp, tensor->sizes[d], 0))
+        if (may_equal(cmp, tensor->sizes[d], 0))
             return true;
     }
     return false;
@@ -64,14 +65,15 @@ static bool is_empty(const mf_comparison *cmp, const mf_observed *tensor) {
 static bool wrong_stride_matters(const mf_comparison *cmp, const mf_expectation *expected,
                                  const mf_observed *tensor) {
     for (int d = 0; d < tensor->rank; d++) {
-        if (!meets(cmp, expected->strides[d], tensor->strides[d]) &&
-            !may_be(cmp, tensor->sizes[d], 1))
-            return !is_empty(cmp, tensor);
+        if (!matches(cmp, expected->strides[d], tensor->strides[d]) &&
+            !may_equal(cmp, tensor->sizes[d], 1))
+            return !may_be_empty(cmp, tensor);
     }
     return false;
 }
 
-// A real backend stands in for any accelerator. A device without an index is any of its type.
+// A real backend runs an accelerator's tensors on the CPU. A device without an index matches any
+// device of its type.
 static bool is_on(mf_device device, mf_device stated, bool is_real) {
     if (is_real && mf_is_accelerator(stated))
         return device.type == MF_CPU;
@@ -83,20 +85,21 @@ static bool is_on(mf_device device, mf_device stated, bool is_real) {
 static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected,
                         const mf_observed *tensor, bool is_real, mf_kind *kind) {
     if (tensor->rank != expected->rank ||
-        !meets_all(cmp, expected->sizes, tensor->sizes, tensor->rank))
+        !matches_all(cmp, expected->sizes, tensor->sizes, tensor->rank))
         *kind = MF_KIND_SHAPE;
     else if (tensor->dtype != expected->dtype)
         *kind = MF_KIND_DTYPE;
     else if (expected->has_device && !is_on(tensor->device, expected->device, is_real))
         *kind = MF_KIND_DEVICE;
     else if (expected->has_strides &&
-             !meets_all(cmp, expected->strides, tensor->strides, tensor->rank))
+             !matches_all(cmp, expected->strides, tensor->strides, tensor->rank))
         *kind = wrong_stride_matters(cmp, expected, tensor) ? MF_KIND_STRIDE : MF_KIND_STRIDE_EXACT;
-    else if (expected->has_offset && !meets(cmp, expected->offset, tensor->offset))
-        *kind = is_empty(cmp, tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
+    else if (expected->has_offset && !matches(cmp, expected->offset, tensor->offset))
+        *kind = may_be_empty(cmp, tensor) ? MF_KIND_STRIDE_EXACT : MF_KIND_OFFSET;
     else
         return false;
-    // Whoever wrote a data-dependent size could not know that it would be 0 or 1.
+    // A tracer cannot know that a data-dependent size will be 0 or 1. So once the annotations name
+    // a size, strides and offsets that address no element are not checked.
     return *kind != MF_KIND_STRIDE_EXACT || !cmp->annotated;
 }
 
@@ -114,7 +117,7 @@ static const char *describe(mf_arena *arena, const mf_observed *tensor) {
     return description;
 }
 
-static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
+static void check_annotation(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
     mf_ref ref = {.index = cmp->call, .item = expected->item, .subitem = expected->subitem};
     const mf_observed *tensor = mf_answer_lookup(mf_answer_of(cmp, side), ref, cmp->call);
     if (tensor && tensor->kind == MF_OBSERVED_OPAQUE)
@@ -122,7 +125,7 @@ static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *ex
     if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
         tensor = NULL;
     if (tensor && side == MF_SIDE_REAL)
-        name_sizes(cmp, expected, tensor);
+        bind_size_names(cmp, expected, tensor);
     mf_kind kind = MF_KIND_SHAPE;
     const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
     if (tensor && !contradicts(cmp, expected, tensor, backend->is_real, &kind))
@@ -139,5 +142,5 @@ static void check_one(mf_comparison *cmp, mf_side side, const mf_expectation *ex
 void mf_check_annotations(mf_comparison *cmp, mf_side side) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     for (int i = 0; i < call->expectation_count; i++)
-        check_one(cmp, side, &call->expectations[i]);
+        check_annotation(cmp, side, &call->expectations[i]);
 }

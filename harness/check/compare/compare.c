@@ -18,7 +18,8 @@ static void add_mismatch(mf_comparison *cmp, mf_mismatch mismatch) {
     verdict->mismatches[verdict->mismatch_count++] = mismatch;
 }
 
-// Whether one side models a single build of the other, whose builds differ on this point.
+// Whether the difference is expected because one side models a single build of PyTorch, and the
+// other side is PyTorch, whose builds differ on this point.
 static bool depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place place) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     bool fake_is_model = cmp->pair->fake->can.models_one_build;
@@ -37,9 +38,9 @@ void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *for
     mf_verdict *verdict = cmp->verdict;
     mf_device_effect effect = mf_effect_of_device(cmp, kind, place);
     bool is_allowed = effect == MF_DEVICE_EXPLAINS || depends_on_build(cmp, kind, place);
-    // Sides that have different layouts now cannot be held against each other later.
+    // The sides' results differ from here on, so later calls cannot be compared.
     if (is_allowed || effect == MF_DEVICE_MAY_EXPLAIN)
-        cmp->is_last |= !place.expectation;
+        cmp->stop_after_call |= !place.expectation;
     if (is_allowed)
         return;
     mf_mismatch mismatch = {.kind = kind,
@@ -108,7 +109,7 @@ typedef struct {
     bool found;
 } unknown_search;
 
-static void note_unknown_number(mf_value *value, int argument, void *context) {
+static void find_unknown_number(mf_value *value, int argument, void *context) {
     (void)argument;
     unknown_search *search = context;
     const mf_observed *seen =
@@ -119,37 +120,39 @@ static void note_unknown_number(mf_value *value, int argument, void *context) {
 // Whether an argument is a float or a bool that was read from a tensor.
 static bool takes_unknown_number(const mf_comparison *cmp) {
     unknown_search search = {cmp->fake, false};
-    mf_call_visit_refs(&cmp->c->calls[cmp->call], note_unknown_number, &search);
+    mf_call_visit_refs(&cmp->c->calls[cmp->call], find_unknown_number, &search);
     return search.found;
 }
 
-static bool meets_unknowns(const mf_comparison *cmp) {
+static bool has_data_dependent_values(const mf_comparison *cmp) {
     return mf_has_unbacked_symbols(cmp) || takes_unknown_number(cmp);
 }
 
-// Whether a refusal by the real side is one that the other side could have foreseen.
-static bool was_foreseeable(const mf_comparison *cmp, mf_status refusal) {
+// Whether the fake side had enough information to refuse the call as the real side did.
+static bool is_refusal_predictable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
         return true;
     bool is_exact = cmp->pair->real->can.refuses_exactly;
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
         return false;
-    // No guard or assertion says that a formula fits in 64 bits.
+    // Guards and assertions do not state that a formula fits in 64 bits, so a trace cannot predict
+    // an overflow on other sizes.
     bool overflows = is_exact && strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow");
     if (!mf_has_unbacked_symbols(cmp))
         return !(overflows && cmp->verdict->backed);
     return is_exact && !overflows && mf_assertions_pass(cmp);
 }
 
-// Giving up is normally no finding, so a kernel that did so for no reason would go untested. An
-// exact pair can tell when there was no reason.
+// A fake side that answers "too large" or "data-dependent" is normally not reported, so a kernel
+// that did so wrongly would go untested. If both sides refuse exactly, that answer is wrong for a
+// valid call that has no data-dependent value or jagged operand.
 static bool gave_up_needlessly(const mf_comparison *cmp) {
     mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
     if (!mf_pair_refuses_exactly(cmp->pair) || mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
         return false;
-    return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) && !meets_unknowns(cmp) &&
-           !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));
+    return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) &&
+           !has_data_dependent_values(cmp) && !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));
 }
 
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
@@ -164,13 +167,14 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
     mf_place annotation = mf_whole_call(MF_SIDE_FAKE);
     annotation.expectation = call->expectation_count > 0 ? call->expectations : NULL;
     if (real->status == MF_OK) {
-        // On the CPU no devices clash, so only an annotation can vouch for them.
-        bool is_vouched_for = annotation.expectation && mf_was_moved(cmp);
+        // The real side ran with every tensor on the CPU, so it cannot show that the call's devices
+        // are compatible. Only an annotated result can.
+        bool annotation_shows_valid = annotation.expectation && mf_was_moved_to_cpu(cmp);
         mf_report(cmp, MF_KIND_REJECTS_VALID,
-                  is_vouched_for ? annotation : mf_whole_call(MF_SIDE_EITHER), "only %s raises: %s",
-                  mf_side_label(cmp, MF_SIDE_FAKE), fake->message);
+                  annotation_shows_valid ? annotation : mf_whole_call(MF_SIDE_EITHER),
+                  "only %s raises: %s", mf_side_label(cmp, MF_SIDE_FAKE), fake->message);
     } else if (fake->status == MF_OK) {
-        if (was_foreseeable(cmp, real->status))
+        if (is_refusal_predictable(cmp, real->status))
             mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
                       "only %s raises: %s", mf_side_label(cmp, MF_SIDE_REAL), real->message);
     } else if (annotation.expectation && fake->status != MF_INVALID_CONTENTS) {
@@ -185,22 +189,23 @@ static bool sizes_depend_on_data(const mf_comparison *cmp) {
     bool made_symbol = shapes && shapes->symbol_count > 0 &&
                        shapes->symbols[shapes->symbol_count - 1].call >= cmp->call;
     const mf_op *op = cmp->c->calls[cmp->call].op;
-    // PyTorch does not tag a composite op such as nonzero_numpy.
+    // PyTorch's tags miss composite ops such as nonzero_numpy, so the op's family counts too.
     return made_symbol || (op->tags & (MF_TAG_DYNAMIC_SHAPE | MF_TAG_DATA_DEPENDENT)) ||
            strcmp(op->family, "dynamic") == 0;
 }
 
 static void compare_accepted(mf_comparison *cmp) {
-    bool more_to_come = cmp->call + 1 < cmp->c->call_count;
+    bool has_later_calls = cmp->call + 1 < cmp->c->call_count;
     if (mf_reads_taint(cmp) && sizes_depend_on_data(cmp)) {
-        cmp->is_last = true;
+        cmp->stop_after_call = true;
         return;
     }
-    if (more_to_come || cmp->pair->fake->is_real)
+    if (has_later_calls || cmp->pair->fake->is_real)
         mf_spread_taint(cmp);
     mf_bind_symbols(cmp);
-    // A fake side that asserts `u0 == 2` also writes 2 for u0 in its operands. If the real size is
-    // another, that is the broken assertion over again, and no mutation.
+    // A fake side that asserts `u0 == 2` also replaces u0 with 2 in its operands. If the real size
+    // differs, the failed assertion is already reported, and must not be reported again as a
+    // mutation.
     bool symbols_hold = cmp->verdict->mismatch_count == 0;
     mf_compare_fields(cmp);
     mf_check_contract(cmp, MF_SIDE_REAL);
@@ -208,7 +213,7 @@ static void compare_accepted(mf_comparison *cmp) {
         mf_check_contract(cmp, MF_SIDE_FAKE);
 }
 
-// Returns whether both sides gave an answer that can be held against the other.
+// Returns whether both sides gave an answer that can be compared.
 static bool compare_call(mf_comparison *cmp) {
     if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp) || !cmp->fake ||
         report_death(cmp, MF_SIDE_FAKE))
@@ -231,7 +236,7 @@ static bool compare_call(mf_comparison *cmp) {
     return true;
 }
 
-// A side can be held to the annotations even past the point where the other gave up.
+// A side is checked against the annotations even after the other side has stopped.
 static void check_annotations(mf_comparison *cmp, mf_side side) {
     const mf_answer *answer = mf_answer_of(cmp, side);
     if (answer && cmp->call < answer->step_count && answer->steps[cmp->call].status == MF_OK)
@@ -240,17 +245,17 @@ static void check_annotations(mf_comparison *cmp, mf_side side) {
 
 static void compare_answers(mf_comparison *cmp) {
     mf_verdict *verdict = cmp->verdict;
-    bool in_step = true;
+    bool is_comparable = true;
     mf_start_bindings(cmp);
     for (; cmp->call < cmp->c->call_count && verdict->mismatch_count == 0; cmp->call++) {
-        if (in_step) {
+        if (is_comparable) {
             bool compared = compare_call(cmp),
                  accepted = mf_step_of(cmp, MF_SIDE_REAL)->status == MF_OK;
             verdict->calls++;
             verdict->compared += compared;
             verdict->valid += compared && accepted;
-            in_step = compared && accepted && !cmp->is_last &&
-                      mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_OK;
+            is_comparable = compared && accepted && !cmp->stop_after_call &&
+                            mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_OK;
         }
         if (cmp->c->calls[cmp->call].expectation_count > 0 && verdict->mismatch_count == 0) {
             check_annotations(cmp, MF_SIDE_REAL);
@@ -262,21 +267,21 @@ static void compare_answers(mf_comparison *cmp) {
 }
 
 // Adds what only the cached answer gets wrong.
-static void compare_cached(mf_comparison *cold) {
-    mf_verdict again = {0}, *verdict = cold->verdict;
-    mf_comparison cmp = {.pair = cold->pair,
-                         .arena = cold->arena,
-                         .c = cold->c,
-                         .fake = cold->fake->cached,
-                         .real = cold->real,
-                         .verdict = &again};
+static void compare_cached(mf_comparison *uncached) {
+    mf_verdict cached_verdict = {0}, *verdict = uncached->verdict;
+    mf_comparison cmp = {.pair = uncached->pair,
+                         .arena = uncached->arena,
+                         .c = uncached->c,
+                         .fake = uncached->fake->cached,
+                         .real = uncached->real,
+                         .verdict = &cached_verdict};
     compare_answers(&cmp);
-    for (int i = 0; i < again.mismatch_count; i++) {
-        mf_mismatch mismatch = again.mismatches[i];
-        if (mf_verdict_find(verdict, mf_mismatch_key(cold->c, &mismatch)))
+    for (int i = 0; i < cached_verdict.mismatch_count; i++) {
+        mf_mismatch mismatch = cached_verdict.mismatches[i];
+        if (mf_verdict_find(verdict, mf_mismatch_key(uncached->c, &mismatch)))
             continue;
         mismatch.cached = true;
-        add_mismatch(cold, mismatch);
+        add_mismatch(uncached, mismatch);
     }
 }
 

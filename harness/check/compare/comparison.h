@@ -12,8 +12,9 @@ typedef struct mf_comparison {
     mf_verdict *verdict;
     int mismatch_capacity;
     int call; // the call being compared
-    // The sides agree on this call, but later calls may differ through no fault of theirs.
-    bool is_last;
+    // Set if later calls cannot be compared: the sides differ here in a way that is allowed, so
+    // their later results may differ too.
+    bool stop_after_call;
     mf_binding *bindings;    // the real values of the fake side's symbols; NULL if it has none
     mf_shape_env *annotated; // the sizes that annotations have named so far, or NULL
     mf_mismatch device_note; // the first stride that may differ by device; no `detail` if none
@@ -30,7 +31,8 @@ typedef struct mf_place {
     const mf_expectation *expectation;
 } mf_place;
 
-// What a message calls a side: its backend, unless one plugin stands on both.
+// The name of a side in messages. That is its backend's name, unless the same plugin runs both
+// sides.
 static inline const char *mf_side_label(const mf_comparison *cmp, mf_side side) {
     const char *fake = cmp->pair->fake->name, *real = cmp->pair->real->name;
     if (strcmp(fake, real) == 0)
@@ -58,7 +60,7 @@ static inline const mf_step *mf_step_of(const mf_comparison *cmp, mf_side side) 
     return &mf_answer_of(cmp, side)->steps[cmp->call];
 }
 
-// A tensor that is passed twice is blamed once.
+// Whether an earlier operand is the same tensor. A tensor that is passed twice is reported once.
 static inline bool mf_is_repeated_operand(const mf_step *step, int operand) {
     for (int k = 0; k < operand; k++) {
         if (mf_ref_equal(step->operands[k].ref, step->operands[operand].ref))
@@ -73,30 +75,36 @@ static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
     return (int)mf_max(0, mf_min(output->item, op->schema.return_count - 1));
 }
 
+// Adds a mismatch on the current call to the verdict, unless the device or the PyTorch build
+// explains it, or the verdict has one of the same kind and slot.
 void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)
     MF_PRINTF(4);
-// "[3, u0]".
+// Formats sizes as "[3, u0]".
 const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
 
 // fields.c: the outputs and the changed operands of a call that both sides accepted.
 void mf_compare_fields(mf_comparison *cmp);
 // contract.c: one side against the aliasing and the writes that the schema declares.
 void mf_check_contract(mf_comparison *cmp, mf_side side);
-// `torch.library.custom_op` raises rather than return an alias. True if that is what happened.
+// `torch.library.custom_op` raises an error when a kernel returns an undeclared alias. If the real
+// side raised that error, this reports an `alias` mismatch and returns true.
 bool mf_report_refused_alias(mf_comparison *cmp);
 // annotations.c: one side against the annotations of the call.
 void mf_check_annotations(mf_comparison *cmp, mf_side side);
 
 // symbols.c: the fake side's data-dependent sizes against the real ones.
 void mf_start_bindings(mf_comparison *cmp);
-// Gives the symbols that this call made their real values, and checks what was stated about them.
+// Binds the unbacked symbols in this call's outputs to the real sizes, and checks their ranges,
+// bounds and assertions.
 void mf_bind_symbols(mf_comparison *cmp);
 // Whether the real sizes are known, and meet all that this call asserts about them.
 bool mf_assertions_pass(const mf_comparison *cmp);
-// False if the size has a symbol with no value.
-bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value);
-// Whether two snapshots give the same metadata. A backend may rewrite a formula between them.
-bool mf_same_claims(const mf_comparison *cmp, const mf_observed *a, const mf_observed *b);
+// Evaluates a size with the bindings. Returns false if it has an unbound symbol.
+bool mf_concrete_size(const mf_comparison *cmp, mf_size size, int64_t *value);
+// Whether two snapshots have the same metadata, as far as the bindings can tell. It compares
+// values, because a backend may rewrite a formula between the snapshots.
+bool mf_may_have_same_metadata(const mf_comparison *cmp, const mf_observed *a,
+                               const mf_observed *b);
 // Whether a data-dependent symbol has been made, up to and including this call.
 bool mf_has_unbacked_symbols(const mf_comparison *cmp);
 
@@ -107,9 +115,9 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
 // factors.c: the results of linear algebra, which need not be unique or well determined.
 // Whether an output is one of several factors that only have to multiply to the same matrix.
 bool mf_is_free_factor(const mf_comparison *cmp, int output);
-// Whether it is the last of them, so that all have been seen to agree in their metadata.
+// Whether the output is the last such factor. By then the metadata of all has been compared.
 bool mf_is_last_factor(const mf_comparison *cmp, int output);
-// That product as a c128 tensor, given the last factor among the outputs of either side.
+// The product of the factors as a c128 tensor. `last` is the last factor in one side's outputs.
 mf_observed mf_multiply_factors(const mf_comparison *cmp, const mf_observed *last);
 // Whether the call works on a matrix so close to singular that rounding decides its other results.
 bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
@@ -127,9 +135,10 @@ bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);
 // devices.c: whether a difference comes from running an accelerator's case on the CPU.
 typedef enum mf_device_effect {
     MF_DEVICE_IRRELEVANT,
-    MF_DEVICE_EXPLAINS,    // no finding
-    MF_DEVICE_MAY_EXPLAIN, // a note, even when strict
+    MF_DEVICE_EXPLAINS,    // the difference is not reported
+    MF_DEVICE_MAY_EXPLAIN, // it is reported as a note, even with --strict
 } mf_device_effect;
 
-bool mf_was_moved(const mf_comparison *cmp);
+// Whether the case names an accelerator, so that the real side ran it on the CPU instead.
+bool mf_was_moved_to_cpu(const mf_comparison *cmp);
 mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place);

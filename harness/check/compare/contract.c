@@ -1,5 +1,5 @@
-// Holds one side to the schema: `Tensor(a)` may alias, `Tensor(a!)` must, and nothing else may be
-// aliased or written.
+// Checks one side against the schema's alias annotations. A `Tensor(a)` result may alias its
+// argument, a `Tensor(a!)` result must, and nothing else may be aliased or written.
 #include "harness/check/compare/comparison.h"
 
 typedef struct {
@@ -29,8 +29,9 @@ static bool may_change(const contract *k, int storage) {
 static void check_writes(const contract *k) {
     for (int i = 0; i < k->step->operand_count; i++) {
         const mf_operand *operand = &k->step->operands[i];
-        bool changed = operand->bytes_changed ||
-                       (operand->after && !mf_same_claims(k->cmp, operand->before, operand->after));
+        bool changed =
+            operand->bytes_changed ||
+            (operand->after && !mf_may_have_same_metadata(k->cmp, operand->before, operand->after));
         if (!changed || parameter_of(k, operand)->is_written)
             continue;
         if (!may_change(k, operand->before->storage) && !mf_is_repeated_operand(k->step, i))
@@ -41,7 +42,8 @@ static void check_writes(const contract *k) {
     }
 }
 
-// A tensor with no elements cannot show a write.
+// Reports a `Tensor(a!)` operand that the call left unchanged. Empty tensors are skipped, since a
+// write to one cannot be seen.
 static void check_declared_writes(const contract *k) {
     for (int i = 0; i < k->step->operand_count; i++) {
         const mf_operand *operand = &k->step->operands[i];
@@ -83,11 +85,11 @@ static void check_output(const contract *k, int index) {
                       k->backend);
         return;
     }
-    int twin = 0;
-    while (twin < index &&
-           (declared->alias_sets || k->step->outputs[twin].storage != output->storage))
-        twin++;
-    if ((!operand && twin == index) || mf_may_alias_undeclared(k->op))
+    int earlier = 0;
+    while (earlier < index &&
+           (declared->alias_sets || k->step->outputs[earlier].storage != output->storage))
+        earlier++;
+    if ((!operand && earlier == index) || mf_may_alias_undeclared(k->op))
         return;
     if (operand)
         mf_report(k->cmp, MF_KIND_ALIAS, place,
@@ -96,7 +98,7 @@ static void check_output(const contract *k, int index) {
     else
         mf_report(k->cmp, MF_KIND_ALIAS, place,
                   "on %s outputs %d and %d share storage, which the schema does not declare",
-                  k->backend, twin, index);
+                  k->backend, earlier, index);
 }
 
 void mf_check_contract(mf_comparison *cmp, mf_side side) {

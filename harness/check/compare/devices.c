@@ -2,7 +2,7 @@
 #include "core/case/on_cpu.h"
 #include "harness/check/compare/comparison.h"
 
-// The devices of the fake side's operands, which the real side saw all on the CPU.
+// Whether the fake side's operands are on different devices. The real side had them all on the CPU.
 static bool mixes_devices(const mf_comparison *cmp) {
     const mf_step *step = mf_step_of(cmp, MF_SIDE_FAKE);
     for (int k = 1; k < step->operand_count; k++) {
@@ -12,14 +12,16 @@ static bool mixes_devices(const mf_comparison *cmp) {
     return false;
 }
 
-// A call that moves a tensor to another device copies it; on the CPU it may have nothing to do.
+// Whether an output is on another device than the first operand. Such a call copies the tensor, but
+// with everything on the CPU it may return the operand itself.
 static bool changes_device(const mf_comparison *cmp, mf_place place) {
     const mf_step *step = mf_step_of(cmp, MF_SIDE_FAKE);
     return place.output != MF_NONE && step->operand_count > 0 &&
            !mf_device_same(step->outputs[place.output].device, step->operands[0].before->device);
 }
 
-// Each device's kernels lay out the tensors that they allocate. A view follows from its base.
+// Whether an accelerator's kernel would allocate the output, and so choose its strides. The strides
+// of a view follow from its base on any device.
 static bool is_laid_out_by_accelerator(const mf_comparison *cmp, mf_place place) {
     if (place.output == MF_NONE)
         return false;
@@ -35,17 +37,18 @@ static bool is_laid_out_by_accelerator(const mf_comparison *cmp, mf_place place)
     return place.side == MF_SIDE_REAL || mf_is_accelerator(output->device);
 }
 
-bool mf_was_moved(const mf_comparison *cmp) {
+bool mf_was_moved_to_cpu(const mf_comparison *cmp) {
     mf_device device;
     return mf_case_accelerator(cmp->c, &device);
 }
 
 mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place) {
-    if (!mf_was_moved(cmp))
+    if (!mf_was_moved_to_cpu(cmp))
         return MF_DEVICE_IRRELEVANT;
     bool is_stride = kind == MF_KIND_STRIDE || kind == MF_KIND_STRIDE_EXACT;
     if (cmp->device_note.detail) {
-        // From there on, the graph was traced with other strides than either side has.
+        // After a stride that differs by device, the graph's annotations assume other strides than
+        // either side has.
         bool is_about_layout = is_stride || kind == MF_KIND_OFFSET || kind == MF_KIND_REJECTS_VALID;
         if (place.expectation && is_about_layout)
             return MF_DEVICE_EXPLAINS;

@@ -1,10 +1,10 @@
 // Compares what the two sides say of a call's outputs and changed operands, field by field.
 #include "harness/check/compare/comparison.h"
 
-// A size with no value yet cannot be held against anything.
-static bool agrees(const mf_comparison *cmp, mf_size claimed, mf_size real) {
-    int64_t value = claimed.value;
-    return (claimed.expr && !mf_claimed_value(cmp, claimed, &value)) || value == real.value;
+// A size with an unbound symbol cannot be checked, so it counts as agreeing.
+static bool agrees(const mf_comparison *cmp, mf_size predicted, mf_size real) {
+    int64_t value = predicted.value;
+    return (predicted.expr && !mf_concrete_size(cmp, predicted, &value)) || value == real.value;
 }
 
 static bool same_shape(const mf_comparison *cmp, const mf_observed *fake, const mf_observed *real) {
@@ -14,7 +14,7 @@ static bool same_shape(const mf_comparison *cmp, const mf_observed *fake, const 
     return same;
 }
 
-static const char *subject(const mf_comparison *cmp, mf_place place) {
+static const char *message_prefix(const mf_comparison *cmp, mf_place place) {
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
     if (place.operand != MF_NONE)
         return mf_arena_printf(cmp->arena, "argument '%s' after the call: ",
@@ -25,22 +25,22 @@ static const char *subject(const mf_comparison *cmp, mf_place place) {
 }
 
 // Wrong metadata on an operand is a `mutation`, whichever field it is in.
-static void differ(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
-                   const char *fake, const char *real) {
+static void report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
+                              const char *fake, const char *real) {
     if (place.operand != MF_NONE && !mf_kind_is_note(kind))
         kind = MF_KIND_MUTATION;
-    mf_report(cmp, kind, place, "%s%s %s on %s, %s on %s", subject(cmp, place), field, fake,
+    mf_report(cmp, kind, place, "%s%s %s on %s, %s on %s", message_prefix(cmp, place), field, fake,
               mf_side_label(cmp, MF_SIDE_FAKE), real, mf_side_label(cmp, MF_SIDE_REAL));
 }
 
-// Strides and offsets that no element depends on. With data-dependent sizes, a fake kernel cannot
-// know that a dim will be 0 or 1, so there they prove nothing.
-static void differ_harmlessly(mf_comparison *cmp, mf_place place, const char *field,
-                              const char *fake, const char *real) {
+// Reports a stride or an offset that addresses no element. A fake kernel cannot know that a
+// data-dependent size will be 0 or 1, so with such sizes the comparison just stops.
+static void report_unused_layout(mf_comparison *cmp, mf_place place, const char *field,
+                                 const char *fake, const char *real) {
     if (mf_has_unbacked_symbols(cmp))
-        cmp->is_last = true;
+        cmp->stop_after_call = true;
     else
-        differ(cmp, MF_KIND_STRIDE_EXACT, place, field, fake, real);
+        report_difference(cmp, MF_KIND_STRIDE_EXACT, place, field, fake, real);
 }
 
 static void compare_strides(mf_comparison *cmp, mf_place place, const mf_observed *fake,
@@ -54,24 +54,24 @@ static void compare_strides(mf_comparison *cmp, mf_place place, const mf_observe
     }
     if (!differs)
         return;
-    const char *claimed = mf_sizes_string(cmp->arena, fake->strides, fake->rank);
+    const char *predicted = mf_sizes_string(cmp->arena, fake->strides, fake->rank);
     const char *actual = mf_sizes_string(cmp->arena, real->strides, real->rank);
     if (matters && mf_observed_numel(real) > 0)
-        differ(cmp, MF_KIND_STRIDE, place, "strides", claimed, actual);
+        report_difference(cmp, MF_KIND_STRIDE, place, "strides", predicted, actual);
     else
-        differ_harmlessly(cmp, place, "strides", claimed, actual);
+        report_unused_layout(cmp, place, "strides", predicted, actual);
 }
 
 static void compare_offsets(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
     if (agrees(cmp, fake->offset, real->offset))
         return;
-    const char *claimed = mf_size_string(cmp->arena, fake->offset),
+    const char *predicted = mf_size_string(cmp->arena, fake->offset),
                *actual = mf_size_string(cmp->arena, real->offset);
     if (mf_observed_numel(real) > 0)
-        differ(cmp, MF_KIND_OFFSET, place, "offset", claimed, actual);
+        report_difference(cmp, MF_KIND_OFFSET, place, "offset", predicted, actual);
     else
-        differ_harmlessly(cmp, place, "offset", claimed, actual);
+        report_unused_layout(cmp, place, "offset", predicted, actual);
 }
 
 static const char *storage_name(const mf_comparison *cmp, mf_side side, const mf_observed *tensor) {
@@ -89,21 +89,21 @@ static const char *storage_name(const mf_comparison *cmp, mf_side side, const mf
     return "fresh";
 }
 
-// Labels of fresh storages shift when an earlier output differs, so this asks what each is shared
-// with.
+// Labels of new storages shift when an earlier output differs. So if the labels differ, this
+// compares which operand or output each tensor shares its storage with.
 static bool compare_storages(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                              const mf_observed *real) {
     if (fake->storage == real->storage)
         return true;
-    const char *claimed = storage_name(cmp, MF_SIDE_FAKE, fake),
+    const char *predicted = storage_name(cmp, MF_SIDE_FAKE, fake),
                *actual = storage_name(cmp, MF_SIDE_REAL, real);
-    if (strcmp(claimed, actual) == 0)
+    if (strcmp(predicted, actual) == 0)
         return true;
-    differ(cmp, MF_KIND_ALIAS, place, "storage", claimed, actual);
+    report_difference(cmp, MF_KIND_ALIAS, place, "storage", predicted, actual);
     return false;
 }
 
-static const char *rows_of(const mf_comparison *cmp, const mf_observed *tensor) {
+static const char *describe_jagged(const mf_comparison *cmp, const mf_observed *tensor) {
     if (tensor->ragged_dim == 0)
         return "dense";
     return mf_arena_printf(cmp->arena, "%s rows along dim %d%s",
@@ -114,24 +114,27 @@ static const char *rows_of(const mf_comparison *cmp, const mf_observed *tensor) 
 static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
     if (fake->dtype != real->dtype)
-        differ(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
-               mf_dtypes[real->dtype].name);
-    if (!mf_device_same(fake->device, real->device) && !mf_was_moved(cmp))
-        differ(cmp, MF_KIND_DEVICE, place, "device", mf_device_type_names[fake->device.type],
-               mf_device_type_names[real->device.type]);
+        report_difference(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
+                          mf_dtypes[real->dtype].name);
+    if (!mf_device_same(fake->device, real->device) && !mf_was_moved_to_cpu(cmp))
+        report_difference(cmp, MF_KIND_DEVICE, place, "device",
+                          mf_device_type_names[fake->device.type],
+                          mf_device_type_names[real->device.type]);
     bool same_storage = compare_storages(cmp, place, fake, real);
     if (fake->ragged_dim != real->ragged_dim || fake->has_lengths != real->has_lengths ||
         !agrees(cmp, fake->batch, real->batch)) {
-        differ(cmp, MF_KIND_SHAPE, place, "layout", rows_of(cmp, fake), rows_of(cmp, real));
+        report_difference(cmp, MF_KIND_SHAPE, place, "layout", describe_jagged(cmp, fake),
+                          describe_jagged(cmp, real));
         return;
     }
     if (!same_shape(cmp, fake, real)) {
-        differ(cmp, MF_KIND_SHAPE, place, "sizes",
-               mf_sizes_string(cmp->arena, fake->sizes, fake->rank),
-               mf_sizes_string(cmp->arena, real->sizes, real->rank));
+        report_difference(cmp, MF_KIND_SHAPE, place, "sizes",
+                          mf_sizes_string(cmp->arena, fake->sizes, fake->rank),
+                          mf_sizes_string(cmp->arena, real->sizes, real->rank));
         return;
     }
-    // A view where a copy was due has other strides as a matter of course.
+    // If one side returns a view and the other a copy, different strides and offsets follow from
+    // the `alias` mismatch, and are not reported.
     if (same_storage) {
         compare_strides(cmp, place, fake, real);
         compare_offsets(cmp, place, fake, real);
@@ -162,34 +165,37 @@ static bool takes_known_integers(const mf_comparison *cmp) {
     return true;
 }
 
-// A fake side's numbers describe metadata: a size, a stride, whether a tensor is contiguous.
+// A number from a fake side describes metadata, such as a size, a stride or contiguity, so a wrong
+// one is a `shape` mismatch.
 static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
-    const mf_value *claimed = &fake->scalar, *actual = &real->scalar;
+    const mf_value *predicted = &fake->scalar, *actual = &real->scalar;
     if (cmp->pair->fake->is_real)
         mf_compare_values(cmp, place, fake, real);
-    else if (claimed->kind == MF_VALUE_INT && !agrees(cmp, claimed->integer, actual->integer))
-        differ(cmp, MF_KIND_SHAPE, place, "result", mf_size_string(cmp->arena, claimed->integer),
-               mf_size_string(cmp->arena, actual->integer));
-    else if (claimed->kind == MF_VALUE_BOOL &&
-             (claimed->unknown ? takes_known_integers(cmp) : claimed->boolean != actual->boolean))
-        differ(cmp, MF_KIND_SHAPE, place, "result",
-               claimed->unknown   ? "unknown"
-               : claimed->boolean ? "True"
-                                  : "False",
-               actual->boolean ? "True" : "False");
+    else if (predicted->kind == MF_VALUE_INT && !agrees(cmp, predicted->integer, actual->integer))
+        report_difference(cmp, MF_KIND_SHAPE, place, "result",
+                          mf_size_string(cmp->arena, predicted->integer),
+                          mf_size_string(cmp->arena, actual->integer));
+    else if (predicted->kind == MF_VALUE_BOOL &&
+             (predicted->unknown ? takes_known_integers(cmp)
+                                 : predicted->boolean != actual->boolean))
+        report_difference(cmp, MF_KIND_SHAPE, place, "result",
+                          predicted->unknown   ? "unknown"
+                          : predicted->boolean ? "True"
+                                               : "False",
+                          actual->boolean ? "True" : "False");
 }
 
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                            const mf_observed *real) {
     if (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE)
-        cmp->is_last = true;
+        cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
-        differ(cmp, MF_KIND_SHAPE, place, "result", type_name(fake), type_name(real));
+        report_difference(cmp, MF_KIND_SHAPE, place, "result", type_name(fake), type_name(real));
     else if (real->kind == MF_OBSERVED_TENSOR)
         compare_tensors(cmp, place, fake, real);
     else if (real->kind == MF_OBSERVED_SCALAR && fake->scalar.kind != real->scalar.kind)
-        differ(cmp, MF_KIND_DTYPE, place, "result", type_name(fake), type_name(real));
+        report_difference(cmp, MF_KIND_DTYPE, place, "result", type_name(fake), type_name(real));
     else if (real->kind == MF_OBSERVED_SCALAR)
         compare_numbers(cmp, place, fake, real);
 }
@@ -204,7 +210,8 @@ void mf_compare_fields(mf_comparison *cmp) {
     }
     for (int i = 0; i < real->output_count; i++)
         compare_output(cmp, mf_at_output(i, MF_SIDE_EITHER), &fake->outputs[i], &real->outputs[i]);
-    // A written operand is usually returned too, and one mistake is one finding.
+    // A written operand is usually also an output. Operands are compared only if the outputs agree,
+    // so that one bug gives one finding.
     if (cmp->verdict->mismatch_count > 0 || fake->operand_count != real->operand_count)
         return;
     for (int k = 0; k < real->operand_count; k++) {

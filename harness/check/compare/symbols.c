@@ -1,5 +1,5 @@
-// Gives the fake side's symbols the values that the real side found, and checks what it stated
-// about them.
+// Binds the fake side's symbols to the real side's sizes, and checks the ranges, bounds and
+// assertions that the fake side recorded for them.
 #include "harness/check/compare/comparison.h"
 
 void mf_start_bindings(mf_comparison *cmp) {
@@ -13,16 +13,17 @@ void mf_start_bindings(mf_comparison *cmp) {
                                         shapes->symbols[i].backed};
 }
 
-bool mf_claimed_value(const mf_comparison *cmp, mf_size size, int64_t *value) {
+bool mf_concrete_size(const mf_comparison *cmp, mf_size size, int64_t *value) {
     return mf_size_evaluate(size, cmp->bindings, value);
 }
 
 static bool may_be_equal(const mf_comparison *cmp, mf_size a, mf_size b) {
     int64_t left, right;
-    return !mf_claimed_value(cmp, a, &left) || !mf_claimed_value(cmp, b, &right) || left == right;
+    return !mf_concrete_size(cmp, a, &left) || !mf_concrete_size(cmp, b, &right) || left == right;
 }
 
-bool mf_same_claims(const mf_comparison *cmp, const mf_observed *a, const mf_observed *b) {
+bool mf_may_have_same_metadata(const mf_comparison *cmp, const mf_observed *a,
+                               const mf_observed *b) {
     bool same = a->dtype == b->dtype && a->rank == b->rank && a->storage == b->storage &&
                 mf_device_same(a->device, b->device) && may_be_equal(cmp, a->offset, b->offset);
     for (int d = 0; same && d < a->rank; d++)
@@ -46,8 +47,8 @@ static const char *range_end(mf_arena *arena, int64_t end) {
                               : mf_size_string(arena, mf_int(end));
 }
 
-static void bind(mf_comparison *cmp, int output, mf_size claimed, int64_t real) {
-    int index = claimed.expr ? mf_size_symbol(claimed) : -1;
+static void bind(mf_comparison *cmp, int output, mf_size predicted, int64_t real) {
+    int index = predicted.expr ? mf_size_symbol(predicted) : -1;
     if (index < 0 || cmp->fake->shapes->symbols[index].backed)
         return;
     const mf_symbol *symbol = &cmp->fake->shapes->symbols[index];

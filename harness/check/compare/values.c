@@ -144,7 +144,7 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_value *
     mf_scalar a = mf_value_to_scalar(fake), b = mf_value_to_scalar(real);
     if (!is_close(a, b, (closeness){tolerance_of_call(cmp, MF_F64), 1}))
         report_value(cmp, place, "", 0, a, b);
-    cmp->is_last |= !mf_value_equal(fake, real);
+    cmp->stop_after_call |= !mf_value_equal(fake, real);
 }
 
 // `dtype` is that of the results that the two tensors come from.

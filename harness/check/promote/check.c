@@ -3,7 +3,8 @@
 
 #include "harness/check/compare/comparison.h"
 
-// Decided by the case alone, so that a seed fixes a run.
+// Whether this case is one of those to check. That depends on the case alone, so that a seed fixes
+// a run.
 static bool is_sampled(const mf_judge *judge, const mf_case *c) {
     uint64_t hash = 0;
     for (int i = 0; judge->policy.promotes_one_in > 1 && i < c->input_count; i++) {
@@ -25,32 +26,35 @@ static bool same_list(const mf_size *a, const mf_size *b, int count) {
     return true;
 }
 
-// Returns whether the two are so alike that later calls must agree too.
-static bool compare_results(mf_comparison *cmp, mf_place place, const mf_observed *own,
+// Reports a difference between the two results. Returns whether they are identical, so that later
+// calls must agree too.
+static bool compare_results(mf_comparison *cmp, mf_place place, const mf_observed *original,
                             const mf_observed *promoted) {
-    if (own->kind != MF_OBSERVED_TENSOR || promoted->kind != MF_OBSERVED_TENSOR)
+    if (original->kind != MF_OBSERVED_TENSOR || promoted->kind != MF_OBSERVED_TENSOR)
         return true;
-    if (own->dtype != promoted->dtype) {
+    if (original->dtype != promoted->dtype) {
         mf_report(cmp, MF_KIND_DTYPE, place, "%s, but %s once its casts are explicit",
-                  mf_dtypes[own->dtype].name, mf_dtypes[promoted->dtype].name);
+                  mf_dtypes[original->dtype].name, mf_dtypes[promoted->dtype].name);
         return false;
     }
-    if (own->rank != promoted->rank || !same_list(own->sizes, promoted->sizes, own->rank)) {
+    if (original->rank != promoted->rank ||
+        !same_list(original->sizes, promoted->sizes, original->rank)) {
         mf_report(cmp, MF_KIND_SHAPE, place, "sizes %s, but %s once its casts are explicit",
-                  mf_sizes_string(cmp->arena, own->sizes, own->rank),
+                  mf_sizes_string(cmp->arena, original->sizes, original->rank),
                   mf_sizes_string(cmp->arena, promoted->sizes, promoted->rank));
         return false;
     }
-    mf_compare_values(cmp, place, promoted, own);
-    size_t bytes = (size_t)(mf_observed_numel(own) * mf_dtypes[own->dtype].size);
-    return same_list(own->strides, promoted->strides, own->rank) && !mf_is_tainted(cmp, own) &&
-           (!own->elements || !promoted->elements ||
-            memcmp(own->elements, promoted->elements, bytes) == 0);
+    mf_compare_values(cmp, place, promoted, original);
+    size_t bytes = (size_t)(mf_observed_numel(original) * mf_dtypes[original->dtype].size);
+    return same_list(original->strides, promoted->strides, original->rank) &&
+           !mf_is_tainted(cmp, original) &&
+           (!original->elements || !promoted->elements ||
+            memcmp(original->elements, promoted->elements, bytes) == 0);
 }
 
 static bool compare_step(mf_comparison *cmp, int promoted_call) {
-    const mf_step *own = mf_step_of(cmp, MF_SIDE_REAL);
-    if (own->status != MF_OK || mf_reads_taint(cmp))
+    const mf_step *original = mf_step_of(cmp, MF_SIDE_REAL);
+    if (original->status != MF_OK || mf_reads_taint(cmp))
         return false;
     const mf_step *other = &cmp->fake->steps[mf_min(promoted_call, cmp->fake->step_count - 1)];
     if (other->status == MF_CRASH || other->status == MF_HANG || other->status == MF_INVALID) {
@@ -64,14 +68,15 @@ static bool compare_step(mf_comparison *cmp, int promoted_call) {
     if (other->status != MF_OK)
         return false;
     mf_spread_taint(cmp);
-    bool alike = own->output_count == other->output_count;
-    for (int i = 0; alike && i < own->output_count; i++)
-        alike = compare_results(cmp, mf_at_output(i, MF_SIDE_REAL), &own->outputs[i],
+    bool alike = original->output_count == other->output_count;
+    for (int i = 0; alike && i < original->output_count; i++)
+        alike = compare_results(cmp, mf_at_output(i, MF_SIDE_REAL), &original->outputs[i],
                                 &other->outputs[i]);
     // A list op that works in place returns nothing; its first operands are the results.
-    for (int k = 0;
-         alike && own->output_count == 0 && k < own->operand_count && own->operands[k].after; k++)
-        alike = compare_results(cmp, mf_at_operand(k, MF_SIDE_REAL), own->operands[k].after,
+    for (int k = 0; alike && original->output_count == 0 && k < original->operand_count &&
+                    original->operands[k].after;
+         k++)
+        alike = compare_results(cmp, mf_at_operand(k, MF_SIDE_REAL), original->operands[k].after,
                                 mf_operand_now(&other->operands[k]));
     return alike;
 }
@@ -92,7 +97,7 @@ bool mf_check_promotion(const mf_judge *judge, mf_arena *arena, mf_verdict *verd
     if (!judge->pair.real->run(judge->pair.real, (const mf_case *[]){c, promoted.c}, 2, &options,
                                answers, error))
         return false;
-    // The promoted form stands where the fake side's answer usually does.
+    // The promoted form takes the fake side's role in the comparison.
     mf_pair forms = {.fake = &(mf_backend){.name = "its promoted form"}, .real = judge->pair.real};
     mf_comparison cmp = {.pair = &forms,
                          .arena = arena,

@@ -1,4 +1,5 @@
-// One more check of the real side: a case and its promoted form must give the same results.
+// Checks type promotion on the real side: a case must give the same results as its promoted form,
+// in which the implicit casts are written out.
 #pragma once
 
 #include "harness/check/judge.h"

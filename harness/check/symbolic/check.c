@@ -1,14 +1,17 @@
-// Inputs that pass the guard must fit the traced formulas. Those that fail it are traced afresh.
+// Reruns a traced case on other inputs. For those that pass the guard, the traced formulas must
+// give the real side's metadata. Those that fail it are traced again, as torch.compile would
+// recompile.
 #include "harness/check/symbolic/check.h"
 
 #include "harness/check/symbolic/redraw.h"
 
-// How many other inputs to draw. A side that refuses exactly is traced afresh on refused inputs
-// too. On other sides the effort goes to inputs that pass the guard, which need no further trace.
-static const struct effort {
+// How many inputs to draw that pass the guard, and that fail it. A fake side that refuses exactly
+// is also retraced on inputs that the real side refuses. For other fake sides most of the budget
+// goes to inputs that pass the guard, because those need no further trace.
+static const struct budget {
     int passing, failing;
     bool traces_refused; // a fresh trace of inputs that the real side refuses can give only a note
-} for_exact_side = {8, 2, true}, for_other_sides = {24, 1, false};
+} exact_side_budget = {8, 2, true}, default_budget = {24, 1, false};
 
 enum { PASSING_WHILE_SHRINKING = 64 };
 
@@ -16,12 +19,12 @@ typedef struct rerun {
     const mf_case *c; // the traced calls, on the other inputs
     const mf_answer *real;
     int pin;          // as in mf_redraw
-    mf_verdict fresh; // of a trace of its own; its `fake` is NULL until that is made
+    mf_verdict fresh; // of a new trace on these inputs; its `fake` is NULL until that is made
 } rerun;
 
 typedef struct check {
     const mf_judge *judge;
-    const struct effort *effort;
+    const struct budget *budget;
     mf_arena *arena;
     mf_error *error;
     mf_verdict traced, *result;
@@ -30,7 +33,8 @@ typedef struct check {
     int count;
 } check;
 
-// The calls that both sides accepted. Annotations hold only for the traced sizes.
+// Returns the calls that both sides accepted, without their annotations, which hold only for the
+// traced sizes.
 static mf_case *accepted_calls(mf_arena *arena, const mf_verdict *verdict) {
     mf_case *c = mf_arena_copy(arena, verdict->c, sizeof *c);
     c->call_count = c->call_capacity = verdict->valid;
@@ -54,7 +58,7 @@ static void plan_reruns(check *k) {
     mf_redraw_list drawn =
         k->judge->policy.redraws == MF_REDRAW_PASSING
             ? mf_redraw_inputs(k->arena, &k->trace, PASSING_WHILE_SHRINKING, 0)
-            : mf_redraw_inputs(k->arena, &k->trace, k->effort->passing, k->effort->failing);
+            : mf_redraw_inputs(k->arena, &k->trace, k->budget->passing, k->budget->failing);
     k->reruns = MF_NEW_ARRAY(k->arena, rerun, drawn.count + 1);
     if (k->traced.c->rerun_inputs)
         add_rerun(k, (mf_redraw){k->traced.c->rerun_inputs, MF_NONE});
@@ -62,7 +66,7 @@ static void plan_reruns(check *k) {
         add_rerun(k, drawn.items[i]);
 }
 
-static mf_run_options further_run(const check *k, bool symbolic) {
+static mf_run_options rerun_options(const check *k, bool symbolic) {
     mf_run_options options = k->judge->policy.run;
     options.values = false;
     options.symbolic = symbolic;
@@ -77,14 +81,14 @@ static bool ask_real(check *k) {
         cases[i] = k->reruns[i].c;
         k->reruns[i].real = &answers[i];
     }
-    mf_run_options options = further_run(k, false);
+    mf_run_options options = rerun_options(k, false);
     return k->count == 0 || k->judge->pair.real->run(k->judge->pair.real, cases, k->count, &options,
                                                      answers, k->error);
 }
 
 static bool ask_fake(check *k, const rerun *r, bool symbolic, mf_verdict *verdict) {
     mf_answer *answer = MF_NEW(k->arena, mf_answer);
-    mf_run_options options = further_run(k, symbolic);
+    mf_run_options options = rerun_options(k, symbolic);
     if (!k->judge->pair.fake->run(k->judge->pair.fake, &r->c, 1, &options, answer, k->error))
         return false;
     *verdict = (mf_verdict){.c = r->c, .real = r->real, .fake = answer};
@@ -118,7 +122,7 @@ static void keep_if_worse(check *k, const mf_verdict *found) {
     k->result->mismatch_count = found->mismatch_count;
 }
 
-// Blames the trace, and shows it beside the real answer for the other inputs.
+// Reports a mismatch of the original trace, with the real side's answer for the rerun's inputs.
 static void report(check *k, const rerun *r, mf_mismatch mismatch) {
     mf_case *both = mf_arena_copy(k->arena, k->trace.c, sizeof *both);
     both->rerun_inputs = r->c->inputs;
@@ -131,43 +135,45 @@ static void report(check *k, const rerun *r, mf_mismatch mismatch) {
                      });
 }
 
-static const char *describe_guard_fault(const check *k, const mf_verdict *hit,
+static const char *describe_guard_fault(const check *k, const mf_verdict *reused_trace,
                                         const mf_mismatch *fault) {
     mf_text text = {0};
     const mf_shape_env *shapes = k->trace.shapes;
     for (int i = 0; i < shapes->symbol_count; i++)
-        if (hit->backed[i].bound)
+        if (reused_trace->backed[i].bound)
             mf_text_printf(&text, "%s%s=%lld", text.length ? ", " : "", shapes->symbols[i].name,
-                           (long long)hit->backed[i].value);
+                           (long long)reused_trace->backed[i].value);
     const char *detail = mf_arena_printf(k->arena, "the guard passes with %s, but %s",
                                          mf_text_string(&text), fault->detail);
     mf_text_free(&text);
     return detail;
 }
 
-// Inputs for which the fake side is wrong however it is asked are a finding by themselves. So is a
-// missing validity check, which no guard could stand in for.
-static bool investigate(check *k, rerun *r, const mf_verdict *hit) {
-    mf_mismatch fault = *fault_in(k, hit);
+// Decides whether the guard is to blame for a mismatch on inputs that pass it. It is if the fake
+// side gets those inputs right in a new trace, or with concrete sizes. Otherwise the new trace's
+// mismatch is reported. For a missed refusal only the new trace counts, since no guard can replace
+// a missing validity check.
+static bool diagnose(check *k, rerun *r, const mf_verdict *reused_trace) {
+    mf_mismatch fault = *fault_in(k, reused_trace);
     if (!ask_fake(k, r, true, &r->fresh))
         return false;
-    mf_verdict second_opinion = r->fresh;
+    mf_verdict recheck = r->fresh;
     if (fault_in(k, &r->fresh) && fault.kind != MF_KIND_ACCEPTS_INVALID &&
-        !ask_fake(k, r, false, &second_opinion))
+        !ask_fake(k, r, false, &recheck))
         return false;
-    if (fault_in(k, &second_opinion) || second_opinion.compared <= fault.call) {
+    if (fault_in(k, &recheck) || recheck.compared <= fault.call) {
         keep_if_worse(k, &r->fresh);
         return true;
     }
-    fault.detail = describe_guard_fault(k, hit, &fault);
+    fault.detail = describe_guard_fault(k, reused_trace, &fault);
     fault.symptom = fault.kind;
     fault.kind = MF_KIND_GUARD;
     report(k, r, fault);
     return true;
 }
 
-static bool trace_afresh(check *k, rerun *r) {
-    if (r->real->steps[0].status == MF_INVALID && !k->effort->traces_refused)
+static bool retrace(check *k, rerun *r) {
+    if (r->real->steps[0].status == MF_INVALID && !k->budget->traces_refused)
         return true;
     if (!ask_fake(k, r, true, &r->fresh))
         return false;
@@ -177,22 +183,23 @@ static bool trace_afresh(check *k, rerun *r) {
 
 static bool check_reruns(check *k) {
     mf_binding *bindings = mf_trace_hints(k->arena, &k->trace);
-    bool investigated[2] = {false, false}; // the first wrong answer, and the first missed refusal
+    bool diagnosed[2] = {false, false}; // one wrong answer and one missed refusal are enough
     for (rerun *r = k->reruns; r < k->reruns + k->count; r++) {
         if (!mf_guard_passes(&k->trace, r->c->inputs, bindings)) {
             k->result->guard_misses++;
-            if (!trace_afresh(k, r))
+            if (!retrace(k, r))
                 return false;
             continue;
         }
         k->result->guard_hits++;
-        mf_verdict hit = {.c = r->c, .real = r->real, .fake = k->traced.fake, .backed = bindings};
-        mf_compare(&k->judge->pair, k->arena, &hit);
-        const mf_mismatch *fault = fault_in(k, &hit);
-        if (!fault || investigated[fault->kind == MF_KIND_ACCEPTS_INVALID])
+        mf_verdict reused_trace = {
+            .c = r->c, .real = r->real, .fake = k->traced.fake, .backed = bindings};
+        mf_compare(&k->judge->pair, k->arena, &reused_trace);
+        const mf_mismatch *fault = fault_in(k, &reused_trace);
+        if (!fault || diagnosed[fault->kind == MF_KIND_ACCEPTS_INVALID])
             continue;
-        investigated[fault->kind == MF_KIND_ACCEPTS_INVALID] = true;
-        if (!investigate(k, r, &hit))
+        diagnosed[fault->kind == MF_KIND_ACCEPTS_INVALID] = true;
+        if (!diagnose(k, r, &reused_trace))
             return false;
     }
     return true;
@@ -205,15 +212,15 @@ static bool same_ranks(const mf_step *a, const mf_step *b) {
     return same;
 }
 
-// Whether the call takes the probe's size, gives outputs of the same number and ranks, and pins the
-// size again. A kernel that merely branches on one value does not.
-static bool pins_again(const check *k, const rerun *probe, int call, mf_dim place) {
+// Whether the call accepts the varied size, gives outputs of the same number and ranks, and
+// specializes on that size again. A kernel that only branches on one value does not.
+static bool pins_again(const check *k, const rerun *varied, int call, mf_dim pinned_dim) {
     mf_trace fresh;
-    if (!probe->fresh.fake || probe->fresh.valid <= call ||
-        !same_ranks(&probe->real->steps[call], &k->traced.real->steps[call]) ||
-        !mf_trace_init(k->arena, probe->c, probe->fresh.fake, &fresh))
+    if (!varied->fresh.fake || varied->fresh.valid <= call ||
+        !same_ranks(&varied->real->steps[call], &k->traced.real->steps[call]) ||
+        !mf_trace_init(k->arena, varied->c, varied->fresh.fake, &fresh))
         return false;
-    int symbol = mf_size_symbol(fresh.inputs[place.input].sizes[place.dim]);
+    int symbol = mf_size_symbol(fresh.inputs[pinned_dim.input].sizes[pinned_dim.dim]);
     for (int i = 0; i < fresh.guard_count && symbol >= 0; i++)
         if (fresh.guards[i].call == call &&
             mf_guard_pinned_size(&fresh, &fresh.guards[i]) == symbol)
@@ -221,8 +228,9 @@ static bool pins_again(const check *k, const rerun *probe, int call, mf_dim plac
     return false;
 }
 
-// A size that is passed for a dim, or for anything but a SymInt, has to become a plain number.
-static bool takes_plain_result(const mf_call *call) {
+// Whether an earlier result is passed as `dim`, or as any non-tensor argument that is not a SymInt.
+// Specializing on it is then unavoidable.
+static bool must_specialize_argument(const mf_call *call) {
     for (int i = 0; i < call->arg_count; i++) {
         const mf_type *type = &call->op->schema.arguments[i].type;
         const mf_value *value = &call->args[i];
@@ -254,19 +262,20 @@ static bool may_overflow(const check *k) {
     return false;
 }
 
-static void check_pin(check *k, const rerun *probes) {
-    const mf_fact *guard = &k->trace.guards[probes->pin];
-    if (takes_plain_result(&k->trace.c->calls[guard->call]) || may_overflow(k))
+// Reports `specialized` if a guard pins a size to one value although the call works for others.
+static void check_pin(check *k, const rerun *varied) {
+    const mf_fact *guard = &k->trace.guards[varied->pin];
+    if (must_specialize_argument(&k->trace.c->calls[guard->call]) || may_overflow(k))
         return;
-    mf_dim place = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
-    for (int i = 0; i < MF_PIN_PROBES; i++)
-        if (probes[i].pin != probes->pin || !pins_again(k, &probes[i], guard->call, place))
+    mf_dim pinned_dim = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
+    for (int i = 0; i < MF_REDRAWS_PER_PIN; i++)
+        if (varied[i].pin != varied->pin || !pins_again(k, &varied[i], guard->call, pinned_dim))
             return;
     const char *detail = mf_arena_printf(
         k->arena, "%s guards on %s, but %s takes %lld as well", k->judge->pair.fake->name,
         mf_condition_string(k->arena, guard->condition), k->judge->pair.real->name,
-        (long long)probes->c->inputs[place.input].sizes[place.dim]);
-    report(k, probes,
+        (long long)varied->c->inputs[pinned_dim.input].sizes[pinned_dim.dim]);
+    report(k, varied,
            (mf_mismatch){.kind = MF_KIND_SPECIALIZED,
                          .call = guard->call,
                          .output = MF_NONE,
@@ -281,7 +290,8 @@ bool mf_check_other_inputs(const mf_judge *judge, mf_arena *arena, mf_verdict *v
         verdict->valid == 0)
         return true;
     check k = {.judge = judge,
-               .effort = judge->pair.fake->can.refuses_exactly ? &for_exact_side : &for_other_sides,
+               .budget =
+                   judge->pair.fake->can.refuses_exactly ? &exact_side_budget : &default_budget,
                .arena = arena,
                .error = error,
                .traced = *verdict,
@@ -291,7 +301,7 @@ bool mf_check_other_inputs(const mf_judge *judge, mf_arena *arena, mf_verdict *v
     plan_reruns(&k);
     if (!ask_real(&k) || !check_reruns(&k))
         return false;
-    for (int i = 0; i + MF_PIN_PROBES <= k.count; i++)
+    for (int i = 0; i + MF_REDRAWS_PER_PIN <= k.count; i++)
         if (k.reruns[i].pin != MF_NONE)
             check_pin(&k, &k.reruns[i]);
     return true;

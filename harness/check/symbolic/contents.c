@@ -1,19 +1,22 @@
-// Contents repeat along each dim. Integers that may index a dim that shrank wrap around.
+// The old contents are repeated along each dim. Integers that may be indices into a dim that shrank
+// are taken modulo its new size.
 #include "harness/check/symbolic/contents.h"
 
-// The smallest new size of the dims that every element of `input` could index, or 0.
+// Among the dims for which the elements of `input` were valid indices but are too large after
+// resizing, returns the smallest new size. Returns 0 if there is no such dim.
 static int64_t index_limit(const mf_case *c, const mf_input *resized, const mf_input *input) {
     if (mf_dtypes[input->dtype].category != MF_INTEGER)
         return 0;
-    int64_t reach = 0, limit = 0, numel = mf_input_numel(input);
+    int64_t largest_index = 0, limit = 0, numel = mf_input_numel(input);
     for (int64_t i = 0; i < numel; i++) {
         int64_t index = mf_scalar_to_int(input->contents[i]);
-        reach = mf_max(reach, index < 0 ? -(index + 1) : index);
+        largest_index = mf_max(largest_index, index < 0 ? -(index + 1) : index);
     }
     for (int i = 0; i < c->input_count; i++) {
         for (int dim = 0; dim < resized[i].rank; dim++) {
             int64_t size = resized[i].sizes[dim];
-            if (reach < c->inputs[i].sizes[dim] && size <= reach && (!limit || size < limit))
+            if (largest_index < c->inputs[i].sizes[dim] && size <= largest_index &&
+                (!limit || size < limit))
                 limit = size;
         }
     }

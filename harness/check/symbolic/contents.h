@@ -3,6 +3,6 @@
 
 #include "core/case/case.h"
 
-// Sets the contents of `resized`, which has one input per input of `c`, with the same rank and no
-// dim emptied or filled. Masks keep their pattern, and indices stay in range.
+// Sets the contents of `resized`, which has one input per input of `c`. Each must have the same
+// rank as before, and size 0 in the same dims. Masks keep their pattern, and indices stay in range.
 void mf_refit_contents(mf_arena *arena, const mf_case *c, mf_input *resized);

@@ -27,5 +27,5 @@ typedef struct mf_dim {
 
 // The first dim whose size is the symbol. Its `input` is -1 for a stride's or an offset's symbol.
 mf_dim mf_trace_find_size(const mf_trace *trace, int symbol);
-// The size symbol that a call's guard sets equal to a number, or -1.
+// The size symbol that a call's guard pins (specializes) to a number, as in `s0 == 3`, or -1.
 int mf_guard_pinned_size(const mf_trace *trace, const mf_fact *guard);

@@ -1,11 +1,11 @@
-// Draws other inputs for a traced case, on both sides of its guard.
+// Draws other inputs for a traced case: some that pass its guard, and some that fail it.
 #pragma once
 
 #include "harness/check/symbolic/guard.h"
 
 typedef struct mf_redraw {
     mf_input *inputs;
-    int pin; // the guard whose pinned size this varies, or -1
+    int pin; // the index of the guard, such as `s0 == 3`, whose size this varies; or -1
 } mf_redraw;
 
 typedef struct mf_redraw_list {
@@ -14,7 +14,7 @@ typedef struct mf_redraw_list {
 } mf_redraw_list;
 
 // How many other values are tried for a pinned size.
-enum { MF_PIN_PROBES = 2 };
+enum { MF_REDRAWS_PER_PIN = 2 };
 
 // Up to `passing` distinct inputs that pass the guard, smallest first; then inputs that each fail
 // one of up to `failing` of its conditions. They depend only on the case and its trace.

@@ -43,7 +43,7 @@ static void consider(const search *s, int broken, int symbol, int64_t value, mov
         *best = (move){symbol, failures, best->ties, value};
 }
 
-static mf_size gap_at(const search *s, mf_condition condition, int symbol, int64_t value) {
+static mf_size difference_at(const search *s, mf_condition condition, int symbol, int64_t value) {
     s->bindings[symbol].value = value;
     int64_t left = 0, right = 0;
     mf_size_evaluate(condition.left, s->bindings, &left);
@@ -51,11 +51,12 @@ static mf_size gap_at(const search *s, mf_condition condition, int symbol, int64
     return mf_size_sub(mf_int(left), mf_int(right));
 }
 
-// Where the two sides would meet if they were linear in the symbol; else where it stands.
-static int64_t crossing(const search *s, mf_condition condition, int symbol, int64_t from) {
-    enum { STEP = 12 }; // long enough to see through a floor division
-    mf_size here = gap_at(s, condition, symbol, from);
-    mf_size rise = mf_size_sub(gap_at(s, condition, symbol, from + STEP), here);
+// Estimates the symbol's value at which the condition's left and right are equal, by one secant
+// step. Returns `from` if that gives no usable size.
+static int64_t estimate_root(const search *s, mf_condition condition, int symbol, int64_t from) {
+    enum { STEP = 12 }; // large enough that a floor division shows a slope
+    mf_size here = difference_at(s, condition, symbol, from);
+    mf_size rise = mf_size_sub(difference_at(s, condition, symbol, from + STEP), here);
     mf_size root = mf_size_sub(mf_int(from), mf_size_div(mf_size_mul(here, mf_int(STEP)), rise));
     return mf_size_is_int(root) && root.value > 0 && root.value < INT32_MAX ? root.value : from;
 }
@@ -64,7 +65,7 @@ static void consider_symbol(const search *s, int broken, int symbol, move *best)
     int64_t original = s->bindings[symbol].value;
     if (original >= INT32_MAX)
         return;
-    int64_t centre = crossing(s, s->conditions[broken], symbol, original);
+    int64_t centre = estimate_root(s, s->conditions[broken], symbol, original);
     for (int64_t value = centre - 2; value <= centre + 2; value++)
         consider(s, broken, symbol, value, best);
     if (best->symbol != symbol)

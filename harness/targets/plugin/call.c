@@ -1,4 +1,4 @@
-// Calls a plugin's kernel, and trusts nothing that it gives back.
+// Calls a plugin's kernel, and validates everything that it returns.
 #include "harness/targets/plugin/tensors.h"
 
 static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const char *format, ...)
@@ -28,16 +28,16 @@ static mf_status refuse_number(const mf_plugin_frame *self, const mf_parameter *
     return mf_refuse(self->frame, MF_INVALID, "argument '%s' must be a tensor", parameter->name);
 }
 
-static mf_status show(mf_plugin_frame *self, const mf_parameter *parameter, const mf_value *value,
-                      metafuzz_value *shown) {
+static mf_status argument_to_abi(mf_plugin_frame *self, const mf_parameter *parameter,
+                                 const mf_value *value, metafuzz_value *abi) {
     if (value->kind == MF_VALUE_TENSOR || value->kind == MF_VALUE_FAKE) {
-        *shown = metafuzz_tensor_value(NULL);
-        return mf_plugin_show_tensor(self, value, &shown->tensor);
+        *abi = metafuzz_tensor_value(NULL);
+        return mf_plugin_tensor_to_abi(self, value, &abi->tensor);
     }
     if (value->kind == MF_VALUE_LIST) {
-        *shown = mf_plugin_new_list(self->frame->arena, value->count);
+        *abi = mf_plugin_new_list(self->frame->arena, value->count);
         for (int i = 0; i < value->count; i++)
-            MF_TRY(show(self, parameter, &value->items[i], &shown->items[i]));
+            MF_TRY(argument_to_abi(self, parameter, &value->items[i], &abi->items[i]));
         return MF_OK;
     }
     if (parameter->type.base == MF_TYPE_TENSOR && mf_value_is_number(value) &&
@@ -49,25 +49,26 @@ static mf_status show(mf_plugin_frame *self, const mf_parameter *parameter, cons
     mf_value plain = *value;
     if (value->kind == MF_VALUE_INT)
         MF_TRY(mf_plugin_pin(self, value->integer, &plain.integer.value));
-    *shown = mf_plugin_show_atom(self->frame->arena, &plain);
+    *abi = mf_plugin_atom_to_abi(self->frame->arena, &plain);
     return MF_OK;
 }
 
-static bool take_item(const mf_plugin_frame *self, const metafuzz_value *shown, mf_value *value) {
-    if (shown->kind == METAFUZZ_TENSOR)
-        return mf_plugin_take_tensor(self, shown->tensor, value);
-    if (shown->kind != METAFUZZ_INT)
-        return mf_plugin_take_atom(self->frame->arena, shown, value);
-    *value = mf_value_size(mf_plugin_take_size(self, shown->integer));
+static bool item_from_abi(const mf_plugin_frame *self, const metafuzz_value *abi, mf_value *value) {
+    if (abi->kind == METAFUZZ_TENSOR)
+        return mf_plugin_tensor_from_abi(self, abi->tensor, value);
+    if (abi->kind != METAFUZZ_INT)
+        return mf_plugin_atom_from_abi(self->frame->arena, abi, value);
+    *value = mf_value_size(mf_plugin_size_from_abi(self, abi->integer));
     return true;
 }
 
-static bool take(const mf_plugin_frame *self, const metafuzz_value *shown, mf_value *value) {
-    if (!mf_plugin_is_list(shown))
-        return take_item(self, shown, value);
-    *value = mf_value_list(self->frame->arena, shown->count);
-    for (int i = 0; i < shown->count; i++) {
-        if (!take_item(self, &shown->items[i], &value->items[i]))
+static bool value_from_abi(const mf_plugin_frame *self, const metafuzz_value *abi,
+                           mf_value *value) {
+    if (!mf_plugin_is_list(abi))
+        return item_from_abi(self, abi, value);
+    *value = mf_value_list(self->frame->arena, abi->count);
+    for (int i = 0; i < abi->count; i++) {
+        if (!item_from_abi(self, &abi->items[i], &value->items[i]))
             return false;
     }
     return true;
@@ -107,12 +108,12 @@ mf_status mf_plugin_call(const mf_plugin_op *op, mf_frame *frame) {
                             .frame = frame,
                             .op = op};
     for (int i = 0; i < schema->argument_count; i++)
-        MF_TRY(show(&self, &schema->arguments[i], &frame->args[i], &args[i]));
+        MF_TRY(argument_to_abi(&self, &schema->arguments[i], &frame->args[i], &args[i]));
     if (op->kernel)
         MF_TRY(status_of(&self, op->kernel(&self.call)));
     MF_TRY(mf_plugin_apply_edits(&self));
     for (int i = 0; i < schema->return_count; i++) {
-        if (!take(&self, &results[i], &frame->results[i]))
+        if (!value_from_abi(&self, &results[i], &frame->results[i]))
             return mf_refuse(frame, MF_CRASH,
                              "the kernel left result %d unset, or set it to something that is no "
                              "value or is not one of metafuzz's tensors",

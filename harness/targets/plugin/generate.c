@@ -7,25 +7,26 @@
 enum { MOST_ELEMENTS = 1 << 14 };
 
 typedef struct {
-    metafuzz_generator generator; // first, so that its functions can find the rest
+    metafuzz_generator generator; // first, so that a pointer to it casts to this struct
     const mf_maker *maker;
     mf_case *c;
-} generation;
+} generator_state;
 
-// The input is added only once its argument is known, and with it whether it is written.
+// A tensor that the generator asked for. Its input is added to the case later, once it is known
+// which argument it is, and so whether the op writes to it.
 typedef struct {
-    metafuzz_tensor tensor; // first, as the generator holds only this
+    metafuzz_tensor tensor; // first, so that a pointer to it casts to this struct
     bool has_range;
     int64_t low, high;
-} request;
+} tensor_request;
 
 static int64_t draw(metafuzz_generator *generator, int64_t low, int64_t high) {
-    return mf_rng_between(((generation *)generator)->maker->rng, low, high);
+    return mf_rng_between(((generator_state *)generator)->maker->rng, low, high);
 }
 
 static metafuzz_value ask_for_tensor(metafuzz_generator *generator, metafuzz_dtype dtype,
                                      int32_t rank, const int64_t *sizes) {
-    request *asked = MF_NEW(((generation *)generator)->maker->arena, request);
+    tensor_request *asked = MF_NEW(((generator_state *)generator)->maker->arena, tensor_request);
     asked->tensor.dtype = dtype;
     asked->tensor.rank = rank;
     for (int dim = 0; mf_plugin_is_rank(rank) && dim < rank; dim++)
@@ -37,16 +38,16 @@ static metafuzz_value ask_for_indices(metafuzz_generator *generator, metafuzz_dt
                                       int32_t rank, const int64_t *sizes, int64_t low,
                                       int64_t high) {
     metafuzz_value value = ask_for_tensor(generator, dtype, rank, sizes);
-    request *asked = (request *)value.tensor;
-    *asked = (request){asked->tensor, true, low, high};
+    tensor_request *asked = (tensor_request *)value.tensor;
+    *asked = (tensor_request){asked->tensor, true, low, high};
     return value;
 }
 
 static metafuzz_value ask_for_list(metafuzz_generator *generator, int32_t count) {
-    return mf_plugin_new_list(((generation *)generator)->maker->arena, count);
+    return mf_plugin_new_list(((generator_state *)generator)->maker->arena, count);
 }
 
-static bool take_shape(const metafuzz_tensor *tensor, mf_shape *shape) {
+static bool shape_from_abi(const metafuzz_tensor *tensor, mf_shape *shape) {
     if (!tensor || !mf_plugin_is_dtype(tensor->dtype) || !mf_plugin_is_rank(tensor->rank))
         return false;
     int64_t volume = 1;
@@ -60,14 +61,14 @@ static bool take_shape(const metafuzz_tensor *tensor, mf_shape *shape) {
     return true;
 }
 
-static bool take_item(generation *g, const metafuzz_value *shown, bool is_written,
-                      mf_value *value) {
-    if (shown->kind != METAFUZZ_TENSOR)
-        return mf_plugin_take_atom(g->maker->arena, shown, value);
+static bool item_from_abi(generator_state *g, const metafuzz_value *abi, bool is_written,
+                          mf_value *value) {
+    if (abi->kind != METAFUZZ_TENSOR)
+        return mf_plugin_atom_from_abi(g->maker->arena, abi, value);
     mf_shape shape;
-    if (!take_shape(shown->tensor, &shape))
+    if (!shape_from_abi(abi->tensor, &shape))
         return false;
-    const request *asked = (const request *)shown->tensor;
+    const tensor_request *asked = (const tensor_request *)abi->tensor;
     int input = mf_draw_input(g->maker, g->c, (mf_dtype)asked->tensor.dtype, &shape, is_written);
     if (asked->has_range) {
         mf_case_unshare_input(g->c, input);
@@ -77,17 +78,17 @@ static bool take_item(generation *g, const metafuzz_value *shown, bool is_writte
     return true;
 }
 
-static bool take(generation *g, const metafuzz_value *shown, const mf_parameter *parameter,
-                 mf_value *value) {
-    if (shown->kind == METAFUZZ_UNSET)
+static bool value_from_abi(generator_state *g, const metafuzz_value *abi,
+                           const mf_parameter *parameter, mf_value *value) {
+    if (abi->kind == METAFUZZ_UNSET)
         return parameter->default_value.kind != MF_VALUE_OMITTED;
     bool ok = true;
-    if (mf_plugin_is_list(shown)) {
-        *value = mf_value_list(g->maker->arena, shown->count);
-        for (int i = 0; ok && i < shown->count; i++)
-            ok = take_item(g, &shown->items[i], parameter->is_written, &value->items[i]);
+    if (mf_plugin_is_list(abi)) {
+        *value = mf_value_list(g->maker->arena, abi->count);
+        for (int i = 0; ok && i < abi->count; i++)
+            ok = item_from_abi(g, &abi->items[i], parameter->is_written, &value->items[i]);
     } else {
-        ok = take_item(g, shown, parameter->is_written, value);
+        ok = item_from_abi(g, abi, parameter->is_written, value);
     }
     mf_value coerced = *value;
     return ok && mf_value_coerce(g->maker->arena, &parameter->type, &coerced);
@@ -105,19 +106,19 @@ static void warn_once(const mf_op *op, const mf_parameter *parameter) {
 
 bool mf_plugin_generate(const mf_custom_generator *generator, const mf_maker *maker, mf_case *c,
                         const mf_op *op) {
-    const mf_plugin_op *plugged = (const mf_plugin_op *)generator;
+    const mf_plugin_op *plugin_op = (const mf_plugin_op *)generator;
     int count = op->schema.argument_count;
-    if (count != plugged->schema.argument_count)
+    if (count != plugin_op->schema.argument_count)
         return false;
     metafuzz_value *args = mf_plugin_new_list(maker->arena, count).items;
-    generation g = {.generator = {args, plugged->declared->context, draw, ask_for_tensor,
-                                  ask_for_indices, ask_for_list},
-                    .maker = maker,
-                    .c = c};
-    plugged->declared->generate(&g.generator);
+    generator_state g = {.generator = {args, plugin_op->declared->context, draw, ask_for_tensor,
+                                       ask_for_indices, ask_for_list},
+                         .maker = maker,
+                         .c = c};
+    plugin_op->declared->generate(&g.generator);
     mf_value *values = mf_case_add_call(maker->arena, c, op)->args;
     for (int i = 0; i < count; i++) {
-        if (!take(&g, &args[i], &op->schema.arguments[i], &values[i])) {
+        if (!value_from_abi(&g, &args[i], &op->schema.arguments[i], &values[i])) {
             warn_once(op, &op->schema.arguments[i]);
             mf_case_remove_call(c, c->call_count - 1);
             return false;

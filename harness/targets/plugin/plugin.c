@@ -8,9 +8,9 @@
 #include "harness/targets/targets.h"
 
 typedef struct {
-    mf_kernel_library library; // first, so that its functions can find the rest
+    mf_kernel_library library; // first, so that a pointer to it casts to this struct
     mf_arena arena;
-    const mf_plugin_op **by_index; // of the catalogue, as it was once the plugin had declared
+    const mf_plugin_op **by_index; // by catalogue index; ops declared later are out of range
     int index_count;
 } plugin;
 
@@ -59,7 +59,7 @@ static bool same_parameters(const mf_parameter *a, const mf_parameter *b, int co
     return true;
 }
 
-// Whether a kernel written for one can be called by the other.
+// Whether a kernel written for one schema can be called with the other.
 static bool same_signature(const mf_schema *a, const mf_schema *b) {
     return a->argument_count == b->argument_count && a->return_count == b->return_count &&
            same_parameters(a->arguments, b->arguments, a->argument_count) &&
@@ -81,9 +81,9 @@ static bool read_tags(mf_arena *arena, mf_plugin_op *op, uint32_t *tags, mf_erro
 
 static const mf_op *find_by_name(const mf_catalogue *catalogue, const char *name, mf_error *error) {
     const mf_op *op = mf_catalogue_find(catalogue, name);
-    const char *meant = op ? NULL : mf_catalogue_suggest(catalogue, name);
-    if (meant)
-        mf_fail(error, "it is no schema and names no op. Did you mean '%s'?", meant);
+    const char *suggestion = op ? NULL : mf_catalogue_suggest(catalogue, name);
+    if (suggestion)
+        mf_fail(error, "it is no schema and names no op. Did you mean '%s'?", suggestion);
     else if (!op)
         mf_fail(error, "it is no schema and names no op");
     return op;
@@ -111,24 +111,24 @@ static bool declare_op(plugin *self, mf_catalogue *catalogue, const metafuzz_op 
                        mf_error *error) {
     if (!declared->schema || (!declared->fake && !declared->real))
         return mf_fail(error, "an op needs a schema and at least one kernel");
-    mf_plugin_op *plugged = MF_NEW(&self->arena, mf_plugin_op);
-    plugged->declared = declared;
+    mf_plugin_op *plugin_op = MF_NEW(&self->arena, mf_plugin_op);
+    plugin_op->declared = declared;
     uint32_t tags = 0;
     const mf_op *found = find_or_declare(&self->arena, catalogue, declared->schema, error);
-    if (!found || !read_tags(&self->arena, plugged, &tags, error))
+    if (!found || !read_tags(&self->arena, plugin_op, &tags, error))
         return false;
     if (self->by_index[found->index])
         return mf_fail(error, "it is declared twice");
-    self->by_index[found->index] = plugged;
-    plugged->schema = found->schema;
-    plugged->is_real = self->library.is_real;
-    plugged->kernel = plugged->is_real ? declared->real : declared->fake;
+    self->by_index[found->index] = plugin_op;
+    plugin_op->schema = found->schema;
+    plugin_op->is_real = self->library.is_real;
+    plugin_op->kernel = plugin_op->is_real ? declared->real : declared->fake;
 
     mf_op *op = catalogue->items[found->index];
     op->tags |= tags;
     if (declared->generate) {
-        plugged->generator.append_call = mf_plugin_generate;
-        op->generator = &plugged->generator;
+        plugin_op->generator.append_call = mf_plugin_generate;
+        op->generator = &plugin_op->generator;
     }
     return true;
 }
@@ -150,10 +150,12 @@ static bool declare_ops(plugin *self, mf_catalogue *catalogue, const metafuzz_pl
 static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
     (void)arena;
     const plugin *self = (const plugin *)library;
-    const mf_plugin_op *plugged = op->index < self->index_count ? self->by_index[op->index] : NULL;
-    if (!plugged || (plugged->is_real && !plugged->kernel))
+    const mf_plugin_op *plugin_op =
+        op->index < self->index_count ? self->by_index[op->index] : NULL;
+    if (!plugin_op || (plugin_op->is_real && !plugin_op->kernel))
         return NULL;
-    return same_signature(&plugged->schema, &op->schema) ? plugged : NULL; // PyTorch may redeclare
+    // Opening a PyTorch backend may have replaced the op's schema.
+    return same_signature(&plugin_op->schema, &op->schema) ? plugin_op : NULL;
 }
 
 static mf_status call(const void *kernel, mf_frame *frame) {

@@ -2,17 +2,17 @@
 #include "harness/targets/plugin/tensors.h"
 
 struct mf_plugin_tensor {
-    metafuzz_tensor shown;
-    mf_value own; // MF_VALUE_TENSOR or MF_VALUE_FAKE
-    mf_plugin_tensor *older;
+    metafuzz_tensor abi;
+    mf_value internal; // MF_VALUE_TENSOR or MF_VALUE_FAKE
+    mf_plugin_tensor *next;
 };
 
-// Unknown size number `i` is shown as FIRST_UNKNOWN + i. Arithmetic on it is unlikely to give
-// another one, or a valid size.
+// The placeholder for unknown size `i` is FIRST_UNKNOWN + i * UNKNOWN_SPACING. A kernel that does
+// arithmetic on one is unlikely to get another placeholder, or a valid size.
 #define FIRST_UNKNOWN (-INT64_C(0x7654321076543211))
 enum { UNKNOWN_SPACING = 1 << 20 };
 
-static int64_t show_size(mf_plugin_frame *self, mf_size size) {
+static int64_t size_to_abi(mf_plugin_frame *self, mf_size size) {
     if (mf_size_is_int(size))
         return size.value;
     int index = self->unknowns.count++;
@@ -22,20 +22,20 @@ static int64_t show_size(mf_plugin_frame *self, mf_size size) {
     return FIRST_UNKNOWN + (int64_t)index * UNKNOWN_SPACING;
 }
 
-mf_size mf_plugin_take_size(const mf_plugin_frame *self, int64_t shown) {
-    uint64_t distance = (uint64_t)shown - (uint64_t)FIRST_UNKNOWN;
+mf_size mf_plugin_size_from_abi(const mf_plugin_frame *self, int64_t abi) {
+    uint64_t distance = (uint64_t)abi - (uint64_t)FIRST_UNKNOWN;
     bool is_unknown = distance % UNKNOWN_SPACING == 0 &&
                       distance / UNKNOWN_SPACING < (uint64_t)self->unknowns.count;
-    return is_unknown ? self->unknowns.items[distance / UNKNOWN_SPACING] : mf_int(shown);
+    return is_unknown ? self->unknowns.items[distance / UNKNOWN_SPACING] : mf_int(abi);
 }
 
-mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *shown) {
-    if (mf_size_pin(size, shown))
+mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *abi) {
+    if (mf_size_pin(size, abi))
         return MF_OK;
     return mf_refuse(self->frame, MF_DATA_DEPENDENT, "a plugin's kernel needs plain sizes");
 }
 
-// Records the first failure, and gives what the kernel gets in place of a tensor.
+// Records the first failure, and returns the NULL that the kernel gets in place of a tensor.
 static metafuzz_tensor *fail(mf_plugin_frame *self, mf_status status, const char *message) {
     if (self->failure == MF_OK)
         self->failure = mf_refuse(self->frame, status, "%s", message);
@@ -48,18 +48,19 @@ int64_t mf_plugin_unknown_size(metafuzz_call *call, int64_t low, int64_t high) {
         fail(self, MF_CRASH, "unknown_size is for fake kernels, and needs low <= high");
         return 0;
     }
-    return show_size(self, mf_new_unbacked(self->frame->shapes, NULL, mf_int(low), mf_int(high)));
+    return size_to_abi(self, mf_new_unbacked(self->frame->shapes, NULL, mf_int(low), mf_int(high)));
 }
 
-static metafuzz_tensor *add_tensor(mf_plugin_frame *self, mf_value own) {
+static metafuzz_tensor *add_tensor(mf_plugin_frame *self, mf_value internal) {
     mf_plugin_tensor *tensor = MF_NEW(self->frame->arena, mf_plugin_tensor);
-    tensor->own = own;
-    tensor->older = self->tensors;
+    tensor->internal = internal;
+    tensor->next = self->tensors;
     self->tensors = tensor;
-    return &tensor->shown;
+    return &tensor->abi;
 }
 
-// A kernel walks every element, so overlap must not make a tensor endless.
+// A kernel visits every element, and an overlapping tensor can have a huge number of them in a
+// small storage.
 static bool has_too_many_elements(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
     mf_input shape = {.rank = tensor->rank};
     memcpy(shape.sizes, tensor->sizes, sizeof shape.sizes);
@@ -67,51 +68,53 @@ static bool has_too_many_elements(const mf_plugin_frame *self, const metafuzz_te
     return numel < 0 || numel > self->frame->heap->max_elements;
 }
 
-static mf_status show_real(mf_plugin_frame *self, const mf_tensor *own, metafuzz_tensor *shown) {
-    *shown = (metafuzz_tensor){.dtype = (metafuzz_dtype)own->dtype,
-                               .rank = own->rank,
-                               .offset = own->offset,
-                               .storage = (void *)own->storage,
-                               .data = own->storage->data};
-    memcpy(shown->sizes, own->sizes, sizeof(int64_t) * (size_t)own->rank);
-    memcpy(shown->strides, own->strides, sizeof(int64_t) * (size_t)own->rank);
-    if (has_too_many_elements(self, shown))
+static mf_status real_to_abi(mf_plugin_frame *self, const mf_tensor *internal,
+                             metafuzz_tensor *abi) {
+    *abi = (metafuzz_tensor){.dtype = (metafuzz_dtype)internal->dtype,
+                             .rank = internal->rank,
+                             .offset = internal->offset,
+                             .storage = (void *)internal->storage,
+                             .data = internal->storage->data};
+    memcpy(abi->sizes, internal->sizes, sizeof(int64_t) * (size_t)internal->rank);
+    memcpy(abi->strides, internal->strides, sizeof(int64_t) * (size_t)internal->rank);
+    if (has_too_many_elements(self, abi))
         return mf_refuse(self->frame, MF_TOO_LARGE, "an argument has too many elements");
     return MF_OK;
 }
 
-static mf_status show_fake(mf_plugin_frame *self, const mf_fake_tensor *own,
-                           metafuzz_tensor *shown) {
-    self->device = own->device;
-    shown->dtype = (metafuzz_dtype)own->dtype;
-    shown->rank = own->rank;
-    shown->storage = (void *)own->storage;
-    for (int dim = 0; dim < own->rank; dim++) {
-        MF_TRY(mf_plugin_pin(self, own->sizes[dim], &shown->sizes[dim]));
-        MF_TRY(mf_plugin_pin(self, own->strides[dim], &shown->strides[dim]));
+static mf_status fake_to_abi(mf_plugin_frame *self, const mf_fake_tensor *internal,
+                             metafuzz_tensor *abi) {
+    self->device = internal->device;
+    abi->dtype = (metafuzz_dtype)internal->dtype;
+    abi->rank = internal->rank;
+    abi->storage = (void *)internal->storage;
+    for (int dim = 0; dim < internal->rank; dim++) {
+        MF_TRY(mf_plugin_pin(self, internal->sizes[dim], &abi->sizes[dim]));
+        MF_TRY(mf_plugin_pin(self, internal->strides[dim], &abi->strides[dim]));
     }
-    return mf_plugin_pin(self, own->offset, &shown->offset);
+    return mf_plugin_pin(self, internal->offset, &abi->offset);
 }
 
-mf_status mf_plugin_show_tensor(mf_plugin_frame *self, const mf_value *tensor,
-                                metafuzz_tensor **shown) {
+mf_status mf_plugin_tensor_to_abi(mf_plugin_frame *self, const mf_value *tensor,
+                                  metafuzz_tensor **abi) {
     bool is_real = self->op->is_real;
-    for (mf_plugin_tensor *earlier = self->tensors; earlier; earlier = earlier->older) {
-        if (is_real ? earlier->own.tensor == tensor->tensor : earlier->own.fake == tensor->fake) {
-            *shown = &earlier->shown;
+    for (mf_plugin_tensor *earlier = self->tensors; earlier; earlier = earlier->next) {
+        if (is_real ? earlier->internal.tensor == tensor->tensor
+                    : earlier->internal.fake == tensor->fake) {
+            *abi = &earlier->abi;
             return MF_OK;
         }
     }
-    *shown = add_tensor(self, *tensor);
-    return is_real ? show_real(self, tensor->tensor, *shown)
-                   : show_fake(self, tensor->fake, *shown);
+    *abi = add_tensor(self, *tensor);
+    return is_real ? real_to_abi(self, tensor->tensor, *abi)
+                   : fake_to_abi(self, tensor->fake, *abi);
 }
 
-bool mf_plugin_take_tensor(const mf_plugin_frame *self, const metafuzz_tensor *shown,
-                           mf_value *tensor) {
-    for (const mf_plugin_tensor *known = self->tensors; known; known = known->older) {
-        if (&known->shown == shown) {
-            *tensor = known->own;
+bool mf_plugin_tensor_from_abi(const mf_plugin_frame *self, const metafuzz_tensor *abi,
+                               mf_value *tensor) {
+    for (const mf_plugin_tensor *known = self->tensors; known; known = known->next) {
+        if (&known->abi == abi) {
+            *tensor = known->internal;
             return true;
         }
     }
@@ -121,44 +124,46 @@ bool mf_plugin_take_tensor(const mf_plugin_frame *self, const metafuzz_tensor *s
 metafuzz_tensor *mf_plugin_new_view(metafuzz_call *call, const metafuzz_tensor *base) {
     mf_plugin_frame *self = (mf_plugin_frame *)call;
     mf_arena *arena = self->frame->arena;
-    mf_value own = self->op->is_real ? mf_value_tensor(MF_NEW(arena, mf_tensor))
-                                     : mf_value_fake(MF_NEW(arena, mf_fake_tensor));
+    mf_value internal = self->op->is_real ? mf_value_tensor(MF_NEW(arena, mf_tensor))
+                                          : mf_value_fake(MF_NEW(arena, mf_fake_tensor));
     if (!self->op->is_real)
-        own.fake->device = self->device;
-    metafuzz_tensor *view = add_tensor(self, own);
+        internal.fake->device = self->device;
+    metafuzz_tensor *view = add_tensor(self, internal);
     *view = *base;
     return view;
 }
 
-static bool is_negative(const mf_plugin_frame *self, int64_t shown) {
-    return shown < 0 && mf_size_is_int(mf_plugin_take_size(self, shown));
+static bool is_negative(const mf_plugin_frame *self, int64_t abi) {
+    return abi < 0 && mf_size_is_int(mf_plugin_size_from_abi(self, abi));
 }
 
-static bool is_sound(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
-    bool sound = mf_plugin_is_dtype(tensor->dtype) && mf_plugin_is_rank(tensor->rank) &&
-                 tensor->storage && !is_negative(self, tensor->offset);
-    for (int dim = 0; sound && dim < tensor->rank; dim++)
-        sound = !is_negative(self, tensor->sizes[dim]) && !is_negative(self, tensor->strides[dim]);
-    return sound;
+static bool is_well_formed(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
+    bool well_formed = mf_plugin_is_dtype(tensor->dtype) && mf_plugin_is_rank(tensor->rank) &&
+                       tensor->storage && !is_negative(self, tensor->offset);
+    for (int dim = 0; well_formed && dim < tensor->rank; dim++)
+        well_formed =
+            !is_negative(self, tensor->sizes[dim]) && !is_negative(self, tensor->strides[dim]);
+    return well_formed;
 }
 
 static void make_contiguous(mf_plugin_frame *self, metafuzz_tensor *tensor) {
     mf_size stride = mf_int(1);
     for (int dim = tensor->rank - 1; dim >= 0; dim--) {
-        tensor->strides[dim] = show_size(self, stride);
-        mf_size size = mf_plugin_take_size(self, tensor->sizes[dim]);
+        tensor->strides[dim] = size_to_abi(self, stride);
+        mf_size size = mf_plugin_size_from_abi(self, tensor->sizes[dim]);
         stride = mf_size_mul(stride, mf_size_max(size, mf_int(1)));
     }
 }
 
 // In bytes; the invalid size on overflow.
 static mf_size extent_of(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
-    mf_size end = mf_size_add(mf_plugin_take_size(self, tensor->offset), mf_int(1));
+    mf_size end = mf_size_add(mf_plugin_size_from_abi(self, tensor->offset), mf_int(1));
     for (int dim = 0; dim < tensor->rank; dim++) {
         if (tensor->sizes[dim] == 0)
             return mf_int(0);
-        mf_size steps = mf_size_sub(mf_plugin_take_size(self, tensor->sizes[dim]), mf_int(1));
-        end = mf_size_add(end, mf_size_mul(steps, mf_plugin_take_size(self, tensor->strides[dim])));
+        mf_size steps = mf_size_sub(mf_plugin_size_from_abi(self, tensor->sizes[dim]), mf_int(1));
+        end = mf_size_add(end,
+                          mf_size_mul(steps, mf_plugin_size_from_abi(self, tensor->strides[dim])));
     }
     return mf_size_mul(end, mf_int(mf_dtypes[tensor->dtype].size));
 }
@@ -176,9 +181,9 @@ static metafuzz_tensor *grow_storage(mf_plugin_frame *self, metafuzz_tensor *ten
     if (has_too_many_elements(self, tensor) ||
         !mf_storage_grow(self->frame->heap, storage, extent.value))
         return fail(self, MF_TOO_LARGE, "a new tensor is too large to allocate");
-    for (mf_plugin_tensor *other = self->tensors; other; other = other->older) {
-        if (other->shown.storage == tensor->storage)
-            other->shown.data = storage->data;
+    for (mf_plugin_tensor *other = self->tensors; other; other = other->next) {
+        if (other->abi.storage == tensor->storage)
+            other->abi.data = storage->data;
     }
     return tensor;
 }
@@ -194,7 +199,7 @@ metafuzz_tensor *mf_plugin_resize(metafuzz_call *call, metafuzz_tensor *tensor, 
         resized.sizes[dim] = sizes[dim];
         resized.strides[dim] = strides ? strides[dim] : 0;
     }
-    if (!is_sound(self, &resized))
+    if (!is_well_formed(self, &resized))
         return fail(self, MF_INVALID, "a new tensor has a negative size or stride, or no dtype");
     if (!strides)
         make_contiguous(self, &resized);
@@ -212,46 +217,46 @@ metafuzz_tensor *mf_plugin_new_tensor(metafuzz_call *call, metafuzz_dtype dtype,
     return mf_plugin_resize(call, tensor, rank, sizes, strides);
 }
 
-static void store_real(const metafuzz_tensor *shown, mf_tensor *own) {
-    own->dtype = (mf_dtype)shown->dtype;
-    own->rank = shown->rank;
-    own->offset = shown->offset;
-    own->storage = (void *)shown->storage;
-    memcpy(own->sizes, shown->sizes, sizeof own->sizes);
-    memcpy(own->strides, shown->strides, sizeof own->strides);
+static void store_real(const metafuzz_tensor *abi, mf_tensor *internal) {
+    internal->dtype = (mf_dtype)abi->dtype;
+    internal->rank = abi->rank;
+    internal->offset = abi->offset;
+    internal->storage = (void *)abi->storage;
+    memcpy(internal->sizes, abi->sizes, sizeof internal->sizes);
+    memcpy(internal->strides, abi->strides, sizeof internal->strides);
 }
 
 // A symbolic size that was pinned, and that the kernel left alone, stays symbolic.
-static void store_size(const mf_plugin_frame *self, int64_t shown, mf_size *own) {
-    mf_size size = mf_plugin_take_size(self, shown);
-    if (mf_size_is_int(*own) || !mf_known(mf_eq(*own, size)))
-        *own = size;
+static void store_size(const mf_plugin_frame *self, int64_t abi, mf_size *internal) {
+    mf_size size = mf_plugin_size_from_abi(self, abi);
+    if (mf_size_is_int(*internal) || !mf_known(mf_eq(*internal, size)))
+        *internal = size;
 }
 
-static void store_fake(const mf_plugin_frame *self, const metafuzz_tensor *shown,
-                       mf_fake_tensor *own) {
-    for (int dim = 0; dim < shown->rank; dim++) {
-        if (dim >= own->rank)
-            own->sizes[dim] = own->strides[dim] = mf_int(0);
-        store_size(self, shown->sizes[dim], &own->sizes[dim]);
-        store_size(self, shown->strides[dim], &own->strides[dim]);
+static void store_fake(const mf_plugin_frame *self, const metafuzz_tensor *abi,
+                       mf_fake_tensor *internal) {
+    for (int dim = 0; dim < abi->rank; dim++) {
+        if (dim >= internal->rank)
+            internal->sizes[dim] = internal->strides[dim] = mf_int(0);
+        store_size(self, abi->sizes[dim], &internal->sizes[dim]);
+        store_size(self, abi->strides[dim], &internal->strides[dim]);
     }
-    store_size(self, shown->offset, &own->offset);
-    own->dtype = (mf_dtype)shown->dtype;
-    own->rank = shown->rank;
-    own->storage = (void *)shown->storage;
+    store_size(self, abi->offset, &internal->offset);
+    internal->dtype = (mf_dtype)abi->dtype;
+    internal->rank = abi->rank;
+    internal->storage = (void *)abi->storage;
 }
 
 mf_status mf_plugin_apply_edits(mf_plugin_frame *self) {
-    for (mf_plugin_tensor *tensor = self->tensors; tensor; tensor = tensor->older) {
-        if (!is_sound(self, &tensor->shown))
+    for (mf_plugin_tensor *tensor = self->tensors; tensor; tensor = tensor->next) {
+        if (!is_well_formed(self, &tensor->abi))
             return mf_refuse(self->frame, MF_CRASH,
                              "the kernel left a tensor with a negative size, stride or offset, an "
                              "impossible dtype or rank, or no storage");
         if (self->op->is_real)
-            store_real(&tensor->shown, tensor->own.tensor);
+            store_real(&tensor->abi, tensor->internal.tensor);
         else
-            store_fake(self, &tensor->shown, tensor->own.fake);
+            store_fake(self, &tensor->abi, tensor->internal.fake);
     }
     return MF_OK;
 }

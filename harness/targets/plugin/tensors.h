@@ -1,4 +1,4 @@
-// The tensors of one call of a plugin's kernel: what it is shown, and what it makes of them.
+// The tensors of one call of a plugin's kernel: its arguments, and those that it creates.
 #pragma once
 
 #include "harness/targets/plugin/bridge.h"
@@ -6,32 +6,33 @@
 typedef struct mf_plugin_tensor mf_plugin_tensor;
 
 typedef struct mf_plugin_frame {
-    metafuzz_call call; // first, so that its functions can find the rest
+    metafuzz_call call; // first, so that a pointer to it casts to this struct
     mf_frame *frame;
     const mf_plugin_op *op;
-    mf_status failure; // the first of those functions to fail; it overrides the kernel's status
+    mf_status failure; // of the first callback to fail; it overrides the kernel's status
     mf_device device;  // of new tensors: that of the latest argument
     mf_plugin_tensor *tensors;
     struct {
         mf_size *items;
         int count, capacity;
-    } unknowns; // the sizes that the kernel holds a stand-in for
+    } unknowns; // symbolic sizes, which the kernel sees as placeholder integers
 } mf_plugin_frame;
 
-// The size that a kernel means by a number.
-mf_size mf_plugin_take_size(const mf_plugin_frame *self, int64_t shown);
-// A plugin computes on plain integers, so this pins a symbolic size.
-mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *shown);
+// Converts a kernel's integer to a size, which is symbolic if the integer is a placeholder.
+mf_size mf_plugin_size_from_abi(const mf_plugin_frame *self, int64_t abi);
+// A plugin computes on plain integers, so this specializes a backed size with a guard. An unbacked
+// size gives MF_DATA_DEPENDENT.
+mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *abi);
 
-mf_status mf_plugin_show_tensor(mf_plugin_frame *self, const mf_value *tensor,
-                                metafuzz_tensor **shown);
-// False if the kernel was never given `shown`.
-bool mf_plugin_take_tensor(const mf_plugin_frame *self, const metafuzz_tensor *shown,
-                           mf_value *tensor);
+mf_status mf_plugin_tensor_to_abi(mf_plugin_frame *self, const mf_value *tensor,
+                                  metafuzz_tensor **abi);
+// Returns false if `abi` is not a tensor that the kernel was given.
+bool mf_plugin_tensor_from_abi(const mf_plugin_frame *self, const metafuzz_tensor *abi,
+                               mf_value *tensor);
 // Carries the kernel's edits over to our own tensors.
 mf_status mf_plugin_apply_edits(mf_plugin_frame *self);
 
-// As metafuzz_call describes them.
+// The callbacks of metafuzz_call, which include/metafuzz/plugin.h documents.
 metafuzz_tensor *mf_plugin_new_tensor(metafuzz_call *call, metafuzz_dtype dtype, int32_t rank,
                                       const int64_t *sizes, const int64_t *strides);
 metafuzz_tensor *mf_plugin_resize(metafuzz_call *call, metafuzz_tensor *tensor, int32_t rank,

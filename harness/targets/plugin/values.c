@@ -1,7 +1,8 @@
 // Converts numbers, strings and enumerations to and from the plugin ABI.
 #include "harness/targets/plugin/bridge.h"
 
-// Dtypes and shapes cross by a cast or a copy. tests/e2e/test_plugins.py checks every dtype.
+// Dtypes are converted by a cast and shapes by a copy, so the two layouts must match.
+// tests/e2e/test_plugins.py checks every dtype.
 _Static_assert((int)METAFUZZ_F8E8M0FNU == (int)MF_F8E8M0FNU, "the ABI numbers dtypes as we do");
 _Static_assert(METAFUZZ_MAX_RANK == MF_MAX_RANK, "the ABI has our largest rank");
 
@@ -13,7 +14,7 @@ static const char *device_name(mf_arena *arena, mf_device device) {
     return name;
 }
 
-metafuzz_value mf_plugin_show_atom(mf_arena *arena, const mf_value *value) {
+metafuzz_value mf_plugin_atom_to_abi(mf_arena *arena, const mf_value *value) {
     switch (value->kind) {
     case MF_VALUE_BOOL:
         return (metafuzz_value){METAFUZZ_BOOL, .integer = value->boolean, .real = value->boolean};
@@ -40,35 +41,35 @@ metafuzz_value mf_plugin_show_atom(mf_arena *arena, const mf_value *value) {
     }
 }
 
-bool mf_plugin_take_atom(mf_arena *arena, const metafuzz_value *shown, mf_value *value) {
-    switch (shown->kind) {
+bool mf_plugin_atom_from_abi(mf_arena *arena, const metafuzz_value *abi, mf_value *value) {
+    switch (abi->kind) {
     case METAFUZZ_NONE:
         *value = mf_value_none();
         return true;
     case METAFUZZ_BOOL:
-        *value = mf_value_bool(shown->integer != 0);
+        *value = mf_value_bool(abi->integer != 0);
         return true;
     case METAFUZZ_INT:
-        *value = mf_value_int(shown->integer);
+        *value = mf_value_int(abi->integer);
         return true;
     case METAFUZZ_FLOAT:
-        *value = mf_value_float(shown->real);
+        *value = mf_value_float(abi->real);
         return true;
     case METAFUZZ_COMPLEX:
-        *value = mf_value_complex(shown->real, shown->imaginary);
+        *value = mf_value_complex(abi->real, abi->imaginary);
         return true;
     case METAFUZZ_STRING:
-        *value = mf_value_string(mf_arena_strdup(arena, shown->string));
-        return shown->string != NULL;
+        *value = mf_value_string(mf_arena_strdup(arena, abi->string));
+        return abi->string != NULL;
     case METAFUZZ_DTYPE:
-        *value = mf_value_dtype((mf_dtype)shown->integer);
-        return mf_plugin_is_dtype(shown->integer);
+        *value = mf_value_dtype((mf_dtype)abi->integer);
+        return mf_plugin_is_dtype(abi->integer);
     case METAFUZZ_LAYOUT:
     case METAFUZZ_MEMORY_FORMAT:
-        return shown->string && mf_value_from_torch_name(shown->string, value);
+        return abi->string && mf_value_from_torch_name(abi->string, value);
     case METAFUZZ_DEVICE:
         *value = (mf_value){.kind = MF_VALUE_DEVICE};
-        return shown->string && mf_device_parse(shown->string, &value->device);
+        return abi->string && mf_device_parse(abi->string, &value->device);
     default:
         return false;
     }
@@ -79,6 +80,6 @@ metafuzz_value mf_plugin_new_list(mf_arena *arena, int32_t count) {
                             MF_NEW_ARRAY(arena, metafuzz_value, mf_max(count, 0))};
 }
 
-bool mf_plugin_is_list(const metafuzz_value *shown) {
-    return shown->kind == METAFUZZ_LIST && shown->count >= 0 && (shown->items || !shown->count);
+bool mf_plugin_is_list(const metafuzz_value *abi) {
+    return abi->kind == METAFUZZ_LIST && abi->count >= 0 && (abi->items || !abi->count);
 }

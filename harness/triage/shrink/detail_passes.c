@@ -1,4 +1,4 @@
-// Passes that tidy what is left: lists, numbers and contents.
+// Passes that shorten list arguments, and simplify numbers and tensor contents.
 #include "harness/triage/shrink/shrinker.h"
 
 enum { MOST_EDITED_ELEMENTS = 16 };
@@ -9,8 +9,9 @@ static void remove_item(mf_value *list, int item) {
             sizeof(mf_value) * (size_t)(list->count - item));
 }
 
-// Lists of equal length usually run in parallel, so they lose the same item.
-static bool offer_shorter_list(mf_shrinker *s, int call, int argument, int item, bool in_parallel) {
+// Lists of equal length usually belong together, like stride and padding, so `in_parallel` removes
+// the same item from all of them.
+static bool try_shorter_list(mf_shrinker *s, int call, int argument, int item, bool in_parallel) {
     mf_case *draft = mf_draft(s);
     mf_value *args = draft->calls[call].args;
     int length = args[argument].count;
@@ -19,7 +20,7 @@ static bool offer_shorter_list(mf_shrinker *s, int call, int argument, int item,
             (in_parallel || a == argument))
             remove_item(&args[a], item);
     }
-    return mf_offer(s, draft);
+    return mf_try_draft(s, draft);
 }
 
 static int list_length(const mf_case *c, int call, int argument) {
@@ -28,12 +29,12 @@ static int list_length(const mf_case *c, int call, int argument) {
     return is_list ? c->calls[call].args[argument].count : 0;
 }
 
-// An empty list is an edge of its own, so a list keeps one item.
+// An empty list is an edge case that could show another bug, so a list keeps at least one item.
 static void shorten_lists(mf_shrinker *s, int call) {
     for (int a = 0; call < s->best->call_count && a < s->best->calls[call].arg_count; a++) {
         for (int item = 0; s->probes_left > 0 && list_length(s->best, call, a) > mf_max(item, 1);)
-            item += !offer_shorter_list(s, call, a, item, true) &&
-                    !offer_shorter_list(s, call, a, item, false);
+            item += !try_shorter_list(s, call, a, item, true) &&
+                    !try_shorter_list(s, call, a, item, false);
     }
 }
 
@@ -62,7 +63,7 @@ static void simplify_numbers(mf_shrinker *s) {
         mf_value simpler;
         if (simpler_number(numbers.items[index].value, choice, &simpler)) {
             *numbers.items[index].value = simpler;
-            choice = mf_offer(s, draft) ? 0 : choice + 1;
+            choice = mf_try_draft(s, draft) ? 0 : choice + 1;
         } else {
             index++;
             choice = 0;
@@ -71,7 +72,7 @@ static void simplify_numbers(mf_shrinker *s) {
 }
 
 // Sets elements [first, end) to `value`.
-static bool offer_filled(mf_shrinker *s, int index, int64_t first, int64_t end, int value) {
+static bool try_filled(mf_shrinker *s, int index, int64_t first, int64_t end, int value) {
     mf_case *draft = mf_draft(s);
     mf_input *input = &draft->inputs[index];
     mf_scalar *contents = mf_arena_copy(&s->drafts, input->contents,
@@ -79,7 +80,7 @@ static bool offer_filled(mf_shrinker *s, int index, int64_t first, int64_t end, 
     for (int64_t i = first; i < end; i++)
         contents[i] = mf_convert(input->dtype, mf_scalar_int(value));
     input->contents = contents;
-    return mf_offer(s, draft);
+    return mf_try_draft(s, draft);
 }
 
 static int64_t stated_elements(const mf_case *c, int index) {
@@ -93,12 +94,12 @@ static void simplify_contents(mf_shrinker *s, int index) {
         return;
     mf_case *draft = mf_draft(s);
     draft->inputs[index].contents = NULL;
-    if (mf_offer(s, draft) || offer_filled(s, index, 0, numel, 0) ||
-        offer_filled(s, index, 0, numel, 1))
+    if (mf_try_draft(s, draft) || try_filled(s, index, 0, numel, 0) ||
+        try_filled(s, index, 0, numel, 1))
         return;
     for (int64_t i = 0; numel <= MOST_EDITED_ELEMENTS && i < stated_elements(s->best, index); i++) {
-        if (!offer_filled(s, index, i, i + 1, 0))
-            offer_filled(s, index, i, i + 1, 1);
+        if (!try_filled(s, index, i, i + 1, 0))
+            try_filled(s, index, i, i + 1, 1);
     }
 }
 

@@ -1,8 +1,8 @@
 // Edits that several passes share.
 #include "harness/triage/shrink/shrinker.h"
 
-// Innermost first. Among equal strides, dims of size 1 and later dims are inner, as in a contiguous
-// tensor.
+// Sorts the dims by stride, innermost first. Among equal strides, dims of size 1 and later dims are
+// inner, as in a contiguous tensor.
 static void order_dims(const mf_input *input, int *order) {
     for (int dim = input->rank - 1, count = 0; dim >= 0; dim--, count++) {
         int at = count;
@@ -23,7 +23,8 @@ static int64_t span(int64_t stride, int64_t size) {
     return __builtin_mul_overflow(stride, mf_max(size, 1), &product) ? INT64_MAX : product;
 }
 
-// Each stride stays what it was: zero, dense, past a gap, or overlapping the dims inside it.
+// Recomputes the strides for the new sizes. Each stays of the same kind: zero, dense, leaving a
+// gap, or overlapping the dims inside it.
 static void restride(const mf_input *old, mf_input *input) {
     int order[MF_MAX_RANK];
     order_dims(old, order);

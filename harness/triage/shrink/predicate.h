@@ -11,7 +11,7 @@ typedef struct mf_probe {
     int extra_cost;        // how many further probes this one should count as
     // These two are set if it is interesting.
     int call;               // the call that matters; later ones are dropped
-    bool needs_annotations; // so its sizes cannot change
+    bool needs_annotations; // the case's annotations matter, so its sizes cannot change
 } mf_probe;
 
 typedef struct mf_predicate {

@@ -2,12 +2,13 @@
 #include "harness/triage/detach.h"
 #include "harness/triage/shrink/shrinker.h"
 
-static bool offer_without(mf_shrinker *s, const mf_answer *real, int source) {
+static bool try_without_call(mf_shrinker *s, const mf_answer *real, int source) {
     mf_case *draft = mf_draft(s);
-    return mf_detach(&s->drafts, draft, real, source) && mf_offer(s, draft);
+    return mf_detach(&s->drafts, draft, real, source) && mf_try_draft(s, draft);
 }
 
-// A mask or an index that an earlier call computed has to be stated.
+// Runs all calls but the last, and captures their elements. An input that replaces a computed mask
+// or index needs the same contents.
 static const mf_answer *answer_with_contents(mf_shrinker *s) {
     mf_case earlier = *s->best;
     earlier.call_count--;
@@ -21,12 +22,12 @@ void mf_shrink_program(mf_shrinker *s) {
     if (s->best->call_count == 1 || s->real->step_count < s->best->call_count - 1 ||
         !s->real->inputs)
         return;
-    if (offer_without(s, s->real, MF_EVERY_CALL) ||
-        offer_without(s, answer_with_contents(s), MF_EVERY_CALL))
+    if (try_without_call(s, s->real, MF_EVERY_CALL) ||
+        try_without_call(s, answer_with_contents(s), MF_EVERY_CALL))
         return;
     for (int call = s->best->call_count - 2; call >= 0 && s->probes_left > 0; call--) {
-        if (call < s->best->call_count - 1 && !offer_without(s, s->real, call) &&
+        if (call < s->best->call_count - 1 && !try_without_call(s, s->real, call) &&
             mf_case_uses_result(s->best, call))
-            offer_without(s, answer_with_contents(s), call);
+            try_without_call(s, answer_with_contents(s), call);
     }
 }

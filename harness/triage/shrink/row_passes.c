@@ -5,7 +5,7 @@
 enum { VALUES, OFFSETS, LENGTHS, JAGGED_DIM };
 
 // The input behind an argument of `jagged(...)`, or NULL.
-static mf_input *part_of(const mf_case *c, const mf_call *call, int argument) {
+static mf_input *jagged_argument(const mf_case *c, const mf_call *call, int argument) {
     if (call->misfit || strcmp(call->op->name, MF_JAGGED_OP) != 0)
         return NULL;
     const mf_value *value = &call->args[argument];
@@ -22,7 +22,7 @@ static int64_t number_at(const mf_input *vector, int64_t i) {
     return mf_max(0, mf_scalar_to_int(vector->contents[i]));
 }
 
-// Keeps the first `count` numbers, and none above `most`.
+// Keeps the first `count` numbers, and clamps number `i` to `most[i]`.
 static void crop(mf_arena *arena, mf_input *vector, int64_t count, const int64_t *most) {
     mf_scalar *contents = MF_NEW_ARRAY(arena, mf_scalar, count + 1);
     for (int64_t i = 0; i < count; i++)
@@ -33,27 +33,28 @@ static void crop(mf_arena *arena, mf_input *vector, int64_t count, const int64_t
 
 // Fits the values and lengths that go with `offsets` to its new numbers.
 static void fit_to_offsets(mf_arena *arena, mf_case *c, const mf_input *offsets) {
-    int64_t rows = offsets->sizes[0] - 1, *room = MF_NEW_ARRAY(arena, int64_t, rows + 1);
+    int64_t rows = offsets->sizes[0] - 1, *row_lengths = MF_NEW_ARRAY(arena, int64_t, rows + 1);
     for (int64_t i = 0; i < rows; i++)
-        room[i] = number_at(offsets, i + 1) - number_at(offsets, i);
+        row_lengths[i] = number_at(offsets, i + 1) - number_at(offsets, i);
     for (const mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
-        if (part_of(c, call, OFFSETS) != offsets)
+        if (jagged_argument(c, call, OFFSETS) != offsets)
             continue;
-        mf_input *values = part_of(c, call, VALUES), *lengths = part_of(c, call, LENGTHS);
+        mf_input *values = jagged_argument(c, call, VALUES),
+                 *lengths = jagged_argument(c, call, LENGTHS);
         const mf_value *stated = &call->args[JAGGED_DIM];
         int64_t dim = stated->kind == MF_VALUE_INT ? stated->integer.value : 1;
         if (values && values != offsets && dim >= 1 && dim <= values->rank &&
             values->sizes[dim - 1] > number_at(offsets, rows))
             mf_resize_dim(arena, values, (int)dim - 1, number_at(offsets, rows));
         if (is_stated_vector(lengths) && lengths != offsets && lengths->sizes[0] >= rows)
-            crop(arena, lengths, rows, room);
+            crop(arena, lengths, rows, row_lengths);
     }
 }
 
 // Keeps the first `rows` rows, each no longer than `longest`.
-static bool offer_rows(mf_shrinker *s, int call, int64_t rows, int64_t longest) {
+static bool try_fewer_rows(mf_shrinker *s, int call, int64_t rows, int64_t longest) {
     mf_case *draft = mf_draft(s);
-    mf_input *offsets = part_of(draft, &draft->calls[call], OFFSETS);
+    mf_input *offsets = jagged_argument(draft, &draft->calls[call], OFFSETS);
     int64_t old_rows = offsets->sizes[0] - 1, *ends = MF_NEW_ARRAY(&s->drafts, int64_t, rows + 1);
     for (int64_t i = 0; i < rows; i++)
         ends[i + 1] =
@@ -61,24 +62,24 @@ static bool offer_rows(mf_shrinker *s, int call, int64_t rows, int64_t longest) 
     crop(&s->drafts, offsets, rows + 1, ends);
     fit_to_offsets(&s->drafts, draft, offsets);
     // A dense operand with an entry for each row has one dim more than the values.
-    const mf_input *values = part_of(draft, &draft->calls[call], VALUES);
+    const mf_input *values = jagged_argument(draft, &draft->calls[call], VALUES);
     for (mf_input *input = draft->inputs; values && input < draft->inputs + draft->input_count;
          input++) {
         if (input->rank == values->rank + 1 && input->sizes[0] == old_rows && rows < old_rows)
             mf_resize_dim(&s->drafts, input, 0, rows);
     }
-    return mf_offer(s, draft);
+    return mf_try_draft(s, draft);
 }
 
 static bool shrink_once(mf_shrinker *s, int call) {
-    const mf_input *offsets = part_of(s->best, &s->best->calls[call], OFFSETS);
+    const mf_input *offsets = jagged_argument(s->best, &s->best->calls[call], OFFSETS);
     if (!is_stated_vector(offsets))
         return false;
     int64_t rows = offsets->sizes[0] - 1;
     for (int64_t longest = 1; longest <= 3; longest++) {
         if ((rows > 1 &&
-             (offer_rows(s, call, 1, longest) || offer_rows(s, call, rows - 1, longest))) ||
-            offer_rows(s, call, rows, longest))
+             (try_fewer_rows(s, call, 1, longest) || try_fewer_rows(s, call, rows - 1, longest))) ||
+            try_fewer_rows(s, call, rows, longest))
             return true;
     }
     return false;

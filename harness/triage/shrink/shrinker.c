@@ -27,7 +27,7 @@ static bool test(mf_shrinker *s, const mf_case *c, mf_case_filter filter, mf_pro
     return probe->is_interesting;
 }
 
-// A later annotation can depend on a name such as `u0`.
+// Whether the call's annotations may define a name such as `u0`, which later annotations can use.
 static bool may_name_a_size(const mf_call *call) {
     for (int i = 0; i < call->expectation_count; i++) {
         for (int d = 0; d < call->expectations[i].rank; d++) {
@@ -51,7 +51,7 @@ static void keep(mf_shrinker *s, const mf_probe *probe) {
             c->calls[i].expectation_count = 0;
     }
     s->best = c;
-    s->weight = mf_weigh(c, s->traits);
+    s->complexity = mf_complexity_of(c, s->traits);
 }
 
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
@@ -70,7 +70,7 @@ static uint64_t hash_of(const mf_case *c) {
     return hash;
 }
 
-static const mf_trial *trial_of(const mf_shrinker *s, uint64_t hash) {
+static const mf_tried_draft *find_tried(const mf_shrinker *s, uint64_t hash) {
     for (int i = 0; i < s->tried.count; i++) {
         if (s->tried.items[i].hash == hash)
             return &s->tried.items[i];
@@ -82,7 +82,7 @@ static bool is_refusal(const mf_answer *real) {
     return real->step_count > 0 && real->steps[real->step_count - 1].status == MF_INVALID;
 }
 
-// Tidies the draft, and says whether it can be run.
+// Removes the draft's unused inputs, and returns whether it can be run.
 static bool prepare(mf_shrinker *s, mf_case *draft) {
     mf_error fault;
     draft->rerun_inputs = NULL; // the predicate draws others that fit
@@ -92,8 +92,8 @@ static bool prepare(mf_shrinker *s, mf_case *draft) {
     return well_formed && !s->broken;
 }
 
-// Shrinking must not bring in a trait, or the case might come to show another bug. One class of
-// dtypes may give way to a plainer one.
+// Shrinking must not add a trait, or the case might come to show another bug. The exception is a
+// dtype trait, which may be replaced with a simpler one.
 static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
     traits.traits &= (1U << MF_FIRST_DTYPE_TRAIT) - 1;
     return !mf_trigger_covers(s->traits, traits);
@@ -102,7 +102,8 @@ static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
 static bool is_simpler(const mf_shrinker *s, const mf_case *c, const mf_answer *real, int call) {
     mf_trigger traits = mf_traits_of(c, real, call);
     return call + 1 < s->best->call_count ||
-           (!adds_traits(s, traits) && mf_is_lighter(mf_weigh(c, traits), s->weight));
+           (!adds_traits(s, traits) &&
+            mf_is_less_complex(mf_complexity_of(c, traits), s->complexity));
 }
 
 // The real side's answer rules out most drafts, and costs far less than the rest of a predicate.
@@ -114,16 +115,16 @@ static bool could_be_kept(const void *shrinker, const mf_case *draft, const mf_a
     return draft->call_count > 1 || s->predicate->may_derive_cases || is_simpler(s, draft, real, 0);
 }
 
-bool mf_offer(mf_shrinker *s, mf_case *draft) {
+bool mf_try_draft(mf_shrinker *s, mf_case *draft) {
     if (s->probes_left <= 0 || !prepare(s, draft) || mf_case_equal(draft, s->best))
         return false;
     uint64_t hash = hash_of(draft);
-    if (trial_of(s, hash))
+    if (find_tried(s, hash))
         return false;
     mf_probe probe;
     bool is_interesting = test(s, draft, (mf_case_filter){could_be_kept, s}, &probe);
     if (!s->broken)
-        *MF_PUSH(&s->tried) = (mf_trial){hash, probe.c == draft, is_refusal(probe.real)};
+        *MF_PUSH(&s->tried) = (mf_tried_draft){hash, probe.c == draft, is_refusal(probe.real)};
     if (!is_interesting || !is_simpler(s, probe.c, probe.real, probe.call))
         return false;
     keep(s, &probe);
@@ -143,9 +144,9 @@ const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values)
 bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
     if (!prepare(s, draft))
         return false;
-    const mf_trial *trial = trial_of(s, hash_of(draft)); // most were offered before
-    if (trial && trial->has_answer)
-        return trial->is_refused;
+    const mf_tried_draft *tried = find_tried(s, hash_of(draft)); // usually a hit
+    if (tried && tried->has_answer)
+        return tried->is_refused;
     const mf_answer *answer = mf_ask_real_side(s, draft, false);
     return answer && is_refusal(answer);
 }

@@ -1,38 +1,39 @@
-// The shrinker's state, and its passes. A pass edits a draft of the best case so far and offers it;
-// the draft is kept if it is simpler and the predicate finds it interesting.
+// The shrinker's state, and its passes. A pass edits a draft, which is a copy of the best case so
+// far, and tries it. The draft is kept if it is simpler and the predicate finds it interesting.
 #pragma once
 
 #include "harness/backend/backend.h"
 #include "harness/triage/shrink/predicate.h"
 #include "harness/triage/trigger.h"
 
-// How far a case is from the simplest: compared item by item.
-typedef struct mf_weight {
+// How far a case is from the simplest. The fields are compared in lexicographic order.
+typedef struct mf_complexity {
     int64_t calls, traits, dtype_traits, dims, sizes, details;
-} mf_weight;
+} mf_complexity;
 
-typedef struct mf_trial {
+typedef struct mf_tried_draft {
     uint64_t hash;
     bool has_answer; // the predicate ran this very case on the real side
-    bool is_refused; // by that side
-} mf_trial;
+    bool is_refused; // the real side refused it
+} mf_tried_draft;
 
-// Start from the first three members and `error`.
+// The caller sets `predicate`, `real_side`, `run` and `error`, and zeroes the rest. It sets
+// `probes_left` before it shrinks.
 typedef struct mf_shrinker {
     const mf_predicate *predicate;
     mf_backend *real_side;  // tells what earlier calls made, and which drafts are valid
     mf_run_options run;     // for that backend
     bool keeps_annotations; // `best` is interesting for its annotations, which fix its sizes
     mf_case *best;          // its last call is the one blamed; NULL until a case is adopted
-    const mf_answer *real;  // to `best`
+    const mf_answer *real;  // the real side's answer to `best`
     mf_trigger traits;      // of `best`
-    mf_weight weight;
+    mf_complexity complexity;
     int probes_left;
     int malformed; // drafts that were not well formed
     bool broken;   // a backend broke down
     mf_error *error;
     struct {
-        mf_trial *items; // the drafts already run
+        mf_tried_draft *items; // the drafts already run
         int count, capacity;
     } tried;
     mf_arena kept, drafts, probes;
@@ -44,15 +45,15 @@ void mf_shrinker_free(mf_shrinker *s);
 // A copy of the best case in `drafts`, valid until the next draft.
 mf_case *mf_draft(mf_shrinker *s);
 // Returns whether the draft became the best case.
-bool mf_offer(mf_shrinker *s, mf_case *draft);
-// Whether the real side refuses the draft, which is not kept.
+bool mf_try_draft(mf_shrinker *s, mf_case *draft);
+// Whether the real side refuses the draft. This never changes the best case.
 bool mf_real_refuses(mf_shrinker *s, mf_case *draft);
 
 // The real side's answer, with contents if `values`. NULL if it broke down.
 const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values);
 
-mf_weight mf_weigh(const mf_case *c, mf_trigger traits);
-bool mf_is_lighter(mf_weight a, mf_weight b);
+mf_complexity mf_complexity_of(const mf_case *c, mf_trigger traits);
+bool mf_is_less_complex(mf_complexity a, mf_complexity b);
 
 static inline mf_call *mf_last_call(const mf_case *c) {
     return &c->calls[c->call_count - 1];
@@ -68,12 +69,12 @@ void mf_shrink(mf_shrinker *s);
 // The best case's traits, less those that the op needs in any valid call.
 mf_trigger mf_find_trigger(mf_shrinker *s);
 
-// Edits of one input that keep the character of its layout and crop its contents.
+// These two keep the input's order of strides, with its gaps and overlaps, and crop its contents.
 void mf_resize_dim(mf_arena *arena, mf_input *input, int dim, int64_t size);
 void mf_drop_dim(mf_arena *arena, mf_input *input, int dim);
-// The same order of strides, without gaps or overlap.
+// Makes the input non-overlapping and dense, with the same order of strides.
 void mf_pack_strides(mf_input *input);
-// Contiguous, with other sizes and unstated contents.
+// Makes the input contiguous with these sizes, and removes its stated contents.
 void mf_set_shape(mf_input *input, int rank, const int64_t *sizes);
 
 // The numbers among a case's arguments, in lists too, for passes to edit in place.

@@ -7,8 +7,8 @@ static bool names_a_dim(const mf_number *number) {
 }
 
 // Every size in [low, high] becomes `size`; with `in_arguments`, so does every such integer.
-static bool offer_resized(mf_shrinker *s, int64_t low, int64_t high, int64_t size,
-                          bool in_arguments) {
+static bool try_resized(mf_shrinker *s, int64_t low, int64_t high, int64_t size,
+                        bool in_arguments) {
     mf_case *draft = mf_draft(s);
     for (mf_input *input = draft->inputs; input && input < draft->inputs + draft->input_count;
          input++) {
@@ -24,11 +24,11 @@ static bool offer_resized(mf_shrinker *s, int64_t low, int64_t high, int64_t siz
             value->integer.value <= high && !names_a_dim(&numbers.items[i]))
             *value = mf_value_int(size);
     }
-    return mf_offer(s, draft);
+    return mf_try_draft(s, draft);
 }
 
-static bool offer_resized_either_way(mf_shrinker *s, int64_t low, int64_t high, int64_t size) {
-    return offer_resized(s, low, high, size, true) || offer_resized(s, low, high, size, false);
+static bool try_resized_either_way(mf_shrinker *s, int64_t low, int64_t high, int64_t size) {
+    return try_resized(s, low, high, size, true) || try_resized(s, low, high, size, false);
 }
 
 // Takes the dim out of lists that have an item per dim, and out of dim numbers.
@@ -58,32 +58,34 @@ static void drop_from_arguments(mf_case *draft, int rank, int dim) {
     }
 }
 
+// Which dims of the other inputs are dropped too: those at the same position from the right, as in
+// broadcasting; those with the same index and size; or none.
 typedef enum { FROM_THE_RIGHT, FROM_THE_LEFT, ALONE, ALIGNMENT_COUNT } alignment;
 
-static bool offer_without_dim(mf_shrinker *s, int index, int dim, alignment aligned,
-                              bool in_arguments) {
+static bool try_without_dim(mf_shrinker *s, int index, int dim, alignment aligned,
+                            bool in_arguments) {
     mf_case *draft = mf_draft(s);
-    mf_input lead = draft->inputs[index];
+    mf_input chosen = draft->inputs[index];
     for (int i = 0; i < draft->input_count; i++) {
         mf_input *input = &draft->inputs[i];
-        int own = aligned == FROM_THE_RIGHT ? dim - lead.rank + input->rank : dim;
+        int own = aligned == FROM_THE_RIGHT ? dim - chosen.rank + input->rank : dim;
         bool takes_part = aligned == ALONE
                               ? i == index
                               : aligned == FROM_THE_RIGHT ||
-                                    (own < input->rank && input->sizes[own] == lead.sizes[dim]);
+                                    (own < input->rank && input->sizes[own] == chosen.sizes[dim]);
         if (takes_part && own >= 0 &&
             (input->rank > 1 || mf_has_trait(s->traits, MF_TRAIT_ZERO_DIM)))
             mf_drop_dim(&s->drafts, input, own);
     }
     if (in_arguments)
-        drop_from_arguments(draft, lead.rank, dim);
-    return mf_offer(s, draft);
+        drop_from_arguments(draft, chosen.rank, dim);
+    return mf_try_draft(s, draft);
 }
 
 static bool drop_dim(mf_shrinker *s, int index, int dim) {
     for (int aligned = 0; aligned < ALIGNMENT_COUNT; aligned++) {
-        if (offer_without_dim(s, index, dim, (alignment)aligned, true) ||
-            offer_without_dim(s, index, dim, (alignment)aligned, false))
+        if (try_without_dim(s, index, dim, (alignment)aligned, true) ||
+            try_without_dim(s, index, dim, (alignment)aligned, false))
             return true;
     }
     return false;
@@ -107,7 +109,7 @@ static bool shrink_with_an_argument(mf_shrinker *s, int index, int dim, int64_t 
             continue;
         *value = mf_value_int(by_factor ? scaled / old : was - (old - size));
         mf_resize_dim(&s->drafts, &draft->inputs[index], dim, size);
-        if (mf_offer(s, draft))
+        if (mf_try_draft(s, draft))
             return true;
     }
     return false;
@@ -115,15 +117,15 @@ static bool shrink_with_an_argument(mf_shrinker *s, int index, int dim, int64_t 
 
 // The dim shrinks in every input that has the same size at the same place from the right, or in one
 // alone.
-static bool offer_smaller_dim(mf_shrinker *s, int index, int dim, int64_t size, bool alone) {
+static bool try_smaller_dim(mf_shrinker *s, int index, int dim, int64_t size, bool alone) {
     mf_case *draft = mf_draft(s);
-    const mf_input *lead = &s->best->inputs[index];
+    const mf_input *chosen = &s->best->inputs[index];
     for (int i = 0; i < draft->input_count; i++) {
-        int own = dim - lead->rank + draft->inputs[i].rank;
-        if ((i == index || !alone) && own >= 0 && draft->inputs[i].sizes[own] == lead->sizes[dim])
+        int own = dim - chosen->rank + draft->inputs[i].rank;
+        if ((i == index || !alone) && own >= 0 && draft->inputs[i].sizes[own] == chosen->sizes[dim])
             mf_resize_dim(&s->drafts, &draft->inputs[i], own, size);
     }
-    return mf_offer(s, draft);
+    return mf_try_draft(s, draft);
 }
 
 static bool shrink_dim(mf_shrinker *s, int index, int dim) {
@@ -133,9 +135,9 @@ static bool shrink_dim(mf_shrinker *s, int index, int dim) {
         int64_t size = sizes[i];
         if (size < 1 || size >= old)
             continue;
-        if (offer_resized_either_way(s, old, old, size) ||
-            offer_smaller_dim(s, index, dim, size, false) ||
-            offer_smaller_dim(s, index, dim, size, true) ||
+        if (try_resized_either_way(s, old, old, size) ||
+            try_smaller_dim(s, index, dim, size, false) ||
+            try_smaller_dim(s, index, dim, size, true) ||
             (old > 3 && shrink_with_an_argument(s, index, dim, size)))
             return true;
     }
@@ -151,8 +153,8 @@ static void repeat_on_each_dim(mf_shrinker *s, bool (*pass)(mf_shrinker *s, int 
 }
 
 void mf_shrink_sizes(mf_shrinker *s) {
-    if (!offer_resized_either_way(s, 3, INT64_MAX, 2))
-        offer_resized_either_way(s, 4, INT64_MAX, 3);
+    if (!try_resized_either_way(s, 3, INT64_MAX, 2))
+        try_resized_either_way(s, 4, INT64_MAX, 3);
     repeat_on_each_dim(s, drop_dim);
     repeat_on_each_dim(s, shrink_dim);
 }

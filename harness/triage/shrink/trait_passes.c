@@ -1,5 +1,5 @@
-// Passes that take a trait away: make it unshared, contiguous, non-empty, f32. What survives them
-// is the trigger.
+// Passes that remove a trait, by making inputs unshared, contiguous, non-empty or f32. The traits
+// that they cannot remove form the trigger.
 #include "harness/triage/shrink/shrinker.h"
 
 enum { EVERY_INPUT = -1 };
@@ -16,34 +16,34 @@ static mf_case *edited(mf_shrinker *s, input_edit *edit, int input, int variant)
     return draft;
 }
 
-static void offer_all_then_each(mf_shrinker *s, input_edit *edit, int variant) {
-    if (mf_offer(s, edited(s, edit, EVERY_INPUT, variant)))
+static void try_all_then_each(mf_shrinker *s, input_edit *edit, int variant) {
+    if (mf_try_draft(s, edited(s, edit, EVERY_INPUT, variant)))
         return;
     for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++)
-        mf_offer(s, edited(s, edit, i, variant));
+        mf_try_draft(s, edited(s, edit, i, variant));
 }
 
 typedef struct {
     mf_arena *arena;
     mf_case *c;
     int input, uses;
-} splitter;
+} input_uses;
 
 static void copy_on_second_use(mf_value *value, int argument, void *context) {
     (void)argument;
-    splitter *split = context;
-    if (!value->ref.is_input || value->ref.index != split->input || split->uses++ == 0)
+    input_uses *found = context;
+    if (!value->ref.is_input || value->ref.index != found->input || found->uses++ == 0)
         return;
-    mf_input copy = split->c->inputs[split->input];
+    mf_input copy = found->c->inputs[found->input];
     copy.name = NULL;
-    *value = mf_value_input(mf_case_add_input(split->arena, split->c, &copy));
+    *value = mf_value_input(mf_case_add_input(found->arena, found->c, &copy));
 }
 
 static void unshare(mf_shrinker *s, mf_case *draft, int input, int variant) {
     (void)variant;
     mf_case_unshare_input(draft, input);
     mf_call_visit_refs(mf_last_call(draft), copy_on_second_use,
-                       &(splitter){&s->drafts, draft, input, 0});
+                       &(input_uses){&s->drafts, draft, input, 0});
 }
 
 static const mf_operand *out_operand(const mf_shrinker *s, int input) {
@@ -67,14 +67,15 @@ static void presize_out(mf_shrinker *s, mf_case *draft, int input, int variant) 
     }
 }
 
-// The usual way to ask for a resize, and one that holds for any other sizes.
+// An empty out= tensor is the usual way to ask for a resize, and is still resized when the other
+// sizes shrink.
 static void empty_out(mf_shrinker *s, mf_case *draft, int input, int variant) {
     (void)variant;
     if (out_operand(s, input))
         mf_set_shape(&draft->inputs[input], 1, &(int64_t){0});
 }
 
-static void plain_strides(mf_shrinker *s, mf_case *draft, int index, int keep_order) {
+static void simplify_strides(mf_shrinker *s, mf_case *draft, int index, int keep_order) {
     (void)s;
     mf_input *input = &draft->inputs[index];
     const mf_scalar *contents = input->contents;
@@ -119,7 +120,7 @@ static mf_input common_shape(const mf_shrinker *s) {
     return common;
 }
 
-static void give_rank(mf_shrinker *s, mf_case *draft, int index, int size) {
+static void add_dims(mf_shrinker *s, mf_case *draft, int index, int size) {
     mf_input *input = &draft->inputs[index], common = common_shape(s);
     if (input->rank > 0 || keeps_its_shape(s, index))
         return;
@@ -167,17 +168,17 @@ static mf_case *retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
     return draft;
 }
 
-static void plain_dtypes(mf_shrinker *s) {
-    static const mf_dtype plainest[] = {MF_F32, MF_F64, MF_I64, MF_F16, MF_B8, MF_C64};
-    mf_offer(s, retyped(s, ~0U, MF_F32));
+static void simplify_dtypes(mf_shrinker *s) {
+    static const mf_dtype simplest_first[] = {MF_F32, MF_F64, MF_I64, MF_F16, MF_B8, MF_C64};
+    mf_try_draft(s, retyped(s, ~0U, MF_F32));
     for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++) {
         mf_dtype dtype = s->best->inputs[i].dtype;
-        for (int k = 0; k < MF_COUNT(plainest) && plainest[k] != dtype; k++) {
-            if (mf_offer(s, retyped(s, MF_DTYPE_BIT(dtype), plainest[k])))
+        for (int k = 0; k < MF_COUNT(simplest_first) && simplest_first[k] != dtype; k++) {
+            if (mf_try_draft(s, retyped(s, MF_DTYPE_BIT(dtype), simplest_first[k])))
                 break;
             mf_case *draft = mf_draft(s);
-            convert(&s->drafts, &draft->inputs[i], plainest[k]);
-            if (k == 0 && mf_offer(s, draft))
+            convert(&s->drafts, &draft->inputs[i], simplest_first[k]);
+            if (k == 0 && mf_try_draft(s, draft))
                 break;
         }
     }
@@ -197,12 +198,12 @@ static mf_case *without_arguments(mf_shrinker *s, int index, uint64_t set) {
 
 static void omit_arguments(mf_shrinker *s) {
     for (int call = 0; call < s->best->call_count && s->probes_left > 0; call++) {
-        if (mf_offer(s, without_arguments(s, call, UINT64_MAX)))
+        if (mf_try_draft(s, without_arguments(s, call, UINT64_MAX)))
             continue;
         for (int a = 0; call < s->best->call_count &&
                         a < mf_min(s->best->calls[call].arg_count, MF_MAX_ARGUMENTS);
              a++)
-            mf_offer(s, without_arguments(s, call, (uint64_t)1 << a));
+            mf_try_draft(s, without_arguments(s, call, (uint64_t)1 << a));
     }
 }
 
@@ -216,7 +217,7 @@ static void fill_empty_arguments(mf_shrinker *s) {
         if (is_size && value->kind == MF_VALUE_INT && value->integer.value == 0)
             *value = mf_value_int(2);
     }
-    mf_offer(s, draft);
+    mf_try_draft(s, draft);
 }
 
 void mf_shrink_traits(mf_shrinker *s) {
@@ -227,23 +228,23 @@ void mf_shrink_traits(mf_shrinker *s) {
     } passes[] = {
         {MF_TRAIT_SHARED, unshare, 0},
         {MF_TRAIT_OFFSET, lower_offset, 0},
-        {MF_TRAIT_STRIDES, plain_strides, false},
+        {MF_TRAIT_STRIDES, simplify_strides, false},
         {MF_TRAIT_RESIZED_OUT, presize_out, 0},
         {MF_TRAIT_RESIZED_OUT, empty_out, 0},
         {MF_TRAIT_EMPTY, fill_empty_dims, 2},
         {MF_TRAIT_EMPTY, fill_empty_dims, 1},
-        {MF_TRAIT_ZERO_DIM, give_rank, 2},
-        {MF_TRAIT_ZERO_DIM, give_rank, 1},
+        {MF_TRAIT_ZERO_DIM, add_dims, 2},
+        {MF_TRAIT_ZERO_DIM, add_dims, 1},
         {MF_TRAIT_BROADCAST, expand, 0},
-        {MF_TRAIT_STRIDES, plain_strides, true},
+        {MF_TRAIT_STRIDES, simplify_strides, true},
         {MF_TRAIT_OFFSET, lower_offset, 1},
     };
     omit_arguments(s);
-    plain_dtypes(s);
+    simplify_dtypes(s);
     for (int i = 0; i < MF_COUNT(passes); i++) {
         // In a chain, the inputs of earlier calls have traits of their own.
         if (mf_has_trait(s->traits, passes[i].trait) || s->best->call_count > 1)
-            offer_all_then_each(s, passes[i].edit, passes[i].variant);
+            try_all_then_each(s, passes[i].edit, passes[i].variant);
     }
     if (mf_has_trait(s->traits, MF_TRAIT_EMPTY))
         fill_empty_arguments(s);
@@ -259,8 +260,9 @@ static mf_dtype_set dtypes_with_trait(mf_trait trait) {
     return set;
 }
 
-// An index is an integer and a bias broadcasts in every valid call, which says nothing about the
-// bug.
+// Some traits are present in every valid call of an op: an index is an integer, and a bias
+// broadcasts. They say nothing about the bug, so a trait is dropped if the real side refuses the
+// call without it.
 mf_trigger mf_find_trigger(mf_shrinker *s) {
     mf_trigger trigger = s->traits;
     if (s->keeps_annotations)
