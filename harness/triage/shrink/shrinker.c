@@ -141,7 +141,7 @@ const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values)
     return s->broken ? NULL : answer;
 }
 
-bool mf_real_refuses(mf_shrinker *s, mf_case *draft) {
+bool mf_is_refused(mf_shrinker *s, mf_case *draft) {
     if (!prepare(s, draft))
         return false;
     const mf_tried_draft *tried = find_tried(s, hash_of(draft)); // usually a hit

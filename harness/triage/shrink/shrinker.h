@@ -47,7 +47,7 @@ mf_case *mf_draft(mf_shrinker *s);
 // Returns whether the draft became the best case.
 bool mf_try_draft(mf_shrinker *s, mf_case *draft);
 // Whether the real side refuses the draft. This never changes the best case.
-bool mf_real_refuses(mf_shrinker *s, mf_case *draft);
+bool mf_is_refused(mf_shrinker *s, mf_case *draft);
 
 // The real side's answer, with contents if `values`. NULL if it broke down.
 const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values);

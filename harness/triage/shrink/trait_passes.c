@@ -272,16 +272,16 @@ mf_trigger mf_find_trigger(mf_shrinker *s) {
         return trigger;
     for (int trait = MF_FIRST_DTYPE_TRAIT; trait < MF_TRAIT_COUNT; trait++) {
         if (mf_has_trait(trigger, (mf_trait)trait) &&
-            mf_real_refuses(s, retyped(s, dtypes_with_trait((mf_trait)trait), MF_F32)))
+            mf_is_refused(s, retyped(s, dtypes_with_trait((mf_trait)trait), MF_F32)))
             trigger.traits &= ~(1U << trait);
     }
     if (mf_has_trait(trigger, MF_TRAIT_BROADCAST) &&
-        mf_real_refuses(s, edited(s, expand, EVERY_INPUT, 0)))
+        mf_is_refused(s, edited(s, expand, EVERY_INPUT, 0)))
         trigger.traits &= ~(1U << MF_TRAIT_BROADCAST);
     for (int a = 0; a < MF_MAX_ARGUMENTS; a++) {
         uint64_t bit = (uint64_t)1 << a;
         if ((trigger.arguments & bit) &&
-            mf_real_refuses(s, without_arguments(s, s->best->call_count - 1, bit)))
+            mf_is_refused(s, without_arguments(s, s->best->call_count - 1, bit)))
             trigger.arguments &= ~bit;
     }
     return trigger;
