@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/files.h"
+#include "core/fx/read.h"
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
 #include "harness/targets/targets.h"

@@ -17,11 +17,8 @@ typedef struct mf_parse_options {
     bool keep_unknown_ops;
 } mf_parse_options;
 
-// Appends the cases in `text` to `cases`. Errors read "FILE:LINE:COLUMN: cause", then show the line
-// with a caret.
-bool mf_cases_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text, size_t length,
-                    const mf_parse_options *options, mf_case_list *cases, mf_error *error);
-// For text that mf_case_print wrote: exactly one case, or NULL.
+// Reads text that mf_case_print wrote. Returns NULL unless it holds exactly one case. A user's file
+// may also hold printed graphs, and is read by mf_cases_parse in core/fx/read.h.
 mf_case *mf_case_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text,
                        size_t length);
 

@@ -1,6 +1,8 @@
 // Cases, FX graphs and schemas.
 #include "fuzz/parsers/parsers.h"
 
+#include "core/fx/read.h"
+
 static void insist_on_round_trip(mf_arena *arena, const mf_catalogue *catalogue, const mf_case *c) {
     mf_error error;
     mf_text printed = {0}, reprinted = {0};

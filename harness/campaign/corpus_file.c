@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "core/fx/read.h"
 
 void mf_corpus_file_free(mf_corpus_file *corpus) {
     free(corpus->items);

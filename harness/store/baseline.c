@@ -5,7 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/memory.h"
 #include "core/case/text/scanner.h"
-#include "core/case/text/source.h"
+#include "core/fx/read.h"
 
 static const char title[] = "# metafuzz baseline:", backends[] = "# backends: ";
 

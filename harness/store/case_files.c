@@ -1,6 +1,7 @@
 #include "harness/store/case_files.h"
 
 #include "core/base/files.h"
+#include "core/fx/read.h"
 
 enum { DEEPEST_FOLDER = 32 }; // also ends a loop of symbolic links
 

@@ -1,6 +1,8 @@
 // What the case parser reads, and how it refuses what it cannot.
 #include "tests/core/printed.h"
 
+#include "core/fx/read.h"
+
 static mf_case_list cases;
 static mf_error error;
 

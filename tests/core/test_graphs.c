@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "core/fx/read.h"
+
 static mf_case *graph(const char *name, const char *preface) {
     static char text[1 << 14];
     FILE *file =
@@ -16,6 +18,7 @@ static mf_case *graph(const char *name, const char *preface) {
 static void assert_has_line(const mf_case *c, const char *line) {
     const char *text = printed_case(c);
     assert_prints(c, text);
+    assert_round_trips(c);
     if (!strstr(text, mf_arena_printf(test_arena(), "%s\n", line)))
         fail_msg("no `%s` in\n%s", line, text);
 }
@@ -110,6 +113,16 @@ static void equal_values_never_hide_a_wrong_annotation(void **state) {
     assert_int_not_equal(c->inputs[0].sizes[0], c->calls[0].expectations[0].sizes[0].value);
 }
 
+static void the_parser_of_printed_cases_refuses_graphs(void **state) {
+    (void)state;
+    static const char *const graphs[] = {"def forward(self, x: 'f32[2]'):", "x: f32[s0]",
+                                         "n: Sym(s0)\nx: f32[2]", "ExportedProgram:\nx: f32[2]"};
+    for (int i = 0; i < MF_COUNT(graphs); i++) {
+        assert_null(mf_case_parse(test_arena(), test_catalogue(), graphs[i], strlen(graphs[i])));
+        assert_round_trips(test_case(graphs[i]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_traced_module),
@@ -119,6 +132,7 @@ int main(void) {
         cmocka_unit_test(an_exported_program),
         cmocka_unit_test(symbols_meet_demands),
         cmocka_unit_test(equal_values_never_hide_a_wrong_annotation),
+        cmocka_unit_test(the_parser_of_printed_cases_refuses_graphs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tests/support/test.h"
 
+#include "core/fx/read.h"
 #include "core/tensor/shape_env.h"
 
 mf_arena *test_arena(void) {

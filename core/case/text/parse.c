@@ -1,19 +1,8 @@
-// Reads a file of cases line by line, with the Python that surrounds a printed graph.
+// Reads a text statement by statement, and divides it into cases.
 #include "core/case/text/parser.h"
 #include "core/case/text/source.h"
 
 enum { FORMAT = 1, LARGEST_FILE = 1 << 29 };
-
-typedef struct {
-    mf_parser parser;
-    mf_arena *arena; // the caller's
-    const char *file;
-    mf_case_list *cases;
-} file_reader;
-
-static bool has_statements(const mf_draft *draft) {
-    return draft->c.input_count + draft->c.call_count > 0;
-}
 
 // Restating one input can leave another in the storage of one that no longer owns it.
 static void point_at_owners(mf_input *inputs, int count) {
@@ -24,30 +13,39 @@ static void point_at_owners(mf_input *inputs, int count) {
     }
 }
 
-static bool finish_case(file_reader *r) {
-    mf_scanner *s = &r->parser.scanner;
-    mf_draft *draft = &r->parser.draft;
-    if (!has_statements(draft))
+static bool resolve_symbols(mf_parser *p) {
+    const mf_draft *draft = &p->draft;
+    if (draft->symbolic_inputs.count + draft->sizes.count == 0)
+        return true;
+    return p->hooks->resolve_symbols
+               ? p->hooks->resolve_symbols(p)
+               : mf_scan_fail(&p->scanner, p->scanner.at, "this case has symbolic sizes");
+}
+
+bool mf_parser_finish_case(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
+    mf_draft *draft = &p->draft;
+    if (draft->c.input_count + draft->c.call_count == 0)
         return !draft->heading ||
                mf_scan_fail(s, draft->heading, "this case has no inputs and no calls");
-    if (!mf_parser_resolve_symbols(&r->parser))
+    if (!resolve_symbols(p))
         return false;
     if (draft->c.rerun_inputs)
         point_at_owners(draft->c.rerun_inputs, draft->c.input_count);
     if (!mf_ref_equal(draft->last, mf_value_result(draft->c.call_count - 1, MF_WHOLE).ref))
         draft->c.last_pick = &draft->last;
-    mf_case *c = mf_case_clone(r->arena, &draft->c);
-    c->file = r->file;
-    *MF_ARENA_PUSH(r->arena, r->cases) = c;
+    mf_case *c = mf_case_clone(p->case_arena, &draft->c);
+    c->file = p->case_file;
+    *MF_ARENA_PUSH(p->case_arena, p->cases) = c;
     *draft = (mf_draft){0};
     mf_arena_reset(s->arena);
     return true;
 }
 
 // The name runs to the end of the line, or to a `#` after a space.
-static bool read_case_line(file_reader *r, const char *keyword) {
-    mf_scanner *s = &r->parser.scanner;
-    if (!finish_case(r))
+static bool read_case_line(mf_parser *p, const char *keyword) {
+    mf_scanner *s = &p->scanner;
+    if (!mf_parser_finish_case(p))
         return false;
     const char *start = s->at, *end = start;
     while (*s->at && *s->at != '\n' && !(*s->at == '#' && s->at > end)) {
@@ -55,15 +53,15 @@ static bool read_case_line(file_reader *r, const char *keyword) {
         s->at += space ? space : 1;
         end = space ? end : s->at;
     }
-    mf_draft *draft = &r->parser.draft;
+    mf_draft *draft = &p->draft;
     *draft = (mf_draft){.heading = keyword, .c.line = mf_scan_line(s, keyword)};
     if (end > start)
         draft->c.name = mf_arena_strndup(s->arena, start, (size_t)(end - start));
     return true;
 }
 
-static bool read_format_line(file_reader *r, const char *keyword) {
-    mf_scanner *s = &r->parser.scanner;
+static bool read_format_line(mf_parser *p, const char *keyword) {
+    mf_scanner *s = &p->scanner;
     mf_value number = mf_value_none();
     if (mf_scan_at_number(s) && !mf_scan_number(s, &number))
         return false;
@@ -76,98 +74,53 @@ static bool read_format_line(file_reader *r, const char *keyword) {
                         (long long)number.integer.value, FORMAT);
 }
 
-static bool read_rerun_line(file_reader *r, const char *keyword) {
+static bool read_rerun_line(mf_parser *p, const char *keyword) {
     (void)keyword;
-    return mf_parse_rerun(&r->parser);
+    return mf_parse_rerun(p);
 }
 
-static bool read_parameter(void *parser) {
-    return mf_parse_parameter(parser);
+static const mf_statement_form keywords[] = {
+    {"case", read_case_line}, {"format", read_format_line}, {"rerun", read_rerun_line}, {NULL}};
+
+static const mf_statement_form *find_keyword(const mf_statement_form *forms, mf_span word) {
+    for (const mf_statement_form *form = forms; form && form->start; form++) {
+        if (*form->start == *word.start && mf_span_is(word, form->start))
+            return form;
+    }
+    return NULL;
 }
 
-// Each graph in a file is a case of its own.
-static bool read_def_line(file_reader *r, const char *keyword) {
-    mf_scanner *s = &r->parser.scanner;
-    if (has_statements(&r->parser.draft) && !finish_case(r))
-        return false;
-    if (r->parser.draft.c.line == 0)
-        r->parser.draft.c.line = mf_scan_line(s, keyword);
-    if (mf_scan_name(s).length == 0 || mf_scan_peek(s) != '(')
-        return mf_scan_expected(s, "a function's name and parameters");
-    return mf_scan_items(s, read_parameter, &r->parser) && mf_scan_skip_code(s, false);
-}
-
-static bool skip_python(file_reader *r, const char *keyword) {
-    (void)keyword;
-    return mf_scan_skip_code(&r->parser.scanner, false);
-}
-
-static const struct {
-    const char *word;
-    bool (*read)(file_reader *r, const char *keyword);
-} keywords[] = {
-    {"case", read_case_line}, {"format", read_format_line}, {"rerun", read_rerun_line},
-    {"def", read_def_line},   {"class", skip_python},       {"return", skip_python},
-    {"import", skip_python},  {"from", skip_python},
-};
-
-// One end of `VR[2, int_oo]`. An end that is no integer stays open.
-static bool read_range_end(mf_scanner *s, int64_t *end) {
-    mf_value number = mf_value_none();
-    if (mf_scan_at_number(s) && !mf_scan_number(s, &number))
-        return false;
-    if (number.kind == MF_VALUE_INT)
-        *end = number.integer.value;
-    return mf_scan_skip_code(s, true);
-}
-
-// `2*s0: VR[4, int_oo]`.
-static bool read_range(void *parser) {
-    mf_parser *p = parser;
+// Reads the heading or the keyword at the cursor, and returns its form. NULL if there is none.
+static const mf_statement_form *accept_form(mf_parser *p) {
     mf_scanner *s = &p->scanner;
-    mf_span formula = {s->at, (int)strcspn(s->at, ":}\n")};
-    mf_range_note range = {mf_span_string(s->arena, formula), 0, INT64_MAX};
-    s->at += formula.length;
-    bool ok =
-        (mf_scan_accept_text(s, ": VR[") || mf_scan_expected(s, "`: VR[`")) &&
-        read_range_end(s, &range.low) && (mf_scan_accept(s, ',') || mf_scan_expected(s, "`,`")) &&
-        read_range_end(s, &range.high) && (mf_scan_accept(s, ']') || mf_scan_expected(s, "`]`"));
-    *MF_ARENA_PUSH(s->arena, &p->draft.ranges) = range;
-    return ok;
-}
-
-// What `print(exported_program)` adds after the graph.
-static bool read_export_trailer(mf_parser *p) {
-    static const char ranges[] = "Range constraints:";
-    mf_scanner *s = &p->scanner;
-    const char *found = strstr(s->at, ranges);
-    s->at = found ? found + strlen(ranges) : s->end;
-    return mf_scan_peek(s) != '{' || mf_scan_items(s, read_range, p);
-}
-
-static bool read_statement(file_reader *r) {
-    mf_scanner *s = &r->parser.scanner;
-    const char *start = s->at;
-    if (mf_scan_accept_text(s, "ExportedProgram:"))
-        return true;
-    if (mf_scan_accept_text(s, "Graph signature:"))
-        return read_export_trailer(&r->parser);
+    for (const mf_statement_form *form = p->hooks->headings; form && form->start; form++) {
+        if (mf_scan_accept_text(s, form->start))
+            return form;
+    }
     mf_span word = mf_scan_name(s);
     bool is_dotted = *s->at == '.';
     char next = mf_scan_peek(s);
     bool is_variable = is_dotted || next == '=' || next == ':' || next == ',';
-    for (int i = 0; !is_variable && i < MF_COUNT(keywords); i++) {
-        if (mf_span_is(word, keywords[i].word))
-            return keywords[i].read(r, start);
-    }
-    s->at = start;
-    if (r->parser.draft.c.line == 0)
-        r->parser.draft.c.line = mf_scan_line(s, start);
-    return mf_parse_statement(&r->parser);
+    if (is_variable)
+        return NULL;
+    const mf_statement_form *form = find_keyword(keywords, word);
+    return form ? form : find_keyword(p->hooks->keywords, word);
 }
 
-static bool read_file(file_reader *r) {
-    mf_scanner *s = &r->parser.scanner;
+static bool read_statement(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
+    const char *start = s->at;
+    const mf_statement_form *form = accept_form(p);
+    if (form)
+        return form->read(p, start);
+    s->at = start;
+    if (p->draft.c.line == 0)
+        p->draft.c.line = mf_scan_line(s, start);
+    return mf_parse_statement(p);
+}
+
+static bool read_file(mf_parser *p) {
+    mf_scanner *s = &p->scanner;
     const char *nul = s->text + strlen(s->text);
     if (nul < s->end)
         return mf_scan_fail(s, nul,
@@ -177,8 +130,8 @@ static bool read_file(file_reader *r) {
         while (mf_scan_accept(s, '\n') || mf_scan_accept(s, ';'))
             continue;
         if (s->at == s->end)
-            return finish_case(r);
-        if (!read_statement(r))
+            return mf_parser_finish_case(p);
+        if (!read_statement(p))
             return false;
         char next = mf_scan_peek(s);
         if (next != '\n' && next != ';' && next != '\0')
@@ -186,15 +139,16 @@ static bool read_file(file_reader *r) {
     }
 }
 
-bool mf_cases_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text, size_t length,
-                    const mf_parse_options *options, mf_case_list *cases, mf_error *error) {
+bool mf_parse_with_hooks(const mf_parser_hooks *hooks, mf_arena *arena,
+                         const mf_catalogue *catalogue, const char *text, size_t length,
+                         const mf_parse_options *options, mf_case_list *cases, mf_error *error) {
     const char *file = options->file ? options->file : "<case>";
     if (length > LARGEST_FILE)
         return mf_fail(error, "%s: a file of cases may hold at most %d MiB; split it", file,
                        LARGEST_FILE >> 20);
     mf_text source = {0};
     mf_arena scratch = {0};
-    mf_source_decode(&source, text, length);
+    hooks->decode(&source, text, length);
     mf_scanner scanner = {.text = source.data,
                           .end = source.data + source.length,
                           .at = source.data,
@@ -203,11 +157,14 @@ bool mf_cases_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *
                           .line = options->line_offset + 1,
                           .arena = &scratch,
                           .error = error};
-    file_reader reader = {{scanner, catalogue, options->keep_unknown_ops},
-                          arena,
-                          mf_arena_strdup(arena, options->file),
-                          cases};
-    bool ok = read_file(&reader);
+    mf_parser parser = {.scanner = scanner,
+                        .hooks = hooks,
+                        .catalogue = catalogue,
+                        .keep_unknown_ops = options->keep_unknown_ops,
+                        .cases = cases,
+                        .case_arena = arena,
+                        .case_file = mf_arena_strdup(arena, options->file)};
+    bool ok = read_file(&parser);
     mf_arena_free(&scratch);
     mf_text_free(&source);
     return ok;
@@ -215,9 +172,10 @@ bool mf_cases_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *
 
 mf_case *mf_case_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text,
                        size_t length) {
+    static const mf_parser_hooks hooks = {.decode = mf_source_normalize};
     mf_parse_options options = {.keep_unknown_ops = true};
     mf_case_list cases = {0};
     mf_error error;
-    bool ok = mf_cases_parse(arena, catalogue, text, length, &options, &cases, &error);
+    bool ok = mf_parse_with_hooks(&hooks, arena, catalogue, text, length, &options, &cases, &error);
     return ok && cases.count == 1 ? cases.items[0] : NULL;
 }

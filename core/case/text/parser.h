@@ -1,10 +1,11 @@
 // The state that the parts of the case parser share.
 //
-//   parse.c       the file: cases, and the Python around a printed graph
+//   parse.c       divides a text into statements and cases
 //   statement.c   declarations and assignments
 //   expression.c  arguments, and arithmetic on sizes
 //   call.c        finds a call's op and binds its arguments
-//   dynamic/      gives a graph with dynamic shapes concrete sizes
+//
+// core/fx/ extends the parser to printed graphs, through mf_parser_hooks.
 #pragma once
 
 #include "core/base/hash_table.h"
@@ -22,12 +23,6 @@ typedef struct mf_size_note {
     const char *formula, *where;
     bool is_input; // its call is a placeholder
 } mf_size_note;
-
-// From the "Range constraints" of an exported program.
-typedef struct mf_range_note {
-    const char *formula;
-    int64_t low, high;
-} mf_range_note;
 
 #define MF_ARENA_LIST(type)                                                                        \
     struct {                                                                                       \
@@ -53,15 +48,46 @@ typedef struct mf_draft {
     mf_hash_table input_names;
     MF_ARENA_LIST(mf_declaration) symbolic_inputs;
     MF_ARENA_LIST(mf_size_note) sizes;
-    MF_ARENA_LIST(mf_range_note) ranges;
+    void *hook_data; // for the hooks to use; NULL at the start of each case
 } mf_draft;
 
 typedef struct mf_parser {
     mf_scanner scanner;
+    const struct mf_parser_hooks *hooks;
     const mf_catalogue *catalogue;
     bool keep_unknown_ops;
     mf_draft draft;
+    // A finished case is copied to `case_arena`, given `case_file` and appended to `cases`.
+    mf_case_list *cases;
+    mf_arena *case_arena;
+    const char *case_file;
 } mf_parser;
+
+// A statement that begins with fixed text. `read` is called with the cursor after that text, and
+// with `where` at its start.
+typedef struct mf_statement_form {
+    const char *start;
+    bool (*read)(mf_parser *p, const char *where);
+} mf_statement_form;
+
+// What a caller adds to the syntax of cases. All but `decode` may be NULL.
+typedef struct mf_parser_hooks {
+    // Turns the bytes of the input into the text to parse.
+    void (*decode)(mf_text *text, const char *bytes, size_t length);
+    // Both arrays end with a zeroed form. A heading always matches, whereas a keyword does not
+    // where it is the name of a variable, as in `from = 1`.
+    const mf_statement_form *headings, *keywords;
+    // Called at the end of a case that has symbolic inputs or `Sym(...)` annotations, to give it
+    // concrete sizes. Without this hook, such a case is an error.
+    bool (*resolve_symbols)(mf_parser *p);
+} mf_parser_hooks;
+
+// Appends the cases in `text` to `cases`.
+bool mf_parse_with_hooks(const mf_parser_hooks *hooks, mf_arena *arena,
+                         const mf_catalogue *catalogue, const char *text, size_t length,
+                         const mf_parse_options *options, mf_case_list *cases, mf_error *error);
+// Ends the case being read, so that the next statement starts another.
+bool mf_parser_finish_case(mf_parser *p);
 
 // A call's arguments as they were written.
 typedef struct mf_arguments {
@@ -75,8 +101,10 @@ const mf_value *mf_parser_lookup(const mf_parser *p, mf_span name);
 void mf_parser_bind(mf_parser *p, mf_span name, mf_value value);
 
 bool mf_parse_statement(mf_parser *p);
-// One parameter of a `def` line.
-bool mf_parse_parameter(mf_parser *p);
+// Fails if `name` is empty, or is a literal such as `None`.
+bool mf_check_name(mf_scanner *s, mf_span name);
+// Declares an input, and reads any storage and contents that follow its annotation.
+bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotation);
 // What follows the word `rerun`.
 bool mf_parse_rerun(mf_parser *p);
 
@@ -88,6 +116,3 @@ bool mf_parser_add_call(mf_parser *p, mf_span path, const mf_arguments *argument
 // Adds a call of `operator.NAME`, whose operands must not be tensors.
 bool mf_parser_add_operator(mf_parser *p, const char *where, const char *name,
                             const mf_arguments *operands, mf_value *result);
-
-// Picks values for the symbols in the inputs' annotations, and rewrites the case with them.
-bool mf_parser_resolve_symbols(mf_parser *p);

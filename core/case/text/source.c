@@ -1,9 +1,5 @@
 #include "core/case/text/source.h"
 
-#include <string.h>
-
-#include "core/case/text/scanner.h"
-
 enum { ESCAPE = 0x1b, BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd, LAST_CODE_POINT = 0x10ffff };
 
 typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
@@ -102,38 +98,7 @@ static size_t plain_prefix(const unsigned char *bytes, size_t length) {
     return i;
 }
 
-// Where the message starts in a line of `TORCH_LOGS` output, or NULL if it is no such line:
-// "I0102 03:04:05.678 910 torch/file.py:11] [0/0] [__aot_graphs] message".
-static char *log_message(char *line, const char *end) {
-    const char *level = line + (mf_starts_with(line, "[rank") ? strcspn(line, ":\n") : 0);
-    level += *level == ':';
-    if (end - level < 6 || !strchr("VDIWE", *level) || strspn(level + 1, "0123456789") != 4 ||
-        mf_space_length(level + 5) == 0)
-        return NULL;
-    char *artifact = memmem(line, (size_t)(end - line), "[__", 3);
-    char *closing = artifact ? memchr(artifact + 1, ']', (size_t)(end - artifact - 1)) : NULL;
-    return closing ? closing + 1 : NULL;
-}
-
-// By the logger's one space and a level of Python's, which a web page makes no-break spaces.
-static bool is_indented(const char *message) {
-    int spaces = 0;
-    for (; mf_space_length(message) > 0; spaces++)
-        message += mf_space_length(message);
-    return spaces >= 5;
-}
-
-// Keeps only a log's indented messages, which are its graphs. Lines and columns stay as they were.
-static void blank_out_logging(char *text) {
-    for (char *line = strstr(text, "[__") ? text : NULL; line;) {
-        char *end = line + strcspn(line, "\n"), *message = log_message(line, end);
-        if (message)
-            memset(line, ' ', (size_t)((is_indented(message) ? message : end) - line));
-        line = *end ? end + 1 : NULL;
-    }
-}
-
-void mf_source_decode(mf_text *text, const char *bytes, size_t length) {
+void mf_source_normalize(mf_text *text, const char *bytes, size_t length) {
     const unsigned char *start = (const unsigned char *)(length ? bytes : "");
     size_t plain = plain_prefix(start, length);
     mf_text_add_bytes(text, start, plain);
@@ -149,5 +114,4 @@ void mf_source_decode(mf_text *text, const char *bytes, size_t length) {
             out = mf_utf8_encode(out, c);
     }
     mf_text_set_length(text, (size_t)(out - text->data));
-    blank_out_logging(text->data);
 }

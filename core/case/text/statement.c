@@ -1,7 +1,7 @@
 // Reads declarations of inputs, and assignments with their annotations.
 #include "core/case/text/parser.h"
 
-static bool check_name(mf_scanner *s, mf_span name) {
+bool mf_check_name(mf_scanner *s, mf_span name) {
     mf_value literal;
     if (name.length == 0)
         return mf_scan_expected(s, "a name");
@@ -16,7 +16,7 @@ static int find_input(const mf_parser *p, mf_span name) {
 static bool read_input_name(mf_parser *p, int *input) {
     mf_span name = mf_scan_name(&p->scanner);
     *input = find_input(p, name);
-    return check_name(&p->scanner, name) &&
+    return mf_check_name(&p->scanner, name) &&
            (*input >= 0 || mf_scan_fail(&p->scanner, name.start, "`%.*s` is not an earlier input",
                                         MF_QUOTED(name)));
 }
@@ -93,7 +93,7 @@ static void declare_size(mf_parser *p, mf_span name, const mf_annotation *annota
     p->draft.last = result.ref;
 }
 
-static bool declare(mf_parser *p, mf_span name, const mf_annotation *annotation) {
+bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotation) {
     mf_scanner *s = &p->scanner;
     mf_draft *draft = &p->draft;
     if (annotation->formula) {
@@ -118,19 +118,6 @@ static bool declare(mf_parser *p, mf_span name, const mf_annotation *annotation)
     mf_parser_bind(p, name, mf_value_input(index));
     draft->last = mf_value_input(index).ref;
     return true;
-}
-
-bool mf_parse_parameter(mf_parser *p) {
-    mf_scanner *s = &p->scanner;
-    mf_span name = mf_scan_name(s);
-    mf_annotation annotation;
-    if (!check_name(s, name))
-        return false;
-    if (mf_scan_accept(s, ':') && mf_scan_at_annotation(s))
-        return mf_scan_annotation(s, &annotation) && declare(p, name, &annotation);
-    if (!mf_span_is(name, "self"))
-        mf_parser_bind(p, name, (mf_value){.kind = MF_VALUE_OMITTED});
-    return mf_scan_skip_code(s, true);
 }
 
 bool mf_parse_rerun(mf_parser *p) {
@@ -228,7 +215,7 @@ static bool read_attribute(mf_parser *p, mf_span name, mf_span attribute,
         mf_parser_bind(p, name, *known);
         return true;
     }
-    if (!declare(p, name, annotation))
+    if (!mf_parser_declare(p, name, annotation))
         return false;
     mf_parser_bind(p, attribute, *mf_parser_lookup(p, name));
     return true;
@@ -250,13 +237,13 @@ static bool read_annotated(mf_parser *p, mf_span name) {
         return false;
     const char *after_annotation = s->at;
     if (!mf_scan_accept_equals(s))
-        return declare(p, name, &annotation);
+        return mf_parser_declare(p, name, &annotation);
     mf_span attribute = accept_attribute(s);
     if (attribute.length > 0)
         return read_attribute(p, name, attribute, &annotation);
     if (!annotation.formula && at_contents(s)) {
         s->at = after_annotation;
-        return declare(p, name, &annotation);
+        return mf_parser_declare(p, name, &annotation);
     }
     mf_value value;
     return read_right_side(p, &value) && assign(p, name, &value) &&
@@ -285,7 +272,7 @@ static bool read_unpacking(mf_parser *p, name_list *names) {
     mf_scanner *s = &p->scanner;
     while (!mf_scan_accept_equals(s)) {
         mf_span name = mf_scan_name(s);
-        if (!check_name(s, name))
+        if (!mf_check_name(s, name))
             return false;
         *MF_ARENA_PUSH(s->arena, names) = name;
         if (!mf_scan_accept(s, ',') && *s->at != '=')
@@ -302,7 +289,7 @@ static bool read_assignment(mf_parser *p, name_list *names) {
     mf_scanner *s = &p->scanner;
     mf_span name;
     while ((name = mf_scan_name(s)).length > 0 && mf_scan_accept_equals(s)) {
-        if (!check_name(s, name))
+        if (!mf_check_name(s, name))
             return false;
         *MF_ARENA_PUSH(s->arena, names) = name;
     }
@@ -327,7 +314,7 @@ bool mf_parse_statement(mf_parser *p) {
         return read_right_side(p, &unnamed);
     }
     name_list names = {&name, 1, 1};
-    if (!check_name(s, name))
+    if (!mf_check_name(s, name))
         return false;
     if (mf_scan_accept(s, ':'))
         return read_annotated(p, name);

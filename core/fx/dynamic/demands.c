@@ -189,8 +189,8 @@ void mf_collect_demands(mf_dynamic_graph *graph) {
         c.inputs[declaration->input] = &declaration->annotation.tensor;
         collect_from_annotation(&c, &declaration->annotation.tensor);
     }
-    for (int i = 0; i < draft->ranges.count; i++) {
-        const mf_range_note *range = &draft->ranges.items[i];
+    for (int i = 0; i < graph->ranges->count; i++) {
+        const mf_range_constraint *range = &graph->ranges->items[i];
         demand(&c, MF_WEIGHT_REQUIRED, "%s >= %lld", range->formula, (long long)range->low);
         demand(&c, MF_WEIGHT_REQUIRED, "%s <= %lld", range->formula, (long long)range->high);
     }

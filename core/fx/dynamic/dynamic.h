@@ -5,7 +5,7 @@
 // substitute.c rewrites the case with them.
 #pragma once
 
-#include "core/case/text/parser.h"
+#include "core/fx/python.h"
 #include "core/tensor/shape_env.h"
 
 // What leaving a demand unmet costs.
@@ -25,11 +25,16 @@ typedef struct mf_demand {
 typedef struct mf_dynamic_graph {
     mf_arena *arena;
     mf_draft *draft;
+    const mf_range_constraints *ranges;
     mf_shape_env *env;     // holds the inputs' symbols
     mf_binding *bindings;  // by symbol; bound from the start where the case fixes the value
     const char **formulas; // by call: its `Sym(...)` annotation, or NULL
     MF_ARENA_LIST(mf_demand) demands;
 } mf_dynamic_graph;
+
+// Picks values for the symbols in the inputs' annotations, and rewrites the parser's case with
+// them.
+bool mf_make_sizes_concrete(mf_parser *p, const mf_range_constraints *ranges);
 
 void mf_collect_demands(mf_dynamic_graph *graph);
 // Binds every symbol. Demands that cannot be met are left for the backends to report.

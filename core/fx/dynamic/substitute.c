@@ -252,11 +252,12 @@ static bool substitute(mf_parser *p, const mf_dynamic_graph *graph) {
            mf_scan_fail(&p->scanner, draft->sizes.items[0].where, "this case has no tensors");
 }
 
-bool mf_parser_resolve_symbols(mf_parser *p) {
+bool mf_make_sizes_concrete(mf_parser *p, const mf_range_constraints *ranges) {
     mf_arena *arena = p->scanner.arena;
-    if (p->draft.symbolic_inputs.count + p->draft.sizes.count == 0)
-        return true;
-    mf_dynamic_graph graph = {arena, &p->draft, mf_shape_env_new(arena),
+    mf_dynamic_graph graph = {arena,
+                              &p->draft,
+                              ranges,
+                              mf_shape_env_new(arena),
                               MF_NEW_ARRAY(arena, mf_binding, MOST_SYMBOLS),
                               MF_NEW_ARRAY(arena, const char *, p->draft.c.call_count)};
     if (!declare_input_symbols(p, &graph))

@@ -16,6 +16,7 @@
 #include "core/base/files.h"
 #include "core/base/memory.h"
 #include "core/base/process.h"
+#include "core/fx/read.h"
 #include "harness/campaign/engines/command.h"
 #include "harness/campaign/engines/job.h"
 
