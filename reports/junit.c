@@ -1,4 +1,5 @@
 // JUnit XML. A new error fails, and a known finding, a note or an untested op is skipped.
+#include "core/base/unicode.h"
 #include "reports/finding_text.h"
 #include "reports/formats.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/base/json.h"
+#include "core/base/unicode.h"
 
 // The fence is longer than any run of backticks inside, so that no text can end it.
 void mf_markdown_block(mf_text *out, const char *language, const char *lines) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/base/memory.h"
+#include "core/base/unicode.h"
 
 static void *allocate(size_t size) {
     return mf_realloc(NULL, size);
@@ -12,33 +13,6 @@ static void *allocate(size_t size) {
 // Left alone, Jansson would drop the member that it had no memory for, or call its input malformed.
 __attribute__((constructor)) static void check_allocations(void) {
     json_set_alloc_funcs(allocate, free);
-}
-
-// The length of the valid UTF-8 sequence at `s`, or 0.
-static int sequence_length(const unsigned char *s) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (s[0] < 0x80)
-        return 1;
-    int length = s[0] >= 0xf8 ? 0 : s[0] >= 0xf0 ? 4 : s[0] >= 0xe0 ? 3 : s[0] >= 0xc0 ? 2 : 0;
-    uint32_t point = s[0] & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((s[i] & 0xc0) != 0x80)
-            return 0;
-        point = point << 6 | (s[i] & 0x3fU);
-    }
-    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point < smallest[length] || point > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-void mf_add_valid_utf8(mf_text *out, const char *text) {
-    while (*text) {
-        int length = sequence_length((const unsigned char *)text);
-        if (length)
-            mf_text_add_bytes(out, text, (size_t)length);
-        else
-            mf_text_add(out, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
 }
 
 json_t *mf_json_string(const char *text) {

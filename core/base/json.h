@@ -7,9 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-// Invalid UTF-8 becomes U+FFFD.
-void mf_add_valid_utf8(mf_text *out, const char *text);
-// Any bytes as a JSON string. NULL gives null.
+// Makes a JSON string of any bytes; invalid UTF-8 becomes U+FFFD. NULL gives null.
 json_t *mf_json_string(const char *text);
 // A member that should be a string; `fallback` if it is not.
 const char *mf_json_text(const json_t *object, const char *key, const char *fallback);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/unicode.h"
 #include "core/case/text/scanner.h"
-#include "core/case/text/source.h"
 
 bool mf_scan_at_number(mf_scanner *s) {
     const char *c = mf_scan_peek(s) == '-' ? s->at + 1 : s->at;
