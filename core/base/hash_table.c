@@ -2,24 +2,35 @@
 
 #include "core/base/hash.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, LONG_KEY = 40 };
 
-static mf_hash_entry *slot_for(const mf_hash_table *table, const char *name, size_t length) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < length; i++)
-        hash = hash * 131 + (unsigned char)name[i];
-    for (hash = mf_hash_mix(hash, 0);; hash++) {
+// Symbolic runs look up a long key at every operation on sizes, so those go eight bytes at a time.
+static inline uint64_t hash_of(const unsigned char *key, size_t length) {
+    const unsigned char *end = key + length;
+    uint64_t hash = 0, word;
+    for (size_t words = length < LONG_KEY ? 0 : length / sizeof word; words > 0; words--) {
+        memcpy(&word, key, sizeof word);
+        hash = hash * 131 + word;
+        key += sizeof word;
+    }
+    while (key < end)
+        hash = hash * 131 + *key++;
+    return mf_hash_mix(hash, 0);
+}
+
+static inline mf_hash_entry *slot_for(const mf_hash_table *table, const void *key, size_t length) {
+    for (uint64_t hash = hash_of(key, length);; hash++) {
         mf_hash_entry *slot = &table->slots[hash & (table->capacity - 1)];
-        if (!slot->name || (slot->length == length && memcmp(slot->name, name, length) == 0))
+        if (!slot->key || (slot->length == length && memcmp(slot->key, key, length) == 0))
             return slot;
     }
 }
 
-int mf_hash_table_find(const mf_hash_table *table, const char *name, size_t length) {
+int mf_hash_table_find(const mf_hash_table *table, const void *key, size_t length) {
     if (table->count == 0)
         return -1;
-    const mf_hash_entry *slot = slot_for(table, name, length);
-    return slot->name ? slot->index : -1;
+    const mf_hash_entry *slot = slot_for(table, key, length);
+    return slot->key ? slot->index : -1;
 }
 
 static void grow(mf_arena *arena, mf_hash_table *table) {
@@ -27,16 +38,16 @@ static void grow(mf_arena *arena, mf_hash_table *table) {
     table->capacity = old.capacity ? 4 * old.capacity : FIRST_CAPACITY;
     table->slots = MF_NEW_ARRAY(arena, mf_hash_entry, table->capacity);
     for (size_t i = 0; i < old.capacity; i++) {
-        if (old.slots[i].name)
-            *slot_for(table, old.slots[i].name, old.slots[i].length) = old.slots[i];
+        if (old.slots[i].key)
+            *slot_for(table, old.slots[i].key, old.slots[i].length) = old.slots[i];
     }
 }
 
-void mf_hash_table_set(mf_arena *arena, mf_hash_table *table, const char *name, size_t length,
+void mf_hash_table_set(mf_arena *arena, mf_hash_table *table, const void *key, size_t length,
                        int index) {
     if (2 * table->count >= table->capacity)
         grow(arena, table);
-    mf_hash_entry *slot = slot_for(table, name, length);
-    table->count += !slot->name;
-    *slot = (mf_hash_entry){name, (uint32_t)length, index};
+    mf_hash_entry *slot = slot_for(table, key, length);
+    table->count += !slot->key;
+    *slot = (mf_hash_entry){key, (uint32_t)length, index};
 }

@@ -1,10 +1,11 @@
-// A hash table from names to indices, in an arena. A zeroed table is empty and ready for use.
+// A hash table from keys to indices, in an arena. A key is any run of bytes: a name, a number, or a
+// struct without padding. A zeroed table is empty and ready for use.
 #pragma once
 
 #include "core/base/arena.h"
 
 typedef struct mf_hash_entry {
-    const char *name; // NULL in a free slot; not copied, and not NUL-terminated
+    const void *key; // NULL in a free slot
     uint32_t length;
     int index;
 } mf_hash_entry;
@@ -14,8 +15,8 @@ typedef struct mf_hash_table {
     size_t count, capacity;
 } mf_hash_table;
 
-// -1 when the name is absent.
-int mf_hash_table_find(const mf_hash_table *table, const char *name, size_t length);
-// Replaces the index of a name that is already there.
-void mf_hash_table_set(mf_arena *arena, mf_hash_table *table, const char *name, size_t length,
+// Returns the key's index, or -1 if the key is absent.
+int mf_hash_table_find(const mf_hash_table *table, const void *key, size_t length);
+// Adds the key, or replaces its index. The key is not copied, so it must last as long as the table.
+void mf_hash_table_set(mf_arena *arena, mf_hash_table *table, const void *key, size_t length,
                        int index);

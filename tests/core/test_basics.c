@@ -1,4 +1,4 @@
-// Arenas, growing text, name tables and suggestions.
+// Arenas, growing text, hash tables and suggestions.
 #include "tests/support/test.h"
 
 #include "core/base/hash_table.h"
@@ -39,7 +39,7 @@ static void long_formatted_text_is_whole(void **state) {
     mf_text_free(&text);
 }
 
-static void a_name_table_keeps_the_newest_index(void **state) {
+static void a_hash_table_keeps_the_newest_index(void **state) {
     (void)state;
     mf_hash_table table = {0};
     assert_int_equal(mf_hash_table_find(&table, "n1", 2), -1);
@@ -51,6 +51,21 @@ static void a_name_table_keeps_the_newest_index(void **state) {
     assert_int_equal(mf_hash_table_find(&table, "n1999", 5), 1999);
     assert_int_equal(mf_hash_table_find(&table, "n1999", 3), 2019);
     assert_int_equal(mf_hash_table_find(&table, "n2000", 5), -1);
+}
+
+static void a_key_may_be_any_bytes(void **state) {
+    (void)state;
+    enum { LONGEST = 100 };
+    static const char zeros[LONGEST];
+    mf_hash_table table = {0};
+    for (int length = 0; length <= LONGEST; length++)
+        mf_hash_table_set(test_arena(), &table, zeros, (size_t)length, length);
+    for (int length = 1; length <= LONGEST; length++) {
+        char unaligned[1 + LONGEST] = {0};
+        assert_int_equal(mf_hash_table_find(&table, unaligned + 1, (size_t)length), length);
+        unaligned[length] = 1;
+        assert_int_equal(mf_hash_table_find(&table, unaligned + 1, (size_t)length), -1);
+    }
 }
 
 static const char *suggested(const char *typed) {
@@ -75,7 +90,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_apart),
         cmocka_unit_test(long_formatted_text_is_whole),
-        cmocka_unit_test(a_name_table_keeps_the_newest_index),
+        cmocka_unit_test(a_hash_table_keeps_the_newest_index),
+        cmocka_unit_test(a_key_may_be_any_bytes),
         cmocka_unit_test(the_nearest_name_is_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

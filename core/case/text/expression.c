@@ -22,8 +22,8 @@ static const char *suggest_name(mf_parser *p, mf_span name) {
     static const char *const literals[] = {"None", "True", "False", "inf", "nan"};
     for (size_t i = 0; i < p->draft.names.capacity; i++) {
         const mf_hash_entry *entry = &p->draft.names.slots[i];
-        if (entry->name)
-            mf_suggestion_offer(&suggestion, mf_arena_strndup(arena, entry->name, entry->length));
+        if (entry->key)
+            mf_suggestion_offer(&suggestion, mf_arena_strndup(arena, entry->key, entry->length));
     }
     for (int i = 0; i < MF_COUNT(literals); i++)
         mf_suggestion_offer(&suggestion, literals[i]);

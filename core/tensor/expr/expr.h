@@ -5,6 +5,7 @@
 // operands of one hold only older atoms.
 #pragma once
 
+#include "core/base/hash_table.h"
 #include "core/tensor/expr/polynomial.h"
 #include "core/tensor/shape_env.h"
 
@@ -14,8 +15,7 @@ enum { MF_MAX_WEIGHT = 400 };
 
 struct mf_expr {
     mf_shape_env *env;
-    const mf_expr *next; // in its hash bucket
-    int serial;          // orders the operands of min and max
+    int serial; // orders the operands of min and max
     int weight;
     bool has_unbacked;
     int64_t hint; // its traced value, unless it has unbacked symbols
@@ -42,16 +42,16 @@ typedef struct mf_lemma {
     int newest_atom;
 } mf_lemma;
 
-enum { MF_EXPR_BUCKETS = 64 };
-
 struct mf_shape_env_state {
     mf_atom *atoms;
     mf_lemma *lemmas;
     int atom_count, atom_capacity, lemma_count, lemma_capacity;
-    int symbol_capacity, fact_capacity, expr_count;
+    int symbol_capacity, fact_capacity;
     int names_taken[2]; // unbacked, backed
     bool has_replacements;
-    const mf_expr *buckets[MF_EXPR_BUCKETS];
+    const mf_expr **exprs; // by serial
+    int expr_count, expr_capacity;
+    mf_hash_table serials; // of the expressions, by the bytes of their terms
 };
 
 static inline mf_size mf_invalid_size(void) {

@@ -1,5 +1,4 @@
 // Keeps one copy of each expression and each atom, so that equal sizes have equal pointers.
-#include "core/base/hash.h"
 #include "core/tensor/expr/expr.h"
 
 static const mf_expr invalid_expr;
@@ -46,16 +45,6 @@ bool mf_polynomial_hint(const mf_shape_env *env, const mf_polynomial *p, int64_t
     return true;
 }
 
-static uint64_t hash_polynomial(const mf_polynomial *p) {
-    uint64_t hash = 0;
-    for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
-        hash = hash * 31 + (uint64_t)term->coefficient;
-        for (int i = 0; i < term->degree; i++)
-            hash = hash * 31 + term->atoms[i] + 1;
-    }
-    return mf_hash_mix(hash, 0);
-}
-
 // Fills in what follows from the terms; false if the expression is too large.
 static bool summarise(mf_expr *expr, const mf_polynomial *p) {
     for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
@@ -75,19 +64,23 @@ mf_size mf_intern(mf_shape_env *env, const mf_polynomial *p) {
     if (p->count == 0 || p->terms[0].degree == 0)
         return mf_int(mf_polynomial_constant(p));
 
+    struct mf_shape_env_state *state = env->state;
     size_t bytes = (size_t)p->count * sizeof(mf_term);
-    const mf_expr **bucket = &env->state->buckets[hash_polynomial(p) % MF_EXPR_BUCKETS];
-    for (const mf_expr *known = *bucket; known; known = known->next)
-        if (known->count == p->count && memcmp(known->terms, p->terms, bytes) == 0)
-            return (mf_size){0, known};
+    int serial = mf_hash_table_find(&state->serials, p->terms, bytes);
+    if (serial >= 0)
+        return (mf_size){0, state->exprs[serial]};
 
-    mf_expr expr = {.env = env, .next = *bucket, .count = p->count};
+    mf_expr expr = {.env = env, .serial = state->expr_count, .count = p->count};
     if (!summarise(&expr, p))
         return mf_invalid_size();
-    expr.serial = env->state->expr_count++;
-    expr.terms = mf_arena_copy(env->arena, p->terms, bytes);
-    *bucket = mf_arena_copy(env->arena, &expr, sizeof expr);
-    return (mf_size){0, *bucket};
+    mf_expr *kept = mf_arena_alloc(env->arena, sizeof *kept + bytes);
+    expr.terms = memcpy(kept + 1, p->terms, bytes);
+    *kept = expr;
+    mf_hash_table_set(env->arena, &state->serials, expr.terms, bytes, expr.serial);
+    state->exprs = mf_arena_grow(env->arena, state->exprs, state->expr_count, &state->expr_capacity,
+                                 sizeof *state->exprs);
+    state->exprs[state->expr_count++] = kept;
+    return (mf_size){0, kept};
 }
 
 static bool same_operation(const mf_atom *a, const mf_atom *b) {

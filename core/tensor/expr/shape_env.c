@@ -20,12 +20,15 @@ int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length) {
     return -1;
 }
 
+// Every size of every input needs a name, and printf would take a tenth of a symbolic run.
 static const char *next_free_name(mf_shape_env *env, bool backed) {
+    char buffer[16]; // holds a letter and any int, so `name` never reallocates
     for (;;) {
-        int number = env->state->names_taken[backed]++;
-        const char *name = mf_arena_printf(env->arena, "%c%d", backed ? 's' : 'u', number);
-        if (mf_find_symbol(env, name, strlen(name)) < 0)
-            return name;
+        mf_text name = {buffer, 0, sizeof buffer};
+        mf_text_add_char(&name, backed ? 's' : 'u');
+        mf_text_add_int(&name, env->state->names_taken[backed]++);
+        if (mf_find_symbol(env, name.data, name.length) < 0)
+            return mf_arena_strndup(env->arena, name.data, name.length);
     }
 }
 
