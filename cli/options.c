@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <stdlib.h>
 
 #include "core/base/suggest.h"
@@ -65,6 +66,11 @@ static const flag flags[] = {
     {"--json", NULL, MF_FLAGS_JSON, SWITCH, AT(json), "print JSON alone on standard output"},
     {"--help", NULL, ~0U, SWITCH, AT(help), "show this help"},
 };
+
+// Other spellings, which the help does not list.
+static const struct { const char *name, *flag; } aliases[] = {{"-h", "--help"}, {"--output", "-o"}};
+
+enum { SPELLING_COUNT = MF_COUNT(flags) + MF_COUNT(aliases) };
 
 enum { LONGEST_SECONDS = 366 * 24 * 3600 };
 
@@ -166,7 +172,10 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
 }
 
 static const flag *find_flag(const char *name) {
-    name = strcmp(name, "-h") == 0 ? "--help" : strcmp(name, "--output") == 0 ? "-o" : name;
+    for (int i = 0; i < MF_COUNT(aliases); i++) {
+        if (strcmp(name, aliases[i].name) == 0)
+            return find_flag(aliases[i].flag);
+    }
     for (int i = 0; i < MF_COUNT(flags); i++) {
         if (strcmp(name, flags[i].name) == 0)
             return &flags[i];
@@ -186,34 +195,102 @@ static bool refuse_flag(const char *command, unsigned groups, const char *name, 
     return mf_fail(error, "%s has no flag '%s'. See 'metafuzz %s --help'.", command, name, command);
 }
 
+// The table of flags, in the forms that getopt_long takes.
+typedef struct {
+    char short_options[3 + 2 * SPELLING_COUNT];
+    struct option long_options[SPELLING_COUNT + 1];
+} getopt_tables;
+
+// What getopt_long returns, besides the letter of a short flag.
+enum { NOT_A_FLAG = 1, MISSING_VALUE = ':' };
+
+static getopt_tables make_getopt_tables(void) {
+    // The "-" has paths returned in their place, whatever POSIXLY_CORRECT says, and nothing
+    // reordered. The ":" has errors returned rather than printed.
+    getopt_tables tables = {"-:"};
+    char *letter = tables.short_options + strlen(tables.short_options);
+    struct option *option = tables.long_options;
+    for (int i = 0; i < SPELLING_COUNT; i++) {
+        const char *name = i < MF_COUNT(flags) ? flags[i].name : aliases[i - MF_COUNT(flags)].name;
+        bool has_value = find_flag(name)->type != SWITCH;
+        if (name[1] == '-') {
+            *option++ = (struct option){name + 2, has_value ? required_argument : no_argument};
+        } else {
+            *letter++ = name[1];
+            if (has_value)
+                *letter++ = ':';
+        }
+    }
+    return tables;
+}
+
+typedef struct {
+    mf_arena *arena;
+    const char *command;
+    unsigned groups;
+    mf_options *options;
+    mf_error *error;
+} option_reader;
+
+// Takes the flag that getopt_long found in `word`, for which it returned `code`.
+static bool take_flag(const option_reader *r, const char *word, int code) {
+    // getopt_long also takes abbreviations, which a later flag would make ambiguous, and `-oFILE`.
+    // Looking up the name as it was typed refuses both.
+    const char *equals = strchr(word, '='),
+               *name = mf_arena_strndup(r->arena, word, strcspn(word, "="));
+    const flag *f = find_flag(name);
+    if (!f || !(f->groups & r->groups))
+        return refuse_flag(r->command, r->groups, name, r->error);
+    if (f->type == SWITCH && equals)
+        return mf_fail(r->error, "%s takes no value", name);
+    // In `--out --json`, getopt_long takes the second flag for the value of the first.
+    if (f->type != SWITCH && !equals && (code == MISSING_VALUE || mf_starts_with(optarg, "--")))
+        return mf_fail(r->error, "%s needs a value: %s %s", name, name, f->placeholder);
+    // For `-o=FILE`, optarg would start with the "=".
+    const char *value = equals ? equals + 1 : optarg;
+    const char *expected = store(r->arena, f, value, r->options);
+    if (expected)
+        return mf_fail(r->error, "%s needs %s, not '%s'", name, expected, value);
+    r->options->given |= (uint64_t)1 << (f - flags);
+    return true;
+}
+
+static bool read_words(const option_reader *r, int count, char **words) {
+    getopt_tables tables = make_getopt_tables();
+    optind = 0; // unlike 1, this also resets getopt's hidden state
+    for (int at = 1;; at = optind) {
+        int code = getopt_long(count, words, tables.short_options, tables.long_options, NULL);
+        if (code == -1)
+            break;
+        if (code == NOT_A_FLAG)
+            mf_words_add(r->arena, &r->options->paths, optarg);
+        else if (!take_flag(r, words[at], code))
+            return false;
+    }
+    for (int i = optind; i < count; i++) // these follow `--`
+        mf_words_add(r->arena, &r->options->paths, words[i]);
+    return true;
+}
+
 bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int argc, char **argv,
                       mf_options *options, mf_error *error) {
-    bool flags_ended = false;
-    for (int i = 0; i < argc; i++) {
-        const char *word = argv[i];
-        if (flags_ended || word[0] != '-' || word[1] == '\0') {
-            mf_words_add(arena, &options->paths, word);
-            continue;
-        }
-        flags_ended = strcmp(word, "--") == 0;
-        if (flags_ended)
-            continue;
-        const char *equals = strchr(word, '='),
-                   *name = mf_arena_strndup(arena, word, strcspn(word, "="));
-        const flag *f = find_flag(name);
-        if (!f || !(f->groups & groups))
-            return refuse_flag(command, groups, name, error);
-        if (f->type == SWITCH && equals)
-            return mf_fail(error, "%s takes no value", name);
-        if (f->type != SWITCH && !equals && (i + 1 == argc || strncmp(argv[i + 1], "--", 2) == 0))
-            return mf_fail(error, "%s needs a value: %s %s", name, name, f->placeholder);
-        const char *value = f->type == SWITCH ? "" : equals ? equals + 1 : argv[++i];
-        const char *expected = store(arena, f, value, options);
-        if (expected)
-            return mf_fail(error, "%s needs %s, not '%s'", name, expected, value);
-        options->given |= (uint64_t)1 << (f - flags);
-    }
-    return true;
+    // getopt_long expects a program's name first, and NULL last.
+    char **words = MF_NEW_ARRAY(arena, char *, argc + 2);
+    words[0] = (char *)command;
+    memcpy(words + 1, argv, sizeof *argv * (size_t)argc);
+
+    // A program that calls metafuzz_main may use getopt too. Its variables are put back, and an
+    // empty scan clears the hidden state, which would otherwise keep our "-" and a pointer into
+    // `argv`.
+    int saved_optind = optind, saved_optopt = optopt;
+    char *saved_optarg = optarg;
+    bool ok = read_words(&(option_reader){arena, command, groups, options, error}, argc + 1, words);
+    optind = 0;
+    getopt(1, words, "");
+    optind = saved_optind;
+    optopt = saved_optopt;
+    optarg = saved_optarg;
+    return ok;
 }
 
 bool mf_option_given(const mf_options *options, const char *name) {

@@ -28,6 +28,32 @@ class <lambda>(torch.nn.Module):
 """
 
 
+# Runs two commands twice each, in the middle of a getopt scan of its own.
+EMBEDDER = r"""
+#include <assert.h>
+#include <getopt.h>
+#include <string.h>
+
+#include <metafuzz/run.h>
+
+int main(void) {
+    char *own[] = {"embedder", "-a", "1", "path", "-b", NULL};
+    char *good[] = {"metafuzz", "eval", "a.case", "--json", "--", "a.case"}, *copy[6];
+    char *bad[] = {"metafuzz", "eval", "-hxyz"};
+    memcpy(copy, good, sizeof good);
+    assert(getopt(5, own, "a:b") == 'a');
+    for (int round = 0; round < 2; round++) {
+        assert(metafuzz_main(6, good) == 0);
+        assert(metafuzz_main(3, bad) == 2);
+    }
+    assert(memcmp(copy, good, sizeof good) == 0);
+    assert(optind == 3 && optarg == own[2]);
+    assert(getopt(5, own, "a:b") == 'b');
+    assert(getopt(5, own, "a:b") == -1 && strcmp(own[optind], "path") == 0);
+}
+"""
+
+
 def write(folder, text, name="a.case"):
     (folder / name).write_text(text)
     return name
@@ -56,6 +82,22 @@ def test_help_lists_every_command_and_each_has_its_own(metafuzz):
         ("fuzz --shard 4/4", "--shard needs I/N"),
         ("fuzz --seed 9223372036854775808", "from 0 to 2^63 - 1"),
         ("fuzz --seed", "--seed needs a value"),
+        ("fuzz --out --json", "--out needs a value: --out DIR"),
+        ("fuzz --out=", "--out needs a name, not ''"),
+        ("fuzz --json=1", "--json takes no value"),
+        ("fuzz -h=1", "-h takes no value"),
+        ("fuzz --sym", "fuzz has no flag '--sym'. See 'metafuzz fuzz --help'."),
+        ("fuzz --symboli", "no flag '--symboli'. Did you mean '--symbolic'?"),
+        ("fuzz --see=1", "no flag '--see'. Did you mean '--seed'?"),
+        ("fuzz -json", "no flag '-json'. Did you mean '--json'?"),
+        ("fuzz -hh", "no flag '-hh'"),
+        ("fuzz --values", "fuzz has no flag '--values'"),
+        ("promote a.case -ob.case", "no flag '-ob.case'"),
+        ("promote a.case --outp b.case", "no flag '--outp'"),
+        ("promote a.case -o", "-o needs a value: -o FILE"),
+        ("promote -o -- a.case", "-o needs a value: -o FILE"),
+        ("repro -- --json", "cannot read --json"),
+        ("record -- missing.py --help", "'missing.py' is not a script"),
         ("fuzz extra", "unexpected argument 'extra'"),
         ("repro", "repro needs an argument"),
         ("repro missing.case", "cannot read missing.case"),
@@ -67,6 +109,40 @@ def test_bad_usage_exits_2_and_says_why(metafuzz, tmp_path, arguments, message):
     assert message in result.stderr
     assert result.stdout == ""
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("env", [{}, {"POSIXLY_CORRECT": 1}])
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        ("-o b a.case", "b"),
+        ("a.case -o=b", "b"),
+        ("a.case --output b=c", "b=c"),
+        ("--output=--b a.case", "--b"),
+        ("a.case -o -b", "-b"),
+        ("-o c -o b -- -a.case", "b"),
+    ],
+)
+def test_each_spelling_of_a_flag_works_in_any_place(metafuzz, tmp_path, arguments, output, env):
+    for name in ("a.case", "-a.case"):
+        write(tmp_path, TRANSPOSED_ADD, name)
+    assert metafuzz("promote", *arguments.split(), env=env).stdout == ""
+    assert {path.name for path in tmp_path.iterdir()} == {"a.case", "-a.case", output}
+    assert "aten.relu" in (tmp_path / output).read_text()
+
+
+def test_the_library_leaves_its_callers_arguments_and_getopt_alone(
+    metafuzz, root, binary, tmp_path
+):
+    write(tmp_path, TRANSPOSED_ADD)
+    source = write(tmp_path, EMBEDDER, "embedder.c")
+    link = [f"-L{binary.parent}", "-lmetafuzz", f"-Wl,-rpath,{binary.parent}"]
+    subprocess.run(
+        ["cc", f"-I{root}/include", source, *link, "-o", "embedder"], cwd=tmp_path, check=True
+    )
+    result = metafuzz.sibling(tmp_path / "embedder")()
+    assert [answer["case"] for answer in result.json_lines()] == ["buried"] * 4
+    assert result.stderr.count("eval has no flag '-hxyz'") == len(result.stderr.splitlines()) == 2
 
 
 def test_a_malformed_case_names_file_line_column_and_cause(metafuzz, tmp_path):
