@@ -22,13 +22,14 @@ typedef struct mf_arena {
 
 enum { MF_ARENA_ALIGNMENT = 16 };
 
-// An arena inside `buffer`, which must be aligned. Filling it counts as running out of memory.
+// Makes an arena inside `buffer`, which must be aligned. Overfilling it counts as running out of
+// memory.
 mf_arena mf_arena_in(void *buffer, size_t size);
 void mf_arena_reset(mf_arena *arena);
 void mf_arena_free(mf_arena *arena);
 void *mf_arena_alloc_slow(mf_arena *arena, size_t size);
 
-// Uninitialised memory; never NULL.
+// Returns uninitialised memory, and never NULL.
 static inline void *mf_arena_alloc(mf_arena *arena, size_t size) {
 #ifndef MF_ASAN
     if (size < (uintptr_t)arena->end - (uintptr_t)arena->next) {
@@ -54,7 +55,7 @@ char *mf_arena_strdup(mf_arena *arena, const char *text); // NULL gives NULL
 char *mf_arena_printf(mf_arena *arena, const char *format, ...) MF_PRINTF(2);
 char *mf_arena_vprintf(mf_arena *arena, const char *format, va_list arguments);
 
-// A copy of the first `count` items, with room for `capacity`.
+// Returns a copy of the first `count` items, with room for `capacity` items.
 static inline void *mf_arena_extend(mf_arena *arena, const void *items, int count, int capacity,
                                     size_t item_size) {
     void *extended = mf_arena_alloc(arena, (size_t)capacity * item_size);

@@ -1,4 +1,4 @@
-// Small things that every file needs.
+// The standard headers, macros and limits that every file needs.
 #pragma once
 
 #include <stdbool.h>

@@ -11,18 +11,19 @@ enum { MF_LARGEST_FILE = 1 << 30 };
 bool mf_read_file(const char *path, mf_text *contents, mf_error *error);
 // Likewise, but no more than its first `most` bytes.
 bool mf_read_head(const char *path, size_t most, mf_text *contents, mf_error *error);
-// Readers see the old contents or the new, never a part.
+// Replaces the file atomically, so that readers never see a part of the new contents.
 bool mf_write_file(const char *path, const mf_text *contents, mf_error *error);
 // Makes the folder and any missing parents.
 bool mf_make_folder(const char *path, mf_error *error);
 bool mf_is_folder(const char *path);
 bool mf_is_regular_file(const char *path);
 bool mf_file_exists(const char *path);
-// Whether it is certain that there is no such file, rather than no way to look.
+// Whether the file certainly does not exist. False if it cannot be looked for, as in a folder
+// without permission.
 bool mf_is_missing(const char *path);
 const char *mf_join_path(mf_arena *arena, const char *folder, const char *name);
 
-// In the arena.
+// The items and their strings live in an arena.
 typedef struct mf_path_list {
     const char **items;
     int count, capacity;

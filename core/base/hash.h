@@ -1,4 +1,5 @@
-// Hashes that are the same on every machine and in every release: ids are made from them.
+// Hashes that are the same on every machine and in every release, because the ids of findings are
+// made from them.
 #pragma once
 
 #include "core/base/base.h"

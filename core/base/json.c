@@ -10,7 +10,8 @@ static void *allocate(size_t size) {
     return mf_realloc(NULL, size);
 }
 
-// Left alone, Jansson would drop the member that it had no memory for, or call its input malformed.
+// When an allocation fails, Jansson silently drops a member or reports its input as malformed. With
+// our allocator, the process reports that it is out of memory.
 __attribute__((constructor)) static void check_allocations(void) {
     json_set_alloc_funcs(allocate, free);
 }
@@ -36,8 +37,8 @@ static int append(const char *bytes, size_t length, void *text) {
     return 0;
 }
 
-// Jansson prints 17 digits unless told otherwise; the fewest that keep every number exact read
-// better.
+// Jansson prints 17 significant digits by default, which turns 0.1 into 0.10000000000000001. We use
+// 15 unless a number would lose precision.
 static bool needs_all_digits(const json_t *value) {
     if (json_is_real(value)) {
         char digits[32];

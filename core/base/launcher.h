@@ -1,6 +1,6 @@
-// A copy of this process, made while it was small, that calls a function on request. A fork takes
-// time in proportion to the memory of the process that forks, so one that holds many cases and
-// forks for each of them would take quadratic time.
+// A fork server: a child, forked while this process is still small, that calls a function on
+// request. A fork takes time in proportion to the memory of the process that forks, so a process
+// that holds many cases and forks for each of them would take quadratic time.
 #pragma once
 
 #include <sys/types.h>
@@ -13,7 +13,8 @@ typedef struct mf_launcher {
     int socket;
 } mf_launcher;
 
-// `launch` sees memory as it is now, except for what is shared. Does nothing if it cannot start.
+// `launch` sees private memory as it is at this call. If the child cannot be started, the launcher
+// is left not running.
 void mf_launcher_start(mf_launcher *launcher, int (*launch)(void *context), void *context);
 // Whether it was started by this process, rather than inherited.
 bool mf_launcher_is_running(const mf_launcher *launcher);

@@ -1,5 +1,5 @@
-// Seeded random numbers. C leaves the order of a call's arguments open, so draw at most once per
-// expression: a seed must give the same run under every compiler.
+// Seeded random numbers. C does not fix the order in which a call's arguments are evaluated, so
+// draw at most once per expression: a seed must give the same run under every compiler.
 #pragma once
 
 #include "core/base/hash.h"

@@ -10,8 +10,8 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours, ignoring case. Stops early, with
-// some number above `limit`, once the distance is known to pass it.
+// Counts insertions, deletions, substitutions and swaps of neighbours, ignoring case. Returns some
+// number above `limit` as soon as the distance is known to exceed it.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length, int limit) {
     if (abs(a_length - b_length) > limit)
         return limit + 1;

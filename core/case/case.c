@@ -153,13 +153,13 @@ void mf_case_remove_call(mf_case *c, int call) {
 }
 
 static void unshare(mf_input *inputs, int count, int input) {
-    int heir = MF_OWN_STORAGE;
+    int new_owner = MF_OWN_STORAGE;
     for (int i = input + 1; i < count; i++) {
         if (inputs[i].shares != input)
             continue;
-        inputs[i].shares = heir;
-        if (heir == MF_OWN_STORAGE)
-            heir = i;
+        inputs[i].shares = new_owner;
+        if (new_owner == MF_OWN_STORAGE)
+            new_owner = i;
     }
     inputs[input].shares = MF_OWN_STORAGE;
 }

@@ -13,18 +13,19 @@ typedef struct mf_input {
     int rank;
     int shares; // the earlier input that owns its storage, or MF_OWN_STORAGE
     int64_t offset;
-    const mf_scalar
-        *contents; // one per element, row-major; NULL when unstated. Never edited in place
+    // One value per element, in row-major order, or NULL for the default contents. Copies of an
+    // input share the array, so it is never edited in place.
+    const mf_scalar *contents;
     int64_t sizes[MF_MAX_RANK], strides[MF_MAX_RANK];
 } mf_input;
 
-// One number of an annotation.
+// A size, stride or offset as an annotation states it.
 typedef struct mf_stated {
     int64_t value;
     const char *formula; // "u0", "8*s0"; NULL for a plain integer
 } mf_stated;
 
-// An annotated result. Only what it states is checked.
+// The annotation of a result, as in `y: f32[4] = ...`. Only the parts that it states are checked.
 typedef struct mf_expectation {
     const char *name; // of the statement, when it picks an item: `getitem = split[0]`
     int line;
@@ -43,9 +44,9 @@ typedef struct mf_call {
     // One value per argument of the schema, in its order. MF_VALUE_OMITTED takes the default.
     mf_value *args;
     int arg_count;
-    // A call with no op, or whose arguments do not bind to the schema, stays as it was written.
-    // Backends answer `unsupported` for the first and `error` for the second.
-    const char *misfit;    // why; NULL for a bound call
+    // A call with no op, or whose arguments do not bind to the schema, keeps its arguments as they
+    // were written. Backends answer `unsupported` for the first and `error` for the second.
+    const char *misfit;    // the reason that it does not bind; NULL if it does
     const char *op_name;   // set with `misfit`
     const char **keywords; // set with `misfit`: per argument, its keyword or NULL
     mf_expectation *expectations;
@@ -59,9 +60,10 @@ typedef struct mf_case {
     mf_input *inputs;
     mf_call *calls;
     int input_count, call_count, input_capacity, call_capacity;
-    // Other inputs on which to check the formulas of a symbolic run, one per input; or NULL.
+    // The inputs of a second run, which checks the formulas of a symbolic run on other sizes. There
+    // is one per input, or this is NULL.
     mf_input *rerun_inputs;
-    // Set when the last statement picks an item or declares an input, rather than making a call.
+    // The case's result when its last statement is not a call, as in `v = m[0]`; otherwise NULL.
     const mf_ref *last_pick;
 } mf_case;
 
@@ -71,17 +73,17 @@ enum { MF_MAX_GENERATED_CALLS = 8 };
 enum { MF_MAX_NESTING = 32 };
 
 mf_case *mf_case_new(mf_arena *arena);
-// Deep: the copy shares nothing with `source` but ops.
+// Makes a deep copy, which shares nothing with `source` but ops.
 mf_case *mf_case_clone(mf_arena *arena, const mf_case *source);
-// Same program, whatever the names and lines.
+// Whether the two are the same program, ignoring names and line numbers.
 bool mf_case_equal(const mf_case *a, const mf_case *b);
-// Whether the case is well formed, which is to say printable and safe to run: refs point backwards,
-// ranks, sizes, strides and offsets are in range, and `shares` names an earlier owner.
+// Whether the case is safe to print and to run: refs point backwards; ranks, sizes, strides and
+// offsets are in range; and `shares` names an earlier input that owns its storage.
 bool mf_case_validate(const mf_case *c, mf_error *error);
-// What the last statement gives.
+// Returns the value of the last statement, which is the case's result.
 mf_ref mf_case_last(const mf_case *c);
 
-// Returns the new input's index. Both may move the array that they add to.
+// Returns the new input's index. This and mf_case_add_call may move the array that they add to.
 int mf_case_add_input(mf_arena *arena, mf_case *c, const mf_input *input);
 // Appends a call with every argument omitted.
 mf_call *mf_case_add_call(mf_arena *arena, mf_case *c, const mf_op *op);
@@ -89,7 +91,7 @@ mf_call *mf_case_add_call(mf_arena *arena, mf_case *c, const mf_op *op);
 void mf_case_remove_call(mf_case *c, int call);
 // Removes an input that no call refers to. The next input in its storage becomes the owner.
 void mf_case_remove_input(mf_case *c, int input);
-// Takes an input out of a shared storage, keeping the others together.
+// Gives an input a storage of its own. The other inputs in its old storage go on sharing that.
 void mf_case_unshare_input(mf_case *c, int input);
 void mf_case_remove_unused_inputs(mf_case *c);
 bool mf_case_uses_input(const mf_case *c, int input);
@@ -103,15 +105,15 @@ static inline const char *mf_call_op_name(const mf_call *call) {
     return call->op ? call->op->name : call->op_name;
 }
 
-// Whatever their names.
+// Ignores the inputs' names.
 bool mf_input_equal(const mf_input *a, const mf_input *b);
-// What is wrong with the input's own numbers, as in "a size is negative"; NULL when nothing is.
+// Returns why no such tensor can exist, as in "a size is negative", or NULL if it can.
 const char *mf_input_fault(const mf_input *input);
-// A contiguous CPU tensor in its own storage. Strides that overflow are left negative.
+// Returns a contiguous CPU tensor in its own storage. A stride that overflows is set to -1.
 mf_input mf_input_contiguous(mf_dtype dtype, int rank, const int64_t *sizes);
 // Whether its strides are exactly those that a declaration without strides gets.
 bool mf_input_has_default_strides(const mf_input *input);
-// These two give -1 on overflow.
+// Returns -1 on overflow.
 int64_t mf_input_numel(const mf_input *input);
-// The bytes of storage that the input needs: 0 when it is empty.
+// Returns the bytes of storage that the input needs: 0 when it is empty, and -1 on overflow.
 int64_t mf_input_extent(const mf_input *input);

@@ -1,6 +1,6 @@
 #include "core/case/on_cpu.h"
 
-// A string may stand for a device too.
+// A string such as 'cuda' also names a device, where the schema expects one.
 static bool names_accelerator(const mf_call *call, int argument, mf_device *device) {
     const mf_value *value = &call->args[argument];
     if (value->kind == MF_VALUE_DEVICE)

@@ -1,4 +1,4 @@
-// Real backends run on the CPU what a case places on an accelerator, such as `cuda:0`.
+// Real backends have only the CPU, so they run a case for an accelerator such as `cuda:0` there.
 #pragma once
 
 #include "core/case/case.h"

@@ -16,7 +16,7 @@ bool mf_storage_has_contents(const mf_case *c, int owner) {
     return false;
 }
 
-// Whole periods of every dtype, and enough for most generated tensors.
+// This is a whole number of periods for every dtype, and is enough for most generated tensors.
 enum { PATTERN_BYTES = 8 * MF_FILL_PERIOD * 16 };
 
 // Element i holds i % 5 + 1.

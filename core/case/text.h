@@ -3,7 +3,7 @@
 
 #include "core/case/case.h"
 
-// In the parser's arena.
+// The items live in the arena that was given to the parser.
 typedef struct mf_case_list {
     mf_case **items;
     int count, capacity;
@@ -22,15 +22,17 @@ typedef struct mf_parse_options {
 mf_case *mf_case_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text,
                        size_t length);
 
-// Whole lines, which parse back to an equal case. A `case` line comes first if it has a name.
+// Prints whole lines, which parse back to an equal case. A `case` line comes first if the case has
+// a name.
 void mf_case_print(mf_text *text, const mf_case *c);
-// The name that mf_case_print gives to an input, a result or an item of one.
+// Prints the name that mf_case_print gives to an input, a result or an item of a result.
 void mf_ref_print(mf_text *text, const mf_case *c, mf_ref ref);
-// As a Python expression, but for `inf`, `nan` and `device(...)`. `c` names the refs.
+// Prints a Python expression, except that `inf`, `nan` and `device(...)` have no module before
+// them. Refs take their names from `c`.
 void mf_value_print(mf_text *text, const mf_case *c, const mf_value *value);
-// The shortest Python literal that reads back exactly.
+// Prints the shortest Python literal that reads back exactly.
 void mf_scalar_print(mf_text *text, mf_scalar scalar);
-// A Python string literal.
+// Prints a Python string literal.
 void mf_string_print(mf_text *text, const char *string);
-// "f32[3, 4][1, 3]".
+// Prints an annotation such as `f32[3, 4][1, 3]`.
 void mf_expectation_print(mf_text *text, const mf_expectation *expectation);

@@ -18,7 +18,7 @@ static bool read_parameter(void *parser) {
 // Each graph in a file is a case of its own.
 static bool read_def_line(mf_parser *p, const char *where) {
     mf_scanner *s = &p->scanner;
-    mf_case *c = &p->draft.c;
+    mf_case *c = &p->pending.c;
     if (c->input_count + c->call_count > 0 && !mf_parser_finish_case(p))
         return false;
     if (c->line == 0)
@@ -39,9 +39,9 @@ const mf_statement_form mf_python_keywords[] = {
 };
 
 mf_range_constraints *mf_range_constraints_of(mf_parser *p) {
-    if (!p->draft.hook_data)
-        p->draft.hook_data = MF_NEW(p->scanner.arena, mf_range_constraints);
-    return p->draft.hook_data;
+    if (!p->pending.hook_data)
+        p->pending.hook_data = MF_NEW(p->scanner.arena, mf_range_constraints);
+    return p->pending.hook_data;
 }
 
 // Reads one end of `VR[2, int_oo]`. An end that is not an integer leaves `end` as it is.

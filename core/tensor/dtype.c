@@ -104,7 +104,8 @@ void mf_store_integer(mf_dtype dtype, void *element, int64_t value) {
     store_bits(mf_dtypes[dtype].size, element, (uint64_t)value);
 }
 
-// C leaves a float outside the dtype's range undefined. This is what PyTorch gives on x86.
+// Converting an out-of-range float to an integer is undefined in C. This gives what PyTorch gives
+// on x86.
 int64_t mf_truncate(mf_dtype dtype, double value) {
     if (dtype == MF_U64 && value >= 0x1p63 && value < 0x1p64)
         return (int64_t)(uint64_t)value;

@@ -1,5 +1,6 @@
 // Element types: their traits, and how a number is read from and written to memory.
-// Promotion is not here. It decides an output's dtype, so each side has its own.
+// Type promotion is not here: it decides an output's dtype, so the fake and the real kernels each
+// have their own.
 #pragma once
 
 #include "core/base/base.h"
@@ -110,8 +111,8 @@ static inline int64_t mf_scalar_to_int(mf_scalar value) {
     return value.real >= -0x1p63 && value.real < 0x1p63 ? (int64_t)value.real : INT64_MIN;
 }
 
-// The parts of the three functions below. Those are inline so that an mf_scalar stays in registers:
-// passed through memory, it stalls the processor on every element.
+// These are helpers of mf_load, mf_store and mf_convert. Those three are inline so that an
+// mf_scalar stays in registers: passed through memory, it stalls the processor on every element.
 int64_t mf_load_integer(mf_dtype dtype, const void *element);
 double mf_load_real(mf_dtype dtype, const void *element);
 void mf_store_integer(mf_dtype dtype, void *element, int64_t value);
@@ -149,7 +150,7 @@ static inline void mf_store(mf_dtype dtype, void *element, mf_scalar value) {
         mf_store_real(traits->component, bytes + traits->size / 2, value.imaginary);
 }
 
-// `value` as it would read back from an element of `dtype`.
+// Returns `value` as it would read back from an element of `dtype`.
 static inline mf_scalar mf_convert(mf_dtype dtype, mf_scalar value) {
     unsigned char element[16];
     mf_store(dtype, element, value);

@@ -5,7 +5,7 @@
 #include "core/base/arena.h"
 #include "core/tensor/tensor.h"
 
-// What one case may allocate in all, and the most elements that one real tensor may have.
+// The bytes that one case may allocate in all, and the most elements that one real tensor may have.
 #define MF_HEAP_BUDGET ((int64_t)1 << 30)
 #define MF_MAX_ELEMENTS ((int64_t)1 << 27)
 

@@ -88,7 +88,7 @@ static const char *read_name(reader *r) {
     return w.length ? mf_arena_strndup(r->arena, w.start, w.length) : "";
 }
 
-// Sets past the last bit share it, which can only allow more aliasing.
+// Alias sets that outnumber the bits all share the last one, which can only allow more aliasing.
 static uint32_t alias_bit(reader *r, word name) {
     for (int i = 0; i < r->alias_set_count; i++) {
         word known = r->alias_sets[i];
@@ -100,7 +100,7 @@ static uint32_t alias_bit(reader *r, word name) {
     return 1U << (r->alias_set_count - 1);
 }
 
-// What follows the "(" of `(a)`, `(a|b!)`, `(a -> *)` or `($0! -> )`.
+// Reads what follows the "(" of `(a)`, `(a|b!)`, `(a -> *)` or `($0! -> )`.
 static bool read_alias_annotation(reader *r, mf_parameter *parameter) {
     do {
         accept(r, '$');
@@ -115,7 +115,7 @@ static bool read_alias_annotation(reader *r, mf_parameter *parameter) {
     return accept(r, ')') || expected(r, "`)`");
 }
 
-// The inside of `Dict(str, Tensor)` or `(int, int)`, whose "(" has been read.
+// Skips the inside of `Dict(str, Tensor)` or `(int, int)`, whose "(" has been read.
 static bool skip_type_arguments(reader *r) {
     for (size_t depth = 1; depth > 0; r->at++) {
         if (*r->at == '\0')
@@ -145,7 +145,7 @@ static bool read_base_type(reader *r, mf_type *type) {
     return !accept(r, '(') || skip_type_arguments(r);
 }
 
-// What follows the "[" of `[]` or `[2]`.
+// Reads what follows the "[" of `[]` or `[2]`.
 static bool read_list_suffix(reader *r, mf_type *type) {
     if (type->is_list)
         type->base = MF_TYPE_OTHER;
@@ -272,7 +272,7 @@ static bool read_parameter(reader *r, bool keyword_only, mf_parameter *parameter
     return true;
 }
 
-// A list in brackets; for returns, also a single one without.
+// Reads parameters in brackets. A single return needs none.
 static bool read_parameters(reader *r, bool are_arguments, mf_schema *schema) {
     mf_parameter parameters[MF_MAX_ARGUMENTS];
     int count = 0;

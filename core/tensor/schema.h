@@ -60,5 +60,6 @@ void mf_type_print(mf_text *text, const mf_type *type);
 // device. A number fits `Tensor` and stays a number. A ref fits any type. Lists are copied before
 // they are changed.
 bool mf_value_coerce(mf_arena *arena, const mf_type *type, mf_value *value);
-// What stands in a call for an argument that is left out; false if it is required.
+// Gives the value of an argument that a call leaves out: MF_VALUE_OMITTED if it has a default, or
+// None if it is optional. Returns false if it is required.
 bool mf_absent_value(const mf_parameter *parameter, mf_value *value);

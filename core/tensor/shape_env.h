@@ -1,5 +1,6 @@
-// The symbols of one run of a case on a fake backend, and the facts recorded about them.
-// Everything lives in the arena given at creation: no global state, nothing to free.
+// The symbols of one run of a case on a fake backend, and the guards and runtime assertions on
+// them, as in PyTorch's ShapeEnv. Everything lives in the arena given at creation, so there is
+// nothing to free.
 #pragma once
 
 #include "core/base/arena.h"
@@ -42,13 +43,13 @@ typedef struct mf_shape_env {
     struct mf_shape_env_state *state; // private
 } mf_shape_env;
 
-// Cheap: concrete runs make one per case.
+// This is cheap, because even runs without symbols make one per case.
 mf_shape_env *mf_shape_env_new(mf_arena *arena);
 
-// A symbol for a size of the traced input. `name` may be NULL to take the next free one.
+// Makes a symbol for a size of the traced input. `name` may be NULL to take the next free one.
 mf_size mf_new_backed(mf_shape_env *env, const char *name, int64_t hint, mf_range range);
-// A symbol for a data-dependent integer in [low, high]. The ends may be expressions, which become
-// MF_FACT_BOUND facts. Equal ends give that size itself, and no symbol.
+// Makes a symbol for a data-dependent integer in [low, high]. The ends may be expressions, which
+// become MF_FACT_BOUND facts. Equal ends give that size itself, and no symbol.
 mf_size mf_new_unbacked(mf_shape_env *env, const char *name, mf_size low, mf_size high);
 // Records a fact as it stands, for a backend that did its own reasoning. Decisions do not use it.
 void mf_add_fact(mf_shape_env *env, mf_fact_kind kind, mf_condition condition);
@@ -59,7 +60,8 @@ int mf_size_symbol(mf_size size);
 int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length);
 bool mf_size_has_unbacked(mf_size size);
 bool mf_size_mentions(mf_size size, int symbol);
-// Holds every value that the size has while the recorded facts are true.
+// Returns a range that contains every value that the size can have while the recorded facts are
+// true.
 mf_range mf_size_range(mf_size size);
 mf_condition mf_condition_negate(mf_condition condition);
 
@@ -73,7 +75,7 @@ typedef struct mf_binding {
 bool mf_size_evaluate(mf_size size, const mf_binding *bindings, int64_t *value);
 bool mf_condition_evaluate(mf_condition condition, const mf_binding *bindings, bool *holds);
 
-// Python syntax: "2*s0 + max(1, u0)//3".
+// These print in Python's syntax, as in "2*s0 + max(1, u0)//3".
 void mf_size_print(mf_text *text, mf_size size);
 void mf_condition_print(mf_text *text, mf_condition condition);
 const char *mf_size_string(mf_arena *arena, mf_size size);

@@ -44,7 +44,7 @@ typedef enum mf_operator {
     MF_MAX
 } mf_operator;
 
-// The general path of the inline functions below; right for any operands.
+// The slow path of the inline functions below, which handles any operands.
 mf_size mf_size_apply(mf_operator operation, mf_size a, mf_size b);
 
 static inline mf_size mf_size_add(mf_size a, mf_size b) {
@@ -90,8 +90,9 @@ static inline mf_size mf_size_max(mf_size a, mf_size b) {
     return a.expr || b.expr ? mf_size_apply(MF_MAX, a, b) : mf_int(mf_max(a.value, b.value));
 }
 
-// `floor(size*factor)` in double precision. Unless the factor has few binary digits, this guards on
-// a range around a backed size, and is data-dependent for an unbacked one.
+// Computes `floor(size*factor)` in double precision. Unless the factor is a short binary fraction
+// such as 0.5 or 1.25, a backed size gets guards on a range around its hint, and an unbacked size
+// makes the call data-dependent.
 mf_size mf_size_scale(mf_size size, double factor);
 
 typedef enum mf_relation { MF_EQ, MF_NE, MF_LT, MF_LE } mf_relation;
@@ -170,6 +171,7 @@ static inline bool mf_require(mf_condition condition) {
     return mf_resolve(condition, MF_POLICY_REQUIRE);
 }
 
-// The size as a plain integer, for one that decides the number or rank of outputs. A backed size is
-// pinned by a guard; an unbacked one gives false and makes the call data-dependent.
+// Specializes the size to a plain integer, as when it decides the number or rank of outputs. A
+// backed size gets a guard on its hint. An unbacked one gives false and makes the call
+// data-dependent.
 bool mf_size_pin(mf_size size, int64_t *value);

@@ -44,7 +44,7 @@ typedef struct mf_tensor {
 typedef struct mf_fake_storage {
     mf_size nbytes;
     int id;     // the harness's label; 0 until it has seen the storage
-    void *memo; // the kernels' own: what they remember about the contents
+    void *memo; // what fake kernels remember about the contents
 } mf_fake_storage;
 
 typedef struct mf_fake_tensor {

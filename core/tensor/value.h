@@ -43,15 +43,15 @@ typedef enum mf_layout {
     MF_LAYOUT_COUNT
 } mf_layout;
 
-// As they follow "torch.", and as they stand in a device string.
+// The names that follow "torch.", and those in a device string such as "cuda:0".
 extern const char *const mf_memory_format_names[MF_MEMORY_FORMAT_COUNT];
 extern const char *const mf_layout_names[MF_LAYOUT_COUNT];
 extern const char *const mf_device_type_names[MF_DEVICE_TYPE_COUNT];
 
 enum { MF_WHOLE = -1 };
 
-// `x`, `y`, `y[item]` or `y[item][subitem]`. A call with several returns gives a tuple, and a call
-// with one gives that value, as in Python.
+// A reference to an input or a result: `x`, `y`, `y[item]` or `y[item][subitem]`. As in Python, a
+// call with several returns gives a tuple, and a call with one gives that value.
 typedef struct mf_ref {
     bool is_input;
     int index;         // into the case's inputs or calls
@@ -145,7 +145,7 @@ static inline mf_value mf_value_result(int call, int item) {
     return (mf_value){.kind = MF_VALUE_REF, .ref = {false, call, item, MF_WHOLE}};
 }
 
-// A list whose items are yet to be set.
+// Returns a list whose items are yet to be set.
 static inline mf_value mf_value_list(mf_arena *arena, int count) {
     return (mf_value){
         .kind = MF_VALUE_LIST, .items = MF_NEW_ARRAY(arena, mf_value, count), .count = count};
@@ -161,15 +161,15 @@ static inline bool mf_value_is_number(const mf_value *value) {
 
 mf_value mf_value_int_list(mf_arena *arena, const int64_t *values, int count);
 mf_value mf_value_from_scalar(mf_scalar scalar);
-// Of a number. A symbolic integer reads as 0.
+// `value` must be a number. A symbolic integer reads as 0.
 mf_scalar mf_value_to_scalar(const mf_value *value);
-// The dtype, layout or memory format that `torch.NAME` is.
+// Finds the dtype, layout or memory format that `torch.NAME` is.
 bool mf_value_from_torch_name(const char *name, mf_value *value);
-// Deep: lists and strings are copied too.
+// Copies lists and strings too.
 mf_value mf_value_clone(mf_arena *arena, const mf_value *value);
-// Deep, and exact: NaN equals NaN, and 0.0 differs from -0.0.
+// Compares lists item by item, and floats exactly: NaN equals NaN, and 0.0 differs from -0.0.
 bool mf_value_equal(const mf_value *a, const mf_value *b);
 
-// "cpu", "cuda:0".
+// Both use PyTorch's device strings, such as "cpu" and "cuda:0".
 void mf_device_print(mf_text *text, mf_device device);
 bool mf_device_parse(const char *name, mf_device *device);

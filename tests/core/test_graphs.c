@@ -89,7 +89,7 @@ static void an_exported_program(void **state) {
     assert_has_line(c, "t: i64[2, u0] = aten.t.default(nonzero)");
 }
 
-static void symbols_meet_demands(void **state) {
+static void symbols_meet_constraints(void **state) {
     (void)state;
     static const char *const rows[][2] = {
         {"x: f32[s0]\ny = aten.view.default(x, [-1, 7])", "x: f32[14]"},
@@ -130,7 +130,7 @@ int main(void) {
         cmocka_unit_test(a_log_of_two_graphs),
         cmocka_unit_test(a_view_reveals_a_hidden_guard),
         cmocka_unit_test(an_exported_program),
-        cmocka_unit_test(symbols_meet_demands),
+        cmocka_unit_test(symbols_meet_constraints),
         cmocka_unit_test(equal_values_never_hide_a_wrong_annotation),
         cmocka_unit_test(the_parser_of_printed_cases_refuses_graphs),
     };

@@ -9,8 +9,8 @@ typedef struct {
     int count;
 } number_list;
 
-// Checks only that operands and operators alternate: core/tensor/shape_env.h gives formulas their
-// meaning. Ends before a `,` or a closing bracket that is not its own.
+// Checks only that operands and operators alternate; mf_size_parse gives the formula its meaning
+// later. Stops before a `,` or a closing bracket that is outside the formula.
 static bool read_formula(mf_scanner *s, const char **formula) {
     mf_scan_peek(s);
     const char *start = s->at, *end = start;
@@ -94,7 +94,7 @@ static bool read_dtype(mf_scanner *s, mf_span name, mf_dtype *dtype) {
         return true;
     const char *best = suggest_dtype(typed);
     return mf_scan_fail(s, name.start, "unknown dtype `%.*s`%s", MF_QUOTED(name),
-                        best ? mf_scan_hint(s, best)
+                        best ? mf_scan_did_you_mean(s, best)
                              : "; the usual ones are b8 u8 i8 i16 i32 i64 f16 bf16 f32 f64 c32 c64 "
                                "c128");
 }
@@ -117,7 +117,7 @@ static bool read_sizes_and_strides(mf_scanner *s, mf_annotation *annotation) {
                          sizes.count, strides.count));
 }
 
-// A formula of more than one symbol needs brackets, so that a device can follow it.
+// An offset other than a number or a single symbol needs brackets, so that a device can follow it.
 static bool read_offset(mf_scanner *s, mf_annotation *annotation) {
     mf_stated *offset = &annotation->tensor.offset;
     annotation->tensor.has_offset = true;

@@ -13,7 +13,7 @@ typedef struct mf_annotation {
 bool mf_scan_annotation(mf_scanner *s, mf_annotation *annotation);
 // Whether a tensor or `Sym(...)` comes next, rather than another Python type.
 bool mf_scan_at_annotation(const mf_scanner *s);
-// The input that an annotation without formulas declares.
+// Returns the input that an annotation without formulas declares.
 mf_input mf_annotated_input(const mf_expectation *tensor);
 // Whether a number comes next, with no arithmetic after it.
 bool mf_at_plain_number(mf_scanner *s);

@@ -33,8 +33,8 @@ static const char *bind(mf_arena *arena, const mf_schema *schema, const mf_argum
 static const mf_call *add_call(mf_parser *p, const char *where, const mf_op *op, const char *name,
                                const mf_arguments *arguments, mf_value *result) {
     mf_arena *arena = p->scanner.arena;
-    *result = mf_value_result(p->draft.c.call_count, MF_WHOLE);
-    mf_call *call = mf_case_add_call(arena, &p->draft.c, op);
+    *result = mf_value_result(p->pending.c.call_count, MF_WHOLE);
+    mf_call *call = mf_case_add_call(arena, &p->pending.c, op);
     call->line = mf_scan_line(&p->scanner, where);
     call->misfit = op ? bind(arena, &op->schema, arguments, call->args) : "the op is unknown";
     if (call->misfit) {
@@ -62,7 +62,7 @@ static const char graph_advice[] =
 bool mf_parser_add_operator(mf_parser *p, const char *where, const char *name,
                             const mf_arguments *operands, mf_value *result) {
     for (int i = 0; i < operands->count; i++) {
-        if (is_tensor(&p->draft.c, &operands->values[i]))
+        if (is_tensor(&p->pending.c, &operands->values[i]))
             return mf_scan_fail(&p->scanner, where, "Python's operators work only on numbers: %s",
                                 graph_advice);
     }
@@ -71,7 +71,7 @@ bool mf_parser_add_operator(mf_parser *p, const char *where, const char *name,
     return true;
 }
 
-// "aten.add.Tensor", from "torch.ops.aten.add.Tensor" or "aten::add.Tensor".
+// Turns "torch.ops.aten.add.Tensor" or "aten::add.Tensor" into "aten.add.Tensor".
 static char *plain_name(mf_arena *arena, mf_span path) {
     char *name = mf_span_string(arena, path);
     if (mf_starts_with(name, "torch.ops."))
@@ -84,7 +84,8 @@ static char *plain_name(mf_arena *arena, mf_span path) {
     return name;
 }
 
-// The overloads of `packet` ("aten.add") as "Scalar, Tensor"; empty if there is no such op.
+// Lists the overloads of `packet` ("aten.add"), as in "Scalar, Tensor". The list is empty if there
+// is no such op.
 static const char *list_overloads(mf_parser *p, const char *packet, int *count) {
     const char *list = "";
     size_t length = strlen(packet);
@@ -105,7 +106,7 @@ typedef struct {
     bool has_overload;
 } op_name;
 
-// False unless the name has two or three parts.
+// Returns false unless the name is `namespace.op` or `namespace.op.overload`.
 static bool split_name(mf_arena *arena, const char *name, op_name *parts) {
     const char *first = strchr(name, '.'), *second = first ? strchr(first + 1, '.') : NULL;
     if (!first || (second && strchr(second + 1, '.')) || strchr(name, ':') ||
@@ -118,14 +119,16 @@ static bool split_name(mf_arena *arena, const char *name, op_name *parts) {
     return true;
 }
 
-// `torch.relu(x)`, `x.relu()` and `self.layer(x)`, as in a graph straight from Dynamo.
+// Recognises calls such as `torch.relu(x)`, `x.relu()` and `self.layer(x)`, which graphs straight
+// from Dynamo have.
 static bool is_python_function(const mf_parser *p, const op_name *name) {
     mf_span space = {name->space, (int)strlen(name->space)};
     return mf_span_is(space, "torch") || mf_span_is(space, "self") ||
            mf_span_is(space, "fx_pytree") || (!name->has_overload && mf_parser_lookup(p, space));
 }
 
-// Whether the name is an `aten` op with that namespace, another like it, or none.
+// Whether the user probably meant an `aten` op: the namespace is `aten`, or is misspelled as in
+// `atne.relu`, or is left out as in `add.Tensor`.
 static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
     mf_arena *arena = p->scanner.arena;
     mf_suggestion space = {.typed = name->space};
@@ -139,10 +142,11 @@ static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
 }
 
 static bool unknown_op(mf_parser *p, mf_span path, const char *name) {
-    // The search takes milliseconds, which fuzzers cannot spare on stored text that nobody typed.
+    // Finding a suggestion takes milliseconds, which is too slow for the stored cases that fuzzing
+    // engines parse, and nobody would read it there.
     const char *meant = p->keep_unknown_ops ? NULL : mf_catalogue_suggest(p->catalogue, name);
     return mf_scan_fail(&p->scanner, path.start, "unknown op `%.*s`%s", MF_QUOTED(path),
-                        mf_scan_hint(&p->scanner, meant));
+                        mf_scan_did_you_mean(&p->scanner, meant));
 }
 
 // Fails if the name of an op that is not in the catalogue looks like a mistake.
@@ -164,7 +168,8 @@ static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) 
                         MF_QUOTED(name->path), name->packet, overloads);
 }
 
-// For a name that is not a full name in the catalogue.
+// Adds a call whose name is not in the catalogue as written: it lacks its overload, or is a custom
+// op, or is a mistake.
 static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
                              const mf_arguments *arguments, mf_value *result) {
     op_name name = {.path = path};

@@ -5,23 +5,24 @@
 #include "core/case/text/parser.h"
 
 const mf_value *mf_parser_lookup(const mf_parser *p, mf_span name) {
-    int index = mf_hash_table_find(&p->draft.names, name.start, (size_t)name.length);
-    return index < 0 ? NULL : &p->draft.values.items[index];
+    int index = mf_hash_table_find(&p->pending.names, name.start, (size_t)name.length);
+    return index < 0 ? NULL : &p->pending.values.items[index];
 }
 
 void mf_parser_bind(mf_parser *p, mf_span name, mf_value value) {
     mf_arena *arena = p->scanner.arena;
-    mf_draft *draft = &p->draft;
-    mf_hash_table_set(arena, &draft->names, name.start, (size_t)name.length, draft->values.count);
-    *MF_ARENA_PUSH(arena, &draft->values) = value;
+    mf_pending_case *pending = &p->pending;
+    mf_hash_table_set(arena, &pending->names, name.start, (size_t)name.length,
+                      pending->values.count);
+    *MF_ARENA_PUSH(arena, &pending->values) = value;
 }
 
 static const char *suggest_name(mf_parser *p, mf_span name) {
     mf_arena *arena = p->scanner.arena;
     mf_suggestion suggestion = {.typed = mf_span_string(arena, name)};
     static const char *const literals[] = {"None", "True", "False", "inf", "nan"};
-    for (size_t i = 0; i < p->draft.names.capacity; i++) {
-        const mf_hash_entry *entry = &p->draft.names.slots[i];
+    for (size_t i = 0; i < p->pending.names.capacity; i++) {
+        const mf_hash_entry *entry = &p->pending.names.slots[i];
         if (entry->key)
             mf_suggestion_offer(&suggestion, mf_arena_strndup(arena, entry->key, entry->length));
     }
@@ -44,9 +45,9 @@ static bool read_torch_constant(mf_scanner *s, mf_span path, mf_value *value) {
         mf_suggestion_offer(&suggestion, mf_layout_names[i]);
     const char *best =
         mf_dtype_from_name(name, &dtype) ? mf_dtypes[dtype].torch_name : suggestion.best;
-    return mf_scan_fail(s, path.start, "`%.*s` is not a dtype, a layout or a memory format%s",
-                        MF_QUOTED(path),
-                        mf_scan_hint(s, best ? mf_arena_printf(s->arena, "torch.%s", best) : NULL));
+    return mf_scan_fail(
+        s, path.start, "`%.*s` is not a dtype, a layout or a memory format%s", MF_QUOTED(path),
+        mf_scan_did_you_mean(s, best ? mf_arena_printf(s->arena, "torch.%s", best) : NULL));
 }
 
 static bool read_name(mf_parser *p, mf_span name, mf_value *value) {
@@ -65,10 +66,10 @@ static bool read_name(mf_parser *p, mf_span name, mf_value *value) {
     if (mf_starts_with(name.start, "torch.") && name.length > (int)strlen("torch."))
         return read_torch_constant(s, name, value);
     return mf_scan_fail(s, name.start, "`%.*s` is not defined%s", MF_QUOTED(name),
-                        mf_scan_hint(s, suggest_name(p, name)));
+                        mf_scan_did_you_mean(s, suggest_name(p, name)));
 }
 
-// The inside of any brackets.
+// The items of a list, a tuple or a call's arguments.
 typedef struct {
     mf_parser *parser;
     MF_ARENA_LIST(mf_value) values;
@@ -102,7 +103,7 @@ static bool read_argument(void *context) {
     return read_item(list);
 }
 
-// A list, a tuple, or an expression in brackets.
+// Reads a list, a tuple, or an expression in brackets.
 static bool read_brackets(mf_parser *p, mf_value *value) {
     bool is_round = *p->scanner.at == '(';
     item_list list = {p};
@@ -126,7 +127,7 @@ static bool pick_item(mf_scanner *s, const char *where, mf_value *value, const m
     return true;
 }
 
-// `device(type='cuda', index=0)` or `device('cuda:0')`.
+// Evaluates `device(type='cuda', index=0)` or `device('cuda:0')`.
 static bool make_device(mf_scanner *s, const char *where, const mf_arguments *arguments,
                         mf_value *value) {
     const char *name = "";
@@ -145,7 +146,7 @@ static bool make_device(mf_scanner *s, const char *where, const mf_arguments *ar
                         "cuda, meta, mps or xpu");
 }
 
-// `float('inf')` and its kind.
+// Evaluates `float('inf')`, `float('-inf')` or `float('nan')`.
 static bool make_float(mf_scanner *s, const char *where, const mf_arguments *arguments,
                        mf_value *value) {
     const char *text = arguments->count == 1 && arguments->values[0].kind == MF_VALUE_STRING
@@ -168,7 +169,7 @@ static bool add_binary(mf_parser *p, const char *where, const char *name, mf_val
     return mf_parser_add_operator(p, where, name, &operands, left);
 }
 
-// `torch.sym_sum([a, b, c])`.
+// Turns `torch.sym_sum([a, b, c])` into a chain of additions.
 static bool add_sum(mf_parser *p, const char *where, const mf_arguments *arguments, mf_value *sum) {
     bool is_list = arguments->count == 1 && arguments->values[0].kind == MF_VALUE_LIST;
     const mf_value *terms = is_list ? arguments->values[0].items : arguments->values;
@@ -181,7 +182,8 @@ static bool add_sum(mf_parser *p, const char *where, const mf_arguments *argumen
     return true;
 }
 
-// The name under `operator` of a Python function on numbers, or NULL.
+// For a Python function on numbers, such as `torch.sym_max`, returns the NAME of the
+// `operator.NAME` that stands for it. Otherwise returns NULL.
 static const char *operator_name(mf_arena *arena, mf_span path) {
     static const char *const prefixes[] = {"operator.", "_operator.", "math.",
                                            "math_",     "torch.sym_", "torch._sym_"};
@@ -275,7 +277,7 @@ typedef struct {
     int precedence;
 } binary_operator;
 
-// Longer symbols come first.
+// The first match wins, so `**` must come before `*`.
 static const binary_operator binary_operators[] = {
     {"**", "pow", 6}, {"//", "floordiv", 5}, {"*", "mul", 5},  {"/", "truediv", 5}, {"%", "mod", 5},
     {"+", "add", 4},  {"-", "sub", 4},       {"&", "and_", 3}, {"|", "or_", 2},     {"==", "eq", 1},

@@ -11,7 +11,7 @@ bool mf_scan_at_number(mf_scanner *s) {
     return mf_is_digit(c[*c == '.']);
 }
 
-// Digits, with Python's `_` between them.
+// Python allows `_` between digits.
 static const char *skip_digits(const char *c) {
     while (mf_is_digit(*c))
         c += c[1] == '_' && mf_is_digit(c[2]) ? 2 : 1;
@@ -40,8 +40,8 @@ static bool convert_integer(mf_span digits, int64_t *value) {
     return true;
 }
 
-// With up to 15 digits and no exponent, both terms of the division are exact, so it rounds as
-// strtod does.
+// This is a fast path. With up to 15 digits and no exponent, both operands of the division are
+// exact, so it rounds as strtod does.
 static bool convert_short_decimal(mf_span number, double *value) {
     bool negative = *number.start == '-', is_fraction = false;
     if (number.length > DBL_DIG)

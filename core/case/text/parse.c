@@ -4,7 +4,8 @@
 
 enum { FORMAT = 1, LARGEST_FILE = 1 << 29 };
 
-// Restating one input can leave another in the storage of one that no longer owns it.
+// `shares` must name the owner of a storage. A `rerun` line can move an owner into another storage,
+// and the inputs that shared with it then follow it.
 static void point_at_owners(mf_input *inputs, int count) {
     for (int i = 0; i < count; i++) {
         int other = inputs[i].shares;
@@ -14,8 +15,8 @@ static void point_at_owners(mf_input *inputs, int count) {
 }
 
 static bool resolve_symbols(mf_parser *p) {
-    const mf_draft *draft = &p->draft;
-    if (draft->symbolic_inputs.count + draft->sizes.count == 0)
+    const mf_pending_case *pending = &p->pending;
+    if (pending->symbolic_inputs.count + pending->sizes.count == 0)
         return true;
     return p->hooks->resolve_symbols
                ? p->hooks->resolve_symbols(p)
@@ -24,20 +25,20 @@ static bool resolve_symbols(mf_parser *p) {
 
 bool mf_parser_finish_case(mf_parser *p) {
     mf_scanner *s = &p->scanner;
-    mf_draft *draft = &p->draft;
-    if (draft->c.input_count + draft->c.call_count == 0)
-        return !draft->heading ||
-               mf_scan_fail(s, draft->heading, "this case has no inputs and no calls");
+    mf_pending_case *pending = &p->pending;
+    if (pending->c.input_count + pending->c.call_count == 0)
+        return !pending->heading ||
+               mf_scan_fail(s, pending->heading, "this case has no inputs and no calls");
     if (!resolve_symbols(p))
         return false;
-    if (draft->c.rerun_inputs)
-        point_at_owners(draft->c.rerun_inputs, draft->c.input_count);
-    if (!mf_ref_equal(draft->last, mf_value_result(draft->c.call_count - 1, MF_WHOLE).ref))
-        draft->c.last_pick = &draft->last;
-    mf_case *c = mf_case_clone(p->case_arena, &draft->c);
+    if (pending->c.rerun_inputs)
+        point_at_owners(pending->c.rerun_inputs, pending->c.input_count);
+    if (!mf_ref_equal(pending->last, mf_value_result(pending->c.call_count - 1, MF_WHOLE).ref))
+        pending->c.last_pick = &pending->last;
+    mf_case *c = mf_case_clone(p->case_arena, &pending->c);
     c->file = p->case_file;
     *MF_ARENA_PUSH(p->case_arena, p->cases) = c;
-    *draft = (mf_draft){0};
+    *pending = (mf_pending_case){0};
     mf_arena_reset(s->arena);
     return true;
 }
@@ -53,10 +54,10 @@ static bool read_case_line(mf_parser *p, const char *keyword) {
         s->at += space ? space : 1;
         end = space ? end : s->at;
     }
-    mf_draft *draft = &p->draft;
-    *draft = (mf_draft){.heading = keyword, .c.line = mf_scan_line(s, keyword)};
+    mf_pending_case *pending = &p->pending;
+    *pending = (mf_pending_case){.heading = keyword, .c.line = mf_scan_line(s, keyword)};
     if (end > start)
-        draft->c.name = mf_arena_strndup(s->arena, start, (size_t)(end - start));
+        pending->c.name = mf_arena_strndup(s->arena, start, (size_t)(end - start));
     return true;
 }
 
@@ -114,8 +115,8 @@ static bool read_statement(mf_parser *p) {
     if (form)
         return form->read(p, start);
     s->at = start;
-    if (p->draft.c.line == 0)
-        p->draft.c.line = mf_scan_line(s, start);
+    if (p->pending.c.line == 0)
+        p->pending.c.line = mf_scan_line(s, start);
     return mf_parse_statement(p);
 }
 

@@ -11,18 +11,18 @@
 #include "core/base/hash_table.h"
 #include "core/case/text/annotation.h"
 
-// An input as it was declared, before its symbols have values.
-typedef struct mf_declaration {
+// An input whose annotation has symbols, which get their values at the end of the case.
+typedef struct mf_symbolic_input {
     int input;
     mf_annotation annotation;
-} mf_declaration;
+} mf_symbolic_input;
 
-// A number annotated with `Sym(formula)`.
-typedef struct mf_size_note {
+// A SymInt or another number that is annotated with `Sym(formula)`.
+typedef struct mf_size_annotation {
     int call;
     const char *formula, *where;
-    bool is_input; // its call is a placeholder
-} mf_size_note;
+    bool is_input; // it is a parameter, so its call is only a placeholder
+} mf_size_annotation;
 
 #define MF_ARENA_LIST(type)                                                                        \
     struct {                                                                                       \
@@ -37,26 +37,26 @@ typedef struct mf_size_note {
      &(list)->items[(list)->count++])
 
 // The case being read. All of it is in the scanner's arena, which is reset after each case.
-typedef struct mf_draft {
+typedef struct mf_pending_case {
     mf_case c;
     const char *heading; // its `case` line, if it has one
-    mf_ref last;         // what the last statement gave
-    // What each name now stands for, as an index into `values`. MF_VALUE_OMITTED marks a parameter
-    // or an attribute that has no annotation.
+    mf_ref last;         // the value of the last statement
+    // Maps each name to its latest value, as an index into `values`. MF_VALUE_OMITTED marks a
+    // parameter or an attribute that has no annotation.
     mf_hash_table names;
     MF_ARENA_LIST(mf_value) values;
     mf_hash_table input_names;
-    MF_ARENA_LIST(mf_declaration) symbolic_inputs;
-    MF_ARENA_LIST(mf_size_note) sizes;
+    MF_ARENA_LIST(mf_symbolic_input) symbolic_inputs;
+    MF_ARENA_LIST(mf_size_annotation) sizes;
     void *hook_data; // for the hooks to use; NULL at the start of each case
-} mf_draft;
+} mf_pending_case;
 
 typedef struct mf_parser {
     mf_scanner scanner;
     const struct mf_parser_hooks *hooks;
     const mf_catalogue *catalogue;
     bool keep_unknown_ops;
-    mf_draft draft;
+    mf_pending_case pending;
     // A finished case is copied to `case_arena`, given `case_file` and appended to `cases`.
     mf_case_list *cases;
     mf_arena *case_arena;
@@ -96,7 +96,7 @@ typedef struct mf_arguments {
     int count;
 } mf_arguments;
 
-// What `name` stands for, or NULL.
+// Returns the value that `name` is bound to, or NULL.
 const mf_value *mf_parser_lookup(const mf_parser *p, mf_span name);
 void mf_parser_bind(mf_parser *p, mf_span name, mf_value value);
 
@@ -105,7 +105,7 @@ bool mf_parse_statement(mf_parser *p);
 bool mf_check_name(mf_scanner *s, mf_span name);
 // Declares an input, and reads any storage and contents that follow its annotation.
 bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotation);
-// What follows the word `rerun`.
+// Reads what follows the word `rerun`.
 bool mf_parse_rerun(mf_parser *p);
 
 // Calls inside the expression are added to the case, and `value` may refer to them.

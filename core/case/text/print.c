@@ -3,19 +3,20 @@
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
 
-// Edits can leave a case with names that are missing or repeated, so the printer settles them.
+// Generated and edited cases have missing or repeated names, so the printer makes up unique ones
+// where it must.
 typedef struct {
     mf_text *text;
     const mf_case *c;
     bool has_names;      // whether `taken` has been filled
-    mf_hash_table taken; // each name of an input or a call, with its first holder
+    mf_hash_table taken; // each name of an input or a call, with the first that has it
     mf_arena arena;
 } printer;
 
 // The name of statements that nothing refers to.
 static const char unused_name[] = "_";
 
-// Inputs are numbered first, then calls.
+// The holder of a name is an input or a call. Inputs are numbered first, then calls.
 static const char *own_name(const mf_case *c, int holder) {
     return holder < c->input_count ? c->inputs[holder].name
                                    : c->calls[holder - c->input_count].name;
@@ -226,7 +227,7 @@ static void print_pick(printer *p, mf_ref ref, const mf_expectation *expectation
     mf_text_add_char(p->text, '\n');
 }
 
-// Returns what the last of its statements gives.
+// Prints the call and its annotated items, and returns the value of the last statement printed.
 static mf_ref print_call(printer *p, int index) {
     const mf_call *call = &p->c->calls[index];
     mf_ref ref = mf_value_result(index, MF_WHOLE).ref;
@@ -248,12 +249,14 @@ static mf_ref print_call(printer *p, int index) {
     return ref;
 }
 
+// Prints the inputs that differ. If none does, the last is printed, so that the second run is not
+// lost.
 static void print_reruns(printer *p) {
     const mf_case *c = p->c;
     bool any = false;
     for (int i = 0; i < c->input_count; i++) {
-        bool is_last_chance = !any && i == c->input_count - 1;
-        if (mf_input_equal(&c->inputs[i], &c->rerun_inputs[i]) && !is_last_chance)
+        bool must_print = !any && i == c->input_count - 1;
+        if (mf_input_equal(&c->inputs[i], &c->rerun_inputs[i]) && !must_print)
             continue;
         mf_text_add(p->text, "rerun ");
         print_input(p, c->rerun_inputs, i);
@@ -261,7 +264,8 @@ static void print_reruns(printer *p) {
     }
 }
 
-// A name may come from anywhere, and must not end its line or turn it into something else.
+// Replaces the characters of a name that would end the line, start a comment, or make `case` read
+// as a variable.
 static void print_heading(mf_text *text, const char *name) {
     mf_text_add(text, "case ");
     for (const char *c = name; *c; c++) {

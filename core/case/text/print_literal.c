@@ -12,7 +12,7 @@ static bool print_short_decimal(mf_text *text, double magnitude) {
     if (magnitude >= 1e10)
         return false;
     int64_t scaled =
-        (int64_t)(magnitude * SCALE + 0.5); // NOLINT(bugprone-incorrect-roundings): checked below;
+        (int64_t)(magnitude * SCALE + 0.5); // NOLINT(bugprone-incorrect-roundings): checked below
     if ((double)scaled / SCALE != magnitude)
         return false;
     mf_text_add_int(text, scaled / SCALE);

@@ -67,12 +67,12 @@ bool mf_scan_expected(mf_scanner *s, const char *what) {
     return mf_scan_fail(s, s->at, "expected %s, but found `%.*s`", what, MF_QUOTED(found));
 }
 
-const char *mf_scan_hint(mf_scanner *s, const char *name) {
+const char *mf_scan_did_you_mean(mf_scanner *s, const char *name) {
     return name ? mf_arena_printf(s->arena, "; did you mean `%s`?", name) : "";
 }
 
 int mf_space_length(const char *at) {
-    // What copying from a web page or a document leaves behind.
+    // Text copied from a web page or a document often has these.
     static const char *const spaces[] = {"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009",
                                          "\u200b", "\u200e", "\u202f", "\u2060", "\u3000"};
     if ((unsigned char)*at < 0x80)
@@ -131,10 +131,10 @@ mf_span mf_scan_name(mf_scanner *s) {
 mf_span mf_scan_path(mf_scanner *s) {
     mf_span path = mf_scan_name(s);
     while (path.length > 0) {
-        int joint = *s->at == '.' ? 1 : s->at[0] == ':' && s->at[1] == ':' ? 2 : 0;
-        if (joint == 0 || !mf_is_name_part(s->at[joint]))
+        int separator = *s->at == '.' ? 1 : s->at[0] == ':' && s->at[1] == ':' ? 2 : 0;
+        if (separator == 0 || !mf_is_name_part(s->at[separator]))
             break;
-        s->at += joint;
+        s->at += separator;
         skip_name_parts(s);
         path.length = (int)(s->at - path.start);
     }
@@ -176,7 +176,8 @@ static bool starts_line(const mf_scanner *s) {
 bool mf_scan_items(mf_scanner *s, mf_item_reader *read_item, void *context) {
     const char *opening = s->at++;
     const char *closing = *opening == '(' ? ")" : *opening == '[' ? "]" : "}";
-    // One more than lists may use, for the brackets of the call around them.
+    // The limit is one more than MF_MAX_NESTING, to allow for the brackets of the call around a
+    // list.
     if (s->depth++ > MF_MAX_NESTING)
         return mf_scan_fail(s, opening, "brackets are nested more than %d deep", MF_MAX_NESTING);
     while (!mf_scan_accept(s, *closing)) {

@@ -1,5 +1,6 @@
 // A cursor over case text: spaces, names, brackets, literals, and errors that point at a column.
-// Functions that read return false after setting the error; those that accept set none.
+// On bad input, a function sets the error and returns false. The `accept` functions are different:
+// they return false without an error when something else comes next.
 #pragma once
 
 #include "core/base/characters.h"
@@ -22,7 +23,7 @@ typedef struct mf_span {
     int length;
 } mf_span;
 
-// For "%.*s" in a message, which has no room for a name of any length.
+// Gives the arguments for a "%.*s" in a message, cutting a long span short.
 #define MF_QUOTED(span) (int)mf_min((span).length, 100), (span).start
 
 static inline bool mf_span_is(mf_span span, const char *text) {
@@ -34,17 +35,17 @@ static inline char *mf_span_string(mf_arena *arena, mf_span span) {
 }
 
 bool mf_scan_fail(mf_scanner *s, const char *where, const char *format, ...) MF_PRINTF(3);
-// "expected WHAT, but found ...", at the cursor.
+// Fails with "expected WHAT, but found ...", at the cursor.
 bool mf_scan_expected(mf_scanner *s, const char *what);
-// "; did you mean `NAME`?", or nothing for NULL.
-const char *mf_scan_hint(mf_scanner *s, const char *name);
+// Returns "; did you mean `NAME`?", or "" for NULL.
+const char *mf_scan_did_you_mean(mf_scanner *s, const char *name);
 int mf_scan_line(mf_scanner *s, const char *where);
 
-// The length of the space character at `at`, Unicode's included; 0 if it is none.
+// Returns the length in bytes of the ASCII or Unicode space at `at`, or 0 if there is none.
 int mf_space_length(const char *at);
 void mf_scan_skip_space(mf_scanner *s);
 
-// The next character after spaces and comments.
+// Skips spaces and comments, and returns the next character.
 static inline char mf_scan_peek(mf_scanner *s) {
     if (*s->at == ' ')
         s->at++;
@@ -62,14 +63,15 @@ static inline bool mf_scan_accept(mf_scanner *s, char c) {
 }
 
 bool mf_scan_accept_text(mf_scanner *s, const char *text);
-// A single `=`.
+// Accepts `=`, but not `==`.
 bool mf_scan_accept_equals(mf_scanner *s);
-// Both are empty when no name comes next. A path is names joined by `.` or `::`.
+// Both return an empty span when no name comes next. A path is names joined by `.` or `::`.
 mf_span mf_scan_name(mf_scanner *s);
 mf_span mf_scan_path(mf_scanner *s);
-// Up to the line end, which stays unread.
+// Skips to the line end, which stays unread.
 void mf_scan_skip_line(mf_scanner *s);
-// Up to the line end, or a `;`, `,` if `stop_at_comma`, or closing bracket, outside other brackets.
+// Skips Python code until, outside its brackets, it meets a line end, a `;`, a closing bracket or,
+// if `stop_at_comma`, a `,`.
 bool mf_scan_skip_code(mf_scanner *s, bool stop_at_comma);
 
 // Reads comma-separated items, from the `(`, `[` or `{` at the cursor to its partner.
@@ -80,5 +82,5 @@ bool mf_scan_items(mf_scanner *s, mf_item_reader *read_item, void *context);
 bool mf_scan_at_number(mf_scanner *s);
 bool mf_scan_number(mf_scanner *s, mf_value *value);
 bool mf_scan_string(mf_scanner *s, mf_value *value);
-// `None`, `True`, `False`, `inf`, `nan`, `infj` or `nanj`.
+// Recognises `None`, `True`, `False`, `inf`, `nan`, `infj` and `nanj`.
 bool mf_named_literal(mf_span name, mf_value *value);

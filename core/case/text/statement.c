@@ -10,7 +10,7 @@ bool mf_check_name(mf_scanner *s, mf_span name) {
 }
 
 static int find_input(const mf_parser *p, mf_span name) {
-    return mf_hash_table_find(&p->draft.input_names, name.start, (size_t)name.length);
+    return mf_hash_table_find(&p->pending.input_names, name.start, (size_t)name.length);
 }
 
 static bool read_input_name(mf_parser *p, int *input) {
@@ -21,7 +21,7 @@ static bool read_input_name(mf_parser *p, int *input) {
                                         MF_QUOTED(name)));
 }
 
-// The `@x` that puts input number `index` in the storage of `x`, if it comes next.
+// Reads the `@x` that puts input number `index` in the storage of `x`, if it comes next.
 static bool read_sharing(mf_parser *p, const mf_input *inputs, int index, mf_input *input) {
     mf_scanner *s = &p->scanner;
     int other;
@@ -70,32 +70,33 @@ static bool make_input(mf_scanner *s, const mf_annotation *annotation, mf_input 
     return !fault || mf_scan_fail(s, annotation->where, "this tensor cannot exist: %s", fault);
 }
 
-// What follows the annotation of an input: its storage and its contents.
+// Reads what may follow the annotation of an input: a shared storage, and contents.
 static bool read_input(mf_parser *p, const mf_annotation *annotation, const mf_input *inputs,
                        int index, mf_input *input) {
     return make_input(&p->scanner, annotation, input) && read_sharing(p, inputs, index, input) &&
            read_contents(p, annotation, input);
 }
 
-static void note_size(mf_parser *p, int call, const mf_annotation *annotation, bool is_input) {
-    *MF_ARENA_PUSH(p->scanner.arena, &p->draft.sizes) =
-        (mf_size_note){call, annotation->formula, annotation->where, is_input};
+static void add_size_annotation(mf_parser *p, int call, const mf_annotation *annotation,
+                                bool is_input) {
+    *MF_ARENA_PUSH(p->scanner.arena, &p->pending.sizes) =
+        (mf_size_annotation){call, annotation->formula, annotation->where, is_input};
 }
 
 static void declare_size(mf_parser *p, mf_span name, const mf_annotation *annotation) {
-    mf_case *c = &p->draft.c;
+    mf_case *c = &p->pending.c;
     mf_call *placeholder = mf_case_add_call(p->scanner.arena, c, NULL);
     placeholder->name = mf_span_string(p->scanner.arena, name);
     placeholder->line = mf_scan_line(&p->scanner, annotation->where);
-    note_size(p, c->call_count - 1, annotation, true);
+    add_size_annotation(p, c->call_count - 1, annotation, true);
     mf_value result = mf_value_result(c->call_count - 1, MF_WHOLE);
     mf_parser_bind(p, name, result);
-    p->draft.last = result.ref;
+    p->pending.last = result.ref;
 }
 
 bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotation) {
     mf_scanner *s = &p->scanner;
-    mf_draft *draft = &p->draft;
+    mf_pending_case *pending = &p->pending;
     if (annotation->formula) {
         declare_size(p, name, annotation);
         return true;
@@ -105,30 +106,31 @@ bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotati
                             "the input `%.*s` is declared twice; if a new case starts here, put a "
                             "`case` line before it",
                             MF_QUOTED(name));
-    if (draft->c.rerun_inputs)
+    if (pending->c.rerun_inputs)
         return mf_scan_fail(s, name.start, "an input cannot be declared after a `rerun` line");
     mf_input input;
-    if (!read_input(p, annotation, draft->c.inputs, draft->c.input_count, &input))
+    if (!read_input(p, annotation, pending->c.inputs, pending->c.input_count, &input))
         return false;
     input.name = mf_span_string(s->arena, name);
-    int index = mf_case_add_input(s->arena, &draft->c, &input);
+    int index = mf_case_add_input(s->arena, &pending->c, &input);
     if (annotation->has_formulas)
-        *MF_ARENA_PUSH(s->arena, &draft->symbolic_inputs) = (mf_declaration){index, *annotation};
-    mf_hash_table_set(s->arena, &draft->input_names, name.start, (size_t)name.length, index);
+        *MF_ARENA_PUSH(s->arena, &pending->symbolic_inputs) =
+            (mf_symbolic_input){index, *annotation};
+    mf_hash_table_set(s->arena, &pending->input_names, name.start, (size_t)name.length, index);
     mf_parser_bind(p, name, mf_value_input(index));
-    draft->last = mf_value_input(index).ref;
+    pending->last = mf_value_input(index).ref;
     return true;
 }
 
 bool mf_parse_rerun(mf_parser *p) {
     mf_scanner *s = &p->scanner;
-    mf_case *c = &p->draft.c;
+    mf_case *c = &p->pending.c;
     mf_annotation annotation;
     int index;
     if (!read_input_name(p, &index) || !(mf_scan_accept(s, ':') || mf_scan_expected(s, "`:`")) ||
         !mf_scan_annotation(s, &annotation))
         return false;
-    if (annotation.formula || annotation.has_formulas || p->draft.symbolic_inputs.count > 0)
+    if (annotation.formula || annotation.has_formulas || p->pending.symbolic_inputs.count > 0)
         return mf_scan_fail(s, annotation.where, "`rerun` needs inputs whose sizes are numbers");
     if (!c->rerun_inputs)
         c->rerun_inputs =
@@ -155,16 +157,16 @@ static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value
                      mf_annotation *annotation) {
     bool is_result = value->kind == MF_VALUE_REF && !value->ref.is_input;
     if (annotation->formula) {
-        bool is_newest = is_result && value->ref.index == p->draft.c.call_count - 1;
+        bool is_newest = is_result && value->ref.index == p->pending.c.call_count - 1;
         if (is_newest && value->ref.item == MF_WHOLE &&
-            mf_call_op_name(&p->draft.c.calls[value->ref.index]))
-            note_size(p, value->ref.index, annotation, false);
+            mf_call_op_name(&p->pending.c.calls[value->ref.index]))
+            add_size_annotation(p, value->ref.index, annotation, false);
         return true;
     }
     if (!is_result)
         return mf_scan_fail(&p->scanner, annotation->where,
                             "after an annotation, `=` takes contents or a call's result");
-    mf_call *call = &p->draft.c.calls[value->ref.index];
+    mf_call *call = &p->pending.c.calls[value->ref.index];
     mf_expectation *expectation = &annotation->tensor;
     bool names_call = call->name && mf_span_is(name, call->name) && value->ref.item == MF_WHOLE;
     expectation->name = names_call ? NULL : mf_span_string(p->scanner.arena, name);
@@ -176,7 +178,8 @@ static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value
 }
 
 static bool assign(mf_parser *p, mf_span name, const mf_value *value) {
-    // Lists that could be named could also be nested without limit.
+    // Named lists could be put inside one another without limit, which would get around
+    // MF_MAX_NESTING.
     if (value->kind == MF_VALUE_LIST)
         return mf_scan_fail(&p->scanner, name.start,
                             "a list cannot have a name; write it in the call, or declare an input "
@@ -184,7 +187,7 @@ static bool assign(mf_parser *p, mf_span name, const mf_value *value) {
     mf_parser_bind(p, name, *value);
     if (value->kind != MF_VALUE_REF || value->ref.is_input || value->ref.item != MF_WHOLE)
         return true;
-    mf_call *call = &p->draft.c.calls[value->ref.index];
+    mf_call *call = &p->pending.c.calls[value->ref.index];
     if (!call->name)
         call->name = mf_span_string(p->scanner.arena, name);
     return true;
@@ -194,11 +197,12 @@ static bool read_right_side(mf_parser *p, mf_value *value) {
     if (!mf_parse_expression(p, value))
         return false;
     if (value->kind == MF_VALUE_REF)
-        p->draft.last = value->ref;
+        p->pending.last = value->ref;
     return true;
 }
 
-// `self.layer.weight`, unless it is called. Otherwise nothing is read.
+// Accepts an attribute such as `self.layer.weight`, unless it is called. Returns an empty span if
+// there is none.
 static mf_span accept_attribute(mf_scanner *s) {
     mf_span path = mf_scan_path(s);
     if (path.length > 4 && mf_starts_with(path.start, "self.") && mf_scan_peek(s) != '(')
@@ -207,7 +211,7 @@ static mf_span accept_attribute(mf_scanner *s) {
     return (mf_span){s->at, 0};
 }
 
-// A module's tensor is an input, and the same one each time that it is read.
+// A module's parameter or buffer becomes an input. Reading it again gives the same input.
 static bool read_attribute(mf_parser *p, mf_span name, mf_span attribute,
                            const mf_annotation *annotation) {
     const mf_value *known = mf_parser_lookup(p, attribute);
@@ -228,7 +232,7 @@ static bool at_contents(mf_scanner *s) {
            mf_named_literal(mf_scan_path(&ahead), &literal);
 }
 
-// What follows `name:`.
+// Reads what follows `name:`.
 static bool read_annotated(mf_parser *p, mf_span name) {
     mf_scanner *s = &p->scanner;
     int line = mf_scan_line(s, name.start);
@@ -250,8 +254,8 @@ static bool read_annotated(mf_parser *p, mf_span name) {
            annotate(p, name, line, &value, &annotation);
 }
 
-// Graphs unpack their arguments and check their guards with code that a case has no use for.
-static bool at_bookkeeping(mf_scanner *s) {
+// Graphs flatten their arguments and check their guards with calls that do not matter to a case.
+static bool at_ignored_call(mf_scanner *s) {
     mf_scan_peek(s);
     return mf_starts_with(s->at, "fx_pytree.") || mf_starts_with(s->at, "self._guards_fn(");
 }
@@ -267,7 +271,7 @@ static bool unpack(mf_parser *p, const name_list *names, const mf_value *tuple) 
     return true;
 }
 
-// `a, b = ...`, after the first comma.
+// Reads `a, b = ...`, from after the first comma.
 static bool read_unpacking(mf_parser *p, name_list *names) {
     mf_scanner *s = &p->scanner;
     while (!mf_scan_accept_equals(s)) {
@@ -279,12 +283,12 @@ static bool read_unpacking(mf_parser *p, name_list *names) {
             return mf_scan_expected(s, "`,` or `=`");
     }
     mf_value tuple;
-    if (at_bookkeeping(s))
+    if (at_ignored_call(s))
         return mf_scan_skip_code(s, false);
     return read_right_side(p, &tuple) && unpack(p, names, &tuple);
 }
 
-// `a = b = ...`, after the first `=`.
+// Reads `a = b = ...`, from after the first `=`.
 static bool read_assignment(mf_parser *p, name_list *names) {
     mf_scanner *s = &p->scanner;
     mf_span name;
@@ -295,8 +299,8 @@ static bool read_assignment(mf_parser *p, name_list *names) {
     }
     s->at = name.start;
     mf_value value = {.kind = MF_VALUE_OMITTED};
-    bool ok = at_bookkeeping(s) ? mf_scan_skip_code(s, false)
-                                : accept_attribute(s).length > 0 || read_right_side(p, &value);
+    bool ok = at_ignored_call(s) ? mf_scan_skip_code(s, false)
+                                 : accept_attribute(s).length > 0 || read_right_side(p, &value);
     for (int i = 0; ok && i < names->count; i++)
         ok = assign(p, names->items[i], &value);
     return ok;

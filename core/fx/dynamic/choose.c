@@ -1,5 +1,5 @@
-// Searches for small, distinct values of a graph's symbols that meet its demands. One symbol at a
-// time moves to its best value, until none can improve.
+// Searches for small, distinct values of a graph's symbols that satisfy its constraints. This is
+// coordinate descent: one symbol at a time takes its best value, until none can improve.
 #include "core/fx/dynamic/dynamic.h"
 
 enum { MOST_EVALUATIONS = 500000, LARGEST_GUESS = 1 << 20 };
@@ -7,20 +7,20 @@ enum { MOST_EVALUATIONS = 500000, LARGEST_GUESS = 1 << 20 };
 typedef struct {
     mf_dynamic_graph *graph;
     int64_t evaluations_left;
-    int symbol;          // the one that is moving
-    mf_demand *relevant; // the demands that mention it
+    int symbol;              // the one whose value is being chosen
+    mf_constraint *relevant; // the constraints that mention it
     int relevant_count;
     int64_t best, best_cost;
 } search;
 
-static int64_t cost_of(search *s, const mf_demand *demand) {
+static int64_t cost_of(search *s, const mf_constraint *constraint) {
     bool holds;
     s->evaluations_left--;
-    bool is_met = mf_condition_evaluate(demand->condition, s->graph->bindings, &holds) && holds;
-    return is_met ? 0 : demand->weight;
+    bool is_met = mf_condition_evaluate(constraint->condition, s->graph->bindings, &holds) && holds;
+    return is_met ? 0 : constraint->weight;
 }
 
-// Of the moving symbol's value.
+// Returns the part of the total cost that depends on the current symbol's value.
 static int64_t cost(search *s) {
     const mf_binding *bindings = s->graph->bindings;
     int64_t total = 0;
@@ -45,7 +45,8 @@ static void try_value(search *s, int64_t value) {
     }
 }
 
-// Even numbers come first: a guard that the graph does not show is often one of divisibility.
+// Even numbers come first, because a guard that the graph does not show often requires
+// divisibility.
 static void try_values(search *s) {
     for (int64_t value = 4; value <= 256; value += 2)
         try_value(s, value);
@@ -63,17 +64,17 @@ static void try_values(search *s) {
         try_value(s, value);
 }
 
-// Whether the symbol found a better value.
-static bool move_symbol(search *s, int symbol) {
+// Gives the symbol its best value, and returns whether that changed it.
+static bool improve_symbol(search *s, int symbol) {
     const mf_dynamic_graph *graph = s->graph;
     s->symbol = symbol;
     s->relevant_count = 0;
-    for (int i = 0; i < graph->demands.count; i++) {
-        mf_condition condition = graph->demands.items[i].condition;
+    for (int i = 0; i < graph->constraints.count; i++) {
+        mf_condition condition = graph->constraints.items[i].condition;
         if (mf_size_mentions(condition.left, symbol) || mf_size_mentions(condition.right, symbol))
-            s->relevant[s->relevant_count++] = graph->demands.items[i];
+            s->relevant[s->relevant_count++] = graph->constraints.items[i];
     }
-    s->evaluations_left -= graph->demands.count;
+    s->evaluations_left -= graph->constraints.count;
     int64_t before = graph->bindings[symbol].value;
     s->best = before;
     s->best_cost = INT64_MAX;
@@ -85,35 +86,36 @@ static bool move_symbol(search *s, int symbol) {
 
 static int64_t total_cost(search *s) {
     int64_t total = 0;
-    for (int i = 0; i < s->graph->demands.count; i++)
-        total += cost_of(s, &s->graph->demands.items[i]);
+    for (int i = 0; i < s->graph->constraints.count; i++)
+        total += cost_of(s, &s->graph->constraints.items[i]);
     return total;
 }
 
-// Gives `taker` the value of `giver`, which finds another. Undone unless that is an improvement.
-static bool take_value(search *s, int taker, int giver, int64_t cost_before) {
+// Swaps two symbols' values and, if that is not enough, finds a new one for `second`. All this is
+// undone unless it lowers the total cost.
+static bool try_swap(search *s, int first, int second, int64_t cost_before) {
     mf_binding *bindings = s->graph->bindings;
-    mf_binding old_taker = bindings[taker], old_giver = bindings[giver];
-    bindings[taker] = old_giver;
-    bindings[giver] = old_taker;
-    if (total_cost(s) < cost_before || (move_symbol(s, giver) && total_cost(s) < cost_before))
+    mf_binding old_first = bindings[first], old_second = bindings[second];
+    bindings[first] = old_second;
+    bindings[second] = old_first;
+    if (total_cost(s) < cost_before || (improve_symbol(s, second) && total_cost(s) < cost_before))
         return true;
-    bindings[taker] = old_taker;
-    bindings[giver] = old_giver;
+    bindings[first] = old_first;
+    bindings[second] = old_second;
     return false;
 }
 
 static bool improve(search *s, const int *symbols, int count) {
-    bool moved = false;
+    bool changed = false;
     for (int i = 0; i < count && s->evaluations_left > 0; i++)
-        moved |= move_symbol(s, symbols[i]);
-    int64_t cost_before = moved ? 0 : total_cost(s);
+        changed |= improve_symbol(s, symbols[i]);
+    int64_t cost_before = changed ? 0 : total_cost(s);
     for (int i = 0; i < count * count && cost_before > 0 && s->evaluations_left > 0; i++) {
-        int taker = symbols[i / count], giver = symbols[i % count];
-        if (taker != giver && take_value(s, taker, giver, cost_before))
+        int first = symbols[i / count], second = symbols[i % count];
+        if (first != second && try_swap(s, first, second, cost_before))
             return true;
     }
-    return moved;
+    return changed;
 }
 
 void mf_choose_symbols(mf_dynamic_graph *graph) {
@@ -125,7 +127,7 @@ void mf_choose_symbols(mf_dynamic_graph *graph) {
         free_symbols[count++] = i;
     }
     search s = {graph, MOST_EVALUATIONS,
-                .relevant = MF_NEW_ARRAY(graph->arena, mf_demand, graph->demands.count)};
+                .relevant = MF_NEW_ARRAY(graph->arena, mf_constraint, graph->constraints.count)};
     while (improve(&s, free_symbols, count))
         continue;
 }

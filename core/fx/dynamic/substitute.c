@@ -3,9 +3,9 @@
 
 #include "core/fx/dynamic/dynamic.h"
 
-enum { MOST_SYMBOLS = 256, MOST_STATED = 2 * MF_MAX_RANK + 1 };
+enum { MOST_SYMBOLS = 256, MOST_FORMULAS = 2 * MF_MAX_RANK + 1 };
 
-// The next name in a formula that is not a function's; empty at the end.
+// Returns the next name in a formula that is not a function's, or an empty span at the end.
 static mf_span next_symbol(const char *at) {
     while (*at) {
         const char *start = at++;
@@ -18,7 +18,7 @@ static mf_span next_symbol(const char *at) {
 }
 
 // Lists the numbers of an annotation that are formulas, and returns how many there are.
-static int list_formulas(mf_expectation *tensor, mf_stated *formulas[static MOST_STATED]) {
+static int list_formulas(mf_expectation *tensor, mf_stated *formulas[static MOST_FORMULAS]) {
     int count = 0;
     for (int d = 0; d < tensor->rank; d++) {
         if (tensor->sizes[d].formula)
@@ -51,23 +51,23 @@ static bool declare_symbols(mf_parser *p, mf_dynamic_graph *graph, const char *f
 }
 
 static bool declare_input_symbols(mf_parser *p, mf_dynamic_graph *graph) {
-    mf_draft *draft = graph->draft;
+    mf_pending_case *pending = graph->pending;
     bool ok = true;
-    for (int i = 0; ok && i < draft->symbolic_inputs.count; i++) {
-        mf_annotation *annotation = &draft->symbolic_inputs.items[i].annotation;
-        mf_stated *formulas[MOST_STATED];
+    for (int i = 0; ok && i < pending->symbolic_inputs.count; i++) {
+        mf_annotation *annotation = &pending->symbolic_inputs.items[i].annotation;
+        mf_stated *formulas[MOST_FORMULAS];
         for (int j = 0, count = list_formulas(&annotation->tensor, formulas); ok && j < count; j++)
             ok = declare_symbols(p, graph, formulas[j]->formula, annotation->where);
     }
-    for (int i = 0; ok && i < draft->sizes.count; i++) {
-        const mf_size_note *note = &draft->sizes.items[i];
-        graph->formulas[note->call] = note->formula;
-        ok = !note->is_input || declare_symbols(p, graph, note->formula, note->where);
+    for (int i = 0; ok && i < pending->sizes.count; i++) {
+        const mf_size_annotation *size = &pending->sizes.items[i];
+        graph->formulas[size->call] = size->formula;
+        ok = !size->is_input || declare_symbols(p, graph, size->formula, size->where);
     }
     return ok;
 }
 
-// The formula with numbers in place of the inputs' symbols.
+// Returns the formula with numbers in place of the inputs' symbols.
 static const char *substituted(const mf_dynamic_graph *graph, const char *formula) {
     mf_text text = {0};
     for (mf_span name; *formula; formula = name.start + name.length) {
@@ -90,15 +90,17 @@ static bool evaluate(const mf_dynamic_graph *graph, const char *formula, int64_t
            mf_size_evaluate(size, graph->bindings, value);
 }
 
-// `-s0` and `s0 > u0` become texts that would read back as plain numbers.
-static const char *still_a_formula(mf_arena *arena, const char *text) {
+// After substitution, `-s0` and `s0 > u0` start with a number, and the parser would take them for
+// plain numbers. Brackets prevent that.
+static const char *keep_as_formula(mf_arena *arena, const char *text) {
     bool is_plain = mf_at_plain_number(&(mf_scanner){.at = text});
     return is_plain ? mf_arena_printf(arena, "(%s)", text) : text;
 }
 
-// Returns a formula that is left because it has no value yet, or NULL.
+// Replaces formulas with their values. Returns one that has no value, as when it has an unbacked
+// symbol, or else NULL.
 static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectation *tensor) {
-    mf_stated *formulas[MOST_STATED];
+    mf_stated *formulas[MOST_FORMULAS];
     const char *left = NULL;
     for (int i = 0, count = list_formulas(tensor, formulas); i < count; i++) {
         mf_stated *stated = formulas[i];
@@ -107,13 +109,13 @@ static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectati
         } else {
             left = stated->formula;
             *stated =
-                (mf_stated){.formula = still_a_formula(graph->arena, substituted(graph, left))};
+                (mf_stated){.formula = keep_as_formula(graph->arena, substituted(graph, left))};
         }
     }
     return left;
 }
 
-static bool no_value(mf_parser *p, const char *where, const char *formula) {
+static bool fail_without_value(mf_parser *p, const char *where, const char *formula) {
     return mf_scan_fail(&p->scanner, where,
                         "cannot work out a size for `%.100s`; a line such as `s0 = 8` before the "
                         "graph sets a symbol",
@@ -121,12 +123,12 @@ static bool no_value(mf_parser *p, const char *where, const char *formula) {
 }
 
 static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
-                             const mf_declaration *declaration) {
+                             const mf_symbolic_input *declaration) {
     mf_expectation tensor = declaration->annotation.tensor;
     const char *left = substitute_tensor(graph, &tensor), *where = declaration->annotation.where;
     if (left)
-        return no_value(p, where, left);
-    mf_input *input = &p->draft.c.inputs[declaration->input],
+        return fail_without_value(p, where, left);
+    mf_input *input = &p->pending.c.inputs[declaration->input],
              concrete = mf_annotated_input(&tensor);
     concrete.name = input->name;
     concrete.shares = input->shares;
@@ -139,14 +141,15 @@ static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
                         fault);
 }
 
-// Reading a `Sym(s0)` input from a tensor of that size keeps the two tied in a symbolic run.
-static bool read_from_tensor(mf_parser *p, const mf_size_note *note) {
-    mf_call *call = &p->draft.c.calls[note->call];
-    for (int i = 0; i < p->draft.symbolic_inputs.count; i++) {
-        const mf_declaration *declaration = &p->draft.symbolic_inputs.items[i];
+// Turns a `Sym(s0)` input into `aten.sym_size` of a tensor with that size, if there is one, so that
+// the two share a symbol in a symbolic run.
+static bool read_from_tensor(mf_parser *p, const mf_size_annotation *size) {
+    mf_call *call = &p->pending.c.calls[size->call];
+    for (int i = 0; i < p->pending.symbolic_inputs.count; i++) {
+        const mf_symbolic_input *declaration = &p->pending.symbolic_inputs.items[i];
         const mf_expectation *tensor = &declaration->annotation.tensor;
         for (int d = 0; d < tensor->rank; d++) {
-            if (!tensor->sizes[d].formula || strcmp(tensor->sizes[d].formula, note->formula) != 0)
+            if (!tensor->sizes[d].formula || strcmp(tensor->sizes[d].formula, size->formula) != 0)
                 continue;
             mf_value args[] = {mf_value_input(declaration->input), mf_value_int(d)};
             call->op = mf_catalogue_find(p->catalogue, "aten.sym_size.int");
@@ -185,9 +188,10 @@ static bool compute_float(const mf_call *call, const mf_value *known, mf_value *
     return true;
 }
 
-// Whether the call is no op, and gives way to its value. That goes in `known[index]` either way.
+// Stores the call's value in `known[index]`, if it can be computed. Returns whether that constant
+// replaces the call, as it does for a placeholder and for a Python function that is not an op.
 static bool becomes_constant(const mf_dynamic_graph *graph, int index, mf_value *known) {
-    const mf_call *call = &graph->draft->c.calls[index];
+    const mf_call *call = &graph->pending->c.calls[index];
     bool is_function = !call->op && call->op_name && mf_starts_with(call->op_name, "operator.");
     if (is_function && compute_float(call, known, &known[index]))
         return true;
@@ -198,7 +202,7 @@ static bool becomes_constant(const mf_dynamic_graph *graph, int index, mf_value 
     return is_function || (!call->op && !call->op_name);
 }
 
-// `context` holds, for each call, its constant or a ref to its new place.
+// `context` holds, for each call, the constant that replaces it or a ref to its new index.
 static void redirect(mf_value *value, int argument, void *context) {
     (void)argument;
     if (value->ref.is_input)
@@ -211,8 +215,8 @@ static void redirect(mf_value *value, int argument, void *context) {
 }
 
 static void remove_constant_calls(const mf_dynamic_graph *graph) {
-    mf_draft *draft = graph->draft;
-    mf_case *c = &draft->c;
+    mf_pending_case *pending = graph->pending;
+    mf_case *c = &pending->c;
     mf_value *known = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
     mf_value *replacements = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
     int kept = 0;
@@ -226,43 +230,43 @@ static void remove_constant_calls(const mf_dynamic_graph *graph) {
         c->calls[kept++] = c->calls[i];
     }
     c->call_count = kept;
-    mf_value last = {.kind = MF_VALUE_REF, .ref = draft->last};
+    mf_value last = {.kind = MF_VALUE_REF, .ref = pending->last};
     redirect(&last, 0, replacements);
-    draft->last = last.kind == MF_VALUE_REF ? last.ref : mf_case_last(c);
+    pending->last = last.kind == MF_VALUE_REF ? last.ref : mf_case_last(c);
 }
 
 static bool substitute(mf_parser *p, const mf_dynamic_graph *graph) {
-    mf_draft *draft = &p->draft;
-    for (int i = 0; i < draft->symbolic_inputs.count; i++) {
-        if (!substitute_input(p, graph, &draft->symbolic_inputs.items[i]))
+    mf_pending_case *pending = &p->pending;
+    for (int i = 0; i < pending->symbolic_inputs.count; i++) {
+        if (!substitute_input(p, graph, &pending->symbolic_inputs.items[i]))
             return false;
     }
-    for (int i = 0; i < draft->sizes.count; i++) {
-        const mf_size_note *note = &draft->sizes.items[i];
+    for (int i = 0; i < pending->sizes.count; i++) {
+        const mf_size_annotation *size = &pending->sizes.items[i];
         int64_t value;
-        if (note->is_input && !read_from_tensor(p, note) && !evaluate(graph, note->formula, &value))
-            return no_value(p, note->where, note->formula);
+        if (size->is_input && !read_from_tensor(p, size) && !evaluate(graph, size->formula, &value))
+            return fail_without_value(p, size->where, size->formula);
     }
-    for (int i = 0; i < draft->c.call_count; i++) {
-        for (int j = 0; j < draft->c.calls[i].expectation_count; j++)
-            substitute_tensor(graph, &draft->c.calls[i].expectations[j]);
+    for (int i = 0; i < pending->c.call_count; i++) {
+        for (int j = 0; j < pending->c.calls[i].expectation_count; j++)
+            substitute_tensor(graph, &pending->c.calls[i].expectations[j]);
     }
     remove_constant_calls(graph);
-    return draft->c.input_count + draft->c.call_count > 0 ||
-           mf_scan_fail(&p->scanner, draft->sizes.items[0].where, "this case has no tensors");
+    return pending->c.input_count + pending->c.call_count > 0 ||
+           mf_scan_fail(&p->scanner, pending->sizes.items[0].where, "this case has no tensors");
 }
 
 bool mf_make_sizes_concrete(mf_parser *p, const mf_range_constraints *ranges) {
     mf_arena *arena = p->scanner.arena;
     mf_dynamic_graph graph = {arena,
-                              &p->draft,
+                              &p->pending,
                               ranges,
                               mf_shape_env_new(arena),
                               MF_NEW_ARRAY(arena, mf_binding, MOST_SYMBOLS),
-                              MF_NEW_ARRAY(arena, const char *, p->draft.c.call_count)};
+                              MF_NEW_ARRAY(arena, const char *, p->pending.c.call_count)};
     if (!declare_input_symbols(p, &graph))
         return false;
-    mf_collect_demands(&graph);
+    mf_collect_constraints(&graph);
     mf_choose_symbols(&graph);
     return substitute(p, &graph);
 }

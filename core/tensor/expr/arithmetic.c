@@ -4,8 +4,8 @@
 
 static mf_size apply(mf_operator operation, mf_size a, mf_size b);
 
-static int weight_of(mf_size size) {
-    return size.expr ? size.expr->weight : 0;
+static int node_count_of(mf_size size) {
+    return size.expr ? size.expr->node_count : 0;
 }
 
 static mf_size new_operation(mf_shape_env *env, mf_operator operation, mf_size a, mf_size b) {
@@ -13,7 +13,7 @@ static mf_size new_operation(mf_shape_env *env, mf_operator operation, mf_size a
                     .operation = operation,
                     .left = a,
                     .right = b,
-                    .weight = 1 + weight_of(a) + weight_of(b),
+                    .node_count = 1 + node_count_of(a) + node_count_of(b),
                     .has_unbacked = mf_size_has_unbacked(a) || mf_size_has_unbacked(b),
                     .range = mf_operation_range(operation, mf_size_range(a), mf_size_range(b))};
     if (atom.range.low == atom.range.high)
@@ -51,7 +51,8 @@ typedef struct division {
     mf_polynomial whole, numerator, denominator, factor;
 } division;
 
-// Leaves a constant divisor's numerator with a constant in [0, divisor).
+// With a constant divisor, moves whole multiples of it from the numerator's constant term to
+// `whole`, which leaves that term in [0, divisor).
 static void carry_constant(division *d) {
     int64_t constant = mf_polynomial_constant(&d->numerator), carried, kept;
     int64_t divisor = mf_polynomial_constant(&d->denominator);
@@ -92,7 +93,7 @@ static void take_out_common_factor(division *d) {
     mf_polynomial_add_term(&d->factor, &factor);
 }
 
-// Of operands that have no whole part or common factor left.
+// Divides operands whose whole part and common factor have been taken out.
 static mf_size divide_reduced(mf_shape_env *env, mf_operator operation, mf_size a, mf_size b) {
     if (mf_size_is_invalid(a) || mf_size_is_invalid(b) || (!a.expr && !b.expr))
         return apply(operation, a, b);
@@ -197,7 +198,7 @@ mf_size mf_size_apply(mf_operator operation, mf_size a, mf_size b) {
     mf_size result = apply(operation, a, b);
     if (!mf_size_is_invalid(result) || mf_size_is_invalid(a) || mf_size_is_invalid(b))
         return result;
-    // Too large as an expression. As integers, it may still have a value.
+    // The result is too large to keep as an expression, so specialize the operands to integers.
     int64_t left, right;
     if (!mf_size_pin(a, &left) || !mf_size_pin(b, &right))
         return mf_invalid_size();

@@ -1,7 +1,7 @@
 // Settles conditions on symbolic sizes: from what is known, or else by recording a fact.
 #include "core/tensor/expr/expr.h"
 
-typedef enum verdict { NEVER, ALWAYS, OPEN } verdict;
+typedef enum truth { NEVER, ALWAYS, UNKNOWN } truth;
 
 // A condition as `difference == 0`, `difference != 0` or `difference <= 0`.
 typedef struct comparison {
@@ -9,7 +9,7 @@ typedef struct comparison {
     mf_polynomial difference;
 } comparison;
 
-// The factor that every term shares and that is certainly positive.
+// Returns the factor that every term shares and that is certainly positive.
 static mf_term positive_factor(const mf_shape_env *env, const comparison *c) {
     const mf_polynomial *p = &c->difference;
     mf_term common = {0};
@@ -56,27 +56,30 @@ static bool known_nonzero(const mf_shape_env *env, const mf_polynomial *p) {
     return mf_prove_at_least(env, p, 1) || mf_prove_at_most(env, p, -1);
 }
 
-static verdict judge(const mf_shape_env *env, const comparison *c) {
+static truth truth_of(const mf_shape_env *env, const comparison *c) {
     const mf_polynomial *p = &c->difference;
     if (p->overflowed)
-        return OPEN;
+        return UNKNOWN;
     if (c->relation == MF_LE)
-        return mf_prove_at_most(env, p, 0) ? ALWAYS : mf_prove_at_least(env, p, 1) ? NEVER : OPEN;
+        return mf_prove_at_most(env, p, 0)    ? ALWAYS
+               : mf_prove_at_least(env, p, 1) ? NEVER
+                                              : UNKNOWN;
     if (known_nonzero(env, p))
         return c->relation == MF_NE ? ALWAYS : NEVER;
     if (mf_prove_at_least(env, p, 0) && mf_prove_at_most(env, p, 0))
         return c->relation == MF_EQ ? ALWAYS : NEVER;
-    return OPEN;
+    return UNKNOWN;
 }
 
-// Every size fits 64 bits, which polynomials cannot see. Slices end at INT64_MAX.
-static verdict judge_by_ranges(mf_condition condition) {
+// Polynomials are unbounded, but ranges know that a size fits 64 bits. That settles `s0 <=
+// INT64_MAX`, which comes up because slices use INT64_MAX for "to the end".
+static truth truth_by_ranges(mf_condition condition) {
     mf_range left = mf_size_range(condition.left), right = mf_size_range(condition.right);
     if (condition.relation == MF_LE && left.high <= right.low)
         return ALWAYS;
     if (condition.relation == MF_LT && right.high <= left.low)
         return NEVER;
-    return OPEN;
+    return UNKNOWN;
 }
 
 static void add_lemma(mf_shape_env *env, const mf_polynomial *p, bool only_nonzero) {
@@ -155,8 +158,8 @@ static void learn(mf_shape_env *env, const comparison *c) {
     }
 }
 
-// Puts the positive terms on the left and the others on the right. `written` is kept where that
-// form is too large.
+// Puts the positive terms on the left and the others on the right. Returns `written` if that form
+// is too large.
 static mf_condition readable(mf_shape_env *env, const comparison *c, mf_condition written) {
     if (c->difference.overflowed)
         return written;
@@ -206,7 +209,7 @@ mf_condition mf_condition_negate(mf_condition c) {
     return (mf_condition){c.relation == MF_LT ? MF_LE : MF_LT, c.right, c.left};
 }
 
-static void give_up(mf_shape_env *env, const char *question, const mf_text *subject) {
+static void mark_data_dependent(mf_shape_env *env, const char *question, const mf_text *subject) {
     if (!env->undecided)
         env->undecided = mf_arena_printf(env->arena, "only data can tell %s %s", question,
                                          mf_text_string(subject));
@@ -218,7 +221,7 @@ static bool resolve_unbacked(mf_shape_env *env, mf_condition condition, mf_polic
     if (policy == MF_POLICY_DECIDE) {
         mf_text text = {0};
         mf_condition_print(&text, condition);
-        give_up(env, "whether", &text);
+        mark_data_dependent(env, "whether", &text);
         mf_text_free(&text);
     }
     return policy == MF_POLICY_REQUIRE || policy == MF_POLICY_OR_TRUE;
@@ -235,10 +238,10 @@ bool mf_resolve_symbolic(mf_relation relation, mf_size left, mf_size right, mf_p
 
     comparison c;
     normalise(env, condition, &c);
-    verdict known = judge_by_ranges(condition);
-    if (known == OPEN)
-        known = judge(env, &c);
-    if (known != OPEN || policy == MF_POLICY_KNOWN)
+    truth known = truth_by_ranges(condition);
+    if (known == UNKNOWN)
+        known = truth_of(env, &c);
+    if (known != UNKNOWN || policy == MF_POLICY_KNOWN)
         return known == ALWAYS;
 
     condition = readable(env, &c, condition); // unbacked symbols may cancel
@@ -267,7 +270,7 @@ bool mf_size_pin(mf_size size, int64_t *value) {
     }
     mf_text text = {0};
     mf_size_print(&text, size);
-    give_up(size.expr->env, "the value of", &text);
+    mark_data_dependent(size.expr->env, "the value of", &text);
     mf_text_free(&text);
     return false;
 }

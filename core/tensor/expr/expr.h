@@ -1,4 +1,4 @@
-// The inside of symbolic sizes, private to core/tensor/expr/.
+// The representation of symbolic sizes, private to core/tensor/expr/.
 //
 // An expression is a polynomial over atoms. An atom is a symbol, or a floor division, modulo,
 // minimum or maximum that could not be simplified away. Atoms are numbered as they are made, so the
@@ -11,12 +11,12 @@
 
 // The most symbols and operations in one expression, counted as printed. This bounds the time and
 // the stack that any walk takes.
-enum { MF_MAX_WEIGHT = 400 };
+enum { MF_MAX_NODES = 400 };
 
 struct mf_expr {
     mf_shape_env *env;
     int serial; // orders the operands of min and max
-    int weight;
+    int node_count;
     bool has_unbacked;
     int64_t hint; // its traced value, unless it has unbacked symbols
     int count;
@@ -27,7 +27,7 @@ typedef struct mf_atom {
     int symbol; // -1 for an operation
     mf_operator operation;
     mf_size left, right;
-    int weight;
+    int node_count;
     bool has_unbacked;
     int64_t hint;
     mf_range range; // narrowed by facts
@@ -35,7 +35,8 @@ typedef struct mf_atom {
     mf_size replacement;
 } mf_atom;
 
-// What a fact taught: `expr >= 0`, or `expr != 0`.
+// What the prover may assume because of a recorded fact: `expr >= 0`, or `expr != 0` if
+// `only_nonzero`.
 typedef struct mf_lemma {
     const mf_expr *expr;
     bool only_nonzero;
@@ -58,7 +59,7 @@ static inline mf_size mf_invalid_size(void) {
     return (mf_size){0, mf_invalid_expr};
 }
 
-// For two valid sizes, of which at least one is an expression.
+// Both sizes must be valid, and at least one must be an expression.
 static inline mf_shape_env *mf_env_of(mf_size a, mf_size b) {
     return (a.expr ? a.expr : b.expr)->env;
 }
@@ -68,31 +69,32 @@ static inline int64_t mf_size_hint(mf_size size) {
     return size.expr ? size.expr->hint : size.value;
 }
 
-// intern.c. The last two give the invalid size for what is too large.
+// In intern.c. mf_intern and mf_intern_atom give the invalid size for an expression that is too
+// large.
 void mf_expand(mf_size size, mf_polynomial *p);
 void mf_expand_difference(mf_size a, mf_size b, mf_polynomial *p);
-// The atom that `size` is, or NULL. It moves when another atom is made.
+// Returns the atom that `size` is, or NULL. The pointer is valid until another atom is made.
 const mf_atom *mf_size_atom(mf_size size);
 // False if the polynomial has unbacked symbols, or its traced value overflows.
 bool mf_polynomial_hint(const mf_shape_env *env, const mf_polynomial *p, int64_t *hint);
 mf_size mf_intern(mf_shape_env *env, const mf_polynomial *p);
 mf_size mf_intern_atom(mf_shape_env *env, const mf_atom *atom);
 
-// evaluate.c. False on overflow and on division by zero.
+// In evaluate.c. Returns false on overflow and on division by zero.
 bool mf_apply_to_integers(mf_operator operation, int64_t a, int64_t b, int64_t *result);
 
-// range.c
+// In range.c.
 mf_range mf_terms_range(const mf_shape_env *env, const mf_term *terms, int count);
-// Of a floor division, modulo, minimum or maximum.
+// Returns the range of a floor division, modulo, minimum or maximum.
 mf_range mf_operation_range(mf_operator operation, mf_range a, mf_range b);
 
-// arithmetic.c. Rewrites a size with the equalities that facts have established.
+// In arithmetic.c. Rewrites a size with the equalities that facts have established.
 mf_size mf_substitute(mf_size size);
 
-// prove.c. False means "not shown", never "untrue".
+// In prove.c. False means that no proof was found, not that the claim is untrue.
 bool mf_prove_at_least(const mf_shape_env *env, const mf_polynomial *p, int64_t least);
 bool mf_prove_at_most(const mf_shape_env *env, const mf_polynomial *p, int64_t most);
 bool mf_prove_le(mf_size a, mf_size b);
 
-// decide.c. Records a fact that holds from now on, and lets later decisions use it.
+// In decide.c. Records a fact, and lets later decisions use it.
 void mf_assume(mf_shape_env *env, mf_fact_kind kind, mf_condition condition);

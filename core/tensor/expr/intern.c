@@ -46,15 +46,15 @@ bool mf_polynomial_hint(const mf_shape_env *env, const mf_polynomial *p, int64_t
 }
 
 // Fills in what follows from the terms; false if the expression is too large.
-static bool summarise(mf_expr *expr, const mf_polynomial *p) {
+static bool compute_properties(mf_expr *expr, const mf_polynomial *p) {
     for (const mf_term *term = p->terms; term < p->terms + p->count; term++) {
         for (int i = 0; i < term->degree; i++) {
             const mf_atom *atom = &expr->env->state->atoms[term->atoms[i]];
-            expr->weight += atom->weight;
+            expr->node_count += atom->node_count;
             expr->has_unbacked |= atom->has_unbacked;
         }
     }
-    return expr->weight <= MF_MAX_WEIGHT &&
+    return expr->node_count <= MF_MAX_NODES &&
            (expr->has_unbacked || mf_polynomial_hint(expr->env, p, &expr->hint));
 }
 
@@ -71,7 +71,7 @@ mf_size mf_intern(mf_shape_env *env, const mf_polynomial *p) {
         return (mf_size){0, state->exprs[serial]};
 
     mf_expr expr = {.env = env, .serial = state->expr_count, .count = p->count};
-    if (!summarise(&expr, p))
+    if (!compute_properties(&expr, p))
         return mf_invalid_size();
     mf_expr *kept = mf_arena_alloc(env->arena, sizeof *kept + bytes);
     expr.terms = memcpy(kept + 1, p->terms, bytes);

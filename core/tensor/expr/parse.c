@@ -1,5 +1,6 @@
 // Reads sizes and conditions in Python's syntax, and in SymPy's as PyTorch prints it.
-// Values are fractions on the way, so that `ceiling(s0/2)` has a meaning; a result must be whole.
+// Intermediate values are fractions, so that `ceiling(s0/2)` has a meaning. The result must be an
+// integer.
 #include "core/base/characters.h"
 #include "core/tensor/expr/expr.h"
 
@@ -47,7 +48,7 @@ static mf_size round_to_zero(fraction f) {
     return mf_size_add(if_positive, mf_size_min(round_up(f), mf_int(0)));
 }
 
-// The invalid size unless the fraction is certainly an integer.
+// Returns the invalid size unless the fraction is certainly an integer.
 static mf_size exactly(fraction f) {
     if (!mf_size_same(f.denominator, mf_int(1)) &&
         !mf_size_same(mf_size_mod(f.numerator, f.denominator), mf_int(0)))
@@ -156,8 +157,8 @@ static void expect(parser *p, const char *token) {
 static fraction parse_sum(parser *p);
 static fraction parse_unary(parser *p);
 
-// "12", or "2.50" as a fraction. PyTorch computes with floats, so only a decimal that a float holds
-// exactly has a value here.
+// Reads "12", or "2.50" as a fraction. PyTorch computes with floats, so only a decimal that a float
+// holds exactly has a value here.
 static fraction parse_number(parser *p) {
     mf_size number = mf_int(0), fives = mf_int(1), twos = mf_int(1);
     for (bool decimal = false; mf_is_digit(*p->at) || *p->at == '.'; p->at++) {
@@ -255,7 +256,8 @@ static mf_size parse_size(parser *p) {
     return size;
 }
 
-// A formula that is too large must not leave the run data-dependent.
+// Arithmetic on too large a formula marks the run as data-dependent. Parsing must not, so this
+// restores `undecided`.
 static bool finish(parser *p, const char *undecided) {
     p->env->undecided = undecided;
     return accept(p, "") && !*p->at && !p->failed;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Graded lexicographic order, which multiplication keeps: long division depends on that.
+// This is graded lexicographic order. Multiplication preserves it, which long division relies on.
 static int compare_monomials(const mf_term *a, const mf_term *b) {
     if (a->degree != b->degree)
         return b->degree - a->degree;

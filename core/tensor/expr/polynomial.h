@@ -47,9 +47,9 @@ void mf_polynomial_split(const mf_polynomial *p, int atom, mf_polynomial *slope,
 void mf_polynomial_divide(const mf_polynomial *p, const mf_polynomial *divisor,
                           mf_polynomial *quotient, mf_polynomial *remainder);
 
-// Narrows `factor` to the greatest term that divides it and `term`. A zeroed one divides nothing
-// yet, and so starts the search.
+// Replaces `factor` with the greatest common factor of it and `term`. Start with a zeroed `factor`
+// to find that of several terms.
 void mf_term_keep_common(mf_term *factor, const mf_term *term);
-// Divides every term by a positive `factor` of it. Only the constant may be inexact: it rounds
-// down.
+// Divides every term by a positive `factor`, which must divide all but the constant term exactly.
+// The constant is rounded down.
 void mf_polynomial_cancel(mf_polynomial *p, const mf_term *factor);

@@ -6,7 +6,7 @@
 // atom means, and from facts; they hold only older atoms, so the search ends.
 #include "core/tensor/expr/expr.h"
 
-// Steps for one proof. Giving up is always safe: it costs a guard.
+// The most steps in one proof. Giving up is always safe: it only adds a guard that was not needed.
 enum { PROOF_STEPS = 160 };
 
 typedef struct prover {

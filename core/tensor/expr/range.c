@@ -35,7 +35,7 @@ static mf_range multiply(mf_range a, mf_range b) {
     return product;
 }
 
-// For a positive divisor. An open divisor is as good as a huge one.
+// The divisor must be positive. An unbounded one is treated as INT64_MAX.
 static int64_t divide_end(int64_t end, int64_t divisor, int64_t open) {
     return end == open ? open : end / divisor - (end % divisor < 0);
 }

@@ -3,7 +3,7 @@
 
 #include "core/tensor/expr/expr.h"
 
-enum { LARGEST_DENOMINATOR = 1 << 12, LARGEST_FACTOR = 1 << 10, REACH = 256 };
+enum { LARGEST_DENOMINATOR = 1 << 12, LARGEST_FACTOR = 1 << 10, WIDEST_GUARD = 256 };
 
 // `(numerator*size - bias)//denominator`.
 typedef struct ratio {
@@ -24,7 +24,8 @@ static bool fits(ratio r, double factor, int64_t size) {
     return mf_size_same(apply_ratio(mf_int(size), r), scale_integer(size, factor));
 }
 
-// The simplest of the fractions that are closest to `factor`.
+// Returns the fraction that is closest to `factor`; of several, the one with the smallest
+// denominator.
 static ratio nearest_ratio(double factor) {
     ratio best = {0, 1, 0};
     double least_error = INFINITY;
@@ -43,8 +44,9 @@ static bool is_exact(ratio r, double factor) {
            (double)r.numerator == factor * (double)r.denominator;
 }
 
-// Rounding can leave a product just under a whole number, at sizes that follow no simple rule. So
-// this guards on the run of sizes around the traced one for which the formula is right.
+// Floating-point rounding can leave a product just under a whole number, at sizes that follow no
+// simple rule. So this finds the range of sizes around the hint for which the formula is right, and
+// guards on it.
 static bool guard_on_ratio(mf_size size, double factor, ratio *r) {
     int64_t traced = mf_size_hint(size), low = traced, high = traced;
     if (mf_size_has_unbacked(size) || traced < 0 || traced > INT32_MAX)
@@ -52,9 +54,9 @@ static bool guard_on_ratio(mf_size size, double factor, ratio *r) {
     r->bias = !fits(*r, factor, traced);
     if (!fits(*r, factor, traced))
         return false;
-    while (low > mf_max(0, traced - REACH) && fits(*r, factor, low - 1))
+    while (low > mf_max(0, traced - WIDEST_GUARD) && fits(*r, factor, low - 1))
         low--;
-    while (high < traced + REACH && fits(*r, factor, high + 1))
+    while (high < traced + WIDEST_GUARD && fits(*r, factor, high + 1))
         high++;
     return mf_decide(mf_ge(size, mf_int(low))) && mf_decide(mf_le(size, mf_int(high)));
 }

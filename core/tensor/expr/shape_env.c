@@ -35,7 +35,7 @@ static const char *next_free_name(mf_shape_env *env, bool backed) {
 static mf_size new_symbol(mf_shape_env *env, mf_symbol symbol) {
     struct mf_shape_env_state *state = state_of(env);
     symbol.size = mf_intern_atom(env, &(mf_atom){.symbol = env->symbol_count,
-                                                 .weight = 1,
+                                                 .node_count = 1,
                                                  .has_unbacked = !symbol.backed,
                                                  .hint = symbol.hint,
                                                  .range = symbol.range});

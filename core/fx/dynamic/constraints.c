@@ -1,4 +1,4 @@
-// Works out what a graph's calls demand of its symbols, from their operands' annotations.
+// Infers constraints on a graph's symbols from its calls and the annotations of their operands.
 #include "core/fx/dynamic/dynamic.h"
 
 typedef struct {
@@ -14,10 +14,12 @@ typedef struct {
     const char *sizes[MF_MAX_RANK];
 } shape;
 
-static void demand(collector *c, mf_demand_weight weight, const char *format, ...) MF_PRINTF(3);
+static void add_constraint(collector *c, mf_constraint_weight weight, const char *format, ...)
+    MF_PRINTF(3);
 
-// A condition on symbols that only the data decides is no demand on the inputs, and does not parse.
-static void demand(collector *c, mf_demand_weight weight, const char *format, ...) {
+// A condition that has unbacked symbols does not constrain the inputs. It fails to parse, since
+// `env` has only the inputs' symbols, and is dropped.
+static void add_constraint(collector *c, mf_constraint_weight weight, const char *format, ...) {
     mf_dynamic_graph *graph = c->graph;
     va_list arguments;
     va_start(arguments, format);
@@ -28,7 +30,7 @@ static void demand(collector *c, mf_demand_weight weight, const char *format, ..
     mf_hash_table_set(graph->arena, &c->seen, text, strlen(text), (int)weight);
     mf_condition condition;
     if (mf_condition_parse(graph->env, text, &condition))
-        *MF_ARENA_PUSH(graph->arena, &graph->demands) = (mf_demand){condition, weight};
+        *MF_ARENA_PUSH(graph->arena, &graph->constraints) = (mf_constraint){condition, weight};
 }
 
 static const char *stated_text(const collector *c, mf_stated stated) {
@@ -36,13 +38,14 @@ static const char *stated_text(const collector *c, mf_stated stated) {
                           : mf_arena_printf(c->graph->arena, "%lld", (long long)stated.value);
 }
 
-// The `Sym(...)` annotation of what the value refers to, or NULL.
+// Returns the `Sym(...)` annotation of the result that `value` refers to, or NULL.
 static const char *formula_of(const collector *c, const mf_value *value) {
     bool is_result = value->kind == MF_VALUE_REF && !value->ref.is_input;
     return is_result ? c->graph->formulas[value->ref.index] : NULL;
 }
 
-// "?", which does not parse, when the value is neither an integer nor an annotated size.
+// Returns "?" when the value is neither an integer nor an annotated size, so that a condition made
+// from it fails to parse and is dropped.
 static const char *size_text(const collector *c, const mf_value *value) {
     if (value->kind == MF_VALUE_INT)
         return stated_text(c, (mf_stated){value->integer.value});
@@ -59,10 +62,10 @@ static const mf_expectation *annotation_of(const collector *c, mf_ref ref) {
         return c->inputs[ref.index];
     const char *key = result_key(c, ref.index, ref.item, ref.subitem);
     int found = mf_hash_table_find(&c->results, key, strlen(key));
-    return found < 0 ? NULL : &c->graph->draft->c.calls[ref.index].expectations[found];
+    return found < 0 ? NULL : &c->graph->pending->c.calls[ref.index].expectations[found];
 }
 
-// Of a tensor, or from a list of sizes.
+// Finds the sizes of a tensor, or takes them from a list of sizes.
 static bool shape_of(const collector *c, const mf_value *value, shape *result) {
     if (value->kind == MF_VALUE_LIST && value->count <= MF_MAX_RANK) {
         result->rank = value->count;
@@ -75,7 +78,7 @@ static bool shape_of(const collector *c, const mf_value *value, shape *result) {
     const mf_expectation *annotation = annotation_of(c, value->ref);
     if (!annotation && !value->ref.is_input)
         return false;
-    const mf_input *input = annotation ? NULL : &c->graph->draft->c.inputs[value->ref.index];
+    const mf_input *input = annotation ? NULL : &c->graph->pending->c.inputs[value->ref.index];
     result->rank = annotation ? annotation->rank : input->rank;
     for (int d = 0; d < result->rank; d++)
         result->sizes[d] =
@@ -87,7 +90,7 @@ static const char *times(const collector *c, const char *a, const char *b) {
     return mf_arena_printf(c->graph->arena, "%s*%s", a, b);
 }
 
-static void demand_same_elements(collector *c, const shape *self, const shape *view) {
+static void require_same_numel(collector *c, const shape *self, const shape *view) {
     const char *before = "1", *after = "1";
     bool has_inferred_size = false;
     for (int d = 0; d < self->rank; d++)
@@ -99,30 +102,31 @@ static void demand_same_elements(collector *c, const shape *self, const shape *v
             after = times(c, after, view->sizes[d]);
     }
     if (has_inferred_size)
-        demand(c, MF_WEIGHT_REQUIRED, "(%s) %% (%s) == 0", before, after);
+        add_constraint(c, MF_WEIGHT_REQUIRED, "(%s) %% (%s) == 0", before, after);
     else
-        demand(c, MF_WEIGHT_REQUIRED, "%s == %s", before, after);
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s == %s", before, after);
 }
 
-static void demand_broadcast(collector *c, const shape *a, const shape *b) {
+static void require_broadcastable(collector *c, const shape *a, const shape *b) {
     for (int back = 1; back <= a->rank && back <= b->rank; back++) {
         const char *left = a->sizes[a->rank - back], *right = b->sizes[b->rank - back];
         if (strcmp(left, "1") != 0 && strcmp(right, "1") != 0 && strcmp(left, right) != 0)
-            demand(c, MF_WEIGHT_REQUIRED, "%s == %s", left, right);
+            add_constraint(c, MF_WEIGHT_REQUIRED, "%s == %s", left, right);
     }
 }
 
-// `select` needs its index inside the dim. A graph annotates `slice` as if its ends were, too.
-static void demand_inside(collector *c, const shape *self, const mf_value *dim,
-                          const mf_value *index, const char *relation) {
+// `select` needs its index to be in bounds. `slice` clamps its ends instead, but a graph's
+// annotations assume that they are in bounds too.
+static void require_in_bounds(collector *c, const shape *self, const mf_value *dim,
+                              const mf_value *index, const char *relation) {
     enum { FARTHEST_END = 1 << 20 }; // graphs write "to the end" as a huge number
     int64_t d = dim->kind == MF_VALUE_INT ? dim->integer.value : 0;
     if (d < -self->rank || d >= self->rank ||
         (index->kind == MF_VALUE_INT && index->integer.value > FARTHEST_END))
         return;
     const char *size = self->sizes[d < 0 ? d + self->rank : d];
-    demand(c, MF_WEIGHT_REQUIRED, "%s %s %s", size_text(c, index), relation, size);
-    demand(c, MF_WEIGHT_REQUIRED, "-%s <= %s", size_text(c, index), size);
+    add_constraint(c, MF_WEIGHT_REQUIRED, "%s %s %s", size_text(c, index), relation, size);
+    add_constraint(c, MF_WEIGHT_REQUIRED, "-%s <= %s", size_text(c, index), size);
 }
 
 typedef enum { RESHAPE, SELECT, SLICE } rule;
@@ -143,11 +147,11 @@ static void apply_rule(collector *c, rule kind, const mf_value *args) {
     if (!shape_of(c, &args[0], &self))
         return;
     if (kind == RESHAPE && shape_of(c, &args[1], &view))
-        demand_same_elements(c, &self, &view);
+        require_same_numel(c, &self, &view);
     if (kind == SELECT)
-        demand_inside(c, &self, &args[1], &args[2], "<");
+        require_in_bounds(c, &self, &args[1], &args[2], "<");
     for (int end = 2; kind == SLICE && end <= 3; end++)
-        demand_inside(c, &self, &args[1], &args[end], "<=");
+        require_in_bounds(c, &self, &args[1], &args[end], "<=");
 }
 
 static void collect_from_call(collector *c, const mf_call *call) {
@@ -156,10 +160,10 @@ static void collect_from_call(collector *c, const mf_call *call) {
     const char *name = call->op->name;
     const mf_value *args = call->args;
     if (strcmp(name, "aten._assert_scalar.default") == 0 && formula_of(c, &args[0]))
-        demand(c, MF_WEIGHT_REQUIRED, "%s", formula_of(c, &args[0]));
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s", formula_of(c, &args[0]));
     if (strcmp(name, "operator.floordiv.default") == 0)
-        demand(c, MF_WEIGHT_PREFERRED, "%s %% %s == 0", size_text(c, &args[0]),
-               size_text(c, &args[1]));
+        add_constraint(c, MF_WEIGHT_PREFERRED, "%s %% %s == 0", size_text(c, &args[0]),
+                       size_text(c, &args[1]));
     for (int i = 0; i < MF_COUNT(rules); i++) {
         if (strcmp(name, rules[i].op) == 0)
             apply_rule(c, rules[i].rule, &args[rules[i].shape_argument]);
@@ -167,7 +171,7 @@ static void collect_from_call(collector *c, const mf_call *call) {
     for (int i = 1; (call->op->tags & MF_TAG_POINTWISE) && i < call->arg_count; i++) {
         shape self, other;
         if (shape_of(c, &args[0], &self) && shape_of(c, &args[i], &other))
-            demand_broadcast(c, &self, &other);
+            require_broadcastable(c, &self, &other);
     }
 }
 
@@ -175,27 +179,28 @@ static void collect_from_annotation(collector *c, const mf_expectation *tensor) 
     for (int d = 0; d < tensor->rank; d++) {
         if (!tensor->sizes[d].formula)
             continue;
-        demand(c, MF_WEIGHT_REQUIRED, "%s >= 1", tensor->sizes[d].formula);
-        demand(c, MF_WEIGHT_ASSUMED, "%s >= 2", tensor->sizes[d].formula);
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= 1", tensor->sizes[d].formula);
+        add_constraint(c, MF_WEIGHT_ASSUMED, "%s >= 2", tensor->sizes[d].formula);
     }
 }
 
-void mf_collect_demands(mf_dynamic_graph *graph) {
-    const mf_draft *draft = graph->draft;
-    collector c = {
-        graph, .inputs = MF_NEW_ARRAY(graph->arena, const mf_expectation *, draft->c.input_count)};
-    for (int i = 0; i < draft->symbolic_inputs.count; i++) {
-        const mf_declaration *declaration = &draft->symbolic_inputs.items[i];
+void mf_collect_constraints(mf_dynamic_graph *graph) {
+    const mf_pending_case *pending = graph->pending;
+    collector c = {graph, .inputs = MF_NEW_ARRAY(graph->arena, const mf_expectation *,
+                                                 pending->c.input_count)};
+    for (int i = 0; i < pending->symbolic_inputs.count; i++) {
+        const mf_symbolic_input *declaration = &pending->symbolic_inputs.items[i];
         c.inputs[declaration->input] = &declaration->annotation.tensor;
         collect_from_annotation(&c, &declaration->annotation.tensor);
     }
     for (int i = 0; i < graph->ranges->count; i++) {
         const mf_range_constraint *range = &graph->ranges->items[i];
-        demand(&c, MF_WEIGHT_REQUIRED, "%s >= %lld", range->formula, (long long)range->low);
-        demand(&c, MF_WEIGHT_REQUIRED, "%s <= %lld", range->formula, (long long)range->high);
+        add_constraint(&c, MF_WEIGHT_REQUIRED, "%s >= %lld", range->formula, (long long)range->low);
+        add_constraint(&c, MF_WEIGHT_REQUIRED, "%s <= %lld", range->formula,
+                       (long long)range->high);
     }
-    for (int i = 0; i < draft->c.call_count; i++) {
-        const mf_call *call = &draft->c.calls[i];
+    for (int i = 0; i < pending->c.call_count; i++) {
+        const mf_call *call = &pending->c.calls[i];
         collect_from_call(&c, call);
         for (int j = 0; j < call->expectation_count; j++) {
             const mf_expectation *result = &call->expectations[j];
