@@ -286,7 +286,7 @@ bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int
     char *saved_optarg = optarg;
     bool ok = read_words(&(option_reader){arena, command, groups, options, error}, argc + 1, words);
     optind = 0;
-    getopt(1, words, "");
+    (void)getopt(1, words, "");
     optind = saved_optind;
     optopt = saved_optopt;
     optarg = saved_optarg;
