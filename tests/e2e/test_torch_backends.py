@@ -1,6 +1,7 @@
 """The PyTorch backends: what they answer, and how they bear crashes, hangs and signals."""
 
 import os
+import re
 import signal
 import sys
 import venv
@@ -10,6 +11,34 @@ import pytest
 from waiting import wait_until
 
 FAULTY = Path(__file__).with_name("faulty_ops.py")
+
+CACHE_FAULTS = """
+case loses-the-offset
+x: f32[4]+1
+s: f32[2]
+y = aten.slice_scatter.default(x, s, start=2)
+
+case leaves-out-unresized
+x: f32[2]
+o: f32[0]
+y = aten.zeros_like.out(x, out=o)
+
+case leaves-a-list-unresized
+x: f32[2]
+o: f32[0]
+y = aten._foreach_neg.out([x], out=[o])
+"""
+
+CENSUS = """
+import gc, torch
+
+def count(x):
+    gc.collect()
+    return x.new_empty(sum(type(each).__name__ == "ShapeEnv" for each in gc.get_objects()))
+
+torch.library.define("census::shape_envs", "(Tensor x) -> Tensor")
+torch.library.register_fake("census::shape_envs", count)
+"""
 
 
 @pytest.fixture
@@ -90,6 +119,35 @@ def test_fake_states_ranges_and_what_it_cannot_know(evaluate, each_torch_python)
     assert answers["undecidable"]["status"] == "data-dependent"
     assert answers["huge"]["outputs"][0]["strides"] == [1, 1000000]
     assert answers["no-kernel"]["status"] == "unsupported"
+
+
+def test_faults_of_the_cache_show(metafuzz, tmp_path, torch_python):
+    (tmp_path / "faults.case").write_text(CACHE_FAULTS)
+    flags = ["--torch", "--python", torch_python, "--json", "faults.case"]
+    findings = metafuzz("repro", *flags, code=1).json()["findings"]
+    assert {each["name"] for each in findings} == set(re.findall(r"case (.*)", CACHE_FAULTS))
+
+
+def test_used_shape_envs_are_let_go(metafuzz, tmp_path, torch_python):
+    (tmp_path / "census.py").write_text(CENSUS)
+    nonzero = "".join(
+        f"case n{i}\nx: f32[{i}]\ny = aten.nonzero.default(x)\n" for i in range(2, 30)
+    )
+    census = "case census\nx: f32[1]\ny = census.shape_envs.default(x)\n"
+    (tmp_path / "calls.case").write_text(nonzero + census)
+    flags = ["--backend", "torch-fake", "--python", torch_python, "--import", "census.py"]
+    *_, answer = metafuzz("eval", *flags, "--json", "calls.case").json_lines()
+    assert answer["outputs"][0]["sizes"][0] in range(1, 5)
+
+
+def test_the_shortcuts_variable_has_no_effect(metafuzz, torch_python):
+    flags = ["--backend", "torch-fake", "--python", torch_python, "--json", "-"]
+    unset, given = (
+        metafuzz("eval", *flags, stdin=CACHE_FAULTS, env=env).json_lines()
+        for env in ({}, {"METAFUZZ_SHORTCUTS": 1})
+    )
+    assert [answer["status"] for answer in unset] == ["ok"] * 3
+    assert given == unset
 
 
 def test_meta_stands_in_for_the_cpu_without_allocating(evaluate):

@@ -210,12 +210,11 @@ void mf_torch_write_request(mf_text *text, const mf_torch_job *jobs, int count,
     mf_text_clear(text);
     mf_text_printf(text,
                    "{\"options\":{\"values\":%s,\"symbolic\":%s,\"max_elements\":%lld,"
-                   "\"memory\":%lld,\"seconds\":%llde-3,\"may_probe\":%s,\"shortcuts\":%s},"
+                   "\"memory\":%lld,\"seconds\":%llde-3,\"may_probe\":%s},"
                    "\"cases\":[",
                    json_bool(options->values), json_bool(options->symbolic),
                    (long long)limits.max_elements, (long long)limits.memory,
-                   (long long)limits.cpu_ms, json_bool(limits.may_probe),
-                   json_bool(limits.shortcuts));
+                   (long long)limits.cpu_ms, json_bool(limits.may_probe));
     for (int i = 0; i < count; i++) {
         add_separator(text, i);
         add_job(text, &jobs[i], contents);

@@ -15,7 +15,6 @@ typedef struct mf_torch_job {
 typedef struct mf_torch_limits {
     int64_t max_elements, memory, cpu_ms;
     bool may_probe; // runs on other contents, to learn why a call was refused
-    bool shortcuts; // through FakeTensor: see python/metafuzz/worker/shortcuts.py
 } mf_torch_limits;
 
 // With `contents`, says what each storage holds.

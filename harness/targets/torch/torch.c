@@ -97,20 +97,11 @@ static const char *describe_death(torch_backend *self, mf_torch_exchange exchang
     return mf_describe_death(&self->arena, exchange.last.wait_status);
 }
 
-// $METAFUZZ_SHORTCUTS is how the answers with and without them are held to each other.
-static bool takes_shortcuts(const torch_backend *self) {
-    const char *choice = getenv("METAFUZZ_SHORTCUTS");
-    if (self->child == &self->fresh)
-        return false;
-    return choice && *choice ? strcmp(choice, "0") != 0 : self->options->small;
-}
-
 static mf_torch_limits usual_limits(const torch_backend *self) {
     mf_torch_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
     if (self->options->small && self->base.is_real)
         limits.cpu_ms = (limits.cpu_ms + HASTE - 1) / HASTE;
-    limits.shortcuts = takes_shortcuts(self);
     // A device's driver maps far more than any case needs.
     if (self->installation->device.type != MF_CPU)
         limits.memory = 0;

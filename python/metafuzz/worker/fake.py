@@ -1,31 +1,20 @@
 """The side that runs on FakeTensors, asked twice: with its cache empty, and with it filled."""
 
-import functools
 from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 
-from metafuzz.worker import operators, refusals, shortcuts
-from metafuzz.worker.jagged import jagged
+from metafuzz.worker import refusals
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
-from metafuzz.worker.replayer import Replayer
 from metafuzz.worker.shapes import ShapeLog, new_shape_env
 from metafuzz.worker.sides import Input, build, empty_tensor
-
-
-@functools.cache
-def makes_symbols(name: str) -> bool:
-    """Whether an op is known to return symbolic sizes, which `Replayer` leaves alone."""
-    op = operators.find(name)
-    return op is jagged or torch.Tag.dynamic_output_shape in getattr(op, "tags", ())
 
 
 class FakeSide(Side):
     """Fake kernels on plain sizes, with no fallback to real kernels."""
 
     def __init__(self) -> None:
-        self.replayer = Replayer()
         self.renew()
 
     def renew(self) -> None:
@@ -64,28 +53,14 @@ class FakeSide(Side):
         return answer
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
-        is_hasty = options.shortcuts and shortcuts.install()
-        if not is_hasty or any(makes_symbols(name) for name, _, _ in case["calls"]):
-            answer = self.answer_twice(case, options, page)
-            cache = FakeTensorMode.cache_info()
-            answer["work"] = cache.hits + cache.misses + sum(cache.bypasses.values())
-            return answer
-        with self.replayer.serving(self.mode, with_cache=False):
-            answer = self.answer_once(case, options, page)
-        work = self.replayer.dispatches
-        if self.replayer.cache_matters:
-            with self.replayer.serving(self.mode, with_cache=True):
-                answer, work = self.answer_twice(case, options, page), 2 * work
-        answer["work"] = work
-        return answer
-
-    def answer_twice(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case with the cache empty, and again if that filled it."""
         self.forget_calls()
-        cold = self.answer_once(case, options, page)
+        answer = self.answer_once(case, options, page)
         # A miss is counted when an entry is stored.
-        if FakeTensorMode.cache_misses and "outputs" in cold["steps"][0]:
+        if FakeTensorMode.cache_misses and "outputs" in answer["steps"][0]:
             cached = self.answer_once(case, options, page)
-            if cached != cold:
-                cold["cached"] = cached
-        return cold
+            if cached != answer:
+                answer["cached"] = cached
+        cache = FakeTensorMode.cache_info()
+        answer["work"] = cache.hits + cache.misses + sum(cache.bypasses.values())
+        return answer

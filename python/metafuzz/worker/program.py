@@ -28,7 +28,6 @@ class Options(NamedTuple):
     memory: int  # bytes that a case may allocate; 0 for no limit
     may_probe: bool  # a refused case may be run again on other contents
     seconds: float  # of CPU time per case; 0 for no limit
-    shortcuts: bool  # a fake side may take those that leave its answers as they are
 
 
 class Leaf(NamedTuple):

@@ -9,7 +9,7 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz.worker import refusals, shortcuts
+from metafuzz.worker import refusals
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Answer, Case, Options, Run
 from metafuzz.worker.shapes import ShapeLog, bound, new_shape_env
@@ -105,8 +105,6 @@ class SymbolicSide(FakeSide):
         return super().status(error) if self.shapes.has_unbacked() else refusals.fake_status(error)
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
-        if options.shortcuts:
-            shortcuts.install()
         self.forget_calls()
         self.renew()
         with self.mode, enable_python_dispatcher():
