@@ -1,4 +1,4 @@
-// What the PyTorch worker sends, through to the findings that are made of it.
+// Reads what a worker sends, and makes findings of it as a campaign would.
 #include "core/case/storages.h"
 #include "fuzz/parsers/parsers.h"
 #include "harness/backend/answer_json.h"
@@ -12,8 +12,8 @@ static bool read_answer(mf_arena *arena, const mf_case *c, mf_bytes part, bool i
                         mf_answer *answer) {
     mf_text line = {0};
     mf_text_add_bytes(&line, part.data, part.length);
-    mf_torch_job job = {c, c->call_count, mf_storage_sizes(arena, c), answer};
-    bool is_read = mf_torch_read_reply(arena, &line, &job, 1, is_real);
+    mf_remote_job job = {c, c->call_count, mf_storage_sizes(arena, c), answer};
+    bool is_read = mf_remote_read_reply(arena, &line, &job, 1, is_real);
     mf_text_free(&line);
     if (is_read) {
         json_t *object = mf_answer_to_json(c, answer, true);
@@ -71,10 +71,11 @@ bool mf_check_op_list(mf_bytes input) {
     mf_arena arena = {0};
     mf_text line = {0};
     mf_error error = {""};
-    mf_torch_op_list ops;
+    mf_remote_op_list ops;
     mf_text_add_bytes(&line, input.data, input.length);
     mf_catalogue *catalogue = mf_scratch_catalogue();
-    bool is_read = mf_torch_read_op_list(&arena, &line, catalogue, &ops, &error);
+    bool is_read = mf_remote_read_op_list(&arena, &line, &(mf_remote_command){.title = "worker"},
+                                          catalogue, &ops, &error);
     mf_insist(is_read ? ops.usable_count >= catalogue->count : *error.message != '\0',
               "the list covers the catalogue, or is refused with a cause", mf_text_string(&line));
     mf_text_free(&line);

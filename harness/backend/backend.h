@@ -21,10 +21,11 @@ typedef struct mf_run_options {
 typedef struct mf_backend mf_backend;
 
 struct mf_backend {
-    const char *name;    // as the user selects it
-    const char *version; // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
-    bool is_real;        // it has data
-    bool in_process;     // a crash in a kernel kills the caller: see mf_isolate
+    const char *name;     // as the user selects it
+    const char *version;  // "2.14.1" for PyTorch, metafuzz's own for the built-in sides
+    const char *location; // the folder that a worker loaded the system under test from; or NULL
+    bool is_real;         // it has data
+    bool in_process;      // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
     mf_capabilities can;
 

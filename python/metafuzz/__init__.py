@@ -1,4 +1,4 @@
-"""The part of metafuzz that has to run inside PyTorch. `metafuzz.check` is its public face."""
+"""The part of metafuzz that has to run inside PyTorch. Only `metafuzz.check` is public."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ __all__ = ["check"]
 
 
 def __getattr__(name: str) -> Any:
-    # On demand, so that the worker can say what to do when PyTorch is missing.
+    # The import is lazy, so that the worker can say what to do when PyTorch is missing.
     if name == "check":
         from metafuzz.api.checking import check
 

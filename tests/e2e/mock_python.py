@@ -11,7 +11,7 @@ import types
 from pathlib import Path
 
 STAGE, FAULT = os.environ["MOCK"].split()
-TENSOR = ["tensor", "float32", "cpu", 2, 0, [2], [1], None]
+TENSOR = ["tensor", "f32", "cpu", 2, 0, [2], [1], None]
 OPS = [[f"aten::{name}(Tensor self) -> Tensor", [], True] for name in ("abs", "neg")]
 
 
@@ -36,6 +36,10 @@ def misbehave(send, line):
         send(b"\xff\x00 Segmentation fault? [{\n")
     if FAULT == "is-ill-typed":
         send(line.replace(b'"steps": [', b'"steps": 7, "": [').replace(b'"ops"', b'"spo"'))
+    if FAULT == "is-older":
+        send(line.replace(b'"protocol": 2, ', b""))
+    if FAULT == "is-newer":
+        send(line.replace(b'"protocol": 2', b'"protocol": 3'))
     if FAULT == "breaks-off":
         send(line[: len(line) // 2])
         os._exit(0)
@@ -56,7 +60,7 @@ def is_due(request):
 
 def serve(role, channel, page):
     if role.startswith("catalogue"):
-        line = encode({"version": "mock", "ops": OPS})
+        line = encode({"protocol": 2, "version": "mock", "ops": OPS})
         if STAGE == "list":
             misbehave(channel.sendall, line)
         else:

@@ -24,6 +24,8 @@ HOPELESS = {
     **{f"start {fault}": "was not ready within" for fault in ["stalls", "drips"]},
     **{f"list {fault}": "does not answer" for fault in [*DEATHS, "raises"]},
     **{f"list {fault}": "malformed list of its ops" for fault in ["babbles", "is-ill-typed"]},
+    "list is-older": "speaks version 1 of the worker protocol, and this program speaks version 2",
+    "list is-newer": "speaks version 3 of the worker protocol, and this program speaks version 2",
     **{f"list {fault}": "no readable reply" for fault in ["breaks-off", "floods", "drips"]},
     **{f"{stage} stalls": "was not ready within" for stage in ["list", "fork"]},
     **{f"fork {fault}": "PyTorch worker" for fault in ["exits", "babbles", "breaks-off"]},

@@ -108,6 +108,12 @@ def test_generic_code_names_no_backend_of_pytorch(root):
     assert {folder_of(file) for file in naming} - {"cli", "fuzz"} == {"harness/targets"}
 
 
+def test_the_worker_client_knows_nothing_of_pytorch(root):
+    text = "".join(file.read_text() for file in (root / "harness/backend/worker").iterdir())
+    assert "mf_remote_open" in text
+    assert re.findall(r"(?i)\w*(?:torch|python)\w*", text) == []
+
+
 @pytest.mark.parametrize(("user", "provider"), list(itertools.combinations(LIBRARIES, 2)))
 def test_library_uses_no_symbol_of_a_later_one(symbols, user, provider):
     assert symbols(user, "undefined") & symbols(provider, "defined") == set()

@@ -1,8 +1,10 @@
 """The PyTorch backends: what they answer, and how they bear crashes, hangs and signals."""
 
+import json
 import os
 import re
 import signal
+import subprocess
 import sys
 import venv
 from pathlib import Path
@@ -226,6 +228,18 @@ def test_without_pytorch_it_says_how_to_get_it(metafuzz, tmp_path):
         "ops", "--torch", "--python", "/no/other", code=3, env={"METAFUZZ_PYTHON": sys.executable}
     )
     assert "Cannot run /no/other" in result.stderr
+
+
+def test_the_op_list_gives_the_folder_of_torch_or_refuses_an_older_client(root, torch_python):
+    script = (
+        "import json; from metafuzz.worker.session import op_list;"
+        "print(json.dumps([op_list('cpu', '2'), op_list('cpu')]))"
+    )
+    output = subprocess.check_output([torch_python, "-B", "-c", script], cwd=root / "python")
+    current, older = json.loads(output)
+    assert current["version"] in Path(current["location"], "version.py").read_text()
+    assert "ops" not in older
+    assert "this program speaks version 1" in older["error"]
 
 
 def test_a_failed_import_shows_its_cause(metafuzz, tmp_path, torch_python):

@@ -15,10 +15,10 @@ enum {
     READ_SIZE = 1 << 16,
     LONGEST_REPLY = 256 << 20,
     TICK_MS = 100,
-    START_SECONDS = 600, // an import may compile an extension
+    START_SECONDS = 600, // loading may compile an extension
 };
 
-static int map_progress(mf_torch_child *child) {
+static int map_progress(mf_remote_child *child) {
     int page = memfd_create("metafuzz.progress", MFD_CLOEXEC);
     if (page < 0)
         return -1;
@@ -30,41 +30,43 @@ static int map_progress(mf_torch_child *child) {
         return -1;
     }
     child->progress = memory;
-    child->progress->wait_status = MF_TORCH_UNSET;
+    child->progress->wait_status = MF_REMOTE_UNSET;
     return page;
 }
 
-bool mf_torch_child_start(mf_torch_child *child, mf_torch_server *server, const char *role,
-                          mf_error *error) {
+bool mf_remote_child_start(mf_remote_child *child, mf_remote_server *server, const char *role,
+                           mf_error *error) {
     if (child->client == getpid())
         return true;
-    mf_torch_child_stop(child);
+    mf_remote_child_stop(child);
+    const char *runtime = server->command.runtime;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return mf_fail(error, "Cannot make a socket for Python: %s.", strerror(errno));
-    *child = (mf_torch_child){.client = getpid(), .channel = ends[0]};
+        return mf_fail(error, "Cannot make a socket for %s: %s.", runtime, strerror(errno));
+    *child = (mf_remote_child){.client = getpid(), .channel = ends[0]};
     int page = map_progress(child);
-    bool started = page >= 0
-                       ? mf_torch_server_fork(server, role, ends[1], page, error)
-                       : mf_fail(error, "Cannot share memory with Python: %s.", strerror(errno));
+    bool started =
+        page >= 0 ? mf_remote_server_fork(server, role, ends[1], page, error)
+                  : mf_fail(error, "Cannot share memory with %s: %s.", runtime, strerror(errno));
     close(ends[1]);
     if (page >= 0)
         close(page);
     if (!started)
-        mf_torch_child_stop(child);
+        mf_remote_child_stop(child);
     return started;
 }
 
-void mf_torch_child_stop(mf_torch_child *child) {
+void mf_remote_child_stop(mf_remote_child *child) {
     if (!child->client)
         return;
-    // The server ends a child whose socket is shut down. One that was inherited is still in use.
+    // The server ends a child whose socket is shut down. A child that this process inherited
+    // through a fork still serves its parent.
     if (child->client == getpid())
         shutdown(child->channel, SHUT_RDWR);
     close(child->channel);
     if (child->progress)
         munmap((void *)child->progress, sizeof *child->progress);
-    *child = (mf_torch_child){0};
+    *child = (mf_remote_child){0};
 }
 
 static double start_seconds(void) {
@@ -81,111 +83,114 @@ static double now_ms(void) {
 
 // How long a child has been on one case, or on none.
 typedef struct {
-    const mf_torch_child *child;
-    int64_t patience_ms;
+    const mf_remote_child *child;
+    int64_t timeout_ms;
     int32_t case_index;
     double waited_ms;
-} vigil;
+} case_timer;
 
-static bool is_overdue(const vigil *v) {
-    if (v->case_index == MF_TORCH_UNSET)
-        return v->waited_ms >= 1e3 * start_seconds();
-    return v->patience_ms && v->waited_ms >= (double)v->patience_ms;
+static bool has_expired(const case_timer *timer) {
+    if (timer->case_index == MF_REMOTE_UNSET)
+        return timer->waited_ms >= 1e3 * start_seconds();
+    return timer->timeout_ms && timer->waited_ms >= (double)timer->timeout_ms;
 }
 
-// No wait counts for more than a tick, so that suspending metafuzz times nothing out.
-static bool await(vigil *v, short event) {
-    while (!is_overdue(v)) {
+// Waits for `event` on the channel, or for the timeout. Each poll counts as at most one tick, so
+// the time for which metafuzz is suspended does not count.
+static bool await(case_timer *timer, short event) {
+    while (!has_expired(timer)) {
         double start = now_ms();
-        int ready = poll(&(struct pollfd){.fd = v->child->channel, .events = event}, 1, TICK_MS);
-        v->waited_ms += fmin(now_ms() - start, TICK_MS);
-        int32_t current = v->child->progress->case_index;
-        if (current > v->case_index)
-            *v = (vigil){v->child, v->patience_ms, current};
+        int ready =
+            poll(&(struct pollfd){.fd = timer->child->channel, .events = event}, 1, TICK_MS);
+        timer->waited_ms += fmin(now_ms() - start, TICK_MS);
+        int32_t current = timer->child->progress->case_index;
+        if (current > timer->case_index)
+            *timer = (case_timer){timer->child, timer->timeout_ms, current};
         if (ready > 0)
             return true;
     }
     return false;
 }
 
-static mf_torch_outcome overdue(const vigil *v) {
-    return v->case_index == MF_TORCH_UNSET ? MF_TORCH_STALLED : MF_TORCH_TIMED_OUT;
+static mf_remote_outcome timeout_outcome(const case_timer *timer) {
+    return timer->case_index == MF_REMOTE_UNSET ? MF_REMOTE_STALLED : MF_REMOTE_TIMED_OUT;
 }
 
-// What comes before a request answers no case of it.
-static bool has_spoken(const mf_torch_child *child) {
+static bool has_unread_output(const mf_remote_child *child) {
     return poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, 0) > 0;
 }
 
-static mf_torch_outcome receive_line(vigil *v, mf_text *reply) {
+static mf_remote_outcome receive_line(case_timer *timer, mf_text *reply) {
     mf_text_clear(reply);
     while (!reply->length || reply->data[reply->length - 1] != '\n') {
         if (reply->length > LONGEST_REPLY)
-            return MF_TORCH_FAILED;
-        if (!await(v, POLLIN))
-            return reply->length ? MF_TORCH_FAILED : overdue(v);
+            return MF_REMOTE_FAILED;
+        if (!await(timer, POLLIN))
+            return reply->length ? MF_REMOTE_FAILED : timeout_outcome(timer);
         char *end = mf_text_reserve(reply, READ_SIZE);
-        ssize_t count = TEMP_FAILURE_RETRY(read(v->child->channel, end, READ_SIZE));
+        ssize_t count = TEMP_FAILURE_RETRY(read(timer->child->channel, end, READ_SIZE));
         if (count <= 0)
-            return reply->length ? MF_TORCH_FAILED : MF_TORCH_VANISHED;
+            return reply->length ? MF_REMOTE_FAILED : MF_REMOTE_VANISHED;
         mf_text_set_length(reply, reply->length + (size_t)count);
     }
-    return MF_TORCH_REPLIED;
+    return MF_REMOTE_REPLIED;
 }
 
-static mf_torch_outcome converse(vigil *v, const mf_text *request, mf_text *reply) {
-    if (request->length > 0 && has_spoken(v->child))
-        return MF_TORCH_VANISHED;
+static mf_remote_outcome send_and_receive(case_timer *timer, const mf_text *request,
+                                          mf_text *reply) {
+    // Output that comes before a request must not be taken for its reply.
+    if (request->length > 0 && has_unread_output(timer->child))
+        return MF_REMOTE_VANISHED;
     for (size_t sent = 0; sent < request->length;) {
-        ssize_t count = send(v->child->channel, request->data + sent, request->length - sent,
+        ssize_t count = send(timer->child->channel, request->data + sent, request->length - sent,
                              MSG_NOSIGNAL | MSG_DONTWAIT);
         if (count >= 0)
             sent += (size_t)count;
         else if (errno != EAGAIN)
-            return MF_TORCH_VANISHED;
-        else if (!await(v, POLLOUT))
-            return overdue(v);
+            return MF_REMOTE_VANISHED;
+        else if (!await(timer, POLLOUT))
+            return timeout_outcome(timer);
     }
-    return receive_line(v, reply);
+    return receive_line(timer, reply);
 }
 
-static mf_torch_outcome cause_of_death(mf_torch_progress last) {
-    if (last.case_index == MF_TORCH_UNSET || last.wait_status == MF_TORCH_UNSET)
-        return MF_TORCH_VANISHED;
-    if (last.call == MF_TORCH_UNSET)
-        return MF_TORCH_FAILED;
+static mf_remote_outcome cause_of_death(mf_remote_progress last) {
+    if (last.case_index == MF_REMOTE_UNSET || last.wait_status == MF_REMOTE_UNSET)
+        return MF_REMOTE_VANISHED;
+    if (last.call == MF_REMOTE_UNSET)
+        return MF_REMOTE_FAILED;
     int signal = WIFSIGNALED(last.wait_status) ? WTERMSIG(last.wait_status) : 0;
     if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP)
-        return MF_TORCH_KILLED;
-    return signal == SIGPROF ? MF_TORCH_TIMED_OUT : MF_TORCH_CRASHED;
+        return MF_REMOTE_KILLED;
+    return signal == SIGPROF ? MF_REMOTE_TIMED_OUT : MF_REMOTE_CRASHED;
 }
 
-mf_torch_exchange mf_torch_child_ask(mf_torch_child *child, const mf_text *request, mf_text *reply,
-                                     int64_t patience_ms) {
-    child->progress->case_index = MF_TORCH_UNSET;
-    mf_torch_exchange exchange = {
-        converse(&(vigil){child, patience_ms, MF_TORCH_UNSET}, request, reply)};
-    if (exchange.outcome == MF_TORCH_REPLIED)
+mf_remote_exchange mf_remote_child_ask(mf_remote_child *child, const mf_text *request,
+                                       mf_text *reply, int64_t timeout_ms) {
+    child->progress->case_index = MF_REMOTE_UNSET;
+    mf_remote_exchange exchange = {
+        send_and_receive(&(case_timer){child, timeout_ms, MF_REMOTE_UNSET}, request, reply)};
+    if (exchange.outcome == MF_REMOTE_REPLIED)
         return exchange;
     exchange.last = *child->progress;
-    if (exchange.outcome == MF_TORCH_VANISHED)
+    if (exchange.outcome == MF_REMOTE_VANISHED)
         exchange.outcome = cause_of_death(exchange.last);
-    mf_torch_child_stop(child);
+    mf_remote_child_stop(child);
     return exchange;
 }
 
-bool mf_torch_child_explain(const mf_torch_server *server, mf_torch_outcome outcome,
-                            mf_error *error) {
-    if (outcome == MF_TORCH_VANISHED)
-        return mf_torch_server_explain(server, error);
-    if (outcome == MF_TORCH_STALLED)
+bool mf_remote_child_explain(const mf_remote_server *server, mf_remote_outcome outcome,
+                             mf_error *error) {
+    if (outcome == MF_REMOTE_VANISHED)
+        return mf_remote_server_explain(server, error);
+    if (outcome == MF_REMOTE_STALLED)
         return mf_fail(error,
-                       "The PyTorch worker in %s was not ready within %g s. If an import takes "
+                       "The %s in %s was not ready within %g s. If an import takes "
                        "longer, set $METAFUZZ_START_TIMEOUT to more seconds.",
-                       server->python, start_seconds());
-    return mf_fail(error, "The PyTorch worker in %s %s even when it is given no call to make.",
-                   server->python,
-                   outcome == MF_TORCH_FAILED      ? "sends no readable reply"
-                   : outcome == MF_TORCH_TIMED_OUT ? "hangs"
-                                                   : "dies");
+                       server->command.title, server->command.program, start_seconds());
+    return mf_fail(error, "The %s in %s %s even when it is given no call to make.",
+                   server->command.title, server->command.program,
+                   outcome == MF_REMOTE_FAILED      ? "sends no readable reply"
+                   : outcome == MF_REMOTE_TIMED_OUT ? "hangs"
+                                                    : "dies");
 }

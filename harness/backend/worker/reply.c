@@ -1,17 +1,3 @@
-// reply   [answer...]
-// answer  {"refusal": refusal}, or {"steps": [step...], "inputs": [value...], "cached": answer}
-// step    {"refusal": refusal} or {"outputs": [[item, subitem, value]...]}, with "changes":
-//         [[leaf, value before, value after, bytes changed]...]. Leaves count the values behind the
-//         call's refs. A null `before` is as the leaf was made, and a null `after` is as before.
-// refusal [status, message]
-// value   null, ["tensor", dtype, device, storage, offset, sizes, strides, rows, elements],
-//         ["bool", b], ["int", size], ["float" or "complex", "re", "im"], or ["opaque",
-//         description]. `rows` is null, or [batch, ragged dim, has lengths] for the values of a
-//         jagged tensor. A size is an integer or a formula. An unknown scalar has only its type.
-//
-// An answer may add "work": how many ops were dispatched to find it.
-// An answer or a step may add "symbols": [[name, low, high, hint]...] and "facts": [[kind,
-// text]...].
 #include "harness/backend/worker/reply.h"
 
 #include <jansson.h>
@@ -41,7 +27,7 @@ typedef struct reader {
     // Set when the step being read has a value that metafuzz cannot hold.
     mf_status limit;
     const char *limit_message;
-    // While the operands of a call are listed.
+    // The call whose operands are being listed.
     mf_step *step;
     const mf_call *call;
     const json_t *changes;
@@ -95,20 +81,20 @@ static int64_t range_end(const json_t *json, int64_t open) {
     return json_is_integer(json) ? json_integer_value(json) : open;
 }
 
-// Stands in for a guard that is beyond our expressions: the backed symbols that `formula` names
-// must keep their traced values.
+// Replaces a guard that does not parse with a stricter one: the backed symbols that `formula`
+// names must keep their traced values.
 static void add_opaque_guard(mf_shape_env *shapes, const char *formula) {
     for (int i = 0; i < shapes->symbol_count; i++) {
         mf_symbol symbol = shapes->symbols[i];
         if (!symbol.backed || !strstr(formula, symbol.name))
             continue;
-        // Not an equality, which would read as the backend pinning the size.
+        // An equality would be reported as the backend specializing on the size.
         mf_add_fact(shapes, MF_FACT_GUARD, mf_ge(symbol.size, mf_int(symbol.hint)));
         mf_add_fact(shapes, MF_FACT_GUARD, mf_le(symbol.size, mf_int(symbol.hint)));
     }
 }
 
-static void read_shape_news(reader *r, const json_t *object) {
+static void read_symbols_and_facts(reader *r, const json_t *object) {
     const json_t *symbols = json_object_get(object, "symbols");
     for (size_t i = 0; i < json_array_size(symbols); i++) {
         const json_t *symbol = json_array_get(symbols, i), *hint = json_array_get(symbol, 3);
@@ -125,7 +111,7 @@ static void read_shape_news(reader *r, const json_t *object) {
         const json_t *fact = json_array_get(facts, i);
         mf_fact_kind kind = choice_at(r, fact, 0, fact_names, MF_COUNT(fact_names));
         mf_condition condition;
-        // One that is beyond our expressions, such as a fact about a float, goes unchecked.
+        // A fact that does not parse, such as one about a float, goes unchecked.
         if (mf_condition_parse(shapes(r), string_at(r, fact, 1), &condition))
             mf_add_fact(shapes(r), kind, condition);
         else if (kind == MF_FACT_GUARD)
@@ -164,7 +150,8 @@ static mf_observed opaque(reader *r, const char *what, const char *detail) {
                          .description = mf_arena_printf(r->arena, "%s%s", what, detail)};
 }
 
-// Whether memory could hold it. All else that meets a real tensor multiplies its numbers unchecked.
+// Whether memory could hold the tensor. Later code multiplies a real tensor's sizes and strides
+// without checking for overflow.
 static bool can_exist(const mf_observed *tensor) {
     double numel = 1, reach = fabs((double)tensor->offset.value);
     for (int dim = 0; dim < tensor->rank; dim++) {
@@ -178,7 +165,7 @@ static bool can_exist(const mf_observed *tensor) {
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
     r->malformed |= tensor.storage < 1;
-    if (!mf_dtype_from_torch_name(string_at(r, json, 1), &tensor.dtype))
+    if (!mf_dtype_from_name(string_at(r, json, 1), &tensor.dtype))
         return opaque(r, "tensor of ", string_at(r, json, 1));
     if (!mf_device_parse(string_at(r, json, 2), &tensor.device))
         return opaque(r, "tensor on ", string_at(r, json, 2));
@@ -240,7 +227,7 @@ static mf_observed read_value(reader *r, const json_t *json, int item, int subit
     return value;
 }
 
-// NULL for null.
+// Reads an operand's state before or after a call. Returns NULL if the reply gives none.
 static const mf_observed *read_change(reader *r, const json_t *json, const mf_observed *leaf) {
     if (json_is_null(json))
         return NULL;
@@ -291,7 +278,7 @@ static void add_operands(mf_value *value, int argument, void *context) {
 
 static void read_outputs(reader *r, const json_t *json) {
     r->malformed |= !json_is_array(json);
-    // Python gives None for an op with no returns.
+    // A worker may list one null output for an op with no returns.
     const mf_schema *schema = &r->call->op->schema;
     bool returns = schema->return_count > 0 || schema->is_variadic;
     r->step->output_count = returns ? (int)json_array_size(json) : 0;
@@ -311,7 +298,7 @@ static mf_step read_refusal(reader *r, const json_t *json) {
 static mf_status read_step(reader *r, const json_t *json) {
     r->step = &r->answer->steps[r->answer->step_count];
     r->call = &r->c->calls[r->answer->step_count];
-    read_shape_news(r, json);
+    read_symbols_and_facts(r, json);
     const json_t *refusal = json_object_get(json, "refusal");
     if (refusal)
         *r->step = read_refusal(r, refusal);
@@ -340,7 +327,7 @@ static void read_inputs(reader *r, const json_t *json) {
     r->answer->inputs = inputs;
 }
 
-static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job, bool is_real) {
+static bool read_answer(mf_arena *arena, const json_t *json, mf_remote_job job, bool is_real) {
     reader r = {.arena = arena, .c = job.c, .answer = job.answer, .is_real = is_real};
     *job.answer = (mf_answer){.steps = MF_NEW_ARRAY(arena, mf_step, job.call_count + 1)};
     const json_t *refusal = json_object_get(json, "refusal");
@@ -349,7 +336,7 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job, b
         job.answer->step_count = 1;
         return !r.malformed;
     }
-    read_shape_news(&r, json);
+    read_symbols_and_facts(&r, json);
     read_inputs(&r, json_object_get(json, "inputs"));
     const json_t *steps = json_object_get(json, "steps");
     r.malformed |= !json_is_array(steps);
@@ -369,8 +356,8 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_torch_job job, b
     return !r.malformed;
 }
 
-bool mf_torch_read_reply(mf_arena *arena, const mf_text *line, const mf_torch_job *jobs, int count,
-                         bool is_real) {
+bool mf_remote_read_reply(mf_arena *arena, const mf_text *line, const mf_remote_job *jobs,
+                          int count, bool is_real) {
     json_t *reply = json_loadb(mf_text_string(line), line->length, 0, NULL);
     bool read = json_is_array(reply) && json_array_size(reply) == (size_t)count;
     for (int i = 0; read && i < count; i++)

@@ -1,11 +1,4 @@
-// request  {"options": {...}, "cases": [{"inputs": [input...], "calls": [call...]}...]}
-//          A case that ends with an input, not a call, adds "shows_inputs": true.
-// input    [dtype, device, sizes, strides, offset, owner, nbytes, filling]
-// call     [op, [argument...], {keyword: argument...}]
-// argument a JSON literal or list, {"torch": name}, {"device": name}, {"complex": [re, im]}, or
-//          {"ref": [slot, item, subitem, is_written]}, where slots count inputs and then calls
-//
-// It is written by hand because Jansson has no NaN, and would allocate for every number.
+// The JSON is written directly, because Jansson has no NaN and would allocate for every number.
 #include "harness/backend/worker/request.h"
 
 #include <math.h>
@@ -45,7 +38,7 @@ static void add_real(mf_text *text, double value) {
         mf_text_printf(text, "%.16e", value);
 }
 
-// Each followed by a comma.
+// Writes a comma after each integer, the last too.
 static void add_integers(mf_text *text, const int64_t *values, int count) {
     for (int i = 0; i < count; i++) {
         mf_text_add_int(text, values[i]);
@@ -62,7 +55,8 @@ static void add_integer_list(mf_text *text, const int64_t *values, int count) {
     mf_text_add_char(text, ']');
 }
 
-// The worker repeats it, so one period is enough when no contents are stated.
+// The worker repeats these bytes to fill the storage, so one period is enough for the default
+// contents.
 static void add_filling(mf_text *text, const mf_case *c, int owner, int64_t nbytes) {
     int64_t item_size = mf_dtypes[c->inputs[owner].dtype].size;
     // Bytes past the last whole element stay zero, which repeating would not give.
@@ -79,12 +73,12 @@ static void add_filling(mf_text *text, const mf_case *c, int owner, int64_t nbyt
     free(bytes);
 }
 
-static void add_input(mf_text *text, const mf_torch_job *job, int index, bool contents) {
+static void add_input(mf_text *text, const mf_remote_job *job, int index, bool contents) {
     const mf_case *c = job->c;
     const mf_input *input = &c->inputs[index];
     int64_t nbytes = job->storage_sizes[index];
     mf_text_add_char(text, '[');
-    add_string(text, mf_dtypes[input->dtype].torch_name);
+    add_string(text, mf_dtypes[input->dtype].name);
     mf_text_add(text, ",\"");
     mf_device_print(text, input->device);
     mf_text_add(text, "\",");
@@ -99,10 +93,8 @@ static void add_input(mf_text *text, const mf_torch_job *job, int index, bool co
     mf_text_add(text, "\"]");
 }
 
-static void add_torch_name(mf_text *text, const char *name) {
-    mf_text_add(text, "{\"torch\":");
-    add_string(text, name);
-    mf_text_add_char(text, '}');
+static void add_tagged(mf_text *text, const char *tag, const char *name) {
+    mf_text_printf(text, "{\"%s\":\"%s\"}", tag, name);
 }
 
 static void add_ref(mf_text *text, const mf_case *c, mf_ref ref, bool is_written) {
@@ -135,13 +127,13 @@ static void add_argument(mf_text *text, const mf_case *c, const mf_value *value,
         add_string(text, value->string);
         break;
     case MF_VALUE_DTYPE:
-        add_torch_name(text, mf_dtypes[value->dtype].torch_name);
+        add_tagged(text, "dtype", mf_dtypes[value->dtype].name);
         break;
     case MF_VALUE_LAYOUT:
-        add_torch_name(text, mf_layout_names[value->layout]);
+        add_tagged(text, "layout", mf_layout_names[value->layout]);
         break;
     case MF_VALUE_MEMORY_FORMAT:
-        add_torch_name(text, mf_memory_format_names[value->memory_format]);
+        add_tagged(text, "memory_format", mf_memory_format_names[value->memory_format]);
         break;
     case MF_VALUE_DEVICE:
         mf_text_add(text, "{\"device\":\"");
@@ -189,7 +181,7 @@ static void add_call(mf_text *text, const mf_case *c, const mf_call *call) {
     mf_text_add(text, "}]");
 }
 
-static void add_job(mf_text *text, const mf_torch_job *job, bool contents) {
+static void add_job(mf_text *text, const mf_remote_job *job, bool contents) {
     const mf_ref *last = job->c->last_pick;
     mf_text_add(text, last && last->is_input ? "{\"shows_inputs\":true," : "{");
     mf_text_add(text, "\"inputs\":[");
@@ -205,8 +197,9 @@ static void add_job(mf_text *text, const mf_torch_job *job, bool contents) {
     mf_text_add(text, "]}");
 }
 
-void mf_torch_write_request(mf_text *text, const mf_torch_job *jobs, int count,
-                            const mf_run_options *options, mf_torch_limits limits, bool contents) {
+void mf_remote_write_request(mf_text *text, const mf_remote_job *jobs, int count,
+                             const mf_run_options *options, mf_remote_limits limits,
+                             bool contents) {
     mf_text_clear(text);
     mf_text_printf(text,
                    "{\"options\":{\"values\":%s,\"symbolic\":%s,\"max_elements\":%lld,"

@@ -13,56 +13,43 @@
 
 #include "core/base/process.h"
 
-enum { EXIT_PATIENCE_MS = 2000, LOG_TAIL = 1500 };
+enum { EXIT_TIMEOUT_MS = 2000, LOG_TAIL = 1500 };
 
-static const char *const environment[][2] = {
-    {"OMP_NUM_THREADS", "1"},
-    {"MKL_NUM_THREADS", "1"},
-    {"OPENBLAS_NUM_THREADS", "1"},
-    {"PYTHONHASHSEED", "0"},
-    // Sizes seldom recur, so oneDNN's caches of compiled kernels would only grow.
-    {"ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16"},
-    {"LRU_CACHE_CAPACITY", "16"},
-};
-
-void mf_torch_server_init(mf_torch_server *server, const mf_backend_options *options,
-                          mf_worker_exec *exec) {
-    *server = (mf_torch_server){
-        .exec = exec, .import_count = options->import_count, .control = -1, .log = -1};
-    server->python = mf_arena_strdup(&server->arena, options->python);
-    server->imports = MF_NEW_ARRAY(&server->arena, const char *, options->import_count);
-    for (int i = 0; i < options->import_count; i++)
-        server->imports[i] = mf_arena_strdup(&server->arena, options->imports[i]);
-    const char *lent = getenv("METAFUZZ_WORKER_FD");
-    server->is_lent = lent && *lent;
-    if (server->is_lent)
-        server->control = fcntl((int)strtol(lent, NULL, 10), F_DUPFD_CLOEXEC, 0);
+void mf_remote_server_init(mf_remote_server *server, const mf_remote_command *command) {
+    *server = (mf_remote_server){.command = *command, .control = -1, .log = -1};
+    const char **arguments = MF_NEW_ARRAY(&server->arena, const char *, command->argument_count);
+    for (int i = 0; i < command->argument_count; i++)
+        arguments[i] = mf_arena_strdup(&server->arena, command->arguments[i]);
+    server->command.arguments = arguments;
+    server->command.program = mf_arena_strdup(&server->arena, command->program);
+    if (command->is_lent)
+        server->control = fcntl(command->lent_control, F_DUPFD_CLOEXEC, 0);
 }
 
-// In a session of its own, so that Ctrl-C reaches only metafuzz, which it cannot outlive.
-static _Noreturn void become_server(const mf_torch_server *server, int control) {
+// The server has a session of its own, so that Ctrl-C reaches only metafuzz. It dies with metafuzz.
+static _Noreturn void become_server(const mf_remote_server *server, int control) {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    for (int i = 0; i < MF_COUNT(environment); i++)
-        setenv(environment[i][0], environment[i][1], 1);
+    for (const mf_remote_variable *each = server->command.environment; each && each->name; each++)
+        setenv(each->name, each->value, 1);
 
     dup2(server->log, STDOUT_FILENO);
     dup2(server->log, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (getppid() != server->starter)
         _exit(EXIT_FAILURE);
-    server->exec(server->python, "worker", control, server->imports, server->import_count);
+    server->command.exec(&server->command, control);
     _exit(EXIT_FAILURE);
 }
 
-static void stop(mf_torch_server *server) {
+static void stop(mf_remote_server *server) {
     if (server->pid > 0 && server->starter == getpid()) {
-        // It reaps its children and exits; the signal is for what an imported module started.
+        // The server reaps its children and exits. The signal ends whatever else it has started.
         shutdown(server->control, SHUT_WR);
-        poll(&(struct pollfd){.fd = server->control, .events = POLLIN}, 1, EXIT_PATIENCE_MS);
+        poll(&(struct pollfd){.fd = server->control, .events = POLLIN}, 1, EXIT_TIMEOUT_MS);
         kill(-server->pid, SIGKILL);
         mf_reap(server->pid);
     }
@@ -74,11 +61,11 @@ static void stop(mf_torch_server *server) {
     server->control = server->log = -1;
 }
 
-static bool start(mf_torch_server *server, mf_error *error) {
+static bool start(mf_remote_server *server, mf_error *error) {
     int ends[2];
     server->log = memfd_create("metafuzz.log", MFD_CLOEXEC);
     if (server->log < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return mf_fail(error, "Cannot start Python: %s.", strerror(errno));
+        return mf_fail(error, "Cannot start %s: %s.", server->command.runtime, strerror(errno));
     server->control = ends[0];
     server->starter = getpid();
     pid_t pid = fork();
@@ -87,12 +74,12 @@ static bool start(mf_torch_server *server, mf_error *error) {
     int cause = errno;
     close(ends[1]);
     if (pid < 0)
-        return mf_fail(error, "Cannot start Python: %s.", strerror(cause));
+        return mf_fail(error, "Cannot start %s: %s.", server->command.runtime, strerror(cause));
     server->pid = pid;
     return true;
 }
 
-static bool send_request(const mf_torch_server *server, const char *role, int channel, int page) {
+static bool send_request(const mf_remote_server *server, const char *role, int channel, int page) {
     const int descriptors[] = {channel, page};
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptors)] = {0};
     struct msghdr message = {
@@ -109,23 +96,25 @@ static bool send_request(const mf_torch_server *server, const char *role, int ch
     return TEMP_FAILURE_RETRY(sendmsg(server->control, &message, MSG_NOSIGNAL)) >= 0;
 }
 
-bool mf_torch_server_fork(mf_torch_server *server, const char *role, int channel, int page,
-                          mf_error *error) {
+bool mf_remote_server_fork(mf_remote_server *server, const char *role, int channel, int page,
+                           mf_error *error) {
     if (server->control >= 0 && send_request(server, role, channel, page))
         return true;
-    if (server->is_lent)
-        return mf_torch_server_explain(server, error);
+    if (server->command.is_lent)
+        return mf_remote_server_explain(server, error);
     stop(server);
     return start(server, error) &&
-           (send_request(server, role, channel, page) || mf_torch_server_explain(server, error));
+           (send_request(server, role, channel, page) || mf_remote_server_explain(server, error));
 }
 
-bool mf_torch_server_explain(const mf_torch_server *server, mf_error *error) {
-    if (server->is_lent)
-        return mf_fail(error, "The copy of the calling Python process does not answer.");
-    // Python closes its sockets before it prints why it exits.
+bool mf_remote_server_explain(const mf_remote_server *server, mf_error *error) {
+    const mf_remote_command *command = &server->command;
+    if (command->is_lent)
+        return mf_fail(error, "The copy of the calling %s process does not answer.",
+                       command->runtime);
+    // A server may close its sockets before it prints why it exits.
     siginfo_t end = {0};
-    for (int waited = 0; waited < EXIT_PATIENCE_MS && !end.si_pid; waited += 10) {
+    for (int waited = 0; waited < EXIT_TIMEOUT_MS && !end.si_pid; waited += 10) {
         if (waitid(P_PID, (id_t)server->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             break;
         poll(NULL, 0, 10);
@@ -138,14 +127,14 @@ bool mf_torch_server_explain(const mf_torch_server *server, mf_error *error) {
     for (ssize_t i = 0; i < length; i++)
         tail[i] = (char)(tail[i] ? tail[i] : '?');
     if (end.si_pid && end.si_code != CLD_EXITED)
-        return mf_fail(error, "%s died of signal %d (%s).\n%.*s", server->python, end.si_status,
+        return mf_fail(error, "%s died of signal %d (%s).\n%.*s", command->program, end.si_status,
                        strsignal(end.si_status), (int)mf_max(0, length), tail);
     if (length <= 0)
-        return mf_fail(error, "The PyTorch worker in %s does not answer.", server->python);
+        return mf_fail(error, "The %s in %s does not answer.", command->title, command->program);
     return mf_fail(error, "%.*s", (int)length, tail);
 }
 
-void mf_torch_server_free(mf_torch_server *server) {
+void mf_remote_server_free(mf_remote_server *server) {
     stop(server);
     mf_arena_free(&server->arena);
 }

@@ -11,7 +11,7 @@
 extern const unsigned char mf_python_package[];
 extern const unsigned long mf_python_package_size;
 
-// `-c` puts the working directory first on the path; the package takes its place.
+// `-c` puts the working directory first on sys.path. This puts the package there instead.
 static const char bootstrap[] =
     "import sys\n"
     "if sys.version_info < (3, 10): sys.exit('metafuzz needs Python 3.10 or later.')\n"
@@ -34,7 +34,7 @@ const char *mf_choose_python(mf_arena *arena, const char *given) {
     return prefix ? mf_arena_printf(arena, "%s/bin/python", prefix) : "python3";
 }
 
-// Clear of the standard streams, and kept across exec.
+// Gives the number of a duplicate that stays open across exec, and is none of the standard streams.
 static const char *pass_descriptor(mf_arena *arena, int descriptor) {
     return mf_arena_printf(arena, "%d", fcntl(descriptor, F_DUPFD, STDERR_FILENO + 1));
 }

@@ -3,7 +3,7 @@
 
 #include "core/base/arena.h"
 
-// `given`, else $METAFUZZ_PYTHON, else the active environment's.
+// Returns `given`, else $METAFUZZ_PYTHON, else the Python of the active environment.
 const char *mf_choose_python(mf_arena *arena, const char *given);
 // Replaces this process with one that calls `metafuzz.MODULE.main.main(descriptor, words)`. If that
 // cannot start, says why on standard error and exits.

@@ -14,7 +14,7 @@
 
 extern const unsigned char mf_reproducer_template[];
 
-enum { PATIENT_MS = 60000 };
+enum { DEFAULT_TIMEOUT_MS = 60000 };
 
 typedef struct script {
     const mf_finding *finding;
@@ -249,7 +249,7 @@ static void set_context(script *s, const mf_origin *origin, mf_text *text) {
     mf_add_printable(text, s->mismatch->detail);
     mf_template_take(template, "detail", text);
     bool is_hang = s->mismatch->kind == MF_KIND_HANG && origin->timeout_ms > 0;
-    mf_text_printf(text, "%g", (is_hang ? origin->timeout_ms : PATIENT_MS) / 1000.0);
+    mf_text_printf(text, "%g", (is_hang ? origin->timeout_ms : DEFAULT_TIMEOUT_MS) / 1000.0);
     mf_template_take(template, "seconds", text);
     for (int i = 0; i < origin->import_count; i++)
         add_import(text, &template->arena, origin->imports[i]);

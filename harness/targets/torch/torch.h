@@ -1,9 +1,11 @@
-// PyTorch as a backend. The cases run in Python processes: see python/metafuzz.
+// PyTorch as a backend. The cases run in Python processes: see python/metafuzz/worker.
 #pragma once
 
 #include "harness/backend/registry.h"
 
-// Opens "torch-eager", "torch-fake" or "torch-meta", and declares PyTorch's ops in `catalogue`.
-// Backends that are open at the same time share one warm Python process.
-mf_backend *mf_torch_backend(const char *name, const mf_backend_options *options,
-                             mf_catalogue *catalogue, mf_error *error);
+// These open the side that python/metafuzz/worker/session.py has under `name`, and declare
+// PyTorch's ops in `catalogue`.
+mf_backend *mf_torch_open_with_data(const char *name, const mf_backend_options *options,
+                                    mf_catalogue *catalogue, mf_error *error);
+mf_backend *mf_torch_open_without_data(const char *name, const mf_backend_options *options,
+                                       mf_catalogue *catalogue, mf_error *error);

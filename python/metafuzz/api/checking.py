@@ -65,7 +65,7 @@ def seed_text(op: Any, example: tuple[Any, ...]) -> str:
 
 
 @contextlib.contextmanager
-def worker_in_a_copy() -> Iterator[int]:
+def forked_server() -> Iterator[int]:
     """Gives the control socket of a worker that is a fork of this process, and so has its ops."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     pid = os.fork()
@@ -73,7 +73,7 @@ def worker_in_a_copy() -> Iterator[int]:
         try:
             ours.close()
             os.setsid()
-            isolation.quieten()
+            isolation.silence_output()
             serve(theirs.detach())
         finally:
             os._exit(1)
@@ -153,7 +153,7 @@ def check(
             file = Path(folder, f"example-{index}.case")
             file.write_text(seed_text(overload, example), encoding="utf-8")
             common += ["--seeds", str(file)]
-        with worker_in_a_copy() as control:
+        with forked_server() as control:
             for index, (share, flags) in enumerate(campaigns):
                 limit = ["--time", f"{max(share * seconds, 0.01):.2f}"]
                 run = fuzz(control, [*common, *limit, *flags, "--out", f"{folder}/{index}"])

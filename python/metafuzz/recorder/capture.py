@@ -9,22 +9,11 @@ from typing import Any
 
 import torch
 
+from metafuzz.worker import dtypes
+
 SMALL = 1024  # elements; the contents of an integer or boolean tensor are kept up to this many
 FEW_FLOATS = 256
 PLAIN_TYPES: tuple[type, ...] = (int, float, complex, str)
-# The case format's names for the dtypes. The float8 ones follow from PyTorch's.
-DTYPES = {
-    torch.bool: "b8",
-    torch.bfloat16: "bf16",
-    **{getattr(torch, f"int{bits}"): f"i{bits}" for bits in (8, 16, 32, 64)},
-    **{getattr(torch, f"uint{bits}"): f"u{bits}" for bits in (8, 16, 32, 64)},
-    **{getattr(torch, f"float{bits}"): f"f{bits}" for bits in (16, 32, 64)},
-    **{getattr(torch, f"complex{bits}"): f"c{bits}" for bits in (32, 64, 128)},
-    **{
-        getattr(torch, f"float8_{form}"): f"f8{form}"
-        for form in ("e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu")
-    },
-}
 
 
 class InexpressibleError(ValueError):
@@ -55,7 +44,7 @@ class Declared:
         """As a case declares it."""
         offset = f"+{self.offset}" if self.offset else ""
         contents = f" = {literal(tuple(self.elements()))}" if self.elements() else ""
-        return f"{DTYPES[self.dtype]}{list(self.sizes)}{list(self.strides)}{offset}{contents}"
+        return f"{dtypes.NAMES[self.dtype]}{list(self.sizes)}{list(self.strides)}{offset}{contents}"
 
     def build(self) -> torch.Tensor:
         """A tensor like the one that a backend makes of the declaration."""
@@ -145,7 +134,7 @@ class Capture:
             return None
         if value is None or isinstance(value, (bool, torch.layout, torch.memory_format)):
             return value
-        if isinstance(value, torch.dtype) and value in DTYPES:
+        if isinstance(value, torch.dtype) and value in dtypes.NAMES:
             return value
         for plain in PLAIN_TYPES:
             if isinstance(value, plain):
@@ -155,7 +144,7 @@ class Capture:
     def ref(self, tensor: torch.Tensor) -> Ref:
         """A tensor that is passed twice is one input."""
         is_plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and not tensor.is_nested
-        if not is_plain or tensor.layout != torch.strided or tensor.dtype not in DTYPES:
+        if not is_plain or tensor.layout != torch.strided or tensor.dtype not in dtypes.NAMES:
             raise InexpressibleError("a case holds only plain, dense tensors of the usual dtypes")
         if not any(known is tensor for known in self.tensors):
             self.tensors.append(tensor)

@@ -16,7 +16,7 @@ MAX_CALLS_PER_OP = 100
 
 
 def has_large_tensor(result: Any) -> bool:
-    """A factory's call is large without having a large input."""
+    """Whether a result is large, as a factory's can be without any large input."""
     return any(isinstance(x, torch.Tensor) and x.numel() > SMALL for x in tree_leaves(result))
 
 

@@ -28,7 +28,7 @@ def large_numbers(call: Call) -> tuple[list[int], list[int]]:
 
 
 def resized(declared: Declared, scale: Scale, modulus: int) -> Declared:
-    """Dense, with its dims in the same order in memory. Integer contents wrap at `modulus`."""
+    """The scaled tensor: dense, in the same dim order, with integer contents below `modulus`."""
     sizes = tuple(scale.get(size, size) for size in declared.sizes)
     strides, step = [0] * len(sizes), 1
     for dim in sorted(range(len(sizes)), key=lambda dim: (declared.strides[dim], -dim)):
@@ -51,16 +51,16 @@ def attempt(call: Call, scale: Scale) -> Call | None:
     return None
 
 
-def jumps(call: Call) -> Iterator[Scale]:
-    """Straight to small numbers that stay distinct, then to ones that more things divide."""
+def direct_scales(call: Call) -> Iterator[Scale]:
+    """Scales that shrink every large number at once: to 3, 4, 5..., to 4, 8, 12..., or to 8."""
     sizes, numbers = large_numbers(call)
     for first, step in ((3, 1), (4, 4), (8, 0)):
         for chosen in (numbers, sizes) if sizes and sizes != numbers else (numbers,):
             yield {n: min(n, first + step * rank) for rank, n in enumerate(chosen)}
 
 
-def steps(scale: Scale) -> Iterator[Scale]:
-    """Divides one number, or two at once, as when a view merges dims."""
+def divided_scales(scale: Scale) -> Iterator[Scale]:
+    """Scales that divide one number, or two at once, as a view that merges dims needs."""
     large = sorted((n for n in scale if scale[n] > KEPT), reverse=True)
     for count in (1, 2):
         for chosen in itertools.combinations(large if count == 1 else scale, count):
@@ -73,17 +73,17 @@ def steps(scale: Scale) -> Iterator[Scale]:
 
 def search(call: Call) -> Call:
     """The smallest form of the call that is found."""
-    for scale in jumps(call):
+    for scale in direct_scales(call):
         if scaled := attempt(call, scale):
             return scaled
     best = call
-    candidates = steps({number: number for number in large_numbers(call)[1]})
+    candidates = divided_scales({number: number for number in large_numbers(call)[1]})
     for _ in range(MAX_ATTEMPTS):
         candidate = next(candidates, None)
         if candidate is None:
             break
         if scaled := attempt(call, candidate):
-            best, candidates = scaled, steps(candidate)
+            best, candidates = scaled, divided_scales(candidate)
     return best
 
 

@@ -1,4 +1,4 @@
-"""The side that runs on FakeTensors, asked twice: with its cache empty, and with it filled."""
+"""The side that runs on FakeTensors: first with the dispatch cache empty, then with it filled."""
 
 from typing import Any
 
@@ -15,20 +15,20 @@ class FakeSide(Side):
     """Fake kernels on plain sizes, with no fallback to real kernels."""
 
     def __init__(self) -> None:
-        self.renew()
+        self.reset_mode()
 
-    def renew(self) -> None:
-        """Starts again with no symbols."""
+    def reset_mode(self) -> None:
+        """Makes a new FakeTensorMode, whose ShapeEnv has no symbols."""
         self.shapes = ShapeLog(new_shape_env())
         self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
 
     @staticmethod
-    def forget_calls() -> None:
+    def clear_cache() -> None:
         """Empties the dispatch cache, which is global."""
         FakeTensorMode.cache_clear()
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
-        # Ten times as fast as `from_tensor`, which would also need the real tensors.
+        # This is ten times as fast as `from_tensor`, which would also need real tensors.
         with torch._C._DisableTorchDispatch():
             return [
                 FakeTensor(self.mode, tensor, torch.device(Input._make(declared).device))
@@ -41,20 +41,20 @@ class FakeSide(Side):
             return "data-dependent"
         return refusals.fake_status(error)
 
-    def shape_news(self) -> dict[str, Any]:
-        return self.shapes.news()
+    def new_symbols_and_facts(self) -> dict[str, Any]:
+        return self.shapes.unreported()
 
     def answer_once(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case with the cache as it stands."""
         with self.mode:
             answer = Run(self, options, case).answer(page)
         if self.shapes.is_used():
-            self.renew()
+            self.reset_mode()
         return answer
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case with the cache empty, and again if that filled it."""
-        self.forget_calls()
+        self.clear_cache()
         answer = self.answer_once(case, options, page)
         # A miss is counted when an entry is stored.
         if FakeTensorMode.cache_misses and "outputs" in answer["steps"][0]:

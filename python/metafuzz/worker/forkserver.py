@@ -1,4 +1,7 @@
-"""The warm parent: forks a child per request, records how it ends, and leaves none behind."""
+"""The fork server: forks a child per request, records how it ends, and leaves none behind.
+
+docs/worker-protocol.md describes the requests.
+"""
 
 import contextlib
 import ctypes
@@ -18,14 +21,14 @@ Service = Callable[[str, socket.socket, memoryview], None]
 
 
 class Child(NamedTuple):
-    """What a request hands over. The parent keeps it, to report the child's end."""
+    """A child's socket and progress page. The server keeps them, to report how the child ends."""
 
     channel: socket.socket
     page: memoryview
 
 
 class ForkServer:
-    """Each message on the control socket names a role, and carries a socket and a progress page."""
+    """Calls `serve` in a new child for each message on the control socket."""
 
     def __init__(self, control: int, serve: Service) -> None:
         self.control = socket.socket(fileno=control)
@@ -50,7 +53,7 @@ class ForkServer:
                 self.wakeup.recv(4096)
                 self.reap()
             else:
-                self.dismiss(descriptor)
+                self.kill_abandoned(descriptor)
 
     def accept(self) -> None:
         """Forks the child that the next message asks for."""
@@ -76,11 +79,11 @@ class ForkServer:
             others = [other.channel for other in self.children.values()]
             for inherited in (self.control, self.wakeup, self.waker, *others):
                 inherited.close()
-            isolation.quieten()
+            isolation.silence_output()
             if os.getppid() == parent:
                 self.serve(role, child.channel, child.page)
         except Exception:
-            # A kernel's own exceptions are answers, so this one must not pass for its crash.
+            # A kernel's exception is an answer, so this is a fault of the worker and not of a call.
             child.page[progress.CALL] = progress.UNSET
         finally:
             os._exit(0)
@@ -90,16 +93,16 @@ class ForkServer:
         for pid in list(self.children):
             ended, status = os.waitpid(pid, os.WNOHANG)
             if ended:
-                self.forget(pid, status)
+                self.report_exit(pid, status)
 
-    def dismiss(self, descriptor: int) -> None:
+    def kill_abandoned(self, descriptor: int) -> None:
         """Ends the child whose client has gone, even if it is stuck in a kernel."""
         for pid, child in self.children.items():
             if child.channel.fileno() == descriptor:
                 os.kill(pid, signal.SIGKILL)
         self.poll.unregister(descriptor)
 
-    def forget(self, pid: int, status: int) -> None:
+    def report_exit(self, pid: int, status: int) -> None:
         """Records the status before hanging up, so that the client finds it."""
         channel, page = self.children.pop(pid)
         page[progress.WAIT_STATUS] = status

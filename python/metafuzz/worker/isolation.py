@@ -13,8 +13,8 @@ import torch
 T = TypeVar("T")
 
 
-def quieten() -> None:
-    """Keeps a forked child's output, and its death, off the user's terminal and disk."""
+def silence_output() -> None:
+    """Discards a forked child's output, and turns off its crash traceback and core file."""
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
@@ -28,7 +28,7 @@ def in_child(compute: Callable[[], T], seconds: int) -> T | None:
     pid = os.fork()
     if pid == 0:
         try:
-            quieten()
+            silence_output()
             torch.set_num_threads(1)  # the parent's threads do not exist here
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(seconds)

@@ -30,7 +30,7 @@ class DataLimit:
 
 
 def prepare_to_fork() -> None:
-    """Leaves a child less to copy."""
+    """Reduces the memory and the page tables that each child has to copy."""
     gc.freeze()  # or each child's collector would write to every object of the parent
     # Huge pages halve the cost of a fork. A kernel without them refuses, which does no harm.
     madvise = ctypes.CDLL(None).madvise

@@ -1,21 +1,16 @@
-"""Describes the values of one run of a case, in the terms of harness/backend/worker/reply.c."""
+"""Describes the values of one run of a case, as docs/worker-protocol.md sets out."""
 
 import ctypes
 from typing import Any
 
 import torch
 
-from metafuzz.worker import jagged
+from metafuzz.worker import dtypes, jagged
 from metafuzz.worker.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 
 CPU = torch.device("cpu")
-DTYPE_NAMES = {
-    value: str(value).removeprefix("torch.")
-    for value in vars(torch).values()
-    if isinstance(value, torch.dtype)
-}
 SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
 
 
@@ -28,14 +23,14 @@ def plain(size: int | torch.SymInt) -> int | str:
 
 
 def opaque_kind(tensor: torch.Tensor) -> str | None:
-    """What a tensor that is not nested is, if sizes and strides cannot describe it."""
+    """Names the kind of a tensor that sizes and strides cannot describe, such as a sparse one."""
     if tensor.layout is not torch.strided:
         return f"{tensor.layout} tensor"
     return "quantized tensor" if tensor.is_quantized else None
 
 
 def describe_other(value: object) -> Description:
-    """Anything but a tensor."""
+    """Describes a value that is not a tensor."""
     if value is None:
         return None
     if isinstance(value, bool):
@@ -61,11 +56,11 @@ def storage_bytes(storage: torch.UntypedStorage) -> bytes:
 
 
 def packed_elements(tensor: torch.Tensor) -> str | None:
-    """Row-major and in hexadecimal, with conjugate and negative bits resolved."""
+    """The elements, row-major and in hexadecimal, with conjugate and negative bits resolved."""
     if tensor.is_meta:
         return None
     packed = torch.empty(tensor.shape, dtype=tensor.dtype)
-    # Copying is not defined for every dtype, and a refusal here is not the call's.
+    # Copying is not defined for every dtype, and that must not be reported as the call's refusal.
     try:
         packed.copy_(tensor)
     except RuntimeError:
@@ -98,7 +93,7 @@ class Observer:
         return known[0]
 
     def describe(self, value: object) -> Description:
-        """Any value, without its elements."""
+        """Describes any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
         if not value.is_nested:
@@ -109,7 +104,7 @@ class Observer:
         return self.describe_tensor(jagged.dense(value), rows)
 
     def describe_tensor(self, value: torch.Tensor, rows: tuple[Any, ...] | None) -> Description:
-        """A dense tensor, which with `rows` is the values of a jagged one."""
+        """Describes a dense tensor. With `rows`, it holds the values of a jagged one."""
         kind = opaque_kind(value)
         if kind:
             return ("opaque", kind)
@@ -126,7 +121,16 @@ class Observer:
             raise TooLargeError(f"a result has {value.numel()} elements")
         device = "cpu" if value.device == CPU else str(value.device)
         device = self.meta_as if device == "meta" else device
-        return ("tensor", DTYPE_NAMES[value.dtype], device, storage, offset, sizes, strides, rows)
+        return (
+            "tensor",
+            dtypes.name_of(value.dtype),
+            device,
+            storage,
+            offset,
+            sizes,
+            strides,
+            rows,
+        )
 
 
 def with_elements(description: Description, value: Any) -> Description:

@@ -5,6 +5,7 @@ import functools
 import operator
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -71,7 +72,7 @@ def describe(full_name: str, device: torch.device) -> tuple[str, list[str], bool
 
 
 def catalogue(device_name: str) -> dict[str, Any]:
-    """The version, and every op that the dispatcher has a schema for; or why the device fails."""
+    """PyTorch's version and folder, and every op with a schema; or why the device fails."""
     device = torch.device(device_name)
     try:
         torch.empty(1, device=device)
@@ -83,6 +84,8 @@ def catalogue(device_name: str) -> dict[str, Any]:
     )
     return {
         "version": str(torch.__version__),
+        # JSON cannot hold the bytes of a path that is not UTF-8.
+        "location": str(Path(torch.__file__).parent).encode(errors="replace").decode(),
         "ops": [describe(name, device) for name in sorted(names)],
     }
 
@@ -109,6 +112,6 @@ def is_factory(op: Any) -> bool:
 
 
 def needs_no_fake_kernel(op: Any) -> bool:
-    """A custom op that returns nothing leaves a fake kernel nothing to say."""
+    """Whether this is a custom op that returns nothing, and so has no metadata to predict."""
     is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace != "aten"
     return is_custom and not op._schema.returns

@@ -5,18 +5,19 @@ from typing import Any
 
 import torch
 
+from metafuzz.worker import dtypes
 from metafuzz.worker.isolation import in_child
 from metafuzz.worker.observer import storage_bytes
 from metafuzz.worker.program import Case
 
-# Between them they pass the usual checks: on indices, offsets, divisors and probabilities.
+# Each of the usual checks, on indices, offsets, divisors or probabilities, accepts one of these.
 FILLINGS = ([0], [1], list(range(16)), [0.5, 0.25])
 SECONDS = 5
 
 
 def refilled(declared: list[Any], values: list[Any]) -> list[Any]:
     """The same input, in a storage that repeats `values`."""
-    filling = torch.tensor(values).to(vars(torch)[declared[0]])
+    filling = torch.tensor(values).to(dtypes.BY_NAME[declared[0]])
     return [*declared[:-1], storage_bytes(filling.untyped_storage()).hex()]
 
 

@@ -1,6 +1,6 @@
 """Runs the calls of one case on one side, and records what each did.
 
-harness/backend/worker/request.c describes a case, and harness/backend/worker/reply.c an answer.
+docs/worker-protocol.md describes cases and answers.
 """
 
 import abc
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.worker import jagged, operators, progress, refusals
+from metafuzz.worker import dtypes, jagged, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 
 WHOLE = -1
@@ -17,6 +17,14 @@ WHOLE = -1
 Case = dict[str, Any]
 Answer = dict[str, Any]
 Step = dict[str, Any]
+
+CONSTANTS: dict[str, Callable[[Any], Any]] = {
+    "dtype": dtypes.BY_NAME.__getitem__,
+    "layout": vars(torch).__getitem__,
+    "memory_format": vars(torch).__getitem__,
+    "device": torch.device,
+    "complex": lambda parts: complex(*parts),
+}
 
 
 class Options(NamedTuple):
@@ -64,7 +72,7 @@ class Side(abc.ABC):
         """Makes one call."""
         return op(*args, **kwargs)
 
-    def shape_news(self) -> dict[str, Any]:
+    def new_symbols_and_facts(self) -> dict[str, Any]:
         """The symbols and facts that have appeared since this was last asked."""
         return {}
 
@@ -87,16 +95,13 @@ def flatten(result: Any) -> list[tuple[Any, int, int]]:
 
 
 def constant(tagged: dict[str, Any]) -> Any:
-    """The argument that JSON has no literal for."""
-    if "torch" in tagged:
-        return vars(torch)[tagged["torch"]]
-    if "device" in tagged:
-        return torch.device(tagged["device"])
-    return complex(*tagged["complex"])
+    """Decodes an argument that JSON has no literal for, such as {"dtype": "f32"}."""
+    [(tag, value)] = tagged.items()
+    return CONSTANTS[tag](value)
 
 
 class Run:
-    """The values of a case so far."""
+    """One run of a case, which holds its inputs and its results so far."""
 
     def __init__(self, side: Side, options: Options, case: Case) -> None:
         self.side = side
@@ -116,7 +121,7 @@ class Run:
         except Exception as error:
             return {"refusal": self.refusal(error)}
         steps: list[Step] = []
-        answer = {"steps": steps, **self.side.shape_news()}
+        answer = {"steps": steps, **self.side.new_symbols_and_facts()}
         if self.options.symbolic and not self.side.is_real:
             answer["inputs"] = [leaf.description for leaf in inputs]
         elif self.wants_elements and "shows_inputs" in self.case:
@@ -129,7 +134,7 @@ class Run:
         return answer
 
     def add_inputs(self) -> list[Leaf]:
-        """Fills the first slots."""
+        """Builds the inputs, and fills their slots."""
         leaves = []
         for index, tensor in enumerate(self.side.build_inputs(self.case["inputs"])):
             self.observer.label(tensor, index + 1)
@@ -163,11 +168,11 @@ class Run:
             return {"refusal": step.get("refusal") or self.refusal(error)}
         if changes:
             step["changes"] = changes
-        step.update(self.side.shape_news())
+        step.update(self.side.new_symbols_and_facts())
         return step
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """Makes the call, unless it lacks a fake kernel that it does not need."""
+        """Makes the call. A custom op that returns nothing may lack a fake kernel."""
         try:
             return self.side.call(op, args, kwargs)
         except Exception as error:

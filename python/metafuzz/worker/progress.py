@@ -1,6 +1,6 @@
 """The page of memory through which a client learns where its child was when it died.
 
-harness/backend/worker/child.h declares the same fields.
+docs/worker-protocol.md describes its fields.
 """
 
 import mmap

@@ -1,6 +1,6 @@
-"""One child's conversation with its client: a line of JSON each way per batch of cases.
+"""What a child of the fork server does: it lists the ops, or answers batches of cases.
 
-harness/backend/worker/request.c and harness/backend/worker/reply.c describe the two messages.
+docs/worker-protocol.md describes the messages.
 """
 
 import gc
@@ -17,13 +17,14 @@ from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
 
+PROTOCOL = 2  # MF_REMOTE_PROTOCOL of the client
 SIDES: dict[str, type[Side]] = {
     "torch-eager": EagerSide,
     "torch-fake": FakeSide,
     "torch-meta": MetaSide,
 }
-RETIREMENT_GROWTH = 128 << 20
-YOUNG_OBJECTS = 10_000  # between collections
+MAX_GROWTH = 128 << 20  # bytes; a child that has grown by more exits, and the client gets a new one
+GC_THRESHOLD = 10_000  # allocations between collections
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -40,13 +41,25 @@ def answer_batch(side: Side, cases: list[Case], options: Options, page: memoryvi
     return answers
 
 
+def op_list(device: str, client_protocol: str = "1") -> dict[str, Any]:
+    """The first message. A client of version 1 checks no version, but does show an error."""
+    if client_protocol == str(PROTOCOL):
+        return {"protocol": PROTOCOL, **operators.catalogue(device)}
+    return {
+        "protocol": PROTOCOL,
+        "error": f"The PyTorch worker speaks version {PROTOCOL} of the worker protocol, and this "
+        f"program speaks version {client_protocol}. Install both from the same release of "
+        "metafuzz.",
+    }
+
+
 def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     """Answers batches until the client leaves, or this process has grown too much."""
     if role.startswith("catalogue "):
-        channel.sendall(f"{encode(operators.catalogue(role.split()[1]))}\n".encode())
+        channel.sendall(f"{encode(op_list(*role.split()[1:]))}\n".encode())
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
     side = SIDES[role]()
     data = memory.DataLimit()
     size = first_size = data.size()
@@ -59,7 +72,7 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
         answers = answer_batch(chosen, request["cases"], options, page)
         channel.sendall(f"{encode(answers)}\n".encode())
         size = data.size()
-        if size > first_size + RETIREMENT_GROWTH:
+        if size > first_size + MAX_GROWTH:
             return
 
 
@@ -71,4 +84,4 @@ def warm_up() -> None:
     with FakeSide().mode:
         mask = torch.empty(2, 3).add(1).sum(0).gt(0)
         mask.nonzero().add(1)
-    FakeSide.forget_calls()
+    FakeSide.clear_cache()

@@ -24,7 +24,7 @@ def caches_of(owner: Any) -> list[Any]:
 
 
 def new_shape_env() -> ShapeEnv:
-    """Lets go of the earlier ones, which PyTorch's caches would keep for ever."""
+    """Makes a ShapeEnv, and clears the caches that would keep the earlier ones alive."""
     for cache in caches_of(ShapeEnv):
         cache.cache_clear()
     for cache in caches_of(symbolic_shapes):
@@ -50,7 +50,7 @@ class ShapeLog:
         """Whether the ShapeEnv could still affect another case."""
         return bool(self.env.var_to_range)
 
-    def news(self) -> dict[str, Any]:
+    def unreported(self) -> dict[str, Any]:
         """The symbols and facts that have not been reported yet."""
         if not self.is_used():
             return {}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.worker import operators, probe, refusals
+from metafuzz.worker import dtypes, operators, probe, refusals
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
 
 CPU, META = torch.device("cpu"), torch.device("meta")
@@ -38,14 +38,15 @@ def build(inputs: list[Any], new_tensor: Callable[[Input], torch.Tensor]) -> lis
 
 def lay_out(declared: Input, storage: torch.UntypedStorage) -> torch.Tensor:
     """The declared tensor, in a given storage."""
-    tensor = torch.empty(0, dtype=vars(torch)[declared.dtype], device=storage.device)
+    tensor = torch.empty(0, dtype=dtypes.BY_NAME[declared.dtype], device=storage.device)
     return tensor.set_(storage, declared.offset, declared.sizes, declared.strides)
 
 
 def empty_tensor(declared: Input, device: torch.device = META) -> torch.Tensor:
     """The declared tensor, in a new storage that ops may resize."""
-    if declared.offset == 0:  # most take up just their storage, and one call makes those
-        dtype = vars(torch)[declared.dtype]
+    # Most inputs span exactly their storage, and `empty_strided` makes those more quickly.
+    if declared.offset == 0:
+        dtype = dtypes.BY_NAME[declared.dtype]
         tensor = torch.empty_strided(declared.sizes, declared.strides, dtype=dtype, device=device)
         if tensor.untyped_storage().nbytes() == declared.nbytes:
             return tensor
@@ -53,7 +54,7 @@ def empty_tensor(declared: Input, device: torch.device = META) -> torch.Tensor:
 
 
 def filled_tensor(declared: Input) -> torch.Tensor:
-    """One whose storage holds the declared contents."""
+    """The declared tensor, in a new storage that holds the declared contents."""
     if declared.device == "meta":
         return empty_tensor(declared)
     tensor = empty_tensor(declared, CPU)

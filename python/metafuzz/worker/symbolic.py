@@ -23,15 +23,18 @@ def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:
             yield from relations(part, hints)
     elif isinstance(guard, sympy.Or):
         true_parts = [part for part in guard.args if part.xreplace(hints) is sympy.true]
-        # An equality would leave the fewest other inputs to check.
+        # Equalities come last, since few other inputs would satisfy them.
         true_parts.sort(key=lambda part: isinstance(part, sympy.Eq) and not part.lhs.is_Function)
         yield from relations(true_parts[0], hints) if true_parts else [guard]
     elif guard is not sympy.true:
         yield guard
 
 
-def hollow_tensor(declared: Input) -> torch.Tensor:
-    """One with no memory. The example's device decides some dispatch keys of its fake."""
+def unallocated_tensor(declared: Input) -> torch.Tensor:
+    """The declared tensor, with no memory behind it.
+
+    A CPU tensor cannot be a meta one here: `from_tensor` copies dispatch keys from its argument.
+    """
     if declared.device != "cpu":
         return empty_tensor(declared)
     storage: Any = torch._C._construct_storage_from_data_pointer(0, CPU, declared.nbytes)
@@ -86,13 +89,13 @@ class SymbolicSide(FakeSide):
 
     shapes: TraceLog
 
-    def renew(self) -> None:
+    def reset_mode(self) -> None:
         self.shapes = TraceLog(new_shape_env())
         self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         with torch._C._DisableTorchDispatch():
-            examples = build(inputs, hollow_tensor)
+            examples = build(inputs, unallocated_tensor)
         tensors: list[torch.Tensor] = []
         for example, declared in zip(examples, map(Input._make, inputs), strict=True):
             tensor = self.mode.from_tensor(example, static_shapes=False)
@@ -101,11 +104,11 @@ class SymbolicSide(FakeSide):
         return tensors
 
     def status(self, error: BaseException) -> str:
-        # A kernel that cannot take a backed size has all that it needs, so it is at fault.
+        # A backed size has a value, so a kernel that refuses one cannot blame the data.
         return super().status(error) if self.shapes.has_unbacked() else refusals.fake_status(error)
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
-        self.forget_calls()
-        self.renew()
+        self.clear_cache()
+        self.reset_mode()
         with self.mode, enable_python_dispatcher():
             return Run(self, options, case).answer(page)

@@ -1,0 +1,69 @@
+#include "harness/backend/worker/installation.h"
+
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+#include "harness/backend/worker/child.h"
+
+static mf_remote_installation *in_use;
+
+static bool is_same_command(const mf_remote_command *a, const mf_remote_command *b) {
+    bool same = a->exec == b->exec && a->environment == b->environment &&
+                a->is_lent == b->is_lent && a->lent_control == b->lent_control &&
+                strcmp(a->program, b->program) == 0 && a->argument_count == b->argument_count;
+    for (int i = 0; same && i < a->argument_count; i++)
+        same = strcmp(a->arguments[i], b->arguments[i]) == 0;
+    return same;
+}
+
+static bool read_ops(mf_remote_installation *installation, mf_catalogue *catalogue,
+                     mf_error *error) {
+    mf_remote_server *server = &installation->server;
+    mf_remote_child child = {0};
+    mf_text line = {0};
+    mf_device_print(&line, installation->device);
+    const char *role =
+        mf_arena_printf(&server->arena, "catalogue %s %d", line.data, MF_REMOTE_PROTOCOL);
+    mf_text_free(&line);
+    if (!mf_remote_child_start(&child, server, role, error))
+        return false;
+    mf_remote_outcome outcome = mf_remote_child_ask(&child, &(mf_text){0}, &line, 0).outcome;
+    mf_remote_child_stop(&child);
+    bool is_read = outcome == MF_REMOTE_REPLIED
+                       ? mf_remote_read_op_list(&server->arena, &line, &server->command, catalogue,
+                                                &installation->ops, error)
+                       : mf_remote_child_explain(server, outcome, error);
+    mf_text_free(&line);
+    return is_read;
+}
+
+mf_remote_installation *mf_remote_acquire(const mf_remote_command *command, mf_device device,
+                                          mf_catalogue *catalogue, mf_error *error) {
+    for (mf_remote_installation *each = in_use; each; each = each->next) {
+        if (each->catalogue == catalogue && mf_device_same(each->device, device) &&
+            is_same_command(&each->server.command, command)) {
+            each->users++;
+            return each;
+        }
+    }
+    mf_remote_installation *installation = mf_calloc(1, sizeof *installation);
+    *installation = (mf_remote_installation){
+        .device = device, .catalogue = catalogue, .users = 1, .next = in_use};
+    in_use = installation;
+    mf_remote_server_init(&installation->server, command);
+    if (read_ops(installation, catalogue, error))
+        return installation;
+    mf_remote_release(installation);
+    return NULL;
+}
+
+void mf_remote_release(mf_remote_installation *installation) {
+    if (--installation->users > 0)
+        return;
+    mf_remote_installation **link = &in_use;
+    while (*link != installation)
+        link = &(*link)->next;
+    *link = installation->next;
+    mf_remote_server_free(&installation->server);
+    free(installation);
+}

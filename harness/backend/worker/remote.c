@@ -1,0 +1,108 @@
+#include "harness/backend/worker/remote.h"
+
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+#include "core/case/device.h"
+#include "core/case/on_cpu.h"
+#include "core/case/storages.h"
+#include "core/tensor/jagged.h"
+#include "harness/backend/worker/batch.h"
+
+static int bound_call_count(const mf_case *c) {
+    int count = 0;
+    while (count < c->call_count && !c->calls[count].misfit)
+        count++;
+    return count;
+}
+
+static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answer *answer) {
+    if (self->installation->device.type != MF_CPU) {
+        mf_case *moved = mf_case_clone(&self->arena, c);
+        mf_case_move_to(moved, self->installation->device);
+        c = moved;
+    } else if (self->base.is_real) {
+        c = mf_case_on_cpu(&self->arena, c);
+    }
+    return (mf_remote_job){c, bound_call_count(c), mf_storage_sizes(&self->arena, c), answer};
+}
+
+static bool run(mf_backend *backend, const mf_case *const *cases, int count,
+                const mf_run_options *options, mf_answer *answers, mf_error *error) {
+    mf_remote_client *self = (mf_remote_client *)backend;
+    self->options = options;
+    self->error = error;
+    if (!options->keeps_answers)
+        mf_arena_reset(&self->arena);
+    mf_remote_job *jobs = MF_NEW_ARRAY(&self->arena, mf_remote_job, count);
+    int job_count = 0;
+    for (int i = 0; i < count; i++) {
+        mf_remote_job job = make_job(self, cases[i], &answers[i]);
+        if (mf_remote_inputs_fit(self, job))
+            jobs[job_count++] = job;
+        else
+            mf_remote_fail_job(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");
+    }
+    bool ran = mf_remote_run_jobs(self, jobs, job_count);
+    self->is_confirming = false;
+    if (!ran)
+        return false;
+    for (const mf_remote_job *job = jobs; job < jobs + job_count; job++) {
+        if (job->call_count < job->c->call_count) {
+            const mf_call *call = &job->c->calls[job->call_count];
+            mf_remote_append_failure(*job, call->op ? MF_INVALID : MF_UNSUPPORTED, call->misfit);
+        }
+    }
+    return true;
+}
+
+static bool supports_listed(mf_backend *backend, const mf_op *op) {
+    const mf_remote_op_list *ops = &((mf_remote_client *)backend)->installation->ops;
+    return op->index < ops->usable_count && ops->usable[op->index];
+}
+
+static bool supports_listed_or_jagged(mf_backend *backend, const mf_op *op) {
+    return mf_op_needs_jagged(op) || supports_listed(backend, op);
+}
+
+static void refresh(mf_backend *backend, bool must_be_new) {
+    mf_remote_client *self = (mf_remote_client *)backend;
+    if (must_be_new)
+        mf_remote_child_stop(&self->confirming);
+    self->is_confirming = true;
+}
+
+static void close_backend(mf_backend *backend) {
+    mf_remote_client *self = (mf_remote_client *)backend;
+    mf_remote_child_stop(&self->searching);
+    mf_remote_child_stop(&self->confirming);
+    mf_remote_release(self->installation);
+    free(self->known_deaths.items);
+    mf_text_free(&self->request);
+    mf_text_free(&self->reply);
+    mf_arena_free(&self->arena);
+    free(self);
+}
+
+mf_backend *mf_remote_open(const char *name, const mf_remote_description *description,
+                           mf_catalogue *catalogue, mf_error *error) {
+    mf_remote_installation *installation =
+        mf_remote_acquire(&description->server, description->device, catalogue, error);
+    if (!installation)
+        return NULL;
+    mf_remote_client *self = mf_calloc(1, sizeof *self);
+    self->installation = installation;
+    self->role = mf_arena_strdup(&installation->server.arena, description->role);
+    self->base = (mf_backend){
+        .name = mf_arena_strdup(&installation->server.arena, name),
+        .version = installation->ops.version,
+        .location = installation->ops.location,
+        .is_real = description->has_data,
+        .dtypes = MF_DTYPE_BIT(MF_DTYPE_COUNT) - 1,
+        .supports = description->has_jagged_tensors ? supports_listed_or_jagged : supports_listed,
+        .run = run,
+        .refresh = refresh,
+        .close = close_backend,
+    };
+    return &self->base;
+}
