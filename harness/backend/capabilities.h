@@ -21,6 +21,9 @@ typedef struct mf_capabilities {
     bool has_bounded_formulas;
     // Its kernels can corrupt memory, so whether a case crashes or hangs may depend on the heap.
     bool has_erratic_deaths;
+    // Its worker has data, and can only run a whole program and describe the state at the end. The
+    // client still answers call by call: see harness/backend/worker/whole_program.h.
+    bool runs_whole_programs;
     // It takes --device, and it takes --python.
     bool takes_device, runs_python;
 

@@ -1,6 +1,6 @@
-# Copies of the programs that also know the backends "mock" and "planted-KIND". They are never
-# installed.
-add_library(mf_planted OBJECT mock.c register.c ../support/planted.c)
+# Copies of the programs that also know the backends "mock", "planted-KIND" and "whole-eager".
+# They are never installed.
+add_library(mf_planted OBJECT mock.c register.c whole_eager.c ../support/planted.c)
 
 add_executable(planted)
 target_link_libraries(planted PRIVATE mf_planted mf_cli)

@@ -11,7 +11,7 @@ enum {
     WALL_CLOCK_FACTOR = 10,
     WALL_CLOCK_GRACE_MS = 2000,
     // Real kernels take microseconds on a generated case, so its first run gets only this fraction
-    // of the time limit. One that needs more is run again with all of it.
+    // of the time limit. One that needs more is run again with all of it. A compiler always would.
     FIRST_TIMEOUT_DIVISOR = 10,
 };
 
@@ -72,7 +72,7 @@ static const char *describe_death(mf_remote_client *self, mf_remote_exchange exc
 static mf_remote_limits first_limits(const mf_remote_client *self) {
     mf_remote_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
-    if (self->options->small && self->base.is_real)
+    if (self->options->small && self->base.is_real && !self->base.can.runs_whole_programs)
         limits.cpu_ms = (limits.cpu_ms + FIRST_TIMEOUT_DIVISOR - 1) / FIRST_TIMEOUT_DIVISOR;
     // A device's driver maps far more memory than any case needs.
     if (self->installation->device.type != MF_CPU)

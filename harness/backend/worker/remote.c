@@ -8,6 +8,7 @@
 #include "core/case/storages.h"
 #include "core/tensor/jagged.h"
 #include "harness/backend/worker/batch.h"
+#include "harness/backend/worker/whole_program.h"
 
 static int bound_call_count(const mf_case *c) {
     int count = 0;
@@ -27,6 +28,31 @@ static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answe
     return (mf_remote_job){c, bound_call_count(c), mf_storage_sizes(&self->arena, c), answer};
 }
 
+typedef struct {
+    mf_remote_client *client;
+    mf_remote_job job;
+} whole_job;
+
+static bool run_prefix(void *context, int length, mf_answer *answer) {
+    const whole_job *whole = context;
+    mf_remote_job job = {whole->job.c, length, whole->job.storage_sizes, answer};
+    return mf_remote_run_jobs(whole->client, &job, 1);
+}
+
+static bool run_whole_programs(mf_remote_client *self, const mf_remote_job *jobs, int count) {
+    // Only the elements show what a program has written.
+    const mf_run_options *asked = self->options;
+    mf_run_options with_values = *asked;
+    with_values.values = true;
+    self->options = &with_values;
+    bool ran = true;
+    for (const mf_remote_job *job = jobs; ran && job < jobs + count; job++)
+        ran = mf_answer_from_prefixes(&self->arena, job->c, job->call_count, run_prefix,
+                                      &(whole_job){self, *job}, job->answer);
+    self->options = asked;
+    return ran;
+}
+
 static bool run(mf_backend *backend, const mf_case *const *cases, int count,
                 const mf_run_options *options, mf_answer *answers, mf_error *error) {
     mf_remote_client *self = (mf_remote_client *)backend;
@@ -43,7 +69,8 @@ static bool run(mf_backend *backend, const mf_case *const *cases, int count,
         else
             mf_remote_fail_job(self, job, MF_TOO_LARGE, "the inputs are too large to allocate");
     }
-    bool ran = mf_remote_run_jobs(self, jobs, job_count);
+    bool ran = backend->can.runs_whole_programs ? run_whole_programs(self, jobs, job_count)
+                                                : mf_remote_run_jobs(self, jobs, job_count);
     self->is_confirming = false;
     if (!ran)
         return false;

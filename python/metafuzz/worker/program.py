@@ -122,10 +122,9 @@ class Run:
             return {"refusal": self.refusal(error)}
         steps: list[Step] = []
         answer = {"steps": steps, **self.side.new_symbols_and_facts()}
-        if self.options.symbolic and not self.side.is_real:
-            answer["inputs"] = [leaf.description for leaf in inputs]
-        elif self.wants_elements and "shows_inputs" in self.case:
-            answer["inputs"] = [with_elements(leaf.description, leaf.value) for leaf in inputs]
+        has_symbols = self.options.symbolic and not self.side.is_real
+        if has_symbols or (self.wants_elements and "shows_inputs" in self.case):
+            answer["inputs"] = [self.reported(leaf) for leaf in inputs]
         for index, call in enumerate(self.case["calls"]):
             page[progress.CALL] = index
             steps.append(self.step(*call))
@@ -214,12 +213,24 @@ class Run:
 
     def add_result(self, result: Any) -> list[Any]:
         """Fills the call's slot, and lists its outputs."""
-        # An op with no returns gives None, as one with an absent tensor does; the client knows.
-        leaves = [Leaf(*place, self.observer.describe(place[0])) for place in flatten(result)]
+        leaves = self.leaves(result)
         self.slots.append((result, leaves))
+        return self.outputs(leaves)
+
+    def leaves(self, result: Any) -> list[Leaf]:
+        """Flattens a result, and describes each value as it is now."""
+        # An op with no returns gives None, which the client drops because it knows the schema.
+        return [Leaf(*place, self.observer.describe(place[0])) for place in flatten(result)]
+
+    def outputs(self, leaves: list[Leaf]) -> list[Any]:
+        """The leaves as a step's outputs."""
+        return [(leaf.item, leaf.subitem, self.reported(leaf)) for leaf in leaves]
+
+    def reported(self, leaf: Leaf) -> Description:
+        """A leaf's description, with its elements if they are wanted."""
         if self.wants_elements:
-            return [(x.item, x.subitem, with_elements(x.description, x.value)) for x in leaves]
-        return [leaf[1:] for leaf in leaves]
+            return with_elements(leaf.description, leaf.value)
+        return leaf.description
 
     def changes(self, snapshots: list[tuple[Description, Any, bytes]]) -> list[Any]:
         """Lists the operands that are not as they were made, or whose elements are wanted."""

@@ -89,7 +89,6 @@ DATA_DEPENDENT_TYPES = (
     GuardOnDataDependentSymNode,
 )
 UNSUPPORTED_TYPES = (
-    UnsupportedError,
     fake_tensor.UnsupportedOperatorException,
     fake_tensor.UnsupportedFakeTensorException,
 )
@@ -116,7 +115,8 @@ def common_status(error: BaseException) -> str | None:
     """The statuses that mean the same on every side."""
     if isinstance(error, (MemoryError, TooLargeError)) or OUT_OF_MEMORY.search(str(error)):
         return "too-large"
-    return "unsupported" if NO_KERNEL.search(str(error)) else None
+    is_missing = isinstance(error, UnsupportedError) or NO_KERNEL.search(str(error))
+    return "unsupported" if is_missing else None
 
 
 def real_status(error: BaseException) -> str:
