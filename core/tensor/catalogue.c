@@ -1,5 +1,6 @@
 #include "core/tensor/catalogue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/hash.h"
@@ -11,6 +12,7 @@ extern const unsigned char mf_aten_ops[]; // core/tensor/aten_ops.tsv
 struct mf_catalogue_state {
     mf_arena arena;
     mf_hash_table by_name;
+    mf_fact_index facts;
 };
 
 static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
@@ -98,6 +100,13 @@ static const char *base_name(mf_arena *arena, const char *name, const mf_schema 
     return mf_arena_strndup(arena, name, strlen(schema->space) + 1 + length);
 }
 
+// The overloads of an op are mostly declared one after another, and so can share the work.
+static mf_op_stems stems_for(const mf_catalogue *catalogue, const char *base) {
+    const mf_op *last = catalogue->count > 0 ? catalogue->items[catalogue->count - 1] : NULL;
+    return last && strcmp(last->base, base) == 0 ? last->stems
+                                                 : mf_stems_of(&catalogue->state->arena, base);
+}
+
 static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *family, uint32_t tags,
                       mf_error *error) {
     mf_arena *arena = &catalogue->state->arena;
@@ -111,6 +120,7 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
         mf_op *op = MF_NEW(arena, mf_op);
         *op = (mf_op){index, name, base_name(arena, name, &schema), mf_arena_strdup(arena, family)};
         op->name_hash = mf_hash_string(0, name);
+        op->stems = stems_for(catalogue, op->base);
         *MF_PUSH(catalogue) = op;
         mf_hash_table_set(arena, &catalogue->state->by_name, name, strlen(name), index);
     }
@@ -124,32 +134,54 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
 
 const mf_op *mf_catalogue_declare(mf_catalogue *catalogue, const char *schema, uint32_t tags,
                                   mf_error *error) {
-    return declare(catalogue, schema, "", tags, error);
+    mf_op *op = declare(catalogue, schema, "", tags, error);
+    if (!op)
+        return NULL;
+    // A new schema may have moved the arguments, so their facts are looked up again.
+    uint32_t kept = op->facts.flags;
+    op->facts = mf_fact_index_find(&catalogue->state->facts, op->base, &op->schema);
+    op->facts.flags |= kept;
+    return op;
 }
 
-// The columns are overload, family, tags and schema. A test checks that every row loads.
-static void declare_row(mf_catalogue *catalogue, char *row) {
-    strsep(&row, "\t");
+static bool declare_row(mf_catalogue *catalogue, char *row, mf_error *error) {
+    strsep(&row, "\t"); // the schema gives the overload's name too
     const char *family = strsep(&row, "\t");
     uint32_t tags = 0;
     for (char *names = strsep(&row, "\t"); names && *names;)
         tags |= mf_op_tag_from_name(strsep(&names, ","));
+    char *facts = strsep(&row, "\t");
+    if (!row)
+        return mf_fail(error, "The row has fewer than five columns.");
+    mf_op *op = declare(catalogue, row, family, tags, error);
+    if (!op || !mf_op_facts_parse(facts, &op->schema, &op->facts, error))
+        return false;
+    struct mf_catalogue_state *state = catalogue->state;
+    mf_fact_index_add(&state->arena, &state->facts, op->base, &op->schema, &op->facts);
+    return true;
+}
+
+// The table is compiled in, so a bad row is a broken build that no caller could recover from.
+static void declare_table(mf_catalogue *catalogue) {
+    mf_text row = {0};
     mf_error error;
-    if (row)
-        declare(catalogue, row, family, tags, &error);
+    const char *end = strchr((const char *)mf_aten_ops, '\n'); // of the heading
+    int line = 2;
+    for (const char *start = end + 1; (end = strchr(start, '\n')); start = end + 1, line++) {
+        mf_text_clear(&row);
+        mf_text_add_bytes(&row, start, (size_t)(end - start));
+        if (!declare_row(catalogue, row.data, &error)) {
+            fprintf(stderr, "core/tensor/aten_ops.tsv:%d: %s\n", line, error.message);
+            abort();
+        }
+    }
+    mf_text_free(&row);
 }
 
 mf_catalogue *mf_catalogue_new(void) {
     mf_catalogue *catalogue = mf_calloc(1, sizeof *catalogue);
     catalogue->state = mf_calloc(1, sizeof *catalogue->state);
-    mf_text row = {0};
-    const char *end = strchr((const char *)mf_aten_ops, '\n'); // of the heading
-    for (const char *start = end + 1; (end = strchr(start, '\n')); start = end + 1) {
-        mf_text_clear(&row);
-        mf_text_add_bytes(&row, start, (size_t)(end - start));
-        declare_row(catalogue, row.data);
-    }
-    mf_text_free(&row);
+    declare_table(catalogue);
     mf_error error;
     for (int i = 0; i < MF_COUNT(operator_schemas); i++)
         declare(catalogue, operator_schemas[i], "operator", 0, &error);

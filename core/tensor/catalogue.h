@@ -1,6 +1,20 @@
 // The ops that a run knows: the built-in list of `aten`, plus what PyTorch or a plugin declares.
+//
+// The built-in list is aten_ops.tsv, which scripts/update-ops extends. It has a row per overload:
+//
+//   overload  The full name, such as "aten.add.Tensor".
+//   family    The family of built-in kernels that models the overload. Empty if none does.
+//   tags      PyTorch's tags that mf_op_tag lists, and "composite", separated by commas.
+//   facts     What metafuzz knows beyond PyTorch's declaration, separated by commas: words such as
+//             `jagged`, and facts about one argument such as `writes=running_mean`. op_facts.h
+//             lists them all.
+//   schema    The schema, as PyTorch prints it.
+//
+// The tags and the schema come from PyTorch. The family and the facts are edited in the table.
 #pragma once
 
+#include "core/tensor/op_facts.h"
+#include "core/tensor/op_stems.h"
 #include "core/tensor/schema.h"
 
 typedef enum mf_op_tag {
@@ -36,6 +50,8 @@ typedef struct mf_op {
     mf_schema schema;
     mf_op_form form;
     uint32_t tags;
+    mf_op_facts facts;
+    mf_op_stems stems;
     const struct mf_custom_generator *generator; // a plugin's, or NULL
     const struct mf_catalogue *catalogue;        // the one that holds it
 } mf_op;
@@ -50,8 +66,9 @@ typedef struct mf_catalogue {
 mf_catalogue *mf_catalogue_new(void);
 void mf_catalogue_free(mf_catalogue *catalogue);
 
-// Adds an op. One of the same name takes the new schema and tags, and keeps its index and family,
-// so declare every op before parsing a case.
+// Adds an op, with the facts that the table gives to its base name and to the names of its
+// arguments. A known op of the same name takes the new schema and tags, and keeps its index, family
+// and facts, so declare every op before parsing a case.
 const mf_op *mf_catalogue_declare(mf_catalogue *catalogue, const char *schema, uint32_t tags,
                                   mf_error *error);
 // By full name, "aten.add.Tensor"; NULL if there is none.

@@ -34,6 +34,7 @@ static inline mf_value mf_value_dense(mf_value value) {
 }
 
 // Whether `--ops 'jagged:*'` selects the op: whether the built-in sides model it on jagged tensors.
+// They model the `jagged` family, most pointwise ops, and the overloads with the fact `jagged`.
 bool mf_op_takes_jagged(const mf_op *op);
 
 // Whether the op is of no use without jagged tensors.

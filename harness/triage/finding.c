@@ -10,25 +10,8 @@ static const char *hexadecimal(mf_arena *arena, uint64_t hash) {
     return mf_arena_printf(arena, "%012llx", (unsigned long long)(hash >> 16));
 }
 
-// What related ops have in common: `_foreach_add`, `add_` and `special_add_backward` all give
-// "add".
-static const char *stem_of(mf_arena *arena, const mf_op *op) {
-    static const char *const prefixes[] = {"_",       "foreach_", "special_",
-                                           "linalg_", "native_",  "unsafe_"};
-    static const char *const suffixes[] = {"_copy", "_backward", "_forward", "_with_indices",
-                                           "1d",    "2d",        "3d"};
-    char *stem = mf_arena_strdup(arena, op->base);
-    for (int i = 0; i < MF_COUNT(prefixes); i++)
-        stem += mf_starts_with(stem, prefixes[i]) ? strlen(prefixes[i]) : 0;
-    for (int i = 0; i < MF_COUNT(suffixes); i++) {
-        if (mf_ends_with(stem, suffixes[i]))
-            stem[strlen(stem) - strlen(suffixes[i])] = '\0';
-    }
-    return stem;
-}
-
 // Ops that share machinery share its bugs: all that resize out=, all that are pointwise.
-static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *finding) {
+static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
     const mf_mismatch *mismatch = &finding->mismatch;
     uint64_t hash =
         mf_hash_string(mf_hash_mix(mismatch->side, mismatch->cached), mf_kind_name(mismatch->kind));
@@ -44,7 +27,7 @@ static uint64_t group_hash(mf_arena *arena, const mf_op *op, const mf_finding *f
     if ((op->tags & MF_TAG_POINTWISE) || strcmp(op->family, "pointwise") == 0)
         return mf_hash_string(hash, "pointwise:");
     return mf_hash_string(hash,
-                          mf_starts_with(op->base, "_foreach_") ? "foreach:" : stem_of(arena, op));
+                          mf_starts_with(op->base, "_foreach_") ? "foreach:" : op->stems.group);
 }
 
 static const char *case_string(mf_arena *arena, const mf_case *c) {
@@ -84,7 +67,7 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     finding->trigger = trigger;
     finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
     finding->id = hexadecimal(arena, mf_hash_string(finding->key, finding->trigger_text));
-    finding->group = hexadecimal(arena, group_hash(arena, call->op, finding));
+    finding->group = hexadecimal(arena, group_hash(call->op, finding));
     finding->hits = 1;
     finding->case_text = case_string(arena, minimal);
 

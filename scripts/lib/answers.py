@@ -30,6 +30,7 @@ class Op(NamedTuple):
     name: str
     family: str
     tags: str
+    facts: str
     schema: str
 
 
@@ -78,10 +79,10 @@ def outcome_digit(answer: Answer) -> str:
 
 def family_ops() -> dict[str, Op]:
     """The tensor ops of the built-in families, by name."""
-    lines = (ROOT / "core" / "aten_ops.tsv").read_text().splitlines()[1:]
+    lines = (ROOT / "core" / "tensor" / "aten_ops.tsv").read_text().splitlines()[1:]
     ops = (Op(*line.split("\t")) for line in lines)
     named = {op.name: op for op in ops if op.family and "Tensor" in op.schema}
-    return {**named, "jagged": Op("jagged", "jagged", "", "")}
+    return {**named, "jagged": Op("jagged", "jagged", "", "", "")}
 
 
 def run(binary: Path, *arguments: object, env: Mapping[str, str] | None = None) -> str:

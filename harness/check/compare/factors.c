@@ -1,5 +1,7 @@
 // The results of linear algebra. Factors are seldom unique, so what is compared is their product:
 // the matrix that was factorised. Solutions are compared unless the matrix is nearly singular.
+#include "harness/check/compare/factors.h"
+
 #include <complex.h>
 #include <math.h>
 
@@ -100,6 +102,10 @@ static const struct rule {
     {"linalg_inv_ex", .singular = LARGE_RESULT},
     {"linalg_solve_triangular", .singular = LARGE_RESULT},
 };
+
+const char *mf_factor_rule_base(int index) {
+    return index < MF_COUNT(rules) ? rules[index].base : NULL;
+}
 
 static const struct rule *rule_of(const mf_comparison *cmp) {
     static const struct rule none = {""};

@@ -2,35 +2,28 @@
 // through overlap. Values and data-dependent sizes that derive from it are not compared.
 #include "harness/check/compare/comparison.h"
 
-// Those that leave memory uninitialised, and the random ones that PyTorch does not tag.
-static const char *const arbitrary_ops[] = {
-    "empty",  "empty_like", "empty_strided",   "empty_permuted", "new_empty", "new_empty_strided",
-    "resize", "resize_as",  "inductor_random", "inductor_seeds",
-};
-
 static bool makes_arbitrary_contents(const mf_op *op) {
-    // This one has the tag for its dropout, which the CPU refuses.
-    if (op->tags & MF_TAG_RANDOM)
-        return strcmp(op->base, "_scaled_dot_product_flash_attention_for_cpu") != 0;
-    for (int i = 0; i < MF_COUNT(arbitrary_ops); i++) {
-        if (op->base[0] == arbitrary_ops[i][0] && strcmp(op->base, arbitrary_ops[i]) == 0)
-            return true;
-    }
-    return false;
+    return op->facts.flags & MF_FACT_ARBITRARY_CONTENTS ||
+           (op->tags & MF_TAG_RANDOM && !(op->facts.flags & MF_FACT_DETERMINISTIC));
+}
+
+// Whether the call has this flag, and it is true as given or by default.
+static bool is_flag_set(const mf_call *call, const char *name) {
+    int index = mf_schema_find(&call->op->schema, name);
+    if (index < 0)
+        return false;
+    const mf_value *flag = &call->args[index];
+    if (flag->kind == MF_VALUE_OMITTED)
+        flag = &call->op->schema.arguments[index].default_value;
+    return flag->kind == MF_VALUE_BOOL && flag->boolean;
 }
 
 // PyTorch leaves open which of equal elements comes first, and the order of an unsorted top k.
+// Output 0 of such a call holds the values, and output 1 their indices.
 static bool has_arbitrary_order(const mf_call *call, int output) {
-    if (call->op->schema.return_count != 2)
-        return false;
-    bool is_topk = strcmp(call->op->base, "topk") == 0;
-    if (!is_topk && strcmp(call->op->base, "sort") != 0)
-        return false;
-    int at = mf_schema_find(&call->op->schema, is_topk ? "sorted" : "stable");
-    mf_value flag = at < 0 ? mf_value_none() : call->args[at];
-    bool is_set =
-        flag.kind == MF_VALUE_BOOL ? flag.boolean : is_topk && flag.kind == MF_VALUE_OMITTED;
-    return is_topk ? output == 1 || !is_set : output == 1 && !is_set;
+    uint32_t facts = call->op->facts.flags;
+    return (facts & MF_FACT_ARBITRARY_ORDER && !is_flag_set(call, "sorted")) ||
+           (facts & MF_FACT_ARBITRARY_TIES && output == 1 && !is_flag_set(call, "stable"));
 }
 
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor) {

@@ -90,7 +90,7 @@ static bool sums_terms(const mf_op *op) {
         if (strcmp(op->family, families[i]) == 0)
             return true;
     }
-    return strcmp(op->base, "_foreach_norm") == 0;
+    return op->facts.flags & MF_FACT_SUMS_TERMS;
 }
 
 typedef struct closeness {

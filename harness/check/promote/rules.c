@@ -1,7 +1,7 @@
 // Which operands of which ops promote, and to what.
 #include "harness/check/promote/rules.h"
 
-static const mf_promotion_rule rules[] = {
+const mf_promotion_rule mf_promotion_rules[] = {
     {"acos acosh asin asinh atan atanh cos cosh deg2rad digamma erf erfc erfinv exp exp2 expm1 i0 "
      "lgamma log log10 log1p log2 logit logsumexp rad2deg reciprocal rsqrt sigmoid sin sinc sinh "
      "sqrt tan tanh",
@@ -39,6 +39,8 @@ static const mf_promotion_rule rules[] = {
     {"_foreach_addcdiv _foreach_addcmul", 3, MF_PROMOTES_TO_COMMON, MF_WORKS_ON_LISTS},
 };
 
+const int mf_promotion_rule_count = MF_COUNT(mf_promotion_rules);
+
 static bool has_word(const char *words, const char *word) {
     size_t length = strlen(word);
     for (const char *at = words; (at = strstr(at, word)); at += length) {
@@ -49,9 +51,9 @@ static bool has_word(const char *words, const char *word) {
 }
 
 const mf_promotion_rule *mf_promotion_rule_of(const mf_op *op) {
-    for (int i = 0; *op->family && i < MF_COUNT(rules); i++) {
-        if (has_word(rules[i].bases, op->base))
-            return &rules[i];
+    for (int i = 0; *op->family && i < mf_promotion_rule_count; i++) {
+        if (has_word(mf_promotion_rules[i].bases, op->base))
+            return &mf_promotion_rules[i];
     }
     return NULL;
 }

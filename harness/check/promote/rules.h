@@ -31,6 +31,9 @@ typedef struct mf_promotion_rule {
     unsigned flags;
 } mf_promotion_rule;
 
+extern const mf_promotion_rule mf_promotion_rules[];
+extern const int mf_promotion_rule_count;
+
 // Operands of a lower rank here matter only if their dtype is of a higher category.
 typedef enum mf_operand_rank { MF_A_NUMBER, MF_A_ZERO_DIM, MF_A_TENSOR } mf_operand_rank;
 

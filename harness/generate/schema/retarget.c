@@ -285,23 +285,8 @@ void mf_retarget(const mf_maker *maker, mf_case *c, const mf_answer *known, cons
 }
 
 uint64_t mf_donor_key(const mf_op *op) {
-    static const char *const prefixes[] = {"_",       "foreach_", "special_", "linalg_",
-                                           "native_", "unsafe_",  "_"};
-    static const char *const endings[] = {"_backward",     "_forward", "_functional", "_copy",
-                                          "_with_indices", "_helper",  "_impl"};
-    const char *stem = mf_bare_name(op);
-    for (int i = 0; i < MF_COUNT(prefixes); i++) {
-        if (mf_starts_with(stem, prefixes[i]))
-            stem += strlen(prefixes[i]);
-    }
-    size_t length = strlen(stem);
-    for (int i = 0; i < MF_COUNT(endings); i++) {
-        const char *ending = strstr(stem, endings[i]);
-        if (ending && (size_t)(ending - stem) < length)
-            length = (size_t)(ending - stem);
-    }
     uint64_t key = mf_hash_string(0, op->schema.space);
-    for (size_t i = 0; i < length; i++)
-        key = mf_hash_mix(key, (unsigned char)stem[i]);
+    for (const char *at = op->stems.donor; *at; at++)
+        key = mf_hash_mix(key, (unsigned char)*at);
     return key;
 }
