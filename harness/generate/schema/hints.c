@@ -1,6 +1,10 @@
 // Patterns for arguments, from their names and types.
 #include "harness/generate/schema/hints.h"
 
+#include <fnmatch.h>
+
+#include "core/base/memory.h"
+
 static const char tensor_hints[] =
     "mask/condition/cond=b8[*X]|b8[*X]|b8[Z]|[*X] "
     "index/indices/idx/ids/positions=i64[D]:0..D-1|i64[*X]:0..D-1|i64[I]:0..N-1|i64[*Y]:0 "
@@ -136,50 +140,54 @@ const char *mf_hint_from_type(const mf_type *type) {
     }
 }
 
-static bool glob_matches(const char *glob, size_t glob_length, const char *name, size_t length) {
-    bool open_start = glob[0] == '*', open_end = glob[glob_length - 1] == '*';
-    size_t fixed = glob_length - open_start - open_end;
-    if (fixed > length || (fixed < length && !open_start && !open_end))
-        return false;
-    if (open_start && open_end)
-        return memmem(name, length, glob + 1, fixed) != NULL;
-    return !memcmp(open_start ? name + length - fixed : name, glob + open_start, fixed);
-}
-
-static bool recipe_matches(const mf_recipe *recipe, const char *name, size_t length) {
-    for (const char *glob = recipe->ops, *end = glob; *end; glob = end + 1) {
-        end = strchrnul(glob, ' ');
-        if (glob_matches(glob, (size_t)(end - glob), name, length))
+static bool recipe_matches(const mf_recipe *recipe, const char *name, mf_text *scratch) {
+    mf_text_clear(scratch);
+    mf_text_add(scratch, recipe->ops);
+    for (char *globs = scratch->data; globs;) {
+        if (fnmatch(strsep(&globs, " "), name, 0) == 0)
             return true;
     }
     return false;
 }
 
-// The recipes that match a base name.
+// The first few recipes that match an op's name.
 typedef struct matches {
-    uint64_t name_hash;
-    uint8_t count, recipes[7];
+    const mf_recipe *recipes[7];
+    int count;
 } matches;
 
-// Matching every recipe costs far more than the rest of a mutation, so the result is remembered.
-static const matches *find_matches(const char *name) {
-    static _Thread_local matches remembered[4096];
-    uint64_t hash = mf_hash_string(0, name);
-    matches *found = &remembered[hash % MF_COUNT(remembered)];
-    if (found->name_hash == hash)
-        return found;
-    *found = (matches){.name_hash = hash};
-    size_t length = strlen(name);
-    for (int i = 0; i < mf_recipe_count && found->count < MF_COUNT(found->recipes); i++) {
-        if (recipe_matches(&mf_recipes[i], name, length))
-            found->recipes[found->count++] = (uint8_t)i;
+static matches match_recipes(const char *name) {
+    matches found = {0};
+    mf_text scratch = {0};
+    for (int i = 0; i < mf_recipe_count && found.count < MF_COUNT(found.recipes); i++) {
+        if (recipe_matches(&mf_recipes[i], name, &scratch))
+            found.recipes[found.count++] = &mf_recipes[i];
     }
+    mf_text_free(&scratch);
     return found;
+}
+
+// Matching every recipe costs far more than the rest of a mutation, so it is done once per name.
+static const matches *find_matches(const char *name) {
+    static struct {
+        mf_arena arena;
+        mf_hash_table by_name;
+        matches *items;
+        int count, capacity;
+    } cache;
+    int index = mf_hash_table_find(&cache.by_name, name, strlen(name));
+    if (index < 0) {
+        index = cache.count;
+        *MF_PUSH(&cache) = match_recipes(name);
+        mf_hash_table_set(&cache.arena, &cache.by_name, mf_arena_strdup(&cache.arena, name),
+                          strlen(name), index);
+    }
+    return &cache.items[index];
 }
 
 const mf_recipe *mf_draw_recipe(mf_rng *rng, const mf_op *op) {
     const matches *found = find_matches(mf_bare_name(op));
-    return found->count ? &mf_recipes[found->recipes[mf_rng_below(rng, found->count)]] : NULL;
+    return found->count ? found->recipes[mf_rng_below(rng, found->count)] : NULL;
 }
 
 bool mf_has_recipe(const mf_op *op) {

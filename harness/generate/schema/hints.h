@@ -7,7 +7,7 @@
 
 // How the arguments of a kind of op fit together.
 typedef struct mf_recipe {
-    const char *ops;       // base names, each of which may start or end with `*`
+    const char *ops;       // globs for base names, separated by spaces
     const char *arguments; // "name=pattern other/names=pattern"
 } mf_recipe;
 

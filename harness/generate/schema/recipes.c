@@ -246,4 +246,3 @@ const mf_recipe mf_recipes[] = {
 };
 
 const int mf_recipe_count = MF_COUNT(mf_recipes);
-_Static_assert(MF_COUNT(mf_recipes) <= UINT8_MAX, "hints.c holds the place of a recipe in a byte");
