@@ -1,8 +1,8 @@
 // Which ops are modelled on jagged tensors.
 #include "core/tensor/jagged.h"
 
-// Eager takes any op that it tags as pointwise, with one or two tensors among its first two
-// arguments.
+// Eager runs an op that is tagged as pointwise on jagged tensors, provided that it requires no
+// tensor after its first two arguments.
 static bool is_plain_pointwise(const mf_op *op) {
     bool plain = op->tags & MF_TAG_POINTWISE && op->form != MF_FORM_OUT &&
                  strcmp(op->family, "pointwise") == 0;

@@ -12,7 +12,8 @@ typedef struct mf_ragged {
     int dim;          // counting the batch as dim 0: so the rows lie along dim - 1 of the values
     mf_value offsets; // where each row starts, and where the last one ends
     mf_value lengths; // None, unless there may be holes between the rows
-    // Each is None until an op has measured that row; then a tensor of shape [length, 0].
+    // PyTorch's cache of the shortest and the longest row length. Each is None until an op has
+    // computed it, and then a tensor of shape [length, 0].
     mf_value shortest, longest;
 } mf_ragged;
 

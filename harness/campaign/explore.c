@@ -3,14 +3,14 @@
 // backend: the real side's answer says what the earlier calls made.
 #include "harness/campaign/worker.h"
 #include "harness/generate/edges.h"
-#include "harness/generate/hidden_size.h"
 #include "harness/generate/input_traits.h"
 #include "harness/generate/repeat_after_write.h"
 #include "harness/generate/schema/transplant.h"
+#include "harness/generate/symbolic_sizes.h"
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, COSTLY_EXTENSION_PERCENT = 4 };
 
-enum { TANGLED_PERCENT = 25 };
+enum { AMBIGUOUS_STRIDES_PERCENT = 25 };
 
 enum { REPAIR_PERCENT = 80, REMUTATE_PERCENT = 60, CANDIDATES = 12, UNMUTATED_SLOTS = 3 };
 
@@ -96,14 +96,14 @@ static bool has_few_ops(const exploration *e) {
     return e->worker->settings->ops.count < MANY_OPS;
 }
 
-static void hide_numbers(exploration *e, const mf_maker *maker, mf_case *c) {
+static void make_numbers_symbolic(exploration *e, const mf_maker *maker, mf_case *c) {
     const mf_judge *judge = &e->worker->judge;
     if (!mf_pair_refuses_exactly(&judge->pair))
         return;
     if (mf_rng_percent(&e->rng, has_few_ops(e) ? 12 : 1))
-        mf_hide_size(maker, c);
+        mf_make_size_unbacked(maker, c);
     else if (judge->policy.run.symbolic && mf_rng_percent(&e->rng, 15))
-        mf_measure_integer(maker, c);
+        mf_make_integer_backed(maker, c);
 }
 
 static mf_case *start_cheap_case(exploration *e, const mf_maker *maker) {
@@ -112,7 +112,7 @@ static mf_case *start_cheap_case(exploration *e, const mf_maker *maker) {
         return c;
     if (mf_rng_percent(&e->rng, has_few_ops(e) ? 40 : 4))
         mf_push_to_edges(maker, c);
-    hide_numbers(e, maker, c);
+    make_numbers_symbolic(e, maker, c);
     return c;
 }
 
@@ -134,7 +134,7 @@ static bool continue_walk(exploration *e, const mf_maker *maker, int slot) {
     mf_step_to_edge(maker, c);
     if (mf_rng_percent(&e->rng, 25))
         mf_step_to_edge(maker, c);
-    hide_numbers(e, maker, c);
+    make_numbers_symbolic(e, maker, c);
     return true;
 }
 
@@ -197,9 +197,9 @@ static void make_case(exploration *e, int slot) {
         return;
     }
     if (e->is_costly && e->task->kind == MF_TASK_GENERATE && mf_takes_transplants(e->task->op) &&
-        mf_rng_percent(&e->rng, TANGLED_PERCENT)) {
+        mf_rng_percent(&e->rng, AMBIGUOUS_STRIDES_PERCENT)) {
         e->cases[slot] = mf_case_new(maker.arena);
-        mf_generate_tangled_call(&maker, e->cases[slot], e->task->op);
+        mf_generate_ambiguous_strides(&maker, e->cases[slot], e->task->op);
         return;
     }
     e->cases[slot] =

@@ -1,12 +1,13 @@
-// What a schema does not say about its op.
+// The ways in which an op may depart from its schema, or says more than its schema shows.
 #pragma once
 
 #include "harness/backend/answer.h"
 
-// `aten` ops that depart from their schemas by design, which is no finding.
+// Some ops alias or write by design what their schemas do not declare. That is not a finding.
 bool mf_may_alias_undeclared(const mf_op *op);
 bool mf_may_write_undeclared(const mf_op *op, const char *argument);
-// Whether a declared write that never happens is worth a note. Many `aten` ops write only at times.
+// Whether a declared write that never happens is worth a note. It is not for `aten`, where many ops
+// write only for some arguments.
 bool mf_must_write(const mf_op *op);
-// Whether an argument gives the size that would otherwise depend on data.
+// Whether the call passes a plain integer for its output's size, which then cannot depend on data.
 bool mf_states_its_size(const mf_call *call);

@@ -24,7 +24,8 @@ static int draw_rank(mf_rng *rng, int min_rank, int max_rank) {
 mf_shape mf_draw_shape(mf_rng *rng, int min_rank, int max_rank) {
     mf_shape shape = {.rank = draw_rank(rng, min_rank, max_rank)};
     int64_t room = mf_rng_percent(rng, 5) ? 96 : 32;
-    // The dims that come last get what room is left, so start anywhere.
+    // `room` bounds the number of elements, so the dims drawn last tend to be small. Starting at a
+    // random dim spreads that bias over all of them.
     int dim = shape.rank > 1 ? mf_rng_below(rng, shape.rank) : 0;
     for (int i = 0; i < shape.rank; i++) {
         shape.sizes[dim] = mf_min(mf_draw_size(rng), room);
@@ -112,7 +113,7 @@ static void draw_order(mf_rng *rng, int rank, int *order) {
     }
 }
 
-// Strides that overflow stick at the largest value.
+// Sets the strides for dims in this order. A stride that would overflow becomes INT64_MAX.
 static void lay_out(mf_rng *rng, mf_input *input, const int *order, bool gaps) {
     int64_t stride = gaps && mf_rng_percent(rng, 50) ? 2 : 1;
     for (int i = input->rank - 1; i >= 0; i--) {
@@ -148,7 +149,7 @@ void mf_draw_layout(mf_rng *rng, mf_input *input, bool writable) {
     input->offset = mf_rng_percent(rng, 15) ? 1 + mf_rng_below(rng, 4) : 0;
 }
 
-// Room for the contents of `input`, or NULL if it is to keep the default ones.
+// Allocates the contents of `input`. Returns NULL if it is empty, or too large to state them.
 static mf_scalar *new_contents(const mf_maker *maker, mf_input *input, int64_t *count) {
     *count = mf_input_numel(input);
     mf_scalar *contents = NULL;
@@ -199,7 +200,8 @@ void mf_draw_contents_between(const mf_maker *maker, mf_input *input, int64_t lo
             mf_convert(input->dtype, mf_scalar_int(mf_rng_between(maker->rng, low, high)));
 }
 
-// Moves `input` into the storage of an earlier input of its dtype, if the one drawn has it.
+// Draws one of the last few inputs, and moves `input` into its storage if their dtypes and devices
+// match.
 static void share_storage(mf_rng *rng, const mf_case *c, mf_input *input) {
     int index = c->input_count - 1 - mf_rng_below(rng, (int)mf_min(c->input_count, 3));
     const mf_input *other = &c->inputs[index];
@@ -208,7 +210,7 @@ static void share_storage(mf_rng *rng, const mf_case *c, mf_input *input) {
     input->shares = other->shares == MF_OWN_STORAGE ? index : other->shares;
     int64_t extent = mf_input_extent(other);
     if (extent >= 0 && extent < 1 << 16 && mf_rng_percent(rng, 50))
-        input->offset = extent / mf_dtypes[other->dtype].size; // side by side
+        input->offset = extent / mf_dtypes[other->dtype].size; // just past the other's end
 }
 
 int mf_draw_input(const mf_maker *maker, mf_case *c, mf_dtype dtype, const mf_shape *shape,

@@ -1,4 +1,4 @@
-// Random parts of a call, shared by both layers of generation. Each reaches its edge cases often.
+// Draws the random parts of a call, for both layers of generation. Edge cases come up often.
 #pragma once
 
 #include "harness/generate/generate.h"
@@ -21,8 +21,9 @@ mf_dtype mf_draw_dtype(const mf_maker *maker, mf_dtype_set allowed);
 // A number of the given category: mostly small, sometimes zero, negative or extreme.
 mf_scalar mf_draw_scalar(mf_rng *rng, mf_category category);
 
-// Redraws the strides and offset of `input`: contiguous, permuted, channels-last, gaps, stride 0,
-// overlap, odd strides on size-1 dims. A `writable` layout seldom overlaps itself.
+// Redraws the strides and offset of `input`. The layout may be contiguous, permuted or
+// channels-last, and may have gaps, strides of 0, overlap, or arbitrary strides on size-1 dims. A
+// `writable` layout seldom overlaps itself.
 void mf_draw_layout(mf_rng *rng, mf_input *input, bool writable);
 // Gives `input` contents to suit its dtype; masks are sometimes all true or all false.
 void mf_draw_contents(const mf_maker *maker, mf_input *input);

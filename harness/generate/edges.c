@@ -8,7 +8,7 @@ static int draw_tensor(const mf_site *site) {
     return mf_rng_below(site->rng, site->tensor_count);
 }
 
-// Every dtype is as likely as f32.
+// Unlike mf_draw_dtype, this does not favour f32.
 static mf_dtype any_dtype(const mf_site *site) {
     return (mf_dtype)mf_rng_below(site->rng, __builtin_popcount(MF_SET_BUILTIN));
 }
@@ -23,12 +23,12 @@ static bool retype_one(mf_site *site) {
     return mf_edit_dtype(site->maker, site->c, input, any_dtype(site));
 }
 
-static bool collapse_size(mf_site *site) {
+static bool size_zero_or_one(mf_site *site) {
     int64_t from = mf_site_draw_size(site);
     return mf_site_replace_size(site, from, mf_rng_percent(site->rng, 30));
 }
 
-// On either side of the sizes at which kernels change their algorithm.
+// The new sizes lie on either side of thresholds at which kernels change their algorithm.
 static bool enlarge_size(mf_site *site) {
     static const int16_t sizes[] = {7, 8, 15, 16, 20, 25, 26, 127, 128};
     int64_t from = mf_site_draw_size(site);
@@ -45,7 +45,8 @@ static bool nudge_size(mf_site *site) {
     return mf_site_set_size(site, tensor, dim, MF_RNG_PICK(site->rng, choices));
 }
 
-// A dim of size 1 leaves the number of elements as it is, so only a check of the rank can object.
+// Adds dims of size 1. They keep the number of elements, so only a check of the rank can refuse
+// them.
 static bool add_dims(mf_site *site, int tensor, int place, int count) {
     mf_input *input = mf_site_input(site, tensor);
     mf_shape shape = mf_shape_of(input);
@@ -72,19 +73,19 @@ static bool highest_rank(mf_site *site) {
     return changed;
 }
 
-// Puts one operand in the storage of another, where it overlaps or just does not.
+// Moves one operand into the storage of another, so that the two overlap or only just do not.
 static bool overlap(mf_site *site) {
     int first = site->tensors[draw_tensor(site)].input;
     int second = site->tensors[draw_tensor(site)].input;
     int earlier = (int)mf_min(first, second), later = (int)mf_max(first, second);
-    mf_input *host = &site->c->inputs[earlier], *guest = &site->c->inputs[later];
-    if (earlier == later || host->dtype != guest->dtype)
+    mf_input *owner = &site->c->inputs[earlier], *sharer = &site->c->inputs[later];
+    if (earlier == later || owner->dtype != sharer->dtype)
         return false;
     mf_case_unshare_input(site->c, later);
-    guest->shares = host->shares == MF_OWN_STORAGE ? earlier : host->shares;
-    guest->offset = host->offset;
-    mf_input *moved = mf_rng_percent(site->rng, 50) ? host : guest;
-    int64_t length = mf_input_numel(moved == host ? guest : host);
+    sharer->shares = owner->shares == MF_OWN_STORAGE ? earlier : owner->shares;
+    sharer->offset = owner->offset;
+    mf_input *moved = mf_rng_percent(site->rng, 50) ? owner : sharer;
+    int64_t length = mf_input_numel(moved == owner ? sharer : owner);
     int64_t shifts[] = {0, 0, 1, mf_max(length - 1, 0), length};
     moved->offset += MF_RNG_PICK(site->rng, shifts);
     return true;
@@ -95,7 +96,7 @@ static bool is_tensor(const mf_parameter *parameter, const mf_value *value) {
     return parameter->type.base == MF_TYPE_TENSOR && (value->kind == MF_VALUE_REF || has_items);
 }
 
-// Passes any tensor of the case, jagged or not, in place of another; or a number.
+// Replaces a tensor argument by any tensor of the case, jagged or not, or by a number.
 static bool other_operand(mf_site *site) {
     int argument = mf_site_draw_argument(site, is_tensor);
     if (argument < 0 || site->c->input_count == 0)
@@ -115,13 +116,13 @@ static bool other_operand(mf_site *site) {
     return true;
 }
 
-static bool is_placement(const mf_parameter *parameter, const mf_value *value) {
+static bool is_layout_or_device(const mf_parameter *parameter, const mf_value *value) {
     (void)value;
     return parameter->type.base == MF_TYPE_LAYOUT || parameter->type.base == MF_TYPE_DEVICE;
 }
 
-static bool misplace(mf_site *site) {
-    int argument = mf_site_draw_argument(site, is_placement);
+static bool other_layout_or_device(mf_site *site) {
+    int argument = mf_site_draw_argument(site, is_layout_or_device);
     if (argument < 0)
         return false;
     if (site->parameters[argument].type.base == MF_TYPE_LAYOUT)
@@ -148,7 +149,7 @@ static mf_value *draw_numeric_argument(mf_site *site, mf_base_type *base) {
     return value;
 }
 
-// At, or just past, the end of what some dtype holds.
+// Draws a number at, or just past, the limit of some dtype's range.
 static mf_value draw_limit(mf_rng *rng, bool may_be_exact) {
     static const int64_t ends[] = {0, 1, INT8_MAX, UINT8_MAX, INT16_MAX, 65504, INT32_MAX};
     static const double reals[] = {0.5, 1e10, 1e39, INFINITY, NAN};
@@ -183,8 +184,9 @@ static bool nudge_number(mf_site *site) {
     return true;
 }
 
-// One odd number can switch off the checks of another.
-static bool odd_numbers(mf_site *site) {
+// Gives special values to all Scalar and float arguments at once, since a special value of one can
+// make a kernel skip its checks of another.
+static bool special_numbers(mf_site *site) {
     static const double reals[] = {0, 1, -1, 0.5, 1e39, INFINITY, NAN, NAN};
     bool changed = false;
     for (int i = 0; i < site->arg_count; i++) {
@@ -199,7 +201,7 @@ static bool odd_numbers(mf_site *site) {
     return changed;
 }
 
-// So large that a sum, a product or a count of bytes overflows.
+// Makes an integer so large that a sum, a product or a count of bytes overflows.
 static bool huge_integer(mf_site *site) {
     static const int64_t huge[] = {INT32_MAX + 1LL, 1LL << 32, 1LL << 60, 1LL << 62, INT64_MAX};
     mf_base_type base;
@@ -218,9 +220,9 @@ static bool nudge_length(mf_site *site) {
     mf_value *list = &site->args[mf_rng_below(site->rng, site->arg_count)];
     if (list->kind != MF_VALUE_LIST || list->count == 0)
         return false;
-    bool passes_rank = list->items->kind == MF_VALUE_INT && mf_rng_percent(site->rng, 15);
+    bool exceeds_max_rank = list->items->kind == MF_VALUE_INT && mf_rng_percent(site->rng, 15);
     mf_value longer =
-        mf_value_list(site->maker->arena, passes_rank ? MF_MAX_RANK + 2 : list->count + 1);
+        mf_value_list(site->maker->arena, exceeds_max_rank ? MF_MAX_RANK + 2 : list->count + 1);
     for (int i = 0; i < longer.count; i++)
         longer.items[i] = list->items[mf_min(i, list->count - 1)];
     longer.count -= 2 * mf_rng_below(site->rng, 2);
@@ -238,11 +240,21 @@ static const struct {
     int weight;
     bool needs_tensor;
 } edits[] = {
-    {retype_all, 14, true}, {retype_one, 8, true}, {collapse_size, 14, true},
-    {nudge_size, 8, true},  {nudge_rank, 8, true}, {highest_rank, 2, true},
-    {overlap, 6, true},     {nudge_number, 18},    {nudge_length, 7},
-    {any_pass, 15},         {other_operand, 8},    {enlarge_size, 3, true},
-    {misplace, 1},          {huge_integer, 3},     {odd_numbers, 6},
+    {retype_all, 14, true},
+    {retype_one, 8, true},
+    {size_zero_or_one, 14, true},
+    {nudge_size, 8, true},
+    {nudge_rank, 8, true},
+    {highest_rank, 2, true},
+    {overlap, 6, true},
+    {nudge_number, 18},
+    {nudge_length, 7},
+    {any_pass, 15},
+    {other_operand, 8},
+    {enlarge_size, 3, true},
+    {other_layout_or_device, 1},
+    {huge_integer, 3},
+    {special_numbers, 6},
 };
 
 static bool apply_edit(mf_site *site) {
@@ -257,7 +269,8 @@ static bool apply_edit(mf_site *site) {
 void mf_step_to_edge(const mf_maker *maker, mf_case *c) {
     mf_begin_edits(c);
     for (bool changed = false; !changed;) {
-        // Earlier calls hold the tensors of a jagged operand.
+        // Earlier calls are edited too, because the tensors behind a jagged operand are their
+        // inputs.
         bool is_last = mf_rng_percent(maker->rng, 60);
         mf_site site;
         mf_site_open(&site, maker, c, NULL,

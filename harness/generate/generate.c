@@ -15,7 +15,7 @@ bool mf_can_generate(const mf_op *op) {
 
 bool mf_generate_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op) {
     mf_begin_edits(c);
-    // The other layers get a share, as they try what the author of a generator did not think of.
+    // Some calls bypass a plugin's generator, to try what its author did not think of.
     bool is_custom = op->generator && mf_rng_percent(maker->rng, PERCENT_CUSTOM) &&
                      op->generator->append_call(op->generator, maker, c, op);
     if (!is_custom && !mf_generate_family_call(maker, c, known, op))

@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "harness/generate/edges.h"
-#include "harness/generate/hidden_size.h"
+#include "harness/generate/symbolic_sizes.h"
 #include "kernels/library.h"
 #include "tests/support/campaigns.h"
 
@@ -37,7 +37,7 @@ static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     mf_judge judge = test_judge(&mf_meta_library);
     int symbolic = 0;
     for (int i = 0; i < 50; i++) {
-        const mf_case *c = edited("x: f32[1, 3]\ny = aten.neg.default(x)", mf_hide_size);
+        const mf_case *c = edited("x: f32[1, 3]\ny = aten.neg.default(x)", mf_make_size_unbacked);
         mf_verdict verdict;
         mf_error error;
         assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
@@ -52,7 +52,8 @@ static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
 
 static void a_measured_integer_keeps_its_value(void **state) {
     (void)state;
-    const mf_case *c = edited("x: f32[2, 3, 4]\ny = aten.cumsum.default(x, 2)", mf_measure_integer);
+    const mf_case *c =
+        edited("x: f32[2, 3, 4]\ny = aten.cumsum.default(x, 2)", mf_make_integer_backed);
     assert_int_equal(c->call_count, 2);
     assert_int_equal(c->calls[1].args[1].kind, MF_VALUE_REF);
     assert_int_equal(c->inputs[c->calls[0].args[0].ref.index].sizes[0], 2);

@@ -167,9 +167,9 @@ static void extreme_seeds_stay_sound(void **state) {
             assert_round_trips(c);
             mf_mutate_to_edge(&maker, c);
             assert_round_trips(c);
-            mf_case *grafted = mf_case_clone(&arena, c);
-            mf_transplant(&maker, grafted, draw_op(), round % 2);
-            assert_round_trips(grafted);
+            mf_case *transplanted = mf_case_clone(&arena, c);
+            mf_transplant(&maker, transplanted, draw_op(), round % 2);
+            assert_round_trips(transplanted);
             mf_retarget(&maker, c, NULL, draw_op());
             assert_round_trips(c);
         }
@@ -239,22 +239,22 @@ static void a_large_call_is_scaled_down_whole(void **state) {
     }
 }
 
-static void a_message_gives_its_clues(void **state) {
+static void a_message_gives_its_hints(void **state) {
     (void)state;
     const mf_schema *schema = &test_op("aten.convolution.default")->schema;
-    mf_error_hints clues;
+    mf_error_hints hints;
     mf_read_error_hints(&arena, "Expected 4-D weight of type Long, got [2, 30] in mode 'fast'",
-                        schema->arguments, schema->argument_count, &clues);
-    assert_int_equal(clues.ranks, 1 << 4);
-    assert_int_equal(clues.arguments, 1 << mf_schema_find(schema, "weight"));
-    assert_int_equal(clues.dtypes, MF_DTYPE_BIT(MF_I64));
-    assert_int_equal(clues.number_count, 3);
-    assert_int_equal(clues.shapes[0].sizes[1], 30);
-    assert_string_equal(clues.quotes[0], "fast");
+                        schema->arguments, schema->argument_count, &hints);
+    assert_int_equal(hints.ranks, 1 << 4);
+    assert_int_equal(hints.arguments, 1 << mf_schema_find(schema, "weight"));
+    assert_int_equal(hints.dtypes, MF_DTYPE_BIT(MF_I64));
+    assert_int_equal(hints.number_count, 3);
+    assert_int_equal(hints.shapes[0].sizes[1], 30);
+    assert_string_equal(hints.quotes[0], "fast");
 }
 
 // The checks of a demanding custom op: NULL if the call passes them all.
-static const char *check_picky(const mf_case *c) {
+static const char *check_strict(const mf_case *c) {
     const mf_value *args = c->calls[0].args;
     const mf_input *x = &c->inputs[args[0].ref.index], *table = &c->inputs[args[1].ref.index];
     if (x->rank != 3)
@@ -275,14 +275,14 @@ static const char *check_picky(const mf_case *c) {
 
 static void repairs_meet_the_checks_of_an_unknown_op(void **state) {
     (void)state;
-    const mf_op *op = declare("test::picky(Tensor x, Tensor table, str pace) -> Tensor", 0);
+    const mf_op *op = declare("test::strict(Tensor x, Tensor table, str pace) -> Tensor", 0);
     int accepted = 0;
     for (int round = 0; round < 40; round++) {
         mf_arena_reset(&arena);
         mf_case *c = generate(op);
-        for (int step = 0; step < 100 && check_picky(c); step++)
-            mf_mutate(&maker, c, refusal(check_picky(c)));
-        accepted += !check_picky(c);
+        for (int step = 0; step < 100 && check_strict(c); step++)
+            mf_mutate(&maker, c, refusal(check_strict(c)));
+        accepted += !check_strict(c);
     }
     assert_in_range(accepted, 20, 40);
 }
@@ -357,12 +357,12 @@ static void operands_are_transplanted_to_unrelated_ops(void **state) {
     assert_false(mf_takes_transplants(test_op("aten.add_.Tensor")));
 }
 
-static void tangled_operands_are_tiny_and_often_broadcast_both_ways(void **state) {
+static void operands_with_ambiguous_strides_are_tiny_and_often_broadcast(void **state) {
     (void)state;
     int both_ways = 0;
     for (int round = 0; round < 100; round++) {
         mf_case *c = mf_case_new(&arena);
-        mf_generate_tangled_call(&maker, c, test_op("aten.hypot.default"));
+        mf_generate_ambiguous_strides(&maker, c, test_op("aten.hypot.default"));
         assert_round_trips(c);
         if (c->input_count < 2)
             continue;
@@ -394,12 +394,12 @@ int main(void) {
         cmocka_unit_test_setup(every_pass_has_an_effect, start),
         cmocka_unit_test_setup(equal_sizes_change_together, start),
         cmocka_unit_test_setup(a_large_call_is_scaled_down_whole, start),
-        cmocka_unit_test_setup(a_message_gives_its_clues, start),
+        cmocka_unit_test_setup(a_message_gives_its_hints, start),
         cmocka_unit_test_setup(repairs_meet_the_checks_of_an_unknown_op, start),
         cmocka_unit_test_setup(an_op_that_asks_for_contiguous_inputs_gets_them, start),
         cmocka_unit_test_setup(retargeting_uses_what_the_donor_returned, start),
         cmocka_unit_test_setup(operands_are_transplanted_to_unrelated_ops, start),
-        cmocka_unit_test_setup(tangled_operands_are_tiny_and_often_broadcast_both_ways, start),
+        cmocka_unit_test_setup(operands_with_ambiguous_strides_are_tiny_and_often_broadcast, start),
         cmocka_unit_test_setup(an_edge_is_empty_or_0_dim, start),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

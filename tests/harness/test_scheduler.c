@@ -153,12 +153,13 @@ static void oddities_count_where_they_can_show(void **state) {
     assert_int_equal(oddities("x: f32[2, 3]\ny = aten.exp.default(x)"), 0);
     assert_int_equal(oddities("x: f32[1, 3][1, 1]\ny = aten.exp.default(x)"), 0);
     assert_int_equal(oddities("x: f32[1, 1, 2][1, 2, 1]\ny = aten.exp.default(x)"),
-                     1 << MF_ODD_UNIT_DIM_MOVED);
+                     1 << MF_INPUT_UNIT_DIM_MOVED);
     assert_int_equal(oddities("x: f32[2, 3][1, 2]\no: f32[0]\ny = aten.exp.out(x, out=o)"),
-                     1 << MF_ODD_FIRST_PERMUTED | 1 << MF_ODD_OUT_RESIZED);
+                     1 << MF_INPUT_FIRST_PERMUTED | 1 << MF_INPUT_OUT_RESIZED);
     assert_int_equal(oddities("x: f16[3]\nw: f32[2, 3][4, 1]\ny = aten.add.Tensor(x, w)"),
-                     1 << MF_ODD_LOW_PRECISION | 1 << MF_ODD_MIXED_DTYPES | 1 << MF_ODD_NOT_DENSE |
-                         1 << MF_ODD_MIXED_SHAPES | 1 << MF_ODD_FIRST_SMALLER);
+                     1 << MF_INPUT_LOW_PRECISION | 1 << MF_INPUT_MIXED_DTYPES |
+                         1 << MF_INPUT_NOT_DENSE | 1 << MF_INPUT_MIXED_SHAPES |
+                         1 << MF_INPUT_FIRST_SMALLER);
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
-// The results of linear algebra. Factors are seldom unique, so what is compared is their product:
-// the matrix that was factorised. Solutions are compared unless the matrix is nearly singular.
+// Compares the results of linear algebra. Factors are seldom unique, so what is compared is their
+// product: the matrix that was factorised. Solutions are compared unless the matrix is nearly
+// singular.
 #include "harness/check/compare/factors.h"
 
 #include <complex.h>
@@ -7,7 +8,8 @@
 
 #include "harness/check/compare/comparison.h"
 
-// One element of a product, given the call's outputs from the first factor on.
+// Names one element of the product. `factors` points to the call's outputs from the first factor
+// on.
 typedef struct entry {
     const mf_observed *factors;
     int64_t batch, row, column;
@@ -52,7 +54,8 @@ static double complex from_eigenvectors(entry e) {
     return sum;
 }
 
-// Q R; or, with no Q, the first rows of R^H R, in which Q cancels.
+// Q R. With mode="r" there is no Q, so this gives the first rows of R^H R, which does not depend on
+// Q.
 static double complex from_qr(entry e) {
     const mf_observed *q = &e.factors[0], *r = &e.factors[1];
     double complex sum = 0;
@@ -82,15 +85,16 @@ static double complex from_lu(entry e) {
     return sum;
 }
 
-// How the outputs show that a matrix is nearly singular.
-typedef enum sign { NEVER, SMALL_PIVOT, SMALL_ROOT, LARGE_RESULT } sign;
+// How an output shows that the matrix is nearly singular: by a small pivot of LU, a small diagonal
+// element of a Cholesky factor, or a large element of an inverse or a solution.
+typedef enum singularity_test { NEVER, SMALL_PIVOT, SMALL_ROOT, LARGE_RESULT } singularity_test;
 
 static const struct rule {
     const char *base;
-    double complex (*product)(entry); // NULL if there are no free factors
-    int first, last;                  // the outputs that it reads
-    int unique;                       // one among them that is compared by itself too, or MF_NONE
-    sign singular;                    // in output `first`
+    double complex (*product)(entry); // NULL if every output is unique
+    int first, last;                  // the outputs that are factors
+    int unique;                       // a factor that is also compared directly, or MF_NONE
+    singularity_test singular;        // applied to output `first`
 } rules[] = {
     {"_linalg_svd", from_svd, 0, 2, 1},
     {"_linalg_eigh", from_eigenvectors, 0, 1, 0},

@@ -1,5 +1,6 @@
-// Tracks storage whose contents no backend is bound to reproduce: uninitialised, random, or written
-// through overlap. Values and data-dependent sizes that derive from it are not compared.
+// Tracks tainted storage, whose contents no backend is bound to reproduce: they are uninitialised,
+// random, or written through overlap. Values and data-dependent sizes that derive from it are not
+// compared.
 #include "harness/check/compare/comparison.h"
 
 static bool makes_arbitrary_contents(const mf_op *op) {
@@ -51,7 +52,8 @@ void mf_taint(mf_comparison *cmp, const mf_observed *tensor) {
     cmp->tainted.items[tensor->storage] = true;
 }
 
-// Errs towards yes: each stride must clear everything that the smaller strides reach.
+// This may say yes for a tensor that does not overlap. It says no only if each stride exceeds the
+// furthest offset that the smaller strides reach.
 static bool may_overlap_itself(const mf_observed *tensor) {
     if (mf_observed_numel(tensor) == 0)
         return false;

@@ -43,7 +43,8 @@ static double largest_element(const mf_observed *tensor) {
     return largest;
 }
 
-// Of all that the case states for a storage, and that earlier calls have put in it.
+// The largest magnitude among the contents that the case states for a storage, and those that
+// earlier calls have put in it.
 static double largest_in_storage(const mf_comparison *cmp, int storage) {
     double largest = 0;
     for (int i = 0; i < cmp->c->input_count; i++) {
@@ -64,7 +65,7 @@ static double largest_in_storage(const mf_comparison *cmp, int storage) {
     return largest;
 }
 
-// Of the numbers and the elements that the call is given.
+// The largest magnitude among the numbers and tensor elements that the call is given.
 static double largest_operand(const mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
@@ -82,7 +83,7 @@ static double largest_operand(const mf_comparison *cmp) {
     return largest;
 }
 
-// The ops that add up many terms, in an order of their own choosing.
+// Whether the op adds up many terms. Backends may add them in different orders.
 static bool sums_terms(const mf_op *op) {
     static const char *const families[] = {"blas", "reduction", "conv",   "norm",
                                            "pool", "loss",      "lapack", "fft"};
@@ -95,7 +96,7 @@ static bool sums_terms(const mf_op *op) {
 
 typedef struct closeness {
     double tolerance, least_scale;
-    bool may_overflow; // on the way, so that a result that is not finite proves nothing
+    bool may_overflow; // an intermediate value may overflow, so a result need not be finite
 } closeness;
 
 static closeness closeness_for(const mf_comparison *cmp, mf_dtype dtype, const mf_observed *real) {
@@ -106,11 +107,12 @@ static closeness closeness_for(const mf_comparison *cmp, mf_dtype dtype, const m
     bool sums = sums_terms(op);
     closeness rule = {tolerance_of_call(cmp, dtype), 1};
     rule.may_overflow = largest > huge && (sums || mf_dtypes[dtype].category == MF_COMPLEX);
-    // Terms that cancel leave their rounding errors behind.
+    // When large terms cancel, their rounding errors remain, so the tolerance scales with the
+    // terms.
     double term = fmax(largest, largest_element(real));
     if (sums && isfinite(term))
         rule.least_scale = fmax(1, term);
-    // One such element steers the choice of pivots, and with that every result.
+    // One huge element changes the choice of pivots, and with that every result.
     if (rule.may_overflow && strcmp(op->family, "lapack") == 0)
         rule.least_scale = INFINITY;
     return rule;
@@ -186,6 +188,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
             !mf_is_nearly_singular(cmp, largest_operand(cmp)))
             compare_elements(cmp, place, "", real->dtype, fake, real);
     }
-    // Later calls would get different inputs, and `floor` or `eq` makes much of a last bit.
+    // The results are close but not equal, so later calls get different inputs. An op such as
+    // `floor` or `eq` could turn that last bit into a large difference.
     mf_taint(cmp, real);
 }

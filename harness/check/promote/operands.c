@@ -9,18 +9,19 @@ static const mf_observed *seen_as(const mf_promotion *p, mf_ref ref) {
     return mf_answer_lookup(p->known, ref, p->index);
 }
 
-// False for an operand whose promotion is not known here.
-static bool add_operand(mf_promotion *p, const mf_value *original, mf_value *value, bool is_fixed) {
+// Returns false for an operand whose promotion is not known here.
+static bool add_operand(mf_promotion *p, const mf_value *original, mf_value *value,
+                        bool is_shared) {
     if (original->kind <= MF_VALUE_NONE)
         return true;
     const mf_observed *seen = original->kind == MF_VALUE_REF ? seen_as(p, original->ref) : NULL;
     const mf_value *number = seen && seen->kind == MF_OBSERVED_SCALAR ? &seen->scalar : original;
     mf_promoted_operand *added = &p->operands[p->operand_count++];
     if (seen && seen->kind == MF_OBSERVED_TENSOR)
-        *added = (mf_promoted_operand){value, seen, seen->dtype, is_fixed};
+        *added = (mf_promoted_operand){value, seen, seen->dtype, is_shared};
     else if (mf_value_is_number(number))
         *added = (mf_promoted_operand){
-            value, NULL, mf_dtype_of_number(mf_value_to_scalar(number).category), is_fixed};
+            value, NULL, mf_dtype_of_number(mf_value_to_scalar(number).category), is_shared};
     else
         return false;
     return mf_dtype_in(added->dtype, MF_SET_BUILTIN);
@@ -42,7 +43,8 @@ bool mf_gather_operands(mf_promotion *p, mf_arena *arena, int item) {
         for (int i = item == MF_WHOLE ? 0 : item; i < end && i < originals[a].count; i++)
             known &= add_operand(p, &originals[a].items[i], &p->args[a].items[i], false);
     }
-    // A copy takes a number unchecked, which no explicit conversion of a number does.
+    // A copy converts a number without a range check, and no explicit cast of a number does the
+    // same. So such a call stays as it is.
     for (int i = 0; known && p->rule->kind == MF_PROMOTES_TO_FIRST && i < p->operand_count; i++)
         known = p->operands[i].tensor != NULL;
     return known && p->operand_count > 0;
@@ -72,7 +74,8 @@ mf_dtype mf_promoted_dtype(const mf_promotion *p) {
     if (p->rule->flags & MF_OBEYS_DTYPE) {
         const mf_value *stated = mf_given_argument(p, "dtype");
         const mf_observed *out = mf_seen_destination(p);
-        // A dtype may also be written as its number, which only the backend reads.
+        // A dtype may also be written as its enum value. Only the backend decodes that, so its
+        // result tells.
         if (stated)
             return stated->kind == MF_VALUE_DTYPE ? stated->dtype
                                                   : p->known->steps[p->index].outputs[0].dtype;
@@ -83,15 +86,15 @@ mf_dtype mf_promoted_dtype(const mf_promotion *p) {
     for (int i = 0; i < p->operand_count; i++) {
         const mf_promoted_operand *each = &p->operands[i];
         if (!each->tensor)
-            mf_tally_dtype(&tally, MF_A_NUMBER,
+            mf_tally_dtype(&tally, MF_PRIORITY_NUMBER,
                            p->rule->flags & MF_READS_REAL_PART ? mf_dtypes[each->dtype].component
                                                                : each->dtype);
         else if (each->tensor->rank == 0 && !(p->rule->flags & MF_IGNORES_RANKS))
-            mf_tally_dtype(&tally, MF_A_ZERO_DIM, each->dtype);
+            mf_tally_dtype(&tally, MF_PRIORITY_ZERO_DIM, each->dtype);
         else
-            mf_tally_dtype(&tally, MF_A_TENSOR, each->dtype);
+            mf_tally_dtype(&tally, MF_PRIORITY_TENSOR, each->dtype);
     }
-    // A division that rounds keeps integers.
+    // A division with a rounding mode does not promote integers to floats.
     bool rounds = p->rule->kind == MF_PROMOTES_INT_TO_FLOAT && p->operand_count == 2 &&
                   mf_given_argument(p, "rounding_mode");
     return mf_common_dtype(&tally, rounds ? MF_PROMOTES_TO_COMMON : p->rule->kind);

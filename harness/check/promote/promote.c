@@ -7,18 +7,18 @@
 
 typedef struct {
     const mf_promotion_rule *rule; // NULL for an op that is left alone
-    const mf_op *next;             // the overloads of one base op form a ring
-} op_facts;
+    const mf_op *next;             // in a circular list of the overloads of one base op
+} op_entry;
 
 struct mf_promoter {
-    op_facts *facts; // by op index
+    op_entry *entries; // by op index
     int op_count;
     const mf_op *to_copy, *scalar_tensor, *copy, *resize_as;
 };
 
 const mf_promoter *mf_promoter_new(mf_arena *arena, const mf_catalogue *catalogue) {
     mf_promoter *p = MF_NEW(arena, mf_promoter);
-    *p = (mf_promoter){MF_NEW_ARRAY(arena, op_facts, catalogue->count),
+    *p = (mf_promoter){MF_NEW_ARRAY(arena, op_entry, catalogue->count),
                        catalogue->count,
                        mf_catalogue_find(catalogue, "aten._to_copy.default"),
                        mf_catalogue_find(catalogue, "aten.scalar_tensor.default"),
@@ -26,12 +26,12 @@ const mf_promoter *mf_promoter_new(mf_arena *arena, const mf_catalogue *catalogu
                        mf_catalogue_find(catalogue, "aten.resize_as_.default")};
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
-        p->facts[i] = (op_facts){mf_promotion_rule_of(op), op};
-        for (int j = i - 1; p->facts[i].rule && j >= 0; j--) {
-            if (p->facts[j].rule == p->facts[i].rule &&
+        p->entries[i] = (op_entry){mf_promotion_rule_of(op), op};
+        for (int j = i - 1; p->entries[i].rule && j >= 0; j--) {
+            if (p->entries[j].rule == p->entries[i].rule &&
                 !strcmp(catalogue->items[j]->base, op->base)) {
-                p->facts[i].next = p->facts[j].next;
-                p->facts[j].next = op;
+                p->entries[i].next = p->entries[j].next;
+                p->entries[j].next = op;
                 break;
             }
         }
@@ -43,8 +43,8 @@ typedef struct {
     const mf_promoter *promoter;
     mf_arena *arena;
     mf_case *result;
-    int *moved;        // for each original call so far, the one that now gives its result
-    mf_promotion call; // the one at hand
+    int *moved;        // for each original call so far, the new call that gives its result
+    mf_promotion call; // the one being rewritten
 } rewriter;
 
 static mf_value last_result(const rewriter *r) {
@@ -69,7 +69,8 @@ static mf_value add_cast(rewriter *r, mf_value tensor, mf_dtype from, mf_dtype t
     return from == to ? tensor : add_unary(r, r->promoter->to_copy, tensor, to);
 }
 
-// scalar_tensor refuses a number that the dtype cannot hold, where promotion wraps or overflows.
+// `scalar_tensor` refuses a number that the dtype cannot hold, whereas promotion wraps or
+// overflows. So such a number is made in the widest dtype of its category, and then cast.
 static mf_value add_number(rewriter *r, const mf_promoted_operand *number, mf_dtype dtype) {
     static const mf_dtype widest[] = {MF_B8, MF_I64, MF_F64, MF_C128};
     mf_dtype held = widest[mf_dtypes[number->dtype].category];
@@ -106,18 +107,18 @@ static const mf_op *find_overload(const rewriter *r, mf_op_form form, bool all_t
     do {
         if (op->form == form && takes_same_call(r, op, all_tensors))
             return op;
-        op = r->promoter->facts[op->index].next;
+        op = r->promoter->entries[op->index].next;
     } while (op != r->call.original->op);
     return NULL;
 }
 
-// Operands are rounded to `common` and then widened to `compute`, but for one that skips `common`.
+// Casts each operand to `common`, and then to `compute`. The last operand goes straight to
+// `compute`, since it is the one that eager reads without rounding.
 static void cast_operands(rewriter *r, mf_dtype common, mf_dtype compute, bool numbers_too) {
     for (int i = 0; i < r->call.operand_count; i++) {
         const mf_promoted_operand *each = &r->call.operands[i];
-        mf_dtype first =
-            i == r->call.operand_count - 1 ? compute : common; // only the last one widens
-        if (each->is_fixed || (!each->tensor && !numbers_too))
+        mf_dtype first = i == r->call.operand_count - 1 ? compute : common;
+        if (each->is_shared || (!each->tensor && !numbers_too))
             continue;
         mf_value value = each->tensor ? add_cast(r, *each->value, each->dtype, first)
                                       : add_number(r, each, first);
@@ -146,7 +147,7 @@ static void write_back(rewriter *r, mf_value destination, mf_dtype result) {
     add_binary(r, r->promoter->copy, destination, value);
 }
 
-// False, with nothing added, if the call is to stay as it is.
+// Returns false, with nothing added, if the call is to stay as it is.
 static bool promote_call(rewriter *r) {
     if (!mf_gather_operands(&r->call, r->arena, MF_WHOLE))
         return false;
@@ -172,7 +173,8 @@ static bool promote_call(rewriter *r) {
     return true;
 }
 
-// A list op has no way to cast one item's result back, so such items stay as they are.
+// Casts the items of a `_foreach_` op. There is no way to cast one item's result back, so items
+// that would need that stay as they are.
 static void promote_items(rewriter *r) {
     const mf_value *list = &r->call.original->args[0];
     for (int item = 0; list->kind == MF_VALUE_LIST && item < list->count; item++) {
@@ -201,9 +203,9 @@ static void rewrite_call(rewriter *r) {
 
     bool accepted = r->call.index < r->call.known->step_count &&
                     r->call.known->steps[r->call.index].status == MF_OK;
-    bool has_facts = accepted && !mf_has_jagged_operand(&r->call.known->steps[r->call.index]) &&
+    bool has_entry = accepted && !mf_has_jagged_operand(&r->call.known->steps[r->call.index]) &&
                      call.op && call.op->index < r->promoter->op_count;
-    r->call.rule = has_facts ? r->promoter->facts[call.op->index].rule : NULL;
+    r->call.rule = has_entry ? r->promoter->entries[call.op->index].rule : NULL;
     if (r->call.rule && r->call.rule->flags & MF_WORKS_ON_LISTS)
         promote_items(r);
     mf_case *c = r->result;

@@ -5,12 +5,12 @@
 
 typedef struct mf_promoter mf_promoter;
 
-// Lasts as long as `arena` and `catalogue`.
+// A promoter holds the rules by op. It lasts as long as `arena` and `catalogue`.
 const mf_promoter *mf_promoter_new(mf_arena *arena, const mf_catalogue *catalogue);
 
 typedef struct mf_promoted {
     mf_case *c;       // shares its inputs and strings with the original
-    const int *calls; // for each original call, the one that now gives its result
+    const int *calls; // for each original call, the new call that gives its result
     bool changed;
 } mf_promoted;
 

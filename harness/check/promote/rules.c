@@ -67,43 +67,44 @@ static mf_dtype complex_of(mf_dtype real) {
     return real == MF_F16 ? MF_C32 : real == MF_F64 ? MF_C128 : MF_C64;
 }
 
-// The narrowest dtype that can stand for both.
-static mf_dtype join(mf_dtype a, mf_dtype b) {
+// The dtype that two dtypes promote to, as `torch.promote_types` gives it.
+static mf_dtype promote_types(mf_dtype a, mf_dtype b) {
     const mf_dtype_traits *x = &mf_dtypes[a], *y = &mf_dtypes[b];
     if (a == b)
         return a;
     if (x->category < y->category)
-        return join(b, a);
+        return promote_types(b, a);
     if (x->category == MF_COMPLEX)
-        return complex_of(join(x->component, y->component));
+        return complex_of(promote_types(x->component, y->component));
     if (x->category > y->category)
         return a;
     if (x->size != y->size)
         return x->size > y->size ? a : b;
-    // u8 with i8, or f16 with bf16.
+    // What is left is u8 with i8, or f16 with bf16, where neither holds the other.
     return x->category == MF_INTEGER ? MF_I16 : MF_F32;
 }
 
-void mf_tally_dtype(mf_dtype_tally *tally, mf_operand_rank rank, mf_dtype dtype) {
-    tally->widest[rank] = tally->seen[rank] ? join(tally->widest[rank], dtype) : dtype;
-    tally->seen[rank] = true;
+void mf_tally_dtype(mf_dtype_tally *tally, mf_operand_priority priority, mf_dtype dtype) {
+    tally->widest[priority] =
+        tally->seen[priority] ? promote_types(tally->widest[priority], dtype) : dtype;
+    tally->seen[priority] = true;
 }
 
 mf_dtype mf_common_dtype(const mf_dtype_tally *tally, mf_promotion_kind kind) {
     mf_dtype common = MF_B8;
-    for (int rank = MF_A_NUMBER; rank <= MF_A_TENSOR; rank++) {
-        mf_dtype own = tally->widest[rank];
-        if (!tally->seen[rank])
+    for (int priority = MF_PRIORITY_NUMBER; priority <= MF_PRIORITY_TENSOR; priority++) {
+        mf_dtype own = tally->widest[priority];
+        if (!tally->seen[priority])
             continue;
         if (mf_dtypes[own].category >= mf_dtypes[common].category)
             common = own;
         else if (mf_dtypes[own].category == MF_FLOATING)
             common = complex_of(own);
     }
-    bool is_exact = mf_dtypes[common].category <= MF_INTEGER;
-    if (is_exact && kind == MF_PROMOTES_INT_TO_FLOAT)
+    bool is_integral = mf_dtypes[common].category <= MF_INTEGER;
+    if (is_integral && kind == MF_PROMOTES_INT_TO_FLOAT)
         return MF_F32;
-    if ((is_exact && kind == MF_PROMOTES_INT_TO_LONG) ||
+    if ((is_integral && kind == MF_PROMOTES_INT_TO_LONG) ||
         (common == MF_B8 && kind == MF_PROMOTES_BOOL_TO_LONG))
         return MF_I64;
     return common;

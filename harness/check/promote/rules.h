@@ -25,7 +25,7 @@ typedef enum mf_promotion_flag {
 } mf_promotion_flag;
 
 typedef struct mf_promotion_rule {
-    const char *bases; // separated by spaces
+    const char *bases; // the base names of the ops, separated by spaces
     int operand_count; // the leading arguments that promote together; a list counts as one
     mf_promotion_kind kind;
     unsigned flags;
@@ -34,21 +34,26 @@ typedef struct mf_promotion_rule {
 extern const mf_promotion_rule mf_promotion_rules[];
 extern const int mf_promotion_rule_count;
 
-// Operands of a lower rank here matter only if their dtype is of a higher category.
-typedef enum mf_operand_rank { MF_A_NUMBER, MF_A_ZERO_DIM, MF_A_TENSOR } mf_operand_rank;
+// Type promotion sorts operands into three classes. One of a lower priority affects the result only
+// if its dtype is of a higher category, as a float is higher than an integer.
+typedef enum mf_operand_priority {
+    MF_PRIORITY_NUMBER,
+    MF_PRIORITY_ZERO_DIM,
+    MF_PRIORITY_TENSOR
+} mf_operand_priority;
 
-// The dtypes seen so far. A zeroed one has seen none.
+// The promoted dtype of the operands seen so far, for each priority. A zeroed tally has seen none.
 typedef struct mf_dtype_tally {
-    bool seen[MF_A_TENSOR + 1];
-    mf_dtype widest[MF_A_TENSOR + 1];
+    bool seen[MF_PRIORITY_TENSOR + 1];
+    mf_dtype widest[MF_PRIORITY_TENSOR + 1];
 } mf_dtype_tally;
 
-// NULL for an op that never promotes, or whose promotion is not known here.
+// Returns NULL for an op that never promotes, or whose promotion is not known here.
 const mf_promotion_rule *mf_promotion_rule_of(const mf_op *op);
 // The dtype that a number stands for.
 mf_dtype mf_dtype_of_number(mf_category category);
-// Takes built-in dtypes only.
-void mf_tally_dtype(mf_dtype_tally *tally, mf_operand_rank rank, mf_dtype dtype);
+// Adds an operand to the tally. `dtype` must be one of the built-in dtypes.
+void mf_tally_dtype(mf_dtype_tally *tally, mf_operand_priority priority, mf_dtype dtype);
 // The dtype to which an op of this kind casts the operands.
 mf_dtype mf_common_dtype(const mf_dtype_tally *tally, mf_promotion_kind kind);
 mf_dtype mf_promoted_result(const mf_promotion_rule *rule, mf_dtype common);

@@ -1,10 +1,11 @@
 // Generators for matrix products.
 #include "harness/generate/families/generators.h"
 
-// The forms of a product: what stands on each side, and what happens to the batch.
+// Flags for the form of a product. A side that is not a matrix is a vector.
 enum { LEFT_MATRIX = 1, RIGHT_MATRIX = 2, MATRICES = 3, BATCHED = 4, SUMS_BATCH = 8 };
 
-// Puts [batch, m, k] and [batch, k, n], less the dims that the form lacks. Returns the product.
+// Puts [batch, m, k] and [batch, k, n], without the dims that the form lacks. Returns the shape of
+// the product.
 static mf_shape put_factors(mf_builder *b, int position, int form) {
     int batch_rank = form & BATCHED ? 1 : 0;
     // An earlier tensor may stand on either side.
@@ -37,7 +38,7 @@ static void add_product(mf_builder *b) {
     put_addend(b, put_factors(b, 1, b->variant));
 }
 
-// Unlike the other products, this one promotes.
+// Unlike the other products, an outer product promotes, so its vectors may differ in dtype.
 static mf_shape put_vectors(mf_builder *b, int position) {
     mf_shape shape = {2};
     for (int i = 0; i < 2; i++) {

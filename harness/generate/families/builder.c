@@ -1,28 +1,30 @@
-// Builds one call: gathers what earlier calls offer, runs the generator, and fills in the rest.
+// Builds one call: collects earlier values that it may use, runs the generator, and fills in the
+// remaining arguments.
 #include "harness/generate/families/builder.h"
 
 // Larger tensors are not passed on, so that programs cannot grow without bound.
-enum { MAX_OFFERED_RANK = 6, MAX_OFFERED_ELEMENTS = 200 };
+enum { MAX_REUSED_RANK = 6, MAX_REUSED_ELEMENTS = 200 };
 
 static bool is_small_tensor(const mf_observed *seen) {
     if (!seen || seen->kind != MF_OBSERVED_TENSOR || seen->device.type != MF_CPU ||
-        seen->rank > MAX_OFFERED_RANK || seen->offset.value > INT32_MAX)
+        seen->rank > MAX_REUSED_RANK || seen->offset.value > INT32_MAX)
         return false;
     int64_t elements = 1;
     for (int i = 0; i < seen->rank; i++) {
-        if (seen->sizes[i].value > MAX_OFFERED_ELEMENTS || seen->strides[i].value > INT32_MAX)
+        if (seen->sizes[i].value > MAX_REUSED_ELEMENTS || seen->strides[i].value > INT32_MAX)
             return false;
         elements *= mf_max(seen->sizes[i].value, 1);
     }
-    return elements <= MAX_OFFERED_ELEMENTS;
+    return elements <= MAX_REUSED_ELEMENTS;
 }
 
 static mf_ref output_ref(int call, const mf_observed *output) {
     return (mf_ref){false, call, output->item, output->subitem};
 }
 
-// Offers a result of `call`, or one of its operands, which a view or a write ties to the result.
-static void offer_tensor(mf_builder *b, const mf_answer *known, int call, int result_percent) {
+// Collects a result of `call`, or one of its operands. An operand is of interest too, since the
+// result may be a view of it, or the call may have written it.
+static void collect_tensor(mf_builder *b, const mf_answer *known, int call, int result_percent) {
     const mf_step *step = &known->steps[call];
     const mf_observed *output = NULL;
     if (step->output_count > 0 && mf_chance(b, result_percent))
@@ -40,28 +42,29 @@ static void offer_tensor(mf_builder *b, const mf_answer *known, int call, int re
             return;
     }
     if (is_small_tensor(seen) && seen->ragged_dim == 0)
-        b->tensors[b->tensor_count++] = (mf_offer){ref, seen};
+        b->tensors[b->tensor_count++] = (mf_earlier_value){ref, seen};
 }
 
-static void gather_offers(mf_builder *b, const mf_answer *known) {
+static void collect_earlier_values(mf_builder *b, const mf_answer *known) {
     int calls = b->c->call_count;
     if (!known || calls == 0 || !mf_answer_is_ok(known, b->c))
         return;
     const mf_step *last = &known->steps[calls - 1];
     if (last->output_count > 0 && last->outputs->ragged_dim > 0 && is_small_tensor(last->outputs))
-        b->jagged = (mf_offer){output_ref(calls - 1, last->outputs), last->outputs};
-    offer_tensor(b, known, calls - 1, 85);
-    for (int i = 1; i < MF_MAX_OFFERS; i++)
-        offer_tensor(b, known, mf_rng_below(b->rng, calls), 60);
-    for (int call = calls - 1; call >= 0 && b->number_count < MF_MAX_OFFERS; call--) {
+        b->jagged = (mf_earlier_value){output_ref(calls - 1, last->outputs), last->outputs};
+    collect_tensor(b, known, calls - 1, 85);
+    for (int i = 1; i < MF_MAX_EARLIER_VALUES; i++)
+        collect_tensor(b, known, mf_rng_below(b->rng, calls), 60);
+    for (int call = calls - 1; call >= 0 && b->number_count < MF_MAX_EARLIER_VALUES; call--) {
         const mf_step *step = &known->steps[call];
         if (step->output_count > 0 && step->outputs[0].kind == MF_OBSERVED_SCALAR)
             b->numbers[b->number_count++] =
-                (mf_offer){output_ref(call, step->outputs), step->outputs};
+                (mf_earlier_value){output_ref(call, step->outputs), step->outputs};
     }
 }
 
-// Mostly as stated. Eager resizes a tensor of any other shape, and may cast to another dtype.
+// An out= tensor is mostly like the stated result. Some differ, since eager resizes a tensor of any
+// other shape, and may cast to another dtype.
 static void put_out(mf_builder *b, const char *name, int position) {
     mf_dtype dtype = b->dtype;
     mf_shape shape = {1, {0}};
@@ -76,7 +79,7 @@ static void put_out(mf_builder *b, const char *name, int position) {
         shape = mf_draw_shape(b->rng, 0, 4);
     if (b->casts_to_out && mf_chance(b, 25))
         dtype = mf_draw_dtype(b->maker, mf_categories(mf_category_of(dtype), MF_COMPLEX));
-    else if (mf_slip(b))
+    else if (mf_break_rule(b))
         dtype = mf_draw_dtype(b->maker, MF_ANY);
     mf_put_tensor(b, name, dtype, shape);
 }
@@ -88,7 +91,8 @@ static void put_flags(mf_builder *b, const mf_parameter *parameter) {
     mf_put(b, parameter->name, list);
 }
 
-// For the arguments whose values depend on nothing else.
+// Puts an argument that depends on no other: a flag, a layout, a device, or one that can be left
+// out.
 static void put_independent(mf_builder *b, const mf_parameter *parameter) {
     const char *name = parameter->name;
     mf_base_type base = parameter->type.base;
@@ -108,21 +112,21 @@ static void put_independent(mf_builder *b, const mf_parameter *parameter) {
         mf_leave_out(b, name);
 }
 
-static bool is_settled(const mf_builder *b, int argument) {
-    return b->settled >> argument & 1;
+static bool is_assigned(const mf_builder *b, int argument) {
+    return b->assigned >> argument & 1;
 }
 
 static bool put_remaining(mf_builder *b) {
     int outs = 0;
     for (int i = 0; i < b->op->schema.argument_count; i++) {
         const mf_parameter *parameter = &b->op->schema.arguments[i];
-        if (is_settled(b, i))
+        if (is_assigned(b, i))
             continue;
         if (parameter->is_out)
             put_out(b, parameter->name, outs++);
         else
             put_independent(b, parameter);
-        if (!is_settled(b, i))
+        if (!is_assigned(b, i))
             return false;
     }
     return true;
@@ -151,7 +155,7 @@ bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, co
     b.c = c;
     b.first_input = c->input_count;
     int call_count = c->call_count;
-    gather_offers(&b, known);
+    collect_earlier_values(&b, known);
     b.args = mf_case_add_call(maker->arena, c, op)->args;
     b.dtype = mf_pick_dtype(&b, generator->dtypes);
     generator->generate(&b);

@@ -1,9 +1,10 @@
-// What a family generator is written with. A generator states the constraints of one base op: it
-// picks shapes and numbers (`mf_pick_`) and puts them into arguments by name (`mf_put_`).
+// The interface that family generators are written with. A generator states the constraints of one
+// base op: it picks shapes and numbers (`mf_pick_`) and puts them into arguments by name
+// (`mf_put_`).
 //
-// The builder adapts that to the overload at hand. An argument that the overload lacks is skipped,
-// one that it takes as a Scalar gets a number, and `out=` tensors follow from the stated results.
-// It also chains calls: picks offer the dtypes and sizes of earlier values, and puts pass on an
+// The builder adapts that to the overload being built. It skips an argument that the overload
+// lacks, passes a number where it takes a Scalar, and makes `out=` tensors like the stated results.
+// It also chains calls: picks prefer the dtypes and sizes of earlier values, and puts pass an
 // earlier value wherever it fits.
 #pragma once
 
@@ -11,14 +12,15 @@
 
 typedef struct mf_builder mf_builder;
 
-// One base op. A family's table ends with a zeroed row.
+// The generator of one base op. A family's table ends with a zeroed row.
 typedef struct mf_generator {
     const char *base;
     void (*generate)(mf_builder *b);
     mf_dtype_set dtypes; // those that eager takes on CPU, for the main operand
-    int variant;         // the generator's own
+    int variant;         // a number or flags that only `generate` interprets
 } mf_generator;
 
+// Sets of dtypes, for the tables of generators.
 enum {
     MF_ANY = (1 << MF_DTYPE_COUNT) - 1,
     MF_BITS = MF_SET_BOOL | MF_SET_INTS,
@@ -31,32 +33,32 @@ enum {
     MF_INDICES = MF_DTYPE_BIT(MF_I32) | MF_DTYPE_BIT(MF_I64),
 };
 
-enum { MF_MAX_OFFERS = 4, MF_MAX_RESULTS = 4 };
+enum { MF_MAX_EARLIER_VALUES = 4, MF_MAX_RESULTS = 4 };
 
 // An earlier tensor or number that the call may use.
-typedef struct mf_offer {
+typedef struct mf_earlier_value {
     mf_ref ref;
-    const mf_observed *seen;
-    bool taken;
-} mf_offer;
+    const mf_observed *seen; // as the real side gave it
+    bool taken;              // whether the call already uses it
+} mf_earlier_value;
 
 struct mf_builder {
     const mf_op *op;
     mf_rng *rng;
-    mf_dtype dtype; // of the main operand: one of the generator's, but for a few calls
+    mf_dtype dtype; // of the main operand; in a few calls it is not among `dtypes`
     mf_dtype_set dtypes;
     int variant;
     bool in_place;
     bool casts_to_out; // a generator sets this if `out=` may have another dtype than the result
 
-    // The rest is the builder's own.
+    // Generators seldom need the rest.
     const mf_maker *maker;
     mf_case *c;
     mf_value *args;
-    uint64_t settled; // a bit per argument
+    uint64_t assigned; // a bit per argument that has been put or left out
     int first_input;
-    mf_offer jagged; // the last call's result, if that is a jagged tensor
-    mf_offer tensors[MF_MAX_OFFERS], numbers[MF_MAX_OFFERS];
+    mf_earlier_value jagged; // the last call's result, if that is a jagged tensor
+    mf_earlier_value tensors[MF_MAX_EARLIER_VALUES], numbers[MF_MAX_EARLIER_VALUES];
     int tensor_count, number_count, result_count;
     struct {
         mf_dtype dtype;
@@ -64,7 +66,8 @@ struct mf_builder {
     } results[MF_MAX_RESULTS];
 };
 
-// Appends a call of `op`. False, with the case unchanged, if a required argument is left open.
+// Appends a call of `op`. Returns false, with the case unchanged, if the generator gives no value
+// to a required argument.
 bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
                    const mf_generator *generator);
 
@@ -72,8 +75,9 @@ static inline bool mf_chance(mf_builder *b, int percent) {
     return mf_rng_percent(b->rng, percent);
 }
 
-// Whether to overstep a limit this once, so that refusals are tested right at their edge.
-static inline bool mf_slip(mf_builder *b) {
+// True now and then. A generator then breaks one rule of its op, often by adding this to a limit,
+// so that refusals are tested right at the boundary.
+static inline bool mf_break_rule(mf_builder *b) {
     return mf_chance(b, 3);
 }
 
@@ -84,16 +88,16 @@ static inline mf_category mf_category_of(mf_dtype dtype) {
 // The dtypes of the categories from `low` to `high`.
 mf_dtype_set mf_categories(mf_category low, mf_category high);
 
-// Picks. These prefer what earlier values offer.
+// Picks. These prefer the dtypes, shapes and integers of earlier values.
 
 mf_dtype mf_pick_dtype(mf_builder *b, mf_dtype_set allowed);
 mf_shape mf_pick_shape(mf_builder *b, int min_rank, int max_rank);
 int64_t mf_pick_size(mf_builder *b);
 int64_t mf_pick_between(mf_builder *b, int64_t low, int64_t high);
-// `size`, unless it is 0.
+// Returns `size`, but mostly 1 or 2 in place of 0.
 int64_t mf_pick_nonzero(mf_builder *b, int64_t size);
-// `shape`, with the dims from `first` on not empty.
-mf_shape mf_pick_filled(mf_builder *b, mf_shape shape, int first);
+// Applies mf_pick_nonzero to the dims of `shape` from `first` on.
+mf_shape mf_pick_nonempty(mf_builder *b, mf_shape shape, int first);
 int64_t mf_pick_divisor(mf_builder *b, int64_t size);
 // A number that converts to `dtype`.
 mf_value mf_pick_number(mf_builder *b, mf_dtype dtype);
@@ -105,7 +109,7 @@ mf_input *mf_pick_input(mf_builder *b, mf_dtype dtype, mf_shape shape, mf_value 
 mf_value mf_pick_indices(mf_builder *b, mf_dtype dtype, mf_shape shape, int64_t low, int64_t high);
 // A new vector that rises from 0 to at most `end`, and to exactly that if it is `closed`.
 mf_value mf_pick_offsets(mf_builder *b, mf_dtype dtype, int64_t count, int64_t end, bool closed);
-// Room for the contents of `input`, for the caller to fill.
+// Allocates the contents of `input`, for the caller to fill.
 mf_scalar *mf_state_contents(mf_builder *b, mf_input *input);
 // The metadata of a tensor that has been put.
 mf_input mf_describe_argument(const mf_builder *b, const char *name);
@@ -114,53 +118,58 @@ mf_input mf_describe_argument(const mf_builder *b, const char *name);
 
 // The overload's parameter of that name, or NULL.
 const mf_parameter *mf_parameter_of(const mf_builder *b, const char *name);
-// The name of an argument, for ops that differ only in their names; "" past the last.
+// The name of the argument at `position`, or "" past the last. It lets one generator serve ops that
+// name their arguments differently.
 const char *mf_nth(const mf_builder *b, int position);
-// Whether to give this argument. Now and then, one that may be left out is settled so.
+// Decides whether the generator should put this argument. An optional one is sometimes left out,
+// and then this returns false, as it does if the overload lacks the argument.
 bool mf_wants(mf_builder *b, const char *name);
-// Settles an argument as None or as its default.
+// Gives an optional argument None or its default.
 void mf_leave_out(mf_builder *b, const char *name);
 // Whether the overload has this argument, and it has no value so far.
 bool mf_is_left_out(const mf_builder *b, const char *name);
 
 void mf_put(mf_builder *b, const char *name, mf_value value);
 void mf_put_tensor(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
-// A tensor whose shape broadcasts to `shape`.
+// Puts a tensor whose shape broadcasts to `shape`.
 void mf_put_broadcastable(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
 // Puts a tensor of the main dtype in the first argument, and states a result like it.
 void mf_put_first(mf_builder *b, mf_shape shape);
-// The same, with a picked shape.
+// Like mf_put_first, with a picked shape, which it returns.
 mf_shape mf_put_self(mf_builder *b, int min_rank, int max_rank);
-// As mf_pick_input.
+// Puts a new input from mf_pick_input, and returns it.
 mf_input *mf_put_input(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
-// Whole numbers in [0, limit).
+// Puts a tensor of whole numbers in [0, limit).
 void mf_put_indices(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape, int64_t limit);
-// Also serves an argument that takes a list, a Scalar or a tensor.
+// Puts an integer, also where the overload takes a list, a Scalar or a tensor.
 void mf_put_int(mf_builder *b, const char *name, int64_t value);
 void mf_put_ints(mf_builder *b, const char *name, const int64_t *values, int count);
 void mf_put_shape(mf_builder *b, const char *name, mf_shape shape);
 void mf_put_real(mf_builder *b, const char *name, double value);
-// `dim`, counted from either end.
+// Puts `dim`, sometimes as its negative equivalent.
 void mf_put_dim_as(mf_builder *b, const char *name, int dim, int rank);
 
-// These draw the value too, may leave the argument out, and return what holds.
+// The functions below also draw the value, and may leave the argument out. Those with a result
+// return the value that the op will use.
 
 void mf_put_number(mf_builder *b, const char *name, mf_dtype dtype);
-// A multiple of a quarter in [low, high].
+// Puts a multiple of a quarter in [low, high].
 void mf_put_real_between(mf_builder *b, const char *name, double low, double high);
-// False if the overload lacks it. Flags that no generator puts are drawn as well.
+// Returns false if the overload lacks the flag. The builder draws every flag that no generator
+// puts.
 bool mf_put_flag(mf_builder *b, const char *name);
 // `choices` ends with NULL.
 void mf_put_choice(mf_builder *b, const char *name, const char *const *choices);
 mf_dtype mf_put_dtype(mf_builder *b, const char *name, mf_dtype_set allowed, mf_dtype otherwise);
 void mf_put_memory_format(mf_builder *b, int rank, bool may_preserve);
-// Returns the dim counted from the front. This one is never left out, unless it is the default.
+// Returns the dim counted from the front. The argument is left out only if it equals the default.
 int mf_put_dim(mf_builder *b, const char *name, int rank);
-// One dim or several, as the overload takes them, in any order. Returns a bit per dim.
+// Puts one dim or several, as the overload takes them, in any order. Returns a bit per dim.
 uint32_t mf_put_dims(mf_builder *b, const char *name, int rank);
 
 // Adds a call that is to come before the one being built. Returns its arguments, all omitted.
 mf_value *mf_add_earlier_call(mf_builder *b, const char *op, mf_value *result);
 
-// States a result, for the overload's `out=` tensor of that position.
+// States the dtype and shape of a result, from which the builder makes the `out=` tensor at that
+// position.
 void mf_state_result(mf_builder *b, int position, mf_dtype dtype, mf_shape shape);

@@ -2,7 +2,8 @@
 #include "harness/generate/families/generators.h"
 #include "harness/generate/families/window.h"
 
-// A transposed convolution maps the window's places back to an image. Returns that image's sizes.
+// Puts the output padding, and returns the output's spatial sizes. For a transposed convolution it
+// also limits the padding, so that the output is not empty.
 static mf_shape put_output_padding(mf_builder *b, mf_shape input, mf_window *window,
                                    bool transposed) {
     mf_shape extra = {window->kernel.rank}, output = window->output;

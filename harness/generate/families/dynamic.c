@@ -1,7 +1,8 @@
 // Generators for ops whose results have sizes or values that only the data can tell.
 #include "harness/generate/families/generators.h"
 
-// The default contents have no zero, which would make every count the largest possible.
+// Puts a tensor that often has zeros and repeated values. The default contents have no zero, so
+// they would make every data-dependent size the largest possible.
 static mf_shape put_varied(mf_builder *b, int min_rank) {
     mf_shape shape = mf_pick_shape(b, min_rank, MF_MAX_RANK);
     if (b->tensor_count == 0 && mf_chance(b, 50))
@@ -34,9 +35,9 @@ static void masked_select(mf_builder *b) {
 
 static void item(mf_builder *b) {
     mf_shape shape = mf_pick_shape(b, 0, 2);
-    if (!mf_slip(b))
+    if (!mf_break_rule(b))
         shape.sizes[0] = shape.sizes[1] = 1;
-    // Integers go on to serve as sizes and indices.
+    // Small integers are favoured, since later calls can use them as sizes and indices.
     if (b->tensor_count == 0 && mf_chance(b, 50))
         mf_put_indices(b, "self", mf_pick_dtype(b, MF_INDICES), shape, 5);
     else
@@ -80,11 +81,11 @@ static void repeat_interleave(mf_builder *b) {
         total = each * count;
     }
     if (mf_wants(b, "output_size"))
-        mf_put_int(b, "output_size", total + mf_slip(b));
+        mf_put_int(b, "output_size", total + mf_break_rule(b));
 }
 
 static void pack_padded_sequence(mf_builder *b) {
-    mf_shape input = mf_pick_filled(b, mf_pick_shape(b, 2, 4), 0);
+    mf_shape input = mf_pick_nonempty(b, mf_pick_shape(b, 2, 4), 0);
     mf_put_first(b, input);
     bool batch_first = mf_put_flag(b, "batch_first");
     int64_t batch = input.sizes[!batch_first], length = input.sizes[batch_first];
@@ -122,7 +123,7 @@ static void padded_to_jagged(mf_builder *b) {
             mf_scalar_int(offsets[i].integer + mf_rng_between(b->rng, 0, dense.sizes[1]));
     put_offsets(b, ref);
     if (mf_wants(b, "total_L"))
-        mf_put_int(b, "total_L", offsets[dense.sizes[0]].integer + mf_slip(b));
+        mf_put_int(b, "total_L", offsets[dense.sizes[0]].integer + mf_break_rule(b));
 }
 
 const mf_generator mf_dynamic_generators[] = {

@@ -11,7 +11,7 @@ static void construct(mf_builder *b) {
     bool has_self = mf_parameter_of(b, "self"), has_size = mf_parameter_of(b, "size");
     mf_shape shape = {0};
     if (has_self) {
-        // With `dtype=`, any tensor will do as the model.
+        // With `dtype=`, the op takes a `self` of any dtype.
         if (mf_parameter_of(b, "dtype") && mf_chance(b, 15))
             b->dtype = mf_pick_dtype(b, MF_ANY);
         shape = mf_put_self(b, 0, MF_MAX_RANK);
@@ -36,7 +36,7 @@ static void random_integers(mf_builder *b) {
     if (mf_parameter_of(b, "low"))
         low = mf_pick_between(b, mf_dtypes[b->dtype].is_signed ? -3 : 0, b->dtype == MF_B8 ? 1 : 3);
     mf_put_int(b, "low", low);
-    int64_t least = low + !mf_slip(b);
+    int64_t least = low + !mf_break_rule(b);
     mf_put_int(b, "high", mf_pick_between(b, least, b->dtype == MF_B8 ? 2 : 9));
 }
 
@@ -66,7 +66,7 @@ static void iota(mf_builder *b) {
     mf_put_int(b, "start", mf_pick_between(b, -2, 4));
     mf_put_int(b, "step", mf_chance(b, 25) ? -step : step);
     mf_put(b, "dtype", mf_value_dtype(b->dtype));
-    mf_put(b, "requires_grad", mf_value_bool(mf_slip(b)));
+    mf_put(b, "requires_grad", mf_value_bool(mf_break_rule(b)));
 }
 
 static void randperm(mf_builder *b) {

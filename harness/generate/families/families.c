@@ -37,9 +37,9 @@ static const mf_generator *find_generator(const mf_op *op) {
     return has_tensor && is_known ? *slot_for(op->base) : NULL;
 }
 
-// What is asked about an op for every case, worked out once.
+// Every case needs these answers about its op, so they are cached.
 typedef struct {
-    uint64_t name_hash; // of the op, since each catalogue numbers its ops in its own way
+    uint64_t name_hash; // tells which op this is, since indices differ between catalogues
     const mf_generator *generator;
     bool was_tried, covers_op;
 } memo;
@@ -82,7 +82,8 @@ bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer 
     return generator && mf_build_call(maker, c, known, op, generator);
 }
 
-// Whether a generator covers this overload's arguments shows only by trying it.
+// A generator is written for a base op. Only running it shows whether it puts all the required
+// arguments of this overload.
 static bool try_generator(const mf_op *op) {
     mf_arena arena = {0};
     mf_rng rng = {0};

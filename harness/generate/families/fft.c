@@ -1,7 +1,7 @@
 // Generators for Fourier transforms.
 #include "harness/generate/families/generators.h"
 
-// These inner ops take distinct dims, counted from the front. Returns the last.
+// The `_fft_` ops take distinct dims that are not negative. Returns the last of them.
 static int put_transformed_dims(mf_builder *b, int rank) {
     int64_t dims[MF_MAX_RANK] = {0};
     for (int i = 0; i < rank; i++) {
@@ -15,7 +15,7 @@ static int put_transformed_dims(mf_builder *b, int rank) {
 }
 
 static void transform(mf_builder *b) {
-    mf_shape shape = mf_pick_filled(b, mf_pick_shape(b, 1, 4), 0);
+    mf_shape shape = mf_pick_nonempty(b, mf_pick_shape(b, 1, 4), 0);
     mf_put_first(b, shape);
     int last = put_transformed_dims(b, shape.rank);
     mf_put_int(b, "normalization", mf_rng_below(b->rng, 3));

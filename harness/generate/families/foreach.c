@@ -1,4 +1,5 @@
-// Generators for ops on lists of tensors, which apply one op to each row of matching items.
+// Generators for the `_foreach_` ops, which apply one op to the items at each position of their
+// lists.
 #include <math.h>
 
 #include "harness/generate/families/generators.h"
@@ -6,15 +7,16 @@
 enum { MAX_ITEMS = 4 };
 enum { ONE_DTYPE = 1 };
 
-typedef struct rows {
+typedef struct list_items {
     int count;
     mf_dtype dtypes[MAX_ITEMS], lowest;
     mf_shape shapes[MAX_ITEMS];
-} rows;
+} list_items;
 
-static rows put_first_list(mf_builder *b) {
+static list_items put_first_list(mf_builder *b) {
     static const int8_t counts[] = {1, 1, 1, 2, 2, 2, 2, 3, 3, MAX_ITEMS};
-    rows all = {.count = mf_slip(b) ? 0 : MF_RNG_PICK(b->rng, counts), .lowest = b->dtype};
+    list_items all = {.count = mf_break_rule(b) ? 0 : MF_RNG_PICK(b->rng, counts),
+                      .lowest = b->dtype};
     mf_value list = mf_value_list(b->maker->arena, all.count);
     for (int i = 0; i < all.count; i++) {
         if (i > 0 && mf_chance(b, 25))
@@ -39,7 +41,7 @@ static mf_value pick_item(mf_builder *b, const mf_parameter *list, mf_dtype dtyp
     return mf_pick_tensor(b, dtype, mf_draw_broadcastable(b->rng, &shape), false);
 }
 
-static void put_matching(mf_builder *b, const mf_parameter *parameter, const rows *all) {
+static void put_matching(mf_builder *b, const mf_parameter *parameter, const list_items *all) {
     mf_base_type base = parameter->type.base;
     if (base != MF_TYPE_TENSOR && base != MF_TYPE_SCALAR)
         return;
@@ -56,12 +58,12 @@ static void put_matching(mf_builder *b, const mf_parameter *parameter, const row
 }
 
 static void each(mf_builder *b) {
-    rows all = put_first_list(b);
+    list_items all = put_first_list(b);
     for (int i = 1; i < b->op->schema.argument_count; i++)
         put_matching(b, &b->op->schema.arguments[i], &all);
 }
 
-// For an op that turns integers into floats, and so cannot write to them.
+// For an op that turns integers into floats. Its in-place and out= forms cannot take integers.
 static void each_to_float(mf_builder *b) {
     if (b->op->form != MF_FORM_FUNCTIONAL) {
         b->dtypes &= MF_INEXACT;

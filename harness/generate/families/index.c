@@ -2,7 +2,7 @@
 #include "harness/generate/families/generators.h"
 
 static mf_dtype pick_index_dtype(mf_builder *b) {
-    return mf_slip(b) ? mf_draw_dtype(b->maker, MF_ANY) : mf_chance(b, 75) ? MF_I64 : MF_I32;
+    return mf_break_rule(b) ? mf_draw_dtype(b->maker, MF_ANY) : mf_chance(b, 75) ? MF_I64 : MF_I32;
 }
 
 // A mask for one dim, with exactly `count` true elements.
@@ -19,7 +19,8 @@ static mf_value pick_counted_mask(mf_builder *b, int64_t size, int64_t count) {
 
 enum { TAKES_MASKS = 1 };
 
-// Indices that broadcast together, with None for some dims. Returns the shape that they select.
+// Puts indices that broadcast together, with None for some dims. Returns the shape that they
+// select.
 static mf_shape put_index_tensors(mf_builder *b, mf_shape self) {
     mf_value list = mf_value_list(b->maker->arena, (int)mf_rng_between(b->rng, 1, self.rank));
     mf_shape full = mf_draw_shape(b->rng, 0, 2), common = {0}, rest = {0};
@@ -53,7 +54,7 @@ static mf_shape put_index_tensors(mf_builder *b, mf_shape self) {
                          mf_shape_slice(rest, place, rest.rank));
 }
 
-// One mask over some dims. Returns the shape that it selects, with 1 for the unknown count.
+// Puts one mask over some dims. Returns the shape that it selects, with 1 for the unknown count.
 static mf_shape put_index_mask(mf_builder *b, mf_shape self) {
     int first = mf_chance(b, 60) ? 0 : mf_rng_below(b->rng, self.rank);
     int end = mf_chance(b, 50) ? self.rank : (int)mf_rng_between(b->rng, first + 1, self.rank);
@@ -78,12 +79,12 @@ static void index_by_list(mf_builder *b) {
         mf_state_result(b, 0, b->dtype, selected);
 }
 
-// index_select, and the ops that write a source to the same places.
+// For `index_select`, and for the ops that write a source to the elements that it would read.
 static void index_along_dim(mf_builder *b) {
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
     int dim = mf_put_dim(b, "dim", self.rank);
     int64_t size = mf_shape_at(self, dim), count = self.rank == 0 ? 1 : mf_pick_size(b);
-    if (size == 0 && !mf_slip(b))
+    if (size == 0 && !mf_break_rule(b))
         count = 0;
     mf_shape index = {count == 1 && mf_chance(b, 30) ? 0 : 1, {count}};
     bool takes_i32 = strcmp(b->op->base, "index_copy") != 0;
@@ -95,7 +96,8 @@ static void index_along_dim(mf_builder *b) {
         mf_state_result(b, 0, b->dtype, selected);
 }
 
-// The index is no larger than `self` beside `dim`, and nowhere larger than the source.
+// The index may be no larger than `self` in the dims other than `dim`, and no larger than the
+// source in any dim.
 static void gather_or_scatter(mf_builder *b) {
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK), index = self, source = self;
     int dim = mf_put_dim(b, "dim", self.rank);

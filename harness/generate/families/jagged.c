@@ -16,7 +16,7 @@ static void pointwise(mf_builder *b) {
     int main = !takes_tensor(b, 0) || (is_binary && !b->in_place && mf_chance(b, 25));
     mf_put_jagged(b, mf_nth(b, main), &r, b->dtype, r.shape);
     if (is_binary)
-        mf_put_partner(b, mf_nth(b, !main), &r, true);
+        mf_put_other_operand(b, mf_nth(b, !main), &r, true);
     for (int i = 0; i < b->op->schema.argument_count; i++) {
         if (b->op->schema.arguments[i].type.base == MF_TYPE_SCALAR)
             mf_put_number(b, mf_nth(b, i), b->dtype);
@@ -28,10 +28,10 @@ static void pointwise(mf_builder *b) {
 static void construct(mf_builder *b) {
     mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK);
     mf_fill_jagged_call(b->args, &r, mf_pick_tensor(b, b->dtype, r.shape, false));
-    b->settled = UINT64_MAX;
+    b->assigned = UINT64_MAX;
 }
 
-// Ops on the whole tensor: copies, casts, constructors, full reductions and accessors.
+// For ops on the whole tensor: copies, casts, constructors, full reductions and accessors.
 static void whole(mf_builder *b) {
     mf_rows r = mf_put_jagged_self(b, 1);
     mf_dtype dtype = mf_put_dtype(b, "dtype", b->dtypes, b->dtype);
@@ -99,7 +99,7 @@ static void transpose(mf_builder *b) {
 }
 
 static void permute(mf_builder *b) {
-    int rank = mf_put_jagged_self(b, 1).shape.rank + 1, first = !mf_slip(b);
+    int rank = mf_put_jagged_self(b, 1).shape.rank + 1, first = !mf_break_rule(b);
     int64_t dims[MF_MAX_RANK + 1] = {0};
     for (int i = first; i < rank; i++) {
         int other = (int)mf_rng_between(b->rng, first, i);
@@ -111,7 +111,7 @@ static void permute(mf_builder *b) {
 
 // A case can only write -1 for the ragged size.
 static void put_size(mf_builder *b, const mf_rows *r, mf_shape shape) {
-    shape = mf_shape_with(shape, r->dim - 1, mf_slip(b) ? r->shape.sizes[r->dim - 1] : -1);
+    shape = mf_shape_with(shape, r->dim - 1, mf_break_rule(b) ? r->shape.sizes[r->dim - 1] : -1);
     mf_put_shape(b, "size", mf_shape_insert(shape, 0, mf_chance(b, 70) ? r->batch : -1));
 }
 
@@ -133,7 +133,7 @@ static void expand(mf_builder *b) {
             shape.sizes[i] = shape.sizes[i] == 1 ? mf_pick_size(b) : -1;
     }
     put_size(b, &r, shape);
-    mf_put(b, "implicit", mf_value_bool(mf_slip(b)));
+    mf_put(b, "implicit", mf_value_bool(mf_break_rule(b)));
 }
 
 static void join(mf_builder *b) {
@@ -153,12 +153,12 @@ static void join(mf_builder *b) {
 static void where(mf_builder *b) {
     mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK);
     mf_put_jagged(b, "condition", &r, MF_B8, r.shape);
-    mf_put_partner(b, "self", &r, false);
-    mf_put_partner(b, "other", &r, false);
+    mf_put_other_operand(b, "self", &r, false);
+    mf_put_other_operand(b, "other", &r, false);
 }
 
 static void masked_select(mf_builder *b) {
-    mf_rows r = mf_pick_new_rows(b, 1, mf_slip(b) ? 2 : 1);
+    mf_rows r = mf_pick_new_rows(b, 1, mf_break_rule(b) ? 2 : 1);
     mf_put_jagged(b, "self", &r, b->dtype, r.shape);
     mf_put_jagged(b, "mask", &r, MF_B8, r.shape);
 }
@@ -178,7 +178,7 @@ static void linear(mf_builder *b) {
         mf_put_tensor(b, "bias", b->dtype, (mf_shape){1, {features}});
 }
 
-// One matrix for all rows, or one for each.
+// Puts one matrix for all rows, or with `by_row` one for each row.
 static void put_dense_factor(mf_builder *b, const char *name, const mf_rows *r, mf_shape matrix,
                              bool by_row) {
     mf_shape batch = mf_shape_insert(mf_shape_slice(r->shape, 0, r->shape.rank - 2), 0, r->batch);
@@ -201,7 +201,7 @@ static void matmul(mf_builder *b) {
     }
     mf_put_jagged(b, "self", &r, b->dtype, r.shape);
     if (r.dim == rank) {
-        // The product runs over the rows' lengths.
+        // The ragged dim is the one that the product sums over.
         r.dim = 1;
         mf_put_jagged(b, right, &r, b->dtype, (mf_shape){2, {k, n}});
         mf_put_tensor(b, "grad", b->dtype, (mf_shape){3, {r.batch, m, n}});
@@ -251,9 +251,9 @@ static void embedding(mf_builder *b) {
     mf_put_int(b, "padding_idx", mf_pick_between(b, -1, 0));
 }
 
-// The rows' elements are the batch of the convolution.
+// The convolution treats the ragged dim of the values as its batch.
 static void convolution(mf_builder *b) {
-    mf_shape shape = mf_pick_filled(b, mf_draw_shape(b->rng, 3, 4), 1), weight = shape;
+    mf_shape shape = mf_pick_nonempty(b, mf_draw_shape(b->rng, 3, 4), 1), weight = shape;
     mf_rows r = mf_pick_rows_like(b, shape, 1);
     for (int i = 0; i < weight.rank; i++)
         weight.sizes[i] =
@@ -291,36 +291,36 @@ static void from_padded(mf_builder *b) {
         mf_put_int(b, "sum_S", mf_rows_size(&r, r.dim));
 }
 
-// A row with no dtypes takes those of the op's dense generator.
+// An entry with no dtypes takes those of the op's dense generator.
 const mf_generator mf_jagged_generators[] = {
     {"all", reduce, 0, TAKES_RAGGED},
     {"any", reduce, 0, TAKES_RAGGED},
     {"bmm", matmul, 0, NO_HOLES},
     {"cat", join},
-    {"chunk", along_dim, 0, PLAIN | TAKES_BATCH},
+    {"chunk", along_dim, 0, DEFAULT_ROWS | TAKES_BATCH},
     {"clone", whole},
-    {"convolution", convolution, MF_SET_FLOATS, PLAIN},
+    {"convolution", convolution, MF_SET_FLOATS, DEFAULT_ROWS},
     {"copy", whole},
     {"detach", whole},
-    {"embedding", embedding, 0, PLAIN},
-    {"embedding_dense_backward", embedding, 0, PLAIN},
+    {"embedding", embedding, 0, DEFAULT_ROWS},
+    {"embedding_dense_backward", embedding, 0, DEFAULT_ROWS},
     {"empty_like", whole},
     {"expand", expand},
     {"fill", whole},
     {"full_like", whole},
     {"is_same_size", whole},
-    {"linear", linear, 0, PLAIN},
-    {"linear_backward", linear, MF_INEXACT, PLAIN},
+    {"linear", linear, 0, DEFAULT_ROWS},
+    {"linear_backward", linear, MF_INEXACT, DEFAULT_ROWS},
     {"_log_softmax", along_dim},
-    {"masked_select", masked_select, 0, PLAIN},
+    {"masked_select", masked_select, 0, DEFAULT_ROWS},
     {"matmul", matmul},
     {"matmul_backward", matmul, MF_SET_FLOATS, NO_HOLES},
     {"mean", reduce, 0, TAKES_RAGGED},
-    {"narrow", along_dim, 0, PLAIN},
-    {"native_dropout", whole, 0, PLAIN},
-    {"native_dropout_backward", whole, 0, PLAIN},
+    {"narrow", along_dim, 0, DEFAULT_ROWS},
+    {"native_dropout", whole, 0, DEFAULT_ROWS},
+    {"native_dropout_backward", whole, 0, DEFAULT_ROWS},
     {"native_layer_norm", layer_norm},
-    {"native_layer_norm_backward", layer_norm, 0, PLAIN},
+    {"native_layer_norm_backward", layer_norm, 0, DEFAULT_ROWS},
     {"nested.jagged", construct},
     {"_nested_from_padded_tensor", from_padded, MF_ORDERED, NO_HOLES},
     {"_nested_get_lengths", whole},
@@ -335,12 +335,12 @@ const mf_generator mf_jagged_generators[] = {
     {"rand_like", whole},
     {"randint_like", whole},
     {"select", along_dim, 0, TAKES_BATCH},
-    {"slice", along_dim, 0, PLAIN},
+    {"slice", along_dim, 0, DEFAULT_ROWS},
     {"_softmax", along_dim, 0, TAKES_RAGGED},
-    {"_softmax_backward_data", softmax_backward, 0, PLAIN},
-    {"split", along_dim, 0, PLAIN},
-    {"split_with_sizes", along_dim, 0, PLAIN},
-    {"squeeze", along_dim, 0, PLAIN},
+    {"_softmax_backward_data", softmax_backward, 0, DEFAULT_ROWS},
+    {"split", along_dim, 0, DEFAULT_ROWS},
+    {"split_with_sizes", along_dim, 0, DEFAULT_ROWS},
+    {"squeeze", along_dim, 0, DEFAULT_ROWS},
     {"stack", join, 0, ADDS_DIM},
     {"sum", reduce, 0, TAKES_RAGGED},
     {"sym_is_contiguous", whole},
@@ -353,10 +353,10 @@ const mf_generator mf_jagged_generators[] = {
     {"to_padded_tensor", to_padded, MF_ORDERED, NO_HOLES},
     {"transpose", transpose, 0, TAKES_RAGGED},
     {"unbind", unbind},
-    {"_unsafe_view", view, 0, PLAIN},
+    {"_unsafe_view", view, 0, DEFAULT_ROWS},
     {"unsqueeze", along_dim, 0, TAKES_RAGGED | ADDS_DIM},
     {"values", whole},
-    {"view", view, 0, PLAIN},
+    {"view", view, 0, DEFAULT_ROWS},
     {"where", where},
     {"zero", whole},
     {"zeros_like", whole},

@@ -24,7 +24,7 @@ static void pick_lengths(mf_builder *b, mf_rows *r, bool has_holes) {
 mf_rows mf_pick_rows_like(mf_builder *b, mf_shape shape, int dim) {
     mf_rows r = {
         .batch = mf_chance(b, 6) ? 0 : mf_rng_between(b->rng, 1, 3), .dim = dim, .shape = shape};
-    pick_lengths(b, &r, mf_chance(b, b->variant & (PLAIN | NO_HOLES) ? 4 : 20));
+    pick_lengths(b, &r, mf_chance(b, b->variant & (DEFAULT_ROWS | NO_HOLES) ? 4 : 20));
     return r;
 }
 
@@ -33,7 +33,7 @@ mf_rows mf_pick_new_rows(mf_builder *b, int min_rank, int max_rank) {
     mf_shape shape = {(int)mf_max(min_rank, mf_min(rank, max_rank))};
     for (int i = 0; i < shape.rank; i++)
         shape.sizes[i] = mf_min(mf_draw_size(b->rng), shape.rank > 3 ? 2 : 4);
-    bool is_moved = mf_chance(b, b->variant & PLAIN ? 4 : 25);
+    bool is_moved = mf_chance(b, b->variant & DEFAULT_ROWS ? 4 : 25);
     return mf_pick_rows_like(b, shape, is_moved ? 1 + mf_rng_below(b->rng, shape.rank) : 1);
 }
 
@@ -107,7 +107,7 @@ mf_shape mf_pick_broadcastable(mf_builder *b, const mf_rows *r) {
     return shape;
 }
 
-void mf_put_partner(mf_builder *b, const char *name, const mf_rows *r, bool may_vary_by_row) {
+void mf_put_other_operand(mf_builder *b, const char *name, const mf_rows *r, bool may_vary_by_row) {
     mf_dtype_set lower = b->dtypes & mf_categories(MF_BOOLEAN, mf_category_of(b->dtype));
     mf_dtype dtype = mf_chance(b, 75) ? b->dtype : mf_draw_dtype(b->maker, lower);
     mf_shape shape = mf_pick_broadcastable(b, r);

@@ -3,8 +3,9 @@
 
 enum { SQUARE = 1 };
 
-// Symmetric, with a dominant diagonal: positive definite and well conditioned.
-static void fill_regular(mf_builder *b, mf_input *input) {
+// The matrices are symmetric with a dominant diagonal, and so positive definite and well
+// conditioned.
+static void fill_well_conditioned(mf_builder *b, mf_input *input) {
     int64_t rows = input->sizes[input->rank - 2], columns = input->sizes[input->rank - 1];
     int64_t count = mf_input_numel(input), shift = mf_rng_below(b->rng, 4);
     mf_scalar *contents = mf_state_contents(b, input);
@@ -19,10 +20,10 @@ static void fill_regular(mf_builder *b, mf_input *input) {
 static mf_shape put_matrices(mf_builder *b) {
     mf_shape shape = mf_pick_shape(b, 2, 4);
     int64_t *matrix = &shape.sizes[shape.rank - 2];
-    if (b->variant == SQUARE && !mf_slip(b))
+    if (b->variant == SQUARE && !mf_break_rule(b))
         matrix[0] = matrix[1] = mf_min(matrix[1], 5);
     if (mf_chance(b, b->tensor_count > 0 ? 30 : 80)) {
-        fill_regular(b, mf_put_input(b, mf_nth(b, 0), b->dtype, shape));
+        fill_well_conditioned(b, mf_put_input(b, mf_nth(b, 0), b->dtype, shape));
     } else {
         mf_put_first(b, shape);
         mf_put(b, "check_errors", mf_value_bool(mf_chance(b, 15)));
@@ -51,7 +52,7 @@ static void factorise(mf_builder *b) {
     put_matrices(b);
     mf_put_choice(b, "UPLO", (const char *const[]){"L", "U", NULL});
     mf_put_choice(b, "mode", (const char *const[]){"reduced", "complete", "r", NULL});
-    mf_put(b, "pivot", mf_value_bool(!mf_slip(b))); // the CPU always pivots
+    mf_put(b, "pivot", mf_value_bool(!mf_break_rule(b))); // the CPU always pivots
     state_factors(b);
 }
 

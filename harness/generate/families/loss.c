@@ -17,8 +17,8 @@ static void elementwise_loss(mf_builder *b) {
     mf_put_first(b, target_is_full ? part : full);
     mf_dtype dtype = mf_chance(b, 75) ? b->dtype : mf_pick_dtype(b, b->dtypes);
     mf_put_tensor(b, "target", dtype, target_is_full ? full : part);
-    mf_put_real_between(b, "delta", mf_slip(b) ? 0 : 0.25, 2);
-    mf_put_real_between(b, "beta", mf_slip(b) ? -0.5 : 0, 2);
+    mf_put_real_between(b, "delta", mf_break_rule(b) ? 0 : 0.25, 2);
+    mf_put_real_between(b, "beta", mf_break_rule(b) ? -0.5 : 0, 2);
     mf_put_real(b, "eps", 1e-8);
     mf_state_result(b, 0, b->dtype, put_reduction(b, full));
 }
@@ -40,7 +40,7 @@ static void nll_loss(mf_builder *b) {
 
 static void put_order(mf_builder *b) {
     static const double orders[] = {0, 1, 1.5, 2, 2, 2, 3, INFINITY};
-    mf_put_real(b, "p", mf_slip(b) ? -1 : MF_RNG_PICK(b->rng, orders));
+    mf_put_real(b, "p", mf_break_rule(b) ? -1 : MF_RNG_PICK(b->rng, orders));
 }
 
 static void cdist(mf_builder *b) {
@@ -56,7 +56,7 @@ static void cdist(mf_builder *b) {
 
 static void pdist(mf_builder *b) {
     mf_shape self = mf_pick_shape(b, 2, 2);
-    // The inner op takes only contiguous rows.
+    // `_pdist_forward` takes only a contiguous input.
     if (b->op->base[0] == '_' && mf_chance(b, 80)) {
         mf_input *input = mf_put_input(b, "self", b->dtype, self);
         *input = mf_input_contiguous(b->dtype, self.rank, self.sizes);

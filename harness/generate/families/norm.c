@@ -4,7 +4,7 @@
 static void softmax(mf_builder *b) {
     mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
     mf_put_dim(b, "dim", shape.rank);
-    mf_put(b, "half_to_float", mf_value_bool(mf_slip(b))); // not for the CPU
+    mf_put(b, "half_to_float", mf_value_bool(mf_break_rule(b))); // the CPU refuses true
     mf_put_tensor(b, "output", b->dtype, shape);
     mf_put_dtype(b, "dtype", b->dtypes, b->dtype);
     mf_put_dtype(b, "input_dtype", MF_DTYPE_BIT(b->dtype), b->dtype);
@@ -13,7 +13,7 @@ static void softmax(mf_builder *b) {
 static void glu(mf_builder *b) {
     mf_shape self = mf_pick_shape(b, 1, MF_MAX_RANK);
     int dim = mf_put_dim(b, "dim", self.rank);
-    if (!mf_slip(b))
+    if (!mf_break_rule(b))
         self.sizes[dim] += self.sizes[dim] % 2;
     mf_shape half = mf_shape_with(self, dim, self.sizes[dim] / 2);
     mf_put_tensor(b, "self", b->dtype, self);
@@ -41,7 +41,8 @@ static void put_affine(mf_builder *b, mf_dtype dtype, mf_shape shape) {
     mf_put_real(b, "eps", mf_chance(b, 70) ? 1e-5 : 0.5);
 }
 
-// What the backward op takes and returns beyond the forward op, or the forward op's statistics.
+// Puts the extra arguments of a backward op, and states the results. After the first, a forward op
+// returns statistics, and a backward op the gradients of the parameters.
 static void put_statistics(mf_builder *b, mf_shape input, mf_dtype dtype, mf_shape statistics,
                            mf_shape parameters) {
     mf_put_tensor(b, "grad_out", b->dtype, input);
@@ -64,7 +65,8 @@ static void put_output_mask(mf_builder *b) {
 }
 
 static void batch_norm(mf_builder *b) {
-    mf_shape input = mf_pick_filled(b, mf_pick_shape(b, 2, 5), 0), channels = {1, {input.sizes[1]}};
+    mf_shape input = mf_pick_nonempty(b, mf_pick_shape(b, 2, 5), 0),
+             channels = {1, {input.sizes[1]}};
     mf_put_tensor(b, "input", b->dtype, input);
     mf_dtype dtype = pick_parameter_dtype(b);
     put_affine(b, dtype, channels);
@@ -74,7 +76,7 @@ static void batch_norm(mf_builder *b) {
         mf_put_tensor(b, "running_var", dtype, channels);
         training = mf_chance(b, 50);
     }
-    mf_put(b, "training", mf_value_bool(training && !mf_slip(b)));
+    mf_put(b, "training", mf_value_bool(training && !mf_break_rule(b)));
     mf_put(b, "train", mf_value_bool(training));
     if (training || mf_wants(b, "save_mean")) {
         mf_put_tensor(b, "save_mean", dtype, channels);
@@ -85,7 +87,8 @@ static void batch_norm(mf_builder *b) {
 }
 
 static void group_norm(mf_builder *b) {
-    mf_shape input = mf_pick_filled(b, mf_pick_shape(b, 2, 5), 1), channels = {1, {input.sizes[1]}};
+    mf_shape input = mf_pick_nonempty(b, mf_pick_shape(b, 2, 5), 1),
+             channels = {1, {input.sizes[1]}};
     int64_t groups = mf_pick_divisor(b, input.sizes[1]);
     mf_put_tensor(b, "input", b->dtype, input);
     mf_dtype dtype = pick_parameter_dtype(b);
@@ -114,7 +117,7 @@ static void layer_norm(mf_builder *b) {
 
 static void attention(mf_builder *b) {
     enum { HEADS = 1, LENGTH = 2, FEATURES = 3 };
-    mf_shape query = mf_pick_filled(b, mf_pick_shape(b, 4, 4), 1), key = query;
+    mf_shape query = mf_pick_nonempty(b, mf_pick_shape(b, 4, 4), 1), key = query;
     if (mf_chance(b, 60))
         key.sizes[LENGTH] = mf_pick_nonzero(b, mf_min(mf_pick_size(b), 4));
     if (mf_chance(b, 20))
@@ -126,7 +129,7 @@ static void attention(mf_builder *b) {
     mf_put_tensor(b, "out", b->dtype, query);
     mf_put_tensor(b, "logsumexp", b->dtype == MF_F64 ? MF_F64 : MF_F32,
                   mf_shape_without(query, FEATURES));
-    mf_put_real(b, "dropout_p", mf_slip(b) ? 0.5 : 0);
+    mf_put_real(b, "dropout_p", mf_break_rule(b) ? 0.5 : 0);
     if (mf_wants(b, "attn_mask")) {
         mf_shape mask = mf_shape_with(query, FEATURES, key.sizes[LENGTH]);
         for (int i = 0; i < mask.rank; i++)
@@ -146,7 +149,7 @@ static void put_linear(mf_builder *b, const char *weight, const char *bias, int6
 static void encoder_layer(mf_builder *b) {
     static const char *const norms[] = {"norm_weight_1", "norm_bias_1", "norm_weight_2",
                                         "norm_bias_2"};
-    mf_shape source = mf_pick_filled(b, mf_pick_shape(b, 3, 3), 0);
+    mf_shape source = mf_pick_nonempty(b, mf_pick_shape(b, 3, 3), 0);
     int64_t length = source.sizes[1], width = source.sizes[2], hidden = mf_pick_between(b, 1, 3);
     mf_put_first(b, source);
     mf_put_int(b, "embed_dim", width);

@@ -1,4 +1,4 @@
-// Picks dtypes, sizes and operands, preferring those that earlier calls offer.
+// Picks dtypes, sizes and operands, preferring those of earlier calls.
 #include "harness/generate/families/builder.h"
 
 mf_dtype_set mf_categories(mf_category low, mf_category high) {
@@ -15,10 +15,10 @@ mf_dtype mf_pick_dtype(mf_builder *b, mf_dtype_set allowed) {
         if (!b->tensors[i].taken && mf_dtype_in(b->tensors[i].seen->dtype, allowed))
             return b->tensors[i].seen->dtype;
     }
-    return mf_draw_dtype(b->maker, mf_slip(b) ? MF_ANY : allowed);
+    return mf_draw_dtype(b->maker, mf_break_rule(b) ? MF_ANY : allowed);
 }
 
-static bool offers_integer(mf_builder *b, int64_t low, int64_t high, int64_t *value) {
+static bool reuse_integer(mf_builder *b, int64_t low, int64_t high, int64_t *value) {
     if (b->number_count == 0 || mf_chance(b, 30))
         return false;
     const mf_value *number = &b->numbers[mf_rng_below(b->rng, b->number_count)].seen->scalar;
@@ -28,7 +28,7 @@ static bool offers_integer(mf_builder *b, int64_t low, int64_t high, int64_t *va
     return true;
 }
 
-enum { LARGEST_OFFERED_SIZE = 12 };
+enum { LARGEST_REUSED_SIZE = 12 };
 
 mf_shape mf_pick_shape(mf_builder *b, int min_rank, int max_rank) {
     for (int i = 0; i < b->tensor_count; i++) {
@@ -43,26 +43,26 @@ mf_shape mf_pick_shape(mf_builder *b, int min_rank, int max_rank) {
     }
     mf_shape shape = mf_draw_shape(b->rng, min_rank, max_rank);
     int64_t size;
-    if (shape.rank > 0 && offers_integer(b, 0, LARGEST_OFFERED_SIZE, &size))
+    if (shape.rank > 0 && reuse_integer(b, 0, LARGEST_REUSED_SIZE, &size))
         shape.sizes[mf_rng_below(b->rng, shape.rank)] = size;
     return shape;
 }
 
 int64_t mf_pick_size(mf_builder *b) {
     int64_t size;
-    return offers_integer(b, 0, LARGEST_OFFERED_SIZE, &size) ? size : mf_draw_size(b->rng);
+    return reuse_integer(b, 0, LARGEST_REUSED_SIZE, &size) ? size : mf_draw_size(b->rng);
 }
 
 int64_t mf_pick_between(mf_builder *b, int64_t low, int64_t high) {
     int64_t value;
-    return offers_integer(b, low, high, &value) ? value : mf_rng_between(b->rng, low, high);
+    return reuse_integer(b, low, high, &value) ? value : mf_rng_between(b->rng, low, high);
 }
 
 int64_t mf_pick_nonzero(mf_builder *b, int64_t size) {
     return size > 0 || mf_chance(b, 10) ? size : mf_rng_between(b->rng, 1, 2);
 }
 
-mf_shape mf_pick_filled(mf_builder *b, mf_shape shape, int first) {
+mf_shape mf_pick_nonempty(mf_builder *b, mf_shape shape, int first) {
     for (int i = first; i < shape.rank; i++)
         shape.sizes[i] = mf_pick_nonzero(b, shape.sizes[i]);
     return shape;
@@ -75,8 +75,8 @@ int64_t mf_pick_divisor(mf_builder *b, int64_t size) {
     return divisor;
 }
 
-static mf_value ref_to(const mf_offer *offer) {
-    return (mf_value){.kind = MF_VALUE_REF, .ref = offer->ref};
+static mf_value ref_to(const mf_earlier_value *earlier) {
+    return (mf_value){.kind = MF_VALUE_REF, .ref = earlier->ref};
 }
 
 mf_value mf_pick_number(mf_builder *b, mf_dtype dtype) {
@@ -91,7 +91,7 @@ mf_value mf_pick_number(mf_builder *b, mf_dtype dtype) {
     return mf_value_from_scalar(mf_draw_scalar(b->rng, category));
 }
 
-static bool offer_fits(const mf_observed *seen, mf_dtype dtype, const mf_shape *shape) {
+static bool has_dtype_and_shape(const mf_observed *seen, mf_dtype dtype, const mf_shape *shape) {
     bool fits = seen->dtype == dtype && seen->rank == shape->rank;
     for (int i = 0; fits && i < shape->rank; i++)
         fits = seen->sizes[i].value == shape->sizes[i];
@@ -106,7 +106,7 @@ static bool is_expanded(const mf_observed *seen) {
     return false;
 }
 
-// An input that the call already has, to pass it twice; -1 if the one drawn does not fit.
+// Draws an input that the call already has, to pass it twice. Returns -1 if it does not fit.
 static int repeated_input(mf_builder *b, mf_dtype dtype, const mf_shape *shape) {
     int index = b->first_input + mf_rng_below(b->rng, b->c->input_count - b->first_input);
     const mf_input *input = &b->c->inputs[index];
@@ -117,13 +117,13 @@ static int repeated_input(mf_builder *b, mf_dtype dtype, const mf_shape *shape) 
 
 mf_value mf_pick_tensor(mf_builder *b, mf_dtype dtype, mf_shape shape, bool written) {
     for (int i = 0; i < b->tensor_count; i++) {
-        mf_offer *offer = &b->tensors[i];
-        if (!offer_fits(offer->seen, dtype, &shape))
+        mf_earlier_value *earlier = &b->tensors[i];
+        if (!has_dtype_and_shape(earlier->seen, dtype, &shape))
             continue;
-        bool unlikely = offer->taken || (written && is_expanded(offer->seen));
+        bool unlikely = earlier->taken || (written && is_expanded(earlier->seen));
         if (mf_chance(b, unlikely ? 8 : i == 0 ? 100 : 60)) {
-            offer->taken = true;
-            return ref_to(offer);
+            earlier->taken = true;
+            return ref_to(earlier);
         }
     }
     int index = -1;
@@ -136,7 +136,8 @@ mf_value mf_pick_tensor(mf_builder *b, mf_dtype dtype, mf_shape shape, bool writ
 
 mf_input *mf_pick_input(mf_builder *b, mf_dtype dtype, mf_shape shape, mf_value *ref) {
     mf_input input = mf_input_contiguous(dtype, shape.rank, shape.sizes);
-    // Overlap would undo most of the contents that callers go on to state.
+    // The layout is a writable one, as overlap would overwrite the contents that callers go on to
+    // state.
     if (mf_chance(b, 65))
         mf_draw_layout(b->rng, &input, true);
     int index = mf_case_add_input(b->maker->arena, b->c, &input);
@@ -175,9 +176,9 @@ mf_scalar *mf_state_contents(mf_builder *b, mf_input *input) {
 mf_input mf_describe_argument(const mf_builder *b, const char *name) {
     mf_ref ref = b->args[mf_parameter_of(b, name) - b->op->schema.arguments].ref;
     for (int i = 0; i < b->tensor_count; i++) {
-        const mf_ref *offered = &b->tensors[i].ref;
-        if (offered->is_input == ref.is_input && offered->index == ref.index &&
-            offered->item == ref.item && offered->subitem == ref.subitem)
+        const mf_ref *known = &b->tensors[i].ref;
+        if (known->is_input == ref.is_input && known->index == ref.index &&
+            known->item == ref.item && known->subitem == ref.subitem)
             return mf_observed_to_input(b->tensors[i].seen);
     }
     return b->c->inputs[ref.index];

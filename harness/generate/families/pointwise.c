@@ -5,10 +5,10 @@ enum {
     TO_FLOAT = 1 << 0, // integers give floats
     TO_BOOL = 1 << 1,
     TO_REAL = 1 << 2,
-    ONE_DTYPE = 1 << 3, // tensor operands must share a dtype
-    DIVIDES = 1 << 4,   // an integer divisor must not be zero
-    WRAPS = 1 << 5,     // Python may pass a number for a tensor
-    EXACT_OUT = 1 << 6, // the result is not cast to `out=`
+    ONE_DTYPE = 1 << 3,     // tensor operands must share a dtype
+    DIVIDES = 1 << 4,       // an integer divisor must not be zero
+    WRAPS_NUMBERS = 1 << 5, // Python may pass a number for a tensor
+    EXACT_OUT = 1 << 6,     // the result is not cast to `out=`
 };
 
 enum { MAX_OPERANDS = 3 };
@@ -66,13 +66,13 @@ static mf_shape put_other(mf_builder *b, int position, const mf_shape *full) {
     bool divides = b->variant & DIVIDES && position == 1 && mf_category_of(b->dtype) <= MF_INTEGER;
     if (divides && mf_chance(b, 80)) {
         put_divisor(b, name, dtype, shape);
-    } else if (position > 0 && b->variant & WRAPS && mf_chance(b, 12)) {
+    } else if (position > 0 && b->variant & WRAPS_NUMBERS && mf_chance(b, 12)) {
         mf_put(b, name, mf_pick_number(b, b->dtype));
         shape.rank = 0;
     } else {
-        // A number may lift the category, where the op takes the higher one too.
-        bool lifts = !is_tensor(b, position) && !b->in_place && mf_chance(b, 20);
-        mf_put_tensor(b, name, lifts ? mf_draw_dtype(b->maker, b->dtypes) : dtype, shape);
+        // A number may have a higher category than the tensors, if the op takes that category too.
+        bool raises_category = !is_tensor(b, position) && !b->in_place && mf_chance(b, 20);
+        mf_put_tensor(b, name, raises_category ? mf_draw_dtype(b->maker, b->dtypes) : dtype, shape);
     }
     return shape;
 }
@@ -86,7 +86,7 @@ static mf_shape put_operands(mf_builder *b, int first, int end) {
         main = is_tensor(b, first) || first + 1 == end ? first : first + 1;
     mf_shape result = mf_pick_shape(b, 0, MF_MAX_RANK), full = result;
     mf_put_tensor(b, mf_nth(b, main), b->dtype, result);
-    if (end > first + 1 && (!b->in_place || mf_slip(b)) && mf_chance(b, 30)) {
+    if (end > first + 1 && (!b->in_place || mf_break_rule(b)) && mf_chance(b, 30)) {
         // Two-way broadcasting: the others may be larger where the main operand is 1 or absent.
         for (int i = 0, grown = 0; i < full.rank && grown < 2; i++) {
             if (full.sizes[i] == 1 && mf_chance(b, 70)) {
@@ -105,7 +105,7 @@ static mf_shape put_operands(mf_builder *b, int first, int end) {
     return result;
 }
 
-// The numbers after the operands, such as `alpha`.
+// Puts the numbers that follow the operands, such as `alpha`.
 static void put_coefficients(mf_builder *b, int first) {
     for (int i = first; i < b->op->schema.argument_count; i++) {
         if (b->op->schema.arguments[i].type.base == MF_TYPE_SCALAR)
@@ -134,7 +134,7 @@ static void ternary(mf_builder *b) {
 static void divide(mf_builder *b) {
     if (mf_wants(b, "rounding_mode")) {
         mf_put(b, "rounding_mode", mf_value_string(mf_chance(b, 50) ? "floor" : "trunc"));
-        b->variant = DIVIDES | WRAPS;
+        b->variant = DIVIDES | WRAPS_NUMBERS;
         b->dtypes = MF_REALS;
         if (!mf_dtype_in(b->dtype, b->dtypes) && mf_chance(b, 85))
             b->dtype = mf_pick_dtype(b, b->dtypes);
@@ -150,7 +150,7 @@ static void clamp_one_side(mf_builder *b) {
 static void clamp(mf_builder *b) {
     b->casts_to_out = is_tensor(b, 1);
     mf_shape result = put_operands(b, 0, MAX_OPERANDS);
-    // One bound at least.
+    // `clamp` needs at least one bound.
     if (mf_chance(b, 85) && mf_is_left_out(b, "min") && mf_is_left_out(b, "max"))
         mf_put_tensor(b, mf_chance(b, 50) ? "min" : "max", b->dtype, result);
 }
@@ -193,7 +193,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"abs", unary, SIGNED, TO_REAL},
     {"acos", unary, MF_COMMON, TO_FLOAT},
     {"acosh", unary, MF_COMMON, TO_FLOAT},
-    {"add", binary, MF_SET_BUILTIN, WRAPS},
+    {"add", binary, MF_SET_BUILTIN, WRAPS_NUMBERS},
     {"addcdiv", ternary, MF_INEXACT},
     {"addcmul", ternary, SIGNED},
     {"__and__", binary, MF_BITS},
@@ -218,7 +218,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"cosh", unary, MF_COMMON, TO_FLOAT},
     {"deg2rad", unary, MF_ORDERED, TO_FLOAT},
     {"digamma", unary, MF_ORDERED, TO_FLOAT},
-    {"div", divide, MF_COMMON, TO_FLOAT | WRAPS},
+    {"div", divide, MF_COMMON, TO_FLOAT | WRAPS_NUMBERS},
     {"elu", unary, MF_SET_FLOATS},
     {"eq", binary, MF_SET_BUILTIN, TO_BOOL},
     {"erf", unary, MF_ORDERED, TO_FLOAT},
@@ -228,7 +228,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"exp2", unary, MF_COMMON, TO_FLOAT},
     {"expm1", unary, MF_COMMON, TO_FLOAT},
     {"floor", unary, MF_REALS},
-    {"floor_divide", binary, MF_REALS, DIVIDES | WRAPS},
+    {"floor_divide", binary, MF_REALS, DIVIDES | WRAPS_NUMBERS},
     {"fma", ternary, MF_NUMBERS},
     {"fmax", binary, MF_ORDERED},
     {"fmin", binary, MF_ORDERED},
@@ -272,7 +272,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"maximum", binary, MF_ORDERED},
     {"minimum", binary, MF_ORDERED},
     {"mish", unary, MF_SET_FLOATS},
-    {"mul", binary, MF_SET_BUILTIN, WRAPS},
+    {"mul", binary, MF_SET_BUILTIN, WRAPS_NUMBERS},
     {"ne", binary, MF_SET_BUILTIN, TO_BOOL},
     {"neg", unary, SIGNED},
     {"nextafter", binary, MF_SET_FLOATS},
@@ -299,12 +299,12 @@ const mf_generator mf_pointwise_generators[] = {
     {"softplus", unary, MF_SET_FLOATS},
     {"sqrt", unary, MF_COMMON, TO_FLOAT},
     {"square", unary, MF_COMMON},
-    {"sub", binary, SIGNED, WRAPS},
+    {"sub", binary, SIGNED, WRAPS_NUMBERS},
     {"tan", unary, MF_COMMON, TO_FLOAT},
     {"tanh", unary, MF_COMMON, TO_FLOAT},
     {"threshold", unary, MF_REALS},
     {"threshold_backward", binary, MF_REALS},
-    {"true_divide", binary, MF_COMMON, TO_FLOAT | WRAPS},
+    {"true_divide", binary, MF_COMMON, TO_FLOAT | WRAPS_NUMBERS},
     {"trunc", unary, MF_REALS},
     {"where", where, MF_SET_BUILTIN},
     {"xlogy", binary, MF_ORDERED, TO_FLOAT},

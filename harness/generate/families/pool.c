@@ -23,10 +23,10 @@ static void pool(mf_builder *b) {
     put_image(b, image, window.output);
     mf_put_window(b, &window, true);
     if (mf_wants(b, "divisor_override"))
-        mf_put_int(b, "divisor_override", mf_slip(b) ? 0 : mf_pick_between(b, 1, 4));
+        mf_put_int(b, "divisor_override", mf_break_rule(b) ? 0 : mf_pick_between(b, 1, 4));
 }
 
-// Inductor's form of max pooling, which keeps each maximum's place within its window.
+// For Inductor's form of max pooling, which records each maximum's offset within its window.
 static void pool_with_offsets(mf_builder *b) {
     int rank = mf_chance(b, 75) ? 2 : 3;
     mf_shape image = mf_pick_image(b, rank, false);
@@ -62,7 +62,7 @@ static void pad(mf_builder *b, bool reflects) {
     for (int i = 0; i < size.rank; i++) {
         int64_t before = image.sizes[image.rank - 1 - i], after = before;
         for (int side = 2 * i; side < 2 * i + 2; side++) {
-            int64_t most = reflects && !mf_slip(b) ? mf_min(before - 1, 2) : 2;
+            int64_t most = reflects && !mf_break_rule(b) ? mf_min(before - 1, 2) : 2;
             padding[side] = after > 1 && mf_chance(b, 12) ? -1 : mf_pick_between(b, 0, most);
             after += padding[side];
         }
@@ -87,7 +87,7 @@ static void upsample(mf_builder *b) {
     mf_put_shape(b, "input_size", image);
     if (!mf_parameter_of(b, "scale_factors") || mf_chance(b, 50)) {
         mf_put_shape(b, "output_size", size);
-        if (!mf_slip(b))
+        if (!mf_break_rule(b))
             return;
     }
     mf_value list = mf_value_list(b->maker->arena, size.rank);

@@ -23,19 +23,19 @@ static bool takes_list(const mf_parameter *parameter, mf_base_type base) {
     return parameter && parameter->type.base == base && parameter->type.is_list;
 }
 
-static void settle(mf_builder *b, const mf_parameter *parameter, mf_value value) {
+static void assign(mf_builder *b, const mf_parameter *parameter, mf_value value) {
     ptrdiff_t index = parameter - b->op->schema.arguments;
     if (value.kind == parameter->default_value.kind &&
         mf_value_equal(&value, &parameter->default_value) && mf_chance(b, 70))
         value = (mf_value){.kind = MF_VALUE_OMITTED};
     b->args[index] = value;
-    b->settled |= UINT64_C(1) << index;
+    b->assigned |= UINT64_C(1) << index;
 }
 
 void mf_put(mf_builder *b, const char *name, mf_value value) {
     const mf_parameter *parameter = mf_parameter_of(b, name);
     if (parameter)
-        settle(b, parameter, value);
+        assign(b, parameter, value);
 }
 
 static bool is_required(const mf_parameter *parameter) {
@@ -48,7 +48,7 @@ void mf_leave_out(mf_builder *b, const char *name) {
         return;
     mf_value_kind usual = parameter->default_value.kind;
     bool is_none = usual == MF_VALUE_OMITTED || usual == MF_VALUE_NONE;
-    settle(b, parameter, (mf_value){.kind = is_none ? MF_VALUE_NONE : MF_VALUE_OMITTED});
+    assign(b, parameter, (mf_value){.kind = is_none ? MF_VALUE_NONE : MF_VALUE_OMITTED});
 }
 
 bool mf_is_left_out(const mf_builder *b, const char *name) {
@@ -68,9 +68,9 @@ void mf_put_tensor(mf_builder *b, const char *name, mf_dtype dtype, mf_shape sha
     const mf_parameter *parameter = mf_parameter_of(b, name);
     if (takes(parameter, MF_TYPE_TENSOR)) {
         bool written = parameter->is_written && !(b->op->tags & MF_TAG_INPLACE_VIEW);
-        settle(b, parameter, mf_pick_tensor(b, dtype, shape, written));
+        assign(b, parameter, mf_pick_tensor(b, dtype, shape, written));
     } else if (takes(parameter, MF_TYPE_SCALAR)) {
-        settle(b, parameter, mf_pick_number(b, dtype));
+        assign(b, parameter, mf_pick_number(b, dtype));
     }
 }
 
@@ -100,10 +100,11 @@ void mf_put_indices(mf_builder *b, const char *name, mf_dtype dtype, mf_shape sh
                     int64_t limit) {
     const mf_parameter *parameter = mf_parameter_of(b, name);
     if (takes(parameter, MF_TYPE_TENSOR))
-        settle(b, parameter, mf_pick_indices(b, dtype, shape, 0, limit - 1));
+        assign(b, parameter, mf_pick_indices(b, dtype, shape, 0, limit - 1));
 }
 
-// An earlier result of this value, where the argument may be symbolic; else the plain number.
+// Where the argument may be symbolic, this prefers an earlier result that has this value to the
+// plain number.
 static mf_value integer_for(mf_builder *b, const mf_type *type, int64_t value) {
     if (!type->symbolic && type->base != MF_TYPE_SCALAR)
         return mf_value_int(value);
@@ -118,9 +119,9 @@ static mf_value integer_for(mf_builder *b, const mf_type *type, int64_t value) {
 void mf_put_int(mf_builder *b, const char *name, int64_t value) {
     const mf_parameter *parameter = mf_parameter_of(b, name);
     if (takes(parameter, MF_TYPE_INT) || takes(parameter, MF_TYPE_SCALAR))
-        settle(b, parameter, integer_for(b, &parameter->type, value));
+        assign(b, parameter, integer_for(b, &parameter->type, value));
     else if (takes(parameter, MF_TYPE_TENSOR))
-        settle(b, parameter, mf_pick_indices(b, MF_I64, (mf_shape){0}, value, value));
+        assign(b, parameter, mf_pick_indices(b, MF_I64, (mf_shape){0}, value, value));
     else if (parameter)
         mf_put_ints(b, name, &value, 1);
 }
@@ -132,7 +133,7 @@ void mf_put_ints(mf_builder *b, const char *name, const int64_t *values, int cou
     mf_value list = mf_value_list(b->maker->arena, count);
     for (int i = 0; i < count; i++)
         list.items[i] = integer_for(b, &parameter->type, values[i]);
-    settle(b, parameter, list);
+    assign(b, parameter, list);
 }
 
 void mf_put_shape(mf_builder *b, const char *name, mf_shape shape) {
@@ -142,7 +143,7 @@ void mf_put_shape(mf_builder *b, const char *name, mf_shape shape) {
 void mf_put_real(mf_builder *b, const char *name, double value) {
     const mf_parameter *parameter = mf_parameter_of(b, name);
     if (takes(parameter, MF_TYPE_FLOAT) || takes(parameter, MF_TYPE_SCALAR))
-        settle(b, parameter, mf_value_float(value));
+        assign(b, parameter, mf_value_float(value));
 }
 
 static int from_either_end(mf_builder *b, int dim, int rank) {
@@ -169,7 +170,7 @@ bool mf_put_flag(mf_builder *b, const char *name) {
     if (!takes(parameter, MF_TYPE_BOOL) || (parameter->type.optional && !mf_wants(b, name)))
         return false;
     bool value = mf_chance(b, 50);
-    settle(b, parameter, mf_value_bool(value));
+    assign(b, parameter, mf_value_bool(value));
     return value;
 }
 
@@ -188,7 +189,7 @@ mf_dtype mf_put_dtype(mf_builder *b, const char *name, mf_dtype_set allowed, mf_
     // Where the op refuses the dtype that it would otherwise use, the argument is needed.
     if (mf_dtype_in(otherwise, allowed) && !mf_wants(b, name))
         return otherwise;
-    mf_dtype dtype = mf_draw_dtype(b->maker, mf_slip(b) ? MF_ANY : allowed);
+    mf_dtype dtype = mf_draw_dtype(b->maker, mf_break_rule(b) ? MF_ANY : allowed);
     mf_put(b, name, mf_value_dtype(dtype));
     return dtype;
 }
@@ -197,7 +198,7 @@ void mf_put_memory_format(mf_builder *b, int rank, bool may_preserve) {
     if (!mf_wants(b, "memory_format"))
         return;
     mf_memory_format format = MF_CONTIGUOUS_FORMAT;
-    if (mf_slip(b))
+    if (mf_break_rule(b))
         format = (mf_memory_format)mf_rng_below(b->rng, MF_MEMORY_FORMAT_COUNT);
     else if ((rank == 4 || rank == 5) && mf_chance(b, 65))
         format = rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;

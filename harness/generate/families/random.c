@@ -1,14 +1,14 @@
 // Generators for random ops.
 #include "harness/generate/families/generators.h"
 
-// Each distribution's parameters, under the names that the schemas give them.
+// Puts the parameters of every distribution. The builder skips those that the op lacks.
 static void distribution(mf_builder *b) {
     mf_put_self(b, 0, MF_MAX_RANK);
     mf_put_real_between(b, "median", -2, 2);
     mf_put_real_between(b, "mean", -2, 2);
     mf_put_real_between(b, "from", -2, 0);
     mf_put_real_between(b, "to", 0, 3);
-    double least = mf_slip(b) ? -0.25 : 0.25;
+    double least = mf_break_rule(b) ? -0.25 : 0.25;
     mf_put_real_between(b, "sigma", least, 2);
     mf_put_real_between(b, "std", least, 2);
     mf_put_real_between(b, "lambd", least, 2);
@@ -55,7 +55,7 @@ static void normal(mf_builder *b) {
 
 static void dropout(mf_builder *b) {
     mf_state_result(b, 1, MF_B8, mf_put_self(b, 0, MF_MAX_RANK));
-    mf_put_real_between(b, "p", 0, mf_slip(b) ? 1.5 : 1);
+    mf_put_real_between(b, "p", 0, mf_break_rule(b) ? 1.5 : 1);
 }
 
 static void dropout_backward(mf_builder *b) {
@@ -70,7 +70,7 @@ static void seeds(mf_builder *b) {
 }
 
 static void look_up_seed(mf_builder *b) {
-    mf_shape shape = mf_pick_filled(b, mf_pick_shape(b, 1, 1), 0);
+    mf_shape shape = mf_pick_nonempty(b, mf_pick_shape(b, 1, 1), 0);
     mf_put_first(b, shape);
     mf_put_int(b, "index", mf_pick_between(b, 0, shape.sizes[0] - 1));
 }

@@ -41,14 +41,14 @@ static void reduce(mf_builder *b) {
     mf_state_result(b, 1, b->variant & NO_IDENTITY ? MF_I64 : b->dtype, result);
 }
 
-// With `dtype=`, any input will do.
+// With `dtype=`, `mean` takes an input of any dtype.
 static void mean(mf_builder *b) {
     if (mf_chance(b, 15))
         b->dtype = mf_pick_dtype(b, MF_COMMON);
     reduce(b);
 }
 
-static void spread(mf_builder *b) {
+static void variance(mf_builder *b) {
     reduce(b);
     if (mf_chance(b, 75))
         mf_put_int(b, "correction", mf_pick_between(b, 0, 2));
@@ -66,7 +66,7 @@ static void sort(mf_builder *b) {
     mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
     int dim = mf_put_dim(b, "dim", shape.rank);
     if (mf_parameter_of(b, "k")) {
-        int64_t most = mf_shape_at(shape, dim) + mf_slip(b), k = mf_pick_between(b, 0, most);
+        int64_t most = mf_shape_at(shape, dim) + mf_break_rule(b), k = mf_pick_between(b, 0, most);
         mf_put_int(b, "k", k);
         shape = mf_shape_with(shape, dim, k);
     }
@@ -89,11 +89,11 @@ const mf_generator mf_reduction_generators[] = {
     {"min", reduce, MF_ORDERED, NO_IDENTITY},
     {"prod", reduce, MF_COMMON, WIDENS},
     {"sort", sort, MF_ORDERED},
-    {"std", spread, MF_INEXACT, TO_REAL},
-    {"std_mean", spread, MF_INEXACT, TO_REAL},
+    {"std", variance, MF_INEXACT, TO_REAL},
+    {"std_mean", variance, MF_INEXACT, TO_REAL},
     {"sum", reduce, MF_COMMON, WIDENS},
     {"topk", sort, MF_REALS},
-    {"var", spread, MF_INEXACT, TO_REAL},
-    {"var_mean", spread, MF_INEXACT, TO_REAL},
+    {"var", variance, MF_INEXACT, TO_REAL},
+    {"var_mean", variance, MF_INEXACT, TO_REAL},
     {0},
 };

@@ -55,7 +55,7 @@ static inline mf_shape mf_shape_without(mf_shape shape, int dim) {
     return mf_shape_join(mf_shape_slice(shape, 0, dim), mf_shape_slice(shape, dim + 1, shape.rank));
 }
 
-// Of two shapes that broadcast.
+// The result of broadcasting two shapes, which must be compatible.
 static inline mf_shape mf_shape_broadcast(mf_shape a, mf_shape b) {
     mf_shape result = a.rank >= b.rank ? a : b;
     const mf_shape *shorter = a.rank >= b.rank ? &b : &a;

@@ -29,7 +29,8 @@ static void matrix_transpose(mf_builder *b) {
     mf_put_self(b, 0, 2);
 }
 
-// Merges neighbouring dims: any, or those that the strides let a view merge.
+// Merges some neighbouring dims. Unless `freely` is set, it merges only those whose strides allow a
+// view.
 static mf_shape merge_dims(mf_builder *b, const mf_input *self, bool freely) {
     mf_shape merged = {0};
     int64_t outer_stride = 0;
@@ -74,13 +75,14 @@ static void reshape(mf_builder *b) {
     mf_put_tensor(b, "other", b->dtype, shape);
     if (shape.rank > 0 && mf_chance(b, 30)) {
         int dim = mf_rng_below(b->rng, shape.rank);
-        if (mf_shape_numel(mf_shape_without(shape, dim)) > 0 || mf_slip(b))
+        if (mf_shape_numel(mf_shape_without(shape, dim)) > 0 || mf_break_rule(b))
             shape.sizes[dim] = -1;
     }
     mf_put_shape(b, mf_nth(b, 1), shape);
 }
 
-// A tensor whose elements lie in adjacent runs of `run` along its last dim, whatever the rest does.
+// Puts a tensor that can be viewed as a dtype `run` times as wide: its last dim has stride 1, and
+// that dim's size, the other strides and the offset are multiples of `run`.
 static void put_runs(mf_builder *b, mf_shape shape, int64_t run) {
     int last = shape.rank - 1;
     mf_input *self = mf_put_input(b, "self", b->dtype, mf_shape_slice(shape, 0, last));
@@ -127,7 +129,7 @@ static void as_strided(mf_builder *b) {
         offset = mf_pick_between(b, 0, (end - 1) / 2);
         mf_put_int(b, "storage_offset", offset);
     }
-    int64_t room = end - offset - 1 + mf_slip(b);
+    int64_t room = end - offset - 1 + mf_break_rule(b);
     mf_shape shape = mf_draw_shape(b->rng, room < 0, 4);
     mf_input layout = mf_input_contiguous(self.dtype, shape.rank, shape.sizes);
     mf_draw_layout(b->rng, &layout, mf_parameter_of(b, "src"));
@@ -186,7 +188,7 @@ static void narrow(mf_builder *b) {
     mf_shape self = mf_put_self(b, 1, MF_MAX_RANK);
     int dim = mf_put_dim(b, "dim", self.rank);
     int64_t size = self.sizes[dim], length = mf_pick_between(b, 0, size);
-    int64_t start = mf_slip(b) ? size - length + 1 : mf_pick_between(b, 0, size - length);
+    int64_t start = mf_break_rule(b) ? size - length + 1 : mf_pick_between(b, 0, size - length);
     mf_put_int(b, "start", start < size && mf_chance(b, 25) ? start - size : start);
     mf_put_int(b, "length", length);
     state_view(b, mf_shape_with(self, dim, length));
@@ -197,7 +199,7 @@ static void select_index(mf_builder *b) {
     int dim = mf_put_dim(b, "dim", self.rank);
     int64_t size = self.sizes[dim] = mf_pick_nonzero(b, self.sizes[dim]);
     put_viewed(b, self);
-    int64_t reach = size + mf_slip(b);
+    int64_t reach = size + mf_break_rule(b);
     mf_put_int(b, "index", mf_pick_between(b, -reach, reach - 1));
     state_view(b, mf_shape_without(self, dim));
 }
@@ -257,7 +259,7 @@ static void unsqueeze(mf_builder *b) {
 static void unfold(mf_builder *b) {
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
     int64_t size = mf_shape_at(self, mf_put_dim(b, "dimension", self.rank));
-    int64_t longest = size + mf_slip(b);
+    int64_t longest = size + mf_break_rule(b);
     mf_put_int(b, "size", mf_pick_between(b, 0, longest));
     mf_put_int(b, "step", mf_pick_between(b, 1, 3));
 }
@@ -272,7 +274,8 @@ static void put_parts(mf_builder *b, const char *name, int64_t size) {
     mf_put_ints(b, name, parts, count);
 }
 
-// Into one piece per index, a number of pieces, pieces of one size, or pieces of listed sizes.
+// For ops that split a tensor: into one piece per index, a number of pieces, pieces of one size, or
+// pieces of listed sizes.
 static void split(mf_builder *b) {
     mf_shape self = mf_put_self(b, 1, MF_MAX_RANK);
     int64_t size = self.sizes[mf_put_dim(b, "dim", self.rank)];

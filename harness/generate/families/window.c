@@ -3,8 +3,9 @@
 
 mf_shape mf_pick_image(mf_builder *b, int spatial_rank, bool needs_batch) {
     int rank = spatial_rank + 1 + (needs_batch || mf_chance(b, 70));
-    mf_shape image = mf_pick_filled(b, mf_pick_shape(b, rank, rank), rank - spatial_rank - 1);
-    // Drawn shapes are too small for most windows; an earlier tensor must keep its own.
+    mf_shape image = mf_pick_nonempty(b, mf_pick_shape(b, rank, rank), rank - spatial_rank - 1);
+    // Drawn shapes are too small for most windows, so they are enlarged. A shape that may be an
+    // earlier tensor's stays, or that tensor would not fit.
     for (int i = rank - spatial_rank; i < rank && b->tensor_count == 0; i++) {
         if (mf_shape_numel(image) <= 32 && mf_chance(b, 60))
             image.sizes[i] += mf_rng_between(b->rng, 1, 3);
@@ -30,7 +31,7 @@ static void draw_extent(mf_builder *b, mf_window *window, int dim, int64_t size,
     int64_t dilation = rules.dilates && mf_chance(b, 25) ? 2 : 1;
     int64_t padding = mf_chance(b, 55) ? 0 : mf_rng_between(b->rng, 1, rules.pads_half ? 1 : 2);
     int64_t kernel = mf_chance(b, 8) ? 4 : mf_rng_between(b->rng, 1, 3);
-    if (!mf_slip(b))
+    if (!mf_break_rule(b))
         kernel = mf_min(kernel,
                         mf_max(size + (rules.pads_half ? 0 : 2 * padding) - 1, 0) / dilation + 1);
     window->kernel.sizes[dim] = kernel;

@@ -9,7 +9,7 @@ static bool is_given(const mf_value *value) {
     return value->kind != MF_VALUE_OMITTED && value->kind != MF_VALUE_NONE;
 }
 
-// A case has one value for the others: the CPU, the strided layout, no generator.
+// For the other types a case has only one usual value: the CPU, the strided layout, no generator.
 static bool has_choices(const mf_parameter *parameter) {
     return parameter->type.base <= MF_TYPE_DTYPE || parameter->type.base == MF_TYPE_MEMORY_FORMAT;
 }
@@ -28,13 +28,13 @@ static bool optional(mf_site *site) {
     return mf_absent_value(&site->parameters[argument], &site->args[argument]);
 }
 
-static bool is_setting(const mf_parameter *parameter, const mf_value *value) {
+static bool is_non_tensor(const mf_parameter *parameter, const mf_value *value) {
     (void)value;
     return has_choices(parameter) && parameter->type.base != MF_TYPE_TENSOR;
 }
 
-static bool new_setting(mf_site *site) {
-    int argument = mf_site_draw_argument(site, is_setting);
+static bool new_non_tensor(mf_site *site) {
+    int argument = mf_site_draw_argument(site, is_non_tensor);
     return argument >= 0 && mf_site_reguess(site, argument);
 }
 
@@ -110,7 +110,7 @@ static bool scalar(mf_site *site) {
     return true;
 }
 
-// Kernels have shortcuts for these.
+// Kernels have fast paths for scalars such as 0 and 1.
 static bool special_scalar(mf_site *site) {
     static const double specials[] = {0, 0, 0, 1, 1, -1, 2, INFINITY};
     int argument = mf_site_draw_argument(site, is_scalar);
@@ -118,8 +118,8 @@ static bool special_scalar(mf_site *site) {
     if (!value)
         return false;
     double special = MF_RNG_PICK(site->rng, specials);
-    bool whole = isfinite(special) && draw_category(site, argument) <= MF_INTEGER;
-    *value = whole ? mf_value_int((int64_t)special) : mf_value_float(special);
+    bool is_whole = isfinite(special) && draw_category(site, argument) <= MF_INTEGER;
+    *value = is_whole ? mf_value_int((int64_t)special) : mf_value_float(special);
     return true;
 }
 
@@ -147,7 +147,7 @@ static bool is_list(const mf_parameter *parameter, const mf_value *value) {
     return value->kind == MF_VALUE_LIST && value->count > 0 && parameter->type.base != MF_TYPE_BOOL;
 }
 
-// A new tensor with the same metadata, or the same number.
+// Copies a list item. A tensor becomes a new input with the same metadata.
 static mf_value duplicate(mf_site *site, const mf_value *item) {
     if (item->kind != MF_VALUE_REF || !item->ref.is_input)
         return mf_value_clone(site->maker->arena, item);
@@ -170,7 +170,7 @@ static void resize_list(mf_site *site, mf_value *list, int place, bool grow) {
     *list = resized;
 }
 
-// Lists of equal length mostly change together.
+// Adds or removes an item, mostly in all lists of the same length, which often have to match.
 static bool list_length(mf_site *site) {
     int argument = mf_site_draw_argument(site, is_list);
     if (argument < 0)
@@ -222,7 +222,7 @@ static bool list_gap(mf_site *site) {
 
 const mf_pass mf_argument_passes[] = {
     {"optional", 14, optional},
-    {"new setting", 10, new_setting},
+    {"new non-tensor", 10, new_non_tensor},
     {"new tensor", 3, new_tensor},
     {"flag", 10, flag, .is_gentle = true},
     {"integer", 10, integer},

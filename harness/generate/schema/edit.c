@@ -22,15 +22,15 @@ bool mf_shape_equal(const mf_shape *a, const mf_shape *b) {
 }
 
 void mf_edit_order(mf_input *input, const int *order) {
-    mf_input packed = *input;
+    mf_input dense = *input;
     int64_t stride = 1;
     for (int i = input->rank - 1; i >= 0; i--) {
-        packed.strides[order[i]] = stride;
+        dense.strides[order[i]] = stride;
         if (__builtin_mul_overflow(stride, mf_max(input->sizes[order[i]], 1), &stride))
             return;
     }
-    if (mf_input_extent(&packed) >= 0)
-        *input = packed;
+    if (mf_input_extent(&dense) >= 0)
+        *input = dense;
 }
 
 void mf_edit_contiguous(mf_input *input) {
@@ -57,7 +57,7 @@ static mf_scalar *new_contents(const mf_maker *maker, int64_t count) {
 }
 
 // Gives `input` the contents of `old`, converted, and repeated as often as needed.
-static void carry_contents(const mf_maker *maker, const mf_input *old, mf_input *input) {
+static void copy_contents(const mf_maker *maker, const mf_input *old, mf_input *input) {
     int64_t old_count = old->contents ? mf_input_numel(old) : 0;
     int64_t count = old_count > 0 ? mf_input_numel(input) : 0;
     mf_scalar *contents = new_contents(maker, count);
@@ -89,7 +89,7 @@ bool mf_edit_shape(const mf_maker *maker, mf_input *input, const mf_shape *shape
     } else {
         mf_edit_contiguous(input);
     }
-    carry_contents(maker, &old, input);
+    copy_contents(maker, &old, input);
     return true;
 }
 
@@ -99,14 +99,14 @@ bool mf_edit_dtype(const mf_maker *maker, mf_case *c, int input, mf_dtype dtype)
     if (dtype == c->inputs[input].dtype || !mf_dtype_in(dtype, maker->dtypes) ||
         mf_input_extent(&changed) < 0)
         return false;
-    carry_contents(maker, &c->inputs[input], &changed);
+    copy_contents(maker, &c->inputs[input], &changed);
     mf_case_unshare_input(c, input);
     c->inputs[input].dtype = dtype;
     c->inputs[input].contents = changed.contents;
     return true;
 }
 
-// Symmetric, with a diagonal that outweighs the rest of its row.
+// The matrix is symmetric and diagonally dominant, and so positive definite.
 static mf_scalar definite_element(const mf_input *input, int64_t place) {
     int64_t columns = input->rank > 0 ? input->sizes[input->rank - 1] : 1;
     int64_t rows = input->rank > 1 ? input->sizes[input->rank - 2] : 1;
@@ -145,7 +145,7 @@ mf_value mf_add_tensor(const mf_maker *maker, mf_case *c, mf_dtype dtype, const 
     return mf_value_input(mf_draw_input(maker, c, dtype, &usable, written));
 }
 
-bool mf_can_imitate(const mf_maker *maker, const mf_observed *observed) {
+bool mf_can_be_input(const mf_maker *maker, const mf_observed *observed) {
     if (!observed || observed->kind != MF_OBSERVED_TENSOR || observed->rank > MF_MAX_RANK ||
         !mf_dtype_in(observed->dtype, maker->dtypes))
         return false;
@@ -166,7 +166,7 @@ bool mf_describe_ref(const mf_maker *maker, const mf_case *c, const mf_answer *k
     if (!known || call > known->step_count)
         return false;
     const mf_observed *observed = mf_answer_lookup(known, ref, call);
-    if (!mf_can_imitate(maker, observed))
+    if (!mf_can_be_input(maker, observed))
         return false;
     *tensor = mf_observed_to_input(observed);
     return true;
@@ -180,7 +180,7 @@ void mf_begin_edits(mf_case *c) {
         c->calls[i].expectation_count = 0;
 }
 
-static void pack_operand(mf_value *value, int argument, void *context) {
+static void make_operand_contiguous(mf_value *value, int argument, void *context) {
     (void)argument;
     mf_case *c = context;
     if (value->ref.is_input)
@@ -192,6 +192,6 @@ void mf_finish_edits(mf_case *c) {
         mf_case_remove_unused_inputs(c);
     for (int i = 0; i < c->call_count; i++) {
         if (c->calls[i].op && c->calls[i].op->tags & MF_TAG_NEEDS_CONTIGUOUS)
-            mf_call_visit_refs(&c->calls[i], pack_operand, c);
+            mf_call_visit_refs(&c->calls[i], make_operand_contiguous, c);
     }
 }

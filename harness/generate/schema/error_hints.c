@@ -1,4 +1,4 @@
-// What the message of a refusal mentions.
+// Reads error hints from a message.
 #include "harness/generate/schema/error_hints.h"
 
 #include <ctype.h>
@@ -9,7 +9,7 @@
 // Long messages go on with lists of backends or with a stack trace.
 enum { MAX_READ = 400, MAX_NUMBER = 1 << 14, MAX_WORD = 32 };
 
-// Each stands for the words that start with it, in either case.
+// A row matches every word that starts with its stem, in upper or lower case.
 static const struct {
     const char *stem;
     uint32_t topics;
@@ -34,7 +34,7 @@ static const struct {
     {"matri", MF_TOPIC_RANK, 0, 1 << 2},
     {"vector", MF_TOPIC_RANK, 0, 1 << 1},
     {"scalar", MF_TOPIC_RANK, 0, 1 << 0},
-    {"ambiguous", MF_TOPIC_RANK, 0, 1 << 0}, // as the truth of several elements is
+    {"ambiguous", MF_TOPIC_RANK, 0, 1 << 0}, // "Boolean value of Tensor ... is ambiguous"
     {"size", MF_TOPIC_SIZE},
     {"shape", MF_TOPIC_SIZE},
     {"element", MF_TOPIC_SIZE},
@@ -45,7 +45,7 @@ static const struct {
     {"even", MF_TOPIC_DIVISIBLE},
     {"align", MF_TOPIC_DIVISIBLE},
     {"power", MF_TOPIC_DIVISIBLE},
-    {"invalid", MF_TOPIC_DIVISIBLE}, // as a shape is for a reshape
+    {"invalid", MF_TOPIC_DIVISIBLE}, // "shape ... is invalid for input of size"
     {"contig", MF_TOPIC_LAYOUT},
     {"is_contig", MF_TOPIC_LAYOUT},
     {"stride", MF_TOPIC_LAYOUT},
@@ -79,7 +79,7 @@ static const struct {
 };
 
 static void read_word(const char *start, size_t length, const mf_parameter *parameters,
-                      int parameter_count, mf_error_hints *clues) {
+                      int parameter_count, mf_error_hints *hints) {
     char word[MAX_WORD];
     if (length >= sizeof word)
         return;
@@ -88,23 +88,23 @@ static void read_word(const char *start, size_t length, const mf_parameter *para
     word[length] = '\0';
     for (int i = 0; i < parameter_count; i++) {
         if (!strcasecmp(word, parameters[i].name))
-            clues->arguments |= 1ULL << i;
+            hints->arguments |= 1ULL << i;
     }
     mf_dtype dtype;
     if (mf_dtype_from_torch_name(word, &dtype) || mf_dtype_from_name(word, &dtype)) {
-        clues->topics |= MF_TOPIC_DTYPE;
-        clues->dtypes |= MF_DTYPE_BIT(dtype);
+        hints->topics |= MF_TOPIC_DTYPE;
+        hints->dtypes |= MF_DTYPE_BIT(dtype);
     }
     for (int i = 0; i < MF_COUNT(stems); i++) {
         if (*word == *stems[i].stem && mf_starts_with(word, stems[i].stem)) {
-            clues->topics |= stems[i].topics;
-            clues->dtypes |= stems[i].dtypes;
-            clues->ranks |= stems[i].ranks;
+            hints->topics |= stems[i].topics;
+            hints->dtypes |= stems[i].dtypes;
+            hints->ranks |= stems[i].ranks;
         }
     }
 }
 
-// Sticks at MAX_NUMBER.
+// A larger number reads as MAX_NUMBER.
 static int64_t read_digits(const char **at) {
     int64_t value = 0;
     for (; mf_is_digit(**at); ++*at)
@@ -112,37 +112,37 @@ static int64_t read_digits(const char **at) {
     return value;
 }
 
-static const char *read_number(const char *at, mf_error_hints *clues) {
+static const char *read_number(const char *at, mf_error_hints *hints) {
     int64_t value = read_digits(&at);
     const char *unit = *at == '-' || *at == ' ' ? at + 1 : at;
     bool is_rank = (*unit == 'd' || *unit == 'D') && (!mf_is_name_part(unit[1]) || unit[2] == 'm');
     if (is_rank && value <= MF_MAX_RANK) {
-        clues->ranks |= 1U << value;
-        clues->topics |= MF_TOPIC_RANK;
+        hints->ranks |= 1U << value;
+        hints->topics |= MF_TOPIC_RANK;
     }
-    if (value < MAX_NUMBER && clues->number_count < MF_MAX_ERROR_HINTS)
-        clues->numbers[clues->number_count++] = value;
+    if (value < MAX_NUMBER && hints->number_count < MF_MAX_ERROR_HINTS)
+        hints->numbers[hints->number_count++] = value;
     return *at == 'x' ? at + 1 : at;
 }
 
-// From after an opening bracket.
-static void read_shape(const char *at, mf_error_hints *clues) {
+// `at` points just after an opening bracket.
+static void read_shape(const char *at, mf_error_hints *hints) {
     mf_shape shape = {0};
     while (mf_is_digit(*at) && shape.rank < MF_MAX_RANK) {
         shape.sizes[shape.rank++] = read_digits(&at);
         at += strspn(at, ", x");
     }
-    if ((*at == ']' || (*at == ')' && shape.rank > 1)) && clues->shape_count < MF_MAX_ERROR_HINTS)
-        clues->shapes[clues->shape_count++] = shape;
+    if ((*at == ']' || (*at == ')' && shape.rank > 1)) && hints->shape_count < MF_MAX_ERROR_HINTS)
+        hints->shapes[hints->shape_count++] = shape;
 }
 
-// From an opening quote.
-static void read_quote(mf_arena *arena, const char *at, mf_error_hints *clues) {
+// `at` points to an opening quote.
+static void read_quote(mf_arena *arena, const char *at, mf_error_hints *hints) {
     size_t length = 0;
     while (mf_is_name_part(at[1 + length]) || at[1 + length] == '-')
         length++;
-    if (length > 0 && at[1 + length] == *at && clues->quote_count < MF_MAX_ERROR_HINTS)
-        clues->quotes[clues->quote_count++] = mf_arena_strndup(arena, at + 1, length);
+    if (length > 0 && at[1 + length] == *at && hints->quote_count < MF_MAX_ERROR_HINTS)
+        hints->quotes[hints->quote_count++] = mf_arena_strndup(arena, at + 1, length);
 }
 
 static bool is_listed(const char *message, const char *start, const char *end) {
@@ -151,31 +151,31 @@ static bool is_listed(const char *message, const char *start, const char *end) {
 }
 
 void mf_read_error_hints(mf_arena *arena, const char *message, const mf_parameter *parameters,
-                         int parameter_count, mf_error_hints *clues) {
-    *clues = (mf_error_hints){0};
+                         int parameter_count, mf_error_hints *hints) {
+    *hints = (mf_error_hints){0};
     for (const char *at = message; *at && at - message < MAX_READ;) {
         const char *start = at;
         if (mf_is_digit(*at)) {
-            at = read_number(at, clues);
+            at = read_number(at, hints);
         } else if (mf_is_name_part(*at)) {
             while (mf_is_name_part(*at))
                 at++;
-            if (is_listed(message, start, at) && clues->listed_count < MF_MAX_ERROR_HINTS)
-                clues->listed[clues->listed_count++] =
+            if (is_listed(message, start, at) && hints->listed_count < MF_MAX_ERROR_HINTS)
+                hints->listed[hints->listed_count++] =
                     mf_arena_strndup(arena, start, (size_t)(at - start));
             start += start[0] == 'k' && isupper((unsigned char)start[1]); // C++ says "kLong"
-            read_word(start, (size_t)(at - start), parameters, parameter_count, clues);
+            read_word(start, (size_t)(at - start), parameters, parameter_count, hints);
         } else {
             if (*at == '[' || *at == '(')
-                read_shape(at + 1, clues);
+                read_shape(at + 1, hints);
             else if (strchr("'\"`", *at))
-                read_quote(arena, at, clues);
+                read_quote(arena, at, hints);
             else if (*at == '%')
-                clues->topics |= MF_TOPIC_DIVISIBLE;
+                hints->topics |= MF_TOPIC_DIVISIBLE;
             else if (*at == '=')
-                clues->topics |= MF_TOPIC_SAME;
+                hints->topics |= MF_TOPIC_SAME;
             else if (*at == '<' || *at == '>')
-                clues->topics |= MF_TOPIC_RANGE;
+                hints->topics |= MF_TOPIC_RANGE;
             at++;
         }
     }

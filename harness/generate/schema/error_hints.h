@@ -1,4 +1,6 @@
-// What the message of a refusal mentions. It reads any English message, not those of one library.
+// Error hints are what the error message of a refused call mentions: topics, dtypes, ranks, numbers
+// and names. They guide the repair of the call. The reader goes by English words, and knows no
+// library's messages.
 #pragma once
 
 #include "harness/generate/draw.h"
@@ -23,15 +25,16 @@ typedef enum mf_topic {
 typedef struct mf_error_hints {
     uint32_t topics;
     mf_dtype_set dtypes;
-    uint32_t ranks;     // a bit for each: "4D", "a matrix"
-    uint64_t arguments; // a bit for each one that is named
+    uint32_t ranks;     // a bit per rank, from words such as "4D" and "matrix"
+    uint64_t arguments; // a bit per argument that the message names
     int64_t numbers[MF_MAX_ERROR_HINTS];
     mf_shape shapes[MF_MAX_ERROR_HINTS];    // "[2, 3]", "(2, 3)", "2x3"
     const char *quotes[MF_MAX_ERROR_HINTS]; // in the arena
-    // The words around "or" and commas, which may be choices that have no quotes. In the arena.
+    // The words next to "or" and commas, which may be a list of unquoted choices. They are in the
+    // arena too.
     const char *listed[MF_MAX_ERROR_HINTS];
     int number_count, shape_count, quote_count, listed_count;
 } mf_error_hints;
 
 void mf_read_error_hints(mf_arena *arena, const char *message, const mf_parameter *parameters,
-                         int parameter_count, mf_error_hints *clues);
+                         int parameter_count, mf_error_hints *hints);

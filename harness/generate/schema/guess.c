@@ -1,4 +1,4 @@
-// Likely arguments for any op, from its schema and from hints.
+// Guesses likely arguments for any op, from its schema and from argument hints.
 #include "harness/generate/schema/guess.h"
 
 int mf_lead_argument(const mf_schema *schema) {
@@ -30,7 +30,7 @@ static void start_empty(mf_guesser *guesser, const mf_maker *maker, mf_case *c, 
     scope->taken_dims = scope->bound_sizes = scope->bound_shapes = 0;
     guesser->op = op;
     guesser->recipe = mf_rng_percent(rng, 90) ? mf_draw_recipe(rng, op) : NULL;
-    guesser->ragged = mf_rng_percent(rng, strstr(op->base, "foreach") ? 80 : 15);
+    guesser->has_mixed_shapes = mf_rng_percent(rng, strstr(op->base, "foreach") ? 80 : 15);
     guesser->item_shape_count = 0;
 }
 
@@ -78,12 +78,12 @@ void mf_guesser_start(mf_guesser *guesser, const mf_maker *maker, mf_case *c,
 static mf_shape item_shape(mf_guesser *guesser, int item) {
     if (item < guesser->item_shape_count)
         return guesser->item_shapes[item];
-    if (item > 0 && guesser->ragged)
+    if (item > 0 && guesser->has_mixed_shapes)
         return mf_draw_shape(guesser->scope.maker->rng, 0, 4);
     return *mf_scope_shape(&guesser->scope, 'X');
 }
 
-// One shaped like the lead tensor, or like the same item of the lead list.
+// Adds a tensor that is shaped like the lead tensor, or like the same item of the lead list.
 static mf_value similar_tensor(mf_guesser *guesser, const mf_parameter *parameter, int item) {
     const mf_maker *maker = guesser->scope.maker;
     mf_shape shape = item_shape(guesser, item);
@@ -176,7 +176,8 @@ mf_value mf_guess_value(mf_guesser *guesser, const mf_parameter *parameter) {
     return value;
 }
 
-// A default that fits the recipe is a matter of luck, but most ops do without an optional tensor.
+// An argument that the recipe names is seldom left out, since its default would fit the others only
+// by luck. Tensors are the exception, as most ops work without an optional one.
 static int percent_left_out(const mf_guesser *guesser, const mf_parameter *parameter) {
     if (mf_hint_from_recipe(guesser->recipe, parameter))
         return parameter->type.base == MF_TYPE_TENSOR ? 25 : 3;
@@ -191,7 +192,7 @@ mf_value mf_guess_argument(mf_guesser *guesser, const mf_parameter *parameter) {
     return mf_guess_value(guesser, parameter);
 }
 
-// An output of an earlier call that suits the lead argument.
+// Draws an output of an earlier call to pass as the lead argument.
 static bool draw_earlier_result(mf_guesser *guesser, const mf_answer *known,
                                 const mf_parameter *parameter, mf_value *value) {
     const mf_maker *maker = guesser->scope.maker;
@@ -205,7 +206,7 @@ static bool draw_earlier_result(mf_guesser *guesser, const mf_answer *known,
     if (step->output_count == 0)
         return false;
     const mf_observed *output = &step->outputs[mf_rng_below(maker->rng, step->output_count)];
-    if (!mf_can_imitate(maker, output))
+    if (!mf_can_be_input(maker, output))
         return false;
     *value = mf_value_result(call, output->item);
     value->ref.subitem = output->subitem;

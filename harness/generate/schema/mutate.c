@@ -3,13 +3,13 @@
 
 enum { MAX_TRIES = 24 };
 
-typedef enum reach { GENTLE_PASSES, CALL_PASSES, ALL_PASSES } reach;
+typedef enum pass_set { GENTLE_PASSES, CALL_PASSES, ALL_PASSES } pass_set;
 
-static int weight_of(const mf_pass *pass, reach allowed) {
+static int weight_of(const mf_pass *pass, pass_set allowed) {
     return allowed != GENTLE_PASSES || pass->is_gentle ? pass->weight : 0;
 }
 
-static int total_weight(const mf_pass *passes, reach allowed) {
+static int total_weight(const mf_pass *passes, pass_set allowed) {
     int total = 0;
     for (; passes && passes->name; passes++)
         total += weight_of(passes, allowed);
@@ -17,7 +17,7 @@ static int total_weight(const mf_pass *passes, reach allowed) {
 }
 
 // Draws passes by weight until one applies. Returns the list that it came from, or NULL.
-static const mf_pass *apply_one(mf_site *site, reach allowed) {
+static const mf_pass *apply_one(mf_site *site, pass_set allowed) {
     const mf_pass *lists[] = {site->tensor_count ? mf_tensor_passes : NULL,
                               site->arg_count ? mf_argument_passes : NULL,
                               allowed == ALL_PASSES ? mf_program_passes : NULL};
@@ -43,7 +43,8 @@ void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, in
     apply_one(&site, CALL_PASSES);
 }
 
-// Keeps small divisors, which kernels may ask for.
+// Draws a small size in place of a large one. It is even if that was even, since kernels may need
+// sizes to be multiples of a small power of two.
 static int64_t scaled_size(mf_rng *rng, int64_t size) {
     int64_t divisor = size & -size;
     return divisor == 1 ? 3 + 2 * mf_rng_below(rng, 3) : mf_min(divisor, 2 << mf_rng_below(rng, 4));
@@ -61,7 +62,8 @@ static int64_t excessive_size(const mf_site *site) {
     return largest;
 }
 
-// A call from a real model teaches as much at a fraction of its size.
+// Shrinks the tensors of a large call, such as one from a real model. The same bugs show at a
+// fraction of the size, and of the cost.
 static bool scale_down(const mf_maker *maker, mf_case *c, int call) {
     mf_site site;
     mf_site_open(&site, maker, c, NULL, call);

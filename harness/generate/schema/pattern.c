@@ -29,7 +29,7 @@ static void bind_shape(mf_scope *scope, char letter, const mf_shape *shape) {
     scope->bound_shapes |= letter_bit(letter);
 }
 
-// Sizes come from so few values that they are often equal. Mutations reach the others.
+// Sizes are drawn from so few values that two letters are often equal. Mutations reach other sizes.
 static int64_t scope_size(mf_scope *scope, char letter) {
     static const int8_t pool[] = {1, 2, 2, 2, 3, 3, 3, 4, 4, 5};
     if (!(scope->bound_sizes & letter_bit(letter)))
@@ -149,7 +149,7 @@ static int64_t read_integer(reader *r) {
     return skip(r, "..") ? mf_rng_between(r->scope->maker->rng, low, read_sum(r)) : low;
 }
 
-// From after the opening bracket.
+// The reader is just after the opening bracket.
 static mf_shape read_sizes(reader *r) {
     mf_shape shape = {0};
     do {
@@ -333,7 +333,7 @@ bool mf_pattern_bind(mf_scope *scope, const char *pattern, const mf_shape *shape
         items[count++] = at + 1;
         splices += at[1] == '*';
     }
-    int spare = shape->rank - (count - splices); // all of which go to the last splice
+    int spare = shape->rank - (count - splices); // the last `*` takes all these dims
     if (spare < 0 || (spare > 0 && !splices))
         return false;
     for (int i = count - 1, end = shape->rank; i >= 0; i--) {

@@ -6,27 +6,38 @@
 //   0.5, sum, True   a real number, a string, a boolean; also None, f32 and sparse_csr
 //   dim, dims, order a dim of the lead tensor that is not yet taken; some of its dims; all of them
 //   [N,C,*S]         a list of integers, or the sizes of a tensor. *S splices in a shared shape
-//   i64[N]:0..C-1    a tensor with its dtype and contents: a range, 0->N rising, unit or definite
+//   i64[N]:0..C-1    a tensor with its dtype and contents: a range, 0->N, unit or definite
 //   {[N];[N,N]}      a list of tensors
 //
-// The shared shapes are X, that of the lead tensor; R, the same without its first `dim`; Y, another
-// one; B, batch dims; and S, K and O, the spatial sizes of an input, a kernel and an output.
-// The lead tensor also sets D and Z, its sizes at that dim and at the last.
+// Contents of 0->N rise from 0 to N, `unit` ones lie between 0 and 1, and `definite` ones form
+// positive-definite matrices.
+//
+// Some letters have a fixed meaning. The lead tensor is the one that mf_lead_argument gives.
+//
+//   *X          the shape of the lead tensor
+//   *R          that shape without the dim that `dim` gives first
+//   *Y          an unrelated shape
+//   *B          batch dims
+//   *S, *K, *O  the spatial sizes of an input, a kernel and an output
+//   N, C, Z     the first, second and last size of the lead tensor, unless they are already set
+//   D           its size at the dim that `dim` gives first
 #pragma once
 
 #include "harness/generate/schema/edit.h"
 
 enum { MF_LETTER_COUNT = 26 };
 
-// What the arguments of one call have in common. Letters are drawn when they are first used.
+// A scope holds what the arguments of one call have in common, above all the values of the letters.
+// A letter is bound to a random value when it is first used.
 typedef struct mf_scope {
     const mf_maker *maker;
     mf_case *c;
-    mf_dtype dtype;   // of most tensors
-    int spatial_rank; // the 2 of "conv2d"
-    int list_length;  // of most lists of tensors
-    int dim;          // what `dim` gives first
-    uint32_t taken_dims, bound_sizes, bound_shapes;
+    mf_dtype dtype;                     // of most tensors
+    int spatial_rank;                   // the 2 of "conv2d"
+    int list_length;                    // of most lists of tensors
+    int dim;                            // what `dim` gives first
+    uint32_t taken_dims;                // a bit per dim that `dim` has given
+    uint32_t bound_sizes, bound_shapes; // a bit per letter
     int64_t sizes[MF_LETTER_COUNT];
     mf_shape shapes[MF_LETTER_COUNT];
 } mf_scope;
@@ -39,6 +50,6 @@ void mf_scope_lead(mf_scope *scope, const mf_shape *shape);
 // does not suit its type.
 bool mf_pattern_draw(mf_scope *scope, const char *pattern, const mf_parameter *parameter,
                      mf_value *value);
-// Binds the letters that stand alone in a tensor's pattern to the sizes of `shape`. False if the
-// ranks differ.
+// Binds the letters of a tensor's pattern to the sizes of an existing `shape`, skipping sums and
+// products. Returns false if the ranks differ.
 bool mf_pattern_bind(mf_scope *scope, const char *pattern, const mf_shape *shape);

@@ -1,4 +1,4 @@
-// Mutations of how the calls of a case feed each other.
+// Mutations of how the calls of a case use each other's results.
 #include "harness/generate/schema/site.h"
 
 static bool drop_call(mf_site *site) {
@@ -41,7 +41,7 @@ static bool detach_results(mf_site *site) {
     return detach(site).detached > 0;
 }
 
-// Cuts one call out of a program, such as a model's graph.
+// Keeps only this call of a longer program, such as a model's graph.
 static bool isolate_call(mf_site *site) {
     mf_case *c = site->c;
     if (c->call_count < 2)
@@ -64,7 +64,7 @@ static bool chain_result(mf_site *site) {
         return false;
     const mf_step *step = &site->known->steps[call];
     const mf_observed *output = &step->outputs[mf_rng_below(site->rng, step->output_count)];
-    if (!mf_can_imitate(site->maker, output))
+    if (!mf_can_be_input(site->maker, output))
         return false;
     site->tensors[mf_rng_below(site->rng, site->tensor_count)].value->ref =
         (mf_ref){false, call, output->item, output->subitem};

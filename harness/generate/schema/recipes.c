@@ -1,8 +1,8 @@
 // How the arguments of each kind of op fit together. pattern.h explains the notation.
 //
-// Ops whose tensors all have one shape need no recipe, nor do those that a repair or a related op
-// soon leads to. Where several recipes match an op, each call draws one.
-#include "harness/generate/schema/hints.h"
+// An op needs no recipe if its tensors all have one shape, or if a repair or a relative soon leads
+// to a valid call. Where several recipes match an op, each call draws one.
+#include "harness/generate/schema/argument_hints.h"
 
 const mf_recipe mf_recipes[] = {
     // Products.

@@ -1,4 +1,4 @@
-// The call that a mutation or a repair works on, and the changes that the two have in common.
+// The changes to a call that mutations and repairs share.
 #include "harness/generate/schema/site.h"
 
 static void add_tensor(mf_value *value, int argument, void *context) {
@@ -68,7 +68,7 @@ bool mf_site_replace_dtype(mf_site *site, mf_dtype from, mf_dtype to) {
     return changed;
 }
 
-// Whole numbers below `from` may be indices, which have to stay below `to`.
+// Integers below `from` may be indices into the resized dim, and so have to stay below `to`.
 static void fit_indices(const mf_maker *maker, mf_input *input, int64_t from, int64_t to) {
     if (!input->contents || mf_dtypes[input->dtype].category != MF_INTEGER || to < 1)
         return;
@@ -121,7 +121,7 @@ bool mf_site_replace_size(mf_site *site, int64_t from, int64_t to) {
         changed |= mf_edit_shape(site->maker, input, &shape);
         fit_indices(site->maker, input, from, to);
     }
-    // A small integer is as likely to equal a size by chance.
+    // The smaller the size, the likelier it is that an equal integer has nothing to do with it.
     int percent = from > 2 ? 85 : from == 2 ? 50 : 15;
     for (int i = 0; i < site->arg_count; i++) {
         if (site->parameters[i].type.base == MF_TYPE_INT && !mf_names_dims(&site->parameters[i]) &&
@@ -131,7 +131,7 @@ bool mf_site_replace_size(mf_site *site, int64_t from, int64_t to) {
     return changed;
 }
 
-// Where dims come and go, and the sizes of those that come.
+// A change of rank: dims are added or removed at `place`, and added ones get these sizes.
 typedef struct reranking {
     int rank, place;
     int64_t sizes[MF_MAX_RANK];

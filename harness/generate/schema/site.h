@@ -1,4 +1,5 @@
-// The call that a mutation or a repair works on, and the changes that the two have in common.
+// A site is the call that a mutation or a repair works on, with a list of its input tensors. This
+// file also has the changes that mutations and repairs share.
 #pragma once
 
 #include "harness/generate/schema/guess.h"
@@ -6,7 +7,7 @@
 // Further tensors of a call are left alone.
 enum { MF_MAX_SITE_TENSORS = 32 };
 
-// An input of the case, as the call takes it.
+// One use of an input by the call.
 typedef struct mf_site_tensor {
     int input;
     int argument;
@@ -21,17 +22,17 @@ typedef struct mf_site {
     int call;
     const mf_parameter *parameters;
     mf_value *args;
-    int arg_count; // 0 for a misfit, whose inputs alone may change
+    int arg_count; // 0 if the call does not bind to a schema; only its inputs may change then
     mf_site_tensor tensors[MF_MAX_SITE_TENSORS];
     int tensor_count;
 } mf_site;
 
-// Each pass gives false if it found nothing to change.
+// A pass is one kind of mutation. `apply` returns false if it found nothing to change.
 typedef struct mf_pass {
     const char *name;
     int weight;
     bool (*apply)(mf_site *site);
-    bool is_gentle; // a valid call mostly stays valid
+    bool is_gentle; // whether a valid call mostly stays valid
 } mf_pass;
 
 // Each list ends with a pass that has no name.
@@ -41,7 +42,8 @@ void mf_site_open(mf_site *site, const mf_maker *maker, mf_case *c, const mf_ans
                   int call);
 // Applies one pass that changes the call, and no other call.
 void mf_break_call(const mf_maker *maker, mf_case *c, const mf_answer *known, int call);
-// Changes the call as the message of its refusal suggests.
+// Changes a refused call as its error message suggests. Returns false if it found no change to
+// make.
 bool mf_repair(mf_site *site, const char *message);
 
 static inline mf_input *mf_site_input(const mf_site *site, int tensor) {
@@ -59,10 +61,11 @@ int64_t mf_site_draw_size(const mf_site *site);
 bool mf_site_reguess(mf_site *site, int argument);
 // Gives the dtype `to` to every tensor of dtype `from`.
 bool mf_site_replace_dtype(mf_site *site, mf_dtype from, mf_dtype to);
-// Changes every size and index that suggests `from`, in tensors and in integers, to suit `to`.
+// Replaces the size `from` by `to` in every tensor. Integer arguments and indices that seem to
+// depend on that size mostly change with it.
 bool mf_site_replace_size(mf_site *site, int64_t from, int64_t to);
 // Adds or removes the same dims in every tensor of rank `from`.
 bool mf_site_replace_rank(mf_site *site, int from, int to);
-// Changes one tensor.
+// These two change a single tensor.
 bool mf_site_set_size(mf_site *site, int tensor, int dim, int64_t size);
 bool mf_site_set_rank(mf_site *site, int tensor, int rank);

@@ -28,12 +28,12 @@ static bool every_layout(mf_site *site) {
     return changed;
 }
 
-// Kernels take other paths when all their operands are packed alike.
+// Kernels take fast paths when all their operands are dense in the same memory format.
 static bool common_layout(mf_site *site) {
     int rank = mf_site_input(site, draw_tensor(site))->rank, order[MF_MAX_RANK];
     if (rank < 2)
         return false;
-    // One dim moves innermost: the channels, most often.
+    // One dim becomes the innermost. Most often that is dim 1, which gives channels-last.
     int inner = rank > 2 && mf_rng_percent(site->rng, 60) ? 1 : mf_rng_below(site->rng, rank);
     for (int i = 0; i < rank; i++)
         order[i] = i == rank - 1 ? inner : i + (i >= inner);
@@ -54,7 +54,7 @@ static bool equal_dtypes(mf_site *site) {
     return mf_site_replace_dtype(site, from, mf_draw_dtype(site->maker, ~0U));
 }
 
-// Past a block size, a vector width or a threshold, and on either side of it.
+// These sizes lie on either side of common block sizes, vector widths and thresholds.
 static int64_t draw_larger_size(mf_rng *rng) {
     static const int16_t sizes[] = {7,  8,  8,  9,  12, 15, 16,  16, 17,
                                     24, 31, 32, 33, 64, 65, 129, 257};
@@ -81,8 +81,8 @@ static bool equal_sizes(mf_site *site) {
     return mf_site_replace_size(site, from, draw_other_size(site, from));
 }
 
-// Changes one dim, and those of other tensors that line up with it from the right. Unlike the pass
-// above, this parts sizes that are equal by chance.
+// Changes one dim, and the dims of other tensors that broadcasting aligns with it. Unlike
+// equal_sizes, this separates sizes that are equal only by chance.
 static bool resize_aligned(mf_site *site, int64_t size) {
     const mf_input *model = mf_site_input(site, draw_tensor(site));
     if (model->rank == 0)
@@ -184,16 +184,16 @@ static bool shared_storage(mf_site *site) {
     int first = site->tensors[draw_tensor(site)].input;
     int second = site->tensors[draw_tensor(site)].input;
     int earlier = (int)mf_min(first, second), later = (int)mf_max(first, second);
-    mf_input *host = &site->c->inputs[earlier], *guest = &site->c->inputs[later];
-    if (guest->shares != MF_OWN_STORAGE) {
+    mf_input *owner = &site->c->inputs[earlier], *sharer = &site->c->inputs[later];
+    if (sharer->shares != MF_OWN_STORAGE) {
         mf_case_unshare_input(site->c, later);
         return true;
     }
-    if (earlier == later || host->dtype != guest->dtype ||
-        !mf_device_same(host->device, guest->device))
+    if (earlier == later || owner->dtype != sharer->dtype ||
+        !mf_device_same(owner->device, sharer->device))
         return false;
     mf_case_unshare_input(site->c, later);
-    guest->shares = host->shares == MF_OWN_STORAGE ? earlier : host->shares;
+    sharer->shares = owner->shares == MF_OWN_STORAGE ? earlier : owner->shares;
     return true;
 }
 
@@ -224,7 +224,8 @@ static bool swapped_tensors(mf_site *site) {
     return true;
 }
 
-// An out= tensor of another shape has to be resized: silently if it is empty.
+// Gives out= tensors another shape, which the op has to resize. PyTorch does that without a warning
+// only if the tensor is empty.
 static bool resized_out(mf_site *site) {
     bool changed = false;
     for (int i = 0; site->parameters && i < site->tensor_count; i++) {

@@ -13,7 +13,7 @@ static bool is_operand(const mf_parameter *parameter) {
     return parameter->type.base == MF_TYPE_TENSOR && !parameter->is_out;
 }
 
-// One per argument: a list stands for its first item.
+// Collects one tensor for each tensor argument. Of a list, it takes the first item.
 static operands operands_of(const mf_case *c) {
     operands found = {0};
     const mf_call *call = c->call_count == 1 && !c->calls[0].misfit ? &c->calls[0] : NULL;
@@ -75,9 +75,10 @@ static bool is_mask(const mf_parameter *parameter) {
     return strstr(parameter->name, "mask") || mf_starts_with(parameter->name, "cond");
 }
 
-// Replaces the case with a fresh call of `op` on the given operands, starting at the `next`.
-static void graft(const mf_maker *maker, mf_case *c, const mf_op *op, const operands *given,
-                  int next, bool keeps_dtypes) {
+// Replaces the case with a new call of `op`, whose tensor arguments take the given operands in
+// turn, starting at index `next`.
+static void call_on_operands(const mf_maker *maker, mf_case *c, const mf_op *op,
+                             const operands *given, int next, bool keeps_dtypes) {
     mf_maker dense = {maker->arena, maker->rng, maker->dtypes};
     *c = *mf_case_new(maker->arena);
     mf_generate_call(&dense, c, NULL, op);
@@ -101,13 +102,14 @@ void mf_transplant(const mf_maker *maker, mf_case *c, const mf_op *op, bool is_v
     // The op may refuse the given dtypes, or take its operands in another order.
     bool keeps_dtypes = is_varied && mf_rng_percent(maker->rng, 40);
     int next = is_varied && (!keeps_dtypes || mf_rng_percent(maker->rng, 30));
-    graft(maker, c, op, &given, next, keeps_dtypes);
+    call_on_operands(maker, c, op, &given, next, keeps_dtypes);
 }
 
-void mf_generate_tangled_call(const mf_maker *maker, mf_case *c, const mf_op *op) {
+void mf_generate_ambiguous_strides(const mf_maker *maker, mf_case *c, const mf_op *op) {
     operands given = {.count = MAX_OPERANDS};
     int rank = 3 + mf_rng_below(maker->rng, 2);
-    int unit_dim = mf_rng_percent(maker->rng, 50) ? 0 : mf_rng_below(maker->rng, rank); // in all
+    int unit_dim =
+        mf_rng_percent(maker->rng, 50) ? 0 : mf_rng_below(maker->rng, rank); // in all operands
     for (int i = 0; i < given.count; i++) {
         mf_input *input = &given.items[i];
         *input = mf_input_contiguous(MF_F16, rank, (const int64_t[]){1, 1, 1, 1});
@@ -116,7 +118,8 @@ void mf_generate_tangled_call(const mf_maker *maker, mf_case *c, const mf_op *op
             input->strides[dim] = 1 << mf_rng_below(maker->rng, 3);
         }
     }
-    // A rule that computes in a wider dtype sees the strides of converted operands.
+    // Half precision matters because a rule that computes in a wider dtype sees the strides of the
+    // converted operands.
     bool is_half = mf_dtype_in(MF_F16, maker->dtypes) && mf_rng_percent(maker->rng, 35);
-    graft(maker, c, op, &given, 0, !is_half);
+    call_on_operands(maker, c, op, &given, 0, !is_half);
 }

@@ -1,4 +1,4 @@
-#include "harness/generate/hidden_size.h"
+#include "harness/generate/symbolic_sizes.h"
 
 #include "harness/generate/schema/site.h"
 
@@ -37,15 +37,17 @@ static mf_value read_from_shape(mf_site *site, int64_t size) {
     return call_before(site, "aten.sym_size.int", args, MF_COUNT(args));
 }
 
-// A kernel that knows whether a size is 0 or 1 gets past the branches at which it would give up.
-static void hint_at(mf_site *site, mf_value hidden, int64_t number) {
+// Bounds the symbol, which tells a fake kernel whether it is 0 or 1. Without that, many kernels
+// give up at their first branch on the size.
+static void constrain_range(mf_site *site, mf_value unbacked, int64_t number) {
     int64_t low = mf_min(number, 2) - mf_rng_below(site->rng, 2);
-    mf_value args[] = {hidden, mf_value_int(low),
+    mf_value args[] = {unbacked, mf_value_int(low),
                        number < 2 ? mf_value_int(low + 1) : mf_value_none()};
     call_before(site, "aten.sym_constrain_range.default", args, MF_COUNT(args));
 }
 
-// The input grows, or else the bounds of `narrow` would give a size of 0 or 1 away.
+// Narrows one dim of this size to `length`. For a size of 0 or 1 the input is enlarged first, or
+// else the bounds check in `narrow` would tell the fake side that the size is that small.
 static void narrow_operand(mf_site *site, int tensor, int64_t size, mf_value length) {
     mf_input input = *mf_site_input(site, tensor);
     mf_shape shape = mf_shape_of(&input);
@@ -64,7 +66,7 @@ static void narrow_operand(mf_site *site, int tensor, int64_t size, mf_value len
     }
     mf_value args[] = {*operand, mf_value_int(dim), mf_value_int(0), length};
     *operand = call_before(site, "aten.narrow.default", args, MF_COUNT(args));
-    // A copy has the length in its strides as well.
+    // A clone has the symbol in its strides as well as in its sizes.
     if (has_room(site) && mf_rng_percent(site->rng, 50))
         *operand = call_before(site, "aten.clone.default", operand, 1);
 }
@@ -86,7 +88,7 @@ static bool may_be_symbolic(const mf_parameter *parameter, const mf_value *value
            (parameter->type.symbolic || parameter->type.base == MF_TYPE_SCALAR);
 }
 
-// A size of an operand, or now and then an integer among the arguments.
+// Draws a size of an operand, or sometimes an integer argument.
 static int64_t draw_number(mf_site *site) {
     int argument = mf_site_draw_argument(site, may_be_symbolic);
     if (argument >= 0 && (site->tensor_count == 0 || mf_rng_percent(site->rng, 40))) {
@@ -104,7 +106,7 @@ static bool is_scalar(const mf_parameter *parameter, const mf_value *value) {
            parameter->type.base != MF_TYPE_BOOL;
 }
 
-void mf_hide_size(const mf_maker *maker, mf_case *c) {
+void mf_make_size_unbacked(const mf_maker *maker, mf_case *c) {
     mf_site site;
     mf_site_open(&site, maker, c, NULL, c->call_count - 1);
     if (!has_room(&site))
@@ -115,21 +117,21 @@ void mf_hide_size(const mf_maker *maker, mf_case *c) {
         return;
     }
     int64_t number = draw_number(&site);
-    mf_value hidden = read_from_tensor(&site, mf_value_int(number));
+    mf_value unbacked = read_from_tensor(&site, mf_value_int(number));
     if (has_room(&site) && number > INT64_MIN && mf_rng_percent(maker->rng, 30))
-        hint_at(&site, hidden, number);
+        constrain_range(&site, unbacked, number);
     for (int i = 0; i < site.tensor_count; i++) {
         if (mf_rng_percent(maker->rng, 80))
-            narrow_operand(&site, i, number, hidden);
+            narrow_operand(&site, i, number, unbacked);
     }
     for (int i = 0; i < site.arg_count; i++) {
         if (may_be_symbolic(&site.parameters[i], &site.args[i]))
-            replace_integers(maker->rng, &site.args[i], number, hidden);
+            replace_integers(maker->rng, &site.args[i], number, unbacked);
     }
     mf_finish_edits(c);
 }
 
-void mf_measure_integer(const mf_maker *maker, mf_case *c) {
+void mf_make_integer_backed(const mf_maker *maker, mf_case *c) {
     enum { LONGEST = 200 };
     mf_site site;
     mf_site_open(&site, maker, c, NULL, c->call_count - 1);

@@ -1,5 +1,5 @@
-// Patterns for arguments, from their names and types.
-#include "harness/generate/schema/hints.h"
+// Finds argument hints. The tables here have the form of a recipe's `arguments`.
+#include "harness/generate/schema/argument_hints.h"
 
 #include <fnmatch.h>
 
