@@ -80,7 +80,6 @@ const mf_recipe mf_recipes[] = {
      "input=[N,C,E,H,W] grid=[N,I,J,K,3]:unit interpolation_mode=0..1"},
     {"affine_grid*", "theta=[N,2,3] size=[N,C,H,W] grad=[N,H,W,2]"},
     {"affine_grid*", "theta=[N,3,4] size=[N,C,E,H,W] grad=[N,E,H,W,3]"},
-    {"affine_grid*_backward", "size=[0,C,H,W] grad=[0,H,W,2]"},
     {"pixel_shuffle", "self=[*B,C*F*F,H,W] upscale_factor=F"},
     {"pixel_unshuffle", "self=[*B,C,H*F,W*F] downscale_factor=F"},
     {"*channel_shuffle", "self=[N,G*C,*S] groups=G"},
