@@ -12,31 +12,43 @@ static int usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-// A baseline or a folder may cover far more ops than this run, and replaying takes time.
-static bool is_in_scope(const mf_options *options, const mf_op_list *ops, const mf_op *op) {
-    for (int i = 0; i < ops->count; i++) {
-        if (ops->items[i] == op)
-            return true;
+// A baseline or a folder may cover far more ops than this run, and replaying takes time. An op that
+// has lost its kernels is in no shard's share, so the first shard takes it.
+static const bool *ops_in_scope(mf_invocation *cli, const mf_campaign_settings *settings) {
+    const mf_options *options = &cli->options;
+    bool *is_in_scope = MF_NEW_ARRAY(&cli->arena, bool, cli->catalogue->count);
+    for (int i = 0; i < cli->catalogue->count; i++) {
+        const mf_op *op = cli->catalogue->items[i];
+        bool is_unshared =
+            options->shard.count <= 1 ||
+            (options->shard.index == 0 && json_object_get(settings->left_out, op->name));
+        is_in_scope[i] = is_unshared && mf_is_selected(&options->ops, op);
     }
-    return op && options->shard.count <= 1 && mf_is_selected(&options->ops, op);
+    for (int i = 0; i < settings->ops.count; i++)
+        is_in_scope[settings->ops.items[i]->index] = true;
+    return is_in_scope;
 }
 
 void mf_choose_replays(mf_invocation *cli, const mf_finding_list *stored,
-                       mf_campaign_settings *settings) {
+                       const mf_finding_list *since, mf_campaign_settings *settings) {
+    const bool *is_in_scope = ops_in_scope(cli, settings);
     for (int i = 0; settings->baseline && i < settings->baseline->count; i++) {
         mf_baseline_entry *entry = &settings->baseline->items[i];
         const mf_op *op =
             entry->c->call_count > 0 ? entry->c->calls[entry->c->call_count - 1].op : NULL;
-        entry->is_wanted = is_in_scope(&cli->options, &settings->ops, op);
+        entry->is_wanted = op && is_in_scope[op->index];
     }
-    settings->stored.items = MF_NEW_ARRAY(&cli->arena, mf_finding *, stored->count);
-    for (int i = 0; i < stored->count; i++) {
-        mf_finding *finding = stored->items[i];
-        if (finding->status != MF_FINDING_FIXED &&
-            is_in_scope(&cli->options, &settings->ops,
-                        mf_catalogue_find(cli->catalogue, finding->op)))
+    settings->stored.items = MF_NEW_ARRAY(&cli->arena, mf_finding *, stored->count + since->count);
+    for (int i = 0; i < stored->count + since->count; i++) {
+        mf_finding *finding =
+            i < stored->count ? stored->items[i] : since->items[i - stored->count];
+        const mf_op *op = mf_catalogue_find(cli->catalogue, finding->op);
+        if (finding->status != MF_FINDING_FIXED && op && is_in_scope[op->index] &&
+            (i < stored->count || mf_finding_is_regression(finding)))
             settings->stored.items[settings->stored.count++] = finding;
     }
+    settings->replays_passed = cli->options.since ? is_in_scope : NULL;
+    settings->replays_unknown_ops = cli->options.ops.count == 0 && cli->options.shard.index == 0;
 }
 
 static void keep_share(mf_campaign_settings *settings, mf_shard shard) {
@@ -48,15 +60,16 @@ static void keep_share(mf_campaign_settings *settings, mf_shard shard) {
     settings->seed = mf_hash_mix(settings->seed, (uint64_t)shard.index);
 }
 
-static void name_ops_without_kernel(const mf_invocation *cli, mf_backend *real) {
-    const mf_words *patterns = &cli->options.ops;
-    for (int i = 0; patterns->count > 0 && i < cli->catalogue->count; i++) {
-        const mf_op *op = cli->catalogue->items[i];
-        if (!*op->family && strcmp(op->schema.space, "aten") != 0 && mf_is_selected(patterns, op) &&
-            !real->supports(real, op))
-            fprintf(stderr, "Untested: %s has no kernel for %s on %s, or is unsafe to call.\n",
-                    op->name, cli->options.device ? cli->options.device : "cpu", real->name);
-    }
+static mf_exit refuse_selection(mf_invocation *cli, const mf_campaign_settings *settings) {
+    const char *op = json_object_iter_key(json_object_iter(settings->left_out));
+    const mf_pair *pair = &settings->judge.pair;
+    return mf_give_up(cli, MF_EXIT_FAILED,
+                      "none of the selected ops can be compared on %s and %s.%s 'metafuzz ops' "
+                      "shows what each side supports.",
+                      pair->fake->name, pair->real->name,
+                      op ? mf_arena_printf(&cli->arena, " Untested: %s, since %s.", op,
+                                           mf_json_text(settings->left_out, op, ""))
+                         : "");
 }
 
 mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t seed,
@@ -74,20 +87,18 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         .given_timeout_ms = mf_timeout_ms(options, false),
     };
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
-    name_ops_without_kernel(cli, settings->judge.pair.real);
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
     mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
     settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->judge.pair,
                                   options->ops.items, options->ops.count, &settings->seeds);
+    settings->left_out = mf_left_out_ops(&cli->arena, cli->catalogue, &settings->judge.pair,
+                                         options->ops.items, options->ops.count, &settings->seeds);
     // Jagged calls are slow on a costly pair, so there they must be asked for.
     if (options->ops.count > 0 || !mf_pair_is_costly(&settings->judge.pair))
         settings->jagged_percent = mf_jagged_percent(options->ops.items, options->ops.count);
     if (settings->ops.count == 0 && settings->seeds.count == 0)
-        return mf_give_up(cli, MF_EXIT_FAILED,
-                          "none of the selected ops can be compared on %s and %s. 'metafuzz ops' "
-                          "shows what each side supports.",
-                          settings->judge.pair.fake->name, settings->judge.pair.real->name);
+        return refuse_selection(cli, settings);
     if (options->shard.count > 1)
         keep_share(settings, options->shard);
     return MF_EXIT_OK;

@@ -1,11 +1,12 @@
-// Turns the flags of `metafuzz fuzz` into what a campaign should do.
+// Turns the flags of `fuzz` into the settings of a campaign.
 #pragma once
 
 #include "cli/judging.h"
 
-// Selects the ops and reads the seeds. The callbacks are left unset.
+// The caller releases `left_out` of the settings, whatever the result.
 mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t seed,
                          mf_campaign_settings *settings);
-// Picks the baseline's entries and the stored findings that belong to the selected ops.
+// Picks what concerns the selected ops: of the baseline, of the folder's findings, of the
+// regressions among the findings of --since, and of the cases that passed.
 void mf_choose_replays(mf_invocation *cli, const mf_finding_list *stored,
-                       mf_campaign_settings *settings);
+                       const mf_finding_list *since, mf_campaign_settings *settings);

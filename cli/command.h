@@ -44,6 +44,9 @@ mf_exit mf_give_up(mf_invocation *cli, mf_exit code, const char *format, ...) MF
 mf_exit mf_open_backend(mf_invocation *cli, const char *name, mf_backend **backend);
 // The backends of --fake, --real and --torch.
 mf_exit mf_open_sides(mf_invocation *cli, mf_backend **fake, mf_backend **real);
+// The backends of the --before flags, or a zeroed pair if none is given. Open it first, so that the
+// current build's schemas replace its own.
+mf_exit mf_open_earlier_build(mf_invocation *cli, mf_pair *earlier);
 // `backend`, made safe against its kernels' crashes and hangs. Call it once every backend is open,
 // and before reading much.
 mf_backend *mf_guarded(mf_invocation *cli, mf_backend *backend);

@@ -12,6 +12,8 @@ typedef struct {
     mf_invocation *cli;
     mf_judging judging;
     mf_folder folder;
+    mf_folder since; // zeroed unless --since names another folder than --out
+    mf_campaign_settings settings;
     mf_checkpoint checkpoint;
     mf_campaign *campaign;
     uint64_t seed; // as the user knows it
@@ -70,6 +72,15 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
             cli, MF_EXIT_USAGE,
             "--engine %s needs kernels in its own process; PyTorch takes the builtin engine",
             f->engine_name);
+    bool has_evidence = cli->options.since || f->judging.judge.earlier.fake;
+    // An engine hands over only the first few cases of each fault, and keeps none that pass.
+    if (f->engine && has_evidence)
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "--since and the --before flags need the builtin engine");
+    if (f->judging.origin.fails_on_regression && !has_evidence)
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "--fail-on regression needs something to compare with: give --since, or "
+                          "one of the --before flags");
     if (f->engine && cli->options.save_calls)
         return mf_give_up(cli, MF_EXIT_USAGE, "--save-calls needs the builtin engine");
     MF_OR_EXIT(mf_make_settings(cli, &f->judging, f->seed, settings));
@@ -85,18 +96,18 @@ static json_t *settings_to_json(const fuzzing *f, const mf_campaign_settings *se
     json_t *patterns = json_array();
     for (int i = 0; i < options->ops.count; i++)
         json_array_append_new(patterns, mf_json_string(options->ops.items[i]));
-    return json_pack("{so ss sI sI sf si s[ii] so}", "ops", patterns, "engine", f->engine_name,
+    return json_pack("{so ss sI sI sf si s[ii] so so}", "ops", patterns, "engine", f->engine_name,
                      "seed", (json_int_t)f->seed, "cases", (json_int_t)settings->cases, "seconds",
                      settings->seconds, "jobs", settings->jobs, "shard", options->shard.index,
                      (int)mf_max(1, options->shard.count), "baseline",
-                     mf_json_string(options->baseline));
+                     mf_json_string(options->baseline), "since", mf_json_string(options->since));
 }
 
 static bool save_results(fuzzing *f, mf_error *error) {
     const mf_finding_list *findings = &f->campaign->findings;
     mf_campaign_settle(f->campaign);
     for (int i = 0; i < findings->count; i++) {
-        if (findings->items[i]->status == MF_FINDING_FIXED &&
+        if (findings->items[i]->is_revised &&
             !mf_folder_save_finding(&f->folder, findings->items[i], &f->judging.origin, error))
             return false;
     }
@@ -127,22 +138,45 @@ static mf_exit run(fuzzing *f) {
                                           .is_inconclusive = campaign->counts.valid == 0});
 }
 
+// On its first night a job names its own folder, which does not exist yet.
+static mf_exit open_since(fuzzing *f) {
+    mf_invocation *cli = f->cli;
+    const char *path = cli->options.since,
+               *out = cli->options.out ? cli->options.out : MF_DEFAULT_FOLDER;
+    if (!path || mf_same_path(path, out))
+        return MF_EXIT_OK;
+    MF_OR_EXIT(mf_read_folder(cli, path, &f->since));
+    if (!mf_same_backends(&f->since.origin, &f->judging.origin))
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "%s holds a campaign of %s against %s, so it says nothing of this one",
+                          path, f->since.origin.fake, f->since.origin.real);
+    return MF_EXIT_OK;
+}
+
+static bool resume(fuzzing *f) {
+    mf_error *error = &f->cli->error;
+    mf_campaign_recall_deaths(f->campaign, &f->folder.findings);
+    mf_campaign_recall_deaths(f->campaign, &f->since.findings);
+    return mf_resume_corpus(&f->folder, f->campaign, error) &&
+           (!f->since.path || mf_resume_corpus(&f->since, f->campaign, error));
+}
+
 static mf_exit start(fuzzing *f) {
-    mf_campaign_settings settings;
+    mf_campaign_settings *settings = &f->settings;
     MF_OR_EXIT(choose_engine(f));
     MF_OR_EXIT(mf_start_judging(f->cli, true, &f->judging));
-    MF_OR_EXIT(make_settings(f, &settings));
+    MF_OR_EXIT(make_settings(f, settings));
+    MF_OR_EXIT(open_since(f));
     catch_interrupts();
     MF_OR_EXIT(mf_open_output_folder(f->cli, &f->judging.origin, &f->folder));
-    mf_choose_replays(f->cli, &f->folder.findings, &settings);
-    size_t earlier_runs = json_object_size(f->folder.runs);
+    mf_choose_replays(f->cli, &f->folder.findings, &f->since.findings, settings);
+    size_t earlier_runs = json_object_size(f->folder.runs) + json_object_size(f->since.runs);
     if (earlier_runs > 0) // the same seed must not mean the same cases over again
-        settings.seed = mf_hash_mix(settings.seed, earlier_runs);
-    f->campaign = mf_campaign_new(&settings);
+        settings->seed = mf_hash_mix(settings->seed, earlier_runs);
+    f->campaign = mf_campaign_new(settings);
     f->checkpoint =
-        mf_checkpoint_start(&f->folder, &f->judging.origin, settings_to_json(f, &settings));
-    mf_exit code =
-        mf_resume_corpus(&f->folder, f->campaign, &f->cli->error) ? run(f) : MF_EXIT_USAGE;
+        mf_checkpoint_start(&f->folder, &f->judging.origin, settings_to_json(f, settings));
+    mf_exit code = resume(f) ? run(f) : MF_EXIT_USAGE;
     mf_checkpoint_free(&f->checkpoint);
     mf_campaign_free(f->campaign);
     return code;
@@ -153,6 +187,8 @@ mf_exit mf_command_fuzz(mf_invocation *cli) {
                  .seed = mf_seed(&cli->options),
                  .engine_name = cli->options.engine ? cli->options.engine : "builtin"};
     mf_exit code = start(&f);
+    json_decref(f.settings.left_out);
+    mf_folder_close(&f.since);
     mf_folder_close(&f.folder);
     return code;
 }

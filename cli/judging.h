@@ -13,5 +13,10 @@ typedef struct mf_judging {
 // For a campaign the backends stay as they are, since its workers protect it; otherwise they are
 // guarded.
 mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judging);
+// Sets what fails the run, if --fail-on is given.
+mf_exit mf_apply_fail_on(mf_invocation *cli, mf_origin *origin);
+// Says on standard error if it is a baseline of other backends than those of `run`.
+mf_exit mf_load_baseline(mf_invocation *cli, const char *path, const mf_origin *run,
+                         mf_baseline *baseline);
 // Prints the summary and gives the exit code for it.
 mf_exit mf_conclude(mf_invocation *cli, mf_summary *summary);

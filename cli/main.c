@@ -16,15 +16,18 @@ typedef struct {
 } command;
 
 enum {
-    JUDGING_FLAGS = MF_FLAGS_PAIR | MF_FLAGS_JUDGE | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON
+    JUDGING_FLAGS = MF_FLAGS_PAIR | MF_FLAGS_JUDGE | MF_FLAGS_RUN | MF_FLAGS_PYTHON | MF_FLAGS_JSON,
+    REGRESSION_FLAGS = MF_FLAGS_BEFORE | MF_FLAGS_GATE,
 };
 
 static const command commands[] = {
     {"fuzz", "", "Run a campaign: generate calls, compare the two sides, report minimal cases",
-     JUDGING_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_CAMPAIGN | MF_FLAGS_OUT, 0, 0,
-     mf_command_fuzz},
+     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_CAMPAIGN |
+         MF_FLAGS_OUT,
+     0, 0, mf_command_fuzz},
     {"repro", "PATH...", "Replay cases, FX graphs, findings, campaigns or baselines on both sides",
-     JUDGING_FLAGS, 1, INT_MAX, mf_command_repro},
+     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_KIND, 1, INT_MAX,
+     mf_command_repro},
     {"shrink", "FILE", "Print the smallest case with the same finding",
      JUDGING_FLAGS | MF_FLAGS_OUTPUT, 1, 1, mf_command_shrink},
     {"baseline", "DIR", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, 1,
@@ -41,8 +44,8 @@ static const command commands[] = {
      MF_FLAGS_BACKEND | MF_FLAGS_PYTHON | MF_FLAGS_OUTPUT, 1, INT_MAX, mf_command_promote},
     {"generate", "", "Print generated cases: one per op, or --cases in all",
      MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_PAIR | MF_FLAGS_PYTHON, 0, 0, mf_command_generate},
-    {"merge", "DIR...", "Join campaigns into the folder of --out", MF_FLAGS_OUT | MF_FLAGS_JSON, 1,
-     INT_MAX, mf_command_merge},
+    {"merge", "DIR...", "Join campaigns into the folder of --out",
+     MF_FLAGS_OUT | MF_FLAGS_GATE | MF_FLAGS_JSON, 1, INT_MAX, mf_command_merge},
     {"report", "DIR", "Write a campaign's reports: JSON, JUnit, SARIF, Markdown and HTML",
      MF_FLAGS_JSON, 1, 1, mf_command_report},
     {"coverage", "DIR", "Show what inputs a campaign reached, and the holes",
@@ -57,7 +60,8 @@ static void print_overview(FILE *out) {
         fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\n'metafuzz COMMAND --help' lists a command's flags; 'metafuzz --version' prints the "
           "version.\n\n"
-          "Exit codes: 0 no new error; 1 at least one; 2 bad usage or input; 3 the run failed.\n",
+          "Exit codes: 0 no new error, or no regression; 1 at least one; 2 bad usage or input; 3 "
+          "the run failed.\n",
           out);
 }
 

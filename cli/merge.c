@@ -19,8 +19,13 @@ static mf_exit merge(mf_invocation *cli, mf_folder *target, mf_folder *sources) 
     if (!mf_folder_load(target, error))
         return MF_EXIT_USAGE;
     MF_OR_EXIT(check_backends(cli, target, &sources[0]));
-    if (!mf_folder_set_origin(target, target->origin.fake ? &target->origin : &sources[0].origin,
-                              error) ||
+    // Errors that failed one of the sources must fail the result.
+    mf_origin origin = target->origin.fake ? target->origin : sources[0].origin;
+    origin.fails_on_regression = true;
+    for (int i = 0; i < paths->count; i++)
+        origin.fails_on_regression &= sources[i].origin.fails_on_regression;
+    MF_OR_EXIT(mf_apply_fail_on(cli, &origin));
+    if (!mf_folder_set_origin(target, &origin, error) ||
         !mf_merge(target, sources, paths->count, cli->catalogue, error) ||
         !mf_folder_load(target, error) || !mf_write_reports(target, error))
         return MF_EXIT_FAILED;

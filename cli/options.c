@@ -22,6 +22,8 @@ typedef struct {
 static const flag flags[] = {
     {"--ops", "GLOB,...", MF_FLAGS_SELECT, COMMA_LIST, AT(ops),
      "only these ops: aten.add.Tensor, add, 'aten.*mm*', 'view:*'"},
+    {"--kind", "KIND,...", MF_FLAGS_KIND, COMMA_LIST, AT(kinds),
+     "only findings of these kinds: stride, dtype, crash"},
     {"--seeds", "PATH", MF_FLAGS_CAMPAIGN, TEXTS, AT(seeds),
      "cases to run first and then mutate; may be repeated"},
     {"--time", "SECONDS", MF_FLAGS_CAMPAIGN, DURATION, AT(seconds),
@@ -50,6 +52,18 @@ static const flag flags[] = {
     {"--strict", NULL, MF_FLAGS_JUDGE, SWITCH, AT(strict), "turn notes into errors"},
     {"--baseline", "FILE", MF_FLAGS_JUDGE, TEXT, AT(baseline),
      "known findings, which do not fail the run"},
+    {"--before-python", "PATH", MF_FLAGS_BEFORE, TEXT, AT(before.python),
+     "the Python of an earlier build, to tell regressions from old bugs"},
+    {"--before-import", "MODULE", MF_FLAGS_BEFORE, TEXTS, AT(before.imports),
+     "what the earlier build loads in place of --import; 'torch' for nothing"},
+    {"--before-fake", "BACKEND", MF_FLAGS_BEFORE, TEXT, AT(before.fake),
+     "the earlier build's fake side"},
+    {"--before-real", "BACKEND", MF_FLAGS_BEFORE, TEXT, AT(before.real),
+     "the earlier build's real side"},
+    {"--since", "DIR", MF_FLAGS_CAMPAIGN, TEXT, AT(since),
+     "first replay the cases that passed in this earlier campaign"},
+    {"--fail-on", "WHAT", MF_FLAGS_GATE, TEXT, AT(fail_on),
+     "what exits 1: new, or regression (the default with --before-* and --since)"},
     {"--timeout", "SECONDS", MF_FLAGS_RUN, DURATION, AT(timeout),
      "CPU time after which a case is a hang"},
     {"--python", "PATH", MF_FLAGS_PYTHON | MF_FLAGS_INTERPRETER, TEXT, AT(python),
@@ -301,7 +315,7 @@ void mf_options_print_help(FILE *out, unsigned groups) {
     for (int i = 0; i < MF_COUNT(flags); i++) {
         const flag *f = &flags[i];
         if (f->groups & groups)
-            fprintf(out, "  %s %-*s %s\n", f->name, 18 - (int)strlen(f->name),
+            fprintf(out, "  %s %-*s %s\n", f->name, 23 - (int)strlen(f->name),
                     f->placeholder ? f->placeholder : "", f->help);
     }
 }

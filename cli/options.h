@@ -14,9 +14,13 @@ void mf_words_add(mf_arena *arena, mf_words *words, const char *word);
 
 typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
-    mf_words ops, seeds, imports;
+    mf_words ops, kinds, seeds, imports;
     const char *fake, *real, *backend, *python, *device, *engine, *out, *output, *baseline;
-    const char *save_calls;
+    const char *save_calls, *since, *fail_on;
+    struct {
+        const char *fake, *real, *python;
+        mf_words imports;
+    } before;
     double seconds, timeout; // 0 when not given
     int64_t cases, jobs;     // 0 when not given
     uint64_t seed;
@@ -42,6 +46,9 @@ typedef enum mf_flag_group {
     MF_FLAGS_MIN = 1 << 12,
     MF_FLAGS_VALUES = 1 << 13,
     MF_FLAGS_INTERPRETER = 1 << 14, // --python alone
+    MF_FLAGS_BEFORE = 1 << 15,
+    MF_FLAGS_GATE = 1 << 16, // --fail-on
+    MF_FLAGS_KIND = 1 << 17,
 } mf_flag_group;
 
 // Reads the words after the command's name.

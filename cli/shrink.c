@@ -26,7 +26,7 @@ static mf_exit print_minimal_cases(mf_invocation *cli, mf_summary *summary) {
         add_minimal_case(&text, findings->items[i], findings->count > 1);
     mf_exit code = mf_write_output(cli, &text);
     mf_text_free(&text);
-    return code == MF_EXIT_OK && mf_has_new_error(findings) ? MF_EXIT_FINDINGS : code;
+    return code == MF_EXIT_OK && mf_has_failed(summary) ? MF_EXIT_FINDINGS : code;
 }
 
 mf_exit mf_command_shrink(mf_invocation *cli) {

@@ -42,7 +42,7 @@ static void run_by_hand(const mf_case *c) {
     mf_verdict verdict = judge(c);
     for (int i = 0; i < verdict.mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict.mismatches[i];
-        if (!mf_is_error(&subject.judge.policy, mismatch->kind))
+        if (!mf_is_error(&subject.judge.policy, mismatch->kind, mismatch->history))
             continue;
         mf_text text = {0};
         mf_case_print(&text, c);

@@ -222,13 +222,22 @@ void mf_finding_command_print(mf_text *text, const mf_summary *summary, const mf
 
 static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
     mf_text_printf(text, "%s%s%s: %s in ", colour ? BOLD : "",
-                   finding->status == MF_FINDING_KNOWN ? "known " : "",
+                   finding->status == MF_FINDING_KNOWN ? "known "
+                   : mf_finding_is_regression(finding) ? "regression, "
+                                                       : "",
                    finding->is_error ? "error" : "note", mf_kind_name(finding->mismatch.kind));
     mf_add_printable(text, finding->op);
     mf_text_printf(text, "%s  [%s]", colour ? PLAIN : "", finding->id);
     if (*finding->trigger_text)
         mf_text_printf(text, "  trigger: %s", finding->trigger_text);
     mf_text_add_char(text, '\n');
+    static const char *const histories[] = {
+        [MF_HISTORY_UNKNOWN] = "",
+        [MF_HISTORY_FAILED] = "  the earlier build fails this case too\n",
+        [MF_HISTORY_RECORDED] = "  this case passed in an earlier run\n",
+        [MF_HISTORY_PASSED] = "  the earlier build passes this case\n",
+    };
+    mf_text_add(text, histories[finding->mismatch.history]);
     if (finding->file) {
         mf_text_add(text, "  at ");
         mf_add_printable(text, finding->file);

@@ -9,6 +9,11 @@
 static mf_section section_of(const mf_summary *summary, const mf_finding *finding) {
     if (finding->status != MF_FINDING_NEW)
         return finding->status == MF_FINDING_KNOWN ? MF_SECTION_KNOWN : MF_SECTION_FIXED;
+    if (finding->is_error && mf_finding_is_regression(finding))
+        return MF_SECTION_REGRESSIONS;
+    if (finding->is_error && finding->mismatch.history == MF_HISTORY_FAILED &&
+        summary->origin->fails_on_regression)
+        return MF_SECTION_OLD_ERRORS;
     bool real_died =
         mf_kind_is_death(finding->mismatch.kind) && finding->mismatch.side == MF_SIDE_REAL;
     if (real_died && mf_backend_type_of(summary->origin->real)->can.has_erratic_deaths)

@@ -1,4 +1,4 @@
-// JUnit XML. A new error fails, and a known finding, a note or an untested op is skipped.
+// JUnit XML. What fails the run is a failure. Other findings and untested ops are skipped.
 #include "core/base/unicode.h"
 #include "reports/finding_text.h"
 #include "reports/formats.h"
@@ -63,10 +63,13 @@ static void add_finding(suite *s, const mf_summary *summary, const mf_finding *f
     mf_text_printf(&name, "%s %s", mf_kind_name(finding->mismatch.kind), finding->id);
     open_case(s, finding->op, name.data);
     mf_text_free(&name);
-    if (finding->status == MF_FINDING_NEW && finding->is_error)
+    if (mf_fails_run(summary->origin, finding))
         add_failure(s, summary, finding);
     else if (finding->status != MF_FINDING_FIXED)
-        add_skip(s, finding->status == MF_FINDING_KNOWN ? "known" : "note",
+        add_skip(s,
+                 finding->status == MF_FINDING_KNOWN ? "known"
+                 : finding->is_error                 ? "not a regression"
+                                                     : "note",
                  finding->mismatch.detail);
     mf_text_add(&s->cases, "</testcase>\n");
 }
@@ -81,6 +84,8 @@ void mf_write_junit(mf_text *out, const mf_summary *summary) {
         open_case(&s, op, "has valid compared calls");
         if (mf_count_of(counts, "valid") == 0)
             add_skip(&s, "untested", mf_json_text(counts, "error", "not reached"));
+        else if (mf_is_barely_tested(counts))
+            add_skip(&s, "barely tested", "nearly all valid calls had an empty tensor");
         mf_text_add(&s.cases, "</testcase>\n");
     }
     mf_text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"metafuzz\">\n "

@@ -8,7 +8,7 @@
 #include "harness/campaign/corpus_file.h"
 #include "reports/answer_text.h"
 
-enum { SECONDS_PER_LOG_LINE = 60, MOST_ANNOUNCED = 5 };
+enum { SECONDS_PER_LOG_LINE = 60, SECONDS_BEFORE_STAGE = 2, MOST_ANNOUNCED = 5 };
 
 bool mf_is_terminal(int fd) {
     const char *type = getenv("TERM");
@@ -26,6 +26,10 @@ static void add_backend(mf_text *line, const char *name, const char *version) {
         mf_text_printf(line, " %s", version);
 }
 
+mf_progress mf_progress_new(void) {
+    return (mf_progress){.is_terminal = mf_is_terminal(STDERR_FILENO), .last_line = mf_now()};
+}
+
 mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campaign,
                               const char *engine, uint64_t seed, int earlier_runs) {
     const mf_campaign_settings *settings = &campaign->settings;
@@ -37,6 +41,15 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
     mf_text_printf(&line, ": %d overload%s, %d job%s, %s engine, --seed %llu\n",
                    settings->ops.count, settings->ops.count == 1 ? "" : "s", settings->jobs,
                    settings->jobs == 1 ? "" : "s", engine, (unsigned long long)seed);
+    if (origin->earlier) {
+        mf_text_add(&line, "The earlier build is ");
+        mf_add_printable(&line, origin->earlier);
+        if (origin->location) {
+            mf_text_add(&line, ". The current one is from ");
+            mf_add_printable(&line, origin->location);
+        }
+        mf_text_add(&line, ".\n");
+    }
     if (earlier_runs > 0)
         mf_text_printf(&line,
                        "Resuming after %d run%s, with %d calls in the corpus and %d finding%s to "
@@ -44,67 +57,101 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
                        earlier_runs, earlier_runs == 1 ? "" : "s", campaign->corpus_file->count,
                        settings->stored.count, settings->stored.count == 1 ? "" : "s");
     print_and_free(&line);
-    return (mf_progress){.is_terminal = mf_is_terminal(STDERR_FILENO)};
+    mf_progress progress = mf_progress_new();
+    progress.origin = origin;
+    return progress;
 }
 
-static void erase_live_line(mf_progress *progress) {
+void mf_progress_clear(mf_progress *progress) {
     if (progress->has_live_line)
         fputs("\r\033[K", stderr);
     progress->has_live_line = false;
 }
 
-static void add_status(mf_text *line, const mf_campaign *campaign, double seconds) {
+static void add_status(mf_text *line, const mf_origin *origin, const mf_campaign *campaign) {
+    double seconds = mf_campaign_seconds(campaign);
     const mf_counts *counts = &campaign->counts;
     const mf_op_list *ops = &campaign->settings.ops;
     int tested = 0, errors = 0;
     for (int i = 0; i < ops->count; i++)
         tested += campaign->op_counts[ops->items[i]->index].valid > 0;
     for (int i = 0; i < campaign->findings.count; i++)
-        errors += campaign->findings.items[i]->is_error &&
-                  campaign->findings.items[i]->status == MF_FINDING_NEW;
+        errors += mf_fails_run(origin, campaign->findings.items[i]);
     mf_text_printf(line, "%d:%02d  ", (int)seconds / 60, (int)seconds % 60);
     mf_add_grouped_digits(line, counts->calls);
     mf_text_add(line, " calls (");
     mf_add_grouped_digits(line, seconds > 0 ? (int64_t)((double)counts->calls / seconds) : 0);
-    mf_text_printf(line, "/s)  %d%% valid  %d/%d ops  %d error%s",
+    mf_text_printf(line, "/s)  %d%% valid  %d/%d ops  %d %s%s",
                    counts->calls > 0 ? (int)(100 * counts->valid / counts->calls) : 0, tested,
-                   ops->count, errors, errors == 1 ? "" : "s");
+                   ops->count, errors, origin->fails_on_regression ? "regression" : "error",
+                   errors == 1 ? "" : "s");
+    if (mf_campaign_must_stop(campaign))
+        mf_text_add(line, "  shrinking the last mismatches");
 }
 
-void mf_progress_update(mf_progress *progress, const mf_campaign *campaign) {
-    double seconds = mf_campaign_seconds(campaign);
-    if (!progress->is_terminal && seconds < progress->last_line + SECONDS_PER_LOG_LINE)
-        return;
-    progress->last_line = seconds;
-    mf_text line = {0};
-    add_status(&line, campaign, seconds);
+static bool is_due(const mf_progress *progress) {
+    return mf_now() >= progress->last_line + (progress->is_terminal ? 0.05 : SECONDS_PER_LOG_LINE);
+}
+
+static void show(mf_progress *progress, mf_text *line) {
+    progress->last_line = mf_now();
     if (progress->is_terminal) {
         struct winsize window; // a line that wraps could not be redrawn
         bool has_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-        fprintf(stderr, "\r%.*s\033[K", has_width ? window.ws_col - 1 : (int)line.length,
-                mf_text_string(&line));
+        fprintf(stderr, "\r%.*s\033[K", has_width ? window.ws_col - 1 : (int)line->length,
+                mf_text_string(line));
         progress->has_live_line = true;
     } else {
-        fprintf(stderr, "%s\n", mf_text_string(&line));
+        fprintf(stderr, "%s\n", mf_text_string(line));
     }
-    mf_text_free(&line);
+    mf_text_free(line);
+}
+
+void mf_progress_show_stage(mf_progress *progress, const mf_stage *stage) {
+    if (stage->title != progress->stage) {
+        progress->stage = stage->title;
+        progress->stage_started = mf_now();
+        progress->has_shown_stage = false;
+    }
+    if (progress->has_shown_stage ? !is_due(progress)
+                                  : mf_now() < progress->stage_started + SECONDS_BEFORE_STAGE)
+        return;
+    progress->has_shown_stage = true;
+    mf_text line = {0};
+    mf_text_printf(&line, "%s: ", stage->title);
+    mf_add_grouped_digits(&line, stage->done);
+    mf_text_add(&line, " of ");
+    mf_add_grouped_digits(&line, stage->total);
+    show(progress, &line);
+}
+
+void mf_progress_update(mf_progress *progress, const mf_campaign *campaign) {
+    if (campaign->stage.title) {
+        mf_progress_show_stage(progress, &campaign->stage);
+    } else if (is_due(progress) || progress->has_shown_stage) {
+        mf_text line = {0};
+        progress->has_shown_stage = false;
+        add_status(&line, progress->origin, campaign);
+        show(progress, &line);
+    }
 }
 
 void mf_progress_announce(mf_progress *progress, const mf_finding *finding) {
-    if (!finding->is_error || finding->status != MF_FINDING_NEW ||
-        progress->announced >= MOST_ANNOUNCED)
+    if (!mf_fails_run(progress->origin, finding) || progress->announced >= MOST_ANNOUNCED)
         return;
     progress->announced++;
-    erase_live_line(progress);
+    mf_progress_clear(progress);
     mf_text line = {0};
-    mf_text_printf(&line, "found %s: %s in ", finding->id, mf_kind_name(finding->mismatch.kind));
+    mf_text_printf(&line, "found %s: %s%s in ", finding->id,
+                   mf_finding_is_regression(finding) ? "a regression, " : "",
+                   mf_kind_name(finding->mismatch.kind));
     mf_add_printable(&line, finding->op);
     mf_text_add_char(&line, '\n');
     print_and_free(&line);
 }
 
 void mf_progress_end(mf_progress *progress) {
-    erase_live_line(progress);
+    mf_progress_clear(progress);
     if (progress->announced > 0)
         fputc('\n', stderr);
 }

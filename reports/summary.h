@@ -17,7 +17,10 @@ static inline int64_t mf_count_of(const json_t *object, const char *name) {
     return json_integer_value(json_object_get(object, name));
 }
 
-bool mf_has_new_error(const mf_finding_list *findings);
+// Whether any finding makes the run exit 1.
+bool mf_has_failed(const mf_summary *summary);
+// Whether nearly all of an op's valid calls were on empty tensors. `counts` are those of one op.
+bool mf_is_barely_tested(const json_t *counts);
 // One line.
 void mf_summary_print_json(mf_text *text, const mf_summary *summary);
 // The same object, less its findings.

@@ -1,12 +1,18 @@
 // The JSON object that `fuzz`, `repro` and `merge` print.
 #include "reports/summary.h"
 
-bool mf_has_new_error(const mf_finding_list *findings) {
-    for (int i = 0; i < findings->count; i++) {
-        if (findings->items[i]->is_error && findings->items[i]->status == MF_FINDING_NEW)
+bool mf_has_failed(const mf_summary *summary) {
+    for (int i = 0; i < summary->findings->count; i++) {
+        if (mf_fails_run(summary->origin, summary->findings->items[i]))
             return true;
     }
     return false;
+}
+
+bool mf_is_barely_tested(const json_t *counts) {
+    int64_t calls = mf_count_of(counts, "valid") - mf_count_of(counts, "repeated");
+    int64_t empty = mf_count_of(json_object_get(counts, "edges"), "empty");
+    return calls > 0 && (double)empty >= 0.9 * (double)calls;
 }
 
 static void copy_members(json_t *to, const json_t *from, const char *const *names, int count) {
@@ -24,15 +30,18 @@ static json_t *ops_to_json(json_t *detailed) {
         json_t *brief = json_object();
         copy_members(brief, counts, members,
                      MF_COUNT(members) - (mf_count_of(counts, "valid") > 0));
+        if (mf_is_barely_tested(counts))
+            json_object_set_new(brief, "barely_tested", json_true());
         json_object_set_new(ops, name, brief);
     }
     return ops;
 }
 
 json_t *mf_summary_counts_to_json(const mf_summary *summary) {
-    static const char *const members[] = {"cases",        "calls",       "valid",
-                                          "repeated",     "seconds",     "guard_hits",
-                                          "guard_misses", "unconfirmed", "seed"};
+    static const char *const members[] = {
+        "cases",       "calls",         "valid",       "repeated", "seconds",
+        "guard_hits",  "guard_misses",  "unconfirmed", "seed",     "not_compared",
+        "own_failure", "seeds_not_run", "since",       "left_out", "undecided"};
     json_t *object = mf_counts_to_json(&(mf_counts){0}, 0),
            *ops = json_object_get(summary->results, "ops");
     copy_members(object, summary->results, members, MF_COUNT(members));

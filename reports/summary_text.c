@@ -4,24 +4,11 @@
 
 #include "core/base/memory.h"
 #include "reports/answer_text.h"
+#include "reports/counts_text.h"
 #include "reports/finding_text.h"
 #include "reports/groups.h"
 
-enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24, LISTED_NAMES = 6, EXPLAINED_OPS = 12 };
-
-void mf_add_grouped_digits(mf_text *text, int64_t number) {
-    if (number < 1000) {
-        mf_text_add_int(text, number);
-        return;
-    }
-    mf_add_grouped_digits(text, number / 1000);
-    mf_text_printf(text, ",%03d", (int)(number % 1000));
-}
-
-static void add_count(mf_text *text, int64_t count, const char *noun) {
-    mf_add_grouped_digits(text, count);
-    mf_text_printf(text, " %s%s", noun, count == 1 ? "" : "s");
-}
+enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24 };
 
 static void add_group_line(mf_text *text, const mf_group *g) {
     const mf_finding *example = mf_group_example(g);
@@ -58,27 +45,15 @@ static void add_groups_by_kind(mf_text *text, const mf_group_list *groups) {
         mf_kind kind = mf_group_kind(&groups->items[first]);
         mf_group_list own = {groups->items + first, groups_by_kind[kind]};
         mf_text_printf(text, "%s: ", mf_kind_name(kind));
-        add_count(text, mf_findings_in(&own), "finding");
+        mf_add_count(text, mf_findings_in(&own), "finding");
         mf_text_add(text, " in ");
-        add_count(text, own.count, "group");
+        mf_add_count(text, own.count, "group");
         mf_text_add(text, own.count > share ? ", the largest first\n" : "\n");
         for (int i = 0; i < mf_min(own.count, share); i++)
             add_group_line(text, &own.items[i]);
         first += own.count;
     }
     mf_text_add_char(text, '\n');
-}
-
-// "Title (3): a, b, c".
-static void add_names(mf_text *text, const char *title, const char *const *names, int count) {
-    if (count == 0)
-        return;
-    mf_text_printf(text, "%s (%d): ", title, count);
-    for (int i = 0; i < mf_min(count, LISTED_NAMES); i++) {
-        mf_text_add(text, i ? ", " : "");
-        mf_add_printable(text, names[i]);
-    }
-    mf_text_add(text, count > LISTED_NAMES ? ", ...\n" : "\n");
 }
 
 static void add_ops_of(mf_text *text, const char *title, const mf_group_list *groups) {
@@ -88,7 +63,7 @@ static void add_ops_of(mf_text *text, const char *title, const mf_group_list *gr
         for (int i = 0; i < g->count; i++)
             names[count++] = g->items[i]->op;
     }
-    add_names(text, title, names, count);
+    mf_add_names(text, title, names, count);
     free(names);
 }
 
@@ -106,80 +81,34 @@ static void add_note_counts(mf_text *text, const mf_group_list *notes) {
     mf_text_add(text, notes->count > 0 ? "\n" : "");
 }
 
+static const mf_group_list *worst_section(const mf_group_list *sections) {
+    static const mf_section order[] = {MF_SECTION_REGRESSIONS, MF_SECTION_NEW_ERRORS,
+                                       MF_SECTION_REAL_SIDE_DEATHS};
+    for (int i = 0; i < MF_COUNT(order); i++) {
+        if (sections[order[i]].count > 0)
+            return &sections[order[i]];
+    }
+    return &sections[MF_SECTION_NEW_NOTES];
+}
+
 static void add_campaign_findings(mf_text *text, const mf_summary *summary,
                                   const mf_group_list *sections, bool colour) {
-    const mf_group_list *errors = &sections[MF_SECTION_NEW_ERRORS];
-    const mf_group_list *shown = errors->count > 0 ? errors
-                                 : sections[MF_SECTION_REAL_SIDE_DEATHS].count > 0
-                                     ? &sections[MF_SECTION_REAL_SIDE_DEATHS]
-                                     : &sections[MF_SECTION_NEW_NOTES];
+    // Only what fails the run is shown in full, so that a green run does not look red.
+    const mf_group_list *shown = summary->origin->fails_on_regression
+                                     ? &sections[MF_SECTION_REGRESSIONS]
+                                     : worst_section(sections);
     int in_full = shown->count <= 2 * SHOWN_IN_FULL ? shown->count : SHOWN_IN_FULL;
     for (int i = 0; i < in_full; i++)
         mf_finding_print(text, summary, mf_group_example(&shown->items[i]), colour);
     if (mf_findings_in(shown) > in_full)
         add_groups_by_kind(text, shown);
+    if (shown != &sections[MF_SECTION_NEW_ERRORS])
+        add_ops_of(text, "Errors with no evidence that their cases ever passed",
+                   &sections[MF_SECTION_NEW_ERRORS]);
     add_ops_of(text, "Crashes and hangs of PyTorch eager itself",
                &sections[MF_SECTION_REAL_SIDE_DEATHS]);
     add_note_counts(text, &sections[MF_SECTION_NEW_NOTES]);
     add_ops_of(text, "Fixed", &sections[MF_SECTION_FIXED]);
-}
-
-// Returns how many selected ops had a valid compared call. A few untested ones are each shown with
-// their error.
-static int add_untested_ops(mf_text *text, json_t *ops) {
-    const char *name, **names = mf_calloc(json_object_size(ops), sizeof *names);
-    json_t *counts;
-    int count = 0;
-    json_object_foreach(ops, name, counts) {
-        if (mf_count_of(counts, "valid") == 0)
-            names[count++] = name;
-    }
-    if (count > EXPLAINED_OPS)
-        add_names(text, "Untested, for want of a valid compared call", names, count);
-    for (int i = 0; count <= EXPLAINED_OPS && i < count; i++) {
-        const char *error = mf_json_text(json_object_get(ops, names[i]), "error", NULL);
-        mf_text_add(text, "Untested: ");
-        mf_add_printable(text, names[i]);
-        mf_text_add(text,
-                    error ? " had no valid compared call. Most often: " : " was not reached.");
-        mf_add_printable(text, error ? error : "");
-        mf_text_add_char(text, '\n');
-    }
-    free(names);
-    return (int)json_object_size(ops) - count;
-}
-
-static void add_counts(mf_text *text, const json_t *results) {
-    json_t *ops = json_object_get(results, "ops");
-    int tested = add_untested_ops(text, ops);
-    int64_t calls = mf_count_of(results, "calls"), valid = mf_count_of(results, "valid");
-    int64_t hits = mf_count_of(results, "guard_hits"),
-            misses = mf_count_of(results, "guard_misses");
-    add_count(text, mf_count_of(results, "cases"), "case");
-    mf_text_printf(text, " in %.1f s: ", json_number_value(json_object_get(results, "seconds")));
-    add_count(text, calls, "call");
-    mf_text_add(text, ", ");
-    mf_add_grouped_digits(text, valid);
-    mf_text_printf(
-        text, " valid (%d%%)",
-        calls > 0 ? (int)(100.0 * (double)mf_max(0, mf_min(valid, calls)) / (double)calls) : 0);
-    if (ops) {
-        mf_text_add(text, ", in ");
-        add_count(text, tested, "overload");
-    }
-    mf_text_add(text, ".\n");
-    if (hits > 0 || misses > 0) {
-        mf_text_add(text, "Redrawn inputs: ");
-        add_count(text, hits, "guard hit");
-        mf_text_add(text, ", ");
-        mf_add_grouped_digits(text, misses);
-        mf_text_add(text, misses == 1 ? " miss.\n" : " misses.\n");
-    }
-    if (mf_count_of(results, "unconfirmed") > 0)
-        mf_text_printf(
-            text,
-            "Mismatches that did not show again in a fresh process, and were dropped: %lld.\n",
-            (long long)mf_count_of(results, "unconfirmed"));
 }
 
 static void add_conclusion(mf_text *text, const mf_summary *summary,
@@ -188,19 +117,33 @@ static void add_conclusion(mf_text *text, const mf_summary *summary,
                  mf_findings_in(&sections[MF_SECTION_REAL_SIDE_DEATHS]);
     int notes = mf_findings_in(&sections[MF_SECTION_NEW_NOTES]),
         known = mf_findings_in(&sections[MF_SECTION_KNOWN]);
-    if (errors > 0)
-        add_count(text, errors, "new error");
-    else
+    int regressions = mf_findings_in(&sections[MF_SECTION_REGRESSIONS]),
+        old = mf_findings_in(&sections[MF_SECTION_OLD_ERRORS]);
+    bool speaks_of_regressions = regressions > 0 || summary->origin->fails_on_regression;
+    if (regressions > 0)
+        mf_add_count(text, regressions, "regression");
+    else if (speaks_of_regressions)
+        mf_text_add(text, "No regressions");
+    else if (errors == 0)
         mf_text_add(text, summary->findings->count > 0 ? "No new errors" : "No findings");
+    if (errors > 0) {
+        mf_text_add(text, speaks_of_regressions ? ", " : "");
+        mf_add_count(text, errors, speaks_of_regressions ? "other new error" : "new error");
+    }
+    if (old > 0) {
+        mf_text_add(text, ", ");
+        mf_add_count(text, old, "error");
+        mf_text_add(text, " that the earlier build has too");
+    }
     if (notes > 0) {
         mf_text_add(text, ", ");
-        add_count(text, notes, "note");
+        mf_add_count(text, notes, "note");
     }
     if (known > 0)
         mf_text_printf(text, ", %d known", known);
     if (sections[MF_SECTION_FIXED].count > 0)
         mf_text_printf(text, ", %d fixed", mf_findings_in(&sections[MF_SECTION_FIXED]));
-    if (summary->folder && errors + notes > 0) {
+    if (summary->folder && regressions + errors + old + notes > 0) {
         mf_text_add(text, ". Each is saved under its id in ");
         mf_add_printable(text, summary->folder);
         mf_text_add(text, mf_ends_with(summary->folder, "/") ? "findings" : "/findings");
@@ -225,7 +168,7 @@ void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
                 mf_finding_print(text, summary, finding, colour);
         }
     }
-    add_counts(text, summary->results);
+    mf_add_counts(text, summary->results);
     add_conclusion(text, summary, sections);
     mf_sections_free(sections);
 }

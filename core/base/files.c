@@ -102,6 +102,23 @@ bool mf_is_missing(const char *path) {
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
+static size_t length_without_slashes(const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return length;
+}
+
+bool mf_same_path(const char *a, const char *b) {
+    struct stat first, second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    a += mf_starts_with(a, "./") ? 2 : 0;
+    b += mf_starts_with(b, "./") ? 2 : 0;
+    size_t length = length_without_slashes(a);
+    return length == length_without_slashes(b) && strncmp(a, b, length) == 0;
+}
+
 bool mf_make_folder(const char *path, mf_error *error) {
     char *prefix = mf_strdup(path);
     int cause = 0;

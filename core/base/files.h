@@ -21,6 +21,8 @@ bool mf_file_exists(const char *path);
 // Whether the file certainly does not exist. False if it cannot be looked for, as in a folder
 // without permission.
 bool mf_is_missing(const char *path);
+// Whether two paths name one file or folder, which need not exist if they are spelt alike.
+bool mf_same_path(const char *a, const char *b);
 const char *mf_join_path(mf_arena *arena, const char *folder, const char *name);
 
 // The items and their strings live in an arena.

@@ -14,7 +14,9 @@ typedef enum mf_status {
     MF_TOO_LARGE,        // past a documented limit on memory or rank; says nothing about validity
     MF_UNSUPPORTED,
     MF_DATA_DEPENDENT, // a fake kernel cannot answer without data
-    MF_CRASH,          // these two come from the harness, never from a kernel
+    MF_OWN_FAILURE,    // metafuzz could not observe the call. This and the next two are not for
+                       // kernels
+    MF_CRASH,
     MF_HANG,
 } mf_status;
 

@@ -8,6 +8,7 @@ const char *mf_status_name(mf_status status) {
         [MF_TOO_LARGE] = "error",
         [MF_UNSUPPORTED] = "unsupported",
         [MF_DATA_DEPENDENT] = "data-dependent",
+        [MF_OWN_FAILURE] = "own-failure",
         [MF_CRASH] = "crash",
         [MF_HANG] = "hang",
     };

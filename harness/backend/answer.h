@@ -85,7 +85,7 @@ static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
     return count == c->call_count && (count == 0 || answer->steps[count - 1].status == MF_OK);
 }
 
-// "ok", "error", "unsupported", "data-dependent", "crash" or "hang".
+// "ok", "error", "unsupported", "data-dependent", "own-failure", "crash" or "hang".
 const char *mf_status_name(mf_status status);
 // The value that `ref` names, as last seen before call `call`; NULL for a list or an unknown value.
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);

@@ -14,8 +14,9 @@ typedef struct mf_run_options {
     // A library in this process may continue a program that has grown, and skip the calls that
     // it has run. `may_grow` leaves room among the storage labels, so both sides must get it.
     bool may_grow;
-    bool has_grown; // since its last run, the case has only had inputs and calls appended
-    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
+    bool has_grown;     // since its last run, the case has only had inputs and calls appended
+    bool expects_death; // the cases are known to crash or hang, so one death needs no second trial
+    int timeout_ms;     // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 
 typedef struct mf_backend mf_backend;

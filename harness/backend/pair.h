@@ -30,3 +30,10 @@ static inline bool mf_pair_is_in_process(const mf_pair *pair) {
 static inline mf_dtype_set mf_pair_dtypes(const mf_pair *pair) {
     return pair->fake->dtypes & pair->real->dtypes;
 }
+
+// A backend's own kernels may read or write out of bounds. Whether one then dies depends on the
+// heap, so a run that survives is no evidence about it.
+static inline bool mf_may_die_unseen(const mf_backend *backend, const mf_op *op) {
+    const char *own = backend->can.default_namespace;
+    return backend->can.has_erratic_deaths && op && own && strcmp(op->schema.space, own) == 0;
+}

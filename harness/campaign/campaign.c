@@ -1,52 +1,26 @@
-// Plans jobs, hands them to workers, and applies their results in order.
+// A campaign's life, and what each of its phases plans.
 #include "harness/campaign/campaign.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "core/base/memory.h"
 #include "harness/campaign/corpus_file.h"
-#include "harness/campaign/pool.h"
+#include "harness/campaign/passed.h"
+#include "harness/campaign/phase.h"
 #include "harness/campaign/refusals.h"
 #include "harness/campaign/scheduler.h"
 #include "harness/campaign/triage_queue.h"
 #include "harness/campaign/unwritten.h"
 
-enum {
-    PROGRESS_MS = 100,
-    FIRST_LAG = 4,
-    GIVEN_CASES_PER_JOB = 8,
-    COSTLY_JOBS_PER_NOTE = 8, // on a costly backend, shrinking notes must not crowd out the search
-};
-
-// One stretch of work: its jobs are planned by `plan` until it, and the triage queue, have no more.
-typedef struct phase {
-    mf_campaign *campaign;
-    bool (*plan)(struct phase *phase, mf_text *job);
-    const mf_case_list *cases; // to judge
-    int next;                  // among those, the seeds or the baseline's entries
-    int64_t planned_cases;
-    int64_t started, applied; // jobs
-    mf_job jobs[MF_JOB_LAG];
-} phase;
-
-double mf_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+enum { GIVEN_CASES_PER_JOB = 8, PASSED_CASES_PER_JOB = 128 };
 
 double mf_campaign_seconds(const mf_campaign *campaign) {
     return mf_now() - campaign->started;
 }
 
-static bool is_interrupted(const mf_campaign *campaign) {
-    return campaign->settings.interrupted && *campaign->settings.interrupted;
-}
-
 bool mf_campaign_must_stop(const mf_campaign *campaign) {
-    double limit = campaign->settings.seconds;
-    return is_interrupted(campaign) || (limit > 0 && mf_campaign_seconds(campaign) >= limit);
+    return mf_is_interrupted(campaign) ||
+           (campaign->deadline > 0 && mf_now() >= campaign->deadline);
 }
 
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
@@ -56,6 +30,8 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
         mf_calloc((size_t)settings->catalogue->count, sizeof *campaign->op_counts);
     campaign->started = mf_now();
     campaign->corpus_file = mf_calloc(1, sizeof *campaign->corpus_file);
+    campaign->passed = MF_NEW(&campaign->arena, mf_passed);
+    campaign->has_died_before = MF_NEW_ARRAY(&campaign->arena, bool, settings->catalogue->count);
     campaign->refusals = mf_refusals_new(settings->catalogue);
     campaign->triage = mf_triage_queue_new(campaign);
     campaign->scheduler = mf_scheduler_new(campaign);
@@ -71,6 +47,8 @@ void mf_campaign_free(mf_campaign *campaign) {
     mf_refusals_free(campaign->refusals);
     mf_corpus_file_free(campaign->corpus_file);
     free(campaign->corpus_file);
+    mf_passed_free(campaign->passed);
+    mf_arena_free(&campaign->arena);
     free(campaign->op_counts);
     free(campaign);
 }
@@ -90,249 +68,208 @@ void mf_campaign_adopt(mf_campaign *campaign, const mf_corpus_file *corpus_file)
     }
 }
 
+static void recall_death(mf_campaign *campaign, const char *op_name, mf_kind kind) {
+    const mf_op *op = mf_catalogue_find(campaign->settings.catalogue, op_name);
+    if (op && mf_kind_is_death(kind))
+        campaign->has_died_before[op->index] = true;
+}
+
+void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *findings) {
+    for (int i = 0; i < findings->count; i++) {
+        const mf_finding *finding = findings->items[i];
+        if (finding->status != MF_FINDING_FIXED && !mf_finding_is_regression(finding))
+            recall_death(campaign, finding->op, finding->mismatch.kind);
+    }
+}
+
 void mf_campaign_settle(mf_campaign *campaign) {
+    const mf_campaign_settings *settings = &campaign->settings;
+    for (int i = 0; settings->baseline && i < settings->baseline->count; i++) {
+        const mf_baseline_entry *entry = &settings->baseline->items[i];
+        if (entry->id)
+            recall_death(campaign, entry->op, entry->kind);
+    }
+    for (int i = 0; i < campaign->findings.count; i++) {
+        mf_finding *finding = campaign->findings.items[i];
+        const mf_op *op = mf_catalogue_find(settings->catalogue, finding->op);
+        if (!mf_finding_is_regression(finding) || !mf_kind_is_death(finding->mismatch.kind) ||
+            finding->mismatch.side != MF_SIDE_REAL ||
+            !mf_may_die_unseen(settings->judge.pair.real, op) ||
+            !campaign->has_died_before[op->index])
+            continue;
+        finding->mismatch.history = MF_HISTORY_UNKNOWN;
+        finding->is_revised = true;
+        if (settings->baseline)
+            mf_baseline_classify(settings->baseline, finding);
+    }
+    for (int i = 0; i < campaign->fixed.count; i++)
+        campaign->fixed.items[i]->is_revised = true;
     mf_finding_list_absorb(&campaign->findings, &campaign->fixed);
 }
 
-static bool announce(const mf_campaign *campaign, const mf_finding *finding, mf_error *error) {
-    const mf_campaign_settings *settings = &campaign->settings;
-    return !settings->on_finding || settings->on_finding(settings->context, finding, error);
+static bool plan_replays(mf_phase *p, mf_text *job) {
+    const mf_baseline *baseline = p->campaign->settings.baseline;
+    const int *wanted = p->items;
+    for (int tasks = 0; p->next < p->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
+        mf_task task = {.kind = MF_TASK_REPLAY, .entry = wanted[p->next++]};
+        task.mismatch_kind = baseline->items[task.entry].kind;
+        mf_record_add(job, &task, sizeof task, NULL);
+    }
+    return job->length > 0;
 }
 
-static bool apply_finding(mf_campaign *campaign, const mf_task *task, const char *json,
-                          mf_error *error) {
-    json_t *object = json_loads(json, 0, NULL);
-    mf_finding *finding = mf_finding_from_json(object, error);
-    json_decref(object);
-    if (!finding)
+static bool replay_baseline(mf_campaign *campaign, mf_error *error) {
+    const mf_baseline *baseline = campaign->settings.baseline;
+    if (!baseline)
+        return true;
+    int *wanted = MF_NEW_ARRAY(&campaign->arena, int, baseline->count);
+    mf_phase phase = {campaign, plan_replays, wanted};
+    for (int i = 0; i < baseline->count; i++) {
+        if (baseline->items[i].is_wanted)
+            wanted[phase.count++] = i;
+    }
+    return mf_run_phase(&phase, "Replaying the baseline", error) &&
+           mf_campaign_examine(campaign, &phase.cases_to_judge, error);
+}
+
+static bool plan_rechecks(mf_phase *p, mf_text *job) {
+    mf_finding *const *stored = p->items;
+    for (int tasks = 0; p->next < p->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
+        mf_task task = {.kind = MF_TASK_RECHECK, .stored = stored[p->next++]};
+        task.mismatch_kind = task.stored->mismatch.kind;
+        mf_record_add(job, &task, sizeof task, NULL);
+    }
+    return job->length > 0;
+}
+
+static bool recheck_findings(mf_campaign *campaign, mf_error *error) {
+    const mf_finding_list *stored = &campaign->settings.stored;
+    return mf_run_phase(&(mf_phase){campaign, plan_rechecks, stored->items, .count = stored->count},
+                        "Replaying the stored findings", error);
+}
+
+static bool plan_passed(mf_phase *p, mf_text *job) {
+    mf_passed_case *const *cases = (mf_passed_case *const *)p->items + p->next;
+    if (p->next == p->count)
         return false;
-    mf_baseline *baseline = campaign->settings.baseline;
-    if (task->kind == MF_TASK_SEED && finding->mismatch.kind == MF_KIND_UNWRITTEN) {
-        // It takes the whole campaign to tell: see note_unwritten.
-        mf_finding_free(finding);
-        return true;
-    }
-    if (task->kind == MF_TASK_REPLAY && !mf_baseline_claim(baseline, task->entry, finding)) {
-        // The case shows something else too, which the search may find in its turn.
-        mf_finding_free(finding);
-        return true;
-    }
-    if (baseline)
-        mf_baseline_classify(baseline, finding);
-    if (!mf_triage_queue_add_finding(campaign->triage, finding))
-        return true;
-    if (task->op)
-        mf_scheduler_add_finding(campaign->scheduler, task->op, finding);
-    return announce(campaign, finding, error);
-}
-
-static void apply_finished(mf_campaign *campaign, const mf_event *event) {
-    const mf_task *task = &event->source.task;
-    int finding_count = event->source.finding_count;
-    if (task->kind == MF_TASK_EXAMINE) {
-        mf_triage_queue_finish(campaign->triage, task);
-        campaign->unconfirmed += finding_count == 0;
-    } else if (task->kind == MF_TASK_REPLAY && event->source.is_conclusive) {
-        mf_baseline_replayed(campaign->settings.baseline, task->entry, &campaign->fixed);
-    } else if (task->kind == MF_TASK_RECHECK && event->source.is_conclusive && finding_count == 0) {
-        *MF_PUSH(&campaign->fixed) = mf_finding_as_fixed(task->stored);
-    }
-}
-
-static bool apply_event(phase *p, const mf_event *event, const char *text, mf_error *error) {
-    mf_campaign *campaign = p->campaign;
-    mf_op_counts *op_counts = event->op ? &campaign->op_counts[event->op->index] : NULL;
-    switch (event->kind) {
-    case MF_EVENT_TOTALS:
-        mf_counts_add(&campaign->counts, &event->totals.counts);
-        p->planned_cases -= event->totals.skipped;
-        break;
-    case MF_EVENT_OP:
-        mf_op_counts_add(op_counts, &event->op_counts);
-        break;
-    case MF_EVENT_NOVELTY:
-        if (*text)
-            mf_corpus_file_offer(campaign->corpus_file,
-                                 &(mf_corpus_entry){event->op, text, event->novelty.is_accepted,
-                                                    event->novelty.feature_count,
-                                                    event->novelty.features});
-        mf_scheduler_add_novelty(campaign->scheduler, event, text);
-        break;
-    case MF_EVENT_CALL:
-        return mf_call_log_add(&campaign->call_log, text, error);
-    case MF_EVENT_REFUSAL:
-        mf_refusals_add(campaign->refusals, event->op, text, event->is_fake_refusal);
-        break;
-    case MF_EVENT_SUSPECT:
-        mf_triage_queue_add_suspect(campaign->triage, event, text);
-        break;
-    case MF_EVENT_FINDING:
-        return apply_finding(campaign, &event->source.task, text, error);
-    case MF_EVENT_FINISHED:
-        apply_finished(campaign, event);
-        break;
-    case MF_EVENT_FAILURE:
-        return mf_fail(error, "%s", text);
-    }
+    mf_task task = {.kind = MF_TASK_PASSED,
+                    .passed = cases,
+                    .conditions = cases[0]->flags & MF_PASSED_CONDITIONS};
+    int most = task.conditions & (MF_PASSED_GIVEN | MF_PASSED_SYMBOLIC) ? GIVEN_CASES_PER_JOB
+                                                                        : PASSED_CASES_PER_JOB;
+    while (task.cases < mf_min(most, p->count - p->next) &&
+           (cases[task.cases]->flags & MF_PASSED_CONDITIONS) == task.conditions)
+        cases[task.cases++]->flags &= ~MF_PASSED_REGRESSED;
+    p->next += task.cases;
+    mf_record_add(job, &task, sizeof task, NULL);
     return true;
 }
 
-static bool apply_job(phase *p, const mf_job *job, mf_error *error) {
-    mf_event event;
-    const char *text;
-    for (size_t position = 0;
-         mf_record_next(&job->events, &position, &event, sizeof event, &text);) {
-        if (!apply_event(p, &event, text, error))
-            return false;
-    }
-    return true;
+// A case that passed cannot be shrunk, so the shortest of an op go first, and become its findings.
+static int in_replay_order(const void *left, const void *right) {
+    const mf_passed_case *a = *(mf_passed_case *const *)left, *b = *(mf_passed_case *const *)right;
+    int conditions = (a->flags & MF_PASSED_CONDITIONS) - (b->flags & MF_PASSED_CONDITIONS),
+        ops = strcmp(a->op, b->op);
+    if (conditions || ops)
+        return conditions ? conditions : ops;
+    size_t a_length = strlen(a->text), b_length = strlen(b->text);
+    return a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->text, b->text);
 }
 
-static bool plan_job(phase *p, mf_text *job) {
-    mf_campaign *campaign = p->campaign;
-    bool is_costly = mf_pair_is_costly(&campaign->settings.judge.pair),
-         is_late = is_costly && mf_campaign_must_stop(campaign);
-    mf_text_clear(job);
-    return mf_triage_queue_plan(campaign->triage,
-                                !is_costly || (!is_late && p->started % COSTLY_JOBS_PER_NOTE == 0),
-                                job) ||
-           p->plan(p, job) || (!is_late && mf_triage_queue_plan(campaign->triage, true, job));
-}
-
-// The lag starts small and grows, so that even a short run has feedback.
-static int64_t lag_of(const phase *p) {
-    return mf_min(MF_JOB_LAG, FIRST_LAG + p->applied / 2);
-}
-
-// Results are applied only when no further job can be planned without them, never because they
-// happen to be ready: that is what makes a run repeatable.
-static bool advance(phase *p, mf_pool *pool, bool *is_over, mf_error *error) {
-    mf_job *oldest = &p->jobs[p->applied % MF_JOB_LAG], *next = &p->jobs[p->started % MF_JOB_LAG];
-    if (p->started - p->applied < lag_of(p)) {
-        if (!mf_pool_has_room(pool))
-            return mf_pool_wait(pool, PROGRESS_MS, error);
-        if (plan_job(p, &next->tasks)) {
-            p->started++;
-            return mf_pool_start(pool, next, error);
-        }
-    }
-    *is_over = p->applied == p->started;
-    if (*is_over)
+static bool replay_passed(mf_campaign *campaign, mf_error *error) {
+    const mf_campaign_settings *settings = &campaign->settings;
+    const mf_passed *passed = campaign->passed;
+    if (!settings->replays_passed)
         return true;
-    if (!oldest->is_done)
-        return mf_pool_wait(pool, PROGRESS_MS, error);
-    p->applied++;
-    return apply_job(p, oldest, error);
-}
-
-static bool run_phase(phase *p, mf_error *error) {
-    const mf_campaign_settings *settings = &p->campaign->settings;
-    mf_pool *pool = mf_pool_new(settings);
-    bool ok = true, is_over = false;
-    for (double shown = mf_now(); ok && !is_over && !is_interrupted(p->campaign);) {
-        ok = advance(p, pool, &is_over, error);
-        if (settings->on_progress && mf_now() - shown >= PROGRESS_MS / 1000.0) {
-            settings->on_progress(settings->context, p->campaign);
-            shown = mf_now();
-        }
+    mf_passed_case **cases = MF_NEW_ARRAY(&campaign->arena, mf_passed_case *, passed->count);
+    mf_phase phase = {campaign, plan_passed, cases, .counts = &campaign->replayed};
+    for (int i = 0; i < passed->count; i++) {
+        const mf_op *op = mf_catalogue_find(settings->catalogue, passed->items[i].op);
+        if (op ? settings->replays_passed[op->index] : settings->replays_unknown_ops)
+            cases[phase.count++] = &passed->items[i];
     }
-    mf_pool_free(pool);
-    for (; ok && p->applied < p->started; p->applied++) { // after an interrupt, keep what is done
-        const mf_job *job = &p->jobs[p->applied % MF_JOB_LAG];
-        ok = apply_job(p, job, error);
-    }
-    for (int i = 0; i < MF_JOB_LAG; i++) {
-        mf_text_free(&p->jobs[i].tasks);
-        mf_text_free(&p->jobs[i].events);
+    qsort(cases, (size_t)phase.count, sizeof(mf_passed_case *), in_replay_order);
+    bool ok = mf_run_phase(&phase, "Replaying the cases that passed", error);
+    for (int i = 0; i < phase.failed_records.count; i++) {
+        mf_failed_record failed = phase.failed_records.items[i];
+        const mf_finding *finding = mf_triage_queue_covering(campaign->triage, failed.key,
+                                                             MF_HISTORY_RECORDED, (mf_trigger){0});
+        if (finding)
+            failed.record->flags |=
+                mf_finding_is_regression(finding) ? MF_PASSED_REGRESSED : MF_PASSED_DROPPED;
     }
     return ok;
 }
 
-static bool plan_replays(phase *p, mf_text *job) {
-    const mf_baseline *baseline = p->campaign->settings.baseline;
-    for (int tasks = 0; baseline && p->next < baseline->count && tasks < GIVEN_CASES_PER_JOB;
-         p->next++) {
-        mf_task task = {.kind = MF_TASK_REPLAY, .entry = p->next};
-        if (!baseline->items[p->next].is_wanted)
-            continue;
-        mf_record_add(job, &task, sizeof task, NULL);
-        tasks++;
-    }
-    return job->length > 0;
-}
-
-static bool plan_rechecks(phase *p, mf_text *job) {
-    const mf_finding_list *stored = &p->campaign->settings.stored;
-    for (int tasks = 0; p->next < stored->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
-        mf_task task = {.kind = MF_TASK_RECHECK, .stored = stored->items[p->next++]};
+// On a costly pair one seed may take long, and time is checked between jobs.
+static bool plan_seeds(mf_phase *p, mf_text *job) {
+    mf_case *const *seeds = p->items;
+    int most = mf_pair_is_costly(&p->campaign->settings.judge.pair) ? 1 : GIVEN_CASES_PER_JOB;
+    for (int tasks = 0; p->next < p->count && tasks < most; tasks++) {
+        mf_task task = {.kind = MF_TASK_SEED, .given = seeds[p->next++]};
         mf_record_add(job, &task, sizeof task, NULL);
     }
     return job->length > 0;
 }
 
-static bool plan_seeds(phase *p, mf_text *job) {
-    const mf_case_list *seeds = &p->campaign->settings.seeds;
-    for (int tasks = 0; p->next < seeds->count && tasks < GIVEN_CASES_PER_JOB &&
-                        !mf_campaign_must_stop(p->campaign);
-         tasks++) {
-        mf_task task = {.kind = MF_TASK_SEED, .given = seeds->items[p->next++]};
-        mf_record_add(job, &task, sizeof task, NULL);
-    }
-    return job->length > 0;
-}
-
-static bool plan_judging(phase *p, mf_text *job) {
+static bool plan_judging(mf_phase *p, mf_text *job) {
+    mf_case *const *cases = p->items;
     mf_text printed = {0};
-    for (int tasks = 0; p->next < p->cases->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
+    for (int tasks = 0; p->next < p->count && tasks < GIVEN_CASES_PER_JOB; tasks++) {
         mf_task task = {.kind = MF_TASK_JUDGE};
         mf_text_clear(&printed);
-        mf_case_print(&printed, p->cases->items[p->next++]);
+        mf_case_print(&printed, cases[p->next++]);
         mf_record_add(job, &task, sizeof task, mf_text_string(&printed));
     }
     mf_text_free(&printed);
     return job->length > 0;
 }
 
-static bool plan_search(phase *p, mf_text *job) {
+static bool plan_search(mf_phase *p, mf_text *job) {
     const mf_campaign_settings *settings = &p->campaign->settings;
     int64_t left = (settings->cases > 0 ? settings->cases : INT64_MAX) - p->planned_cases;
-    if (left <= 0 || settings->ops.count == 0 || mf_campaign_must_stop(p->campaign))
+    if (left <= 0 || settings->ops.count == 0)
         return false;
     p->planned_cases += mf_scheduler_plan(p->campaign->scheduler, left, job);
     return true;
 }
 
 bool mf_campaign_prepare(mf_campaign *campaign, mf_error *error) {
-    if (!run_phase(&(phase){.campaign = campaign, .plan = plan_replays}, error) ||
-        !run_phase(&(phase){.campaign = campaign, .plan = plan_rechecks}, error))
+    const mf_campaign_settings *settings = &campaign->settings;
+    if (!replay_baseline(campaign, error) || !recheck_findings(campaign, error) ||
+        !replay_passed(campaign, error))
         return false;
     campaign->started = mf_now(); // long replays must not use up the time for searching
-    return run_phase(&(phase){.campaign = campaign, .plan = plan_seeds}, error);
+    campaign->deadline = settings->seconds > 0 ? campaign->started + settings->seconds : 0;
+    mf_phase seeds = {campaign, plan_seeds, settings->seeds.items, .count = settings->seeds.count,
+                      .is_search = true};
+    bool ok = mf_run_phase(&seeds, "Running the seeds", error);
+    campaign->stage = (mf_stage){0};
+    return ok;
 }
 
 bool mf_campaign_examine(mf_campaign *campaign, const mf_case_list *cases, mf_error *error) {
-    return run_phase(&(phase){.campaign = campaign, .plan = plan_judging, .cases = cases}, error);
+    return mf_run_phase(&(mf_phase){campaign, plan_judging, cases->items, .count = cases->count},
+                        NULL, error);
 }
 
 static bool note_unwritten(mf_campaign *campaign, mf_error *error) {
     mf_finding_list notes = {0};
-    bool ok = is_interrupted(campaign) || mf_find_unwritten(campaign, &notes, error);
+    bool ok = mf_is_interrupted(campaign) || mf_find_unwritten(campaign, &notes, error);
     for (int i = 0; i < notes.count; i++) {
         if (campaign->settings.baseline)
             mf_baseline_classify(campaign->settings.baseline, notes.items[i]);
-        if (mf_triage_queue_add_finding(campaign->triage, notes.items[i]))
-            ok = ok && announce(campaign, notes.items[i], error);
+        ok = mf_add_finding(campaign, notes.items[i], NULL, error) && ok;
     }
     free(notes.items);
     return ok;
 }
 
 bool mf_campaign_run(mf_campaign *campaign, mf_error *error) {
-    return mf_call_log_open(&campaign->call_log, campaign->settings.call_log, error) &&
-           mf_campaign_prepare(campaign, error) &&
-           run_phase(&(phase){.campaign = campaign,
-                              .plan = plan_search,
-                              .planned_cases = campaign->counts.cases},
-                     error) &&
-           note_unwritten(campaign, error);
+    if (!mf_call_log_open(&campaign->call_log, campaign->settings.call_log, error) ||
+        !mf_campaign_prepare(campaign, error))
+        return false;
+    mf_phase search = {campaign, plan_search, .is_search = true,
+                       .planned_cases = campaign->counts.cases};
+    return mf_run_phase(&search, NULL, error) && note_unwritten(campaign, error);
 }

@@ -8,6 +8,7 @@
 
 #include <signal.h>
 
+#include "core/base/clock.h"
 #include "core/case/text.h"
 #include "harness/campaign/call_log.h"
 #include "harness/campaign/counts.h"
@@ -16,17 +17,24 @@
 // The most jobs whose results are outstanding, and so the most workers that can be kept busy.
 enum { MF_JOB_LAG = 64 };
 
+// How long after its time is up a campaign waits for seeds and generated cases that are running.
+enum { MF_GRACE_SECONDS = 5 };
+
 typedef struct mf_campaign mf_campaign;
 
 typedef struct mf_campaign_settings {
     mf_judge judge; // in-process backends are given as they are: workers protect the campaign
     const mf_catalogue *catalogue;
     mf_op_list ops;     // to generate calls of
+    json_t *left_out;   // by name, why other selected ops are not among those; or NULL
     int jagged_percent; // as in mf_maker
     mf_case_list seeds;
     mf_baseline *baseline;  // or NULL
     mf_finding_list stored; // findings of earlier runs, to check again
-    const char *call_log;   // where the built-in engine saves its valid calls; or NULL
+    // Replays the adopted cases that passed, if their last op is one of these. It is by op index.
+    const bool *replays_passed; // or NULL
+    bool replays_unknown_ops;   // and those whose op is not in the catalogue any more
+    const char *call_log;       // where the built-in engine saves its valid calls; or NULL
     uint64_t seed;
     int64_t cases;  // 0: no limit
     double seconds; // 0: no limit
@@ -41,37 +49,56 @@ typedef struct mf_campaign_settings {
     void (*on_progress)(void *context, const mf_campaign *campaign); // several times a second
 } mf_campaign_settings;
 
+// What a campaign is doing, for a display of progress.
+typedef struct mf_stage {
+    const char *title;   // "Replaying the baseline"; NULL during the search
+    int64_t done, total; // cases
+} mf_stage;
+
 struct mf_campaign {
     mf_campaign_settings settings;
+    mf_stage stage;
+    double deadline; // of the seeds and the search, on mf_now's clock; 0 for none
     mf_counts counts;
     mf_op_counts *op_counts; // by op index
     mf_finding_list findings;
-    int64_t unconfirmed;   // mismatches that did not show again in another process
-    double started;        // on mf_now's clock
-    mf_finding_list fixed; // stored and baseline findings whose cases now pass
+    mf_counts replayed;   // the cases that passed in earlier runs
+    int64_t passed_again; // of those
+    int64_t seeds_run;
+    const char *own_failure; // the first message of one, or NULL
+    bool *has_died_before;   // by op index: an earlier build or run crashed or hung in it
+    int64_t unconfirmed;     // mismatches that did not show again in another process
+    double started;          // on mf_now's clock
+    mf_finding_list fixed;   // stored and baseline findings whose cases now pass
     mf_call_log call_log;
     struct mf_corpus_file *corpus_file;
+    struct mf_passed *passed;
     struct mf_refusals *refusals;
     struct mf_triage_queue *triage;
     struct mf_scheduler *scheduler;
+    mf_arena arena;
 };
 
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings);
 void mf_campaign_free(mf_campaign *campaign);
 // Starts from the corpus of earlier runs.
 void mf_campaign_adopt(mf_campaign *campaign, const struct mf_corpus_file *corpus_file);
-// After the run: moves into `findings` the fixed ones that were not found again by another way.
+// Notes the ops whose real kernels crashed or hung in these findings of earlier runs.
+void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *findings);
+// After the run: moves into `findings` the fixed ones that were not found again by another way, and
+// takes back regressions that are erratic deaths in ops that died before. Both are marked as
+// revised.
 void mf_campaign_settle(mf_campaign *campaign);
-// The built-in engine: replays the baseline and the seeds, then explores until a limit is reached.
+// The built-in engine: replays what is stored and the seeds, then explores until a limit is
+// reached.
 bool mf_campaign_run(mf_campaign *campaign, mf_error *error);
 
 // For an engine that makes its own cases. It adds to `counts` itself.
-// Replays the baseline and the seeds.
+// Replays the baseline, the stored findings, the cases that passed, and the seeds.
 bool mf_campaign_prepare(mf_campaign *campaign, mf_error *error);
 // Judges the cases in workers, and shrinks and records what they show. They are not counted.
 bool mf_campaign_examine(mf_campaign *campaign, const mf_case_list *cases, mf_error *error);
 
-double mf_now(void); // seconds on a steady clock
 double mf_campaign_seconds(const mf_campaign *campaign);
 // Whether time is up, or the user interrupted.
 bool mf_campaign_must_stop(const mf_campaign *campaign);

@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/campaign/passed.h"
 #include "harness/campaign/refusals.h"
 
 enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
@@ -51,7 +52,7 @@ bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error)
     bool loaded = mf_load_corpus(folder, campaign->settings.catalogue, &earlier, error);
     mf_campaign_adopt(campaign, &earlier);
     mf_corpus_file_free(&earlier);
-    return loaded;
+    return loaded && mf_load_passed(folder, campaign->passed, error);
 }
 
 mf_checkpoint mf_checkpoint_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
@@ -120,9 +121,19 @@ static json_t *op_to_json(const mf_campaign *campaign, const mf_op *op) {
     const char *refusal =
         counts->valid == 0 ? mf_most_frequent_refusal(campaign->refusals, op) : NULL;
     add_count(object, "accepted", counts->accepted);
+    add_count(object, "repeated", counts->repeated);
     if (refusal)
         json_object_set_new(object, "error", mf_json_string(refusal));
     return object;
+}
+
+static json_t *since_to_json(const mf_campaign *campaign) {
+    json_t *counts = mf_counts_to_json(&campaign->replayed, 0);
+    json_t *since = json_pack("{sI sI sO}", "cases", (json_int_t)campaign->replayed.cases, "passed",
+                              (json_int_t)campaign->passed_again, "not_compared",
+                              json_object_get(counts, "not_compared"));
+    json_decref(counts);
+    return since;
 }
 
 static json_t *results_to_json(const mf_campaign *campaign) {
@@ -134,6 +145,13 @@ static json_t *results_to_json(const mf_campaign *campaign) {
     for (int i = 0; i < campaign->findings.count; i++)
         add_count(hits, campaign->findings.items[i]->id, campaign->findings.items[i]->hits);
     json_object_set_new(results, "unconfirmed", json_integer(campaign->unconfirmed));
+    add_count(results, "seeds_not_run", campaign->settings.seeds.count - campaign->seeds_run);
+    if (campaign->own_failure)
+        json_object_set_new(results, "own_failure", mf_json_string(campaign->own_failure));
+    if (campaign->settings.replays_passed)
+        json_object_set_new(results, "since", since_to_json(campaign));
+    if (json_object_size(campaign->settings.left_out) > 0)
+        json_object_set(results, "left_out", campaign->settings.left_out);
     json_object_set_new(results, "ops", ops);
     json_object_set_new(results, "hits", hits);
     return results;
@@ -145,7 +163,8 @@ bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_err
     json_object_set_new(checkpoint->run, "results", results_to_json(campaign));
     json_object_set_new(checkpoint->run, "origin", mf_origin_to_json(checkpoint->origin));
     return mf_folder_save_run(checkpoint->folder, checkpoint->run, error) &&
-           mf_save_corpus(checkpoint->folder, campaign->corpus_file, error);
+           mf_save_corpus(checkpoint->folder, campaign->corpus_file, error) &&
+           mf_save_passed(checkpoint->folder, campaign->passed, error);
 }
 
 void mf_checkpoint_tick(mf_checkpoint *checkpoint, mf_campaign *campaign) {

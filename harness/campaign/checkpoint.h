@@ -23,6 +23,6 @@ void mf_checkpoint_free(mf_checkpoint *checkpoint);
 // overwritten.
 bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
                     mf_error *error);
-// Starts the campaign from that corpus.
+// Starts the campaign from that corpus, and from the cases that passed.
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error);
 bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error);

@@ -11,6 +11,11 @@ const char *const mf_layout_seen_names[MF_SEEN_LAYOUTS] = {
     "contiguous", "permuted", "channels-last", "gaps", "overlap", "offset"};
 const char *const mf_edge_seen_names[MF_SEEN_EDGES] = {"empty", "0-dim", "broadcast", "aliased"};
 
+static void add_each(int64_t *totals, const int64_t *more, int count) {
+    for (int i = 0; i < count; i++)
+        totals[i] += more[i];
+}
+
 void mf_counts_add(mf_counts *total, const mf_counts *more) {
     total->cases += more->cases;
     total->calls += more->calls;
@@ -18,22 +23,25 @@ void mf_counts_add(mf_counts *total, const mf_counts *more) {
     total->repeated += more->repeated;
     total->guard_hits += more->guard_hits;
     total->guard_misses += more->guard_misses;
+    add_each(total->skipped, more->skipped, MF_SKIP_COUNT);
 }
 
 void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
-    mf_counts_add(total, &(mf_counts){1, verdict->calls, verdict->valid, verdict->repeated,
-                                      verdict->guard_hits, verdict->guard_misses});
-}
-
-static void add_each(int64_t *totals, const int64_t *more, int count) {
-    for (int i = 0; i < count; i++)
-        totals[i] += more[i];
+    total->cases++;
+    total->calls += verdict->calls;
+    total->valid += verdict->valid;
+    total->repeated += verdict->repeated;
+    total->guard_hits += verdict->guard_hits;
+    total->guard_misses += verdict->guard_misses;
+    total->skipped[verdict->skip] += verdict->skip != MF_SKIP_NONE;
+    total->skipped[MF_SKIP_NOT_REACHED] += mf_max(0, verdict->c->call_count - verdict->calls);
 }
 
 void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
     total->calls += more->calls;
     total->accepted += more->accepted;
     total->valid += more->valid;
+    total->repeated += more->repeated;
     total->deaths += more->deaths;
     total->work += more->work;
     total->written |= more->written;
@@ -103,6 +111,7 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
         counts->accepted +=
             i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
         counts->valid += i < verdict->valid;
+        counts->repeated += i < verdict->repeated;
         counts->deaths += died && i == verdict->mismatches[0].call;
         if (verdict->fake && i == verdict->c->call_count - 1)
             counts->work += verdict->fake->work;
@@ -117,9 +126,15 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
 }
 
 json_t *mf_counts_to_json(const mf_counts *counts, double seconds) {
-    return json_pack("{sI sI sI sI sf sI sI}", "cases", (json_int_t)counts->cases, "calls",
+    json_t *skipped = json_object();
+    for (int reason = 0; reason < MF_SKIP_COUNT; reason++) {
+        if (counts->skipped[reason] > 0)
+            json_object_set_new(skipped, mf_skips[reason].name,
+                                json_integer(counts->skipped[reason]));
+    }
+    return json_pack("{sI sI sI sI sf sI sI so}", "cases", (json_int_t)counts->cases, "calls",
                      (json_int_t)counts->calls, "valid", (json_int_t)counts->valid, "repeated",
                      (json_int_t)counts->repeated, "seconds", round(seconds * 1000) / 1000,
                      "guard_hits", (json_int_t)counts->guard_hits, "guard_misses",
-                     (json_int_t)counts->guard_misses);
+                     (json_int_t)counts->guard_misses, "not_compared", skipped);
 }

@@ -14,6 +14,7 @@ typedef struct mf_counts {
     int64_t valid;    // calls that the real side accepted and that were compared
     int64_t repeated; // of those, the ones that an earlier case had too, since its program grew
     int64_t guard_hits, guard_misses;
+    int64_t skipped[MF_SKIP_COUNT]; // the calls that were not compared, by reason
 } mf_counts;
 
 // What the operands of a call were like. A call may have several of each.
@@ -40,7 +41,7 @@ extern const char *const mf_edge_seen_names[MF_SEEN_EDGES];
 typedef struct mf_op_counts {
     int64_t calls;
     int64_t accepted; // by the real side
-    int64_t valid;
+    int64_t valid, repeated;
     int64_t deaths;   // crashes and hangs
     int64_t work;     // of the fake side, as in mf_answer
     uint64_t written; // a bit per argument that the real side has changed

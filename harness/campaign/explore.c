@@ -226,14 +226,13 @@ static bool record(mf_worker *worker, const mf_verdict *verdict) {
     mf_count_verdict(worker, verdict);
     if (verdict->real->step_count == verdict->c->call_count && verdict->c->call_count > 0)
         mf_send_novelty(worker, verdict, verdict->c->call_count - 1, false);
-    mf_send_suspects(worker, verdict);
+    mf_send_suspects(worker, verdict, NULL);
+    mf_send_if_passed(worker, verdict, false);
     return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
 }
 
-enum { PROMOTES_ONE_IN = 16 };
-
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
-    worker->judge.policy.promotes_one_in = PROMOTES_ONE_IN;
+    worker->judge.policy.promotes_one_in = MF_PROMOTES_ONE_IN;
     const mf_judge *judge = &worker->judge;
     exploration e = {.worker = worker,
                      .task = task,
@@ -247,7 +246,8 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
         mf_pair_is_in_process(&judge->pair) && !judge->policy.run.symbolic;
     int batch_size = task->batch_size, left = task->cases;
     // A crash or a hang is slow, and the task's other cases are likely to repeat it.
-    for (bool died = false; left > 0 && !died; left -= batch_size) {
+    for (bool died = false; left > 0 && !died && !(e.is_costly && mf_is_out_of_time(worker));
+         left -= batch_size) {
         batch_size = (int)mf_min(batch_size, left);
         for (int slot = 0; slot < batch_size; slot++)
             make_case(&e, slot);

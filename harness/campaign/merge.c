@@ -1,6 +1,7 @@
 #include "harness/campaign/merge.h"
 
 #include "harness/campaign/checkpoint.h"
+#include "harness/campaign/passed.h"
 
 bool mf_check_same_backends(const mf_folder *first, const mf_folder *second, mf_error *error) {
     const mf_origin *a = &first->origin, *b = &second->origin;
@@ -21,14 +22,15 @@ typedef struct {
 } copy;
 
 // Shards start from one earlier campaign, so most hold stale copies of findings that another has
-// checked again. Of those checked last, a finding that still shows beats a fixed one, and then the
-// smallest case wins.
+// checked again. Of those checked last, a finding that still shows beats a fixed one, a regression
+// beats another finding, and then the smallest case wins.
 static bool is_better(const mf_finding *a, const mf_finding *b) {
     const int64_t order[] = {
-        (a->status == MF_FINDING_FIXED) == (b->status == MF_FINDING_FIXED)
+        a->status == b->status && mf_finding_is_regression(a) == mf_finding_is_regression(b)
             ? 0
             : b->checked - a->checked,
         (a->status == MF_FINDING_FIXED) - (b->status == MF_FINDING_FIXED),
+        mf_finding_is_regression(b) - mf_finding_is_regression(a),
         (int64_t)strlen(a->case_text) - (int64_t)strlen(b->case_text),
         strcmp(a->case_text, b->case_text),
         b->checked - a->checked,
@@ -112,6 +114,16 @@ static bool merge_runs(mf_folder *target, const mf_folder *source, mf_error *err
     return true;
 }
 
+static bool merge_passed(mf_folder *target, mf_folder *sources, int count, mf_error *error) {
+    mf_passed passed = {0};
+    bool merged = mf_load_passed(target, &passed, error);
+    for (int i = 0; merged && i < count; i++)
+        merged = mf_load_passed(&sources[i], &passed, error);
+    merged = merged && mf_save_passed(target, &passed, error);
+    mf_passed_free(&passed);
+    return merged;
+}
+
 bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalogue *catalogue,
               mf_error *error) {
     mf_corpus_file corpus = {0};
@@ -120,7 +132,8 @@ bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalog
     for (int i = 0; merged && i < count; i++)
         merged = mf_load_corpus(&sources[i], catalogue, &corpus, error) &&
                  merge_runs(target, &sources[i], error);
-    merged = merged && mf_save_corpus(target, &corpus, error);
+    merged = merged && mf_save_corpus(target, &corpus, error) &&
+             merge_passed(target, sources, count, error);
     mf_corpus_file_free(&corpus);
     return merged;
 }

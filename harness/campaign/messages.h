@@ -5,6 +5,7 @@
 
 #include "harness/campaign/campaign.h"
 
+// The kinds up to SEED look for new mismatches, and stop when time is up.
 typedef enum mf_task_kind {
     MF_TASK_GENERATE,   // fresh calls of `op`
     MF_TASK_MUTATE,     // mutations of the case in the text
@@ -13,6 +14,7 @@ typedef enum mf_task_kind {
     MF_TASK_SEED,       // judge `given`, examine what it shows, and offer its calls to the corpus
     MF_TASK_REPLAY,     // examine `entry` of the baseline
     MF_TASK_RECHECK,    // see whether `stored`, a finding of an earlier run, still shows
+    MF_TASK_PASSED,     // judge again `cases` cases that passed, from `passed` on
     MF_TASK_JUDGE,      // judge the case in the text
     MF_TASK_EXAMINE,    // shrink the mismatch `key` of the case in the text
 } mf_task_kind;
@@ -28,18 +30,23 @@ typedef struct mf_task {
     uint64_t stream;   // of random numbers
     const mf_case *given;
     const mf_finding *stored;
-    int entry; // of the baseline
+    struct mf_passed_case *const *passed;
+    unsigned conditions; // of a case that passed, as in mf_passed_flag
+    int entry;           // of the baseline
     uint64_t key;
-    mf_kind mismatch_kind;
+    mf_kind mismatch_kind; // to examine, or that a replay should show
+    mf_history history;
 } mf_task;
 
 enum { MF_MAX_TASKS = 64, MF_MAX_FEATURES = 16 };
 
 typedef enum mf_event_kind {
-    MF_EVENT_TOTALS,   // once per job
-    MF_EVENT_OP,       // counts for one op
-    MF_EVENT_NOVELTY,  // the text is one call with features that the worker had not seen
-    MF_EVENT_CALL,     // the text is one valid compared call, if the settings ask for those
+    MF_EVENT_TOTALS,  // once per job
+    MF_EVENT_OP,      // counts for one op
+    MF_EVENT_NOVELTY, // the text is one call with features that the worker had not seen
+    MF_EVENT_PASSED,  // the text is a case that passed, in a slot that the worker had not filled
+    MF_EVENT_OWN_FAILURE, // the text says why a call could not be observed
+    MF_EVENT_CALL,        // the text is one valid compared call, if the settings ask for those
     MF_EVENT_REFUSAL,  // the text says why a call of an op with no valid call yet was not compared
     MF_EVENT_SUSPECT,  // the text is a case with a mismatch
     MF_EVENT_FINDING,  // the text is a finding's JSON
@@ -54,9 +61,13 @@ typedef struct mf_event {
         struct {
             mf_counts counts;
             int64_t skipped; // cases that were planned and not made
+            int64_t seeds, passed_again;
         } totals;
         mf_op_counts op_counts;
         bool is_fake_refusal;
+        struct {
+            uint16_t slot, flags;
+        } passed;
         struct {
             bool is_accepted, is_seed;
             int feature_count;
@@ -66,12 +77,14 @@ typedef struct mf_event {
             uint64_t key;
             mf_kind kind;
             mf_trigger traits;
+            mf_history history;
+            struct mf_passed_case *record; // that its case passed, or NULL
         } suspect;
         struct {
             mf_task task;
             int finding_count;
-            bool is_conclusive; // of a replay
-        } source;               // of a FINDING or FINISHED event
+            bool is_fixed, shows_other_errors; // as in mf_replay
+        } source;                              // of a FINDING or FINISHED event
     };
 } mf_event;
 

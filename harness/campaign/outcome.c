@@ -1,5 +1,6 @@
 // Turns verdicts into the events that a worker sends.
 #include "core/base/memory.h"
+#include "harness/campaign/passed.h"
 #include "harness/campaign/worker.h"
 #include "harness/triage/detach.h"
 
@@ -41,6 +42,11 @@ void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
     mf_counts_add_verdict(&worker->counts, verdict);
     mf_op_counts_add_verdict(worker->op_counts, verdict, &worker->counted);
     send_refusal(worker, verdict);
+    if (verdict->skip == MF_SKIP_OWN_FAILURE)
+        mf_send_event(worker,
+                      &(mf_event){.kind = MF_EVENT_OWN_FAILURE,
+                                  .op = verdict->c->calls[verdict->calls - 1].op},
+                      verdict->skip_message);
     if (worker->settings->call_log)
         send_valid_calls(worker, verdict);
 }
@@ -55,25 +61,50 @@ void mf_send_counts(mf_worker *worker) {
         worker->op_counts[op->index] = (mf_op_counts){0};
     }
     mf_send_event(worker,
-                  &(mf_event){.kind = MF_EVENT_TOTALS, .totals = {worker->counts, worker->skipped}},
+                  &(mf_event){.kind = MF_EVENT_TOTALS,
+                              .totals = {worker->counts, worker->skipped, worker->seeds,
+                                         worker->passed_again}},
                   NULL);
     worker->counted.count = 0;
     worker->counts = (mf_counts){0};
-    worker->skipped = 0;
+    worker->skipped = worker->seeds = worker->passed_again = 0;
 }
 
-void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict) {
+void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_case *record) {
     for (int i = 0; i < verdict->mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict->mismatches[i];
         const mf_op *op = verdict->c->calls[mismatch->call].op;
         mf_event event = {.kind = MF_EVENT_SUSPECT,
                           .op = op,
                           .suspect = {mf_mismatch_key(verdict->c, mismatch), mismatch->kind,
-                                      mf_traits_of(verdict->c, verdict->real, mismatch->call)}};
+                                      mf_traits_of(verdict->c, verdict->real, mismatch->call),
+                                      mismatch->history, record}};
         // One call that writes nothing proves nothing: see unwritten.h.
         if (op && mismatch->kind != MF_KIND_UNWRITTEN)
             send_case(worker, &event, verdict->c);
     }
+}
+
+void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_given) {
+    const mf_case *c = verdict->c;
+    if (c->call_count == 0 || verdict->valid < c->call_count || verdict->is_derived)
+        return;
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (!mf_kind_is_note(verdict->mismatches[i].kind))
+            return;
+    }
+    uint16_t flags = (worker->judge.policy.run.symbolic ? MF_PASSED_SYMBOLIC : 0) |
+                     (is_given ? MF_PASSED_GIVEN : 0) |
+                     (verdict->mismatch_count > 0 ? MF_PASSED_WITH_NOTES : 0);
+    // Seeds are few, and the user chose each of them.
+    uint16_t slot = mf_passed_slot(verdict, is_given ? 1 : worker->settings->ops.count);
+    const mf_op *op = c->calls[c->call_count - 1].op;
+    if (!mf_feature_set_add(&worker->passed_slots, mf_passed_feature(op->name_hash, slot, flags)))
+        return;
+    mf_case unnamed = *c;
+    unnamed.name = NULL;
+    send_case(worker, &(mf_event){.kind = MF_EVENT_PASSED, .op = op, .passed = {slot, flags}},
+              &unnamed);
 }
 
 void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, bool is_seed) {

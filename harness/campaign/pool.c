@@ -23,15 +23,15 @@ typedef struct {
 } slot;
 
 struct mf_pool {
-    const mf_campaign_settings *settings;
+    const mf_campaign *campaign;
     slot slots[MF_JOB_LAG];
     int count;
 };
 
-mf_pool *mf_pool_new(const mf_campaign_settings *settings) {
+mf_pool *mf_pool_new(const mf_campaign *campaign) {
     mf_pool *pool = mf_calloc(1, sizeof *pool);
-    pool->settings = settings;
-    pool->count = (int)mf_max(1, mf_min(settings->jobs, MF_JOB_LAG));
+    pool->campaign = campaign;
+    pool->count = (int)mf_max(1, mf_min(campaign->settings.jobs, MF_JOB_LAG));
     return pool;
 }
 
@@ -69,7 +69,7 @@ static bool start_worker(mf_pool *pool, slot *worker, mf_error *error) {
     int cause = errno;
     close(sockets[pid == 0 ? 0 : 1]);
     if (pid == 0)
-        mf_worker_main(pool->settings, sockets[1], worker->page);
+        mf_worker_main(pool->campaign, sockets[1], worker->page);
     if (pid < 0) {
         close(sockets[0]);
         return mf_fail(error, "cannot start a worker: %s", strerror(cause));
@@ -138,6 +138,16 @@ static bool receive(mf_pool *pool, slot *worker, mf_error *error) {
     worker->job->is_done = true;
     worker->job = NULL;
     return true;
+}
+
+void mf_pool_cancel_searches(mf_pool *pool) {
+    for (slot *worker = pool->slots; worker < pool->slots + pool->count; worker++) {
+        if (!worker->job || !worker->job->is_search || worker->page->holds_mismatch)
+            continue;
+        stop_worker(worker);
+        worker->job->is_done = true;
+        worker->job = NULL;
+    }
 }
 
 bool mf_pool_wait(mf_pool *pool, int timeout_ms, mf_error *error) {

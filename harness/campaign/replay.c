@@ -1,64 +1,218 @@
 #include "harness/campaign/replay.h"
 
 #include "core/base/memory.h"
-#include "harness/triage/examine.h"
+#include "harness/check/history.h"
+#include "harness/triage/confirm.h"
 
-static mf_judge as_found(const mf_judge *given, mf_redraws redraws, bool is_symbolic) {
+// Quiet runs in new processes that it takes to call a mismatch fixed.
+enum { QUIET_RUNS = 2, QUIET_RUNS_FOR_DEATH = 8 };
+
+// The mismatch that a stored case should show.
+typedef struct {
+    const mf_case *c;
+    const char *op;
+    mf_kind kind;
+    uint64_t key;              // 0 if only the op and the kind are known
+    const mf_listing *listing; // the answers to expect, or NULL
+} expectation;
+
+static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) {
     mf_judge judge = *given;
     judge.policy.samples_refusals = false;
     judge.policy.run.symbolic = is_symbolic && !judge.pair.fake->is_real;
-    judge.policy.redraws = redraws;
+    judge.policy.run.expects_death = mf_kind_is_death(kind);
+    judge.policy.redraws = mf_redraws_for(kind);
     return judge;
 }
 
-static mf_status last_status(const mf_answer *answer) {
-    return answer->step_count > 0 ? answer->steps[answer->step_count - 1].status : MF_OK;
+static bool is_expected(const expectation *x, const mf_verdict *verdict, const mf_mismatch *m) {
+    if (x->key)
+        return mf_mismatch_key(verdict->c, m) == x->key;
+    return m->kind == x->kind && strcmp(mf_call_op_name(&verdict->c->calls[m->call]), x->op) == 0;
 }
 
-// A missing kernel, a new refusal or a new crash can hide a mismatch that is still there.
-static bool is_conclusive(const mf_verdict *verdict, mf_kind kind) {
-    mf_status real = last_status(verdict->real), fake = last_status(verdict->fake);
-    if (real > MF_INVALID_CONTENTS || fake == MF_CRASH || fake == MF_HANG)
+static mf_mismatch *find_expected(const expectation *x, const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (is_expected(x, verdict, &verdict->mismatches[i]))
+            return &verdict->mismatches[i];
+    }
+    return NULL;
+}
+
+static bool has_expected_answers(const mf_judge *judge, const expectation *x,
+                                 const mf_verdict *verdict, const mf_mismatch *mismatch) {
+    if (!x->listing)
+        return true;
+    mf_finding *finding = mf_finding_new(judge, verdict, mismatch, (mf_trigger){0});
+    mf_listing now = mf_listing_of(&finding->arena, finding);
+    bool is_same = mf_same_answers(x->listing, &now);
+    mf_finding_free(finding);
+    return is_same;
+}
+
+static const mf_step *last_step(const mf_answer *answer) {
+    static const mf_step none = {MF_OK};
+    return answer->step_count > 0 ? &answer->steps[answer->step_count - 1] : &none;
+}
+
+// Only a new check in the kernel is evidence that an erratic death has gone.
+static bool may_die_unseen(const mf_judge *judge, const expectation *x, const mf_verdict *verdict) {
+    int last = x->c->call_count - 1;
+    if (!mf_kind_is_death(x->kind) || last < 0)
         return false;
-    if (fake == MF_UNSUPPORTED || fake == MF_TOO_LARGE)
-        return mf_kind_is_death(kind);
-    return real != MF_OK || fake == MF_OK || fake == MF_DATA_DEPENDENT || mf_kind_is_death(kind) ||
-           kind == MF_KIND_UNSUPPORTED;
+    mf_mismatch of_fake_side = {x->kind, .side = MF_SIDE_FAKE, .call = last, .operand = MF_NONE,
+                                .slot = MF_NONE};
+    return x->key != mf_mismatch_key(x->c, &of_fake_side) &&
+           mf_may_die_unseen(judge->pair.real, x->c->calls[last].op) &&
+           last_step(verdict->real)->status == MF_OK;
 }
 
-static bool run_once(const mf_judge *judge, mf_arena *arena, const mf_case *c, mf_kind kind,
+// Whether a run without the mismatch could have shown it. If not, says why in `doubt`.
+static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_verdict *verdict,
+                          mf_error *doubt) {
+    const mf_step *real = last_step(verdict->real), *fake = last_step(verdict->fake);
+    const char *name = judge->pair.fake->name;
+    bool is_death = mf_kind_is_death(x->kind);
+    if (real->status > MF_INVALID_CONTENTS)
+        return mf_fail(doubt, "%s stopped: %s", judge->pair.real->name,
+                       real->message ? real->message : mf_status_name(real->status));
+    if (may_die_unseen(judge, x, verdict))
+        return mf_fail(doubt, "%s still accepts the call, and may corrupt memory without dying",
+                       judge->pair.real->name);
+    bool has_no_answer = fake->status == MF_UNSUPPORTED || fake->status == MF_TOO_LARGE;
+    bool is_newly_refused = real->status == MF_OK &&
+                            (fake->status == MF_INVALID || fake->status == MF_INVALID_CONTENTS) &&
+                            x->kind != MF_KIND_UNSUPPORTED;
+    if (fake->status >= MF_OWN_FAILURE || (!is_death && (has_no_answer || is_newly_refused)))
+        return mf_fail(doubt, "%s stopped: %s", name,
+                       fake->message ? fake->message : mf_status_name(fake->status));
+    for (int i = 0; !is_death && i < verdict->mismatch_count; i++) {
+        const mf_mismatch *other = &verdict->mismatches[i];
+        bool is_earlier = other->call < x->c->call_count - 1;
+        if (!other->cached &&
+            (is_earlier || (mf_kind_is_wrong_metadata(x->kind) && mf_could_hide(other, x->kind))))
+            return mf_fail(doubt, "another mismatch hides it: %s", other->detail);
+    }
+    return true;
+}
+
+// Judges the case until it shows the mismatch as expected, or has had enough runs. Only the first
+// run is in the usual processes, which earlier cases may have damaged, and a death never is.
+static bool look_for(const mf_judge *judge, const expectation *x, mf_arena *arena,
                      mf_verdict *verdict, mf_replay *replay, mf_error *error) {
-    if (!mf_judge_cases(judge, arena, &c, 1, verdict, error))
-        return false;
+    bool is_death = mf_kind_is_death(x->kind), is_over = false, was_quiet = false;
+    int last_run = is_death ? QUIET_RUNS_FOR_DEATH : QUIET_RUNS;
+    for (int run = is_death; !is_over; run++) {
+        if (run > 0)
+            mf_use_new_processes(judge);
+        if (!mf_judge_cases(judge, arena, &x->c, 1, verdict, error))
+            return false;
+        mf_mismatch *mismatch = find_expected(x, verdict);
+        was_quiet |= !mismatch && run > 0;
+        if (!mismatch) {
+            bool is_doubtful = run > 0 && !is_conclusive(judge, x, verdict, &replay->doubt);
+            is_over = run == last_run || (is_doubtful && !may_die_unseen(judge, x, verdict));
+            continue;
+        }
+        mf_fail(&replay->doubt, "it shows in some runs and not in others");
+        // To become a regression, it must show in every run, as it would have to in a search.
+        if (was_quiet && mismatch->history == MF_HISTORY_PASSED)
+            mismatch->history = judge->policy.record ? MF_HISTORY_RECORDED : MF_HISTORY_UNKNOWN;
+        is_over = run >= QUIET_RUNS || (mismatch->history != MF_HISTORY_PASSED &&
+                                        has_expected_answers(judge, x, verdict, mismatch));
+    }
     mf_counts_add_verdict(&replay->counts, verdict);
-    replay->is_conclusive = is_conclusive(verdict, kind);
+    replay->is_fixed = !*replay->doubt.message;
+    return true;
+}
+
+static bool has_error(const mf_judge *judge, const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (mf_is_error(&judge->policy, verdict->mismatches[i].kind,
+                        verdict->mismatches[i].history))
+            return true;
+    }
+    return false;
+}
+
+// A case with a name of the user's own was never shrunk, and stands for all of its mismatches.
+static bool replay_named_case(const mf_judge *given, const mf_case *c, mf_replay *replay,
+                              mf_error *error) {
+    mf_judge judge = *given;
+    judge.policy.samples_refusals = false;
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    bool ok = mf_judge_cases(&judge, &arena, &c, 1, &verdict, error);
+    if (ok)
+        mf_counts_add_verdict(&replay->counts, &verdict);
+    ok = ok && mf_examine_verdict(&judge, c, &verdict, true, &replay->findings, error);
+    mf_arena_free(&arena);
+    return ok;
+}
+
+// An entry from before there were listings stands for each mismatch of its op and kind.
+static bool add_entry_findings(const mf_judge *judge, const mf_baseline_entry *entry,
+                               const expectation *x, const mf_verdict *verdict, mf_replay *replay,
+                               mf_error *error) {
+    const mf_mismatch *first = find_expected(x, verdict);
+    const mf_op *op = verdict->c->calls[first->call].op;
+    for (const mf_mismatch *m = first; m < verdict->mismatches + verdict->mismatch_count; m++) {
+        if (is_expected(x, verdict, m))
+            *MF_PUSH(&replay->findings) = mf_finding_new(judge, verdict, m, (mf_trigger){0});
+    }
+    mf_trigger trigger;
+    if (!(x->listing && mf_trigger_parse(x->listing->trigger, op, &trigger)) &&
+        !mf_trigger_of_minimal(judge, verdict, first, &trigger, error))
+        return false;
+    int labelled = 0;
+    for (int i = 0; i < replay->findings.count; i++) {
+        mf_finding *finding = replay->findings.items[i];
+        mf_finding_set_trigger(finding, op, trigger);
+        mf_finding_set_source(finding, entry->c->name, entry->c->file,
+                              entry->c->calls[finding->mismatch.call].line);
+        labelled = strcmp(finding->id, entry->id) == 0 ? i : labelled;
+    }
+    replay->findings.items[labelled]->id =
+        mf_arena_strdup(&replay->findings.items[labelled]->arena, entry->id);
     return true;
 }
 
 bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_replay *replay,
                      mf_error *error) {
-    mf_judge judge = entry->id ? as_found(given, mf_redraws_for(entry->kind), entry->is_symbolic)
-                               : as_found(given, MF_REDRAW_ALL, given->policy.run.symbolic);
+    if (!entry->id)
+        return replay_named_case(given, entry->c, replay, error);
+    mf_judge judge = as_found(given, entry->kind, entry->is_symbolic);
+    const mf_listing *listing = mf_listing_is_whole(&entry->listing) ? &entry->listing : NULL;
+    expectation x = {entry->c, entry->op, entry->kind, listing ? listing->key : 0, listing};
     mf_arena arena = {0};
     mf_verdict verdict;
-    bool ok = run_once(&judge, &arena, entry->c, entry->kind, &verdict, replay, error) &&
-              mf_examine_verdict(&judge, entry->c, &verdict, true, &replay->findings, error);
+    bool ok = look_for(&judge, &x, &arena, &verdict, replay, error);
+    if (ok && find_expected(&x, &verdict))
+        ok = add_entry_findings(&judge, entry, &x, &verdict, replay, error);
+    else
+        replay->shows_other_errors = ok && has_error(&judge, &verdict);
     mf_arena_free(&arena);
     return ok;
 }
 
 bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error) {
-    mf_judge judge = as_found(given, mf_redraws_for(stored->mismatch.kind), stored->is_symbolic);
+    mf_judge judge = as_found(given, stored->mismatch.kind, stored->is_symbolic);
+    // The finding is the record that its case once passed.
+    if (mf_finding_is_regression(stored))
+        judge.policy.record = MF_RECORD_PASSED;
     mf_arena arena = {0};
-    const mf_case *c =
-        mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text));
+    expectation x = {mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text)),
+                     stored->op, stored->mismatch.kind, stored->key};
     mf_verdict verdict = {0};
-    bool ok = !c || run_once(&judge, &arena, c, stored->mismatch.kind, &verdict, replay, error);
+    bool ok = !x.c || look_for(&judge, &x, &arena, &verdict, replay, error);
+    if (!x.c)
+        mf_fail(&replay->doubt, "its stored case is damaged");
     mf_finding *finding =
         ok ? mf_finding_in(&judge, &verdict, stored->key, &stored->trigger) : NULL;
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
+        finding->is_shrunk = stored->is_shrunk;
         mf_finding_set_source(finding, stored->name, stored->file, stored->line);
         *MF_PUSH(&replay->findings) = finding;
     }

@@ -8,12 +8,13 @@
 typedef struct mf_replay {
     mf_finding_list findings; // for the caller to take or free
     mf_counts counts;
-    // The case ran far enough to show the stored mismatch. Only then does its absence mean that it
-    // is fixed.
-    bool is_conclusive;
+    // The mismatch stayed away in several new processes, on runs that went far enough to show it.
+    bool is_fixed;
+    bool shows_other_errors; // of a baseline's entry: its case has errors, but not the listed one
+    mf_error doubt;          // why a mismatch that did not show is not called fixed
 } mf_replay;
 
-// Gives a finding for each mismatch of a baseline's entry.
+// Gives the findings that a baseline's entry stands for, if its case still shows them.
 bool mf_replay_entry(const mf_judge *judge, const mf_baseline_entry *entry, mf_replay *replay,
                      mf_error *error);
 // Gives the finding anew, under its stored id, if its case still shows it.

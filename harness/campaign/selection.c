@@ -25,15 +25,28 @@ static bool *seeded_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
     return seeded;
 }
 
-// A missing fake kernel is worth a finding, unless the fake side has a small set of ops of its own.
-static bool can_compare(const mf_pair *pair, const mf_op *op) {
+// Why the pair cannot be compared on `op`, or NULL. A missing fake kernel is worth a finding,
+// unless the fake side has a small set of ops of its own.
+static const char *obstacle(const mf_pair *pair, const mf_op *op) {
     const mf_capabilities *fake = &pair->fake->can, *real = &pair->real->can;
+    bool has_own_set = fake->op_set && !(real->op_set && strcmp(fake->op_set, real->op_set) == 0);
+    if (!pair->real->supports(pair->real, op))
+        return "the real side has no kernel for it, or it is unsafe to call";
+    if (has_own_set && !pair->fake->supports(pair->fake, op))
+        return "the fake side has no kernel for it";
+    return mf_can_generate(op) ? NULL : "it has an argument that a case cannot express";
+}
+
+static bool is_wanted(const mf_pair *pair, const mf_op *op, const char *const *patterns,
+                      int pattern_count, const bool *seeded) {
+    const mf_capabilities *fake = &pair->fake->can, *real = &pair->real->can;
+    const char *space = real->default_namespace ? real->default_namespace : fake->default_namespace;
     if (strcmp(op->family, "operator") == 0 &&
         !(fake->has_size_arithmetic && real->has_size_arithmetic))
         return false;
-    bool has_own_set = fake->op_set && !(real->op_set && strcmp(fake->op_set, real->op_set) == 0);
-    return pair->real->supports(pair->real, op) &&
-           (!has_own_set || pair->fake->supports(pair->fake, op));
+    if (pattern_count > 0)
+        return mf_patterns_select(patterns, pattern_count, op);
+    return !space || seeded[op->index] || strcmp(op->schema.space, space) == 0;
 }
 
 mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
@@ -42,17 +55,33 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
     mf_op_list ops = {.items = MF_NEW_ARRAY(arena, const mf_op *, catalogue->count),
                       .capacity = catalogue->count};
     const bool *seeded = seeded_ops(arena, catalogue, seeds);
-    const char *space = pair->real->can.default_namespace ? pair->real->can.default_namespace
-                                                          : pair->fake->can.default_namespace;
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
-        if (pattern_count == 0 && space && !seeded[i] && strcmp(op->schema.space, space) != 0)
-            continue;
-        if (mf_patterns_select(patterns, pattern_count, op) && mf_can_generate(op) &&
-            can_compare(pair, op))
+        if (is_wanted(pair, op, patterns, pattern_count, seeded) && !obstacle(pair, op))
             ops.items[ops.count++] = op;
     }
     return ops;
+}
+
+// With no patterns, the user means the ops of the sides that have a set of their own.
+static bool is_implied(const mf_pair *pair, const mf_op *op) {
+    bool has_set = pair->fake->can.op_set || pair->real->can.op_set;
+    return !has_set || (pair->fake->can.op_set && pair->fake->supports(pair->fake, op)) ||
+           (pair->real->can.op_set && pair->real->supports(pair->real, op));
+}
+
+json_t *mf_left_out_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
+                        const char *const *patterns, int pattern_count, const mf_case_list *seeds) {
+    json_t *reasons = json_object();
+    const bool *seeded = seeded_ops(arena, catalogue, seeds);
+    for (int i = 0; i < catalogue->count; i++) {
+        const mf_op *op = catalogue->items[i];
+        const char *reason =
+            is_wanted(pair, op, patterns, pattern_count, seeded) ? obstacle(pair, op) : NULL;
+        if (reason && (pattern_count > 0 || is_implied(pair, op)))
+            json_object_set_new(reasons, op->name, json_string(reason));
+    }
+    return reasons;
 }
 
 void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count) {

@@ -12,6 +12,10 @@ bool mf_patterns_select(const char *const *patterns, int pattern_count, const mf
 mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
                          const char *const *patterns, int pattern_count, const mf_case_list *seeds);
 
+// The other ops that the same arguments select: an object that gives the reason by name.
+json_t *mf_left_out_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
+                        const char *const *patterns, int pattern_count, const mf_case_list *seeds);
+
 // Keeps the seeds that call a selected op.
 void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count);
 

@@ -4,21 +4,14 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/memory.h"
+#include "harness/campaign/passed.h"
 
-enum { MOST_DOUBLINGS = 20 };
-
-// What is known about one mf_mismatch_key.
-typedef struct {
-    uint64_t key;
-    mf_finding_list findings; // borrowed from the campaign
-    bool is_waiting;          // a suspect is queued, or is being examined
-    int findings_before;      // how many there were when that suspect was queued
-    int repeats;              // examinations in a row that gave nothing new
-    int64_t skips_left;       // suspects to pass over before the next examination
-} key_state;
+// A regression must not be lost because the first of its cases did not show it again.
+enum { MOST_DOUBLINGS = 20, MOST_WAITING_REGRESSIONS = 3 };
 
 typedef struct {
     mf_task task;
+    mf_trigger traits;
     char *case_text;
 } suspect;
 
@@ -27,6 +20,22 @@ typedef struct {
     int first, count, capacity;
 } queue;
 
+// How far the examination of some suspects has got.
+typedef struct {
+    int waiting;        // suspects that are queued, or being examined
+    bool is_running;    // one is being examined
+    queue parked;       // those that wait for its result
+    int repeats;        // examinations in a row that gave nothing new
+    int64_t skips_left; // suspects to pass over before the next examination
+} effort;
+
+// What is known about one mf_mismatch_key.
+typedef struct {
+    uint64_t key;
+    mf_finding_list findings; // borrowed from the campaign
+    effort on_regressions, on_others;
+} key_state;
+
 struct mf_triage_queue {
     mf_campaign *campaign;
     struct {
@@ -34,7 +43,7 @@ struct mf_triage_queue {
         int count, capacity;
     } states;
     mf_hash_table by_key; // of `states`
-    queue errors, notes;
+    queue regressions, errors, notes;
     mf_arena arena;
 };
 
@@ -51,9 +60,12 @@ static void free_queue(queue *waiting) {
 }
 
 void mf_triage_queue_free(mf_triage_queue *triage) {
-    for (int i = 0; i < triage->states.count; i++)
+    for (int i = 0; i < triage->states.count; i++) {
         free(triage->states.items[i]->findings.items);
+        free_queue(&triage->states.items[i]->on_regressions.parked);
+    }
     free(triage->states.items);
+    free_queue(&triage->regressions);
     free_queue(&triage->errors);
     free_queue(&triage->notes);
     mf_arena_free(&triage->arena);
@@ -71,44 +83,88 @@ static key_state *state_of(mf_triage_queue *triage, uint64_t key) {
     return *MF_PUSH(&triage->states) = state;
 }
 
-// One note per key is enough, whatever its trigger.
-static mf_finding *covering_finding(const key_state *state, mf_trigger traits) {
+// One finding per key is enough for a regression, for a note, and for a bug that cannot fail the
+// run.
+static bool covers(const mf_triage_queue *triage, const mf_finding *finding, mf_history history,
+                   mf_trigger traits) {
+    if (mf_is_regression(history))
+        return mf_finding_is_regression(finding) ||
+               (finding->was_accepted && history == MF_HISTORY_RECORDED);
+    bool is_old = history == MF_HISTORY_FAILED &&
+                  triage->campaign->settings.judge.policy.shrinks_only_new_bugs;
+    return !mf_finding_is_regression(finding) &&
+           (is_old || !finding->is_error || mf_trigger_covers(traits, finding->trigger));
+}
+
+mf_finding *mf_triage_queue_covering(mf_triage_queue *triage, uint64_t key, mf_history history,
+                                     mf_trigger traits) {
+    const key_state *state = state_of(triage, key);
     for (int i = 0; i < state->findings.count; i++) {
-        mf_finding *finding = state->findings.items[i];
-        if (!finding->is_error || mf_trigger_covers(traits, finding->trigger))
-            return finding;
+        if (covers(triage, state->findings.items[i], history, traits))
+            return state->findings.items[i];
     }
     return NULL;
 }
 
-void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
-                                 const char *case_text) {
-    key_state *state = state_of(triage, event->suspect.key);
-    mf_finding *known = covering_finding(state, event->suspect.traits);
+static effort *effort_on(mf_triage_queue *triage, const mf_task *task) {
+    key_state *state = state_of(triage, task->key);
+    return mf_is_regression(task->history) ? &state->on_regressions : &state->on_others;
+}
+
+static bool count_as_hit(mf_triage_queue *triage, const mf_task *task, mf_trigger traits) {
+    mf_finding *known = mf_triage_queue_covering(triage, task->key, task->history, traits);
     if (known)
         known->hits++;
-    if (known || state->is_waiting || state->skips_left-- > 0)
-        return;
-    state->is_waiting = true;
-    state->findings_before = state->findings.count;
-    bool is_note = !mf_is_error(&triage->campaign->settings.judge.policy, event->suspect.kind);
-    queue *waiting = is_note ? &triage->notes : &triage->errors;
+    return known != NULL;
+}
+
+void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
+                                 const char *case_text) {
+    const mf_passed_case *record = event->suspect.record;
     mf_task task = {.kind = MF_TASK_EXAMINE,
                     .op = event->op,
-                    .key = state->key,
-                    .mismatch_kind = event->suspect.kind};
-    *MF_PUSH(waiting) = (suspect){task, mf_strdup(case_text)};
+                    .conditions = record ? record->flags & MF_PASSED_CONDITIONS : 0,
+                    .key = event->suspect.key,
+                    .mismatch_kind = event->suspect.kind,
+                    .history = event->suspect.history};
+    bool is_regression = mf_is_regression(task.history);
+    effort *spent = effort_on(triage, &task);
+    if (count_as_hit(triage, &task, event->suspect.traits) ||
+        spent->waiting >= (is_regression ? MOST_WAITING_REGRESSIONS : 1) || spent->skips_left-- > 0)
+        return;
+    spent->waiting++;
+    bool is_error =
+        mf_is_error(&triage->campaign->settings.judge.policy, task.mismatch_kind, task.history);
+    queue *waiting = !is_error       ? &triage->notes
+                     : is_regression ? &triage->regressions
+                                     : &triage->errors;
+    *MF_PUSH(waiting) = (suspect){task, event->suspect.traits, mf_strdup(case_text)};
+}
+
+// The suspects of one regression take turns, so that the first to succeed spares the others.
+static bool plan_from(mf_triage_queue *triage, queue *waiting, mf_text *job) {
+    while (waiting->first < waiting->count) {
+        suspect next = waiting->items[waiting->first++];
+        effort *spent = effort_on(triage, &next.task);
+        if (spent->is_running) {
+            *MF_PUSH(&spent->parked) = next;
+            continue;
+        }
+        spent->is_running = !count_as_hit(triage, &next.task, next.traits);
+        spent->waiting -= !spent->is_running;
+        if (spent->is_running)
+            mf_record_add(job, &next.task, sizeof next.task, next.case_text);
+        free(next.case_text);
+        if (spent->is_running)
+            return true;
+    }
+    return false;
 }
 
 bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job) {
-    queue *waiting = triage->errors.first < triage->errors.count || !notes_too ? &triage->errors
-                                                                               : &triage->notes;
-    if (waiting->first == waiting->count)
-        return false;
-    suspect *next = &waiting->items[waiting->first++];
-    mf_record_add(job, &next->task, sizeof next->task, next->case_text);
-    free(next->case_text);
-    return true;
+    return plan_from(triage, &triage->regressions, job) ||
+           plan_from(triage, &triage->errors, job) ||
+           (notes_too && plan_from(triage, &triage->notes, job));
 }
 
 mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding) {
@@ -117,6 +173,7 @@ mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *fin
         mf_finding *earlier = state->findings.items[i];
         if (strcmp(earlier->id, finding->id) == 0) {
             earlier->hits += finding->hits;
+            earlier->was_accepted |= finding->was_accepted;
             mf_finding_free(finding);
             return NULL;
         }
@@ -128,11 +185,12 @@ mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *fin
 
 // A bug with several triggers keeps shrinking to the same finding, so each such result doubles the
 // number of suspects that are skipped.
-void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task) {
-    key_state *state = state_of(triage, task->key);
-    state->is_waiting = false;
-    state->repeats = state->findings.count > state->findings_before
-                         ? 0
-                         : (int)mf_min(state->repeats + 1, MOST_DOUBLINGS);
-    state->skips_left = ((int64_t)1 << state->repeats) - 1;
+void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task, bool is_new) {
+    effort *spent = effort_on(triage, task);
+    spent->waiting--;
+    spent->is_running = false;
+    while (spent->parked.first < spent->parked.count)
+        *MF_PUSH(&triage->regressions) = spent->parked.items[spent->parked.first++];
+    spent->repeats = is_new ? 0 : (int)mf_min(spent->repeats + 1, MOST_DOUBLINGS);
+    spent->skips_left = ((int64_t)1 << spent->repeats) - 1;
 }

@@ -11,10 +11,13 @@ void mf_triage_queue_free(mf_triage_queue *triage);
 // Counts a SUSPECT event towards a finding whose trigger it has, or queues it.
 void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
                                  const char *case_text);
-// Adds an EXAMINE task to `job` if a suspect is waiting. Errors go first.
+// Adds an EXAMINE task to `job` if a suspect is waiting. Regressions go first, then errors.
 bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job);
 // Takes the finding. Returns it if it is the first with its id; otherwise frees it and returns
 // NULL.
 mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding);
-// An EXAMINE task is over, and its findings have been added.
-void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task);
+// The finding that a suspect would count towards, or NULL.
+mf_finding *mf_triage_queue_covering(mf_triage_queue *triage, uint64_t key, mf_history history,
+                                     mf_trigger traits);
+// An EXAMINE task is over. `is_new` if it gave a finding with a new id.
+void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task, bool is_new);

@@ -86,7 +86,7 @@ static bool examine_op(const mf_campaign *campaign, const mf_judge *judge, const
 }
 
 bool mf_find_unwritten(const mf_campaign *campaign, mf_finding_list *findings, mf_error *error) {
-    mf_judge judge = campaign->settings.judge;
+    mf_judge judge = {campaign->settings.judge.pair, campaign->settings.judge.policy};
     mf_backend **sides[] = {&judge.pair.fake, &judge.pair.real}, *isolated[MF_COUNT(sides)] = {0};
     for (int i = 0; i < MF_COUNT(sides); i++)
         if ((*sides[i])->in_process)

@@ -17,6 +17,7 @@ typedef struct mf_shared_page {
     mf_position isolate_from; // `task` is negative if none
     // From the worker.
     volatile mf_position now;
+    volatile bool holds_mismatch; // of a seed, which would be lost if the job were cancelled
 } mf_shared_page;
 
 typedef struct mf_watchdog {

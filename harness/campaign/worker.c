@@ -4,14 +4,16 @@
 
 #include "core/base/memory.h"
 #include "core/base/process.h"
+#include "harness/campaign/passed.h"
 #include "harness/campaign/replay.h"
 #include "harness/triage/examine.h"
 
-static void send_findings(mf_worker *worker, const mf_task *task, mf_finding_list *findings,
-                          bool is_conclusive) {
-    mf_event event = {.kind = MF_EVENT_FINDING,
-                      .op = task->op,
-                      .source = {*task, findings->count, is_conclusive}};
+static void send_findings(mf_worker *worker, const mf_task *task, mf_replay *result) {
+    mf_finding_list *findings = &result->findings;
+    mf_event event = {
+        .kind = MF_EVENT_FINDING,
+        .op = task->op,
+        .source = {*task, findings->count, result->is_fixed, result->shows_other_errors}};
     for (int i = 0; i < findings->count; i++) {
         json_t *object = mf_finding_to_json(findings->items[i]);
         mf_text_clear(&worker->printed);
@@ -35,25 +37,56 @@ static bool examine_given(mf_worker *worker, const mf_task *task) {
                              &worker->error);
     else
         ok = mf_recheck(&worker->judge, settings->catalogue, task->stored, &replay, &worker->error);
-    send_findings(worker, task, &replay.findings, replay.is_conclusive);
+    send_findings(worker, task, &replay);
     return ok;
 }
 
 // Whether the task's case was there before the run, and so may be far larger than a generated one.
 static bool has_given_case(const mf_task *task) {
     return task->kind == MF_TASK_SEED || task->kind == MF_TASK_REPLAY ||
-           task->kind == MF_TASK_RECHECK;
+           task->kind == MF_TASK_RECHECK || (task->conditions & MF_PASSED_GIVEN);
 }
 
 static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_case *c) {
-    mf_finding_list findings = {0};
+    mf_replay result = {0};
     mf_finding *finding;
-    bool ok = mf_examine(&worker->judge, &(mf_suspect){c, task->key, task->mismatch_kind, false},
-                         &finding, &worker->error);
+    bool ok =
+        mf_examine(&worker->judge, &(mf_suspect){c, task->key, task->mismatch_kind, task->history},
+                   &finding, &worker->error);
     if (finding)
-        *MF_PUSH(&findings) = finding;
-    send_findings(worker, task, &findings, true);
+        *MF_PUSH(&result.findings) = finding;
+    send_findings(worker, task, &result);
     return ok;
+}
+
+static bool judge_passed_cases(mf_worker *worker, const mf_task *task) {
+    mf_arena *arena = &worker->task_arena;
+    const mf_case **cases = MF_NEW_ARRAY(arena, const mf_case *, task->cases);
+    mf_passed_case **records = MF_NEW_ARRAY(arena, mf_passed_case *, task->cases);
+    mf_verdict *verdicts = MF_NEW_ARRAY(arena, mf_verdict, task->cases);
+    int count = 0;
+    for (int i = 0; i < task->cases; i++) {
+        records[count] = task->passed[i];
+        const char *text = task->passed[i]->text;
+        cases[count] = mf_case_parse(arena, worker->settings->catalogue, text, strlen(text));
+        if (cases[count])
+            count++;
+        else
+            mf_counts_add(&worker->counts,
+                          &(mf_counts){.cases = 1, .skipped[MF_SKIP_OWN_FAILURE] = 1});
+    }
+    if (count > 0 && !mf_judge_cases(&worker->judge, arena, cases, count, verdicts, &worker->error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        bool has_error = false;
+        for (int k = 0; k < verdicts[i].mismatch_count; k++)
+            has_error |= mf_is_error(&worker->judge.policy, verdicts[i].mismatches[k].kind,
+                                     verdicts[i].mismatches[k].history);
+        mf_counts_add_verdict(&worker->counts, &verdicts[i]);
+        worker->passed_again += !has_error && verdicts[i].valid == cases[i]->call_count;
+        mf_send_suspects(worker, &verdicts[i], records[i]);
+    }
+    return true;
 }
 
 static bool judge_one(mf_worker *worker, const mf_case *c, mf_verdict *verdict) {
@@ -69,13 +102,24 @@ static bool run_seed(mf_worker *worker, const mf_task *task) {
     mf_count_verdict(worker, &verdict);
     for (int call = 0; call < mf_min(verdict.real->step_count, verdict.c->call_count); call++)
         mf_send_novelty(worker, &verdict, call, true);
+    mf_send_if_passed(worker, &verdict, true);
+    worker->seeds++;
+    worker->watchdog.page->holds_mismatch |= verdict.mismatch_count > 0;
     return verdict.mismatch_count == 0 || examine_given(worker, task);
 }
 
 static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
     mf_arena_reset(&worker->task_arena);
-    if (has_given_case(task))
-        return task->kind == MF_TASK_SEED ? run_seed(worker, task) : examine_given(worker, task);
+    if (task->kind <= MF_TASK_SEED && mf_is_out_of_time(worker)) {
+        worker->skipped += task->cases;
+        return true;
+    }
+    if (task->kind == MF_TASK_SEED)
+        return run_seed(worker, task);
+    if (task->kind == MF_TASK_REPLAY || task->kind == MF_TASK_RECHECK)
+        return examine_given(worker, task);
+    if (task->kind == MF_TASK_PASSED)
+        return judge_passed_cases(worker, task);
     if (task->kind == MF_TASK_GENERATE)
         return mf_explore(worker, task, NULL);
     const mf_case *c =
@@ -90,25 +134,41 @@ static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
     mf_verdict verdict;
     if (!judge_one(worker, c, &verdict))
         return false;
-    mf_send_suspects(worker, &verdict);
+    mf_send_suspects(worker, &verdict, NULL);
     return true;
+}
+
+// A case that passed is judged as it was then.
+static void apply_record(mf_judge_policy *policy, const mf_task *task) {
+    policy->samples_refusals = false;
+    policy->record =
+        task->conditions & MF_PASSED_WITH_NOTES ? MF_RECORD_PASSED_WITH_NOTES : MF_RECORD_PASSED;
+    policy->run.symbolic = task->conditions & MF_PASSED_SYMBOLIC;
+    policy->promotes_one_in = task->conditions & MF_PASSED_GIVEN ? 0 : MF_PROMOTES_ONE_IN;
 }
 
 static void set_up_task(mf_worker *worker, const mf_task *task, int index, const mf_judge *judge) {
     mf_watchdog *watchdog = &worker->watchdog;
     mf_position fatal = watchdog->page->isolate_from;
-    bool will_die = task->kind == MF_TASK_EXAMINE && mf_kind_is_death(task->mismatch_kind);
     watchdog->page->now = (mf_position){index, 0};
-    watchdog->isolate_from = will_die ? 0 : index == fatal.task ? fatal.run : INT64_MAX;
-    watchdog->times_each_run = has_given_case(task) || task->kind == MF_TASK_EXAMINE;
+    watchdog->isolate_from = mf_kind_is_death(task->mismatch_kind) ? 0
+                             : index == fatal.task                 ? fatal.run
+                                                                   : INT64_MAX;
+    watchdog->times_each_run = task->kind >= MF_TASK_SEED && task->kind != MF_TASK_JUDGE;
     worker->judge = *judge;
-    if (has_given_case(task)) {
-        worker->judge.policy.run.small = false;
-        worker->judge.policy.run.timeout_ms =
-            (int)mf_max(judge->policy.run.timeout_ms, worker->settings->given_timeout_ms);
-    }
+    mf_judge_policy *policy = &worker->judge.policy;
+    if (task->passed || task->history == MF_HISTORY_RECORDED)
+        apply_record(policy, task);
+    policy->run.small &= !has_given_case(task);
+    // A known hang need only last as long as one that the search would report.
+    if (has_given_case(task) &&
+        (task->mismatch_kind != MF_KIND_HANG || task->kind == MF_TASK_EXAMINE))
+        policy->run.timeout_ms =
+            (int)mf_max(policy->run.timeout_ms, worker->settings->given_timeout_ms);
+    if (task->kind == MF_TASK_SEED && worker->deadline > 0)
+        policy->deadline = worker->deadline + MF_GRACE_SECONDS;
     if (judge->pair.fake->in_process || judge->pair.real->in_process)
-        mf_set_deadline(worker->judge.policy.run.timeout_ms, watchdog->uses_wall_clock);
+        mf_set_deadline(policy->run.timeout_ms, watchdog->uses_wall_clock);
 }
 
 static void run_job(mf_worker *worker, const mf_text *job, const mf_judge *judge) {
@@ -131,16 +191,22 @@ static void run_job(mf_worker *worker, const mf_text *job, const mf_judge *judge
     mf_send_counts(worker);
 }
 
-_Noreturn void mf_worker_main(const mf_campaign_settings *settings, int socket,
-                              mf_shared_page *page) {
+_Noreturn void mf_worker_main(const mf_campaign *campaign, int socket, mf_shared_page *page) {
+    const mf_campaign_settings *settings = &campaign->settings;
     mf_judge judge = settings->judge;
     mf_worker worker = {
         .settings = settings,
-        .watchdog = {.page = page, .uses_wall_clock = mf_pair_is_in_process(&judge.pair)},
+        .deadline = campaign->deadline,
+        .watchdog = {.page = page,
+                     .uses_wall_clock =
+                         mf_pair_is_in_process(&judge.pair) &&
+                         (!judge.earlier.fake || mf_pair_is_in_process(&judge.earlier))},
         .op_counts = mf_calloc((size_t)settings->catalogue->count, sizeof(mf_op_counts))};
     worker.was_compared = mf_calloc((size_t)settings->catalogue->count, sizeof(bool));
-    judge.pair.fake = mf_watched(&worker.watchdog, judge.pair.fake);
-    judge.pair.real = mf_watched(&worker.watchdog, judge.pair.real);
+    mf_backend **backends[] = {&judge.pair.fake, &judge.pair.real, &judge.earlier.fake,
+                               &judge.earlier.real};
+    for (int i = 0; i < MF_COUNT(backends) && *backends[i]; i++)
+        *backends[i] = mf_watched(&worker.watchdog, *backends[i]);
     mf_text job = {0};
     for (; mf_message_receive(socket, &job); mf_text_clear(&job)) {
         run_job(&worker, &job, &judge);

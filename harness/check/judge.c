@@ -1,5 +1,6 @@
 #include "harness/check/judge.h"
 
+#include "harness/check/history.h"
 #include "harness/check/promote/check.h"
 #include "harness/check/symbolic/check.h"
 
@@ -28,6 +29,8 @@ static bool judge_symbolically(const mf_judge *judge, mf_arena *arena, mf_verdic
         return mf_check_other_inputs(judge, arena, verdict, error);
     mf_judge tracing = *judge;
     tracing.policy.run.symbolic = tracing.policy.run.keeps_answers = true;
+    tracing.policy.record = MF_RECORD_NONE; // the caller sees to the history
+    tracing.earlier = (mf_pair){0};
     const mf_case *c = verdict->c;
     return mf_judge_cases(&tracing, arena, &c, 1, verdict, error);
 }
@@ -62,7 +65,7 @@ bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const
             !judge_symbolically(judge, arena, &verdicts[i], error))
             return false;
     }
-    return true;
+    return mf_check_history(judge, arena, verdicts, count, error);
 }
 
 const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, uint64_t key) {

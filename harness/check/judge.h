@@ -3,6 +3,7 @@
 
 #include "harness/backend/pair.h"
 #include "harness/check/mismatch.h"
+#include "harness/check/skip.h"
 
 // The other inputs on which a symbolic run is checked.
 typedef enum mf_redraws { MF_REDRAW_ALL, MF_REDRAW_PASSING, MF_REDRAW_NONE } mf_redraws;
@@ -13,6 +14,9 @@ static inline mf_redraws mf_redraws_for(mf_kind kind) {
            : kind == MF_KIND_GUARD     ? MF_REDRAW_PASSING
                                        : MF_REDRAW_NONE;
 }
+
+// What an earlier run recorded of a case.
+typedef enum mf_record { MF_RECORD_NONE, MF_RECORD_PASSED_WITH_NOTES, MF_RECORD_PASSED } mf_record;
 
 // How cases are run, and what is checked.
 typedef struct mf_judge_policy {
@@ -26,22 +30,30 @@ typedef struct mf_judge_policy {
     // If set, the real side must also give the same results for a case and for its promoted form.
     const struct mf_promoter *promoter;
     int promotes_one_in; // checks one case in so many; 0 for all
+    mf_record record;    // of every case that is judged
+    // A suspect that the earlier build shows too is kept as it is, since it cannot fail the run.
+    bool shrinks_only_new_bugs;
+    double deadline; // on mf_now's clock, after which nothing is shrunk further; 0 for none
 } mf_judge_policy;
 
 // All that it takes to give a verdict on a case.
 typedef struct mf_judge {
     mf_pair pair;
     mf_judge_policy policy;
+    mf_pair earlier; // an earlier build, to which each mismatch is put; zeroed if there is none
 } mf_judge;
 
-static inline bool mf_is_error(const mf_judge_policy *policy, mf_kind kind) {
-    return policy->strict || !mf_kind_is_note(kind);
+// A missing fake kernel is a note, but losing one breaks programs that compiled.
+static inline bool mf_is_error(const mf_judge_policy *policy, mf_kind kind, mf_history history) {
+    return policy->strict || !mf_kind_is_note(kind) ||
+           (kind == MF_KIND_UNSUPPORTED && mf_is_regression(history));
 }
 
 typedef struct mf_verdict {
     // The case that the answers and mismatches belong to: the one judged, or one that a check
     // derived from it.
     const mf_case *c;
+    bool is_derived;
     const mf_answer *real;
     const mf_answer *fake;    // NULL if it was not asked
     const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
@@ -49,6 +61,8 @@ typedef struct mf_verdict {
     int valid;    // the leading calls that the real side accepted and that were compared
     int repeated; // of those, the ones that an earlier case had too; the generator sets this
     int compared; // the valid ones, and a last call that a side refused
+    mf_skip skip; // why the last of `calls` was not compared, if it was not
+    const char *skip_message; // with `skip`
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;

@@ -31,6 +31,18 @@ enum { MF_KIND_COUNT = MF_KIND_UNSUPPORTED + 1 };
 // contradicted the schema or an annotation.
 typedef enum mf_side { MF_SIDE_EITHER, MF_SIDE_FAKE, MF_SIDE_REAL } mf_side;
 
+// What is known of how the same case did on an earlier build.
+typedef enum mf_history {
+    MF_HISTORY_UNKNOWN,
+    MF_HISTORY_FAILED,   // the earlier build fails it too
+    MF_HISTORY_RECORDED, // an earlier run recorded that it passed
+    MF_HISTORY_PASSED,   // the earlier build, run beside this one, passes it
+} mf_history;
+
+static inline bool mf_is_regression(mf_history history) {
+    return history >= MF_HISTORY_RECORDED;
+}
+
 enum { MF_NONE = -1 };
 
 typedef struct mf_mismatch {
@@ -43,8 +55,9 @@ typedef struct mf_mismatch {
     // The schema's return that holds `output`, or its argument that holds `operand`; else MF_NONE.
     // Unlike those two, it does not change with the length of a list.
     int slot;
-    bool cached;                       // only the fake side's second, cached answer is wrong
-    bool by_device;                    // the real side ran on the CPU, which may be the cause
+    bool cached;    // only the fake side's second, cached answer is wrong
+    bool by_device; // the real side ran on the CPU, which may be the cause
+    mf_history history;
     const mf_expectation *expectation; // the annotation that `side` contradicts, or NULL
     const char *detail;                // one line: what differs
 } mf_mismatch;

@@ -54,12 +54,15 @@ static bool is_format_line(const char *line) {
     return number && *number >= '0' && *number <= '9' && !strchr(number, ';');
 }
 
-// Lines [first, end), less blank ones and those that every baseline starts with.
-static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end) {
+// Lines [first, end), less blank ones and those that every baseline starts with. Those of a listing
+// go to `listing`, unless that is NULL.
+static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end,
+                              mf_listing *listing) {
     mf_text text = {0};
     for (int i = first; i < end; i++) {
         const char *line = lines->items[i];
-        if (*line && !is_format_line(line) && !after(title, line) && !after(backends, line))
+        if (*line && !is_format_line(line) && !after(title, line) && !after(backends, line) &&
+            !(listing && mf_listing_read_line(line, listing)))
             mf_text_printf(&text, "%s\n", line);
     }
     const char *joined = mf_arena_strdup(arena, mf_text_string(&text));
@@ -98,15 +101,16 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
             start = comments_start(lines, line, i == 0);
         mf_baseline_entry *entry = &baseline->items[i];
         *entry = (mf_baseline_entry){.c = cases->items[i],
-                                     .comments = join_lines(arena, lines, start, line),
-                                     .text = join_lines(arena, lines, line, end),
+                                     .comments = join_lines(arena, lines, start, line, NULL),
+
                                      .is_wanted = true};
         read_name(arena, entry);
+        entry->text = join_lines(arena, lines, line, end, entry->id ? &entry->listing : NULL);
         if (entry->id)
             mf_hash_table_set(arena, &baseline->by_id, entry->id, strlen(entry->id), i);
         end = start;
     }
-    baseline->preamble = join_lines(arena, lines, 0, end);
+    baseline->preamble = join_lines(arena, lines, 0, end, NULL);
 }
 
 static void read_origin(mf_baseline *baseline, const line_list *lines) {
@@ -123,9 +127,10 @@ static void read_origin(mf_baseline *baseline, const line_list *lines) {
 // Only what holds on every machine, since the file is meant for version control.
 static void print_origin(mf_text *text, const mf_origin *origin) {
     json_t *object = mf_origin_to_json(origin);
-    json_object_del(object, "python");
-    json_object_del(object, "symbolic");
-    json_object_del(object, "timeout_ms");
+    static const char *const left_out[] = {"python",   "location",   "earlier",
+                                           "symbolic", "timeout_ms", "fail_on"};
+    for (int i = 0; i < MF_COUNT(left_out); i++)
+        json_object_del(object, left_out[i]);
     mf_text_add(text, backends);
     mf_json_dump(text, object, false);
     mf_text_add_char(text, '\n');
@@ -190,26 +195,42 @@ static void add_known(mf_baseline *baseline, const mf_finding *finding) {
                       baseline->known.count - 1);
 }
 
-bool mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
+static bool has_listed_answers(const mf_baseline_entry *entry, const mf_finding *finding) {
+    if (!mf_listing_is_whole(&entry->listing))
+        return true;
+    mf_arena arena = {0};
+    mf_listing now = mf_listing_of(&arena, finding);
+    bool is_same = mf_same_answers(&entry->listing, &now);
+    mf_arena_free(&arena);
+    return is_same;
+}
+
+void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
     mf_baseline_entry *entry = &baseline->items[index];
-    if (entry->id && (entry->kind != finding->mismatch.kind || strcmp(entry->op, finding->op) != 0))
-        return false;
-    entry->claimed++;
+    if (finding->mismatch.history == MF_HISTORY_PASSED)
+        return;
+    entry->is_changed = !has_listed_answers(entry, finding);
+    if (entry->is_changed) {
+        finding->mismatch.detail =
+            mf_arena_printf(&finding->arena, "%s. The baseline lists other answers: %s against %s",
+                            finding->mismatch.detail, entry->listing.fake, entry->listing.real);
+        return;
+    }
     finding->status = MF_FINDING_KNOWN;
     if (!is_covered(baseline, finding))
         add_known(baseline, finding);
-    return true;
-}
-
-void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *findings) {
-    const mf_baseline_entry *entry = &baseline->items[index];
-    if (entry->claimed == 0 && entry->id)
-        *MF_PUSH(findings) = mf_finding_fixed(entry->id, entry->op, entry->kind, entry->c);
 }
 
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
-    if (mf_hash_table_find(&baseline->by_id, finding->id, strlen(finding->id)) >= 0 ||
-        is_covered(baseline, finding))
+    int index = mf_hash_table_find(&baseline->by_id, finding->id, strlen(finding->id));
+    const mf_baseline_entry *entry = index < 0 ? NULL : &baseline->items[index];
+    bool is_listed = entry && !entry->is_changed;
+    if (finding->mismatch.history == MF_HISTORY_RECORDED && is_listed &&
+        has_listed_answers(entry, finding)) {
+        finding->mismatch.history = MF_HISTORY_UNKNOWN;
+        finding->was_accepted = true;
+    }
+    if (!mf_finding_is_regression(finding) && (entry ? is_listed : is_covered(baseline, finding)))
         finding->status = MF_FINDING_KNOWN;
 }
 
@@ -218,6 +239,7 @@ typedef struct {
     int order;                  // among equals, the first is kept
     const char *comments, *text;
     const mf_case *c; // of an old entry
+    mf_listing listing;
 } row;
 
 static int compare_labels(const row *a, const row *b) {
@@ -235,19 +257,32 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
     row r = {f->op, mf_kind_name(f->mismatch.kind),
              f->id, f->status == MF_FINDING_FIXED ? -1 : INT32_MAX / 2,
              "",    NULL};
-    if (f->status != MF_FINDING_FIXED)
-        r.text = mf_arena_printf(arena, "case %s %s %s%s\n%s", r.id, r.kind, r.op,
-                                 f->is_symbolic ? " symbolic" : "", f->case_text);
+    if (f->status == MF_FINDING_FIXED)
+        return r;
+    r.text = mf_arena_printf(arena, "case %s %s %s%s\n%s", r.id, r.kind, r.op,
+                             f->is_symbolic ? " symbolic" : "", f->case_text);
+    r.listing = mf_listing_of(arena, f);
     return r;
 }
 
 static row row_of_entry(const mf_baseline_entry *e, int order) {
-    return e->id ? (row){e->op, mf_kind_name(e->kind), e->id, order, e->comments, e->text, e->c}
+    return e->id ? (row){e->op,     mf_kind_name(e->kind), e->id, order, e->comments, e->text, e->c,
+                         e->listing}
                  : (row){"", "", "", order, e->comments, e->text, e->c};
 }
 
+// Answers belong to a case, and a finding with an entry's id may have another one.
+static void update_listing(mf_arena *arena, const mf_catalogue *catalogue, row *entry,
+                           const row *finding) {
+    const mf_case *c = entry->c && finding->text && !finding->c
+                           ? mf_case_parse(arena, catalogue, finding->text, strlen(finding->text))
+                           : NULL;
+    if (c && mf_case_equal(c, entry->c))
+        entry->listing = finding->listing;
+}
+
 // Leaves out fixed findings and repeats. Returns how many rows stay.
-static int sort_rows(row *rows, int count) {
+static int sort_rows(mf_arena *arena, const mf_catalogue *catalogue, row *rows, int count) {
     qsort(rows, (size_t)count, sizeof *rows, by_label);
     row previous = {0};
     int kept = 0;
@@ -256,6 +291,8 @@ static int sort_rows(row *rows, int count) {
         previous = rows[i];
         if (rows[i].text && !is_repeat)
             rows[kept++] = rows[i];
+        else if (kept > 0 && compare_labels(&rows[kept - 1], &rows[i]) == 0)
+            update_listing(arena, catalogue, &rows[kept - 1], &rows[i]);
     }
     return kept;
 }
@@ -291,6 +328,14 @@ static bool reads_back(const mf_text *text, const mf_catalogue *catalogue, const
                    first->c->file, first->c->line);
 }
 
+static void print_row(mf_text *text, const row *r) {
+    size_t heading = strcspn(r->text, "\n") + (strchr(r->text, '\n') != NULL);
+    mf_text_printf(text, "\n%s%.*s", r->comments, (int)heading, r->text);
+    if (mf_listing_is_whole(&r->listing))
+        mf_listing_print(text, &r->listing);
+    mf_text_add(text, r->text + heading);
+}
+
 int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_origin *origin,
                       const mf_baseline *old, const mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
@@ -299,12 +344,12 @@ int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_ori
         rows[i] = row_of_entry(&old->items[i], i);
     for (int i = 0; i < findings->count; i++)
         rows[old->count + i] = row_of_finding(&arena, findings->items[i]);
-    int count = sort_rows(rows, old->count + findings->count);
+    int count = sort_rows(&arena, catalogue, rows, old->count + findings->count);
     mf_text_printf(text, "%s known findings. Comments above a case survive updates.\n", title);
     print_origin(text, origin);
     mf_text_printf(text, "%sformat 1\n", old->preamble ? old->preamble : "");
     for (int i = 0; i < count; i++)
-        mf_text_printf(text, "\n%s%s", rows[i].comments, rows[i].text);
+        print_row(text, &rows[i]);
     bool is_sound = reads_back(text, catalogue, rows, count, error);
     mf_arena_free(&arena);
     return is_sound ? count : -1;

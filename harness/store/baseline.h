@@ -1,13 +1,14 @@
 // A baseline: known findings, which do not fail a run. The file is a case file. Each case is named
 // "ID KIND OP", or "ID KIND OP symbolic", and the comments above that line belong to it.
 //
-// Stored ids are only labels. A run replays each case and works out its id and trigger again, so
-// that a better shrinker never makes an old finding new.
+// Under that line stand the finding's trigger and both answers. An entry hides nothing until a
+// replay has shown that its case still gives those answers.
 #pragma once
 
 #include "core/base/hash_table.h"
 #include "core/case/text.h"
 #include "harness/store/finding_json.h"
+#include "harness/store/listing.h"
 #include "harness/store/origin.h"
 
 typedef struct mf_baseline_entry {
@@ -16,16 +17,18 @@ typedef struct mf_baseline_entry {
     mf_kind kind;   // with `id`
     const char *op; // with `id`
     const char *comments; // whole lines
-    const char *text;     // from the `case` line on, as it was written
+    const char *text;     // from the `case` line on, as it was written, but without its listing
+    mf_listing listing;   // with `id`; not whole in an entry from before there were listings
     bool is_symbolic;     // with `id`
     bool is_wanted;       // this run should replay it
-    int claimed;          // findings of its replay
+    bool is_changed;      // its replay gave other answers than it lists
 } mf_baseline_entry;
 
 typedef struct mf_baseline {
     mf_baseline_entry *items;
     int count;
-    mf_origin origin;     // its `fake` is NULL if the file names no backends
+    mf_origin origin; // its `fake` is NULL if the file names no backends
+    bool is_foreign;  // it is of other backends than the run's, so none of it can be called fixed
     const char *preamble; // the user's comments at the top of the file
     struct {
         struct mf_known *items;
@@ -42,16 +45,15 @@ bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, cons
 bool mf_detect_baseline(const char *path, bool *is_baseline, mf_error *error);
 void mf_baseline_free(mf_baseline *baseline);
 
-// Takes a finding from the replay of an entry. If the entry stands for it, marks it known and
-// returns true.
-bool mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding);
-// Ends the replay of an entry: if nothing was claimed, appends a `fixed` finding.
-void mf_baseline_replayed(mf_baseline *baseline, int index, mf_finding_list *findings);
-// Marks a finding known if it has an entry's id, or the op, kind and output of a claimed finding
-// and all of its trigger.
+// Takes a finding that the replay of an entry gave. Marks it known, so that it hides others, unless
+// its answers have changed or it is a regression.
+void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding);
+// Marks a finding known if it has an entry's id, or the key of a claimed finding and all of its
+// trigger. A regression is known only once it is listed itself, and no earlier build passes it.
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they
-// are fixed. Returns how many entries it has, or -1 if one of them would not read back.
+// are fixed, and take the answers of a finding with their id and case. Returns how many entries it
+// has, or -1 if one of them would not read back.
 int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_origin *origin,
                       const mf_baseline *old, const mf_finding_list *findings, mf_error *error);

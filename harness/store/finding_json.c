@@ -30,6 +30,14 @@ json_t *mf_finding_to_json(const mf_finding *f) {
         index_or_null(m->operand), "file", mf_json_string(f->file), "line",
         f->file ? json_integer(f->line) : json_null(), "hits", (json_int_t)f->hits, "fake", f->fake,
         "real", f->real, "fingerprint", fingerprint);
+    json_object_set_new(object, "regression",
+                        m->history == MF_HISTORY_UNKNOWN
+                            ? json_null()
+                            : json_boolean(mf_is_regression(m->history)));
+    if (mf_is_regression(m->history))
+        json_object_set_new(object, "evidence",
+                            json_string(m->history == MF_HISTORY_PASSED ? "build" : "record"));
+    json_object_set_new(object, "shrunk", json_boolean(f->is_shrunk));
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     return object;
@@ -48,6 +56,13 @@ static uint64_t read_bits(const json_t *object, const char *key) {
 
 static bool is(const json_t *object, const char *key, const char *text) {
     return strcmp(mf_json_text(object, key, ""), text) == 0;
+}
+
+static mf_history read_history(const json_t *object) {
+    const json_t *regression = json_object_get(object, "regression");
+    if (json_is_true(regression))
+        return is(object, "evidence", "build") ? MF_HISTORY_PASSED : MF_HISTORY_RECORDED;
+    return json_is_false(regression) ? MF_HISTORY_FAILED : MF_HISTORY_UNKNOWN;
 }
 
 mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
@@ -81,6 +96,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         .operand = read_index(object, "operand"),
         .slot = read_index(fingerprint, "slot"),
         .cached = json_is_true(json_object_get(object, "cached")),
+        .history = read_history(object),
         .detail = mf_json_copy_text(arena, object, "detail", ""),
     };
     mf_kind_from_name(mf_json_text(object, "symptom", ""), &f->mismatch.symptom);
@@ -89,6 +105,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
                               read_bits(fingerprint, "arguments")};
     f->trigger_text = mf_json_copy_text(arena, object, "trigger", "");
     f->is_error = !is(object, "level", "note");
+    f->is_shrunk = !json_is_false(json_object_get(object, "shrunk"));
     f->is_annotation = json_is_true(json_object_get(object, "annotation"));
     f->is_symbolic = json_is_true(json_object_get(object, "symbolic"));
     f->status = is(object, "status", "known")   ? MF_FINDING_KNOWN

@@ -8,12 +8,15 @@ json_t *mf_origin_to_json(const mf_origin *origin) {
     json_t *imports = json_array();
     for (int i = 0; i < origin->import_count; i++)
         json_array_append_new(imports, mf_json_string(origin->imports[i]));
-    return json_pack("{so so so so so so so sb sb si}", "fake", mf_json_string(origin->fake),
-                     "fake_version", mf_json_string(origin->fake_version), "real",
-                     mf_json_string(origin->real), "real_version",
-                     mf_json_string(origin->real_version), "python", mf_json_string(origin->python),
-                     "device", mf_json_string(origin->device), "imports", imports, "symbolic",
-                     origin->symbolic, "strict", origin->strict, "timeout_ms", origin->timeout_ms);
+    return json_pack("{so so so so so so so sb sb si so so ss}", "fake",
+                     mf_json_string(origin->fake), "fake_version",
+                     mf_json_string(origin->fake_version), "real", mf_json_string(origin->real),
+                     "real_version", mf_json_string(origin->real_version), "python",
+                     mf_json_string(origin->python), "device", mf_json_string(origin->device),
+                     "imports", imports, "symbolic", origin->symbolic, "strict", origin->strict,
+                     "timeout_ms", origin->timeout_ms, "location", mf_json_string(origin->location),
+                     "earlier", mf_json_string(origin->earlier), "fail_on",
+                     origin->fails_on_regression ? "regression" : "new");
 }
 
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error) {
@@ -26,6 +29,9 @@ bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_
         .real_version = mf_json_copy_text(arena, object, "real_version", ""),
         .python = mf_json_copy_text(arena, object, "python", NULL),
         .device = mf_json_copy_text(arena, object, "device", NULL),
+        .location = mf_json_copy_text(arena, object, "location", NULL),
+        .earlier = mf_json_copy_text(arena, object, "earlier", NULL),
+        .fails_on_regression = strcmp(mf_json_text(object, "fail_on", ""), "regression") == 0,
         .imports = names,
         .timeout_ms = (int)mf_max(
             0, mf_min(json_integer_value(json_object_get(object, "timeout_ms")), INT32_MAX)),

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "harness/generate/generate.h"
+#include "harness/triage/confirm.h"
 #include "harness/triage/same_mismatch.h"
 #include "harness/triage/shrink/shrinker.h"
 
@@ -23,18 +24,30 @@ typedef struct {
 
 // Probes to spend on one mismatch. On a costly pair a probe takes a hundred times as long, and one
 // that kills a worker a hundred times longer again.
-static int probe_budget(const mf_judge *judge, mf_kind kind) {
+static int probe_budget(const mf_judge *judge, const mf_suspect *suspect) {
+    mf_kind kind = suspect->kind;
     if (!mf_pair_is_costly(&judge->pair))
         return kind == MF_KIND_HANG ? 300 : 2000;
     if (!judge->policy.run.small)
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
         return kind == MF_KIND_HANG ? 4 : 8;
-    bool is_error = mf_is_error(&judge->policy, kind);
+    bool is_error = mf_is_error(&judge->policy, kind, suspect->history);
     // A symbolic trace costs another fifty times more.
     if (judge->policy.run.symbolic && kind != MF_KIND_GUARD)
         return is_error ? 25 : 8;
     return is_error ? 150 : 30;
+}
+
+static int timeout_for_hang_probes(const mf_judge *judge) {
+    return (int)mf_max(SHORTEST_TIMEOUT_MS, judge->policy.run.timeout_ms / HANG_SPEEDUP);
+}
+
+// Small calls have dims of size 1, whether or not those matter.
+static bool has_traits_of(const mf_shrinker *s, const mf_shrinker *other) {
+    mf_trigger wanted = other->traits;
+    wanted.traits &= ~(1U << MF_TRAIT_SIZE_ONE);
+    return mf_trigger_covers(s->traits, wanted);
 }
 
 static bool has_large_size(const mf_case *c) {
@@ -49,7 +62,7 @@ static bool has_large_size(const mf_case *c) {
 
 static mf_shrinker new_shrinker(const examination *e, mf_error *error) {
     return (mf_shrinker){&e->interesting.predicate, e->judge.pair.real, e->judge.policy.run,
-                         .error = error};
+                         .deadline = e->judge.policy.deadline, .error = error};
 }
 
 // Sizes can depend on each other in ways that no pass knows, but the op's generator does. So this
@@ -61,18 +74,18 @@ static void try_fresh_calls(examination *e) {
     mf_rng rng = mf_rng_seeded(e->suspect->key, 0);
     mf_maker maker = {&arena, &rng, mf_pair_dtypes(&e->judge.pair)};
     for (int attempt = 0, starts = 0;
-         attempt < FRESH_ATTEMPTS && starts < FRESH_STARTS && has_large_size(s->best) && !s->broken;
+         attempt < FRESH_ATTEMPTS && starts < FRESH_STARTS && has_large_size(s->best) &&
+         !s->broken && s->probes_left != MF_OUT_OF_TIME;
          attempt++) {
         mf_arena_reset(&arena);
         mf_case *c = mf_case_new(&arena);
         mf_generate_call(&maker, c, NULL, op);
         mf_shrinker other = new_shrinker(e, s->error);
-        other.probes_left = probe_budget(&e->judge, e->suspect->kind);
-        if (!has_large_size(c) && mf_shrinker_adopt(&other, c) &&
-            mf_trigger_covers(other.traits, s->traits)) {
+        other.probes_left = probe_budget(&e->judge, e->suspect);
+        if (!has_large_size(c) && mf_shrinker_adopt(&other, c) && has_traits_of(&other, s)) {
             starts++;
             mf_shrink(&other);
-            if (!has_large_size(other.best) && mf_trigger_covers(s->traits, other.traits))
+            if (!has_large_size(other.best) && has_traits_of(s, &other))
                 mf_shrinker_adopt(s, other.best);
         }
         s->broken |= other.broken;
@@ -97,9 +110,10 @@ static void prefer_plain_sizes(examination *e) {
 static void shrink(examination *e) {
     mf_shrinker *s = &e->shrinker;
     const mf_suspect *suspect = e->suspect;
-    s->probes_left = probe_budget(&e->judge, suspect->kind);
-    if (suspect->is_minimal && !s->keeps_annotations) {
+    s->probes_left = probe_budget(&e->judge, suspect);
+    if (suspect->is_nearly_minimal && !s->keeps_annotations) {
         mf_shrink_program(s);
+        mf_shrink_arguments(s);
         mf_shrink_traits(s);
         return;
     }
@@ -110,92 +124,112 @@ static void shrink(examination *e) {
         try_fresh_calls(e);
 }
 
-static void refresh(mf_backend *backend, bool must_be_new) {
-    if (backend->refresh)
-        backend->refresh(backend, must_be_new);
-}
-
-mf_finding *mf_finding_in(const mf_judge *judge, const mf_verdict *verdict, uint64_t key,
-                          const mf_trigger *trigger) {
-    const mf_mismatch *mismatch = mf_verdict_find(verdict, key);
-    if (!mismatch)
-        return NULL;
-    return mf_finding_new(judge, verdict, mismatch,
-                          trigger ? *trigger
-                                  : mf_traits_of(verdict->c, verdict->real, mismatch->call));
-}
-
-// Starting a process costs as much as shrinking does. So a campaign starts one only to confirm an
-// error, on a side whose earlier calls may have damaged its memory: one that runs real kernels or a
-// user's own, or that has died.
-static bool needs_new_process(const mf_judge *judge, const mf_backend *side,
-                              const mf_suspect *suspect) {
-    if (!judge->policy.run.small || mf_kind_is_death(suspect->kind))
-        return true;
-    bool has_own_op = false;
-    for (int i = 0; i < suspect->c->call_count; i++)
-        has_own_op |= strncmp(mf_call_op_name(&suspect->c->calls[i]), "aten.", 5) != 0;
-    return mf_is_error(&judge->policy, suspect->kind) && (side->is_real || has_own_op);
-}
-
-// Runs `c` once more, in a process that took no part in the search. A case that was already minimal
-// was confirmed when it was stored.
-static bool confirm(const mf_judge *judge, const mf_suspect *suspect, const mf_case *c,
-                    const mf_trigger *trigger, mf_finding **finding, mf_error *error) {
-    if (!suspect->is_minimal) {
-        refresh(judge->pair.fake, needs_new_process(judge, judge->pair.fake, suspect));
-        refresh(judge->pair.real, needs_new_process(judge, judge->pair.real, suspect));
-    }
-    mf_arena arena = {0};
-    mf_verdict verdict;
-    bool judged = mf_judge_cases(judge, &arena, &c, 1, &verdict, error);
-    *finding = judged ? mf_finding_in(judge, &verdict, suspect->key, trigger) : NULL;
-    mf_arena_free(&arena);
-    return judged;
-}
-
 // A few probes cannot tell which traits matter, least of all where a kernel reads out of bounds.
 // Such deaths are one finding per overload, or the same one would keep coming back as new.
-static bool is_erratic_death(const examination *e) {
-    const mf_answer *real = e->shrinker.real;
-    return mf_kind_is_death(e->suspect->kind) && e->judge.pair.real->can.has_erratic_deaths &&
+static bool is_erratic_death(const mf_judge *judge, mf_kind kind, const mf_answer *real) {
+    return mf_kind_is_death(kind) && judge->pair.real->can.has_erratic_deaths &&
            real->steps[real->step_count - 1].status >= MF_CRASH;
+}
+
+// An old bug that cannot fail the run is not worth a probe.
+static bool describe_old_bug(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
+                             mf_error *error) {
+    mf_judge judge = {given->pair, given->policy};
+    judge.policy.samples_refusals = false;
+    judge.policy.record = MF_RECORD_NONE;
+    judge.policy.redraws = mf_redraws_for(suspect->kind);
+    judge.policy.run.expects_death = mf_kind_is_death(suspect->kind);
+    if (suspect->kind == MF_KIND_HANG)
+        judge.policy.run.timeout_ms = timeout_for_hang_probes(given);
+    mf_arena arena = {0};
+    mf_verdict verdict;
+    bool ok = mf_judge_cases(&judge, &arena, &suspect->c, 1, &verdict, error);
+    *finding = ok ? mf_finding_in(&judge, &verdict, suspect->key, NULL) : NULL;
+    if (*finding) {
+        (*finding)->mismatch.history = MF_HISTORY_FAILED;
+        (*finding)->is_shrunk = false;
+    }
+    mf_arena_free(&arena);
+    return ok;
+}
+
+// Shrinks the adopted case and confirms the result, or else the case as it was.
+static bool shrink_and_confirm(examination *e, mf_judge confirming, mf_finding **finding) {
+    mf_shrinker *s = &e->shrinker;
+    mf_case *original = s->best;
+    confirming.policy.redraws = e->judge.policy.redraws = mf_redraws_for(e->suspect->kind);
+    // A record vouches for one case alone, and a smaller one might show an old bug instead.
+    bool may_shrink = e->suspect->history != MF_HISTORY_RECORDED;
+    bool is_symbolic = e->judge.policy.run.symbolic;
+    if (may_shrink) {
+        prefer_plain_sizes(e);
+        shrink(e);
+    }
+    confirming.policy.run.symbolic = e->judge.policy.run.symbolic;
+    bool has_no_trigger = is_erratic_death(&e->judge, e->suspect->kind, s->real);
+    mf_trigger trigger = has_no_trigger ? (mf_trigger){0} : mf_find_trigger(s);
+    mf_case_remove_unused_inputs(s->best);
+    if (s->broken || !mf_confirm(&confirming, e->suspect, s->best, &trigger, finding, s->error))
+        return false;
+    bool has_lost_regression =
+        *finding && mf_is_regression(e->suspect->history) && !mf_finding_is_regression(*finding);
+    bool is_shrunk = may_shrink && s->probes_left != MF_OUT_OF_TIME;
+    if ((!*finding || has_lost_regression) && s->best != original) {
+        mf_finding_free(*finding);
+        mf_case_remove_unused_inputs(original);
+        is_shrunk = false;
+        confirming.policy.run.symbolic = is_symbolic;
+        if (!mf_confirm(&confirming, e->suspect, original, has_no_trigger ? &trigger : NULL,
+                        finding, s->error))
+            return false;
+    }
+    if (*finding)
+        (*finding)->is_shrunk = is_shrunk;
+    return true;
 }
 
 bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error) {
-    examination e = {suspect, *given};
-    mf_judge_policy *policy = &e.judge.policy;
-    policy->samples_refusals = false;
-    set_symbolic(&e, policy->run.symbolic || suspect->c->rerun_inputs);
-    if (suspect->kind == MF_KIND_HANG)
-        policy->run.timeout_ms =
-            (int)mf_max(SHORTEST_TIMEOUT_MS, policy->run.timeout_ms / HANG_SPEEDUP);
-    e.shrinker = new_shrinker(&e, error);
-    mf_shrinker *s = &e.shrinker;
     *finding = NULL;
-    if (mf_shrinker_adopt(s, suspect->c)) {
-        mf_case *original = s->best;
-        policy->redraws = mf_redraws_for(suspect->kind);
-        prefer_plain_sizes(&e);
-        shrink(&e);
-        bool has_no_trigger = is_erratic_death(&e);
-        mf_trigger trigger = has_no_trigger ? (mf_trigger){0} : mf_find_trigger(s);
-        policy->run.timeout_ms = given->policy.run.timeout_ms;
-        mf_case_remove_unused_inputs(s->best);
-        s->broken = s->broken || !confirm(&e.judge, suspect, s->best, &trigger, finding, error);
-        if (!*finding && !s->broken && s->best != original) {
-            mf_case_remove_unused_inputs(original);
-            s->broken = !confirm(&e.judge, suspect, original, has_no_trigger ? &trigger : NULL,
-                                 finding, error);
-        }
-    }
-    mf_shrinker_free(s);
-    return !s->broken;
+    if (suspect->history == MF_HISTORY_FAILED && given->policy.shrinks_only_new_bugs)
+        return describe_old_bug(given, suspect, finding, error);
+    mf_judge confirming = *given;
+    confirming.policy.samples_refusals = false;
+    if (suspect->history != MF_HISTORY_RECORDED)
+        confirming.policy.record = MF_RECORD_NONE;
+    examination e = {suspect, confirming};
+    if (suspect->history != MF_HISTORY_PASSED)
+        e.judge.earlier = (mf_pair){0};
+    set_symbolic(&e, given->policy.run.symbolic || suspect->c->rerun_inputs);
+    if (suspect->kind == MF_KIND_HANG)
+        e.judge.policy.run.timeout_ms = timeout_for_hang_probes(given);
+    e.shrinker = new_shrinker(&e, error);
+    bool ok = mf_shrinker_adopt(&e.shrinker, suspect->c)
+                  ? shrink_and_confirm(&e, confirming, finding)
+                  : !e.shrinker.broken;
+    mf_shrinker_free(&e.shrinker);
+    if (*finding && suspect->history == MF_HISTORY_FAILED && !mf_finding_is_regression(*finding))
+        (*finding)->mismatch.history = MF_HISTORY_FAILED;
+    return ok;
+}
+
+bool mf_trigger_of_minimal(const mf_judge *judge, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger *trigger, mf_error *error) {
+    *trigger = (mf_trigger){0};
+    if (is_erratic_death(judge, mismatch->kind, verdict->real))
+        return true;
+    mf_shrinker s = {NULL, judge->pair.real, judge->policy.run, .error = error};
+    mf_shrinker_keep(&s, &(mf_probe){.c = verdict->c,
+                                     .real = verdict->real,
+                                     .call = mismatch->call,
+                                     .needs_annotations = mismatch->expectation != NULL});
+    *trigger = mf_find_trigger(&s);
+    mf_shrinker_free(&s);
+    return !s.broken;
 }
 
 bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdict *verdict,
-                        bool is_minimal, mf_finding_list *findings, mf_error *error) {
+                        bool is_nearly_minimal, mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     int count = verdict->mismatch_count;
     // Examining runs the backends again, which ends the verdict's life.
@@ -203,7 +237,8 @@ bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdic
     int *lines = MF_NEW_ARRAY(&arena, int, count);
     for (int i = 0; i < count; i++) {
         const mf_mismatch *m = &verdict->mismatches[i];
-        suspects[i] = (mf_suspect){c, mf_mismatch_key(verdict->c, m), m->kind, is_minimal};
+        suspects[i] =
+            (mf_suspect){c, mf_mismatch_key(verdict->c, m), m->kind, m->history, is_nearly_minimal};
         lines[i] = m->expectation ? m->expectation->line : verdict->c->calls[m->call].line;
     }
     bool ok = true;
@@ -219,14 +254,14 @@ bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdic
     return ok;
 }
 
-bool mf_examine_case(const mf_judge *given, const mf_case *c, bool is_minimal,
+bool mf_examine_case(const mf_judge *given, const mf_case *c, bool is_nearly_minimal,
                      mf_finding_list *findings, mf_error *error) {
     mf_judge judge = *given;
     judge.policy.samples_refusals = false;
     mf_arena arena = {0};
     mf_verdict verdict;
     bool ok = mf_judge_cases(&judge, &arena, &c, 1, &verdict, error) &&
-              mf_examine_verdict(&judge, c, &verdict, is_minimal, findings, error);
+              mf_examine_verdict(&judge, c, &verdict, is_nearly_minimal, findings, error);
     mf_arena_free(&arena);
     return ok;
 }

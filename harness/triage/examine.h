@@ -9,7 +9,8 @@ typedef struct mf_suspect {
     const mf_case *c;
     uint64_t key; // the mf_mismatch_key that it showed
     mf_kind kind;
-    bool is_minimal; // it was shrunk before, so only its trigger is worked out again
+    mf_history history;
+    bool is_nearly_minimal; // only calls and traits are taken from it, and it needs no new process
 } mf_suspect;
 
 // Sets `*finding` to NULL if the mismatch does not show again. False means that a backend broke
@@ -17,14 +18,14 @@ typedef struct mf_suspect {
 bool mf_examine(const mf_judge *judge, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error);
 
-// The finding for a verdict's mismatch `key`, unshrunk; NULL if there is none. A NULL `trigger`
-// stands for all its traits.
-mf_finding *mf_finding_in(const mf_judge *judge, const mf_verdict *verdict, uint64_t key,
-                          const mf_trigger *trigger);
+// The trigger of a case that was shrunk before. Only the real side is asked, so a fake side that
+// has broken since cannot widen it. This ends the verdict's life.
+bool mf_trigger_of_minimal(const mf_judge *judge, const mf_verdict *verdict,
+                           const mf_mismatch *mismatch, mf_trigger *trigger, mf_error *error);
 
 // Appends a finding for each mismatch in the verdict on `c`, with that case as their source.
 bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdict *verdict,
-                        bool is_minimal, mf_finding_list *findings, mf_error *error);
+                        bool is_nearly_minimal, mf_finding_list *findings, mf_error *error);
 // Judges the case first.
-bool mf_examine_case(const mf_judge *judge, const mf_case *c, bool is_minimal,
+bool mf_examine_case(const mf_judge *judge, const mf_case *c, bool is_nearly_minimal,
                      mf_finding_list *findings, mf_error *error);

@@ -15,6 +15,8 @@ static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
     const mf_mismatch *mismatch = &finding->mismatch;
     uint64_t hash =
         mf_hash_string(mf_hash_mix(mismatch->side, mismatch->cached), mf_kind_name(mismatch->kind));
+    if (mf_finding_is_regression(finding))
+        hash = mf_hash_string(hash, "regression");
     if (!op || mismatch->kind == MF_KIND_UNSUPPORTED)
         return hash;
     hash = mf_hash_string(hash, op->schema.space);
@@ -23,7 +25,7 @@ static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
         return hash;
     if (mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT) && !mf_kind_is_death(mismatch->kind))
         return hash;
-    hash = mf_hash_mix(hash, finding->trigger.traits);
+    hash = mf_hash_mix(hash, finding->trigger.traits & (MF_LAYOUT_TRAITS | MF_DTYPE_TRAITS));
     if ((op->tags & MF_TAG_POINTWISE) || strcmp(op->family, "pointwise") == 0)
         return mf_hash_string(hash, "pointwise:");
     return mf_hash_string(hash,
@@ -50,6 +52,17 @@ static const char *case_string(mf_arena *arena, const mf_case *c) {
     return string;
 }
 
+void mf_finding_set_trigger(mf_finding *finding, const mf_op *op, mf_trigger trigger) {
+    mf_arena *arena = &finding->arena;
+    finding->trigger = trigger;
+    finding->trigger_text = mf_trigger_string(arena, op, trigger);
+    // The evidence of a regression is its very case, and an old bug may have the same trigger.
+    const char *name =
+        mf_finding_is_regression(finding) ? finding->case_text : finding->trigger_text;
+    finding->id = hexadecimal(arena, mf_hash_string(finding->key, name));
+    finding->group = hexadecimal(arena, group_hash(op, finding));
+}
+
 mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger) {
     mf_finding *finding = mf_calloc(1, sizeof *finding);
@@ -61,15 +74,14 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
-    finding->is_error = mf_is_error(&judge->policy, mismatch->kind) && !mismatch->by_device;
+    finding->is_error =
+        mf_is_error(&judge->policy, mismatch->kind, mismatch->history) && !mismatch->by_device;
     finding->is_symbolic = judge->policy.run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
-    finding->trigger = trigger;
-    finding->trigger_text = mf_trigger_string(arena, call->op, trigger);
-    finding->id = hexadecimal(arena, mf_hash_string(finding->key, finding->trigger_text));
-    finding->group = hexadecimal(arena, group_hash(call->op, finding));
-    finding->hits = 1;
     finding->case_text = case_string(arena, minimal);
+    mf_finding_set_trigger(finding, call->op, trigger);
+    finding->hits = 1;
+    finding->is_shrunk = true;
 
     // Contents are kept only where they are the point: otherwise they may be uninitialised.
     bool values = mismatch->kind == MF_KIND_VALUE || !judge->pair.fake->is_real;
@@ -80,6 +92,16 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     if (verdict->fake && judge->policy.run.symbolic && !judge->pair.fake->is_real)
         mf_add_guard_to_json(finding->fake, minimal, verdict->fake);
     return finding;
+}
+
+mf_finding *mf_finding_in(const mf_judge *judge, const mf_verdict *verdict, uint64_t key,
+                          const mf_trigger *trigger) {
+    const mf_mismatch *mismatch = mf_verdict_find(verdict, key);
+    if (!mismatch)
+        return NULL;
+    return mf_finding_new(judge, verdict, mismatch,
+                          trigger ? *trigger
+                                  : mf_traits_of(verdict->c, verdict->real, mismatch->call));
 }
 
 mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c) {
@@ -95,6 +117,7 @@ mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const
     finding->trigger_text = "";
     finding->is_error = !mf_kind_is_note(kind);
     finding->status = MF_FINDING_FIXED;
+    finding->is_shrunk = true;
     finding->case_text = case_string(arena, c);
     finding->fake = finding->real = json_null();
     mf_finding_set_source(finding, c->name, c->file, c->line);
@@ -118,6 +141,7 @@ mf_finding *mf_finding_as_fixed(const mf_finding *stored) {
     mf_finding *finding = mf_finding_clone(stored);
     finding->status = MF_FINDING_FIXED;
     finding->hits = 0;
+    finding->mismatch.history = MF_HISTORY_UNKNOWN;
     return finding;
 }
 
@@ -165,6 +189,7 @@ static int worst_first(const void *left, const void *right) {
     const mf_finding *a = *(mf_finding *const *)left, *b = *(mf_finding *const *)right;
     const int order[] = {(int)a->status - (int)b->status,
                          b->is_error - a->is_error,
+                         mf_finding_is_regression(b) - mf_finding_is_regression(a),
                          (int)a->mismatch.kind - (int)b->mismatch.kind,
                          strcmp(a->group, b->group),
                          strcmp(a->op, b->op),

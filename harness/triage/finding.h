@@ -21,6 +21,9 @@ typedef struct mf_finding {
     bool is_error;
     bool is_annotation; // one side contradicts an annotation, rather than the other side
     bool is_symbolic;   // it shows only in a symbolic run
+    bool is_shrunk;     // otherwise its trigger is every trait of its case
+    bool was_accepted;  // it is a regression that this run found listed in the baseline
+    bool is_revised;    // since it was announced
     mf_finding_status status;
     const char *name;      // of the case that it came from, or NULL
     const char *file;      // that case's file, or NULL
@@ -42,9 +45,17 @@ static inline bool mf_finding_has_trace(const mf_finding *finding) {
     return json_object_get(finding->fake, "guards") != NULL;
 }
 
+static inline bool mf_finding_is_regression(const mf_finding *finding) {
+    return mf_is_regression(finding->mismatch.history);
+}
+
 // Makes a finding from the verdict on a minimal case.
 mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger);
+// The same for the mismatch with this key; NULL if there is none. A NULL `trigger` stands for all
+// the traits of its call.
+mf_finding *mf_finding_in(const mf_judge *judge, const mf_verdict *verdict, uint64_t key,
+                          const mf_trigger *trigger);
 // What is left to say of a known finding whose case no longer shows it.
 mf_finding *mf_finding_fixed(const char *id, const char *op, mf_kind kind, const mf_case *c);
 mf_finding *mf_finding_clone(const mf_finding *original);
@@ -53,9 +64,11 @@ void mf_finding_free(mf_finding *finding);
 void mf_finding_list_free(mf_finding_list *list);
 // Moves into `list` the findings of `more` whose ids it lacks, and frees the rest.
 void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more);
+// Also works out its id and its group.
+void mf_finding_set_trigger(mf_finding *finding, const mf_op *op, mf_trigger trigger);
 // Records the case and the line that the finding came from.
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
-// Worst first: errors, then by kind, group, op and id.
+// Worst first: errors, regressions, then by kind, group, op and id.
 void mf_finding_list_sort(mf_finding_list *list);
 bool mf_is_finding_id(const char *text);
 const char *mf_finding_status_name(mf_finding_status status);

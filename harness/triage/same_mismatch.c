@@ -15,7 +15,7 @@ static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *
     if (verdict.fake && judge.policy.run.small)
         probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
-    if (mismatch) {
+    if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED)) {
         probe->is_interesting = true;
         probe->call = mismatch->call;
         probe->needs_annotations = mismatch->expectation != NULL;

@@ -1,4 +1,5 @@
-// The shrinker's usual predicate: a case is interesting if it shows one given mismatch.
+// The shrinker's usual predicate: a case is interesting if it shows one given mismatch. If the
+// judge has an earlier build, that must also pass the case.
 #pragma once
 
 #include "harness/check/judge.h"

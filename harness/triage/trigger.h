@@ -19,14 +19,32 @@ typedef enum mf_trait {
     MF_TRAIT_LOW_PRECISION,
     MF_TRAIT_BOOL,
     MF_TRAIT_COMPLEX,
+    MF_TRAIT_OVERLAP,        // an operand's elements share memory, as after `expand`
+    MF_TRAIT_NARROW_INTEGER, // an integer dtype other than i64
+    MF_TRAIT_MIXED_DTYPES, // two operands differ in dtype within one category, such as f16 and f32
+    MF_TRAIT_NEGATIVE,     // a number, other than a dim
+    MF_TRAIT_EMPTY_LIST,
+    MF_TRAIT_FLOAT_SCALAR, // the type of a number given for a Scalar or a Tensor, if it is no int
+    MF_TRAIT_BOOL_SCALAR,
+    MF_TRAIT_COMPLEX_SCALAR,
+    MF_TRAIT_SIZE_ONE, // a dim has size 1
+    MF_TRAIT_COUNT,
 } mf_trait;
 
-enum { MF_TRAIT_COUNT = MF_TRAIT_COMPLEX + 1, MF_FIRST_DTYPE_TRAIT = MF_TRAIT_DOUBLE };
+#define MF_TRAIT_RANGE(first, last) ((2U << (last)) - (1U << (first)))
+
+// Sets of traits, a bit each. Within the two sets of types, a lower bit is a plainer type.
+enum {
+    MF_LAYOUT_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_CHAINED, MF_TRAIT_BROADCAST),
+    MF_DTYPE_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_DOUBLE, MF_TRAIT_COMPLEX),
+    MF_DETAIL_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_OVERLAP, MF_TRAIT_EMPTY_LIST),
+    MF_SCALAR_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_FLOAT_SCALAR, MF_TRAIT_COMPLEX_SCALAR),
+};
 
 typedef struct mf_trigger {
     uint32_t traits; // a bit per mf_trait
     // A bit per argument of the schema that could be left out or None, but is given.
-    uint64_t arguments;
+    uint64_t arguments; // a bit per argument of the schema that does not have its plain value
 } mf_trigger;
 
 static inline bool mf_has_trait(mf_trigger trigger, mf_trait trait) {
@@ -44,3 +62,13 @@ bool mf_dtype_trait(mf_dtype dtype, mf_trait *trait);
 mf_trigger mf_traits_of(const mf_case *c, const mf_answer *real, int call);
 // Formats a trigger as "unusual strides, empty, keepdim=", or as "" if it is empty.
 const char *mf_trigger_string(mf_arena *arena, const mf_op *op, mf_trigger trigger);
+// Reads such a string back. False if it names a trait or an argument that there is not.
+bool mf_trigger_parse(const char *text, const mf_op *op, mf_trigger *trigger);
+
+// The value that says least about a call: the default or None, or else False or 0 for a required
+// flag or mode. False if the parameter has none.
+bool mf_plain_value(const mf_parameter *parameter, mf_value *value);
+// Whether the parameter takes numbers of any type.
+static inline bool mf_takes_scalars(const mf_parameter *parameter) {
+    return parameter->type.base == MF_TYPE_SCALAR || parameter->type.base == MF_TYPE_TENSOR;
+}

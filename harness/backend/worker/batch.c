@@ -72,7 +72,8 @@ static const char *describe_death(mf_remote_client *self, mf_remote_exchange exc
 static mf_remote_limits first_limits(const mf_remote_client *self) {
     mf_remote_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
-    if (self->options->small && self->base.is_real && !self->base.can.runs_whole_programs)
+    if (self->options->small && self->base.is_real && !self->base.can.runs_whole_programs &&
+        !self->options->expects_death)
         limits.cpu_ms = (limits.cpu_ms + FIRST_TIMEOUT_DIVISOR - 1) / FIRST_TIMEOUT_DIVISOR;
     // A device's driver maps far more memory than any case needs.
     if (self->installation->device.type != MF_CPU)
@@ -120,9 +121,9 @@ static bool rerun_alone(mf_remote_client *self, mf_remote_job job) {
         return true;
     if (!check_worker(self, limits))
         return false;
-    // No reproducer could show this to be a fault of the op, so the case counts as too large.
+    // No reproducer could show this to be a fault of the op, so the failure counts as our own.
     if (exchange.outcome == MF_REMOTE_FAILED) {
-        mf_remote_fail_job(self, job, MF_TOO_LARGE,
+        mf_remote_fail_job(self, job, MF_OWN_FAILURE,
                            mf_arena_printf(&self->arena, "the %s sent no readable reply",
                                            self->installation->server.command.title));
         return true;
@@ -146,11 +147,14 @@ static bool rerun_alone(mf_remote_client *self, mf_remote_job job) {
 
 // A search meets the same death many times, and each rerun costs a fork, so it skips the rerun of
 // a known one. That makes no false finding, because confirming a finding never skips it.
+// Nor does a replay need the rerun of a death that was confirmed when it was stored.
 static bool answer_fatal_job(mf_remote_client *self, mf_remote_job job,
                              mf_remote_exchange exchange) {
     bool is_search = self->options->small && !self->is_confirming;
-    if (!is_search || job.call_count != 1 ||
-        !is_known_death(self, job.c->calls[0].op, exchange.outcome))
+    bool is_death = exchange.outcome != MF_REMOTE_FAILED;
+    if (job.call_count != 1 || !is_death ||
+        !(self->options->expects_death ||
+          (is_search && is_known_death(self, job.c->calls[0].op, exchange.outcome))))
         return rerun_alone(self, job);
     mf_remote_fail_job(self, job, status_of_death(exchange), describe_death(self, exchange));
     return true;

@@ -11,6 +11,7 @@ static const char *const refusal_names[] = {
     [MF_TOO_LARGE] = "too-large",
     [MF_UNSUPPORTED] = "unsupported",
     [MF_DATA_DEPENDENT] = "data-dependent",
+    [MF_OWN_FAILURE] = "own-failure",
 };
 
 static const char *const fact_names[] = {

@@ -79,10 +79,6 @@ const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count) {
     return string;
 }
 
-static bool is_refusal(mf_status status) {
-    return status == MF_INVALID || status == MF_INVALID_CONTENTS;
-}
-
 static bool report_death(mf_comparison *cmp, mf_side side) {
     const mf_step *step = mf_step_of(cmp, side);
     if (step->status != MF_CRASH && step->status != MF_HANG)
@@ -184,6 +180,37 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
     }
 }
 
+static void skip_call(mf_comparison *cmp, mf_skip reason, const char *message) {
+    cmp->verdict->skip = reason;
+    cmp->verdict->skip_message = message ? message : "";
+}
+
+// Notes the reason if a side's status leaves nothing to compare.
+static void skip_for_status(mf_comparison *cmp, mf_side side) {
+    static const mf_skip reasons[MF_HANG + 1] = {
+        [MF_TOO_LARGE] = MF_SKIP_TOO_LARGE,
+        [MF_UNSUPPORTED] = MF_SKIP_NO_FAKE_KERNEL,
+        [MF_DATA_DEPENDENT] = MF_SKIP_DATA_DEPENDENT,
+        [MF_OWN_FAILURE] = MF_SKIP_OWN_FAILURE,
+        [MF_CRASH] = MF_SKIP_DEATH,
+        [MF_HANG] = MF_SKIP_DEATH,
+    };
+    const mf_step *step = mf_step_of(cmp, side);
+    bool lacks_real_kernel = side == MF_SIDE_REAL && step->status == MF_UNSUPPORTED;
+    if (reasons[step->status] && !cmp->verdict->skip)
+        skip_call(cmp, lacks_real_kernel ? MF_SKIP_NO_REAL_KERNEL : reasons[step->status],
+                  step->message);
+}
+
+// Whether neither side gave anything that sizes and strides describe.
+static bool has_only_opaque_outputs(const mf_step *fake, const mf_step *real) {
+    bool has_only_opaque = real->output_count > 0 && fake->output_count == real->output_count;
+    for (int i = 0; has_only_opaque && i < real->output_count; i++)
+        has_only_opaque = fake->outputs[i].kind == MF_OBSERVED_OPAQUE &&
+                          real->outputs[i].kind == MF_OBSERVED_OPAQUE;
+    return has_only_opaque;
+}
+
 static bool sizes_depend_on_data(const mf_comparison *cmp) {
     const mf_shape_env *shapes = cmp->fake->shapes;
     bool made_symbol = shapes && shapes->symbol_count > 0 &&
@@ -197,9 +224,15 @@ static bool sizes_depend_on_data(const mf_comparison *cmp) {
 static void compare_accepted(mf_comparison *cmp) {
     bool has_later_calls = cmp->call + 1 < cmp->c->call_count;
     if (mf_reads_taint(cmp) && sizes_depend_on_data(cmp)) {
-        cmp->stop_after_call = true;
+        skip_call(cmp, MF_SKIP_ARBITRARY,
+                  "its sizes depend on contents that neither side is bound to reproduce");
         return;
     }
+    const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (has_only_opaque_outputs(mf_step_of(cmp, MF_SIDE_FAKE), real))
+        skip_call(
+            cmp, MF_SKIP_OPAQUE,
+            mf_arena_printf(cmp->arena, "its result is opaque: %s", real->outputs[0].description));
     if (has_later_calls || cmp->pair->fake->is_real)
         mf_spread_taint(cmp);
     mf_bind_symbols(cmp);
@@ -215,10 +248,20 @@ static void compare_accepted(mf_comparison *cmp) {
 
 // Returns whether both sides gave an answer that can be compared.
 static bool compare_call(mf_comparison *cmp) {
-    if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp) || !cmp->fake ||
-        report_death(cmp, MF_SIDE_FAKE))
+    const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);
+    skip_for_status(cmp, MF_SIDE_REAL);
+    if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp))
         return false;
-    const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE), *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (!cmp->fake) {
+        if (!cmp->verdict->skip)
+            skip_call(cmp, real->status == MF_INVALID_CONTENTS ? MF_SKIP_CONTENTS : MF_SKIP_REFUSED,
+                      real->message);
+        return false;
+    }
+    skip_for_status(cmp, MF_SIDE_FAKE);
+    if (report_death(cmp, MF_SIDE_FAKE))
+        return false;
+    const mf_step *fake = mf_step_of(cmp, MF_SIDE_FAKE);
     if (fake->status == MF_UNSUPPORTED)
         report_unsupported(cmp);
     if (gave_up_needlessly(cmp))
@@ -226,13 +269,16 @@ static bool compare_call(mf_comparison *cmp) {
                   cmp->pair->fake->name, fake->message);
     if (fake->status != MF_OK && real->status == MF_OK)
         mf_check_contract(cmp, MF_SIDE_REAL);
-    if ((fake->status != MF_OK && !is_refusal(fake->status)) ||
-        (real->status != MF_OK && !is_refusal(real->status)))
+    if (cmp->verdict->skip)
         return false;
-    if (fake->status == MF_OK && real->status == MF_OK)
+    if (fake->status == MF_OK && real->status == MF_OK) {
         compare_accepted(cmp);
-    else
-        compare_refusals(cmp, fake, real);
+        return !cmp->verdict->skip;
+    }
+    compare_refusals(cmp, fake, real);
+    // Only one side refused, and the other could not have known.
+    if (cmp->verdict->mismatch_count == 0 && (fake->status == MF_OK || real->status == MF_OK))
+        skip_call(cmp, MF_SKIP_CONTENTS, real->status == MF_OK ? fake->message : real->message);
     return true;
 }
 

@@ -188,7 +188,9 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
 
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                            const mf_observed *real) {
-    if (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE)
+    // A ragged size is opaque where it is an object, and an int where a backend numbers it.
+    bool has_tensor = fake->kind == MF_OBSERVED_TENSOR || real->kind == MF_OBSERVED_TENSOR;
+    if (!has_tensor && (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE))
         cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
         report_difference(cmp, MF_KIND_SHAPE, place, "result", type_name(fake), type_name(real));

@@ -52,12 +52,13 @@ static void add_input(mf_complexity *complexity, const mf_input *input) {
 }
 
 mf_complexity mf_complexity_of(const mf_case *c, mf_trigger traits) {
-    uint32_t dtype_traits = traits.traits >> MF_FIRST_DTYPE_TRAIT;
     mf_complexity complexity = {
         .calls = c->call_count,
-        .traits = __builtin_popcount(traits.traits) - __builtin_popcount(dtype_traits) +
+        .traits = __builtin_popcount(traits.traits & MF_LAYOUT_TRAITS) +
                   __builtin_popcountll(traits.arguments),
-        .dtype_traits = dtype_traits,
+        .dtype_traits = traits.traits & MF_DTYPE_TRAITS,
+        .detail_traits = __builtin_popcount(traits.traits & MF_DETAIL_TRAITS),
+        .scalar_traits = traits.traits & MF_SCALAR_TRAITS,
     };
     for (int i = 0; i < c->input_count; i++)
         add_input(&complexity, &c->inputs[i]);
@@ -69,9 +70,14 @@ mf_complexity mf_complexity_of(const mf_case *c, mf_trigger traits) {
 }
 
 bool mf_is_less_complex(mf_complexity a, mf_complexity b) {
-    const int64_t differences[] = {
-        a.calls - b.calls, a.traits - b.traits, a.dtype_traits - b.dtype_traits,
-        a.dims - b.dims,   a.sizes - b.sizes,   a.details - b.details};
+    const int64_t differences[] = {a.calls - b.calls,
+                                   a.traits - b.traits,
+                                   a.dtype_traits - b.dtype_traits,
+                                   a.detail_traits - b.detail_traits,
+                                   a.scalar_traits - b.scalar_traits,
+                                   a.dims - b.dims,
+                                   a.sizes - b.sizes,
+                                   a.details - b.details};
     for (int i = 0; i < MF_COUNT(differences); i++) {
         if (differences[i] != 0)
             return differences[i] < 0;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/clock.h"
 #include "core/base/memory.h"
 #include "core/case/text.h"
 
@@ -24,6 +25,8 @@ static bool test(mf_shrinker *s, const mf_case *c, mf_case_filter filter, mf_pro
     *probe = (mf_probe){0};
     s->broken |= !s->predicate->test(s->predicate, &s->probes, c, filter, probe, s->error);
     s->probes_left -= 1 + probe->extra_cost;
+    if (s->deadline > 0 && mf_now() > s->deadline)
+        s->probes_left = MF_OUT_OF_TIME;
     return probe->is_interesting;
 }
 
@@ -38,7 +41,7 @@ static bool may_name_a_size(const mf_call *call) {
     return false;
 }
 
-static void keep(mf_shrinker *s, const mf_probe *probe) {
+void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe) {
     mf_case *c = mf_case_clone(&s->kept, probe->c);
     s->real = mf_answer_clone(&s->kept, c, probe->real);
     s->traits = mf_traits_of(c, s->real, probe->call);
@@ -58,7 +61,7 @@ bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
     mf_probe probe;
     if (!test(s, c, (mf_case_filter){0}, &probe))
         return false;
-    keep(s, &probe);
+    mf_shrinker_keep(s, &probe);
     return true;
 }
 
@@ -92,10 +95,10 @@ static bool prepare(mf_shrinker *s, mf_case *draft) {
     return well_formed && !s->broken;
 }
 
-// Shrinking must not add a trait, or the case might come to show another bug. The exception is a
-// dtype trait, which may be replaced with a simpler one.
+// Shrinking must not add a trait, or the case might come to show another bug. A type may still be
+// replaced with a plainer one, and a size with 1.
 static bool adds_traits(const mf_shrinker *s, mf_trigger traits) {
-    traits.traits &= (1U << MF_FIRST_DTYPE_TRAIT) - 1;
+    traits.traits &= MF_LAYOUT_TRAITS | MF_DETAIL_TRAITS;
     return !mf_trigger_covers(s->traits, traits);
 }
 
@@ -127,7 +130,7 @@ bool mf_try_draft(mf_shrinker *s, mf_case *draft) {
         *MF_PUSH(&s->tried) = (mf_tried_draft){hash, probe.c == draft, is_refusal(probe.real)};
     if (!is_interesting || !is_simpler(s, probe.c, probe.real, probe.call))
         return false;
-    keep(s, &probe);
+    mf_shrinker_keep(s, &probe);
     return true;
 }
 
@@ -151,12 +154,19 @@ bool mf_is_refused(mf_shrinker *s, mf_case *draft) {
     return answer && is_refusal(answer);
 }
 
+bool mf_is_valid_but_uninteresting(mf_shrinker *s, mf_case *draft) {
+    mf_probe probe;
+    return prepare(s, draft) && !test(s, draft, (mf_case_filter){0}, &probe) && !s->broken &&
+           mf_answer_is_ok(probe.real, probe.c);
+}
+
 void mf_shrink(mf_shrinker *s) {
     for (const mf_case *before = NULL; s->best != before && s->probes_left > 0 && !s->broken;) {
         before = s->best;
         mf_shrink_program(s);
         if (s->keeps_annotations)
             continue;
+        mf_shrink_arguments(s);
         mf_shrink_traits(s);
         mf_shrink_rows(s);
         mf_shrink_sizes(s);

@@ -8,8 +8,10 @@
 
 // How far a case is from the simplest. The fields are compared in lexicographic order.
 typedef struct mf_complexity {
-    int64_t calls, traits, dtype_traits, dims, sizes, details;
+    int64_t calls, traits, dtype_traits, detail_traits, scalar_traits, dims, sizes, details;
 } mf_complexity;
+
+enum { MF_OUT_OF_TIME = INT16_MIN }; // as `probes_left`
 
 typedef struct mf_tried_draft {
     uint64_t hash;
@@ -20,17 +22,18 @@ typedef struct mf_tried_draft {
 // The caller sets `predicate`, `real_side`, `run` and `error`, and zeroes the rest. It sets
 // `probes_left` before it shrinks.
 typedef struct mf_shrinker {
-    const mf_predicate *predicate;
-    mf_backend *real_side;  // tells what earlier calls made, and which drafts are valid
-    mf_run_options run;     // for that backend
-    bool keeps_annotations; // `best` is interesting for its annotations, which fix its sizes
-    mf_case *best;          // its last call is the one blamed; NULL until a case is adopted
-    const mf_answer *real;  // the real side's answer to `best`
-    mf_trigger traits;      // of `best`
+    const mf_predicate *predicate; // may be NULL if only mf_find_trigger is called
+    mf_backend *real_side;         // tells what earlier calls made, and which drafts are valid
+    mf_run_options run;            // for that backend
+    bool keeps_annotations;        // `best` is interesting for its annotations, which fix its sizes
+    mf_case *best;                 // its last call is the one blamed; NULL until a case is adopted
+    const mf_answer *real;         // the real side's answer to `best`
+    mf_trigger traits;             // of `best`
     mf_complexity complexity;
     int probes_left;
-    int malformed; // drafts that were not well formed
-    bool broken;   // a backend broke down
+    double deadline; // on mf_now's clock, when the probes run out at the latest; 0 for none
+    int malformed;   // drafts that were not well formed
+    bool broken;     // a backend broke down
     mf_error *error;
     struct {
         mf_tried_draft *items; // the drafts already run
@@ -41,6 +44,8 @@ typedef struct mf_shrinker {
 
 // Starts from `c`. False if it is not interesting.
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c);
+// Starts from a case that is known to be interesting.
+void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe);
 void mf_shrinker_free(mf_shrinker *s);
 // A copy of the best case in `drafts`, valid until the next draft.
 mf_case *mf_draft(mf_shrinker *s);
@@ -48,6 +53,9 @@ mf_case *mf_draft(mf_shrinker *s);
 bool mf_try_draft(mf_shrinker *s, mf_case *draft);
 // Whether the real side refuses the draft. This never changes the best case.
 bool mf_is_refused(mf_shrinker *s, mf_case *draft);
+
+// Whether the real side accepts the draft, and yet it is not interesting.
+bool mf_is_valid_but_uninteresting(mf_shrinker *s, mf_case *draft);
 
 // The real side's answer, with contents if `values`. NULL if it broke down.
 const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values);
@@ -62,12 +70,22 @@ static inline mf_call *mf_last_call(const mf_case *c) {
 // Each runs its passes once. mf_shrink repeats them until nothing changes.
 void mf_shrink_program(mf_shrinker *s);
 void mf_shrink_traits(mf_shrinker *s);
+void mf_shrink_arguments(mf_shrinker *s);
 void mf_shrink_sizes(mf_shrinker *s);
 void mf_shrink_rows(mf_shrinker *s);
 void mf_shrink_details(mf_shrinker *s);
 void mf_shrink(mf_shrinker *s);
 // The best case's traits, less those that the op needs in any valid call.
 mf_trigger mf_find_trigger(mf_shrinker *s);
+
+// Drafts without one trait, which both the passes and mf_find_trigger try.
+// Equal dtypes change together, in arguments too.
+mf_case *mf_draft_retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to);
+mf_case *mf_draft_unbroadcast(mf_shrinker *s);
+// The arguments in `set` of call number `call` get their plain values, where they have one.
+mf_case *mf_draft_with_plain_arguments(mf_shrinker *s, int call, uint64_t set);
+// The last call's Scalar arguments in `set` become `number`.
+mf_case *mf_draft_with_scalars(mf_shrinker *s, uint64_t set, mf_value number);
 
 // These two keep the input's order of strides, with its gaps and overlaps, and crop its contents.
 void mf_resize_dim(mf_arena *arena, mf_input *input, int dim, int64_t size);

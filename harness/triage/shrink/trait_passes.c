@@ -152,8 +152,7 @@ static void convert(mf_arena *arena, mf_input *input, mf_dtype dtype) {
     input->dtype = dtype;
 }
 
-// Equal dtypes change together, in arguments too.
-static mf_case *retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
+mf_case *mf_draft_retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
     mf_case *draft = mf_draft(s);
     for (int i = 0; i < draft->input_count; i++) {
         if (mf_dtype_in(draft->inputs[i].dtype, from))
@@ -170,40 +169,17 @@ static mf_case *retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
 
 static void simplify_dtypes(mf_shrinker *s) {
     static const mf_dtype simplest_first[] = {MF_F32, MF_F64, MF_I64, MF_F16, MF_B8, MF_C64};
-    mf_try_draft(s, retyped(s, ~0U, MF_F32));
+    mf_try_draft(s, mf_draft_retyped(s, ~0U, MF_F32));
     for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++) {
         mf_dtype dtype = s->best->inputs[i].dtype;
         for (int k = 0; k < MF_COUNT(simplest_first) && simplest_first[k] != dtype; k++) {
-            if (mf_try_draft(s, retyped(s, MF_DTYPE_BIT(dtype), simplest_first[k])))
+            if (mf_try_draft(s, mf_draft_retyped(s, MF_DTYPE_BIT(dtype), simplest_first[k])))
                 break;
             mf_case *draft = mf_draft(s);
             convert(&s->drafts, &draft->inputs[i], simplest_first[k]);
             if (k == 0 && mf_try_draft(s, draft))
                 break;
         }
-    }
-}
-
-// A draft in which a call goes without those arguments in `set` that it can.
-static mf_case *without_arguments(mf_shrinker *s, int index, uint64_t set) {
-    mf_case *draft = mf_draft(s);
-    mf_call *call = &draft->calls[index];
-    for (int a = 0; !call->misfit && a < call->arg_count; a++) {
-        mf_value plain;
-        if (((set >> a) & 1U) && mf_absent_value(&call->op->schema.arguments[a], &plain))
-            call->args[a] = plain;
-    }
-    return draft;
-}
-
-static void omit_arguments(mf_shrinker *s) {
-    for (int call = 0; call < s->best->call_count && s->probes_left > 0; call++) {
-        if (mf_try_draft(s, without_arguments(s, call, UINT64_MAX)))
-            continue;
-        for (int a = 0; call < s->best->call_count &&
-                        a < mf_min(s->best->calls[call].arg_count, MF_MAX_ARGUMENTS);
-             a++)
-            mf_try_draft(s, without_arguments(s, call, (uint64_t)1 << a));
     }
 }
 
@@ -239,7 +215,6 @@ void mf_shrink_traits(mf_shrinker *s) {
         {MF_TRAIT_STRIDES, simplify_strides, true},
         {MF_TRAIT_OFFSET, lower_offset, 1},
     };
-    omit_arguments(s);
     simplify_dtypes(s);
     for (int i = 0; i < MF_COUNT(passes); i++) {
         // In a chain, the inputs of earlier calls have traits of their own.
@@ -250,39 +225,6 @@ void mf_shrink_traits(mf_shrinker *s) {
         fill_empty_arguments(s);
 }
 
-static mf_dtype_set dtypes_with_trait(mf_trait trait) {
-    mf_dtype_set set = 0;
-    for (int dtype = 0; dtype < MF_DTYPE_COUNT; dtype++) {
-        mf_trait own;
-        if (mf_dtype_trait((mf_dtype)dtype, &own) && own == trait)
-            set |= MF_DTYPE_BIT(dtype);
-    }
-    return set;
-}
-
-// Some traits are present in every valid call of an op: an index is an integer, and a bias
-// broadcasts. They say nothing about the bug, so a trait is dropped if the real side refuses the
-// call without it.
-mf_trigger mf_find_trigger(mf_shrinker *s) {
-    mf_trigger trigger = s->traits;
-    if (s->keeps_annotations)
-        return (mf_trigger){0};
-    if (s->real->step_count < s->best->call_count ||
-        s->real->steps[s->best->call_count - 1].status != MF_OK)
-        return trigger;
-    for (int trait = MF_FIRST_DTYPE_TRAIT; trait < MF_TRAIT_COUNT; trait++) {
-        if (mf_has_trait(trigger, (mf_trait)trait) &&
-            mf_is_refused(s, retyped(s, dtypes_with_trait((mf_trait)trait), MF_F32)))
-            trigger.traits &= ~(1U << trait);
-    }
-    if (mf_has_trait(trigger, MF_TRAIT_BROADCAST) &&
-        mf_is_refused(s, edited(s, expand, EVERY_INPUT, 0)))
-        trigger.traits &= ~(1U << MF_TRAIT_BROADCAST);
-    for (int a = 0; a < MF_MAX_ARGUMENTS; a++) {
-        uint64_t bit = (uint64_t)1 << a;
-        if ((trigger.arguments & bit) &&
-            mf_is_refused(s, without_arguments(s, s->best->call_count - 1, bit)))
-            trigger.arguments &= ~bit;
-    }
-    return trigger;
+mf_case *mf_draft_unbroadcast(mf_shrinker *s) {
+    return edited(s, expand, EVERY_INPUT, 0);
 }
