@@ -34,7 +34,7 @@ void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
     total->guard_hits += verdict->guard_hits;
     total->guard_misses += verdict->guard_misses;
     total->skipped[verdict->skip] += verdict->skip != MF_SKIP_NONE;
-    total->skipped[MF_SKIP_NOT_REACHED] += mf_max(0, verdict->c->call_count - verdict->calls);
+    total->skipped[MF_SKIP_NOT_REACHED] += mf_as_judged(verdict)->c->call_count - verdict->calls;
 }
 
 void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
@@ -101,7 +101,9 @@ static void add_coverage(mf_op_counts *counts, const mf_op *op, const mf_step *s
 
 void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf_op_list *counted) {
     bool died = verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
-    for (int i = 0; i < mf_min(verdict->calls, verdict->c->call_count); i++) {
+    int fatal_call = died ? verdict->mismatches[0].call : MF_NONE;
+    verdict = mf_as_judged(verdict);
+    for (int i = 0; i < verdict->calls; i++) {
         const mf_op *op = verdict->c->calls[i].op;
         if (!op)
             continue;
@@ -112,7 +114,7 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
             i < verdict->real->step_count && verdict->real->steps[i].status == MF_OK;
         counts->valid += i < verdict->valid;
         counts->repeated += i < verdict->repeated;
-        counts->deaths += died && i == verdict->mismatches[0].call;
+        counts->deaths += i == fatal_call;
         if (verdict->fake && i == verdict->c->call_count - 1)
             counts->work += verdict->fake->work;
         if (i < verdict->repeated || i >= verdict->valid)

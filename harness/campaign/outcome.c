@@ -41,6 +41,7 @@ static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {
 void mf_count_verdict(mf_worker *worker, const mf_verdict *verdict) {
     mf_counts_add_verdict(&worker->counts, verdict);
     mf_op_counts_add_verdict(worker->op_counts, verdict, &worker->counted);
+    verdict = mf_as_judged(verdict);
     send_refusal(worker, verdict);
     if (verdict->skip == MF_SKIP_OWN_FAILURE)
         mf_send_event(worker,
@@ -87,7 +88,7 @@ void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_ca
 
 void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_given) {
     const mf_case *c = verdict->c;
-    if (c->call_count == 0 || verdict->valid < c->call_count || verdict->is_derived)
+    if (c->call_count == 0 || verdict->valid < c->call_count || verdict->original)
         return;
     for (int i = 0; i < verdict->mismatch_count; i++) {
         if (!mf_kind_is_note(verdict->mismatches[i].kind))

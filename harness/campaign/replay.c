@@ -7,6 +7,8 @@
 // Quiet runs in new processes that it takes to call a mismatch fixed.
 enum { QUIET_RUNS = 2, QUIET_RUNS_FOR_DEATH = 8 };
 
+static const char too_short[] = "its case did not run far enough, since %s stopped it: %s";
+
 // The mismatch that a stored case should show.
 typedef struct {
     const mf_case *c;
@@ -74,7 +76,7 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
     const char *name = judge->pair.fake->name;
     bool is_death = mf_kind_is_death(x->kind);
     if (real->status > MF_INVALID_CONTENTS)
-        return mf_fail(doubt, "%s stopped: %s", judge->pair.real->name,
+        return mf_fail(doubt, too_short, judge->pair.real->name,
                        real->message ? real->message : mf_status_name(real->status));
     if (may_die_unseen(judge, x, verdict))
         return mf_fail(doubt, "%s still accepts the call, and may corrupt memory without dying",
@@ -84,7 +86,7 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
                             (fake->status == MF_INVALID || fake->status == MF_INVALID_CONTENTS) &&
                             x->kind != MF_KIND_UNSUPPORTED;
     if (fake->status >= MF_OWN_FAILURE || (!is_death && (has_no_answer || is_newly_refused)))
-        return mf_fail(doubt, "%s stopped: %s", name,
+        return mf_fail(doubt, too_short, name,
                        fake->message ? fake->message : mf_status_name(fake->status));
     for (int i = 0; !is_death && i < verdict->mismatch_count; i++) {
         const mf_mismatch *other = &verdict->mismatches[i];
@@ -127,12 +129,20 @@ static bool look_for(const mf_judge *judge, const expectation *x, mf_arena *aren
 }
 
 static bool has_error(const mf_judge *judge, const mf_verdict *verdict) {
-    for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (mf_is_error(&judge->policy, verdict->mismatches[i].kind,
-                        verdict->mismatches[i].history))
+    for (const mf_mismatch *m = verdict->mismatches;
+         m < verdict->mismatches + verdict->mismatch_count; m++) {
+        if (m->kind != MF_KIND_UNSUPPORTED && mf_is_error(&judge->policy, m->kind, m->history))
             return true;
     }
     return false;
+}
+
+// For a case that an earlier release shrank, which took a float for the plainest scalar.
+static bool work_out_trigger(const mf_judge *judge, const mf_verdict *verdict,
+                             const mf_mismatch *mismatch, mf_trigger *trigger, mf_error *error) {
+    bool ok = mf_trigger_of_minimal(judge, verdict, mismatch, trigger, error);
+    trigger->traits &= ~(1U << MF_TRAIT_FLOAT_SCALAR);
+    return ok;
 }
 
 // A case with a name of the user's own was never shrunk, and stands for all of its mismatches.
@@ -150,30 +160,58 @@ static bool replay_named_case(const mf_judge *given, const mf_case *c, mf_replay
     return ok;
 }
 
-// An entry from before there were listings stands for each mismatch of its op and kind.
+// An entry without a listing has only its id to show that metafuzz shrank its case. Ids of that
+// time knew only some of today's traits.
+static bool was_shrunk(const mf_baseline_entry *entry, const expectation *x,
+                       const mf_verdict *verdict) {
+    for (const mf_mismatch *m = verdict->mismatches;
+         m < verdict->mismatches + verdict->mismatch_count; m++) {
+        mf_trigger traits = mf_traits_of(verdict->c, verdict->real, m->call);
+        traits.traits &= MF_LAYOUT_TRAITS | MF_DTYPE_TRAITS;
+        if (is_expected(x, verdict, m) && mf_id_fits(entry->id, mf_mismatch_key(verdict->c, m),
+                                                     verdict->c->calls[m->call].op, traits))
+            return true;
+    }
+    return false;
+}
+
+// A case that the user wrote may have many traits that its bug does not need.
+static bool examine_entry(const mf_judge *judge, const expectation *x, mf_verdict verdict,
+                          mf_replay *replay, mf_error *error) {
+    int kept = 0;
+    for (int i = 0; i < verdict.mismatch_count; i++) {
+        if (is_expected(x, &verdict, &verdict.mismatches[i]))
+            verdict.mismatches[kept++] = verdict.mismatches[i];
+    }
+    verdict.mismatch_count = kept;
+    return mf_examine_verdict(judge, x->c, &verdict, true, &replay->findings, error);
+}
+
+// An entry without a listing stands for each mismatch of its op and kind.
 static bool add_entry_findings(const mf_judge *judge, const mf_baseline_entry *entry,
                                const expectation *x, const mf_verdict *verdict, mf_replay *replay,
                                mf_error *error) {
+    if (!x->listing && !was_shrunk(entry, x, verdict))
+        return examine_entry(judge, x, *verdict, replay, error);
     const mf_mismatch *first = find_expected(x, verdict);
     const mf_op *op = verdict->c->calls[first->call].op;
     for (const mf_mismatch *m = first; m < verdict->mismatches + verdict->mismatch_count; m++) {
         if (is_expected(x, verdict, m))
             *MF_PUSH(&replay->findings) = mf_finding_new(judge, verdict, m, (mf_trigger){0});
     }
-    mf_trigger trigger;
-    if (!(x->listing && mf_trigger_parse(x->listing->trigger, op, &trigger)) &&
-        !mf_trigger_of_minimal(judge, verdict, first, &trigger, error))
+    mf_trigger trigger, traits = mf_traits_of(verdict->c, verdict->real, first->call);
+    traits.traits &= MF_LAYOUT_TRAITS | MF_DTYPE_TRAITS;
+    bool is_listed = x->listing && mf_trigger_parse(x->listing->trigger, op, &trigger);
+    if (!is_listed && !work_out_trigger(judge, verdict, first, &trigger, error))
         return false;
-    int labelled = 0;
     for (int i = 0; i < replay->findings.count; i++) {
         mf_finding *finding = replay->findings.items[i];
         mf_finding_set_trigger(finding, op, trigger);
         mf_finding_set_source(finding, entry->c->name, entry->c->file,
                               entry->c->calls[finding->mismatch.call].line);
-        labelled = strcmp(finding->id, entry->id) == 0 ? i : labelled;
+        if (x->listing || mf_id_fits(entry->id, finding->key, op, traits))
+            finding->id = mf_arena_strdup(&finding->arena, entry->id);
     }
-    replay->findings.items[labelled]->id =
-        mf_arena_strdup(&replay->findings.items[labelled]->arena, entry->id);
     return true;
 }
 
@@ -210,6 +248,11 @@ bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_f
         mf_fail(&replay->doubt, "its stored case is damaged");
     mf_finding *finding =
         ok ? mf_finding_in(&judge, &verdict, stored->key, &stored->trigger) : NULL;
+    if (finding && stored->has_coarse_trigger) {
+        mf_trigger trigger;
+        ok = work_out_trigger(&judge, &verdict, find_expected(&x, &verdict), &trigger, error);
+        mf_finding_set_trigger(finding, x.c->calls[finding->mismatch.call].op, trigger);
+    }
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
         finding->is_shrunk = stored->is_shrunk;

@@ -36,6 +36,7 @@ static bool apply_finding(mf_phase *p, const mf_task *task, const char *json, mf
         return true;
     }
     mf_baseline *baseline = campaign->settings.baseline;
+    finding->has_stored_id = task->kind == MF_TASK_REPLAY || task->kind == MF_TASK_RECHECK;
     if (task->kind == MF_TASK_REPLAY)
         mf_baseline_claim(baseline, task->entry, finding);
     else if (baseline)

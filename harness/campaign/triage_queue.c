@@ -167,16 +167,29 @@ bool mf_triage_queue_plan(mf_triage_queue *triage, bool notes_too, mf_text *job)
            (notes_too && plan_from(triage, &triage->notes, job));
 }
 
+static mf_finding *with_id(const key_state *state, const char *id) {
+    for (int i = 0; i < state->findings.count; i++) {
+        if (strcmp(state->findings.items[i]->id, id) == 0)
+            return state->findings.items[i];
+    }
+    return NULL;
+}
+
 mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding) {
     key_state *state = state_of(triage, finding->key);
-    for (int i = 0; i < state->findings.count; i++) {
-        mf_finding *earlier = state->findings.items[i];
-        if (strcmp(earlier->id, finding->id) == 0) {
-            earlier->hits += finding->hits;
-            earlier->was_accepted |= finding->was_accepted;
-            mf_finding_free(finding);
-            return NULL;
-        }
+    mf_finding *earlier = with_id(state, finding->id);
+    // An id from an earlier release may stand for a wider trigger than its finding has now.
+    if (earlier && !finding->has_stored_id &&
+        !mf_trigger_covers(finding->trigger, earlier->trigger) &&
+        !mf_finding_is_regression(finding)) {
+        mf_finding_take_other_id(finding);
+        earlier = with_id(state, finding->id);
+    }
+    if (earlier) {
+        earlier->hits += finding->hits;
+        earlier->was_accepted |= finding->was_accepted;
+        mf_finding_free(finding);
+        return NULL;
     }
     *MF_PUSH(&state->findings) = finding;
     *MF_PUSH(&triage->campaign->findings) = finding;

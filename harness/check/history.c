@@ -56,7 +56,7 @@ static mf_history history_on_record(const mf_judge_policy *policy, const mf_verd
                                     const mf_mismatch *mismatch) {
     bool was_ruled_out = policy->record == MF_RECORD_PASSED || !mf_kind_is_note(mismatch->kind) ||
                          mismatch->kind == MF_KIND_UNSUPPORTED;
-    bool is_other_case = verdict->is_derived && !verdict->c->rerun_inputs;
+    bool is_other_case = verdict->original && !verdict->c->rerun_inputs;
     return policy->record && was_ruled_out && !is_other_case ? MF_HISTORY_RECORDED
                                                              : MF_HISTORY_UNKNOWN;
 }

@@ -53,7 +53,7 @@ typedef struct mf_verdict {
     // The case that the answers and mismatches belong to: the one judged, or one that a check
     // derived from it.
     const mf_case *c;
-    bool is_derived;
+    const struct mf_verdict *original; // with a derived case, the verdict on the one judged
     const mf_answer *real;
     const mf_answer *fake;    // NULL if it was not asked
     const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
@@ -81,6 +81,11 @@ void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict);
 static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
                                                 const mf_mismatch *mismatch) {
     return mismatch->cached ? verdict->fake->cached : verdict->fake;
+}
+
+// The verdict whose counts go with its case and its answers.
+static inline const mf_verdict *mf_as_judged(const mf_verdict *verdict) {
+    return verdict->original ? verdict->original : verdict;
 }
 
 // The verdict's mismatch with this mf_mismatch_key, or NULL.

@@ -209,6 +209,7 @@ void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
     mf_baseline_entry *entry = &baseline->items[index];
     if (finding->mismatch.history == MF_HISTORY_PASSED)
         return;
+    entry->is_claimed = true;
     entry->is_changed = !has_listed_answers(entry, finding);
     if (entry->is_changed) {
         finding->mismatch.detail =
@@ -230,7 +231,9 @@ void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding) {
         finding->mismatch.history = MF_HISTORY_UNKNOWN;
         finding->was_accepted = true;
     }
-    if (!mf_finding_is_regression(finding) && (entry ? is_listed : is_covered(baseline, finding)))
+    bool is_known =
+        (entry && !entry->is_claimed) || ((!entry || is_listed) && is_covered(baseline, finding));
+    if (!mf_finding_is_regression(finding) && (is_known || finding->was_accepted))
         finding->status = MF_FINDING_KNOWN;
 }
 
@@ -261,7 +264,9 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
         return r;
     r.text = mf_arena_printf(arena, "case %s %s %s%s\n%s", r.id, r.kind, r.op,
                              f->is_symbolic ? " symbolic" : "", f->case_text);
-    r.listing = mf_listing_of(arena, f);
+    // Without a listing, each replay works out a trigger with all of today's traits.
+    if (!f->has_coarse_trigger)
+        r.listing = mf_listing_of(arena, f);
     return r;
 }
 
@@ -277,7 +282,7 @@ static void update_listing(mf_arena *arena, const mf_catalogue *catalogue, row *
     const mf_case *c = entry->c && finding->text && !finding->c
                            ? mf_case_parse(arena, catalogue, finding->text, strlen(finding->text))
                            : NULL;
-    if (c && mf_case_equal(c, entry->c))
+    if (c && mf_case_equal(c, entry->c) && mf_listing_is_whole(&finding->listing))
         entry->listing = finding->listing;
 }
 

@@ -21,6 +21,7 @@ typedef struct mf_baseline_entry {
     mf_listing listing;   // with `id`; not whole in an entry from before there were listings
     bool is_symbolic;     // with `id`
     bool is_wanted;       // this run should replay it
+    bool is_claimed;      // its replay showed it
     bool is_changed;      // its replay gave other answers than it lists
 } mf_baseline_entry;
 
@@ -48,8 +49,9 @@ void mf_baseline_free(mf_baseline *baseline);
 // Takes a finding that the replay of an entry gave. Marks it known, so that it hides others, unless
 // its answers have changed or it is a regression.
 void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding);
-// Marks a finding known if it has an entry's id, or the key of a claimed finding and all of its
-// trigger. A regression is known only once it is listed itself, and no earlier build passes it.
+// Marks a finding known if it has the key of a claimed finding and all of its trigger, or the id of
+// an entry that did not show. A regression is known only once it is listed itself, and no earlier
+// build passes it.
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they

@@ -37,7 +37,8 @@ json_t *mf_finding_to_json(const mf_finding *f) {
     if (mf_is_regression(m->history))
         json_object_set_new(object, "evidence",
                             json_string(m->history == MF_HISTORY_PASSED ? "build" : "record"));
-    json_object_set_new(object, "shrunk", json_boolean(f->is_shrunk));
+    if (!f->has_coarse_trigger)
+        json_object_set_new(object, "shrunk", json_boolean(f->is_shrunk));
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     return object;
@@ -105,6 +106,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
                               read_bits(fingerprint, "arguments")};
     f->trigger_text = mf_json_copy_text(arena, object, "trigger", "");
     f->is_error = !is(object, "level", "note");
+    f->has_coarse_trigger = !json_object_get(object, "shrunk");
     f->is_shrunk = !json_is_false(json_object_get(object, "shrunk"));
     f->is_annotation = json_is_true(json_object_get(object, "annotation"));
     f->is_symbolic = json_is_true(json_object_get(object, "symbolic"));

@@ -145,6 +145,10 @@ mf_finding *mf_finding_as_fixed(const mf_finding *stored) {
     return finding;
 }
 
+void mf_finding_take_other_id(mf_finding *finding) {
+    finding->id = hexadecimal(&finding->arena, mf_hash_string(finding->key, finding->id));
+}
+
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line) {
     finding->name = mf_arena_strdup(&finding->arena, name);
     finding->file = mf_arena_strdup(&finding->arena, file);
@@ -210,6 +214,30 @@ void mf_finding_list_sort(mf_finding_list *list) {
 
 const char *mf_finding_status_name(mf_finding_status status) {
     return status == MF_FINDING_NEW ? "new" : status == MF_FINDING_KNOWN ? "known" : "fixed";
+}
+
+// The next smaller subset of `set`, or `set` itself after the empty one.
+static uint64_t next_subset(uint64_t subset, uint64_t set) {
+    return (subset - 1) & set;
+}
+
+bool mf_id_fits(const char *id, uint64_t key, const mf_op *op, mf_trigger traits) {
+    enum { MOST_TRIED = 1 << 14 };
+    mf_arena arena = {0};
+    mf_trigger part = traits;
+    bool fits = false;
+    for (int tried = 0; !fits && tried < MOST_TRIED; tried++) {
+        fits =
+            strcmp(id, hexadecimal(&arena,
+                                   mf_hash_string(key, mf_trigger_string(&arena, op, part)))) == 0;
+        if (!part.traits && !part.arguments)
+            break;
+        if (!part.arguments)
+            part.traits = (uint32_t)next_subset(part.traits, traits.traits);
+        part.arguments = next_subset(part.arguments, traits.arguments);
+    }
+    mf_arena_free(&arena);
+    return fits;
 }
 
 // Ids name folders, so they must be nothing but digits.

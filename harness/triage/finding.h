@@ -19,11 +19,13 @@ typedef struct mf_finding {
     mf_trigger trigger;
     const char *trigger_text;
     bool is_error;
-    bool is_annotation; // one side contradicts an annotation, rather than the other side
-    bool is_symbolic;   // it shows only in a symbolic run
-    bool is_shrunk;     // otherwise its trigger is every trait of its case
-    bool was_accepted;  // it is a regression that this run found listed in the baseline
-    bool is_revised;    // since it was announced
+    bool is_annotation;      // one side contradicts an annotation, rather than the other side
+    bool is_symbolic;        // it shows only in a symbolic run
+    bool is_shrunk;          // otherwise its trigger is every trait of its case
+    bool has_coarse_trigger; // it was stored by a release that knew fewer traits
+    bool has_stored_id;      // it was replayed, and its id is only a label
+    bool was_accepted;       // it is a regression that this run found listed in the baseline
+    bool is_revised;         // since it was announced
     mf_finding_status status;
     const char *name;      // of the case that it came from, or NULL
     const char *file;      // that case's file, or NULL
@@ -66,9 +68,14 @@ void mf_finding_list_free(mf_finding_list *list);
 void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more);
 // Also works out its id and its group.
 void mf_finding_set_trigger(mf_finding *finding, const mf_op *op, mf_trigger trigger);
+// For a finding whose id another one has.
+void mf_finding_take_other_id(mf_finding *finding);
 // Records the case and the line that the finding came from.
 void mf_finding_set_source(mf_finding *finding, const char *name, const char *file, int line);
 // Worst first: errors, regressions, then by kind, group, op and id.
 void mf_finding_list_sort(mf_finding_list *list);
+// Whether `id` is that of a finding with this key whose trigger is part of `traits`. If so, its
+// case had been shrunk to about these traits.
+bool mf_id_fits(const char *id, uint64_t key, const mf_op *op, mf_trigger traits);
 bool mf_is_finding_id(const char *text);
 const char *mf_finding_status_name(mf_finding_status status);

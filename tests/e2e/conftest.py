@@ -142,3 +142,27 @@ def oldest_torch_python(require: Callable[[object, str], None]) -> str:
 def each_torch_python(request: pytest.FixtureRequest) -> str:
     """Runs a test once with each of the two."""
     return str(request.getfixturevalue(request.param))
+
+
+@pytest.fixture(scope="session")
+def compile_plugin(root, tmp_path_factory):
+    def compile_it(source, *flags, compiler="cc", output=None):
+        output = output or tmp_path_factory.mktemp("plugin") / "plugin.so"
+        strict = ["-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers"]
+        command = [compiler, "-shared", "-fPIC", "-Iinclude", *strict, *flags, source, "-o", output]
+        subprocess.run(command, cwd=root, check=True, env={**os.environ, "AFL_QUIET": "1"})
+        return output
+
+    return compile_it
+
+
+@pytest.fixture
+def build(compile_plugin, tmp_path):
+    """`build(FAULT, NAME)` compiles plugins/builds.c into the test's folder."""
+
+    def build_it(fault, name="new"):
+        compile_plugin(
+            "tests/e2e/plugins/builds.c", f"-DFAULT={fault}", output=tmp_path / f"{name}.so"
+        )
+
+    return build_it

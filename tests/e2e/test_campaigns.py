@@ -183,9 +183,8 @@ def test_repro_uses_the_recorded_backends_unless_told_otherwise(planted):
         assert statuses(planted("repro", "--json", path, code=int(status == "new")).json()) == {
             found: status
         }
-        assert statuses(planted("repro", "--json", "--fake", "meta", path).json()) == {
-            found: "fixed"
-        }
+        elsewhere = planted("repro", "--json", "--fake", "meta", path)
+        assert statuses(elsewhere.json()) == ({} if path == "known" else {found: "fixed"})
 
 
 def test_repro_asks_for_the_recorded_device(planted):

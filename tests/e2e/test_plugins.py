@@ -1,6 +1,5 @@
 """C plugins: the example, each part of the ABI, and plugins that misuse it."""
 
-import os
 import subprocess
 
 import pytest
@@ -12,18 +11,6 @@ DTYPES = (
     "b8:1 u8:1 i8:1 i16:2 i32:4 i64:8 f16:2 bf16:2 f32:4 f64:8 c32:4 c64:8 c128:16 u16:2 u32:4 "
     "u64:8 f8e4m3fn:1 f8e5m2:1 f8e4m3fnuz:1 f8e5m2fnuz:1 f8e8m0fnu:1"
 )
-
-
-@pytest.fixture(scope="module")
-def compile_plugin(root, tmp_path_factory):
-    def compile_it(source, *flags, compiler="cc", output=None):
-        output = output or tmp_path_factory.mktemp("plugin") / "plugin.so"
-        strict = ["-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers"]
-        command = [compiler, "-shared", "-fPIC", "-Iinclude", *strict, *flags, source, "-o", output]
-        subprocess.run(command, cwd=root, check=True, env={**os.environ, "AFL_QUIET": "1"})
-        return output
-
-    return compile_it
 
 
 @pytest.fixture(scope="module")

@@ -144,19 +144,19 @@ static void a_refusal_by_the_fake_side_outweighs_the_real_ones(void **state) {
     mf_refusals_free(refusals);
 }
 
-static uint32_t oddities(const char *text) {
+static uint32_t input_traits(const char *text) {
     return mf_input_traits_of(test_case(text), 0);
 }
 
-static void oddities_count_where_they_can_show(void **state) {
+static void input_traits_count_where_they_can_show(void **state) {
     (void)state;
-    assert_int_equal(oddities("x: f32[2, 3]\ny = aten.exp.default(x)"), 0);
-    assert_int_equal(oddities("x: f32[1, 3][1, 1]\ny = aten.exp.default(x)"), 0);
-    assert_int_equal(oddities("x: f32[1, 1, 2][1, 2, 1]\ny = aten.exp.default(x)"),
+    assert_int_equal(input_traits("x: f32[2, 3]\ny = aten.exp.default(x)"), 0);
+    assert_int_equal(input_traits("x: f32[1, 3][1, 1]\ny = aten.exp.default(x)"), 0);
+    assert_int_equal(input_traits("x: f32[1, 1, 2][1, 2, 1]\ny = aten.exp.default(x)"),
                      1 << MF_INPUT_UNIT_DIM_MOVED);
-    assert_int_equal(oddities("x: f32[2, 3][1, 2]\no: f32[0]\ny = aten.exp.out(x, out=o)"),
+    assert_int_equal(input_traits("x: f32[2, 3][1, 2]\no: f32[0]\ny = aten.exp.out(x, out=o)"),
                      1 << MF_INPUT_FIRST_PERMUTED | 1 << MF_INPUT_OUT_RESIZED);
-    assert_int_equal(oddities("x: f16[3]\nw: f32[2, 3][4, 1]\ny = aten.add.Tensor(x, w)"),
+    assert_int_equal(input_traits("x: f16[3]\nw: f32[2, 3][4, 1]\ny = aten.add.Tensor(x, w)"),
                      1 << MF_INPUT_LOW_PRECISION | 1 << MF_INPUT_MIXED_DTYPES |
                          1 << MF_INPUT_NOT_DENSE | 1 << MF_INPUT_MIXED_SHAPES |
                          1 << MF_INPUT_FIRST_SMALLER);
@@ -169,7 +169,7 @@ int main(void) {
         cmocka_unit_test(a_survey_spends_most_where_findings_are_likely),
         cmocka_unit_test(the_operands_of_findings_reach_other_ops_once),
         cmocka_unit_test(a_refusal_by_the_fake_side_outweighs_the_real_ones),
-        cmocka_unit_test(oddities_count_where_they_can_show),
+        cmocka_unit_test(input_traits_count_where_they_can_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,7 +116,7 @@ static void keep_if_worse(check *k, const mf_verdict *found) {
     if (!candidate || (kept && kept->kind <= candidate->kind))
         return;
     k->result->c = found->c;
-    k->result->is_derived = true;
+    k->result->original = mf_arena_copy(k->arena, &k->traced, sizeof k->traced);
     k->result->real = found->real;
     k->result->fake = found->fake;
     k->result->mismatches = found->mismatches;
