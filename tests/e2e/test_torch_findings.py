@@ -125,6 +125,27 @@ def test_a_finding_says_that_only_the_cached_answer_is_wrong(metafuzz, tmp_path,
     assert f"```python\n{script.read_text()}```" in report
 
 
+def test_fake_runs_under_the_python_dispatcher(metafuzz, tmp_path, torch_python):
+    cases = (
+        "case upsample-under-dispatcher\n"
+        "x: f32[3, 2, 6][2, 6, 1]\ny = aten.upsample_nearest1d.default(x, [2])\n"
+        "case refused-without-it\n"
+        "x: f32[0, 1, 1, 1]\ny = aten.upsample_nearest2d.default(x, [1, 1])\n"
+    )
+    flags = ["--torch", "--python", torch_python]
+    findings = metafuzz("repro", *flags, "--json", "-", stdin=cases, code=1).json()["findings"]
+    assert [(each["name"], each["kind"]) for each in findings] == [
+        ("upsample-under-dispatcher", "stride")
+    ]
+
+    flags += ["--ops", "aten.upsample_nearest1d.default"]
+    findings = findings_of_seeds(metafuzz, tmp_path, cases, *flags)
+    [folder] = [each["folder"] for each in findings if each["kind"] == "stride"]
+    assert "the Python dispatcher is on" in (folder / "report.md").read_text()
+    [(code, output)] = run_scripts(torch_python, [folder / "repro.py"])
+    assert (code, output.splitlines()[-1]) == (1, "stride mismatch")
+
+
 def test_a_reproducer_on_the_meta_device(metafuzz, tmp_path, torch_python):
     seed = "x: bf16[3, 6]\ny = aten.native_layer_norm.default(x, [6], None, None, 1e-4)\n"
     flags = ["--fake", "torch-meta", "--real", "torch-eager", "--python", torch_python]

@@ -10,11 +10,10 @@ static void add_fake_conditions(mf_text *out, const mf_finding *finding) {
                          ? "- Only the second identical call is wrong: its answer comes from "
                            "FakeTensor's dispatch cache.\n"
                          : "- It shows on the first call, with an empty dispatch cache.\n");
-    bool symbolic = mf_finding_has_trace(finding);
     mf_text_printf(out,
-                   "- Sizes are %s, the Python dispatcher is %s, and fallback to real kernels "
+                   "- Sizes are %s, the Python dispatcher is on, and fallback to real kernels "
                    "is off.\n",
-                   symbolic ? "symbolic" : "static", symbolic ? "on" : "off");
+                   mf_finding_has_trace(finding) ? "symbolic" : "static");
 }
 
 static const mf_report_hooks fake_reports = {.add_conditions = add_fake_conditions};

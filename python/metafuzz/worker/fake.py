@@ -1,8 +1,10 @@
 """The side that runs on FakeTensors: first with the dispatch cache empty, then with it filled."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 
 from metafuzz.worker import refusals
@@ -12,7 +14,7 @@ from metafuzz.worker.sides import Input, build, empty_tensor
 
 
 class FakeSide(Side):
-    """Fake kernels on plain sizes, with no fallback to real kernels."""
+    """Fake kernels on plain sizes, under the Python dispatcher, with no fallback to real kernels."""
 
     def __init__(self) -> None:
         self.reset_mode()
@@ -35,8 +37,13 @@ class FakeSide(Side):
                 for tensor, declared in zip(build(inputs, empty_tensor), inputs, strict=True)
             ]
 
+    def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        # Dynamo also enters it for each call. It would only slow the building of inputs.
+        with enable_python_dispatcher():
+            return op(*args, **kwargs)
+
     def status(self, error: BaseException) -> str:
-        # Without the Python dispatcher, many C++ kernels cannot take a data-dependent size.
+        # Many C++ kernels cannot take a data-dependent size.
         if self.shapes.is_used() and refusals.NEEDS_PLAIN_SIZES.search(str(error)):
             return "data-dependent"
         return refusals.fake_status(error)

@@ -10,6 +10,8 @@ import socket
 from typing import Any
 
 import torch
+import torch._subclasses.schema_check_mode  # or each child would import it on first use
+from torch._dispatch.python import enable_python_dispatcher
 
 from metafuzz.worker import memory, operators, progress
 from metafuzz.worker.fake import FakeSide
@@ -81,7 +83,7 @@ def warm_up() -> None:
     torch.set_num_threads(1)
     # Some BLAS builds abort if they cannot allocate their large work buffer.
     torch.linalg.inv(torch.eye(128) @ torch.eye(128))
-    with FakeSide().mode:
+    with FakeSide().mode, enable_python_dispatcher():
         mask = torch.empty(2, 3).add(1).sum(0).gt(0)
         mask.nonzero().add(1)
     FakeSide.clear_cache()

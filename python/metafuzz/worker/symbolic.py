@@ -85,7 +85,7 @@ class TraceLog(ShapeLog):
 
 
 class SymbolicSide(FakeSide):
-    """Each case gets a ShapeEnv of its own, and runs under the Python dispatcher."""
+    """Each case gets a ShapeEnv of its own. As in Dynamo, `from_tensor` has the dispatcher on too."""
 
     shapes: TraceLog
 
