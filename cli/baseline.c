@@ -1,5 +1,6 @@
 // `metafuzz baseline`: saves a campaign's findings as known.
 #include "cli/command.h"
+#include "core/base/printable.h"
 
 static mf_exit write_baseline(mf_invocation *cli, const mf_folder *folder) {
     const char *path = cli->options.output;
@@ -17,7 +18,7 @@ static mf_exit write_baseline(mf_invocation *cli, const mf_folder *folder) {
     mf_exit code = count < 0 ? MF_EXIT_USAGE : mf_write_output(cli, &text);
     mf_text_free(&text);
     if (code == MF_EXIT_OK && path)
-        fprintf(stderr, "%s holds %d known finding%s.\n", path, count, count == 1 ? "" : "s");
+        mf_print_line(stderr, "%s holds %d known finding%s.", path, count, count == 1 ? "" : "s");
     return code;
 }
 

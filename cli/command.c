@@ -6,7 +6,9 @@
 
 #include "core/base/files.h"
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 #include "core/case/on_cpu.h"
+#include "core/case/text/printable.h"
 #include "harness/backend/registry.h"
 #include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
@@ -132,8 +134,9 @@ void mf_tell_if_moved(const mf_case_list *cases) {
         mf_device device;
         if (!mf_case_accelerator(cases->items[i], &device))
             continue;
-        fprintf(stderr, "%s: the real side runs on the CPU in place of %s, so strides may differ\n",
-                cases->items[i]->file, mf_device_type_names[device.type]);
+        mf_print_line(stderr,
+                      "%s: the real side runs on the CPU in place of %s, so strides may differ",
+                      cases->items[i]->file, mf_device_type_names[device.type]);
         return;
     }
 }
@@ -186,8 +189,13 @@ uint64_t mf_seed(const mf_options *options) {
 
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text) {
     const char *path = cli->options.output;
+    mf_text printable = {0};
+    mf_add_printable_cases(&printable, mf_text_string(text));
+    bool is_written = true;
     if (path && strcmp(path, "-") != 0)
-        return mf_write_file(path, text, &cli->error) ? MF_EXIT_OK : MF_EXIT_FAILED;
-    fwrite(mf_text_string(text), 1, text->length, stdout);
-    return MF_EXIT_OK;
+        is_written = mf_write_file(path, &printable, &cli->error);
+    else
+        fputs(mf_text_string(&printable), stdout);
+    mf_text_free(&printable);
+    return is_written ? MF_EXIT_OK : MF_EXIT_FAILED;
 }

@@ -65,7 +65,7 @@ bool mf_is_selected(const mf_words *patterns, const mf_op *op);
 int mf_timeout_ms(const mf_options *options, bool generated);
 // --seed, or a fresh one.
 uint64_t mf_seed(const mf_options *options);
-// Writes to the file of -o, or to standard output.
+// Writes cases, made printable, to the file of -o or to standard output.
 mf_exit mf_write_output(mf_invocation *cli, const mf_text *text);
 
 mf_exit mf_command_baseline(mf_invocation *cli);

@@ -138,7 +138,7 @@ mf_exit mf_command_generate(mf_invocation *cli) {
     bool ran = true;
     for (int64_t first = 0; ran && first < total && !ferror(stdout); first += BATCH) {
         ran = print_batch(&g, &arena, first, (int)mf_min(BATCH, total - first), &text);
-        fwrite(mf_text_string(&text), 1, text.length, stdout);
+        (void)mf_write_output(cli, &text); // main reports a failure of standard output
         mf_text_clear(&text);
         mf_arena_reset(&arena);
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/base/printable.h"
 #include "harness/check/promote/promote.h"
 #include "reports/progress.h"
 
@@ -59,10 +60,11 @@ mf_exit mf_load_baseline(mf_invocation *cli, const char *path, const mf_origin *
     baseline->is_foreign =
         own->fake && (!mf_same_backends(own, run) || strcmp(device_of(own), device_of(run)) != 0);
     if (baseline->is_foreign)
-        fprintf(stderr,
-                "%s is a baseline of other backends: %s against %s, on %s. Its entries hide the "
-                "mismatches that they still show, and none is called fixed.\n",
-                path, own->fake, own->real, device_of(own));
+        mf_print_line(
+            stderr,
+            "%s is a baseline of other backends: %s against %s, on %s. Its entries hide the "
+            "mismatches that they still show, and none is called fixed.",
+            path, own->fake, own->real, device_of(own));
     return MF_EXIT_OK;
 }
 

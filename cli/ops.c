@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "core/base/json.h"
+#include "core/base/printable.h"
 
 enum { NAME_WIDTH = 36, FAMILY_WIDTH = 9, FORM_WIDTH = 10 };
 
@@ -22,9 +23,9 @@ static int by_name(const void *a, const void *b) {
 static void print_row(const char *name, const char *family, const char *form, const char *layout,
                       const char *on_fake, const char *on_real, const char *schema,
                       const mf_backend *fake, const mf_backend *real) {
-    printf("%-*s %-*s %-*s %-*s %-*s %-*s %s\n", NAME_WIDTH, name, FAMILY_WIDTH, family, FORM_WIDTH,
-           form, FORM_WIDTH, layout, (int)strlen(fake->name), on_fake, (int)strlen(real->name),
-           on_real, schema);
+    mf_print_line(stdout, "%-*s %-*s %-*s %-*s %-*s %-*s %s", NAME_WIDTH, name, FAMILY_WIDTH,
+                  family, FORM_WIDTH, form, FORM_WIDTH, layout, (int)strlen(fake->name), on_fake,
+                  (int)strlen(real->name), on_real, schema);
 }
 
 static void print_op(const mf_options *options, const mf_op *op, mf_backend *fake,

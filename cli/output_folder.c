@@ -1,5 +1,7 @@
 #include "cli/output_folder.h"
 
+#include "core/base/printable.h"
+
 static bool holds_other_backends(const mf_folder *folder, const mf_origin *own) {
     return folder->origin.fake && !mf_same_backends(&folder->origin, own);
 }
@@ -22,9 +24,9 @@ mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folde
         MF_OR_EXIT(enter_folder(cli, folder,
                                 mf_arena_printf(&cli->arena, MF_DEFAULT_FOLDER "-%s-%s",
                                                 file_name(own->fake), file_name(own->real))));
-        fprintf(stderr,
-                MF_DEFAULT_FOLDER " holds a campaign of other backends, so this one is in %s.\n",
-                folder->path);
+        mf_print_line(
+            stderr, MF_DEFAULT_FOLDER " holds a campaign of other backends, so this one is in %s.",
+            folder->path);
     }
     if (holds_other_backends(folder, own))
         return mf_give_up(cli, MF_EXIT_USAGE,

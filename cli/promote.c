@@ -1,6 +1,7 @@
 // `metafuzz promote`: prints cases with every implicit cast made explicit.
 #include "harness/check/promote/promote.h"
 #include "cli/command.h"
+#include "core/base/printable.h"
 
 enum { BATCH = 128 };
 
@@ -8,9 +9,9 @@ static void warn_of_refusal(const mf_backend *backend, const mf_case *c, const m
     if (mf_answer_is_ok(answer, c))
         return;
     const mf_step *step = &answer->steps[answer->step_count - 1];
-    fprintf(stderr, "metafuzz: %s:%d: left as it is from here on, since %s answers %s: %s\n",
-            c->file, c->calls[answer->step_count - 1].line, backend->name,
-            mf_status_name(step->status), step->message ? step->message : "no reason given");
+    mf_print_line(stderr, "metafuzz: %s:%d: left as it is from here on, since %s answers %s: %s",
+                  c->file, c->calls[answer->step_count - 1].line, backend->name,
+                  mf_status_name(step->status), step->message ? step->message : "no reason given");
 }
 
 mf_exit mf_command_promote(mf_invocation *cli) {

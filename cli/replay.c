@@ -2,6 +2,7 @@
 
 #include "cli/sources.h"
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 #include "core/base/suggest.h"
 #include "harness/campaign/replay.h"
 #include "harness/triage/examine.h"
@@ -74,9 +75,9 @@ static void tell_if_cut_short(replay *r, const mf_verdict *verdict) {
     int call = verdict->calls - 1;
     const char *why = verdict->skip ? verdict->skip_message : verdict->real->steps[call].message;
     mf_progress_clear(&r->progress);
-    fprintf(stderr, "%s:%d: compared no further: %s%s\n", c->file, c->calls[call].line,
-            verdict->skip == MF_SKIP_OWN_FAILURE ? "metafuzz itself failed: " : "",
-            why ? why : "later calls depend on what neither side is bound to reproduce");
+    mf_print_line(stderr, "%s:%d: compared no further: %s%s", c->file, c->calls[call].line,
+                  verdict->skip == MF_SKIP_OWN_FAILURE ? "metafuzz itself failed: " : "",
+                  why ? why : "later calls depend on what neither side is bound to reproduce");
 }
 
 // Judges a batch at once, and examines one by one only the cases that need it.
@@ -97,8 +98,8 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_s
         ok = mf_examine_case(&r->judging.judge, cases[i], false, &r->findings, &r->cli->error);
         if (ok && r->findings.count == before) {
             mf_progress_clear(&r->progress);
-            fprintf(stderr, "%s:%d: a mismatch did not show again in a fresh process\n",
-                    cases[i]->file, cases[i]->line);
+            mf_print_line(stderr, "%s:%d: a mismatch did not show again in a fresh process",
+                          cases[i]->file, cases[i]->line);
         }
     }
     for (int i = 0; ok && i < count; i++)
@@ -126,7 +127,7 @@ static mf_exit replay_cases(replay *r) {
 
 static void tell_undecided(replay *r, const char *id, const char *op, const char *reason) {
     mf_progress_clear(&r->progress);
-    fprintf(stderr, "%s in %s did not show, but is not called fixed: %s\n", id, op, reason);
+    mf_print_line(stderr, "%s in %s did not show, but is not called fixed: %s", id, op, reason);
     json_array_append_new(r->undecided, json_pack("{ss so so}", "id", id, "op", mf_json_string(op),
                                                   "reason", mf_json_string(reason)));
 }
@@ -249,8 +250,8 @@ static mf_exit mark_known(replay *r, mf_baseline *baseline) {
 static void tell_if_relocated(const replay *r) {
     const char *then = r->sources.recorded.location, *now = r->judging.origin.location;
     if (then && now && strcmp(then, now) != 0)
-        fprintf(stderr, "%s was found with %s, and is replayed with %s.\n", r->sources.recorded_by,
-                then, now);
+        mf_print_line(stderr, "%s was found with %s, and is replayed with %s.",
+                      r->sources.recorded_by, then, now);
 }
 
 static mf_exit replay_all(replay *r, mf_replay_reporter *report) {

@@ -1,5 +1,6 @@
 // `metafuzz report`: writes a campaign's reports.
 #include "cli/judging.h"
+#include "core/base/printable.h"
 #include "reports/report_files.h"
 
 static mf_exit write_reports(mf_invocation *cli, mf_folder *folder) {
@@ -9,7 +10,7 @@ static mf_exit write_reports(mf_invocation *cli, mf_folder *folder) {
     // Its job is done whatever the campaign found, and `fuzz` has already given the verdict.
     (void)mf_conclude(cli, &summary);
     json_decref(summary.results);
-    fprintf(stderr, "Wrote report.html, .json, .md, .sarif and .xml in %s.\n", folder->path);
+    mf_print_line(stderr, "Wrote report.html, .json, .md, .sarif and .xml in %s.", folder->path);
     return MF_EXIT_OK;
 }
 

@@ -1,6 +1,6 @@
 // `metafuzz shrink`: prints the smallest case that shows each finding of a file.
 #include "cli/replay.h"
-#include "reports/answer_text.h"
+#include "core/base/printable.h"
 
 // The output is itself a case file.
 static void add_minimal_case(mf_text *text, const mf_finding *finding, bool needs_name) {
@@ -8,8 +8,11 @@ static void add_minimal_case(mf_text *text, const mf_finding *finding, bool need
                    mf_kind_name(finding->mismatch.kind));
     mf_add_printable(text, finding->mismatch.detail);
     mf_text_add_char(text, '\n');
-    if (finding->name || needs_name)
-        mf_text_printf(text, "case %s\n", finding->name ? finding->name : finding->id);
+    if (finding->name || needs_name) {
+        mf_text_add(text, "case ");
+        mf_add_printable(text, finding->name ? finding->name : finding->id);
+        mf_text_add_char(text, '\n');
+    }
     mf_text_add(text, finding->case_text);
 }
 

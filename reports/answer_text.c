@@ -1,18 +1,7 @@
 #include "reports/answer_text.h"
 
+#include "core/base/printable.h"
 #include "core/case/text.h"
-
-void mf_add_printable(mf_text *text, const char *string) {
-    for (; *string; string++) {
-        unsigned char c = (unsigned char)*string;
-        if (c == '\n' || c == '\t')
-            mf_text_add_char(text, ' ');
-        else if (c < ' ' || c == 0x7f)
-            mf_text_add_char(text, '?');
-        else
-            mf_text_add_char(text, *string);
-    }
-}
 
 void mf_field_print(mf_text *text, const json_t *value) {
     if (json_is_array(value)) {
@@ -72,7 +61,9 @@ static void add_symbols(mf_text *text, const char *indent, const json_t *answer,
         if ((traced != NULL) != backed)
             continue;
         const json_t *low = json_array_get(range, 0), *high = json_array_get(range, 1);
-        mf_text_printf(text, "%s%s in ", indent, name);
+        mf_text_add(text, indent);
+        mf_add_printable(text, name);
+        mf_text_add(text, " in ");
         json_is_null(low) ? mf_text_add(text, "(-inf") : add_member(text, "[", low);
         json_is_null(high) ? mf_text_add(text, ", inf") : add_member(text, ", ", high);
         mf_text_add(text, json_is_null(high) ? ")" : "]");
@@ -94,7 +85,9 @@ void mf_guard_print(mf_text *text, const char *indent, const json_t *answer) {
     const char *name;
     json_t *input;
     json_object_foreach(json_object_get(answer, "inputs"), name, input) {
-        mf_text_printf(text, "%s%s: ", indent, name);
+        mf_text_add(text, indent);
+        mf_add_printable(text, name);
+        mf_text_add(text, ": ");
         mf_output_print(text, input);
         add_member(text, "  # ", json_object_get(input, "layout"));
         mf_text_add_char(text, '\n');

@@ -11,5 +11,3 @@ void mf_output_print(mf_text *text, const json_t *output);
 void mf_guard_print(mf_text *text, const char *indent, const json_t *answer);
 // Whole lines: the case's name, then its outputs and symbols, or why there are none.
 void mf_answer_print(mf_text *text, const json_t *answer);
-// Adds a user's text with control characters replaced, so that it cannot steer a terminal.
-void mf_add_printable(mf_text *text, const char *string);

@@ -1,5 +1,7 @@
 #include "reports/bug_report.h"
 
+#include "core/base/printable.h"
+#include "core/case/text/printable.h"
 #include "harness/backend/registry.h"
 #include "reports/answer_text.h"
 #include "reports/hooks.h"
@@ -38,18 +40,25 @@ static void add_answer(mf_text *out, const char *side, const char *version, cons
     const char *name;
     json_t *state;
     json_object_foreach(json_object_get(step, "arguments"), name, state) {
-        mf_text_printf(&lines, "%s afterwards: ", name);
+        mf_add_printable(&lines, name);
+        mf_text_add(&lines, " afterwards: ");
         mf_output_print(&lines, state);
         mf_text_add(&lines, json_object_get(state, "bytes_changed") ? ", written\n" : "\n");
     }
-    mf_text_printf(out, "`%s` %s answers:\n\n", side, version);
+    mf_markdown_code(out, side);
+    mf_text_add_char(out, ' ');
+    mf_markdown_inline(out, version);
+    mf_text_add(out, " answers:\n\n");
     mf_markdown_block(out, "text", mf_text_string(&lines));
     mf_text_free(&lines);
 }
 
 static void add_conditions(mf_text *out, const mf_finding *finding, const mf_origin *origin) {
-    if (*finding->trigger_text)
-        mf_text_printf(out, "- It needs: `%s`.\n", finding->trigger_text);
+    if (*finding->trigger_text) {
+        mf_text_add(out, "- It needs: ");
+        mf_markdown_code(out, finding->trigger_text);
+        mf_text_add(out, ".\n");
+    }
     const mf_report_hooks *hooks = mf_backend_type_of(origin->fake)->reports;
     if (hooks && hooks->add_conditions && finding->mismatch.side != MF_SIDE_REAL)
         hooks->add_conditions(out, finding);
@@ -66,13 +75,18 @@ bool mf_write_reproducer(mf_text *out, const mf_catalogue *catalogue, const mf_f
 void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_finding *finding,
                          const mf_origin *origin) {
     const mf_mismatch *mismatch = &finding->mismatch;
-    mf_text_printf(out, "# `%s` on `%s`: %s\n\n", finding->op,
-                   mismatch->side == MF_SIDE_REAL ? origin->real : origin->fake,
-                   headlines[mismatch->kind]);
+    mf_text_add(out, "# ");
+    mf_markdown_code(out, finding->op);
+    mf_text_add(out, " on ");
+    mf_markdown_code(out, mismatch->side == MF_SIDE_REAL ? origin->real : origin->fake);
+    mf_text_printf(out, ": %s\n\n", headlines[mismatch->kind]);
     mf_markdown_block(out, "text", mismatch->detail);
     add_conditions(out, finding, origin);
     mf_text_add(out, "## Minimal case\n\nA tensor is written `dtype[sizes][strides]+offset`.\n\n");
-    mf_markdown_block(out, "text", finding->case_text);
+    mf_text minimal = {0};
+    mf_add_printable_cases(&minimal, finding->case_text);
+    mf_markdown_block(out, "text", mf_text_string(&minimal));
+    mf_text_free(&minimal);
     if (mismatch->kind == MF_KIND_GUARD || mismatch->kind == MF_KIND_SPECIALIZED)
         mf_text_add(out, "The declared inputs are traced. Eager runs on those marked `rerun`.\n\n");
     add_answer(out, origin->real, origin->real_version, finding->real);

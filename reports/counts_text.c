@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
-#include "reports/answer_text.h"
+#include "core/base/printable.h"
 
 enum { LISTED_NAMES = 6, EXPLAINED_OPS = 12 };
 

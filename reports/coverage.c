@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 #include "core/base/sort.h"
-#include "reports/answer_text.h"
 #include "reports/summary.h"
 
 static const char *const axes[] = {"dtypes", "layouts", "edges"};
@@ -102,9 +102,12 @@ void mf_coverage_print(mf_text *text, json_t *coverage) {
     for (int axis = 0; axis < MF_COUNT(axes); axis++) {
         mf_text_printf(text, "\n%-14s %6s %12s\n", axes[axis], "ops", "valid calls");
         json_object_foreach(json_object_get(coverage, axes[axis]), name, counts) {
-            mf_text_printf(text, "  %-13s %5lld %12lld\n", name,
-                           (long long)mf_count_of(counts, "ops"),
-                           (long long)mf_count_of(counts, "calls"));
+            size_t start = text->length;
+            mf_text_add(text, "  ");
+            mf_add_printable(text, name);
+            mf_text_printf(
+                text, "%*s %5lld %12lld\n", (int)mf_max(0, 15 - (int64_t)(text->length - start)),
+                "", (long long)mf_count_of(counts, "ops"), (long long)mf_count_of(counts, "calls"));
         }
     }
     mf_text_printf(text, "\n%lld of %lld ops (%.1f%%) had a valid compared call.\n",

@@ -1,5 +1,7 @@
 #include "reports/finding_text.h"
 
+#include "core/base/printable.h"
+#include "core/case/text/printable.h"
 #include "harness/backend/registry.h"
 #include "harness/store/folder.h"
 #include "reports/answer_text.h"
@@ -46,9 +48,17 @@ static const char *cell(table *t, const json_t *value, void (*print)(mf_text *, 
     return string;
 }
 
+static const char *printable(table *t, const char *string) {
+    mf_text text = {0};
+    mf_add_printable(&text, string);
+    const char *copy = mf_arena_strdup(&t->arena, mf_text_string(&text));
+    mf_text_free(&text);
+    return copy;
+}
+
 static void add_row(table *t, const char *label, const char *fake, const char *real) {
     if (t->count < MOST_ROWS)
-        t->rows[t->count++] = (row){label, fake, real};
+        t->rows[t->count++] = (row){printable(t, label), printable(t, fake), printable(t, real)};
 }
 
 static void add_field(table *t, const char *key, const json_t *fake, const json_t *real) {
@@ -162,7 +172,23 @@ static void add_answers(mf_text *text, const char *indent, const mf_origin *orig
     mf_arena_free(&t.arena);
 }
 
+// The shell's $'...' form spells any bytes in ASCII, so the command still works when it is pasted.
+static void add_escaped_shell_word(mf_text *text, const char *word) {
+    mf_text_add(text, "$'");
+    for (const unsigned char *c = (const unsigned char *)word; *c; c++) {
+        if (*c < ' ' || *c > '~' || *c == '\'' || *c == '\\')
+            mf_text_printf(text, "\\%03o", *c);
+        else
+            mf_text_add_char(text, (char)*c);
+    }
+    mf_text_add_char(text, '\'');
+}
+
 static void add_shell_word(mf_text *text, const char *word) {
+    if (!mf_is_printable(word)) {
+        add_escaped_shell_word(text, word);
+        return;
+    }
     if (*word &&
         word[strspn(word,
                     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+:,@")] ==
@@ -228,8 +254,8 @@ static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
                    finding->is_error ? "error" : "note", mf_kind_name(finding->mismatch.kind));
     mf_add_printable(text, finding->op);
     mf_text_printf(text, "%s  [%s]", colour ? PLAIN : "", finding->id);
-    if (*finding->trigger_text)
-        mf_text_printf(text, "  trigger: %s", finding->trigger_text);
+    mf_text_add(text, *finding->trigger_text ? "  trigger: " : "");
+    mf_add_printable(text, finding->trigger_text);
     mf_text_add_char(text, '\n');
     static const char *const histories[] = {
         [MF_HISTORY_UNKNOWN] = "",
@@ -247,13 +273,15 @@ static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
     }
 }
 
-static void add_case(mf_text *text, mf_arena *arena, const char *case_text) {
-    for (size_t length; *case_text; case_text += length + (case_text[length] == '\n')) {
-        length = strcspn(case_text, "\n");
-        mf_text_add(text, "    ");
-        mf_add_printable(text, mf_arena_strndup(arena, case_text, length));
-        mf_text_add_char(text, '\n');
+static void add_case(mf_text *text, const char *case_text) {
+    mf_text lines = {0};
+    mf_add_printable_cases(&lines, case_text);
+    for (const char *line = mf_text_string(&lines); *line;) {
+        size_t length = strcspn(line, "\n");
+        mf_text_printf(text, "    %.*s\n", (int)length, line);
+        line += length + (line[length] == '\n');
     }
+    mf_text_free(&lines);
 }
 
 void mf_finding_print_line(mf_text *text, const mf_finding *finding) {
@@ -265,14 +293,13 @@ void mf_finding_print_line(mf_text *text, const mf_finding *finding) {
 
 void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding *finding,
                       bool colour) {
-    mf_arena arena = {0};
     add_title(text, finding, colour);
     size_t start = text->length;
     mf_text_add(text, "  ");
     mf_add_printable(text, finding->mismatch.detail);
     shorten(text, start, LONGEST_DETAIL);
     mf_text_add(text, "\n\n");
-    add_case(text, &arena, finding->case_text);
+    add_case(text, finding->case_text);
     mf_text_add_char(text, '\n');
     if (json_object_size(json_object_get(finding->fake, "traced")) > 0) {
         mf_text_add(text, "    guard\n");
@@ -286,5 +313,4 @@ void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding
         mf_text_add_char(text, '\n');
     }
     mf_text_add_char(text, '\n');
-    mf_arena_free(&arena);
 }

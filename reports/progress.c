@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "core/base/printable.h"
 #include "harness/campaign/corpus_file.h"
-#include "reports/answer_text.h"
 
 enum { SECONDS_PER_LOG_LINE = 60, SECONDS_BEFORE_STAGE = 2, MOST_ANNOUNCED = 5 };
 
@@ -22,8 +22,10 @@ static void print_and_free(mf_text *line) {
 
 static void add_backend(mf_text *line, const char *name, const char *version) {
     mf_add_printable(line, name);
-    if (*version && strcmp(version, MF_VERSION) != 0)
-        mf_text_printf(line, " %s", version);
+    if (*version && strcmp(version, MF_VERSION) != 0) {
+        mf_text_add_char(line, ' ');
+        mf_add_printable(line, version);
+    }
 }
 
 mf_progress mf_progress_new(void) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
-#include "reports/answer_text.h"
+#include "core/base/printable.h"
 #include "reports/counts_text.h"
 #include "reports/finding_text.h"
 #include "reports/groups.h"
@@ -16,10 +16,13 @@ static void add_group_line(mf_text *text, const mf_group *g) {
     mf_add_printable(text, example->op);
     if (g->count > 1)
         mf_text_printf(text, " and %d more", g->count - 1);
-    if (*example->trigger_text || example->mismatch.cached)
-        mf_text_printf(text, " (%s%s%s)", example->trigger_text,
+    if (*example->trigger_text || example->mismatch.cached) {
+        mf_text_add(text, " (");
+        mf_add_printable(text, example->trigger_text);
+        mf_text_printf(text, "%s%s)",
                        *example->trigger_text && example->mismatch.cached ? ", " : "",
                        example->mismatch.cached ? "cached" : "");
+    }
     mf_text_add_char(text, '\n');
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 #include "core/base/unicode.h"
 
 static void *allocate(size_t size) {
@@ -57,10 +58,31 @@ static bool needs_all_digits(const json_t *value) {
     return false;
 }
 
+// Jansson escapes only the C0 codes. The other control characters can occur only inside strings.
+static void escape_controls(mf_text *text, size_t start) {
+    while (start < text->length && (unsigned char)text->data[start] < 0x7f)
+        start++;
+    if (start == text->length)
+        return;
+    char *rest = mf_strdup(text->data + start);
+    mf_text_set_length(text, start);
+    for (const char *at = rest; *at;) {
+        int control = *at == '\n' ? 0 : mf_control_length(at);
+        if (control)
+            mf_add_control_escape(text, at);
+        else
+            mf_text_add_char(text, *at++);
+        at += control;
+    }
+    free(rest);
+}
+
 void mf_json_dump(mf_text *text, const json_t *value, bool indented) {
+    size_t start = text->length;
     size_t flags = JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : JSON_COMPACT);
     json_dump_callback(value, append, text,
                        flags | (needs_all_digits(value) ? 0 : JSON_REAL_PRECISION(15)));
+    escape_controls(text, start);
 }
 
 void mf_json_dump_filled(mf_text *text, const json_t *value, int count, mf_json_maker *make,

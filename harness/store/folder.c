@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/memory.h"
+#include "core/base/printable.h"
 
 const char mf_finding_file[] = "finding.json";
 static const char campaign_file[] = "campaign.json";
@@ -61,7 +62,7 @@ void mf_folder_close(mf_folder *folder) {
 static void skip(mf_folder *folder, const char *path, const mf_error *why) {
     if (json_object_get(folder->damaged, path))
         return;
-    fprintf(stderr, "metafuzz: skipping a damaged file: %s\n", why->message);
+    mf_print_line(stderr, "metafuzz: skipping a damaged file: %s", why->message);
     folder->damaged = folder->damaged ? folder->damaged : json_object();
     json_object_set_new_nocheck(folder->damaged, path, json_true());
 }
@@ -92,7 +93,7 @@ static bool move_aside(mf_folder *folder, const char *path, mf_error *error) {
         aside = mf_arena_printf(&folder->arena, "%s.damaged-%d", path, n);
     if (rename(path, aside) != 0)
         return mf_fail(error, "cannot move the damaged %s aside: %s", path, strerror(errno));
-    fprintf(stderr, "metafuzz: kept the damaged file as %s\n", aside);
+    mf_print_line(stderr, "metafuzz: kept the damaged file as %s", aside);
     json_object_del(folder->damaged, path);
     return true;
 }

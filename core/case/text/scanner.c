@@ -1,5 +1,7 @@
 #include "core/case/text/scanner.h"
 
+#include "core/base/printable.h"
+
 // How much of a long line an error shows on each side of the caret, in bytes.
 enum { CONTEXT = 60 };
 
@@ -47,9 +49,12 @@ bool mf_scan_fail(mf_scanner *s, const char *where, const char *format, ...) {
     while (line > s->text && line[-1] != '\n')
         line--;
     mf_text shown = {0};
+    mf_add_printable(&shown,
+                     mf_arena_printf(s->arena, "%s:%d:%d: %s", s->file, mf_scan_line(s, where),
+                                     count_characters(line, where) + 1, cause));
+    mf_text_add_char(&shown, '\n');
     show_line(&shown, line, where);
-    mf_fail(s->error, "%s:%d:%d: %s\n%s", s->file, mf_scan_line(s, where),
-            count_characters(line, where) + 1, cause, shown.data);
+    mf_fail(s->error, "%s", shown.data);
     mf_text_free(&shown);
     return false;
 }

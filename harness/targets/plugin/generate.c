@@ -1,6 +1,7 @@
 // Lets a plugin's generator make the arguments of a call.
 #include <stdio.h>
 
+#include "core/base/printable.h"
 #include "harness/generate/draw.h"
 #include "harness/targets/plugin/bridge.h"
 
@@ -97,10 +98,11 @@ static bool value_from_abi(generator_state *g, const metafuzz_value *abi,
 static void warn_once(const mf_op *op, const mf_parameter *parameter) {
     static bool warned;
     if (!warned)
-        fprintf(stderr,
-                "metafuzz: the generator of %s left '%s' unset, or gave it a value of the wrong "
-                "type or of more than %d elements. Such calls are made from the schema instead.\n",
-                op->name, parameter->name, MOST_ELEMENTS);
+        mf_print_line(
+            stderr,
+            "metafuzz: the generator of %s left '%s' unset, or gave it a value of the wrong "
+            "type or of more than %d elements. Such calls are made from the schema instead.",
+            op->name, parameter->name, MOST_ELEMENTS);
     warned = true;
 }
 

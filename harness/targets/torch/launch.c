@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/printable.h"
+
 // python/metafuzz as a zip file.
 extern const unsigned char mf_python_package[];
 extern const unsigned long mf_python_package_size;
@@ -55,9 +57,12 @@ void mf_exec_python(const char *python, const char *module, int descriptor,
     for (int i = 0; i < MF_COUNT(head) + word_count; i++)
         arguments[i] = (char *)(i < MF_COUNT(head) ? head[i] : words[i - MF_COUNT(head)]);
     execvp(python, arguments);
+    const char *cause = strerror(errno);
+    mf_text name = {0};
+    mf_add_printable(&name, python);
     dprintf(STDERR_FILENO,
             "Cannot run %s: %s.\nName a Python that has PyTorch with --python or $METAFUZZ_PYTHON, "
             "or run `scripts/fuzz --torch` to install one.\n",
-            python, strerror(errno));
+            mf_text_string(&name), cause);
     _exit(EXIT_FAILURE);
 }

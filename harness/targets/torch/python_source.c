@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/printable.h"
 #include "core/case/storages.h"
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
@@ -21,9 +22,10 @@ static bool is_keyword(const char *name, size_t length) {
 
 void mf_python_string(mf_text *text, const char *string) {
     mf_text_add_char(text, '"');
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ')
-            mf_text_printf(text, "\\x%02x", (unsigned)*string);
+    for (int control; *string; string += control ? control : 1) {
+        control = mf_control_length(string);
+        if (control)
+            mf_add_control_escape(text, string);
         else
             mf_text_printf(text, "%s%c", strchr("\"\\", *string) ? "\\" : "", *string);
     }

@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
+#include "core/base/printable.h"
 #include "core/case/device.h"
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
 #include "harness/check/schema_quirks.h"
 #include "harness/targets/torch/python_source.h"
-#include "reports/answer_text.h"
 #include "reports/template.h"
 
 extern const unsigned char mf_reproducer_template[];
