@@ -33,6 +33,8 @@ def load_one(name: str) -> None:
 
 def load(names: list[str]) -> None:
     """Loads each in turn, and exits with the cause if one fails."""
+    if not names:  # PyTorch's optional imports would run files such as ./triton.py
+        return
     # Last, so that no file in the working directory hides a module that PyTorch needs.
     sys.path.append(str(Path.cwd()))
     for name in names:
