@@ -4,6 +4,8 @@
 #include <signal.h>
 
 #include "cli/command.h"
+#include "cli/given_code.h"
+#include "core/base/printable.h"
 #include "core/base/suggest.h"
 #include "harness/targets/targets.h"
 #include "include/metafuzz/run.h"
@@ -26,10 +28,10 @@ static const command commands[] = {
          MF_FLAGS_OUT,
      0, 0, mf_command_fuzz},
     {"repro", "PATH...", "Replay cases, FX graphs, findings, campaigns or baselines on both sides",
-     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_KIND, 1, INT_MAX,
-     mf_command_repro},
+     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_KIND | MF_FLAGS_TRUST, 1,
+     INT_MAX, mf_command_repro},
     {"shrink", "FILE", "Print the smallest case with the same finding",
-     JUDGING_FLAGS | MF_FLAGS_OUTPUT, 1, 1, mf_command_shrink},
+     JUDGING_FLAGS | MF_FLAGS_OUTPUT | MF_FLAGS_TRUST, 1, 1, mf_command_shrink},
     {"baseline", "DIR", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, 1,
      mf_command_baseline},
     {"eval", "FILE", "Print what one backend answers",
@@ -85,6 +87,11 @@ static mf_exit run_command(mf_invocation *cli, const command *c, int argc, char 
     if (paths->count > c->most_paths)
         return mf_give_up(cli, MF_EXIT_USAGE, "unexpected argument '%s'. See 'metafuzz %s --help'.",
                           paths->items[c->most_paths], c->name);
+    if (cli->options.trust && cli->options.no_trust)
+        return mf_give_up(cli, MF_EXIT_USAGE, "give only one of --trust and --no-trust");
+    // This comes before a replayed file adds to the options.
+    mf_words given = mf_given_code(&cli->arena, &cli->options);
+    mf_remember_code(&cli->arena, &given);
     cli->catalogue = mf_catalogue_new();
     mf_exit code = c->run(cli);
     mf_close_backends(cli);
@@ -119,6 +126,19 @@ static mf_exit dispatch(mf_invocation *cli, int argc, char **argv) {
     return mf_give_up(cli, MF_EXIT_USAGE, "there is no command '%s'. See 'metafuzz --help'.", name);
 }
 
+// A newline in a file's name looks like one of the message's own. If any later line starts at the
+// margin, all of them are indented, so that none can pass for another message.
+static void print_error(const char *message) {
+    const char *indent = "";
+    for (const char *end = message; (end = strchr(end, '\n')); end++)
+        indent = end[1] == ' ' ? indent : "  ";
+    for (const char *line = message, *lead = "metafuzz: "; *line; lead = indent) {
+        size_t length = strcspn(line, "\n");
+        mf_print_line(stderr, "%s%.*s", lead, (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
 int metafuzz_main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
@@ -133,7 +153,7 @@ int metafuzz_main(int argc, char **argv) {
         code = mf_give_up(&cli, MF_EXIT_FAILED, "cannot write to standard output: %s",
                           strerror(errno));
     if (code >= MF_EXIT_USAGE)
-        fprintf(stderr, "metafuzz: %s\n", cli.error.message);
+        print_error(cli.error.message);
     mf_arena_free(&cli.arena);
     return (int)code;
 }

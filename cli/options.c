@@ -72,6 +72,9 @@ static const flag flags[] = {
      "load a module, .py file or library into PyTorch first"},
     {"--device", "DEVICE", MF_FLAGS_PYTHON, TEXT, AT(device),
      "where PyTorch puts the inputs: cpu (default), cuda, cuda:1"},
+    {"--trust", NULL, MF_FLAGS_TRUST, SWITCH, AT(trust),
+     "run the Python, imports and plugins that a file names, without asking"},
+    {"--no-trust", NULL, MF_FLAGS_TRUST, SWITCH, AT(no_trust), "never run code that a file names"},
     {"-o", "FILE", MF_FLAGS_OUTPUT, TEXT, AT(output),
      "write to this file rather than standard output"},
     {"--all", NULL, MF_FLAGS_ALL, SWITCH, AT(all), "also list the ops that neither side supports"},
@@ -92,6 +95,14 @@ void mf_words_add(mf_arena *arena, mf_words *words, const char *word) {
     words->items =
         mf_arena_grow(arena, words->items, words->count, &words->capacity, sizeof *words->items);
     words->items[words->count++] = word;
+}
+
+bool mf_words_contain(const mf_words *words, const char *word) {
+    for (int i = 0; i < words->count; i++) {
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool add_comma_list(mf_arena *arena, mf_words *words, const char *list) {

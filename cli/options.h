@@ -11,6 +11,7 @@ typedef struct mf_words {
 } mf_words;
 
 void mf_words_add(mf_arena *arena, mf_words *words, const char *word);
+bool mf_words_contain(const mf_words *words, const char *word);
 
 typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
@@ -26,7 +27,7 @@ typedef struct mf_options {
     uint64_t seed;
     mf_shard shard; // its count is 0 when not given
     double min_percent;
-    bool torch, symbolic, strict, json, values, all, help;
+    bool torch, symbolic, strict, json, values, all, help, trust, no_trust;
     uint64_t given; // a bit per flag of the table
 } mf_options;
 
@@ -49,6 +50,7 @@ typedef enum mf_flag_group {
     MF_FLAGS_BEFORE = 1 << 15,
     MF_FLAGS_GATE = 1 << 16, // --fail-on
     MF_FLAGS_KIND = 1 << 17,
+    MF_FLAGS_TRUST = 1 << 18, // --trust, --no-trust
 } mf_flag_group;
 
 // Reads the words after the command's name.

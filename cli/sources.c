@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/trust.h"
 #include "core/base/memory.h"
 
 static mf_exit note_origin(mf_sources *sources, const char *path, const mf_origin *origin) {
@@ -78,22 +79,14 @@ static mf_exit add_path(mf_sources *sources, const char *path) {
 }
 
 // What the user did not choose is taken from the record.
-static void adopt_origin(mf_invocation *cli, const mf_origin *recorded) {
+static mf_exit adopt_origin(mf_invocation *cli, const mf_origin *recorded, const char *file) {
     mf_options *options = &cli->options;
     if (!options->device && !options->fake && !options->real)
         options->device = recorded->device;
-    if (!options->torch) {
-        options->fake = options->fake ? options->fake : recorded->fake;
-        options->real = options->real ? options->real : recorded->real;
-    }
-    if (!options->python && !getenv("METAFUZZ_PYTHON") && recorded->python &&
-        mf_file_exists(recorded->python))
-        options->python = recorded->python;
-    for (int i = 0; !mf_option_given(options, "--import") && i < recorded->import_count; i++)
-        mf_words_add(&cli->arena, &options->imports, recorded->imports[i]);
     if (options->timeout == 0)
         options->timeout = recorded->timeout_ms / 1000.0;
     options->strict |= recorded->strict;
+    return mf_adopt_recorded_code(cli, recorded, file);
 }
 
 mf_exit mf_read_sources(mf_sources *sources) {
@@ -101,7 +94,7 @@ mf_exit mf_read_sources(mf_sources *sources) {
     for (int i = 0; i < paths->count; i++)
         MF_OR_EXIT(add_path(sources, paths->items[i]));
     if (sources->recorded_by)
-        adopt_origin(sources->cli, &sources->recorded);
+        return adopt_origin(sources->cli, &sources->recorded, sources->recorded_by);
     return MF_EXIT_OK;
 }
 

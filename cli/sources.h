@@ -17,6 +17,7 @@ typedef struct mf_sources {
 } mf_sources;
 
 // Sorts the command's paths, and sets the options that the user left to what the paths record.
+// Recorded code is subject to cli/trust.h.
 mf_exit mf_read_sources(mf_sources *sources);
 // Adds the campaigns' findings to `stored`. Call it once the backends are open.
 mf_exit mf_read_campaigns(mf_sources *sources);
