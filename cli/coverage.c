@@ -45,11 +45,8 @@ static mf_exit show(mf_invocation *cli, json_t *ops) {
 mf_exit mf_command_coverage(mf_invocation *cli) {
     mf_folder folder;
     mf_exit code = mf_read_folder(cli, cli->options.paths.items[0], &folder);
-    if (code == MF_EXIT_OK) {
-        json_t *totals = mf_folder_totals(&folder);
-        code = show(cli, json_object_get(totals, "ops"));
-        json_decref(totals);
-    }
+    if (code == MF_EXIT_OK)
+        code = show(cli, json_object_get(folder.runs.totals, "ops"));
     mf_folder_close(&folder);
     return code;
 }

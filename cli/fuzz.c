@@ -1,5 +1,6 @@
 // `metafuzz fuzz`: runs a campaign.
 #include "cli/campaign_settings.h"
+#include "cli/interrupts.h"
 #include "cli/output_folder.h"
 #include "core/base/suggest.h"
 #include "harness/campaign/checkpoint.h"
@@ -20,21 +21,8 @@ typedef struct {
     const char *engine_name;
     const mf_engine *engine; // NULL for the built-in one
     mf_progress progress;
+    volatile sig_atomic_t *interrupted;
 } fuzzing;
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = 1;
-}
-
-// The first signal ends the run with a report; a second one kills it.
-static void catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static bool save_finding(void *context, const mf_finding *finding, mf_error *error) {
     fuzzing *f = context;
@@ -46,6 +34,7 @@ static bool save_finding(void *context, const mf_finding *finding, mf_error *err
 
 static void show_progress(void *context, const mf_campaign *campaign) {
     fuzzing *f = context;
+    mf_check_output_pipe();
     mf_progress_update(&f->progress, campaign);
     mf_checkpoint_tick(&f->checkpoint, f->campaign);
 }
@@ -84,7 +73,7 @@ static mf_exit make_settings(fuzzing *f, mf_campaign_settings *settings) {
     if (f->engine && cli->options.save_calls)
         return mf_give_up(cli, MF_EXIT_USAGE, "--save-calls needs the builtin engine");
     MF_OR_EXIT(mf_make_settings(cli, &f->judging, f->seed, settings));
-    settings->interrupted = &interrupted;
+    settings->interrupted = f->interrupted;
     settings->context = f;
     settings->on_finding = save_finding;
     settings->on_progress = show_progress;
@@ -119,7 +108,7 @@ static mf_exit run(fuzzing *f) {
     mf_invocation *cli = f->cli;
     mf_campaign *campaign = f->campaign;
     f->progress = mf_progress_start(&f->judging.origin, campaign, f->engine_name, f->seed,
-                                    (int)json_object_size(f->folder.runs));
+                                    mf_runs_count(&f->folder.runs));
     mf_engine_settings external = {f->engine, cli->options.ops.items, cli->options.ops.count,
                                    f->folder.path};
     bool ran = f->engine ? mf_campaign_run_engine(campaign, &external, &cli->error)
@@ -146,6 +135,7 @@ static mf_exit open_since(fuzzing *f) {
     if (!path || mf_same_path(path, out))
         return MF_EXIT_OK;
     MF_OR_EXIT(mf_read_folder(cli, path, &f->since));
+    mf_runs_drop_totals(&f->since.runs);
     if (!mf_same_backends(&f->since.origin, &f->judging.origin))
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "%s holds a campaign of %s against %s, so it says nothing of this one",
@@ -167,12 +157,11 @@ static mf_exit start(fuzzing *f) {
     MF_OR_EXIT(mf_start_judging(f->cli, true, &f->judging));
     MF_OR_EXIT(make_settings(f, settings));
     MF_OR_EXIT(open_since(f));
-    catch_interrupts();
     MF_OR_EXIT(mf_open_output_folder(f->cli, &f->judging.origin, &f->folder));
     mf_choose_replays(f->cli, &f->folder.findings, &f->since.findings, settings);
-    size_t earlier_runs = json_object_size(f->folder.runs) + json_object_size(f->since.runs);
+    int earlier_runs = mf_runs_count(&f->folder.runs) + mf_runs_count(&f->since.runs);
     if (earlier_runs > 0) // the same seed must not mean the same cases over again
-        settings->seed = mf_hash_mix(settings->seed, earlier_runs);
+        settings->seed = mf_hash_mix(settings->seed, (uint64_t)earlier_runs);
     f->campaign = mf_campaign_new(settings);
     f->checkpoint =
         mf_checkpoint_start(&f->folder, &f->judging.origin, settings_to_json(f, settings));
@@ -183,7 +172,9 @@ static mf_exit start(fuzzing *f) {
 }
 
 mf_exit mf_command_fuzz(mf_invocation *cli) {
+    // metafuzz_main releases the interrupts, once the backends are closed and all is printed.
     fuzzing f = {.cli = cli,
+                 .interrupted = mf_catch_interrupts(),
                  .seed = mf_seed(&cli->options),
                  .engine_name = cli->options.engine ? cli->options.engine : "builtin"};
     mf_exit code = start(&f);

@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/given_code.h"
+#include "cli/interrupts.h"
 #include "core/base/printable.h"
 #include "core/base/suggest.h"
 #include "harness/targets/targets.h"
@@ -144,7 +145,8 @@ int metafuzz_main(int argc, char **argv) {
         print_overview(stderr);
         return MF_EXIT_USAGE;
     }
-    signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+    struct sigaction earlier; // a file size limit must be an error, like a full disk
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, &earlier);
     mf_register_targets();
     mf_invocation cli = {0};
     mf_exit code = dispatch(&cli, argc - 1, argv + 1);
@@ -155,6 +157,8 @@ int metafuzz_main(int argc, char **argv) {
     if (code >= MF_EXIT_USAGE)
         print_error(cli.error.message);
     mf_arena_free(&cli.arena);
+    mf_release_interrupts();
+    sigaction(SIGXFSZ, &earlier, NULL);
     return (int)code;
 }
 

@@ -1,6 +1,7 @@
 // `metafuzz merge`: joins campaigns.
 #include "harness/campaign/merge.h"
 #include "cli/judging.h"
+#include "harness/store/foreign_files.h"
 #include "reports/report_files.h"
 
 static mf_exit check_backends(mf_invocation *cli, const mf_folder *a, const mf_folder *b) {
@@ -12,8 +13,11 @@ static mf_exit merge(mf_invocation *cli, mf_folder *target, mf_folder *sources) 
     mf_error *error = &cli->error;
     for (int i = 0; i < paths->count; i++) {
         MF_OR_EXIT(mf_read_folder(cli, paths->items[i], &sources[i]));
+        mf_runs_drop_totals(&sources[i].runs);
         MF_OR_EXIT(check_backends(cli, &sources[0], &sources[i]));
     }
+    if (!mf_check_no_foreign_files(target->path, error))
+        return MF_EXIT_USAGE;
     if (!mf_folder_lock(target, error))
         return MF_EXIT_FAILED;
     if (!mf_folder_load(target, error))

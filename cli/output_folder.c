@@ -1,6 +1,7 @@
 #include "cli/output_folder.h"
 
 #include "core/base/printable.h"
+#include "harness/store/foreign_files.h"
 
 static bool holds_other_backends(const mf_folder *folder, const mf_origin *own) {
     return folder->origin.fake && !mf_same_backends(&folder->origin, own);
@@ -9,6 +10,8 @@ static bool holds_other_backends(const mf_folder *folder, const mf_origin *own) 
 static mf_exit enter_folder(mf_invocation *cli, mf_folder *folder, const char *path) {
     mf_folder_close(folder);
     folder->path = path;
+    if (!mf_check_no_foreign_files(path, &cli->error))
+        return MF_EXIT_USAGE;
     if (!mf_folder_lock(folder, &cli->error))
         return MF_EXIT_FAILED;
     return mf_folder_load(folder, &cli->error) ? MF_EXIT_OK : MF_EXIT_USAGE;
@@ -32,5 +35,9 @@ mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folde
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "%s holds a campaign of %s against %s. Choose another folder with --out.",
                           folder->path, folder->origin.fake, folder->origin.real);
-    return mf_folder_set_origin(folder, own, &cli->error) ? MF_EXIT_OK : MF_EXIT_FAILED;
+    // Folding before the run, and not after it, leaves shards that start from one merged campaign
+    // with one and the same folded record, so that they merge exactly.
+    return mf_folder_set_origin(folder, own, &cli->error) && mf_runs_fold(folder, &cli->error)
+               ? MF_EXIT_OK
+               : MF_EXIT_FAILED;
 }

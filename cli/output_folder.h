@@ -3,6 +3,6 @@
 
 #include "cli/command.h"
 
-// Locks and loads the folder of --out, or a default one that holds no other backends, and records
-// `own` in it. The caller closes it whatever the result.
+// Locks and loads the folder of --out, or a default one that holds no other backends, records
+// `own` in it, and folds its old runs. The caller closes it whatever the result.
 mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folder *folder);

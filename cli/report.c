@@ -1,9 +1,12 @@
 // `metafuzz report`: writes a campaign's reports.
 #include "cli/judging.h"
 #include "core/base/printable.h"
+#include "harness/store/foreign_files.h"
 #include "reports/report_files.h"
 
 static mf_exit write_reports(mf_invocation *cli, mf_folder *folder) {
+    if (!mf_check_no_foreign_files(folder->path, &cli->error))
+        return MF_EXIT_USAGE;
     if (!mf_write_reports(folder, &cli->error))
         return MF_EXIT_FAILED;
     mf_summary summary = mf_folder_summary(folder);

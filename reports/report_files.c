@@ -3,11 +3,11 @@
 #include "reports/formats.h"
 
 mf_summary mf_folder_summary(const mf_folder *folder) {
-    json_t *totals = mf_folder_totals(folder);
+    json_t *totals = json_incref(folder->runs.totals);
     return (mf_summary){.origin = &folder->origin,
                         .program = "metafuzz",
                         .results = totals,
-                        .runs = folder->runs,
+                        .runs = folder->runs.summaries,
                         .findings = &folder->findings,
                         .folder = folder->path,
                         .is_inconclusive = mf_count_of(totals, "valid") == 0};

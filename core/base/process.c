@@ -11,6 +11,24 @@
 
 enum { WALL_CLOCK_FACTOR = 10 };
 
+static void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
+// These signals are for the parent to act on, and would pass for a crash of the kernel. Unlike
+// SIG_IGN, a handler is not passed on to a program that the child starts.
+static void survive_group_signals(void) {
+    static const int signals[] = {SIGTERM, SIGHUP, SIGPIPE};
+    for (int i = 0; i < MF_COUNT(signals); i++) {
+        struct sigaction earlier;
+        sigaction(signals[i], NULL, &earlier);
+        if (earlier.sa_handler != SIG_IGN || signals[i] == SIGTERM)
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
+    }
+    signal(SIGINT, SIG_IGN);
+}
+
 pid_t mf_fork_child(void) {
     pid_t parent = getpid();
     fflush(NULL);
@@ -22,11 +40,10 @@ pid_t mf_fork_child(void) {
         _exit(1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    signal(SIGINT, SIG_IGN);
+    survive_group_signals();
     // A test runner or a fuzzing engine may have installed handlers, which would keep these signals
     // from ending the child.
-    static const int fatal[] = {SIGTERM, SIGPROF, SIGALRM, SIGSEGV,
-                                SIGBUS,  SIGFPE,  SIGILL,  SIGABRT};
+    static const int fatal[] = {SIGPROF, SIGALRM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (int i = 0; i < MF_COUNT(fatal); i++)
         signal(fatal[i], SIG_DFL);
     return 0;

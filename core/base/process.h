@@ -5,8 +5,8 @@
 
 #include "core/base/arena.h"
 
-// As fork(). The child leaves no core file, ignores Ctrl-C, which its parent handles, and dies with
-// the parent. What it prints goes to standard error. It must end with _exit.
+// As fork(). The child leaves no core file, leaves SIGINT, SIGTERM, SIGHUP and SIGPIPE to its
+// parent, and dies with the parent. What it prints goes to standard error. It must end with _exit.
 pid_t mf_fork_child(void);
 
 // Kills this process once it has used `timeout_ms` of CPU time; 0 cancels the limit. With

@@ -1,4 +1,6 @@
 // Baselines and campaign folders, through to all that is written from them.
+#include <stdio.h>
+
 #include "fuzz/parsers/parsers.h"
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/merge.h"
@@ -64,12 +66,18 @@ static void write_campaign(mf_arena *arena, const char *folder, mf_bytes input) 
     static const char *const files[][2] = {{".", "campaign.json"},
                                            {"runs", "0123456789abcdef.json"},
                                            {"findings/0123456789ab", "finding.json"},
-                                           {".", "corpus.case"}};
+                                           {".", "corpus.case"},
+                                           {"runs", "folded.json"}};
     for (int i = 0; i < MF_COUNT(files); i++) {
         mf_error error;
         const char *parent = mf_join_path(arena, folder, files[i][0]);
         mf_insist(mf_make_folder(parent, &error), "a folder can be made", error.message);
-        mf_scratch_write(mf_join_path(arena, parent, files[i][1]), mf_take_part(&input));
+        const char *path = mf_join_path(arena, parent, files[i][1]);
+        mf_bytes part = mf_take_part(&input);
+        if (part.length > 0 || !mf_ends_with(path, mf_folded_file))
+            mf_scratch_write(path, part);
+        else
+            (void)remove(path); // a young campaign has no folded record
     }
 }
 
@@ -116,7 +124,7 @@ static void merge(mf_folder *source, const char *path) {
     mf_insist(merged && mf_load_corpus(&target, mf_builtin_catalogue(), &corpus, &error),
               "a campaign that loads can be merged", error.message);
     mf_insist(!target.damaged && target.findings.count == source->findings.count &&
-                  json_object_size(target.runs) == json_object_size(source->runs),
+                  mf_runs_count(&target.runs) == mf_runs_count(&source->runs),
               "merging loses nothing", path);
     mf_corpus_file_free(&corpus);
     mf_folder_close(&target);

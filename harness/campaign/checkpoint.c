@@ -56,8 +56,9 @@ bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error)
 }
 
 mf_checkpoint mf_checkpoint_start(mf_folder *folder, const mf_origin *origin, json_t *settings) {
-    json_t *run = json_pack("{so sI so s[]}", "id", new_run_id(), "started", (json_int_t)time(NULL),
-                            "settings", settings, "timeline");
+    json_t *run =
+        json_pack("{so sI si so s[]}", "id", new_run_id(), "started", (json_int_t)time(NULL),
+                  "earlier_runs", mf_runs_count(&folder->runs), "settings", settings, "timeline");
     return (mf_checkpoint){.folder = folder, .origin = origin, .run = run, .sample_gap = 0.25};
 }
 
@@ -162,7 +163,7 @@ bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_err
     checkpoint->last_save = checkpoint->last_sample;
     json_object_set_new(checkpoint->run, "results", results_to_json(campaign));
     json_object_set_new(checkpoint->run, "origin", mf_origin_to_json(checkpoint->origin));
-    return mf_folder_save_run(checkpoint->folder, checkpoint->run, error) &&
+    return mf_runs_save(checkpoint->folder, checkpoint->run, error) &&
            mf_save_corpus(checkpoint->folder, campaign->corpus_file, error) &&
            mf_save_passed(checkpoint->folder, campaign->passed, error);
 }

@@ -2,6 +2,7 @@
 
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/passed.h"
+#include "harness/store/merge_runs.h"
 
 bool mf_check_same_backends(const mf_folder *first, const mf_folder *second, mf_error *error) {
     const mf_origin *a = &first->origin, *b = &second->origin;
@@ -43,14 +44,6 @@ static bool is_better(const mf_finding *a, const mf_finding *b) {
     return false;
 }
 
-static bool copy_file(mf_folder *target, const char *path, const char *name, mf_error *error) {
-    mf_text contents = {0};
-    bool copied =
-        mf_read_file(path, &contents, error) && mf_folder_write(target, name, &contents, error);
-    mf_text_free(&contents);
-    return copied;
-}
-
 // A finding's files are copied as they are: writing them afresh would need its backends.
 static bool copy_finding(mf_folder *target, copy from, mf_error *error) {
     mf_arena arena = {0};
@@ -63,8 +56,8 @@ static bool copy_finding(mf_folder *target, copy from, mf_error *error) {
         for (int i = 0; copied && i < files.count; i++) {
             const char *name = strrchr(files.items[i], '/') + 1;
             if (mf_is_regular_file(files.items[i]) && (strcmp(name, mf_finding_file) == 0) == last)
-                copied =
-                    copy_file(target, files.items[i], mf_join_path(&arena, own + 2, name), error);
+                copied = mf_folder_copy(target, files.items[i], mf_join_path(&arena, own + 2, name),
+                                        error);
         }
     }
     mf_arena_free(&arena);
@@ -97,23 +90,6 @@ static bool merge_findings(mf_folder *target, const mf_folder *sources, int coun
     return merged;
 }
 
-static double seconds_of(const json_t *run) {
-    return json_number_value(json_object_get(json_object_get(run, "results"), "seconds"));
-}
-
-// A run is known by its id. Of two copies, one may have been saved before the run ended.
-static bool merge_runs(mf_folder *target, const mf_folder *source, mf_error *error) {
-    const char *id;
-    json_t *run;
-    json_object_foreach(source->runs, id, run) {
-        const json_t *held = json_object_get(target->runs, id);
-        if ((!held || seconds_of(run) > seconds_of(held)) &&
-            !mf_folder_save_run(target, run, error))
-            return false;
-    }
-    return true;
-}
-
 static bool merge_passed(mf_folder *target, mf_folder *sources, int count, mf_error *error) {
     mf_passed passed = {0};
     bool merged = mf_load_passed(target, &passed, error);
@@ -130,10 +106,9 @@ bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalog
     bool merged = mf_load_corpus(target, catalogue, &corpus, error) &&
                   merge_findings(target, sources, count, error);
     for (int i = 0; merged && i < count; i++)
-        merged = mf_load_corpus(&sources[i], catalogue, &corpus, error) &&
-                 merge_runs(target, &sources[i], error);
+        merged = mf_load_corpus(&sources[i], catalogue, &corpus, error);
     merged = merged && mf_save_corpus(target, &corpus, error) &&
              merge_passed(target, sources, count, error);
     mf_corpus_file_free(&corpus);
-    return merged;
+    return merged && mf_merge_runs(target, sources, count, error);
 }

@@ -16,15 +16,15 @@ const char *mf_finding_folder(mf_arena *arena, const char *folder, const mf_find
     return mf_join_path(arena, mf_join_path(arena, folder, "findings"), finding->id);
 }
 
-static const char *inside(mf_folder *folder, const char *name) {
+const char *mf_folder_path(mf_folder *folder, const char *name) {
     return mf_join_path(&folder->arena, folder->path, name);
 }
 
 bool mf_is_campaign_folder(const char *path) {
     mf_folder folder = {.path = path};
-    bool is_one =
-        mf_file_exists(inside(&folder, campaign_file)) ||
-        (mf_is_folder(inside(&folder, "findings")) && mf_is_folder(inside(&folder, "runs")));
+    bool is_one = mf_file_exists(mf_folder_path(&folder, campaign_file)) ||
+                  (mf_is_folder(mf_folder_path(&folder, "findings")) &&
+                   mf_is_folder(mf_folder_path(&folder, "runs")));
     mf_folder_close(&folder);
     return is_one;
 }
@@ -34,7 +34,7 @@ bool mf_is_campaign_folder(const char *path) {
 bool mf_folder_lock(mf_folder *folder, mf_error *error) {
     if (!mf_make_folder(folder->path, error))
         return false;
-    int fd = open(inside(folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    int fd = open(mf_folder_path(folder, ".lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0)
         return mf_fail(error, "cannot write in %s: %s", folder->path, strerror(errno));
     folder->lock = fd + 1;
@@ -44,15 +44,15 @@ bool mf_folder_lock(mf_folder *folder, mf_error *error) {
             error,
             "another metafuzz is writing to %s. Wait for it, or choose another folder with --out.",
             folder->path);
-    return mf_make_folder(inside(folder, "findings"), error) &&
-           mf_make_folder(inside(folder, "runs"), error);
+    return mf_make_folder(mf_folder_path(folder, "findings"), error) &&
+           mf_make_folder(mf_folder_path(folder, "runs"), error);
 }
 
 void mf_folder_close(mf_folder *folder) {
     if (folder->lock)
         close(folder->lock - 1);
     mf_finding_list_free(&folder->findings);
-    json_decref(folder->runs);
+    mf_runs_free(&folder->runs);
     json_decref(folder->damaged);
     mf_arena_free(&folder->arena);
     *folder = (mf_folder){0};
@@ -100,12 +100,20 @@ static bool move_aside(mf_folder *folder, const char *path, mf_error *error) {
 
 bool mf_folder_write(mf_folder *folder, const char *name, const mf_text *contents,
                      mf_error *error) {
-    const char *path = inside(folder, name);
+    const char *path = mf_folder_path(folder, name);
     return move_aside(folder, path, error) && mf_write_file(path, contents, error);
 }
 
-static bool write_json(mf_folder *folder, const char *name, json_t *object, bool indented,
-                       mf_error *error) {
+bool mf_folder_copy(mf_folder *folder, const char *path, const char *name, mf_error *error) {
+    mf_text contents = {0};
+    bool copied =
+        mf_read_file(path, &contents, error) && mf_folder_write(folder, name, &contents, error);
+    mf_text_free(&contents);
+    return copied;
+}
+
+bool mf_folder_write_json(mf_folder *folder, const char *name, json_t *object, bool indented,
+                          mf_error *error) {
     mf_text text = {0};
     json_object_set_new(object, "format", json_integer(MF_FOLDER_FORMAT));
     mf_json_dump(&text, object, indented);
@@ -117,17 +125,10 @@ static bool write_json(mf_folder *folder, const char *name, json_t *object, bool
 
 bool mf_folder_set_origin(mf_folder *folder, const mf_origin *origin, mf_error *error) {
     json_t *object = json_pack("{so}", "origin", mf_origin_to_json(origin));
-    bool written = write_json(folder, campaign_file, object, true, error);
+    bool written = mf_folder_write_json(folder, campaign_file, object, true, error);
     json_decref(object);
     folder->origin = *origin;
     return written;
-}
-
-bool mf_folder_save_run(mf_folder *folder, json_t *run, mf_error *error) {
-    const char *id = mf_json_text(run, "id", "");
-    json_object_set(folder->runs, id, run);
-    return write_json(folder, mf_arena_printf(&folder->arena, "runs/%s.json", id), run, false,
-                      error);
 }
 
 bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const mf_origin *origin,
@@ -140,9 +141,10 @@ bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const 
     json_t *object = mf_finding_to_json(finding);
     json_object_set_new(object, "checked", json_integer(time(NULL)));
     json_object_set_new(object, "origin", mf_origin_to_json(origin));
-    bool saved = mf_make_folder(inside(folder, own), error) &&
+    bool saved = mf_make_folder(mf_folder_path(folder, own), error) &&
                  mf_folder_write(folder, mf_join_path(arena, own, "minimal.case"), &text, error) &&
-                 write_json(folder, mf_join_path(arena, own, mf_finding_file), object, true, error);
+                 mf_folder_write_json(folder, mf_join_path(arena, own, mf_finding_file), object,
+                                      true, error);
     json_decref(object);
     mf_text_free(&text);
     return saved;
@@ -184,7 +186,6 @@ mf_finding *mf_finding_load(mf_arena *arena, const char *path, mf_origin *origin
 typedef struct {
     mf_folder *folder;
     bool is_too_new;
-    json_t *hits; // by id, over all runs
 } loader;
 
 static bool add_origin(void *context, const char *path, const mf_text *contents, mf_error *why) {
@@ -198,23 +199,6 @@ static bool add_origin(void *context, const char *path, const mf_text *contents,
                                         &load->folder->origin, why);
     json_decref(object);
     return is_sound || mf_fail(why, "%s: %s", path, why->message);
-}
-
-// A run, like a finding, also tells the backends when `campaign.json` cannot.
-static bool add_run(void *context, const char *path, const mf_text *contents, mf_error *why) {
-    mf_folder *folder = ((loader *)context)->folder;
-    json_t *run = mf_json_parse(path, contents, why);
-    if (!run)
-        return false;
-    const char *id = mf_json_text(run, "id", "");
-    bool is_sound = mf_is_finding_id(id) && json_is_object(json_object_get(run, "results"));
-    if (is_sound)
-        json_object_set(folder->runs, id, run);
-    if (is_sound && !folder->origin.fake)
-        (void)mf_origin_from_json(&folder->arena, json_object_get(run, "origin"), &folder->origin,
-                                  why);
-    json_decref(run);
-    return is_sound || mf_fail(why, "%s: not the record of a run", path);
 }
 
 static bool is_in_own_folder(const mf_finding *finding, const char *path) {
@@ -237,55 +221,34 @@ static bool add_finding(void *context, const char *path, const mf_text *contents
         mf_finding_free(finding);
         return false;
     }
-    const json_t *total = json_object_get(load->hits, finding->id);
+    const json_t *total =
+        json_object_get(json_object_get(folder->runs.totals, "hits"), finding->id);
     finding->hits = total ? json_integer_value(total) : finding->hits;
     *MF_PUSH(&folder->findings) = finding;
     return true;
 }
 
-// One member of the runs' results, or all of them if `member` is NULL, summed.
-static json_t *sum_runs(const mf_folder *folder, const char *member) {
-    const char *id;
-    json_t *run, *total = json_object();
-    json_object_foreach(folder->runs, id, run) {
-        json_t *results = json_object_get(run, "results");
-        mf_json_accumulate(total, member ? json_object_get(results, member) : results);
-    }
-    return total;
-}
-
-json_t *mf_folder_totals(const mf_folder *folder) {
-    return sum_runs(folder, NULL);
-}
-
-static bool list_inside(mf_folder *folder, const char *name, mf_path_list *paths, mf_error *error) {
-    const char *path = inside(folder, name);
+bool mf_folder_list(mf_folder *folder, const char *name, mf_path_list *paths, mf_error *error) {
+    const char *path = mf_folder_path(folder, name);
     return mf_is_missing(path) || mf_list_folder(&folder->arena, path, paths, error);
 }
 
 bool mf_folder_load(mf_folder *folder, mf_error *error) {
     loader load = {folder};
-    mf_path_list runs = {0}, findings = {0};
+    mf_path_list findings = {0};
     mf_finding_list_free(&folder->findings);
-    json_decref(folder->runs);
-    folder->runs = json_object();
+    mf_runs_free(&folder->runs);
     folder->origin = (mf_origin){0};
-    bool ok = mf_folder_read(folder, inside(folder, campaign_file), add_origin, &load, error);
+    bool ok =
+        mf_folder_read(folder, mf_folder_path(folder, campaign_file), add_origin, &load, error);
     if (load.is_too_new)
         return mf_fail(error, "%s was written by a newer metafuzz", folder->path);
-    ok = ok && list_inside(folder, "runs", &runs, error) &&
-         list_inside(folder, "findings", &findings, error);
-    for (int i = 0; ok && i < runs.count; i++) {
-        if (mf_ends_with(runs.items[i], ".json"))
-            ok = mf_folder_read(folder, runs.items[i], add_run, &load, error);
-    }
-    load.hits = sum_runs(folder, "hits");
+    ok = ok && mf_runs_load(folder, error) && mf_folder_list(folder, "findings", &findings, error);
     // A folder without the file is of a save that was cut short, before it was announced.
     for (int i = 0; ok && i < findings.count; i++)
         ok =
             mf_folder_read(folder, mf_join_path(&folder->arena, findings.items[i], mf_finding_file),
                            add_finding, &load, error);
-    json_decref(load.hits);
     mf_finding_list_sort(&folder->findings);
     return ok;
 }

@@ -174,7 +174,7 @@ function drawFindings() {
 // A sample is [seconds, valid calls, ops tested, coverage cells, errors].
 function drawChart(title, column) {
   const [width, height, left, bottom] = [250, 140, 62, 20];
-  const runs = [...data.runs].sort((a, b) => b.started - a.started).slice(0, PAGE_SIZE).map((run) => run.samples ?? []);
+  const runs = data.runs.filter((run) => run.samples).map((run) => run.samples);
   const [longest, highest] = [0, column].map((c) => runs.flat().reduce((most, sample) => Math.max(most, sample[c]), 0));
   const point = (sample) =>
     `${left + ((width - left - 4) * sample[0]) / (longest || 1)},${height - bottom - ((height - bottom - 8) * sample[column]) / (highest || 1)}`;
@@ -232,6 +232,6 @@ byId("charts").append(
   drawChart("Cells of the map below", 3),
   drawChart("Errors found", 4),
   drawChart("Valid calls", 1),
-  data.runs.length > 1 ? html("p", { class: "soft" }, "Each line is one run, from its own start.") : "",
+  data.runs.length > 1 ? html("p", { class: "soft" }, "Each line is one of the latest runs, from its own start.") : "",
 );
 drawHeatMap();
