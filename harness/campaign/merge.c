@@ -107,8 +107,8 @@ bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalog
                   merge_findings(target, sources, count, error);
     for (int i = 0; merged && i < count; i++)
         merged = mf_load_corpus(&sources[i], catalogue, &corpus, error);
-    merged = merged && mf_save_corpus(target, &corpus, error) &&
-             merge_passed(target, sources, count, error);
+    merged = merged && mf_save_corpus(target, &corpus, error);
     mf_corpus_file_free(&corpus);
-    return merged && mf_merge_runs(target, sources, count, error);
+    return merged && merge_passed(target, sources, count, error) &&
+           mf_merge_runs(target, sources, count, error);
 }
