@@ -79,19 +79,52 @@ static void add_case(mf_corpus_file *corpus, mf_case *c, mf_text *text) {
     mf_corpus_file_keep(corpus, &call);
 }
 
-bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
-                          const mf_text *contents, mf_error *error) {
-    mf_text text = {0};
+// A parsed case takes ten times the memory of its text, so the file is parsed a piece at a time.
+static size_t piece_length(const char *text, size_t length) {
+    enum { PIECE_BYTES = 1 << 16 };
+    static const char heading[] = "\ncase ";
+    const char *next = length > PIECE_BYTES ? memmem(text + PIECE_BYTES, length - PIECE_BYTES,
+                                                     heading, strlen(heading))
+                                            : NULL;
+    return next ? (size_t)(next + 1 - text) : length;
+}
+
+static bool add_pieces(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
+                       const mf_text *source, mf_error *error) {
+    mf_text printed = {0};
     mf_arena arena = {0};
-    mf_case_list cases = {0};
     mf_parse_options options = {.file = path, .keep_unknown_ops = true};
-    bool loaded = mf_cases_parse(&arena, catalogue, mf_text_string(contents), contents->length,
-                                 &options, &cases, error);
-    for (int i = 0; loaded && i < cases.count; i++)
-        add_case(corpus, cases.items[i], &text);
-    mf_text_free(&text);
+    bool loaded = true;
+    for (size_t start = 0, length; loaded && start < source->length; start += length) {
+        const char *piece = source->data + start;
+        mf_case_list cases = {0};
+        length = piece_length(piece, source->length - start);
+        loaded = mf_cases_parse(&arena, catalogue, piece, length, &options, &cases, error);
+        for (int i = 0; loaded && i < cases.count; i++)
+            add_case(corpus, cases.items[i], &printed);
+        for (size_t i = 0; i < length; i++)
+            options.line_offset += piece[i] == '\n';
+        mf_arena_reset(&arena);
+    }
+    mf_text_free(&printed);
     mf_arena_free(&arena);
     return loaded;
+}
+
+bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
+                          const mf_text *contents, mf_error *error) {
+    mf_text source = {0};
+    mf_source_decode(&source, mf_text_string(contents), contents->length);
+    int before = corpus->count;
+    bool loaded = add_pieces(corpus, catalogue, path, &source, error);
+    mf_text_free(&source);
+    if (loaded)
+        return true;
+    corpus->count = before;
+    mf_feature_set_free(&corpus->features);
+    for (int i = 0; i < before; i++)
+        add_features(corpus, &corpus->items[i]);
+    return false;
 }
 
 void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus) {

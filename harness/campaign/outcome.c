@@ -98,7 +98,9 @@ void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_giv
                      (is_given ? MF_PASSED_GIVEN : 0) |
                      (verdict->mismatch_count > 0 ? MF_PASSED_WITH_NOTES : 0);
     // Seeds are few, and the user chose each of them.
-    uint16_t slot = mf_passed_slot(verdict, is_given ? 1 : worker->settings->ops.count);
+    uint16_t slot =
+        mf_passed_slot(verdict, mf_passed_slot_count(&worker->judge.pair,
+                                                     is_given ? 1 : worker->settings->ops.count));
     const mf_op *op = c->calls[c->call_count - 1].op;
     if (!mf_feature_set_add(&worker->passed_slots, mf_passed_feature(op->name_hash, slot, flags)))
         return;

@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 #include "core/fx/read.h"
 
-enum { SLOTS_IN_ALL = 1 << 17, FEWEST_SLOTS = 128, MOST_SLOTS = 4096, SAMPLES_PER_CLASS = 2 };
+enum { FEWEST_SLOTS = 16, MOST_SLOTS = 4096, SAMPLES_PER_CLASS = 2 };
 
 static const char file_name[] = "passed.case", heading[] = "case passed ";
 static const char *const flag_names[] = {"symbolic", "given", "notes", "regressed"};
@@ -24,7 +24,16 @@ static uint64_t hash_value(uint64_t hash, const mf_value *value) {
                                                                 : 0);
 }
 
-uint16_t mf_passed_slot(const mf_verdict *verdict, int op_count) {
+// A cheap pair would fill any record within seconds, and a large one would slow its short runs.
+int mf_passed_slot_count(const mf_pair *pair, int op_count) {
+    int64_t in_all = mf_pair_is_costly(pair) ? 1 << 19 : 1 << 14;
+    int slots = MOST_SLOTS;
+    while (slots > FEWEST_SLOTS && (int64_t)slots * op_count > in_all)
+        slots /= 2;
+    return slots;
+}
+
+uint16_t mf_passed_slot(const mf_verdict *verdict, int slot_count) {
     const mf_call *call = &verdict->c->calls[verdict->c->call_count - 1];
     const mf_step *step = &verdict->real->steps[verdict->c->call_count - 1];
     uint64_t hash = 0, sizes = 0;
@@ -37,11 +46,8 @@ uint16_t mf_passed_slot(const mf_verdict *verdict, int op_count) {
         for (int d = 0; d < tensor->rank; d++)
             sizes = sizes * 31 + (uint64_t)(tensor->sizes[d].value ^ tensor->strides[d].value << 4);
     }
-    int slots = MOST_SLOTS;
-    while (slots > FEWEST_SLOTS && (int64_t)slots * op_count > SLOTS_IN_ALL)
-        slots /= 2;
     return (uint16_t)(mf_hash_mix(hash, mf_hash_mix(sizes, 0) % SAMPLES_PER_CLASS) %
-                      (uint64_t)slots);
+                      (uint64_t)slot_count);
 }
 
 // Whether a case had notes does not give it a slot of its own.

@@ -30,9 +30,11 @@ typedef struct mf_passed {
     mf_arena arena;
 } mf_passed;
 
-// The slot for a case that passed in a campaign of `op_count` ops. Cases that differ in their
+// How many slots each op has in a campaign of `op_count` ops.
+int mf_passed_slot_count(const mf_pair *pair, int op_count);
+// The slot for a case that passed. Cases that differ in their
 // dtypes, ranks, layouts or arguments mostly get different ones.
-uint16_t mf_passed_slot(const mf_verdict *verdict, int op_count);
+uint16_t mf_passed_slot(const mf_verdict *verdict, int slot_count);
 // Names a slot of an op, for an mf_feature_set.
 uint32_t mf_passed_feature(uint64_t op_name_hash, uint16_t slot, uint16_t flags);
 
