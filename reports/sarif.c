@@ -1,13 +1,28 @@
-// SARIF 2.1.0: a rule per kind, and a result per finding that still shows.
+// SARIF 2.1.0, within what GitHub's code scanning accepts: a rule per kind, and a result per
+// finding that should become an alert.
 #include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
 
+#include "core/base/memory.h"
 #include "harness/store/folder.h"
 #include "reports/bug_report.h"
 #include "reports/formats.h"
 
+enum { MOST_RESULTS = 25000 }; // GitHub refuses a run with more
+
+static const char help[] =
+    "Replay the finding with `metafuzz repro DIR/findings/ID`, where DIR is the campaign's folder. "
+    "DIR/report.html shows both answers. To accept the finding, run `metafuzz baseline DIR -o "
+    "known.txt`, and give later runs `--baseline known.txt`.";
+
+typedef struct {
+    const mf_summary *summary;
+    mf_finding_list alerts; // borrows the summary's findings
+} sarif_run;
+
 static json_t *uri_of(const char *path) {
     mf_text uri = {0};
-    mf_text_add(&uri, path[0] == '/' ? "file://" : "");
     for (; *path; path++) {
         unsigned char c = (unsigned char)*path;
         if (isalnum(c) || strchr("/-._~", c))
@@ -20,10 +35,13 @@ static json_t *uri_of(const char *path) {
     return string;
 }
 
-// In a message, braces mark placeholders and square brackets mark links.
+// The message holds the case, since GitHub cannot show a file that is not committed. In a message,
+// braces mark placeholders and square brackets mark links.
 static json_t *message_of(const mf_finding *finding) {
     mf_text raw = {0}, escaped = {0};
-    mf_text_printf(&raw, "%s: %s", finding->op, finding->mismatch.detail);
+    mf_text_printf(&raw, "%s: %s\n\n%s %s:\n%s", finding->op, finding->mismatch.detail,
+                   mf_finding_is_regression(finding) ? "Regression" : "Finding", finding->id,
+                   finding->case_text);
     for (const char *at = raw.data; *at; at++) {
         if (*at == '{' || *at == '}')
             mf_text_add_char(&escaped, *at);
@@ -37,61 +55,99 @@ static json_t *message_of(const mf_finding *finding) {
     return message;
 }
 
-// The user's own line where there is one; otherwise the minimal case, which starts under one line
-// of comment.
+// The path from the working folder, which is taken for the repository's root, or NULL if the file
+// lies outside it. Links are resolved, since GitHub shows no result in a file named through one.
+static const char *path_in_repository(mf_arena *arena, const char *path) {
+    char root[PATH_MAX], resolved[PATH_MAX];
+    if (!realpath(".", root) || !realpath(path, resolved)) // the run may have been made elsewhere
+        return path[0] == '/' || strstr(path, "../") ? NULL : path;
+    const char *prefix = strcmp(root, "/") == 0 ? root : mf_arena_printf(arena, "%s/", root);
+    return mf_starts_with(resolved, prefix) ? mf_arena_strdup(arena, resolved + strlen(prefix))
+                                            : NULL;
+}
+
+static json_t *stored_case_of(mf_arena *arena, const char *folder, const mf_finding *finding) {
+    const char *path = path_in_repository(
+        arena, mf_join_path(arena, mf_finding_folder(arena, folder, finding), "minimal.case"));
+    if (path)
+        return json_pack("{so}", "uri", uri_of(path));
+    path = mf_join_path(arena, mf_finding_folder(arena, ".", finding), "minimal.case");
+    return json_pack("{so ss}", "uri", uri_of(path + strlen("./")), "uriBaseId", "CAMPAIGN");
+}
+
+// The user's own line where the repository has it; otherwise the minimal case, which starts under
+// one line of comment. GitHub asks for both ends of a region, so it ends where the next line
+// starts.
 static json_t *location_of(const mf_summary *summary, const mf_finding *finding) {
     mf_arena arena = {0};
-    json_t *region =
-        json_pack("{si}", "startLine", finding->file ? (int)mf_max(1, finding->line) : 2);
-    const char *path =
-        finding->file ? finding->file
-                      : mf_join_path(&arena, mf_finding_folder(&arena, summary->folder, finding),
-                                     "minimal.case");
-    json_t *location =
-        json_pack("{s{s{so} so} s[{so ss}]}", "physicalLocation", "artifactLocation", "uri",
-                  uri_of(path), "region", region, "logicalLocations", "fullyQualifiedName",
-                  mf_json_string(finding->op), "kind", "function");
+    const char *source = finding->file ? path_in_repository(&arena, finding->file) : NULL;
+    json_t *artifact = source ? json_pack("{so}", "uri", uri_of(source))
+                              : stored_case_of(&arena, summary->folder, finding);
+    json_int_t line = source ? mf_max(1, finding->line) : 2;
+    json_t *region = json_pack("{sI si sI si}", "startLine", line, "startColumn", 1, "endLine",
+                               line + 1, "endColumn", 1);
     mf_arena_free(&arena);
-    return location;
+    return json_pack("{s{so so} s[{so ss}]}", "physicalLocation", "artifactLocation", artifact,
+                     "region", region, "logicalLocations", "fullyQualifiedName",
+                     mf_json_string(finding->op), "kind", "function");
+}
+
+// GitHub ignores `suppressions`, so a finding that should raise no alert must have no result.
+static bool is_alert(const mf_origin *origin, const mf_finding *finding) {
+    return finding->status == MF_FINDING_NEW &&
+           (!origin->fails_on_regression || mf_finding_is_regression(finding));
 }
 
 static json_t *result_at(const void *context, int index) {
-    const mf_summary *summary = context;
-    const mf_finding *finding = summary->findings->items[index];
-    if (finding->status == MF_FINDING_FIXED)
-        return NULL;
-    bool is_new = finding->status == MF_FINDING_NEW;
-    json_t *properties = json_pack(
-        "{ss so so so}", "group", finding->group, "trigger", mf_json_string(finding->trigger_text),
-        "name", mf_json_string(finding->name), "case", mf_json_string(finding->case_text));
-    json_t *result = json_pack(
-        "{ss si ss so s[o] s{ss} ss so}", "ruleId", mf_kind_name(finding->mismatch.kind),
-        "ruleIndex", (int)finding->mismatch.kind, "level", finding->is_error ? "error" : "note",
-        "message", message_of(finding), "locations", location_of(summary, finding),
-        "partialFingerprints", "metafuzzId/v1", finding->id, "baselineState",
-        is_new ? "new" : "unchanged", "properties", properties);
-    json_object_set_new(
-        result, "suppressions",
-        is_new ? json_array()
-               : json_pack("[{ss ss}]", "kind", "external", "justification", "in the baseline"));
-    return result;
+    const sarif_run *run = context;
+    const mf_finding *finding = run->alerts.items[index];
+    json_t *regression = finding->mismatch.history == MF_HISTORY_UNKNOWN
+                             ? json_null()
+                             : json_boolean(mf_finding_is_regression(finding));
+    json_t *properties =
+        json_pack("{ss so so so so}", "group", finding->group, "trigger",
+                  mf_json_string(finding->trigger_text), "name", mf_json_string(finding->name),
+                  "case", mf_json_string(finding->case_text), "regression", regression);
+    // GitHub tells alerts apart by the second one alone, and several findings may share a line.
+    json_t *fingerprints = json_pack("{ss ss+}", "metafuzzId/v1", finding->id,
+                                     "primaryLocationLineHash", finding->id, ":1");
+    return json_pack("{ss si ss so s[o] so ss so s[]}", "ruleId",
+                     mf_kind_name(finding->mismatch.kind), "ruleIndex", (int)finding->mismatch.kind,
+                     "level", finding->is_error ? "error" : "note", "message", message_of(finding),
+                     "locations", location_of(run->summary, finding), "partialFingerprints",
+                     fingerprints, "baselineState", "new", "properties", properties,
+                     "suppressions");
+}
+
+static json_t *rule_of(mf_kind kind) {
+    json_t *description =
+        json_sprintf("metafuzz ran one case on a fake side, which predicts the metadata of an op's "
+                     "results, and on a real side, which computes them. It found: %s.",
+                     mf_kind_headline(kind));
+    return json_pack("{ss s{ss} s{so} s{ss} s{ss}}", "id", mf_kind_name(kind), "shortDescription",
+                     "text", mf_kind_headline(kind), "fullDescription", "text", description, "help",
+                     "text", help, "defaultConfiguration", "level",
+                     mf_kind_is_note(kind) ? "note" : "error");
 }
 
 void mf_write_sarif(mf_text *out, const mf_summary *summary) {
-    json_t *rules = json_array();
-    for (int i = 0; i < MF_KIND_COUNT; i++) {
-        mf_kind kind = (mf_kind)i;
-        json_array_append_new(rules, json_pack("{ss s{ss} s{ss}}", "id", mf_kind_name(kind),
-                                               "shortDescription", "text", mf_kind_headline(kind),
-                                               "defaultConfiguration", "level",
-                                               mf_kind_is_note(kind) ? "note" : "error"));
+    sarif_run run = {summary};
+    for (int i = 0; i < summary->findings->count; i++) {
+        if (is_alert(summary->origin, summary->findings->items[i]))
+            *MF_PUSH(&run.alerts) = summary->findings->items[i];
     }
-    json_t *log =
-        json_pack("{ss ss s[{s{s{ss ss so}} so s[]}]}", "$schema",
-                  "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
-                  "tool", "driver", "name", "metafuzz", "version", MF_VERSION, "rules", rules,
-                  "properties", mf_origin_to_json(summary->origin), "results");
-    mf_json_dump_filled(out, log, summary->findings->count, result_at, summary);
+    int count = (int)mf_min(run.alerts.count, MOST_RESULTS); // the worst come first
+    json_t *rules = json_array(), *properties = mf_origin_to_json(summary->origin);
+    json_object_set_new(properties, "results_over_limit", json_integer(run.alerts.count - count));
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++)
+        json_array_append_new(rules, rule_of((mf_kind)kind));
+    json_t *log = json_pack("{ss ss s[{s{s{ss ss so}} s{s{s{ss}}} so s[]}]}", "$schema",
+                            "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
+                            "runs", "tool", "driver", "name", "metafuzz", "version", MF_VERSION,
+                            "rules", rules, "originalUriBaseIds", "CAMPAIGN", "description", "text",
+                            "The campaign's folder.", "properties", properties, "results");
+    mf_json_dump_filled(out, log, count, result_at, &run);
     mf_text_add_char(out, '\n');
     json_decref(log);
+    free(run.alerts.items);
 }
