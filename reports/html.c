@@ -1,5 +1,6 @@
 // report.html: the page of reports/page/, with the campaign's data inside it. The page's script
 // puts that data into the document as text, never as markup.
+#include "harness/check/skip.h"
 #include "reports/bug_report.h"
 #include "reports/coverage.h"
 #include "reports/finding_text.h"
@@ -26,8 +27,26 @@ static json_t *finding_at(const void *context, int index) {
     mf_finding_command_print(&command, summary, finding);
     json_t *object = mf_finding_to_json(finding);
     json_object_set_new(object, "replay", mf_json_string(mf_text_string(&command)));
+    json_object_set_new(object, "fails_run", json_boolean(mf_fails_run(summary->origin, finding)));
     mf_text_free(&command);
     return object;
+}
+
+static json_t *skip_phrases(void) {
+    json_t *phrases = json_object();
+    for (int reason = MF_SKIP_NONE + 1; reason < MF_SKIP_COUNT; reason++)
+        json_object_set_new(phrases, mf_skips[reason].name, json_string(mf_skips[reason].phrase));
+    return phrases;
+}
+
+static json_t *barely_tested_ops(json_t *ops) {
+    const char *name;
+    json_t *counts, *names = json_array();
+    json_object_foreach(ops, name, counts) {
+        if (mf_is_barely_tested(counts))
+            json_array_append_new(names, mf_json_string(name));
+    }
+    return names;
 }
 
 static json_t *page_data(const mf_summary *summary) {
@@ -37,6 +56,9 @@ static json_t *page_data(const mf_summary *summary) {
                             json_string(mf_kind_headline((mf_kind)kind)));
     json_object_del(data, "ops");
     json_object_set_new(data, "kinds", kinds);
+    json_object_set_new(data, "skip_phrases", skip_phrases());
+    json_object_set_new(data, "barely_tested",
+                        barely_tested_ops(json_object_get(summary->results, "ops")));
     json_object_set_new(data, "coverage",
                         mf_coverage_to_json(json_object_get(summary->results, "ops")));
     json_object_set_new(data, "runs", timelines(summary->runs));

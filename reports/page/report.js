@@ -30,21 +30,48 @@ function paginate(holder, list, items, draw, size = PAGE_SIZE) {
   holder.append(more);
 }
 
+const failsOnRegression = data.origin.fail_on === "regression";
+const isNewError = (f) => f.status === "new" && f.level === "error";
+const isRegression = (f) => isNewError(f) && f.regression === true;
+const isTolerated = (f) => isNewError(f) && !f.fails_run;
+
+function verdict(regressions, errors) {
+  const causes = [];
+  if (regressions) causes.push(counted(regressions, "regression"));
+  if (errors && !failsOnRegression) causes.push(counted(errors, "new error"));
+  if (causes.length) return causes.join(" and ");
+  if (data.valid === 0) return "nothing was compared";
+  return failsOnRegression ? "no regressions" : "no new errors";
+}
+
+// What the run was compared with, which is all that "no regressions" can speak for.
+function drawEvidence() {
+  const { origin, since } = data;
+  const add = (tone, text) => byId("evidence").append(html("p", { class: tone }, text));
+  if (origin.earlier) add("soft", `The earlier build: ${origin.earlier}`);
+  if (since?.cases > 0) add("soft", `Replayed ${counted(since.cases, "case")} that passed before, over all runs: ${number(since.passed)} passed again.`);
+  else if (since) add(origin.earlier ? "soft" : "warning", "No earlier run recorded a case that passed, so --since had nothing to replay.");
+  if (data.own_failure) add("warning", `The first failure of metafuzz itself was in ${data.own_failure}`);
+}
+
 function drawHeader() {
   const count = (test) => data.findings.filter(test).length;
-  const errors = count((f) => f.status === "new" && f.level === "error");
+  const regressions = count(isRegression);
+  const errors = count(isNewError) - regressions;
   const { origin, coverage } = data;
-  const calm = data.valid > 0 ? "no new errors" : "nothing was compared";
-  document.title = byId("headline").textContent = `metafuzz: ${errors ? counted(errors, "new error") : calm}`;
+  const notCompared = Object.values(data.not_compared).reduce((sum, calls) => sum + calls, 0);
+  document.title = byId("headline").textContent = `metafuzz: ${verdict(regressions, errors)}`;
   byId("backends").textContent =
     `${origin.fake} ${origin.fake_version} against ${origin.real} ${origin.real_version}, ` +
     `${counted(data.runs.length, "run")}, ${number(Math.round(data.seconds))} s`;
   const figures = [
-    ["new errors", number(errors), errors ? "error" : ""],
+    ...(regressions || failsOnRegression || origin.earlier || data.since ? [["regressions", number(regressions), regressions ? "error" : ""]] : []),
+    failsOnRegression ? ["errors that do not fail the run", number(errors), ""] : ["new errors", number(errors), errors ? "error" : ""],
     ["new notes", number(count((f) => f.status === "new" && f.level === "note")), ""],
     ["known", number(count((f) => f.status === "known")), ""],
     ["fixed", number(count((f) => f.status === "fixed")), ""],
     ["valid calls", number(data.valid), ""],
+    ["calls not compared", number(notCompared), ""],
     ["ops tested", `${number(coverage.covered)} of ${number(coverage.selected)}`, ""],
   ];
   byId("figures").append(...figures.map(([label, value, tone]) => html("div", {}, html("b", { class: tone }, value), label)));
@@ -111,7 +138,15 @@ function drawLayouts(fake, real) {
   return html("div", { class: "layouts" }, sides.map(drawSide));
 }
 
+function historyOf(finding) {
+  if (finding.regression) return `A regression: this case ${finding.evidence === "build" ? "passes on the earlier build" : "passed in an earlier run"}.`;
+  const consequence = isTolerated(finding) ? ", so it does not fail the run." : ".";
+  if (finding.regression === false) return `The earlier build fails this case too${consequence}`;
+  return isTolerated(finding) ? `Nothing shows that this case ever passed${consequence}` : null;
+}
+
 function drawFinding(finding) {
+  const history = historyOf(finding);
   const [fake, real] = [fieldsOf(finding, finding.fake), fieldsOf(finding, finding.real)];
   const source = finding.file && `From ${finding.file}:${finding.line}${finding.name ? `, case ${finding.name}` : ""}`;
   return html(
@@ -119,6 +154,8 @@ function drawFinding(finding) {
     { class: "finding" },
     html("h3", {}, html("code", {}, finding.op), html("span", { class: "soft" }, ` · ${finding.id} · ${counted(finding.hits, "hit")}`)),
     html("p", {}, finding.detail),
+    history && html("p", { class: finding.regression ? "error" : "soft" }, history),
+    finding.shrunk ? null : html("p", { class: "soft" }, "This case is not minimal."),
     source && html("p", { class: "soft" }, source),
     html("div", { class: "columns" }, html("pre", {}, finding.case), finding.real && drawAnswers(finding, fake, real)),
     ["stride", "offset"].includes(finding.kind) ? drawLayouts(fake, real) : null,
@@ -128,15 +165,17 @@ function drawFinding(finding) {
 
 function drawGroup(members, position) {
   const [first] = members;
-  const tone = first.status === "new" ? first.level : first.status;
+  const tone = isTolerated(first) ? "tolerated" : first.status === "new" ? first.level : first.status;
+  const standing = isTolerated(first) ? "does not fail the run" : first.status === "new" ? "" : first.status;
   const trigger = members.map((f) => f.trigger).sort((a, b) => a.length - b.length)[0];
   const title = html(
     "summary",
     {},
     html("b", { class: tone, title: data.kinds[first.kind] ?? "" }, first.kind),
+    isRegression(first) ? html("span", { class: "regression" }, "regression") : null,
     html("code", {}, first.op),
     members.length > 1 ? html("span", {}, `and ${number(members.length - 1)} more`) : null,
-    html("span", { class: "soft" }, [trigger, first.status === "new" ? "" : first.status].filter(Boolean).join(" · ")),
+    html("span", { class: "soft" }, [trigger, standing].filter(Boolean).join(" · ")),
   );
   const group = html("details", { class: "group" }, title);
   const expand = () => group.children.length === 1 && paginate(group, group, members, drawFinding, 10);
@@ -148,18 +187,26 @@ function drawGroup(members, position) {
   return group;
 }
 
+const FILTERS = {
+  kind: (f) => f.kind,
+  level: (f) => f.level,
+  status: (f) => f.status,
+  regression: (f) => (f.regression === null ? "no evidence" : f.regression ? "yes" : "no"),
+};
+
 function drawFindings() {
   const words = byId("search").value.toLowerCase().trim();
   const matches = data.findings.filter(
     (f) =>
-      ["kind", "level", "status"].every((field) => [f[field], "all"].includes(byId(field).value)) &&
+      Object.entries(FILTERS).every(([id, choiceOf]) => [choiceOf(f), "all"].includes(byId(id).value)) &&
       [f.op, f.id, f.detail, f.trigger, f.name ?? ""].some((text) => text.toLowerCase().includes(words)),
   );
-  // Findings come worst first; within one status and kind, larger groups lead.
+  // Findings come worst first, led by regressions; within one status and kind, larger groups lead.
   const groups = new Map();
   const ranks = new Map();
   for (const f of matches) {
-    const [key, tier] = [f.status + f.group, f.status + f.level + f.kind];
+    const section = f.status + f.level + isRegression(f);
+    const [key, tier] = [section + f.group, section + f.kind];
     if (!ranks.has(tier)) ranks.set(tier, ranks.size);
     if (!groups.has(key)) groups.set(key, { rank: ranks.get(tier), members: [] });
     groups.get(key).members.push(f);
@@ -191,6 +238,39 @@ function drawChart(title, column) {
   return html("figure", {}, html("figcaption", {}, title), chart);
 }
 
+function drawReasons(title, counts) {
+  const rows = Object.entries(counts ?? {})
+    .filter(([, calls]) => calls > 0)
+    .sort((a, b) => b[1] - a[1])
+    .map(([reason, calls]) => html("tr", {}, html("th", {}, number(calls)), html("td", { class: "reason" }, data.skip_phrases[reason] ?? reason)));
+  return rows.length ? [html("h3", {}, title), html("table", { class: "reasons" }, rows)] : [];
+}
+
+// An entry is an op's name, and perhaps a reason.
+function drawOps(title, entries) {
+  if (entries.length === 0) return [];
+  const list = html("ul", {});
+  const holder = html("details", {}, html("summary", {}, `${counted(entries.length, "op")} ${title}`), list);
+  holder.open = entries.length <= 10;
+  paginate(holder, list, entries, ([name, reason]) => html("li", {}, html("code", { class: "op" }, name), reason ? html("span", { class: "soft" }, ` ${reason}`) : null));
+  return [holder];
+}
+
+function drawNotCompared() {
+  // Another run of the campaign may have had an op that one run left out.
+  const leftOut = Object.entries(data.left_out ?? {}).filter(([name]) => !Object.hasOwn(data.coverage.ops, name));
+  const untested = Object.entries(data.coverage.ops).filter(([, op]) => op.valid === 0);
+  const parts = [
+    drawReasons("Calls", data.not_compared),
+    drawReasons("Calls in the cases that passed before", data.since?.not_compared),
+    data.seeds_not_run > 0 ? [html("p", { class: "warning" }, `The run ended before it reached ${counted(data.seeds_not_run, "seed")}.`)] : [],
+    drawOps("left out", leftOut.map(([name, reason]) => [name, `since ${reason}`])),
+    drawOps("with no valid compared call", untested.map(([name, op]) => [name, op.error ?? "not reached"])),
+    drawOps("barely tested: nearly all valid calls had an empty tensor", data.barely_tested.map((name) => [name])),
+  ].flat();
+  byId("not-compared").append(...(parts.length ? parts : [html("p", { class: "soft" }, "Every call was compared, and every selected op was tested.")]));
+}
+
 function drawHeatMap() {
   const { coverage } = data;
   const columns = ["dtypes", "layouts", "edges"].flatMap((axis) =>
@@ -219,14 +299,16 @@ function drawHeatMap() {
   paginate(byId("heat-map"), body, ops, drawRow);
 }
 
-for (const field of ["kind", "level", "status"]) {
-  const choices = ["all", ...new Set(data.findings.map((f) => f[field]))];
-  byId(field).append(...choices.map((choice) => html("option", {}, choice)));
+for (const [id, choiceOf] of Object.entries(FILTERS)) {
+  const choices = ["all", ...new Set(data.findings.map(choiceOf))];
+  byId(id).append(...choices.map((choice) => html("option", {}, choice)));
 }
-for (const id of ["search", "kind", "level", "status"]) byId(id).oninput = drawFindings;
+for (const id of ["search", ...Object.keys(FILTERS)]) byId(id).oninput = drawFindings;
 for (const id of ["op-search", "untested"]) byId(id).oninput = drawHeatMap;
 drawHeader();
+drawEvidence();
 drawFindings();
+drawNotCompared();
 byId("charts").append(
   drawChart("Ops tested", 2),
   drawChart("Cells of the map below", 3),
