@@ -185,7 +185,8 @@ static bool replay_passed(mf_campaign *campaign, mf_error *error) {
     mf_phase phase = {campaign, plan_passed, cases, .counts = &campaign->replayed};
     for (int i = 0; i < passed->count; i++) {
         const mf_op *op = mf_catalogue_find(settings->catalogue, passed->items[i].op);
-        if (op ? settings->replays_passed[op->index] : settings->replays_unknown_ops)
+        bool is_in_scope = op ? settings->replays_passed[op->index] : settings->replays_unknown_ops;
+        if (is_in_scope && !(passed->items[i].flags & MF_PASSED_ACCEPTED))
             cases[phase.count++] = &passed->items[i];
     }
     qsort(cases, (size_t)phase.count, sizeof(mf_passed_case *), in_replay_order);
@@ -196,7 +197,7 @@ static bool replay_passed(mf_campaign *campaign, mf_error *error) {
                                                              MF_HISTORY_RECORDED, (mf_trigger){0});
         if (finding)
             failed.record->flags |=
-                mf_finding_is_regression(finding) ? MF_PASSED_REGRESSED : MF_PASSED_DROPPED;
+                mf_finding_is_regression(finding) ? MF_PASSED_REGRESSED : MF_PASSED_ACCEPTED;
     }
     return ok;
 }

@@ -9,7 +9,7 @@
 enum { FEWEST_SLOTS = 16, MOST_SLOTS = 4096, SAMPLES_PER_CLASS = 2 };
 
 static const char file_name[] = "passed.case", heading[] = "case passed ";
-static const char *const flag_names[] = {"symbolic", "given", "notes", "regressed"};
+static const char *const flag_names[] = {"symbolic", "given", "notes", "regressed", "accepted"};
 
 static uint64_t hash_value(uint64_t hash, const mf_value *value) {
     hash = hash * 31 + value->kind;
@@ -125,7 +125,7 @@ static int compare_places(const mf_passed_case *a, const mf_passed_case *b) {
     return by_op ? by_op : (int)place_of(a->slot, a->flags) - (int)place_of(b->slot, b->flags);
 }
 
-// Of the cases for one slot, the one to keep comes first. A dropped one must hide its copies.
+// Of the cases for one slot, the one to keep comes first.
 static int by_place(const void *left, const void *right) {
     const mf_passed_case *a = left, *b = right;
     int places = compare_places(a, b);
@@ -144,7 +144,7 @@ bool mf_save_passed(mf_folder *folder, const mf_passed *passed, mf_error *error)
     mf_text text = {0};
     mf_text_add(&text, "format 1\n");
     for (const mf_passed_case *c = sorted; c < sorted + passed->count; c++) {
-        if ((c->flags & MF_PASSED_DROPPED) || (c > sorted && compare_places(c - 1, c) == 0))
+        if (c > sorted && compare_places(c - 1, c) == 0)
             continue;
         mf_text_printf(&text, "\n%s%s %d", heading, c->op, c->slot);
         for (int i = 0; i < MF_COUNT(flag_names); i++) {

@@ -10,7 +10,9 @@ typedef enum mf_passed_flag {
     MF_PASSED_GIVEN = 1 << 1,      // it was a seed, and ran under the limits of a user's case
     MF_PASSED_WITH_NOTES = 1 << 2, // it had no error
     MF_PASSED_REGRESSED = 1 << 3,  // it fails now, so no other case may take its slot
-    MF_PASSED_DROPPED = 1 << 4,    // its regression was accepted; it is not saved
+    // Its regression was accepted, so it is not replayed. It stays, or a merge would bring back
+    // another shard's copy of it.
+    MF_PASSED_ACCEPTED = 1 << 4,
 } mf_passed_flag;
 
 // The flags that say how to judge a case again.
