@@ -8,7 +8,9 @@ from pathlib import Path
 import torch
 
 LIBRARY = torch.library.Library("faulty", "DEF")
+CONSTANT = torch.ones(2)
 damaged = False
+leaked = []
 
 
 def define(schema, real=torch.clone, fake=torch.empty_like):
@@ -72,6 +74,35 @@ def grow(x):
     x.resize_(x.numel() + 1)
 
 
+def after(effect):
+    """A kernel that calls `effect` on its argument, and then copies that."""
+
+    def kernel(x):
+        effect(x)
+        return x.clone()
+
+    return kernel
+
+
+def any_length(x):
+    return x.new_empty(torch.library.get_ctx().new_dynamic_size())
+
+
+def exhaust_memory(x):
+    """Fails, and makes every later case run out of memory as it builds its inputs."""
+    torch.empty_strided = lambda *_, **__: torch.empty(1 << 40)
+    raise MemoryError
+
+
+def break_inputs(x):
+    torch.empty_strided = lambda *_, **__: torch.ones(2) @ torch.ones(3)
+
+
+class Indescribable(torch.Tensor):
+    def stride(self):
+        raise LookupError("no strides today")
+
+
 unary("aborts", real=abort)
 unary("spins", real=spin)
 unary("sleeps", real=lambda x: time.sleep(600))
@@ -98,3 +129,25 @@ unary("aliases", real=lambda x: x.view_as(x), fake=lambda x: x.view_as(x))
 define("wrong_alias(Tensor(a) x) -> Tensor(a)", real=lambda x: x.view_as(x))
 define("wrong_count(Tensor x) -> Tensor[]", real=lambda x: [x + 1], fake=lambda x: [x + 1, x + 2])
 define("resizes(Tensor(a!) x) -> ()", real=grow, fake=lambda x: None)
+
+unary("indescribable", real=lambda x: x.clone().as_subclass(Indescribable))
+unary("exhausts_memory", real=exhaust_memory)
+unary("breaks_inputs", real=after(break_inputs))
+unary("sets_dtype", real=after(lambda x: torch.set_default_dtype(torch.float64)))
+unary("sets_device", real=after(lambda x: torch.set_default_device("meta")))
+unary("leaks", real=after(lambda x: leaked.append(torch.empty(5 << 28, dtype=torch.uint8))))
+
+unary("reads_pointer", fake=after(torch.Tensor.data_ptr))
+unary("reads_numpy", fake=after(lambda x: x.numpy()))
+unary("reads_list", fake=after(lambda x: x.tolist()))
+unary("branches", fake=after(lambda x: bool(x.sum() > 0)))
+unary("meta_reads_list", fake=None)
+LIBRARY.impl("meta_reads_list", after(lambda x: x.tolist()), "Meta")
+unary("returns_constant", fake=lambda x: CONSTANT)
+unary("unbacked", fake=any_length)
+unary("selects", fake=lambda x: x[x > 0], real=lambda x: x[x > 0])
+unary("branches_on_size", fake=after(lambda x: bool(x.shape[0] > 1)))
+
+unary("turns_sparse", real=lambda x: x.to_sparse())
+unary("turns_quantized", real=lambda x: torch.quantize_per_tensor(x, 1.0, 0, torch.qint8))
+unary("claims_sparse", fake=lambda x: torch.empty(x.shape, layout=torch.sparse_coo))

@@ -181,6 +181,78 @@ def test_only_the_guilty_call_is_blamed(evaluate, tmp_path):
     assert left == {"cases.case", "killed-child", "killed-parent"}
 
 
+def test_a_failure_of_the_worker_is_not_a_refusal(evaluate):
+    split = "x: f32[2]\ns = aten.split.Tensor(x, 1)\n"
+    cases = {
+        "observer": faulty("babbles", "indescribable", "babbles"),
+        "no-item": split + "y = aten.neg.default(s[2])",
+        "greedy": faulty("hoards"),
+        "last": faulty("babbles"),
+    }
+    answers = evaluate("torch-eager", cases, "--import", FAULTY)
+    assert [each["status"] for each in answers.values()] == ["own-failure", "error", "error", "ok"]
+    assert answers["observer"]["line"] == 4
+    assert re.fullmatch(
+        r"LookupError: no strides today \(at metafuzz/worker/observer.py:\d+\)",
+        answers["observer"]["message"],
+    )
+    assert answers["no-item"]["message"] == "there is no item 2 among 2"
+
+
+@pytest.mark.parametrize("backend", ["torch-eager", "torch-fake"])
+def test_a_failure_in_building_inputs_is_not_a_refusal(evaluate, tmp_path, backend):
+    (tmp_path / "forgetful.py").write_text(
+        "from metafuzz.worker import dtypes\ndel dtypes.BY_NAME['i8']\n"
+    )
+    cases = {name: f"x: {name}[2]\ny = aten.neg.default(x)" for name in ("i8", "f32")}
+    answers = evaluate(backend, cases, "--import", "forgetful.py")
+    assert [each["status"] for each in answers.values()] == ["own-failure", "ok"]
+    assert "KeyError: 'i8' (at metafuzz/worker/sides.py:" in answers["i8"]["message"]
+
+
+def test_a_case_that_damages_the_child_spoils_no_other(evaluate):
+    innocent = "x: f32[2]\nn = aten.neg.default(x)\ny = aten.ones.default([2])"
+    culprits = ["exhausts_memory", "sets_dtype", "sets_device", "breaks_inputs"]
+    cases = {"first": innocent}
+    for op in culprits:
+        cases |= {op: faulty(op), f"after-{op}": innocent, f"long-after-{op}": innocent}
+    cases |= {f"leak-{i}": faulty("leaks") for i in range(4)}
+    answers = evaluate("torch-eager", cases, "--import", FAULTY)
+    assert [name for name in cases if answers[name]["status"] != "ok"] == ["exhausts_memory"]
+    assert all(answers[name] == answers["first"] for name in cases if "after" in name)
+
+
+def test_a_fake_kernel_may_not_read_data(evaluate, each_torch_python):
+    readers = ["reads_pointer", "reads_numpy", "reads_list", "branches", "meta_reads_list"]
+    cases = {op: faulty(op) for op in [*readers, "unbacked", "selects"]}
+    unbacked = "x: f32[2]\nu = faulty.unbacked.default(x)\n"
+    cases["twice"] = unbacked + "y = faulty.selects.default(u)"
+    cases["unknown-size"] = unbacked + "y = faulty.branches_on_size.default(u)"
+    cases["known-size"] = unbacked + "y = faulty.branches.default(x)"
+    cases["aten"] = "x: f32[2]\ny = aten.equal.default(x, x)"
+    expected = {
+        **dict.fromkeys([*readers, "known-size"], "error"),
+        **dict.fromkeys(["unbacked", "selects", "twice"], "ok"),
+        **dict.fromkeys(["unknown-size", "aten"], "data-dependent"),
+    }
+    for flags in ([], ["--symbolic"]):
+        answers = evaluate(
+            "torch-fake", cases, "--import", FAULTY, *flags, python=each_torch_python
+        )
+        assert {name: answer["status"] for name, answer in answers.items()} == expected
+        assert "the fake kernel reads data" in answers["meta_reads_list"]["message"]
+
+
+def test_a_call_that_returns_a_real_tensor_is_blamed_itself(evaluate, each_torch_python):
+    alone = faulty("returns_constant")
+    cases = {"followed": alone + "z = aten.neg.default(y0)", "alone": alone}
+    answers = evaluate("torch-fake", cases, "--import", FAULTY, python=each_torch_python)
+    assert answers["followed"]["line"] == 3
+    for answer in answers.values():
+        assert answer["status"] == "error"
+        assert "returns a real tensor" in answer["message"]
+
+
 def test_a_crash_in_a_symbolic_run_is_not_blamed_on_the_worker(evaluate):
     cases = {"crash": faulty("fake_aborts")}
     answers = evaluate("torch-fake", cases, "--import", FAULTY, "--symbolic")

@@ -24,6 +24,14 @@ UNARY_FAULTS = {
     "rejects": "rejects-valid",
     "accepts": "accepts-invalid",
     "no_fake": "unsupported",
+    "reads_pointer": "rejects-valid",
+    "reads_list": "rejects-valid",
+    "branches": "rejects-valid",
+    "meta_reads_list": "rejects-valid",
+    "returns_constant": "rejects-valid",
+    "turns_sparse": "shape",
+    "turns_quantized": "shape",
+    "claims_sparse": "shape",
 }
 
 

@@ -23,8 +23,8 @@ typedef struct script {
     const mf_call *call; // the blamed one
     bool on_meta;
     mf_template template;
-    mf_text before_call; // statements
-    mf_text observation; // an expression, which gives a dict
+    mf_text before_call, after_call; // statements
+    mf_text observation;             // an expression, which gives a dict
 } script;
 
 static void enable(script *s, const char *feature) {
@@ -155,8 +155,22 @@ static void observe_all_sizes(script *s) {
     mf_text_add(&s->observation, ")}");
 }
 
+// The worker refuses some results that FakeTensor gives without raising, so the script must too.
+static void check_fake_result(script *s) {
+    enable(s, "checks-result");
+    enable(s, "leaves");
+    mf_text_printf(&s->after_call, "    check_result(y%d)\n", s->mismatch->call);
+    const char *space = s->call->op->schema.space;
+    if (strcmp(space, "aten") != 0 && strcmp(space, "prims") != 0) {
+        enable(s, "custom-kernel");
+        mf_text_add(&s->before_call, "    forget_earlier_symbols()\n");
+    }
+}
+
 static void set_check(script *s) {
     mf_kind kind = s->mismatch->kind;
+    if (kind == MF_KIND_REJECTS_VALID && !s->on_meta)
+        check_fake_result(s);
     enable(s, observe(s));
     bool compares = s->mismatch->side == MF_SIDE_EITHER &&
                     (mf_kind_is_wrong_metadata(kind) || kind == MF_KIND_STRIDE_EXACT);
@@ -202,6 +216,7 @@ static void set_program(script *s, mf_text *text) {
             mf_text_add(text, mf_text_string(&s->before_call));
         mf_python_call(text, s->c, i, s->on_meta);
     }
+    mf_text_add(text, mf_text_string(&s->after_call));
     mf_template_take(&s->template, "calls", text);
 }
 
@@ -306,6 +321,7 @@ bool mf_torch_write_reproducer(mf_text *out, const mf_catalogue *catalogue,
         mf_text_free(&text);
     }
     mf_text_free(&s.before_call);
+    mf_text_free(&s.after_call);
     mf_text_free(&s.observation);
     mf_template_free(&s.template);
     return can;

@@ -4,17 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+import torch._functorch.config
 from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz.worker import refusals
+from metafuzz.worker import fake_rules, operators, refusals
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
 from metafuzz.worker.shapes import ShapeLog, new_shape_env
 from metafuzz.worker.sides import Input, build, empty_tensor
 
 
+def new_mode(env: ShapeEnv) -> FakeTensorMode:
+    """A mode in which `data_ptr()` raises, as it does in Dynamo's."""
+    with torch._functorch.config.patch(fake_tensor_allow_unsafe_data_ptr_access=False):
+        return FakeTensorMode(allow_fallback_kernels=False, shape_env=env)
+
+
 class FakeSide(Side):
-    """Fake kernels on plain sizes, under the Python dispatcher, with no fallback to real kernels."""
+    """Fake kernels on plain sizes, under the Python dispatcher, with no fallback to real ones."""
 
     def __init__(self) -> None:
         self.reset_mode()
@@ -22,7 +30,7 @@ class FakeSide(Side):
     def reset_mode(self) -> None:
         """Makes a new FakeTensorMode, whose ShapeEnv has no symbols."""
         self.shapes = ShapeLog(new_shape_env())
-        self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
+        self.mode = new_mode(self.shapes.env)
 
     @staticmethod
     def clear_cache() -> None:
@@ -38,7 +46,9 @@ class FakeSide(Side):
             ]
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
-        # Dynamo also enters it for each call. It would only slow the building of inputs.
+        if operators.has_custom_fake_kernel(op):
+            self.shapes.env.pending_fresh_unbacked_symbols.clear()  # those of earlier calls
+        # Dynamo also enters the dispatcher for each call. It would only slow `build_inputs`.
         with enable_python_dispatcher():
             return op(*args, **kwargs)
 
@@ -46,25 +56,45 @@ class FakeSide(Side):
         # Many C++ kernels cannot take a data-dependent size.
         if self.shapes.is_used() and refusals.NEEDS_PLAIN_SIZES.search(str(error)):
             return "data-dependent"
-        return refusals.fake_status(error)
+        return self.status_on_known_sizes(error)
+
+    @staticmethod
+    def status_on_known_sizes(error: BaseException) -> str:
+        """Says what an exception means when no size depends on data."""
+        needs_data = fake_rules.meta_kernel_needs_data(error)
+        return "data-dependent" if needs_data else refusals.fake_status(error)
+
+    def call_refusal(self, error: BaseException, op: Any, operands: list[Any]) -> refusals.Refusal:
+        status, message = super().call_refusal(error, op, operands)
+        is_suspect = status == "data-dependent" and operators.has_custom_fake_kernel(op)
+        if is_suspect and not fake_rules.has_unbacked_symbol(operands):
+            return "invalid", fake_rules.reads_data(error)
+        return status, message
+
+    def result_fault(self, op: Any, result: Any) -> str | None:
+        fault = fake_rules.real_tensor_fault(result)
+        if not fault and operators.has_custom_fake_kernel(op):
+            return fake_rules.lost_symbol_fault(self.shapes.env, result)
+        return fault
 
     def new_symbols_and_facts(self) -> dict[str, Any]:
         return self.shapes.unreported()
 
     def answer_once(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case with the cache as it stands."""
-        with self.mode:
-            answer = Run(self, options, case).answer(page)
-        if self.shapes.is_used():
-            self.reset_mode()
-        return answer
+        try:
+            with self.mode:
+                return Run(self, options, case).answer(page)
+        finally:
+            if self.shapes.is_used():
+                self.reset_mode()
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case with the cache empty, and again if that filled it."""
         self.clear_cache()
         answer = self.answer_once(case, options, page)
         # A miss is counted when an entry is stored.
-        if FakeTensorMode.cache_misses and "outputs" in answer["steps"][0]:
+        if FakeTensorMode.cache_misses and "outputs" in (answer.get("steps") or [{}])[0]:
             cached = self.answer_once(case, options, page)
             if cached != answer:
                 answer["cached"] = cached

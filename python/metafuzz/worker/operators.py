@@ -115,3 +115,10 @@ def needs_no_fake_kernel(op: Any) -> bool:
     """Whether this is a custom op that returns nothing, and so has no metadata to predict."""
     is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace != "aten"
     return is_custom and not op._schema.returns
+
+
+@functools.cache
+def has_custom_fake_kernel(op: Any) -> bool:
+    """Whether this is a custom op with a fake or a meta kernel. Both fill the Meta key."""
+    is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims")
+    return is_custom and bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), "Meta"))

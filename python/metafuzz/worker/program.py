@@ -11,6 +11,7 @@ import torch
 
 from metafuzz.worker import dtypes, jagged, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
+from metafuzz.worker.refusals import BadArgumentError, Refusal
 
 WHOLE = -1
 
@@ -18,11 +19,20 @@ Case = dict[str, Any]
 Answer = dict[str, Any]
 Step = dict[str, Any]
 
+
+def device_named(name: str) -> torch.device:
+    """The device, if PyTorch knows the name."""
+    try:
+        return torch.device(name)
+    except RuntimeError as error:
+        raise BadArgumentError(refusals.message(error)) from error
+
+
 CONSTANTS: dict[str, Callable[[Any], Any]] = {
     "dtype": dtypes.BY_NAME.__getitem__,
     "layout": vars(torch).__getitem__,
     "memory_format": vars(torch).__getitem__,
-    "device": torch.device,
+    "device": device_named,
     "complex": lambda parts: complex(*parts),
 }
 
@@ -72,12 +82,24 @@ class Side(abc.ABC):
         """Makes one call."""
         return op(*args, **kwargs)
 
+    def call_refusal(self, error: BaseException, op: Any, operands: list[Any]) -> Refusal:
+        """The status and message for an exception that a call raised."""
+        return self.status(error), refusals.message(error)
+
+    def result_fault(self, op: Any, result: Any) -> str | None:
+        """Says why a call's result is of no use, whatever its metadata."""
+        return None
+
     def new_symbols_and_facts(self) -> dict[str, Any]:
         """The symbols and facts that have appeared since this was last asked."""
         return {}
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case."""
+        return self.answer_once(case, options, page)
+
+    def answer_once(self, case: Case, options: Options, page: memoryview) -> Answer:
+        """Runs a case call by call, with no second run of any sort."""
         return Run(self, options, case).answer(page)
 
 
@@ -115,11 +137,15 @@ class Run:
         self.operands: list[Operand] = []
 
     def answer(self, page: memoryview) -> Answer:
-        """Builds the inputs, and makes the calls up to the first that is refused."""
+        """Builds the inputs, and makes the calls up to the first that is refused.
+
+        It raises if the inputs cannot be described.
+        """
         try:
-            inputs = self.add_inputs()
+            tensors = self.side.build_inputs(self.case["inputs"])
         except Exception as error:
-            return {"refusal": self.refusal(error)}
+            return {"refusal": self.input_refusal(error)}
+        inputs = self.add_inputs(tensors)
         steps: list[Step] = []
         answer = {"steps": steps, **self.side.new_symbols_and_facts()}
         has_symbols = self.options.symbolic and not self.side.is_real
@@ -132,18 +158,20 @@ class Run:
                 break
         return answer
 
-    def add_inputs(self) -> list[Leaf]:
-        """Builds the inputs, and fills their slots."""
+    def add_inputs(self, tensors: list[torch.Tensor]) -> list[Leaf]:
+        """Fills the slots of the inputs."""
         leaves = []
-        for index, tensor in enumerate(self.side.build_inputs(self.case["inputs"])):
+        for index, tensor in enumerate(tensors):
             self.observer.label(tensor, index + 1)
             leaves.append(Leaf(tensor, WHOLE, WHOLE, self.observer.describe(tensor)))
             self.slots.append((tensor, leaves[-1:]))
         return leaves
 
-    def refusal(self, error: BaseException) -> tuple[str, str]:
-        """The status and message for an exception."""
-        return self.side.status(error), refusals.message(error)
+    def input_refusal(self, error: BaseException) -> Refusal:
+        """The status and message for an exception in building the inputs."""
+        if refusals.is_refused_input(error):
+            return self.side.status(error), refusals.message(error)
+        return refusals.outside_call(error)
 
     def step(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Step:
         """Makes one call, and says what it returned and what it did to its operands."""
@@ -156,19 +184,27 @@ class Run:
             args = self.resolve(args)
             kwargs = {keyword: self.resolve(value) for keyword, value in kwargs.items()}
             before = [self.snapshot(operand.leaf) for operand in self.operands]
-            try:
-                result = self.call(op, args, kwargs)
-            except Exception as error:
-                step["refusal"] = self.refusal(error)
-            else:
-                step["outputs"] = self.add_result(result)
-            changes = self.changes(before)
+            step = self.outcome(op, args, kwargs)
+            if changes := self.changes(before):
+                step["changes"] = changes
+            step.update(self.side.new_symbols_and_facts())
         except Exception as error:
-            return {"refusal": step.get("refusal") or self.refusal(error)}
-        if changes:
-            step["changes"] = changes
-        step.update(self.side.new_symbols_and_facts())
+            refusal = refusals.outside_call(error)
+            # A refused call may leave an operand too large to describe, and its refusal says more.
+            is_too_large = refusal[0] == "too-large"
+            return {"refusal": step.get("refusal", refusal) if is_too_large else refusal}
         return step
+
+    def outcome(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Step:
+        """A step with the call's outputs, or its refusal."""
+        try:
+            result = self.call(op, args, kwargs)
+        except Exception as error:
+            operands = [operand.leaf.value for operand in self.operands]
+            return {"refusal": self.side.call_refusal(error, op, operands)}
+        if fault := self.side.result_fault(op, result):
+            return {"refusal": ("invalid", fault)}
+        return {"outputs": self.add_result(result)}
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
         """Makes the call. A custom op that returns nothing may lack a fake kernel."""
@@ -193,7 +229,9 @@ class Run:
         for index in (item, subitem):
             if index != WHOLE:
                 if not isinstance(value, (tuple, list)):
-                    raise TypeError("only a tuple or a list has items")
+                    raise BadArgumentError("only a tuple or a list has items")
+                if index >= len(value):
+                    raise BadArgumentError(f"there is no item {index} among {len(value)}")
                 value = value[index]
         self.operands += [
             Operand(leaf, is_written)

@@ -1,4 +1,4 @@
-"""Tells from an exception why a side refused a call."""
+"""Tells from an exception why a side refused a call, or that the worker itself failed."""
 
 import linecache
 import re
@@ -9,6 +9,8 @@ from torch._subclasses import fake_tensor
 from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
 
 MAX_MESSAGE_LENGTH = 400
+
+Refusal = tuple[str, str]  # a status and a message
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
@@ -83,6 +85,10 @@ class UnsupportedError(Exception):
     """A side has no way to make a call."""
 
 
+class BadArgumentError(Exception):
+    """A case picks an item that is not there, or names a device that PyTorch does not know."""
+
+
 DATA_DEPENDENT_TYPES = (
     fake_tensor.DataDependentOutputException,
     fake_tensor.DynamicOutputShapeException,
@@ -111,9 +117,38 @@ def message(error: BaseException) -> str:
     return f"{type(error).__name__}: {line}".encode(errors="replace").decode()
 
 
+def lines_in(package: str, error: BaseException) -> list[str]:
+    """The file and line of each frame of a package that the exception passed, outermost first."""
+    return [
+        f"{module.replace('.', '/')}.py:{line_number}"
+        for frame, line_number in traceback.walk_tb(error.__traceback__)
+        if (module := str(frame.f_globals.get("__name__"))).partition(".")[0] == package
+    ]
+
+
+def is_too_large(error: BaseException) -> bool:
+    """Whether memory ran out, or a result is past the client's limit."""
+    return isinstance(error, (MemoryError, TooLargeError)) or bool(OUT_OF_MEMORY.search(str(error)))
+
+
+def is_refused_input(error: BaseException) -> bool:
+    """Whether the side cannot make an input, as opposed to a fault in the code that asked it to."""
+    # PyTorch's C++ code leaves no frame, and is known by the type that it raises.
+    return isinstance(error, (RuntimeError, UnsupportedError)) or bool(lines_in("torch", error))
+
+
+def outside_call(error: BaseException) -> Refusal:
+    """The refusal for an exception in the worker's own code."""
+    if is_too_large(error):
+        return "too-large", message(error)
+    if isinstance(error, BadArgumentError):
+        return "invalid", str(error)
+    return "own-failure", f"{message(error)} (at {lines_in('metafuzz', error)[-1]})"
+
+
 def common_status(error: BaseException) -> str | None:
     """The statuses that mean the same on every side."""
-    if isinstance(error, (MemoryError, TooLargeError)) or OUT_OF_MEMORY.search(str(error)):
+    if is_too_large(error):
         return "too-large"
     is_missing = isinstance(error, UnsupportedError) or NO_KERNEL.search(str(error))
     return "unsupported" if is_missing else None

@@ -4,6 +4,7 @@ docs/worker-protocol.md describes the messages.
 """
 
 import gc
+import itertools
 import json
 import signal
 import socket
@@ -13,9 +14,9 @@ import torch
 import torch._subclasses.schema_check_mode  # or each child would import it on first use
 from torch._dispatch.python import enable_python_dispatcher
 
-from metafuzz.worker import memory, operators, progress
+from metafuzz.worker import health, memory, operators, progress, refusals
 from metafuzz.worker.fake import FakeSide
-from metafuzz.worker.program import Case, Options, Side
+from metafuzz.worker.program import Answer, Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
 
@@ -31,16 +32,69 @@ GC_THRESHOLD = 10_000  # allocations between collections
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def answer_batch(side: Side, cases: list[Case], options: Options, page: memoryview) -> list[Any]:
-    """Answers each case. One that uses up its CPU time ends the process with SIGPROF."""
-    answers = []
-    for index, case in enumerate(cases):
-        page[progress.CALL] = 0
-        page[progress.CASE] = index
+class Session:
+    """Answers one client's batches, for as long as this process is fit to."""
+
+    def __init__(self, side: Side, channel: socket.socket, page: memoryview) -> None:
+        self.side = side
+        self.channel = channel
+        self.page = page
+        self.data = memory.DataLimit()
+        self.first_size = self.size = self.data.size()
+        self.first_state = health.global_state()
+        self.is_new = True
+
+    def answer(self, side: Side, index: int, case: Case, options: Options) -> Answer:
+        """Answers one case. One that uses up its CPU time ends the process with SIGPROF."""
+        self.page[progress.CALL] = 0
+        self.page[progress.CASE] = index
         signal.setitimer(signal.ITIMER_PROF, options.seconds)
-        answers.append(side.answer(case, options, page))
-    signal.setitimer(signal.ITIMER_PROF, 0)
-    return answers
+        # The limit follows the size, so that what one case leaks is not missing for the next.
+        if options.memory:
+            self.data.set(self.size + options.memory)
+        try:
+            return side.answer(case, options, self.page)
+        except Exception as error:
+            return {"refusal": refusals.outside_call(error)}
+
+    def is_fit(self, answer: Answer, options: Options, is_last: bool) -> bool:
+        """Whether the case left this process as it was, and able to make calls."""
+        self.page[progress.CALL] = progress.UNSET  # a death in here is not the fault of a call
+        self.size = self.data.size()
+        if self.size > self.first_size + MAX_GROWTH or health.global_state() != self.first_state:
+            return False
+        # Plain refusals are too common to check after each. Lasting damage refuses the last too.
+        status = health.refusal_status(answer)
+        if status in ("too-large", "own-failure") or (status and is_last):
+            return health.answers_trivial_case(self.side, options)
+        return True
+
+    def serve_batch(self, cases: list[Case], options: Options) -> bool:
+        """Returns whether to go on. With no reply, the client runs the cases in new children."""
+        is_symbolic = options.symbolic and isinstance(self.side, FakeSide)
+        side = SymbolicSide() if is_symbolic else self.side
+        is_alone, self.is_new = self.is_new and len(cases) == 1, False
+        answers: list[Answer] = []
+        for index, case in enumerate(cases):
+            answers.append(self.answer(side, index, case, options))
+            if not is_alone and not self.is_fit(answers[-1], options, index == len(cases) - 1):
+                self.page[progress.CASE] = first_doubtful(answers)
+                return False
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        self.channel.sendall(f"{encode(answers)}\n".encode())
+        if not is_alone:
+            return True
+        # No other case can have spoilt that answer, so it stands whatever the check finds.
+        signal.setitimer(signal.ITIMER_PROF, options.seconds)
+        is_fit = self.is_fit(answers[0], options, is_last=True)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        return is_fit
+
+
+def first_doubtful(answers: list[Answer]) -> int:
+    """The first of the refused cases at the end, or else the last case."""
+    refused = itertools.takewhile(health.refusal_status, reversed(answers))
+    return len(answers) - max(1, len(list(refused)))
 
 
 def op_list(device: str, client_protocol: str = "1") -> dict[str, Any]:
@@ -56,25 +110,16 @@ def op_list(device: str, client_protocol: str = "1") -> dict[str, Any]:
 
 
 def serve(role: str, channel: socket.socket, page: memoryview) -> None:
-    """Answers batches until the client leaves, or this process has grown too much."""
+    """Answers batches until the client leaves, or this process is damaged or has grown too much."""
     if role.startswith("catalogue "):
         channel.sendall(f"{encode(op_list(*role.split()[1:]))}\n".encode())
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     gc.set_threshold(GC_THRESHOLD)
-    side = SIDES[role]()
-    data = memory.DataLimit()
-    size = first_size = data.size()
+    session = Session(SIDES[role](), channel, page)
     for line in channel.makefile("rb"):
         request = json.loads(line.decode(errors="replace"))
-        options = Options(**request["options"])
-        if options.memory:
-            data.set(size + options.memory)
-        chosen = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
-        answers = answer_batch(chosen, request["cases"], options, page)
-        channel.sendall(f"{encode(answers)}\n".encode())
-        size = data.size()
-        if size > first_size + MAX_GROWTH:
+        if not session.serve_batch(request["cases"], Options(**request["options"])):
             return
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from metafuzz.worker import dtypes, operators, probe, refusals
-from metafuzz.worker.program import Answer, Case, Options, Run, Side
+from metafuzz.worker.program import Answer, Case, Options, Side
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 
@@ -82,12 +82,12 @@ class EagerSide(Side):
         return refusals.real_status(error)
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
-        answer = Run(self, options, case).answer(page)
+        answer = self.answer_once(case, options, page)
         steps = answer.get("steps")
         if options.may_probe and steps and steps[-1].get("refusal", [""])[0] == "invalid":
 
             def passes(variant: Case) -> bool:
-                other = Run(self, options, variant).answer(page).get("steps", [])
+                other = self.answer_once(variant, options, page).get("steps", [])
                 return sum("outputs" in step for step in other) >= len(steps)
 
             if probe.other_contents_pass(case, passes):

@@ -6,11 +6,9 @@ from typing import Any
 import sympy
 import torch
 from torch._dispatch.python import enable_python_dispatcher
-from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz.worker import refusals
-from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.fake import FakeSide, new_mode
 from metafuzz.worker.program import Answer, Case, Options, Run
 from metafuzz.worker.shapes import ShapeLog, bound, new_shape_env
 from metafuzz.worker.sides import CPU, Input, build, empty_tensor, lay_out
@@ -85,13 +83,13 @@ class TraceLog(ShapeLog):
 
 
 class SymbolicSide(FakeSide):
-    """Each case gets a ShapeEnv of its own. As in Dynamo, `from_tensor` has the dispatcher on too."""
+    """Each case gets a ShapeEnv of its own. As in Dynamo, the dispatcher is on for inputs too."""
 
     shapes: TraceLog
 
     def reset_mode(self) -> None:
         self.shapes = TraceLog(new_shape_env())
-        self.mode = FakeTensorMode(allow_fallback_kernels=False, shape_env=self.shapes.env)
+        self.mode = new_mode(self.shapes.env)
 
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
         with torch._C._DisableTorchDispatch():
@@ -105,7 +103,9 @@ class SymbolicSide(FakeSide):
 
     def status(self, error: BaseException) -> str:
         # A backed size has a value, so a kernel that refuses one cannot blame the data.
-        return super().status(error) if self.shapes.has_unbacked() else refusals.fake_status(error)
+        if self.shapes.has_unbacked():
+            return super().status(error)
+        return self.status_on_known_sizes(error)
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         self.clear_cache()

@@ -17,12 +17,16 @@ class WholeRun(Run):
 
     def answer(self, page: memoryview) -> Answer:
         try:
-            inputs = [leaf.value for leaf in self.add_inputs()]
-            results = self.execute(inputs) if self.case["calls"] else []
-            steps = [{"outputs": self.outputs(self.leaves(result))} for result in results]
-            described = [self.reported(leaf) for x in inputs for leaf in self.leaves(x)]
+            inputs = self.side.build_inputs(self.case["inputs"])
         except Exception as error:
-            return {"refusal": self.refusal(error)}
+            return {"refusal": self.input_refusal(error)}
+        self.add_inputs(inputs)
+        try:
+            results = self.execute(inputs) if self.case["calls"] else []
+        except Exception as error:
+            return {"refusal": (self.side.status(error), refusals.message(error))}
+        steps = [{"outputs": self.outputs(self.leaves(result))} for result in results]
+        described = [self.reported(leaf) for x in inputs for leaf in self.leaves(x)]
         return {"steps": steps, "inputs": described}
 
     def execute(self, inputs: list[torch.Tensor]) -> Sequence[Any]:

@@ -1,0 +1,41 @@
+"""Notices that a case has damaged this process without ending it."""
+
+from typing import Any
+
+import torch
+
+from metafuzz.worker import progress
+from metafuzz.worker.program import Answer, Case, Options, Side
+
+TRIVIAL_CASE: Case = {
+    "inputs": [["f32", "cpu", [2], [1], 0, 0, 8, "00"]],
+    "calls": [["aten.neg.default", [{"ref": [0, -1, -1, False]}], {}]],
+}
+
+
+def global_state() -> tuple[Any, ...]:
+    """The settings that a kernel can leave changed, and that change what later calls do."""
+    return (
+        torch._C._dispatch_tls_local_include_set().raw_repr(),
+        torch._C._dispatch_tls_local_exclude_set().raw_repr(),
+        torch._C._len_torch_dispatch_stack(),
+        torch._C._len_torch_function_stack(),  # which holds the default device
+        torch._C._get_deterministic_algorithms(),
+        torch.get_default_dtype(),
+        torch.is_grad_enabled(),
+    )
+
+
+def refusal_status(answer: Answer) -> str | None:
+    """The status of the refusal that ended a case, if one did."""
+    last = (answer.get("steps") or [answer])[-1]
+    return str(last["refusal"][0]) if "refusal" in last else None
+
+
+def answers_trivial_case(side: Side, options: Options) -> bool:
+    """Whether the side can still make a call that is always valid."""
+    unseen_page = memoryview(bytearray(4 * progress.FIELD_COUNT)).cast("i")
+    try:
+        return not refusal_status(side.answer_once(TRIVIAL_CASE, options, unseen_page))
+    except Exception:
+        return False
