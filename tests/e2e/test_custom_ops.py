@@ -135,6 +135,44 @@ for op in (torch.ops.live.dies, "live::never", "live::missing"):
     assert run.stderr == ""
 
 
+def test_check_warns_of_what_a_pass_does_not_cover(python):
+    run = python(
+        "-c",
+        """
+import warnings, torch, metafuzz
+
+class Indescribable(torch.Tensor):
+    def stride(self):
+        raise LookupError("no strides today")
+
+def sound(x):
+    return x.new_zeros(2)
+
+def only_empty(x):
+    assert x.numel() == 0
+    return sound(x)
+
+def odd(x):
+    return sound(x).as_subclass(Indescribable) if x.dim() == 1 else sound(x)
+
+for real in (sound, only_empty, odd):
+    name = f"live::{real.__name__}"
+    torch.library.define(name, "(Tensor x) -> Tensor")
+    torch.library.impl(name, "cpu", real)
+    torch.library.register_fake(name, real if real is only_empty else sound)
+    with warnings.catch_warnings(record=True) as caught:
+        examples = (torch.ones(0),), (torch.ones(2, 2),)
+        metafuzz.check(name, *examples, seconds=0.5, symbolic=False)
+    print([(each.filename, str(each.message)) for each in caught])
+""",
+    )
+    assert run.returncode == 0, run.stderr
+    sound, only_empty, odd = run.stdout.splitlines()
+    assert sound == "[]"
+    assert "('<string>', 'metafuzz barely tested live.only_empty.default" in only_empty
+    assert re.search(r"metafuzz itself failed .*live.odd.*no strides today", odd)
+
+
 def test_device_moves_the_inputs_or_says_why_not(metafuzz, tmp_path, torch_python):
     (tmp_path / "a.case").write_text("x: f8e4m3fn[2]\ny = aten.clone.default(x)\n")
     command = ["eval", "--backend", "torch-eager", "--python", torch_python, "a.case", "--device"]

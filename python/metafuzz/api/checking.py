@@ -125,6 +125,21 @@ def failure(name: str, run: "subprocess.CompletedProcess[str]") -> Exception:
     return AssertionError(f"metafuzz could not compare any call of {name}: {cause}")
 
 
+def caveats(name: str, summary: dict[str, Any]) -> Iterator[str]:
+    """What a campaign that passed has not shown."""
+    sizes = " with symbolic sizes" if summary["origin"]["symbolic"] else ""
+    if summary["ops"].get(name, {}).get("barely_tested"):
+        yield (
+            f"metafuzz barely tested {name}{sizes}: nearly all its valid calls had an empty "
+            "tensor. Give it an example that the op accepts."
+        )
+    if "own_failure" in summary:
+        yield (
+            f"metafuzz itself failed on some calls{sizes}, and did not compare them. The first was "
+            f"of {summary['own_failure']}"
+        )
+
+
 def check(
     op: Any,
     *examples: tuple[Any, ...],
@@ -137,7 +152,8 @@ def check(
 
     `op` is a `custom_op`, an entry of `torch.ops` or a name. Each example is a tuple of arguments
     to start from. Part of the time goes to symbolic sizes, unless `symbolic` is false. `strict`
-    makes notes fail too. The kernels run in other processes, so they may crash.
+    makes notes fail too. The kernels run in other processes, so they may crash. A pass warns if
+    the op was barely tested, or if metafuzz itself failed on a call.
     """
     __tracebackhide__ = True  # pytest shows the caller's line
     overload = find_overload(op)
@@ -145,6 +161,7 @@ def check(
     if not seconds > 0:
         raise ValueError(f"seconds must be positive, not {seconds}.")
     campaigns = [(STATIC_SHARE, []), (1 - STATIC_SHARE, ["--symbolic"])] if symbolic else [(1, [])]
+    summaries = []
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         # The copies of this process use none of its threads.
         warnings.filterwarnings("ignore", "This process .* is multi-threaded")
@@ -159,3 +176,7 @@ def check(
                 run = fuzz(control, [*common, *limit, *flags, "--out", f"{folder}/{index}"])
                 if run.returncode != 0:
                     raise failure(name, run)
+                summaries.append(json.loads(run.stdout))
+    for summary in summaries:
+        for caveat in caveats(name, summary):
+            warnings.warn(caveat, stacklevel=2)
