@@ -101,5 +101,6 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         return refuse_selection(cli, settings);
     if (options->shard.count > 1)
         keep_share(settings, options->shard);
+    settings->changed = mf_changed_ops(&cli->arena, &settings->judge, &settings->ops);
     return MF_EXIT_OK;
 }

@@ -52,6 +52,10 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
         }
         mf_text_add(&line, ".\n");
     }
+    if (settings->changed.count > 0)
+        mf_text_printf(&line,
+                       "The code of %d overload%s has changed, and gets more of the effort.\n",
+                       settings->changed.count, settings->changed.count == 1 ? "" : "s");
     if (earlier_runs > 0)
         mf_text_printf(&line,
                        "Resuming after %d run%s, with %d calls in the corpus and %d finding%s to "

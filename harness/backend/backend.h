@@ -40,6 +40,9 @@ struct mf_backend {
     // Makes the next run take place in a process that has no part in the search; if `must_be_new`,
     // in one that has run nothing yet. NULL where runs cannot affect each other.
     void (*refresh)(mf_backend *backend, bool must_be_new);
+    // A hash of each op's code by its index, or 0 where it is not known. Two builds with different
+    // hashes have different code. NULL where a backend cannot tell, and so is the result then.
+    const uint64_t *(*fingerprints)(mf_backend *backend, mf_arena *arena);
     void (*close)(mf_backend *backend);
 };
 

@@ -26,6 +26,7 @@ typedef struct mf_campaign_settings {
     mf_judge judge; // in-process backends are given as they are: workers protect the campaign
     const mf_catalogue *catalogue;
     mf_op_list ops;     // to generate calls of
+    mf_op_list changed; // those whose code differs in the earlier build, which get more effort
     json_t *left_out;   // by name, why other selected ops are not among those; or NULL
     int jagged_percent; // as in mf_maker
     mf_case_list seeds;

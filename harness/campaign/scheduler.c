@@ -18,6 +18,8 @@ enum {
     TOURNAMENT_SIZE = 4, // ops drawn for each task, which goes to the least stale
     RATIONED_TOURNAMENT_SIZE = 10,
     SEEDED_PERCENT = 50,
+    CHANGED_PERCENT = 40,
+    MOST_CASES_FOR_CHANGE = 2000, // after which an op whose code has changed is like any other
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     POINTWISE_PER_JAGGED_SHARE = 8,
     GENTLE_PERCENT = 60,
@@ -37,7 +39,7 @@ typedef struct {
     int64_t finding_effort;      // spent on examining its findings
     int64_t effort_at_last_find; // when it last gave a new feature or finding
     int transplants;             // how many of the scheduler's transplants have been tried on it
-    bool is_seeded, has_wrong_metadata;
+    bool is_seeded, has_wrong_metadata, has_regressed;
 } op_state;
 
 // The minimal case of a finding, to be retargeted to a relative of its op, or mutated in search of
@@ -203,6 +205,7 @@ static void offer_transplant(mf_scheduler *s, const char *case_text) {
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
+    state->has_regressed |= finding->is_error && mf_finding_is_regression(finding);
     if (s->is_costly && !mf_kind_is_note(kind))
         state->finding_effort += kind == MF_KIND_HANG ? HANG_COST : FINDING_COST;
     if (!mf_kind_is_wrong_metadata(kind))
@@ -221,7 +224,27 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
         *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_MUTATE, op, finding->case_text};
 }
 
+// The least stale of a few ops whose code has changed, or NULL if those have had their share. One
+// that has shown a regression needs no more.
+static const mf_op *choose_changed_op(mf_scheduler *s) {
+    const mf_op_list *changed = &s->campaign->settings.changed;
+    const mf_op *best = NULL;
+    for (int i = 0; i < TOURNAMENT_SIZE; i++) {
+        const mf_op *op = changed->items[mf_rng_below(&s->rng, changed->count)];
+        const op_state *state = &s->ops[op->index];
+        if (!state->has_regressed && state->planned < MOST_CASES_FOR_CHANGE &&
+            (!best || staleness(s, op) < staleness(s, best)))
+            best = op;
+    }
+    return best;
+}
+
 static const mf_op *choose_op(mf_scheduler *s) {
+    bool from_changed =
+        s->campaign->settings.changed.count > 0 && mf_rng_percent(&s->rng, CHANGED_PERCENT);
+    const mf_op *changed = from_changed ? choose_changed_op(s) : NULL;
+    if (changed)
+        return changed;
     bool from_seeds = s->seeded.count > 0 && mf_rng_percent(&s->rng, SEEDED_PERCENT);
     if (!from_seeds && s->unvisited.count > 0)
         return s->unvisited.items[--s->unvisited.count];

@@ -84,6 +84,20 @@ json_t *mf_left_out_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf
     return reasons;
 }
 
+mf_op_list mf_changed_ops(mf_arena *arena, const mf_judge *judge, const mf_op_list *ops) {
+    mf_op_list changed = {MF_NEW_ARRAY(arena, const mf_op *, ops->count), .capacity = ops->count};
+    mf_backend *now = judge->pair.fake, *then = judge->earlier.fake;
+    if (!then || !then->fingerprints || !now->fingerprints)
+        return changed;
+    const uint64_t *old = then->fingerprints(then, arena), *new = now->fingerprints(now, arena);
+    for (int i = 0; old && new &&i < ops->count; i++) {
+        int index = ops->items[i]->index;
+        if (old[index] && old[index] != new[index])
+            changed.items[changed.count++] = ops->items[i];
+    }
+    return changed;
+}
+
 void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count) {
     int kept = 0;
     for (int i = 0; i < seeds->count; i++) {

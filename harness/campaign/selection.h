@@ -16,6 +16,9 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
 json_t *mf_left_out_ops(mf_arena *arena, const mf_catalogue *catalogue, const mf_pair *pair,
                         const char *const *patterns, int pattern_count, const mf_case_list *seeds);
 
+// Those of `ops` whose code is known to differ from that of the judge's earlier build.
+mf_op_list mf_changed_ops(mf_arena *arena, const mf_judge *judge, const mf_op_list *ops);
+
 // Keeps the seeds that call a selected op.
 void mf_select_seeds(mf_case_list *seeds, const char *const *patterns, int pattern_count);
 

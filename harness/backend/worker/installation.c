@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/json.h"
 #include "core/base/memory.h"
 #include "harness/backend/worker/child.h"
 
@@ -66,4 +67,22 @@ void mf_remote_release(mf_remote_installation *installation) {
     *link = installation->next;
     mf_remote_server_free(&installation->server);
     free(installation);
+}
+
+const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_arena *arena) {
+    mf_remote_child child = {0};
+    mf_text line = {0};
+    mf_error ignored; // they only steer a search
+    bool has_replied =
+        mf_remote_child_start(&child, &installation->server, "fingerprints", &ignored) &&
+        mf_remote_child_ask(&child, &(mf_text){0}, &line, 0).outcome == MF_REMOTE_REPLIED;
+    mf_remote_child_stop(&child);
+    json_t *by_name = has_replied ? json_loadb(line.data, line.length, 0, NULL) : NULL;
+    const mf_catalogue *catalogue = installation->catalogue;
+    uint64_t *hashes = by_name ? MF_NEW_ARRAY(arena, uint64_t, catalogue->count) : NULL;
+    for (int i = 0; hashes && i < catalogue->count; i++)
+        hashes[i] = strtoull(mf_json_text(by_name, catalogue->items[i]->name, ""), NULL, 16);
+    json_decref(by_name);
+    mf_text_free(&line);
+    return hashes;
 }

@@ -17,3 +17,5 @@ typedef struct mf_remote_installation {
 mf_remote_installation *mf_remote_acquire(const mf_remote_command *command, mf_device device,
                                           mf_catalogue *catalogue, mf_error *error);
 void mf_remote_release(mf_remote_installation *installation);
+// As in mf_backend.
+const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_arena *arena);

@@ -99,6 +99,10 @@ static void refresh(mf_backend *backend, bool must_be_new) {
     self->is_confirming = true;
 }
 
+static const uint64_t *fingerprints(mf_backend *backend, mf_arena *arena) {
+    return mf_remote_fingerprints(((mf_remote_client *)backend)->installation, arena);
+}
+
 static void close_backend(mf_backend *backend) {
     mf_remote_client *self = (mf_remote_client *)backend;
     mf_remote_child_stop(&self->searching);
@@ -129,6 +133,7 @@ mf_backend *mf_remote_open(const char *name, const mf_remote_description *descri
         .supports = description->has_jagged_tensors ? supports_listed_or_jagged : supports_listed,
         .run = run,
         .refresh = refresh,
+        .fingerprints = description->has_fingerprints ? fingerprints : NULL,
         .close = close_backend,
     };
     return &self->base;

@@ -28,6 +28,7 @@ typedef struct mf_remote_description {
     const char *role; // which of the server's ways to run a case
     mf_device device; // where the cases that are written for the CPU run
     bool has_data;
+    bool has_fingerprints;
     bool has_jagged_tensors; // the op list only says which ops take dense ones
 } mf_remote_description;
 

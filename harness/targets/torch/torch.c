@@ -39,6 +39,7 @@ static mf_backend *open_side(const char *name, bool has_data, const mf_backend_o
         .role = name,
         .device = options->device,
         .has_data = has_data,
+        .has_fingerprints = true,
         .has_jagged_tensors = true,
     };
     mf_backend *backend = mf_remote_open(name, &description, catalogue, error);

@@ -1,4 +1,4 @@
-"""What a child of the fork server does: it lists the ops, or answers batches of cases.
+"""What a child of the fork server does: it describes the ops, or answers batches of cases.
 
 docs/worker-protocol.md describes the messages.
 """
@@ -14,7 +14,7 @@ import torch
 import torch._subclasses.schema_check_mode  # or each child would import it on first use
 from torch._dispatch.python import enable_python_dispatcher
 
-from metafuzz.worker import health, memory, operators, progress, refusals
+from metafuzz.worker import fingerprints, health, memory, operators, progress, refusals
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Answer, Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
@@ -113,6 +113,9 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     """Answers batches until the client leaves, or this process is damaged or has grown too much."""
     if role.startswith("catalogue "):
         channel.sendall(f"{encode(op_list(*role.split()[1:]))}\n".encode())
+        return
+    if role == "fingerprints":
+        channel.sendall(f"{encode(fingerprints.by_op())}\n".encode())
         return
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     gc.set_threshold(GC_THRESHOLD)
