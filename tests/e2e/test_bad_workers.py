@@ -38,7 +38,7 @@ PASSING = [f"once {fault}" for fault in [*FAULTS, "repeats"]]
 ON_ONE_OP = {
     **{f"abs {fault}": "crash" for fault in DEATHS},
     "abs stalls": "hang",
-    **{f"abs {fault}": "error" for fault in [*NONSENSE, "repeats"] if fault != "floods"},
+    **{f"abs {fault}": "own-failure" for fault in [*NONSENSE, "repeats"] if fault != "floods"},
 }
 
 

@@ -210,7 +210,9 @@ def test_custom_ops_are_held_to_their_earlier_version(metafuzz, torch_python, tm
     assert green["origin"]["location"].endswith("site-packages/torch")
     assert json.loads((tmp_path / "out/campaign.json").read_text())["origin"] == green["origin"]
     for evidence in (["--before-import", "old.py"], ["--since", "out", "--out", "next"]):
-        red = metafuzz(*flags, "--import", "new.py", *evidence, code=1).json()
-        [found] = [finding for finding in having(True, red) if finding["level"] == "error"]
+        red = metafuzz(*flags, "--import", "new.py", *evidence, code=1)
+        is_steered = "The code of 1 overload has changed" in red.stderr
+        assert is_steered == ("--before-import" in evidence)
+        [found] = [finding for finding in having(True, red.json()) if finding["level"] == "error"]
         assert found["kind"] == "stride"
         assert "f64" not in found["case"]
