@@ -1,6 +1,6 @@
 """Times one of PyTorch's own checkers on saved calls, and prints calls a second.
 
-usage: peers.py crossref|opcheck|bare CALLS.case SAMPLE_SIZE
+usage: peers.py crossref|opcheck|bare|compile CALLS.case SAMPLE_SIZE
 """
 
 import contextlib
@@ -9,6 +9,7 @@ import logging
 import os
 import random
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -76,15 +77,32 @@ def bare(call: Call) -> Timed | None:
     return run
 
 
+def compiled(call: Call) -> Timed | None:
+    """Compiles the call alone, as a test of one op would."""
+    args, kwargs = call.bind(*call.real_inputs())
+
+    def run() -> None:
+        torch._dynamo.reset()
+        torch.compile(lambda: call.op(*args, **kwargs), fullgraph=True, dynamic=False)()
+
+    return run
+
+
+def cpu_seconds() -> float:
+    """Those of this process, and of the programs that it has run, such as the C++ compiler."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def time_calls(peer: Callable[[Call], Timed | None], calls: list[Call]) -> tuple[int, float]:
     """A call that raises has shown a mismatch, and counts."""
     prepared = list(filter(None, map(peer, calls)))
     gc.freeze()  # or the peer would pay for scanning our prepared calls
-    start = time.process_time()
+    start = cpu_seconds()
     for timed in prepared:
         with contextlib.suppress(Exception):
             timed()
-    return len(prepared), time.process_time() - start
+    return len(prepared), cpu_seconds() - start
 
 
 def time_in_child(peer: Callable[[Call], Timed | None], calls: list[Call]) -> tuple[int, float]:
@@ -109,12 +127,17 @@ def main(name: str, path: str, sample_size: str) -> None:
     torch.set_num_threads(1)
     cases = split_cases(Path(path))
     calls = list(read_calls(random.Random(0).sample(cases, min(len(cases), int(sample_size)))))
-    peer = {"crossref": crossref, "opcheck": opcheck, "bare": bare}[name]
+    peer = {"crossref": crossref, "opcheck": opcheck, "bare": bare, "compile": compiled}[name]
     # The first calls import modules, which is no part of the rate.
     if name == "bare":
         time_calls(peer, calls[:CHUNK])
         FakeTensorMode.cache_clear()
         timings = [time_calls(peer, calls)]
+    elif name == "compile":
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ.update(TORCHINDUCTOR_CACHE_DIR=cache, TORCHINDUCTOR_COMPILE_THREADS="1")
+            torch.compile(torch.sin)(torch.ones(32))
+            timings = [time_in_child(peer, calls[i : i + 10]) for i in range(0, len(calls), 10)]
     else:
         x = torch.ones(2)
         torch.library.opcheck(torch.ops.aten.sin.default, (x,))

@@ -16,7 +16,7 @@ from pathlib import Path
 import growth
 
 HERE = Path(__file__).resolve().parent
-SAMPLE_SIZES = {"crossref": 5000, "opcheck": 200, "bare": 20000}
+SAMPLE_SIZES = {"crossref": 5000, "opcheck": 200, "bare": 20000, "compile": 100}
 EMPTY_SECONDS = 10
 
 
@@ -42,10 +42,8 @@ def on_cores(count: int) -> Iterator[None]:
 def show(name: str, rate: float, peer: str, peer_rate: float) -> None:
     ratio = rate / peer_rate
     ratio_text = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
-    print(
-        f"{name:22}{rate:>10,.0f}/s  {ratio_text:>7} times  {peer} at {peer_rate:,.0f}/s",
-        flush=True,
-    )
+    own, other = (f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in (rate, peer_rate))
+    print(f"{name:22}{own:>10}/s  {ratio_text:>7} times  {peer} at {other}/s", flush=True)
 
 
 class Bench:
@@ -121,6 +119,12 @@ class Bench:
             show("--torch", rate, "a bare FakeTensorMode loop", self.peer("bare", calls))
             show("--torch", rate, "CrossRefFakeMode", self.peer("crossref", calls))
 
+    def compile(self) -> None:
+        calls = self.folder / "compile.case"
+        with on_cores(1):
+            rate = self.campaign("--compile", "--save-calls", calls)
+            show("--compile", rate, "one call a graph", self.peer("compile", calls))
+
     def jobs(self) -> None:
         with on_cores(2):
             for name, flags in (("built-in pair", []), ("--torch", ["--torch"])):
@@ -139,7 +143,7 @@ class Bench:
 
 
 def main() -> None:
-    usual = ["builtin", "libfuzzer", "afl", "torch", "jobs", "scaling"]
+    usual = ["builtin", "libfuzzer", "afl", "torch", "compile", "jobs", "scaling"]
     parser = argparse.ArgumentParser("bench/run")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("parts", nargs="*", metavar="PART")

@@ -34,8 +34,7 @@ void mf_choose_replays(mf_invocation *cli, const mf_finding_list *stored,
     const bool *is_in_scope = ops_in_scope(cli, settings);
     for (int i = 0; settings->baseline && i < settings->baseline->count; i++) {
         mf_baseline_entry *entry = &settings->baseline->items[i];
-        const mf_op *op =
-            entry->c->call_count > 0 ? entry->c->calls[entry->c->call_count - 1].op : NULL;
+        const mf_op *op = entry->c->call_count > 0 ? mf_last_subject(entry->c)->op : NULL;
         entry->is_wanted = op && is_in_scope[op->index];
     }
     settings->stored.items = MF_NEW_ARRAY(&cli->arena, mf_finding *, stored->count + since->count);
@@ -101,6 +100,8 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         return refuse_selection(cli, settings);
     if (options->shard.count > 1)
         keep_share(settings, options->shard);
+    settings->judge.policy.shrinks_briefly =
+        mf_is_slow(settings->judge.pair.fake) && settings->ops.count > MF_FEW_OPS;
     settings->changed = mf_changed_ops(&cli->arena, &settings->judge, &settings->ops);
     return MF_EXIT_OK;
 }

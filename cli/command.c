@@ -7,11 +7,13 @@
 #include "core/base/files.h"
 #include "core/base/memory.h"
 #include "core/base/printable.h"
+#include "core/base/suggest.h"
 #include "core/case/on_cpu.h"
 #include "core/case/text/printable.h"
 #include "harness/backend/registry.h"
 #include "harness/campaign/selection.h"
 #include "harness/store/case_files.h"
+#include "reports/progress.h"
 
 enum { GENERATED_TIMEOUT_MS = 2000, OWN_TIMEOUT_MS = 20000 };
 
@@ -30,21 +32,32 @@ typedef struct {
 } build;
 
 static build current_build(const mf_options *o) {
-    return (build){o->fake    ? o->fake
-                   : o->torch ? "torch-fake"
-                              : "meta",
-                   o->real    ? o->real
-                   : o->torch ? "torch-eager"
-                              : "reference",
+    return (build){o->fake      ? o->fake
+                   : o->compile ? "torch-inductor"
+                   : o->torch   ? "torch-fake"
+                                : "meta",
+                   o->real                  ? o->real
+                   : mf_names_torch_pair(o) ? "torch-eager"
+                                            : "reference",
                    o->python, &o->imports};
+}
+
+static void show_warm_up(void *progress, const char *backend) {
+    if (backend)
+        mf_progress_show_warm_up(progress, backend);
+    else
+        mf_progress_clear(progress);
 }
 
 static mf_exit open_backend(mf_invocation *cli, const build *b, const char *name, bool prefer_real,
                             mf_backend **backend) {
+    mf_progress progress = mf_progress_new();
     mf_backend_options options = {.python = b->python,
                                   .imports = b->imports->items,
                                   .import_count = b->imports->count,
-                                  .prefer_real = prefer_real};
+                                  .prefer_real = prefer_real,
+                                  .on_warm_up = show_warm_up,
+                                  .context = &progress};
     const char *device = cli->options.device;
     if (device && !mf_device_parse(device, &options.device))
         return mf_give_up(cli, MF_EXIT_USAGE, "--device needs a device such as cuda, not '%s'",
@@ -167,6 +180,27 @@ mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns) {
                               meant);
         return mf_give_up(cli, MF_EXIT_USAGE, "no op matches '%s'. 'metafuzz ops' lists them.",
                           pattern);
+    }
+    return MF_EXIT_OK;
+}
+
+mf_exit mf_read_kinds(mf_invocation *cli, const mf_words *names, uint32_t *kinds) {
+    *kinds = 0;
+    for (int i = 0; i < names->count; i++) {
+        mf_kind kind;
+        if (mf_kind_from_name(names->items[i], &kind)) {
+            *kinds |= 1U << kind;
+            continue;
+        }
+        mf_suggestion suggestion = {.typed = names->items[i]};
+        for (int k = 0; k < MF_KIND_COUNT; k++)
+            mf_suggestion_offer(&suggestion, mf_kind_name((mf_kind)k));
+        if (suggestion.best)
+            return mf_give_up(cli, MF_EXIT_USAGE, "there is no kind '%s'. Did you mean '%s'?",
+                              suggestion.typed, suggestion.best);
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "there is no kind '%s'. Kinds are words such as shape, stride and crash.",
+                          suggestion.typed);
     }
     return MF_EXIT_OK;
 }

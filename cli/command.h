@@ -59,6 +59,8 @@ void mf_tell_if_moved(const mf_case_list *cases);
 mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder);
 // Checks that each pattern selects an op; a mistyped one gets a suggestion.
 mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns);
+// Gives a bit for each kind of finding that is named; a mistyped one gets a suggestion.
+mf_exit mf_read_kinds(mf_invocation *cli, const mf_words *names, uint32_t *kinds);
 // With no patterns, every op is selected.
 bool mf_is_selected(const mf_words *patterns, const mf_op *op);
 // --timeout, or its default: short for generated cases, long for a user's own.

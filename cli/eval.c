@@ -5,9 +5,10 @@
 
 enum { BATCH = 128 };
 
-static void print_answer(const mf_options *options, const mf_case *c, const mf_answer *answer) {
+static void print_answer(const mf_options *options, const mf_case *c, const mf_answer *answer,
+                         bool has_data) {
     json_t *object = mf_answer_to_json(c, answer, options->values);
-    if (options->symbolic)
+    if (options->symbolic && !has_data)
         mf_add_guard_to_json(object, c, answer);
     if (options->json) {
         mf_json_print(object);
@@ -27,7 +28,7 @@ mf_exit mf_command_eval(mf_invocation *cli) {
     MF_OR_EXIT(mf_open_backend(cli, options->backend ? options->backend : "meta", &backend));
     backend = mf_guarded(cli, backend);
     MF_OR_EXIT(mf_read_cases(cli, &options->paths, &cases));
-    if (options->symbolic && backend->is_real)
+    if (options->symbolic && !mf_takes_symbolic_sizes(backend))
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend, and %s is a real one", backend->name);
     if (backend->is_real)
@@ -42,7 +43,7 @@ mf_exit mf_command_eval(mf_invocation *cli) {
         if (!backend->run(backend, batch, count, &run, answers, &cli->error))
             return MF_EXIT_FAILED;
         for (int i = 0; i < count; i++)
-            print_answer(options, batch[i], &answers[i]);
+            print_answer(options, batch[i], &answers[i], backend->is_real);
     }
     return MF_EXIT_OK;
 }

@@ -140,6 +140,11 @@ static mf_exit open_since(fuzzing *f) {
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "%s holds a campaign of %s against %s, so it says nothing of this one",
                           path, f->since.origin.fake, f->since.origin.real);
+    if (!mf_same_conventions(&f->since.origin, &f->judging.origin))
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "%s holds a campaign with another --ignore or --tolerance, so it says "
+                          "nothing of this one",
+                          path);
     return MF_EXIT_OK;
 }
 

@@ -82,7 +82,7 @@ static void add_key(mf_arena *arena, mf_words *keys, mf_code_kind kind, const ch
 
 mf_words mf_given_code(mf_arena *arena, const mf_options *o) {
     mf_words keys = {0};
-    bool runs_python = o->torch;
+    bool runs_python = mf_names_torch_pair(o);
     const char *backends[] = {o->fake, o->real, o->backend, o->before.fake, o->before.real};
     for (int i = 0; i < MF_COUNT(backends); i++) {
         if (!backends[i])

@@ -65,6 +65,13 @@ mf_exit mf_load_baseline(mf_invocation *cli, const char *path, const mf_origin *
             "%s is a baseline of other backends: %s against %s, on %s. Its entries hide the "
             "mismatches that they still show, and none is called fixed.",
             path, own->fake, own->real, device_of(own));
+    // A value that now passes a wider tolerance has not been fixed.
+    if (own->fake && !baseline->is_foreign && own->tolerance != run->tolerance) {
+        baseline->is_foreign = true;
+        mf_print_line(
+            stderr, "%s was made with another --tolerance, so none of its entries is called fixed.",
+            path);
+    }
     return MF_EXIT_OK;
 }
 
@@ -72,14 +79,39 @@ static mf_pair guarded(mf_invocation *cli, mf_pair pair) {
     return pair.fake ? (mf_pair){mf_guarded(cli, pair.fake), mf_guarded(cli, pair.real)} : pair;
 }
 
+// A wrong stride that addresses no element is a lesser case of a wrong stride.
+static void apply_conventions(mf_backend *fake, mf_conventions given) {
+    if (given.ignored_kinds & 1U << MF_KIND_STRIDE)
+        given.ignored_kinds |= 1U << MF_KIND_STRIDE_EXACT;
+    for (; fake; fake = fake->previous_stage) {
+        mf_conventions *own = &fake->can.conventions;
+        own->ignored_kinds |= given.ignored_kinds;
+        own->tolerance = given.tolerance > 0 ? given.tolerance : own->tolerance;
+    }
+}
+
+static const char *kind_names(mf_arena *arena, uint32_t kinds) {
+    const char *names = NULL;
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
+        if (kinds >> kind & 1U)
+            names = mf_arena_printf(arena, "%s%s%s", names ? names : "", names ? "," : "",
+                                    mf_kind_name((mf_kind)kind));
+    }
+    return names;
+}
+
 mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judging) {
     const mf_options *options = &cli->options;
     mf_backend *fake, *real;
     mf_pair earlier;
     MF_OR_EXIT(mf_apply_fail_on(cli, &(mf_origin){0}));
+    mf_conventions conventions = {.tolerance = options->tolerance};
+    MF_OR_EXIT(mf_read_kinds(cli, &options->ignore, &conventions.ignored_kinds));
     MF_OR_EXIT(mf_open_earlier_build(cli, &earlier));
     MF_OR_EXIT(mf_open_sides(cli, &fake, &real));
-    if (options->symbolic && fake->is_real)
+    apply_conventions(fake, conventions);
+    apply_conventions(earlier.fake, conventions);
+    if (options->symbolic && !mf_takes_symbolic_sizes(fake))
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend on the fake side, and %s is a real one",
                           fake->name);
@@ -97,6 +129,8 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
     judge.policy.samples_refusals = for_campaign && mf_is_costly(fake) && !judge.policy.strict;
     *judging =
         (mf_judging){judge, origin_of(cli, &judge), options->baseline ? &cli->baseline : NULL};
+    judging->origin.ignore = kind_names(&cli->arena, conventions.ignored_kinds);
+    judging->origin.tolerance = options->tolerance;
     MF_OR_EXIT(mf_apply_fail_on(cli, &judging->origin));
     judging->judge.policy.shrinks_only_new_bugs =
         for_campaign && judging->origin.fails_on_regression;

@@ -3,11 +3,23 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/suggest.h"
 
-typedef enum { SWITCH, TEXT, TEXTS, COMMA_LIST, COUNT, SEED, DURATION, SHARD, PERCENT } flag_type;
+typedef enum {
+    SWITCH,
+    TEXT,
+    TEXTS,
+    COMMA_LIST,
+    COUNT,
+    SEED,
+    DURATION,
+    SHARD,
+    PERCENT,
+    FACTOR
+} flag_type;
 
 typedef struct {
     const char *name, *placeholder;
@@ -44,12 +56,17 @@ static const flag flags[] = {
      "the side it is held to (default reference)"},
     {"--torch", NULL, MF_FLAGS_PAIR, SWITCH, AT(torch),
      "short for --fake torch-fake --real torch-eager"},
+    {"--compile", NULL, MF_FLAGS_PAIR, SWITCH, AT(compile),
+     "short for --fake torch-inductor --real torch-eager"},
     {"--backend", "BACKEND", MF_FLAGS_BACKEND, TEXT, AT(backend),
-     "meta (default), reference, torch-fake, torch-meta, torch-eager"},
+     "meta (default), reference, torch-fake, torch-eager, or any other"},
     {"--values", NULL, MF_FLAGS_VALUES, SWITCH, AT(values), "also print the contents of results"},
     {"--symbolic", NULL, MF_FLAGS_RUN, SWITCH, AT(symbolic),
      "trace the fake side with symbolic sizes"},
     {"--strict", NULL, MF_FLAGS_JUDGE, SWITCH, AT(strict), "turn notes into errors"},
+    {"--ignore", "KIND,...", MF_FLAGS_JUDGE, COMMA_LIST, AT(ignore),
+     "leave out findings of these kinds: stride, offset, alias"},
+    {"--tolerance", "X", MF_FLAGS_JUDGE, FACTOR, AT(tolerance), "scale the tolerance for values"},
     {"--baseline", "FILE", MF_FLAGS_JUDGE, TEXT, AT(baseline),
      "known findings, which do not fail the run"},
     {"--before-python", "PATH", MF_FLAGS_BEFORE, TEXT, AT(before.python),
@@ -105,7 +122,7 @@ bool mf_words_contain(const mf_words *words, const char *word) {
     return false;
 }
 
-static bool add_comma_list(mf_arena *arena, mf_words *words, const char *list) {
+bool mf_words_add_list(mf_arena *arena, mf_words *words, const char *list) {
     int before = words->count;
     for (list += strspn(list, ", \t\r\n"); *list; list += strspn(list, ", \t\r\n")) {
         size_t length = strcspn(list, ", \t\r\n");
@@ -163,6 +180,12 @@ static bool parse_percent(const char *text, double *percent) {
            *percent <= 100;
 }
 
+static bool parse_factor(const char *text, double *factor) {
+    char *end;
+    *factor = strtod(text, &end);
+    return *end == '\0' && *factor > 0 && isfinite(*factor);
+}
+
 // Returns what the value should have been, or NULL if it is good.
 static const char *store(mf_arena *arena, const flag *f, const char *value, mf_options *options) {
     void *member = (char *)options + f->offset;
@@ -177,7 +200,7 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
         mf_words_add(arena, member, value);
         return *value ? NULL : "a name";
     case COMMA_LIST:
-        return add_comma_list(arena, member, value) ? NULL : "a list of names or globs";
+        return mf_words_add_list(arena, member, value) ? NULL : "a list of names or globs";
     case COUNT:
         return parse_count(value, member) ? NULL : "a whole number above 0";
     case SEED: // JSON holds it as a signed number
@@ -188,6 +211,8 @@ static const char *store(mf_arena *arena, const flag *f, const char *value, mf_o
         return parse_shard(arena, value, member) ? NULL : "I/N with I from 0 to N - 1, such as 0/4";
     case PERCENT:
         return parse_percent(value, member) ? NULL : "a number from 0 to 100";
+    case FACTOR:
+        return parse_factor(value, member) ? NULL : "a number above 0, such as 10";
     case DURATION:
         return parse_duration(value, member)
                    ? NULL

@@ -15,7 +15,7 @@ bool mf_words_contain(const mf_words *words, const char *word);
 
 typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
-    mf_words ops, kinds, seeds, imports;
+    mf_words ops, kinds, ignore, seeds, imports;
     const char *fake, *real, *backend, *python, *device, *engine, *out, *output, *baseline;
     const char *save_calls, *since, *fail_on;
     struct {
@@ -27,7 +27,8 @@ typedef struct mf_options {
     uint64_t seed;
     mf_shard shard; // its count is 0 when not given
     double min_percent;
-    bool torch, symbolic, strict, json, values, all, help, trust, no_trust;
+    double tolerance; // 0 when not given
+    bool torch, compile, symbolic, strict, json, values, all, help, trust, no_trust;
     uint64_t given; // a bit per flag of the table
 } mf_options;
 
@@ -53,9 +54,16 @@ typedef enum mf_flag_group {
     MF_FLAGS_TRUST = 1 << 18, // --trust, --no-trust
 } mf_flag_group;
 
+// Whether a flag stands for a pair of PyTorch's backends.
+static inline bool mf_names_torch_pair(const mf_options *options) {
+    return options->torch || options->compile;
+}
+
 // Reads the words after the command's name.
 bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int argc, char **argv,
                       mf_options *options, mf_error *error);
+// Adds the words of a list that commas or spaces separate. False if it has none.
+bool mf_words_add_list(mf_arena *arena, mf_words *words, const char *list);
 // Whether the user gave this flag, as in "--seed".
 bool mf_option_given(const mf_options *options, const char *name);
 void mf_options_print_help(FILE *out, unsigned groups);

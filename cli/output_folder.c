@@ -35,6 +35,12 @@ mf_exit mf_open_output_folder(mf_invocation *cli, const mf_origin *own, mf_folde
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "%s holds a campaign of %s against %s. Choose another folder with --out.",
                           folder->path, folder->origin.fake, folder->origin.real);
+    // What passed under looser rules would come back as a regression.
+    if (folder->origin.fake && !mf_same_conventions(&folder->origin, own))
+        return mf_give_up(cli, MF_EXIT_USAGE,
+                          "%s holds a campaign with another --ignore or --tolerance. Choose "
+                          "another folder with --out.",
+                          folder->path);
     // Folding before the run, and not after it, leaves shards that start from one merged campaign
     // with one and the same folded record, so that they merge exactly.
     return mf_folder_set_origin(folder, own, &cli->error) && mf_runs_fold(folder, &cli->error)

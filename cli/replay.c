@@ -3,7 +3,6 @@
 #include "cli/sources.h"
 #include "core/base/memory.h"
 #include "core/base/printable.h"
-#include "core/base/suggest.h"
 #include "harness/campaign/replay.h"
 #include "harness/triage/examine.h"
 #include "harness/triage/unsupported.h"
@@ -24,33 +23,11 @@ typedef struct {
     mf_finding_list findings;
 } replay;
 
-static mf_exit read_kinds(replay *r) {
-    const mf_words *names = &r->cli->options.kinds;
-    r->kinds = names->count == 0 ? UINT32_MAX : 0;
-    for (int i = 0; i < names->count; i++) {
-        mf_kind kind;
-        if (mf_kind_from_name(names->items[i], &kind)) {
-            r->kinds |= 1U << kind;
-            continue;
-        }
-        mf_suggestion suggestion = {.typed = names->items[i]};
-        for (int k = 0; k < MF_KIND_COUNT; k++)
-            mf_suggestion_offer(&suggestion, mf_kind_name((mf_kind)k));
-        if (suggestion.best)
-            return mf_give_up(r->cli, MF_EXIT_USAGE, "there is no kind '%s'. Did you mean '%s'?",
-                              suggestion.typed, suggestion.best);
-        return mf_give_up(r->cli, MF_EXIT_USAGE,
-                          "there is no kind '%s'. Kinds are words such as shape, stride and crash.",
-                          suggestion.typed);
-    }
-    return MF_EXIT_OK;
-}
-
 static bool is_selected(replay *r, const char *op_name, mf_kind kind) {
     const mf_words *patterns = &r->cli->options.ops;
     const mf_op *op = mf_catalogue_find(r->cli->catalogue, op_name);
-    bool is_wanted =
-        (r->kinds >> kind & 1U) && (patterns->count == 0 || (op && mf_is_selected(patterns, op)));
+    bool is_wanted = (!r->kinds || r->kinds >> kind & 1U) &&
+                     (patterns->count == 0 || (op && mf_is_selected(patterns, op)));
     r->passed_over += !is_wanted;
     return is_wanted;
 }
@@ -256,7 +233,7 @@ static void tell_if_relocated(const replay *r) {
 
 static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     mf_invocation *cli = r->cli;
-    MF_OR_EXIT(read_kinds(r));
+    MF_OR_EXIT(mf_read_kinds(cli, &cli->options.kinds, &r->kinds));
     MF_OR_EXIT(mf_read_sources(&r->sources));
     MF_OR_EXIT(mf_start_judging(cli, false, &r->judging));
     MF_OR_EXIT(mf_check_patterns(cli, &cli->options.ops));

@@ -14,7 +14,7 @@ static mf_exit note_origin(mf_sources *sources, const char *path, const mf_origi
         json_decref(copy);
         sources->recorded_by = path;
     }
-    if (!origin->fake || options->torch || (options->fake && options->real) ||
+    if (!origin->fake || mf_names_torch_pair(options) || (options->fake && options->real) ||
         mf_same_backends(origin, &sources->recorded))
         return MF_EXIT_OK;
     return mf_give_up(
@@ -86,6 +86,10 @@ static mf_exit adopt_origin(mf_invocation *cli, const mf_origin *recorded, const
     if (options->timeout == 0)
         options->timeout = recorded->timeout_ms / 1000.0;
     options->strict |= recorded->strict;
+    if (options->ignore.count == 0 && recorded->ignore)
+        mf_words_add_list(&cli->arena, &options->ignore, recorded->ignore);
+    if (options->tolerance == 0 && recorded->tolerance > 0)
+        options->tolerance = recorded->tolerance;
     return mf_adopt_recorded_code(cli, recorded, file);
 }
 

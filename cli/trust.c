@@ -56,7 +56,7 @@ static mf_exit admit_backend(review *r, const char *name, const char *flags) {
 
 static mf_exit adopt_backends(review *r, const mf_origin *recorded) {
     mf_options *o = &r->cli->options;
-    if (o->torch)
+    if (mf_names_torch_pair(o))
         return MF_EXIT_OK;
     bool is_one_backend = !o->fake && !o->real && strcmp(recorded->fake, recorded->real) == 0;
     if (!o->fake)
@@ -76,7 +76,7 @@ static bool runs_python(const mf_options *o) {
         if (backends[i] && mf_backend_type_of(backends[i])->can.runs_python)
             return true;
     }
-    return o->torch;
+    return mf_names_torch_pair(o);
 }
 
 static void adopt_python(review *r, const mf_origin *recorded) {

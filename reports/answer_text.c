@@ -49,6 +49,7 @@ void mf_output_print(mf_text *text, const json_t *output) {
                json_object_get(json_object_get(output, "jagged"), "ragged_dim"));
     if (!json_is_null(alias))
         add_member(text, json_is_string(alias) ? " @" : " @output ", alias);
+    mf_text_add(text, json_object_get(output, "requires_grad") ? " requires_grad" : "");
     add_member(text, " = ", json_object_get(output, "formula"));
     add_member(text, " = ", scalar ? json_array_get(values, 0) : values);
 }

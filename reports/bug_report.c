@@ -15,6 +15,7 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_ALIAS] = "wrong aliasing",
     [MF_KIND_MUTATION] = "wrong effect on an argument",
     [MF_KIND_DEVICE] = "wrong device",
+    [MF_KIND_REQUIRES_GRAD] = "wrong requires_grad",
     [MF_KIND_OFFSET] = "wrong storage offset",
     [MF_KIND_STRIDE] = "wrong strides",
     [MF_KIND_VALUE] = "wrong values",
@@ -59,6 +60,11 @@ static void add_conditions(mf_text *out, const mf_finding *finding, const mf_ori
         mf_markdown_code(out, finding->trigger_text);
         mf_text_add(out, ".\n");
     }
+    if (finding->mismatch.stage) {
+        mf_text_add(out, "- The first stage that is wrong is ");
+        mf_markdown_code(out, finding->mismatch.stage);
+        mf_text_add(out, ".\n");
+    }
     const mf_report_hooks *hooks = mf_backend_type_of(origin->fake)->reports;
     if (hooks && hooks->add_conditions && finding->mismatch.side != MF_SIDE_REAL)
         hooks->add_conditions(out, finding);
@@ -79,7 +85,8 @@ void mf_write_bug_report(mf_text *out, const mf_catalogue *catalogue, const mf_f
     mf_markdown_code(out, finding->op);
     mf_text_add(out, " on ");
     mf_markdown_code(out, mismatch->side == MF_SIDE_REAL ? origin->real : origin->fake);
-    mf_text_printf(out, ": %s\n\n", headlines[mismatch->kind]);
+    mf_text_printf(out, ": %s%s\n\n", headlines[mismatch->kind],
+                   mismatch->is_gradient ? ", in its gradient" : "");
     mf_markdown_block(out, "text", mismatch->detail);
     add_conditions(out, finding, origin);
     mf_text_add(out, "## Minimal case\n\nA tensor is written `dtype[sizes][strides]+offset`.\n\n");

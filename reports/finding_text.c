@@ -68,8 +68,9 @@ static void add_field(table *t, const char *key, const json_t *fake, const json_
 }
 
 static void add_value(table *t, const json_t *fake, const json_t *real) {
-    static const char *const fields[] = {"dtype", "sizes",  "strides",       "offset",
-                                         "alias", "device", "bytes_changed", "values"};
+    static const char *const fields[] = {"dtype",         "sizes",         "strides",
+                                         "offset",        "alias",         "device",
+                                         "requires_grad", "bytes_changed", "values"};
     if (!json_object_get(fake, "dtype") || !json_object_get(real, "dtype")) {
         add_row(t, "result", cell(t, fake, mf_output_print), cell(t, real, mf_output_print));
         return;
@@ -227,6 +228,10 @@ static void add_command_for_file(mf_text *text, const char *program, const mf_or
         add_flag(text, "--python", origin->python);
     if (origin->device)
         add_flag(text, "--device", origin->device);
+    if (origin->ignore)
+        add_flag(text, "--ignore", origin->ignore);
+    if (origin->tolerance > 0)
+        mf_text_printf(text, " --tolerance %g", origin->tolerance);
     for (int i = 0; i < origin->import_count; i++)
         add_flag(text, "--import", origin->imports[i]);
     mf_text_printf(text, "%s%s %s", origin->symbolic ? " --symbolic" : "",
@@ -254,6 +259,8 @@ static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
                    finding->is_error ? "error" : "note", mf_kind_name(finding->mismatch.kind));
     mf_add_printable(text, finding->op);
     mf_text_printf(text, "%s  [%s]", colour ? PLAIN : "", finding->id);
+    mf_text_add(text, finding->mismatch.stage ? "  stage: " : "");
+    mf_add_printable(text, finding->mismatch.stage ? finding->mismatch.stage : "");
     mf_text_add(text, *finding->trigger_text ? "  trigger: " : "");
     mf_add_printable(text, finding->trigger_text);
     mf_text_add_char(text, '\n');

@@ -67,7 +67,10 @@ static void add_table(mf_text *out, const char *title, const mf_group_list *grou
         title);
     for (int i = 0; i < mf_min(groups->count, MOST_ROWS); i++) {
         const mf_finding *example = mf_group_example(&groups->items[i]);
-        mf_text_printf(out, "| %s | ", mf_kind_name(example->mismatch.kind));
+        mf_text_printf(out, "| %s%s", mf_kind_name(example->mismatch.kind),
+                       example->mismatch.stage ? ", stage " : "");
+        mf_markdown_inline(out, example->mismatch.stage ? example->mismatch.stage : "");
+        mf_text_add(out, " | ");
         mf_markdown_inline(out, example->op);
         mf_text_add(out, " | ");
         mf_markdown_inline(out, example->trigger_text);

@@ -113,16 +113,31 @@ static void show(mf_progress *progress, mf_text *line) {
     mf_text_free(line);
 }
 
-void mf_progress_show_stage(mf_progress *progress, const mf_stage *stage) {
-    if (stage->title != progress->stage) {
-        progress->stage = stage->title;
+static bool is_stage_due(mf_progress *progress, const char *title) {
+    if (title != progress->stage) {
+        progress->stage = title;
         progress->stage_started = mf_now();
         progress->has_shown_stage = false;
     }
     if (progress->has_shown_stage ? !is_due(progress)
                                   : mf_now() < progress->stage_started + SECONDS_BEFORE_STAGE)
-        return;
+        return false;
     progress->has_shown_stage = true;
+    return true;
+}
+
+void mf_progress_show_warm_up(mf_progress *progress, const char *backend) {
+    if (!is_stage_due(progress, backend))
+        return;
+    mf_text line = {0};
+    mf_text_printf(&line, "Warming up %s: %d s. The first time on a machine can take minutes.",
+                   backend, (int)(mf_now() - progress->stage_started));
+    show(progress, &line);
+}
+
+void mf_progress_show_stage(mf_progress *progress, const mf_stage *stage) {
+    if (!is_stage_due(progress, stage->title))
+        return;
     mf_text line = {0};
     mf_text_printf(&line, "%s: ", stage->title);
     mf_add_grouped_digits(&line, stage->done);

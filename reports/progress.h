@@ -21,6 +21,8 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
 // Call these two often. A stage that is over within a second or so shows nothing.
 void mf_progress_show_stage(mf_progress *progress, const mf_stage *stage);
 void mf_progress_update(mf_progress *progress, const mf_campaign *campaign);
+// Call this often while a backend warms up.
+void mf_progress_show_warm_up(mf_progress *progress, const char *backend);
 // Names the first few findings that fail the run, as they are saved.
 void mf_progress_announce(mf_progress *progress, const mf_finding *finding);
 // Makes room for other output.

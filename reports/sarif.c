@@ -105,9 +105,10 @@ static json_t *result_at(const void *context, int index) {
                              ? json_null()
                              : json_boolean(mf_finding_is_regression(finding));
     json_t *properties =
-        json_pack("{ss so so so so}", "group", finding->group, "trigger",
+        json_pack("{ss so so so so so}", "group", finding->group, "trigger",
                   mf_json_string(finding->trigger_text), "name", mf_json_string(finding->name),
-                  "case", mf_json_string(finding->case_text), "regression", regression);
+                  "case", mf_json_string(finding->case_text), "regression", regression, "stage",
+                  mf_json_string(finding->mismatch.stage));
     // GitHub tells alerts apart by the second one alone, and several findings may share a line.
     json_t *fingerprints = json_pack("{ss ss+}", "metafuzzId/v1", finding->id,
                                      "primaryLocationLineHash", finding->id, ":1");

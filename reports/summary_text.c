@@ -23,6 +23,8 @@ static void add_group_line(mf_text *text, const mf_group *g) {
                        *example->trigger_text && example->mismatch.cached ? ", " : "",
                        example->mismatch.cached ? "cached" : "");
     }
+    mf_text_add(text, example->mismatch.stage ? "  stage: " : "");
+    mf_add_printable(text, example->mismatch.stage ? example->mismatch.stage : "");
     mf_text_add_char(text, '\n');
 }
 

@@ -12,6 +12,7 @@ typedef struct mf_input {
     mf_device device;
     int rank;
     int shares; // the earlier input that owns its storage, or MF_OWN_STORAGE
+    bool requires_grad;
     int64_t offset;
     // One value per element, in row-major order, or NULL for the default contents. Copies of an
     // input share the array, so it is never edited in place.
@@ -65,6 +66,8 @@ typedef struct mf_case {
     mf_input *rerun_inputs;
     // The case's result when its last statement is not a call, as in `v = m[0]`; otherwise NULL.
     const mf_ref *last_pick;
+    bool has_autocast; // its op calls run under autocast for their device
+    mf_dtype autocast; // with `has_autocast`
 } mf_case;
 
 // The most calls in a generated case. A file may hold far more.

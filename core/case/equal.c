@@ -20,9 +20,9 @@ static bool contents_equal(const mf_input *a, const mf_input *b) {
 bool mf_input_equal(const mf_input *a, const mf_input *b) {
     size_t bytes = sizeof(int64_t) * (size_t)a->rank;
     return a->dtype == b->dtype && mf_device_same(a->device, b->device) && a->rank == b->rank &&
-           a->shares == b->shares && a->offset == b->offset &&
-           memcmp(a->sizes, b->sizes, bytes) == 0 && memcmp(a->strides, b->strides, bytes) == 0 &&
-           contents_equal(a, b);
+           a->shares == b->shares && a->requires_grad == b->requires_grad &&
+           a->offset == b->offset && memcmp(a->sizes, b->sizes, bytes) == 0 &&
+           memcmp(a->strides, b->strides, bytes) == 0 && contents_equal(a, b);
 }
 
 static bool inputs_equal(const mf_input *a, const mf_input *b, int count) {
@@ -71,6 +71,7 @@ static bool calls_equal(const mf_call *a, const mf_call *b) {
 
 bool mf_case_equal(const mf_case *a, const mf_case *b) {
     if (a->input_count != b->input_count || a->call_count != b->call_count ||
+        a->has_autocast != b->has_autocast || (a->has_autocast && a->autocast != b->autocast) ||
         !a->rerun_inputs != !b->rerun_inputs || !mf_ref_equal(mf_case_last(a), mf_case_last(b)) ||
         !inputs_equal(a->inputs, b->inputs, a->input_count) ||
         (a->rerun_inputs && !inputs_equal(a->rerun_inputs, b->rerun_inputs, a->input_count)))

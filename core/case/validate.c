@@ -16,6 +16,8 @@ const char *mf_input_fault(const mf_input *input) {
         if (input->strides[d] < 0)
             return "a stride is negative, or overflows 64 bits";
     }
+    if (input->requires_grad && mf_dtypes[input->dtype].category < MF_FLOATING)
+        return "only floating and complex tensors can require grad";
     if (input->offset < 0)
         return "its offset is negative";
     return mf_input_extent(input) < 0 ? "the size of its storage overflows 64 bits" : NULL;

@@ -18,6 +18,9 @@ struct mf_catalogue_state {
 static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
                                     "Tensor? lengths=None, int jagged_dim=1) -> Tensor(a)";
 
+static const char grad_schema[] = "autograd::grad(Tensor[] outputs, Tensor[] inputs, "
+                                  "Tensor[]? grad_outputs=None) -> Tensor[]";
+
 // What graphs with dynamic shapes do to sizes. The names are those of Python's `operator` module.
 static const char *const operator_schemas[] = {
     "operator::add(Scalar a, Scalar b) -> Scalar",
@@ -186,6 +189,10 @@ mf_catalogue *mf_catalogue_new(void) {
     for (int i = 0; i < MF_COUNT(operator_schemas); i++)
         declare(catalogue, operator_schemas[i], "operator", 0, &error);
     declare(catalogue, jagged_schema, "jagged", 0, &error);
+    // A gradient may be its tangent, or a view of that.
+    mf_op *grad = declare(catalogue, grad_schema, "", 0, &error);
+    if (grad)
+        grad->facts.flags = MF_FACT_UNDECLARED_ALIAS | MF_FACT_SUMS_TERMS;
     return catalogue;
 }
 

@@ -14,8 +14,12 @@ typedef enum mf_status {
     MF_TOO_LARGE,        // past a documented limit on memory or rank; says nothing about validity
     MF_UNSUPPORTED,
     MF_DATA_DEPENDENT, // a fake kernel cannot answer without data
-    MF_OWN_FAILURE,    // metafuzz could not observe the call. This and the next two are not for
-                       // kernels
+    // The rest are not for kernels. With the first three, a backend that rewrites calls has no
+    // answer of its own.
+    MF_NO_DECOMPOSITION,
+    MF_GRAPH_BREAK,
+    MF_RECOMPILES,  // the inputs fail the guard of the code that was compiled
+    MF_OWN_FAILURE, // metafuzz could not observe the call
     MF_CRASH,
     MF_HANG,
 } mf_status;

@@ -8,6 +8,9 @@ const char *mf_status_name(mf_status status) {
         [MF_TOO_LARGE] = "error",
         [MF_UNSUPPORTED] = "unsupported",
         [MF_DATA_DEPENDENT] = "data-dependent",
+        [MF_NO_DECOMPOSITION] = "no-decomposition",
+        [MF_GRAPH_BREAK] = "graph-break",
+        [MF_RECOMPILES] = "recompiles",
         [MF_OWN_FAILURE] = "own-failure",
         [MF_CRASH] = "crash",
         [MF_HANG] = "hang",
@@ -75,6 +78,7 @@ mf_input mf_observed_to_input(const mf_observed *tensor) {
                       .device = tensor->device,
                       .rank = tensor->rank,
                       .shares = MF_OWN_STORAGE,
+                      .requires_grad = tensor->requires_grad,
                       .offset = tensor->offset.value};
     for (int d = 0; d < tensor->rank; d++) {
         input.sizes[d] = tensor->sizes[d].value;
@@ -107,6 +111,7 @@ mf_observed mf_observe_input(mf_arena *arena, const mf_case *c, int index) {
                          .subitem = MF_WHOLE,
                          .dtype = input->dtype,
                          .device = input->device,
+                         .requires_grad = input->requires_grad,
                          .rank = input->rank,
                          .storage = 1 + (input->shares == MF_OWN_STORAGE ? index : input->shares),
                          .sizes = dims,

@@ -18,6 +18,7 @@ typedef struct mf_observed {
     int item, subitem; // where an output stands in its call's result, as in mf_ref
     mf_dtype dtype;
     mf_device device;
+    bool requires_grad;
     int rank;
     // A label that identifies the storage. The one owned by input `i` is `i + 1`. Newly allocated
     // storages have higher labels, in the order in which they first appear. So the two sides agree
@@ -85,7 +86,7 @@ static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
     return count == c->call_count && (count == 0 || answer->steps[count - 1].status == MF_OK);
 }
 
-// "ok", "error", "unsupported", "data-dependent", "own-failure", "crash" or "hang".
+// The name in JSON, such as "ok", "error", "unsupported" or "crash".
 const char *mf_status_name(mf_status status);
 // The value that `ref` names, as last seen before call `call`; NULL for a list or an unknown value.
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);

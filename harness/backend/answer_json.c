@@ -79,6 +79,8 @@ static json_t *tensor_to_json(const mf_observed *tensor, json_t *alias, bool val
         mf_device_print(&device, tensor->device);
         json_object_set_new(object, "device", take_string(&device));
     }
+    if (tensor->requires_grad)
+        json_object_set_new(object, "requires_grad", json_true());
     if (tensor->ragged_dim > 0)
         json_object_set_new(object, "jagged",
                             json_pack("{so si}", "batch", size_to_json(tensor->batch), "ragged_dim",

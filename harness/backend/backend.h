@@ -16,7 +16,13 @@ typedef struct mf_run_options {
     bool may_grow;
     bool has_grown;     // since its last run, the case has only had inputs and calls appended
     bool expects_death; // the cases are known to crash or hang, so one death needs no second trial
-    int timeout_ms;     // per case; only a backend that runs cases in another process enforces it
+    bool runs_each_alone; // a compiler must not put generated cases in one graph
+    // A compiler compiles each case for its inputs, and answers for its `rerun_inputs`.
+    bool reruns;
+    // If not 0, a real backend fills new memory with this byte and seeds its generator with it.
+    // Only those in worker processes do.
+    unsigned char salt;
+    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 
 typedef struct mf_backend mf_backend;
@@ -29,6 +35,8 @@ struct mf_backend {
     bool in_process;      // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
     mf_capabilities can;
+    // The backend for the stage of the compiler before its own, or NULL. It closes with this one.
+    mf_backend *previous_stage;
 
     // Whether a campaign should spend time on `op`. Any op may still be run.
     bool (*supports)(mf_backend *backend, const mf_op *op);
@@ -45,6 +53,10 @@ struct mf_backend {
     const uint64_t *(*fingerprints)(mf_backend *backend, mf_arena *arena);
     void (*close)(mf_backend *backend);
 };
+
+static inline bool mf_takes_symbolic_sizes(const mf_backend *backend) {
+    return !backend->is_real || backend->can.compiles;
+}
 
 // Runs a library's kernels in this process.
 mf_backend *mf_library_backend(const mf_kernel_library *library);

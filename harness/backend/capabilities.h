@@ -6,9 +6,18 @@
 
 struct mf_difference; // harness/check/difference.h
 
+// How a side under test may differ from the real one.
+typedef struct mf_conventions {
+    uint32_t ignored_kinds; // a bit per mf_kind
+    double tolerance;       // scales the tolerance for values; 0 stands for 1
+} mf_conventions;
+
 typedef struct mf_capabilities {
     // The rough cost of a small call. Generating one takes about a microsecond.
     int microseconds_per_call;
+    // The time that a case may take on top of --timeout, such as that of compiling it.
+    int extra_timeout_ms;
+    mf_conventions conventions;
 
     // It refuses just the invalid calls, and says when contents are to blame. A fake side also
     // asserts all that it cannot check, and gives up only where data decides.
@@ -24,6 +33,14 @@ typedef struct mf_capabilities {
     // Its worker has data, and can only run a whole program and describe the state at the end. The
     // client still answers call by call: see harness/backend/worker/whole_program.h.
     bool runs_whole_programs;
+    // It computes a call by other means than a kernel written for that op. So it may round
+    // differently, and it need not check its arguments.
+    bool rewrites_calls;
+    // It compiles programs: many at once if they are generated, and with dynamic shapes in a
+    // symbolic run.
+    bool compiles;
+    // It takes `requires_grad`, `grad` and `autocast`.
+    bool has_autograd;
     // It takes --device, and it takes --python.
     bool takes_device, runs_python;
 
@@ -31,6 +48,9 @@ typedef struct mf_capabilities {
     bool models_one_build;
     // Whether other builds of this backend would answer as such a model does. May be NULL.
     bool (*varies_by_build)(const struct mf_difference *difference);
+
+    // The stage of a compiler that it runs up to, or NULL.
+    const char *stage;
 
     // Names the few ops that it has kernels for, or is NULL if it should have them all. A missing
     // kernel is a finding only against a backend with the same set.

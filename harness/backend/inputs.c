@@ -1,4 +1,5 @@
 // Builds a case's inputs as the real or fake tensors that a library takes.
+#include "core/case/autograd.h"
 #include "core/case/storages.h"
 #include "harness/backend/generalise.h"
 #include "harness/backend/interpreter.h"
@@ -73,6 +74,11 @@ static const char *unsupported_input(const mf_interpreter *run, const mf_input *
 
 mf_status mf_build_inputs(mf_interpreter *run, const char **message) {
     const mf_case *c = run->c;
+    if (mf_uses_autograd_or_autocast(c)) {
+        *message = mf_arena_printf(run->answers, "%s has no %s", run->library->name,
+                                   c->has_autocast ? "autocast" : "autograd");
+        return MF_UNSUPPORTED;
+    }
     for (int i = run->input_count; i < c->input_count; i++) {
         *message = unsupported_input(run, &c->inputs[i]);
         if (*message)

@@ -18,6 +18,16 @@ static inline bool mf_pair_is_costly(const mf_pair *pair) {
     return mf_is_costly(pair->fake) || mf_is_costly(pair->real);
 }
 
+// Whether a call costs so much more than the real side's that only valid ones are worth making.
+static inline bool mf_is_slow(const mf_backend *backend) {
+    enum { SLOW_MICROSECONDS = 10000 };
+    return backend->can.microseconds_per_call >= SLOW_MICROSECONDS;
+}
+
+static inline bool mf_pair_has_autograd(const mf_pair *pair) {
+    return pair->fake->can.has_autograd && pair->real->can.has_autograd;
+}
+
 static inline bool mf_pair_refuses_exactly(const mf_pair *pair) {
     return pair->fake->can.refuses_exactly && pair->real->can.refuses_exactly;
 }

@@ -54,8 +54,16 @@ mf_backend *mf_backend_open(const char *name, const mf_backend_options *options,
         explain_unknown_name(name, error);
         return NULL;
     }
+    mf_backend *previous = NULL;
+    if (type->previous_stage &&
+        !(previous = mf_backend_open(type->previous_stage, options, catalogue, bad_name, error)))
+        return NULL;
     mf_backend *backend = type->open(name, options, catalogue, error);
-    if (backend)
+    if (backend) {
         backend->can = type->can;
+        backend->previous_stage = previous;
+    } else if (previous) {
+        previous->close(previous);
+    }
     return backend;
 }

@@ -9,6 +9,10 @@ typedef struct mf_backend_options {
     int import_count;
     bool prefer_real; // of a plugin's two sides
     mf_device device; // where the cases that are written for the CPU run
+    // Called several times a second while a backend warms up, and with NULL once it has. May be
+    // NULL.
+    void (*on_warm_up)(void *context, const char *backend);
+    void *context;
 } mf_backend_options;
 
 typedef struct mf_backend_type {
@@ -20,6 +24,7 @@ typedef struct mf_backend_type {
     mf_backend *(*open)(const char *name, const mf_backend_options *options,
                         mf_catalogue *catalogue, mf_error *error);
     mf_capabilities can;
+    const char *previous_stage; // the backend that opens with it as such, or NULL
     // The flag that chooses it for each side without naming it: "" for the default, NULL for none.
     const char *fake_flag, *real_flag;
     const struct mf_report_hooks *reports; // see reports/hooks.h; may be NULL

@@ -17,6 +17,9 @@
 // The most jobs whose results are outstanding, and so the most workers that can be kept busy.
 enum { MF_JOB_LAG = 64 };
 
+// With more ops than this, there is not time to give each all that it could use.
+enum { MF_FEW_OPS = 100 };
+
 // How long after its time is up a campaign waits for seeds and generated cases that are running.
 enum { MF_GRACE_SECONDS = 5 };
 

@@ -115,7 +115,7 @@ void mf_op_counts_add_verdict(mf_op_counts *by_op, const mf_verdict *verdict, mf
         counts->valid += i < verdict->valid;
         counts->repeated += i < verdict->repeated;
         counts->deaths += i == fatal_call;
-        if (verdict->fake && i == verdict->c->call_count - 1)
+        if (verdict->fake && i == mf_subject_of(verdict->c, verdict->c->call_count - 1))
             counts->work += verdict->fake->work;
         if (i < verdict->repeated || i >= verdict->valid)
             continue;

@@ -1,8 +1,11 @@
 // Makes and judges the cases of one task, a batch at a time. Each slot of the batch keeps its last
 // case. If that was valid, the slot may add a call to it, which is how programs grow on any
 // backend: the real side's answer says what the earlier calls made.
+#include "harness/campaign/shortlist.h"
+#include "harness/campaign/variants.h"
 #include "harness/campaign/worker.h"
 #include "harness/generate/edges.h"
+#include "harness/generate/enrich.h"
 #include "harness/generate/input_traits.h"
 #include "harness/generate/repeat_after_write.h"
 #include "harness/generate/schema/transplant.h"
@@ -10,7 +13,7 @@
 
 enum { FIRST_EXTENSION_PERCENT = 15, LATER_EXTENSION_PERCENT = 60, COSTLY_EXTENSION_PERCENT = 4 };
 
-enum { AMBIGUOUS_STRIDES_PERCENT = 25 };
+enum { AMBIGUOUS_STRIDES_PERCENT = 25, OTHER_BATCH_PERCENT = 12, ENRICHED_PERCENT = 70 };
 
 enum { REPAIR_PERCENT = 80, REMUTATE_PERCENT = 60, CANDIDATES = 12, UNMUTATED_SLOTS = 3 };
 
@@ -26,6 +29,8 @@ typedef struct {
     mf_rng rng;
     mf_dtype_set dtypes;
     bool is_costly;
+    bool is_screening; // the real side alone judges the cases, for a shortlist
+    mf_shortlist shortlist;
     const mf_op *next_ops[NEXT_OPS]; // the ops that extend its programs
     mf_case *cases[MF_MAX_BATCH];
     int earlier_calls[MF_MAX_BATCH]; // those that the slot's last case had too
@@ -39,7 +44,8 @@ typedef struct {
 static bool was_valid(const exploration *e, int slot) {
     const mf_case *c = e->cases[slot];
     const mf_verdict *verdict = &e->verdicts[slot];
-    return c && verdict->c == c && verdict->valid >= c->call_count && verdict->mismatch_count == 0;
+    return c && verdict->c == c && !mf_uses_autograd_or_autocast(c) &&
+           verdict->valid >= c->call_count && verdict->mismatch_count == 0;
 }
 
 static bool should_extend(exploration *e, int slot) {
@@ -56,7 +62,8 @@ static bool should_mutate(exploration *e, int slot) {
     const mf_case *c = e->cases[slot];
     const mf_verdict *verdict = &e->verdicts[slot];
     if (!c || verdict->c != c || c->call_count != 1 || verdict->mismatch_count > 0 ||
-        e->task->is_gentle || mf_has_family_generator(e->task->op))
+        mf_uses_autograd_or_autocast(c) || e->task->is_gentle ||
+        mf_has_family_generator(e->task->op))
         return false;
     mf_status status = verdict->real->steps[0].status;
     if (status == MF_OK)
@@ -204,6 +211,12 @@ static void make_case(exploration *e, int slot) {
     }
     e->cases[slot] =
         e->is_costly ? start_unusual_case(e, &maker, slot) : start_cheap_case(e, &maker);
+    // A recipe gives an op one rank, whereas most ops also take a single sample.
+    if (e->is_costly && e->task->kind == MF_TASK_GENERATE &&
+        !mf_has_family_generator(e->task->op) && mf_rng_percent(&e->rng, OTHER_BATCH_PERCENT))
+        mf_mutate_batch_dim(&maker, e->cases[slot]);
+    if (e->worker->judge.pair.fake->can.rewrites_calls && mf_rng_percent(&e->rng, ENRICHED_PERCENT))
+        mf_enrich(&maker, e->cases[slot]);
     // Most tasks on a costly pair have a single batch, in which no slot is extended.
     if (e->is_costly)
         repeat_after_write(e, &maker, slot, 20);
@@ -222,13 +235,35 @@ static bool answer_source(exploration *e) {
 }
 
 // Returns whether a backend died on the case.
-static bool record(mf_worker *worker, const mf_verdict *verdict) {
-    mf_count_verdict(worker, verdict);
-    if (verdict->real->step_count == verdict->c->call_count && verdict->c->call_count > 0)
+static bool record(exploration *e, const mf_verdict *verdict) {
+    mf_worker *worker = e->worker;
+    if (!e->is_screening)
+        mf_count_verdict(worker, verdict);
+    if (verdict->real->step_count == verdict->c->call_count && verdict->c->call_count > 0 &&
+        e->task->variant == MF_VARIANT_NONE)
         mf_send_novelty(worker, verdict, verdict->c->call_count - 1, false);
-    mf_send_suspects(worker, verdict, NULL);
-    mf_send_if_passed(worker, verdict, false);
+    if (e->is_screening) {
+        mf_shortlist_offer(worker, &e->shortlist, &e->rng, verdict);
+    } else {
+        mf_send_suspects(worker, verdict, NULL);
+        mf_send_if_passed(worker, verdict, false);
+    }
     return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
+}
+
+static bool passes_none(const void *context, const mf_case *c, const mf_answer *real) {
+    (void)context, (void)c, (void)real;
+    return false;
+}
+
+static bool judge_batch(exploration *e, int count) {
+    mf_worker *worker = e->worker;
+    mf_judge screening = {worker->judge.pair,
+                          {.run = worker->judge.policy.run, .filter = {passes_none}}};
+    mf_arena_reset(&worker->verdict_arena);
+    return mf_make_variants(worker, e->task->variant, &e->rng, e->cases, count) &&
+           mf_judge_cases(e->is_screening ? &screening : &worker->judge, &worker->verdict_arena,
+                          (const mf_case *const *)e->cases, count, e->verdicts, &worker->error);
 }
 
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
@@ -239,28 +274,30 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
                      .source = source,
                      .rng = mf_rng_seeded(worker->settings->seed, task->stream),
                      .dtypes = mf_pair_dtypes(&judge->pair),
-                     .is_costly = mf_pair_is_costly(&judge->pair)};
+                     .is_costly = mf_pair_is_costly(&judge->pair),
+                     .is_screening = mf_is_slow(judge->pair.fake),
+                     .shortlist.capacity = (int)mf_min(task->cases, MF_LONGEST_SHORTLIST)};
     if (task->needs_answer && !answer_source(&e))
         return false;
     worker->judge.policy.run.may_grow =
         mf_pair_is_in_process(&judge->pair) && !judge->policy.run.symbolic;
-    int batch_size = task->batch_size, left = task->cases;
+    int batch_size = task->batch_size,
+        left = task->cases * (e.is_screening ? MF_CANDIDATES_PER_CASE : 1);
     // A crash or a hang is slow, and the task's other cases are likely to repeat it.
     for (bool died = false; left > 0 && !died && !(e.is_costly && mf_is_out_of_time(worker));
          left -= batch_size) {
         batch_size = (int)mf_min(batch_size, left);
         for (int slot = 0; slot < batch_size; slot++)
             make_case(&e, slot);
-        mf_arena_reset(&worker->verdict_arena);
-        if (!mf_judge_cases(judge, &worker->verdict_arena, (const mf_case *const *)e.cases,
-                            batch_size, e.verdicts, &worker->error))
+        if (!judge_batch(&e, batch_size))
             return false;
         for (int slot = 0; slot < batch_size; slot++) {
             mf_verdict *verdict = &e.verdicts[slot];
             verdict->repeated = (int)mf_min(e.earlier_calls[slot], verdict->valid);
-            died |= record(worker, verdict);
+            died |= record(&e, verdict);
         }
     }
-    worker->skipped += left;
+    mf_shortlist_finish(worker, &e.shortlist);
+    worker->skipped += e.is_screening ? task->cases - e.shortlist.count : left;
     return true;
 }

@@ -6,6 +6,10 @@
 
 bool mf_check_same_backends(const mf_folder *first, const mf_folder *second, mf_error *error) {
     const mf_origin *a = &first->origin, *b = &second->origin;
+    if (a->fake && b->fake && !mf_same_conventions(a, b))
+        return mf_fail(error,
+                       "cannot merge %s and %s: they ran with different --ignore or --tolerance",
+                       first->path, second->path);
     if (!a->fake || !b->fake ||
         (mf_same_backends(a, b) && strcmp(a->fake_version, b->fake_version) == 0 &&
          strcmp(a->real_version, b->real_version) == 0))

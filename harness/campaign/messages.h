@@ -19,8 +19,17 @@ typedef enum mf_task_kind {
     MF_TASK_EXAMINE,    // shrink the mismatch `key` of the case in the text
 } mf_task_kind;
 
+// What a task makes of each valid call, before it is judged.
+typedef enum mf_variant {
+    MF_VARIANT_NONE,
+    MF_VARIANT_GRADIENT,
+    MF_VARIANT_AUTOCAST,
+    MF_VARIANT_VIEWS_AND_WRITES,
+} mf_variant;
+
 typedef struct mf_task {
     mf_task_kind kind;
+    mf_variant variant;
     const mf_op *op;
     int cases;         // how many to make
     int batch_size;    // how many of them to judge at a time

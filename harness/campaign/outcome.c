@@ -74,7 +74,7 @@ void mf_send_counts(mf_worker *worker) {
 void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_case *record) {
     for (int i = 0; i < verdict->mismatch_count; i++) {
         const mf_mismatch *mismatch = &verdict->mismatches[i];
-        const mf_op *op = verdict->c->calls[mismatch->call].op;
+        const mf_op *op = mf_blamed_call(verdict->c, mismatch)->op;
         mf_event event = {.kind = MF_EVENT_SUSPECT,
                           .op = op,
                           .suspect = {mf_mismatch_key(verdict->c, mismatch), mismatch->kind,
@@ -101,7 +101,7 @@ void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_giv
     uint16_t slot =
         mf_passed_slot(verdict, mf_passed_slot_count(&worker->judge.pair,
                                                      is_given ? 1 : worker->settings->ops.count));
-    const mf_op *op = c->calls[c->call_count - 1].op;
+    const mf_op *op = mf_last_subject(c)->op;
     if (!mf_feature_set_add(&worker->passed_slots, mf_passed_feature(op->name_hash, slot, flags)))
         return;
     mf_case unnamed = *c;
@@ -113,7 +113,8 @@ void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_giv
 void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, bool is_seed) {
     const mf_call *made = &verdict->c->calls[call];
     mf_status status = verdict->real->steps[call].status;
-    if (made->misfit || (status > MF_INVALID_CONTENTS && !(is_seed && status == MF_TOO_LARGE)))
+    if (made->misfit || mf_is_grad(made) ||
+        (status > MF_INVALID_CONTENTS && !(is_seed && status == MF_TOO_LARGE)))
         return;
     uint32_t features[MF_MAX_FEATURES];
     int count = mf_call_features(verdict->c, verdict->real, call, features), fresh = 0;

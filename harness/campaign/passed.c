@@ -34,9 +34,9 @@ int mf_passed_slot_count(const mf_pair *pair, int op_count) {
 }
 
 uint16_t mf_passed_slot(const mf_verdict *verdict, int slot_count) {
-    const mf_call *call = &verdict->c->calls[verdict->c->call_count - 1];
-    const mf_step *step = &verdict->real->steps[verdict->c->call_count - 1];
-    uint64_t hash = 0, sizes = 0;
+    const mf_call *call = mf_last_subject(verdict->c);
+    const mf_step *step = &verdict->real->steps[call - verdict->c->calls];
+    uint64_t hash = mf_uses_autograd_or_autocast(verdict->c) + verdict->c->has_autocast, sizes = 0;
     for (int a = 0; a < call->arg_count; a++)
         hash = hash_value(hash, &call->args[a]);
     for (int k = 0; k < step->operand_count; k++) {

@@ -31,9 +31,11 @@ static bool is_overdue(const mf_campaign *campaign) {
            campaign->counts.valid > 0;
 }
 
-// The lag starts small and grows, so that even a short run has feedback.
+// The lag starts small and grows, so that even a short run has feedback. A slow side's job takes
+// seconds, so its lag grows more slowly.
 static int64_t lag_of(const mf_phase *p) {
-    return mf_min(MF_JOB_LAG, FIRST_LAG + p->applied / 2);
+    int jobs_per_step = mf_is_slow(p->campaign->settings.judge.pair.fake) ? 16 : 2;
+    return mf_min(MF_JOB_LAG, FIRST_LAG + p->applied / jobs_per_step);
 }
 
 // Results are applied only when no further job can be planned without them, never because they

@@ -21,7 +21,7 @@ typedef struct {
 static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) {
     mf_judge judge = *given;
     judge.policy.samples_refusals = false;
-    judge.policy.run.symbolic = is_symbolic && !judge.pair.fake->is_real;
+    judge.policy.run.symbolic = is_symbolic && mf_takes_symbolic_sizes(judge.pair.fake);
     judge.policy.run.expects_death = mf_kind_is_death(kind);
     judge.policy.redraws = mf_redraws_for(kind);
     return judge;
@@ -30,7 +30,7 @@ static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) 
 static bool is_expected(const expectation *x, const mf_verdict *verdict, const mf_mismatch *m) {
     if (x->key)
         return mf_mismatch_key(verdict->c, m) == x->key;
-    return m->kind == x->kind && strcmp(mf_call_op_name(&verdict->c->calls[m->call]), x->op) == 0;
+    return m->kind == x->kind && strcmp(mf_call_op_name(mf_blamed_call(verdict->c, m)), x->op) == 0;
 }
 
 static mf_mismatch *find_expected(const expectation *x, const mf_verdict *verdict) {
@@ -75,13 +75,16 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
     const mf_step *real = last_step(verdict->real), *fake = last_step(verdict->fake);
     const char *name = judge->pair.fake->name;
     bool is_death = mf_kind_is_death(x->kind);
+    if (judge->pair.fake->can.conventions.ignored_kinds >> x->kind & 1U)
+        return mf_fail(doubt, "its kind is ignored");
     if (real->status > MF_INVALID_CONTENTS)
         return mf_fail(doubt, too_short, judge->pair.real->name,
                        real->message ? real->message : mf_status_name(real->status));
     if (may_die_unseen(judge, x, verdict))
         return mf_fail(doubt, "%s still accepts the call, and may corrupt memory without dying",
                        judge->pair.real->name);
-    bool has_no_answer = fake->status == MF_UNSUPPORTED || fake->status == MF_TOO_LARGE;
+    bool has_no_answer = fake->status == MF_UNSUPPORTED || fake->status == MF_TOO_LARGE ||
+                         fake->status >= MF_NO_DECOMPOSITION;
     bool is_newly_refused = real->status == MF_OK &&
                             (fake->status == MF_INVALID || fake->status == MF_INVALID_CONTENTS) &&
                             x->kind != MF_KIND_UNSUPPORTED;
@@ -90,6 +93,8 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
                        fake->message ? fake->message : mf_status_name(fake->status));
     for (int i = 0; !is_death && i < verdict->mismatch_count; i++) {
         const mf_mismatch *other = &verdict->mismatches[i];
+        if (other->stage && other->kind == x->kind)
+            return mf_fail(doubt, "it now first shows at the stage %s", other->stage);
         bool is_earlier = other->call < x->c->call_count - 1;
         if (!other->cached &&
             (is_earlier || (mf_kind_is_wrong_metadata(x->kind) && mf_could_hide(other, x->kind))))
@@ -169,7 +174,7 @@ static bool was_shrunk(const mf_baseline_entry *entry, const expectation *x,
         mf_trigger traits = mf_traits_of(verdict->c, verdict->real, m->call);
         traits.traits &= MF_LAYOUT_TRAITS | MF_DTYPE_TRAITS;
         if (is_expected(x, verdict, m) && mf_id_fits(entry->id, mf_mismatch_key(verdict->c, m),
-                                                     verdict->c->calls[m->call].op, traits))
+                                                     mf_blamed_call(verdict->c, m)->op, traits))
             return true;
     }
     return false;
@@ -194,7 +199,7 @@ static bool add_entry_findings(const mf_judge *judge, const mf_baseline_entry *e
     if (!x->listing && !was_shrunk(entry, x, verdict))
         return examine_entry(judge, x, *verdict, replay, error);
     const mf_mismatch *first = find_expected(x, verdict);
-    const mf_op *op = verdict->c->calls[first->call].op;
+    const mf_op *op = mf_blamed_call(verdict->c, first)->op;
     for (const mf_mismatch *m = first; m < verdict->mismatches + verdict->mismatch_count; m++) {
         if (is_expected(x, verdict, m))
             *MF_PUSH(&replay->findings) = mf_finding_new(judge, verdict, m, (mf_trigger){0});
@@ -251,7 +256,7 @@ bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_f
     if (finding && stored->has_coarse_trigger) {
         mf_trigger trigger;
         ok = work_out_trigger(&judge, &verdict, find_expected(&x, &verdict), &trigger, error);
-        mf_finding_set_trigger(finding, x.c->calls[finding->mismatch.call].op, trigger);
+        mf_finding_set_trigger(finding, mf_blamed_call(x.c, &finding->mismatch)->op, trigger);
     }
     if (finding) {
         finding->id = mf_arena_strdup(&finding->arena, stored->id);

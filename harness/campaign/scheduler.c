@@ -7,7 +7,9 @@
 #include "core/base/memory.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/features.h"
+#include "harness/campaign/shortlist.h"
 #include "harness/generate/generate.h"
+#include "harness/generate/gradients.h"
 #include "harness/generate/schema/transplant.h"
 
 // The effort that each event stands for on a costly pair. The unit is a refused call, which is
@@ -23,10 +25,10 @@ enum {
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     POINTWISE_PER_JAGGED_SHARE = 8,
     GENTLE_PERCENT = 60,
-    FEW_OPS = 100,
     MUTATIONS_PER_FINDING = 3,
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
+    CASES_PER_GRAPH = 48,
     HEAVY_WORK = 20, // per call
     UNCOMPARED_PENALTY = 6,
     TRANSPLANTS_PER_VISIT = 8,
@@ -59,6 +61,7 @@ typedef struct {
 struct mf_scheduler {
     const mf_campaign *campaign;
     bool is_costly;
+    bool is_slow;      // see shortlist.h
     bool has_many_ops; // too many to give each all the time that it could use
     mf_rng rng;
     uint64_t streams;     // tasks so far
@@ -100,7 +103,8 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
     mf_scheduler *s = mf_calloc(1, sizeof *s);
     s->campaign = campaign;
     s->is_costly = mf_pair_is_costly(&settings->judge.pair);
-    s->has_many_ops = settings->ops.count > FEW_OPS;
+    s->is_slow = mf_is_slow(settings->judge.pair.fake);
+    s->has_many_ops = settings->ops.count > MF_FEW_OPS;
     s->rng = mf_rng_seeded(settings->seed, 0);
     s->ops = mf_calloc((size_t)settings->catalogue->count, sizeof *s->ops);
     s->corpus = mf_corpus_new(settings->catalogue, &settings->ops);
@@ -166,7 +170,8 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     if (counts->accepted == 0 && !s->has_many_ops)
         return stale;
     // Until an op is compared, it goes first for a while, whatever that costs, and last after that.
-    bool has_had_its_turn = s->ops[op->index].planned + counts->accepted > MOST_CASES_UNCOMPARED ||
+    bool has_had_its_turn = s->is_slow ||
+                            s->ops[op->index].planned + counts->accepted > MOST_CASES_UNCOMPARED ||
                             counts->deaths > MOST_DEATHS_UNCOMPARED;
     return has_had_its_turn ? stale * UNCOMPARED_PENALTY : s->ops[op->index].planned;
 }
@@ -202,17 +207,25 @@ static void offer_transplant(mf_scheduler *s, const char *case_text) {
         *MF_PUSH(&s->transplants) = (transplant){key, case_text};
 }
 
+// Other cases cannot be turned into calls of other ops.
+static bool is_plain_call(const mf_finding *finding) {
+    return !(finding->trigger.traits & MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT));
+}
+
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
     state->has_regressed |= finding->is_error && mf_finding_is_regression(finding);
     if (s->is_costly && !mf_kind_is_note(kind))
         state->finding_effort += kind == MF_KIND_HANG ? HANG_COST : FINDING_COST;
-    if (!mf_kind_is_wrong_metadata(kind))
+    // An op's relatives share its decomposition, and so whatever that gets wrong.
+    bool is_rewritten_wrongly = s->campaign->settings.judge.pair.fake->can.rewrites_calls &&
+                                (kind == MF_KIND_VALUE || kind == MF_KIND_REJECTS_VALID);
+    if ((!mf_kind_is_wrong_metadata(kind) && !is_rewritten_wrongly) || !is_plain_call(finding))
         return;
     state->effort_at_last_find = effort(s, op);
     state->has_wrong_metadata = true;
-    if (s->is_costly && mf_takes_transplants(op))
+    if (s->is_costly && !s->is_slow && mf_takes_transplants(op))
         offer_transplant(s, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
@@ -336,6 +349,10 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)
         cases = TRANSPLANT_CASES;
+    if (s->is_slow)
+        cases = s->has_many_ops || !s->campaign->settings.judge.pair.fake->can.compiles
+                    ? 2
+                    : MF_LONGEST_SHORTLIST;
     task->cases = (int)mf_min(cases, most_cases);
     task->batch_size = !s->is_costly ? 1 : is_refused ? 4 : 8;
     task->needs_answer =
@@ -343,13 +360,46 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
         (task->kind == MF_TASK_MUTATE && !mf_corpus_has_accepted(s->corpus, task->op));
 }
 
+static mf_variant draw_variant(mf_scheduler *s) {
+    const mf_pair *pair = &s->campaign->settings.judge.pair;
+    // A gradient costs five times what a call does.
+    int gradient = 0, autocast = 0, program = pair->fake->can.runs_whole_programs ? 10 : 0;
+    if (mf_pair_has_autograd(pair)) {
+        gradient = !s->has_many_ops ? 20 : s->is_slow ? 12 : 6;
+        autocast = !s->has_many_ops ? 12 : 3;
+    }
+    int drawn = gradient + autocast + program > 0 ? mf_rng_below(&s->rng, 100) : 100;
+    return drawn < gradient                        ? MF_VARIANT_GRADIENT
+           : drawn < gradient + autocast           ? MF_VARIANT_AUTOCAST
+           : drawn < gradient + autocast + program ? MF_VARIANT_VIEWS_AND_WRITES
+                                                   : MF_VARIANT_NONE;
+}
+
+// An op's plain calls come first, since only those join the corpus.
+static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
+    return (s->is_slow || s->campaign->op_counts[task->op->index].valid > 0) &&
+           task->kind <= MF_TASK_MUTATE &&
+           (variant != MF_VARIANT_GRADIENT || mf_may_be_differentiable(task->op));
+}
+
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     // With few ops, small jobs bring feedback sooner.
     int most_tasks = !s->is_costly ? MF_MAX_TASKS : s->has_many_ops ? 24 : 2;
+    bool compiles = s->campaign->settings.judge.pair.fake->can.compiles;
+    if (s->is_slow) {
+        most_tasks = compiles ? MF_MAX_TASKS : 4;
+        most_cases = mf_min(most_cases, CASES_PER_GRAPH);
+    }
+    // Gradients need graphs of their own, so for a compiler they come many to a job.
+    bool is_for_gradients = compiles && draw_variant(s) == MF_VARIANT_GRADIENT;
     int64_t planned = 0;
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
         mf_task task = {.stream = ++s->streams};
         const char *source = choose_task(s, &task);
+        mf_variant variant = is_for_gradients ? MF_VARIANT_GRADIENT : draw_variant(s);
+        if (takes_variant(s, &task, variant) &&
+            (variant != MF_VARIANT_GRADIENT || is_for_gradients || !compiles))
+            task.variant = variant;
         size_task(s, &task, most_cases - planned);
         mf_record_add(job, &task, sizeof task, source);
         s->ops[task.op->index].planned += task.cases;

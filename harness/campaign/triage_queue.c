@@ -84,7 +84,7 @@ static key_state *state_of(mf_triage_queue *triage, uint64_t key) {
 }
 
 // One finding per key is enough for a regression, for a note, and for a bug that cannot fail the
-// run.
+// run. So is a new one that was shrunk too briefly for its trigger to tell bugs apart.
 static bool covers(const mf_triage_queue *triage, const mf_finding *finding, mf_history history,
                    mf_trigger traits) {
     if (mf_is_regression(history))
@@ -92,8 +92,10 @@ static bool covers(const mf_triage_queue *triage, const mf_finding *finding, mf_
                (finding->was_accepted && history == MF_HISTORY_RECORDED);
     bool is_old = history == MF_HISTORY_FAILED &&
                   triage->campaign->settings.judge.policy.shrinks_only_new_bugs;
-    return !mf_finding_is_regression(finding) &&
-           (is_old || !finding->is_error || mf_trigger_covers(traits, finding->trigger));
+    bool is_rough = triage->campaign->settings.judge.policy.shrinks_briefly &&
+                    finding->status == MF_FINDING_NEW;
+    return !mf_finding_is_regression(finding) && (is_old || is_rough || !finding->is_error ||
+                                                  mf_trigger_covers(traits, finding->trigger));
 }
 
 mf_finding *mf_triage_queue_covering(mf_triage_queue *triage, uint64_t key, mf_history history,

@@ -6,6 +6,7 @@
 #include "core/base/process.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/replay.h"
+#include "harness/campaign/shortlist.h"
 #include "harness/triage/examine.h"
 
 static void send_findings(mf_worker *worker, const mf_task *task, mf_replay *result) {
@@ -165,7 +166,8 @@ static void set_up_task(mf_worker *worker, const mf_task *task, int index, const
         (task->mismatch_kind != MF_KIND_HANG || task->kind == MF_TASK_EXAMINE))
         policy->run.timeout_ms =
             (int)mf_max(policy->run.timeout_ms, worker->settings->given_timeout_ms);
-    if (task->kind == MF_TASK_SEED && worker->deadline > 0)
+    bool is_slow_shrinking = task->kind == MF_TASK_EXAMINE && mf_is_slow(judge->pair.fake);
+    if ((task->kind == MF_TASK_SEED || is_slow_shrinking) && worker->deadline > 0)
         policy->deadline = worker->deadline + MF_GRACE_SECONDS;
     if (judge->pair.fake->in_process || judge->pair.real->in_process)
         mf_set_deadline(policy->run.timeout_ms, watchdog->uses_wall_clock);
@@ -177,16 +179,17 @@ static void run_job(mf_worker *worker, const mf_text *job, const mf_judge *judge
     const char *text;
     size_t position = 0;
     mf_text_clear(&worker->events);
-    for (int index = 0; mf_record_next(job, &position, &task, sizeof task, &text); index++) {
+    bool ok = true;
+    for (int index = 0; ok && mf_record_next(job, &position, &task, sizeof task, &text); index++) {
         if (index < page->first_task)
             continue;
         set_up_task(worker, &task, index, judge);
-        bool ok = run_task(worker, &task, text);
-        if (!ok)
-            mf_send_event(worker, &(mf_event){.kind = MF_EVENT_FAILURE}, worker->error.message);
-        if (!ok || index == page->isolate_from.task)
+        ok = run_task(worker, &task, text);
+        if (index == page->isolate_from.task)
             break;
     }
+    if (!ok || !mf_judge_shortlisted(worker))
+        mf_send_event(worker, &(mf_event){.kind = MF_EVENT_FAILURE}, worker->error.message);
     mf_set_deadline(0, true);
     mf_send_counts(worker);
 }

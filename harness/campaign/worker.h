@@ -22,7 +22,11 @@ typedef struct mf_worker {
     // has seen too.
     mf_feature_set seen, passed_slots;
     bool *was_compared; // by op index
-    mf_arena task_arena, verdict_arena, slot_arenas[MF_MAX_BATCH];
+    struct {
+        const mf_case **items; // see shortlist.h
+        int count, capacity;
+    } shortlisted;
+    mf_arena job_arena, task_arena, verdict_arena, slot_arenas[MF_MAX_BATCH];
     mf_error error;
 } mf_worker;
 

@@ -5,8 +5,8 @@ enum { HANG_MARGIN = 4, SHORTEST_TIMEOUT_MS = 100 };
 
 // These are compared whatever the others show.
 static bool is_separate_field(mf_kind kind) {
-    return kind == MF_KIND_DTYPE || kind == MF_KIND_DEVICE || kind == MF_KIND_STRIDE ||
-           kind == MF_KIND_OFFSET || kind == MF_KIND_STRIDE_EXACT;
+    return kind == MF_KIND_DTYPE || kind == MF_KIND_DEVICE || kind == MF_KIND_REQUIRES_GRAD ||
+           kind == MF_KIND_STRIDE || kind == MF_KIND_OFFSET || kind == MF_KIND_STRIDE_EXACT;
 }
 
 bool mf_could_hide(const mf_mismatch *other, mf_kind kind) {
@@ -62,19 +62,23 @@ static mf_history history_on_record(const mf_judge_policy *policy, const mf_verd
 }
 
 static bool has_given_up(const mf_verdict *verdict) {
-    return verdict->mismatch_count == 0 && verdict->skip == MF_SKIP_DATA_DEPENDENT &&
+    return verdict->mismatch_count == 0 &&
+           (verdict->skip == MF_SKIP_DATA_DEPENDENT || verdict->skip == MF_SKIP_GRAPH_BREAK) &&
            status_at(verdict->real, verdict->calls - 1) == MF_OK;
 }
 
 static void add_giving_up(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict) {
-    mf_mismatch mismatch = {MF_KIND_UNSUPPORTED,
-                            .call = verdict->calls - 1,
-                            .output = MF_NONE,
-                            .operand = MF_NONE,
-                            .slot = MF_NONE,
-                            .detail =
-                                mf_arena_printf(arena, "%s needs data, where it used to answer: %s",
-                                                judge->pair.fake->name, verdict->skip_message)};
+    mf_mismatch mismatch = {
+        MF_KIND_UNSUPPORTED,
+        .call = verdict->calls - 1,
+        .output = MF_NONE,
+        .operand = MF_NONE,
+        .slot = MF_NONE,
+        .is_gradient = mf_is_grad(&verdict->c->calls[verdict->calls - 1]),
+        .detail = mf_arena_printf(
+            arena, "%s %s, where it used to answer: %s", judge->pair.fake->name,
+            verdict->skip == MF_SKIP_GRAPH_BREAK ? "breaks the graph" : "needs data",
+            verdict->skip_message)};
     verdict->mismatches = mf_arena_copy(arena, &mismatch, sizeof mismatch);
     verdict->mismatch_count = 1;
 }

@@ -33,6 +33,8 @@ typedef struct mf_judge_policy {
     mf_record record;    // of every case that is judged
     // A suspect that the earlier build shows too is kept as it is, since it cannot fail the run.
     bool shrinks_only_new_bugs;
+    // A probe is slow and ops are many, so little is spent on each mismatch.
+    bool shrinks_briefly;
     double deadline; // on mf_now's clock, after which nothing is shrunk further; 0 for none
 } mf_judge_policy;
 
@@ -66,6 +68,8 @@ typedef struct mf_verdict {
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;
     int mismatch_count;
+    // The real side's answers to variations of the case, as rounding.h lists them; or NULL.
+    const mf_answer *variations;
     int guard_hits, guard_misses; // redrawn inputs that passed and failed a symbolic run's guard
 } mf_verdict;
 
@@ -73,6 +77,11 @@ typedef struct mf_verdict {
 // False means that a backend broke down.
 bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases, int count,
                     mf_verdict *verdicts, mf_error *error);
+
+// The part of that which follows the real side's run, and leaves out history. Each verdict has its
+// case and its real answer, and is zeroed otherwise.
+bool mf_judge_fake_side(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts, int count,
+                        mf_error *error);
 
 // Compares the two answers to the case in `verdict`, and fills in the rest of it.
 void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict);

@@ -8,6 +8,7 @@ static const char *const kind_names[MF_KIND_COUNT] = {
     [MF_KIND_ALIAS] = "alias",
     [MF_KIND_MUTATION] = "mutation",
     [MF_KIND_DEVICE] = "device",
+    [MF_KIND_REQUIRES_GRAD] = "requires-grad",
     [MF_KIND_OFFSET] = "offset",
     [MF_KIND_STRIDE] = "stride",
     [MF_KIND_VALUE] = "value",
@@ -41,10 +42,13 @@ const char *mf_side_name(mf_side side) {
 
 // Findings store their key and are replayed by it, so what goes into it must never change.
 uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch) {
-    uint64_t key = mf_hash_string(0, mf_call_op_name(&c->calls[mismatch->call]));
+    uint64_t key = mf_hash_string(0, mf_call_op_name(mf_blamed_call(c, mismatch)));
     key = mf_hash_string(key, kind_names[mismatch->kind]);
     key = mf_hash_mix(key, (uint64_t)mismatch->slot);
     key = mf_hash_mix(key, mismatch->side);
+    if (mismatch->stage)
+        key = mf_hash_string(key, mismatch->stage);
     return mf_hash_mix(key, (mismatch->operand != MF_NONE) | mismatch->cached << 1 |
-                                (mismatch->expectation != NULL) << 2 | mismatch->by_device << 3);
+                                (mismatch->expectation != NULL) << 2 | mismatch->by_device << 3 |
+                                mismatch->is_gradient << 4);
 }

@@ -1,6 +1,7 @@
 // One way in which the two sides disagree on a call.
 #pragma once
 
+#include "core/case/autograd.h"
 #include "harness/backend/answer.h"
 
 // Worst first: reports keep this order.
@@ -12,6 +13,7 @@ typedef enum mf_kind {
     MF_KIND_ALIAS,
     MF_KIND_MUTATION,
     MF_KIND_DEVICE,
+    MF_KIND_REQUIRES_GRAD,
     MF_KIND_OFFSET,
     MF_KIND_STRIDE,
     MF_KIND_VALUE,
@@ -55,9 +57,14 @@ typedef struct mf_mismatch {
     // The schema's return that holds `output`, or its argument that holds `operand`; else MF_NONE.
     // Unlike those two, it does not change with the length of a list.
     int slot;
-    bool cached;    // only the fake side's second, cached answer is wrong
-    bool by_device; // the real side ran on the CPU, which may be the cause
+    bool cached;      // only the fake side's second, cached answer is wrong
+    bool by_device;   // the real side ran on the CPU, which may be the cause
+    bool is_gradient; // the call is `grad`, and the op to name is that of its forward call
     mf_history history;
+    const char *stage; // on a compiler, the first stage that is wrong; otherwise NULL
+    // For MF_KIND_VALUE: the first element that differs, and by how much it was allowed to.
+    int64_t element;
+    double tolerance;
     const mf_expectation *expectation; // the annotation that `side` contradicts, or NULL
     const char *detail;                // one line: what differs
 } mf_mismatch;
@@ -84,5 +91,10 @@ static inline mf_kind mf_symptom_of(const mf_mismatch *mismatch) {
     return mismatch->kind == MF_KIND_GUARD ? mismatch->symptom : mismatch->kind;
 }
 
-// Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot and flags.
+// The call whose op a mismatch is filed under.
+static inline const mf_call *mf_blamed_call(const mf_case *c, const mf_mismatch *mismatch) {
+    return &c->calls[mf_subject_of(c, mismatch->call)];
+}
+
+// Hashes what stays fixed while a mismatch shrinks: the op, kind, side, slot, stage and flags.
 uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch);

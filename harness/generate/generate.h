@@ -47,6 +47,9 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known);
 // Mutates the last call with the gentle passes only: those that mostly keep a valid call valid.
 void mf_mutate_gently(const mf_maker *maker, mf_case *c);
 
+// Takes the batch dim away from the last call's tensors, or gives them a further one.
+void mf_mutate_batch_dim(const mf_maker *maker, mf_case *c);
+
 // Makes some or all tensors of the last call empty, or 0-dim.
 void mf_mutate_to_edge(const mf_maker *maker, mf_case *c);
 

@@ -3,40 +3,25 @@
 #include "harness/generate/repeat_after_write.h"
 
 #include "core/case/storages.h"
+#include "harness/generate/call_templates.h"
 
 enum { MOST_NEW_CALLS = 3 };
 
-// A call on one tensor, followed by integers.
-typedef struct call_template {
-    const char *op;
-    int count;
-    int64_t integers[2];
-} call_template;
-
-static const call_template views[] = {
+static const mf_call_template views[] = {
     {"aten.alias.default"},
     {"aten.unsqueeze.default", 1, {0}},
     {"aten.select.int", 2, {0, -1}},
     {"aten.slice.Tensor", 2, {-1, 1}},
 };
 
-static const call_template writes[] = {{"aten.zero_.default"}, {"aten.fill_.Scalar", 1, {1}}};
+static const mf_call_template writes[] = {{"aten.zero_.default"}, {"aten.fill_.Scalar", 1, {1}}};
 
 static const mf_op *find_supported(const mf_pair *pair, const mf_catalogue *catalogue,
-                                   const call_template *r) {
+                                   const mf_call_template *r) {
     const mf_op *op = mf_catalogue_find(catalogue, r->op);
     return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op)
                ? op
                : NULL;
-}
-
-static mf_value append(mf_arena *arena, mf_case *c, const mf_op *op, const call_template *r,
-                       mf_value tensor) {
-    mf_call *call = mf_case_add_call(arena, c, op);
-    call->args[0] = tensor;
-    for (int i = 0; i < r->count; i++)
-        call->args[1 + i] = mf_value_int(r->integers[i]);
-    return mf_value_result(c->call_count - 1, MF_WHOLE);
 }
 
 // Adds an input on the same elements of the same storage. It aliases the first without being a view
@@ -62,7 +47,7 @@ bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, m
     const mf_call original = c->calls[c->call_count - 1];
     if (!is_data_dependent(&original) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS)
         return false;
-    const call_template *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
+    const mf_call_template *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
     const mf_op *view_op = find_supported(pair, catalogue, view);
     const mf_op *write_op = find_supported(pair, catalogue, write);
     if (!view_op || !write_op)
@@ -71,9 +56,9 @@ bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, m
     if (target.ref.is_input && mf_rng_percent(rng, 20))
         target = add_aliasing_input(arena, c, target.ref.index);
     else if (mf_rng_percent(rng, 80))
-        target = append(arena, c, view_op, view, target);
+        target = mf_append_template(arena, c, view_op, view, target);
     if (mf_rng_percent(rng, 90))
-        append(arena, c, write_op, write, target);
+        mf_append_template(arena, c, write_op, write, target);
     mf_call *repeated = mf_case_add_call(arena, c, original.op);
     for (int i = 0; i < original.arg_count; i++)
         repeated->args[i] = mf_value_clone(arena, &original.args[i]);

@@ -39,6 +39,12 @@ json_t *mf_finding_to_json(const mf_finding *f) {
                             json_string(m->history == MF_HISTORY_PASSED ? "build" : "record"));
     if (!f->has_coarse_trigger)
         json_object_set_new(object, "shrunk", json_boolean(f->is_shrunk));
+    json_object_set_new(object, "stage", mf_json_string(m->stage));
+    json_object_set_new(object, "gradient", json_boolean(m->is_gradient));
+    if (mf_symptom_of(m) == MF_KIND_VALUE) {
+        json_object_set_new(object, "element", json_integer(m->element));
+        json_object_set_new(object, "tolerance", json_real(m->tolerance));
+    }
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     return object;
@@ -97,7 +103,11 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         .operand = read_index(object, "operand"),
         .slot = read_index(fingerprint, "slot"),
         .cached = json_is_true(json_object_get(object, "cached")),
+        .is_gradient = json_is_true(json_object_get(object, "gradient")),
         .history = read_history(object),
+        .stage = mf_json_copy_text(arena, object, "stage", NULL),
+        .element = json_integer_value(json_object_get(object, "element")),
+        .tolerance = json_number_value(json_object_get(object, "tolerance")),
         .detail = mf_json_copy_text(arena, object, "detail", ""),
     };
     mf_kind_from_name(mf_json_text(object, "symptom", ""), &f->mismatch.symptom);

@@ -52,6 +52,7 @@ static void add_output(mf_text *text, const json_t *output) {
         add_member(text, "+", output, "offset");
     add_member(text, " on ", output, "device");
     add_member(text, " @", output, "alias");
+    mf_text_add(text, json_object_get(output, "requires_grad") ? " requires_grad" : "");
 }
 
 static const char *answer_line(mf_arena *arena, json_t *answer) {

@@ -10,6 +10,8 @@ typedef struct mf_origin {
     const char *device;   // likewise
     const char *location; // where the real side was loaded from, if it says; or NULL
     const char *earlier;  // describes the earlier build that it ran beside, or is NULL
+    const char *ignore;   // the kinds of --ignore, in their own order and joined by commas; or NULL
+    double tolerance;     // that of --tolerance, or 0
     const char *const *imports;
     int import_count;
     bool symbolic, strict;
@@ -24,5 +26,8 @@ static inline bool mf_fails_run(const mf_origin *origin, const mf_finding *findi
 }
 
 bool mf_same_backends(const mf_origin *a, const mf_origin *b); // in any versions
+// Whether the two had the same --ignore and --tolerance. A pass under other ones means another
+// thing.
+bool mf_same_conventions(const mf_origin *a, const mf_origin *b);
 json_t *mf_origin_to_json(const mf_origin *origin);
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

@@ -1,4 +1,5 @@
 #include "harness/triage/detach.h"
+#include "core/case/autograd.h"
 
 enum { MOST_STATED_ELEMENTS = 4096 };
 
@@ -120,9 +121,12 @@ mf_case *mf_extract_call(mf_arena *arena, const mf_case *c, const mf_answer *rea
     prefix.name = NULL;
     prefix.last_pick = NULL;
     prefix.rerun_inputs = NULL;
+    prefix.has_autocast = false;
     mf_case *alone = mf_case_clone(arena, &prefix);
-    if (call > 0 && !mf_detach(arena, alone, real, MF_EVERY_CALL))
+    if (mf_is_grad(&c->calls[call]) || (call > 0 && !mf_detach(arena, alone, real, MF_EVERY_CALL)))
         return NULL;
+    for (int i = 0; i < alone->input_count; i++)
+        alone->inputs[i].requires_grad = false;
     alone->calls[0].expectation_count = 0;
     mf_case_remove_unused_inputs(alone);
     return alone;

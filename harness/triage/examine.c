@@ -1,6 +1,8 @@
 #include "harness/triage/examine.h"
 
+#include "core/base/clock.h"
 #include "core/base/memory.h"
+#include "harness/check/stages.h"
 #include "harness/generate/generate.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/same_mismatch.h"
@@ -28,6 +30,8 @@ static int probe_budget(const mf_judge *judge, const mf_suspect *suspect) {
     mf_kind kind = suspect->kind;
     if (!mf_pair_is_costly(&judge->pair))
         return kind == MF_KIND_HANG ? 300 : 2000;
+    if (mf_is_slow(judge->pair.fake) && !mf_kind_is_death(kind))
+        return judge->policy.shrinks_briefly ? 100 : judge->policy.run.small ? 400 : 1000;
     if (!judge->policy.run.small)
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))
@@ -69,7 +73,7 @@ static mf_shrinker new_shrinker(const examination *e, mf_error *error) {
 // looks for the mismatch among newly generated small calls.
 static void try_fresh_calls(examination *e) {
     mf_shrinker *s = &e->shrinker;
-    const mf_op *op = mf_last_call(s->best)->op;
+    const mf_op *op = mf_last_subject(s->best)->op;
     mf_arena arena = {0};
     mf_rng rng = mf_rng_seeded(e->suspect->key, 0);
     mf_maker maker = {&arena, &rng, mf_pair_dtypes(&e->judge.pair)};
@@ -107,18 +111,55 @@ static void prefer_plain_sizes(examination *e) {
     set_symbolic(e, !mf_shrinker_adopt(&e->shrinker, e->shrinker.best));
 }
 
+// Shrinks the case on the first of these stages of a compiler that is wrong on it, which is the
+// cheapest. Returns whether the last stage then still shows the mismatch.
+static bool shrink_on_stage(examination *e, mf_backend *stage) {
+    mf_shrinker *s = &e->shrinker;
+    if (!stage || shrink_on_stage(e, stage->previous_stage))
+        return stage != NULL;
+    mf_judge judge = {{stage, e->judge.pair.real}, e->judge.policy};
+    mf_arena arena = {0};
+    mf_verdict verdict = {0};
+    const mf_case *c = s->best;
+    s->broken = s->broken || !mf_judge_cases(&judge, &arena, &c, 1, &verdict, s->error);
+    const mf_mismatch *origin =
+        s->broken ? NULL : mf_find_origin(&verdict, e->suspect->kind, c->call_count - 1);
+    bool is_shrunk = false;
+    if (origin && origin->call == c->call_count - 1) {
+        mf_same_mismatch interesting =
+            mf_same_mismatch_as(&judge, mf_mismatch_key(verdict.c, origin));
+        mf_shrinker cheap = new_shrinker(e, s->error);
+        cheap.predicate = &interesting.predicate;
+        cheap.probes_left = probe_budget(&judge, e->suspect);
+        if (mf_shrinker_adopt(&cheap, c)) {
+            mf_shrink(&cheap);
+            is_shrunk = !cheap.broken && mf_shrinker_adopt(s, cheap.best);
+        }
+        s->probes_left = cheap.probes_left == MF_OUT_OF_TIME ? MF_OUT_OF_TIME : s->probes_left;
+        s->broken |= cheap.broken;
+        mf_shrinker_free(&cheap);
+    }
+    mf_arena_free(&arena);
+    return is_shrunk;
+}
+
 static void shrink(examination *e) {
     mf_shrinker *s = &e->shrinker;
     const mf_suspect *suspect = e->suspect;
     s->probes_left = probe_budget(&e->judge, suspect);
+    if (s->deadline > 0 && mf_now() > s->deadline && mf_is_slow(e->judge.pair.fake))
+        s->probes_left = MF_OUT_OF_TIME;
+    if (s->probes_left <= 0 || shrink_on_stage(e, e->judge.pair.fake->previous_stage))
+        return;
     if (suspect->is_nearly_minimal && !s->keeps_annotations) {
         mf_shrink_program(s);
+        mf_shrink_autograd(s);
         mf_shrink_arguments(s);
         mf_shrink_traits(s);
         return;
     }
     mf_shrink(s);
-    const mf_call *call = mf_last_call(s->best);
+    const mf_call *call = mf_last_subject(s->best);
     if (!mf_pair_is_costly(&e->judge.pair) && !s->keeps_annotations && s->best->call_count == 1 &&
         !call->misfit && mf_can_generate(call->op))
         try_fresh_calls(e);
@@ -188,6 +229,25 @@ static bool shrink_and_confirm(examination *e, mf_judge confirming, mf_finding *
     return true;
 }
 
+// A fault in how calls are fused needs calls after the one that it shows in, which the shrinker
+// drops. So this only looks for the shortest prefix that shows it.
+static bool confirm_with_later_calls(const mf_judge *judge, const mf_suspect *suspect,
+                                     int call_count, mf_finding **finding, mf_error *error) {
+    mf_arena arena = {0};
+    bool ok = true;
+    while (ok && !*finding && ++call_count <= suspect->c->call_count) {
+        mf_case *c = mf_case_clone(&arena, suspect->c);
+        c->call_count = call_count;
+        c->last_pick = NULL;
+        mf_case_remove_unused_inputs(c);
+        ok = mf_confirm(judge, suspect, c, NULL, finding, error);
+    }
+    if (*finding)
+        (*finding)->is_shrunk = false;
+    mf_arena_free(&arena);
+    return ok;
+}
+
 bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
                 mf_error *error) {
     *finding = NULL;
@@ -204,9 +264,11 @@ bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **f
     if (suspect->kind == MF_KIND_HANG)
         e.judge.policy.run.timeout_ms = timeout_for_hang_probes(given);
     e.shrinker = new_shrinker(&e, error);
-    bool ok = mf_shrinker_adopt(&e.shrinker, suspect->c)
-                  ? shrink_and_confirm(&e, confirming, finding)
-                  : !e.shrinker.broken;
+    bool shows = mf_shrinker_adopt(&e.shrinker, suspect->c);
+    int call_count = shows ? e.shrinker.best->call_count : 0;
+    bool ok = shows ? shrink_and_confirm(&e, confirming, finding) : !e.shrinker.broken;
+    if (ok && shows && !*finding && given->pair.fake->can.runs_whole_programs)
+        ok = confirm_with_later_calls(&confirming, suspect, call_count, finding, error);
     mf_shrinker_free(&e.shrinker);
     if (*finding && suspect->history == MF_HISTORY_FAILED && !mf_finding_is_regression(*finding))
         (*finding)->mismatch.history = MF_HISTORY_FAILED;

@@ -17,6 +17,10 @@ static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
         mf_hash_string(mf_hash_mix(mismatch->side, mismatch->cached), mf_kind_name(mismatch->kind));
     if (mf_finding_is_regression(finding))
         hash = mf_hash_string(hash, "regression");
+    if (mismatch->stage)
+        hash = mf_hash_string(hash, mismatch->stage);
+    if (mismatch->is_gradient)
+        hash = mf_hash_string(hash, "gradient");
     if (!op || mismatch->kind == MF_KIND_UNSUPPORTED)
         return hash;
     hash = mf_hash_string(hash, op->schema.space);
@@ -68,10 +72,11 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     mf_finding *finding = mf_calloc(1, sizeof *finding);
     mf_arena *arena = &finding->arena;
     const mf_case *minimal = verdict->c;
-    const mf_call *call = &minimal->calls[mismatch->call];
+    const mf_call *call = mf_blamed_call(minimal, mismatch);
     finding->op = mf_arena_strdup(arena, mf_call_op_name(call));
     finding->mismatch = *mismatch;
     finding->mismatch.detail = mf_arena_strdup(arena, mismatch->detail);
+    finding->mismatch.stage = mf_arena_strdup(arena, mismatch->stage);
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
     finding->is_error =
@@ -84,7 +89,7 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     finding->is_shrunk = true;
 
     // Contents are kept only where they are the point: otherwise they may be uninitialised.
-    bool values = mismatch->kind == MF_KIND_VALUE || !judge->pair.fake->is_real;
+    bool values = mf_symptom_of(mismatch) == MF_KIND_VALUE || !judge->pair.fake->is_real;
     finding->real = mf_step_to_json(minimal, verdict->real, mismatch->call, values);
     finding->fake = verdict->fake ? mf_step_to_json(minimal, mf_blamed_answer(verdict, mismatch),
                                                     mismatch->call, values)
@@ -128,8 +133,9 @@ mf_finding *mf_finding_clone(const mf_finding *original) {
     mf_finding *f = mf_calloc(1, sizeof *f);
     *f = *original;
     f->arena = (mf_arena){0};
-    const char **strings[] = {&f->id,           &f->group, &f->op,   &f->mismatch.detail,
-                              &f->trigger_text, &f->name,  &f->file, &f->case_text};
+    const char **strings[] = {
+        &f->id,           &f->group, &f->op,   &f->mismatch.detail, &f->mismatch.stage,
+        &f->trigger_text, &f->name,  &f->file, &f->case_text};
     for (int i = 0; i < MF_COUNT(strings); i++)
         *strings[i] = mf_arena_strdup(&f->arena, *strings[i]);
     json_incref(f->fake);

@@ -1,6 +1,6 @@
 #include "harness/triage/same_mismatch.h"
 
-enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3 };
+enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3, SLOW_MICROSECONDS_PER_PROBE = 10000 };
 
 static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *c,
                  mf_case_filter filter, mf_probe *probe, mf_error *error) {
@@ -11,8 +11,13 @@ static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *
     if (!mf_judge_cases(&judge, arena, &c, 1, &verdict, error))
         return false;
     *probe = (mf_probe){.c = verdict.c, .real = verdict.real};
-    // In a campaign, a fake kernel that calls many others uses up the probes sooner.
-    if (verdict.fake && judge.policy.run.small)
+    // On a slow side, a draft that the real side does not rule out counts as many. In a campaign, a
+    // fake kernel that calls many others also uses up the probes sooner.
+    if (verdict.fake && mf_is_slow(judge.pair.fake))
+        probe->extra_cost =
+            judge.pair.fake->can.microseconds_per_call / SLOW_MICROSECONDS_PER_PROBE +
+            verdict.fake->work / WORK_PER_PROBE;
+    else if (verdict.fake && judge.policy.run.small)
         probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
     if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED)) {

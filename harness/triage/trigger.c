@@ -1,4 +1,5 @@
 #include "harness/triage/trigger.h"
+#include "core/case/autograd.h"
 
 static const char *const trait_names[MF_TRAIT_COUNT] = {
     [MF_TRAIT_CHAINED] = "earlier calls",
@@ -23,6 +24,10 @@ static const char *const trait_names[MF_TRAIT_COUNT] = {
     [MF_TRAIT_BOOL_SCALAR] = "bool scalar",
     [MF_TRAIT_COMPLEX_SCALAR] = "complex scalar",
     [MF_TRAIT_SIZE_ONE] = "size 1",
+    [MF_TRAIT_AUTOCAST] = "autocast",
+    [MF_TRAIT_REQUIRES_GRAD] = "requires grad",
+    [MF_TRAIT_GRADIENT] = "gradient",
+    [MF_TRAIT_TANGENT] = "given tangent",
 };
 
 bool mf_dtype_trait(mf_dtype dtype, mf_trait *trait) {
@@ -145,6 +150,7 @@ static void collect_from_tensor(trait_collector *s, int argument, const mf_obser
         add_trait_if(s, by_dtype, true);
     add_trait_if(s, MF_TRAIT_RESIZED_OUT, resized);
     add_trait_if(s, MF_TRAIT_STRIDES, !resized && !mf_input_has_default_strides(&tensor));
+    add_trait_if(s, MF_TRAIT_REQUIRES_GRAD, tensor.requires_grad);
     add_trait_if(s, MF_TRAIT_OFFSET, tensor.offset != 0);
     add_trait_if(s, MF_TRAIT_EMPTY, !is_out && mf_input_numel(&tensor) == 0);
     add_trait_if(s, MF_TRAIT_ZERO_DIM, !is_out && tensor.rank == 0);
@@ -181,7 +187,16 @@ static void collect_from_ref(mf_value *value, int argument, void *context) {
 }
 
 mf_trigger mf_traits_of(const mf_case *c, const mf_answer *real, int call) {
+    int forward = mf_subject_of(c, call);
+    if (forward != call) {
+        mf_trigger traits = mf_traits_of(c, real, forward);
+        bool has_tangents = c->calls[call].args[MF_GRAD_TANGENTS].kind > MF_VALUE_NONE;
+        traits.traits &= ~(1U << MF_TRAIT_REQUIRES_GRAD);
+        traits.traits |= 1U << MF_TRAIT_GRADIENT | (uint32_t)has_tangents << MF_TRAIT_TANGENT;
+        return traits;
+    }
     trait_collector s = {.c = c, .real = real, .call = call};
+    add_trait_if(&s, MF_TRAIT_AUTOCAST, c->has_autocast);
     add_trait_if(&s, MF_TRAIT_CHAINED, call > 0);
     mf_call_visit_refs(&c->calls[call], collect_from_ref, &s);
     mf_arena_free(&s.arena);

@@ -28,6 +28,10 @@ typedef enum mf_trait {
     MF_TRAIT_BOOL_SCALAR,
     MF_TRAIT_COMPLEX_SCALAR,
     MF_TRAIT_SIZE_ONE, // a dim has size 1
+    MF_TRAIT_AUTOCAST,
+    MF_TRAIT_REQUIRES_GRAD, // an operand does, in a call other than `grad`
+    MF_TRAIT_GRADIENT,      // the call is `grad`. The other traits are those of its forward call
+    MF_TRAIT_TANGENT,       // it is given tangents
     MF_TRAIT_COUNT,
 } mf_trait;
 
@@ -37,13 +41,13 @@ typedef enum mf_trait {
 enum {
     MF_LAYOUT_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_CHAINED, MF_TRAIT_BROADCAST),
     MF_DTYPE_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_DOUBLE, MF_TRAIT_COMPLEX),
-    MF_DETAIL_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_OVERLAP, MF_TRAIT_EMPTY_LIST),
+    MF_DETAIL_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_OVERLAP, MF_TRAIT_EMPTY_LIST) |
+                       MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT),
     MF_SCALAR_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_FLOAT_SCALAR, MF_TRAIT_COMPLEX_SCALAR),
 };
 
 typedef struct mf_trigger {
-    uint32_t traits; // a bit per mf_trait
-    // A bit per argument of the schema that could be left out or None, but is given.
+    uint32_t traits;    // a bit per mf_trait
     uint64_t arguments; // a bit per argument of the schema that does not have its plain value
 } mf_trigger;
 

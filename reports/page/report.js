@@ -154,6 +154,7 @@ function drawFinding(finding) {
     { class: "finding" },
     html("h3", {}, html("code", {}, finding.op), html("span", { class: "soft" }, ` · ${finding.id} · ${counted(finding.hits, "hit")}`)),
     html("p", {}, finding.detail),
+    finding.stage ? html("p", {}, "The first stage that is wrong is ", html("code", {}, finding.stage), ".") : null,
     history && html("p", { class: finding.regression ? "error" : "soft" }, history),
     finding.shrunk ? null : html("p", { class: "soft" }, "This case is not minimal."),
     source && html("p", { class: "soft" }, source),
@@ -175,7 +176,7 @@ function drawGroup(members, position) {
     isRegression(first) ? html("span", { class: "regression" }, "regression") : null,
     html("code", {}, first.op),
     members.length > 1 ? html("span", {}, `and ${number(members.length - 1)} more`) : null,
-    html("span", { class: "soft" }, [trigger, standing].filter(Boolean).join(" · ")),
+    html("span", { class: "soft" }, [first.stage && `stage ${first.stage}`, trigger, standing].filter(Boolean).join(" · ")),
   );
   const group = html("details", { class: "group" }, title);
   const expand = () => group.children.length === 1 && paginate(group, group, members, drawFinding, 10);

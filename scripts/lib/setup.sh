@@ -43,6 +43,7 @@ is_installed() {
     case $1 in
     afl++) has afl-fuzz && has afl-clang-fast ;;
     binutils) has nm ;;
+    g++) has "${CXX:-g++}" ;;
     gcc) has "${CC:-cc}" ;;
     libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
     libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
@@ -113,7 +114,7 @@ install_torch_with_conda() {
     for tool in micromamba mamba conda; do
         has $tool || continue
         rm -rf "$prefix"
-        quietly $tool create -y -p "$prefix" -c conda-forge "pytorch=$spec" numpy && return
+        quietly $tool create -y -p "$prefix" -c conda-forge "pytorch=$spec" numpy pip && return
     done
     return 1
 }
@@ -139,6 +140,19 @@ install_torch() {
 
 need_torch() {
     locked torch install_torch "$1"
+}
+
+install_onnx() {
+    local wanted=$root/scripts/lib/requirements-onnx.txt prefix=$root/build/torch-${1%%=*}
+    cmp -s "$wanted" "$prefix/requirements-onnx.txt" && return
+    say "installing ONNX and its runtime into $prefix"
+    quietly "$prefix/bin/python" -m pip install -r "$wanted" || die "could not install $wanted"
+    cp "$wanted" "$prefix/requirements-onnx.txt"
+}
+
+# Adds what examples/onnx_export.py needs to a build that install_torch made.
+need_onnx() {
+    locked torch install_onnx "$1"
 }
 
 # Reads Ninja's output. Announces real work, keeps progress on one line, and passes the rest on.

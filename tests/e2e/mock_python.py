@@ -96,7 +96,7 @@ def main():
     sys.modules["metafuzz"].__path__ = [f"/proc/self/fd/{package}/metafuzz"]
     from metafuzz.worker import forkserver
 
-    forkserver.ForkServer(int(control), serve).run()
+    forkserver.ForkServer(int(control), serve, lambda role: None).run()
 
 
 main()

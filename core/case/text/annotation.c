@@ -143,13 +143,25 @@ static bool read_device(mf_scanner *s, mf_expectation *tensor) {
                         MF_QUOTED(name));
 }
 
+bool mf_scan_accept_requires_grad(mf_scanner *s) {
+    mf_span word = mf_scan_name(s);
+    if (!mf_span_is(word, "requires_grad"))
+        s->at = word.start;
+    return s->at != word.start;
+}
+
+static bool at_device(mf_scanner *s) {
+    mf_scanner ahead = *s;
+    return mf_is_name_start(mf_scan_peek(s)) && !mf_scan_accept_requires_grad(&ahead);
+}
+
 static bool read_tensor(mf_scanner *s, mf_span dtype, mf_annotation *annotation) {
     mf_expectation *tensor = &annotation->tensor;
     bool ok = read_dtype(s, dtype, &tensor->dtype) && read_sizes_and_strides(s, annotation);
     while (ok) {
         if (!tensor->has_offset && mf_scan_accept(s, '+'))
             ok = read_offset(s, annotation);
-        else if (!tensor->has_device && mf_is_name_start(mf_scan_peek(s)))
+        else if (!tensor->has_device && at_device(s))
             ok = read_device(s, tensor);
         else
             return true;

@@ -17,3 +17,5 @@ bool mf_scan_at_annotation(const mf_scanner *s);
 mf_input mf_annotated_input(const mf_expectation *tensor);
 // Whether a number comes next, with no arithmetic after it.
 bool mf_at_plain_number(mf_scanner *s);
+// Reads the word `requires_grad`, if it comes next.
+bool mf_scan_accept_requires_grad(mf_scanner *s);

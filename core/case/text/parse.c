@@ -27,8 +27,9 @@ bool mf_parser_finish_case(mf_parser *p) {
     mf_scanner *s = &p->scanner;
     mf_pending_case *pending = &p->pending;
     if (pending->c.input_count + pending->c.call_count == 0)
-        return !pending->heading ||
-               mf_scan_fail(s, pending->heading, "this case has no inputs and no calls");
+        return !(pending->heading || pending->c.has_autocast) ||
+               mf_scan_fail(s, pending->heading ? pending->heading : s->at,
+                            "this case has no inputs and no calls");
     if (!resolve_symbols(p))
         return false;
     if (pending->c.rerun_inputs)
@@ -80,8 +81,31 @@ static bool read_rerun_line(mf_parser *p, const char *keyword) {
     return mf_parse_rerun(p);
 }
 
-static const mf_statement_form keywords[] = {
-    {"case", read_case_line}, {"format", read_format_line}, {"rerun", read_rerun_line}, {NULL}};
+static bool read_autocast_line(mf_parser *p, const char *keyword) {
+    mf_scanner *s = &p->scanner;
+    mf_case *c = &p->pending.c;
+    mf_value dtype = mf_value_none();
+    if (c->has_autocast || c->call_count > 0)
+        return mf_scan_fail(
+            s, keyword,
+            "`autocast` applies to a whole case, so it comes once, before the first "
+            "call; if a new case starts here, put a `case` line before it");
+    if (mf_scan_peek(s) == '(' && !mf_parse_expression(p, &dtype))
+        return false;
+    if (dtype.kind != MF_VALUE_DTYPE || !mf_dtype_in(dtype.dtype, MF_SET_HALVES))
+        return mf_scan_fail(s, keyword,
+                            "expected `autocast(torch.bfloat16)` or `autocast(torch.float16)`");
+    c->has_autocast = true;
+    c->autocast = dtype.dtype;
+    c->line = c->line ? c->line : mf_scan_line(s, keyword);
+    return true;
+}
+
+static const mf_statement_form keywords[] = {{"case", read_case_line},
+                                             {"format", read_format_line},
+                                             {"rerun", read_rerun_line},
+                                             {"autocast", read_autocast_line},
+                                             {NULL}};
 
 static const mf_statement_form *find_keyword(const mf_statement_form *forms, mf_span word) {
     for (const mf_statement_form *form = forms; form && form->start; form++) {

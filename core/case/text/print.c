@@ -1,5 +1,6 @@
 // Prints cases.
 #include "core/base/hash_table.h"
+#include "core/case/autograd.h"
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
 
@@ -179,6 +180,8 @@ static void print_input(printer *p, const mf_input *inputs, int index) {
         mf_text_add(p->text, " @");
         print_name(p, true, input->shares);
     }
+    if (input->requires_grad)
+        mf_text_add(p->text, " requires_grad");
     int64_t count = input->contents ? mf_input_numel(input) : 0;
     for (int64_t i = 0; i < count; i++) {
         mf_text_add(p->text, i == 0 ? " = [" : ", ");
@@ -237,7 +240,7 @@ static mf_ref print_call(printer *p, int index) {
         print_annotation(p->text, &call->expectations[0]);
     mf_text_add(p->text, " = ");
     const char *op = mf_call_op_name(call);
-    mf_text_add(p->text, strcmp(op, MF_JAGGED_OP) == 0 ? "jagged" : op);
+    mf_text_add(p->text, strcmp(op, MF_JAGGED_OP) == 0 ? "jagged" : mf_is_grad(call) ? "grad" : op);
     mf_text_add_char(p->text, '(');
     print_arguments(p, call);
     mf_text_add(p->text, ")\n");
@@ -280,6 +283,8 @@ void mf_case_print(mf_text *text, const mf_case *c) {
     printer p = {text, c};
     if (c->name)
         print_heading(text, c->name);
+    if (c->has_autocast)
+        mf_text_printf(text, "autocast(torch.%s)\n", mf_dtypes[c->autocast].torch_name);
     for (int i = 0; i < c->input_count; i++)
         print_input(&p, c->inputs, i);
     mf_ref last = mf_value_input(c->input_count - 1).ref;

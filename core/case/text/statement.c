@@ -70,11 +70,20 @@ static bool make_input(mf_scanner *s, const mf_annotation *annotation, mf_input 
     return !fault || mf_scan_fail(s, annotation->where, "this tensor cannot exist: %s", fault);
 }
 
-// Reads what may follow the annotation of an input: a shared storage, and contents.
+static bool read_requires_grad(mf_scanner *s, mf_input *input) {
+    mf_scan_peek(s);
+    const char *where = s->at;
+    input->requires_grad = mf_scan_accept_requires_grad(s);
+    const char *fault = input->requires_grad ? mf_input_fault(input) : NULL;
+    return !fault || mf_scan_fail(s, where, "%s", fault);
+}
+
+// Reads what may follow the annotation of an input: a shared storage, `requires_grad`, and
+// contents.
 static bool read_input(mf_parser *p, const mf_annotation *annotation, const mf_input *inputs,
                        int index, mf_input *input) {
     return make_input(&p->scanner, annotation, input) && read_sharing(p, inputs, index, input) &&
-           read_contents(p, annotation, input);
+           read_requires_grad(&p->scanner, input) && read_contents(p, annotation, input);
 }
 
 static void add_size_annotation(mf_parser *p, int call, const mf_annotation *annotation,

@@ -13,6 +13,7 @@ enum {
     // Real kernels take microseconds on a generated case, so its first run gets only this fraction
     // of the time limit. One that needs more is run again with all of it. A compiler always would.
     FIRST_TIMEOUT_DIVISOR = 10,
+    CALLS_PER_EXTRA_TIMEOUT = 20, // a long program takes long to compile
 };
 
 static const mf_remote_limits small_limits = {.max_elements = 1 << 16, .memory = 64 << 20};
@@ -20,11 +21,22 @@ static const mf_remote_limits small_limits = {.max_elements = 1 << 16, .memory =
 static const mf_remote_limits full_limits = {.max_elements = MF_MAX_ELEMENTS,
                                              .memory = 3 * MF_HEAP_BUDGET};
 
+static int64_t extra_timeout_ms(const mf_remote_client *self, const mf_remote_job *jobs,
+                                int count) {
+    int64_t longest = 0;
+    for (int i = 0; i < count; i++)
+        longest = mf_max(longest, jobs[i].call_count);
+    return self->base.can.extra_timeout_ms * (1 + longest / CALLS_PER_EXTRA_TIMEOUT);
+}
+
 // Runs jobs in the current child, and fills their answers if it replies.
 static bool attempt(mf_remote_client *self, const mf_remote_job *jobs, int count,
                     mf_remote_limits limits, mf_remote_exchange *exchange) {
     mf_remote_server *server = &self->installation->server;
     mf_remote_child *child = self->is_confirming ? &self->confirming : &self->searching;
+    if (limits.cpu_ms)
+        limits.cpu_ms += extra_timeout_ms(self, jobs, count);
+    limits.may_join = self->may_join;
     mf_remote_write_request(&self->request, jobs, count, self->options, limits, self->base.is_real);
     int64_t timeout_ms =
         limits.cpu_ms ? WALL_CLOCK_FACTOR * limits.cpu_ms + WALL_CLOCK_GRACE_MS : 0;
@@ -65,16 +77,20 @@ void mf_remote_fail_job(mf_remote_client *self, mf_remote_job job, mf_status sta
 
 static const char *describe_death(mf_remote_client *self, mf_remote_exchange exchange) {
     if (exchange.outcome == MF_REMOTE_TIMED_OUT)
-        return mf_arena_printf(&self->arena, "no answer within %d ms", self->options->timeout_ms);
+        return mf_arena_printf(&self->arena, "no answer within %d ms",
+                               self->options->timeout_ms + self->base.can.extra_timeout_ms);
     return mf_describe_death(&self->arena, exchange.last.wait_status);
 }
 
 static mf_remote_limits first_limits(const mf_remote_client *self) {
     mf_remote_limits limits = self->options->small ? small_limits : full_limits;
     limits.cpu_ms = mf_max(0, self->options->timeout_ms);
-    if (self->options->small && self->base.is_real && !self->base.can.runs_whole_programs &&
-        !self->options->expects_death)
+    if (self->options->small && self->base.is_real && !self->base.can.rewrites_calls &&
+        !self->base.can.runs_whole_programs && !self->options->expects_death)
         limits.cpu_ms = (limits.cpu_ms + FIRST_TIMEOUT_DIVISOR - 1) / FIRST_TIMEOUT_DIVISOR;
+    // A compiler's own needs count too, and the programs that it starts inherit the limit.
+    if (self->base.can.runs_whole_programs)
+        limits.memory = full_limits.memory;
     // A device's driver maps far more memory than any case needs.
     if (self->installation->device.type != MF_CPU)
         limits.memory = 0;
@@ -150,7 +166,7 @@ static bool rerun_alone(mf_remote_client *self, mf_remote_job job) {
 // Nor does a replay need the rerun of a death that was confirmed when it was stored.
 static bool answer_fatal_job(mf_remote_client *self, mf_remote_job job,
                              mf_remote_exchange exchange) {
-    bool is_search = self->options->small && !self->is_confirming;
+    bool is_search = self->options->small && !self->is_confirming && !self->may_join;
     bool is_death = exchange.outcome != MF_REMOTE_FAILED;
     if (job.call_count != 1 || !is_death ||
         !(self->options->expects_death ||

@@ -18,6 +18,7 @@ typedef struct mf_remote_client {
     // Findings are confirmed in a child of their own, so that the search keeps its warm caches.
     mf_remote_child searching, confirming;
     bool is_confirming;
+    bool may_join; // the jobs of the current run may be compiled as one graph
     struct {
         mf_remote_death *items;
         int count, capacity;

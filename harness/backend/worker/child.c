@@ -108,6 +108,8 @@ static bool await(case_timer *timer, short event) {
             *timer = (case_timer){timer->child, timer->timeout_ms, current};
         if (ready > 0)
             return true;
+        if (timer->child->on_wait)
+            timer->child->on_wait(timer->child->context, timer->child->role);
     }
     return false;
 }

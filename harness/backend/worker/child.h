@@ -15,6 +15,10 @@ typedef struct mf_remote_child {
     pid_t client; // the process that it serves
     int channel;
     volatile mf_remote_progress *progress;
+    // If set after the start, it is called with the next two while a reply is awaited.
+    void (*on_wait)(void *context, const char *role);
+    void *context;
+    const char *role;
 } mf_remote_child;
 
 typedef enum mf_remote_outcome {

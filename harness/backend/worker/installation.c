@@ -86,3 +86,28 @@ const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_
     mf_text_free(&line);
     return hashes;
 }
+
+bool mf_remote_warm_up(mf_remote_installation *installation, const char *role,
+                       void (*on_wait)(void *context, const char *role), void *context,
+                       mf_error *error) {
+    mf_remote_server *server = &installation->server;
+    mf_remote_child child = {0};
+    mf_text line = {0};
+    if (!mf_remote_child_start(&child, server, mf_arena_printf(&server->arena, "warm-up %s", role),
+                               error))
+        return false;
+    child.on_wait = on_wait;
+    child.context = context;
+    child.role = role;
+    mf_remote_outcome outcome = mf_remote_child_ask(&child, &(mf_text){0}, &line, 0).outcome;
+    mf_remote_child_stop(&child);
+    if (on_wait)
+        on_wait(context, NULL);
+    json_t *reply = json_loadb(mf_text_string(&line), line.length, 0, NULL);
+    const char *refusal = mf_json_text(reply, "error", NULL);
+    bool is_ready = outcome != MF_REMOTE_REPLIED ? mf_remote_child_explain(server, outcome, error)
+                                                 : !refusal || mf_fail(error, "%s", refusal);
+    json_decref(reply);
+    mf_text_free(&line);
+    return is_ready;
+}

@@ -19,3 +19,7 @@ mf_remote_installation *mf_remote_acquire(const mf_remote_command *command, mf_d
 void mf_remote_release(mf_remote_installation *installation);
 // As in mf_backend.
 const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_arena *arena);
+// Waits until the server is ready to fork children for `role`. `on_wait` may be NULL.
+bool mf_remote_warm_up(mf_remote_installation *installation, const char *role,
+                       void (*on_wait)(void *context, const char *role), void *context,
+                       mf_error *error);

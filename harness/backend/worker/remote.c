@@ -18,6 +18,16 @@ static int bound_call_count(const mf_case *c) {
 }
 
 static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answer *answer) {
+    if (self->options->reruns && c->rerun_inputs) {
+        mf_case *both = MF_NEW_ARRAY(&self->arena, mf_case, 2);
+        both[0] = both[1] = *c;
+        both[0].rerun_inputs = both[1].rerun_inputs = NULL;
+        both[1].inputs = c->rerun_inputs;
+        mf_remote_job traced = make_job(self, &both[0], NULL),
+                      job = make_job(self, &both[1], answer);
+        job.traced = mf_arena_copy(&self->arena, &traced, sizeof traced);
+        return job;
+    }
     if (self->installation->device.type != MF_CPU) {
         mf_case *moved = mf_case_clone(&self->arena, c);
         mf_case_move_to(moved, self->installation->device);
@@ -31,12 +41,45 @@ static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answe
 typedef struct {
     mf_remote_client *client;
     mf_remote_job job;
+    const mf_remote_job *prefixes; // those that have been run
+    int prefix_count;
 } whole_job;
 
 static bool run_prefix(void *context, int length, mf_answer *answer) {
     const whole_job *whole = context;
-    mf_remote_job job = {whole->job.c, length, whole->job.storage_sizes, answer};
+    for (int i = 0; i < whole->prefix_count; i++) {
+        if (whole->prefixes[i].call_count == length) {
+            *answer = *whole->prefixes[i].answer;
+            return true;
+        }
+    }
+    mf_remote_job job = whole->job;
+    job.call_count = length;
+    job.answer = answer;
     return mf_remote_run_jobs(whole->client, &job, 1);
+}
+
+// Runs in one batch every prefix that is needed if nothing fails.
+static bool run_usual_prefixes(mf_remote_client *self, whole_job *wholes, int count) {
+    int most = 0, total = 0;
+    for (int i = 0; i < count; i++)
+        most += wholes[i].job.call_count + 1;
+    mf_remote_job *prefixes = MF_NEW_ARRAY(&self->arena, mf_remote_job, most);
+    for (whole_job *whole = wholes; whole < wholes + count; whole++) {
+        whole->prefixes = prefixes + total;
+        for (mf_remote_job job = whole->job; job.call_count >= 0; job.call_count--) {
+            if (!mf_is_usual_prefix(job.c, whole->job.call_count, job.call_count))
+                continue;
+            job.answer = MF_NEW(&self->arena, mf_answer);
+            prefixes[total++] = job;
+            whole->prefix_count++;
+        }
+    }
+    self->may_join = self->base.can.compiles && self->options->small &&
+                     !self->options->runs_each_alone && count > 1;
+    bool ran = mf_remote_run_jobs(self, prefixes, total);
+    self->may_join = false;
+    return ran;
 }
 
 static bool run_whole_programs(mf_remote_client *self, const mf_remote_job *jobs, int count) {
@@ -45,10 +88,13 @@ static bool run_whole_programs(mf_remote_client *self, const mf_remote_job *jobs
     mf_run_options with_values = *asked;
     with_values.values = true;
     self->options = &with_values;
-    bool ran = true;
-    for (const mf_remote_job *job = jobs; ran && job < jobs + count; job++)
-        ran = mf_answer_from_prefixes(&self->arena, job->c, job->call_count, run_prefix,
-                                      &(whole_job){self, *job}, job->answer);
+    whole_job *wholes = MF_NEW_ARRAY(&self->arena, whole_job, count);
+    for (int i = 0; i < count; i++)
+        wholes[i] = (whole_job){self, jobs[i]};
+    bool ran = run_usual_prefixes(self, wholes, count);
+    for (int i = 0; ran && i < count; i++)
+        ran = mf_answer_from_prefixes(&self->arena, jobs[i].c, jobs[i].call_count, run_prefix,
+                                      &wholes[i], jobs[i].answer);
     self->options = asked;
     return ran;
 }
@@ -105,6 +151,8 @@ static const uint64_t *fingerprints(mf_backend *backend, mf_arena *arena) {
 
 static void close_backend(mf_backend *backend) {
     mf_remote_client *self = (mf_remote_client *)backend;
+    if (backend->previous_stage)
+        backend->previous_stage->close(backend->previous_stage);
     mf_remote_child_stop(&self->searching);
     mf_remote_child_stop(&self->confirming);
     mf_remote_release(self->installation);
@@ -121,6 +169,12 @@ mf_backend *mf_remote_open(const char *name, const mf_remote_description *descri
         mf_remote_acquire(&description->server, description->device, catalogue, error);
     if (!installation)
         return NULL;
+    if (description->needs_warm_up &&
+        !mf_remote_warm_up(installation, description->role, description->on_warm_up,
+                           description->context, error)) {
+        mf_remote_release(installation);
+        return NULL;
+    }
     mf_remote_client *self = mf_calloc(1, sizeof *self);
     self->installation = installation;
     self->role = mf_arena_strdup(&installation->server.arena, description->role);

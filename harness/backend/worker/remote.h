@@ -30,6 +30,9 @@ typedef struct mf_remote_description {
     bool has_data;
     bool has_fingerprints;
     bool has_jagged_tensors; // the op list only says which ops take dense ones
+    bool needs_warm_up;      // the server has slow work to do before it forks a child for this role
+    void (*on_warm_up)(void *context, const char *role); // as in mf_backend_options
+    void *context;
 } mf_remote_description;
 
 // Declares the server's ops in `catalogue`. Backends that are open at the same time share a server

@@ -11,6 +11,9 @@ static const char *const refusal_names[] = {
     [MF_TOO_LARGE] = "too-large",
     [MF_UNSUPPORTED] = "unsupported",
     [MF_DATA_DEPENDENT] = "data-dependent",
+    [MF_NO_DECOMPOSITION] = "no-decomposition",
+    [MF_GRAPH_BREAK] = "graph-break",
+    [MF_RECOMPILES] = "recompiles",
     [MF_OWN_FAILURE] = "own-failure",
 };
 
@@ -194,6 +197,7 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
         tensor.has_lengths = json_is_true(json_array_get(rows, 2));
     }
     tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
+    tensor.requires_grad = json_is_true(json_array_get(json, 9));
     return tensor;
 }
 

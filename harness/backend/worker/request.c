@@ -181,15 +181,34 @@ static void add_call(mf_text *text, const mf_case *c, const mf_call *call) {
     mf_text_add(text, "}]");
 }
 
-static void add_job(mf_text *text, const mf_remote_job *job, bool contents) {
-    const mf_ref *last = job->c->last_pick;
-    mf_text_add(text, last && last->is_input ? "{\"shows_inputs\":true," : "{");
-    mf_text_add(text, "\"inputs\":[");
+static void add_inputs(mf_text *text, const char *name, const mf_remote_job *job, bool contents) {
+    mf_text_printf(text, "\"%s\":[", name);
     for (int i = 0; i < job->c->input_count; i++) {
         add_separator(text, i);
         add_input(text, job, i, contents);
     }
-    mf_text_add(text, "],\"calls\":[");
+    mf_text_add(text, "],");
+}
+
+static void add_autograd(mf_text *text, const mf_case *c) {
+    if (c->has_autocast)
+        mf_text_printf(text, "\"autocast\":\"%s\",", mf_dtypes[c->autocast].name);
+    int count = 0;
+    for (int i = 0; i < c->input_count; i++) {
+        if (c->inputs[i].requires_grad)
+            mf_text_printf(text, "%s%d", count++ ? "," : "\"requires_grad\":[", i);
+    }
+    mf_text_add(text, count > 0 ? "]," : "");
+}
+
+static void add_job(mf_text *text, const mf_remote_job *job, bool contents) {
+    const mf_ref *last = job->c->last_pick;
+    mf_text_add(text, last && last->is_input ? "{\"shows_inputs\":true," : "{");
+    add_inputs(text, "inputs", job, contents);
+    if (job->traced)
+        add_inputs(text, "traced", job->traced, contents);
+    add_autograd(text, job->c);
+    mf_text_add(text, "\"calls\":[");
     for (int i = 0; i < job->call_count; i++) {
         add_separator(text, i);
         add_call(text, job->c, &job->c->calls[i]);
@@ -201,13 +220,14 @@ void mf_remote_write_request(mf_text *text, const mf_remote_job *jobs, int count
                              const mf_run_options *options, mf_remote_limits limits,
                              bool contents) {
     mf_text_clear(text);
-    mf_text_printf(text,
-                   "{\"options\":{\"values\":%s,\"symbolic\":%s,\"max_elements\":%lld,"
-                   "\"memory\":%lld,\"seconds\":%llde-3,\"may_probe\":%s},"
-                   "\"cases\":[",
-                   json_bool(options->values), json_bool(options->symbolic),
-                   (long long)limits.max_elements, (long long)limits.memory,
-                   (long long)limits.cpu_ms, json_bool(limits.may_probe));
+    mf_text_printf(
+        text,
+        "{\"options\":{\"values\":%s,\"symbolic\":%s,\"max_elements\":%lld,"
+        "\"memory\":%lld,\"seconds\":%llde-3,\"may_probe\":%s,\"may_join\":%s,\"salt\":%d},"
+        "\"cases\":[",
+        json_bool(options->values), json_bool(options->symbolic), (long long)limits.max_elements,
+        (long long)limits.memory, (long long)limits.cpu_ms, json_bool(limits.may_probe),
+        json_bool(limits.may_join), options->salt);
     for (int i = 0; i < count; i++) {
         add_separator(text, i);
         add_job(text, &jobs[i], contents);

@@ -9,12 +9,14 @@ typedef struct mf_remote_job {
     int call_count;
     const int64_t *storage_sizes;
     mf_answer *answer;
+    const struct mf_remote_job *traced; // has the inputs to compile for, if those are others
 } mf_remote_job;
 
 // What one case may use.
 typedef struct mf_remote_limits {
     int64_t max_elements, memory, cpu_ms;
     bool may_probe; // the worker may try other contents, to learn why a call was refused
+    bool may_join;  // it may compile the cases as one graph
 } mf_remote_limits;
 
 // With `contents`, the request also says what each storage holds.

@@ -173,9 +173,18 @@ bool mf_answer_from_prefixes(mf_arena *arena, const mf_case *c, int call_count,
         if (p.length >= 0)
             describe_prefix(&p, answer);
     } while (p.shortest_failure <= p.length);
+    for (int length = 0; length <= call_count; length++)
+        answer->work += p.runs[length] ? p.runs[length]->work : 0;
     if (!p.is_broken && p.shortest_failure <= call_count) {
         const mf_answer *failed = p.runs[p.shortest_failure];
         steps[answer->step_count++] = failed->steps[failed->step_count - 1];
     }
     return !p.is_broken;
+}
+
+bool mf_is_usual_prefix(const mf_case *c, int call_count, int length) {
+    if (length == 0 || length == call_count)
+        return true;
+    mf_op_form form = c->calls[length].op->form;
+    return form != MF_FORM_FUNCTIONAL && form != MF_FORM_VIEW;
 }

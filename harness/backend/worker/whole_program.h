@@ -12,3 +12,5 @@ typedef bool mf_prefix_runner(void *context, int length, mf_answer *answer);
 // Answers the first `call_count` calls of `c`, with room for one more step.
 bool mf_answer_from_prefixes(mf_arena *arena, const mf_case *c, int call_count,
                              mf_prefix_runner *run, void *context, mf_answer *answer);
+// Whether that needs the prefix of this length even if nothing fails.
+bool mf_is_usual_prefix(const mf_case *c, int call_count, int length);

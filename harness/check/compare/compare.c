@@ -34,26 +34,32 @@ static bool depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place pl
         &(mf_difference){call, kind, place.output, own, model->status == MF_OK ? model : own});
 }
 
-void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
+mf_mismatch *mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
     mf_verdict *verdict = cmp->verdict;
+    if (mf_is_by_convention(cmp, kind, place)) {
+        // Inside a whole program, later calls are held to the real side's meaning all the same.
+        cmp->stop_after_call |= !cmp->pair->fake->can.runs_whole_programs;
+        return NULL;
+    }
     mf_device_effect effect = mf_effect_of_device(cmp, kind, place);
     bool is_allowed = effect == MF_DEVICE_EXPLAINS || depends_on_build(cmp, kind, place);
     // The sides' results differ from here on, so later calls cannot be compared.
     if (is_allowed || effect == MF_DEVICE_MAY_EXPLAIN)
         cmp->stop_after_call |= !place.expectation;
     if (is_allowed)
-        return;
+        return NULL;
     mf_mismatch mismatch = {.kind = kind,
                             .side = place.side,
                             .call = cmp->call,
                             .output = place.output,
                             .operand = place.operand,
                             .slot = slot_of(cmp, place),
+                            .is_gradient = mf_is_grad(&cmp->c->calls[cmp->call]),
                             .expectation = place.expectation};
     for (int i = 0; i < verdict->mismatch_count; i++) {
         const mf_mismatch *earlier = &verdict->mismatches[i];
         if (earlier->kind == kind && earlier->slot == mismatch.slot)
-            return;
+            return NULL;
     }
     va_list arguments;
     va_start(arguments, format);
@@ -61,11 +67,12 @@ void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *for
     va_end(arguments);
     if (effect == MF_DEVICE_IRRELEVANT) {
         add_mismatch(cmp, mismatch);
-        return;
+        return &verdict->mismatches[verdict->mismatch_count - 1];
     }
     mismatch.by_device = true;
     mismatch.detail = mf_arena_printf(cmp->arena, "%s; this may differ by device", mismatch.detail);
     cmp->device_note = mismatch;
+    return &cmp->device_note;
 }
 
 const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count) {
@@ -127,7 +134,7 @@ static bool has_data_dependent_values(const mf_comparison *cmp) {
 // Whether the fake side had enough information to refuse the call as the real side did.
 static bool is_refusal_predictable(const mf_comparison *cmp, mf_status refusal) {
     if (cmp->pair->fake->is_real)
-        return true;
+        return refusal == MF_INVALID || !cmp->pair->fake->can.rewrites_calls;
     bool is_exact = cmp->pair->real->can.refuses_exactly;
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
@@ -191,6 +198,8 @@ static void skip_for_status(mf_comparison *cmp, mf_side side) {
         [MF_TOO_LARGE] = MF_SKIP_TOO_LARGE,
         [MF_UNSUPPORTED] = MF_SKIP_NO_FAKE_KERNEL,
         [MF_DATA_DEPENDENT] = MF_SKIP_DATA_DEPENDENT,
+        [MF_NO_DECOMPOSITION] = MF_SKIP_NO_DECOMPOSITION,
+        [MF_GRAPH_BREAK] = MF_SKIP_GRAPH_BREAK,
         [MF_OWN_FAILURE] = MF_SKIP_OWN_FAILURE,
         [MF_CRASH] = MF_SKIP_DEATH,
         [MF_HANG] = MF_SKIP_DEATH,
@@ -253,9 +262,10 @@ static bool compare_call(mf_comparison *cmp) {
     if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp))
         return false;
     if (!cmp->fake) {
+        const mf_step *last = &cmp->real->steps[cmp->real->step_count - 1];
         if (!cmp->verdict->skip)
-            skip_call(cmp, real->status == MF_INVALID_CONTENTS ? MF_SKIP_CONTENTS : MF_SKIP_REFUSED,
-                      real->message);
+            skip_call(cmp, last->status == MF_INVALID_CONTENTS ? MF_SKIP_CONTENTS : MF_SKIP_REFUSED,
+                      last->message);
         return false;
     }
     skip_for_status(cmp, MF_SIDE_FAKE);

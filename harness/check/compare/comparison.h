@@ -19,7 +19,7 @@ typedef struct mf_comparison {
     mf_shape_env *annotated; // the sizes that annotations have named so far, or NULL
     mf_mismatch device_note; // the first stride that may differ by device; no `detail` if none
     struct {
-        bool *items; // by storage label
+        unsigned char *items; // an mf_taint_level for each storage label
         int count;
     } tainted;
 } mf_comparison;
@@ -75,9 +75,10 @@ static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
     return (int)mf_max(0, mf_min(output->item, op->schema.return_count - 1));
 }
 
-// Adds a mismatch on the current call to the verdict, unless the device or the PyTorch build
-// explains it, or the verdict has one of the same kind and slot.
-void mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)
+// Adds a mismatch on the current call to the verdict, and returns it. Returns NULL if the fake
+// side's conventions, the device or the PyTorch build explain it, or the verdict has one of the
+// same kind and slot.
+mf_mismatch *mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...)
     MF_PRINTF(4);
 // Formats sizes as "[3, u0]".
 const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
@@ -125,12 +126,16 @@ bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
 // taint.c: storage whose contents are uninitialised, random or written through overlap.
 // Marks what this call wrote, from the real side's answer.
 void mf_spread_taint(mf_comparison *cmp);
-void mf_taint(mf_comparison *cmp, const mf_observed *tensor);
+typedef enum mf_taint_level { MF_UNTAINTED, MF_ROUNDED, MF_ARBITRARY } mf_taint_level;
+void mf_taint(mf_comparison *cmp, const mf_observed *tensor, mf_taint_level level);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
 // Whether what a call reads depends on the order of its writes. `step` is of a side that accepted
 // it.
 bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);
+
+// conventions.c: whether the fake side is allowed this difference.
+bool mf_is_by_convention(const mf_comparison *cmp, mf_kind kind, mf_place place);
 
 // devices.c: whether a difference comes from running an accelerator's case on the CPU.
 typedef enum mf_device_effect {

@@ -21,13 +21,16 @@ static const char *message_prefix(const mf_comparison *cmp, mf_place place) {
                                cmp->c->calls[cmp->call]
                                    .op->schema.arguments[step->operands[place.operand].argument]
                                    .name);
+    if (mf_is_grad(&cmp->c->calls[cmp->call]))
+        return mf_arena_printf(cmp->arena, "gradient %d: ", place.output);
     return step->output_count > 1 ? mf_arena_printf(cmp->arena, "output %d: ", place.output) : "";
 }
 
 // Wrong metadata on an operand is a `mutation`, whichever field it is in.
 static void report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
                               const char *fake, const char *real) {
-    if (place.operand != MF_NONE && !mf_kind_is_note(kind))
+    if (place.operand != MF_NONE && !mf_kind_is_note(kind) &&
+        !mf_is_by_convention(cmp, kind, place))
         kind = MF_KIND_MUTATION;
     mf_report(cmp, kind, place, "%s%s %s on %s, %s on %s", message_prefix(cmp, place), field, fake,
               mf_side_label(cmp, MF_SIDE_FAKE), real, mf_side_label(cmp, MF_SIDE_REAL));
@@ -120,6 +123,10 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
         report_difference(cmp, MF_KIND_DEVICE, place, "device",
                           mf_device_type_names[fake->device.type],
                           mf_device_type_names[real->device.type]);
+    if (fake->requires_grad != real->requires_grad && place.output != MF_NONE)
+        report_difference(cmp, MF_KIND_REQUIRES_GRAD, place, "requires_grad",
+                          fake->requires_grad ? "True" : "False",
+                          real->requires_grad ? "True" : "False");
     bool same_storage = compare_storages(cmp, place, fake, real);
     if (fake->ragged_dim != real->ragged_dim || fake->has_lengths != real->has_lengths ||
         !agrees(cmp, fake->batch, real->batch)) {
@@ -139,7 +146,8 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
         compare_strides(cmp, place, fake, real);
         compare_offsets(cmp, place, fake, real);
     }
-    if (cmp->pair->fake->is_real && fake->dtype == real->dtype)
+    if (cmp->pair->fake->is_real &&
+        (fake->dtype == real->dtype || mf_is_by_convention(cmp, MF_KIND_DTYPE, place)))
         mf_compare_values(cmp, place, fake, real);
 }
 

@@ -27,29 +27,44 @@ static bool has_arbitrary_order(const mf_call *call, int output) {
            (facts & MF_FACT_ARBITRARY_TIES && output == 1 && !is_flag_set(call, "stable"));
 }
 
+static mf_taint_level level_of(const mf_comparison *cmp, const mf_observed *tensor) {
+    return tensor->storage < cmp->tainted.count ? cmp->tainted.items[tensor->storage]
+                                                : MF_UNTAINTED;
+}
+
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor) {
-    return tensor->storage < cmp->tainted.count && cmp->tainted.items[tensor->storage];
+    return level_of(cmp, tensor) != MF_UNTAINTED;
+}
+
+// A gradient may depend on any output of its forward call, such as the indices of a sort. It does
+// not depend on how that call's outputs were rounded, any more than they depend on each other.
+static mf_taint_level level_read(const mf_comparison *cmp) {
+    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL),
+                  *forward = &cmp->real->steps[mf_subject_of(cmp->c, cmp->call)];
+    mf_taint_level level = MF_UNTAINTED;
+    for (int k = 0; cmp->tainted.count > 0 && k < step->operand_count; k++)
+        level = (mf_taint_level)mf_max(level, level_of(cmp, step->operands[k].before));
+    if (forward == step)
+        return level;
+    for (int i = 0; i < forward->output_count; i++)
+        level = (mf_taint_level)mf_max(level, level_of(cmp, &forward->outputs[i]));
+    return level == MF_ARBITRARY ? level : MF_UNTAINTED;
 }
 
 bool mf_reads_taint(const mf_comparison *cmp) {
-    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-    for (int k = 0; cmp->tainted.count > 0 && k < step->operand_count; k++) {
-        if (mf_is_tainted(cmp, step->operands[k].before))
-            return true;
-    }
-    return false;
+    return level_read(cmp) != MF_UNTAINTED;
 }
 
-void mf_taint(mf_comparison *cmp, const mf_observed *tensor) {
+void mf_taint(mf_comparison *cmp, const mf_observed *tensor, mf_taint_level level) {
     if (tensor->storage >= cmp->tainted.count) {
         int count = 2 * tensor->storage + 16;
-        bool *items = MF_NEW_ARRAY(cmp->arena, bool, count);
+        unsigned char *items = MF_NEW_ARRAY(cmp->arena, unsigned char, count);
         if (cmp->tainted.items)
             memcpy(items, cmp->tainted.items, sizeof *items * (size_t)cmp->tainted.count);
         cmp->tainted.items = items;
         cmp->tainted.count = count;
     }
-    cmp->tainted.items[tensor->storage] = true;
+    cmp->tainted.items[tensor->storage] = (unsigned char)mf_max(level, level_of(cmp, tensor));
 }
 
 // This may say yes for a tensor that does not overlap. It says no only if each stride exceeds the
@@ -115,13 +130,13 @@ void mf_spread_taint(mf_comparison *cmp) {
         mf_reads_taint(cmp) || makes_arbitrary_contents(op) || mf_writes_through_overlap(op, step);
     for (int k = 0; arbitrary && k < step->operand_count; k++) {
         if (step->operands[k].after || writes_contents(op, &step->operands[k]))
-            mf_taint(cmp, mf_operand_now(&step->operands[k]));
+            mf_taint(cmp, mf_operand_now(&step->operands[k]), MF_ARBITRARY);
     }
     for (int i = 0; i < step->output_count; i++) {
         const mf_observed *output = &step->outputs[i];
         if (output->kind == MF_OBSERVED_TENSOR &&
             (arbitrary ? is_fresh(step, output)
                        : step->output_count == 2 && has_arbitrary_order(call, i)))
-            mf_taint(cmp, output);
+            mf_taint(cmp, output, MF_ARBITRARY);
     }
 }

@@ -4,6 +4,7 @@
 #include "core/case/storages.h"
 #include "core/case/text.h"
 #include "harness/check/compare/comparison.h"
+#include "harness/check/rounding.h"
 
 // Two values are close when they differ by at most this much, times the larger of 1 and their
 // magnitudes.
@@ -18,11 +19,17 @@ static double tolerance_of(mf_dtype dtype) {
 
 // A result is only as precise as the coarsest dtype that went into it.
 static double tolerance_of_call(const mf_comparison *cmp, mf_dtype result) {
-    const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-    double coarsest = tolerance_of(result);
-    for (int k = 0; k < step->operand_count; k++)
-        coarsest = fmax(coarsest, tolerance_of(step->operands[k].before->dtype));
-    return coarsest;
+    double coarsest = tolerance_of(result), scale = cmp->pair->fake->can.conventions.tolerance;
+    if (cmp->c->has_autocast)
+        coarsest = fmax(coarsest, tolerance_of(cmp->c->autocast));
+    // A gradient goes back through the calls before it.
+    for (int call = mf_is_grad(&cmp->c->calls[cmp->call]) ? 0 : cmp->call; call <= cmp->call;
+         call++) {
+        const mf_step *step = &cmp->real->steps[call];
+        for (int k = 0; k < step->operand_count; k++)
+            coarsest = fmax(coarsest, tolerance_of(step->operands[k].before->dtype));
+    }
+    return scale > 0 ? scale * coarsest : coarsest;
 }
 
 static mf_scalar element_of(const mf_observed *tensor, int64_t i) {
@@ -119,8 +126,11 @@ static closeness closeness_for(const mf_comparison *cmp, mf_dtype dtype, const m
 }
 
 static bool is_close(mf_scalar a, mf_scalar b, closeness rule) {
-    if (a.category <= MF_INTEGER)
+    if (a.category <= MF_INTEGER && b.category <= MF_INTEGER)
         return a.integer == b.integer;
+    a.real = mf_scalar_to_real(a);
+    b.real = mf_scalar_to_real(b);
+    a.category = b.category = (mf_category)mf_max(a.category, b.category);
     double scale = fmax(rule.least_scale, fmax(magnitude(a), magnitude(b)));
     if (isfinite(scale))
         return hypot(a.real - b.real, a.imaginary - b.imaginary) <= rule.tolerance * scale;
@@ -131,22 +141,76 @@ static bool is_close(mf_scalar a, mf_scalar b, closeness rule) {
 }
 
 static void report_value(mf_comparison *cmp, mf_place place, const char *what, int64_t element,
-                         mf_scalar fake, mf_scalar real) {
+                         mf_scalar fake, mf_scalar real, closeness rule) {
     mf_text values = {0};
     mf_scalar_print(&values, fake);
     mf_text_printf(&values, " on %s, ", mf_side_label(cmp, MF_SIDE_FAKE));
     mf_scalar_print(&values, real);
-    mf_report(cmp, MF_KIND_VALUE, place, "element %lld%s is %s on %s", (long long)element, what,
-              mf_text_string(&values), mf_side_label(cmp, MF_SIDE_REAL));
+    mf_mismatch *reported =
+        mf_report(cmp, MF_KIND_VALUE, place, "element %lld%s is %s on %s", (long long)element, what,
+                  mf_text_string(&values), mf_side_label(cmp, MF_SIDE_REAL));
+    if (reported) {
+        double scale = fmax(rule.least_scale, magnitude(real));
+        reported->element = element;
+        reported->tolerance =
+            real.category >= MF_FLOATING && isfinite(scale) ? rule.tolerance * scale : 0;
+    }
     mf_text_free(&values);
 }
 
 static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_value *fake,
                             const mf_value *real) {
     mf_scalar a = mf_value_to_scalar(fake), b = mf_value_to_scalar(real);
-    if (!is_close(a, b, (closeness){tolerance_of_call(cmp, MF_F64), 1}))
-        report_value(cmp, place, "", 0, a, b);
+    closeness rule = {tolerance_of_call(cmp, MF_F64), 1};
+    if (!is_close(a, b, rule))
+        report_value(cmp, place, "", 0, a, b, rule);
     cmp->stop_after_call |= !mf_value_equal(fake, real);
+}
+
+// The real side's value of an element in one variation of the case. False if it has none.
+static bool varied_element(const mf_comparison *cmp, int variation, mf_place place,
+                           const mf_observed *real, int64_t element, mf_scalar *value) {
+    const mf_answer *answer = &cmp->verdict->variations[variation];
+    if (cmp->call >= answer->step_count || answer->steps[cmp->call].status != MF_OK)
+        return false;
+    const mf_step *step = &answer->steps[cmp->call];
+    if (place.output >= step->output_count || place.operand >= step->operand_count)
+        return false;
+    const mf_observed *tensor = place.output != MF_NONE
+                                    ? &step->outputs[place.output]
+                                    : mf_operand_now(&step->operands[place.operand]);
+    if (!tensor->elements || mf_observed_numel(tensor) != mf_observed_numel(real))
+        return false;
+    *value = element_of(tensor, element);
+    return true;
+}
+
+// Whether a variation moves the real side's value by a good part of what the sides differ by.
+static bool moves(mf_scalar varied, mf_scalar real, mf_scalar fake, closeness rule) {
+    enum { PART = 4 };
+    double gap =
+        hypot(mf_scalar_to_real(fake) - mf_scalar_to_real(real), fake.imaginary - real.imaginary);
+    if (isfinite(gap))
+        rule = (closeness){gap / PART / fmax(1, magnitude(real)), 1};
+    return !is_close(varied, real, rule);
+}
+
+// Whether the real side's own value depends on rounding, or on what was in memory. At a kink or a
+// step the value is the limit from one side, so exact numbers count only if both directions move
+// it.
+static bool is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed *real,
+                         int64_t element, mf_scalar fake, closeness rule) {
+    mf_scalar own = element_of(real, element), varied;
+    int directions = 0;
+    for (int v = 0; cmp->verdict->variations && v < MF_VARIATION_COUNT; v++) {
+        if (!varied_element(cmp, v, place, real, element, &varied) ||
+            !moves(varied, own, fake, rule))
+            continue;
+        if (v < MF_NUDGE_ALL)
+            return true;
+        directions += own.category >= MF_FLOATING && isfinite(magnitude(varied));
+    }
+    return directions == 2;
 }
 
 // `dtype` is that of the results that the two tensors come from.
@@ -154,8 +218,9 @@ static void compare_elements(mf_comparison *cmp, mf_place place, const char *wha
                              const mf_observed *fake, const mf_observed *real) {
     closeness rule = closeness_for(cmp, dtype, real);
     for (int64_t i = 0, numel = real->elements ? mf_observed_numel(real) : 0; i < numel; i++) {
-        if (!is_close(element_of(fake, i), element_of(real, i), rule)) {
-            report_value(cmp, place, what, i, element_of(fake, i), element_of(real, i));
+        if (!is_close(element_of(fake, i), element_of(real, i), rule) &&
+            (*what || !is_unsettled(cmp, place, real, i, element_of(fake, i), rule))) {
+            report_value(cmp, place, what, i, element_of(fake, i), element_of(real, i), rule);
             return;
         }
     }
@@ -182,7 +247,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
         compare_products(cmp, place, fake, real);
     if (fake->elements && real->elements) {
         size_t nbytes = (size_t)(mf_observed_numel(real) * mf_dtypes[real->dtype].size);
-        if (memcmp(fake->elements, real->elements, nbytes) == 0)
+        if (fake->dtype == real->dtype && memcmp(fake->elements, real->elements, nbytes) == 0)
             return;
         if (!mf_is_free_factor(cmp, place.output) &&
             !mf_is_nearly_singular(cmp, largest_operand(cmp)))
@@ -190,5 +255,5 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
     }
     // The results are close but not equal, so later calls get different inputs. An op such as
     // `floor` or `eq` could turn that last bit into a large difference.
-    mf_taint(cmp, real);
+    mf_taint(cmp, real, MF_ROUNDED);
 }

@@ -143,3 +143,22 @@ void mf_mutate_to_edge(const mf_maker *maker, mf_case *c) {
     }
     mf_finish_edits(c);
 }
+
+void mf_mutate_batch_dim(const mf_maker *maker, mf_case *c) {
+    if (c->call_count == 0)
+        return;
+    mf_begin_edits(c);
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    int rank = site.tensor_count > 0 ? mf_site_input(&site, 0)->rank : 0;
+    bool adds = mf_rng_percent(maker->rng, 25);
+    int64_t size = mf_rng_between(maker->rng, 1, 3);
+    for (int i = 0; rank > 0 && rank < MF_MAX_RANK && i < c->input_count; i++) {
+        mf_shape shape = mf_shape_of(&c->inputs[i]);
+        if (shape.rank != rank)
+            continue;
+        shape = adds ? mf_shape_insert(shape, 0, size) : mf_shape_without(shape, 0);
+        mf_edit_shape(maker, &c->inputs[i], &shape);
+    }
+    mf_finish_edits(c);
+}

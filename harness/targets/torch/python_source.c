@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "core/base/printable.h"
+#include "core/case/autograd.h"
+#include "core/case/on_cpu.h"
 #include "core/case/storages.h"
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
@@ -122,14 +124,10 @@ static int factory_device(const mf_schema *schema) {
     return index >= 0 && schema->arguments[index].is_keyword_only ? index : -1;
 }
 
-void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta) {
-    const mf_call *call = &c->calls[index];
+static void add_arguments(mf_text *text, const mf_call *call, bool on_meta, int written) {
     int device = on_meta ? factory_device(&call->op->schema) : -1;
-    mf_text_printf(text, "    y%d = ", index);
-    add_op(text, call->op);
-    mf_text_add_char(text, '(');
     bool by_keyword = false;
-    for (int i = 0, written = 0; i < call->arg_count; i++) {
+    for (int i = 0; i < call->arg_count; i++) {
         const mf_parameter *parameter = &call->op->schema.arguments[i];
         const mf_value *value = i == device ? &(mf_value){MF_VALUE_DEVICE} : &call->args[i];
         by_keyword |= value->kind == MF_VALUE_OMITTED || parameter->is_keyword_only;
@@ -142,6 +140,44 @@ void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta) {
         mf_python_value(text, value, on_meta);
         mf_text_add(text, reserved ? "}" : "");
     }
+}
+
+static void add_grad(mf_text *text, const mf_case *c, int index) {
+    const mf_call *call = &c->calls[index];
+    const mf_value *outputs = &call->args[MF_GRAD_OUTPUTS];
+    mf_text_printf(text, "    y%d = torch.autograd.grad(", index);
+    add_arguments(text, call, false, 0);
+    if (call->args[MF_GRAD_TANGENTS].kind == MF_VALUE_OMITTED) {
+        mf_text_add(text, ", [torch.ones_like(y) for y in tree_leaves(");
+        mf_python_value(text, outputs, false);
+        mf_text_add(text, ")]");
+    }
+    mf_text_add(text, index + 1 < c->call_count ? ", retain_graph=True)\n" : ")\n");
+}
+
+void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta) {
+    const mf_call *call = &c->calls[index];
+    mf_device device = {MF_CPU};
+    if (mf_is_grad(call)) {
+        add_grad(text, c, index);
+        return;
+    }
+    if (c->has_autocast) {
+        mf_case_accelerator(c, &device);
+        mf_text_printf(text, "    with torch.autocast(\"%s\", torch.%s):\n    ",
+                       mf_device_type_names[device.type], mf_dtypes[c->autocast].torch_name);
+    }
+    mf_text_printf(text, "    y%d = ", index);
+    add_op(text, call->op);
+    mf_text_add_char(text, '(');
+    add_arguments(text, call, on_meta, 0);
+    mf_text_add(text, ")\n");
+}
+
+void mf_python_indirect_call(mf_text *text, const mf_case *c, int index) {
+    mf_text_printf(text, "    y%d = call(", index);
+    add_op(text, c->calls[index].op);
+    add_arguments(text, &c->calls[index], false, 1);
     mf_text_add(text, ")\n");
 }
 
@@ -208,7 +244,7 @@ void mf_python_inputs(mf_text *text, const mf_case *c) {
             mf_text_printf(text, ", offset=%lld", (long long)input->offset);
         if (input->dtype != (owner == i ? storage_dtype(c, i, nbytes[i]) : c->inputs[owner].dtype))
             mf_text_printf(text, ", dtype=torch.%s", mf_dtypes[input->dtype].torch_name);
-        mf_text_add(text, ")\n");
+        mf_text_add(text, input->requires_grad ? ").requires_grad_()\n" : ")\n");
     }
     mf_arena_free(&arena);
 }

@@ -32,7 +32,7 @@ static void replace_numbers(mf_value *value, mf_value number) {
 
 mf_case *mf_draft_with_scalars(mf_shrinker *s, uint64_t set, mf_value number) {
     mf_case *draft = mf_draft(s);
-    mf_call *call = mf_last_call(draft);
+    mf_call *call = mf_last_subject(draft);
     for (int a = 0; !call->misfit && a < call->arg_count; a++) {
         if (((set >> a) & 1U) && mf_takes_scalars(&call->op->schema.arguments[a]))
             replace_numbers(&call->args[a], number);
@@ -51,6 +51,6 @@ static void try_plainer_scalars(mf_shrinker *s, uint64_t set) {
 void mf_shrink_arguments(mf_shrinker *s) {
     try_plain_values(s);
     try_plainer_scalars(s, UINT64_MAX);
-    for (int a = 0; a < mf_min(mf_last_call(s->best)->arg_count, MF_MAX_ARGUMENTS); a++)
+    for (int a = 0; a < mf_min(mf_last_subject(s->best)->arg_count, MF_MAX_ARGUMENTS); a++)
         try_plainer_scalars(s, (uint64_t)1 << a);
 }

@@ -42,7 +42,7 @@ static void add_input(mf_complexity *complexity, const mf_input *input) {
     bool is_plain = mf_input_has_default_strides(input);
     complexity->dims += 1 + input->rank;
     complexity->details += dtype_complexity(input->dtype) + capped(input->offset) + !is_plain +
-                           (input->shares != MF_OWN_STORAGE);
+                           (input->shares != MF_OWN_STORAGE) + input->requires_grad;
     for (int d = 0; d < input->rank; d++) {
         complexity->sizes += input->sizes[d] == 0 ? 2 : capped(input->sizes[d]);
         complexity->details += is_plain ? 0 : capped(input->strides[d]);

@@ -66,7 +66,7 @@ mf_trigger mf_find_trigger(mf_shrinker *s) {
     for (int a = 0; a < MF_MAX_ARGUMENTS; a++) {
         uint64_t bit = (uint64_t)1 << a;
         if ((trigger.arguments & bit) &&
-            mf_is_refused(s, mf_draft_with_plain_arguments(s, last, bit)))
+            mf_is_refused(s, mf_draft_with_plain_arguments(s, mf_subject_of(s->best, last), bit)))
             trigger.arguments &= ~bit;
     }
     // An empty trigger covers every call of the op, so it is worth one more probe.

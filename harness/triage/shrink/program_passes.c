@@ -22,6 +22,8 @@ void mf_shrink_program(mf_shrinker *s) {
     if (s->best->call_count == 1 || s->real->step_count < s->best->call_count - 1 ||
         !s->real->inputs)
         return;
+    if (s->best->call_count == 2 && mf_is_grad(&s->best->calls[1]))
+        return;
     if (try_without_call(s, s->real, MF_EVERY_CALL) ||
         try_without_call(s, answer_with_contents(s), MF_EVERY_CALL))
         return;

@@ -166,6 +166,7 @@ void mf_shrink(mf_shrinker *s) {
         mf_shrink_program(s);
         if (s->keeps_annotations)
             continue;
+        mf_shrink_autograd(s);
         mf_shrink_arguments(s);
         mf_shrink_traits(s);
         mf_shrink_rows(s);

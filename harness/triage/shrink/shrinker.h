@@ -2,6 +2,7 @@
 // far, and tries it. The draft is kept if it is simpler and the predicate finds it interesting.
 #pragma once
 
+#include "core/case/autograd.h"
 #include "harness/backend/backend.h"
 #include "harness/triage/shrink/predicate.h"
 #include "harness/triage/trigger.h"
@@ -63,12 +64,9 @@ const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values)
 mf_complexity mf_complexity_of(const mf_case *c, mf_trigger traits);
 bool mf_is_less_complex(mf_complexity a, mf_complexity b);
 
-static inline mf_call *mf_last_call(const mf_case *c) {
-    return &c->calls[c->call_count - 1];
-}
-
 // Each runs its passes once. mf_shrink repeats them until nothing changes.
 void mf_shrink_program(mf_shrinker *s);
+void mf_shrink_autograd(mf_shrinker *s);
 void mf_shrink_traits(mf_shrinker *s);
 void mf_shrink_arguments(mf_shrinker *s);
 void mf_shrink_sizes(mf_shrinker *s);

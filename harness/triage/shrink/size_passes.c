@@ -33,7 +33,7 @@ static bool try_resized_either_way(mf_shrinker *s, int64_t low, int64_t high, in
 
 // Takes the dim out of lists that have an item per dim, and out of dim numbers.
 static void drop_from_arguments(mf_case *draft, int rank, int dim) {
-    mf_call *call = mf_last_call(draft);
+    mf_call *call = mf_last_subject(draft);
     for (int a = 0; !call->misfit && a < call->arg_count; a++) {
         mf_value *arg = &call->args[a];
         bool holds_dims = strstr(call->op->schema.arguments[a].name, "dim") != NULL,

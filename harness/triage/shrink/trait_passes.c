@@ -42,12 +42,12 @@ static void copy_on_second_use(mf_value *value, int argument, void *context) {
 static void unshare(mf_shrinker *s, mf_case *draft, int input, int variant) {
     (void)variant;
     mf_case_unshare_input(draft, input);
-    mf_call_visit_refs(mf_last_call(draft), copy_on_second_use,
+    mf_call_visit_refs(mf_last_subject(draft), copy_on_second_use,
                        &(input_uses){&s->drafts, draft, input, 0});
 }
 
 static const mf_operand *out_operand(const mf_shrinker *s, int input) {
-    const mf_call *call = mf_last_call(s->best);
+    const mf_call *call = &s->best->calls[s->best->call_count - 1];
     const mf_step *step = &s->real->steps[s->real->step_count - 1];
     for (int k = 0; s->real->step_count == s->best->call_count && k < step->operand_count; k++) {
         const mf_operand *operand = &step->operands[k];
@@ -150,6 +150,7 @@ static void convert(mf_arena *arena, mf_input *input, mf_dtype dtype) {
         contents[i] = mf_convert(dtype, input->contents[i]);
     input->contents = contents;
     input->dtype = dtype;
+    input->requires_grad &= mf_dtypes[dtype].category >= MF_FLOATING;
 }
 
 mf_case *mf_draft_retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
@@ -158,7 +159,7 @@ mf_case *mf_draft_retyped(mf_shrinker *s, mf_dtype_set from, mf_dtype to) {
         if (mf_dtype_in(draft->inputs[i].dtype, from))
             convert(&s->drafts, &draft->inputs[i], to);
     }
-    for (mf_call *call = draft->calls; call <= mf_last_call(draft); call++) {
+    for (mf_call *call = draft->calls; call < draft->calls + draft->call_count; call++) {
         for (mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
             if (arg->kind == MF_VALUE_DTYPE && mf_dtype_in(arg->dtype, from))
                 arg->dtype = to;

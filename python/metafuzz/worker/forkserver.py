@@ -28,11 +28,12 @@ class Child(NamedTuple):
 
 
 class ForkServer:
-    """Calls `serve` in a new child for each message on the control socket."""
+    """For each message on the control socket, calls `prepare`, and then `serve` in a new child."""
 
-    def __init__(self, control: int, serve: Service) -> None:
+    def __init__(self, control: int, serve: Service, prepare: Callable[[str], None]) -> None:
         self.control = socket.socket(fileno=control)
         self.serve = serve
+        self.prepare = prepare
         self.children: dict[int, Child] = {}
         self.wakeup, self.waker = socket.socketpair()
         self.poll = select.poll()
@@ -62,6 +63,7 @@ class ForkServer:
             self.stop()
         child = Child(socket.socket(fileno=descriptors[0]), progress.attach(descriptors[1]))
         os.close(descriptors[1])
+        self.prepare(role.decode())
         parent = os.getpid()
         pid = os.fork()
         if pid == 0:

@@ -38,14 +38,19 @@ def require_torch() -> None:
         )
 
 
-def main(control: int, imports: list[str]) -> None:
-    """Loads PyTorch and the user's ops, and serves."""
+def main(control: int, words: list[str]) -> None:
+    """Loads PyTorch and the user's code, and serves. The words are `[--backend FILE] IMPORT...`."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     require_torch()
     from metafuzz.worker import user_code
 
-    user_code.load(imports)
+    has_backend = words[:1] == ["--backend"]
+    user_code.load(words[2 * has_backend :])
+    if has_backend:
+        from metafuzz.worker.user_backend import UserSide
+
+        UserSide.run = user_code.load_backend(words[1])
     serve(control)
 
 
@@ -58,4 +63,4 @@ def serve(control: int) -> None:
     warnings.simplefilter("ignore")
     session.warm_up()
     memory.prepare_to_fork()
-    forkserver.ForkServer(control, session.serve).run()
+    forkserver.ForkServer(control, session.serve, session.prepare).run()

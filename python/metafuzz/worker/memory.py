@@ -7,6 +7,8 @@ import resource
 from pathlib import Path
 
 MADV_COLLAPSE = 25
+M_PERTURB = -6
+LIBC = ctypes.CDLL(None)
 
 
 class DataLimit:
@@ -29,13 +31,17 @@ class DataLimit:
             resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
+def fill_new_memory(byte: int) -> None:
+    """Makes malloc fill what it returns with a pattern that follows from `byte`, or stop if 0."""
+    LIBC.mallopt(M_PERTURB, byte)
+
+
 def prepare_to_fork() -> None:
     """Reduces the memory and the page tables that each child has to copy."""
     gc.freeze()  # or each child's collector would write to every object of the parent
     # Huge pages halve the cost of a fork. A kernel without them refuses, which does no harm.
-    madvise = ctypes.CDLL(None).madvise
     for mapping in Path("/proc/self/maps").read_bytes().splitlines():
         addresses, permissions, _, _, inode, *_ = mapping.split()
         if permissions == b"rw-p" and inode == b"0":
             start, end = (int(address, 16) for address in addresses.split(b"-"))
-            madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), MADV_COLLAPSE)
+            LIBC.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), MADV_COLLAPSE)

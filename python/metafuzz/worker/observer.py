@@ -10,6 +10,7 @@ from metafuzz.worker.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 
+ELEMENTS = 8  # their place in a tensor's description
 CPU = torch.device("cpu")
 SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
 
@@ -62,7 +63,7 @@ def packed_elements(tensor: torch.Tensor) -> str | None:
     packed = torch.empty(tensor.shape, dtype=tensor.dtype)
     # Copying is not defined for every dtype, and that must not be reported as the call's refusal.
     try:
-        packed.copy_(tensor)
+        packed.copy_(tensor.detach())
     except RuntimeError:
         return None
     return storage_bytes(packed.untyped_storage()).hex()
@@ -121,20 +122,14 @@ class Observer:
             raise TooLargeError(f"a result has {value.numel()} elements")
         device = "cpu" if value.device == CPU else str(value.device)
         device = self.meta_as if device == "meta" else device
-        return (
-            "tensor",
-            dtypes.name_of(value.dtype),
-            device,
-            storage,
-            offset,
-            sizes,
-            strides,
-            rows,
-        )
+        dtype = dtypes.name_of(value.dtype)
+        description = ("tensor", dtype, device, storage, offset, sizes, strides, rows)
+        return (*description, None, True) if value.requires_grad else description
 
 
 def with_elements(description: Description, value: Any) -> Description:
     """Adds a tensor's elements to its description."""
     if description and description[0] == "tensor":
-        return (*description, packed_elements(jagged.dense(value)))
+        before, after = description[:ELEMENTS], description[ELEMENTS + 1 :]
+        return (*before, packed_elements(jagged.dense(value)), *after)
     return description

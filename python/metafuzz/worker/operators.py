@@ -11,6 +11,7 @@ from typing import Any
 import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
+from metafuzz.worker import autograd
 from metafuzz.worker.jagged import jagged
 from metafuzz.worker.refusals import message
 
@@ -95,6 +96,8 @@ def find(name: str) -> Callable[..., Any] | None:
     """The op called "aten.add.out", if this PyTorch has it."""
     if name == "nested.jagged.default":
         return jagged
+    if name == autograd.GRAD:
+        return autograd.grad
     if name in SIZE_ARITHMETIC:
         return SIZE_ARITHMETIC[name]
     found: Any = torch.ops

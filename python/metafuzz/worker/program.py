@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.worker import dtypes, jagged, operators, progress, refusals
+from metafuzz.worker import autograd, dtypes, jagged, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 from metafuzz.worker.refusals import BadArgumentError, Refusal
 
@@ -18,6 +18,8 @@ WHOLE = -1
 Case = dict[str, Any]
 Answer = dict[str, Any]
 Step = dict[str, Any]
+# Starts the limits anew, for work on the cases with these places in the batch.
+Watch = Callable[[list[int]], None]
 
 
 def device_named(name: str) -> torch.device:
@@ -46,6 +48,8 @@ class Options(NamedTuple):
     memory: int  # bytes that a case may allocate; 0 for no limit
     may_probe: bool  # a refused case may be run again on other contents
     seconds: float  # of CPU time per case; 0 for no limit
+    may_join: bool = False  # the cases may be compiled as one graph
+    salt: int = 0  # unless 0, the byte that fills new memory, and the seed
 
 
 class Leaf(NamedTuple):
@@ -93,6 +97,14 @@ class Side(abc.ABC):
     def new_symbols_and_facts(self) -> dict[str, Any]:
         """The symbols and facts that have appeared since this was last asked."""
         return {}
+
+    def warm_up(self) -> None:
+        """Pays once, in the parent, for what this side sets up on first use."""
+        return
+
+    def look_ahead(self, cases: list[Case], options: Options, watch: Watch) -> None:
+        """May do the work of a whole batch, before `answer` is asked about each case."""
+        return
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         """Runs a case."""
@@ -142,7 +154,7 @@ class Run:
         It raises if the inputs cannot be described.
         """
         try:
-            tensors = self.side.build_inputs(self.case["inputs"])
+            tensors = self.build_inputs()
         except Exception as error:
             return {"refusal": self.input_refusal(error)}
         inputs = self.add_inputs(tensors)
@@ -157,6 +169,14 @@ class Run:
             if "refusal" in steps[-1]:
                 break
         return answer
+
+    def build_inputs(self) -> list[torch.Tensor]:
+        """Makes the case's inputs."""
+        tensors = self.side.build_inputs(self.case["inputs"])
+        autograd.require_grad(self.case, tensors)
+        if self.options.salt:
+            torch.default_generator.manual_seed(self.options.salt)
+        return tensors
 
     def add_inputs(self, tensors: list[torch.Tensor]) -> list[Leaf]:
         """Fills the slots of the inputs."""
@@ -209,7 +229,10 @@ class Run:
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
         """Makes the call. A custom op that returns nothing may lack a fake kernel."""
         try:
-            return self.side.call(op, args, kwargs)
+            if "autocast" not in self.case:
+                return self.side.call(op, args, kwargs)
+            with autograd.autocast_for(self.case, op):
+                return self.side.call(op, args, kwargs)
         except Exception as error:
             is_missing = not self.side.is_real and self.side.status(error) == "unsupported"
             if is_missing and operators.needs_no_fake_kernel(op):

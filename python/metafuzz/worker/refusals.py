@@ -85,6 +85,10 @@ class UnsupportedError(Exception):
     """A side has no way to make a call."""
 
 
+class NoDecompositionError(Exception):
+    """A call ran on its own kernel, so comparing it with eager would show nothing."""
+
+
 class BadArgumentError(Exception):
     """A case picks an item that is not there, or names a device that PyTorch does not know."""
 

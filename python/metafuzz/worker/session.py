@@ -3,9 +3,11 @@
 docs/worker-protocol.md describes the messages.
 """
 
+import functools
 import gc
 import itertools
 import json
+import pkgutil
 import signal
 import socket
 from typing import Any
@@ -14,19 +16,30 @@ import torch
 import torch._subclasses.schema_check_mode  # or each child would import it on first use
 from torch._dispatch.python import enable_python_dispatcher
 
-from metafuzz.worker import fingerprints, health, memory, operators, progress, refusals
+from metafuzz.worker import autograd, fingerprints, health, memory, operators, progress, refusals
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Answer, Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
+from metafuzz.worker.user_backend import UserSide
 
 PROTOCOL = 2  # MF_REMOTE_PROTOCOL of the client
 SIDES: dict[str, type[Side]] = {
     "torch-eager": EagerSide,
     "torch-fake": FakeSide,
     "torch-meta": MetaSide,
+    "file": UserSide,
 }
-MAX_GROWTH = 128 << 20  # bytes; a child that has grown by more exits, and the client gets a new one
+# These take seconds to load, so a worker does so only when it is asked for one.
+SLOW_SIDES = {
+    "torch-decomp": "metafuzz.worker.decomposed:DecomposedSide",
+    "torch-aot": "metafuzz.worker.compiled:AotSide",
+    "torch-inductor": "metafuzz.worker.compiled:InductorSide",
+}
+WARM_UP = "warm-up "
+FAILURES: dict[str, str] = {}  # why a side could not warm up
+MAX_GROWTH = 128 << 20  # bytes; a child that has grown by more exits after its reply
+MAX_GROWTH_IN_BATCH = 1 << 30
 GC_THRESHOLD = 10_000  # allocations between collections
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -44,14 +57,19 @@ class Session:
         self.first_state = health.global_state()
         self.is_new = True
 
-    def answer(self, side: Side, index: int, case: Case, options: Options) -> Answer:
-        """Answers one case. One that uses up its CPU time ends the process with SIGPROF."""
-        self.page[progress.CALL] = 0
-        self.page[progress.CASE] = index
+    def watch(self, options: Options, indices: list[int]) -> None:
+        """Starts work on some cases. Using up the CPU time ends the process with SIGPROF."""
+        # If it dies on several at once, naming the middle one makes the client bisect.
+        self.page[progress.CALL] = 0 if len(indices) == 1 else progress.UNSET
+        self.page[progress.CASE] = sorted(indices)[len(indices) // 2]
         signal.setitimer(signal.ITIMER_PROF, options.seconds)
         # The limit follows the size, so that what one case leaks is not missing for the next.
         if options.memory:
             self.data.set(self.size + options.memory)
+
+    def answer(self, side: Side, index: int, case: Case, options: Options) -> Answer:
+        """Answers one case."""
+        self.watch(options, [index])
         try:
             return side.answer(case, options, self.page)
         except Exception as error:
@@ -61,7 +79,10 @@ class Session:
         """Whether the case left this process as it was, and able to make calls."""
         self.page[progress.CALL] = progress.UNSET  # a death in here is not the fault of a call
         self.size = self.data.size()
-        if self.size > self.first_size + MAX_GROWTH or health.global_state() != self.first_state:
+        if (
+            self.size > self.first_size + MAX_GROWTH_IN_BATCH
+            or health.global_state() != self.first_state
+        ):
             return False
         # Plain refusals are too common to check after each. Lasting damage refuses the last too.
         status = health.refusal_status(answer)
@@ -75,6 +96,8 @@ class Session:
         side = SymbolicSide() if is_symbolic else self.side
         is_alone, self.is_new = self.is_new and len(cases) == 1, False
         answers: list[Answer] = []
+        memory.fill_new_memory(options.salt)
+        side.look_ahead(cases, options, functools.partial(self.watch, options))
         for index, case in enumerate(cases):
             answers.append(self.answer(side, index, case, options))
             if not is_alone and not self.is_fit(answers[-1], options, index == len(cases) - 1):
@@ -82,6 +105,8 @@ class Session:
                 return False
         signal.setitimer(signal.ITIMER_PROF, 0)
         self.channel.sendall(f"{encode(answers)}\n".encode())
+        if self.size > self.first_size + MAX_GROWTH:
+            return False
         if not is_alone:
             return True
         # No other case can have spoilt that answer, so it stands whatever the check finds.
@@ -114,6 +139,9 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     if role.startswith("catalogue "):
         channel.sendall(f"{encode(op_list(*role.split()[1:]))}\n".encode())
         return
+    if role.startswith(WARM_UP):
+        channel.sendall(f"{encode({'error': FAILURES.get(role.removeprefix(WARM_UP))})}\n".encode())
+        return
     if role == "fingerprints":
         channel.sendall(f"{encode(fingerprints.by_op())}\n".encode())
         return
@@ -126,6 +154,20 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
             return
 
 
+def prepare(role: str) -> None:
+    """Loads and warms up a slow side in the parent, before the first child that needs it."""
+    name = role.removeprefix(WARM_UP)
+    if name not in SLOW_SIDES or name in SIDES:
+        return
+    try:
+        SIDES[name] = pkgutil.resolve_name(SLOW_SIDES[name])
+        SIDES[name]().warm_up()
+    except Exception as error:
+        cause = refusals.message(getattr(error, "inner_exception", error))
+        FAILURES[name] = f"{name} fails on a trivial program: {cause}"
+    memory.prepare_to_fork()
+
+
 def warm_up() -> None:
     """Pays once, in the parent, for what PyTorch sets up on first use."""
     torch.set_num_threads(1)
@@ -134,4 +176,6 @@ def warm_up() -> None:
     with FakeSide().mode, enable_python_dispatcher():
         mask = torch.empty(2, 3).add(1).sum(0).gt(0)
         mask.nonzero().add(1)
+        leaf = torch.empty(2, requires_grad=True)
+        autograd.grad([leaf.sin()], [leaf])
     FakeSide.clear_cache()

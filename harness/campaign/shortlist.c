@@ -1,0 +1,75 @@
+#include "harness/campaign/shortlist.h"
+
+#include "core/base/memory.h"
+#include "harness/triage/trigger.h"
+
+// The random part is wide enough that a case with a drawback is still chosen now and then.
+enum {
+    RANDOM_SCORE = 100,
+    VALID_SCORE = 1000,
+    DEATH_SCORE = 2000, // the scheduler must hear of it
+    EMPTY_PENALTY = 50,
+    GRAPH_BREAK_PENALTY = 90,
+    VARIANT_SCORE = 200,
+};
+
+// Dynamo breaks the graph at an out= tensor that is resized or not contiguous.
+static bool has_unusual_out(const mf_verdict *verdict, mf_trigger traits) {
+    const mf_step *step = &verdict->real->steps[0];
+    for (int k = 0; k < step->operand_count; k++) {
+        mf_layout_class layout = mf_layout_class_of(step->operands[k].before);
+        if (verdict->c->calls[0].op->schema.arguments[step->operands[k].argument].is_out &&
+            layout != MF_LAYOUT_CONTIGUOUS && layout != MF_LAYOUT_ZERO_DIM)
+            return true;
+    }
+    return mf_has_trait(traits, MF_TRAIT_RESIZED_OUT);
+}
+
+static int score_of(const mf_worker *worker, const mf_verdict *verdict) {
+    if (verdict->mismatch_count > 0)
+        return DEATH_SCORE;
+    if (verdict->c->call_count == 0 || !mf_answer_is_ok(verdict->real, verdict->c))
+        return 0;
+    mf_trigger traits = mf_traits_of(verdict->c, verdict->real, 0);
+    bool breaks_graph = worker->judge.pair.fake->can.compiles && has_unusual_out(verdict, traits);
+    return VALID_SCORE + VARIANT_SCORE * (verdict->c->call_count > 1) -
+           EMPTY_PENALTY * mf_has_trait(traits, MF_TRAIT_EMPTY) -
+           GRAPH_BREAK_PENALTY * breaks_graph;
+}
+
+void mf_shortlist_offer(mf_worker *worker, mf_shortlist *list, mf_rng *rng,
+                        const mf_verdict *verdict) {
+    int score = score_of(worker, verdict) + mf_rng_below(rng, RANDOM_SCORE), worst = 0;
+    for (int i = 0; i < list->count; i++) {
+        if (mf_case_equal(list->items[i].c, verdict->c) && list->count == list->capacity)
+            return;
+        worst = list->items[i].score < list->items[worst].score ? i : worst;
+    }
+    if (list->count < list->capacity)
+        worst = list->count++;
+    else if (score <= list->items[worst].score)
+        return;
+    list->items[worst].c = mf_case_clone(&worker->job_arena, verdict->c);
+    list->items[worst].score = score;
+}
+
+void mf_shortlist_finish(mf_worker *worker, const mf_shortlist *list) {
+    for (int i = 0; i < list->count; i++)
+        *MF_PUSH(&worker->shortlisted) = list->items[i].c;
+}
+
+bool mf_judge_shortlisted(mf_worker *worker) {
+    int count = worker->shortlisted.count;
+    mf_verdict *verdicts = MF_NEW_ARRAY(&worker->job_arena, mf_verdict, count);
+    bool ok =
+        count == 0 || mf_judge_cases(&worker->judge, &worker->job_arena, worker->shortlisted.items,
+                                     count, verdicts, &worker->error);
+    for (int i = 0; ok && i < count; i++) {
+        mf_count_verdict(worker, &verdicts[i]);
+        mf_send_suspects(worker, &verdicts[i], NULL);
+        mf_send_if_passed(worker, &verdicts[i], false);
+    }
+    worker->shortlisted.count = 0;
+    mf_arena_reset(&worker->job_arena);
+    return ok;
+}

@@ -1,0 +1,31 @@
+// The differences that a side under test is allowed.
+#include "harness/check/compare/comparison.h"
+
+static bool is_view(const mf_step *step, const mf_observed *output) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->storage == output->storage)
+            return true;
+    }
+    return false;
+}
+
+bool mf_is_by_convention(const mf_comparison *cmp, mf_kind kind, mf_place place) {
+    const mf_capabilities *can = &cmp->pair->fake->can;
+    if (can->conventions.ignored_kinds >> kind & 1U)
+        return true;
+    if (!can->rewrites_calls || place.side == MF_SIDE_REAL || place.expectation)
+        return false;
+    const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);
+    // Rewritten code leaves out the checks on arguments, so an invalid call is undefined behaviour.
+    if (real->status != MF_OK)
+        return mf_kind_is_death(kind);
+    if (place.output == MF_NONE || real->outputs[place.output].kind != MF_OBSERVED_TENSOR)
+        return false;
+    const mf_observed *output = &real->outputs[place.output];
+    // Autograd promises nothing about a gradient's layout or storage.
+    if (mf_is_grad(&cmp->c->calls[cmp->call]))
+        return kind == MF_KIND_STRIDE || kind == MF_KIND_OFFSET || kind == MF_KIND_ALIAS;
+    // No program can tell where in a new storage a result starts, or what an empty one shares.
+    return kind == MF_KIND_OFFSET ? !is_view(real, output)
+                                  : kind == MF_KIND_ALIAS && mf_observed_numel(output) == 0;
+}

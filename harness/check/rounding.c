@@ -1,0 +1,124 @@
+#include "harness/check/rounding.h"
+
+#include <math.h>
+
+#include "core/case/storages.h"
+
+enum { NUDGE_ULPS = 2, MOST_NUDGED_BYTES = 1 << 22, SALT = 0x5a };
+
+typedef struct {
+    bool is_for_all;
+    int direction;
+    double epsilon; // of the coarsest dtype in the case
+    uint64_t count; // of the numbers so far, which decides the way that each one moves
+} nudge;
+
+// Sums and products of such numbers are exact, or nearly always, in every dtype.
+static bool is_exact(double value) {
+    return fabs(value) <= 64 && value * 8 == floor(value * 8);
+}
+
+static double nudged(nudge *n, double value, double epsilon) {
+    int way = mf_hash_mix(0, n->count++) >> 63 ? n->direction : -n->direction;
+    return n->is_for_all || !is_exact(value) ? value * (1 + way * NUDGE_ULPS * epsilon) : value;
+}
+
+static void nudge_input(mf_arena *arena, nudge *n, const unsigned char *storage, mf_input *input) {
+    const mf_dtype_traits *traits = &mf_dtypes[input->dtype];
+    int64_t numel = mf_input_numel(input);
+    mf_scalar *contents = MF_NEW_ARRAY(arena, mf_scalar, numel);
+    for (int64_t i = 0; i < numel; i++) {
+        int64_t place = input->offset, rest = i;
+        for (int d = input->rank - 1; d >= 0; rest /= input->sizes[d--])
+            place += rest % input->sizes[d] * input->strides[d];
+        contents[i] = mf_load(input->dtype, storage + place * traits->size);
+        contents[i].real = nudged(n, contents[i].real, traits->epsilon);
+        contents[i].imaginary = nudged(n, contents[i].imaginary, traits->epsilon);
+    }
+    input->contents = contents;
+}
+
+static void nudge_argument(nudge *n, mf_value *value) {
+    if (value->kind == MF_VALUE_FLOAT && !is_exact(value->real))
+        value->real = nudged(n, value->real, n->epsilon);
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        nudge_argument(n, &value->items[i]);
+}
+
+static const mf_case *nudged_case(mf_arena *arena, const mf_case *source, nudge n) {
+    mf_case *c = mf_case_clone(arena, source);
+    const int64_t *nbytes = mf_storage_sizes(arena, source);
+    bool has_floats = false;
+    for (int i = 0; i < c->input_count; i++) {
+        const mf_dtype_traits *traits = &mf_dtypes[c->inputs[i].dtype];
+        int owner = mf_storage_owner(source, i);
+        if (traits->category < MF_FLOATING ||
+            mf_max(nbytes[owner], mf_input_numel(&c->inputs[i])) > MOST_NUDGED_BYTES)
+            continue;
+        unsigned char *storage = mf_arena_zalloc(arena, (size_t)nbytes[owner]);
+        mf_storage_fill(source, owner, storage, nbytes[owner]);
+        nudge_input(arena, &n, storage, &c->inputs[i]);
+        n.epsilon = fmax(n.epsilon, traits->epsilon);
+        has_floats = true;
+    }
+    n.epsilon = has_floats ? n.epsilon : mf_dtypes[MF_F32].epsilon;
+    for (mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
+        for (int a = 0; a < call->arg_count; a++)
+            nudge_argument(&n, &call->args[a]);
+    }
+    return c;
+}
+
+static mf_dtype widest(mf_dtype dtype) {
+    mf_category category = mf_dtypes[dtype].category;
+    return category == MF_FLOATING ? MF_F64 : category == MF_COMPLEX ? MF_C128 : dtype;
+}
+
+static const mf_case *widened_case(mf_arena *arena, const mf_case *source) {
+    mf_case *c = mf_case_clone(arena, source);
+    c->has_autocast = false;
+    for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
+        int64_t numel = input->contents ? mf_input_numel(input) : 0;
+        mf_scalar *contents = numel > 0 ? MF_NEW_ARRAY(arena, mf_scalar, numel) : NULL;
+        for (int64_t i = 0; i < numel; i++)
+            contents[i] = mf_convert(input->dtype, input->contents[i]);
+        input->contents = contents;
+        input->dtype = widest(input->dtype);
+    }
+    for (mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
+        for (mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
+            if (arg->kind == MF_VALUE_DTYPE)
+                arg->dtype = widest(arg->dtype);
+        }
+    }
+    return c;
+}
+
+static bool has_wrong_value(const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (verdict->mismatches[i].kind == MF_KIND_VALUE)
+            return true;
+    }
+    return false;
+}
+
+bool mf_discount_rounding(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
+                          mf_error *error) {
+    if (!judge->pair.fake->can.rewrites_calls || !has_wrong_value(verdict))
+        return true;
+    const mf_case *c = verdict->c, *cases[MF_VARIATION_COUNT] = {c, widened_case(arena, c)};
+    for (int i = MF_NUDGE_INEXACT; i < MF_VARIATION_COUNT; i++)
+        cases[i] = nudged_case(arena, c, (nudge){i >= MF_NUDGE_ALL, i % 2 ? -1 : 1});
+    mf_answer *answers = MF_NEW_ARRAY(arena, mf_answer, MF_VARIATION_COUNT);
+    mf_run_options options = judge->policy.run;
+    options.values = options.keeps_answers = true;
+    options.symbolic = options.may_grow = options.has_grown = false;
+    options.salt = SALT;
+    if (!judge->pair.real->run(judge->pair.real, cases, MF_VARIATION_COUNT, &options, answers,
+                               error))
+        return false;
+    *verdict =
+        (mf_verdict){.c = c, .real = verdict->real, .fake = verdict->fake, .variations = answers};
+    mf_compare(&judge->pair, arena, verdict);
+    return true;
+}

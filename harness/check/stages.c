@@ -1,0 +1,104 @@
+#include "harness/check/stages.h"
+
+// Nobody else holds a stage's answers, so its runs need not keep them.
+static mf_judge judge_on(const mf_judge *judge, mf_backend *stage) {
+    mf_judge earlier = {{stage, judge->pair.real}, judge->policy};
+    earlier.policy.samples_refusals = earlier.policy.run.keeps_answers = false;
+    earlier.policy.run.runs_each_alone = true;
+    earlier.policy.filter = (mf_case_filter){0};
+    earlier.policy.promoter = NULL;
+    earlier.policy.redraws = MF_REDRAW_NONE;
+    return earlier;
+}
+
+// A wrong layout leaves the call's other fields and its values as they were. It can still make the
+// compiled code fail, and it can change what later calls compute.
+static bool could_lead_to(const mf_mismatch *earlier, mf_kind kind, int call) {
+    if (earlier->side == MF_SIDE_REAL || earlier->call > call)
+        return false;
+    if (mf_kind_is_note(earlier->kind) || mf_kind_is_note(kind))
+        return earlier->kind == kind;
+    bool is_layout = earlier->kind == MF_KIND_STRIDE || earlier->kind == MF_KIND_OFFSET;
+    return !is_layout || earlier->call < call || (kind >= MF_KIND_OFFSET && kind != MF_KIND_VALUE);
+}
+
+const mf_mismatch *mf_find_origin(const mf_verdict *earlier, mf_kind kind, int call) {
+    const mf_mismatch *origin = NULL;
+    for (const mf_mismatch *m = earlier->mismatches;
+         m < earlier->mismatches + earlier->mismatch_count; m++) {
+        if (could_lead_to(m, kind, call) && (!origin || (m->kind == kind && origin->kind != kind)))
+            origin = m;
+    }
+    return origin;
+}
+
+bool mf_find_first_stage_faults(const mf_judge *judge, mf_arena *arena, mf_verdict *const *verdicts,
+                                int count, const mf_mismatch **faults, mf_error *error) {
+    mf_judge first = judge_on(judge, mf_first_stage(judge->pair.fake));
+    first.policy.run.symbolic = false;
+    mf_verdict *traced = MF_NEW_ARRAY(arena, mf_verdict, count);
+    for (int i = 0; i < count; i++)
+        traced[i] = (mf_verdict){.c = verdicts[i]->c, .real = verdicts[i]->real};
+    if (!mf_judge_fake_side(&first, arena, traced, count, error))
+        return false;
+    for (int i = 0; i < count; i++)
+        faults[i] = mf_find_origin(&traced[i], MF_KIND_REJECTS_VALID, traced[i].c->call_count);
+    return true;
+}
+
+// One fault of an earlier stage can show in several fields of a later one. It is reported once.
+static void keep_one_per_origin(mf_verdict *verdict, const mf_mismatch *const *origins) {
+    int kept = 0;
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        const mf_mismatch *m = &verdict->mismatches[i];
+        bool is_repeat = false;
+        for (int k = 0; origins[i] && origins[i]->kind != m->kind && k < verdict->mismatch_count;
+             k++)
+            is_repeat |= origins[k] == origins[i] &&
+                         (k < i || verdict->mismatches[k].kind == origins[i]->kind);
+        if (!is_repeat)
+            verdict->mismatches[kept++] = *m;
+    }
+    verdict->mismatch_count = kept;
+}
+
+static bool name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
+                        mf_error *error) {
+    mf_backend *stage = judge->pair.fake->previous_stage;
+    mf_judge previous = judge_on(judge, stage);
+    bool is_rerun = verdict->mismatches[0].kind == MF_KIND_GUARD;
+    previous.policy.redraws = is_rerun ? MF_REDRAW_PASSING : MF_REDRAW_NONE;
+    mf_verdict earlier = {.c = verdict->c,
+                          .real = is_rerun ? verdict->original->real : verdict->real};
+    if (!mf_judge_fake_side(&previous, arena, &earlier, 1, error))
+        return false;
+    const mf_mismatch **origins = MF_NEW_ARRAY(arena, const mf_mismatch *, verdict->mismatch_count);
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        mf_mismatch *m = &verdict->mismatches[i];
+        if (m->side == MF_SIDE_REAL)
+            continue;
+        origins[i] = mf_find_origin(&earlier, m->kind, m->call);
+        m->stage = !origins[i]         ? judge->pair.fake->can.stage
+                   : origins[i]->stage ? origins[i]->stage
+                                       : stage->can.stage;
+    }
+    keep_one_per_origin(verdict, origins);
+    return true;
+}
+
+static bool needs_stages(const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (verdict->mismatches[i].side != MF_SIDE_REAL && !verdict->mismatches[i].stage)
+            return true;
+    }
+    return false;
+}
+
+bool mf_name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts, int count,
+                    mf_error *error) {
+    for (int i = 0; i < count; i++) {
+        if (needs_stages(&verdicts[i]) && !name_stages(judge, arena, &verdicts[i], error))
+            return false;
+    }
+    return true;
+}

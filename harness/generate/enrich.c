@@ -1,0 +1,40 @@
+#include "harness/generate/enrich.h"
+
+#include <math.h>
+
+#include "harness/generate/schema/site.h"
+
+enum { LONG_DIM_PERCENT = 20, CONTENTS_PERCENT = 60, SPECIAL_PERCENT = 25 };
+
+// Formulas that are equal on paper part at these.
+static const double special_values[] = {NAN, INFINITY, -INFINITY, -0.0, 0,    1,
+                                        -1,  0.5,      -2.5,      100,  -100, 1e-6};
+static const int64_t long_sizes[] = {8, 17, 33};
+
+static void add_special_values(const mf_maker *maker, mf_input *input) {
+    int64_t numel = mf_input_numel(input);
+    mf_scalar *contents =
+        mf_arena_copy(maker->arena, input->contents, sizeof *contents * (size_t)numel);
+    for (int64_t i = 0; i <= numel / 4; i++)
+        contents[mf_rng_below(maker->rng, (int)numel)] =
+            mf_convert(input->dtype, mf_scalar_real(MF_RNG_PICK(maker->rng, special_values)));
+    input->contents = contents;
+}
+
+void mf_enrich(const mf_maker *maker, mf_case *c) {
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (site.tensor_count > 0 && mf_rng_percent(maker->rng, LONG_DIM_PERCENT))
+        mf_site_replace_size(&site, mf_site_draw_size(&site), MF_RNG_PICK(maker->rng, long_sizes));
+    for (int i = 0; i < c->input_count; i++) {
+        mf_input *input = &c->inputs[i];
+        // Stated contents are often there to make the call valid.
+        if (input->contents || input->shares != MF_OWN_STORAGE ||
+            !mf_rng_percent(maker->rng, CONTENTS_PERCENT))
+            continue;
+        mf_draw_contents(maker, input);
+        if (input->contents && mf_dtypes[input->dtype].category >= MF_FLOATING &&
+            mf_rng_percent(maker->rng, SPECIAL_PERCENT))
+            add_special_values(maker, input);
+    }
+}

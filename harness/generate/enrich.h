@@ -1,0 +1,8 @@
+// Changes that matter only to a side that computes values.
+#pragma once
+
+#include "harness/generate/generate.h"
+
+// Gives some inputs of the last call drawn contents, and now and then makes a dim long enough for
+// vectorized code. The call may become invalid.
+void mf_enrich(const mf_maker *maker, mf_case *c);
