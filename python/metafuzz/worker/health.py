@@ -36,6 +36,7 @@ def answers_trivial_case(side: Side, options: Options) -> bool:
     """Whether the side can still make a call that is always valid."""
     unseen_page = memoryview(bytearray(4 * progress.FIELD_COUNT)).cast("i")
     try:
-        return not refusal_status(side.answer_once(TRIVIAL_CASE, options, unseen_page))
+        status = refusal_status(side.answer_once(TRIVIAL_CASE, options, unseen_page))
+        return status in (None, "no-decomposition")
     except Exception:
         return False
