@@ -103,6 +103,12 @@ static inline bool mf_operand_changed(const mf_operand *operand) {
 // input declaration with its dtype, device and layout.
 int64_t mf_observed_numel(const mf_observed *tensor);
 mf_input mf_observed_to_input(const mf_observed *tensor);
+// Element `index`, in row-major order, of a tensor whose elements were captured.
+static inline mf_scalar mf_observed_element(const mf_observed *tensor, int64_t index) {
+    return mf_load(tensor->dtype,
+                   (const char *)tensor->elements + index * mf_dtypes[tensor->dtype].size);
+}
+
 // Whether two tensors of rank 1 or more are broadcastable, and broadcasting expands at least one of
 // them.
 bool mf_observed_broadcast(const mf_observed *a, const mf_observed *b);

@@ -215,7 +215,9 @@ static void make_case(exploration *e, int slot) {
     if (e->is_costly && e->task->kind == MF_TASK_GENERATE &&
         !mf_has_family_generator(e->task->op) && mf_rng_percent(&e->rng, OTHER_BATCH_PERCENT))
         mf_mutate_batch_dim(&maker, e->cases[slot]);
-    if (e->worker->judge.pair.fake->can.rewrites_calls && mf_rng_percent(&e->rng, ENRICHED_PERCENT))
+    if (e->worker->judge.pair.fake->can.rewrites_calls &&
+        (e->task->kind != MF_TASK_RETARGET || slot >= UNMUTATED_SLOTS) &&
+        mf_rng_percent(&e->rng, ENRICHED_PERCENT))
         mf_enrich(&maker, e->cases[slot]);
     // Most tasks on a costly pair have a single batch, in which no slot is extended.
     if (e->is_costly)
@@ -276,7 +278,8 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
                      .dtypes = mf_pair_dtypes(&judge->pair),
                      .is_costly = mf_pair_is_costly(&judge->pair),
                      .is_screening = mf_is_slow(judge->pair.fake),
-                     .shortlist.capacity = (int)mf_min(task->cases, MF_LONGEST_SHORTLIST)};
+                     .shortlist = {.capacity = (int)mf_min(task->cases, MF_LONGEST_SHORTLIST),
+                                   .prefers_first = task->kind == MF_TASK_RETARGET}};
     if (task->needs_answer && !answer_source(&e))
         return false;
     worker->judge.policy.run.may_grow =
@@ -297,7 +300,7 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
             died |= record(&e, verdict);
         }
     }
-    mf_shortlist_finish(worker, &e.shortlist);
+    mf_shortlist_finish(worker, task, &e.shortlist);
     worker->skipped += e.is_screening ? task->cases - e.shortlist.count : left;
     return true;
 }

@@ -31,12 +31,13 @@ typedef struct mf_task {
     mf_task_kind kind;
     mf_variant variant;
     const mf_op *op;
-    int cases;         // how many to make
-    int batch_size;    // how many of them to judge at a time
-    bool is_gentle;    // mutations should keep the case valid
-    bool seeks_edges;  // cases should have empty or 0-dim tensors
-    bool needs_answer; // to the case in the text, before others are made from it
-    uint64_t stream;   // of random numbers
+    int cases;            // how many to make
+    int batch_size;       // how many of them to judge at a time
+    bool is_gentle;       // mutations should keep the case valid
+    bool seeks_edges;     // cases should have empty or 0-dim tensors
+    bool may_not_compile; // its cases would spoil a graph that they shared with others
+    bool needs_answer;    // to the case in the text, before others are made from it
+    uint64_t stream;      // of random numbers
     const mf_case *given;
     const mf_finding *stored;
     struct mf_passed_case *const *passed;

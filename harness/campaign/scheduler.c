@@ -28,7 +28,7 @@ enum {
     MUTATIONS_PER_FINDING = 3,
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
-    CASES_PER_GRAPH = 48,
+    CASES_PER_GRAPH = 32,
     HEAVY_WORK = 20, // per call
     UNCOMPARED_PENALTY = 6,
     TRANSPLANTS_PER_VISIT = 8,
@@ -50,6 +50,7 @@ typedef struct {
     mf_task_kind kind;
     const mf_op *op;
     const char *case_text; // the campaign's
+    bool is_refusal;       // by the fake side
 } follow_up;
 
 // The minimal case of a finding, whose operands are worth trying on unrelated ops.
@@ -229,12 +230,13 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
         offer_transplant(s, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
-        *MF_PUSH(&s->follow_ups) =
-            (follow_up){MF_TASK_RETARGET, relatives.items[i], finding->case_text};
+        *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_RETARGET, relatives.items[i],
+                                               finding->case_text, kind == MF_KIND_REJECTS_VALID};
     bool looks_further =
         s->is_costly && !s->has_many_ops; // a cheap pair finds other triggers unaided
     for (int i = 0; looks_further && relatives.count > 0 && i < MUTATIONS_PER_FINDING; i++)
-        *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_MUTATE, op, finding->case_text};
+        *MF_PUSH(&s->follow_ups) =
+            (follow_up){MF_TASK_MUTATE, op, finding->case_text, kind == MF_KIND_REJECTS_VALID};
 }
 
 // The least stale of a few ops whose code has changed, or NULL if those have had their share. One
@@ -311,12 +313,14 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
         follow_up next = s->follow_ups.items[--s->follow_ups.count];
         task->op = next.op;
         task->kind = next.kind;
+        task->may_not_compile = next.is_refusal;
         if ((next.kind == MF_TASK_MUTATE || !s->ops[next.op->index].has_wrong_metadata) &&
             s->campaign->op_counts[next.op->index].deaths == 0)
             return next.case_text;
     }
     task->op = choose_op(s);
     task->kind = MF_TASK_RETARGET;
+    task->may_not_compile = false;
     add_transplant_follow_ups(s, task->op);
     // A fake kernel that needs data, or lacks a kernel that it calls, may still answer for empty or
     // 0-dim tensors.
@@ -349,7 +353,9 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)
         cases = TRANSPLANT_CASES;
-    if (s->is_slow)
+    if (s->is_slow && task->may_not_compile)
+        cases = 1;
+    else if (s->is_slow)
         cases = s->has_many_ops || !s->campaign->settings.judge.pair.fake->can.compiles
                     ? 2
                     : MF_LONGEST_SHORTLIST;

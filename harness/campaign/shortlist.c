@@ -39,7 +39,10 @@ static int score_of(const mf_worker *worker, const mf_verdict *verdict) {
 
 void mf_shortlist_offer(mf_worker *worker, mf_shortlist *list, mf_rng *rng,
                         const mf_verdict *verdict) {
-    int score = score_of(worker, verdict) + mf_rng_below(rng, RANDOM_SCORE), worst = 0;
+    int score = score_of(worker, verdict) + (list->prefers_first && list->count == 0
+                                                 ? RANDOM_SCORE
+                                                 : mf_rng_below(rng, RANDOM_SCORE)),
+        worst = 0;
     for (int i = 0; i < list->count; i++) {
         if (mf_case_equal(list->items[i].c, verdict->c) && list->count == list->capacity)
             return;
@@ -53,23 +56,32 @@ void mf_shortlist_offer(mf_worker *worker, mf_shortlist *list, mf_rng *rng,
     list->items[worst].score = score;
 }
 
-void mf_shortlist_finish(mf_worker *worker, const mf_shortlist *list) {
+void mf_shortlist_finish(mf_worker *worker, const mf_task *task, const mf_shortlist *list) {
     for (int i = 0; i < list->count; i++)
-        *MF_PUSH(&worker->shortlisted) = list->items[i].c;
+        *MF_PUSH(&worker->shortlisted[task->may_not_compile]) = list->items[i].c;
 }
 
-bool mf_judge_shortlisted(mf_worker *worker) {
-    int count = worker->shortlisted.count;
+static bool judge_list(mf_worker *worker, bool is_each_alone) {
+    int count = worker->shortlisted[is_each_alone].count;
+    worker->shortlisted[is_each_alone].count = 0;
+    if (count == 0)
+        return true;
+    mf_judge judge = worker->judge;
+    judge.policy.run.runs_each_alone = is_each_alone;
     mf_verdict *verdicts = MF_NEW_ARRAY(&worker->job_arena, mf_verdict, count);
-    bool ok =
-        count == 0 || mf_judge_cases(&worker->judge, &worker->job_arena, worker->shortlisted.items,
-                                     count, verdicts, &worker->error);
-    for (int i = 0; ok && i < count; i++) {
+    if (!mf_judge_cases(&judge, &worker->job_arena, worker->shortlisted[is_each_alone].items, count,
+                        verdicts, &worker->error))
+        return false;
+    for (int i = 0; i < count; i++) {
         mf_count_verdict(worker, &verdicts[i]);
         mf_send_suspects(worker, &verdicts[i], NULL);
         mf_send_if_passed(worker, &verdicts[i], false);
     }
-    worker->shortlisted.count = 0;
+    return true;
+}
+
+bool mf_judge_shortlisted(mf_worker *worker) {
+    bool ok = judge_list(worker, false) && judge_list(worker, true);
     mf_arena_reset(&worker->job_arena);
     return ok;
 }

@@ -23,9 +23,9 @@ typedef struct mf_worker {
     mf_feature_set seen, passed_slots;
     bool *was_compared; // by op index
     struct {
-        const mf_case **items; // see shortlist.h
+        const mf_case **items;
         int count, capacity;
-    } shortlisted;
+    } shortlisted[2]; // by `may_not_compile`: see shortlist.h
     mf_arena job_arena, task_arena, verdict_arena, slot_arenas[MF_MAX_BATCH];
     mf_error error;
 } mf_worker;

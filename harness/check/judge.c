@@ -49,23 +49,31 @@ static bool ask_fake(const mf_judge *judge, mf_arena *arena, verdict_list asked,
            judge->pair.fake->run(judge->pair.fake, cases, asked.count, &options, answers, error);
 }
 
+// A tracer stops where a fake kernel has no answer, and often at a result that is no tensor.
+static bool may_break_graph(const mf_verdict *traced) {
+    const mf_step *last = &traced->real->steps[traced->real->step_count - 1];
+    return traced->skip || (last->output_count > 0 && last->outputs[0].kind != MF_OBSERVED_TENSOR);
+}
+
 // A wrong fake kernel is found far more cheaply without compiling, and it would fail the graph that
 // its case shares with others. So a search compiles few such cases, and each alone.
 static bool ask_compiler(const mf_judge *judge, mf_arena *arena, verdict_list asked,
                          mf_error *error) {
     verdict_list joined = {asked.items}, alone = {MF_NEW_ARRAY(arena, mf_verdict *, asked.count)};
-    const mf_mismatch **faults = MF_NEW_ARRAY(arena, const mf_mismatch *, asked.count);
-    if (!mf_find_first_stage_faults(judge, arena, asked.items, asked.count, faults, error))
+    mf_verdict *traced = MF_NEW_ARRAY(arena, mf_verdict, asked.count);
+    if (!mf_judge_first_stage(judge, arena, asked.items, asked.count, traced, error))
         return false;
     for (int i = 0; i < asked.count; i++) {
         mf_verdict *verdict = asked.items[i];
-        if (!faults[i]) {
+        const mf_mismatch *fault =
+            mf_find_origin(&traced[i], MF_KIND_REJECTS_VALID, verdict->c->call_count);
+        if (!fault && !may_break_graph(&traced[i])) {
             joined.items[joined.count++] = verdict;
-        } else if (is_one_in(ONE_WRONG_TRACE_IN, verdict->c)) {
+        } else if (!fault || is_one_in(ONE_WRONG_TRACE_IN, verdict->c)) {
             alone.items[alone.count++] = verdict;
         } else {
             verdict->skip = MF_SKIP_EARLIER_STAGE;
-            verdict->skip_message = faults[i]->detail;
+            verdict->skip_message = fault->detail;
         }
     }
     mf_run_options options = judge->policy.run;

@@ -4,7 +4,11 @@
 
 #include "core/case/storages.h"
 
-enum { NUDGE_ULPS = 2, MOST_NUDGED_BYTES = 1 << 22, SALT = 0x5a };
+enum {
+    NUDGE_ULPS = 2,
+    MOST_NUDGED_BYTES = 1 << 22,
+    SALT = 0xb8
+}; // malloc then fills with 0x47, which is a large number in every dtype
 
 typedef struct {
     bool is_for_all;
@@ -69,12 +73,14 @@ static const mf_case *nudged_case(mf_arena *arena, const mf_case *source, nudge 
     return c;
 }
 
-static mf_dtype widest(mf_dtype dtype) {
+static mf_dtype widest(mf_dtype dtype, bool integers) {
     mf_category category = mf_dtypes[dtype].category;
+    if (integers)
+        return category == MF_INTEGER ? MF_F64 : dtype;
     return category == MF_FLOATING ? MF_F64 : category == MF_COMPLEX ? MF_C128 : dtype;
 }
 
-static const mf_case *widened_case(mf_arena *arena, const mf_case *source) {
+static const mf_case *widened_case(mf_arena *arena, const mf_case *source, bool integers) {
     mf_case *c = mf_case_clone(arena, source);
     c->has_autocast = false;
     for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
@@ -83,20 +89,20 @@ static const mf_case *widened_case(mf_arena *arena, const mf_case *source) {
         for (int64_t i = 0; i < numel; i++)
             contents[i] = mf_convert(input->dtype, input->contents[i]);
         input->contents = contents;
-        input->dtype = widest(input->dtype);
+        input->dtype = widest(input->dtype, integers);
     }
     for (mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
         for (mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
-            if (arg->kind == MF_VALUE_DTYPE)
-                arg->dtype = widest(arg->dtype);
+            if (arg->kind == MF_VALUE_DTYPE && !integers)
+                arg->dtype = widest(arg->dtype, false);
         }
     }
     return c;
 }
 
-static bool has_wrong_value(const mf_verdict *verdict) {
+static bool has_kind(const mf_verdict *verdict, mf_kind kind) {
     for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (verdict->mismatches[i].kind == MF_KIND_VALUE)
+        if (verdict->mismatches[i].kind == kind)
             return true;
     }
     return false;
@@ -104,18 +110,23 @@ static bool has_wrong_value(const mf_verdict *verdict) {
 
 bool mf_discount_rounding(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                           mf_error *error) {
-    if (!judge->pair.fake->can.rewrites_calls || !has_wrong_value(verdict))
+    if (!judge->pair.fake->can.rewrites_calls)
         return true;
-    const mf_case *c = verdict->c, *cases[MF_VARIATION_COUNT] = {c, widened_case(arena, c)};
-    for (int i = MF_NUDGE_INEXACT; i < MF_VARIATION_COUNT; i++)
+    int count = has_kind(verdict, MF_KIND_VALUE)
+                    ? MF_VARIATION_COUNT
+                    : has_kind(verdict, MF_KIND_REJECTS_VALID) || has_kind(verdict, MF_KIND_CRASH);
+    if (count == 0 || !verdict->fake || verdict->mismatches[0].side == MF_SIDE_REAL)
+        return true;
+    const mf_case *c = verdict->c, *cases[MF_VARIATION_COUNT] = {c, widened_case(arena, c, true),
+                                                                 widened_case(arena, c, false)};
+    for (int i = MF_NUDGE_INEXACT; i < count; i++)
         cases[i] = nudged_case(arena, c, (nudge){i >= MF_NUDGE_ALL, i % 2 ? -1 : 1});
     mf_answer *answers = MF_NEW_ARRAY(arena, mf_answer, MF_VARIATION_COUNT);
     mf_run_options options = judge->policy.run;
     options.values = options.keeps_answers = true;
     options.symbolic = options.may_grow = options.has_grown = false;
     options.salt = SALT;
-    if (!judge->pair.real->run(judge->pair.real, cases, MF_VARIATION_COUNT, &options, answers,
-                               error))
+    if (!judge->pair.real->run(judge->pair.real, cases, count, &options, answers, error))
         return false;
     *verdict =
         (mf_verdict){.c = c, .real = verdict->real, .fake = verdict->fake, .variations = answers};

@@ -7,14 +7,15 @@
 // The variations of a case, in the order of a verdict's `variations`. Each of the two nudges comes
 // as a pair with opposite directions.
 enum {
-    MF_VARY_MEMORY,    // other bytes in new memory, and another seed
+    MF_VARY_MEMORY,    // other bytes in new memory and after each input, and another seed
+    MF_VARY_INTEGERS,  // every integer input is f64
     MF_VARY_PRECISION, // every floating dtype is f64
     MF_NUDGE_INEXACT,  // the numbers whose arithmetic rounds move by a few units in the last place
     MF_NUDGE_ALL = MF_NUDGE_INEXACT + 2,
     MF_VARIATION_COUNT = MF_NUDGE_ALL + 2,
 };
 
-// If a side that rewrites calls has a `value` mismatch, this runs the variations on the real side,
-// and compares the answers again with them in mind.
+// If a side that rewrites calls has a wrong value or refuses a call, this runs the variations on
+// the real side, and compares the answers again with them in mind.
 bool mf_discount_rounding(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                           mf_error *error);

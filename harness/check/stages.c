@@ -32,18 +32,13 @@ const mf_mismatch *mf_find_origin(const mf_verdict *earlier, mf_kind kind, int c
     return origin;
 }
 
-bool mf_find_first_stage_faults(const mf_judge *judge, mf_arena *arena, mf_verdict *const *verdicts,
-                                int count, const mf_mismatch **faults, mf_error *error) {
+bool mf_judge_first_stage(const mf_judge *judge, mf_arena *arena, mf_verdict *const *verdicts,
+                          int count, mf_verdict *traced, mf_error *error) {
     mf_judge first = judge_on(judge, mf_first_stage(judge->pair.fake));
     first.policy.run.symbolic = false;
-    mf_verdict *traced = MF_NEW_ARRAY(arena, mf_verdict, count);
     for (int i = 0; i < count; i++)
         traced[i] = (mf_verdict){.c = verdicts[i]->c, .real = verdicts[i]->real};
-    if (!mf_judge_fake_side(&first, arena, traced, count, error))
-        return false;
-    for (int i = 0; i < count; i++)
-        faults[i] = mf_find_origin(&traced[i], MF_KIND_REJECTS_VALID, traced[i].c->call_count);
-    return true;
+    return mf_judge_fake_side(&first, arena, traced, count, error);
 }
 
 // One fault of an earlier stage can show in several fields of a later one. It is reported once.

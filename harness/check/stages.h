@@ -8,9 +8,9 @@
 bool mf_name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts, int count,
                     mf_error *error);
 
-// Runs only the first stage, and gives for each verdict's case an error that it shows, or NULL.
-bool mf_find_first_stage_faults(const mf_judge *judge, mf_arena *arena, mf_verdict *const *verdicts,
-                                int count, const mf_mismatch **faults, mf_error *error);
+// Fills `traced` with the first stage's verdict on each verdict's case.
+bool mf_judge_first_stage(const mf_judge *judge, mf_arena *arena, mf_verdict *const *verdicts,
+                          int count, mf_verdict *traced, mf_error *error);
 
 // The mismatch in an earlier stage's verdict that could lead to one of this kind in that call of a
 // later stage, or NULL.

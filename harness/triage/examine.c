@@ -31,7 +31,7 @@ static int probe_budget(const mf_judge *judge, const mf_suspect *suspect) {
     if (!mf_pair_is_costly(&judge->pair))
         return kind == MF_KIND_HANG ? 300 : 2000;
     if (mf_is_slow(judge->pair.fake) && !mf_kind_is_death(kind))
-        return judge->policy.shrinks_briefly ? 100 : judge->policy.run.small ? 400 : 1000;
+        return judge->policy.shrinks_briefly ? 50 : judge->policy.run.small ? 400 : 1000;
     if (!judge->policy.run.small)
         return kind == MF_KIND_HANG ? 30 : 400;
     if (mf_kind_is_death(kind))

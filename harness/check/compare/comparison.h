@@ -113,6 +113,17 @@ bool mf_has_unbacked_symbols(const mf_comparison *cmp);
 void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                        const mf_observed *real);
 
+// The largest magnitude among the numbers and tensor elements that the call is given.
+double mf_largest_operand(const mf_comparison *cmp);
+
+// unsettled.c: what the verdict's variations show the real side not to settle. All is settled if it
+// has none.
+// Whether the real side's value of an element depends on rounding, or is undefined.
+bool mf_is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed *real,
+                     int64_t element, mf_scalar fake);
+// Whether the real side accepts the call only because it does not check what it reads.
+bool mf_reads_out_of_bounds(const mf_comparison *cmp);
+
 // factors.c: the results of linear algebra, which need not be unique or well determined.
 // Whether an output is one of several factors that only have to multiply to the same matrix.
 bool mf_is_free_factor(const mf_comparison *cmp, int output);
@@ -130,6 +141,7 @@ typedef enum mf_taint_level { MF_UNTAINTED, MF_ROUNDED, MF_ARBITRARY } mf_taint_
 void mf_taint(mf_comparison *cmp, const mf_observed *tensor, mf_taint_level level);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
+bool mf_makes_arbitrary_contents(const mf_op *op);
 // Whether what a call reads depends on the order of its writes. `step` is of a side that accepted
 // it.
 bool mf_writes_through_overlap(const mf_op *op, const mf_step *step);

@@ -1,5 +1,6 @@
 // The differences that a side under test is allowed.
 #include "harness/check/compare/comparison.h"
+#include <math.h>
 
 static bool is_view(const mf_step *step, const mf_observed *output) {
     for (int k = 0; k < step->operand_count; k++) {
@@ -19,6 +20,11 @@ bool mf_is_by_convention(const mf_comparison *cmp, mf_kind kind, mf_place place)
     // Rewritten code leaves out the checks on arguments, so an invalid call is undefined behaviour.
     if (real->status != MF_OK)
         return mf_kind_is_death(kind);
+    if (kind == MF_KIND_REJECTS_VALID || kind == MF_KIND_CRASH) {
+        // Whether an algorithm converges on NaN or an infinity is not defined either.
+        bool is_by_contents = mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_INVALID_CONTENTS;
+        return mf_reads_out_of_bounds(cmp) || (is_by_contents && isinf(mf_largest_operand(cmp)));
+    }
     if (place.output == MF_NONE || real->outputs[place.output].kind != MF_OBSERVED_TENSOR)
         return false;
     const mf_observed *output = &real->outputs[place.output];

@@ -3,7 +3,7 @@
 // compared.
 #include "harness/check/compare/comparison.h"
 
-static bool makes_arbitrary_contents(const mf_op *op) {
+bool mf_makes_arbitrary_contents(const mf_op *op) {
     return op->facts.flags & MF_FACT_ARBITRARY_CONTENTS ||
            (op->tags & MF_TAG_RANDOM && !(op->facts.flags & MF_FACT_DETERMINISTIC));
 }
@@ -126,8 +126,8 @@ void mf_spread_taint(mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_op *op = call->op;
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
-    bool arbitrary =
-        mf_reads_taint(cmp) || makes_arbitrary_contents(op) || mf_writes_through_overlap(op, step);
+    bool arbitrary = mf_reads_taint(cmp) || mf_makes_arbitrary_contents(op) ||
+                     mf_writes_through_overlap(op, step);
     for (int k = 0; arbitrary && k < step->operand_count; k++) {
         if (step->operands[k].after || writes_contents(op, &step->operands[k]))
             mf_taint(cmp, mf_operand_now(&step->operands[k]), MF_ARBITRARY);

@@ -4,7 +4,6 @@
 #include "core/case/storages.h"
 #include "core/case/text.h"
 #include "harness/check/compare/comparison.h"
-#include "harness/check/rounding.h"
 
 // Two values are close when they differ by at most this much, times the larger of 1 and their
 // magnitudes.
@@ -32,11 +31,6 @@ static double tolerance_of_call(const mf_comparison *cmp, mf_dtype result) {
     return scale > 0 ? scale * coarsest : coarsest;
 }
 
-static mf_scalar element_of(const mf_observed *tensor, int64_t i) {
-    return mf_load(tensor->dtype,
-                   (const char *)tensor->elements + i * mf_dtypes[tensor->dtype].size);
-}
-
 // NaN counts as infinite.
 static double magnitude(mf_scalar x) {
     double size = hypot(mf_scalar_to_real(x), x.imaginary);
@@ -46,7 +40,7 @@ static double magnitude(mf_scalar x) {
 static double largest_element(const mf_observed *tensor) {
     double largest = 0;
     for (int64_t i = 0, numel = tensor->elements ? mf_observed_numel(tensor) : 0; i < numel; i++)
-        largest = fmax(largest, magnitude(element_of(tensor, i)));
+        largest = fmax(largest, magnitude(mf_observed_element(tensor, i)));
     return largest;
 }
 
@@ -73,7 +67,7 @@ static double largest_in_storage(const mf_comparison *cmp, int storage) {
 }
 
 // The largest magnitude among the numbers and tensor elements that the call is given.
-static double largest_operand(const mf_comparison *cmp) {
+double mf_largest_operand(const mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
     double largest = 0;
@@ -109,7 +103,7 @@ typedef struct closeness {
 static closeness closeness_for(const mf_comparison *cmp, mf_dtype dtype, const mf_observed *real) {
     // Beyond this, the square of an operand overflows f32.
     const double huge = 1e19;
-    double largest = largest_operand(cmp);
+    double largest = mf_largest_operand(cmp);
     const mf_op *op = cmp->c->calls[cmp->call].op;
     bool sums = sums_terms(op);
     closeness rule = {tolerance_of_call(cmp, dtype), 1};
@@ -167,60 +161,15 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_value *
     cmp->stop_after_call |= !mf_value_equal(fake, real);
 }
 
-// The real side's value of an element in one variation of the case. False if it has none.
-static bool varied_element(const mf_comparison *cmp, int variation, mf_place place,
-                           const mf_observed *real, int64_t element, mf_scalar *value) {
-    const mf_answer *answer = &cmp->verdict->variations[variation];
-    if (cmp->call >= answer->step_count || answer->steps[cmp->call].status != MF_OK)
-        return false;
-    const mf_step *step = &answer->steps[cmp->call];
-    if (place.output >= step->output_count || place.operand >= step->operand_count)
-        return false;
-    const mf_observed *tensor = place.output != MF_NONE
-                                    ? &step->outputs[place.output]
-                                    : mf_operand_now(&step->operands[place.operand]);
-    if (!tensor->elements || mf_observed_numel(tensor) != mf_observed_numel(real))
-        return false;
-    *value = element_of(tensor, element);
-    return true;
-}
-
-// Whether a variation moves the real side's value by a good part of what the sides differ by.
-static bool moves(mf_scalar varied, mf_scalar real, mf_scalar fake, closeness rule) {
-    enum { PART = 4 };
-    double gap =
-        hypot(mf_scalar_to_real(fake) - mf_scalar_to_real(real), fake.imaginary - real.imaginary);
-    if (isfinite(gap))
-        rule = (closeness){gap / PART / fmax(1, magnitude(real)), 1};
-    return !is_close(varied, real, rule);
-}
-
-// Whether the real side's own value depends on rounding, or on what was in memory. At a kink or a
-// step the value is the limit from one side, so exact numbers count only if both directions move
-// it.
-static bool is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed *real,
-                         int64_t element, mf_scalar fake, closeness rule) {
-    mf_scalar own = element_of(real, element), varied;
-    int directions = 0;
-    for (int v = 0; cmp->verdict->variations && v < MF_VARIATION_COUNT; v++) {
-        if (!varied_element(cmp, v, place, real, element, &varied) ||
-            !moves(varied, own, fake, rule))
-            continue;
-        if (v < MF_NUDGE_ALL)
-            return true;
-        directions += own.category >= MF_FLOATING && isfinite(magnitude(varied));
-    }
-    return directions == 2;
-}
-
 // `dtype` is that of the results that the two tensors come from.
 static void compare_elements(mf_comparison *cmp, mf_place place, const char *what, mf_dtype dtype,
                              const mf_observed *fake, const mf_observed *real) {
     closeness rule = closeness_for(cmp, dtype, real);
     for (int64_t i = 0, numel = real->elements ? mf_observed_numel(real) : 0; i < numel; i++) {
-        if (!is_close(element_of(fake, i), element_of(real, i), rule) &&
-            (*what || !is_unsettled(cmp, place, real, i, element_of(fake, i), rule))) {
-            report_value(cmp, place, what, i, element_of(fake, i), element_of(real, i), rule);
+        if (!is_close(mf_observed_element(fake, i), mf_observed_element(real, i), rule) &&
+            (*what || !mf_is_unsettled(cmp, place, real, i, mf_observed_element(fake, i)))) {
+            report_value(cmp, place, what, i, mf_observed_element(fake, i),
+                         mf_observed_element(real, i), rule);
             return;
         }
     }
@@ -250,7 +199,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
         if (fake->dtype == real->dtype && memcmp(fake->elements, real->elements, nbytes) == 0)
             return;
         if (!mf_is_free_factor(cmp, place.output) &&
-            !mf_is_nearly_singular(cmp, largest_operand(cmp)))
+            !mf_is_nearly_singular(cmp, mf_largest_operand(cmp)))
             compare_elements(cmp, place, "", real->dtype, fake, real);
     }
     // The results are close but not equal, so later calls get different inputs. An op such as

@@ -3,8 +3,11 @@
 import re
 import traceback
 from collections.abc import Iterator
+from typing import Any
 
 import torch._dynamo.exc
+import torch.fx
+from torch._inductor.scheduler import BaseSchedulerNode
 
 from metafuzz.worker import refusals, source
 from metafuzz.worker.program import Case
@@ -29,6 +32,9 @@ def refusal(error: BaseException) -> refusals.Refusal:
         return "graph-break", refusals.message(error)
     if any(isinstance(each, refusals.DATA_DEPENDENT_TYPES) for each in chain(error)):
         return "data-dependent", refusals.message(error)
+    if isinstance(error, torch._dynamo.exc.TorchRuntimeError):  # a fake kernel raised
+        *_, cause = chain(error)
+        return refusals.fake_status(cause), refusals.message(cause)
     error = getattr(error, "inner_exception", error)
     if found := CPP_ERROR.search(str(getattr(error, "output", ""))):
         return "invalid", f"{refusals.message(error)}: {found[0][: refusals.MAX_MESSAGE_LENGTH]}"
@@ -40,14 +46,35 @@ def refusal(error: BaseException) -> refusals.Refusal:
     return status, refusals.message(error)
 
 
+def graph_nodes(value: Any) -> list[Any]:
+    """The FX nodes that one of the compiler's variables stands for, if it is a node of any sort."""
+    if isinstance(value, torch.fx.Node):
+        return [value]
+    if isinstance(value, BaseSchedulerNode):
+        return [
+            origin for each in value.get_nodes() if each.node for origin in each.node.get_origins()
+        ]
+    return []
+
+
+def clues(error: BaseException) -> Iterator[str]:
+    """Texts that may quote the line at fault: the message, then the nodes that were being worked on."""
+    yield "".join(
+        [*map(str, chain(error)), *traceback.format_list(getattr(error, "real_stack", None) or [])]
+    )
+    for each in reversed([*chain(error), getattr(error, "inner_exception", error)]):
+        for frame, _ in reversed(list(traceback.walk_tb(each.__traceback__))):
+            nodes = [node for value in frame.f_locals.values() for node in graph_nodes(value)]
+            yield "".join(node.meta.get("stack_trace") or "" for node in nodes)
+
+
 def suspects(error: BaseException, code: source.Source, cases: list[Case]) -> set[int]:
-    """The cases whose lines the exception quotes, or else those that call an op which it names."""
-    stack = traceback.format_list(getattr(error, "real_stack", None) or [])
-    text = "\n".join([*map(str, chain(error)), *stack])
-    quoted = (code.case_at(int(number)) for number in QUOTED_LINE.findall(text))
-    if found := {number for number in quoted if number is not None}:
-        return found
-    named = set(QUOTED_OP.findall(text))
+    """The cases that the exception points to, by their lines or else by their ops."""
+    for text in clues(error):
+        quoted = (code.case_at(int(number)) for number in QUOTED_LINE.findall(text))
+        if found := {number for number in quoted if number is not None}:
+            return found
+    named = set(QUOTED_OP.findall(str(error)))
     return {
         number
         for number, case in enumerate(cases)

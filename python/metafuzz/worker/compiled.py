@@ -3,22 +3,18 @@
 import contextlib
 import dataclasses
 import json
-import os
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
-from unittest import mock
 
 import torch
 import torch._dynamo
 import torch._functorch.config
 import torch._inductor.config
-import torch.fx.experimental._config
-from torch._inductor import lowering, metrics
-from torch._inductor.runtime.cache_dir_utils import cache_dir
+from torch._inductor import metrics
 from torch._subclasses.fake_tensor import FakeTensorMode
 
-from metafuzz.worker import autograd, compile_errors, operators, refusals
+from metafuzz.worker import autograd, compile_errors, refusals
+from metafuzz.worker.joining import joined_settings
 from metafuzz.worker.program import Answer, Case, Options, Watch
 from metafuzz.worker.sides import EagerSide
 from metafuzz.worker.source import Source, forward_calls
@@ -45,10 +41,6 @@ class Program:
     def grads(self) -> list[Any]:
         """The calls from the first `grad` on."""
         return list(self.traced["calls"][len(forward_calls(self.traced)) :])
-
-    def falls_back(self) -> bool:
-        """Whether Inductor calls an eager kernel for it, as far as its ops alone tell."""
-        return any(operators.find(op) in lowering.fallbacks for op, _, _ in self.traced["calls"])
 
 
 def run_together(function: Callable[..., Any], runs: list[WholeRun]) -> list[Answer]:
@@ -80,20 +72,6 @@ def take_gradients(runs: list[WholeRun]) -> None:
         run.slots.append(([next(gradients) for _ in wanted], []))
 
 
-@contextlib.contextmanager
-def settings_for(is_joined: bool) -> Iterator[None]:
-    """Cases in one graph must not share symbols, and their kernels would only fill the cache."""
-    if not is_joined:
-        yield
-        return
-    with (
-        tempfile.TemporaryDirectory(prefix="metafuzz-", dir=cache_dir()) as folder,
-        mock.patch.dict(os.environ, TORCHINDUCTOR_CACHE_DIR=folder),
-        torch.fx.experimental._config.patch(use_duck_shape=False),
-    ):
-        yield
-
-
 class Batch:
     """Compiles and runs the cases of one request."""
 
@@ -121,8 +99,7 @@ class Batch:
                 sort = ("requires_grad" in program.traced, len(program.grads()))
                 graphs.setdefault(sort if self.options.may_join else key, []).append(program)
         for members in graphs.values():
-            # Inductor runs the C++ compiler once for each stretch between calls of eager kernels.
-            self.answer_or_split(sorted(members, key=Program.falls_back))
+            self.answer_or_split(members)
 
     def refuse(self, program: Program, refusal: refusals.Refusal) -> None:
         """Gives every case of the program this refusal."""
@@ -137,7 +114,7 @@ class Batch:
         kernels = metrics.generated_kernel_count
         try:
             code = Source(cases)
-            with settings_for(is_joined=len(programs) > 1):
+            with joined_settings() if len(programs) > 1 else contextlib.nullcontext():
                 self.answer(programs, self.side.compile(code.function(), self.options.symbolic))
         except Exception as error:
             if len(programs) == 1:

@@ -8,7 +8,7 @@ import torch
 from torch._dispatch.python import enable_python_dispatcher
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from metafuzz.worker import autograd, refusals
+from metafuzz.worker import autograd, jagged, refusals
 from metafuzz.worker.program import Answer, Case, Options
 from metafuzz.worker.sides import EagerSide
 
@@ -47,6 +47,8 @@ class DecomposedSide(EagerSide):
         self.call(torch.ops.aten.silu.default, [torch.ones(2)], {})
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        if op is jagged.jagged:
+            raise refusals.NoDecompositionError("a jagged tensor decomposes its ops by itself")
         with Decomposing() as mode, enable_python_dispatcher():
             result = op(*args, **kwargs)
         if not mode.has_decomposed and not is_python_composite(op):

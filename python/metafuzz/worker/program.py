@@ -14,6 +14,7 @@ from metafuzz.worker.observer import Description, Observer, storage_bytes, with_
 from metafuzz.worker.refusals import BadArgumentError, Refusal
 
 WHOLE = -1
+PADDING = 4096  # bytes
 
 Case = dict[str, Any]
 Answer = dict[str, Any]
@@ -173,9 +174,12 @@ class Run:
     def build_inputs(self) -> list[torch.Tensor]:
         """Makes the case's inputs."""
         tensors = self.side.build_inputs(self.case["inputs"])
-        autograd.require_grad(self.case, tensors)
         if self.options.salt:
             torch.default_generator.manual_seed(self.options.salt)
+            # A kernel that reads past the end of an input then meets the filling of new memory.
+            for storage in (tensor.untyped_storage() for tensor in tensors):
+                storage.resize_(storage.nbytes() + PADDING)
+        autograd.require_grad(self.case, tensors)
         return tensors
 
     def add_inputs(self, tensors: list[torch.Tensor]) -> list[Leaf]:
