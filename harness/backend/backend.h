@@ -37,6 +37,9 @@ struct mf_backend {
     mf_capabilities can;
     // The backend for the stage of the compiler before its own, or NULL. It closes with this one.
     mf_backend *previous_stage;
+    // A quick backend that tends to be wrong where this one is, or NULL. It only guides a search,
+    // and closes with this one.
+    mf_backend *screen;
 
     // Whether a campaign should spend time on `op`. Any op may still be run.
     bool (*supports)(mf_backend *backend, const mf_op *op);

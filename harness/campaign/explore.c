@@ -29,7 +29,7 @@ typedef struct {
     mf_rng rng;
     mf_dtype_set dtypes;
     bool is_costly;
-    bool is_screening; // the real side alone judges the cases, for a shortlist
+    bool is_screening; // the cases are candidates for a shortlist
     mf_shortlist shortlist;
     const mf_op *next_ops[NEXT_OPS]; // the ops that extend its programs
     mf_case *cases[MF_MAX_BATCH];
@@ -44,7 +44,7 @@ typedef struct {
 static bool was_valid(const exploration *e, int slot) {
     const mf_case *c = e->cases[slot];
     const mf_verdict *verdict = &e->verdicts[slot];
-    return c && verdict->c == c && !mf_uses_autograd_or_autocast(c) &&
+    return c && !e->is_screening && verdict->c == c && !mf_uses_autograd_or_autocast(c) &&
            verdict->valid >= c->call_count && verdict->mismatch_count == 0;
 }
 
@@ -253,15 +253,9 @@ static bool record(exploration *e, const mf_verdict *verdict) {
     return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
 }
 
-static bool passes_none(const void *context, const mf_case *c, const mf_answer *real) {
-    (void)context, (void)c, (void)real;
-    return false;
-}
-
 static bool judge_batch(exploration *e, int count) {
     mf_worker *worker = e->worker;
-    mf_judge screening = {worker->judge.pair,
-                          {.run = worker->judge.policy.run, .filter = {passes_none}}};
+    mf_judge screening = mf_screening_judge(&worker->judge);
     mf_arena_reset(&worker->verdict_arena);
     return mf_make_variants(worker, e->task->variant, &e->rng, e->cases, count) &&
            mf_judge_cases(e->is_screening ? &screening : &worker->judge, &worker->verdict_arena,
@@ -278,8 +272,7 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
                      .dtypes = mf_pair_dtypes(&judge->pair),
                      .is_costly = mf_pair_is_costly(&judge->pair),
                      .is_screening = mf_is_slow(judge->pair.fake),
-                     .shortlist = {.capacity = (int)mf_min(task->cases, MF_LONGEST_SHORTLIST),
-                                   .prefers_first = task->kind == MF_TASK_RETARGET}};
+                     .shortlist = {.task = task}};
     if (task->needs_answer && !answer_source(&e))
         return false;
     worker->judge.policy.run.may_grow =
@@ -300,7 +293,7 @@ bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {
             died |= record(&e, verdict);
         }
     }
-    mf_shortlist_finish(worker, task, &e.shortlist);
+    mf_shortlist_finish(worker, &e.shortlist);
     worker->skipped += e.is_screening ? task->cases - e.shortlist.count : left;
     return true;
 }

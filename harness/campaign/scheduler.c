@@ -28,8 +28,8 @@ enum {
     MUTATIONS_PER_FINDING = 3,
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
-    CASES_PER_GRAPH = 32,
-    HEAVY_WORK = 20, // per call
+    CASES_PER_GRAPH = 40, // of which a quarter are invalid, or are compiled alone
+    HEAVY_WORK = 20,      // per call
     UNCOMPARED_PENALTY = 6,
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
@@ -353,12 +353,10 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)
         cases = TRANSPLANT_CASES;
-    if (s->is_slow && task->may_not_compile)
-        cases = 1;
-    else if (s->is_slow)
-        cases = s->has_many_ops || !s->campaign->settings.judge.pair.fake->can.compiles
-                    ? 2
-                    : MF_LONGEST_SHORTLIST;
+    if (s->is_slow)
+        cases = s->has_many_ops || task->may_not_compile              ? 1
+                : s->campaign->settings.judge.pair.fake->can.compiles ? MF_LONGEST_SHORTLIST
+                                                                      : 2;
     task->cases = (int)mf_min(cases, most_cases);
     task->batch_size = !s->is_costly ? 1 : is_refused ? 4 : 8;
     task->needs_answer =

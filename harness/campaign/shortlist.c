@@ -3,14 +3,15 @@
 #include "core/base/memory.h"
 #include "harness/triage/trigger.h"
 
-// The random part is wide enough that a case with a drawback is still chosen now and then.
+// What a candidate gains and loses. The random part lets an empty one win now and then.
 enum {
     RANDOM_SCORE = 100,
+    EMPTY_PENALTY = 50,
+    SUSPECT_SCORE = 200,
+    VARIANT_SCORE = 300,
+    GRAPH_BREAK_PENALTY = 700,
     VALID_SCORE = 1000,
     DEATH_SCORE = 2000, // the scheduler must hear of it
-    EMPTY_PENALTY = 50,
-    GRAPH_BREAK_PENALTY = 90,
-    VARIANT_SCORE = 200,
 };
 
 // Dynamo breaks the graph at an out= tensor that is resized or not contiguous.
@@ -25,40 +26,67 @@ static bool has_unusual_out(const mf_verdict *verdict, mf_trigger traits) {
     return mf_has_trait(traits, MF_TRAIT_RESIZED_OUT);
 }
 
-static int score_of(const mf_worker *worker, const mf_verdict *verdict) {
-    if (verdict->mismatch_count > 0)
-        return DEATH_SCORE;
-    if (verdict->c->call_count == 0 || !mf_answer_is_ok(verdict->real, verdict->c))
-        return 0;
-    mf_trigger traits = mf_traits_of(verdict->c, verdict->real, 0);
-    bool breaks_graph = worker->judge.pair.fake->can.compiles && has_unusual_out(verdict, traits);
-    return VALID_SCORE + VARIANT_SCORE * (verdict->c->call_count > 1) -
-           EMPTY_PENALTY * mf_has_trait(traits, MF_TRAIT_EMPTY) -
-           GRAPH_BREAK_PENALTY * breaks_graph;
+static bool passes_none(const void *context, const mf_case *c, const mf_answer *real) {
+    (void)context, (void)c, (void)real;
+    return false;
+}
+
+mf_judge mf_screening_judge(const mf_judge *judge) {
+    mf_backend *screen = judge->pair.fake->screen;
+    mf_judge screening = {{screen ? screen : judge->pair.fake, judge->pair.real},
+                          {.run = judge->policy.run, .samples_refusals = true}};
+    screening.policy.run.symbolic = false;
+    if (!screen)
+        screening.policy.filter.passes = passes_none;
+    return screening;
+}
+
+// Decompositions also serve as fake kernels, so wrong metadata is often the first stage's fault.
+static int score_of_mismatch(const mf_mismatch *mismatch) {
+    if (mismatch->side == MF_SIDE_REAL)
+        return mf_kind_is_death(mismatch->kind) ? DEATH_SCORE : 0;
+    return mf_kind_is_note(mismatch->kind)             ? 0
+           : mf_kind_is_wrong_metadata(mismatch->kind) ? SUSPECT_SCORE / 4
+                                                       : SUSPECT_SCORE;
 }
 
 void mf_shortlist_offer(mf_worker *worker, mf_shortlist *list, mf_rng *rng,
                         const mf_verdict *verdict) {
-    int score = score_of(worker, verdict) + (list->prefers_first && list->count == 0
-                                                 ? RANDOM_SCORE
-                                                 : mf_rng_below(rng, RANDOM_SCORE)),
-        worst = 0;
-    for (int i = 0; i < list->count; i++) {
-        if (mf_case_equal(list->items[i].c, verdict->c) && list->count == list->capacity)
-            return;
-        worst = list->items[i].score < list->items[worst].score ? i : worst;
+    const mf_mismatch *mismatch = verdict->mismatch_count > 0 ? verdict->mismatches : NULL;
+    // The first candidate of a retargeting task is a known case, as a call of a related op.
+    bool is_known = list->task->kind == MF_TASK_RETARGET && list->count == 0;
+    int score = is_known ? RANDOM_SCORE : mf_rng_below(rng, RANDOM_SCORE);
+    bool may_not_compile =
+        list->task->may_not_compile || (mismatch && mismatch->kind == MF_KIND_REJECTS_VALID);
+    score += mismatch ? score_of_mismatch(mismatch) : 0;
+    if (verdict->c->call_count > 0 && mf_answer_is_ok(verdict->real, verdict->c)) {
+        mf_trigger traits = mf_traits_of(verdict->c, verdict->real, 0);
+        bool breaks_graph =
+            worker->judge.pair.fake->can.compiles && has_unusual_out(verdict, traits);
+        may_not_compile |= breaks_graph;
+        score += VALID_SCORE + VARIANT_SCORE * (verdict->c->call_count > 1) -
+                 EMPTY_PENALTY * mf_has_trait(traits, MF_TRAIT_EMPTY) -
+                 GRAPH_BREAK_PENALTY * breaks_graph;
     }
-    if (list->count < list->capacity)
-        worst = list->count++;
-    else if (score <= list->items[worst].score)
+    bool is_full = list->count == mf_min(list->task->cases, MF_LONGEST_SHORTLIST);
+    int place = 0;
+    for (int i = 0; i < list->count; i++) {
+        if (is_full && mf_case_equal(list->items[i].c, verdict->c))
+            return;
+        place = list->items[i].score < list->items[place].score ? i : place;
+    }
+    if (!is_full)
+        place = list->count++;
+    else if (score <= list->items[place].score)
         return;
-    list->items[worst].c = mf_case_clone(&worker->job_arena, verdict->c);
-    list->items[worst].score = score;
+    list->items[place].c = mf_case_clone(&worker->job_arena, verdict->c);
+    list->items[place].score = score;
+    list->items[place].may_not_compile = may_not_compile;
 }
 
-void mf_shortlist_finish(mf_worker *worker, const mf_task *task, const mf_shortlist *list) {
+void mf_shortlist_finish(mf_worker *worker, const mf_shortlist *list) {
     for (int i = 0; i < list->count; i++)
-        *MF_PUSH(&worker->shortlisted[task->may_not_compile]) = list->items[i].c;
+        *MF_PUSH(&worker->shortlisted[list->items[i].may_not_compile]) = list->items[i].c;
 }
 
 static bool judge_list(mf_worker *worker, bool is_each_alone) {

@@ -49,8 +49,13 @@ static bool ask_fake(const mf_judge *judge, mf_arena *arena, verdict_list asked,
            judge->pair.fake->run(judge->pair.fake, cases, asked.count, &options, answers, error);
 }
 
-// A tracer stops where a fake kernel has no answer, and often at a result that is no tensor.
-static bool may_break_graph(const mf_verdict *traced) {
+// A tracer stops where a fake kernel has no answer, and often at a result that is no tensor. A
+// change to an input's metadata is handled outside the graph, where a fault reaches every case.
+static bool may_spoil_graph(const mf_verdict *traced) {
+    for (int i = 0; i < traced->c->call_count; i++) {
+        if (traced->c->calls[i].op->tags & MF_TAG_INPLACE_VIEW)
+            return true;
+    }
     const mf_step *last = &traced->real->steps[traced->real->step_count - 1];
     return traced->skip || (last->output_count > 0 && last->outputs[0].kind != MF_OBSERVED_TENSOR);
 }
@@ -67,7 +72,7 @@ static bool ask_compiler(const mf_judge *judge, mf_arena *arena, verdict_list as
         mf_verdict *verdict = asked.items[i];
         const mf_mismatch *fault =
             mf_find_origin(&traced[i], MF_KIND_REJECTS_VALID, verdict->c->call_count);
-        if (!fault && !may_break_graph(&traced[i])) {
+        if (!fault && !may_spoil_graph(&traced[i])) {
             joined.items[joined.count++] = verdict;
         } else if (!fault || is_one_in(ONE_WRONG_TRACE_IN, verdict->c)) {
             alone.items[alone.count++] = verdict;

@@ -151,6 +151,8 @@ static const uint64_t *fingerprints(mf_backend *backend, mf_arena *arena) {
 
 static void close_backend(mf_backend *backend) {
     mf_remote_client *self = (mf_remote_client *)backend;
+    if (backend->screen)
+        backend->screen->close(backend->screen);
     if (backend->previous_stage)
         backend->previous_stage->close(backend->previous_stage);
     mf_remote_child_stop(&self->searching);

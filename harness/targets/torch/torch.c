@@ -86,6 +86,15 @@ mf_backend *mf_torch_open_and_warm_up(const char *name, const mf_backend_options
                      catalogue, error);
 }
 
+mf_backend *mf_torch_open_compiler(const char *name, const mf_backend_options *options,
+                                   mf_catalogue *catalogue, mf_error *error) {
+    mf_backend *compiler = mf_torch_open_and_warm_up(name, options, catalogue, error);
+    if (compiler &&
+        (compiler->screen = mf_torch_open_with_data("screen", options, catalogue, error)))
+        compiler->screen->can = (mf_capabilities){.rewrites_calls = true, .has_autograd = true};
+    return compiler;
+}
+
 mf_backend *mf_torch_open_file(const char *name, const mf_backend_options *options,
                                mf_catalogue *catalogue, mf_error *error) {
     return open_side(name, (side){"file", .has_data = true, .file = name}, options, catalogue,

@@ -11,6 +11,8 @@ mf_backend *mf_torch_open_without_data(const char *name, const mf_backend_option
                                        mf_catalogue *catalogue, mf_error *error);
 mf_backend *mf_torch_open_and_warm_up(const char *name, const mf_backend_options *options,
                                       mf_catalogue *catalogue, mf_error *error);
+mf_backend *mf_torch_open_compiler(const char *name, const mf_backend_options *options,
+                                   mf_catalogue *catalogue, mf_error *error);
 // Here the name is the path of a Python file that defines `run`.
 mf_backend *mf_torch_open_file(const char *name, const mf_backend_options *options,
                                mf_catalogue *catalogue, mf_error *error);

@@ -76,7 +76,7 @@ const mf_backend_type mf_torch_decomp_type = {
 
 const mf_backend_type mf_torch_aot_type = {
     .name = "torch-aot",
-    .open = mf_torch_open_and_warm_up,
+    .open = mf_torch_open_compiler,
     .can = {COMPILES, .microseconds_per_call = 20000, .extra_timeout_ms = 10000, .stage = "aot"},
     .previous_stage = "torch-fake",
     .reports = &compile_reports,
@@ -84,7 +84,7 @@ const mf_backend_type mf_torch_aot_type = {
 
 const mf_backend_type mf_torch_inductor_type = {
     .name = "torch-inductor",
-    .open = mf_torch_open_and_warm_up,
+    .open = mf_torch_open_compiler,
     .can = {COMPILES, .microseconds_per_call = 50000, .extra_timeout_ms = 20000,
             .stage = "inductor"},
     .previous_stage = "torch-aot",

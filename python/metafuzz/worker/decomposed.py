@@ -1,4 +1,4 @@
-"""The side that runs real tensors through the Core ATen decompositions of torch.export."""
+"""The sides that run real tensors through a table of decompositions."""
 
 import functools
 from collections.abc import Callable
@@ -19,13 +19,24 @@ def core_aten_table() -> dict[Any, Callable[..., Any]]:
     return dict(torch.export.default_decompositions().materialize())
 
 
+@functools.cache
+def inductor_table() -> dict[Any, Callable[..., Any]]:
+    """What AOTAutograd applies for Inductor."""
+    from torch._inductor.decomposition import select_decomp_table
+
+    return dict(select_decomp_table())
+
+
 class Decomposing(TorchDispatchMode):  # type: ignore[misc]
     """Replaces each op that has a decomposition, and the ops which that calls in turn."""
 
-    has_decomposed = False
+    def __init__(self, table: dict[Any, Callable[..., Any]]) -> None:
+        super().__init__()
+        self.table = table
+        self.has_decomposed = False
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if decomposition := core_aten_table().get(op):
+        if decomposition := self.table.get(op):
             had_decomposed, self.has_decomposed = self.has_decomposed, True
             with self:
                 result = decomposition(*args, **(kwargs or {}))
@@ -43,13 +54,15 @@ def is_python_composite(op: Any) -> bool:
 class DecomposedSide(EagerSide):
     """Makes each call under the Python dispatcher, as torch.export traces it."""
 
+    table = staticmethod(core_aten_table)
+
     def warm_up(self) -> None:
         self.call(torch.ops.aten.silu.default, [torch.ones(2)], {})
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
         if op is jagged.jagged:
             raise refusals.NoDecompositionError("a jagged tensor decomposes its ops by itself")
-        with Decomposing() as mode, enable_python_dispatcher():
+        with Decomposing(self.table()) as mode, enable_python_dispatcher():
             result = op(*args, **kwargs)
         if not mode.has_decomposed and not is_python_composite(op):
             name = "the backward pass" if op is autograd.grad else op
@@ -62,3 +75,9 @@ class DecomposedSide(EagerSide):
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         return self.answer_once(case, options, page)
+
+
+class ScreenSide(DecomposedSide):
+    """Tells in a millisecond which calls the compiled sides are likeliest to get wrong."""
+
+    table = staticmethod(inductor_table)

@@ -33,6 +33,7 @@ SIDES: dict[str, type[Side]] = {
 # These take seconds to load, so a worker does so only when it is asked for one.
 SLOW_SIDES = {
     "torch-decomp": "metafuzz.worker.decomposed:DecomposedSide",
+    "screen": "metafuzz.worker.decomposed:ScreenSide",
     "torch-aot": "metafuzz.worker.compiled:AotSide",
     "torch-inductor": "metafuzz.worker.compiled:InductorSide",
 }
