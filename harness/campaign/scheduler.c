@@ -381,9 +381,13 @@ static mf_variant draw_variant(mf_scheduler *s) {
 
 // An op's plain calls come first, since only those join the corpus.
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
-    return (s->is_slow || s->campaign->op_counts[task->op->index].valid > 0) &&
+    const mf_op *op = task->op;
+    // Few custom ops have a rule for autocast, and without one it reaches inside their kernels.
+    if (variant == MF_VARIANT_AUTOCAST && strcmp(op->schema.space, "aten") != 0)
+        return false;
+    return (s->is_slow || s->campaign->op_counts[op->index].valid > 0) &&
            task->kind <= MF_TASK_MUTATE &&
-           (variant != MF_VARIANT_GRADIENT || mf_may_be_differentiable(task->op));
+           (variant != MF_VARIANT_GRADIENT || mf_may_be_differentiable(op));
 }
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {

@@ -1,6 +1,7 @@
 // What the case parser reads, and how it refuses what it cannot.
 #include "tests/core/printed.h"
 
+#include "core/case/autograd.h"
 #include "core/fx/read.h"
 
 static mf_case_list cases;
@@ -40,6 +41,35 @@ static void every_kind_of_statement(void **state) {
     assert_int_equal(c->rerun_inputs[0].sizes[0], 5);
     assert_true(mf_input_equal(&c->rerun_inputs[1], &c->inputs[1]));
     assert_null(c->last_pick);
+}
+
+static void gradients_and_autocast(void **state) {
+    (void)state;
+    static const char text[] = "autocast(torch.bfloat16)\n"
+                               "x: f32[2]cuda:0 requires_grad = [1.0, 2.0]\n"
+                               "t: f32[2][0] @x requires_grad\n"
+                               "y = aten.neg.default(x)\n"
+                               "g = grad([y], [x], [t])\n";
+    const mf_case *c = test_case(text);
+    assert_string_equal(printed_case(c), text);
+    assert_true(c->has_autocast && c->inputs[0].requires_grad && c->inputs[1].requires_grad);
+    assert_int_equal(mf_subject_of(c, 1), 0);
+    // The new words are still free to be names, as they were in older files.
+    c = test_case(
+        "autocast: f32[2]\nrequires_grad = aten.neg(autocast)\ngrad = aten.neg(requires_grad)");
+    assert_false(mf_uses_autograd_or_autocast(c));
+    static const char *const mistakes[][2] = {
+        {"x: i64[2] requires_grad", "f:1:11: only floating and complex tensors can require grad"},
+        {"autocast(torch.int8)\nx: f32[2]", "f:1:1: expected `autocast(torch.bfloat16)`"},
+        {"autocast\nx: f32[2]", "f:1:1: expected `autocast(torch.bfloat16)`"},
+        {"x: f32[2]\naten.neg(x)\nautocast(torch.float16)",
+         "f:3:1: `autocast` applies to a whole case"},
+        {"autocast(torch.float16)", "this case has no inputs and no calls"},
+    };
+    for (int i = 0; i < MF_COUNT(mistakes); i++) {
+        assert_false(parse(mistakes[i][0]));
+        assert_non_null(strstr(error.message, mistakes[i][1]));
+    }
 }
 
 static void literals(void **state) {
@@ -232,6 +262,7 @@ static void limits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_statement),
+        cmocka_unit_test(gradients_and_autocast),
         cmocka_unit_test(literals),
         cmocka_unit_test(python_habits),
         cmocka_unit_test(calls_that_do_not_bind),

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/base/rng.h"
+#include "core/case/autograd.h"
 
 static mf_arena arena;
 static mf_rng rng;
@@ -86,6 +87,7 @@ static mf_input draw_input(const mf_input *earlier, int count) {
     input.name = draw_name();
     input.device = draw_device();
     input.offset = below(3);
+    input.requires_grad = mf_dtypes[dtype].category >= MF_FLOATING && below(3) == 0;
     if (below(2))
         input.strides[0] = below(5);
     int other = below(count + 1);
@@ -121,7 +123,8 @@ static void draw_expectation(mf_expectation *e) {
 }
 
 static void draw_call(mf_case *c) {
-    const mf_op *op = test_catalogue()->items[below(test_catalogue()->count)];
+    const mf_op *op =
+        below(8) ? test_catalogue()->items[below(test_catalogue()->count)] : test_op(MF_GRAD_OP);
     mf_call *call = mf_case_add_call(&arena, c, op);
     call->name = draw_name();
     for (int i = 0; i < call->arg_count; i++) {
@@ -140,6 +143,8 @@ static mf_case *draw_case(uint64_t seed) {
     mf_arena_reset(&arena);
     mf_case *c = mf_case_new(&arena);
     c->name = MF_RNG_PICK(&rng, names);
+    c->has_autocast = below(4) == 0;
+    c->autocast = below(2) ? MF_BF16 : MF_F16;
     for (int i = 0, count = 1 + below(4); i < count; i++) {
         mf_input input = draw_input(c->inputs, i);
         mf_case_add_input(&arena, c, &input);
