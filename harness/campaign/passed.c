@@ -44,7 +44,8 @@ uint16_t mf_passed_slot(const mf_verdict *verdict, int slot_count) {
         hash = (hash * 31 + tensor->dtype) * 131 + (uint64_t)tensor->rank * 8 +
                mf_layout_class_of(tensor);
         for (int d = 0; d < tensor->rank; d++)
-            sizes = sizes * 31 + (uint64_t)(tensor->sizes[d].value ^ tensor->strides[d].value << 4);
+            sizes = sizes * 31 +
+                    ((uint64_t)tensor->sizes[d].value ^ (uint64_t)tensor->strides[d].value << 4);
     }
     return (uint16_t)(mf_hash_mix(hash, mf_hash_mix(sizes, 0) % SAMPLES_PER_CLASS) %
                       (uint64_t)slot_count);

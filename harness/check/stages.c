@@ -57,9 +57,27 @@ static void keep_one_per_origin(mf_verdict *verdict, const mf_mismatch *const *o
     verdict->mismatch_count = kept;
 }
 
-static bool name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
-                        mf_error *error) {
-    mf_backend *stage = judge->pair.fake->previous_stage;
+static bool lacks_stage(const mf_mismatch *mismatch) {
+    return mismatch->side != MF_SIDE_REAL && !mismatch->stage;
+}
+
+static bool needs_stages(const mf_verdict *verdict) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (lacks_stage(&verdict->mismatches[i]))
+            return true;
+    }
+    return false;
+}
+
+// A stage can be right although the one before it is wrong: eager kernels ignore the strides that
+// their fake kernels predict. So every earlier stage is asked, the first one first.
+static bool find_origins(const mf_judge *judge, mf_backend *stage, mf_arena *arena,
+                         mf_verdict *verdict, const mf_mismatch **origins, mf_error *error) {
+    if (stage->previous_stage &&
+        !find_origins(judge, stage->previous_stage, arena, verdict, origins, error))
+        return false;
+    if (!needs_stages(verdict))
+        return true;
     mf_judge previous = judge_on(judge, stage);
     bool is_rerun = verdict->mismatches[0].kind == MF_KIND_GUARD;
     previous.policy.redraws = is_rerun ? MF_REDRAW_PASSING : MF_REDRAW_NONE;
@@ -67,26 +85,25 @@ static bool name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verd
                           .real = is_rerun ? verdict->original->real : verdict->real};
     if (!mf_judge_fake_side(&previous, arena, &earlier, 1, error))
         return false;
-    const mf_mismatch **origins = MF_NEW_ARRAY(arena, const mf_mismatch *, verdict->mismatch_count);
     for (int i = 0; i < verdict->mismatch_count; i++) {
         mf_mismatch *m = &verdict->mismatches[i];
-        if (m->side == MF_SIDE_REAL)
-            continue;
-        origins[i] = mf_find_origin(&earlier, m->kind, m->call);
-        m->stage = !origins[i]         ? judge->pair.fake->can.stage
-                   : origins[i]->stage ? origins[i]->stage
-                                       : stage->can.stage;
+        if (lacks_stage(m) && (origins[i] = mf_find_origin(&earlier, m->kind, m->call)))
+            m->stage = stage->can.stage;
     }
-    keep_one_per_origin(verdict, origins);
     return true;
 }
 
-static bool needs_stages(const mf_verdict *verdict) {
+static bool name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
+                        mf_error *error) {
+    const mf_mismatch **origins = MF_NEW_ARRAY(arena, const mf_mismatch *, verdict->mismatch_count);
+    if (!find_origins(judge, judge->pair.fake->previous_stage, arena, verdict, origins, error))
+        return false;
     for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (verdict->mismatches[i].side != MF_SIDE_REAL && !verdict->mismatches[i].stage)
-            return true;
+        if (lacks_stage(&verdict->mismatches[i]))
+            verdict->mismatches[i].stage = judge->pair.fake->can.stage;
     }
-    return false;
+    keep_one_per_origin(verdict, origins);
+    return true;
 }
 
 bool mf_name_stages(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts, int count,

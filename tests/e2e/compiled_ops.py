@@ -1,4 +1,4 @@
-"""Ops with faults at known stages of the compiler. Each decomposition is noted in the file "traced"."""
+"""Ops with faults at known stages of the compiler. Decompositions are noted in the file "traced"."""
 
 import os
 from pathlib import Path
@@ -20,7 +20,8 @@ def define(name, decomposition, fake=torch.empty_like):
                 print(id(torch._guards.TracingContext.get().fake_mode), name, file=traced)
         return decomposition(x)
 
-    register_decomposition(getattr(torch.ops.staged, name).default)(decompose)
+    if decomposition:
+        register_decomposition(getattr(torch.ops.staged, name).default)(decompose)
 
 
 def refuse(x):
@@ -43,4 +44,4 @@ define("adds_one", lambda x: x + 1)
 define("refuses", refuse)
 define("aborts", abort_when_traced)
 define("bakes_in_size", bake_in_size)
-define("wrong_fake", lambda x: NotImplemented, fake=lambda x: x.new_empty(x.shape))
+define("wrong_fake", None, fake=lambda x: x.new_empty(x.shape))

@@ -57,7 +57,7 @@ static void every_step_is_well_formed_and_the_result_is_no_heavier(void **state)
         mf_rng rng = mf_rng_seeded(seed, 0);
         mf_case *c = generate_program(&(mf_maker){&arena, &rng, MF_SET_BUILTIN}, &settings,
                                       1 + (int)(seed % 4));
-        refused_op = mf_last_call(c)->op;
+        refused_op = mf_last_subject(c)->op;
         mf_mismatch wanted = {.kind = MF_KIND_REJECTS_VALID,
                               .call = c->call_count - 1,
                               .operand = MF_NONE,

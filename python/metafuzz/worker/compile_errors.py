@@ -58,7 +58,7 @@ def graph_nodes(value: Any) -> list[Any]:
 
 
 def clues(error: BaseException) -> Iterator[str]:
-    """Texts that may quote the line at fault: the message, then the nodes that were being worked on."""
+    """Texts that may quote the line at fault: the message, then the nodes being compiled."""
     yield "".join(
         [*map(str, chain(error)), *traceback.format_list(getattr(error, "real_stack", None) or [])]
     )

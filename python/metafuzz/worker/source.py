@@ -42,7 +42,7 @@ class Source:
     """A function of all the cases' inputs, which returns a list of results for each case."""
 
     def __init__(self, cases: list[Case]) -> None:
-        self.globals: dict[str, Any] = {"torch": torch, "__name__": "cases"}
+        self.globals: dict[str, Any] = {"torch": torch, "__name__": "__main__"}
         self.lines: list[tuple[int | None, str]] = []  # each with the case that it belongs to
         parameters, results = [], []
         for number, case in enumerate(cases):
