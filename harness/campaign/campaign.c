@@ -32,6 +32,7 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     campaign->corpus_file = mf_calloc(1, sizeof *campaign->corpus_file);
     campaign->passed = MF_NEW(&campaign->arena, mf_passed);
     campaign->has_died_before = MF_NEW_ARRAY(&campaign->arena, bool, settings->catalogue->count);
+    campaign->recorded_deaths = MF_NEW_ARRAY(&campaign->arena, int, settings->catalogue->count);
     campaign->refusals = mf_refusals_new(settings->catalogue);
     campaign->triage = mf_triage_queue_new(campaign);
     campaign->scheduler = mf_scheduler_new(campaign);
@@ -82,6 +83,16 @@ void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *fin
     }
 }
 
+static bool may_be_erratic_death(const mf_campaign *campaign, const mf_finding *finding) {
+    const mf_op *op = mf_catalogue_find(campaign->settings.catalogue, finding->op);
+    if (!mf_kind_is_death(finding->mismatch.kind) || finding->mismatch.side != MF_SIDE_REAL ||
+        !mf_may_die_unseen(campaign->settings.judge.pair.real, op))
+        return false;
+    return campaign->has_died_before[op->index] ||
+           (finding->mismatch.history == MF_HISTORY_RECORDED &&
+            campaign->recorded_deaths[op->index] < MF_CONVINCING_DEATHS);
+}
+
 void mf_campaign_settle(mf_campaign *campaign) {
     const mf_campaign_settings *settings = &campaign->settings;
     for (int i = 0; settings->baseline && i < settings->baseline->count; i++) {
@@ -91,11 +102,8 @@ void mf_campaign_settle(mf_campaign *campaign) {
     }
     for (int i = 0; i < campaign->findings.count; i++) {
         mf_finding *finding = campaign->findings.items[i];
-        const mf_op *op = mf_catalogue_find(settings->catalogue, finding->op);
-        if (!mf_finding_is_regression(finding) || !mf_kind_is_death(finding->mismatch.kind) ||
-            finding->mismatch.side != MF_SIDE_REAL ||
-            !mf_may_die_unseen(settings->judge.pair.real, op) ||
-            !campaign->has_died_before[op->index])
+        if (!mf_finding_is_regression(finding) || finding->is_standing ||
+            !may_be_erratic_death(campaign, finding))
             continue;
         finding->mismatch.history = MF_HISTORY_UNKNOWN;
         finding->is_revised = true;

@@ -20,6 +20,10 @@ enum { MF_JOB_LAG = 64 };
 // With more ops than this, there is not time to give each all that it could use.
 enum { MF_FEW_OPS = 100 };
 
+// A kernel that goes out of bounds may pass a case once and die on it the next time. So where that
+// can happen, it takes this many recorded cases that die, or one seed, to show a regression.
+enum { MF_CONVINCING_DEATHS = 3 };
+
 // How long after its time is up a campaign waits for seeds and generated cases that are running.
 enum { MF_GRACE_SECONDS = 5 };
 
@@ -71,6 +75,7 @@ struct mf_campaign {
     int64_t seeds_run;
     const char *own_failure; // the first message of one, or NULL
     bool *has_died_before;   // by op index: an earlier build or run crashed or hung in it
+    int *recorded_deaths;    // by op index: its cases that passed before, and crash or hang now
     int64_t unconfirmed;     // mismatches that did not show again in another process
     double started;          // on mf_now's clock
     mf_finding_list fixed;   // stored and baseline findings whose cases now pass
@@ -90,8 +95,7 @@ void mf_campaign_adopt(mf_campaign *campaign, const struct mf_corpus_file *corpu
 // Notes the ops whose real kernels crashed or hung in these findings of earlier runs.
 void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *findings);
 // After the run: moves into `findings` the fixed ones that were not found again by another way, and
-// takes back regressions that are erratic deaths in ops that died before. Both are marked as
-// revised.
+// takes back regressions that may be erratic deaths. Both are marked as revised.
 void mf_campaign_settle(mf_campaign *campaign);
 // The built-in engine: replays what is stored and the seeds, then explores until a limit is
 // reached.

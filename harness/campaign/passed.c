@@ -1,6 +1,7 @@
 // The file is a case file. Each case is named "passed OP SLOT", followed by its flags.
 #include "harness/campaign/passed.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/memory.h"
@@ -17,6 +18,8 @@ static uint64_t hash_value(uint64_t hash, const mf_value *value) {
         hash = hash_value(hash, &value->items[i]);
     if (value->kind == MF_VALUE_STRING)
         return mf_hash_string(hash, value->string);
+    if (value->kind == MF_VALUE_FLOAT) // kernels branch on such values as 0, 1 and -inf
+        return hash * 31 + (uint64_t)lrint(fmax(-4, fmin(4, value->real)));
     return hash * 31 + (value->kind == MF_VALUE_INT             ? (uint64_t)value->integer.value
                         : value->kind == MF_VALUE_BOOL          ? value->boolean
                         : value->kind == MF_VALUE_DTYPE         ? value->dtype

@@ -37,6 +37,7 @@ static bool apply_finding(mf_phase *p, const mf_task *task, const char *json, mf
     }
     mf_baseline *baseline = campaign->settings.baseline;
     finding->has_stored_id = task->kind == MF_TASK_REPLAY || task->kind == MF_TASK_RECHECK;
+    finding->is_standing = task->kind == MF_TASK_RECHECK && mf_finding_is_regression(task->stored);
     if (task->kind == MF_TASK_REPLAY)
         mf_baseline_claim(baseline, task->entry, finding);
     else if (baseline)
@@ -68,6 +69,7 @@ static bool keep_regression(mf_campaign *campaign, const mf_finding *stored, mf_
     mf_finding *finding = mf_finding_clone(stored);
     finding->mismatch.history = MF_HISTORY_RECORDED;
     finding->hits = 0;
+    finding->is_standing = true;
     if (campaign->settings.baseline)
         mf_baseline_classify(campaign->settings.baseline, finding);
     return mf_add_finding(campaign, finding, NULL, error);
@@ -96,6 +98,9 @@ static void apply_suspect(mf_phase *p, const mf_event *event, const char *case_t
     if (mf_kind_is_death(event->suspect.kind) && event->suspect.history == MF_HISTORY_FAILED)
         campaign->has_died_before[event->op->index] = true;
     if (event->suspect.record && mf_is_regression(event->suspect.history)) {
+        if (mf_kind_is_death(event->suspect.kind))
+            campaign->recorded_deaths[event->op->index] +=
+                event->suspect.record->flags & MF_PASSED_GIVEN ? MF_CONVINCING_DEATHS : 1;
         p->failed_records.items =
             mf_arena_grow(&campaign->arena, p->failed_records.items, p->failed_records.count,
                           &p->failed_records.capacity, sizeof(mf_failed_record));

@@ -34,6 +34,8 @@ enum {
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
     RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
+    ASSURED_CASES = 100,
+    STALENESS_PER_ASSURED_CASE = 6, // about that of a case of a cheap op
 };
 
 typedef struct {
@@ -156,6 +158,14 @@ static int effort_divisor(const mf_scheduler *s, const mf_op *op) {
     }
 }
 
+// A later run can only find a regression in the cases that this one records. So neither a long
+// decomposition nor old bugs may leave an op that has a kernel of its own with few of those.
+static bool is_owed_cases(const mf_scheduler *s, const mf_op *op) {
+    return is_rationed(s) && !s->is_slow && op->form == MF_FORM_FUNCTIONAL &&
+           !(op->tags & MF_TAG_COMPOSITE) && s->ops[op->index].planned < ASSURED_CASES &&
+           s->campaign->op_counts[op->index].deaths == 0;
+}
+
 // Low for an op that is unexplored or still yielding: effort since its last find counts twice.
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
@@ -166,6 +176,9 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     if (!s->is_costly && s->campaign->settings.jagged_percent == 100 &&
         strcmp(op->family, "pointwise") == 0)
         return stale * POINTWISE_PER_JAGGED_SHARE;
+    if (counts->valid > 0 && is_owed_cases(s, op))
+        return mf_min(stale * effort_divisor(s, op),
+                      s->ops[op->index].planned * STALENESS_PER_ASSURED_CASE);
     if (counts->valid > 0)
         return stale * effort_divisor(s, op);
     if (counts->accepted == 0 && !s->has_many_ops)

@@ -24,6 +24,7 @@ typedef struct mf_finding {
     bool is_shrunk;          // otherwise its trigger is every trait of its case
     bool has_coarse_trigger; // it was stored by a release that knew fewer traits
     bool has_stored_id;      // it was replayed, and its id is only a label
+    bool is_standing;        // it is a regression that an earlier run stored as one
     bool was_accepted;       // it is a regression that this run found listed in the baseline
     bool is_revised;         // since it was announced
     mf_finding_status status;

@@ -216,3 +216,41 @@ def test_custom_ops_are_held_to_their_earlier_version(metafuzz, torch_python, tm
         [found] = [finding for finding in having(True, red.json()) if finding["level"] == "error"]
         assert found["kind"] == "stride"
         assert "f64" not in found["case"]
+
+
+DYING_KERNEL = """
+import os
+import torch
+
+library = torch.library.Library("aten", "IMPL")
+library.impl("flip", lambda x, dims: os.abort(), "CPU")
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_regression"), [(["", ""], None), (["", "", ""], True), ([" given"], True)]
+)
+def test_eager_must_die_on_several_recorded_cases_or_on_a_seed(
+    metafuzz, torch_python, tmp_path, flags, is_regression
+):
+    run = (
+        "fuzz",
+        "--torch",
+        "--python",
+        torch_python,
+        "--ops",
+        "aten.flip.default,aten.neg.default",
+        "--json",
+    )
+    run += ("--cases", 12, "--seed", 1, "--since", "out", "--out", "out")
+    metafuzz(*run, code=None)
+    cases = (
+        f"\ncase passed aten.flip.default {slot}{flag}\nx: f32[{slot + 2}]\n"
+        "y = aten.flip.default(x, [0])\n"
+        for slot, flag in enumerate(flags)
+    )
+    (tmp_path / "out/passed.case").write_text("format 1\n" + "".join(cases))
+    (tmp_path / "dying.py").write_text(DYING_KERNEL)
+    for _ in range(2):
+        result = metafuzz(*run, "--import", "dying.py", code=int(bool(is_regression))).json()
+        assert "crash" in [found["kind"] for found in having(is_regression, result)]
