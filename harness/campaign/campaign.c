@@ -32,7 +32,8 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     campaign->corpus_file = mf_calloc(1, sizeof *campaign->corpus_file);
     campaign->passed = MF_NEW(&campaign->arena, mf_passed);
     campaign->has_died_before = MF_NEW_ARRAY(&campaign->arena, bool, settings->catalogue->count);
-    campaign->recorded_deaths = MF_NEW_ARRAY(&campaign->arena, int, settings->catalogue->count);
+    campaign->recorded_deaths =
+        MF_NEW_ARRAY(&campaign->arena, mf_recorded_deaths, settings->catalogue->count);
     campaign->refusals = mf_refusals_new(settings->catalogue);
     campaign->triage = mf_triage_queue_new(campaign);
     campaign->scheduler = mf_scheduler_new(campaign);
@@ -83,6 +84,14 @@ void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *fin
     }
 }
 
+// A kernel that goes out of bounds may pass a case once and die on it the next time. One that did
+// so on many cases would have died in the earlier run too. Seeds are calls that the user trusts.
+static bool are_too_many_for_chance(mf_recorded_deaths replayed) {
+    enum { FEWEST = 3, ONE_IN = 4 };
+    return replayed.has_seed ||
+           (replayed.deaths >= FEWEST && replayed.deaths * ONE_IN >= replayed.cases);
+}
+
 static bool may_be_erratic_death(const mf_campaign *campaign, const mf_finding *finding) {
     const mf_op *op = mf_catalogue_find(campaign->settings.catalogue, finding->op);
     if (!mf_kind_is_death(finding->mismatch.kind) || finding->mismatch.side != MF_SIDE_REAL ||
@@ -90,7 +99,7 @@ static bool may_be_erratic_death(const mf_campaign *campaign, const mf_finding *
         return false;
     return campaign->has_died_before[op->index] ||
            (finding->mismatch.history == MF_HISTORY_RECORDED &&
-            campaign->recorded_deaths[op->index] < MF_CONVINCING_DEATHS);
+            !are_too_many_for_chance(campaign->recorded_deaths[op->index]));
 }
 
 void mf_campaign_settle(mf_campaign *campaign) {
@@ -194,8 +203,11 @@ static bool replay_passed(mf_campaign *campaign, mf_error *error) {
     for (int i = 0; i < passed->count; i++) {
         const mf_op *op = mf_catalogue_find(settings->catalogue, passed->items[i].op);
         bool is_in_scope = op ? settings->replays_passed[op->index] : settings->replays_unknown_ops;
-        if (is_in_scope && !(passed->items[i].flags & MF_PASSED_ACCEPTED))
-            cases[phase.count++] = &passed->items[i];
+        if (!is_in_scope || (passed->items[i].flags & MF_PASSED_ACCEPTED))
+            continue;
+        cases[phase.count++] = &passed->items[i];
+        if (op)
+            campaign->recorded_deaths[op->index].cases++;
     }
     qsort(cases, (size_t)phase.count, sizeof(mf_passed_case *), in_replay_order);
     bool ok = mf_run_phase(&phase, "Replaying the cases that passed", error);

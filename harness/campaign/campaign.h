@@ -20,10 +20,6 @@ enum { MF_JOB_LAG = 64 };
 // With more ops than this, there is not time to give each all that it could use.
 enum { MF_FEW_OPS = 100 };
 
-// A kernel that goes out of bounds may pass a case once and die on it the next time. So where that
-// can happen, it takes this many recorded cases that die, or one seed, to show a regression.
-enum { MF_CONVINCING_DEATHS = 3 };
-
 // How long after its time is up a campaign waits for seeds and generated cases that are running.
 enum { MF_GRACE_SECONDS = 5 };
 
@@ -63,6 +59,12 @@ typedef struct mf_stage {
     int64_t done, total; // cases
 } mf_stage;
 
+// How the replay of an op's recorded cases went.
+typedef struct mf_recorded_deaths {
+    int cases, deaths;
+    bool has_seed; // among those that crashed or hung
+} mf_recorded_deaths;
+
 struct mf_campaign {
     mf_campaign_settings settings;
     mf_stage stage;
@@ -75,10 +77,10 @@ struct mf_campaign {
     int64_t seeds_run;
     const char *own_failure; // the first message of one, or NULL
     bool *has_died_before;   // by op index: an earlier build or run crashed or hung in it
-    int *recorded_deaths;    // by op index: its cases that passed before, and crash or hang now
     int64_t unconfirmed;     // mismatches that did not show again in another process
     double started;          // on mf_now's clock
     mf_finding_list fixed;   // stored and baseline findings whose cases now pass
+    mf_recorded_deaths *recorded_deaths; // by op index
     mf_call_log call_log;
     struct mf_corpus_file *corpus_file;
     struct mf_passed *passed;

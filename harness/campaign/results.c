@@ -98,9 +98,11 @@ static void apply_suspect(mf_phase *p, const mf_event *event, const char *case_t
     if (mf_kind_is_death(event->suspect.kind) && event->suspect.history == MF_HISTORY_FAILED)
         campaign->has_died_before[event->op->index] = true;
     if (event->suspect.record && mf_is_regression(event->suspect.history)) {
-        if (mf_kind_is_death(event->suspect.kind))
-            campaign->recorded_deaths[event->op->index] +=
-                event->suspect.record->flags & MF_PASSED_GIVEN ? MF_CONVINCING_DEATHS : 1;
+        if (mf_kind_is_death(event->suspect.kind)) {
+            mf_recorded_deaths *replayed = &campaign->recorded_deaths[event->op->index];
+            replayed->deaths++;
+            replayed->has_seed |= (event->suspect.record->flags & MF_PASSED_GIVEN) != 0;
+        }
         p->failed_records.items =
             mf_arena_grow(&campaign->arena, p->failed_records.items, p->failed_records.count,
                           &p->failed_records.capacity, sizeof(mf_failed_record));

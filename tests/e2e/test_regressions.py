@@ -223,34 +223,27 @@ import os
 import torch
 
 library = torch.library.Library("aten", "IMPL")
-library.impl("flip", lambda x, dims: os.abort(), "CPU")
+library.impl("flip", lambda x, dims: os.abort() if x.shape == (77,) else x.clone(), "CPU")
 """
 
 
 @pytest.mark.parametrize(
-    ("flags", "is_regression"), [(["", ""], None), (["", "", ""], True), ([" given"], True)]
+    ("dying", "passing", "flag", "is_regression"),
+    [(2, 0, "", None), (3, 10, "", None), (3, 9, "", True), (1, 9, " given", True)],
 )
-def test_eager_must_die_on_several_recorded_cases_or_on_a_seed(
-    metafuzz, torch_python, tmp_path, flags, is_regression
+def test_eager_must_die_on_many_recorded_cases_or_on_a_seed(
+    metafuzz, torch_python, tmp_path, dying, passing, flag, is_regression
 ):
-    run = (
-        "fuzz",
-        "--torch",
-        "--python",
-        torch_python,
-        "--ops",
-        "aten.flip.default,aten.neg.default",
-        "--json",
-    )
-    run += ("--cases", 12, "--seed", 1, "--since", "out", "--out", "out")
-    metafuzz(*run, code=None)
+    run = ("fuzz", "--torch", "--python", torch_python, "--ops", "aten.flip.default", "--json")
+    run += ("--cases", 6, "--seed", 1, "--since", "out", "--out", "out", "--import", "dying.py")
+    (tmp_path / "dying.py").write_text(DYING_KERNEL)
+    metafuzz(*run)
     cases = (
-        f"\ncase passed aten.flip.default {slot}{flag}\nx: f32[{slot + 2}]\n"
+        f"\ncase passed aten.flip.default {slot}{flag}\nx: f32[{size}]\n"
         "y = aten.flip.default(x, [0])\n"
-        for slot, flag in enumerate(flags)
+        for slot, size in enumerate([77] * dying + [2] * passing)
     )
     (tmp_path / "out/passed.case").write_text("format 1\n" + "".join(cases))
-    (tmp_path / "dying.py").write_text(DYING_KERNEL)
-    for _ in range(2):
-        result = metafuzz(*run, "--import", "dying.py", code=int(bool(is_regression))).json()
+    for _ in range(2 if is_regression else 1):
+        result = metafuzz(*run, code=int(bool(is_regression))).json()
         assert "crash" in [found["kind"] for found in having(is_regression, result)]

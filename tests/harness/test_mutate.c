@@ -1,6 +1,8 @@
 // The schema-driven layer: guessed calls, mutations, repairs and retargeting.
 #include "tests/support/test.h"
 
+#include <math.h>
+
 #include "harness/generate/schema/error_hints.h"
 #include "harness/generate/schema/site.h"
 #include "harness/generate/schema/transplant.h"
@@ -374,6 +376,19 @@ static void operands_with_ambiguous_strides_are_tiny_and_often_broadcast(void **
     assert_in_range(both_ways, 8, 40);
 }
 
+static void the_order_of_a_norm_may_be_either_infinity(void **state) {
+    (void)state;
+    const mf_op *op = declare("mine::length(Tensor x, float ord) -> Tensor", 0);
+    int negative = 0, positive = 0;
+    for (int i = 0; i < 200; i++) {
+        double ord = generate(op)->calls[0].args[1].real;
+        negative += isinf(ord) && ord < 0;
+        positive += isinf(ord) && ord > 0;
+    }
+    assert_in_range(negative, 10, 60);
+    assert_in_range(positive, 10, 60);
+}
+
 static void an_edge_is_empty_or_0_dim(void **state) {
     (void)state;
     const mf_case *seed = test_case("a: f32[2, 3]\ny = aten.exp.default(a)");
@@ -400,6 +415,7 @@ int main(void) {
         cmocka_unit_test_setup(retargeting_uses_what_the_donor_returned, start),
         cmocka_unit_test_setup(operands_are_transplanted_to_unrelated_ops, start),
         cmocka_unit_test_setup(operands_with_ambiguous_strides_are_tiny_and_often_broadcast, start),
+        cmocka_unit_test_setup(the_order_of_a_norm_may_be_either_infinity, start),
         cmocka_unit_test_setup(an_edge_is_empty_or_0_dim, start),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

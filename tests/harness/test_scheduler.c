@@ -119,6 +119,17 @@ static void a_survey_spends_most_where_findings_are_likely(void **state) {
     mf_campaign_free(campaign);
 }
 
+static void a_survey_records_cases_of_costly_ops_too(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    campaign->op_counts[test_op("aten.sin.default")->index].work = 1000000;
+    campaign->op_counts[test_op("aten.sin_.default")->index].work = 1000000;
+    run_survey(campaign, "aten.hypot.default");
+    assert_in_range(calls_of(campaign, "aten.sin.default"), 100, 150);
+    assert_in_range(calls_of(campaign, "aten.sin_.default"), 1, 20);
+    mf_campaign_free(campaign);
+}
+
 static void the_operands_of_findings_reach_other_ops_once(void **state) {
     (void)state;
     mf_campaign *campaign = start_survey();
@@ -167,6 +178,7 @@ int main(void) {
         cmocka_unit_test(costly_ops_get_fewer_cases),
         cmocka_unit_test(an_accepted_call_goes_to_relatives_alone),
         cmocka_unit_test(a_survey_spends_most_where_findings_are_likely),
+        cmocka_unit_test(a_survey_records_cases_of_costly_ops_too),
         cmocka_unit_test(the_operands_of_findings_reach_other_ops_once),
         cmocka_unit_test(a_refusal_by_the_fake_side_outweighs_the_real_ones),
         cmocka_unit_test(input_traits_count_where_they_can_show),

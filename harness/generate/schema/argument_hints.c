@@ -59,8 +59,8 @@ static const char integer_list_hints[] = "dim/axis/axes=dims|dims|dim "
                                          "normalized_shape=[Z]|[*X]";
 
 static const char real_hints[] = "eps/epsilon/rcond/tol/atol/rtol=0.001|0.1 "
-                                 "p=0.5|0|1|2 "
-                                 "ord/norm_type=1|2|0|-1 "
+                                 "p=0.5|0.5|0|1|2|inf "
+                                 "ord/norm_type=1|2|0|-1|1.5|inf|-inf "
                                  "dropout/smoothing=0|0|0.5 "
                                  "momentum/lr/beta1/beta2/decay/q/ratio/threshold=0.5|0.1 "
                                  "min/low/lower/from/start=0|0.25|-1 "

@@ -112,7 +112,7 @@ static bool scalar(mf_site *site) {
 
 // Kernels have fast paths for scalars such as 0 and 1.
 static bool special_scalar(mf_site *site) {
-    static const double specials[] = {0, 0, 0, 1, 1, -1, 2, INFINITY};
+    static const double specials[] = {0, 0, 0, 1, 1, -1, 2, INFINITY, -INFINITY};
     int argument = mf_site_draw_argument(site, is_scalar);
     mf_value *value = draw_item(site, argument);
     if (!value)

@@ -245,10 +245,11 @@ static mf_value take_dims(mf_scope *scope, int count) {
 }
 
 static bool read_number(reader *r, mf_base_type base, mf_value *value) {
-    if (!starts_integer(r))
+    bool is_infinite = is_word(r, "inf") || is_word(r, "-inf");
+    if (!is_infinite && !starts_integer(r))
         return false;
     const char *point = memchr(r->at, '.', (size_t)(alternative_end(r->at) - r->at));
-    if (point && point[1] != '.') {
+    if (is_infinite || (point && point[1] != '.')) {
         *value = mf_value_float(strtod(r->at, NULL));
         return base != MF_TYPE_INT;
     }

@@ -3,7 +3,7 @@
 //   a|b|c            one of the alternatives
 //   3, C, 4*H+1, #S  an integer. A capital is a size that the whole call shares; #S is a product
 //   0..C-1           an integer in a range. For a list of integers, each item is drawn this way
-//   0.5, sum, True   a real number, a string, a boolean; also None, f32 and sparse_csr
+//   0.5, sum, True   a real number, a string, a boolean; also -inf, None, f32, sparse_csr
 //   dim, dims, order a dim of the lead tensor that is not yet taken; some of its dims; all of them
 //   [N,C,*S]         a list of integers, or the sizes of a tensor. *S splices in a shared shape
 //   i64[N]:0..C-1    a tensor with its dtype and contents: a range, 0->N, unit or definite
