@@ -16,6 +16,7 @@ typedef struct {
     mf_kind kind;
     uint64_t key;              // 0 if only the op and the kind are known
     const mf_listing *listing; // the answers to expect, or NULL
+    const char *real_version;  // of the real side that showed it, or NULL
 } expectation;
 
 static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) {
@@ -57,16 +58,20 @@ static const mf_step *last_step(const mf_answer *answer) {
     return answer->step_count > 0 ? &answer->steps[answer->step_count - 1] : &none;
 }
 
-// Only a new check in the kernel is evidence that an erratic death has gone.
+// Only a new check in the kernel is evidence that an erratic death has gone. A kernel may also
+// corrupt memory before it refuses, so a refusal by the same version shows nothing. A regression
+// was shown not to be erratic, and its fix is to accept the call again.
 static bool may_die_unseen(const mf_judge *judge, const expectation *x, const mf_verdict *verdict) {
     int last = x->c->call_count - 1;
-    if (!mf_kind_is_death(x->kind) || last < 0)
+    if (!mf_kind_is_death(x->kind) || last < 0 || judge->policy.record)
         return false;
     mf_mismatch of_fake_side = {x->kind, .side = MF_SIDE_FAKE, .call = last, .operand = MF_NONE,
                                 .slot = MF_NONE};
+    bool is_same_version =
+        x->real_version && strcmp(x->real_version, judge->pair.real->version) == 0;
     return x->key != mf_mismatch_key(x->c, &of_fake_side) &&
-           mf_may_die_unseen(judge->pair.real, x->c->calls[last].op) &&
-           last_step(verdict->real)->status == MF_OK;
+           mf_may_die_unseen(judge->pair.real, mf_last_subject(x->c)->op) &&
+           (is_same_version || last_step(verdict->real)->status == MF_OK);
 }
 
 // Whether a run without the mismatch could have shown it. If not, says why in `doubt`.
@@ -81,8 +86,8 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
         return mf_fail(doubt, too_short, judge->pair.real->name,
                        real->message ? real->message : mf_status_name(real->status));
     if (may_die_unseen(judge, x, verdict))
-        return mf_fail(doubt, "%s still accepts the call, and may corrupt memory without dying",
-                       judge->pair.real->name);
+        return mf_fail(doubt, "%s %s, and may corrupt memory without dying", judge->pair.real->name,
+                       real->status == MF_OK ? "still accepts the call" : "has the same version");
     bool has_no_answer = fake->status == MF_UNSUPPORTED || fake->status == MF_TOO_LARGE ||
                          fake->status >= MF_NO_DECOMPOSITION;
     bool is_newly_refused = real->status == MF_OK &&
@@ -226,7 +231,8 @@ bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_r
         return replay_named_case(given, entry->c, replay, error);
     mf_judge judge = as_found(given, entry->kind, entry->is_symbolic);
     const mf_listing *listing = mf_listing_is_whole(&entry->listing) ? &entry->listing : NULL;
-    expectation x = {entry->c, entry->op, entry->kind, listing ? listing->key : 0, listing};
+    expectation x = {entry->c, entry->op,          entry->kind, listing ? listing->key : 0,
+                     listing,  entry->real_version};
     mf_arena arena = {0};
     mf_verdict verdict;
     bool ok = look_for(&judge, &x, &arena, &verdict, replay, error);
@@ -246,7 +252,8 @@ bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_f
         judge.policy.record = MF_RECORD_PASSED;
     mf_arena arena = {0};
     expectation x = {mf_case_parse(&arena, catalogue, stored->case_text, strlen(stored->case_text)),
-                     stored->op, stored->mismatch.kind, stored->key};
+                     stored->op, stored->mismatch.kind, stored->key,
+                     .real_version = stored->real_version};
     mf_verdict verdict = {0};
     bool ok = !x.c || look_for(&judge, &x, &arena, &verdict, replay, error);
     if (!x.c)

@@ -102,7 +102,7 @@ static void read_entries(mf_baseline *baseline, const mf_case_list *cases, const
         mf_baseline_entry *entry = &baseline->items[i];
         *entry = (mf_baseline_entry){.c = cases->items[i],
                                      .comments = join_lines(arena, lines, start, line, NULL),
-
+                                     .real_version = baseline->origin.real_version,
                                      .is_wanted = true};
         read_name(arena, entry);
         entry->text = join_lines(arena, lines, line, end, entry->id ? &entry->listing : NULL);
@@ -162,8 +162,8 @@ bool mf_baseline_load(mf_baseline *baseline, const mf_catalogue *catalogue, cons
         mf_source_decode(&decoded, mf_text_string(&text), text.length);
         line_list lines = split_lines(&baseline->arena, mf_text_string(&decoded));
         mf_text_free(&decoded);
-        read_entries(baseline, &cases, &lines);
         read_origin(baseline, &lines);
+        read_entries(baseline, &cases, &lines);
     }
     mf_text_free(&text);
     return loaded;

@@ -16,13 +16,14 @@ typedef struct mf_baseline_entry {
     const char *id; // NULL in a case with any other name, which stands for all of its mismatches
     mf_kind kind;   // with `id`
     const char *op; // with `id`
-    const char *comments; // whole lines
-    const char *text;     // from the `case` line on, as it was written, but without its listing
-    mf_listing listing;   // with `id`; not whole in an entry from before there were listings
-    bool is_symbolic;     // with `id`
-    bool is_wanted;       // this run should replay it
-    bool is_claimed;      // its replay showed it
-    bool is_changed;      // its replay gave other answers than it lists
+    const char *comments;     // whole lines
+    const char *text;         // from the `case` line on, as it was written, but without its listing
+    mf_listing listing;       // with `id`; not whole in an entry from before there were listings
+    const char *real_version; // the file's, or NULL
+    bool is_symbolic;         // with `id`
+    bool is_wanted;           // this run should replay it
+    bool is_claimed;          // its replay showed it
+    bool is_changed;          // its replay gave other answers than it lists
 } mf_baseline_entry;
 
 typedef struct mf_baseline {

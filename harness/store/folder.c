@@ -166,10 +166,13 @@ static mf_finding *parse_finding(mf_arena *arena, const char *path, const mf_tex
     else if (!origin ||
              mf_origin_from_json(arena, json_object_get(object, "origin"), origin, error))
         finding = mf_finding_from_json(object, error);
-    if (finding)
+    if (finding) {
         finding->checked = json_integer_value(json_object_get(object, "checked"));
-    else
+        finding->real_version = mf_json_copy_text(
+            &finding->arena, json_object_get(object, "origin"), "real_version", NULL);
+    } else {
         mf_fail(error, "%s: %s", path, error->message);
+    }
     json_decref(object);
     return finding;
 }

@@ -205,6 +205,9 @@ static bool shrink_and_confirm(examination *e, mf_judge confirming, mf_finding *
     if (may_shrink) {
         prefer_plain_sizes(e);
         shrink(e);
+        if (!mf_kind_is_death(e->suspect->kind) && !s->keeps_annotations &&
+            mf_may_die_unseen(e->judge.pair.real, mf_last_subject(s->best)->op))
+            mf_zero_indices(s);
     }
     confirming.policy.run.symbolic = e->judge.policy.run.symbolic;
     bool has_no_trigger = is_erratic_death(&e->judge, e->suspect->kind, s->real);

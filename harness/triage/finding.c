@@ -135,7 +135,7 @@ mf_finding *mf_finding_clone(const mf_finding *original) {
     f->arena = (mf_arena){0};
     const char **strings[] = {
         &f->id,           &f->group, &f->op,   &f->mismatch.detail, &f->mismatch.stage,
-        &f->trigger_text, &f->name,  &f->file, &f->case_text};
+        &f->trigger_text, &f->name,  &f->file, &f->case_text,       &f->real_version};
     for (int i = 0; i < MF_COUNT(strings); i++)
         *strings[i] = mf_arena_strdup(&f->arena, *strings[i]);
     json_incref(f->fake);

@@ -28,14 +28,15 @@ typedef struct mf_finding {
     bool was_accepted;       // it is a regression that this run found listed in the baseline
     bool is_revised;         // since it was announced
     mf_finding_status status;
-    const char *name;      // of the case that it came from, or NULL
-    const char *file;      // that case's file, or NULL
-    int line;              // the blamed line of that file
-    const char *case_text; // the minimal case
-    int64_t checked;       // when a stored finding was last replayed, in Unix time
-    int64_t hits;          // the cases that showed it
-    json_t *fake, *real;   // each side's mf_step_to_json of the blamed call; `fake` may be null
-    mf_arena arena;        // holds the strings
+    const char *name;         // of the case that it came from, or NULL
+    const char *file;         // that case's file, or NULL
+    int line;                 // the blamed line of that file
+    const char *case_text;    // the minimal case
+    const char *real_version; // that a stored finding last showed on; otherwise NULL
+    int64_t checked;          // when a stored finding was last replayed, in Unix time
+    int64_t hits;             // the cases that showed it
+    json_t *fake, *real;      // each side's mf_step_to_json of the blamed call; `fake` may be null
+    mf_arena arena;           // holds the strings
 } mf_finding;
 
 typedef struct mf_finding_list {

@@ -247,3 +247,26 @@ def test_eager_must_die_on_many_recorded_cases_or_on_a_seed(
     for _ in range(2 if is_regression else 1):
         result = metafuzz(*run, code=int(bool(is_regression))).json()
         assert "crash" in [found["kind"] for found in having(is_regression, result)]
+
+    # A kernel that may go out of bounds proves nothing by living, unless its death was convincing.
+    (tmp_path / "dying.py").write_text(DYING_KERNEL.replace("os.abort()", "x.clone()"))
+    statuses = [f["status"] for f in metafuzz(*run).json()["findings"] if f["kind"] == "crash"]
+    assert ("fixed" in statuses) == bool(is_regression)
+
+
+@pytest.mark.parametrize("is_other_version", [False, True])
+def test_only_another_version_of_eager_ends_a_crash_by_refusing(
+    metafuzz, torch_python, tmp_path, is_other_version
+):
+    (tmp_path / "dying.py").write_text(DYING_KERNEL)
+    (tmp_path / "seed.case").write_text("x: f32[77]\ny = aten.flip.default(x, [0])\n")
+    flags = ("--python", torch_python, "--import", "dying.py")
+    seeds = ("--ops", "aten.flip.default", "--seeds", "seed.case", "--cases", 6, "--seed", 1)
+    metafuzz("fuzz", "--torch", *flags, *seeds, "--out", "out", code=1)
+    metafuzz("baseline", "out", "-o", "known.txt")
+    refusing = DYING_KERNEL.replace("os.abort()", "x.view(5)")
+    (tmp_path / "dying.py").write_text(refusing + 'torch.__version__ += "a"\n' * is_other_version)
+    for stored in ("out", "known.txt"):
+        result = metafuzz("repro", stored, *flags, "--kind", "crash", "--json", code=None).json()
+        assert [f["status"] for f in result["findings"]] == ["fixed"] * is_other_version
+        assert ("has the same version" in str(result.get("undecided"))) != is_other_version

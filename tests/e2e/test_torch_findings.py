@@ -173,3 +173,15 @@ def test_a_broken_assertion_is_not_also_a_mutation(metafuzz, torch_python):
     flags = ("--torch", "--python", torch_python, "--json")
     findings = metafuzz("repro", *flags, "-", stdin=case, code=1).json()["findings"]
     assert [finding["kind"] for finding in findings] == ["bound"]
+
+
+def test_shrinking_leaves_unchecked_indices_in_range(metafuzz, torch_python):
+    case = """
+x: f32[1, 3, 4, 2][24, 1, 6, 3]
+g: f32[1, 3, 2, 1]
+i: i64[1, 3, 2, 1] = [0, 7, 1, 6, 2, 5]
+out: f32[0]
+y = aten.adaptive_max_pool2d_backward.grad_input(g, x, i, grad_input=out)
+"""
+    shrunk = metafuzz("shrink", "--torch", "--python", torch_python, "-", stdin=case, code=None)
+    assert re.search(r"i64\[[^]]*\] = \[0(, 0)*\]", shrunk.stdout)

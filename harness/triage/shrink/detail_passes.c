@@ -1,7 +1,7 @@
 // Passes that shorten list arguments, and simplify numbers and tensor contents.
 #include "harness/triage/shrink/shrinker.h"
 
-enum { MOST_EDITED_ELEMENTS = 16 };
+enum { MOST_EDITED_ELEMENTS = 16, MOST_ZEROED_INDICES = 1024 };
 
 static void remove_item(mf_value *list, int item) {
     list->count--;
@@ -109,4 +109,25 @@ void mf_shrink_details(mf_shrinker *s) {
     for (int i = 0; i < s->best->input_count && s->probes_left > 0; i++)
         simplify_contents(s, i);
     simplify_numbers(s);
+}
+
+void mf_zero_indices(mf_shrinker *s) {
+    mf_case *draft = mf_draft(s);
+    const mf_call *call = mf_last_subject(draft);
+    for (int a = 0; !call->misfit && a < call->arg_count; a++) {
+        const mf_value *value = &call->args[a];
+        if (value->kind != MF_VALUE_REF || !value->ref.is_input ||
+            !strstr(call->op->schema.arguments[a].name, "indices"))
+            continue;
+        mf_input *input = &draft->inputs[value->ref.index];
+        int64_t numel = mf_input_numel(input);
+        if (input->dtype != MF_I64 || numel == 0 || numel > MOST_ZEROED_INDICES)
+            continue;
+        mf_scalar *contents = MF_NEW_ARRAY(&s->drafts, mf_scalar, numel);
+        for (int64_t i = 0; i < numel; i++)
+            contents[i] = mf_scalar_int(0);
+        input->contents = contents;
+    }
+    if (!s->broken && !mf_case_equal(draft, s->best))
+        mf_shrinker_adopt(s, draft);
 }

@@ -73,6 +73,9 @@ void mf_shrink_sizes(mf_shrinker *s);
 void mf_shrink_rows(mf_shrinker *s);
 void mf_shrink_details(mf_shrinker *s);
 void mf_shrink(mf_shrinker *s);
+// Some kernels do not check their `indices`, which shrinking may have put out of range. A case
+// would then corrupt memory, and show its mismatch in some runs only. Zeros are always in range.
+void mf_zero_indices(mf_shrinker *s);
 // The best case's traits, less those that the op needs in any valid call.
 mf_trigger mf_find_trigger(mf_shrinker *s);
 
