@@ -159,6 +159,15 @@ def test_meta_stands_in_for_the_cpu_without_allocating(evaluate):
     ]
 
 
+def test_a_malformed_jagged_result_is_opaque(evaluate):
+    case = (
+        "v: f32[1]\no: i64[2] = [0, 1]\np: f32[1, 1, 2]\nj = jagged(v, o)\n"
+        "y = aten._nested_from_padded_tensor.default(p, o, j, 0, sum_S=1)"
+    )
+    [output] = evaluate("torch-eager", {"malformed": case})["malformed"]["outputs"]
+    assert output == {"opaque": "jagged tensor with no ragged dim"}
+
+
 def test_only_the_guilty_call_is_blamed(evaluate, tmp_path):
     cases = {
         "crash": faulty("babbles", "aborts", "babbles"),

@@ -50,7 +50,7 @@ def describe_other(value: object) -> Description:
 def storage_bytes(storage: torch.UntypedStorage) -> bytes:
     """A copy of all that a storage holds."""
     device = storage.device
-    if device != CPU:
+    if device.type != "cpu":
         return b"" if device.type == "meta" else storage_bytes(storage.cpu())
     address = storage.data_ptr()
     return ctypes.string_at(address, storage.nbytes()) if address else b""
@@ -101,6 +101,8 @@ class Observer:
             return self.describe_tensor(value, None)
         if not jagged.is_jagged(value):
             return ("opaque", "nested tensor")
+        if not 0 < value._ragged_idx < len(value._size):
+            return ("opaque", "jagged tensor with no ragged dim")
         rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
         return self.describe_tensor(jagged.dense(value), rows)
 
