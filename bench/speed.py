@@ -9,9 +9,12 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import growth
 
@@ -51,13 +54,24 @@ class Bench:
         self.folder = folder
         self.seconds = seconds
 
-    def campaign(self, *flags: object, jobs: int = 1) -> float:
-        """Valid compared calls a second, each counted once."""
-        out = tempfile.mkdtemp(dir=self.folder)
+    def fuzz(self, *flags: object, jobs: int = 1, out: Path | None = None) -> dict[str, Any]:
+        out = out or Path(tempfile.mkdtemp(dir=self.folder))
         command = [os.environ["METAFUZZ"], "fuzz", "--json", "--seed", 1, "--out", out]
         text, _ = output_of(*command, "--jobs", jobs, "--time", self.seconds, *flags, ok=(0, 1))
-        result = json.loads(text)
+        return dict(json.loads(text))
+
+    def campaign(self, *flags: object, jobs: int = 1, out: Path | None = None) -> float:
+        """Valid compared calls a second, each counted once."""
+        result = self.fuzz(*flags, jobs=jobs, out=out)
         return float((result["valid"] - result["repeated"]) / result["seconds"])
+
+    def replay(self, campaign: Path, *flags: object) -> float:
+        """The campaign's passing cases that --since compares a second, with start-up taken off."""
+        start = time.monotonic()
+        self.fuzz(*flags, "--cases", 1)
+        middle = time.monotonic()
+        count = self.fuzz(*flags, "--cases", 1, "--since", campaign)["since"]["passed"]
+        return float(count / ((time.monotonic() - middle) - (middle - start)))
 
     def peer(self, name: str, calls: Path) -> float:
         python = os.environ["METAFUZZ_PYTHON"]
@@ -120,10 +134,14 @@ class Bench:
             show("--torch", rate, "CrossRefFakeMode", self.peer("crossref", calls))
 
     def compile(self) -> None:
-        calls = self.folder / "compile.case"
-        with on_cores(1):
-            rate = self.campaign("--compile", "--save-calls", calls)
-            show("--compile", rate, "one call a graph", self.peer("compile", calls))
+        calls, out = self.folder / "compile.case", self.folder / "compile"
+        # The peer gets an empty cache of kernels too.
+        cache = {"TORCHINDUCTOR_CACHE_DIR": str(self.folder / "inductor")}
+        with on_cores(1), mock.patch.dict(os.environ, cache):
+            rate = self.campaign("--compile", "--save-calls", calls, out=out)
+            peer = self.peer("compile", calls)
+            show("--compile", rate, "one call a graph", peer)
+            show("--compile --since", self.replay(out, "--compile"), "one call a graph", peer)
 
     def jobs(self) -> None:
         with on_cores(2):

@@ -34,6 +34,7 @@ typedef struct mf_observed {
     mf_size batch;
     mf_value scalar;         // of MF_OBSERVED_SCALAR
     const char *description; // of MF_OBSERVED_OPAQUE
+    bool has_unknown_dtype;  // that is what makes it opaque
 } mf_observed;
 
 // A tensor passed to a call, and what the call did to it.

@@ -3,6 +3,6 @@
 
 #include "harness/generate/generate.h"
 
-// Gives some inputs of the last call drawn contents, and now and then makes a dim long enough for
-// vectorized code. The call may become invalid.
+// Gives some inputs of the last call drawn contents, and now and then passes it 0 or 1, or makes a
+// dim long enough for vectorized code. The call may become invalid.
 void mf_enrich(const mf_maker *maker, mf_case *c);

@@ -38,6 +38,7 @@ def stages(root):
             "torch-inductor",
             {
                 "mul-by-one": ("alias", "inductor"),
+                "write-through-diagonal": ("alias", "inductor"),
                 "lerp": ("stride", "aot"),
                 "pinv-under-autocast": ("dtype", "fake"),
             },

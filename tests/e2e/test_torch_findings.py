@@ -185,3 +185,11 @@ y = aten.adaptive_max_pool2d_backward.grad_input(g, x, i, grad_input=out)
 """
     shrunk = metafuzz("shrink", "--torch", "--python", torch_python, "-", stdin=case, code=None)
     assert re.search(r"i64\[[^]]*\] = \[0(, 0)*\]", shrunk.stdout)
+
+
+def test_a_dtype_that_cases_cannot_name_is_a_wrong_dtype(metafuzz, torch_python):
+    case = "x: bf16[1]\ny = aten.lerp.Scalar(x, x, (2+0j))\n"
+    flags = ("--fake", "torch-decomp", "--real", "torch-eager", "--python", torch_python, "--json")
+    [finding] = metafuzz("repro", *flags, "-", stdin=case, code=1).json()["findings"]
+    assert finding["kind"] == "dtype"
+    assert "bcomplex32" in finding["detail"]

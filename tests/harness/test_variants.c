@@ -97,10 +97,25 @@ static void enriched_and_rebatched_calls_are_well_formed(void **state) {
     }
 }
 
+static void enriching_multiplies_by_one(void **state) {
+    (void)state;
+    int ones = 0;
+    for (int i = 0; i < 400; i++) {
+        mf_case *c =
+            mf_case_clone(&arena, test_case("a: f32[2]\nb: f32[2]\ny = aten.mul.Tensor(a, b)"));
+        mf_enrich(&maker, c);
+        const mf_value *other = &c->calls[0].args[1];
+        ones += other->kind == MF_VALUE_INT && other->integer.value == 1;
+        assert_int_equal(c->input_count, other->kind == MF_VALUE_REF ? 2 : 1);
+    }
+    assert_in_range(ones, 10, 60);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_write_and_are_mostly_valid),
         cmocka_unit_test(a_gradient_is_about_its_forward_call),
+        cmocka_unit_test(enriching_multiplies_by_one),
         cmocka_unit_test(enriched_and_rebatched_calls_are_well_formed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -169,8 +169,11 @@ static bool can_exist(const mf_observed *tensor) {
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
     r->malformed |= tensor.storage < 1;
-    if (!mf_dtype_from_name(string_at(r, json, 1), &tensor.dtype))
-        return opaque(r, "tensor of ", string_at(r, json, 1));
+    if (!mf_dtype_from_name(string_at(r, json, 1), &tensor.dtype)) {
+        tensor = opaque(r, "tensor of ", string_at(r, json, 1));
+        tensor.has_unknown_dtype = true;
+        return tensor;
+    }
     if (!mf_device_parse(string_at(r, json, 2), &tensor.device))
         return opaque(r, "tensor on ", string_at(r, json, 2));
     size_t rank = json_array_size(json_array_get(json, 5));

@@ -201,7 +201,9 @@ static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed
     if (!has_tensor && (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE))
         cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
-        report_difference(cmp, MF_KIND_SHAPE, place, "result", type_name(fake), type_name(real));
+        report_difference(
+            cmp, fake->has_unknown_dtype || real->has_unknown_dtype ? MF_KIND_DTYPE : MF_KIND_SHAPE,
+            place, "result", type_name(fake), type_name(real));
     else if (real->kind == MF_OBSERVED_TENSOR)
         compare_tensors(cmp, place, fake, real);
     else if (real->kind == MF_OBSERVED_SCALAR && fake->scalar.kind != real->scalar.kind)

@@ -39,6 +39,15 @@ static void add_storages(mf_script *s, mf_text *text, uint32_t alias_sets, bool 
 static void remember_storages(mf_script *s) {
     mf_text_add(&s->before_call, "    before = ");
     add_storages(s, &s->before_call, 0, false);
+    // Compiled code may part an argument from the earlier values that share its storage.
+    if (s->side->runs_whole_programs && s->mismatch->call > 0) {
+        mf_text_add(&s->before_call, " + storages(");
+        for (int i = 0; i < s->c->input_count; i++)
+            mf_text_printf(&s->before_call, "x%d=x%d, ", i, i);
+        for (int i = 0; i < s->mismatch->call; i++)
+            mf_text_printf(&s->before_call, "y%d=y%d%s", i, i,
+                           i + 1 < s->mismatch->call ? ", " : ")");
+    }
     mf_text_add_char(&s->before_call, '\n');
 }
 
