@@ -68,9 +68,9 @@ class Bench:
     def replay(self, campaign: Path, *flags: object) -> float:
         """The campaign's passing cases that --since compares a second, with start-up taken off."""
         start = time.monotonic()
-        self.fuzz(*flags, "--cases", 1)
+        self.fuzz(*flags, "--cases", 3)
         middle = time.monotonic()
-        count = self.fuzz(*flags, "--cases", 1, "--since", campaign)["since"]["passed"]
+        count = self.fuzz(*flags, "--cases", 3, "--since", campaign)["since"]["passed"]
         return float(count / ((time.monotonic() - middle) - (middle - start)))
 
     def peer(self, name: str, calls: Path) -> float:

@@ -120,11 +120,13 @@ static mf_exit run(fuzzing *f) {
     json_t *results = json_object_get(f->checkpoint.run, "results");
     json_object_set_new(results, "seed", json_integer((json_int_t)f->seed));
     mf_finding_list_sort(&campaign->findings);
-    return mf_conclude(cli, &(mf_summary){.origin = &f->judging.origin,
-                                          .results = results,
-                                          .findings = &campaign->findings,
-                                          .folder = f->folder.path,
-                                          .is_inconclusive = campaign->counts.valid == 0});
+    return mf_conclude(
+        cli,
+        &(mf_summary){.origin = &f->judging.origin,
+                      .results = results,
+                      .findings = &campaign->findings,
+                      .folder = f->folder.path,
+                      .is_inconclusive = campaign->counts.valid + campaign->replayed.valid == 0});
 }
 
 // On its first night a job names its own folder, which does not exist yet.

@@ -108,10 +108,22 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
     return true;
 }
 
+// A kernel that writes past an input shows its mismatch only in the runs that it survives. With a
+// salt, there is room after each input. Returns whether the case is worth another run.
+static bool pad_inputs_after_crash(mf_judge *judge, const mf_verdict *verdict) {
+    enum { FILLS_WITH_ZEROS = 0xff };
+    if (judge->policy.run.salt || last_step(verdict->real)->status != MF_CRASH ||
+        !mf_may_die_unseen(judge->pair.real, mf_last_subject(verdict->c)->op))
+        return false;
+    judge->policy.run.salt = FILLS_WITH_ZEROS;
+    return true;
+}
+
 // Judges the case until it shows the mismatch as expected, or has had enough runs. Only the first
 // run is in the usual processes, which earlier cases may have damaged, and a death never is.
-static bool look_for(const mf_judge *judge, const expectation *x, mf_arena *arena,
+static bool look_for(const mf_judge *given, const expectation *x, mf_arena *arena,
                      mf_verdict *verdict, mf_replay *replay, mf_error *error) {
+    mf_judge own = *given, *judge = &own;
     bool is_death = mf_kind_is_death(x->kind), is_over = false, was_quiet = false;
     int last_run = is_death ? QUIET_RUNS_FOR_DEATH : QUIET_RUNS;
     for (int run = is_death; !is_over; run++) {
@@ -120,6 +132,10 @@ static bool look_for(const mf_judge *judge, const expectation *x, mf_arena *aren
         if (!mf_judge_cases(judge, arena, &x->c, 1, verdict, error))
             return false;
         mf_mismatch *mismatch = find_expected(x, verdict);
+        if (!mismatch && !is_death && pad_inputs_after_crash(judge, verdict)) {
+            run = (int)mf_min(run, last_run - 1);
+            continue;
+        }
         was_quiet |= !mismatch && run > 0;
         if (!mismatch) {
             bool is_doubtful = run > 0 && !is_conclusive(judge, x, verdict, &replay->doubt);

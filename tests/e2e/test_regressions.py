@@ -270,3 +270,14 @@ def test_only_another_version_of_eager_ends_a_crash_by_refusing(
         result = metafuzz("repro", stored, *flags, "--kind", "crash", "--json", code=None).json()
         assert [f["status"] for f in result["findings"]] == ["fixed"] * is_other_version
         assert ("has the same version" in str(result.get("undecided"))) != is_other_version
+
+
+def test_a_replay_outlasts_a_kernel_that_writes_past_its_input(metafuzz, torch_python, tmp_path):
+    kernel = DYING_KERNEL.replace("x.shape == (77,) else x.clone()", "{} else x.double()")
+    (tmp_path / "dying.py").write_text(kernel.format("False"))
+    flags = ("--python", torch_python, "--import", "dying.py")
+    search = ("--ops", "aten.flip.default", "--cases", 6, "--seed", 1, "--out", "out")
+    metafuzz("fuzz", "--torch", *flags, *search, code=1)
+    (tmp_path / "dying.py").write_text(kernel.format("x.untyped_storage().nbytes() < 4096"))
+    result = metafuzz("repro", "out", *flags, "--kind", "dtype", "--json", code=1).json()
+    assert "undecided" not in result

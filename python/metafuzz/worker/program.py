@@ -174,7 +174,7 @@ class Run:
     def build_inputs(self) -> list[torch.Tensor]:
         """Makes the case's inputs."""
         tensors = self.side.build_inputs(self.case["inputs"])
-        if self.options.salt:
+        if self.options.salt and self.side.is_real:
             torch.default_generator.manual_seed(self.options.salt)
             # A kernel that reads past the end of an input then meets the filling of new memory.
             for storage in (tensor.untyped_storage() for tensor in tensors):
