@@ -1,4 +1,4 @@
-"""Ops with faults at known stages of the compiler. Decompositions are noted in the file "traced"."""
+"""Ops with faults at known stages of the compiler. The file "traced" lists each decomposition."""
 
 import os
 from pathlib import Path

@@ -192,4 +192,5 @@ def test_a_dtype_that_cases_cannot_name_is_a_wrong_dtype(metafuzz, torch_python)
     flags = ("--fake", "torch-decomp", "--real", "torch-eager", "--python", torch_python, "--json")
     [finding] = metafuzz("repro", *flags, "-", stdin=case, code=1).json()["findings"]
     assert finding["kind"] == "dtype"
-    assert "bcomplex32" in finding["detail"]
+    answer = metafuzz("eval", "--backend", "torch-decomp", *flags[4:], "-", stdin=case).json()
+    assert answer["outputs"] == [{"opaque": "tensor of bcomplex32"}]
