@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -37,7 +38,10 @@ UNARY_FAULTS = {
 
 def run_scripts(python, scripts):
     command = [python, HERE / "run_reproducers.py", *scripts]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    # The ops that a script imports may write files.
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(command, capture_output=True, check=True, cwd=folder)
+    return json.loads(done.stdout)
 
 
 def findings_of_seeds(metafuzz, tmp_path, text, *flags):
