@@ -28,7 +28,7 @@ enum {
     MUTATIONS_PER_FINDING = 3,
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
-    CASES_PER_GRAPH = 40, // of which a quarter are invalid, or are compiled alone
+    CASES_PER_GRAPH = 40, // with few ops. A quarter are invalid, or are compiled alone
     HEAVY_WORK = 20,      // per call
     UNCOMPARED_PENALTY = 6,
     TRANSPLANTS_PER_VISIT = 8,
@@ -409,7 +409,7 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     bool compiles = s->campaign->settings.judge.pair.fake->can.compiles;
     if (s->is_slow) {
         most_tasks = compiles ? MF_MAX_TASKS : 4;
-        most_cases = mf_min(most_cases, CASES_PER_GRAPH);
+        most_cases = mf_min(most_cases, s->has_many_ops ? MF_MAX_TASKS : CASES_PER_GRAPH);
     }
     // Gradients need graphs of their own, so for a compiler they come many to a job.
     bool is_for_gradients = compiles && draw_variant(s) == MF_VARIANT_GRADIENT;

@@ -21,6 +21,7 @@ from metafuzz.worker.source import Source, forward_calls
 from metafuzz.worker.whole_program import WholeRun
 
 WORK_PER_KERNEL = 500  # a run of the C++ compiler takes about as long as so many fake calls
+MOST_REMEMBERED = 256  # answers
 WARM_UP_CASE: Case = {
     "inputs": [["f32", "cpu", [32], [1], 0, 0, 128, "00"]],
     "requires_grad": [0],
@@ -81,10 +82,10 @@ class Batch:
         self.watch = watch
         self.answers: dict[int, Answer] = {}
 
-    def answer_all(self, cases: list[Case]) -> None:
-        """Fills `answers`, but for the cases with no call."""
+    def answer_all(self, cases: dict[int, Case]) -> None:
+        """Fills `answers`, but for the cases with no call. The keys are places in the request."""
         programs: dict[str, Program] = {}
-        for index, case in enumerate(cases):
+        for index, case in cases.items():
             traced = {**case, "inputs": case.get("traced", case["inputs"]), "traced": None}
             # Equal cases stay apart unless they are reruns, since each run may write its inputs.
             key = json.dumps(traced) if "traced" in case else str(index)
@@ -174,6 +175,7 @@ class CompiledSide(EagerSide):
 
     def __init__(self) -> None:
         self.answers: dict[int, Answer] = {}  # by the identity of the case
+        self.recent: dict[str, Answer] = {}  # by the case and the options, the oldest first
 
     def compile(self, function: Callable[..., Any], is_dynamic: bool) -> Any:
         """Compiles as a new process would, with nothing remembered of earlier graphs."""
@@ -192,9 +194,18 @@ class CompiledSide(EagerSide):
         torch._dynamo.reset()
 
     def look_ahead(self, cases: list[Case], options: Options, watch: Watch) -> None:
+        # Naming a stage and shrinking ask about one case several times. Only the child that
+        # confirms findings may probe, and it must compile each time.
+        remembers = not options.may_join and not options.may_probe
+        keys = [json.dumps([case, options]) if remembers else "" for case in cases]
+        known = {index: self.recent[key] for index, key in enumerate(keys) if key in self.recent}
         batch = Batch(self, options, watch)
-        batch.answer_all(cases)
-        self.answers = {id(cases[index]): answer for index, answer in batch.answers.items()}
+        batch.answer_all({index: case for index, case in enumerate(cases) if index not in known})
+        answers = known | batch.answers
+        self.answers = {id(cases[index]): answer for index, answer in answers.items()}
+        if remembers:
+            self.recent |= {keys[index]: answer for index, answer in answers.items()}
+            self.recent = dict(list(self.recent.items())[-MOST_REMEMBERED:])
 
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         return (
