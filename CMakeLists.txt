@@ -74,7 +74,15 @@ metafuzz_embed(mf_reports mf_page_style reports/page/report.css)
 metafuzz_embed(mf_reports mf_page_script reports/page/report.js)
 metafuzz_library(targets SOURCES harness/targets
                  USES mf_reports mf_kernels mf_reference ${CMAKE_DL_LIBS})
-metafuzz_embed(mf_targets mf_reproducer_template harness/targets/torch/reproducer.py.in)
+
+# Reproducers and regression tests are given the parts of this package that they use.
+file(GLOB portable_sources CONFIGURE_DEPENDS python/metafuzz/portable/*.py)
+set(portable "${PROJECT_BINARY_DIR}/portable.py")
+add_custom_command(
+  OUTPUT "${portable}"
+  COMMAND "${CMAKE_COMMAND}" -E cat ${portable_sources} > "${portable}"
+  DEPENDS ${portable_sources} VERBATIM)
+metafuzz_embed(mf_targets mf_portable_source "${portable}")
 
 # The binary carries the PyTorch worker as a zip file, so it needs nothing installed beside it.
 file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS python/metafuzz/*.py)

@@ -4,6 +4,7 @@
 
 #include "harness/backend/answer.h"
 #include "harness/backend/capabilities.h"
+#include "harness/backend/inquiry.h"
 
 typedef struct mf_run_options {
     bool values;   // capture the elements of outputs and written operands
@@ -54,6 +55,10 @@ struct mf_backend {
     // A hash of each op's code by its index, or 0 where it is not known. Two builds with different
     // hashes have different code. NULL where a backend cannot tell, and so is the result then.
     const uint64_t *(*fingerprints)(mf_backend *backend, mf_arena *arena);
+    // Returns a new JSON object, or NULL if it cannot tell. The answers of its last run stay valid.
+    // NULL where a backend has nothing to add to its answers.
+    json_t *(*diagnose)(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
+                        const mf_run_options *options);
     void (*close)(mf_backend *backend);
 };
 

@@ -8,6 +8,7 @@
 #include "core/base/launcher.h"
 #include "core/base/memory.h"
 #include "core/base/process.h"
+#include "harness/backend/crash_site.h"
 #include "harness/backend/interpreter.h"
 
 // Address space only: pages are committed as they are written.
@@ -138,6 +139,12 @@ static bool supports(mf_backend *backend, const mf_op *op) {
     return inner->supports(inner, op);
 }
 
+static json_t *diagnose(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
+                        const mf_run_options *options) {
+    bool is_crash = inquiry->topic == MF_TOPIC_CAUSE && strcmp(inquiry->kind, "crash") == 0;
+    return is_crash ? mf_find_crash_site(((isolated_backend *)backend)->inner, c, options) : NULL;
+}
+
 static void close_backend(mf_backend *backend) {
     mf_launcher_stop(&((isolated_backend *)backend)->launcher);
     unmap_region((isolated_backend *)backend);
@@ -151,6 +158,7 @@ mf_backend *mf_isolate(mf_backend *inner) {
     self->backend.in_process = false;
     self->backend.supports = supports;
     self->backend.run = run_cases;
+    self->backend.diagnose = diagnose;
     self->backend.close = close_backend;
     return &self->backend;
 }

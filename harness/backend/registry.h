@@ -25,6 +25,7 @@ typedef struct mf_backend_type {
                         mf_catalogue *catalogue, mf_error *error);
     mf_capabilities can;
     const char *previous_stage; // the backend that opens with it as such, or NULL
+    const char *compiler;       // the backend that its users compile with, for --impact; or NULL
     // The flag that chooses it for each side without naming it: "" for the default, NULL for none.
     const char *fake_flag, *real_flag;
     const struct mf_report_hooks *reports; // see reports/hooks.h; may be NULL

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "harness/check/history.h"
 #include "harness/triage/confirm.h"
+#include "harness/triage/diagnose.h"
 
 // Quiet runs in new processes that it takes to call a mismatch fixed.
 enum { QUIET_RUNS = 2, QUIET_RUNS_FOR_DEATH = 8 };
@@ -233,6 +234,8 @@ static bool add_entry_findings(const mf_judge *judge, const mf_baseline_entry *e
     for (int i = 0; i < replay->findings.count; i++) {
         mf_finding *finding = replay->findings.items[i];
         mf_finding_set_trigger(finding, op, trigger);
+        if (op)
+            mf_diagnose(judge, op->catalogue, finding);
         mf_finding_set_source(finding, entry->c->name, entry->c->file,
                               entry->c->calls[finding->mismatch.call].line);
         if (x->listing || mf_id_fits(entry->id, finding->key, op, traits))
@@ -260,6 +263,15 @@ bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_r
     return ok;
 }
 
+// Compiling is slow, so an impact stands for as long as the version and the cause do.
+static void keep_impact(const mf_judge *judge, const mf_finding *stored, mf_finding *finding) {
+    if (!stored->real_version || strcmp(stored->real_version, judge->pair.real->version) != 0 ||
+        strcmp(stored->group, finding->group) != 0)
+        return;
+    finding->impact = stored->impact;
+    finding->compiled = json_incref(stored->compiled);
+}
+
 bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error) {
     mf_judge judge = as_found(given, stored->mismatch.kind, stored->is_symbolic);
@@ -285,6 +297,8 @@ bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_f
         finding->id = mf_arena_strdup(&finding->arena, stored->id);
         finding->is_shrunk = stored->is_shrunk;
         mf_finding_set_source(finding, stored->name, stored->file, stored->line);
+        mf_diagnose(&judge, catalogue, finding);
+        keep_impact(&judge, stored, finding);
         *MF_PUSH(&replay->findings) = finding;
     }
     mf_arena_free(&arena);

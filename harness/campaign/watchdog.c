@@ -25,6 +25,14 @@ static bool supports(mf_backend *backend, const mf_op *op) {
     return inner->supports(inner, op);
 }
 
+static json_t *diagnose(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
+                        const mf_run_options *options) {
+    watched_backend *self = (watched_backend *)backend;
+    if (inquiry->dies)
+        mf_set_deadline(0, self->watchdog->uses_wall_clock);
+    return self->isolated->diagnose(self->isolated, c, inquiry, options);
+}
+
 mf_backend *mf_watched(mf_watchdog *watchdog, mf_backend *inner) {
     if (!inner->in_process)
         return inner;
@@ -32,6 +40,7 @@ mf_backend *mf_watched(mf_watchdog *watchdog, mf_backend *inner) {
     *self = (watched_backend){*inner, watchdog, inner, mf_isolate(inner)};
     self->backend.supports = supports;
     self->backend.run = run_cases;
+    self->backend.diagnose = diagnose;
     self->backend.close = NULL;
     return &self->backend;
 }

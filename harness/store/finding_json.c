@@ -14,6 +14,37 @@ static json_t *bits_to_json(uint64_t bits) {
     return json_sprintf("%llx", (unsigned long long)bits);
 }
 
+json_t *mf_cause_to_json(const mf_cause *cause) {
+    if (!cause->function)
+        return json_null();
+    return json_pack("{so so so}", "file", mf_json_string(cause->file), "line",
+                     cause->file ? json_integer(cause->line) : json_null(), "function",
+                     mf_json_string(cause->function));
+}
+
+void mf_add_impact_to_json(json_t *object, const mf_finding *f) {
+    json_object_set_new(object, "impact", mf_json_string(mf_impact_name(f->impact)));
+    json_object_set(object, "compiled", f->compiled ? f->compiled : json_null());
+}
+
+static void add_diagnosis(json_t *object, const mf_finding *f) {
+    json_object_set_new(object, "cause", mf_cause_to_json(&f->cause));
+    if (f->cause.path)
+        json_object_set_new(object, "cause_path", mf_json_string(f->cause.path));
+    json_object_set_new(object, "realistic",
+                        f->realism ? json_boolean(f->realism == MF_REALISTIC) : json_null());
+    json_object_set_new(object, "unrealistic", mf_json_string(f->unrealistic));
+    if (f->realism == MF_UNREALISTIC_OP)
+        json_object_set_new(json_object_get(object, "fingerprint"), "never_realistic", json_true());
+    mf_add_impact_to_json(object, f);
+    if (mf_kind_is_death(f->mismatch.kind)) {
+        json_object_set_new(object, "library", mf_json_string(f->library));
+        json_object_set_new(object, "last_output", mf_json_string(f->last_output));
+    }
+    if (f->schemas)
+        json_object_set(object, "schemas", f->schemas);
+}
+
 json_t *mf_finding_to_json(const mf_finding *f) {
     const mf_mismatch *m = &f->mismatch;
     json_t *fingerprint =
@@ -47,6 +78,7 @@ json_t *mf_finding_to_json(const mf_finding *f) {
     }
     if (m->kind == MF_KIND_GUARD)
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
+    add_diagnosis(object, f);
     return object;
 }
 
@@ -70,6 +102,42 @@ static mf_history read_history(const json_t *object) {
     if (json_is_true(regression))
         return is(object, "evidence", "build") ? MF_HISTORY_PASSED : MF_HISTORY_RECORDED;
     return json_is_false(regression) ? MF_HISTORY_FAILED : MF_HISTORY_UNKNOWN;
+}
+
+static json_t *kept_object(const json_t *object, const char *key) {
+    json_t *member = json_object_get(object, key);
+    return json_is_object(member) ? json_incref(member) : NULL;
+}
+
+void mf_read_impact(const json_t *object, mf_finding *f) {
+    for (int impact = MF_IMPACT_UNKNOWN + 1; impact < MF_IMPACT_COUNT; impact++) {
+        if (is(object, "impact", mf_impact_name((mf_impact)impact)))
+            f->impact = (mf_impact)impact;
+    }
+    json_decref(f->compiled);
+    f->compiled = kept_object(object, "compiled");
+}
+
+static void read_diagnosis(const json_t *object, mf_finding *f) {
+    mf_arena *arena = &f->arena;
+    const json_t *cause = json_object_get(object, "cause"),
+                 *realistic = json_object_get(object, "realistic");
+    f->cause = (mf_cause){mf_json_copy_text(arena, cause, "function", NULL),
+                          mf_json_copy_text(arena, cause, "file", NULL),
+                          mf_json_copy_text(arena, object, "cause_path", NULL),
+                          (int)mf_max(0, read_index(cause, "line"))};
+    if (json_is_false(realistic)) {
+        f->realism = json_object_get(json_object_get(object, "fingerprint"), "never_realistic")
+                         ? MF_UNREALISTIC_OP
+                         : MF_UNREALISTIC_CALL;
+        f->unrealistic = mf_json_copy_text(arena, object, "unrealistic", "");
+    } else if (json_is_true(realistic)) {
+        f->realism = MF_REALISTIC;
+    }
+    mf_read_impact(object, f);
+    f->library = mf_json_copy_text(arena, object, "library", NULL);
+    f->last_output = mf_json_copy_text(arena, object, "last_output", NULL);
+    f->schemas = kept_object(object, "schemas");
 }
 
 mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
@@ -126,6 +194,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     f->hits = json_integer_value(json_object_get(object, "hits"));
     f->fake = json_incref(fake);
     f->real = json_incref(real);
+    read_diagnosis(object, f);
     mf_finding_set_source(f, mf_json_text(object, "name", NULL), mf_json_text(object, "file", NULL),
                           (int)mf_max(0, read_index(object, "line")));
     return f;

@@ -5,6 +5,7 @@
 #include "harness/check/stages.h"
 #include "harness/generate/generate.h"
 #include "harness/triage/confirm.h"
+#include "harness/triage/diagnose.h"
 #include "harness/triage/same_mismatch.h"
 #include "harness/triage/shrink/shrinker.h"
 
@@ -251,11 +252,8 @@ static bool confirm_with_later_calls(const mf_judge *judge, const mf_suspect *su
     return ok;
 }
 
-bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
-                mf_error *error) {
-    *finding = NULL;
-    if (suspect->history == MF_HISTORY_FAILED && given->policy.shrinks_only_new_bugs)
-        return describe_old_bug(given, suspect, finding, error);
+static bool make_finding(const mf_judge *given, const mf_suspect *suspect, mf_finding **finding,
+                         mf_error *error) {
     mf_judge confirming = *given;
     confirming.policy.samples_refusals = false;
     if (suspect->history != MF_HISTORY_RECORDED)
@@ -275,6 +273,18 @@ bool mf_examine(const mf_judge *given, const mf_suspect *suspect, mf_finding **f
     mf_shrinker_free(&e.shrinker);
     if (*finding && suspect->history == MF_HISTORY_FAILED && !mf_finding_is_regression(*finding))
         (*finding)->mismatch.history = MF_HISTORY_FAILED;
+    return ok;
+}
+
+bool mf_examine(const mf_judge *judge, const mf_suspect *suspect, mf_finding **finding,
+                mf_error *error) {
+    *finding = NULL;
+    bool ok = suspect->history == MF_HISTORY_FAILED && judge->policy.shrinks_only_new_bugs
+                  ? describe_old_bug(judge, suspect, finding, error)
+                  : make_finding(judge, suspect, finding, error);
+    const mf_op *first = suspect->c->call_count > 0 ? suspect->c->calls[0].op : NULL;
+    if (ok && *finding && first)
+        mf_diagnose(judge, first->catalogue, *finding);
     return ok;
 }
 

@@ -1,5 +1,5 @@
-// From a mismatch to a finding: shrink the case, find its trigger, and confirm it in a fresh
-// process.
+// From a mismatch to a finding: shrink the case, find its trigger, confirm it in a fresh
+// process, and diagnose it.
 #pragma once
 
 #include "harness/triage/finding.h"

@@ -10,7 +10,16 @@ static const char *hexadecimal(mf_arena *arena, uint64_t hash) {
     return mf_arena_printf(arena, "%012llx", (unsigned long long)(hash >> 16));
 }
 
-// Ops that share machinery share its bugs: all that resize out=, all that are pointwise.
+static uint64_t cause_hash(const mf_finding *finding) {
+    const mf_cause *cause = &finding->cause;
+    uint64_t hash = mf_hash_string(mf_hash_mix(0, (uint64_t)cause->line), cause->function);
+    // An op's name stands for its eager kernel as well as for its meta kernel.
+    return cause->file ? mf_hash_string(hash, cause->file)
+                       : mf_hash_mix(hash, finding->mismatch.side == MF_SIDE_REAL);
+}
+
+// This stands in for a cause. Ops that share machinery share its bugs: all that resize out=, all
+// that are pointwise.
 static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
     const mf_mismatch *mismatch = &finding->mismatch;
     uint64_t hash =
@@ -64,7 +73,29 @@ void mf_finding_set_trigger(mf_finding *finding, const mf_op *op, mf_trigger tri
     const char *name =
         mf_finding_is_regression(finding) ? finding->case_text : finding->trigger_text;
     finding->id = hexadecimal(arena, mf_hash_string(finding->key, name));
-    finding->group = hexadecimal(arena, group_hash(op, finding));
+    finding->group =
+        hexadecimal(arena, finding->cause.function ? cause_hash(finding) : group_hash(op, finding));
+}
+
+void mf_finding_set_cause(mf_finding *finding, mf_cause cause) {
+    mf_arena *arena = &finding->arena;
+    finding->cause =
+        (mf_cause){mf_arena_strdup(arena, cause.function), mf_arena_strdup(arena, cause.file),
+                   mf_arena_strdup(arena, cause.path), cause.line};
+    if (cause.function)
+        finding->group = hexadecimal(arena, cause_hash(finding));
+}
+
+// With these, a finding can be read where its backends are not open.
+static json_t *schemas_of(const mf_case *c) {
+    json_t *schemas = NULL;
+    for (const mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
+        if (!call->op || mf_starts_with(call->op->name, "aten.") || mf_is_grad(call))
+            continue;
+        schemas = schemas ? schemas : json_object();
+        json_object_set_new(schemas, call->op->name, mf_json_string(call->op->schema.text));
+    }
+    return schemas;
 }
 
 mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
@@ -84,6 +115,7 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     finding->is_symbolic = judge->policy.run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
     finding->case_text = case_string(arena, minimal);
+    finding->schemas = schemas_of(minimal);
     mf_finding_set_trigger(finding, call->op, trigger);
     finding->hits = 1;
     finding->is_shrunk = true;
@@ -133,13 +165,28 @@ mf_finding *mf_finding_clone(const mf_finding *original) {
     mf_finding *f = mf_calloc(1, sizeof *f);
     *f = *original;
     f->arena = (mf_arena){0};
-    const char **strings[] = {
-        &f->id,           &f->group, &f->op,   &f->mismatch.detail, &f->mismatch.stage,
-        &f->trigger_text, &f->name,  &f->file, &f->case_text,       &f->real_version};
+    const char **strings[] = {&f->id,
+                              &f->group,
+                              &f->op,
+                              &f->mismatch.detail,
+                              &f->mismatch.stage,
+                              &f->trigger_text,
+                              &f->name,
+                              &f->file,
+                              &f->case_text,
+                              &f->real_version,
+                              &f->cause.function,
+                              &f->cause.file,
+                              &f->cause.path,
+                              &f->unrealistic,
+                              &f->library,
+                              &f->last_output};
     for (int i = 0; i < MF_COUNT(strings); i++)
         *strings[i] = mf_arena_strdup(&f->arena, *strings[i]);
     json_incref(f->fake);
     json_incref(f->real);
+    json_incref(f->schemas);
+    json_incref(f->compiled);
     return f;
 }
 
@@ -166,6 +213,8 @@ void mf_finding_free(mf_finding *finding) {
         return;
     json_decref(finding->fake);
     json_decref(finding->real);
+    json_decref(finding->schemas);
+    json_decref(finding->compiled);
     mf_arena_free(&finding->arena);
     free(finding);
 }
@@ -220,6 +269,15 @@ void mf_finding_list_sort(mf_finding_list *list) {
 
 const char *mf_finding_status_name(mf_finding_status status) {
     return status == MF_FINDING_NEW ? "new" : status == MF_FINDING_KNOWN ? "known" : "fixed";
+}
+
+const char *mf_impact_name(mf_impact impact) {
+    static const char *const names[MF_IMPACT_COUNT] = {
+        [MF_IMPACT_WRONG_VALUES] = "wrong-values",   [MF_IMPACT_WRONG_METADATA] = "wrong-metadata",
+        [MF_IMPACT_RUNTIME_ERROR] = "runtime-error", [MF_IMPACT_COMPILE_ERROR] = "compile-error",
+        [MF_IMPACT_GRAPH_BREAK] = "graph-break",     [MF_IMPACT_NONE] = "none",
+    };
+    return names[impact];
 }
 
 // The next smaller subset of `set`, or `set` itself after the empty one.

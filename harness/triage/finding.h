@@ -11,6 +11,34 @@ typedef enum mf_finding_status {
     MF_FINDING_FIXED
 } mf_finding_status;
 
+// The function that a fault lies in. For a kernel in C++ there is only the name of its op.
+typedef struct mf_cause {
+    const char *function; // NULL if the cause is not known
+    const char *file;     // relative to the folder that holds its package; or NULL
+    const char *path;     // of that file, on the machine that found it
+    int line;
+} mf_cause;
+
+// Whether an ordinary program could make a finding's calls.
+typedef enum mf_realism {
+    MF_REALISM_UNKNOWN,
+    MF_REALISTIC,
+    MF_UNREALISTIC_CALL,
+    MF_UNREALISTIC_OP, // no call of the op is realistic
+} mf_realism;
+
+// What a compiler does with a finding's case. The worst is first, after the one for no measurement.
+typedef enum mf_impact {
+    MF_IMPACT_UNKNOWN,
+    MF_IMPACT_WRONG_VALUES,
+    MF_IMPACT_WRONG_METADATA,
+    MF_IMPACT_RUNTIME_ERROR,
+    MF_IMPACT_COMPILE_ERROR,
+    MF_IMPACT_GRAPH_BREAK,
+    MF_IMPACT_NONE,
+    MF_IMPACT_COUNT,
+} mf_impact;
+
 typedef struct mf_finding {
     const char *id, *group; // 12 hexadecimal digits each
     const char *op;         // "aten.add.Tensor"
@@ -36,7 +64,15 @@ typedef struct mf_finding {
     int64_t checked;          // when a stored finding was last replayed, in Unix time
     int64_t hits;             // the cases that showed it
     json_t *fake, *real;      // each side's mf_step_to_json of the blamed call; `fake` may be null
-    mf_arena arena;           // holds the strings
+    json_t *schemas;          // of its case's ops outside `aten`; or NULL
+    mf_cause cause;
+    mf_realism realism;
+    const char *unrealistic; // the reason, or NULL
+    mf_impact impact;
+    json_t *compiled; // with a harmful impact, the finding on the compiler that shows it; or NULL
+    // For a crash or a hang: the library that it was in, and the last lines that were written.
+    const char *library, *last_output; // either may be NULL
+    mf_arena arena;                    // holds the strings
 } mf_finding;
 
 typedef struct mf_finding_list {
@@ -51,6 +87,15 @@ static inline bool mf_finding_has_trace(const mf_finding *finding) {
 
 static inline bool mf_finding_is_regression(const mf_finding *finding) {
     return mf_is_regression(finding->mismatch.history);
+}
+
+static inline bool mf_is_unrealistic(const mf_finding *finding) {
+    return finding->realism >= MF_UNREALISTIC_CALL;
+}
+
+// Whether a compiled program fails, or gives another result than eager.
+static inline bool mf_is_harmful(mf_impact impact) {
+    return impact != MF_IMPACT_UNKNOWN && impact < MF_IMPACT_GRAPH_BREAK;
 }
 
 // Makes a finding from the verdict on a minimal case.
@@ -70,6 +115,8 @@ void mf_finding_list_free(mf_finding_list *list);
 void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more);
 // Also works out its id and its group.
 void mf_finding_set_trigger(mf_finding *finding, const mf_op *op, mf_trigger trigger);
+// Also moves it to the group of that cause.
+void mf_finding_set_cause(mf_finding *finding, mf_cause cause);
 // For a finding whose id another one has.
 void mf_finding_take_other_id(mf_finding *finding);
 // Records the case and the line that the finding came from.
@@ -81,3 +128,4 @@ void mf_finding_list_sort(mf_finding_list *list);
 bool mf_id_fits(const char *id, uint64_t key, const mf_op *op, mf_trigger traits);
 bool mf_is_finding_id(const char *text);
 const char *mf_finding_status_name(mf_finding_status status);
+const char *mf_impact_name(mf_impact impact); // NULL if it is not known

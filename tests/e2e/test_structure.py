@@ -31,7 +31,7 @@ ONLY_FOR = {
     "kernels": {"harness/targets"},
     "reference": {"harness/targets"},
 }
-PYTHON_LAYERS = ["worker", "recorder", "api"]
+PYTHON_LAYERS = ["portable", "worker", "diagnosis", "server", "recorder", "api"]
 LIBRARIES = ["core", "kernels", "reference", "harness", "reports", "targets"]
 ENTRY_POINTS = {"mf_meta_library", "mf_reference_library"}
 # What allocates, reads or computes the contents of tensors.

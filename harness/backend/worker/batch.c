@@ -195,9 +195,14 @@ bool mf_remote_run_jobs(mf_remote_client *self, const mf_remote_job *jobs, int c
     return true;
 }
 
+bool mf_remote_inputs_fit_in(mf_remote_job job, int64_t bytes) {
+    for (int i = 0; bytes >= 0 && i < job.c->input_count; i++)
+        bytes -= job.storage_sizes[i];
+    return bytes >= 0;
+}
+
 bool mf_remote_inputs_fit(const mf_remote_client *self, mf_remote_job job) {
-    int64_t left = self->options->small ? small_limits.memory / 4 : MF_HEAP_BUDGET;
-    for (int i = 0; self->base.is_real && left >= 0 && i < job.c->input_count; i++)
-        left -= job.storage_sizes[i];
-    return left >= 0;
+    return !self->base.is_real ||
+           mf_remote_inputs_fit_in(job,
+                                   self->options->small ? small_limits.memory / 4 : MF_HEAP_BUDGET);
 }

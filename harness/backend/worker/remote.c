@@ -149,6 +149,20 @@ static const uint64_t *fingerprints(mf_backend *backend, mf_arena *arena) {
     return mf_remote_fingerprints(((mf_remote_client *)backend)->installation, arena);
 }
 
+static json_t *diagnose(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
+                        const mf_run_options *options) {
+    mf_remote_client *self = (mf_remote_client *)backend;
+    self->options = options;
+    // An inquiry runs real kernels, whichever side it is about.
+    if (self->installation->device.type == MF_CPU)
+        c = mf_case_on_cpu(&self->arena, c);
+    mf_remote_job job = make_job(self, c, NULL);
+    if (inquiry->call >= job.call_count || !mf_remote_inputs_fit_in(job, MF_HEAP_BUDGET))
+        return NULL;
+    job.call_count = inquiry->call + 1;
+    return mf_remote_inquire(self, job, inquiry, options);
+}
+
 static void close_backend(mf_backend *backend) {
     mf_remote_client *self = (mf_remote_client *)backend;
     if (backend->screen)
@@ -157,6 +171,7 @@ static void close_backend(mf_backend *backend) {
         backend->previous_stage->close(backend->previous_stage);
     mf_remote_child_stop(&self->searching);
     mf_remote_child_stop(&self->confirming);
+    mf_remote_child_stop(&self->diagnosing);
     mf_remote_release(self->installation);
     free(self->known_deaths.items);
     mf_text_free(&self->request);
@@ -190,6 +205,7 @@ mf_backend *mf_remote_open(const char *name, const mf_remote_description *descri
         .run = run,
         .refresh = refresh,
         .fingerprints = description->has_fingerprints ? fingerprints : NULL,
+        .diagnose = description->diagnoses ? diagnose : NULL,
         .close = close_backend,
     };
     return &self->base;

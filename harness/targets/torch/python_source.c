@@ -196,13 +196,16 @@ static mf_dtype storage_dtype(const mf_case *c, int owner, int64_t nbytes) {
     return exact ? dtype : MF_U8;
 }
 
+// A tensor with the storage's elements in one row.
 static void add_storage(mf_text *text, mf_arena *arena, const mf_case *c, int owner,
                         int64_t nbytes) {
+    enum { MOST_LISTED = 12 };
     mf_dtype dtype = storage_dtype(c, owner, nbytes);
     int64_t size = mf_dtypes[dtype].size, count = nbytes / size;
-    if (dtype == c->inputs[owner].dtype && !mf_storage_has_contents(c, owner)) {
-        mf_text_printf(text, "counting(%lld, torch.%s)", (long long)count,
-                       mf_dtypes[dtype].torch_name);
+    if (count > MOST_LISTED && dtype == c->inputs[owner].dtype &&
+        !mf_storage_has_contents(c, owner)) {
+        mf_text_printf(text, "(torch.arange(%lld) %% %d + 1).to(torch.%s)", (long long)count,
+                       MF_FILL_PERIOD, mf_dtypes[dtype].torch_name);
     } else {
         unsigned char *bytes = mf_arena_zalloc(arena, (size_t)nbytes);
         mf_storage_fill(c, owner, bytes, nbytes);
@@ -211,7 +214,8 @@ static void add_storage(mf_text *text, mf_arena *arena, const mf_case *c, int ow
             mf_text_add(text, i ? ", " : "");
             add_scalar(text, mf_load(dtype, bytes + i * size));
         }
-        mf_text_printf(text, "], dtype=torch.%s)", mf_dtypes[dtype].torch_name);
+        mf_text_printf(text, dtype == MF_F32 ? "])" : "], dtype=torch.%s)",
+                       mf_dtypes[dtype].torch_name);
     }
     if (c->inputs[owner].device.type != MF_CPU) {
         mf_text_add(text, ".to(");
@@ -220,31 +224,53 @@ static void add_storage(mf_text *text, mf_arena *arena, const mf_case *c, int ow
     }
 }
 
-static void add_integers(mf_text *text, const char *keyword, const int64_t *values, int count) {
-    mf_text_printf(text, ", %s=[", keyword);
+static void add_integers(mf_text *text, const int64_t *values, int count) {
+    mf_text_add_char(text, '[');
     for (int i = 0; i < count; i++)
         mf_text_printf(text, "%s%lld", i ? ", " : "", (long long)values[i]);
     mf_text_add_char(text, ']');
+}
+
+static void add_sizes_and_strides(mf_text *text, const mf_input *input) {
+    add_integers(text, input->sizes, input->rank);
+    mf_text_add(text, ", ");
+    add_integers(text, input->strides, input->rank);
+}
+
+static bool is_whole_row(const mf_input *input, int64_t nbytes) {
+    return input->rank == 1 && input->strides[0] == 1 && input->offset == 0 &&
+           input->sizes[0] * mf_dtypes[input->dtype].size == nbytes;
+}
+
+// The layout is set in place, so that no input is a view to autograd.
+static void add_input(mf_text *text, mf_arena *arena, const mf_case *c, int index, int64_t nbytes) {
+    const mf_input *input = &c->inputs[index];
+    int owner = mf_storage_owner(c, index);
+    if (owner == index) {
+        add_storage(text, arena, c, index, nbytes);
+        if (input->dtype == storage_dtype(c, index, nbytes)) {
+            if (is_whole_row(input, nbytes))
+                return;
+            mf_text_add(text, ".as_strided_(");
+            add_sizes_and_strides(text, input);
+            mf_text_printf(text, input->offset ? ", %lld)" : ")", (long long)input->offset);
+            return;
+        }
+        mf_text_printf(text, "\n    x%d = ", index);
+    }
+    mf_text_printf(text, "x%d.new_empty(0, dtype=torch.%s).set_(x%d.untyped_storage(), %lld, ",
+                   owner, mf_dtypes[input->dtype].torch_name, owner, (long long)input->offset);
+    add_sizes_and_strides(text, input);
+    mf_text_add_char(text, ')');
 }
 
 void mf_python_inputs(mf_text *text, const mf_case *c) {
     mf_arena arena = {0};
     const int64_t *nbytes = mf_storage_sizes(&arena, c);
     for (int i = 0; i < c->input_count; i++) {
-        const mf_input *input = &c->inputs[i];
-        int owner = mf_storage_owner(c, i);
-        mf_text_printf(text, "    x%d = strided(", i);
-        if (owner == i)
-            add_storage(text, &arena, c, i, nbytes[i]);
-        else
-            mf_text_printf(text, "x%d", owner);
-        add_integers(text, "size", input->sizes, input->rank);
-        add_integers(text, "stride", input->strides, input->rank);
-        if (input->offset)
-            mf_text_printf(text, ", offset=%lld", (long long)input->offset);
-        if (input->dtype != (owner == i ? storage_dtype(c, i, nbytes[i]) : c->inputs[owner].dtype))
-            mf_text_printf(text, ", dtype=torch.%s", mf_dtypes[input->dtype].torch_name);
-        mf_text_add(text, input->requires_grad ? ").requires_grad_()\n" : ")\n");
+        mf_text_printf(text, "    x%d = ", i);
+        add_input(text, &arena, c, i, nbytes[i]);
+        mf_text_add(text, c->inputs[i].requires_grad ? ".requires_grad_()\n" : "\n");
     }
     mf_arena_free(&arena);
 }

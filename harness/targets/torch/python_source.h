@@ -14,6 +14,5 @@ void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta);
 void mf_python_indirect_call(mf_text *text, const mf_case *c, int index);
 // "x0, x1".
 void mf_python_input_names(mf_text *text, const mf_case *c);
-// Lines of a function that build the inputs with `counting` and `strided`, which are defined in
-// harness/targets/torch/reproducer.py.in.
+// Lines of a function that build the inputs.
 void mf_python_inputs(mf_text *text, const mf_case *c);

@@ -1,37 +1,45 @@
-// What a reproducer observes of the blamed call, and how it judges that.
+// What a script observes of the blamed call, and how it judges that. The functions that it names
+// are in python/metafuzz/portable.
 #include "harness/check/schema_quirks.h"
 #include "harness/targets/torch/python_source.h"
 #include "harness/targets/torch/script.h"
 
-static void add_argument(const mf_script *s, mf_text *text, int index) {
-    mf_python_value(text, &s->call->args[index], s->on_meta);
+static const char *take(mf_script *s, mf_text *text) {
+    const char *copy = mf_arena_strdup(&s->arena, mf_text_string(text));
+    mf_text_free(text);
+    return copy;
 }
 
-static void add_output(mf_script *s, mf_text *text) {
+static const char *argument(mf_script *s, int index) {
+    mf_text text = {0};
+    mf_python_value(&text, &s->call->args[index], s->on_meta);
+    return take(s, &text);
+}
+
+static const char *output(mf_script *s) {
     const mf_schema *schema = &s->call->op->schema;
     bool has_list = schema->is_variadic;
     for (int i = 0; i < schema->return_count; i++)
         has_list |= schema->returns[i].type.is_list;
-    mf_template_enable(&s->template, "leaves", has_list);
-    mf_text_printf(text, has_list ? "tree_leaves(y%d)" : "y%d", s->mismatch->call);
-    if (has_list || schema->return_count > 1)
-        mf_text_printf(text, "[%d]", s->mismatch->output);
+    if (has_list && schema->return_count > 1)
+        return mf_arena_printf(&s->arena, "tree_leaves(y%d)[%d]", s->mismatch.call,
+                               s->mismatch.output);
+    return has_list || schema->return_count > 1
+               ? mf_arena_printf(&s->arena, "y%d[%d]", s->mismatch.call, s->mismatch.output)
+               : mf_arena_printf(&s->arena, "y%d", s->mismatch.call);
 }
 
 // The storages of the tensor arguments, by name. Unless `alias_sets` is 0, only of those that have
 // one of the sets, or with `wanted` false, that have none.
 static void add_storages(mf_script *s, mf_text *text, uint32_t alias_sets, bool wanted) {
-    mf_script_enable(s, "storages");
-    mf_script_enable(s, "leaves");
     mf_text_add(text, "storages(**{");
     for (int i = 0, count = 0; i < s->call->arg_count; i++) {
         const mf_parameter *parameter = &s->call->op->schema.arguments[i];
         bool selected = !alias_sets || ((parameter->alias_sets & alias_sets) != 0) == wanted;
-        if (parameter->type.base != MF_TYPE_TENSOR || !selected ||
-            s->call->args[i].kind == MF_VALUE_OMITTED)
-            continue;
-        mf_text_printf(text, "%s\"%s\": ", count++ ? ", " : "", parameter->name);
-        add_argument(s, text, i);
+        if (parameter->type.base == MF_TYPE_TENSOR && selected &&
+            s->call->args[i].kind != MF_VALUE_OMITTED)
+            mf_text_printf(text, "%s\"%s\": %s", count++ ? ", " : "", parameter->name,
+                           argument(s, i));
     }
     mf_text_add(text, "})");
 }
@@ -40,149 +48,215 @@ static void remember_storages(mf_script *s) {
     mf_text_add(&s->before_call, "    before = ");
     add_storages(s, &s->before_call, 0, false);
     // Compiled code may part an argument from the earlier values that share its storage.
-    if (s->side->runs_whole_programs && s->mismatch->call > 0) {
+    if (s->side->runs_whole_programs && s->mismatch.call > 0) {
         mf_text_add(&s->before_call, " + storages(");
         for (int i = 0; i < s->c->input_count; i++)
             mf_text_printf(&s->before_call, "x%d=x%d, ", i, i);
-        for (int i = 0; i < s->mismatch->call; i++)
+        for (int i = 0; i < s->mismatch.call; i++)
             mf_text_printf(&s->before_call, "y%d=y%d%s", i, i,
-                           i + 1 < s->mismatch->call ? ", " : ")");
+                           i + 1 < s->mismatch.call ? ", " : ")");
     }
     mf_text_add_char(&s->before_call, '\n');
 }
 
-static void add_earlier_outputs(const mf_script *s, mf_text *text) {
-    if (s->mismatch->output > 0)
-        mf_text_printf(text, " + storages(earlier_output=tree_leaves(y%d)[:%d])", s->mismatch->call,
-                       s->mismatch->output);
-}
-
-static const char *observe_alias(mf_script *s) {
-    const mf_parameter *declared = &s->call->op->schema.returns[s->mismatch->slot];
-    bool is_contract = s->mismatch->side != MF_SIDE_EITHER;
+static void observe_alias(mf_script *s) {
+    const mf_parameter *declared = &s->call->op->schema.returns[s->mismatch.slot];
+    bool is_contract = s->mismatch.side != MF_SIDE_EITHER;
     bool is_missing = is_contract && declared->is_written;
     mf_text *text = &s->observation;
-    mf_text_add(text, "sharing(");
-    add_output(s, text);
-    mf_text_add(text, is_contract ? ", " : ", before");
-    if (is_contract)
+    mf_text_printf(text, "%ssharing(%s, ", is_missing ? "not " : "", output(s));
+    if (is_contract) {
         add_storages(s, text, declared->alias_sets, is_missing);
-    else
+    } else {
         remember_storages(s);
-    if (!is_missing)
-        add_earlier_outputs(s, text);
-    mf_text_add_char(text, ')');
-    return is_missing ? "missing-alias" : is_contract ? "undeclared-alias" : "alias";
+        mf_text_add(text, "before");
+    }
+    if (!is_missing && s->mismatch.output > 0)
+        mf_text_printf(text, " + storages(earlier_output=tree_leaves(y%d)[:%d])", s->mismatch.call,
+                       s->mismatch.output);
+    mf_text_add(text, is_contract && !is_missing ? ") != []" : ")");
 }
 
-static const char *observe_write(mf_script *s) {
-    mf_script_enable(s, "describes");
-    mf_script_enable(s, "leaves");
-    mf_text watched = {0};
-    add_argument(s, &watched, s->mismatch->slot);
+static void observe_write(mf_script *s) {
+    const char *watched = argument(s, s->mismatch.slot);
     // A result cannot be looked at in the middle of a whole program, but the inputs under it can.
-    if (s->side->runs_whole_programs && s->mismatch->call > 0) {
-        mf_text_clear(&watched);
-        mf_python_input_names(&watched, s->c);
+    if (s->side->runs_whole_programs && s->mismatch.call > 0) {
+        mf_text names = {0};
+        mf_python_input_names(&names, s->c);
+        watched = take(s, &names);
     }
-    mf_text_printf(&s->before_call, "    before = state([%s])\n", mf_text_string(&watched));
-    mf_text_printf(&s->observation, "{\"changed\": state([%s]) != before}",
-                   mf_text_string(&watched));
-    mf_text_free(&watched);
-    mf_script_enable(s, "states");
-    return s->mismatch->kind == MF_KIND_UNWRITTEN ? "unwritten" : "undeclared-write";
+    mf_text_printf(&s->before_call, "    before = state([%s])\n", watched);
+    mf_text_printf(&s->observation, "state([%s]) %s before", watched,
+                   s->mismatch.kind == MF_KIND_UNWRITTEN ? "==" : "!=");
+}
+
+// The next three name the function, if any, through which the two answers are compared.
+static const char *observe_values(mf_script *s, const char *value) {
+    mf_text_printf(&s->observation, "elements_at(%s, %lld)", value, (long long)s->mismatch.element);
+    s->exists =
+        mf_arena_printf(&s->arena, "not are_close(fake, real, %.3g)", s->mismatch.tolerance);
+    return NULL;
 }
 
 static const char *observe_argument(mf_script *s) {
-    mf_script_enable(s, "describes");
-    remember_storages(s);
-    mf_text_add(&s->observation, "{\"after the call\": "
-                                 "[describe(t) | sharing(t, before) for t in tree_leaves(");
-    add_argument(s, &s->observation, s->mismatch->slot);
-    mf_text_add(&s->observation, ") if t is not None]}");
-    return s->mismatch->kind == MF_KIND_STRIDE_EXACT ? "argument-exact"
-           : s->mismatch->kind == MF_KIND_VALUE      ? "argument-value"
-                                                     : "argument";
-}
-
-static const char *observe_outputs(mf_script *s) {
-    mf_kind kind = s->mismatch->kind;
-    mf_script_enable(s, "describes");
-    if (s->mismatch->output != MF_NONE) {
-        mf_text_add(&s->observation, "describe(");
-        add_output(s, &s->observation);
-        mf_text_add_char(&s->observation, ')');
-        return mf_kind_name(kind);
+    const char *value = argument(s, s->mismatch.slot);
+    if (s->mismatch.kind == MF_KIND_VALUE)
+        return observe_values(s, value);
+    if (strstr(s->mismatch.detail, " after the call: sizes ")) {
+        mf_text_printf(&s->observation, "[list(x.shape) for x in tree_leaves(%s)]", value);
+        return NULL;
     }
-    mf_script_enable(s, "leaves");
-    mf_text_printf(&s->observation, "{\"outputs\": list(map(describe, tree_leaves(y%d)))}",
-                   s->mismatch->call);
-    return kind == MF_KIND_SHAPE   ? "count"
-           : kind == MF_KIND_ALIAS ? "refused-alias"
-                                   : mf_kind_name(kind);
+    remember_storages(s);
+    mf_text_printf(&s->observation, "[[*metadata(x), sharing(x, before)] for x in tensors_in(%s)]",
+                   value);
+    return s->mismatch.kind == MF_KIND_STRIDE_EXACT ? NULL : "significant";
 }
 
-// Writes what the program returns, and gives the section that judges it.
+static const json_t *stored_output(const mf_script *s, const json_t *answer) {
+    return json_array_get(json_object_get(answer, "outputs"), (size_t)s->mismatch.output);
+}
+
+// No element depends on the stride of a dim of size 1.
+static void observe_strides(mf_script *s, const char *tensor) {
+    const json_t *sizes = json_object_get(stored_output(s, s->finding->real), "sizes");
+    mf_text strides = {0};
+    size_t count = 0;
+    for (size_t d = 0; d < json_array_size(sizes); d++) {
+        if (json_integer_value(json_array_get(sizes, d)) > 1)
+            mf_text_printf(&strides, "%s%s.stride(%zu)", count++ ? ", " : "", tensor, d);
+    }
+    const char *listed = take(s, &strides);
+    if (count == json_array_size(sizes))
+        mf_text_printf(&s->observation, "list(%s.stride())", tensor);
+    else
+        mf_text_printf(&s->observation, "[%s]", listed);
+}
+
+static const char *observe_output(mf_script *s) {
+    const json_t *real = stored_output(s, s->finding->real),
+                 *fake = stored_output(s, s->finding->fake);
+    const char *value = output(s), *tensor = value;
+    if (json_object_get(real, "jagged"))
+        tensor = mf_arena_printf(&s->arena, "dense(%s)", value);
+    bool is_plain = json_object_get(real, "sizes") && json_object_get(fake, "sizes") &&
+                    !json_object_get(real, "jagged") && !json_object_get(fake, "jagged");
+    mf_text *text = &s->observation;
+    switch (s->mismatch.kind) {
+    case MF_KIND_VALUE:
+        return observe_values(s, value);
+    case MF_KIND_DTYPE:
+        mf_text_printf(text, is_plain ? "%s.dtype" : "dtype_of(%s)", value);
+        break;
+    case MF_KIND_DEVICE:
+        mf_text_printf(text, "str(%s.device)%s", value,
+                       s->on_meta ? ".replace(\"meta\", \"cpu\")" : "");
+        break;
+    case MF_KIND_REQUIRES_GRAD:
+        mf_text_printf(text, "%s.requires_grad", value);
+        break;
+    case MF_KIND_OFFSET:
+        mf_text_printf(text, "%s.storage_offset()", tensor);
+        break;
+    case MF_KIND_STRIDE:
+        observe_strides(s, tensor);
+        break;
+    case MF_KIND_STRIDE_EXACT:
+        mf_text_printf(text, "[list(%s.stride()), %s.storage_offset()]", tensor, tensor);
+        break;
+    default:
+        mf_text_printf(text, is_plain ? "list(%s.shape)" : "shape_of(%s)", value);
+    }
+    return NULL;
+}
+
 static const char *observe(mf_script *s) {
-    if (s->mismatch->operand != MF_NONE)
-        return s->mismatch->side == MF_SIDE_EITHER ? observe_argument(s) : observe_write(s);
-    bool is_alias = s->mismatch->kind == MF_KIND_ALIAS && s->mismatch->output != MF_NONE;
-    return is_alias ? observe_alias(s) : observe_outputs(s);
-}
-
-// The fake side's symbols get their values from the sizes of every result on the real side.
-static void observe_all_sizes(mf_script *s) {
-    mf_kind kind = s->mismatch->kind;
-    bool symbol_is_wrong =
-        kind == MF_KIND_BOUND ||
-        (kind == MF_KIND_SHAPE && s->finding->mismatch.kind == kind && mf_states_its_size(s->call));
-    mf_template_enable(&s->template, "substitutes", !symbol_is_wrong);
-    mf_text_add(&s->observation, " | {\"all sizes\": all_sizes(");
-    for (int i = 0; i <= s->mismatch->call; i++)
-        mf_text_printf(&s->observation, "%sy%d", i ? ", " : "", i);
-    mf_text_add(&s->observation, ")}");
+    if (s->form == MF_SCRIPT_RAISES || s->form == MF_SCRIPT_DIES)
+        mf_text_printf(&s->observation, "list(map(shape_of, tree_leaves(y%d)))", s->mismatch.call);
+    else if (s->mismatch.operand != MF_NONE && s->mismatch.side == MF_SIDE_EITHER)
+        return observe_argument(s);
+    else if (s->mismatch.operand != MF_NONE)
+        observe_write(s);
+    else if (s->mismatch.output == MF_NONE)
+        mf_text_printf(&s->observation, "len(tree_leaves(y%d))", s->mismatch.call);
+    else if (s->mismatch.kind == MF_KIND_ALIAS)
+        observe_alias(s);
+    else
+        return observe_output(s);
+    return NULL;
 }
 
 // The worker refuses some results that FakeTensor gives without raising, so the script must too.
 static void check_fake_result(mf_script *s) {
-    mf_script_enable(s, "checks-result");
-    mf_script_enable(s, "leaves");
-    mf_text_printf(&s->after_call, "    check_result(y%d)\n", s->mismatch->call);
     const char *space = s->call->op->schema.space;
-    if (strcmp(space, "aten") != 0 && strcmp(space, "prims") != 0) {
-        mf_script_enable(s, "custom-kernel");
+    bool is_custom =
+        strcmp(space, "aten") != 0 && strcmp(space, "prims") != 0 && !mf_is_grad(s->call);
+    s->checks_result = is_custom || strstr(s->mismatch.detail, "real tensor") ||
+                       strstr(s->mismatch.detail, "data pointer");
+    if (s->checks_result) {
         mf_text_add(&s->before_call, "    forget_earlier_symbols()\n");
+        mf_text_printf(&s->after_call, "    check_result(y%d)\n", s->mismatch.call);
     }
+    // A kernel of PyTorch's own may be fixed by saying that it needs data.
+    if (!is_custom)
+        s->exists = "bool(fake) and not real and not isinstance(fake, DATA_DEPENDENT_TYPES)";
+}
+
+static void judge_refusals(mf_script *s) {
+    mf_kind kind = s->mismatch.kind;
+    s->exists = kind == MF_KIND_ALIAS             ? "\"must not also be an input\" in str(real)"
+                : kind == MF_KIND_ACCEPTS_INVALID ? "bool(real) and not fake"
+                : kind == MF_KIND_UNSUPPORTED     ? "bool(fake)"
+                                                  : "bool(fake) and not real";
+    if (kind == MF_KIND_REJECTS_VALID && !s->on_meta && !s->side->has_data)
+        check_fake_result(s);
+}
+
+static void judge_answers(mf_script *s, const char *through) {
+    mf_kind kind = s->mismatch.kind;
+    const char *fake = "fake", *real = "real";
+    if (s->has_symbols) {
+        // Such an op was told its size, so a symbol in its place is wrong whatever it stands for.
+        bool symbol_is_wrong =
+            s->finding->mismatch.kind == MF_KIND_SHAPE && mf_states_its_size(s->call);
+        fake = symbol_is_wrong ? "fake[\"answer\"]" : "predicted(fake, real)";
+        real = "real[\"answer\"]";
+    }
+    if (kind == MF_KIND_BOUND)
+        s->exists = "breaks_bounds(fake, real)";
+    else if (kind == MF_KIND_SPECIALIZED)
+        s->exists = "bool(fake[\"pinned\"])";
+    else if (through)
+        s->exists = mf_arena_printf(&s->arena, "%s(%s) != %s(%s)", through, fake, through, real);
+    else if (s->has_symbols)
+        s->exists = mf_arena_printf(&s->arena, "%s != %s", fake, real);
+    if (s->has_symbols && s->finding->mismatch.kind == MF_KIND_GUARD)
+        s->exists = mf_arena_printf(&s->arena, "bool(fake[\"passes guard\"]) and %s", s->exists);
+}
+
+static mf_script_form form_of(const mf_mismatch *m) {
+    bool is_refused_alias =
+        m->kind == MF_KIND_ALIAS && m->output == MF_NONE && m->operand == MF_NONE;
+    if (mf_kind_is_death(m->kind))
+        return MF_SCRIPT_DIES;
+    if (is_refused_alias || m->kind == MF_KIND_REJECTS_VALID ||
+        m->kind == MF_KIND_ACCEPTS_INVALID || m->kind == MF_KIND_UNSUPPORTED)
+        return MF_SCRIPT_RAISES;
+    return m->side == MF_SIDE_EITHER ? MF_SCRIPT_COMPARES : MF_SCRIPT_CHECKS_SCHEMA;
 }
 
 void mf_script_set_check(mf_script *s) {
-    mf_kind kind = s->mismatch->kind;
-    bool has_data = s->side->feature && !s->on_meta && strcmp(s->side->feature, "torch-fake") != 0;
-    if (kind == MF_KIND_REJECTS_VALID && !s->on_meta && !has_data)
-        check_fake_result(s);
-    mf_script_enable(s, observe(s));
-    bool compares =
-        s->mismatch->side == MF_SIDE_EITHER &&
-        (mf_kind_is_wrong_metadata(kind) || kind == MF_KIND_STRIDE_EXACT || kind == MF_KIND_VALUE);
-    mf_template_enable(&s->template, "has-data", has_data);
-    mf_template_enable(&s->template, "leaves", kind == MF_KIND_VALUE);
-    mf_template_set(&s->template, "element",
-                    mf_arena_printf(&s->template.arena, "%lld", (long long)s->mismatch->element));
-    mf_template_set(&s->template, "tolerance",
-                    mf_arena_printf(&s->template.arena, "%.3g", s->mismatch->tolerance));
-    mf_template_enable(&s->template, "compares", compares);
-    if (json_object_get(s->finding->fake, "symbols")) {
-        mf_script_enable(s, "symbols");
-        mf_script_enable(s, "describes");
-        mf_script_enable(s, "leaves");
-        if (compares)
-            observe_all_sizes(s);
-    }
-    mf_template_take(&s->template, "observation", &s->observation);
-    mf_template_set(&s->template, "side", s->mismatch->side == MF_SIDE_FAKE ? "fake" : "real");
-    mf_template_set(&s->template, "asked",
-                    s->mismatch->side == MF_SIDE_FAKE ? s->side->function : "on_eager");
-    mf_template_set(&s->template, "device",
-                    s->on_meta ? "str(value.device).replace(\"meta\", \"cpu\")"
-                               : "str(value.device)");
+    s->form = form_of(&s->mismatch);
+    const char *through = observe(s);
+    if (s->form == MF_SCRIPT_RAISES)
+        judge_refusals(s);
+    else if (s->form == MF_SCRIPT_COMPARES)
+        judge_answers(s, through);
+    if (!s->has_symbols)
+        return;
+    // The fake side's symbols get their values from the sizes of every result on the real side.
+    const char *answer = take(s, &s->observation);
+    mf_text_printf(&s->observation, "{\"answer\": %s, \"sizes\": sizes_of(", answer);
+    for (int i = 0; i <= s->mismatch.call; i++)
+        mf_text_printf(&s->observation, "%sy%d", i ? ", " : "", i);
+    mf_text_add(&s->observation, ")}");
 }

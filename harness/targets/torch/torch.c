@@ -17,7 +17,7 @@ static const mf_remote_variable environment[] = {
 };
 
 static void exec_worker(const mf_remote_command *command, int control) {
-    mf_exec_python(command->program, "worker", control, command->arguments,
+    mf_exec_python(command->program, "server", control, command->arguments,
                    command->argument_count);
 }
 
@@ -58,6 +58,7 @@ static mf_backend *open_side(const char *name, side s, const mf_backend_options 
         .device = options->device,
         .has_data = s.has_data,
         .has_fingerprints = true,
+        .diagnoses = true,
         .has_jagged_tensors = true,
         .needs_warm_up = s.needs_warm_up,
         .on_warm_up = options->on_warm_up,

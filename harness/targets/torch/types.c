@@ -2,6 +2,7 @@
 #include "harness/check/mismatch.h"
 #include "harness/targets/targets.h"
 #include "harness/targets/torch/build_dependent.h"
+#include "harness/targets/torch/regression_test.h"
 #include "harness/targets/torch/reproducer.h"
 #include "harness/targets/torch/torch.h"
 #include "reports/hooks.h"
@@ -26,7 +27,8 @@ static void add_compile_conditions(mf_text *out, const mf_finding *finding) {
 static const mf_report_hooks compile_reports = {.add_conditions = add_compile_conditions};
 static const mf_report_hooks fake_reports = {.add_conditions = add_fake_conditions};
 static const mf_report_hooks plain_reports = {0};
-static const mf_report_hooks eager_reports = {.write_reproducer = mf_torch_write_reproducer};
+static const mf_report_hooks eager_reports = {.write_reproducer = mf_torch_write_reproducer,
+                                              .write_test = mf_torch_write_test};
 
 #define ANY_TORCH                                                                                  \
     .runs_python = true, .varies_by_build = mf_torch_varies_by_build, .default_namespace = "aten"
@@ -54,6 +56,7 @@ const mf_backend_type mf_torch_eager_type = {
             .has_erratic_deaths = true, .has_autograd = true,
             .alias_refusal = "must not also be an input"}, // torch.library.custom_op checks this
     .real_flag = "--torch",
+    .compiler = "torch-inductor",
     .reports = &eager_reports,
 };
 

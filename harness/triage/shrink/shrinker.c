@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/memory.h"
 #include "core/case/text.h"
+#include "harness/triage/diagnose.h"
 
 void mf_shrinker_free(mf_shrinker *s) {
     free(s->tried.items);
@@ -57,12 +58,24 @@ void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe) {
     s->complexity = mf_complexity_of(c, s->traits);
 }
 
+// A realistic case never gives way to an unrealistic one.
+static bool keep_if_as_realistic(mf_shrinker *s, const mf_probe *probe) {
+    if (!s->has_unrealistic_op) {
+        bool dies = probe->real->step_count > 0 &&
+                    probe->real->steps[probe->real->step_count - 1].status >= MF_CRASH;
+        mf_realism realism = mf_realism_of(s->real_side, &s->run, probe->c, probe->call, dies);
+        if (s->is_realistic && realism >= MF_UNREALISTIC_CALL)
+            return false;
+        s->is_realistic |= realism == MF_REALISTIC;
+        s->has_unrealistic_op = realism == MF_UNREALISTIC_OP;
+    }
+    mf_shrinker_keep(s, probe);
+    return true;
+}
+
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c) {
     mf_probe probe;
-    if (!test(s, c, (mf_case_filter){0}, &probe))
-        return false;
-    mf_shrinker_keep(s, &probe);
-    return true;
+    return test(s, c, (mf_case_filter){0}, &probe) && keep_if_as_realistic(s, &probe);
 }
 
 static uint64_t hash_of(const mf_case *c) {
@@ -128,10 +141,8 @@ bool mf_try_draft(mf_shrinker *s, mf_case *draft) {
     bool is_interesting = test(s, draft, (mf_case_filter){could_be_kept, s}, &probe);
     if (!s->broken)
         *MF_PUSH(&s->tried) = (mf_tried_draft){hash, probe.c == draft, is_refusal(probe.real)};
-    if (!is_interesting || !is_simpler(s, probe.c, probe.real, probe.call))
-        return false;
-    mf_shrinker_keep(s, &probe);
-    return true;
+    return is_interesting && is_simpler(s, probe.c, probe.real, probe.call) &&
+           keep_if_as_realistic(s, &probe);
 }
 
 const mf_answer *mf_ask_real_side(mf_shrinker *s, const mf_case *c, bool values) {

@@ -27,6 +27,8 @@ typedef struct mf_shrinker {
     mf_backend *real_side;         // tells what earlier calls made, and which drafts are valid
     mf_run_options run;            // for that backend
     bool keeps_annotations;        // `best` is interesting for its annotations, which fix its sizes
+    bool is_realistic;             // `best` is, and so a draft must be
+    bool has_unrealistic_op;       // so no draft can be realistic
     mf_case *best;                 // its last call is the one blamed; NULL until a case is adopted
     const mf_answer *real;         // the real side's answer to `best`
     mf_trigger traits;             // of `best`
@@ -43,7 +45,7 @@ typedef struct mf_shrinker {
     mf_arena kept, drafts, probes;
 } mf_shrinker;
 
-// Starts from `c`. False if it is not interesting.
+// Starts from `c`. False if it is not interesting, or if it is less realistic than the best so far.
 bool mf_shrinker_adopt(mf_shrinker *s, const mf_case *c);
 // Starts from a case that is known to be interesting.
 void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe);

@@ -19,7 +19,7 @@ import torch
 from metafuzz.recorder import scaling
 from metafuzz.recorder.capture import Capture
 from metafuzz.worker import isolation
-from metafuzz.worker.main import serve
+from metafuzz.server.main import serve
 
 STATIC_SHARE = 0.7  # of the time; symbolic sizes get the rest
 MOST_SHOWN = 5

@@ -7,7 +7,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from metafuzz.worker.main import require_torch
+from metafuzz.server.main import require_torch
 
 
 def run_program(words: list[str]) -> int:

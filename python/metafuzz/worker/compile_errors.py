@@ -9,32 +9,29 @@ import torch._dynamo.exc
 import torch.fx
 from torch._inductor.scheduler import BaseSchedulerNode
 
+from metafuzz.portable.failures import chain
+from metafuzz.portable.fake import DATA_DEPENDENT_TYPES
 from metafuzz.worker import refusals, source
 from metafuzz.worker.program import Case
 
 QUOTED_LINE = re.compile(rf'"{source.FILE_NAME}", line (\d+)')
 QUOTED_OP = re.compile(r"\b(\w+)(?:\.|::)(?=(\w+))")
 CPP_ERROR = re.compile(r"\berror: .*")
+AT_RUN_TIME = " (at run time)"  # ends the message of an error in the compiled code
 # Without `fullgraph`, Dynamo would run the call in eager.
 GRAPH_BREAKS = (torch._dynamo.exc.Unsupported, torch._dynamo.exc.UserError)
-
-
-def chain(error: BaseException | None) -> Iterator[BaseException]:
-    """The exception, and those that led to it."""
-    while error is not None:
-        yield error
-        error = error.__cause__ or error.__context__
 
 
 def refusal(error: BaseException) -> refusals.Refusal:
     """The status and message for an exception of a case that was compiled alone."""
     if isinstance(error, GRAPH_BREAKS):
         return "graph-break", refusals.message(error)
-    if any(isinstance(each, refusals.DATA_DEPENDENT_TYPES) for each in chain(error)):
+    if any(isinstance(each, DATA_DEPENDENT_TYPES) for each in chain(error)):
         return "data-dependent", refusals.message(error)
     if isinstance(error, torch._dynamo.exc.TorchRuntimeError):  # a fake kernel raised
         *_, cause = chain(error)
         return refusals.fake_status(cause), refusals.message(cause)
+    is_compiled = not isinstance(error, torch._dynamo.exc.TorchDynamoException)
     error = getattr(error, "inner_exception", error)
     if found := CPP_ERROR.search(str(getattr(error, "output", ""))):
         return "invalid", f"{refusals.message(error)}: {found[0][: refusals.MAX_MESSAGE_LENGTH]}"
@@ -43,7 +40,7 @@ def refusal(error: BaseException) -> refusals.Refusal:
     status = (
         "too-large" if refusals.is_too_large(error) else "unsupported" if is_missing else "invalid"
     )
-    return status, refusals.message(error)
+    return status, refusals.message(error) + AT_RUN_TIME * (is_compiled and status == "invalid")
 
 
 def graph_nodes(value: Any) -> list[Any]:

@@ -193,6 +193,15 @@ class CompiledSide(EagerSide):
         run_together(function, [WholeRun(self, options, WARM_UP_CASE)])
         torch._dynamo.reset()
 
+    def error_of(self, case: Case, options: Options) -> Exception | None:
+        """The exception that compiling and running one case raises, if any."""
+        try:
+            function = self.compile(Source([case]).function(), options.symbolic)
+            run_together(function, [WholeRun(self, options, case)])
+        except Exception as error:
+            return error
+        return None
+
     def look_ahead(self, cases: list[Case], options: Options, watch: Watch) -> None:
         # Naming a stage and shrinking ask about one case several times. Only the child that
         # confirms findings may probe, and it must compile each time.

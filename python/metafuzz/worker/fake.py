@@ -4,21 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-import torch._functorch.config
 from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
-from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
+from metafuzz.portable.fake import lost_symbol_fault, new_mode, real_tensor_fault
 from metafuzz.worker import fake_rules, operators, refusals
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
 from metafuzz.worker.shapes import ShapeLog, new_shape_env
 from metafuzz.worker.sides import Input, build, empty_tensor
-
-
-def new_mode(env: ShapeEnv) -> FakeTensorMode:
-    """A mode in which `data_ptr()` raises, as it does in Dynamo's."""
-    with torch._functorch.config.patch(fake_tensor_allow_unsafe_data_ptr_access=False):
-        return FakeTensorMode(allow_fallback_kernels=False, shape_env=env)
 
 
 class FakeSide(Side):
@@ -72,9 +65,9 @@ class FakeSide(Side):
         return status, message
 
     def result_fault(self, op: Any, result: Any) -> str | None:
-        fault = fake_rules.real_tensor_fault(result)
+        fault = real_tensor_fault(result)
         if not fault and operators.has_custom_fake_kernel(op):
-            return fake_rules.lost_symbol_fault(self.shapes.env, result)
+            return lost_symbol_fault(self.shapes.env, result)
         return fault
 
     def new_symbols_and_facts(self) -> dict[str, Any]:

@@ -41,16 +41,6 @@ def jagged(
     return result
 
 
-def is_jagged(value: object) -> bool:
-    """Whether the value is a nested tensor of the jagged layout."""
-    return isinstance(value, torch.Tensor) and value.is_nested and value.layout is torch.jagged
-
-
-def dense(tensor: torch.Tensor) -> torch.Tensor:
-    """The values of a jagged tensor; any other tensor itself."""
-    return tensor._values if is_jagged(tensor) else tensor
-
-
 def is_ragged_size(size: object) -> bool:
     """Whether this is the symbol that stands for the lengths of a jagged tensor's rows."""
     return isinstance(size, torch.SymInt) and bool(size.node.is_nested_int())

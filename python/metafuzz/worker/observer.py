@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from metafuzz.portable.tensors import dense, is_jagged, opaque_kind
 from metafuzz.worker import dtypes, jagged
 from metafuzz.worker.refusals import TooLargeError
 
@@ -21,13 +22,6 @@ def plain(size: int | torch.SymInt) -> int | str:
         return size
     expression = size.node.expr
     return int(expression) if expression.is_Integer else str(expression)
-
-
-def opaque_kind(tensor: torch.Tensor) -> str | None:
-    """Names the kind of a tensor that sizes and strides cannot describe, such as a sparse one."""
-    if tensor.layout is not torch.strided:
-        return f"{tensor.layout} tensor"
-    return "quantized tensor" if tensor.is_quantized else None
 
 
 def describe_other(value: object) -> Description:
@@ -97,14 +91,12 @@ class Observer:
         """Describes any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
-        if not value.is_nested:
+        if not is_jagged(value):
             return self.describe_tensor(value, None)
-        if not jagged.is_jagged(value):
-            return ("opaque", "nested tensor")
         if not 0 < value._ragged_idx < len(value._size):
             return ("opaque", "jagged tensor with no ragged dim")
         rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
-        return self.describe_tensor(jagged.dense(value), rows)
+        return self.describe_tensor(dense(value), rows)
 
     def describe_tensor(self, value: torch.Tensor, rows: tuple[Any, ...] | None) -> Description:
         """Describes a dense tensor. With `rows`, it holds the values of a jagged one."""
@@ -133,5 +125,5 @@ def with_elements(description: Description, value: Any) -> Description:
     """Adds a tensor's elements to its description."""
     if description and description[0] == "tensor":
         before, after = description[:ELEMENTS], description[ELEMENTS + 1 :]
-        return (*before, packed_elements(jagged.dense(value)), *after)
+        return (*before, packed_elements(dense(value)), *after)
     return description

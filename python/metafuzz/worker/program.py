@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.worker import autograd, dtypes, jagged, operators, progress, refusals
+from metafuzz.portable.tensors import dense
+from metafuzz.worker import autograd, dtypes, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 from metafuzz.worker.refusals import BadArgumentError, Refusal
 
@@ -272,7 +273,7 @@ class Run:
         is_first_call = len(self.slots) == len(self.case["inputs"])
         description = leaf.description if is_first_call else self.observer.describe(leaf.value)
         if self.side.is_real and description and description[0] == "tensor":
-            storage = jagged.dense(leaf.value).untyped_storage()
+            storage = dense(leaf.value).untyped_storage()
             return description, storage, storage_bytes(storage)
         return description, None, b""
 

@@ -6,7 +6,8 @@ import traceback
 
 import torch
 from torch._subclasses import fake_tensor
-from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
+
+from metafuzz.portable.fake import DATA_DEPENDENT_TYPES
 
 MAX_MESSAGE_LENGTH = 400
 
@@ -93,11 +94,6 @@ class BadArgumentError(Exception):
     """A case picks an item that is not there, or names a device that PyTorch does not know."""
 
 
-DATA_DEPENDENT_TYPES = (
-    fake_tensor.DataDependentOutputException,
-    fake_tensor.DynamicOutputShapeException,
-    GuardOnDataDependentSymNode,
-)
 UNSUPPORTED_TYPES = (
     fake_tensor.UnsupportedOperatorException,
     fake_tensor.UnsupportedFakeTensorException,

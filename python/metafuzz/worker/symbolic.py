@@ -8,7 +8,8 @@ import torch
 from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-from metafuzz.worker.fake import FakeSide, new_mode
+from metafuzz.portable.fake import new_mode
+from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Answer, Case, Options, Run
 from metafuzz.worker.shapes import ShapeLog, bound, new_shape_env
 from metafuzz.worker.sides import CPU, Input, build, empty_tensor, lay_out

@@ -8,48 +8,24 @@ from typing import Any, ClassVar
 import torch
 import torch.fx
 
+from metafuzz.portable.backend_file import graph_module, refilled
 from metafuzz.worker import refusals
-from metafuzz.worker.program import WHOLE, Answer, Case, Options, flatten
+from metafuzz.worker.program import Answer, Case, Options, flatten
 from metafuzz.worker.sides import EagerSide
 from metafuzz.worker.whole_program import WholeRun, find_op, with_refs
 
 
-def graph_module(case: Case, results: list[Any]) -> torch.fx.GraphModule:
-    """A module that makes the case's calls, and returns each value of `results` but None."""
-    graph = torch.fx.Graph()
-    nodes = [graph.placeholder(f"x{index}") for index in range(len(case["inputs"]))]
+def make_calls(case: Case, *inputs: Any, call: Callable[..., Any]) -> list[Any]:
+    """The results of the case's calls, each made as `call(op, ...)`."""
+    slots = list(inputs)
 
     def pick(slot: int, indices: list[int]) -> Any:
-        return functools.reduce(
-            lambda node, index: graph.call_function(operator.getitem, (node, index)),
-            indices,
-            nodes[slot],
-        )
+        return functools.reduce(operator.getitem, indices, slots[slot])
 
     for name, args, kwargs in case["calls"]:
         keywords = {keyword: with_refs(value, pick) for keyword, value in kwargs.items()}
-        nodes.append(graph.call_function(find_op(name), tuple(with_refs(args, pick)), keywords))
-    graph.output(
-        tuple(
-            pick(slot, [index for index in indices if index != WHOLE])
-            for slot, result in enumerate(results, len(case["inputs"]))
-            for value, *indices in flatten(result)
-            if value is not None
-        )
-    )
-    return torch.fx.GraphModule(torch.nn.Module(), graph)
-
-
-def refilled(like: Any, values: list[Any]) -> Any:
-    """A result of the same form as `like`, which takes its values from the front of `values`."""
-    if isinstance(like, (tuple, list)):
-        return [refilled(item, values) for item in like]
-    if like is None:
-        return None
-    value = values.pop(0)
-    # A runtime may well return NumPy arrays.
-    is_array = isinstance(like, torch.Tensor) and hasattr(value, "__array__")
-    return torch.as_tensor(value) if is_array else value
+        slots.append(call(find_op(name), *with_refs(args, pick), **keywords))
+    return slots[len(inputs) :]
 
 
 class UserRun(WholeRun):
@@ -63,7 +39,8 @@ class UserRun(WholeRun):
         except Exception as error:
             raise NotImplementedError("eager refuses the program") from error
         torch.default_generator.manual_seed(0)
-        values = UserSide.run(graph_module(self.case, results), tuple(inputs))
+        module = graph_module(functools.partial(make_calls, self.case), len(inputs), results)
+        values = UserSide.run(module, tuple(inputs))
         count = sum(value is not None for result in results for value, _, _ in flatten(result))
         if not isinstance(values, (tuple, list)) or len(values) != count:
             given = (

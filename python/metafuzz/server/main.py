@@ -56,6 +56,7 @@ def main(control: int, words: list[str]) -> None:
 
 def serve(control: int) -> None:
     """Serves the requests for children that arrive on the socket `control`."""
+    from metafuzz.diagnosis import service
     from metafuzz.worker import forkserver, memory, session
 
     # FakeTensor logs a traceback for each refusal, which takes longer than the call.
@@ -63,4 +64,4 @@ def serve(control: int) -> None:
     warnings.simplefilter("ignore")
     session.warm_up()
     memory.prepare_to_fork()
-    forkserver.ForkServer(control, session.serve, session.prepare).run()
+    forkserver.ForkServer(control, service.serve, session.prepare).run()

@@ -1,0 +1,111 @@
+"""Finds, in a trace, the Python function that answered an op, and the helper that it left it to."""
+
+import functools
+import inspect
+import types
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import torch
+from torch._decomp import global_decomposition_table
+from torch.utils._pytree import tree_leaves
+
+from metafuzz.diagnosis.tracing import Activation, is_within, module_of
+from metafuzz.worker import fingerprints
+
+# A utility does what it is asked, so a wrong answer from it is its caller's fault.
+UTILITIES = ("torch._prims_common", "torch.functional")
+
+
+class Kernel(NamedTuple):
+    """A registered function, and the activation of its own code under its decorators."""
+
+    function: Callable[..., Any]
+    activation: Activation
+
+
+def undecorated(function: Any) -> types.FunctionType | None:
+    """The innermost Python function under decorators and partial applications, but no utility."""
+    if isinstance(function, functools.partial):
+        return undecorated(function.func)
+    if not inspect.isfunction(function):
+        return None
+    is_utility = is_within(str(function.__globals__.get("__name__")), *UTILITIES)
+    return undecorated(vars(function).get("__wrapped__")) or (None if is_utility else function)
+
+
+def by_own_code(functions: Iterable[Any]) -> dict[types.CodeType, Any]:
+    """Each function under the code of its undecorated form."""
+    return {own.__code__: each for each in functions if (own := undecorated(each))}
+
+
+@functools.cache
+def registered_ops() -> dict[types.CodeType, Any]:
+    """An op for the code of each decomposition and meta function."""
+    return {
+        own.__code__: op
+        for table in global_decomposition_table.values()
+        for op, function in table.items()
+        if (own := undecorated(function))
+    }
+
+
+def kernels_in(root: Activation, ops: Iterable[Any]) -> list[Kernel]:
+    """The functions of these ops that ran and gave an answer, the outermost first."""
+    overloads = [op for op in ops if isinstance(op, torch._ops.OpOverload)]
+    functions = by_own_code(kernel for op in overloads for kernel in fingerprints.kernels(op))
+    return [
+        Kernel(functions[each.code], each)
+        for each in root.descendants()
+        if each.code in functions and each.result is not NotImplemented
+    ]
+
+
+def users_function(root: Activation) -> Activation | None:
+    """The first function that is no part of PyTorch."""
+    return next((x for x in root.descendants() if not is_within(module_of(x.frame), "torch")), None)
+
+
+def decided_for(child: Activation, parent: Activation) -> bool:
+    """Whether the parent's exception or result is the child's."""
+    if parent.has_raised:
+        return child.has_raised and child is parent.children[-1]
+    given = {id(leaf) for leaf in tree_leaves(child.result)}
+    tensors = [leaf for leaf in tree_leaves(parent.result) if isinstance(leaf, torch.Tensor)]
+    return bool(tensors) and all(id(tensor) in given for tensor in tensors)
+
+
+def takes_own_arguments(child: Activation, parent: Activation) -> bool:
+    """Whether the parent computed none of the child's arguments. Flags and names are constants."""
+    own = tree_leaves((parent.args, parent.kwargs))
+    return all(
+        any(leaf is x or (type(leaf) is type(x) in (int, float) and leaf == x) for x in own)
+        for leaf in tree_leaves((child.args, child.kwargs))
+        if not isinstance(leaf, (bool, str, type(None))) and not callable(leaf)
+    )
+
+
+def under_decorators(activation: Activation) -> Activation | None:
+    """The function that a decorator's wrapper calls. None for a utility or a plain closure."""
+    if not activation.is_closure:
+        return None if is_within(module_of(activation.frame), *UTILITIES) else activation
+    # Only a wrapper holds the function that it calls in a variable of its enclosing scope.
+    held = (activation.frame.f_locals.get(name) for name in activation.code.co_freevars)
+    codes = by_own_code(held)
+    return next((each for each in activation.descendants() if each.code in codes), None)
+
+
+def source_of_answer(parent: Activation) -> tuple[Activation, Activation] | None:
+    """The call that gave the parent its answer, and the function under that call's decorators."""
+    for child in reversed(parent.children):
+        if child.frame.f_back is parent.frame and decided_for(child, parent):
+            own = under_decorators(child)
+            return (child, own) if own else None
+    return None
+
+
+def delegate_of(parent: Activation) -> Activation:
+    """The helper that answered for a function, given only its arguments; or else the function."""
+    call, own = source_of_answer(parent) or (parent, parent)
+    is_helper = own is not parent and own.code not in registered_ops()
+    return delegate_of(own) if is_helper and takes_own_arguments(call, parent) else parent

@@ -1,0 +1,135 @@
+"""Tells whether an ordinary program could make a case's calls, and if not, why."""
+
+import functools
+import re
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from metafuzz.diagnosis import counterparts
+from metafuzz.diagnosis.counterparts import Arguments
+from metafuzz.diagnosis.inquiry import Inquiry, Steps, is_custom
+from metafuzz.diagnosis.outcomes import copied, observe
+from metafuzz.portable.tensors import tensors_in
+from metafuzz.worker import autograd, isolation, refusals
+from metafuzz.worker.program import Case, Options
+from metafuzz.worker.sides import EagerSide
+
+TEST_ONLY = re.compile(r"_test_|_foobar")
+BINDINGS = ("_VariableFunctions", "_nn", "_linalg", "_fft", "_special", "_sparse")
+# By the name of an integer argument: how many values its enum has.
+ENUM_SIZES = {
+    "interpolation_mode": 3,
+    "mask_type": 3,
+    "mode": 3,
+    "normalization": 3,
+    "padding_mode": 3,
+    "reduction": 3,
+}
+SIZE = re.compile(
+    r"(^|_)(sizes?|shape|length|len|count|steps|bins|repeats|padding)$|^(num_|[nmk]$)"
+)
+POSITIVE = re.compile(r"^(kernel_size|dilation|groups?|num_heads?|step|\w+_factor)$")
+WRONG_DTYPE = re.compile(r"(?i)dtype|scalar type|not implemented for")
+SECONDS = 1
+
+
+@functools.cache
+def op_fault(op: Any) -> str | None:
+    """A reason that holds for every call of the op."""
+    name = op._schema.name.partition("::")[2]
+    if TEST_ONLY.match(name):
+        return "the op exists only for PyTorch's own tests"
+    if not any(argument.is_out for argument in op._schema.arguments):
+        return None
+    is_bound = any(hasattr(getattr(torch._C, module), name) for module in BINDINGS)
+    if torch.Tag.generated in op.tags or not is_bound:
+        return "Python cannot reach this out= overload, except through torch.ops"
+    is_private = name.startswith("_") and not name.startswith("__")
+    return "it is the out= overload of a private op" if is_private else None
+
+
+def number_fault(op: Any, known: Arguments) -> str | None:
+    """An integer that makes no sense for the argument of that name."""
+    rank = max((x.dim() for x in tensors_in(known)), default=0)
+    for parameter in op._schema.arguments:
+        name = parameter.name
+        for value in tree_leaves(known.get(name)) if "int" in str(parameter.type) else ():
+            if type(value) is not int:
+                continue
+            # -1 asks for a size to be inferred, or for a default.
+            is_placeholder = value == -1 and (op.is_view or parameter.default_value == -1)
+            is_inferred = is_placeholder or (
+                value == -1 and re.search("view|shape|expand", op.name())
+            )
+            is_crop = name == "padding" and "_pad" in op.name()
+            if value < 0 and SIZE.search(name) and not is_inferred and not is_crop:
+                return f"`{name}` is negative"
+            if is_custom(op):
+                continue
+            if not 0 <= value < ENUM_SIZES.get(name, abs(value) + 1) and name in ENUM_SIZES:
+                return f"{name}={value} is outside its enum"
+            is_window = (
+                name == "stride"
+                and "kernel_size" in known
+                or "dilation" in known
+                and name == "stride"
+            )
+            if value <= 0 and (POSITIVE.match(name) or is_window) and "range" not in op.name():
+                return f"`{name}` is not positive"
+            if name in ("dim", "dims", "axis") and rank and not -rank - 1 <= value <= rank:
+                return f"`{name}` is out of range"
+    return None
+
+
+def overlap_fault(op: Any, known: Arguments) -> str | None:
+    """PyTorch refuses most writes to an expanded tensor, and deprecates the rest."""
+    for parameter in op._schema.arguments:
+        is_written = parameter.alias_info and parameter.alias_info.is_write
+        for x in tensors_in(known.get(parameter.name)) if is_written else ():
+            is_expanded = any(n > 1 and s == 0 for n, s in zip(x.shape, x.stride(), strict=True))
+            if is_expanded and x.numel() and torch.Tag.inplace_view not in op.tags:
+                return f"it writes to `{parameter.name}`, whose elements share memory"
+    return None
+
+
+def dtype_fault(op: Any, args: Any, kwargs: Arguments) -> str | None:
+    """Many kernels return early for an empty tensor, before they have looked at its dtype."""
+    if all(x.numel() for x in tensors_in(args)):
+        return None
+
+    def filled(x: torch.Tensor) -> torch.Tensor:
+        return x if x.numel() else x.new_zeros([max(size, 1) for size in x.shape])
+
+    error = observe(op, *copied((tree_map_only(torch.Tensor, filled, args), kwargs))).error
+    if error and WRONG_DTYPE.search(str(error)):
+        return f"eager takes these dtypes only for empty tensors: {refusals.message(error)}"
+    return None
+
+
+def fault_on_running(op: Any, args: Any, kwargs: Arguments, known: Arguments) -> str | None:
+    """The reasons that only calls of real kernels can show."""
+    if counterparts.BACKWARD.search(op._schema.name):
+        return counterparts.backward_fault(op, known)
+    return counterparts.public_refusal(op, known) or dtype_fault(op, args, kwargs)
+
+
+def find(case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
+    """The reason why the first unrealistic call is so, or None."""
+    steps = Steps(EagerSide(), case, options)
+    for index in range(len(case["calls"])):
+        op, args, kwargs = steps.arguments(index)
+        if not isinstance(op, torch._ops.OpOverload):
+            continue
+        if not is_custom(op) and (reason := op_fault(op)):
+            return {"unrealistic": reason, "by_op": index == len(case["calls"]) - 1}
+        known = counterparts.by_name(op, args, kwargs)
+        reason = number_fault(op, known) or overlap_fault(op, known)
+        if not reason and not is_custom(op) and not inquiry.is_shallow:
+            run = functools.partial(fault_on_running, op, args, kwargs, known)
+            with autograd.autocast_for(case, op):
+                reason = isolation.in_child(run, SECONDS) if inquiry.dies else run()
+        if reason:
+            return {"unrealistic": reason}
+    return {"unrealistic": None}

@@ -1,0 +1,69 @@
+"""Runs a side that may raise, crash or hang, and prints what it did."""
+
+import contextlib
+import multiprocessing
+import random
+import signal
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import torch
+
+
+def chain(error: BaseException | None) -> Iterator[BaseException]:
+    """The exception, and those that led to it."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def raised(label: str, side: Callable[[], Any]) -> Exception | None:
+    """The side's exception, if it raises one."""
+    try:
+        print(label, "returns", side(), flush=True)
+    except Exception as error:
+        texts = (f"{type(each).__name__}: {each}" for each in chain(error))
+        print(label, "raises", "\nfrom ".join(texts), flush=True)
+        return error
+    return None
+
+
+def death(label: str, side: Callable[[], Any], seconds: float) -> str | None:
+    """Runs the side in a child process, and says if that "crashes" or "hangs"."""
+
+    def run() -> None:
+        torch.set_num_threads(1)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        raised(label, side)
+        has_ended.set()
+
+    context = multiprocessing.get_context("fork")
+    has_ended, child = context.Event(), context.Process(target=run)
+    child.start()
+    child.join()
+    if has_ended.is_set():
+        return None
+    outcome = "hangs" if child.exitcode == -signal.SIGALRM else "crashes"
+    print(label, outcome, "with exit code", child.exitcode, flush=True)
+    return outcome
+
+
+def on_varied_heap(side: Callable[[], Any], seed: int) -> str:
+    """Going out of bounds crashes only if something harmful lies there, so this varies that."""
+    draw = random.Random(seed)
+    blocks = []
+    for _ in range(50):
+        for _ in range(40):
+            size = draw.randrange(1, 2 ** draw.randrange(1, 12))
+            blocks.append(torch.full((size,), draw.choice([-1, 0, 2**40, -(2**40), 2**62 - 1])))
+        blocks = draw.sample(blocks, len(blocks) // 2)
+        with contextlib.suppress(Exception):
+            side()
+    return "every time"
+
+
+def crashes(label: str, side: Callable[[], Any], seconds: float) -> bool:
+    """Whether the side crashes, at once or on one of ten other heaps."""
+    again = [lambda seed=seed: on_varied_heap(side, seed) for seed in range(10)]
+    runs = [(label, side), *((f"{label.strip()}, again", run) for run in again)]
+    return any(death(name, run, seconds) == "crashes" for name, run in runs)
