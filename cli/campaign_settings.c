@@ -1,16 +1,9 @@
 #include "cli/campaign_settings.h"
 
-#include <sched.h>
-
 #include "harness/campaign/selection.h"
 #include "harness/generate/generate.h"
 
 enum { DEFAULT_SECONDS = 10 };
-
-static int usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 // A baseline or a folder may cover far more ops than this run, and replaying takes time. An op that
 // has lost its kernels is in no shard's share, so the first shard takes it.
@@ -82,7 +75,7 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         .seed = seed,
         .cases = options->cases,
         .seconds = options->seconds > 0 || options->cases > 0 ? options->seconds : DEFAULT_SECONDS,
-        .jobs = (int)mf_min(options->jobs > 0 ? options->jobs : usable_cores(), MF_JOB_LAG),
+        .jobs = mf_jobs(options),
         .given_timeout_ms = mf_timeout_ms(options, false),
     };
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -213,6 +214,12 @@ int mf_timeout_ms(const mf_options *options, bool generated) {
     if (options->timeout > 0)
         return (int)mf_max(1, mf_min((int64_t)(options->timeout * 1000), INT32_MAX / 100));
     return generated ? GENERATED_TIMEOUT_MS : OWN_TIMEOUT_MS;
+}
+
+int mf_jobs(const mf_options *options) {
+    cpu_set_t cores;
+    int usable = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (int)mf_min(options->jobs > 0 ? options->jobs : usable, MF_JOB_LAG);
 }
 
 uint64_t mf_seed(const mf_options *options) {

@@ -65,6 +65,8 @@ mf_exit mf_read_kinds(mf_invocation *cli, const mf_words *names, uint32_t *kinds
 bool mf_is_selected(const mf_words *patterns, const mf_op *op);
 // --timeout, or its default: short for generated cases, long for a user's own.
 int mf_timeout_ms(const mf_options *options, bool generated);
+// --jobs, or one per core.
+int mf_jobs(const mf_options *options);
 // --seed, or a fresh one.
 uint64_t mf_seed(const mf_options *options);
 // Writes cases, made printable, to the file of -o or to standard output.

@@ -1,10 +1,12 @@
 // `metafuzz fuzz`: runs a campaign.
 #include "cli/campaign_settings.h"
+#include "cli/impact.h"
 #include "cli/interrupts.h"
 #include "cli/output_folder.h"
 #include "core/base/suggest.h"
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/engines/engine.h"
+#include "harness/campaign/impacts.h"
 #include "reports/finding_files.h"
 #include "reports/progress.h"
 #include "reports/report_files.h"
@@ -104,6 +106,18 @@ static bool save_results(fuzzing *f, mf_error *error) {
            mf_folder_load(&f->folder, error) && mf_write_reports(&f->folder, error);
 }
 
+// The reports are written before this, so that a failure or a kill here loses nothing.
+static mf_exit measure_impact(fuzzing *f) {
+    mf_error *error = &f->cli->error;
+    if (!f->cli->options.impact)
+        return MF_EXIT_OK;
+    MF_OR_EXIT(mf_add_impact(f->cli, &f->judging.origin, &f->campaign->findings,
+                             MF_MEASURED_PER_CAUSE, &f->folder));
+    return mf_folder_load(&f->folder, error) && mf_write_reports(&f->folder, error)
+               ? MF_EXIT_OK
+               : MF_EXIT_FAILED;
+}
+
 static mf_exit run(fuzzing *f) {
     mf_invocation *cli = f->cli;
     mf_campaign *campaign = f->campaign;
@@ -117,6 +131,7 @@ static mf_exit run(fuzzing *f) {
     mf_error later; // a run that failed still saves what it has
     if (!save_results(f, ran ? &cli->error : &later) || !ran)
         return MF_EXIT_FAILED;
+    MF_OR_EXIT(measure_impact(f));
     json_t *results = json_object_get(f->checkpoint.run, "results");
     json_object_set_new(results, "seed", json_integer((json_int_t)f->seed));
     mf_finding_list_sort(&campaign->findings);
@@ -162,6 +177,7 @@ static mf_exit start(fuzzing *f) {
     mf_campaign_settings *settings = &f->settings;
     MF_OR_EXIT(choose_engine(f));
     MF_OR_EXIT(mf_start_judging(f->cli, true, &f->judging));
+    MF_OR_EXIT(mf_check_impact_flag(f->cli, &f->judging.origin));
     MF_OR_EXIT(make_settings(f, settings));
     MF_OR_EXIT(open_since(f));
     MF_OR_EXIT(mf_open_output_folder(f->cli, &f->judging.origin, &f->folder));

@@ -27,6 +27,8 @@ static void fill_closed_stderr(void) {
 }
 
 volatile sig_atomic_t *mf_catch_interrupts(void) {
+    if (is_catching)
+        return &interrupted;
     fill_closed_stderr();
     interrupted = 0;
     is_catching = true;

@@ -26,11 +26,12 @@ enum {
 static const command commands[] = {
     {"fuzz", "", "Run a campaign: generate calls, compare the two sides, report minimal cases",
      JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_COUNT | MF_FLAGS_CAMPAIGN |
-         MF_FLAGS_OUT,
+         MF_FLAGS_OUT | MF_FLAGS_IMPACT,
      0, 0, mf_command_fuzz},
     {"repro", "PATH...", "Replay cases, FX graphs, findings, campaigns or baselines on both sides",
-     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_KIND | MF_FLAGS_TRUST, 1,
-     INT_MAX, mf_command_repro},
+     JUDGING_FLAGS | REGRESSION_FLAGS | MF_FLAGS_SELECT | MF_FLAGS_KIND | MF_FLAGS_TRUST |
+         MF_FLAGS_IMPACT,
+     1, INT_MAX, mf_command_repro},
     {"shrink", "FILE", "Print the smallest case with the same finding",
      JUDGING_FLAGS | MF_FLAGS_OUTPUT | MF_FLAGS_TRUST, 1, 1, mf_command_shrink},
     {"baseline", "DIR", "Save a campaign's findings as known", MF_FLAGS_OUTPUT, 1, 1,
@@ -50,7 +51,7 @@ static const command commands[] = {
     {"merge", "DIR...", "Join campaigns into the folder of --out",
      MF_FLAGS_OUT | MF_FLAGS_GATE | MF_FLAGS_JSON, 1, INT_MAX, mf_command_merge},
     {"report", "DIR", "Write a campaign's reports: JSON, JUnit, SARIF, Markdown and HTML",
-     MF_FLAGS_JSON, 1, 1, mf_command_report},
+     MF_FLAGS_JSON | MF_FLAGS_IMPACT | MF_FLAGS_PYTHON | MF_FLAGS_TRUST, 1, 1, mf_command_report},
     {"coverage", "DIR", "Show what inputs a campaign reached, and the holes",
      MF_FLAGS_SELECT | MF_FLAGS_MIN | MF_FLAGS_JSON, 1, 1, mf_command_coverage},
 };

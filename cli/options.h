@@ -28,7 +28,7 @@ typedef struct mf_options {
     mf_shard shard; // its count is 0 when not given
     double min_percent;
     double tolerance; // 0 when not given
-    bool torch, compile, symbolic, strict, json, values, all, help, trust, no_trust;
+    bool torch, compile, symbolic, strict, impact, json, values, all, help, trust, no_trust;
     uint64_t given; // a bit per flag of the table
 } mf_options;
 
@@ -51,7 +51,8 @@ typedef enum mf_flag_group {
     MF_FLAGS_BEFORE = 1 << 15,
     MF_FLAGS_GATE = 1 << 16, // --fail-on
     MF_FLAGS_KIND = 1 << 17,
-    MF_FLAGS_TRUST = 1 << 18, // --trust, --no-trust
+    MF_FLAGS_TRUST = 1 << 18,  // --trust, --no-trust
+    MF_FLAGS_IMPACT = 1 << 19, // --impact, --jobs
 } mf_flag_group;
 
 // Whether a flag stands for a pair of PyTorch's backends.

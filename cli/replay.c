@@ -1,8 +1,10 @@
 #include "cli/replay.h"
 
+#include "cli/impact.h"
 #include "cli/sources.h"
 #include "core/base/memory.h"
 #include "core/base/printable.h"
+#include "harness/campaign/impacts.h"
 #include "harness/campaign/replay.h"
 #include "harness/triage/examine.h"
 #include "harness/triage/unsupported.h"
@@ -236,6 +238,7 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     MF_OR_EXIT(mf_read_kinds(cli, &cli->options.kinds, &r->kinds));
     MF_OR_EXIT(mf_read_sources(&r->sources));
     MF_OR_EXIT(mf_start_judging(cli, false, &r->judging));
+    MF_OR_EXIT(mf_check_impact_flag(cli, &r->judging.origin));
     MF_OR_EXIT(mf_check_patterns(cli, &cli->options.ops));
     MF_OR_EXIT(mf_read_campaigns(&r->sources));
     tell_if_relocated(r);
@@ -249,6 +252,8 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     if (r->judging.baseline)
         MF_OR_EXIT(mark_known(r, r->judging.baseline));
     mf_progress_clear(&r->progress);
+    MF_OR_EXIT(mf_add_impact(cli, &r->judging.origin, &r->findings,
+                             r->sources.campaigns.count > 0 ? MF_MEASURED_PER_CAUSE : 0, NULL));
     mf_finding_list_sort(&r->findings);
     mf_summary summary = {.origin = &r->judging.origin,
                           .results = mf_counts_to_json(&r->counts, mf_now() - started),

@@ -5,6 +5,7 @@
 #include "harness/backend/registry.h"
 #include "harness/store/folder.h"
 #include "reports/answer_text.h"
+#include "reports/cause_text.h"
 
 #define BOLD "\033[1m"
 #define RED "\033[31m"
@@ -15,7 +16,8 @@ enum {
     NARROWEST_CELL = 16,
     WIDEST_CELL = 40,
     LONGEST_DETAIL = 300,
-    MOST_ROWS = 12
+    MOST_ROWS = 12,
+    LISTED_OPS = 4,
 };
 
 typedef struct {
@@ -280,15 +282,42 @@ static void add_title(mf_text *text, const mf_finding *finding, bool colour) {
     }
 }
 
-static void add_case(mf_text *text, const char *case_text) {
+static void add_indented(mf_text *text, const char *indent, const char *raw,
+                         void (*add_printable)(mf_text *, const char *)) {
     mf_text lines = {0};
-    mf_add_printable_cases(&lines, case_text);
+    add_printable(&lines, raw);
     for (const char *line = mf_text_string(&lines); *line;) {
         size_t length = strcspn(line, "\n");
-        mf_text_printf(text, "    %.*s\n", (int)length, line);
+        mf_text_printf(text, "%s%.*s\n", indent, (int)length, line);
         line += length + (line[length] == '\n');
     }
     mf_text_free(&lines);
+}
+
+static void add_line(mf_text *text, const char *label, const char *words) {
+    if (!words)
+        return;
+    size_t start = text->length;
+    mf_text_printf(text, "  %s", label);
+    mf_add_printable(text, words);
+    shorten(text, start, LONGEST_DETAIL);
+    mf_text_add_char(text, '\n');
+}
+
+static void add_diagnosis(mf_text *text, const mf_origin *origin, const mf_group *g) {
+    mf_arena arena = {0};
+    const mf_finding *finding = g->items[0];
+    add_line(text, "", finding->mismatch.detail);
+    add_line(text, "cause: ", mf_location_of(&arena, finding));
+    add_line(text, "library: ", finding->library);
+    add_line(text, "impact: ", mf_consequence_of(&arena, origin, finding));
+    add_line(text, "unrealistic: ", finding->unrealistic);
+    add_line(text, "also in: ", mf_other_ops_of(&arena, g, LISTED_OPS));
+    if (finding->last_output) {
+        mf_text_add(text, "  the last lines that the process wrote:\n");
+        add_indented(text, "    | ", finding->last_output, mf_add_printable_lines);
+    }
+    mf_arena_free(&arena);
 }
 
 void mf_finding_print_line(mf_text *text, const mf_finding *finding) {
@@ -300,13 +329,16 @@ void mf_finding_print_line(mf_text *text, const mf_finding *finding) {
 
 void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding *finding,
                       bool colour) {
+    mf_finding *const alone[] = {(mf_finding *)finding};
+    mf_group_print(text, summary, &(mf_group){alone, 1}, colour);
+}
+
+void mf_group_print(mf_text *text, const mf_summary *summary, const mf_group *g, bool colour) {
+    const mf_finding *finding = g->items[0];
     add_title(text, finding, colour);
-    size_t start = text->length;
-    mf_text_add(text, "  ");
-    mf_add_printable(text, finding->mismatch.detail);
-    shorten(text, start, LONGEST_DETAIL);
-    mf_text_add(text, "\n\n");
-    add_case(text, finding->case_text);
+    add_diagnosis(text, summary->origin, g);
+    mf_text_add_char(text, '\n');
+    add_indented(text, "    ", finding->case_text, mf_add_printable_cases);
     mf_text_add_char(text, '\n');
     if (json_object_size(json_object_get(finding->fake, "traced")) > 0) {
         mf_text_add(text, "    guard\n");

@@ -1,9 +1,9 @@
-// Findings sorted into sections, and within those into groups with a probable common cause.
+// Findings in the order of every report: in sections, and within those in groups with one cause.
 #pragma once
 
 #include "reports/summary.h"
 
-// A run of findings with one group id.
+// The findings of one section with one group id. The first is the one to show.
 typedef struct {
     mf_finding *const *items;
     int count;
@@ -25,10 +25,24 @@ typedef enum {
     MF_SECTION_COUNT
 } mf_section;
 
-// Fills MF_SECTION_COUNT lists, each worst and largest first.
-void mf_sort_into_sections(const mf_summary *summary, mf_group_list *sections);
-void mf_sections_free(mf_group_list *sections);
+typedef struct mf_section_words {
+    const char *name; // in JSON
+    const char *title;
+} mf_section_words;
+
+extern const mf_section_words mf_sections[MF_SECTION_COUNT];
+
+typedef struct mf_ranking {
+    mf_group_list sections[MF_SECTION_COUNT]; // each with its worst group first
+    mf_finding_list findings;                 // the summary's, group after group
+} mf_ranking;
+
+mf_ranking mf_rank(const mf_summary *summary);
+void mf_ranking_free(mf_ranking *ranking);
 int mf_findings_in(const mf_group_list *groups);
-mf_kind mf_group_kind(const mf_group *g);
-// The member with the least to it.
-const mf_finding *mf_group_example(const mf_group *g);
+// The groups that have a cause, and a realistic case that harms a compiled program.
+int mf_harmful_causes_in(const mf_group_list *groups);
+// The group's distinct ops, in the order of its findings.
+json_t *mf_group_ops(const mf_group *g);
+// An item of `causes` in the JSON summary.
+json_t *mf_group_to_json(const mf_group *g, mf_section section);

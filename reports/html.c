@@ -1,11 +1,10 @@
 // report.html: the page of reports/page/, with the campaign's data inside it. The page's script
 // puts that data into the document as text, never as markup.
 #include "harness/check/skip.h"
-#include "reports/bug_report.h"
+#include "reports/cause_text.h"
 #include "reports/coverage.h"
 #include "reports/finding_text.h"
 #include "reports/formats.h"
-#include "reports/template.h"
 
 extern const unsigned char mf_page_markup[], mf_page_style[], mf_page_script[];
 
@@ -22,13 +21,20 @@ static json_t *timelines(json_t *runs) {
 
 static json_t *finding_at(const void *context, int index) {
     const mf_summary *summary = context;
+    mf_arena arena = {0};
     const mf_finding *finding = summary->findings->items[index];
     mf_text command = {0};
     mf_finding_command_print(&command, summary, finding);
     json_t *object = mf_finding_to_json(finding);
     json_object_set_new(object, "replay", mf_json_string(mf_text_string(&command)));
     json_object_set_new(object, "fails_run", json_boolean(mf_fails_run(summary->origin, finding)));
+    json_object_set_new(object, "headline",
+                        mf_json_string(mf_headline_of(&arena, summary->origin, finding)));
+    json_object_set_new(object, "location", mf_json_string(mf_location_of(&arena, finding)));
+    json_object_set_new(object, "consequence",
+                        mf_json_string(mf_consequence_of(&arena, summary->origin, finding)));
     mf_text_free(&command);
+    mf_arena_free(&arena);
     return object;
 }
 
@@ -49,13 +55,23 @@ static json_t *barely_tested_ops(json_t *ops) {
     return names;
 }
 
-static json_t *page_data(const mf_summary *summary) {
-    json_t *data = mf_summary_counts_to_json(summary), *kinds = json_object();
-    for (int kind = 0; kind < MF_KIND_COUNT; kind++)
-        json_object_set_new(kinds, mf_kind_name((mf_kind)kind),
-                            json_string(mf_kind_headline((mf_kind)kind)));
+// The findings come in the order of the ranking, so each group is given by its size.
+static json_t *sections_to_json(const mf_ranking *ranking) {
+    json_t *sections = json_array();
+    for (int s = 0; s < MF_SECTION_COUNT; s++) {
+        json_t *sizes = json_array();
+        for (int i = 0; i < ranking->sections[s].count; i++)
+            json_array_append_new(sizes, json_integer(ranking->sections[s].items[i].count));
+        json_array_append_new(sections, json_pack("{ss ss so}", "name", mf_sections[s].name,
+                                                  "title", mf_sections[s].title, "sizes", sizes));
+    }
+    return sections;
+}
+
+static json_t *page_data(const mf_summary *summary, const mf_ranking *ranking) {
+    json_t *data = mf_summary_counts_to_json(summary);
     json_object_del(data, "ops");
-    json_object_set_new(data, "kinds", kinds);
+    json_object_set_new(data, "sections", sections_to_json(ranking));
     json_object_set_new(data, "skip_phrases", skip_phrases());
     json_object_set_new(data, "barely_tested",
                         barely_tested_ops(json_object_get(summary->results, "ops")));
@@ -69,8 +85,12 @@ static json_t *page_data(const mf_summary *summary) {
 // Inside a script element only `<` can start markup, and JSON has it only within strings.
 static void add_page_data(mf_text *out, const mf_summary *summary) {
     mf_text json = {0};
-    json_t *data = page_data(summary);
-    mf_json_dump_filled(&json, data, summary->findings->count, finding_at, summary);
+    mf_ranking ranking = mf_rank(summary);
+    mf_summary ranked = *summary;
+    ranked.findings = &ranking.findings;
+    json_t *data = page_data(summary, &ranking);
+    mf_json_dump_filled(&json, data, ranking.findings.count, finding_at, &ranked);
+    mf_ranking_free(&ranking);
     json_decref(data);
     for (const char *at = json.data; *at; at++) {
         if (*at == '<')
@@ -82,14 +102,16 @@ static void add_page_data(mf_text *out, const mf_summary *summary) {
     mf_text_free(&json);
 }
 
+// The markup has a line `$style`, a line `$data` and a line `$script`.
 void mf_write_html(mf_text *out, const mf_summary *summary) {
-    mf_template page = {0};
-    mf_text text = {0};
-    add_page_data(&text, summary);
-    mf_template_take(&page, "data", &text);
-    mf_template_set(&page, "style", (const char *)mf_page_style);
-    mf_template_set(&page, "script", (const char *)mf_page_script);
-    mf_template_expand(&page, (const char *)mf_page_markup, out);
-    mf_template_free(&page);
-    mf_text_free(&text);
+    for (const char *line = (const char *)mf_page_markup; *line; line += strcspn(line, "\n") + 1) {
+        if (mf_starts_with(line, "$style"))
+            mf_text_add(out, (const char *)mf_page_style);
+        else if (mf_starts_with(line, "$data"))
+            add_page_data(out, summary);
+        else if (mf_starts_with(line, "$script"))
+            mf_text_add(out, (const char *)mf_page_script);
+        else
+            mf_text_add_bytes(out, line, strcspn(line, "\n") + 1);
+    }
 }

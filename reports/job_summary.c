@@ -1,4 +1,5 @@
 // report.md: what a CI job shows on its page.
+#include "reports/cause_text.h"
 #include "reports/counts_text.h"
 #include "reports/coverage.h"
 #include "reports/finding_text.h"
@@ -6,7 +7,7 @@
 #include "reports/groups.h"
 #include "reports/markdown.h"
 
-enum { SHOWN_IN_FULL = 10, MOST_ROWS = 100, LONGEST_FINDING = 8000 };
+enum { SHOWN_IN_FULL = 10, MOST_ROWS = 50, LONGEST_FINDING = 8000 };
 
 static void add_headline(mf_text *out, const mf_summary *summary, const mf_group_list *sections) {
     int errors = mf_findings_in(&sections[MF_SECTION_NEW_ERRORS]) +
@@ -52,30 +53,53 @@ static void add_headline(mf_text *out, const mf_summary *summary, const mf_group
         mf_text_add(out, " |");
     }
     mf_text_add(out, "\n\n");
-    mf_text counts = {0};
-    mf_add_counts(&counts, summary->results);
-    mf_markdown_block(out, "text", counts.data);
-    mf_text_free(&counts);
+    int harmful = mf_harmful_causes_in(&sections[MF_SECTION_REGRESSIONS]) +
+                  mf_harmful_causes_in(&sections[MF_SECTION_NEW_ERRORS]);
+    if (harmful > 0) {
+        mf_add_count(out, harmful, "cause");
+        mf_text_printf(out, " %s a realistic case that harms a compiled program.\n\n",
+                       harmful == 1 ? "has" : "have");
+    }
 }
 
-static void add_table(mf_text *out, const char *title, const mf_group_list *groups) {
+static void add_cell(mf_text *out, const char *text) {
+    mf_text_add_char(out, ' ');
+    mf_markdown_inline(out, text ? text : "");
+    mf_text_add(out, " |");
+}
+
+static void add_row(mf_text *out, const mf_group *g, bool has_causes) {
+    mf_arena arena = {0};
+    const mf_finding *example = g->items[0];
+    const char *stage = example->mismatch.stage, *impact = mf_impact_name(example->impact);
+    mf_text_add_char(out, '|');
+    if (has_causes) {
+        add_cell(out, mf_location_of(&arena, example));
+        add_cell(out, mf_is_unrealistic(example) ? "unrealistic" : impact);
+    }
+    add_cell(out, mf_arena_printf(&arena, "%s%s%s", mf_kind_name(example->mismatch.kind),
+                                  stage ? ", stage " : "", stage ? stage : ""));
+    add_cell(out, mf_arena_printf(&arena, "%s%s%s", example->op, example->library ? " in " : "",
+                                  example->library ? example->library : ""));
+    add_cell(out, example->trigger_text);
+    mf_text_printf(out, " %d | `%s` |\n", g->count, example->id);
+    mf_arena_free(&arena);
+}
+
+static void add_table(mf_text *out, const mf_ranking *ranking, mf_section section) {
+    const mf_group_list *groups = &ranking->sections[section];
     if (groups->count == 0)
         return;
-    mf_text_printf(
-        out,
-        "## %s\n\n| Kind | Example | Trigger | Findings in group | Id |\n|---|---|---|--:|---|\n",
-        title);
-    for (int i = 0; i < mf_min(groups->count, MOST_ROWS); i++) {
-        const mf_finding *example = mf_group_example(&groups->items[i]);
-        mf_text_printf(out, "| %s%s", mf_kind_name(example->mismatch.kind),
-                       example->mismatch.stage ? ", stage " : "");
-        mf_markdown_inline(out, example->mismatch.stage ? example->mismatch.stage : "");
-        mf_text_add(out, " | ");
-        mf_markdown_inline(out, example->op);
-        mf_text_add(out, " | ");
-        mf_markdown_inline(out, example->trigger_text);
-        mf_text_printf(out, " | %d | `%s` |\n", groups->items[i].count, example->id);
-    }
+    bool has_causes = false;
+    for (int i = 0; i < groups->count; i++)
+        has_causes |= groups->items[i].items[0]->cause.function != NULL;
+    mf_text_printf(out,
+                   "## %s\n\n|%s Kind | Example | Trigger | Findings in group | Id "
+                   "|\n|%s---|---|---|--:|---|\n",
+                   mf_sections[section].title, has_causes ? " Cause | Impact |" : "",
+                   has_causes ? "---|---|" : "");
+    for (int i = 0; i < mf_min(groups->count, MOST_ROWS); i++)
+        add_row(out, &groups->items[i], has_causes);
     if (groups->count > MOST_ROWS)
         mf_text_printf(out, "\n`report.html` has the other %d groups.\n",
                        groups->count - MOST_ROWS);
@@ -86,27 +110,57 @@ static void add_examples(mf_text *out, const mf_summary *summary, const mf_group
     mf_text shown = {0};
     for (int i = 0; i < mf_min(groups->count, SHOWN_IN_FULL); i++) {
         mf_text_clear(&shown);
-        mf_finding_print(&shown, summary, mf_group_example(&groups->items[i]), false);
+        mf_group_print(&shown, summary, &groups->items[i], false);
         mf_text_set_length(&shown, (size_t)mf_min((int64_t)shown.length - 1, LONGEST_FINDING));
         mf_markdown_block(out, "text", shown.data);
     }
     mf_text_free(&shown);
 }
 
+// The tables above are cut short, and a group is listed under one kind only.
+static void add_kinds(mf_text *out, const mf_finding_list *ranked) {
+    const mf_finding *worst[MF_KIND_COUNT] = {0};
+    int counts[MF_KIND_COUNT] = {0}, total = 0;
+    for (int i = ranked->count - 1; i >= 0; i--) {
+        if (ranked->items[i]->status != MF_FINDING_NEW)
+            continue;
+        worst[ranked->items[i]->mismatch.kind] = ranked->items[i];
+        counts[ranked->items[i]->mismatch.kind]++;
+        total++;
+    }
+    mf_text_add(
+        out,
+        total
+            ? "## New findings by kind\n\n| Kind | Findings | The worst | Id |\n|---|--:|---|---|\n"
+            : "");
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
+        if (!worst[kind])
+            continue;
+        mf_text_printf(out, "| %s | %d |", mf_kind_name((mf_kind)kind), counts[kind]);
+        add_cell(out, worst[kind]->op);
+        mf_text_printf(out, " `%s` |\n", worst[kind]->id);
+    }
+    mf_text_add(out, total ? "\n" : "");
+}
+
 void mf_write_markdown(mf_text *out, const mf_summary *summary) {
-    mf_group_list sections[MF_SECTION_COUNT] = {{0}};
-    mf_sort_into_sections(summary, sections);
-    add_headline(out, summary, sections);
-    add_table(out, "Regressions", &sections[MF_SECTION_REGRESSIONS]);
-    add_examples(out, summary, &sections[MF_SECTION_REGRESSIONS]);
-    add_table(out, "New errors", &sections[MF_SECTION_NEW_ERRORS]);
+    static const mf_section later[] = {MF_SECTION_REAL_SIDE_DEATHS, MF_SECTION_OLD_ERRORS,
+                                       MF_SECTION_FIXED, MF_SECTION_NEW_NOTES};
+    mf_ranking ranking = mf_rank(summary);
+    add_headline(out, summary, ranking.sections);
+    add_table(out, &ranking, MF_SECTION_REGRESSIONS);
+    add_examples(out, summary, &ranking.sections[MF_SECTION_REGRESSIONS]);
+    add_table(out, &ranking, MF_SECTION_NEW_ERRORS);
     if (!summary->origin->fails_on_regression)
-        add_examples(out, summary, &sections[MF_SECTION_NEW_ERRORS]);
-    add_table(out, "Crashes and hangs of PyTorch eager itself",
-              &sections[MF_SECTION_REAL_SIDE_DEATHS]);
-    add_table(out, "Errors that the earlier build has too", &sections[MF_SECTION_OLD_ERRORS]);
-    add_table(out, "Fixed", &sections[MF_SECTION_FIXED]);
-    add_table(out, "New notes", &sections[MF_SECTION_NEW_NOTES]);
-    mf_sections_free(sections);
+        add_examples(out, summary, &ranking.sections[MF_SECTION_NEW_ERRORS]);
+    for (int i = 0; i < MF_COUNT(later); i++)
+        add_table(out, &ranking, later[i]);
+    add_kinds(out, &ranking.findings);
+    mf_text counts = {0};
+    mf_add_counts(&counts, summary->results);
+    mf_text_add(out, "## What was compared\n\n");
+    mf_markdown_block(out, "text", counts.data);
+    mf_text_free(&counts);
+    mf_ranking_free(&ranking);
     mf_text_set_length(out, out->length - 1);
 }

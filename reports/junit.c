@@ -76,8 +76,10 @@ static void add_finding(suite *s, const mf_summary *summary, const mf_finding *f
 
 void mf_write_junit(mf_text *out, const mf_summary *summary) {
     suite s = {0};
-    for (int i = 0; i < summary->findings->count; i++)
-        add_finding(&s, summary, summary->findings->items[i]);
+    mf_ranking ranking = mf_rank(summary);
+    for (int i = 0; i < ranking.findings.count; i++)
+        add_finding(&s, summary, ranking.findings.items[i]);
+    mf_ranking_free(&ranking);
     const char *op;
     json_t *counts;
     json_object_foreach(json_object_get(summary->results, "ops"), op, counts) {

@@ -158,7 +158,8 @@ void mf_progress_update(mf_progress *progress, const mf_campaign *campaign) {
 }
 
 void mf_progress_announce(mf_progress *progress, const mf_finding *finding) {
-    if (!mf_fails_run(progress->origin, finding) || progress->announced >= MOST_ANNOUNCED)
+    if (!mf_fails_run(progress->origin, finding) || finding->has_new_case ||
+        progress->announced >= MOST_ANNOUNCED)
         return;
     progress->announced++;
     mf_progress_clear(progress);

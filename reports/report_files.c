@@ -1,5 +1,6 @@
 #include "reports/report_files.h"
 
+#include "reports/cause_files.h"
 #include "reports/formats.h"
 
 mf_summary mf_folder_summary(const mf_folder *folder) {
@@ -10,7 +11,10 @@ mf_summary mf_folder_summary(const mf_folder *folder) {
                         .runs = folder->runs.summaries,
                         .findings = &folder->findings,
                         .folder = folder->path,
-                        .is_inconclusive = mf_count_of(totals, "valid") == 0};
+                        .is_inconclusive =
+                            mf_count_of(totals, "valid") +
+                                mf_count_of(json_object_get(totals, "since"), "passed") ==
+                            0};
 }
 
 bool mf_write_reports(mf_folder *folder, mf_error *error) {
@@ -30,6 +34,9 @@ bool mf_write_reports(mf_folder *folder, mf_error *error) {
         formats[i].write(&text, &summary);
         written = mf_folder_write(folder, formats[i].name, &text, error);
     }
+    mf_ranking ranking = mf_rank(&summary);
+    written = written && mf_write_cause_files(folder, &ranking, error);
+    mf_ranking_free(&ranking);
     mf_text_free(&text);
     json_decref(summary.results);
     return written;

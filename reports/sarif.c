@@ -6,7 +6,7 @@
 
 #include "core/base/memory.h"
 #include "harness/store/folder.h"
-#include "reports/bug_report.h"
+#include "reports/cause_text.h"
 #include "reports/formats.h"
 
 enum { MOST_RESULTS = 25000 }; // GitHub refuses a run with more
@@ -37,9 +37,21 @@ static json_t *uri_of(const char *path) {
 
 // The message holds the case, since GitHub cannot show a file that is not committed. In a message,
 // braces mark placeholders and square brackets mark links.
-static json_t *message_of(const mf_finding *finding) {
+static json_t *message_of(const mf_origin *origin, const mf_finding *finding) {
+    mf_arena arena = {0};
     mf_text raw = {0}, escaped = {0};
-    mf_text_printf(&raw, "%s: %s\n\n%s %s:\n%s", finding->op, finding->mismatch.detail,
+    mf_text_printf(&raw, "%s: %s\n", finding->op, finding->mismatch.detail);
+    const char *lines[][2] = {{"Cause", mf_location_of(&arena, finding)},
+                              {"Impact", mf_consequence_of(&arena, origin, finding)},
+                              {"Unrealistic", finding->unrealistic},
+                              {"Library", finding->library},
+                              {"Last output", finding->last_output}};
+    for (int i = 0; i < MF_COUNT(lines); i++) {
+        if (lines[i][1])
+            mf_text_printf(&raw, "%s: %s\n", lines[i][0], lines[i][1]);
+    }
+    mf_arena_free(&arena);
+    mf_text_printf(&raw, "\n%s %s:\n%s",
                    mf_finding_is_regression(finding) ? "Regression" : "Finding", finding->id,
                    finding->case_text);
     for (const char *at = raw.data; *at; at++) {
@@ -75,21 +87,42 @@ static json_t *stored_case_of(mf_arena *arena, const char *folder, const mf_find
     return json_pack("{so ss}", "uri", uri_of(path + strlen("./")), "uriBaseId", "CAMPAIGN");
 }
 
-// The user's own line where the repository has it; otherwise the minimal case, which starts under
-// one line of comment. GitHub asks for both ends of a region, so it ends where the next line
-// starts.
-static json_t *location_of(const mf_summary *summary, const mf_finding *finding) {
-    mf_arena arena = {0};
-    const char *source = finding->file ? path_in_repository(&arena, finding->file) : NULL;
-    json_t *artifact = source ? json_pack("{so}", "uri", uri_of(source))
-                              : stored_case_of(&arena, summary->folder, finding);
-    json_int_t line = source ? mf_max(1, finding->line) : 2;
+// GitHub asks for both ends of a region, so it ends where the next line starts.
+static json_t *location_at(json_t *artifact, json_int_t line, const char *name) {
+    line = mf_max(1, line);
     json_t *region = json_pack("{sI si sI si}", "startLine", line, "startColumn", 1, "endLine",
                                line + 1, "endColumn", 1);
-    mf_arena_free(&arena);
     return json_pack("{s{so so} s[{so ss}]}", "physicalLocation", "artifactLocation", artifact,
                      "region", region, "logicalLocations", "fullyQualifiedName",
-                     mf_json_string(finding->op), "kind", "function");
+                     mf_json_string(name), "kind", "function");
+}
+
+// The user's own line where the repository has it; otherwise the minimal case, which starts under
+// one line of comment.
+static json_t *location_of_case(mf_arena *arena, const char *folder, const mf_finding *finding) {
+    const char *source = finding->file ? path_in_repository(arena, finding->file) : NULL;
+    return source
+               ? location_at(json_pack("{so}", "uri", uri_of(source)), finding->line, finding->op)
+               : location_at(stored_case_of(arena, folder, finding), 2, finding->op);
+}
+
+// A package is usually installed from the top of its repository, so its own path leads there even
+// when the copy that ran lies elsewhere, or in an environment under the working folder.
+static json_t *location_of_cause(mf_arena *arena, const mf_cause *cause) {
+    bool is_installed = !cause->path || strstr(cause->path, "-packages/");
+    const char *path = is_installed ? NULL : path_in_repository(arena, cause->path);
+    return location_at(json_pack("{so}", "uri", uri_of(path ? path : cause->file)), cause->line,
+                       cause->function);
+}
+
+static void add_locations(json_t *result, const mf_summary *summary, const mf_finding *finding) {
+    mf_arena arena = {0};
+    json_t *of_case = json_pack("[o]", location_of_case(&arena, summary->folder, finding));
+    json_object_set_new(result, finding->cause.file ? "relatedLocations" : "locations", of_case);
+    if (finding->cause.file)
+        json_object_set_new(result, "locations",
+                            json_pack("[o]", location_of_cause(&arena, &finding->cause)));
+    mf_arena_free(&arena);
 }
 
 // GitHub ignores `suppressions`, so a finding that should raise no alert must have no result.
@@ -109,15 +142,19 @@ static json_t *result_at(const void *context, int index) {
                   mf_json_string(finding->trigger_text), "name", mf_json_string(finding->name),
                   "case", mf_json_string(finding->case_text), "regression", regression, "stage",
                   mf_json_string(finding->mismatch.stage));
+    json_object_set_new(properties, "cause", mf_cause_to_json(&finding->cause));
+    json_object_set_new(properties, "impact", mf_json_string(mf_impact_name(finding->impact)));
+    json_object_set_new(properties, "unrealistic", mf_json_string(finding->unrealistic));
     // GitHub tells alerts apart by the second one alone, and several findings may share a line.
     json_t *fingerprints = json_pack("{ss ss+}", "metafuzzId/v1", finding->id,
                                      "primaryLocationLineHash", finding->id, ":1");
-    return json_pack("{ss si ss so s[o] so ss so s[]}", "ruleId",
-                     mf_kind_name(finding->mismatch.kind), "ruleIndex", (int)finding->mismatch.kind,
-                     "level", finding->is_error ? "error" : "note", "message", message_of(finding),
-                     "locations", location_of(run->summary, finding), "partialFingerprints",
-                     fingerprints, "baselineState", "new", "properties", properties,
-                     "suppressions");
+    json_t *result = json_pack(
+        "{ss si ss so so ss so s[]}", "ruleId", mf_kind_name(finding->mismatch.kind), "ruleIndex",
+        (int)finding->mismatch.kind, "level", finding->is_error ? "error" : "note", "message",
+        message_of(run->summary->origin, finding), "partialFingerprints", fingerprints,
+        "baselineState", "new", "properties", properties, "suppressions");
+    add_locations(result, run->summary, finding);
+    return result;
 }
 
 static json_t *rule_of(mf_kind kind) {
@@ -133,10 +170,12 @@ static json_t *rule_of(mf_kind kind) {
 
 void mf_write_sarif(mf_text *out, const mf_summary *summary) {
     sarif_run run = {summary};
-    for (int i = 0; i < summary->findings->count; i++) {
-        if (is_alert(summary->origin, summary->findings->items[i]))
-            *MF_PUSH(&run.alerts) = summary->findings->items[i];
+    mf_ranking ranking = mf_rank(summary);
+    for (int i = 0; i < ranking.findings.count; i++) {
+        if (is_alert(summary->origin, ranking.findings.items[i]))
+            *MF_PUSH(&run.alerts) = ranking.findings.items[i];
     }
+    mf_ranking_free(&ranking);
     int count = (int)mf_min(run.alerts.count, MOST_RESULTS); // the worst come first
     json_t *rules = json_array(), *properties = mf_origin_to_json(summary->origin);
     json_object_set_new(properties, "results_over_limit", json_integer(run.alerts.count - count));

@@ -1,5 +1,5 @@
 // The JSON object that `fuzz`, `repro` and `merge` print.
-#include "reports/summary.h"
+#include "reports/groups.h"
 
 bool mf_has_failed(const mf_summary *summary) {
     for (int i = 0; i < summary->findings->count; i++) {
@@ -56,9 +56,17 @@ static json_t *finding_at(const void *findings, int index) {
 }
 
 void mf_summary_print_json(mf_text *text, const mf_summary *summary) {
-    json_t *object = mf_summary_counts_to_json(summary);
+    mf_ranking ranking = mf_rank(summary);
+    json_t *object = mf_summary_counts_to_json(summary), *causes = json_array();
+    for (int s = 0; s < MF_SECTION_COUNT; s++) {
+        for (int i = 0; i < ranking.sections[s].count; i++)
+            json_array_append_new(causes,
+                                  mf_group_to_json(&ranking.sections[s].items[i], (mf_section)s));
+    }
+    json_object_set_new(object, "causes", causes);
     json_object_set_new(object, "findings", json_array());
-    mf_json_dump_filled(text, object, summary->findings->count, finding_at, summary->findings);
+    mf_json_dump_filled(text, object, ranking.findings.count, finding_at, &ranking.findings);
     mf_text_add_char(text, '\n');
     json_decref(object);
+    mf_ranking_free(&ranking);
 }

@@ -1,63 +1,73 @@
-// The end of a run, for a terminal: the worst findings in full, the other groups a line each, then
-// the counts.
+// The end of a run, for a terminal: the worst causes in full, the next ones a line each, then the
+// counts.
 #include <stdlib.h>
 
 #include "core/base/memory.h"
 #include "core/base/printable.h"
+#include "reports/cause_text.h"
 #include "reports/counts_text.h"
 #include "reports/finding_text.h"
 #include "reports/groups.h"
 
-enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 24 };
+enum { SHOWN_IN_FULL = 2, LISTED_GROUPS = 20 };
 
-static void add_group_line(mf_text *text, const mf_group *g) {
-    const mf_finding *example = mf_group_example(g);
-    mf_text_printf(text, "  %s  ", example->id);
+static void add_remark(mf_text *text, int *count, const char *remark) {
+    if (!remark || !*remark)
+        return;
+    mf_text_add(text, (*count)++ ? ", " : " (");
+    mf_add_printable(text, remark);
+}
+
+static void add_group_line(mf_text *text, const mf_group *g, int rank) {
+    mf_arena arena = {0};
+    const mf_finding *example = g->items[0];
+    const char *location = example->cause.file ? mf_location_of(&arena, example) : NULL;
+    mf_text_printf(text, "%3d. %s  ", rank, example->id);
+    mf_add_printable(text, location ? location : "");
+    mf_text_printf(text, "%s%s in ", location ? ": " : "", mf_kind_name(example->mismatch.kind));
     mf_add_printable(text, example->op);
     if (g->count > 1)
         mf_text_printf(text, " and %d more", g->count - 1);
-    if (*example->trigger_text || example->mismatch.cached) {
-        mf_text_add(text, " (");
-        mf_add_printable(text, example->trigger_text);
-        mf_text_printf(text, "%s%s)",
-                       *example->trigger_text && example->mismatch.cached ? ", " : "",
-                       example->mismatch.cached ? "cached" : "");
-    }
-    mf_text_add(text, example->mismatch.stage ? "  stage: " : "");
-    mf_add_printable(text, example->mismatch.stage ? example->mismatch.stage : "");
-    mf_text_add_char(text, '\n');
+    int remarks = 0;
+    add_remark(text, &remarks, location ? NULL : example->trigger_text);
+    add_remark(text, &remarks, example->mismatch.cached ? "cached" : NULL);
+    if (example->mismatch.stage)
+        add_remark(text, &remarks, mf_arena_printf(&arena, "stage: %s", example->mismatch.stage));
+    if (example->impact)
+        add_remark(text, &remarks,
+                   mf_arena_printf(&arena, "impact: %s", mf_impact_name(example->impact)));
+    add_remark(text, &remarks, mf_is_unrealistic(example) ? "unrealistic" : NULL);
+    mf_text_add(text, remarks ? ")\n" : "\n");
+    mf_arena_free(&arena);
 }
 
-// The most groups of one kind that can be listed while every kind gets its share of the lines.
-static int lines_per_kind(const int *groups_by_kind) {
-    int share = LISTED_GROUPS;
-    for (; share > 1; share--) {
-        int lines = 0;
-        for (int kind = 0; kind < MF_KIND_COUNT; kind++)
-            lines += (int)mf_min(groups_by_kind[kind], share);
-        if (lines <= LISTED_GROUPS)
-            break;
+static void add_kind_counts(mf_text *text, const char *lead, const mf_group_list *groups) {
+    int by_kind[MF_KIND_COUNT] = {0};
+    for (int i = 0; i < groups->count; i++) {
+        for (int k = 0; k < groups->items[i].count; k++)
+            by_kind[groups->items[i].items[k]->mismatch.kind]++;
     }
-    return share;
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
+        if (by_kind[kind] > 0) {
+            mf_text_printf(text, "%s%d %s", lead, by_kind[kind], mf_kind_name((mf_kind)kind));
+            lead = ", ";
+        }
+    }
+    mf_text_add(text, groups->count > 0 ? "\n" : "");
 }
 
-static void add_groups_by_kind(mf_text *text, const mf_group_list *groups) {
-    int groups_by_kind[MF_KIND_COUNT] = {0};
-    for (int i = 0; i < groups->count; i++)
-        groups_by_kind[mf_group_kind(&groups->items[i])]++;
-    int share = lines_per_kind(groups_by_kind);
-    for (int first = 0; first < groups->count;) {
-        mf_kind kind = mf_group_kind(&groups->items[first]);
-        mf_group_list own = {groups->items + first, groups_by_kind[kind]};
-        mf_text_printf(text, "%s: ", mf_kind_name(kind));
-        mf_add_count(text, mf_findings_in(&own), "finding");
-        mf_text_add(text, " in ");
-        mf_add_count(text, own.count, "group");
-        mf_text_add(text, own.count > share ? ", the largest first\n" : "\n");
-        for (int i = 0; i < mf_min(own.count, share); i++)
-            add_group_line(text, &own.items[i]);
-        first += own.count;
-    }
+static void add_ranked_groups(mf_text *text, const mf_group_list *groups) {
+    int harmful = mf_harmful_causes_in(groups);
+    mf_add_count(text, mf_findings_in(groups), "finding");
+    mf_text_add(text, " in ");
+    mf_add_count(text, groups->count, "group");
+    if (harmful > 0)
+        mf_text_printf(text, ", of which %d %s a realistic case that harms a compiled program",
+                       harmful, harmful == 1 ? "has" : "have");
+    mf_text_add(text, ". The worst first:\n");
+    for (int i = 0; i < mf_min(groups->count, LISTED_GROUPS); i++)
+        add_group_line(text, &groups->items[i], i + 1);
+    add_kind_counts(text, "By kind: ", groups);
     mf_text_add_char(text, '\n');
 }
 
@@ -70,20 +80,6 @@ static void add_ops_of(mf_text *text, const char *title, const mf_group_list *gr
     }
     mf_add_names(text, title, names, count);
     free(names);
-}
-
-static void add_note_counts(mf_text *text, const mf_group_list *notes) {
-    int by_kind[MF_KIND_COUNT] = {0};
-    for (int i = 0; i < notes->count; i++)
-        by_kind[mf_group_kind(&notes->items[i])] += notes->items[i].count;
-    const char *lead = "Notes, which --strict makes errors: ";
-    for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
-        if (by_kind[kind] > 0) {
-            mf_text_printf(text, "%s%d %s", lead, by_kind[kind], mf_kind_name((mf_kind)kind));
-            lead = ", ";
-        }
-    }
-    mf_text_add(text, notes->count > 0 ? "\n" : "");
 }
 
 static const mf_group_list *worst_section(const mf_group_list *sections) {
@@ -104,16 +100,21 @@ static void add_campaign_findings(mf_text *text, const mf_summary *summary,
                                      : worst_section(sections);
     int in_full = shown->count <= 2 * SHOWN_IN_FULL ? shown->count : SHOWN_IN_FULL;
     for (int i = 0; i < in_full; i++)
-        mf_finding_print(text, summary, mf_group_example(&shown->items[i]), colour);
+        mf_group_print(text, summary, &shown->items[i], colour);
     if (mf_findings_in(shown) > in_full)
-        add_groups_by_kind(text, shown);
+        add_ranked_groups(text, shown);
     if (shown != &sections[MF_SECTION_NEW_ERRORS])
         add_ops_of(text, "Errors with no evidence that their cases ever passed",
                    &sections[MF_SECTION_NEW_ERRORS]);
-    add_ops_of(text, "Crashes and hangs of PyTorch eager itself",
+    add_ops_of(text, mf_sections[MF_SECTION_REAL_SIDE_DEATHS].title,
                &sections[MF_SECTION_REAL_SIDE_DEATHS]);
-    add_note_counts(text, &sections[MF_SECTION_NEW_NOTES]);
+    add_kind_counts(text, "Notes, which --strict makes errors: ", &sections[MF_SECTION_NEW_NOTES]);
     add_ops_of(text, "Fixed", &sections[MF_SECTION_FIXED]);
+    if (shown->count > 0 && shown->items[0].items[0]->cause.function) {
+        mf_text_add(text, "Each cause has a bug report and a regression test in ");
+        mf_add_printable(text, summary->folder);
+        mf_text_add(text, mf_ends_with(summary->folder, "/") ? "causes.\n" : "/causes.\n");
+    }
 }
 
 static void add_conclusion(mf_text *text, const mf_summary *summary,
@@ -157,15 +158,15 @@ static void add_conclusion(mf_text *text, const mf_summary *summary,
 }
 
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
-    mf_group_list sections[MF_SECTION_COUNT] = {{0}};
-    mf_sort_into_sections(summary, sections);
+    mf_ranking ranking = mf_rank(summary);
+    const mf_group_list *sections = ranking.sections;
     if (summary->folder) {
         add_campaign_findings(text, summary, sections, colour);
     } else {
         // A replayed baseline is all known findings, and a line each is enough for many of those.
         bool is_brief = mf_findings_in(&sections[MF_SECTION_KNOWN]) > 2 * SHOWN_IN_FULL;
-        for (int i = 0; i < summary->findings->count; i++) {
-            const mf_finding *finding = summary->findings->items[i];
+        for (int i = 0; i < ranking.findings.count; i++) {
+            const mf_finding *finding = ranking.findings.items[i];
             if (finding->status == MF_FINDING_FIXED ||
                 (finding->status == MF_FINDING_KNOWN && is_brief))
                 mf_finding_print_line(text, finding);
@@ -175,5 +176,5 @@ void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
     }
     mf_add_counts(text, summary->results);
     add_conclusion(text, summary, sections);
-    mf_sections_free(sections);
+    mf_ranking_free(&ranking);
 }

@@ -17,6 +17,7 @@ typedef enum mf_task_kind {
     MF_TASK_PASSED,     // judge again `cases` cases that passed, from `passed` on
     MF_TASK_JUDGE,      // judge the case in the text
     MF_TASK_EXAMINE,    // shrink the mismatch `key` of the case in the text
+    MF_TASK_MEASURE,    // find the impact of `measured`
 } mf_task_kind;
 
 // What a task makes of each valid call, before it is judged.
@@ -37,9 +38,11 @@ typedef struct mf_task {
     bool seeks_edges;     // cases should have empty or 0-dim tensors
     bool may_not_compile; // its cases would spoil a graph that they shared with others
     bool needs_answer;    // to the case in the text, before others are made from it
+    bool needs_realism;   // the case in the text is worth examining only if it is realistic
     uint64_t stream;      // of random numbers
     const mf_case *given;
     const mf_finding *stored;
+    mf_finding *measured;
     struct mf_passed_case *const *passed;
     unsigned conditions; // of a case that passed, as in mf_passed_flag
     int entry;           // of the baseline
@@ -61,6 +64,7 @@ typedef enum mf_event_kind {
     MF_EVENT_SUSPECT,  // the text is a case with a mismatch
     MF_EVENT_FINDING,  // the text is a finding's JSON
     MF_EVENT_FINISHED, // a task has sent its findings
+    MF_EVENT_IMPACT,   // the text has the members of a finding that give its impact
     MF_EVENT_FAILURE,  // the text says why the campaign cannot go on
 } mf_event_kind;
 
@@ -94,7 +98,7 @@ typedef struct mf_event {
             mf_task task;
             int finding_count;
             bool is_fixed, shows_other_errors; // as in mf_replay
-        } source;                              // of a FINDING or FINISHED event
+        } source;                              // of a FINDING, FINISHED or IMPACT event
     };
 } mf_event;
 

@@ -38,7 +38,8 @@ bool mf_run_phase(mf_phase *phase, const char *title, mf_error *error);
 
 // results.c
 bool mf_apply_job(mf_phase *phase, const mf_job *job, mf_error *error);
-// Takes the finding, and announces it if its id is new. `*is_new` may be NULL.
+// Takes the finding, and announces it if its id is new or its case replaces another.
+// `*is_new` may be NULL.
 bool mf_add_finding(mf_campaign *campaign, mf_finding *finding, bool *is_new, mf_error *error);
 
 static inline bool mf_is_interrupted(const mf_campaign *campaign) {

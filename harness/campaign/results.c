@@ -9,11 +9,10 @@
 
 bool mf_add_finding(mf_campaign *campaign, mf_finding *finding, bool *is_new, mf_error *error) {
     const mf_campaign_settings *settings = &campaign->settings;
-    bool is_first = mf_triage_queue_add_finding(campaign->triage, finding) != NULL;
+    const mf_finding *kept = mf_triage_queue_add_finding(campaign->triage, finding);
     if (is_new)
-        *is_new = is_first;
-    return !is_first || !settings->on_finding ||
-           settings->on_finding(settings->context, finding, error);
+        *is_new = kept == finding;
+    return !kept || !settings->on_finding || settings->on_finding(settings->context, kept, error);
 }
 
 // Effort that followed an old bug to its relatives would be taken from the search for regressions.
@@ -80,7 +79,7 @@ static bool apply_finished(mf_phase *p, const mf_event *event, mf_error *error) 
     const mf_task *task = &event->source.task;
     if (task->kind == MF_TASK_EXAMINE) {
         mf_triage_queue_finish(campaign->triage, task, p->found_new);
-        campaign->unconfirmed += event->source.finding_count == 0;
+        campaign->unconfirmed += event->source.finding_count == 0 && !task->needs_realism;
     } else if (task->kind == MF_TASK_REPLAY) {
         finish_replay(p, event);
     } else if (task->kind == MF_TASK_RECHECK && event->source.is_fixed) {
@@ -91,6 +90,14 @@ static bool apply_finished(mf_phase *p, const mf_event *event, mf_error *error) 
     }
     p->found_new = false;
     return true;
+}
+
+static bool apply_impact(mf_phase *p, mf_finding *finding, const char *json, mf_error *error) {
+    const mf_campaign_settings *settings = &p->campaign->settings;
+    json_t *object = json_loads(json, 0, NULL);
+    mf_read_impact(object, finding);
+    json_decref(object);
+    return !settings->on_finding || settings->on_finding(settings->context, finding, error);
 }
 
 static void apply_suspect(mf_phase *p, const mf_event *event, const char *case_text) {
@@ -152,6 +159,8 @@ static bool apply_event(mf_phase *p, const mf_event *event, const char *text, mf
         return apply_finding(p, &event->source.task, text, error);
     case MF_EVENT_FINISHED:
         return apply_finished(p, event, error);
+    case MF_EVENT_IMPACT:
+        return apply_impact(p, event->source.task.measured, text, error);
     case MF_EVENT_FAILURE:
         return mf_fail(error, "%s", text);
     }

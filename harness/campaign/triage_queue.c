@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     mf_finding_list findings; // borrowed from the campaign
-    effort on_regressions, on_others;
+    effort on_regressions, on_others, on_realism;
 } key_state;
 
 struct mf_triage_queue {
@@ -44,6 +44,7 @@ struct mf_triage_queue {
     } states;
     mf_hash_table by_key; // of `states`
     queue regressions, errors, notes;
+    mf_finding_list replaced; // the scheduler may still hold their cases
     mf_arena arena;
 };
 
@@ -68,6 +69,7 @@ void mf_triage_queue_free(mf_triage_queue *triage) {
     free_queue(&triage->regressions);
     free_queue(&triage->errors);
     free_queue(&triage->notes);
+    mf_finding_list_free(&triage->replaced);
     mf_arena_free(&triage->arena);
     free(triage);
 }
@@ -110,14 +112,25 @@ mf_finding *mf_triage_queue_covering(mf_triage_queue *triage, uint64_t key, mf_h
 
 static effort *effort_on(mf_triage_queue *triage, const mf_task *task) {
     key_state *state = state_of(triage, task->key);
-    return mf_is_regression(task->history) ? &state->on_regressions : &state->on_others;
+    return mf_is_regression(task->history) ? &state->on_regressions
+           : task->needs_realism           ? &state->on_realism
+                                           : &state->on_others;
 }
 
-static bool count_as_hit(mf_triage_queue *triage, const mf_task *task, mf_trigger traits) {
+// The very case of a regression is its evidence, and a baseline lists that of a known finding.
+static bool could_take_realistic_case(const mf_finding *finding) {
+    return finding->realism == MF_UNREALISTIC_CALL && finding->is_error && finding->is_shrunk &&
+           finding->status == MF_FINDING_NEW && !mf_finding_is_regression(finding);
+}
+
+// Returns whether that settles the suspect. One that could replace an unrealistic case goes on.
+static bool count_as_hit(mf_triage_queue *triage, mf_task *task, mf_trigger traits) {
     mf_finding *known = mf_triage_queue_covering(triage, task->key, task->history, traits);
-    if (known)
-        known->hits++;
-    return known != NULL;
+    if (!known)
+        return false;
+    known->hits += !task->needs_realism;
+    task->needs_realism = could_take_realistic_case(known);
+    return !task->needs_realism;
 }
 
 void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
@@ -130,9 +143,10 @@ void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
                     .mismatch_kind = event->suspect.kind,
                     .history = event->suspect.history};
     bool is_regression = mf_is_regression(task.history);
+    if (count_as_hit(triage, &task, event->suspect.traits))
+        return;
     effort *spent = effort_on(triage, &task);
-    if (count_as_hit(triage, &task, event->suspect.traits) ||
-        spent->waiting >= (is_regression ? MOST_WAITING_REGRESSIONS : 1) || spent->skips_left-- > 0)
+    if (spent->waiting >= (is_regression ? MOST_WAITING_REGRESSIONS : 1) || spent->skips_left-- > 0)
         return;
     spent->waiting++;
     bool is_error =
@@ -152,7 +166,10 @@ static bool plan_from(mf_triage_queue *triage, queue *waiting, mf_text *job) {
             *MF_PUSH(&spent->parked) = next;
             continue;
         }
-        spent->is_running = !count_as_hit(triage, &next.task, next.traits);
+        // The task is left as it was queued, since its effort is kept by that.
+        mf_task copy = next.task;
+        spent->is_running = !count_as_hit(triage, &copy, next.traits) &&
+                            copy.needs_realism == next.task.needs_realism;
         spent->waiting -= !spent->is_running;
         if (spent->is_running)
             mf_record_add(job, &next.task, sizeof next.task, next.case_text);
@@ -177,7 +194,31 @@ static mf_finding *with_id(const key_state *state, const char *id) {
     return NULL;
 }
 
+// Gives an unrealistic finding that would cover this one its case. The id and the trigger stay.
+static mf_finding *replace_unrealistic(mf_triage_queue *triage, mf_finding *finding) {
+    mf_finding *old =
+        finding->realism == MF_REALISTIC && finding->status == MF_FINDING_NEW &&
+                !finding->has_stored_id && !mf_finding_is_regression(finding)
+            ? mf_triage_queue_covering(triage, finding->key, MF_HISTORY_UNKNOWN, finding->trigger)
+            : NULL;
+    if (!old || !could_take_realistic_case(old))
+        return NULL;
+    finding->id = mf_arena_strdup(&finding->arena, old->id);
+    finding->trigger = old->trigger;
+    finding->trigger_text = mf_arena_strdup(&finding->arena, old->trigger_text);
+    finding->hits = old->hits;
+    finding->has_new_case = true;
+    mf_finding swapped = *old;
+    *old = *finding;
+    *finding = swapped;
+    *MF_PUSH(&triage->replaced) = finding;
+    return old;
+}
+
 mf_finding *mf_triage_queue_add_finding(mf_triage_queue *triage, mf_finding *finding) {
+    mf_finding *improved = replace_unrealistic(triage, finding);
+    if (improved)
+        return improved;
     key_state *state = state_of(triage, finding->key);
     mf_finding *earlier = with_id(state, finding->id);
     // An id from an earlier release may stand for a wider trigger than its finding has now.
@@ -207,5 +248,7 @@ void mf_triage_queue_finish(mf_triage_queue *triage, const mf_task *task, bool i
     while (spent->parked.first < spent->parked.count)
         *MF_PUSH(&triage->regressions) = spent->parked.items[spent->parked.first++];
     spent->repeats = is_new ? 0 : (int)mf_min(spent->repeats + 1, MOST_DOUBLINGS);
-    spent->skips_left = ((int64_t)1 << spent->repeats) - 1;
+    // Asking whether a case is realistic costs little, so that is given up more slowly.
+    int doublings = task->needs_realism ? spent->repeats / 3 : spent->repeats;
+    spent->skips_left = ((int64_t)1 << doublings) - 1;
 }

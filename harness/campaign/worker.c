@@ -7,7 +7,9 @@
 #include "harness/campaign/passed.h"
 #include "harness/campaign/replay.h"
 #include "harness/campaign/shortlist.h"
+#include "harness/triage/diagnose.h"
 #include "harness/triage/examine.h"
+#include "harness/triage/impact.h"
 
 static void send_findings(mf_worker *worker, const mf_task *task, mf_replay *result) {
     mf_finding_list *findings = &result->findings;
@@ -45,19 +47,42 @@ static bool examine_given(mf_worker *worker, const mf_task *task) {
 // Whether the task's case was there before the run, and so may be far larger than a generated one.
 static bool has_given_case(const mf_task *task) {
     return task->kind == MF_TASK_SEED || task->kind == MF_TASK_REPLAY ||
-           task->kind == MF_TASK_RECHECK || (task->conditions & MF_PASSED_GIVEN);
+           task->kind == MF_TASK_RECHECK || task->kind == MF_TASK_MEASURE ||
+           (task->conditions & MF_PASSED_GIVEN);
 }
 
 static bool examine_suspect(mf_worker *worker, const mf_task *task, const mf_case *c) {
     mf_replay result = {0};
-    mf_finding *finding;
-    bool ok =
-        mf_examine(&worker->judge, &(mf_suspect){c, task->key, task->mismatch_kind, task->history},
-                   &finding, &worker->error);
+    mf_finding *finding = NULL;
+    const mf_judge *judge = &worker->judge;
+    bool is_wanted = !task->needs_realism ||
+                     mf_realism_of(judge->pair.real, &judge->policy.run, c, c->call_count - 1,
+                                   mf_kind_is_death(task->mismatch_kind)) == MF_REALISTIC;
+    bool ok = !is_wanted ||
+              mf_examine(judge, &(mf_suspect){c, task->key, task->mismatch_kind, task->history},
+                         &finding, &worker->error);
     if (finding)
         *MF_PUSH(&result.findings) = finding;
     send_findings(worker, task, &result);
     return ok;
+}
+
+static bool measure_impact(mf_worker *worker, const mf_task *task) {
+    mf_finding result = {0}, *compiled;
+    if (!mf_measure_impact(&worker->judge, worker->settings->catalogue, task->measured,
+                           &result.impact, &compiled, &worker->error))
+        return false;
+    json_t *object = json_object();
+    result.compiled = compiled ? mf_finding_to_json(compiled) : NULL;
+    mf_add_impact_to_json(object, &result);
+    mf_text_clear(&worker->printed);
+    mf_json_dump(&worker->printed, object, false);
+    mf_send_event(worker, &(mf_event){.kind = MF_EVENT_IMPACT, .source = {*task}},
+                  mf_text_string(&worker->printed));
+    json_decref(object);
+    json_decref(result.compiled);
+    mf_finding_free(compiled);
+    return true;
 }
 
 static bool judge_passed_cases(mf_worker *worker, const mf_task *task) {
@@ -119,6 +144,8 @@ static bool run_task(mf_worker *worker, const mf_task *task, const char *text) {
         return run_seed(worker, task);
     if (task->kind == MF_TASK_REPLAY || task->kind == MF_TASK_RECHECK)
         return examine_given(worker, task);
+    if (task->kind == MF_TASK_MEASURE)
+        return measure_impact(worker, task);
     if (task->kind == MF_TASK_PASSED)
         return judge_passed_cases(worker, task);
     if (task->kind == MF_TASK_GENERATE)

@@ -125,7 +125,8 @@ bool mf_judge_fake_side(const mf_judge *judge, mf_arena *arena, mf_verdict *verd
     if (fake->can.compiles && judge->policy.run.symbolic &&
         !mf_check_compiled_reruns(judge, arena, verdicts, count, error))
         return false;
-    return !fake->previous_stage || mf_name_stages(judge, arena, verdicts, count, error);
+    return !fake->previous_stage || judge->policy.names_no_stage ||
+           mf_name_stages(judge, arena, verdicts, count, error);
 }
 
 bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases, int count,

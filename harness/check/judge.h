@@ -35,7 +35,8 @@ typedef struct mf_judge_policy {
     bool shrinks_only_new_bugs;
     // A probe is slow and ops are many, so little is spent on each mismatch.
     bool shrinks_briefly;
-    double deadline; // on mf_now's clock, after which nothing is shrunk further; 0 for none
+    bool names_no_stage; // of a compiler, which spares running the earlier ones
+    double deadline;     // on mf_now's clock, after which nothing is shrunk further; 0 for none
 } mf_judge_policy;
 
 // All that it takes to give a verdict on a case.

@@ -150,6 +150,21 @@ bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const 
     return saved;
 }
 
+bool mf_folder_save_impact(mf_folder *folder, const mf_finding *finding, mf_error *error) {
+    const char *name =
+                   mf_arena_printf(&folder->arena, "findings/%s/%s", finding->id, mf_finding_file),
+               *path = mf_folder_path(folder, name);
+    mf_text contents = {0};
+    json_t *object =
+        mf_read_file(path, &contents, error) ? mf_json_parse(path, &contents, error) : NULL;
+    if (object)
+        mf_add_impact_to_json(object, finding);
+    bool saved = object && mf_folder_write_json(folder, name, object, true, error);
+    json_decref(object);
+    mf_text_free(&contents);
+    return saved;
+}
+
 static bool is_newer(const json_t *object) {
     return json_integer_value(json_object_get(object, "format")) > MF_FOLDER_FORMAT;
 }

@@ -39,6 +39,8 @@ bool mf_folder_set_origin(mf_folder *folder, const mf_origin *origin, mf_error *
 // Writes `finding.json` and `minimal.case`.
 bool mf_folder_save_finding(mf_folder *folder, const mf_finding *finding, const mf_origin *origin,
                             mf_error *error);
+// Changes only the impact in a saved finding.
+bool mf_folder_save_impact(mf_folder *folder, const mf_finding *finding, mf_error *error);
 // `name` is relative to the folder.
 bool mf_folder_write(mf_folder *folder, const char *name, const mf_text *contents, mf_error *error);
 // Adds the format to `object`, and writes it.

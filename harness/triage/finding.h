@@ -54,6 +54,7 @@ typedef struct mf_finding {
     bool has_stored_id;      // it was replayed, and its id is only a label
     bool is_standing;        // it is a regression that an earlier run stored as one
     bool was_accepted;       // it is a regression that this run found listed in the baseline
+    bool has_new_case;       // a realistic one, since it was announced
     bool is_revised;         // since it was announced
     mf_finding_status status;
     const char *name;         // of the case that it came from, or NULL

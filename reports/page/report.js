@@ -35,6 +35,15 @@ const isNewError = (f) => f.status === "new" && f.level === "error";
 const isRegression = (f) => isNewError(f) && f.regression === true;
 const isTolerated = (f) => isNewError(f) && !f.fails_run;
 
+const HARMS = ["wrong-values", "wrong-metadata", "runtime-error", "compile-error"];
+
+// The findings come ranked, one group after another. A group's first finding is the one to show.
+let position = 0;
+const sections = data.sections.map((section) => ({
+  ...section,
+  groups: section.sizes.map((size, i) => ({ rank: i + 1, members: data.findings.slice(position, (position += size)) })),
+}));
+
 function verdict(regressions, errors) {
   const causes = [];
   if (regressions) causes.push(counted(regressions, "regression"));
@@ -52,6 +61,21 @@ function drawEvidence() {
   if (since?.cases > 0) add("soft", `Replayed ${counted(since.cases, "case")} that passed before, over all runs: ${number(since.passed)} passed again.`);
   else if (since) add(origin.earlier ? "soft" : "warning", "No earlier run recorded a case that passed, so --since had nothing to replay.");
   if (data.own_failure) add("warning", `The first failure of metafuzz itself was in ${data.own_failure}`);
+}
+
+function drawSummary() {
+  const examples = sections
+    .filter(({ name }) => name === "regressions" || name === "errors")
+    .flatMap(({ groups }) => groups.map(({ members }) => members[0]))
+    .filter((f) => f.cause);
+  if (examples.length === 0) return;
+  const realistic = examples.filter((f) => f.realistic);
+  const harms = HARMS.map((harm) => [realistic.filter((f) => f.impact === harm).length, harm]).filter(([count]) => count > 0);
+  const harmful = harms.reduce((sum, [count]) => sum + count, 0);
+  const parts = [`The errors have ${counted(examples.length, "cause")}, ${number(realistic.length)} with a realistic case. `];
+  if (examples.every((f) => f.impact === null)) parts.push("Their impact is not measured: ", html("code", {}, "metafuzz report --impact"), " does that.");
+  else parts.push(html("b", {}, `${number(harmful)} of those harm a compiled program`), harmful ? `: ${harms.map((pair) => pair.join(" ")).join(", ")}.` : ".");
+  byId("summary").append(...parts);
 }
 
 function drawHeader() {
@@ -145,78 +169,112 @@ function historyOf(finding) {
   return isTolerated(finding) ? `Nothing shows that this case ever passed${consequence}` : null;
 }
 
+function drawFact(label, ...words) {
+  return words[0] ? html("div", {}, html("dt", {}, label), html("dd", {}, words)) : null;
+}
+
 function drawFinding(finding) {
-  const history = historyOf(finding);
   const [fake, real] = [fieldsOf(finding, finding.fake), fieldsOf(finding, finding.real)];
-  const source = finding.file && `From ${finding.file}:${finding.line}${finding.name ? `, case ${finding.name}` : ""}`;
+  const code = (text) => text && html("code", {}, text);
+  const source = finding.file && `${finding.file}:${finding.line}${finding.name ? `, case ${finding.name}` : ""}`;
+  const hasConsumer = finding.compiled && finding.compiled.case !== finding.case;
   return html(
     "article",
     { class: "finding" },
-    html("h3", {}, html("code", {}, finding.op), html("span", { class: "soft" }, ` · ${finding.id} · ${counted(finding.hits, "hit")}`)),
-    html("p", {}, finding.detail),
-    finding.stage ? html("p", {}, "The first stage that is wrong is ", html("code", {}, finding.stage), ".") : null,
-    history && html("p", { class: finding.regression ? "error" : "soft" }, history),
-    finding.shrunk ? null : html("p", { class: "soft" }, "This case is not minimal."),
-    source && html("p", { class: "soft" }, source),
+    html("h4", {}, html("code", {}, finding.op), html("span", { class: "soft" }, ` · ${finding.id} · ${counted(finding.hits, "hit")}`)),
+    html(
+      "dl",
+      {},
+      drawFact("Mismatch", finding.detail),
+      drawFact("Cause", code(finding.location)),
+      drawFact("For a user", finding.consequence),
+      drawFact("Unrealistic", finding.unrealistic),
+      drawFact("First wrong stage", code(finding.stage)),
+      drawFact("Library", code(finding.library)),
+      drawFact("Last output", finding.last_output && html("pre", {}, finding.last_output)),
+      drawFact("History", historyOf(finding)),
+      drawFact("From", source),
+    ),
+    finding.shrunk === false ? html("p", { class: "soft" }, "This case is not minimal.") : null,
     html("div", { class: "columns" }, html("pre", {}, finding.case), finding.real && drawAnswers(finding, fake, real)),
     ["stride", "offset"].includes(finding.kind) ? drawLayouts(fake, real) : null,
+    hasConsumer ? html("figure", {}, html("figcaption", {}, "The program that was compiled"), html("pre", {}, String(finding.compiled.case))) : null,
     html("p", { class: "soft" }, "Replay: ", html("code", {}, finding.replay)),
   );
 }
 
-function drawGroup(members, position) {
-  const [first] = members;
-  const tone = isTolerated(first) ? "tolerated" : first.status === "new" ? first.level : first.status;
-  const standing = isTolerated(first) ? "does not fail the run" : first.status === "new" ? "" : first.status;
-  const trigger = members.map((f) => f.trigger).sort((a, b) => a.length - b.length)[0];
-  const title = html(
-    "summary",
-    {},
-    html("b", { class: tone, title: data.kinds[first.kind] ?? "" }, first.kind),
-    isRegression(first) ? html("span", { class: "regression" }, "regression") : null,
-    html("code", {}, first.op),
-    members.length > 1 ? html("span", {}, `and ${number(members.length - 1)} more`) : null,
-    html("span", { class: "soft" }, [first.stage && `stage ${first.stage}`, trigger, standing].filter(Boolean).join(" · ")),
-  );
-  const group = html("details", { class: "group" }, title);
-  const expand = () => group.children.length === 1 && paginate(group, group, members, drawFinding, 10);
-  group.ontoggle = expand;
-  if (position === 0) {
-    group.open = true;
-    expand();
-  }
-  return group;
+// A closed element whose contents are drawn when it is first opened.
+function drawClosed(name, title, drawContents) {
+  const holder = html("details", { class: name }, html("summary", {}, title));
+  holder.ontoggle = () => holder.children.length === 1 && drawContents(holder);
+  return holder;
 }
 
+function drawBadge(finding) {
+  if (finding.realistic === false) return html("span", { class: "badge" }, "unrealistic");
+  return html("span", { class: `badge ${HARMS.includes(finding.impact) ? finding.impact : ""}` }, finding.impact ?? "");
+}
+
+function drawMember(finding) {
+  const title = [html("code", {}, finding.op), html("span", { class: "soft" }, [finding.kind, finding.trigger].filter(Boolean).join(" · ")), drawBadge(finding)];
+  return drawClosed("member", title, (holder) => holder.append(drawFinding(finding)));
+}
+
+function drawGroup({ rank, members }) {
+  const [first, ...others] = members;
+  const tone = isTolerated(first) ? "tolerated" : first.status === "new" ? first.level : first.status;
+  const standing = isTolerated(first) ? "does not fail the run" : first.status === "new" ? "" : first.status;
+  const ops = new Set(members.map((f) => f.op)).size;
+  const place = first.cause?.file ? `${first.cause.file}:${first.cause.line}` : first.cause ? "" : first.trigger;
+  const title = [
+    html("span", { class: "rank" }, rank),
+    html("span", { class: "where" }, html("code", {}, first.cause?.function ?? first.op), html("span", { class: "soft" }, place)),
+    html(
+      "span",
+      { class: "what" },
+      html("b", { class: tone, title: first.kind }, first.headline),
+      html("span", { class: "soft" }, [first.cause?.file && first.op, ops > 1 && `${counted(ops - 1, "more op")}`, first.stage && `stage ${first.stage}`, standing].filter(Boolean).join(" · ")),
+    ),
+    html("span", {}, isRegression(first) ? html("span", { class: "regression" }, "regression") : null, drawBadge(first)),
+  ];
+  return drawClosed("group", title, (holder) => {
+    holder.append(drawFinding(first));
+    if (first.cause && first.status !== "fixed") {
+      const link = (name, text) => html("a", { href: `causes/${first.group}/${name}` }, text);
+      holder.append(html("p", {}, link("report.md", "Bug report"), " · ", link(`test_${first.group}.py`, "Regression test")));
+    }
+    if (others.length) holder.append(html("p", { class: "soft" }, `${counted(others.length, "more finding")} in this group`));
+    paginate(holder, holder, others, drawMember, 10);
+  });
+}
+
+const answer = (value, unknown) => (value === null ? unknown : value ? "yes" : "no");
 const FILTERS = {
   kind: (f) => f.kind,
+  impact: (f) => f.impact ?? "not measured",
+  realistic: (f) => answer(f.realistic, "unknown"),
   level: (f) => f.level,
   status: (f) => f.status,
-  regression: (f) => (f.regression === null ? "no evidence" : f.regression ? "yes" : "no"),
+  regression: (f) => answer(f.regression, "no evidence"),
 };
 
 function drawFindings() {
   const words = byId("search").value.toLowerCase().trim();
-  const matches = data.findings.filter(
-    (f) =>
-      Object.entries(FILTERS).every(([id, choiceOf]) => [choiceOf(f), "all"].includes(byId(id).value)) &&
-      [f.op, f.id, f.detail, f.trigger, f.name ?? ""].some((text) => text.toLowerCase().includes(words)),
-  );
-  // Findings come worst first, led by regressions; within one status and kind, larger groups lead.
-  const groups = new Map();
-  const ranks = new Map();
-  for (const f of matches) {
-    const section = f.status + f.level + isRegression(f);
-    const [key, tier] = [section + f.group, section + f.kind];
-    if (!ranks.has(tier)) ranks.set(tier, ranks.size);
-    if (!groups.has(key)) groups.set(key, { rank: ranks.get(tier), members: [] });
-    groups.get(key).members.push(f);
+  const matches = (f) =>
+    Object.entries(FILTERS).every(([id, choiceOf]) => [choiceOf(f), "all"].includes(byId(id).value)) &&
+    [f.op, f.id, f.detail, f.trigger, f.name ?? "", f.location ?? ""].some((text) => text.toLowerCase().includes(words));
+  byId("groups").replaceChildren();
+  let [findings, total] = [0, 0];
+  for (const section of sections) {
+    const groups = section.groups.map(({ rank, members }) => ({ rank, members: members.filter(matches) })).filter(({ members }) => members.length);
+    if (groups.length === 0) continue;
+    const count = groups.reduce((sum, { members }) => sum + members.length, 0);
+    const holder = html("div", {}, html("h3", {}, section.title, html("span", { class: "soft" }, ` ${counted(count, "finding")} in ${counted(groups.length, "group")}`)));
+    paginate(holder, holder, groups, drawGroup, total ? 5 : 25);
+    byId("groups").append(holder);
+    [findings, total] = [findings + count, total + groups.length];
   }
-  const sorted = [...groups.values()].sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
-  const holder = byId("groups");
-  holder.replaceChildren();
-  byId("shown").textContent = `${counted(matches.length, "finding")} in ${counted(groups.size, "group")}`;
-  paginate(holder, holder, sorted, (group) => drawGroup(group.members, sorted.indexOf(group)), 25);
+  byId("shown").textContent = `${counted(findings, "finding")} in ${counted(total, "group")}`;
 }
 
 // A sample is [seconds, valid calls, ops tested, coverage cells, errors].
@@ -291,11 +349,11 @@ function drawHeatMap() {
     html(
       "tr",
       {},
-      html("th", {}, name),
+      html("th", { title: name }, name),
       op.valid > 0 ? columns.map(drawCell(op)) : html("td", { class: "why first", colspan: columns.length }, `untested: ${op.error ?? "not reached"}`),
     );
   const body = html("tbody", {});
-  const head = html("thead", {}, html("tr", {}, html("th", {}), columns.map(({ name }) => html("th", {}, name))));
+  const head = html("thead", {}, html("tr", {}, html("th", {}), columns.map(({ name }) => html("th", {}, html("span", {}, name)))));
   byId("heat-map").replaceChildren(html("table", { class: "heat" }, head, body));
   paginate(byId("heat-map"), body, ops, drawRow);
 }
@@ -303,10 +361,12 @@ function drawHeatMap() {
 for (const [id, choiceOf] of Object.entries(FILTERS)) {
   const choices = ["all", ...new Set(data.findings.map(choiceOf))];
   byId(id).append(...choices.map((choice) => html("option", {}, choice)));
+  byId(id).parentNode.hidden = choices.length <= 2;
 }
 for (const id of ["search", ...Object.keys(FILTERS)]) byId(id).oninput = drawFindings;
 for (const id of ["op-search", "untested"]) byId(id).oninput = drawHeatMap;
 drawHeader();
+drawSummary();
 drawEvidence();
 drawFindings();
 drawNotCompared();
