@@ -28,7 +28,7 @@ const char *mf_kind_headline(mf_kind kind) {
     return headlines[kind];
 }
 
-static bool breaks_schema(const mf_finding *finding) {
+bool mf_breaks_schema(const mf_finding *finding) {
     const mf_mismatch *m = &finding->mismatch;
     return m->side != MF_SIDE_EITHER && !mf_kind_is_death(m->kind) && !finding->is_annotation &&
            m->kind != MF_KIND_UNSUPPORTED;
@@ -49,7 +49,7 @@ const char *mf_headline_of(mf_arena *arena, const mf_origin *origin, const mf_fi
         headline = mf_arena_printf(arena, "%s refuses a call that %s accepts",
                                    m->kind == MF_KIND_REJECTS_VALID ? fake : real,
                                    m->kind == MF_KIND_REJECTS_VALID ? real : fake);
-    else if (breaks_schema(finding))
+    else if (mf_breaks_schema(finding))
         headline = mf_arena_printf(arena, "%s: %s itself breaks the schema", headline,
                                    side_name(origin, m->side));
     else if (finding->library)
@@ -88,7 +88,7 @@ static const char *measured_consequence(mf_arena *arena, const mf_finding *findi
 
 static const char *likely_consequence(const mf_finding *finding) {
     mf_kind kind = mf_symptom_of(&finding->mismatch);
-    if (breaks_schema(finding))
+    if (mf_breaks_schema(finding))
         return "A compiler trusts the schema, and may reorder or drop writes that it hides.";
     if (kind == MF_KIND_REJECTS_VALID)
         return "A program that makes this call may fail to compile.";

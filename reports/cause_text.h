@@ -4,6 +4,8 @@
 
 #include "reports/groups.h"
 
+// Whether one side is at fault by the op's schema alone.
+bool mf_breaks_schema(const mf_finding *finding);
 // "wrong strides".
 const char *mf_kind_headline(mf_kind kind);
 // The same for one finding, which also says which side refused a call.

@@ -49,8 +49,7 @@ static int by_group_then_worst(const void *left, const void *right) {
     const member *a = left, *b = right;
     int order = (int)a->section - (int)b->section;
     order = order ? order : strcmp(a->finding->group, b->finding->group);
-    order = order ? order : mf_compare_harm(a->finding, b->finding);
-    order = order ? order : mf_compare_size(a->finding, b->finding);
+    order = order ? order : mf_compare_as_examples(a->finding, b->finding);
     return order ? order : a->place - b->place;
 }
 

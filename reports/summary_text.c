@@ -30,6 +30,8 @@ static void add_group_line(mf_text *text, const mf_group *g, int rank) {
         mf_text_printf(text, " and %d more", g->count - 1);
     int remarks = 0;
     add_remark(text, &remarks, location ? NULL : example->trigger_text);
+    if (mf_breaks_schema(example) && example->mismatch.side == MF_SIDE_REAL)
+        add_remark(text, &remarks, "the real side breaks the schema");
     add_remark(text, &remarks, example->mismatch.cached ? "cached" : NULL);
     if (example->mismatch.stage)
         add_remark(text, &remarks, mf_arena_printf(&arena, "stage: %s", example->mismatch.stage));

@@ -23,16 +23,11 @@ static bool can_be_measured(const mf_finding *finding) {
            !(mf_kind_is_death(m->kind) && m->side == MF_SIDE_REAL);
 }
 
-static int likeliest_first(const mf_finding *a, const mf_finding *b) {
-    int harm = mf_compare_likely_harm(a, b);
-    return harm ? harm : mf_compare_size(a, b);
-}
-
 static int by_group(const void *left, const void *right) {
     const mf_finding *a = *(mf_finding *const *)left, *b = *(mf_finding *const *)right;
     int groups = strcmp(a->group, b->group),
         regressions = mf_finding_is_regression(b) - mf_finding_is_regression(a);
-    return groups ? groups : regressions ? regressions : likeliest_first(a, b);
+    return groups ? groups : regressions ? regressions : mf_compare_likely_harm(a, b);
 }
 
 // Every cause gets its first measurement before any gets a second.
@@ -41,7 +36,7 @@ static int by_round(const void *left, const void *right) {
     int realism = mf_is_unrealistic(a->finding) - mf_is_unrealistic(b->finding);
     return realism                ? realism
            : a->round != b->round ? a->round - b->round
-                                  : likeliest_first(a->finding, b->finding);
+                                  : mf_compare_likely_harm(a->finding, b->finding);
 }
 
 static bool is_like_any(const mf_finding *finding, const choice *chosen, int count,

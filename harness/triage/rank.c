@@ -19,6 +19,25 @@ static int rarity_of(const mf_finding *finding) {
     return (finding->trigger.traits & rare) != 0;
 }
 
+static int trait_count(const mf_finding *finding) {
+    return __builtin_popcount(finding->trigger.traits) +
+           __builtin_popcountll(finding->trigger.arguments);
+}
+
+// Users know an op without a leading underscore.
+static bool is_private(const mf_finding *finding) {
+    return strstr(finding->op, "._") != NULL;
+}
+
+static int compare_size(const mf_finding *a, const mf_finding *b) {
+    size_t first = strlen(a->case_text), second = strlen(b->case_text);
+    if (is_private(a) != is_private(b))
+        return is_private(a) - is_private(b);
+    if (trait_count(a) != trait_count(b))
+        return trait_count(a) - trait_count(b);
+    return first != second ? (first < second ? -1 : 1) : strcmp(a->id, b->id);
+}
+
 static int compare(const mf_finding *a, const mf_finding *b, int by_impact) {
     const int order[] = {mf_is_unrealistic(a) - mf_is_unrealistic(b), by_impact,
                          rarity_of(a) - rarity_of(b),
@@ -34,25 +53,13 @@ int mf_compare_harm(const mf_finding *a, const mf_finding *b) {
     return compare(a, b, place_of_impact(a->impact) - place_of_impact(b->impact));
 }
 
+int mf_compare_as_examples(const mf_finding *a, const mf_finding *b) {
+    int by_measurement = (a->impact == MF_IMPACT_UNKNOWN) - (b->impact == MF_IMPACT_UNKNOWN);
+    int order = compare(a, b, by_measurement ? by_measurement : (int)a->impact - (int)b->impact);
+    return order ? order : compare_size(a, b);
+}
+
 int mf_compare_likely_harm(const mf_finding *a, const mf_finding *b) {
-    return compare(a, b, 0);
-}
-
-static int trait_count(const mf_finding *finding) {
-    return __builtin_popcount(finding->trigger.traits) +
-           __builtin_popcountll(finding->trigger.arguments);
-}
-
-// Users know an op without a leading underscore.
-static bool is_private(const mf_finding *finding) {
-    return strstr(finding->op, "._") != NULL;
-}
-
-int mf_compare_size(const mf_finding *a, const mf_finding *b) {
-    size_t first = strlen(a->case_text), second = strlen(b->case_text);
-    if (is_private(a) != is_private(b))
-        return is_private(a) - is_private(b);
-    if (trait_count(a) != trait_count(b))
-        return trait_count(a) - trait_count(b);
-    return first != second ? (first < second ? -1 : 1) : strcmp(a->id, b->id);
+    int order = compare(a, b, 0);
+    return order ? order : compare_size(a, b);
 }

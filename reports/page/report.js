@@ -49,7 +49,7 @@ function verdict(regressions, errors) {
   if (regressions) causes.push(counted(regressions, "regression"));
   if (errors && !failsOnRegression) causes.push(counted(errors, "new error"));
   if (causes.length) return causes.join(" and ");
-  if (data.valid === 0) return "nothing was compared";
+  if (data.valid + (data.since?.passed ?? 0) === 0) return "nothing was compared";
   return failsOnRegression ? "no regressions" : "no new errors";
 }
 

@@ -171,7 +171,7 @@ static const char *observe_output(mf_script *s) {
 
 static const char *observe(mf_script *s) {
     if (s->form == MF_SCRIPT_RAISES || s->form == MF_SCRIPT_DIES)
-        mf_text_printf(&s->observation, "list(map(shape_of, tree_leaves(y%d)))", s->mismatch.call);
+        mf_text_printf(&s->observation, "y%d", s->mismatch.call);
     else if (s->mismatch.operand != MF_NONE && s->mismatch.side == MF_SIDE_EITHER)
         return observe_argument(s);
     else if (s->mismatch.operand != MF_NONE)

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import subprocess
 import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,11 +11,12 @@ import torch
 from torch._dispatch.python import enable_python_dispatcher
 
 from metafuzz.diagnosis import fake_cause, kernels, location, tracing, wrappers
-from metafuzz.diagnosis.inquiry import Inquiry, subject_of
+from metafuzz.diagnosis.inquiry import Inquiry, Steps, subject_of
 from metafuzz.diagnosis.location import Location
 from metafuzz.diagnosis.outcomes import FIELDS, LAYOUT_FIELDS, Call, copied, observe
 from metafuzz.portable.decomposing import Decomposing
 from metafuzz.portable.failures import chain
+from metafuzz.worker.decomposed import inductor_table
 from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.sides import EagerSide
 from metafuzz.worker.whole_program import WholeRun
@@ -27,7 +29,7 @@ SUSPECT_FIELDS = {
     "value": ("value", "dtype", "shape"),
     "mutation": ("shape", "dtype", "stride", "value"),
 }
-COMPILER = ("torch._inductor", "torch._functorch", "torch._decomp", "torch._refs", "torch._prims")
+COMPILER = ("torch._inductor", "torch._functorch")
 
 
 class Step(NamedTuple):
@@ -79,7 +81,7 @@ def blame(step: Step, actual: Call, field: str) -> Location | None:
     root = tracing.new_root()
     root.args, root.kwargs = copied((actual.args, actual.kwargs))
     own = kernels.undecorated(step.function)
-    if not own or not step.function or not tracing.may_hold_kernels(own.__module__):
+    if not own or not step.function or not tracing.may_hold_kernels(own.__globals__["__name__"]):
         return location.of_op(actual.op)  # torch.export's stand-in for a composite kernel in C++
     with tracing.traced(root):
         observe(step.function, root.args, root.kwargs)
@@ -116,11 +118,13 @@ def raising_function(side: Any, case: Case, options: Options) -> Location | None
         return None
     *_, first = chain(getattr(error, "inner_exception", error))
     frames = [frame for frame, _ in traceback.walk_tb(first.__traceback__)]
-    codes = kernels.registered_ops().keys() | kernels.by_own_code(lowerings.values()).keys()
-    registered = [f for f in frames if f.f_code in codes and not is_closure(f.f_code)]
-    others = [f for f in frames if tracing.is_within(tracing.module_of(f), *COMPILER)]
-    is_in_cpp = isinstance(first, torch._inductor.exc.CppCompileError) or hasattr(first, "cmd")
-    found = None if is_in_cpp else registered or others
+    frames = [frame for frame in frames if tracing.module_of(frame) != "torch"]
+    codes = kernels.by_own_code([*lowerings.values(), *inductor_table().values()])
+    own = [f for f in frames if tracing.is_within(tracing.module_of(f), *COMPILER)]
+    registered = [f for f in own if f.f_code in codes and not is_closure(f.f_code)]
+    # A kernel that the compiler calls may well be right to refuse, and so may the C++ compiler.
+    has_raised = frames[-1:] == own[-1:] and not isinstance(first, subprocess.SubprocessError)
+    found = registered or (own if has_raised else [])
     return location.of_frame(found[-1]) if found else None
 
 
@@ -151,9 +155,7 @@ def only_lowering(steps: list[Step]) -> Location | None:
 def python_composite(case: Case, options: Options, inquiry: Inquiry) -> Location | None:
     """The Python dispatcher decomposes some ops before any table is consulted."""
     recorded = fake_cause.RecordedSide(enable_python_dispatcher)
-    claimed, actual = (
-        fake_cause.Steps(side, case, options).last_call()() for side in (recorded, EagerSide())
-    )
+    claimed, actual = (Steps(side, case, options).last_call()() for side in (recorded, EagerSide()))
     is_fixed = not hasattr(subject_of(case), "tags") or has_fixed_values(subject_of(case))
     fields = SUSPECT_FIELDS.get(inquiry.kind, (inquiry.kind,))
     is_wrong = any(claimed.differs(actual, f) for f in fields if is_fixed or f != "value")

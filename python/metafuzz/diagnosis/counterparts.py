@@ -1,9 +1,11 @@
 """Makes the call that would have led to an internal one: its public form, or its forward call."""
 
+import functools
 import inspect
 import itertools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,10 +19,21 @@ Arguments = dict[str, Any]
 INTERNAL_AFFIX = re.compile(
     r"^(_|native_|slow_|thnn_|mkldnn_|nnpack_spatial_|unsafe_)"
     r"|(_forward|_only|_functional|_impl|_index|_legit|_no_training|_with_update|_no_update"
-    r"|_with_indices|_interface|_helper|_kernel|_copy)$"
+    r"|_with_indices|_interface|_helper|_kernel|_copy|_for_cpu)$"
+    r"|(?<=_)(flash|efficient|cudnn)_(?=attention)"
 )
 BACKWARD = re.compile(r"(_dense)?_backward(_data|_input|_weights)?$")
 INPUT_NAMES = ("self", "input")
+SYNONYMS = (INPUT_NAMES, ("train", "training"))
+# The parts of PyTorch's Python code that users call.
+PUBLIC_CODE = (
+    "functional.py",
+    "nn/**/*.py",
+    "optim/*.py",
+    "distributions/*.py",
+    "amp/*.py",
+    "sparse/__init__.py",
+)
 INPUT_SIZE_NAMES = ("input_size", "input_sizes", "self_size", "self_sizes")
 # Guesses at an argument that only the other op takes. Each combination is tried.
 GUESSES: dict[str, tuple[Any, ...]] = {"bool": (False, True), "float": (0.1,), "number": (0,)}
@@ -28,12 +41,18 @@ MOST_GUESSES = 8
 
 
 def by_name(op: Any, args: Any, kwargs: Arguments) -> Arguments:
-    """A call's arguments, with their defaults, and with its input under both usual names."""
+    """A call's arguments, with their defaults, under each of their usual names."""
     parameters = op._schema.arguments
     named = {each.name: each.default_value for each in parameters if each.has_default_value()}
     named |= dict(zip((each.name for each in parameters), args, strict=False)) | kwargs
-    found = next((named[name] for name in INPUT_NAMES if name in named), None)
-    return named if found is None else dict.fromkeys(INPUT_NAMES, found) | named
+    same = {
+        other: named[name]
+        for names in SYNONYMS
+        for name in names
+        if name in named
+        for other in names
+    }
+    return same | named
 
 
 def overloads_of(name: str) -> list[Any]:
@@ -69,12 +88,34 @@ def call_by_name(op: Any, arguments: Arguments) -> Any:
     return None if "Expected a value of type" in str(outcome.error) else outcome
 
 
+def shorter_names(name: str) -> Iterator[str]:
+    """The name, and what is left of it as the affixes of internal ops go one by one."""
+    yield name
+    if (rest := INTERNAL_AFFIX.sub("", name, count=1)) != name:
+        yield from shorter_names(rest)
+
+
 def public_name(name: str) -> str:
-    """The name without the affixes of internal ops, as far as an op of that name exists."""
-    found = name
-    while name != (name := INTERNAL_AFFIX.sub("", name, count=1)):
-        found = name if overloads_of(name) and not name.startswith("_") else found
-    return found
+    """The shortest of those that is an op with no underscore in front, or else the name itself."""
+    public = [each for each in shorter_names(name) if each[:1] != "_" and overloads_of(each)]
+    return public[-1] if public else name
+
+
+@functools.cache
+def called_by_public_code() -> set[str]:
+    """The private functions of `torch` that its public ones name, with no underscore around them."""
+    package = Path(torch.__file__).parent
+    texts = (path.read_bytes() for pattern in PUBLIC_CODE for path in package.glob(pattern))
+    names = (name for text in texts for name in re.findall(rb"\._(\w+)", text))
+    return {name.decode().rstrip("_") for name in names}
+
+
+def is_reachable(op: Any) -> bool:
+    """Whether a public function leads to a private op, as far as names and tags show."""
+    name = BACKWARD.sub("", op._schema.name.partition("::")[2]).rstrip("_")
+    is_documented = torch.Tag.core in op.tags or name.startswith("_foreach_")
+    is_called = not called_by_public_code().isdisjoint(shorter_names(name))
+    return is_documented or is_called or not public_name(name).startswith("_")
 
 
 def op_refusal(name: str, known: Arguments) -> str | None:
@@ -108,6 +149,12 @@ def public_refusal(op: Any, known: Arguments) -> str | None:
     return f"the public `{name}` refuses these arguments: {refusal}" if refusal else None
 
 
+def gradient_of(op: Any, known: Arguments) -> Any:
+    """The gradient that a backward op is given."""
+    names = [each.name for each in op._schema.arguments]
+    return known[next((name for name in names if name.startswith("grad")), names[0])]
+
+
 def forward_arguments(op: Any, known: Arguments, gradient: torch.Tensor) -> Arguments:
     """Adds what a backward op lacks of its forward call: the input, and the size of the output."""
     sizes = next((known[name] for name in INPUT_SIZE_NAMES if name in known), None)
@@ -120,12 +167,23 @@ def forward_arguments(op: Any, known: Arguments, gradient: torch.Tensor) -> Argu
     return added | known
 
 
+def could_be(given: Any, passed: Any) -> bool:
+    """Whether autograd could pass `given`, where it was seen to pass another value."""
+    if not isinstance(passed, torch.Tensor):
+        return not isinstance(passed, torch.dtype) or given == passed
+    if not isinstance(given, torch.Tensor):
+        return given is not None or not passed.numel()
+    return (given.shape, given.dtype) == (passed.shape, passed.dtype)
+
+
 def forward_fault(backward: Any, known: Arguments, forward: Any, arguments: Arguments) -> Any:
     """Why this forward call does not lead to the backward one. False if it does, None if unsure."""
-    gradient = known[backward._schema.arguments[0].name]
+    gradient = gradient_of(backward, known)
     leaf = next((x for x in arguments.values() if isinstance(x, torch.Tensor)), None)
     if leaf is None or not (leaf.is_floating_point() or leaf.is_complex()):
         return "its forward call has no gradient"
+    if refusal := public_refusal(forward, by_name(forward, (), arguments)):
+        return f"in its forward call, {refusal}"
     leaf.requires_grad_()
     outcome = call_by_name(forward, arguments)
     if not outcome or outcome.error:
@@ -138,21 +196,21 @@ def forward_fault(backward: Any, known: Arguments, forward: Any, arguments: Argu
     for call in recorder.calls:
         passed = by_name(call.op, call.args, call.kwargs)
         for name, x in passed.items() if call.op.overloadpacket is backward.overloadpacket else ():
-            y = known.get(name)
-            are_tensors = isinstance(x, torch.Tensor) and isinstance(y, torch.Tensor)
-            if are_tensors and (x.shape, x.dtype) != (y.shape, y.dtype):
-                return f"no forward call gives `{name}` this shape and dtype"
+            if not could_be(known.get(name), x):
+                return f"no forward call gives this `{name}`"
     return False
 
 
-def backward_fault(op: Any, known: Arguments) -> str | None:
+def backward_fault(op: Any, known: Arguments, dies: bool) -> str | None:
     """Says why no forward call could have produced a backward op's arguments."""
     name = BACKWARD.sub("", op._schema.name.partition("::")[2])
-    gradient = known[op._schema.arguments[0].name]
+    gradient = gradient_of(op, known)
     if not isinstance(gradient, torch.Tensor):
         return None
     if not (gradient.is_floating_point() or gradient.is_complex()):
         return "its gradient is not of a floating dtype"
+    if not any(known.get("output_mask", [True])):
+        return "it asks for no gradient"
     for candidate in (f"{name}_forward", name, f"_{name}", name.lstrip("_")):
         faults = [
             forward_fault(op, known, forward, arguments)
@@ -160,5 +218,9 @@ def backward_fault(op: Any, known: Arguments) -> str | None:
             for arguments in bindings(forward, forward_arguments(forward, known, gradient))
         ]
         if faults := [fault for fault in faults if fault is not None]:
-            return faults[0] if all(faults) else None
+            # This process has survived the call that autograd makes, so the contents differ.
+            by_contents = (
+                "it dies on contents that its forward call does not give" if dies else None
+            )
+            return faults[0] if all(faults) else by_contents
     return None

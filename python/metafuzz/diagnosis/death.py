@@ -1,6 +1,7 @@
 """Runs a case that crashes or hangs once more, to see where it does and what it writes."""
 
 import ctypes
+import itertools
 import json
 import os
 import signal
@@ -61,7 +62,9 @@ def library_at_fault() -> str | None:
 def report_and_exit(descriptor: int) -> NoReturn:
     """Writes where this process is. A user's function is to blame before any that it called."""
     try:
-        frames = [f for f, _ in traceback.walk_stack(None) if tracing.is_kernel_code(f)]
+        stack = (frame for frame, _ in traceback.walk_stack(None))
+        inner = itertools.takewhile(lambda frame: frame.f_code is not run_watched.__code__, stack)
+        frames = list(filter(tracing.is_kernel_code, inner))
         users = [f for f in frames if not tracing.is_within(tracing.module_of(f), "torch")]
         registered = [f for f in frames if f.f_code in kernels.registered_ops()]
         found = users[-1:] or registered[:1]

@@ -14,7 +14,7 @@ from metafuzz.diagnosis.tracing import Activation, is_within, module_of
 from metafuzz.worker import fingerprints
 
 # A utility does what it is asked, so a wrong answer from it is its caller's fault.
-UTILITIES = ("torch._prims_common", "torch.functional")
+UTILITIES = ("torch._prims_common", "torch.functional", "torch.testing")
 
 
 class Kernel(NamedTuple):

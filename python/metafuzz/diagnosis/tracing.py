@@ -20,6 +20,7 @@ MACHINERY = (
     "torch._compile",
     "torch._dispatch",
     "torch._dynamo",
+    "torch._export",
     "torch._guards",
     "torch._jit_internal",
     "torch._library",

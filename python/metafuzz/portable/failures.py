@@ -9,6 +9,8 @@ from typing import Any
 
 import torch
 
+SURVIVED = 42  # an exit code that no kernel is likely to end its process with
+
 
 def chain(error: BaseException | None) -> Iterator[BaseException]:
     """The exception, and those that led to it."""
@@ -20,11 +22,12 @@ def chain(error: BaseException | None) -> Iterator[BaseException]:
 def raised(label: str, side: Callable[[], Any]) -> Exception | None:
     """The side's exception, if it raises one."""
     try:
-        print(label, "returns", side(), flush=True)
+        side()
     except Exception as error:
         texts = (f"{type(each).__name__}: {each}" for each in chain(error))
         print(label, "raises", "\nfrom ".join(texts), flush=True)
         return error
+    print(label, "returns", flush=True)
     return None
 
 
@@ -35,20 +38,19 @@ def death(label: str, side: Callable[[], Any], seconds: float) -> str | None:
         torch.set_num_threads(1)
         signal.setitimer(signal.ITIMER_REAL, seconds)
         raised(label, side)
-        has_ended.set()
+        raise SystemExit(SURVIVED)
 
-    context = multiprocessing.get_context("fork")
-    has_ended, child = context.Event(), context.Process(target=run)
+    child = multiprocessing.get_context("fork").Process(target=run)
     child.start()
     child.join()
-    if has_ended.is_set():
+    if child.exitcode == SURVIVED:
         return None
     outcome = "hangs" if child.exitcode == -signal.SIGALRM else "crashes"
     print(label, outcome, "with exit code", child.exitcode, flush=True)
     return outcome
 
 
-def on_varied_heap(side: Callable[[], Any], seed: int) -> str:
+def on_varied_heap(side: Callable[[], Any], seed: int) -> None:
     """Going out of bounds crashes only if something harmful lies there, so this varies that."""
     draw = random.Random(seed)
     blocks = []
@@ -59,7 +61,6 @@ def on_varied_heap(side: Callable[[], Any], seed: int) -> str:
         blocks = draw.sample(blocks, len(blocks) // 2)
         with contextlib.suppress(Exception):
             side()
-    return "every time"
 
 
 def crashes(label: str, side: Callable[[], Any], seconds: float) -> bool:
