@@ -22,6 +22,7 @@ typedef struct {
     const mf_suspect *suspect;
     mf_judge judge; // for the shrinker's probes
     mf_same_mismatch interesting;
+    uint64_t opening; // of its refusal
     mf_shrinker shrinker;
 } examination;
 
@@ -102,6 +103,9 @@ static void try_fresh_calls(examination *e) {
 static void set_symbolic(examination *e, bool symbolic) {
     e->judge.policy.run.symbolic = symbolic;
     e->interesting = mf_same_mismatch_as(&e->judge, e->suspect->key);
+    // On a compiler, a case is shrunk on an earlier stage, which has messages of its own.
+    if (mf_pair_is_costly(&e->judge.pair) && !e->judge.pair.fake->previous_stage)
+        e->interesting.opening = &e->opening;
 }
 
 // A mismatch that plain sizes show as well is much cheaper to shrink on those.

@@ -1,6 +1,29 @@
 #include "harness/triage/same_mismatch.h"
 
+#include <ctype.h>
+
 enum { WORK_PER_PROBE = 25, MOST_EXTRA_PROBES = 3, SLOW_MICROSECONDS_PER_PROBE = 10000 };
+
+// An exception's type and the next two words. Later ones may name a dtype or a size.
+static uint64_t opening_of(const char *message) {
+    enum { WORDS = 3 };
+    uint64_t hash = 1;
+    for (int words = 0; *message && words < WORDS; message++) {
+        words += *message == ' ';
+        hash = isalpha((unsigned char)*message) ? mf_hash_mix(hash, (uint64_t)*message) : hash;
+    }
+    return hash;
+}
+
+static bool has_same_reason(const mf_same_mismatch *self, const mf_verdict *verdict,
+                            const mf_mismatch *mismatch) {
+    if (!self->opening || mismatch->kind != MF_KIND_REJECTS_VALID || mismatch->expectation)
+        return true;
+    const char *message = mf_blamed_answer(verdict, mismatch)->steps[mismatch->call].message;
+    uint64_t opening = opening_of(message ? message : "");
+    *self->opening = *self->opening ? *self->opening : opening;
+    return *self->opening == opening;
+}
 
 static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *c,
                  mf_case_filter filter, mf_probe *probe, mf_error *error) {
@@ -20,7 +43,8 @@ static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *
     else if (verdict.fake && judge.policy.run.small)
         probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
-    if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED)) {
+    if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED) &&
+        has_same_reason(self, &verdict, mismatch)) {
         probe->is_interesting = true;
         probe->call = mismatch->call;
         probe->needs_annotations = mismatch->expectation != NULL;

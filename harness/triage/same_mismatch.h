@@ -9,6 +9,9 @@ typedef struct mf_same_mismatch {
     mf_predicate predicate;
     const mf_judge *judge;
     uint64_t key; // as from mf_mismatch_key
+    // If set, every refusal must open as the first one that was found did: one op may be refused
+    // for several reasons. It starts as 0.
+    uint64_t *opening;
 } mf_same_mismatch;
 
 // Make it again when the judge's policy changes.

@@ -69,15 +69,20 @@ def users_function(root: Activation) -> Activation | None:
 def decided_for(child: Activation, parent: Activation) -> bool:
     """Whether the parent's exception or result is the child's."""
     if parent.has_raised:
-        return child.has_raised and child is parent.children[-1]
+        return child.has_raised
     given = {id(leaf) for leaf in tree_leaves(child.result)}
     tensors = [leaf for leaf in tree_leaves(parent.result) if isinstance(leaf, torch.Tensor)]
     return bool(tensors) and all(id(tensor) in given for tensor in tensors)
 
 
 def takes_own_arguments(child: Activation, parent: Activation) -> bool:
-    """Whether the parent computed none of the child's arguments. Flags and names are constants."""
+    """Whether the parent computed none of the child's arguments, and changed none of its flags."""
     own = tree_leaves((parent.args, parent.kwargs))
+    given, passed = parent.by_name(), child.by_name()
+    if any(
+        isinstance(given.get(name), bool) and given[name] is not passed[name] for name in passed
+    ):
+        return False
     return all(
         any(leaf is x or (type(leaf) is type(x) in (int, float) and leaf == x) for x in own)
         for leaf in tree_leaves((child.args, child.kwargs))
@@ -96,12 +101,12 @@ def under_decorators(activation: Activation) -> Activation | None:
 
 
 def source_of_answer(parent: Activation) -> tuple[Activation, Activation] | None:
-    """The call that gave the parent its answer, and the function under that call's decorators."""
-    for child in reversed(parent.children):
-        if child.frame.f_back is parent.frame and decided_for(child, parent):
-            own = under_decorators(child)
-            return (child, own) if own else None
-    return None
+    """The last call, if it gave the parent its answer, and the function under its decorators."""
+    child = parent.children[-1] if parent.children else None
+    if not child or child.frame.f_back is not parent.frame or not decided_for(child, parent):
+        return None
+    own = under_decorators(child)
+    return (child, own) if own else None
 
 
 def delegate_of(parent: Activation) -> Activation:

@@ -88,6 +88,11 @@ class Activation:
         """Whether the function is defined inside another, as a decorator's wrapper is."""
         return bool(self.code.co_flags & inspect.CO_NESTED)
 
+    def by_name(self) -> dict[str, Any]:
+        """The arguments that have names."""
+        names = self.code.co_varnames[: self.code.co_argcount]
+        return dict(zip(names, self.args, strict=False)) | self.kwargs
+
     def descendants(self) -> Iterator["Activation"]:
         """The calls made under it, in the order in which they began."""
         for child in self.children:
