@@ -92,7 +92,7 @@ def blame(step: Step, actual: Call, field: str) -> Location | None:
         wrappers.spoils_result(root, ran, actual, field)
         or wrappers.spoils_operands(root, actual, step.call.outcome, field)
     )
-    return location.of_frame((helper or kernels.delegate_of(ran)).frame)
+    return location.of_frame((helper or kernels.delegate_of(ran, field)).frame)
 
 
 def wrong_decomposition(steps: list[Step], field: str) -> Location | None:

@@ -30,6 +30,7 @@ from metafuzz.diagnosis.outcomes import (
     storages_in,
 )
 from metafuzz.diagnosis.tracing import Activation
+from metafuzz.portable.failures import chain
 from metafuzz.portable.fake import new_mode
 from metafuzz.worker import autograd, operators
 from metafuzz.worker.fake import FakeSide
@@ -94,6 +95,11 @@ class Search:
     def __init__(self, side: Side) -> None:
         self.side = side
         self.descents = 0
+        self.error: Exception | None = None  # that the case's last call raised
+
+    def explains(self, error: Exception | None) -> bool:
+        """An inner call that is refused is the cause only if that refusal is the one that was seen."""
+        return not error or any(repr(error) == repr(each) for each in chain(self.error))
 
     @contextlib.contextmanager
     def predicting(self) -> Iterator[None]:
@@ -138,7 +144,7 @@ class Search:
                 Exception
             ):  # Some tensors, such as nested ones, cannot be made fake on their own.
                 continue
-            if claimed.differs(call.outcome, field):
+            if claimed.differs(call.outcome, field) and self.explains(claimed.error):
                 return self.blame(call, field)
             if field in FOLLOWS_FROM_STRIDES and claimed.differs(call.outcome, "stride"):
                 fallback = fallback or call
@@ -187,7 +193,7 @@ class Search:
         ):
             return location.of_frame(helper.frame)
         own = next((x for x in root.descendants() if x.code is kernel.activation.code), None)
-        return own and self.in_other_kernel(kernels.delegate_of(own), field)
+        return own and self.in_other_kernel(kernels.delegate_of(own, field), field)
 
     def blame(self, call: Call, field: str) -> Location:
         """The cause of a call that reaches FakeTensorMode, or a meta kernel, and is wrong."""
@@ -205,7 +211,7 @@ class Search:
         # A fake impl takes the mode as an argument, and so cannot run on real tensors.
         takes_mode = tracing.module_of(own.frame) == fake_impls.__name__
         inner = None if takes_mode else self.in_python(call, kernel, wrong, field)
-        return inner or location.of_frame(kernels.delegate_of(own).frame)
+        return inner or location.of_frame(kernels.delegate_of(own, field).frame)
 
 
 def blame_by_trace(root: Activation, op: Any, wrong: Outcome) -> Location:
@@ -256,6 +262,7 @@ def find(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str
         last_call = Steps(side, case, options).last_call()
         with tracing.traced(root):
             wrong = last_call()
+    search.error = wrong.error
     reply = (
         {"functions": functions_in(root), "answer": wrong.metadata()}
         if inquiry.lists_functions

@@ -11,6 +11,7 @@ from torch._decomp import global_decomposition_table
 from torch.utils._pytree import tree_leaves
 
 from metafuzz.diagnosis.tracing import Activation, is_within, module_of
+from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import fingerprints
 
 # A utility does what it is asked, so a wrong answer from it is its caller's fault.
@@ -77,15 +78,19 @@ def decided_for(child: Activation, parent: Activation) -> bool:
 
 def takes_own_arguments(child: Activation, parent: Activation) -> bool:
     """Whether the parent computed none of the child's arguments, and changed none of its flags."""
-    own = tree_leaves((parent.args, parent.kwargs))
     given, passed = parent.by_name(), child.by_name()
     if any(
-        isinstance(given.get(name), bool) and given[name] is not passed[name] for name in passed
+        isinstance(given.get(name), bool) and given[name] is not x for name, x in passed.items()
     ):
         return False
+    own = tree_leaves((parent.args, parent.kwargs))
+    layouts = [str(tuple(part)) for x in tensors_in(own) for part in (x.shape, x.stride())]
+    numbers = [x for x in (*own, *parent.code.co_consts) if type(x) in (int, float)]
     return all(
-        any(leaf is x or (type(leaf) is type(x) in (int, float) and leaf == x) for x in own)
-        for leaf in tree_leaves((child.args, child.kwargs))
+        any(leaf is x for x in own) or (type(leaf) in (int, float) and leaf in numbers)
+        for argument in (*child.args, *child.kwargs.values())
+        if not (isinstance(argument, tuple) and str(tuple(argument)) in layouts)
+        for leaf in tree_leaves(argument)
         if not isinstance(leaf, (bool, str, type(None))) and not callable(leaf)
     )
 
@@ -109,8 +114,26 @@ def source_of_answer(parent: Activation) -> tuple[Activation, Activation] | None
     return (child, own) if own else None
 
 
-def delegate_of(parent: Activation) -> Activation:
+def shape_rule_of(parent: Activation) -> Activation | None:
+    """The helper that worked out the shape of the parent's result from the op's own parameters."""
+    shapes = [str(list(x.shape)) for x in tensors_in(parent.result) if x.dim()]
+    for child in parent.children:
+        results = [child.result, *(child.result if isinstance(child.result, tuple) else ())]
+        gives_shape = any(isinstance(x, (tuple, list)) and str(list(x)) in shapes for x in results)
+        # One that takes only shapes, as broadcasting does, knows nothing of the op.
+        is_specific = any(not isinstance(x, (tuple, torch.Tensor)) for x in child.args)
+        is_helper = child.frame.f_back is parent.frame and under_decorators(child) is child
+        if gives_shape and is_specific and is_helper and takes_own_arguments(child, parent):
+            return child
+    return None
+
+
+def delegate_of(parent: Activation, field: str | None = None) -> Activation:
     """The helper that answered for a function, given only its arguments; or else the function."""
     call, own = source_of_answer(parent) or (parent, parent)
     is_helper = own is not parent and own.code not in registered_ops()
-    return delegate_of(own) if is_helper and takes_own_arguments(call, parent) else parent
+    # Another module's helper may be meant to return a view, which its caller should have copied.
+    is_shared = field == "alias" and module_of(own.frame) != module_of(parent.frame)
+    if is_helper and not is_shared and takes_own_arguments(call, parent):
+        return delegate_of(own, field)
+    return (field == "shape" and shape_rule_of(parent)) or parent
