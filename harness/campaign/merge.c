@@ -28,7 +28,8 @@ typedef struct {
 
 // Shards start from one earlier campaign, so most hold stale copies of findings that another has
 // checked again. Of those checked last, a finding that still shows beats a fixed one, a regression
-// beats another finding, and then the smallest case wins.
+// beats another finding, a realistic or measured one beats another, and then the smallest case
+// wins.
 static bool is_better(const mf_finding *a, const mf_finding *b) {
     const int64_t order[] = {
         a->status == b->status && mf_finding_is_regression(a) == mf_finding_is_regression(b)
@@ -36,6 +37,8 @@ static bool is_better(const mf_finding *a, const mf_finding *b) {
             : b->checked - a->checked,
         (a->status == MF_FINDING_FIXED) - (b->status == MF_FINDING_FIXED),
         mf_finding_is_regression(b) - mf_finding_is_regression(a),
+        mf_is_unrealistic(a) - mf_is_unrealistic(b),
+        (a->impact == MF_IMPACT_UNKNOWN) - (b->impact == MF_IMPACT_UNKNOWN),
         (int64_t)strlen(a->case_text) - (int64_t)strlen(b->case_text),
         strcmp(a->case_text, b->case_text),
         b->checked - a->checked,

@@ -125,8 +125,8 @@ def test_planted_regressions_name_the_edited_function(metafuzz, root, tmp_path, 
 
     planted = root / "bench/planted/fourth.json"
     bench("plant", planted, tmp_path / "copy", "--python", torch_python)
-    # One edit is in a helper that gets only numbers, and one in what a caller passes to its helper.
-    assert score().split()[:3] == ["20", "of", "22"]
+    # One edit changes only what a caller passes to its helper, which takes two builds to tell.
+    assert score().split()[:3] == ["21", "of", "22"]
     assert score("--before-python", torch_python).split()[:3] == ["22", "of", "22"]
 
 
