@@ -29,6 +29,7 @@ static mf_exit write_reports(mf_invocation *cli, mf_folder *folder) {
     // Its job is done whatever the campaign found, and `fuzz` has already given the verdict.
     (void)mf_conclude(cli, &summary);
     json_decref(summary.results);
+    fflush(stdout); // both may go to one log
     mf_print_line(stderr, "Wrote report.html, .json, .md, .sarif and .xml in %s.", folder->path);
     return MF_EXIT_OK;
 }

@@ -112,7 +112,8 @@ def test_replaying_a_hang_costs_one_timeout(metafuzz, torch_python, tmp_path):
     metafuzz("baseline", "out", "-o", "known")
     (tmp_path / "calls").unlink()
     assert "known" in metafuzz("repro", *flags, "known").stdout
-    assert (tmp_path / "calls").read_text() == "."
+    # The second call is stopped after half a second, to see where it is.
+    assert (tmp_path / "calls").read_text() == ".."
 
 
 # Each of the four ops has an entry of the same kind in the shipped baseline.

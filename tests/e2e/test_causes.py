@@ -17,7 +17,7 @@ IN_PYTORCH = {
         ("torch/_meta_registrations.py", "meta_angle"),
     ),
     "inner-call": (
-        "x: f32[2, 2][1, 2]\ny = aten.fft_fftshift.default(x)",
+        "x: f32[2, 2, 2, 2][8, 1, 4, 2]\ny = aten.fft_fftshift.default(x)",
         (REFS, "roll"),
     ),
     "helper": (
@@ -27,6 +27,11 @@ IN_PYTORCH = {
     "resized-out": (
         TRANSPOSED + "out: f32[0]\ny = aten.sinh.out(x, out=out)",
         (WRAPPERS, "_maybe_resize_out"),
+    ),
+    "restrided-out": (
+        "x: f32[3, 4, 3]\nout: f32[9, 6][1, 9]\n"
+        "y = aten.im2col.out(x, [3, 1], [1, 1], [0, 0], [1, 1], out=out)",
+        ("torch/_decomp/decompositions.py", "im2col"),
     ),
     "promotion": (
         "x: f16[2, 2][2, 0]\nz: f16[2, 2][1, 2]\ny = aten.mul.Tensor(x, z)",
@@ -145,8 +150,9 @@ def test_reports_say_when_eager_breaks_the_schema(metafuzz, tmp_path, torch_pyth
     flags = ["--python", torch_python, "--ops", "aten.dequantize.self", "--seeds", "a.case"]
     shown = metafuzz("fuzz", "--torch", *flags, "--cases", 1, code=1).stdout
     assert "cause: the eager kernel of aten.dequantize.self" in shown
-    [report] = (tmp_path / "metafuzz-out/causes").glob("*/report.md")
-    assert "torch-eager itself breaks the schema" in report.read_text().splitlines()[0]
+    reports = (tmp_path / "metafuzz-out/causes").glob("*/report.md")
+    titles = [report.read_text().splitlines()[0] for report in reports]
+    assert sum("torch-eager itself breaks the schema" in title for title in titles) == 1
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """--impact, the ranking of causes, and the files that each cause gets."""
 
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -85,11 +86,12 @@ def test_sarif_points_at_the_cause(campaign):
 def test_each_cause_has_a_report_and_a_test_that_fails(campaign, torch_python):
     out, _, examples = campaign
     tests = [out / f"causes/{f['group']}/test_{f['group']}.py" for f in examples]
-    command = [torch_python, "-m", "unittest", *(path.stem for path in tests)]
+    command = [torch_python, "-B", "-m", "unittest", *(path.stem for path in tests)]
     folders = ":".join(str(path.parent) for path in tests)
     run = subprocess.run(command, env={"PYTHONPATH": folders}, capture_output=True, text=True)
-    assert set(run.stderr.splitlines()[0]) <= {"E", "F"}, run.stderr
-    assert f"Ran {len(examples) + 1} tests" in run.stderr  # one cause has two ops
+    failed = re.findall(r"^(?:FAIL|ERROR): test_", run.stderr, re.MULTILINE)
+    assert len(failed) == len(examples) + 1, run.stderr  # one cause has two ops
+    assert f"Ran {len(failed)} tests" in run.stderr
     assert "NameError" not in run.stderr
 
     report = tests[2].with_name("report.md").read_text()

@@ -8,7 +8,7 @@ REASONS = {
     X + "out: f32[0]\ny = aten.sinh.out(x, out=out)": None,
     "x: f16[1]\nb: f32[1]\ny = aten.native_layer_norm.default(x, [1], None, b, 1.0)": None,
     "x: f32[3, 2, 6][2, 6, 1]\ny = aten._upsample_nearest_exact1d.default(x, [2])": None,
-    X + "g: f32[2, 2]\ny = aten.threshold_backward.default(g, x, 0)": None,
+    X + "g: f32[2, 2]\ny = aten.softplus_backward.default(g, x, 1, 20)": None,
     "x: f32[1]\ny = aten.huber_loss.default(x, x, 3)": "reduction=3 is outside its enum",
     "x: i64[0]\ny = aten.repeat_interleave.Tensor(x, output_size=-1)": "`output_size` is negative",
     "x: f32[1]\ny = aten._test_ambiguous_defaults.b(x)": "only for PyTorch's own tests",
@@ -24,6 +24,8 @@ REASONS = {
     "y = aten.native_layer_norm_backward.default(g, x, [1], x, x, None, None, [True, False, False])": (
         "the shape and dtype of the forward result"
     ),
+    "x: f32[1, 2, 2, 1, 1]\ng: f32[1, 2, 2, 1, 1][4, 1, 2, 2, 2]\nr: f32[2, 2, 1, 1]\n"
+    "y = aten.cumprod_backward.default(g, x, -3, r)": "no forward call gives this `output`",
     "x: c64[1]\ny = aten.special_polygamma.default(0, x)": "torch-eager refuses the call",
 }
 
@@ -52,7 +54,7 @@ def test_shrinking_keeps_a_case_realistic(metafuzz, torch_python):
     assert shrunk["realistic"] and "f16[2, 1]" in shrunk["case"]
     smallest = shrunk["case"].replace("f16[2, 1]", "f16[1, 1]")
     other = metafuzz("repro", *flags, stdin=smallest, code=1).json()["findings"][0]
-    assert (other["id"], other["realistic"]) == (shrunk["id"], False)
+    assert (other["group"], other["realistic"]) == (shrunk["group"], False)
 
 
 def test_a_realistic_case_replaces_an_unrealistic_one(metafuzz, tmp_path, torch_python):

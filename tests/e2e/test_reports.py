@@ -195,7 +195,10 @@ def render(require, tmp_path):
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     require(browser, "needs Chromium")
 
-    def run(path):
+    def run(path, script=""):
+        if script:
+            text = path.read_text(encoding="utf-8")
+            path.write_text(text.replace("</body>", f"<script>{script}</script></body>"), "utf-8")
         flags = [
             "--headless",
             "--no-sandbox",
@@ -216,13 +219,17 @@ def render(require, tmp_path):
     return run
 
 
+OPEN_GROUPS = 'for (const group of document.querySelectorAll(".group")) group.ontoggle();'
+
+
 def test_the_page_draws_offline_and_runs_no_script_of_a_user(campaign, render):
     source = (campaign / "report.html").read_text(encoding="utf-8")
     assert not re.search(r"(src|href)=|url\(|@import", source)
-    page = render(campaign / "report.html")
+    assert "finding" not in render(campaign / "report.html").classes
+    page = render(campaign / "report.html", OPEN_GROUPS)
     assert page.text["title"][0] == "metafuzz: 1 new error"
-    assert page.tags.count("script") == 2
-    assert any(CLEAN_START in text for text in page.text["soft"])
+    assert page.tags.count("script") == 3
+    assert any(CLEAN_START in text for text in page.text["dd"])
     assert page.classes.count("differs") == 1
     assert page.classes.count("memory") == 2
     assert [text for text in page.text["span"] if "," in text] == [
@@ -240,14 +247,10 @@ def test_the_page_draws_offline_and_runs_no_script_of_a_user(campaign, render):
 
 
 def test_the_filters_narrow_the_page(campaign, render):
-    typing = """<script>for (const id of ["search", "op-search"]) {
+    typing = """for (const id of ["search", "op-search"]) {
         const box = document.getElementById(id); box.value = "mm";
-        box.dispatchEvent(new Event("input")); }</script>"""
-    path = campaign / "report.html"
-    path.write_text(
-        path.read_text(encoding="utf-8").replace("</body>", typing + "</body>"), encoding="utf-8"
-    )
-    page = render(path)
+        box.dispatchEvent(new Event("input")); }"""
+    page = render(campaign / "report.html", typing)
     assert page.text["shown"][0] == "0 findings in 0 groups"
     assert [name for name in page.text["th"] if name.startswith("aten.")] == [
         "aten.mm.default",
@@ -256,26 +259,24 @@ def test_the_filters_narrow_the_page(campaign, render):
 
 
 def test_the_page_puts_regressions_first(gated, render):
-    page = render(gated(False, None, True) / "report.html")
+    page = render(gated(False, None, True) / "report.html", OPEN_GROUPS)
     assert page.text["title"][0] == "metafuzz: 1 regression"
     assert page.text["error"][:2] == ["1", "regressions"]
     marks = [name for name in page.classes if name in ("regression", "tolerated")]
     assert marks == ["regression", "regression", "tolerated", "tolerated"]  # the filter comes first
-    assert "A regression: this case passed in an earlier run." in page.text["error"]
+    assert "A regression: this case passed in an earlier run." in page.text["dd"]
     assert {"This case is not minimal.", "The earlier build: <b>old</b>"} <= set(page.text["soft"])
 
 
 def test_the_page_of_a_gated_run_tolerates_other_errors(gated, render):
-    path = gated(False, None, None) / "report.html"
-    choosing = """<script>const menu = document.getElementById("regression"); menu.value = "no";
-        menu.dispatchEvent(new Event("input"));</script></body>"""
-    path.write_text(path.read_text(encoding="utf-8").replace("</body>", choosing), encoding="utf-8")
-    page = render(path)
+    choosing = """const menu = document.getElementById("regression"); menu.value = "no";
+        menu.dispatchEvent(new Event("input"));"""
+    page = render(gated(False, None, None) / "report.html", choosing + OPEN_GROUPS)
     assert page.text["title"][0] == "metafuzz: no regressions"
     assert page.text["shown"][0] == "1 finding in 1 group"
     assert "error" not in page.classes
     sentence = "The earlier build fails this case too, so it does not fail the run."
-    assert sentence in page.text["soft"]
+    assert sentence in page.text["dd"]
 
 
 def test_the_page_says_what_was_not_compared(planted, campaign, render):

@@ -91,7 +91,7 @@ def test_a_reproducer_fails_until_its_bug_is_fixed(metafuzz, tmp_path, torch_pyt
     scripts = [each["folder"] / "repro.py" for each in findings]
     for finding, (code, output) in zip(findings, run_scripts(torch_python, scripts), strict=True):
         assert re.fullmatch(
-            rf"eager .*\nfake \(cold\) .*\n{finding['kind']} mismatch\n", output, re.S
+            rf"(eager|fake \(cold\)) .*\n{finding['kind']} mismatch\n", output, re.S
         )
         assert code == 1
 
@@ -117,7 +117,7 @@ def test_a_reproducer_insists_on_a_crash_that_is_a_matter_of_luck(metafuzz, tmp_
     seldom = "lambda x, calls=iter(range(99)): abort(x) if next(calls) == 20 else x.clone()"
     module.write_text(source.replace('"aborts", real=abort', f'"aborts", real={seldom}'))
     [(code, output)] = run_scripts(torch_python, [finding["folder"] / "repro.py"])
-    assert re.fullmatch(r"eager +returns .*again +crashes .*\ncrash mismatch\n", output, re.S)
+    assert re.fullmatch(r"eager returns\n.*again crashes .*\ncrash mismatch\n", output, re.S)
     assert code == 1
 
 
@@ -130,7 +130,7 @@ def test_a_finding_says_that_only_the_cached_answer_is_wrong(metafuzz, tmp_path,
 
     script = finding["folder"] / "repro.py"
     run = subprocess.run([torch_python, script], capture_output=True, text=True, check=False)
-    eager, cold, cached = re.findall(r"'offset': (\d+)", run.stdout)
+    eager, cold, cached = re.findall(r"returns (\d+)", run.stdout)
     assert (run.returncode, cold, cached) == (1, eager, "0")
     report = (finding["folder"] / "report.md").read_text()
     assert "Only the second identical call is wrong" in report
@@ -166,7 +166,7 @@ def test_a_reproducer_on_the_meta_device(metafuzz, tmp_path, torch_python):
     assert scripts
     for code, output in run_scripts(torch_python, scripts):
         assert code == 1
-        assert re.search(r"\nmeta +returns \{'dtype': torch.float32", output)
+        assert "\nmeta returns torch.float32\n" in output
 
 
 def test_a_broken_assertion_is_not_also_a_mutation(metafuzz, torch_python):

@@ -24,6 +24,7 @@ INTERNAL_AFFIX = re.compile(
 )
 BACKWARD = re.compile(r"(_dense)?_backward(_data|_input|_weights)?$")
 INPUT_NAMES = ("self", "input")
+RESULT_NAMES = ("output", "result")
 SYNONYMS = (INPUT_NAMES, ("train", "training"))
 # The parts of PyTorch's Python code that users call.
 PUBLIC_CODE = (
@@ -158,7 +159,7 @@ def gradient_of(op: Any, known: Arguments) -> Any:
 def forward_arguments(op: Any, known: Arguments, gradient: torch.Tensor) -> Arguments:
     """Adds what a backward op lacks of its forward call: the input, and the size of the output."""
     sizes = next((known[name] for name in INPUT_SIZE_NAMES if name in known), None)
-    like = next((known[name] for name in ("self", "output", "result") if name in known), gradient)
+    like = next((known[name] for name in ("self", *RESULT_NAMES) if name in known), gradient)
     found = like if sizes is None else gradient.new_ones(sizes)
     added = dict.fromkeys(INPUT_NAMES, found)
     for parameter in op._schema.arguments:
@@ -191,6 +192,10 @@ def forward_fault(backward: Any, known: Arguments, forward: Any, arguments: Argu
     output = outcome.results[0]["value"]
     if (output.shape, output.dtype) != (gradient.shape, gradient.dtype):
         return "its gradient does not have the shape and dtype of the forward result"
+    # A composite backward op never shows among the recorded calls, so its result is checked here.
+    for name in RESULT_NAMES:
+        if isinstance(known.get(name), torch.Tensor) and not could_be(known[name], output):
+            return f"no forward call gives this `{name}`"
     with Recorder() as recorder:
         observe(torch.autograd.grad, (output, leaf, gradient), {})
     for call in recorder.calls:

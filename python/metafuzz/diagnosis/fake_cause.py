@@ -8,7 +8,7 @@ import contextlib
 import functools
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch._dispatch.python import enable_python_dispatcher
@@ -32,6 +32,7 @@ from metafuzz.diagnosis.outcomes import (
 from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.failures import chain
 from metafuzz.portable.fake import new_mode
+from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import autograd, operators
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Case, Options, Side
@@ -89,32 +90,37 @@ def answering_kernel(root: Activation, op: Any, field: str) -> kernels.Kernel | 
     return outer
 
 
+class Seen(NamedTuple):
+    """The trace of the case's last call on the fake side, and what that call did."""
+
+    root: Activation
+    outcome: Outcome
+
+
+@contextlib.contextmanager
+def predicting(side: Side) -> Iterator[None]:
+    """The state in which the side runs a case."""
+    if not isinstance(side, FakeSide):
+        yield
+        return
+    side.clear_cache()
+    side.reset_mode()
+    is_symbolic = isinstance(side, SymbolicSide)
+    with side.mode, enable_python_dispatcher() if is_symbolic else contextlib.nullcontext():
+        yield
+
+
 class Search:
     """Descends from a wrong call to the innermost one that is wrong on its own."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, error: Exception | None) -> None:
         self.side = side
         self.descents = 0
-        self.error: Exception | None = None  # that the case's last call raised
+        self.error = error  # that the case's last call raised
 
     def explains(self, error: Exception | None) -> bool:
-        """An inner call that is refused is the cause only if that refusal is the one that was seen."""
+        """A refused inner call is the cause only if that refusal is the one that was seen."""
         return not error or any(repr(error) == repr(each) for each in chain(self.error))
-
-    @contextlib.contextmanager
-    def predicting(self) -> Iterator[None]:
-        """The state in which the side runs a case."""
-        if not isinstance(self.side, FakeSide):
-            yield
-            return
-        self.side.clear_cache()
-        self.side.reset_mode()
-        is_symbolic = isinstance(self.side, SymbolicSide)
-        with (
-            self.side.mode,
-            enable_python_dispatcher() if is_symbolic else contextlib.nullcontext(),
-        ):
-            yield
 
     def predict(self, call: Call, root: Activation | None = None) -> Outcome:
         """What the side answers for one recorded call."""
@@ -140,9 +146,7 @@ class Search:
         for call in reversed(calls) if self.descents <= MOST_DESCENTS else ():
             try:
                 claimed = self.predict(call)
-            except (
-                Exception
-            ):  # Some tensors, such as nested ones, cannot be made fake on their own.
+            except Exception:  # nested tensors, for one, cannot be made fake on their own
                 continue
             if claimed.differs(call.outcome, field) and self.explains(claimed.error):
                 return self.blame(call, field)
@@ -230,11 +234,11 @@ def blame_by_trace(root: Activation, op: Any, wrong: Outcome) -> Location:
     return raised_in_python(wrong.error) or location.of_op(op)
 
 
-def cache_cause(actual: Outcome, before: Outcome) -> Location:
+def cache_cause(case: Case, options: Options) -> Location:
     """A cache entry cannot change an argument's metadata, so such a call must not get one."""
-    changes_argument = any(
-        Outcome(arguments=actual.arguments).differs(before, field) for field in ("shape", "stride")
-    )
+    op, args, kwargs = Steps(EagerSide(), case, options).arguments(-1)
+    call = Call(op, *copied((args, kwargs)), observe(op, args, kwargs))
+    changes_argument = call.changes_arguments("shape") or call.changes_arguments("stride")
     return location.of_function(
         FakeTensorMode._make_cache_entry
         if changes_argument
@@ -255,39 +259,41 @@ def functions_in(root: Activation) -> dict[str, Any]:
     }
 
 
+def searched_cause(
+    side: Side, case: Case, options: Options, inquiry: Inquiry, seen: Seen
+) -> Location:
+    """Runs the case on real tensors, and searches the calls that reach a kernel."""
+    actual = Steps(EagerSide(), case, options).last_call()()
+    field = inquiry._replace(stage="fake").field(seen.outcome, actual)
+    is_meta = isinstance(side, MetaSide)
+    recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
+    if not Steps(recorded, case, options).last_call()().agrees(actual, field):
+        return composite_cause(recorded.root, case)
+    if cause := Search(side, seen.outcome.error).among(recorded.recorder.calls, field):
+        return cause
+    # A call may be wrong only after the earlier ones, or only for other sizes. If the op passes its
+    # tensors to just one other, that one has answered.
+    ops = {call.op for call in recorded.recorder.calls if tensors_in(call.args)}
+    return blame_by_trace(seen.root, ops.pop() if len(ops) == 1 else subject_of(case), seen.outcome)
+
+
 def find(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
     """The cause. With `lists_functions`, also what a comparison with another build needs."""
-    search, root = Search(side), tracing.new_root()
-    with search.predicting():
+    root = tracing.new_root()
+    with predicting(side):
         last_call = Steps(side, case, options).last_call()
         with tracing.traced(root):
             wrong = last_call()
-    search.error = wrong.error
-    reply = (
-        {"functions": functions_in(root), "answer": wrong.metadata()}
-        if inquiry.lists_functions
-        else {}
-    )
-    subject = subject_of(case)
+    reply: dict[str, Any] = {}
+    if inquiry.lists_functions:
+        reply = {"functions": functions_in(root), "answer": wrong.metadata()}
     if inquiry.is_shallow or inquiry.breaks_schema:
-        return reply | {"cause": blame_by_trace(root, subject, wrong)}
-    if inquiry.is_cached:
-        _, args, kwargs = Steps(EagerSide(), case, options).arguments(-1)
-        before = Outcome(arguments=observe(lambda *a, **k: None, args, kwargs).arguments)
-        return reply | {
-            "cause": cache_cause(Steps(EagerSide(), case, options).last_call()(), before)
-        }
-    actual = Steps(EagerSide(), case, options).last_call()()
-    field = inquiry._replace(stage="fake").field(wrong, actual)
-    is_meta = isinstance(side, MetaSide)
-    recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
-    if Steps(recorded, case, options).last_call()().agrees(actual, field):
-        cause = search.among(recorded.recorder.calls, field)
-        # A call may be wrong only after the earlier ones, or only for other sizes.
-        ops = {call.op for call in recorded.recorder.calls}
-        subject = ops.pop() if len(ops) == 1 else subject
-        return reply | {"cause": cause or blame_by_trace(root, subject, wrong)}
-    return reply | {"cause": composite_cause(recorded.root, case)}
+        cause = blame_by_trace(root, subject_of(case), wrong)
+    elif inquiry.is_cached:
+        cause = cache_cause(case, options)
+    else:
+        cause = searched_cause(side, case, options, inquiry, Seen(root, wrong))
+    return reply | {"cause": cause}
 
 
 def composite_cause(root: Activation, case: Case) -> Location:

@@ -165,6 +165,11 @@ class Call(NamedTuple):
     kwargs: dict[str, Any]
     outcome: Outcome
 
+    def changes_arguments(self, field: str) -> bool:
+        """Whether the op left one of its arguments with another value in that field."""
+        before = [fields_of(x, []) for x in tensors_in((self.args, self.kwargs))]
+        return Outcome(arguments=self.outcome.arguments).differs(Outcome(arguments=before), field)
+
     def repeat(self, function: Callable[..., Any]) -> Outcome:
         """Calls another function on new copies of the arguments."""
         return observe(function, *copied((self.args, self.kwargs)))

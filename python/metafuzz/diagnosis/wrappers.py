@@ -21,7 +21,8 @@ def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> 
     """
     actual = call.outcome
     has_out = any(argument.is_out for argument in call.op._schema.arguments)
-    if not has_out and returning(own.result, []).differs(actual, field):
+    is_resized = has_out and call.changes_arguments("shape")
+    if not is_resized and returning(own.result, []).differs(actual, field):
         return None
     order = list(root.descendants())
     outs = [x for each in root.children for x in tensors_in(each.kwargs)]

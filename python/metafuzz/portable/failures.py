@@ -1,6 +1,7 @@
 """Runs a side that may raise, crash or hang, and prints what it did."""
 
 import contextlib
+import functools
 import multiprocessing
 import random
 import signal
@@ -65,6 +66,6 @@ def on_varied_heap(side: Callable[[], Any], seed: int) -> None:
 
 def crashes(label: str, side: Callable[[], Any], seconds: float) -> bool:
     """Whether the side crashes, at once or on one of ten other heaps."""
-    again = [lambda seed=seed: on_varied_heap(side, seed) for seed in range(10)]
+    again = [functools.partial(on_varied_heap, side, seed) for seed in range(10)]
     runs = [(label, side), *((f"{label.strip()}, again", run) for run in again)]
     return any(death(name, run, seconds) == "crashes" for name, run in runs)
