@@ -17,11 +17,12 @@ REASONS = {
     "x: i64[0]\ny = aten.log_normal.default(x)": "only for empty tensors",
     "x: f32[2][0]\ny = aten.threshold_.default(x, 0, 0)": "whose elements share memory",
     "x: f32[1]\ny = aten.leaky_relu.default(x, (0+0j))": "given as a complex one",
-    "x: f32[1, 1]\ny = aten.native_batch_norm.default(x, None, None, None, None, False, 0.1, 0.1)": (
+    "x: f32[1, 1]\n"
+    "y = aten.native_batch_norm.default(x, None, None, None, None, False, 0.1, 0.1)": (
         "the public `batch_norm` refuses"
     ),
-    "x: f32[1]\ng: f32[2]\n"
-    "y = aten.native_layer_norm_backward.default(g, x, [1], x, x, None, None, [True, False, False])": (
+    "x: f32[1]\ng: f32[2]\ny = aten.native_layer_norm_backward.default("
+    "g, x, [1], x, x, None, None, [True, False, False])": (
         "the shape and dtype of the forward result"
     ),
     "x: f32[1, 2, 2, 1, 1]\ng: f32[1, 2, 2, 1, 1][4, 1, 2, 2, 2]\nr: f32[2, 2, 1, 1]\n"

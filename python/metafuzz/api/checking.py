@@ -18,8 +18,8 @@ import torch
 
 from metafuzz.recorder import scaling
 from metafuzz.recorder.capture import Capture
-from metafuzz.worker import isolation
 from metafuzz.server.main import serve
+from metafuzz.worker import isolation
 
 STATIC_SHARE = 0.7  # of the time; symbolic sizes get the rest
 MOST_SHOWN = 5

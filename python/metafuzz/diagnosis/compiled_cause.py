@@ -66,7 +66,8 @@ def follow(table: Any, case: Case, options: Options, is_functional: bool) -> lis
     inputs = run.build_inputs()
     removes_writes = is_functional and "requires_grad" not in case
     program = torch.func.functionalize(run.program) if removes_writes else run.program
-    with Following(table) as mode, enable_python_dispatcher(), contextlib.suppress(Exception):
+    mode = Following(table)
+    with mode, enable_python_dispatcher(), contextlib.suppress(Exception):
         program(*inputs)
     return mode.steps
 

@@ -104,7 +104,7 @@ def public_name(name: str) -> str:
 
 @functools.cache
 def called_by_public_code() -> set[str]:
-    """The private functions of `torch` that its public ones name, with no underscore around them."""
+    """The private functions of `torch` that its public ones name, without their underscores."""
     package = Path(torch.__file__).parent
     texts = (path.read_bytes() for pattern in PUBLIC_CODE for path in package.glob(pattern))
     names = (name for text in texts for name in re.findall(rb"\._(\w+)", text))

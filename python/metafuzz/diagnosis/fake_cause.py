@@ -237,7 +237,8 @@ def blame_by_trace(root: Activation, op: Any, wrong: Outcome) -> Location:
 def cache_cause(case: Case, options: Options) -> Location:
     """A cache entry cannot change an argument's metadata, so such a call must not get one."""
     op, args, kwargs = Steps(EagerSide(), case, options).arguments(-1)
-    call = Call(op, *copied((args, kwargs)), observe(op, args, kwargs))
+    before = copied((args, kwargs))
+    call = Call(op, before[0], before[1], observe(op, args, kwargs))
     changes_argument = call.changes_arguments("shape") or call.changes_arguments("stride")
     return location.of_function(
         FakeTensorMode._make_cache_entry

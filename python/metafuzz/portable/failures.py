@@ -66,6 +66,7 @@ def on_varied_heap(side: Callable[[], Any], seed: int) -> None:
 
 def crashes(label: str, side: Callable[[], Any], seconds: float) -> bool:
     """Whether the side crashes, at once or on one of ten other heaps."""
-    again = [functools.partial(on_varied_heap, side, seed) for seed in range(10)]
-    runs = [(label, side), *((f"{label.strip()}, again", run) for run in again)]
-    return any(death(name, run, seconds) == "crashes" for name, run in runs)
+    again = (functools.partial(on_varied_heap, side, seed) for seed in range(10))
+    return death(label, side, seconds) == "crashes" or any(
+        death(f"{label}, again", run, seconds) == "crashes" for run in again
+    )
