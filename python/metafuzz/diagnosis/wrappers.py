@@ -17,12 +17,14 @@ def is_helper(activation: Activation) -> bool:
 def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> Activation | None:
     """The helper that gave the result a wrong layout after the kernel had returned.
 
-    A resized `out` takes nothing from the kernel's layout, so there that need not be right.
+    A resized `out` takes nothing from the kernel's layout, so there that need not be right. No
+    helper touches the layout of an `out` that keeps its shape.
     """
     actual = call.outcome
     has_out = any(argument.is_out for argument in call.op._schema.arguments)
-    is_resized = has_out and call.changes_arguments("shape")
-    if not is_resized and returning(own.result, []).differs(actual, field):
+    if has_out and not call.changes_arguments("shape"):
+        return None
+    if not has_out and returning(own.result, []).differs(actual, field):
         return None
     order = list(root.descendants())
     outs = [x for each in root.children for x in tensors_in(each.kwargs)]
