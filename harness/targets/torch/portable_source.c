@@ -122,9 +122,21 @@ static void read_source(library *all, const char *source) {
     }
 }
 
+static void mark_used(library *all, const char *code);
+
+// What stands between the braces of an f-string is code.
+static void mark_used_in_fields(library *all, const char *string) {
+    for (const char *at = string, *end = after_token(string); at < end; at++) {
+        if (*at == '{')
+            mark_used(all, mf_arena_strndup(&all->arena, at, strcspn(at, "}\"")));
+    }
+}
+
 static void mark_used(library *all, const char *code) {
     for (const char *at = code; *at;) {
         size_t length = name_length(at);
+        if (mf_starts_with(at, "f\""))
+            mark_used_in_fields(all, at + 1);
         bool is_attribute = at > code && at[-1] == '.';
         for (entry *e = all->items; length && !is_attribute && e < all->items + all->count; e++) {
             if (e->is_used || !mf_starts_with(at, e->name) || name_length(at + strlen(e->name)))

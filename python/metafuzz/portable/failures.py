@@ -5,6 +5,7 @@ import functools
 import multiprocessing
 import random
 import signal
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -20,12 +21,20 @@ def chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def text_of(error: BaseException) -> str:
+    """What the exception says. A bare `assert` says nothing, so that gives its line of source."""
+    if text := str(error).strip():
+        return text
+    frames = traceback.extract_tb(error.__traceback__, limit=-1)
+    return "".join(frame.line or "" for frame in frames)
+
+
 def raised(label: str, side: Callable[[], Any]) -> Exception | None:
     """The side's exception, if it raises one."""
     try:
         side()
     except Exception as error:
-        texts = (f"{type(each).__name__}: {each}" for each in chain(error))
+        texts = (f"{type(each).__name__}: {text_of(each)}" for each in chain(error))
         print(label, "raises", "\nfrom ".join(texts), flush=True)
         return error
     print(label, "returns", flush=True)

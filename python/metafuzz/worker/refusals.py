@@ -1,12 +1,12 @@
 """Tells from an exception why a side refused a call, or that the worker itself failed."""
 
-import linecache
 import re
 import traceback
 
 import torch
 from torch._subclasses import fake_tensor
 
+from metafuzz.portable.failures import text_of
 from metafuzz.portable.fake import DATA_DEPENDENT_TYPES
 
 MAX_MESSAGE_LENGTH = 400
@@ -100,20 +100,9 @@ UNSUPPORTED_TYPES = (
 )
 
 
-def failed_statement(error: BaseException) -> str:
-    """The line of source that raised."""
-    frames = list(traceback.walk_tb(error.__traceback__))
-    if not frames:
-        return ""
-    frame, line_number = frames[-1]
-    return linecache.getline(frame.f_code.co_filename, line_number).strip()
-
-
 def message(error: BaseException) -> str:
     """The exception's type and first line, as text that JSON and C can hold."""
-    # A bare `assert` says nothing, and is the usual check in a custom op.
-    text = str(error).strip() or failed_statement(error)
-    line = text.partition("\n")[0][:MAX_MESSAGE_LENGTH].replace("\0", "")
+    line = text_of(error).partition("\n")[0][:MAX_MESSAGE_LENGTH].replace("\0", "")
     return f"{type(error).__name__}: {line}".encode(errors="replace").decode()
 
 
