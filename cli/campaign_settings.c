@@ -1,6 +1,7 @@
 #include "cli/campaign_settings.h"
 
 #include "harness/campaign/selection.h"
+#include "harness/campaign/usage.h"
 #include "harness/generate/generate.h"
 
 enum { DEFAULT_SECONDS = 10 };
@@ -78,8 +79,9 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         .jobs = mf_jobs(options),
         .given_timeout_ms = mf_timeout_ms(options, false),
     };
-    MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
+    mf_learn_from_seeds(cli->catalogue, &settings->seeds);
+    MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
     mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);
     settings->ops = mf_select_ops(&cli->arena, cli->catalogue, &settings->judge.pair,
@@ -95,6 +97,7 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         keep_share(settings, options->shard);
     settings->judge.policy.shrinks_briefly =
         mf_is_slow(settings->judge.pair.fake) && settings->ops.count > MF_FEW_OPS;
+    mf_learn_dictionaries(&cli->arena, cli->catalogue, &settings->judge, &settings->ops);
     settings->changed = mf_changed_ops(&cli->arena, &settings->judge, &settings->ops);
     return MF_EXIT_OK;
 }

@@ -175,6 +175,10 @@ mf_exit mf_check_patterns(mf_invocation *cli, const mf_words *patterns) {
             matched = mf_op_matches(cli->catalogue->items[i], pattern);
         if (matched)
             continue;
+        if (mf_starts_with(pattern, "seeds:"))
+            return mf_give_up(cli, MF_EXIT_USAGE,
+                              "no op matches '%s', which selects among the ops that --seeds call.",
+                              pattern);
         const char *meant = mf_catalogue_suggest(cli->catalogue, pattern);
         if (meant)
             return mf_give_up(cli, MF_EXIT_USAGE, "no op matches '%s'. Did you mean '%s'?", pattern,

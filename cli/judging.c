@@ -123,6 +123,8 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
                 .small = for_campaign,
                 .timeout_ms = mf_timeout_ms(options, for_campaign)},
         .strict = options->strict || mf_pair_refuses_exactly(&judge.pair),
+        .applies_contract = options->contract,
+        .is_generated = for_campaign,
         .promoter =
             real->can.promotes_by_casting ? mf_promoter_new(&cli->arena, cli->catalogue) : NULL,
     };

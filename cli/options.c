@@ -33,7 +33,7 @@ typedef struct {
 
 static const flag flags[] = {
     {"--ops", "GLOB,...", MF_FLAGS_SELECT, COMMA_LIST, AT(ops),
-     "only these ops: aten.add.Tensor, add, 'aten.*mm*', 'view:*'"},
+     "only these ops: aten.add.Tensor, add, 'aten.*mm*', 'view:*', 'seeds:*'"},
     {"--kind", "KIND,...", MF_FLAGS_KIND, COMMA_LIST, AT(kinds),
      "only findings of these kinds: stride, dtype, crash"},
     {"--seeds", "PATH", MF_FLAGS_CAMPAIGN, TEXTS, AT(seeds),
@@ -67,6 +67,8 @@ static const flag flags[] = {
     {"--strict", NULL, MF_FLAGS_JUDGE, SWITCH, AT(strict), "turn notes into errors"},
     {"--ignore", "KIND,...", MF_FLAGS_JUDGE, COMMA_LIST, AT(ignore),
      "leave out findings of these kinds: stride, offset, alias"},
+    {"--contract", NULL, MF_FLAGS_JUDGE, SWITCH, AT(contract),
+     "take the checks in a custom op's fake kernel as its preconditions"},
     {"--tolerance", "X", MF_FLAGS_JUDGE, FACTOR, AT(tolerance), "scale the tolerance for values"},
     {"--impact", NULL, MF_FLAGS_IMPACT, SWITCH, AT(impact),
      "compile the findings' cases, and rank causes by what goes wrong"},

@@ -63,7 +63,9 @@ static void tell_if_cut_short(replay *r, const mf_verdict *verdict) {
 static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_stage stage) {
     mf_arena arena = {0};
     mf_verdict verdicts[BATCH];
-    bool ok = mf_judge_cases(&r->judging.judge, &arena, cases, count, verdicts, &r->cli->error);
+    mf_judge judge = r->judging.judge;
+    mf_take_as_given(&judge.policy);
+    bool ok = mf_judge_cases(&judge, &arena, cases, count, verdicts, &r->cli->error);
     for (int i = 0; ok && i < count; i++) {
         mf_counts_add_verdict(&r->counts, &verdicts[i]);
         r->compared += verdicts[i].compared;
@@ -74,7 +76,7 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_s
         mf_progress_show_stage(&r->progress, &stage);
         if (verdicts[i].mismatch_count == 0)
             continue;
-        ok = mf_examine_case(&r->judging.judge, cases[i], false, &r->findings, &r->cli->error);
+        ok = mf_examine_case(&judge, cases[i], false, &r->findings, &r->cli->error);
         if (ok && r->findings.count == before) {
             mf_progress_clear(&r->progress);
             mf_print_line(stderr, "%s:%d: a mismatch did not show again in a fresh process",

@@ -14,6 +14,11 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_OFFSET] = "wrong storage offset",
     [MF_KIND_STRIDE] = "wrong strides",
     [MF_KIND_VALUE] = "wrong values",
+    [MF_KIND_UNINITIALISED] = "the result depends on uninitialised memory",
+    [MF_KIND_LAYOUT_DEPENDENT] = "the result depends on the layout of an input",
+    [MF_KIND_REFERENCE] = "the result differs from the reference's",
+    [MF_KIND_GRADIENT] = "the backward is missing, fails or gives wrong gradients",
+    [MF_KIND_FUNCTIONALIZATION] = "the op cannot be functionalized, so it does not compile",
     [MF_KIND_CRASH] = "crash",
     [MF_KIND_HANG] = "hang",
     [MF_KIND_REJECTS_VALID] = "the side under test refuses a call that the other accepts",
@@ -21,6 +26,8 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
     [MF_KIND_SPECIALIZED] = "a symbolic size is pinned needlessly",
     [MF_KIND_UNWRITTEN] = "an argument that is declared as written is left as it was",
+    [MF_KIND_OUTSIDE_CONTRACT] = "the real kernel lacks a check that the fake kernel has",
+    [MF_KIND_AUTOCAST] = "a mismatch under autocast",
     [MF_KIND_UNSUPPORTED] = "no kernel",
 };
 
@@ -30,8 +37,9 @@ const char *mf_kind_headline(mf_kind kind) {
 
 bool mf_breaks_schema(const mf_finding *finding) {
     const mf_mismatch *m = &finding->mismatch;
-    return m->side != MF_SIDE_EITHER && !mf_kind_is_death(m->kind) && !finding->is_annotation &&
-           m->kind != MF_KIND_UNSUPPORTED;
+    mf_kind kind = mf_symptom_of(m);
+    return m->side != MF_SIDE_EITHER && !mf_kind_is_death(kind) && !mf_kind_is_audit(kind) &&
+           !finding->is_annotation && kind != MF_KIND_UNSUPPORTED;
 }
 
 static const char *side_name(const mf_origin *origin, mf_side side) {
@@ -90,7 +98,7 @@ static const char *likely_consequence(const mf_finding *finding) {
     mf_kind kind = mf_symptom_of(&finding->mismatch);
     if (mf_breaks_schema(finding))
         return "A compiler trusts the schema, and may reorder or drop writes that it hides.";
-    if (kind == MF_KIND_REJECTS_VALID)
+    if (kind == MF_KIND_REJECTS_VALID || kind == MF_KIND_FUNCTIONALIZATION)
         return "A program that makes this call may fail to compile.";
     if (kind == MF_KIND_UNSUPPORTED)
         return "A compiler may break the graph at this call.";

@@ -345,7 +345,8 @@ void mf_group_print(mf_text *text, const mf_summary *summary, const mf_group *g,
         mf_guard_print(text, "      ", finding->fake);
         mf_text_add_char(text, '\n');
     }
-    add_answers(text, "    ", summary->origin, finding, colour);
+    if (!mf_kind_is_audit(mf_symptom_of(&finding->mismatch))) // which the fake side has no part in
+        add_answers(text, "    ", summary->origin, finding, colour);
     if (summary->folder || (finding->file && strcmp(finding->file, "<stdin>") != 0)) {
         mf_text_add(text, "  replay: ");
         mf_finding_command_print(text, summary, finding);

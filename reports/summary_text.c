@@ -159,6 +159,24 @@ static void add_conclusion(mf_text *text, const mf_summary *summary,
     mf_text_add(text, ".\n");
 }
 
+// A finding from the user's own case stays an error under --contract.
+static void suggest_contract(mf_text *text, const mf_summary *summary) {
+    int count = 0;
+    for (int i = 0; i < summary->findings->count; i++) {
+        const mf_finding *finding = summary->findings->items[i];
+        count += finding->mismatch.is_outside_contract && !finding->file &&
+                 !mf_kind_is_note(finding->mismatch.kind) && finding->status == MF_FINDING_NEW;
+    }
+    if (count == 0)
+        return;
+    mf_add_count(text, count, "error");
+    mf_text_printf(
+        text,
+        " %s on a call that the fake kernel's own checks refuse. If those checks are the "
+        "op's contract, add --contract.\n",
+        count == 1 ? "is" : "are each");
+}
+
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
     mf_ranking ranking = mf_rank(summary);
     const mf_group_list *sections = ranking.sections;
@@ -176,6 +194,7 @@ void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour) {
                 mf_finding_print(text, summary, finding, colour);
         }
     }
+    suggest_contract(text, summary);
     mf_add_counts(text, summary->results);
     add_conclusion(text, summary, sections);
     mf_ranking_free(&ranking);

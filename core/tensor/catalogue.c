@@ -209,3 +209,12 @@ const mf_op *mf_catalogue_find(const mf_catalogue *catalogue, const char *name) 
     int index = mf_hash_table_find(&catalogue->state->by_name, name, strlen(name));
     return index < 0 ? NULL : catalogue->items[index];
 }
+
+bool mf_op_is_custom(const mf_op *op) {
+    static const char *const own[] = {"aten", "prims", "operator", "autograd", "nested"};
+    for (int i = 0; i < MF_COUNT(own); i++) {
+        if (strcmp(op->schema.space, own[i]) == 0)
+            return false;
+    }
+    return true;
+}

@@ -39,6 +39,17 @@ typedef enum mf_op_form {
     MF_FORM_IMPURE, // writes any other argument
 } mf_op_form;
 
+// What a campaign has learnt about an op from its seeds and from its kernels' source.
+typedef struct mf_op_usage {
+    bool is_seeded;
+    bool under_autocast;        // a seed calls it so
+    mf_dtype autocast;          // with `under_autocast`
+    uint64_t differentiated;    // a bit per argument that requires grad in a seed
+    bool has_complex_gradient;  // one of those is complex
+    const mf_value *dictionary; // the strings, dtypes and integers that its kernels name
+    int word_count;
+} mf_op_usage;
+
 typedef struct mf_op {
     int index;        // its place in the catalogue, for per-op tables
     const char *name; // "aten.add_.Tensor"
@@ -52,6 +63,7 @@ typedef struct mf_op {
     uint32_t tags;
     mf_op_facts facts;
     mf_op_stems stems;
+    mf_op_usage usage;
     const struct mf_custom_generator *generator; // a plugin's, or NULL
     const struct mf_catalogue *catalogue;        // the one that holds it
 } mf_op;
@@ -77,8 +89,11 @@ const mf_op *mf_catalogue_find(const mf_catalogue *catalogue, const char *name);
 const char *mf_catalogue_suggest(const mf_catalogue *catalogue, const char *typed);
 
 // Whether one pattern of `--ops` selects `op`. Patterns are globs: "aten.add.Tensor", "aten.add"
-// and "add" (every overload), "aten::add", "torch.ops.aten.*", and "view:*" for a family.
+// and "add" (every overload), "aten::add", "torch.ops.aten.*", "view:*" for a family, and "seeds:*"
+// for the ops that seeds call.
 bool mf_op_matches(const mf_op *op, const char *pattern);
+// Whether it is neither one of PyTorch's tensor ops, nor part of the syntax of cases.
+bool mf_op_is_custom(const mf_op *op);
 // The bit for one of PyTorch's tag names, or for "composite"; 0 for a tag that metafuzz ignores.
 uint32_t mf_op_tag_from_name(const char *name);
 const char *mf_op_form_name(mf_op_form form);

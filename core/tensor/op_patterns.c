@@ -66,17 +66,21 @@ const char *mf_catalogue_suggest(const mf_catalogue *catalogue, const char *type
     return best ? best->name : NULL;
 }
 
+static bool is_in_family(const mf_op *op, const char *family) {
+    if (strcmp(family, "jagged") == 0)
+        return mf_op_takes_jagged(op);
+    if (strcmp(family, "seeds") == 0)
+        return op->usage.is_seeded;
+    return *op->family && fnmatch(family, op->family, 0) == 0;
+}
+
 bool mf_op_matches(const mf_op *op, const char *pattern) {
     char buffer[LONGEST_PATTERN];
     if (!normalise(pattern, buffer))
         return false;
     char *glob = buffer;
-    if (strchr(glob, ':')) {
-        const char *family = strsep(&glob, ":");
-        if (strcmp(family, "jagged") == 0 ? !mf_op_takes_jagged(op)
-                                          : !*op->family || fnmatch(family, op->family, 0) != 0)
-            return false;
-    }
+    if (strchr(glob, ':') && !is_in_family(op, strsep(&glob, ":")))
+        return false;
     spellings names;
     spell(op, &names);
     for (int i = 0; i < names.count; i++) {

@@ -144,6 +144,8 @@ mf_answer *mf_answer_clone(mf_arena *arena, const mf_case *c, const mf_answer *a
     copy->steps = mf_arena_copy(arena, answer->steps, sizeof(mf_step) * (size_t)answer->step_count);
     for (mf_step *step = copy->steps; step < copy->steps + copy->step_count; step++) {
         step->message = mf_arena_strdup(arena, step->message);
+        step->faults = NULL;
+        step->fault_count = 0;
         step->outputs = clone_observed(arena, step->outputs, step->output_count);
         step->operands =
             mf_arena_copy(arena, step->operands, sizeof(mf_operand) * (size_t)step->operand_count);

@@ -52,6 +52,11 @@ static inline const mf_observed *mf_operand_now(const mf_operand *operand) {
     return operand->after ? operand->after : operand->before;
 }
 
+// What a real backend found wrong with a call on its own, by running it in other ways.
+typedef struct mf_fault {
+    const char *kind, *detail;
+} mf_fault;
+
 // One call.
 typedef struct mf_step {
     mf_status status;
@@ -59,6 +64,11 @@ typedef struct mf_step {
     mf_observed *outputs; // tuples and lists flattened; none unless MF_OK
     mf_operand *operands; // in the order of the arguments; none after a crash or a hang
     int output_count, operand_count;
+    // The refusal comes from a precondition that the op's author wrote: a check in the fake kernel,
+    // or on the real side an assumption that the user gave.
+    bool is_outside_contract;
+    const mf_fault *faults; // if the run asked for audits; not kept by mf_answer_clone
+    int fault_count;
 } mf_step;
 
 typedef struct mf_answer {

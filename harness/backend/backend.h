@@ -23,6 +23,10 @@ typedef struct mf_run_options {
     // If not 0, a real backend fills new memory with this byte and seeds its generator with it.
     // Only those in worker processes do.
     unsigned char salt;
+    // The audits that a backend which has them makes of each call of a custom op, by the names of
+    // their kinds with commas between; or NULL. `tolerance` is as in mf_conventions.
+    const char *audits;
+    double tolerance;
     int timeout_ms; // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 

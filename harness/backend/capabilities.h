@@ -41,6 +41,8 @@ typedef struct mf_capabilities {
     bool compiles;
     // It takes `requires_grad`, `grad` and `autocast`.
     bool has_autograd;
+    // It can check the calls of a custom op with no other side: see harness/check/audits.h.
+    bool audits;
     // It takes --device, and it takes --python.
     bool takes_device, runs_python;
 

@@ -4,7 +4,7 @@
 
 #include "core/base/json.h"
 
-typedef enum mf_topic { MF_TOPIC_CAUSE, MF_TOPIC_REALISM } mf_topic;
+typedef enum mf_topic { MF_TOPIC_CAUSE, MF_TOPIC_REALISM, MF_TOPIC_CONSTANTS } mf_topic;
 
 typedef struct mf_inquiry {
     mf_topic topic;

@@ -15,6 +15,10 @@ typedef struct {
 
 typedef struct {
     call_texts accepted, refused;
+    struct {
+        mf_seed_call *items;
+        int count, capacity;
+    } seeds;
     mf_op_list relatives; // a slice of `by_donor_key`
 } entry;
 
@@ -57,8 +61,12 @@ static void empty_shelf(call_texts *texts) {
 
 void mf_corpus_free(mf_corpus *corpus) {
     for (int i = 0; i < corpus->op_count; i++) {
-        empty_shelf(&corpus->entries[corpus->by_donor_key[i]->index].accepted);
-        empty_shelf(&corpus->entries[corpus->by_donor_key[i]->index].refused);
+        entry *kept = &corpus->entries[corpus->by_donor_key[i]->index];
+        empty_shelf(&kept->accepted);
+        empty_shelf(&kept->refused);
+        for (int k = 0; k < kept->seeds.count; k++)
+            free(kept->seeds.items[k].text);
+        free(kept->seeds.items);
     }
     free(corpus->entries);
     free(corpus->by_donor_key);
@@ -74,6 +82,18 @@ void mf_corpus_add(mf_corpus *corpus, mf_rng *rng, const mf_op *op, const char *
     int place = texts->count < MOST_KEPT ? texts->count++ : mf_rng_below(rng, MOST_KEPT);
     free(texts->items[place]);
     texts->items[place] = mf_strdup(case_text);
+}
+
+void mf_corpus_add_seed(mf_corpus *corpus, const mf_op *op, const char *case_text,
+                        int64_t elements) {
+    entry *kept = &corpus->entries[op->index];
+    if (kept->relatives.count > 0)
+        *MF_PUSH(&kept->seeds) = (mf_seed_call){mf_strdup(case_text), elements};
+}
+
+const mf_seed_call *mf_corpus_draw_seed(const mf_corpus *corpus, mf_rng *rng, const mf_op *op) {
+    const entry *kept = &corpus->entries[op->index];
+    return kept->seeds.count > 0 ? &kept->seeds.items[mf_rng_below(rng, kept->seeds.count)] : NULL;
 }
 
 mf_op_list mf_corpus_relatives(const mf_corpus *corpus, const mf_op *op) {

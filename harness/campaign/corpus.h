@@ -13,6 +13,17 @@ void mf_corpus_free(mf_corpus *corpus);
 void mf_corpus_add(mf_corpus *corpus, mf_rng *rng, const mf_op *op, const char *case_text,
                    bool is_accepted);
 
+typedef struct mf_seed_call {
+    char *text;
+    int64_t elements; // of its largest operand
+} mf_seed_call;
+
+// Keeps a copy of a seed's accepted call, which no later call replaces.
+void mf_corpus_add_seed(mf_corpus *corpus, const mf_op *op, const char *case_text,
+                        int64_t elements);
+// One of those, or NULL.
+const mf_seed_call *mf_corpus_draw_seed(const mf_corpus *corpus, mf_rng *rng, const mf_op *op);
+
 // The ops that calls of `op` can be retargeted from and to, and `op` itself.
 mf_op_list mf_corpus_relatives(const mf_corpus *corpus, const mf_op *op);
 

@@ -4,6 +4,7 @@
 #include "harness/campaign/shortlist.h"
 #include "harness/campaign/variants.h"
 #include "harness/campaign/worker.h"
+#include "harness/check/intended_use.h"
 #include "harness/generate/edges.h"
 #include "harness/generate/enrich.h"
 #include "harness/generate/input_traits.h"
@@ -78,6 +79,8 @@ static mf_case *start_case(const exploration *e, const mf_maker *maker) {
     mf_case *c = e->source ? mf_case_clone(maker->arena, e->source) : mf_case_new(maker->arena);
     if (e->task->kind == MF_TASK_GENERATE)
         mf_generate_call(maker, c, NULL, e->task->op);
+    else if (e->task->is_nearby)
+        mf_mutate_nearby(maker, c);
     else if (e->task->is_gentle)
         mf_mutate_gently(maker, c);
     else if (e->task->kind == MF_TASK_MUTATE)
@@ -179,7 +182,7 @@ static const mf_op *draw_next_op(exploration *e) {
 
 static void make_case(exploration *e, int slot) {
     mf_maker maker = {&e->worker->slot_arenas[slot], &e->rng, e->dtypes,
-                      e->worker->settings->jagged_percent};
+                      e->worker->settings->jagged_percent, e->task->large_elements};
     mf_run_options *run = &e->worker->judge.policy.run;
     run->has_grown = false;
     e->earlier_calls[slot] = 0;
@@ -194,7 +197,11 @@ static void make_case(exploration *e, int slot) {
         return;
     }
     if (should_mutate(e, slot)) {
-        mf_mutate(&maker, e->cases[slot], e->verdicts[slot].real);
+        const mf_answer *real = e->verdicts[slot].real;
+        if (e->task->is_nearby && real->steps[0].status == MF_OK)
+            mf_mutate_nearby(&maker, e->cases[slot]);
+        else
+            mf_mutate(&maker, e->cases[slot], real);
         return;
     }
     mf_arena_reset(maker.arena);
@@ -207,6 +214,10 @@ static void make_case(exploration *e, int slot) {
         mf_rng_percent(&e->rng, AMBIGUOUS_STRIDES_PERCENT)) {
         e->cases[slot] = mf_case_new(maker.arena);
         mf_generate_ambiguous_strides(&maker, e->cases[slot], e->task->op);
+        return;
+    }
+    if (e->task->is_nearby) {
+        e->cases[slot] = start_case(e, &maker);
         return;
     }
     e->cases[slot] =
@@ -237,18 +248,24 @@ static bool answer_source(exploration *e) {
 }
 
 // Returns whether a backend died on the case.
-static bool record(exploration *e, const mf_verdict *verdict) {
+static bool record(exploration *e, mf_verdict *verdict) {
     mf_worker *worker = e->worker;
     if (!e->is_screening)
         mf_count_verdict(worker, verdict);
-    if (verdict->real->step_count == verdict->c->call_count && verdict->c->call_count > 0 &&
+    mf_verdict guiding = *verdict;
+    guiding.real = mf_answer_within_contract(&worker->verdict_arena, verdict);
+    if (guiding.real->step_count == verdict->c->call_count && verdict->c->call_count > 0 &&
         e->task->variant == MF_VARIANT_NONE)
-        mf_send_novelty(worker, verdict, verdict->c->call_count - 1, false);
+        mf_send_novelty(worker, &guiding, verdict->c->call_count - 1, false);
     if (e->is_screening) {
         mf_shortlist_offer(worker, &e->shortlist, &e->rng, verdict);
     } else {
         mf_send_suspects(worker, verdict, NULL);
         mf_send_if_passed(worker, verdict, false);
+    }
+    if (guiding.real != verdict->real) { // the slot's next case then repairs this one
+        verdict->real = guiding.real;
+        verdict->mismatch_count = 0;
     }
     return verdict->mismatch_count > 0 && mf_kind_is_death(verdict->mismatches[0].kind);
 }

@@ -32,14 +32,17 @@ typedef struct mf_task {
     mf_task_kind kind;
     mf_variant variant;
     const mf_op *op;
-    int cases;            // how many to make
-    int batch_size;       // how many of them to judge at a time
-    bool is_gentle;       // mutations should keep the case valid
-    bool seeks_edges;     // cases should have empty or 0-dim tensors
-    bool may_not_compile; // its cases would spoil a graph that they shared with others
-    bool needs_answer;    // to the case in the text, before others are made from it
-    bool needs_realism;   // the case in the text is worth examining only if it is realistic
-    uint64_t stream;      // of random numbers
+    int cases;             // how many to make
+    int batch_size;        // how many of them to judge at a time
+    bool is_gentle;        // mutations should keep the case valid
+    bool is_nearby;        // the case in the text is a seed's call, to be varied near its own sizes
+    int64_t seed_elements; // with `is_nearby`, of the seed's largest operand
+    int64_t large_elements; // if not 0, its cases get the limits of given ones, and grow up to this
+    bool seeks_edges;       // cases should have empty or 0-dim tensors
+    bool may_not_compile;   // its cases would spoil a graph that they shared with others
+    bool needs_answer;      // to the case in the text, before others are made from it
+    bool needs_realism;     // the case in the text is worth examining only if it is realistic
+    uint64_t stream;        // of random numbers
     const mf_case *given;
     const mf_finding *stored;
     mf_finding *measured;
@@ -84,6 +87,7 @@ typedef struct mf_event {
         } passed;
         struct {
             bool is_accepted, is_seed;
+            int64_t elements; // of a seed's largest operand
             int feature_count;
             uint32_t features[MF_MAX_FEATURES];
         } novelty;
@@ -92,6 +96,7 @@ typedef struct mf_event {
             mf_kind kind;
             mf_trigger traits;
             mf_history history;
+            int64_t large_elements;        // as in the task that made it
             struct mf_passed_case *record; // that its case passed, or NULL
         } suspect;
         struct {

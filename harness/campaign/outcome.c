@@ -79,7 +79,7 @@ void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_ca
                           .op = op,
                           .suspect = {mf_mismatch_key(verdict->c, mismatch), mismatch->kind,
                                       mf_traits_of(verdict->c, verdict->real, mismatch->call),
-                                      mismatch->history, record}};
+                                      mismatch->history, worker->large_elements, record}};
         // One call that writes nothing proves nothing: see unwritten.h.
         if (op && mismatch->kind != MF_KIND_UNWRITTEN)
             send_case(worker, &event, verdict->c);
@@ -88,7 +88,9 @@ void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_ca
 
 void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_given) {
     const mf_case *c = verdict->c;
-    if (c->call_count == 0 || verdict->valid < c->call_count || verdict->original)
+    // A replay would refuse a large generated case.
+    if (c->call_count == 0 || verdict->valid < c->call_count || verdict->original ||
+        worker->large_elements)
         return;
     for (int i = 0; i < verdict->mismatch_count; i++) {
         if (!mf_kind_is_note(verdict->mismatches[i].kind))
@@ -110,9 +112,25 @@ void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_giv
               &unnamed);
 }
 
+static bool has_empty_operand(const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (mf_observed_numel(step->operands[k].before) == 0)
+            return true;
+    }
+    return false;
+}
+
+static int64_t largest_operand(const mf_step *step) {
+    int64_t elements = 0;
+    for (int k = 0; k < step->operand_count; k++)
+        elements = mf_max(elements, mf_observed_numel(step->operands[k].before));
+    return elements;
+}
+
 void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, bool is_seed) {
     const mf_call *made = &verdict->c->calls[call];
-    mf_status status = verdict->real->steps[call].status;
+    const mf_step *step = &verdict->real->steps[call];
+    mf_status status = step->status;
     if (made->misfit || mf_is_grad(made) ||
         (status > MF_INVALID_CONTENTS && !(is_seed && status == MF_TOO_LARGE)))
         return;
@@ -127,8 +145,13 @@ void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, boo
                                                 : NULL;
     if (fresh == 0 && !alone)
         return;
+    // An empty tensor passes most of a custom op's checks, so it is no call to settle for.
+    bool is_accepted =
+        status == MF_OK && (is_seed || !mf_op_is_custom(made->op) || !has_empty_operand(step));
     mf_event event = {
-        .kind = MF_EVENT_NOVELTY, .op = made->op, .novelty = {status == MF_OK, is_seed, count}};
+        .kind = MF_EVENT_NOVELTY,
+        .op = made->op,
+        .novelty = {is_accepted, is_seed, is_seed ? largest_operand(step) : 0, count}};
     memcpy(event.novelty.features, features, sizeof *features * (size_t)count);
     if (alone)
         send_case(worker, &event, alone);

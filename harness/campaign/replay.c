@@ -26,6 +26,7 @@ static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) 
     judge.policy.run.symbolic = is_symbolic && mf_takes_symbolic_sizes(judge.pair.fake);
     judge.policy.run.expects_death = mf_kind_is_death(kind);
     judge.policy.redraws = mf_redraws_for(kind);
+    mf_focus_on(&judge.policy, kind);
     return judge;
 }
 
@@ -177,6 +178,7 @@ static bool replay_named_case(const mf_judge *given, const mf_case *c, mf_replay
                               mf_error *error) {
     mf_judge judge = *given;
     judge.policy.samples_refusals = false;
+    mf_take_as_given(&judge.policy);
     mf_arena arena = {0};
     mf_verdict verdict;
     bool ok = mf_judge_cases(&judge, &arena, &c, 1, &verdict, error);

@@ -10,6 +10,7 @@
 #include "harness/campaign/shortlist.h"
 #include "harness/generate/generate.h"
 #include "harness/generate/gradients.h"
+#include "harness/generate/schema/edit.h"
 #include "harness/generate/schema/transplant.h"
 
 // The effort that each event stands for on a costly pair. The unit is a refused call, which is
@@ -20,6 +21,11 @@ enum {
     TOURNAMENT_SIZE = 4, // ops drawn for each task, which goes to the least stale
     RATIONED_TOURNAMENT_SIZE = 10,
     SEEDED_PERCENT = 50,
+    NEARBY_PERCENT = 35, // of a seeded op's tasks
+    SEEDED_VARIANT_PERCENT = 40,
+    ELEMENTS_PER_CASE = 1 << 14, // so many more cost as much as a small case does
+    LARGE_ALLOWANCE = 300,       // in small cases: what large ones may cost before any is planned
+    MOST_ELEMENTS_FOR_WORD = 1 << 21,
     CHANGED_PERCENT = 40,
     MOST_CASES_FOR_CHANGE = 2000, // after which an op whose code has changed is like any other
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
@@ -67,9 +73,10 @@ struct mf_scheduler {
     bool is_slow;      // see shortlist.h
     bool has_many_ops; // too many to give each all the time that it could use
     mf_rng rng;
-    uint64_t streams;     // tasks so far
-    op_state *ops;        // by op index
-    mf_op_list unvisited; // taken from the end
+    int64_t small_cases, large_cost; // so far; the cost is in small cases
+    uint64_t streams;                // tasks so far
+    op_state *ops;                   // by op index
+    mf_op_list unvisited;            // taken from the end
     mf_op_list seeded;
     struct {
         follow_up *items;
@@ -202,6 +209,8 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
         state->is_seeded = true;
         *MF_PUSH(&s->seeded) = event->op;
     }
+    if (event->novelty.is_seed && event->novelty.is_accepted)
+        mf_corpus_add_seed(s->corpus, event->op, case_text, event->novelty.elements);
     // Once calls are accepted, another way to be refused is not a find.
     if (event->novelty.is_accepted || s->campaign->op_counts[event->op->index].accepted == 0)
         state->effort_at_last_find = effort(s, event->op);
@@ -320,6 +329,35 @@ static void add_transplant_follow_ups(mf_scheduler *s, const mf_op *op) {
             MF_TASK_TRANSPLANT, op, s->transplants.items[state->transplants++].case_text};
 }
 
+// A seed may double twice, or reach a threshold that its kernel names.
+static int64_t most_elements_near(const mf_seed_call *seed, const mf_op *op) {
+    int64_t most = 4 * seed->elements;
+    for (int i = 0; i < op->usage.word_count; i++) {
+        const mf_value *word = &op->usage.dictionary[i];
+        if (word->kind == MF_VALUE_INT && word->integer.value <= MOST_ELEMENTS_FOR_WORD)
+            most = mf_max(most, mf_min(MOST_ELEMENTS_FOR_WORD,
+                                       word->integer.value * mf_max(2, seed->elements)));
+    }
+    return most;
+}
+
+// Large cases may cost half as much as all the small ones.
+static const char *choose_nearby_task(mf_scheduler *s, mf_task *task) {
+    const mf_seed_call *seed =
+        s->is_costly && !s->is_slow ? mf_corpus_draw_seed(s->corpus, &s->rng, task->op) : NULL;
+    if (!seed || !mf_rng_percent(&s->rng, NEARBY_PERCENT))
+        return NULL;
+    bool is_affordable = s->large_cost < LARGE_ALLOWANCE + s->small_cases / 2;
+    if (seed->elements > MF_MAX_GROWN_ELEMENTS && !is_affordable)
+        return NULL;
+    int64_t most = most_elements_near(seed, task->op);
+    task->kind = MF_TASK_MUTATE;
+    task->is_nearby = true;
+    task->large_elements = is_affordable && most > MF_MAX_GROWN_ELEMENTS ? most : 0;
+    task->seed_elements = seed->elements;
+    return seed->text;
+}
+
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
 static const char *choose_task(mf_scheduler *s, mf_task *task) {
     while (s->follow_ups.count > 0) {
@@ -339,10 +377,12 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     // 0-dim tensors.
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     task->seeks_edges = s->is_costly && counts->accepted > 0 && counts->valid == 0;
+    const char *source = choose_nearby_task(s, task);
+    if (source)
+        return source;
     task_mix mix = choose_mix(s, task->op);
     int drawn = mf_rng_below(&s->rng, 100);
-    const char *source =
-        drawn < mix.retarget ? mf_corpus_draw_donor(s->corpus, &s->rng, task->op) : NULL;
+    source = drawn < mix.retarget ? mf_corpus_draw_donor(s->corpus, &s->rng, task->op) : NULL;
     if (source)
         return source;
     if (drawn < mix.retarget + mix.mutate)
@@ -351,6 +391,11 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     task->is_gentle =
         source && is_mostly_refused(s, task->op) && mf_rng_percent(&s->rng, GENTLE_PERCENT);
     return source;
+}
+
+static int64_t cost_of_case(const mf_task *task) {
+    int64_t cost = 1 + task->seed_elements / ELEMENTS_PER_CASE;
+    return task->variant == MF_VARIANT_GRADIENT ? 3 * cost : cost;
 }
 
 // A worker process is best asked in batches, while kernels in this process run fastest on one case
@@ -370,6 +415,8 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
         cases = s->has_many_ops || task->may_not_compile              ? 1
                 : s->campaign->settings.judge.pair.fake->can.compiles ? MF_LONGEST_SHORTLIST
                                                                       : 2;
+    if (task->is_nearby)
+        cases = (int)mf_max(2, mf_min(cases, LARGE_ALLOWANCE / 2 / cost_of_case(task)));
     task->cases = (int)mf_min(cases, most_cases);
     task->batch_size = !s->is_costly ? 1 : is_refused ? 4 : 8;
     task->needs_answer =
@@ -392,11 +439,25 @@ static mf_variant draw_variant(mf_scheduler *s) {
                                                    : MF_VARIANT_NONE;
 }
 
+// An op's seeds show how its users call it.
+static mf_variant favour_seeded_variant(mf_scheduler *s, const mf_op *op, mf_variant drawn) {
+    const mf_op_usage *usage = &op->usage;
+    if (s->is_slow || !mf_pair_has_autograd(&s->campaign->settings.judge.pair))
+        return drawn;
+    if (usage->differentiated && mf_rng_percent(&s->rng, SEEDED_VARIANT_PERCENT / 2))
+        return MF_VARIANT_GRADIENT;
+    return usage->under_autocast && mf_rng_percent(&s->rng, SEEDED_VARIANT_PERCENT)
+               ? MF_VARIANT_AUTOCAST
+               : drawn;
+}
+
 // An op's plain calls come first, since only those join the corpus.
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
     const mf_op *op = task->op;
-    // Few custom ops have a rule for autocast, and without one it reaches inside their kernels.
-    if (variant == MF_VARIANT_AUTOCAST && strcmp(op->schema.space, "aten") != 0)
+    uint32_t ignored = s->campaign->settings.judge.pair.fake->can.conventions.ignored_kinds;
+    if ((variant == MF_VARIANT_GRADIENT && ignored >> MF_KIND_GRADIENT & 1U) ||
+        (variant == MF_VARIANT_AUTOCAST && ignored >> MF_KIND_AUTOCAST & 1U &&
+         !op->usage.under_autocast))
         return false;
     return (s->is_slow || s->campaign->op_counts[op->index].valid > 0) &&
            task->kind <= MF_TASK_MUTATE &&
@@ -418,6 +479,7 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
         mf_task task = {.stream = ++s->streams};
         const char *source = choose_task(s, &task);
         mf_variant variant = is_for_gradients ? MF_VARIANT_GRADIENT : draw_variant(s);
+        variant = favour_seeded_variant(s, task.op, variant);
         if (takes_variant(s, &task, variant) &&
             (variant != MF_VARIANT_GRADIENT || is_for_gradients || !compiles))
             task.variant = variant;
@@ -425,6 +487,10 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
         mf_record_add(job, &task, sizeof task, source);
         s->ops[task.op->index].planned += task.cases;
         planned += task.cases;
+        if (task.seed_elements > MF_MAX_GROWN_ELEMENTS)
+            s->large_cost += task.cases * cost_of_case(&task);
+        else
+            s->small_cases += task.cases;
     }
     return planned;
 }

@@ -139,6 +139,7 @@ void mf_triage_queue_add_suspect(mf_triage_queue *triage, const mf_event *event,
     mf_task task = {.kind = MF_TASK_EXAMINE,
                     .op = event->op,
                     .conditions = record ? record->flags & MF_PASSED_CONDITIONS : 0,
+                    .large_elements = event->suspect.large_elements,
                     .key = event->suspect.key,
                     .mismatch_kind = event->suspect.kind,
                     .history = event->suspect.history};

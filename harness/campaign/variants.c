@@ -20,8 +20,11 @@ bool mf_make_variants(mf_worker *worker, mf_variant variant, mf_rng *rng, mf_cas
             continue;
         if (variant == MF_VARIANT_GRADIENT)
             mf_require_grad(&maker, cases[slot]);
+        int percent = mf_last_subject(cases[slot])->op->usage.under_autocast
+                          ? 100
+                          : AUTOCAST_GRADIENT_PERCENT;
         if (variant == MF_VARIANT_AUTOCAST ||
-            (variant == MF_VARIANT_GRADIENT && mf_rng_percent(rng, AUTOCAST_GRADIENT_PERCENT)))
+            (variant == MF_VARIANT_GRADIENT && mf_rng_percent(rng, percent)))
             mf_draw_autocast(&maker, cases[slot]);
         makers[plain_count] = maker;
         plain[plain_count++] = cases[slot];

@@ -187,13 +187,17 @@ static void set_up_task(mf_worker *worker, const mf_task *task, int index, const
     mf_judge_policy *policy = &worker->judge.policy;
     if (task->passed || task->history == MF_HISTORY_RECORDED)
         apply_record(policy, task);
-    policy->run.small &= !has_given_case(task);
+    if (task->kind == MF_TASK_SEED || (task->conditions & MF_PASSED_GIVEN))
+        mf_take_as_given(policy);
+    worker->large_elements = task->large_elements;
+    bool may_be_large = has_given_case(task) || task->large_elements;
+    policy->run.small &= !may_be_large;
     // A known hang need only last as long as one that the search would report.
-    if (has_given_case(task) &&
-        (task->mismatch_kind != MF_KIND_HANG || task->kind == MF_TASK_EXAMINE))
+    if (may_be_large && (task->mismatch_kind != MF_KIND_HANG || task->kind == MF_TASK_EXAMINE))
         policy->run.timeout_ms =
             (int)mf_max(policy->run.timeout_ms, worker->settings->given_timeout_ms);
-    bool is_slow_shrinking = task->kind == MF_TASK_EXAMINE && mf_is_slow(judge->pair.fake);
+    bool is_slow_shrinking =
+        task->kind == MF_TASK_EXAMINE && (mf_is_slow(judge->pair.fake) || task->large_elements);
     if ((task->kind == MF_TASK_SEED || is_slow_shrinking) && worker->deadline > 0)
         policy->deadline = worker->deadline + MF_GRACE_SECONDS;
     if (judge->pair.fake->in_process || judge->pair.real->in_process)

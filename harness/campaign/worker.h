@@ -10,8 +10,9 @@ enum { MF_MAX_BATCH = 16 };
 
 typedef struct mf_worker {
     const mf_campaign_settings *settings;
-    double deadline; // as in mf_campaign
-    mf_judge judge;  // for the running task
+    double deadline;        // as in mf_campaign
+    mf_judge judge;         // for the running task
+    int64_t large_elements; // likewise
     mf_watchdog watchdog;
     mf_text events, printed;
     mf_counts counts; // these and `op_counts` are for the running job

@@ -20,7 +20,7 @@ bool mf_could_hide(const mf_mismatch *other, mf_kind kind) {
     if (is_separate_field(other->kind))
         return kind == MF_KIND_MUTATION || kind == MF_KIND_VALUE || kind == MF_KIND_GUARD ||
                kind == MF_KIND_SPECIALIZED;
-    return other->kind != MF_KIND_UNWRITTEN;
+    return other->kind != MF_KIND_UNWRITTEN && !mf_kind_is_audit(other->kind);
 }
 
 static mf_status status_at(const mf_answer *answer, int call) {

@@ -1,6 +1,8 @@
 #include "harness/check/judge.h"
 
+#include "harness/check/audits.h"
 #include "harness/check/history.h"
+#include "harness/check/intended_use.h"
 #include "harness/check/promote/check.h"
 #include "harness/check/rounding.h"
 #include "harness/check/stages.h"
@@ -22,12 +24,16 @@ static bool is_one_in(int count, const mf_case *c) {
 
 static bool worth_asking_fake(const mf_judge *judge, const mf_case *c, const mf_answer *real) {
     const mf_case_filter *filter = &judge->policy.filter;
+    if (real->step_count == 1 && real->steps[0].is_outside_contract)
+        return false;
     if (filter->passes)
         return filter->passes(filter->context, c, real);
     if (judge->policy.samples_refusals && judge->pair.fake->can.rewrites_calls)
         return mf_answer_is_ok(real, c);
     if (!judge->policy.samples_refusals || real->step_count != 1 || real->steps[0].status == MF_OK)
         return true;
+    if (real->steps[0].status >= MF_CRASH)
+        return judge->policy.applies_contract;
     return real->steps[0].status == MF_INVALID && is_one_in(ONE_REFUSAL_IN, c);
 }
 
@@ -115,12 +121,14 @@ bool mf_judge_fake_side(const mf_judge *judge, mf_arena *arena, mf_verdict *verd
         return false;
     for (mf_verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
         mf_compare(&judge->pair, arena, verdict);
+        mf_add_audit_faults(judge, arena, verdict);
         if (!mf_discount_rounding(judge, arena, verdict, error) ||
             !mf_check_promotion(judge, arena, verdict, error))
             return false;
         if ((judge->policy.run.symbolic || verdict->c->rerun_inputs) &&
             !judge_symbolically(judge, arena, verdict, error))
             return false;
+        mf_demote_unintended_use(&judge->policy, arena, verdict);
     }
     if (fake->can.compiles && judge->policy.run.symbolic &&
         !mf_check_compiled_reruns(judge, arena, verdicts, count, error))
@@ -135,6 +143,7 @@ bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const
     mf_run_options options = judge->policy.run;
     options.values = judge->pair.fake->is_real;
     options.symbolic = false;
+    mf_ask_for_audits(judge, arena, &options);
     if (!judge->pair.real->run(judge->pair.real, cases, count, &options, real, error))
         return false;
     for (int i = 0; i < count; i++)

@@ -25,7 +25,13 @@ typedef struct mf_judge_policy {
     // Where the real side refuses the first call, ask the fake side only now and then. All it can
     // yield is a note, and a costly fake side is better spent on valid calls.
     bool samples_refusals;
-    mf_case_filter filter; // the fake side is not asked about a case that this rules out
+    // A call that a check in the fake kernel refuses is outside the op's contract: see
+    // intended_use.h.
+    bool applies_contract;
+    // The search made the cases, so they may use a custom op in ways that its author never meant.
+    bool is_generated;
+    uint32_t skipped_audits; // a bit per mf_kind
+    mf_case_filter filter;   // the fake side is not asked about a case that this rules out
     mf_redraws redraws;
     // If set, the real side must also give the same results for a case and for its promoted form.
     const struct mf_promoter *promoter;
@@ -38,6 +44,18 @@ typedef struct mf_judge_policy {
     bool names_no_stage; // of a compiler, which spares running the earlier ones
     double deadline;     // on mf_now's clock, after which nothing is shrunk further; 0 for none
 } mf_judge_policy;
+
+// For cases that the user wrote or recorded, which are meant to work as they are.
+static inline void mf_take_as_given(mf_judge_policy *policy) {
+    policy->applies_contract = policy->is_generated = false;
+}
+
+// For a second look at a mismatch of this kind, which no other audit may hide.
+static inline void mf_focus_on(mf_judge_policy *policy, mf_kind kind) {
+    policy->skipped_audits = mf_kind_has_symptom(kind) && mf_kind_is_note(kind) ? 0 : ~(1U << kind);
+    policy->applies_contract |= kind == MF_KIND_OUTSIDE_CONTRACT;
+    policy->is_generated = kind == MF_KIND_AUTOCAST;
+}
 
 // All that it takes to give a verdict on a case.
 typedef struct mf_judge {

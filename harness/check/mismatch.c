@@ -12,6 +12,11 @@ static const char *const kind_names[MF_KIND_COUNT] = {
     [MF_KIND_OFFSET] = "offset",
     [MF_KIND_STRIDE] = "stride",
     [MF_KIND_VALUE] = "value",
+    [MF_KIND_UNINITIALISED] = "uninitialised",
+    [MF_KIND_LAYOUT_DEPENDENT] = "layout-dependent",
+    [MF_KIND_REFERENCE] = "reference",
+    [MF_KIND_GRADIENT] = "gradient",
+    [MF_KIND_FUNCTIONALIZATION] = "functionalization",
     [MF_KIND_CRASH] = "crash",
     [MF_KIND_HANG] = "hang",
     [MF_KIND_REJECTS_VALID] = "rejects-valid",
@@ -19,6 +24,8 @@ static const char *const kind_names[MF_KIND_COUNT] = {
     [MF_KIND_STRIDE_EXACT] = "stride-exact",
     [MF_KIND_SPECIALIZED] = "specialized",
     [MF_KIND_UNWRITTEN] = "unwritten",
+    [MF_KIND_OUTSIDE_CONTRACT] = "outside-contract",
+    [MF_KIND_AUTOCAST] = "autocast",
     [MF_KIND_UNSUPPORTED] = "unsupported",
 };
 
@@ -44,6 +51,8 @@ const char *mf_side_name(mf_side side) {
 uint64_t mf_mismatch_key(const mf_case *c, const mf_mismatch *mismatch) {
     uint64_t key = mf_hash_string(0, mf_call_op_name(mf_blamed_call(c, mismatch)));
     key = mf_hash_string(key, kind_names[mismatch->kind]);
+    if (mismatch->kind == MF_KIND_OUTSIDE_CONTRACT) // an op has one such note, whatever goes wrong
+        return key;
     key = mf_hash_mix(key, (uint64_t)mismatch->slot);
     key = mf_hash_mix(key, mismatch->side);
     if (mismatch->stage)

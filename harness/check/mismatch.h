@@ -17,6 +17,11 @@ typedef enum mf_kind {
     MF_KIND_OFFSET,
     MF_KIND_STRIDE,
     MF_KIND_VALUE,
+    MF_KIND_UNINITIALISED, // this and the next four come from audits: see audits.h
+    MF_KIND_LAYOUT_DEPENDENT,
+    MF_KIND_REFERENCE,
+    MF_KIND_GRADIENT,
+    MF_KIND_FUNCTIONALIZATION,
     MF_KIND_CRASH,
     MF_KIND_HANG,
     MF_KIND_REJECTS_VALID,
@@ -24,6 +29,8 @@ typedef enum mf_kind {
     MF_KIND_STRIDE_EXACT,
     MF_KIND_SPECIALIZED,
     MF_KIND_UNWRITTEN,
+    MF_KIND_OUTSIDE_CONTRACT,
+    MF_KIND_AUTOCAST,
     MF_KIND_UNSUPPORTED,
 } mf_kind;
 
@@ -49,7 +56,7 @@ enum { MF_NONE = -1 };
 
 typedef struct mf_mismatch {
     mf_kind kind;
-    mf_kind symptom; // for MF_KIND_GUARD: the kind of difference on the rerun inputs
+    mf_kind symptom; // the kind of difference, where mf_kind_has_symptom
     mf_side side;
     int call;
     int output;  // among the call's flattened outputs, or MF_NONE
@@ -57,9 +64,10 @@ typedef struct mf_mismatch {
     // The schema's return that holds `output`, or its argument that holds `operand`; else MF_NONE.
     // Unlike those two, it does not change with the length of a list.
     int slot;
-    bool cached;      // only the fake side's second, cached answer is wrong
-    bool by_device;   // the real side ran on the CPU, which may be the cause
-    bool is_gradient; // the call is `grad`, and the op to name is that of its forward call
+    bool cached;              // only the fake side's second, cached answer is wrong
+    bool by_device;           // the real side ran on the CPU, which may be the cause
+    bool is_gradient;         // the call is `grad`, and the op to name is that of its forward call
+    bool is_outside_contract; // one of the fake kernel's own checks refuses the call
     mf_history history;
     const char *stage; // on a compiler, the first stage that is wrong; otherwise NULL
     // For MF_KIND_VALUE: the first element that differs, and by how much it was allowed to.
@@ -86,9 +94,18 @@ static inline bool mf_kind_is_wrong_metadata(mf_kind kind) {
     return kind <= MF_KIND_STRIDE;
 }
 
+static inline bool mf_kind_is_audit(mf_kind kind) {
+    return kind >= MF_KIND_UNINITIALISED && kind <= MF_KIND_FUNCTIONALIZATION;
+}
+
+// Whether the kind says on which calls the sides differ, and not how.
+static inline bool mf_kind_has_symptom(mf_kind kind) {
+    return kind == MF_KIND_GUARD || kind == MF_KIND_OUTSIDE_CONTRACT || kind == MF_KIND_AUTOCAST;
+}
+
 // What differs between the two answers.
 static inline mf_kind mf_symptom_of(const mf_mismatch *mismatch) {
-    return mismatch->kind == MF_KIND_GUARD ? mismatch->symptom : mismatch->kind;
+    return mf_kind_has_symptom(mismatch->kind) ? mismatch->symptom : mismatch->kind;
 }
 
 // The call whose op a mismatch is filed under.

@@ -3,6 +3,7 @@
 const mf_skip_words mf_skips[MF_SKIP_COUNT] = {
     [MF_SKIP_REFUSED] = {"refused", "refused by the real side"},
     [MF_SKIP_CONTENTS] = {"contents", "refused for their contents"},
+    [MF_SKIP_OUTSIDE_CONTRACT] = {"outside-contract", "outside the op's contract"},
     [MF_SKIP_DATA_DEPENDENT] = {"data-dependent", "where the fake side needs data"},
     [MF_SKIP_NO_FAKE_KERNEL] = {"no-fake-kernel", "with no fake kernel"},
     [MF_SKIP_NO_REAL_KERNEL] = {"no-real-kernel", "with no real kernel"},

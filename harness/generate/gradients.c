@@ -23,11 +23,31 @@ static void write_to_clone(const mf_maker *maker, mf_case *c) {
     *mf_case_add_call(maker->arena, c, call.op) = call;
 }
 
+typedef struct {
+    const mf_case *c;
+    const mf_op_usage *usage;
+    bool *may_require;
+} candidates;
+
+// Where seeds say what an op differentiates, its backward need not handle anything else.
+static void add_candidate(mf_value *value, int argument, void *context) {
+    const candidates *found = context;
+    const mf_op_usage *usage = found->usage;
+    mf_category category = mf_dtypes[found->c->inputs[value->ref.index].dtype].category;
+    bool is_as_seeded = usage->differentiated >> argument & 1 &&
+                        (category == MF_FLOATING || usage->has_complex_gradient);
+    found->may_require[value->ref.index] |=
+        category >= MF_FLOATING && (!usage->differentiated || is_as_seeded);
+}
+
 void mf_require_grad(const mf_maker *maker, mf_case *c) {
+    candidates found = {c, &c->calls[0].op->usage,
+                        MF_NEW_ARRAY(maker->arena, bool, c->input_count)};
+    mf_call_visit_refs(&c->calls[0], add_candidate, &found);
     mf_input *first = NULL;
     bool is_marked = false;
     for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
-        if (mf_dtypes[input->dtype].category < MF_FLOATING)
+        if (!found.may_require[input - c->inputs])
             continue;
         first = first ? first : input;
         is_marked |= input->requires_grad = mf_rng_percent(maker->rng, MARKED_PERCENT);
@@ -82,5 +102,8 @@ void mf_append_grad(const mf_maker *maker, mf_case *c, const mf_answer *known) {
 
 void mf_draw_autocast(const mf_maker *maker, mf_case *c) {
     c->has_autocast = true;
-    c->autocast = mf_rng_percent(maker->rng, 80) ? MF_BF16 : MF_F16;
+    const mf_op_usage *usage = &mf_last_subject(c)->op->usage;
+    c->autocast = usage->under_autocast            ? usage->autocast
+                  : mf_rng_percent(maker->rng, 80) ? MF_BF16
+                                                   : MF_F16;
 }

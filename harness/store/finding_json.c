@@ -76,7 +76,9 @@ json_t *mf_finding_to_json(const mf_finding *f) {
         json_object_set_new(object, "element", json_integer(m->element));
         json_object_set_new(object, "tolerance", json_real(m->tolerance));
     }
-    if (m->kind == MF_KIND_GUARD)
+    if (m->is_outside_contract)
+        json_object_set_new(object, "outside_contract", json_true());
+    if (mf_kind_has_symptom(m->kind))
         json_object_set_new(object, "symptom", json_string(mf_kind_name(m->symptom)));
     add_diagnosis(object, f);
     return object;
@@ -172,6 +174,7 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
         .slot = read_index(fingerprint, "slot"),
         .cached = json_is_true(json_object_get(object, "cached")),
         .is_gradient = json_is_true(json_object_get(object, "gradient")),
+        .is_outside_contract = json_is_true(json_object_get(object, "outside_contract")),
         .history = read_history(object),
         .stage = mf_json_copy_text(arena, object, "stage", NULL),
         .element = json_integer_value(json_object_get(object, "element")),

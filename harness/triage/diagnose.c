@@ -27,12 +27,15 @@ mf_realism mf_realism_of(mf_backend *real, const mf_run_options *options, const 
 
 static void find_realism(const mf_judge *judge, const mf_case *c, mf_finding *finding) {
     const mf_mismatch *m = &finding->mismatch;
-    bool dies = mf_kind_is_death(m->kind) && m->side == MF_SIDE_REAL;
+    bool dies = mf_kind_is_death(mf_symptom_of(m)) && m->side == MF_SIDE_REAL;
     json_t *reply = ask(judge->pair.real, judge->policy.run, c,
                         (mf_inquiry){MF_TOPIC_REALISM, m->call, .dies = dies});
     finding->realism = read_realism(reply);
     finding->unrealistic = mf_json_copy_text(&finding->arena, reply, "unrealistic", NULL);
-    if (reply && m->kind == MF_KIND_ACCEPTS_INVALID) {
+    if (m->kind == MF_KIND_OUTSIDE_CONTRACT) {
+        finding->realism = MF_UNREALISTIC_OP;
+        finding->unrealistic = "the call is outside the op's contract";
+    } else if (reply && m->kind == MF_KIND_ACCEPTS_INVALID) {
         finding->realism = MF_UNREALISTIC_OP;
         finding->unrealistic =
             mf_arena_printf(&finding->arena, "%s refuses the call", judge->pair.real->name);
@@ -70,14 +73,14 @@ static const char *last_lines(mf_arena *arena, const char *output) {
 
 static void find_cause(const mf_judge *judge, const mf_case *c, mf_finding *finding) {
     const mf_mismatch *m = &finding->mismatch;
-    bool is_real = m->side == MF_SIDE_REAL;
+    bool is_real = m->side == MF_SIDE_REAL, dies = mf_kind_is_death(mf_symptom_of(m));
     mf_inquiry inquiry = {.topic = MF_TOPIC_CAUSE,
                           .call = m->call,
                           .kind = mf_kind_name(mf_symptom_of(m)),
                           .stage = m->stage,
                           .is_cached = m->cached,
-                          .breaks_schema = m->side != MF_SIDE_EITHER && !mf_kind_is_death(m->kind),
-                          .dies = mf_kind_is_death(m->kind),
+                          .breaks_schema = m->side != MF_SIDE_EITHER && !dies,
+                          .dies = dies,
                           .lists_functions =
                               m->history == MF_HISTORY_PASSED && m->side == MF_SIDE_EITHER};
     mf_run_options options = judge->policy.run;

@@ -23,6 +23,7 @@ typedef struct {
     mf_judge judge; // for the shrinker's probes
     mf_same_mismatch interesting;
     uint64_t opening; // of its refusal
+    bool is_within_contract;
     mf_shrinker shrinker;
 } examination;
 
@@ -103,6 +104,7 @@ static void try_fresh_calls(examination *e) {
 static void set_symbolic(examination *e, bool symbolic) {
     e->judge.policy.run.symbolic = symbolic;
     e->interesting = mf_same_mismatch_as(&e->judge, e->suspect->key);
+    e->interesting.is_within_contract = &e->is_within_contract;
     // On a compiler, a case is shrunk on an earlier stage, which has messages of its own.
     if (mf_pair_is_costly(&e->judge.pair) && !e->judge.pair.fake->previous_stage)
         e->interesting.opening = &e->opening;
@@ -184,6 +186,7 @@ static bool describe_old_bug(const mf_judge *given, const mf_suspect *suspect, m
     judge.policy.samples_refusals = false;
     judge.policy.record = MF_RECORD_NONE;
     judge.policy.redraws = mf_redraws_for(suspect->kind);
+    mf_focus_on(&judge.policy, suspect->kind);
     judge.policy.run.expects_death = mf_kind_is_death(suspect->kind);
     if (suspect->kind == MF_KIND_HANG)
         judge.policy.run.timeout_ms = timeout_for_hang_probes(given);
@@ -260,6 +263,7 @@ static bool make_finding(const mf_judge *given, const mf_suspect *suspect, mf_fi
                          mf_error *error) {
     mf_judge confirming = *given;
     confirming.policy.samples_refusals = false;
+    mf_focus_on(&confirming.policy, suspect->kind);
     if (suspect->history != MF_HISTORY_RECORDED)
         confirming.policy.record = MF_RECORD_NONE;
     examination e = {suspect, confirming};

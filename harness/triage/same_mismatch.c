@@ -25,6 +25,13 @@ static bool has_same_reason(const mf_same_mismatch *self, const mf_verdict *verd
     return *self->opening == opening;
 }
 
+static bool stays_within_contract(const mf_same_mismatch *self, const mf_mismatch *mismatch) {
+    if (!self->is_within_contract)
+        return true;
+    *self->is_within_contract |= !mismatch->is_outside_contract;
+    return !(*self->is_within_contract && mismatch->is_outside_contract);
+}
+
 static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *c,
                  mf_case_filter filter, mf_probe *probe, mf_error *error) {
     const mf_same_mismatch *self = (const mf_same_mismatch *)predicate;
@@ -44,7 +51,7 @@ static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *
         probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
     if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED) &&
-        has_same_reason(self, &verdict, mismatch)) {
+        has_same_reason(self, &verdict, mismatch) && stays_within_contract(self, mismatch)) {
         probe->is_interesting = true;
         probe->call = mismatch->call;
         probe->needs_annotations = mismatch->expectation != NULL;

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/process.h"
+#include "core/case/on_cpu.h"
 #include "harness/backend/worker/reply.h"
 
 enum {
@@ -14,6 +15,8 @@ enum {
     // of the time limit. One that needs more is run again with all of it. A compiler always would.
     FIRST_TIMEOUT_DIVISOR = 10,
     CALLS_PER_EXTRA_TIMEOUT = 20, // a long program takes long to compile
+    // A driver and its libraries load each kernel on first use, where no stack shows it.
+    ACCELERATOR_TIMEOUT_MS = 10000,
 };
 
 static const mf_remote_limits small_limits = {.max_elements = 1 << 16, .memory = 64 << 20};
@@ -26,7 +29,8 @@ static int64_t extra_timeout_ms(const mf_remote_client *self, const mf_remote_jo
     int64_t longest = 0;
     for (int i = 0; i < count; i++)
         longest = mf_max(longest, jobs[i].call_count);
-    return self->base.can.extra_timeout_ms * (1 + longest / CALLS_PER_EXTRA_TIMEOUT);
+    return self->base.can.extra_timeout_ms * (1 + longest / CALLS_PER_EXTRA_TIMEOUT) +
+           (mf_is_accelerator(self->installation->device) ? ACCELERATOR_TIMEOUT_MS : 0);
 }
 
 // Runs jobs in the current child, and fills their answers if it replies.
@@ -94,8 +98,9 @@ static mf_remote_limits first_limits(const mf_remote_client *self) {
     // A device's driver maps far more memory than any case needs.
     if (self->installation->device.type != MF_CPU)
         limits.memory = 0;
-    // Probing costs a fork, which is too slow for the search.
-    limits.may_probe = self->is_confirming;
+    limits.device = self->installation->device;
+    // Probing costs a fork, which is too slow for the search. No fork can use an accelerator.
+    limits.may_probe = self->is_confirming && !mf_is_accelerator(limits.device);
     return limits;
 }
 

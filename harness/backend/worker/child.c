@@ -85,7 +85,7 @@ static double now_ms(void) {
 typedef struct {
     const mf_remote_child *child;
     int64_t timeout_ms;
-    int32_t case_index;
+    int32_t case_index, heartbeat;
     double waited_ms;
 } case_timer;
 
@@ -103,9 +103,9 @@ static bool await(case_timer *timer, short event) {
         int ready =
             poll(&(struct pollfd){.fd = timer->child->channel, .events = event}, 1, TICK_MS);
         timer->waited_ms += fmin(now_ms() - start, TICK_MS);
-        int32_t current = timer->child->progress->case_index;
-        if (current > timer->case_index)
-            *timer = (case_timer){timer->child, timer->timeout_ms, current};
+        mf_remote_progress now = *timer->child->progress;
+        if (now.case_index > timer->case_index || now.heartbeat != timer->heartbeat)
+            *timer = (case_timer){timer->child, timer->timeout_ms, now.case_index, now.heartbeat};
         if (ready > 0)
             return true;
         if (timer->child->on_wait)

@@ -7,7 +7,7 @@ enum { MF_REMOTE_UNSET = -1 };
 
 // The progress page, which is shared with the child and the server. See docs/worker-protocol.md.
 typedef struct mf_remote_progress {
-    int32_t case_index, call, wait_status;
+    int32_t case_index, call, wait_status, heartbeat;
 } mf_remote_progress;
 
 // A zeroed child is not running.

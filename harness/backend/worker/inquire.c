@@ -4,9 +4,11 @@
 enum { TIME_FACTOR = 5, SHORTEST_LIMIT_MS = 2000, WALL_CLOCK_FACTOR = 4, ATTEMPTS = 3 };
 
 static void write_inquiry(mf_text *text, const mf_inquiry *inquiry, bool is_shallow) {
-    json_t *object = json_pack("{ss ss ss? sb sb sb sb sb}", "topic",
-                               inquiry->topic == MF_TOPIC_CAUSE ? "cause" : "realism", "kind",
-                               inquiry->kind ? inquiry->kind : "", "stage", inquiry->stage,
+    static const char *const topics[] = {[MF_TOPIC_CAUSE] = "cause",
+                                         [MF_TOPIC_REALISM] = "realism",
+                                         [MF_TOPIC_CONSTANTS] = "constants"};
+    json_t *object = json_pack("{ss ss ss? sb sb sb sb sb}", "topic", topics[inquiry->topic],
+                               "kind", inquiry->kind ? inquiry->kind : "", "stage", inquiry->stage,
                                "is_cached", inquiry->is_cached, "breaks_schema",
                                inquiry->breaks_schema, "dies", inquiry->dies, "is_shallow",
                                is_shallow, "lists_functions", inquiry->lists_functions);
@@ -22,6 +24,7 @@ json_t *mf_remote_inquire(mf_remote_client *self, mf_remote_job job, const mf_in
                           const mf_run_options *options) {
     mf_remote_limits limits = {
         .max_elements = MF_MAX_ELEMENTS,
+        .device = self->installation->device,
         .memory = self->installation->device.type == MF_CPU ? 3 * MF_HEAP_BUDGET : 0,
         .cpu_ms = TIME_FACTOR * mf_max(options->timeout_ms, SHORTEST_LIMIT_MS) +
                   self->base.can.extra_timeout_ms};

@@ -300,7 +300,19 @@ static void read_outputs(reader *r, const json_t *json) {
 
 static mf_step read_refusal(reader *r, const json_t *json) {
     return (mf_step){.status = choice_at(r, json, 0, refusal_names, MF_COUNT(refusal_names)),
-                     .message = mf_arena_strdup(r->arena, string_at(r, json, 1))};
+                     .message = mf_arena_strdup(r->arena, string_at(r, json, 1)),
+                     .is_outside_contract = json_is_true(json_array_get(json, 2))};
+}
+
+static void read_faults(reader *r, const json_t *json) {
+    r->step->fault_count = (int)json_array_size(json);
+    mf_fault *faults = MF_NEW_ARRAY(r->arena, mf_fault, r->step->fault_count);
+    for (int i = 0; i < r->step->fault_count; i++) {
+        const json_t *fault = json_array_get(json, (size_t)i);
+        faults[i] = (mf_fault){mf_arena_strdup(r->arena, string_at(r, fault, 0)),
+                               mf_arena_strdup(r->arena, string_at(r, fault, 1))};
+    }
+    r->step->faults = faults;
 }
 
 static mf_status read_step(reader *r, const json_t *json) {
@@ -312,6 +324,7 @@ static mf_status read_step(reader *r, const json_t *json) {
         *r->step = read_refusal(r, refusal);
     else
         read_outputs(r, json_object_get(json, "outputs"));
+    read_faults(r, json_object_get(json, "faults"));
     if (r->malformed)
         return MF_INVALID;
     r->changes = json_object_get(json, "changes");

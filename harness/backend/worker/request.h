@@ -15,8 +15,9 @@ typedef struct mf_remote_job {
 // What one case may use.
 typedef struct mf_remote_limits {
     int64_t max_elements, memory, cpu_ms;
-    bool may_probe; // the worker may try other contents, to learn why a call was refused
-    bool may_join;  // it may compile the cases as one graph
+    mf_device device; // that the worker sets up before any limit starts
+    bool may_probe;   // the worker may try other contents, to learn why a call was refused
+    bool may_join;    // it may compile the cases as one graph
 } mf_remote_limits;
 
 // With `contents`, the request also says what each storage holds.

@@ -258,6 +258,10 @@ static void compare_accepted(mf_comparison *cmp) {
 // Returns whether both sides gave an answer that can be compared.
 static bool compare_call(mf_comparison *cmp) {
     const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);
+    if (real->is_outside_contract) {
+        skip_call(cmp, MF_SKIP_OUTSIDE_CONTRACT, real->message);
+        return false;
+    }
     skip_for_status(cmp, MF_SIDE_REAL);
     if (report_death(cmp, MF_SIDE_REAL) || mf_report_refused_alias(cmp))
         return false;

@@ -14,6 +14,9 @@ bool mf_is_by_convention(const mf_comparison *cmp, mf_kind kind, mf_place place)
     const mf_capabilities *can = &cmp->pair->fake->can;
     if (can->conventions.ignored_kinds >> kind & 1U)
         return true;
+    if (can->conventions.ignored_kinds >> MF_KIND_GRADIENT & 1U &&
+        mf_is_grad(&cmp->c->calls[cmp->call]))
+        return true;
     if (!can->rewrites_calls || place.side == MF_SIDE_REAL || place.expectation)
         return false;
     const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);

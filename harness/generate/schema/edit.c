@@ -76,7 +76,8 @@ bool mf_edit_shape(const mf_maker *maker, mf_input *input, const mf_shape *shape
     mf_shape old_shape = mf_shape_of(input);
     int64_t volume = mf_shape_volume(shape);
     if (mf_shape_equal(shape, &old_shape) || volume == INT32_MAX ||
-        volume > mf_max(mf_shape_volume(&old_shape), MF_MAX_GROWN_ELEMENTS))
+        volume > mf_max(mf_shape_volume(&old_shape),
+                        mf_max(maker->most_elements, MF_MAX_GROWN_ELEMENTS)))
         return false;
     mf_input old = *input;
     input->rank = shape->rank;

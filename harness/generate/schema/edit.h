@@ -3,7 +3,7 @@
 
 #include "harness/generate/families/shapes.h"
 
-// No edit makes a tensor grow past this many elements.
+// No edit makes a tensor grow past this many elements, unless its maker allows more.
 enum { MF_MAX_GROWN_ELEMENTS = 1 << 14 };
 
 mf_shape mf_shape_of(const mf_input *input);

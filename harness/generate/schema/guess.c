@@ -15,6 +15,19 @@ int mf_lead_argument(const mf_schema *schema) {
     return first;
 }
 
+const mf_value *mf_draw_word(mf_rng *rng, const mf_op *op, mf_base_type type) {
+    const mf_value *drawn = NULL;
+    for (int i = 0, count = 0; i < op->usage.word_count; i++) {
+        const mf_value *word = &op->usage.dictionary[i];
+        mf_base_type own = word->kind == MF_VALUE_STRING  ? MF_TYPE_STRING
+                           : word->kind == MF_VALUE_DTYPE ? MF_TYPE_DTYPE
+                                                          : MF_TYPE_INT;
+        if (own == type && mf_rng_below(rng, ++count) == 0)
+            drawn = word;
+    }
+    return drawn;
+}
+
 static void start_empty(mf_guesser *guesser, const mf_maker *maker, mf_case *c, const mf_op *op) {
     static const int8_t spatial_ranks[] = {1, 2, 2, 2, 3}, list_lengths[] = {1, 2, 2, 2, 3, 4};
     mf_rng *rng = maker->rng;
@@ -165,6 +178,10 @@ mf_value mf_guess_value(mf_guesser *guesser, const mf_parameter *parameter) {
     mf_value value;
     if (type->base >= MF_TYPE_GENERATOR && mf_absent_value(parameter, &value))
         return value;
+    mf_rng *rng = guesser->scope.maker->rng;
+    const mf_value *word = type->is_list ? NULL : mf_draw_word(rng, guesser->op, type->base);
+    if (word && mf_rng_percent(rng, type->base == MF_TYPE_STRING ? 85 : 35))
+        return mf_value_clone(guesser->scope.maker->arena, word);
     if (guess_from_hints(guesser, parameter, &value))
         return value;
     if (!type->is_list)

@@ -22,6 +22,9 @@ typedef struct mf_guesser {
 // first required one. Returns its index, or -1 if there is none.
 int mf_lead_argument(const mf_schema *schema);
 
+// One of the words in the op's dictionary that an argument of this type can take, or NULL.
+const mf_value *mf_draw_word(mf_rng *rng, const mf_op *op, mf_base_type type);
+
 // Starts guessing for an existing call, so that guesses fit the arguments that it already has. The
 // call must be bound to its schema.
 void mf_guesser_start(mf_guesser *guesser, const mf_maker *maker, mf_case *c,

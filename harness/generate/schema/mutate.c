@@ -18,9 +18,10 @@ static int total_weight(const mf_pass *passes, pass_set allowed) {
 
 // Draws passes by weight until one applies. Returns the list that it came from, or NULL.
 static const mf_pass *apply_one(mf_site *site, pass_set allowed) {
-    const mf_pass *lists[] = {site->tensor_count ? mf_tensor_passes : NULL,
-                              site->arg_count ? mf_argument_passes : NULL,
-                              allowed == ALL_PASSES ? mf_program_passes : NULL};
+    bool has_words = site->parameters && site->c->calls[site->call].op->usage.word_count > 0;
+    const mf_pass *lists[] = {
+        site->tensor_count ? mf_tensor_passes : NULL, site->arg_count ? mf_argument_passes : NULL,
+        allowed == ALL_PASSES ? mf_program_passes : NULL, has_words ? mf_dictionary_passes : NULL};
     int weights[MF_COUNT(lists)], total = 0;
     for (int i = 0; i < MF_COUNT(lists); i++)
         total += weights[i] = total_weight(lists[i], allowed);
@@ -126,6 +127,32 @@ void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
     mf_site_open(&site, maker, c, NULL, c->call_count - 1);
     if (!scale_down(maker, c, site.call))
         apply_one(&site, GENTLE_PASSES);
+    mf_finish_edits(c);
+}
+
+// Most steps keep the size a multiple of the power of two that divides it, or of half of that.
+static bool step_size(mf_site *site) {
+    int tensor = mf_rng_below(site->rng, site->tensor_count);
+    mf_shape shape = mf_shape_of(mf_site_input(site, tensor));
+    if (shape.rank == 0)
+        return false;
+    int dim = mf_rng_below(site->rng, shape.rank);
+    int64_t size = mf_min(shape.sizes[dim], INT32_MAX), block = size & -size;
+    int64_t choices[] = {2 * size,         size + block, size + block / 2, size - block / 2,
+                         size - block / 4, size + 1,     size - 1};
+    int64_t other = mf_max(1, MF_RNG_PICK(site->rng, choices));
+    return mf_rng_percent(site->rng, 50) ? mf_site_resize_aligned(site, tensor, dim, other)
+                                         : mf_site_replace_size(site, size, other);
+}
+
+void mf_mutate_nearby(const mf_maker *maker, mf_case *c) {
+    if (c->call_count == 0)
+        return;
+    mf_begin_edits(c);
+    mf_site site;
+    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (site.tensor_count == 0 || mf_rng_percent(maker->rng, 75) || !step_size(&site))
+        apply_one(&site, mf_rng_percent(maker->rng, 50) ? GENTLE_PASSES : CALL_PASSES);
     mf_finish_edits(c);
 }
 

@@ -174,6 +174,18 @@ bool mf_site_set_size(mf_site *site, int tensor, int dim, int64_t size) {
     return size >= 0 && mf_edit_shape(site->maker, input, &shape);
 }
 
+bool mf_site_resize_aligned(mf_site *site, int tensor, int dim, int64_t size) {
+    int from_right = mf_site_input(site, tensor)->rank - dim;
+    int64_t from = mf_site_input(site, tensor)->sizes[dim];
+    bool changed = false;
+    for (int i = 0; i < site->tensor_count; i++) {
+        int own = mf_site_input(site, i)->rank - from_right;
+        if (own >= 0 && mf_site_input(site, i)->sizes[own] == from)
+            changed |= mf_site_set_size(site, i, own, size);
+    }
+    return changed;
+}
+
 bool mf_site_set_rank(mf_site *site, int tensor, int rank) {
     if (rank < 0 || rank > MF_MAX_RANK)
         return false;

@@ -36,7 +36,8 @@ typedef struct mf_pass {
 } mf_pass;
 
 // Each list ends with a pass that has no name.
-extern const mf_pass mf_tensor_passes[], mf_argument_passes[], mf_program_passes[];
+extern const mf_pass mf_tensor_passes[], mf_argument_passes[], mf_program_passes[],
+    mf_dictionary_passes[];
 
 void mf_site_open(mf_site *site, const mf_maker *maker, mf_case *c, const mf_answer *known,
                   int call);
@@ -66,6 +67,9 @@ bool mf_site_replace_dtype(mf_site *site, mf_dtype from, mf_dtype to);
 bool mf_site_replace_size(mf_site *site, int64_t from, int64_t to);
 // Adds or removes the same dims in every tensor of rank `from`.
 bool mf_site_replace_rank(mf_site *site, int from, int to);
+// Changes one dim, and the dims of other tensors that broadcasting aligns with it. Unlike
+// mf_site_replace_size, this separates sizes that are equal only by chance.
+bool mf_site_resize_aligned(mf_site *site, int tensor, int dim, int64_t size);
 // These two change a single tensor.
 bool mf_site_set_size(mf_site *site, int tensor, int dim, int64_t size);
 bool mf_site_set_rank(mf_site *site, int tensor, int rank);

@@ -81,21 +81,10 @@ static bool equal_sizes(mf_site *site) {
     return mf_site_replace_size(site, from, draw_other_size(site, from));
 }
 
-// Changes one dim, and the dims of other tensors that broadcasting aligns with it. Unlike
-// equal_sizes, this separates sizes that are equal only by chance.
 static bool resize_aligned(mf_site *site, int64_t size) {
-    const mf_input *model = mf_site_input(site, draw_tensor(site));
-    if (model->rank == 0)
-        return false;
-    int from_right = 1 + mf_rng_below(site->rng, model->rank);
-    int64_t from = model->sizes[model->rank - from_right];
-    bool changed = false;
-    for (int i = 0; i < site->tensor_count; i++) {
-        int dim = mf_site_input(site, i)->rank - from_right;
-        if (dim >= 0 && mf_site_input(site, i)->sizes[dim] == from)
-            changed |= mf_site_set_size(site, i, dim, size);
-    }
-    return changed;
+    int tensor = draw_tensor(site), rank = mf_site_input(site, tensor)->rank;
+    return rank > 0 &&
+           mf_site_resize_aligned(site, tensor, rank - 1 - mf_rng_below(site->rng, rank), size);
 }
 
 static bool aligned_sizes(mf_site *site) {

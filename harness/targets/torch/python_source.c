@@ -155,27 +155,33 @@ static void add_grad(mf_text *text, const mf_case *c, int index) {
     mf_text_add(text, index + 1 < c->call_count ? ", retain_graph=True)\n" : ")\n");
 }
 
-void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta) {
-    const mf_call *call = &c->calls[index];
+// Starts the statement that makes an op call, up to the `=`.
+static void open_call(mf_text *text, const mf_case *c, int index) {
     mf_device device = {MF_CPU};
-    if (mf_is_grad(call)) {
-        add_grad(text, c, index);
-        return;
-    }
     if (c->has_autocast) {
         mf_case_accelerator(c, &device);
         mf_text_printf(text, "    with torch.autocast(\"%s\", torch.%s):\n    ",
                        mf_device_type_names[device.type], mf_dtypes[c->autocast].torch_name);
     }
     mf_text_printf(text, "    y%d = ", index);
+}
+
+void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta) {
+    const mf_call *call = &c->calls[index];
+    if (mf_is_grad(call)) {
+        add_grad(text, c, index);
+        return;
+    }
+    open_call(text, c, index);
     add_op(text, call->op);
     mf_text_add_char(text, '(');
     add_arguments(text, call, on_meta, 0);
     mf_text_add(text, ")\n");
 }
 
-void mf_python_indirect_call(mf_text *text, const mf_case *c, int index) {
-    mf_text_printf(text, "    y%d = call(", index);
+void mf_python_call_through(mf_text *text, const mf_case *c, int index, const char *function) {
+    open_call(text, c, index);
+    mf_text_printf(text, "%s(", function);
     add_op(text, c->calls[index].op);
     add_arguments(text, &c->calls[index], false, 1);
     mf_text_add(text, ")\n");

@@ -10,8 +10,8 @@ void mf_python_string(mf_text *text, const char *string);
 void mf_python_value(mf_text *text, const mf_value *value, bool on_meta);
 // The statement `y0 = torch.ops.aten.add.Tensor(x0, x1)`, as a line of a function.
 void mf_python_call(mf_text *text, const mf_case *c, int index, bool on_meta);
-// The same with `call(op, ...)` in place of `op(...)`, so that the function can also build a graph.
-void mf_python_indirect_call(mf_text *text, const mf_case *c, int index);
+// The same with `function(op, ...)` in place of `op(...)`.
+void mf_python_call_through(mf_text *text, const mf_case *c, int index, const char *function);
 // "x0, x1".
 void mf_python_input_names(mf_text *text, const mf_case *c);
 // Lines of a function that build the inputs.

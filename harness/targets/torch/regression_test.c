@@ -29,6 +29,8 @@ static void add_assertion(mf_text *body, mf_script *s) {
         mf_text_printf(body, "%s  # fills FakeTensor's dispatch cache\n", s->fake);
     if (s->form == MF_SCRIPT_DIES)
         mf_text_printf(body, "self.assertFalse(%s)\n", mf_script_death_check(s));
+    else if (s->form == MF_SCRIPT_AUDITS)
+        mf_text_printf(body, "self.assertIsNone(%s)\n", s->real);
     else if (s->form == MF_SCRIPT_CHECKS_SCHEMA)
         mf_text_printf(body, "self.assertFalse(%s%s)\n", mf_script_side_at_fault(s),
                        s->has_symbols ? "[\"answer\"]" : "");

@@ -40,6 +40,10 @@ static const char *add_runs(mf_text *code, mf_script *s) {
         mf_text_printf(code, "exists = %s\n", mf_script_death_check(s));
         return "exists";
     }
+    if (s->form == MF_SCRIPT_AUDITS) {
+        mf_text_printf(code, "fault = %s\nprint(\"on eager:\", fault)\n", s->real);
+        return "bool(fault)";
+    }
     if (s->form == MF_SCRIPT_CHECKS_SCHEMA) {
         if (s->mismatch.cached)
             mf_text_printf(code, "%s  # fills FakeTensor's dispatch cache\n", s->fake);

@@ -47,7 +47,7 @@ static void define_whole_program(mf_script *s, const char *names) {
         if (s->side->backend)
             mf_python_call(text, s->c, count, false);
         else
-            mf_python_indirect_call(text, s->c, count);
+            mf_python_call_through(text, s->c, count, "call");
         mf_text_printf(&results, "%sy%d", count ? ", " : "", count);
     }
     // What names a result must wait for the run.
@@ -68,7 +68,10 @@ static void define_program(mf_script *s, const char *names) {
     for (int i = 0; i <= s->mismatch.call; i++) {
         if (i == s->mismatch.call)
             mf_text_add(text, mf_text_string(&s->before_call));
-        mf_python_call(text, s->c, i, s->on_meta);
+        if (i == s->mismatch.call && s->form == MF_SCRIPT_AUDITS)
+            mf_python_call_through(text, s->c, i, mf_script_audit(s));
+        else
+            mf_python_call(text, s->c, i, s->on_meta);
     }
 }
 
@@ -180,6 +183,7 @@ void mf_script_add_user_imports(mf_text *text, const mf_origin *origin) {
 static bool pytorch_can_show(const mf_finding *finding, const mf_origin *origin) {
     bool has_fake = side_for(origin->fake)->label != NULL;
     return strcmp(origin->real, "torch-eager") == 0 && !finding->is_annotation &&
+           mf_symptom_of(&finding->mismatch) != MF_KIND_REFERENCE &&
            (has_fake || finding->mismatch.side == MF_SIDE_REAL);
 }
 

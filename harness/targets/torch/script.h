@@ -15,6 +15,7 @@ typedef struct mf_script_side {
 typedef enum mf_script_form {
     MF_SCRIPT_COMPARES,      // both return
     MF_SCRIPT_CHECKS_SCHEMA, // the side at fault returns something true
+    MF_SCRIPT_AUDITS,        // eager returns the fault that an audit finds, or None
     MF_SCRIPT_RAISES,        // one may raise
     MF_SCRIPT_DIES,          // the side at fault crashes or hangs
 } mf_script_form;
@@ -22,7 +23,7 @@ typedef enum mf_script_form {
 typedef struct mf_script {
     const mf_finding *finding;
     const mf_origin *origin;
-    mf_mismatch mismatch; // with a `guard` finding's symptom as its kind
+    mf_mismatch mismatch; // with its symptom as its kind
     const mf_case *c;
     const mf_call *call; // the blamed one
     const mf_script_side *side;
@@ -41,7 +42,7 @@ typedef struct mf_script {
 } mf_script;
 
 // False when PyTorch alone cannot show the mismatch: it takes a side that is not PyTorch's, or an
-// annotation. Free the script either way.
+// annotation or a reference. Free the script either way.
 bool mf_script_prepare(mf_script *s, const mf_catalogue *catalogue, const mf_finding *finding,
                        const mf_origin *origin);
 void mf_script_free(mf_script *s);
@@ -57,3 +58,5 @@ const char *mf_script_death_check(mf_script *s);
 
 // script_check.c: decides what the program looks at, and how that is judged.
 void mf_script_set_check(mf_script *s);
+// For MF_SCRIPT_AUDITS: the expression that takes an op with its arguments, and audits that call.
+const char *mf_script_audit(mf_script *s);

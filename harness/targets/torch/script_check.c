@@ -170,7 +170,7 @@ static const char *observe_output(mf_script *s) {
 }
 
 static const char *observe(mf_script *s) {
-    if (s->form == MF_SCRIPT_RAISES || s->form == MF_SCRIPT_DIES)
+    if (s->form == MF_SCRIPT_RAISES || s->form == MF_SCRIPT_DIES || s->form == MF_SCRIPT_AUDITS)
         mf_text_printf(&s->observation, "y%d", s->mismatch.call);
     else if (s->mismatch.operand != MF_NONE && s->mismatch.side == MF_SIDE_EITHER)
         return observe_argument(s);
@@ -187,9 +187,7 @@ static const char *observe(mf_script *s) {
 
 // The worker refuses some results that FakeTensor gives without raising, so the script must too.
 static void check_fake_result(mf_script *s) {
-    const char *space = s->call->op->schema.space;
-    bool is_custom =
-        strcmp(space, "aten") != 0 && strcmp(space, "prims") != 0 && !mf_is_grad(s->call);
+    bool is_custom = mf_op_is_custom(s->call->op);
     s->checks_result = is_custom || strstr(s->mismatch.detail, "real tensor") ||
                        strstr(s->mismatch.detail, "data pointer");
     if (s->checks_result) {
@@ -197,7 +195,7 @@ static void check_fake_result(mf_script *s) {
         mf_text_printf(&s->after_call, "    check_result(y%d)\n", s->mismatch.call);
     }
     // A kernel of PyTorch's own may be fixed by saying that it needs data.
-    if (!is_custom)
+    if (!mf_op_is_custom(mf_blamed_call(s->c, &s->mismatch)->op))
         s->exists = "bool(fake) and not real and not isinstance(fake, DATA_DEPENDENT_TYPES)";
 }
 
@@ -238,6 +236,8 @@ static mf_script_form form_of(const mf_mismatch *m) {
         m->kind == MF_KIND_ALIAS && m->output == MF_NONE && m->operand == MF_NONE;
     if (mf_kind_is_death(m->kind))
         return MF_SCRIPT_DIES;
+    if (mf_kind_is_audit(m->kind))
+        return MF_SCRIPT_AUDITS;
     if (is_refused_alias || m->kind == MF_KIND_REJECTS_VALID ||
         m->kind == MF_KIND_ACCEPTS_INVALID || m->kind == MF_KIND_UNSUPPORTED)
         return MF_SCRIPT_RAISES;
@@ -259,4 +259,15 @@ void mf_script_set_check(mf_script *s) {
     for (int i = 0; i <= s->mismatch.call; i++)
         mf_text_printf(&s->observation, "%sy%d", i ? ", " : "", i);
     mf_text_add(&s->observation, ")}");
+}
+
+const char *mf_script_audit(mf_script *s) {
+    static const char *const functions[MF_KIND_COUNT] = {
+        [MF_KIND_UNINITIALISED] = "uninitialised_fault",
+        [MF_KIND_LAYOUT_DEPENDENT] = "layout_fault",
+        [MF_KIND_GRADIENT] = "gradient_fault",
+        [MF_KIND_FUNCTIONALIZATION] = "functionalization_fault",
+    };
+    return mf_arena_printf(&s->arena, "audit(%s, tolerance=%g)", functions[s->mismatch.kind],
+                           s->origin->tolerance > 0 ? s->origin->tolerance : 1);
 }

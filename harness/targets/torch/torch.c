@@ -10,6 +10,8 @@ static const mf_remote_variable environment[] = {
     {"MKL_NUM_THREADS", "1"},
     {"OPENBLAS_NUM_THREADS", "1"},
     {"PYTHONHASHSEED", "0"},
+    // Otherwise `torch.cuda.is_available()` starts the driver, and no child could use it.
+    {"PYTORCH_NVML_BASED_CUDA_CHECK", "1"},
     // Sizes seldom recur, so oneDNN's caches of compiled kernels would only grow.
     {"ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16"},
     {"LRU_CACHE_CAPACITY", "16"},

@@ -53,7 +53,7 @@ const mf_backend_type mf_torch_eager_type = {
     .name = "torch-eager",
     .open = mf_torch_open_with_data,
     .can = {ANY_TORCH, .microseconds_per_call = 30, .takes_device = true,
-            .has_erratic_deaths = true, .has_autograd = true,
+            .has_erratic_deaths = true, .audits = true, .has_autograd = true,
             .alias_refusal = "must not also be an input"}, // torch.library.custom_op checks this
     .real_flag = "--torch",
     .compiler = "torch-inductor",

@@ -1,182 +1,212 @@
 """`metafuzz.check`: fuzzes an op of the calling process, from a test or a notebook."""
 
-import contextlib
-import json
+import dataclasses
 import os
 import shutil
-import socket
-import subprocess
-import sysconfig
+import sys
 import tempfile
-import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch.utils._pytree import tree_leaves
 
-from metafuzz.recorder import scaling
+from metafuzz.api import database, subject, verdict
+from metafuzz.api.campaigns import Report, Runner, rounds_of
+from metafuzz.api.host import Host, Plan, hosted
+from metafuzz.api.subject import Example, FunctionOp
+from metafuzz.api.survey import Seed, autocast_dtype
+from metafuzz.api.verdict import Summary
 from metafuzz.recorder.capture import Capture
-from metafuzz.server.main import serve
-from metafuzz.worker import isolation
+from metafuzz.worker import caller, devices
 
-STATIC_SHARE = 0.7  # of the time; symbolic sizes get the rest
-MOST_SHOWN = 5
-EXIT_FINDINGS, EXIT_USAGE = 1, 2
+SYMBOLIC_SHARE = 0.3  # of the time
+CASES_PER_SYMBOLIC_CASE = 20  # which costs about that much more
+FEW_CALLS = 20
 
-
-def find_binary() -> str:
-    """$METAFUZZ, else the one that was installed with this package, else the one on the path."""
-    folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
-    found = os.environ.get("METAFUZZ") or shutil.which("metafuzz", path=os.pathsep.join(folders))
-    if not found:
-        raise FileNotFoundError("The metafuzz program is not on the path: set $METAFUZZ to it.")
-    return found
+StrPath = str | os.PathLike[str]
 
 
-def find_overload(op: Any) -> Any:
-    """From a `custom_op`, an entry of `torch.ops`, or a name such as "ns::op"."""
-    found = getattr(op, "_opoverload", op)
-    if isinstance(op, str):
-        found = torch.ops
-        for part in op.replace("::", ".").split("."):
-            found = getattr(found, part, None)
-    if isinstance(found, torch._ops.OpOverloadPacket):
-        overloads = found.overloads()
-        if len(overloads) > 1:
-            raise TypeError(f"{found} has several overloads. Name one of {', '.join(overloads)}.")
-        found = getattr(found, overloads[0])
-    if not isinstance(found, torch._ops.OpOverload):
-        raise TypeError(f"{op!r} is not a PyTorch operator.")
-    return found
+@dataclasses.dataclass
+class Search:
+    """The campaigns of one check: saved failures, the examples, plain sizes, symbolic sizes."""
+
+    plan: Plan
+    host: Host
+    runner: Runner
+    seconds: float
+    cases: int | None
+    seed: int
+    symbolic: bool
+    strict: bool
+    database: Path | None
+
+    def ops(self) -> list[str]:
+        """The one to check, and then those that its examples call."""
+        names = [self.plan.op, *(seed.call.op for seed in self.host.seeds)]
+        return list(dict.fromkeys(filter(None, names)))
+
+    def limit(self, share: float, cases_per_case: int, seeds: int, spent: float = 0) -> list[str]:
+        """The flags that end a search. The time that its seeds take is not part of its share."""
+        if self.cases:
+            limit = ["--cases", str(seeds + max(1, self.cases // cases_per_case))]
+        else:
+            limit = ["--time", f"{max(share * self.seconds + spent, 0.01):.2f}"]
+        return [*limit, "--seed", str(self.seed)]
+
+    def of_examples(self) -> Iterator[Report]:
+        """Each example as it is. The first round is held last, and so stays for the search."""
+        for seeds in reversed(rounds_of(self.host.seeds)):
+            self.runner.hold(seeds)
+            yield self.runner.fuzz(self.ops(), seeds, "--cases", str(len(seeds)), "--seed", "0")
+
+    def of_search(self, spent: float) -> Iterator[Report]:
+        """Other calls, from the examples and from their small forms."""
+        given = self.host.seeds
+        scaled = [Seed(f"{each.name}, scaled", each.scaled) for each in given if each.scaled]
+        share = 1 - SYMBOLIC_SHARE * self.symbolic
+        seeds = [*given, *scaled]
+        yield self.runner.fuzz(self.ops(), seeds, *self.limit(share, 1, len(seeds), spent))
+        if self.symbolic:
+            seeds = [*(each for each in given if not each.scaled), *scaled]
+            limit = self.limit(SYMBOLIC_SHARE, CASES_PER_SYMBOLIC_CASE, len(seeds))
+            yield self.runner.fuzz(self.ops(), seeds, *limit, "--symbolic")
+
+    def fail_on_findings(self, report: Report) -> Report:
+        """Raises for the report's failures, once they are saved."""
+        __tracebackhide__ = True
+        failures = [each for each in report["findings"] if verdict.is_failure(each, self.strict)]
+        if not failures:
+            return report
+        is_new = "folder" in report
+        is_saved = self.database and (not is_new or database.save(report, self.database))
+        raise AssertionError(verdict.failure_text(failures, self.database if is_saved else None))
+
+    def fail_on_refusals(self) -> None:
+        """An example is a call that must work."""
+        __tracebackhide__ = True
+        surveys = self.host.surveys
+        for number, found in enumerate(surveys, 1):
+            if found.refusal:
+                what = "any call" if all(each.refusal for each in surveys) else "every example"
+                raise AssertionError(
+                    f"metafuzz could not compare {what} of {found.calls[0].op}: its real kernel "
+                    f"refuses example {number}: {found.refusal}"
+                )
+
+    def fail_on_untested_ops(self, reports: list[Report], ignored: list[str]) -> None:
+        """A function may break the graph, and still have its values and its ops checked."""
+        __tracebackhide__ = True
+        valid = verdict.summarise(reports).ops
+        for index, op in enumerate(self.ops()):
+            is_excused = op.startswith(f"{caller.FUNCTIONS}.") or (
+                index and "unsupported" in ignored
+            )
+            if not valid.get(op) and not is_excused:
+                reason = verdict.why_not_compared(op, reports)
+                raise AssertionError(f"metafuzz could not compare any call of {op}: {reason}")
+
+    def run(self) -> list[Report]:
+        """Stops at the first campaign that fails."""
+        __tracebackhide__ = True
+        for number, found in enumerate(self.host.surveys, 1):
+            if not found.is_assumed:
+                raise ValueError(f"`assume` does not hold for example {number}, or raises on it.")
+        if self.database and (saved := database.replay(self.runner, self.database, self.strict)):
+            self.fail_on_findings(saved)
+        reports = [self.fail_on_findings(report) for report in self.of_examples()]
+        self.fail_on_refusals()
+        spent = sum(report["seconds"] for report in reports)
+        reports += [self.fail_on_findings(report) for report in self.of_search(spent)]
+        if self.database:
+            shutil.rmtree(self.database, ignore_errors=True)
+        return reports
 
 
-def seed_text(op: Any, example: tuple[Any, ...]) -> str:
-    """An example as a case. Its last items fill the keyword-only arguments."""
-    parameters = op._schema.arguments
-    if not isinstance(example, tuple) or len(example) > len(parameters):
-        raise TypeError(f"Each example must be a tuple of arguments for {op._schema}.")
-    given = list(zip(parameters, example, strict=False))
-    args = tuple(value for parameter, value in given if not parameter.kwarg_only)
-    kwargs = {parameter.name: value for parameter, value in given if parameter.kwarg_only}
-    call = Capture(op, args, kwargs).with_contents()
-    return scaling.scaled_text(call) if scaling.is_large(call) else call.text()
+def device_of(examples: list[Example]) -> str:
+    """The first accelerator that an example is on, or else the CPU."""
+    names = (str(x.device) for x in tree_leaves(examples) if isinstance(x, torch.Tensor))
+    return next(filter(devices.is_accelerator, names), "cpu")
 
 
-@contextlib.contextmanager
-def forked_server() -> Iterator[int]:
-    """Gives the control socket of a worker that is a fork of this process, and so has its ops."""
-    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    pid = os.fork()
-    if pid == 0:
-        try:
-            ours.close()
-            os.setsid()
-            isolation.silence_output()
-            serve(theirs.detach())
-        finally:
-            os._exit(1)
-    theirs.close()
-    try:
-        yield ours.fileno()
-    finally:
-        ours.shutdown(socket.SHUT_RDWR)
-        ours.close()
-        os.waitpid(pid, 0)
-
-
-def fuzz(control: int, flags: list[str]) -> "subprocess.CompletedProcess[str]":
-    """Runs one campaign against that worker."""
-    return subprocess.run(
-        [find_binary(), "fuzz", "--torch", "--json", "--jobs", "1", *flags],
-        env={**os.environ, "METAFUZZ_WORKER_FD": str(control)},
-        pass_fds=[control],
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-
-
-def describe_findings(name: str, findings: list[dict[str, Any]], is_symbolic: bool) -> str:
-    """The worst of them, each with its minimal case."""
-    errors = [finding for finding in findings if finding["level"] == "error"]
-    count = "1 mismatch" if len(errors) == 1 else f"{len(errors)} mismatches"
-    parts = [f"metafuzz found {count} in {name}{' with symbolic sizes' if is_symbolic else ''}."]
-    parts += [
-        f"{each['kind']}: {each['detail']}\n{textwrap.indent(each['case'].rstrip(), '    ')}"
-        for each in errors[:MOST_SHOWN]
-    ]
-    return "\n\n".join(parts)
-
-
-def failure(name: str, run: "subprocess.CompletedProcess[str]") -> Exception:
-    """The exception for a campaign that did not pass."""
-    if run.returncode == EXIT_USAGE:
-        return ValueError(run.stderr.strip())
-    if not run.stdout:
-        return RuntimeError(run.stderr.strip())
-    summary = json.loads(run.stdout)
-    if run.returncode == EXIT_FINDINGS:
-        is_symbolic = summary["origin"]["symbolic"]
-        return AssertionError(describe_findings(name, summary["findings"], is_symbolic))
-    cause = summary.get("ops", {}).get(name, {}).get("error", run.stderr.strip())
-    return AssertionError(f"metafuzz could not compare any call of {name}: {cause}")
-
-
-def caveats(name: str, summary: dict[str, Any]) -> Iterator[str]:
-    """What a campaign that passed has not shown."""
-    sizes = " with symbolic sizes" if summary["origin"]["symbolic"] else ""
-    if summary["ops"].get(name, {}).get("barely_tested"):
-        yield (
-            f"metafuzz barely tested {name}{sizes}: nearly all its valid calls had an empty "
-            "tensor. Give it an example that the op accepts."
-        )
-    if "own_failure" in summary:
-        yield (
-            f"metafuzz itself failed on some calls{sizes}, and did not compare them. The first was "
-            f"of {summary['own_failure']}"
-        )
+def plan_for(op: Any, given: tuple[Any, ...], device: Any, folder: Path) -> Plan:
+    """Describes the examples as they are now, under the caller's grad mode and autocast."""
+    overload = subject.find_overload(op)
+    examples = subject.read_examples(given, subject.parameter_names(overload or op))
+    if not overload and not examples:
+        raise TypeError("A function has no schema to make calls from. Give it an example.")
+    place = str(torch.device(device)) if device is not None else device_of(examples)
+    functions: list[FunctionOp] = []
+    calls = []
+    for example in examples:
+        if overload:
+            name, bound = str(overload), subject.bound_to_schema(overload, example)
+        else:
+            function, bound = subject.function_op(op, example, functions)
+            name = function.full_name()
+        call = Capture(name, *bound).exactly(has_gradients=torch.is_grad_enabled())
+        calls.append(dataclasses.replace(call, autocast=autocast_dtype(place)))
+    return Plan(str(overload) if overload else None, functions, calls, None, None, place, folder)
 
 
 def check(
     op: Any,
-    *examples: tuple[Any, ...],
+    *examples: Any,
     seconds: float = 5,
+    cases: int | None = None,
+    reference: Callable[..., Any] | None = None,
+    assume: Callable[..., Any] | None = None,
+    ignore: Iterable[str] = (),
+    baseline: StrPath | None = None,
+    database: StrPath | None = ".metafuzz",
+    device: "str | torch.device | None" = None,
+    contract: bool = False,
+    tolerance: float = 1,
     symbolic: bool = True,
     strict: bool = False,
     seed: int = 0,
-) -> None:
-    """Raises an AssertionError, with the minimal case, if an op's fake and real kernels disagree.
+) -> Summary:
+    """Checks an op on its examples and on calls like them, and raises an AssertionError if it fails.
 
-    `op` is a `custom_op`, an entry of `torch.ops` or a name. Each example is a tuple of arguments
-    to start from. Part of the time goes to symbolic sizes, unless `symbolic` is false. `strict`
-    makes notes fail too. The kernels run in other processes, so they may crash. A pass warns if
-    the op was barely tested, or if metafuzz itself failed on a call.
+    `op` is a `custom_op`, an entry of `torch.ops`, a name, an `autograd.Function` or a function.
+    Each example is a tuple of arguments, which a dict of keyword arguments may end or follow.
+
+    The fake kernel is held to the real one, and both to the schema. The results must not depend on
+    the inputs' layout or on uninitialised memory, and must match those of `reference`. If an example
+    requires grad, the backward is checked too. The kernels run in other processes, so they may
+    crash.
+
+    The search takes `seconds`, or else makes `cases` calls, the same on every machine. It keeps to
+    calls for which `assume` is true, and with `contract` to those that the fake kernel's own checks
+    allow. `ignore` lists kinds of finding to leave out, and the file `baseline` known findings.
+    Failures are saved under `database`, and tried first next time. docs/custom-ops.md has the rest.
     """
     __tracebackhide__ = True  # pytest shows the caller's line
-    overload = find_overload(op)
-    name = str(overload)
-    if not seconds > 0:
-        raise ValueError(f"seconds must be positive, not {seconds}.")
-    campaigns = [(STATIC_SHARE, []), (1 - STATIC_SHARE, ["--symbolic"])] if symbolic else [(1, [])]
-    summaries = []
+    if not seconds > 0 or (cases is not None and cases < 1):
+        raise ValueError(f"seconds and cases must be positive, not {seconds} and {cases}.")
+    ignored = ignore.split(",") if isinstance(ignore, str) else list(ignore)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         # The copies of this process use none of its threads.
         warnings.filterwarnings("ignore", "This process .* is multi-threaded")
-        common = ["--ops", name, "--seed", str(seed), *["--strict"] * strict]
-        for index, example in enumerate(examples):
-            file = Path(folder, f"example-{index}.case")
-            file.write_text(seed_text(overload, example), encoding="utf-8")
-            common += ["--seeds", str(file)]
-        with forked_server() as control:
-            for index, (share, flags) in enumerate(campaigns):
-                limit = ["--time", f"{max(share * seconds, 0.01):.2f}"]
-                run = fuzz(control, [*common, *limit, *flags, "--out", f"{folder}/{index}"])
-                if run.returncode != 0:
-                    raise failure(name, run)
-                summaries.append(json.loads(run.stdout))
-    for summary in summaries:
-        for caveat in caveats(name, summary):
-            warnings.warn(caveat, stacklevel=2)
+        plan = plan_for(op, examples, device, Path(folder))
+        plan.assume, plan.reference = assume, reference
+        has_gradients = any(x.requires_grad for call in plan.examples for x in call.inputs)
+        left_out = ignored if has_gradients or not examples else [*ignored, "gradient"]
+        flags = ["--device", plan.device, "--tolerance", str(tolerance)]
+        flags += ["--strict"] * strict + ["--contract"] * contract
+        flags += ["--ignore", ",".join(left_out)] if left_out else []
+        flags += ["--baseline", os.path.abspath(baseline)] if baseline is not None else []
+        name = plan.op or plan.functions[0].full_name()
+        saved = Path(database, name) if database is not None else None
+        with hosted(plan, str(sys._getframe(1).f_globals.get("__name__"))) as host:
+            runner = Runner(host.control, plan.folder, plan.contents(), flags)
+            search = Search(plan, host, runner, seconds, cases, seed, symbolic, strict, saved)
+            reports = search.run()
+    search.fail_on_untested_ops(reports, ignored)
+    unseen = [f"metafuzz did not check {op}" for found in host.surveys for op in found.left_out]
+    fewest = min(FEW_CALLS, (cases or sys.maxsize) // 10)
+    for caveat in dict.fromkeys([*verdict.caveats(search.ops(), reports, fewest), *unseen]):
+        warnings.warn(caveat, stacklevel=2)
+    return verdict.summarise(reports)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from metafuzz.diagnosis import kernels, location, tracing
-from metafuzz.worker import memory
+from metafuzz.portable.trial import fill_new_memory
 
 SIGNALS = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 MOST_FRAMES = 64
@@ -100,7 +100,7 @@ def watch(run: Callable[[], Any], seconds: float) -> dict[str, Any]:
     for filling in HEAP_FILLINGS:
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as report:
             if (child := os.fork()) == 0:
-                memory.fill_new_memory(filling)
+                fill_new_memory(filling)
                 run_watched(run, seconds, output.fileno(), report.fileno())
             os.waitpid(child, 0)
             found = json.loads(os.pread(report.fileno(), 1 << 16, 0) or "{}")

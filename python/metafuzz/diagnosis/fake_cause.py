@@ -17,7 +17,7 @@ from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 from torch.utils._pytree import tree_map_only
 
 from metafuzz.diagnosis import kernels, location, tracing, wrappers
-from metafuzz.diagnosis.inquiry import Inquiry, Steps, is_custom, subject_of
+from metafuzz.diagnosis.inquiry import Inquiry, Steps, subject_of
 from metafuzz.diagnosis.location import Location
 from metafuzz.diagnosis.outcomes import (
     LAYOUT_FIELDS,
@@ -35,6 +35,7 @@ from metafuzz.portable.fake import new_mode
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import autograd, operators
 from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.operators import is_custom
 from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.shapes import new_shape_env
 from metafuzz.worker.sides import CPU, EagerSide, MetaSide

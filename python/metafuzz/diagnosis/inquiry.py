@@ -60,8 +60,3 @@ def subject_of(case: Case) -> Any:
     """The op that a mismatch in the last call is filed under. For `grad` it is the one before."""
     ops = [find_op(name) for name, _, _ in case["calls"]]
     return next((op for op in reversed(ops) if hasattr(op, "_schema")), ops[-1])
-
-
-def is_custom(op: Any) -> bool:
-    """Whether the op is not one of PyTorch's tensor ops."""
-    return getattr(op, "namespace", "aten") not in ("aten", "prims")

@@ -9,10 +9,11 @@ from torch.utils._pytree import tree_leaves, tree_map_only
 
 from metafuzz.diagnosis import counterparts
 from metafuzz.diagnosis.counterparts import Arguments
-from metafuzz.diagnosis.inquiry import Inquiry, Steps, is_custom
+from metafuzz.diagnosis.inquiry import Inquiry, Steps
 from metafuzz.diagnosis.outcomes import copied, observe
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import autograd, isolation, refusals
+from metafuzz.worker.operators import is_custom
 from metafuzz.worker.program import Case, Options
 from metafuzz.worker.sides import EagerSide
 

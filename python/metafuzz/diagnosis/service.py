@@ -8,11 +8,20 @@ import signal
 import socket
 from typing import Any
 
-from metafuzz.diagnosis import compiled_cause, death, eager_cause, fake_cause, location, realism
-from metafuzz.diagnosis.inquiry import Inquiry, is_custom, subject_of
+from metafuzz.diagnosis import (
+    compiled_cause,
+    constants,
+    death,
+    eager_cause,
+    fake_cause,
+    location,
+    realism,
+)
+from metafuzz.diagnosis.inquiry import Inquiry, subject_of
 from metafuzz.diagnosis.location import Location
 from metafuzz.worker import decomposed, memory, progress, session
 from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.operators import is_custom
 from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.symbolic import SymbolicSide
 
@@ -33,7 +42,11 @@ def find_cause(side: Side, case: Case, options: Options, inquiry: Inquiry) -> di
     elif isinstance(side, decomposed.DecomposedSide):
         table = side.table()
     else:
-        return {"cause": eager_cause.find(case, options)} if inquiry.breaks_schema else {}
+        return (
+            {"cause": eager_cause.find(case, options, inquiry.kind)}
+            if inquiry.breaks_schema
+            else {}
+        )
     return {"cause": compiled_cause.find(side, table, case, options, inquiry)}
 
 
@@ -57,6 +70,8 @@ def find_death(side: Side, case: Case, options: Options, inquiry: Inquiry) -> di
 
 def answer(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
     """The reply to one inquiry."""
+    if inquiry.topic == "constants":
+        return {"constants": constants.find(case, options)}
     if inquiry.topic == "realism":
         return realism.find(case, options, inquiry)
     reply = (find_death if inquiry.dies else find_cause)(side, case, options, inquiry)

@@ -9,7 +9,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from metafuzz.recorder import scaling
-from metafuzz.recorder.capture import SMALL, Call, Capture, InexpressibleError
+from metafuzz.recorder.call import SMALL, Call
+from metafuzz.recorder.capture import Capture, InexpressibleError
 from metafuzz.worker import operators
 
 MAX_CALLS_PER_OP = 100
@@ -35,7 +36,7 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
         if not isinstance(op, torch._ops.OpOverload) or len(self.calls[op]) >= MAX_CALLS_PER_OP:
             return None
         try:
-            capture = Capture(op, args, kwargs)
+            capture = Capture(str(op), args, kwargs)
         except InexpressibleError:
             return None
         key = capture.call.text()
@@ -50,8 +51,11 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
         return result
 
     def cases(self) -> Iterator[tuple[str, str]]:
-        """The schema and the case of each call that is safe to make again."""
+        """The schema and the case of each call that is safe to make again, and of its small form."""
         for op, calls in self.calls.items():
-            if not operators.UNSAFE_NAME.match(op._schema.name):
-                for call, is_large in calls.values():
-                    yield str(op._schema), scaling.scaled_text(call) if is_large else call.text()
+            for call, is_large in (
+                () if operators.UNSAFE_NAME.match(op._schema.name) else calls.values()
+            ):
+                yield str(op._schema), call.text()
+                if is_large and (scaled := scaling.scaled_down(call)):
+                    yield str(op._schema), scaled.text()

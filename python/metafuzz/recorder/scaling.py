@@ -1,4 +1,4 @@
-"""Makes a captured call small while eager still accepts it.
+"""Makes a captured call small while both its kernels still accept it.
 
 Equal numbers change together, be they sizes or integer arguments, which keeps most calls valid.
 """
@@ -6,9 +6,9 @@ Equal numbers change together, be they sizes or integer arguments, which keeps m
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from metafuzz.recorder.capture import SMALL, Call, Declared, map_leaves
+from metafuzz.recorder.call import SMALL, Call, Declared, map_leaves
 from metafuzz.worker.isolation import in_child
 
 KEPT = 8  # numbers up to this stay as they are: they are often dims, or counts of heads
@@ -34,19 +34,22 @@ def resized(declared: Declared, scale: Scale, modulus: int) -> Declared:
     for dim in sorted(range(len(sizes)), key=lambda dim: (declared.strides[dim], -dim)):
         if declared.strides[dim]:
             strides[dim], step = step, step * max(1, sizes[dim])
-    contents = tuple(n % modulus if type(n) is int and n > 0 else n for n in declared.contents)
-    return Declared(declared.dtype, sizes, tuple(strides), 0, contents)
+    kept = declared.contents[: max(SMALL, math.prod(sizes))]
+    contents = tuple(n % modulus if type(n) is int and n > 0 else n for n in kept)
+    return Declared(
+        declared.dtype, sizes, tuple(strides), 0, contents, None, declared.requires_grad
+    )
 
 
-def attempt(call: Call, scale: Scale) -> Call | None:
-    """The scaled call, if eager accepts it with its indices as they are or made smaller."""
+def attempt(call: Call, scale: Scale, is_valid: Callable[[Call], bool]) -> Call | None:
+    """The scaled call, if it is valid with its indices as they are or made smaller."""
     arguments = map_leaves(lambda n: scale.get(n, n) if type(n) is int else n, call.arguments)
     moduli = (2**63, min(scale.values(), default=1), 1)
     for inputs in dict.fromkeys(
         tuple(resized(declared, scale, modulus) for declared in call.inputs) for modulus in moduli
     ):
         scaled = dataclasses.replace(call, inputs=inputs, arguments=arguments)
-        if scaled.is_accepted():
+        if is_valid(scaled):
             return scaled
     return None
 
@@ -71,18 +74,24 @@ def divided_scales(scale: Scale) -> Iterator[Scale]:
                     yield scale | {n: scale[n] // divisor for n in chosen}
 
 
-def search(call: Call) -> Call:
+def search(call: Call, device: str) -> Call | None:
     """The smallest form of the call that is found."""
+    # The fake kernel goes first, since a real one may crash outside the contract that it states.
+    asks_fake = not call.is_refused_by_fake(device)
+
+    def is_valid(scaled: Call) -> bool:
+        return not (asks_fake and scaled.is_refused_by_fake(device)) and scaled.is_accepted(device)
+
     for scale in direct_scales(call):
-        if scaled := attempt(call, scale):
+        if scaled := attempt(call, scale, is_valid):
             return scaled
-    best = call
+    best = None
     candidates = divided_scales({number: number for number in large_numbers(call)[1]})
     for _ in range(MAX_ATTEMPTS):
         candidate = next(candidates, None)
         if candidate is None:
             break
-        if scaled := attempt(call, candidate):
+        if scaled := attempt(call, candidate, is_valid):
             best, candidates = scaled, divided_scales(candidate)
     return best
 
@@ -92,6 +101,6 @@ def is_large(call: Call) -> bool:
     return any(max(each.extent(), math.prod(each.sizes)) > SMALL for each in call.inputs)
 
 
-def scaled_text(call: Call) -> str:
-    """The case for a small form of the call, or for the call itself if none is found."""
-    return in_child(lambda: search(call).text(), SECONDS) or call.text()
+def scaled_down(call: Call, device: str = "cpu") -> Call | None:
+    """A small form of the call, if one is found."""
+    return in_child(lambda: search(call, device), SECONDS)

@@ -54,7 +54,7 @@ def main(control: int, words: list[str]) -> None:
     serve(control)
 
 
-def serve(control: int) -> None:
+def serve(control: int, is_fork: bool = False) -> None:
     """Serves the requests for children that arrive on the socket `control`."""
     from metafuzz.diagnosis import service
     from metafuzz.worker import forkserver, memory, session
@@ -63,5 +63,5 @@ def serve(control: int) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
     session.warm_up()
-    memory.prepare_to_fork()
+    memory.prepare_to_fork(is_shared=is_fork)
     forkserver.ForkServer(control, service.serve, session.prepare).run()

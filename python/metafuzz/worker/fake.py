@@ -8,7 +8,7 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 
 from metafuzz.portable.fake import lost_symbol_fault, new_mode, real_tensor_fault
-from metafuzz.worker import fake_rules, operators, refusals
+from metafuzz.worker import autograd, caller, fake_rules, operators, refusals
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
 from metafuzz.worker.shapes import ShapeLog, new_shape_env
 from metafuzz.worker.sides import Input, build, empty_tensor
@@ -18,6 +18,7 @@ class FakeSide(Side):
     """Fake kernels on plain sizes, under the Python dispatcher, with no fallback to real ones."""
 
     def __init__(self) -> None:
+        self.has_custom_forward = False  # the last op that was called is a custom one
         self.reset_mode()
 
     def reset_mode(self) -> None:
@@ -39,6 +40,10 @@ class FakeSide(Side):
             ]
 
     def call(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+        if op is not autograd.grad:
+            self.has_custom_forward = operators.is_custom(op)
+            # Dynamo makes inputs of the tensors that a function holds, such as a module's weights.
+            self.mode.allow_non_fake_inputs = getattr(op, "namespace", "") == caller.FUNCTIONS
         if operators.has_custom_fake_kernel(op):
             self.shapes.env.pending_fresh_unbacked_symbols.clear()  # those of earlier calls
         # Dynamo also enters the dispatcher for each call. It would only slow `build_inputs`.
@@ -58,10 +63,14 @@ class FakeSide(Side):
         return "data-dependent" if needs_data else refusals.fake_status(error)
 
     def call_refusal(self, error: BaseException, op: Any, operands: list[Any]) -> refusals.Refusal:
-        status, message = super().call_refusal(error, op, operands)
-        is_suspect = status == "data-dependent" and operators.has_custom_fake_kernel(op)
-        if is_suspect and not fake_rules.has_unbacked_symbol(operands):
+        status, message, *_ = super().call_refusal(error, op, operands)
+        needs_data = status == "data-dependent" and not fake_rules.has_unbacked_symbol(operands)
+        if needs_data and operators.has_custom_fake_kernel(op):
             return "invalid", fake_rules.reads_data(error)
+        if needs_data and op is autograd.grad and self.has_custom_forward:
+            return "invalid", f"the backward cannot be traced, since it reads data: {message}"
+        if status == "invalid" and operators.is_custom(op) and fake_rules.is_own_check(error):
+            return status, message, True
         return status, message
 
     def result_fault(self, op: Any, result: Any) -> str | None:

@@ -1,5 +1,6 @@
-"""Tells a custom fake kernel that reads data from one whose operands depend on data."""
+"""Tells why a custom fake kernel raised: it reads data, or one of its own checks failed."""
 
+import dis
 import re
 from typing import Any
 
@@ -13,6 +14,26 @@ from metafuzz.worker import operators, refusals
 MAY_HAVE_SYMBOLS = (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool)
 # In a meta kernel, `item()` and `tolist()` fail as PyTorch prints the tensor, with masked_select.
 LACKS_META_FOR_DATA = re.compile(r"aten::(equal|allclose|masked_select): attempted to run")
+# What raises in these is PyTorch's refusal of something that the kernel did.
+PYTORCH_CODE = re.compile(r"torch($|\.(_|autograd|functional|fx|library|nn|utils))|metafuzz\.")
+CHECKS = ("_check", "_assert")
+
+
+def is_own_check(error: BaseException) -> bool:
+    """Whether a kernel or its helper meant to refuse: by `torch._check`, `assert` or `raise`."""
+    entries = [error.__traceback__] if error.__traceback__ else []
+    while entries and entries[-1].tb_next:
+        entries.append(entries[-1].tb_next)
+    is_checked = False
+    for entry in reversed(entries):
+        module, code = str(entry.tb_frame.f_globals.get("__name__")), entry.tb_frame.f_code
+        if module == "torch" and code.co_name.startswith(CHECKS):
+            is_checked = True
+            continue
+        is_raised = dis.opname[code.co_code[entry.tb_lasti]] == "RAISE_VARARGS"
+        is_gap = isinstance(error, NotImplementedError)
+        return (is_checked or is_raised) and not is_gap and not PYTORCH_CODE.match(module)
+    return False
 
 
 def meta_kernel_needs_data(error: BaseException) -> bool:

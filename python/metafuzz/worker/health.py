@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from metafuzz.worker import progress
+from metafuzz.worker import devices, progress
 from metafuzz.worker.program import Answer, Case, Options, Side
 
 TRIVIAL_CASE: Case = {
@@ -30,6 +30,16 @@ def refusal_status(answer: Answer) -> str | None:
     """The status of the refusal that ended a case, if one did."""
     last = (answer.get("steps") or [answer])[-1]
     return str(last["refusal"][0]) if "refusal" in last else None
+
+
+def has_lost_device(answer: Answer, device: str) -> bool:
+    """Whether a kernel has failed in a way that makes every later call on its device fail."""
+    last = (answer.get("steps") or [answer])[-1]
+    try:
+        devices.synchronise(device)
+    except RuntimeError:
+        return True
+    return "refusal" in last and bool(devices.DEVICE_ASSERTION.search(last["refusal"][1]))
 
 
 def answers_trivial_case(side: Side, options: Options) -> bool:

@@ -7,7 +7,6 @@ import resource
 from pathlib import Path
 
 MADV_COLLAPSE = 25
-M_PERTURB = -6
 LIBC = ctypes.CDLL(None)
 
 
@@ -31,14 +30,11 @@ class DataLimit:
             resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
-def fill_new_memory(byte: int) -> None:
-    """Makes malloc fill what it returns with a pattern that follows from `byte`, or stop if 0."""
-    LIBC.mallopt(M_PERTURB, byte)
-
-
-def prepare_to_fork() -> None:
-    """Reduces the memory and the page tables that each child has to copy."""
+def prepare_to_fork(is_shared: bool = False) -> None:
+    """Reduces what each child has to copy. Moving shared memory to huge pages would copy it all."""
     gc.freeze()  # or each child's collector would write to every object of the parent
+    if is_shared:
+        return
     # Huge pages halve the cost of a fork. A kernel without them refuses, which does no harm.
     for mapping in Path("/proc/self/maps").read_bytes().splitlines():
         addresses, permissions, _, _, inode, *_ = mapping.split()

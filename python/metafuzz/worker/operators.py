@@ -11,7 +11,7 @@ from typing import Any
 import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 
-from metafuzz.worker import autograd
+from metafuzz.worker import autograd, devices
 from metafuzz.worker.jagged import jagged
 from metafuzz.worker.refusals import message
 
@@ -78,7 +78,8 @@ def catalogue(device_name: str) -> dict[str, Any]:
     try:
         torch.empty(1, device=device)
     except Exception as error:
-        return {"error": f"PyTorch {torch.__version__} cannot use {device}: {message(error)}"}
+        cause = message(error) + devices.FORK_ADVICE * ("forked" in str(error))
+        return {"error": f"PyTorch {torch.__version__} cannot use {device}: {cause}"}
     names = set(torch._C._dispatch_get_all_op_names())
     names.difference_update(
         dump.split()[1] for dump in torch._C._dispatch_find_dangling_impls() if dump
@@ -114,14 +115,18 @@ def is_factory(op: Any) -> bool:
     return takes_device and not any("Tensor" in str(each.type) for each in arguments)
 
 
+def is_custom(op: Any) -> bool:
+    """Whether it is an op, and not one of PyTorch's tensor ops."""
+    return isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims")
+
+
 def needs_no_fake_kernel(op: Any) -> bool:
     """Whether this is a custom op that returns nothing, and so has no metadata to predict."""
-    is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace != "aten"
-    return is_custom and not op._schema.returns
+    is_aten = not isinstance(op, torch._ops.OpOverload) or op.namespace == "aten"
+    return not is_aten and not op._schema.returns
 
 
 @functools.cache
 def has_custom_fake_kernel(op: Any) -> bool:
     """Whether this is a custom op with a fake or a meta kernel. Both fill the Meta key."""
-    is_custom = isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims")
-    return is_custom and bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), "Meta"))
+    return is_custom(op) and bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), "Meta"))

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import torch
 
 from metafuzz.portable.tensors import dense
-from metafuzz.worker import autograd, dtypes, operators, progress, refusals
+from metafuzz.worker import autograd, devices, dtypes, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 from metafuzz.worker.refusals import BadArgumentError, Refusal
+from metafuzz.worker.time_limit import TimeLimit
 
 WHOLE = -1
 PADDING = 4096  # bytes
@@ -52,6 +53,9 @@ class Options(NamedTuple):
     seconds: float  # of CPU time per case; 0 for no limit
     may_join: bool = False  # the cases may be compiled as one graph
     salt: int = 0  # unless 0, the byte that fills new memory, and the seed
+    audits: str = ""  # their kinds, with commas between
+    tolerance: float = 1  # scales that of the audits
+    device: str = "cpu"
 
 
 class Leaf(NamedTuple):
@@ -75,6 +79,7 @@ class Side(abc.ABC):
 
     is_real = False
     meta_as = "meta"  # the device to report for a tensor on the meta device
+    limit: TimeLimit | None = None  # set by the session that runs it
 
     @abc.abstractmethod
     def build_inputs(self, inputs: list[Any]) -> list[torch.Tensor]:
@@ -91,6 +96,10 @@ class Side(abc.ABC):
     def call_refusal(self, error: BaseException, op: Any, operands: list[Any]) -> Refusal:
         """The status and message for an exception that a call raised."""
         return self.status(error), refusals.message(error)
+
+    def prepare_call(self, op: Any, args: list[Any], kwargs: Any, options: Options) -> Step:
+        """The members of a step that are known before its call. A refusal prevents the call."""
+        return {}
 
     def result_fault(self, op: Any, result: Any) -> str | None:
         """Says why a call's result is of no use, whatever its metadata."""
@@ -209,22 +218,28 @@ class Run:
             args = self.resolve(args)
             kwargs = {keyword: self.resolve(value) for keyword, value in kwargs.items()}
             before = [self.snapshot(operand.leaf) for operand in self.operands]
-            step = self.outcome(op, args, kwargs)
+            with autograd.autocast_for(self.case, op):
+                prepared = self.side.prepare_call(op, args, kwargs, self.options)
+            step = prepared if "refusal" in prepared else self.outcome(op, args, kwargs) | prepared
             if changes := self.changes(before):
                 step["changes"] = changes
             step.update(self.side.new_symbols_and_facts())
         except Exception as error:
             refusal = refusals.outside_call(error)
             # A refused call may leave an operand too large to describe, and its refusal says more.
-            is_too_large = refusal[0] == "too-large"
-            return {"refusal": step.get("refusal", refusal) if is_too_large else refusal}
+            # After an assertion on a device, no operand can be read.
+            is_result = refusal[0] == "too-large" or devices.DEVICE_ASSERTION.search(str(error))
+            return {"refusal": step.get("refusal", refusal) if is_result else refusal}
         return step
 
     def outcome(self, op: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Step:
         """A step with the call's outputs, or its refusal."""
         try:
             result = self.call(op, args, kwargs)
+            if self.side.is_real:
+                devices.synchronise(self.options.device)
         except Exception as error:
+            devices.crash_on_fault(error)
             operands = [operand.leaf.value for operand in self.operands]
             return {"refusal": self.side.call_refusal(error, op, operands)}
         if fault := self.side.result_fault(op, result):

@@ -5,8 +5,8 @@ docs/worker-protocol.md describes its fields.
 
 import mmap
 
-CASE, CALL, WAIT_STATUS = range(3)
-FIELD_COUNT = 3
+CASE, CALL, WAIT_STATUS, HEARTBEAT = range(4)
+FIELD_COUNT = 4
 UNSET = -1
 
 

@@ -11,7 +11,8 @@ from metafuzz.portable.fake import DATA_DEPENDENT_TYPES
 
 MAX_MESSAGE_LENGTH = 400
 
-Refusal = tuple[str, str]  # a status and a message
+# A status, a message, and True if a precondition that the op's author wrote has failed.
+Refusal = tuple[str, str] | tuple[str, str, bool]
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
@@ -24,6 +25,8 @@ OUT_OF_MEMORY = any_of(
     r"Could not allocate memory",
     r"std::bad_alloc",
     r"not enough memory",
+    r"out of memory",
+    r"_STATUS_ALLOC_FAILED",
 )
 NO_KERNEL = any_of(
     r"Could not run '.*' with arguments from the",
@@ -52,6 +55,7 @@ NEEDS_DATA = any_of(
 NEEDS_PLAIN_SIZES = any_of(r"on tensor with symbolic sizes", r"expected to contain only concrete")
 BAD_CONTENTS = any_of(
     r"do not describe rows of",
+    r"device-side assert",
     r"index -?\d+ is out of bounds",
     r"index out of range in self",
     r"out of range: tried to access index",
@@ -90,6 +94,10 @@ class NoDecompositionError(Exception):
     """A call ran on its own kernel, so comparing it with eager would show nothing."""
 
 
+class OutsideContractError(Exception):
+    """A call breaks a precondition that the user has stated."""
+
+
 class BadArgumentError(Exception):
     """A case picks an item that is not there, or names a device that PyTorch does not know."""
 
@@ -100,10 +108,15 @@ UNSUPPORTED_TYPES = (
 )
 
 
+def one_line(text: str) -> str:
+    """The start of the first line, as text that JSON and C can hold."""
+    line = text.partition("\n")[0][:MAX_MESSAGE_LENGTH].replace("\0", "")
+    return line.encode(errors="replace").decode()
+
+
 def message(error: BaseException) -> str:
-    """The exception's type and first line, as text that JSON and C can hold."""
-    line = text_of(error).partition("\n")[0][:MAX_MESSAGE_LENGTH].replace("\0", "")
-    return f"{type(error).__name__}: {line}".encode(errors="replace").decode()
+    """The exception's type and first line."""
+    return f"{one_line(type(error).__name__)}: {one_line(text_of(error))}"
 
 
 def lines_in(package: str, error: BaseException) -> list[str]:
@@ -117,7 +130,8 @@ def lines_in(package: str, error: BaseException) -> list[str]:
 
 def is_too_large(error: BaseException) -> bool:
     """Whether memory ran out, or a result is past the client's limit."""
-    return isinstance(error, (MemoryError, TooLargeError)) or bool(OUT_OF_MEMORY.search(str(error)))
+    types = (MemoryError, torch.OutOfMemoryError, TooLargeError)
+    return isinstance(error, types) or bool(OUT_OF_MEMORY.search(str(error)))
 
 
 def is_refused_input(error: BaseException) -> bool:

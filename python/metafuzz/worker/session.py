@@ -8,7 +8,6 @@ import gc
 import itertools
 import json
 import pkgutil
-import signal
 import socket
 from typing import Any
 
@@ -16,11 +15,22 @@ import torch
 import torch._subclasses.schema_check_mode  # or each child would import it on first use
 from torch._dispatch.python import enable_python_dispatcher
 
-from metafuzz.worker import autograd, fingerprints, health, memory, operators, progress, refusals
+from metafuzz.portable.trial import fill_new_memory
+from metafuzz.worker import (
+    autograd,
+    devices,
+    fingerprints,
+    health,
+    memory,
+    operators,
+    progress,
+    refusals,
+)
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Answer, Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
+from metafuzz.worker.time_limit import TimeLimit
 from metafuzz.worker.user_backend import UserSide
 
 PROTOCOL = 2  # MF_REMOTE_PROTOCOL of the client
@@ -57,13 +67,14 @@ class Session:
         self.first_size = self.size = self.data.size()
         self.first_state = health.global_state()
         self.is_new = True
+        self.limit = side.limit = TimeLimit(page)
 
     def watch(self, options: Options, indices: list[int]) -> None:
         """Starts work on some cases. Using up the CPU time ends the process with SIGPROF."""
         # If it dies on several at once, naming the middle one makes the client bisect.
         self.page[progress.CALL] = 0 if len(indices) == 1 else progress.UNSET
         self.page[progress.CASE] = sorted(indices)[len(indices) // 2]
-        signal.setitimer(signal.ITIMER_PROF, options.seconds)
+        self.limit.start(options.seconds)
         # The limit follows the size, so that what one case leaks is not missing for the next.
         if options.memory:
             self.data.set(self.size + options.memory)
@@ -71,10 +82,19 @@ class Session:
     def answer(self, side: Side, index: int, case: Case, options: Options) -> Answer:
         """Answers one case."""
         self.watch(options, [index])
+        # Only a custom op's kernel may compile itself, and only eager runs that directly.
+        may_compile = type(side) is EagerSide and any(
+            operators.is_custom(operators.find(name)) for name, _, _ in case["calls"]
+        )
+        if may_compile:
+            self.limit.spare_compilers(True)
         try:
             return side.answer(case, options, self.page)
         except Exception as error:
             return {"refusal": refusals.outside_call(error)}
+        finally:
+            if may_compile:
+                self.limit.spare_compilers(False)
 
     def is_fit(self, answer: Answer, options: Options, is_last: bool) -> bool:
         """Whether the case left this process as it was, and able to make calls."""
@@ -83,6 +103,7 @@ class Session:
         if (
             self.size > self.first_size + MAX_GROWTH_IN_BATCH
             or health.global_state() != self.first_state
+            or health.has_lost_device(answer, options.device if self.side.is_real else "cpu")
         ):
             return False
         # Plain refusals are too common to check after each. Lasting damage refuses the last too.
@@ -97,23 +118,24 @@ class Session:
         side = SymbolicSide() if is_symbolic else self.side
         is_alone, self.is_new = self.is_new and len(cases) == 1, False
         answers: list[Answer] = []
-        memory.fill_new_memory(options.salt)
+        devices.start(options.device)
+        fill_new_memory(options.salt)
         side.look_ahead(cases, options, functools.partial(self.watch, options))
         for index, case in enumerate(cases):
             answers.append(self.answer(side, index, case, options))
             if not is_alone and not self.is_fit(answers[-1], options, index == len(cases) - 1):
                 self.page[progress.CASE] = first_doubtful(answers)
                 return False
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        self.limit.start(0)
         self.channel.sendall(f"{encode(answers)}\n".encode())
         if self.size > self.first_size + MAX_GROWTH:
             return False
         if not is_alone:
             return True
         # No other case can have spoilt that answer, so it stands whatever the check finds.
-        signal.setitimer(signal.ITIMER_PROF, options.seconds)
+        self.limit.start(options.seconds)
         is_fit = self.is_fit(answers[0], options, is_last=True)
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        self.limit.start(0)
         return is_fit
 
 
@@ -146,7 +168,6 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
     if role == "fingerprints":
         channel.sendall(f"{encode(fingerprints.by_op())}\n".encode())
         return
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
     gc.set_threshold(GC_THRESHOLD)
     session = Session(SIDES[role](), channel, page)
     for line in channel.makefile("rb"):
@@ -173,10 +194,13 @@ def warm_up() -> None:
     """Pays once, in the parent, for what PyTorch sets up on first use."""
     torch.set_num_threads(1)
     # Some BLAS builds abort if they cannot allocate their large work buffer.
-    torch.linalg.inv(torch.eye(128) @ torch.eye(128))
+    identity = torch.eye(128, dtype=torch.float32)
+    torch.linalg.inv(identity @ identity)
     with FakeSide().mode, enable_python_dispatcher():
         mask = torch.empty(2, 3).add(1).sum(0).gt(0)
         mask.nonzero().add(1)
-        leaf = torch.empty(2, requires_grad=True)
-        autograd.grad([leaf.sin()], [leaf])
+        # With an accelerator, a backward starts its driver and threads, which no fork can use.
+        if torch.accelerator.current_accelerator() is None:
+            leaf = torch.empty(2, requires_grad=True)
+            autograd.grad([leaf.sin()], [leaf])
     FakeSide.clear_cache()

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.worker import dtypes, operators, probe, refusals
-from metafuzz.worker.program import Answer, Case, Options, Side
+from metafuzz.worker import audits, caller, dtypes, operators, probe, refusals
+from metafuzz.worker.program import Answer, Case, Options, Side, Step
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 
@@ -53,6 +53,15 @@ def empty_tensor(declared: Input, device: torch.device = META) -> torch.Tensor:
     return lay_out(declared, torch.UntypedStorage(declared.nbytes, device=device))
 
 
+def filling_of(declared: Input) -> bytes:
+    """The bytes that the storage repeats. A large tensor of an example has its own in a file."""
+    if folder := caller.CALLER.contents:
+        file = folder / caller.contents_name(declared.owner, declared.dtype, *declared[2:5])
+        if file.exists():
+            return file.read_bytes()
+    return bytes.fromhex(declared.filling)
+
+
 def filled_tensor(declared: Input) -> torch.Tensor:
     """The declared tensor, in a new storage that holds the declared contents."""
     if declared.device == "meta":
@@ -60,7 +69,7 @@ def filled_tensor(declared: Input) -> torch.Tensor:
     tensor = empty_tensor(declared, CPU)
     storage = tensor.untyped_storage()
     if declared.nbytes:
-        filling = bytes.fromhex(declared.filling)
+        filling = filling_of(declared)
         repeats = -(-declared.nbytes // len(filling))
         ctypes.memmove(storage.data_ptr(), filling * repeats, declared.nbytes)
     if declared.device == "cpu":
@@ -81,13 +90,27 @@ class EagerSide(Side):
     def status(self, error: BaseException) -> str:
         return refusals.real_status(error)
 
+    def prepare_call(self, op: Any, args: list[Any], kwargs: Any, options: Options) -> Step:
+        if not caller.is_assumed(op, args, kwargs):
+            return {"refusal": ("invalid", "the call is outside `assume`", True)}
+        if not (options.audits and self.limit and audits.can_be_audited(op, args, kwargs)):
+            return {}
+        trial = audits.GuardedTrial(op, args, kwargs, options.tolerance, self.limit.renew)
+        faults = audits.faults(trial, options.audits.split(","))
+        self.limit.renew()
+        torch.default_generator.manual_seed(options.salt)
+        return {"faults": faults} if faults else {}
+
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         answer = self.answer_once(case, options, page)
-        steps = answer.get("steps")
-        if options.may_probe and steps and steps[-1].get("refusal", [""])[0] == "invalid":
+        steps = answer.get("steps", [])
+        refusal = steps[-1].get("refusal", ()) if steps else ()
+        if options.may_probe and len(refusal) == 2 and refusal[0] == "invalid":
 
             def passes(variant: Case) -> bool:
-                other = self.answer_once(variant, options, page).get("steps", [])
+                other = self.answer_once(variant, options._replace(audits=""), page).get(
+                    "steps", []
+                )
                 return sum("outputs" in step for step in other) >= len(steps)
 
             if probe.other_contents_pass(case, passes):

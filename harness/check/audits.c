@@ -1,0 +1,52 @@
+#include "harness/check/audits.h"
+
+void mf_ask_for_audits(const mf_judge *judge, mf_arena *arena, mf_run_options *options) {
+    if (!judge->pair.real->can.audits || judge->pair.fake->is_real)
+        return;
+    mf_conventions conventions = judge->pair.fake->can.conventions;
+    uint32_t wanted = ~(conventions.ignored_kinds | judge->policy.skipped_audits);
+    options->tolerance = conventions.tolerance;
+    for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
+        if (mf_kind_is_audit((mf_kind)kind) && wanted >> kind & 1U)
+            options->audits =
+                mf_arena_printf(arena, "%s%s%s", options->audits ? options->audits : "",
+                                options->audits ? "," : "", mf_kind_name((mf_kind)kind));
+    }
+}
+
+// Many ops are for inference alone, so only a seed shows that an op is meant to have a backward.
+static bool is_expected_of(const mf_judge_policy *policy, const mf_op *op, mf_kind kind) {
+    return kind != MF_KIND_GRADIENT || !policy->is_generated || op->usage.differentiated;
+}
+
+static void add_fault(mf_arena *arena, mf_verdict *verdict, int call, mf_kind kind,
+                      const char *detail) {
+    bool is_same_call = verdict->mismatch_count > 0 && verdict->mismatches[0].call == call;
+    int count = is_same_call ? verdict->mismatch_count : 0;
+    mf_mismatch *all = MF_NEW_ARRAY(arena, mf_mismatch, count + 1);
+    for (int i = 0; i < count; i++)
+        all[i] = verdict->mismatches[i];
+    all[count] = (mf_mismatch){kind,
+                               .side = MF_SIDE_REAL,
+                               .call = call,
+                               .output = MF_NONE,
+                               .operand = MF_NONE,
+                               .slot = MF_NONE,
+                               .detail = detail};
+    verdict->mismatches = all;
+    verdict->mismatch_count = count + 1;
+}
+
+void mf_add_audit_faults(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict) {
+    for (int call = 0; verdict->fake && call < verdict->calls; call++) {
+        if (verdict->mismatch_count > 0 && verdict->mismatches[0].call < call)
+            return;
+        const mf_step *step = &verdict->real->steps[call];
+        for (int i = 0; i < step->fault_count; i++) {
+            mf_kind kind;
+            if (mf_kind_from_name(step->faults[i].kind, &kind) && mf_kind_is_audit(kind) &&
+                is_expected_of(&judge->policy, verdict->c->calls[call].op, kind))
+                add_fault(arena, verdict, call, kind, step->faults[i].detail);
+        }
+    }
+}

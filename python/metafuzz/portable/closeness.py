@@ -1,0 +1,139 @@
+"""Tells whether two ways to compute the same results differ by more than rounding explains."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import torch
+
+# A kernel may compute in f32 whatever it is given, so f64 gets no finer tolerance.
+TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.float32: 1e-4, torch.float64: 1e-4}
+FLOAT8_TOLERANCE = 0.25
+LEAST_NUDGE = 1e-5
+NUDGE_PAIRS = 3
+NOISE_FACTOR = 4  # a difference must be this many times what rounding moves the result by
+REPEATS = 6
+
+
+def is_inexact(tensor: torch.Tensor) -> bool:
+    """Whether its dtype is floating or complex."""
+    return bool(tensor.is_floating_point() or tensor.is_complex())
+
+
+def as_f64(tensor: torch.Tensor) -> torch.Tensor:
+    """The elements in one row, with both parts of each complex one."""
+    parts = tensor.detach().resolve_conj()
+    return (torch.view_as_real(parts) if parts.is_complex() else parts).double().flatten()
+
+
+def largest(tensors: Any) -> float:
+    """The largest magnitude among the elements, with NaN as infinite."""
+    sizes = (as_f64(x).abs().nan_to_num(torch.inf, torch.inf) for x in tensors if x.numel())
+    return max((float(size.max()) for size in sizes), default=0.0)
+
+
+def tolerance_among(tensors: Any) -> float:
+    """That of the coarsest dtype, which may be the one of autocast."""
+    dtypes = [x.dtype.to_real() for x in tensors if is_inexact(x)] + [torch.float32]
+    for device in {x.device.type for x in tensors}:
+        dtypes += [torch.get_autocast_dtype(device)] * torch.is_autocast_enabled(device)
+    return max(TOLERANCES.get(dtype, FLOAT8_TOLERANCE) for dtype in dtypes)
+
+
+def distances(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
+    """By element. NaN is at no distance from NaN, and infinitely far from any number."""
+    dtype = torch.complex128 if first.is_complex() or second.is_complex() else torch.float64
+    a, b = as_f64(first.to(dtype)), as_f64(second.to(first.device, dtype))
+    same = (a == b) | (a.isnan() & b.isnan())
+    return (a - b).abs().nan_to_num(torch.inf, torch.inf).masked_fill(same, 0)
+
+
+def shapes_of(results: Any) -> Any:
+    return results and {name: list(x.shape) for name, x in results.items()}
+
+
+def excess(actual: Any, expected: Any, tolerance: float) -> dict[str, torch.Tensor]:
+    """For each result that is not close: its distances, with 0 for the elements that are."""
+    found = {}
+    for name, wanted in expected.items():
+        got = actual[name]
+        if got.dtype == wanted.dtype and got.itemsize > 1 and torch.equal(got, wanted):
+            continue
+        gaps = distances(got, wanted)
+        scale = max(1.0, largest([as_f64(wanted).nan_to_num(0, 0, 0)]))
+        allowed = tolerance * scale if is_inexact(got) or is_inexact(wanted) else 0
+        if (gaps > allowed).any():
+            found[name] = gaps.masked_fill(gaps <= allowed, 0)
+    return found
+
+
+def is_repeatable(run: Callable[[], Any], first: Any, tolerance: float) -> bool:
+    """False for a kernel with a source of randomness that the seed does not fix."""
+    return all(
+        shapes_of(again := run()) == shapes_of(first) and not excess(again, first, tolerance)
+        for _ in range(REPEATS)
+    )
+
+
+def nudged(values: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
+    """The values with each floating element moved by a few units in its last place."""
+    for seed in range(2 * NUDGE_PAIRS):
+        generator, moved = torch.Generator().manual_seed(seed // 2), []
+        for x in values:
+            if is_inexact(x) and x.dtype.to_real() in TOLERANCES:
+                way = (torch.randint(2, x.shape, generator=generator) * 2 - 1) * (-1) ** seed
+                step = max(2 * torch.finfo(x.dtype).eps, LEAST_NUDGE) * x.abs().clamp(min=0.01)
+                x = (x + way.to(x.device) * step.nan_to_num(0, 0)).to(x.dtype)
+            moved.append(x.detach())
+        yield moved
+
+
+def in_dtype(values: list[torch.Tensor], dtype: torch.dtype) -> list[torch.Tensor]:
+    """The values, with those of the usual floating dtypes converted."""
+    return [x.detach().to(dtype if x.dtype in TOLERANCES else x.dtype) for x in values]
+
+
+def describe_gap(name: str, gaps: torch.Tensor, actual: Any, expected: Any) -> str:
+    element = int(gaps.nonzero()[0]) * actual[name].numel() // gaps.numel()
+    got, wanted = (results[name].flatten()[element].item() for results in (actual, expected))
+    return f"element {element} of {name} is {got:.6g}, against {wanted:.6g}"
+
+
+def settled_gaps(gaps: torch.Tensor, moves: list[torch.Tensor]) -> torch.Tensor:
+    """Leaves out the elements that rounding moves nearly as far, or moves others that far."""
+    noise = torch.stack([torch.zeros_like(gaps), *moves]).amax(0)
+    typical = noise.nan_to_num(0, 0).square().mean().sqrt()
+    return gaps.masked_fill(gaps <= NOISE_FACTOR * noise.maximum(typical), 0)
+
+
+def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: Any = None) -> Any:
+    """Says how two functions of the values differ, or gives None. Each returns results by name."""
+    actual, expected = run(values), expected or trusted(values)
+    if actual is None or not expected:
+        return None
+    tolerance = scale * tolerance_among([*values, *expected.values(), *actual.values()])
+    is_alike = shapes_of(actual) == shapes_of(expected)
+    wrong = excess(actual, expected, tolerance) if is_alike else {}
+    if (is_alike and not wrong) or any(as_f64(x).isnan().any() for x in values):
+        return None
+    varied = [(trusted(in_dtype(values, torch.float64)), expected)]
+    for moved in nudged(values):
+        varied += [(trusted(moved), expected), (run(moved), actual)]
+    varied = [(other, own) for other, own in varied if other]
+    if any(shapes_of(other) != shapes_of(own) for other, own in varied):
+        return None  # rounding decides a size
+    fault = None if is_alike else f"the sizes are {shapes_of(actual)}, not {shapes_of(expected)}"
+    # Formulas differ in where they overflow, and in what they make of an infinity.
+    may_overflow = largest(values) > (100 if tolerance > scale * 1e-3 else 1e4)
+    for name, gaps in wrong.items():
+        moves = [distances(other[name], own[name]) for other, own in varied]
+        gaps = settled_gaps(gaps, [move for move in moves if move.shape == gaps.shape])
+        is_open = distances(expected[name], torch.zeros_like(actual[name])).isinf()
+        gaps = gaps.masked_fill(is_open | (gaps.isinf() & may_overflow), 0)
+        if not fault and gaps.any():
+            fault = describe_gap(name, gaps, actual, expected)
+    is_certain = fault and is_repeatable(lambda: run(values), actual, tolerance)
+    return (
+        fault
+        if is_certain and is_repeatable(lambda: trusted(values), expected, tolerance)
+        else None
+    )

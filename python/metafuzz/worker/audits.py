@@ -1,0 +1,113 @@
+"""Checks a call of a custom op on the real side alone. docs/custom-ops.md lists the audits."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from metafuzz.portable.backward import backward_of
+from metafuzz.portable.closeness import disagreement
+from metafuzz.portable.fake import on_fake
+from metafuzz.portable.gradient_audit import gradient_fault
+from metafuzz.portable.tensors import opaque_kind
+from metafuzz.portable.trial import Trial, may_overlap
+from metafuzz.portable.value_audits import (
+    functionalization_fault,
+    layout_fault,
+    uninitialised_fault,
+)
+from metafuzz.worker import caller, fake_rules, operators, refusals
+
+
+def layouts_in(args: Any, kwargs: dict[str, Any]) -> str:
+    """All that a fake kernel can see of the tensors."""
+    tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
+    return repr([(x.dtype, x.stride(), x.storage_offset()) for x in tensors])
+
+
+def passes_fake_checks(op: Any, args: Any, kwargs: dict[str, Any]) -> bool:
+    """Whether the checks in the op's fake kernel allow the call."""
+    tensors = [x.detach() for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
+
+    def call(*fakes: torch.Tensor) -> None:
+        rest = iter(fakes)
+        own_args, own_kwargs = tree_map_only(torch.Tensor, lambda _: next(rest), (args, kwargs))
+        op(*own_args, **own_kwargs)
+
+    try:
+        on_fake(call, tensors)
+    except Exception as error:
+        return not fake_rules.is_own_check(error)
+    return True
+
+
+class GuardedTrial(Trial):
+    """Keeps the calls within the op's contract, and gives each the whole time limit."""
+
+    def __init__(self, op: Any, args: Any, kwargs: Any, tolerance: float, renew: Any) -> None:
+        super().__init__(op, args, kwargs, tolerance)
+        self.renew = renew
+        # The client holds the call itself to the fake kernel's checks.
+        self.allowed = {layouts_in(args, kwargs): True}
+
+    def invoke(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
+        self.renew()
+        layouts = layouts_in(args, kwargs)
+        if layouts not in self.allowed:
+            self.allowed[layouts] = passes_fake_checks(self.op, args, kwargs)
+        if not self.allowed[layouts] or not caller.is_assumed(self.op, args, kwargs):
+            raise refusals.OutsideContractError
+        return function(*args, **kwargs)
+
+
+def dtype_fault(trial: Trial, actual: Any, expected: Any) -> str | None:
+    """Operands of several dtypes leave an op the choice of how to promote them."""
+    dtypes = {x.dtype for x in trial.tensors}
+    if len(dtypes) > 1 or not all(dtype.is_floating_point for dtype in dtypes):
+        return None
+    for name in sorted(actual.keys() & expected.keys()):
+        if actual[name].dtype != expected[name].dtype and not torch._C._is_any_autocast_enabled():
+            return f"{name} is {actual[name].dtype}, against {expected[name].dtype}"
+    return None
+
+
+def reference_fault(trial: Trial) -> str | None:
+    """Compares the results and the gradients with those of the caller's reference."""
+    reference = caller.CALLER.references.get(trial.op)
+    if not reference or not trial.usual[1] or trial.is_random:
+        return None
+    own, trusted = (functools.partial(trial.results, f, False) for f in (trial.op, reference))
+    expected = trusted(trial.tensors)
+    if not expected:
+        return None
+    gap = disagreement(own, trusted, trial.tensors, trial.tolerance, expected)
+    gap = gap or dtype_fault(trial, trial.usual[1], expected)
+    if not gap and (backward := backward_of(trial)):
+        by_reference = backward._replace(function=reference)
+        gap = disagreement(backward, by_reference, trial.tensors, trial.tolerance)
+    return gap and f"{gap} from the reference"
+
+
+AUDITS: dict[str, Callable[[Trial], str | None]] = {
+    "uninitialised": uninitialised_fault,
+    "layout-dependent": layout_fault,
+    "reference": reference_fault,
+    "gradient": lambda trial: gradient_fault(trial, trial.op in caller.CALLER.references),
+    "functionalization": functionalization_fault,
+}
+
+
+def can_be_audited(op: Any, args: Any, kwargs: dict[str, Any]) -> bool:
+    """Copies cannot stand for tensors that have no elements to copy."""
+    tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
+    return operators.is_custom(op) and not any(x.is_meta or opaque_kind(x) for x in tensors)
+
+
+def faults(trial: Trial, kinds: list[str]) -> list[tuple[str, str]]:
+    """The kind and the description of each fault. The order of writes decides an overlapping one."""
+    if any(may_overlap(trial.tensors[index]) for index in trial.written):
+        return []
+    found = ((kind, AUDITS[kind](trial)) for kind in kinds)
+    return [(kind, refusals.one_line(detail)) for kind, detail in found if detail]

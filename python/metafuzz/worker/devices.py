@@ -1,0 +1,45 @@
+"""What running on an accelerator takes."""
+
+import functools
+import os
+import re
+import sys
+
+import torch
+
+# After one of these, every later call on the device fails too.
+DEVICE_ASSERTION = re.compile(r"device-side assert")
+DEVICE_FAULT = re.compile(
+    r"(CUDA|HIP) error: (an illegal|misaligned address|unspecified launch|invalid program counter)"
+)
+FORK_ADVICE = (
+    " An import has started the device's driver, which no forked process can use afterwards. "
+    "Leave that to the first call of the op."
+)
+
+
+@functools.cache
+def is_accelerator(device: str) -> bool:
+    """Whether kernels run apart from the calls that start them."""
+    return torch.device(device).type not in ("cpu", "meta")
+
+
+def synchronise(device: str) -> None:
+    """Waits for the kernels, so that an error shows in the call that made it."""
+    if is_accelerator(device):
+        torch.get_device_module(torch.device(device)).synchronize(torch.device(device))
+
+
+@functools.cache
+def start(device: str) -> None:
+    """Creates the device's context, which takes seconds."""
+    if is_accelerator(device):
+        torch.empty(1, device=device)
+        synchronise(device)
+
+
+def crash_on_fault(error: BaseException) -> None:
+    """An illegal access on a device is what a segmentation fault is on the CPU."""
+    if DEVICE_FAULT.search(str(error)):
+        print(error, file=sys.stderr, flush=True)
+        os.abort()
