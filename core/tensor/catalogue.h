@@ -42,11 +42,11 @@ typedef enum mf_op_form {
 // What a campaign has learnt about an op from its seeds and from its kernels' source.
 typedef struct mf_op_usage {
     bool is_seeded;
-    bool under_autocast;        // a seed calls it so
-    mf_dtype autocast;          // with `under_autocast`
-    uint64_t differentiated;    // a bit per argument that requires grad in a seed
-    bool has_complex_gradient;  // one of those is complex
-    const mf_value *dictionary; // the strings, dtypes and integers that its kernels name
+    bool under_autocast;          // a seed calls it so
+    mf_dtype autocast;            // with `under_autocast`
+    uint64_t differentiated;      // a bit per argument that requires grad in a seed
+    mf_dtype_set gradient_dtypes; // those of such arguments
+    const mf_value *dictionary;   // the strings, dtypes and integers that its kernels name
     int word_count;
 } mf_op_usage;
 

@@ -230,6 +230,9 @@ static void make_case(exploration *e, int slot) {
         (e->task->kind != MF_TASK_RETARGET || slot >= UNMUTATED_SLOTS) &&
         mf_rng_percent(&e->rng, ENRICHED_PERCENT))
         mf_enrich(&maker, e->cases[slot]);
+    else if (e->worker->judge.pair.real->can.audits && mf_op_is_custom(e->task->op) &&
+             mf_rng_percent(&e->rng, ENRICHED_PERCENT))
+        mf_enrich_contents(&maker, e->cases[slot]); // its values are checked too
     // Most tasks on a costly pair have a single batch, in which no slot is extended.
     if (e->is_costly)
         repeat_after_write(e, &maker, slot, 20);

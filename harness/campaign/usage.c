@@ -15,7 +15,7 @@ static void note_operand(mf_value *value, int argument, void *context) {
     if (!input || !input->requires_grad)
         return;
     call->usage->differentiated |= (uint64_t)1 << argument;
-    call->usage->has_complex_gradient |= mf_dtypes[input->dtype].category == MF_COMPLEX;
+    call->usage->gradient_dtypes |= MF_DTYPE_BIT(input->dtype);
 }
 
 void mf_learn_from_seeds(mf_catalogue *catalogue, const mf_case_list *seeds) {

@@ -49,6 +49,10 @@ void mf_enrich(const mf_maker *maker, mf_case *c) {
         pass_constant(&site);
     if (site.tensor_count > 0 && mf_rng_percent(maker->rng, LONG_DIM_PERCENT))
         mf_site_replace_size(&site, mf_site_draw_size(&site), MF_RNG_PICK(maker->rng, long_sizes));
+    mf_enrich_contents(maker, c);
+}
+
+void mf_enrich_contents(const mf_maker *maker, mf_case *c) {
     for (int i = 0; i < c->input_count; i++) {
         mf_input *input = &c->inputs[i];
         // Stated contents are often there to make the call valid.

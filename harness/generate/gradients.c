@@ -33,11 +33,13 @@ typedef struct {
 static void add_candidate(mf_value *value, int argument, void *context) {
     const candidates *found = context;
     const mf_op_usage *usage = found->usage;
-    mf_category category = mf_dtypes[found->c->inputs[value->ref.index].dtype].category;
-    bool is_as_seeded = usage->differentiated >> argument & 1 &&
-                        (category == MF_FLOATING || usage->has_complex_gradient);
+    const mf_dtype_set usual =
+        MF_DTYPE_BIT(MF_F16) | MF_DTYPE_BIT(MF_BF16) | MF_DTYPE_BIT(MF_F32) | MF_DTYPE_BIT(MF_F64);
+    mf_dtype dtype = found->c->inputs[value->ref.index].dtype;
+    bool is_as_seeded =
+        usage->differentiated >> argument & 1 && mf_dtype_in(dtype, usual | usage->gradient_dtypes);
     found->may_require[value->ref.index] |=
-        category >= MF_FLOATING && (!usage->differentiated || is_as_seeded);
+        usage->differentiated ? is_as_seeded : mf_dtypes[dtype].category >= MF_FLOATING;
 }
 
 void mf_require_grad(const mf_maker *maker, mf_case *c) {

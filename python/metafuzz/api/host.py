@@ -17,13 +17,15 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import torch
+from torch.utils._pytree import tree_leaves
 
 import metafuzz.diagnosis.service  # noqa: F401 (or each check would import it again, in its fork)
 from metafuzz.api.subject import FunctionOp
 from metafuzz.api.survey import Seed, Survey, seeds_of, survey
-from metafuzz.recorder.call import Call
+from metafuzz.recorder.call import Call, Ref
 from metafuzz.server.main import serve
 from metafuzz.worker import caller, isolation, operators
+from metafuzz.worker.whole_program import find_op
 
 # Otherwise `torch.cuda.is_available()` starts the driver, and no child could use it.
 ENVIRONMENT = {"PYTORCH_NVML_BASED_CUDA_CHECK": "1"}
@@ -64,6 +66,18 @@ class Host(NamedTuple):
     seeds: list[Seed]
 
 
+def note_categories(call: Call) -> None:
+    """Tells the worker what sorts of number an example's tensors hold."""
+    op = find_op(call.op)
+    positional = [each.name for each in op._schema.arguments][
+        : len(call.arguments) - len(call.keywords)
+    ]
+    for name, value in zip([*positional, *call.keywords], call.arguments, strict=True):
+        for ref in (leaf for leaf in tree_leaves(value) if isinstance(leaf, Ref)):
+            known = caller.CALLER.categories.setdefault((op, name), set())
+            known.add(caller.category_of(call.inputs[ref.index].dtype))
+
+
 def install(plan: Plan) -> None:
     """Defines the ops for functions, and tells the worker what the caller has given."""
     for function in plan.functions:
@@ -72,6 +86,8 @@ def install(plan: Plan) -> None:
     caller.CALLER.contents = plan.contents()
     if plan.op and not operators.find(plan.op):
         sys.exit(f"A new Python has no {plan.op}. Define it in a module that can be imported.")
+    for call in plan.examples:
+        note_categories(call)
     tables = [
         (plan.assume, caller.CALLER.assumptions, FunctionOp.adapt),
         (plan.reference, caller.CALLER.references, FunctionOp.kernel),

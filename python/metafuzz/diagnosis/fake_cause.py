@@ -33,7 +33,7 @@ from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.failures import chain
 from metafuzz.portable.fake import new_mode
 from metafuzz.portable.tensors import tensors_in
-from metafuzz.worker import autograd, operators
+from metafuzz.worker import autograd, caller, operators
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.operators import is_custom
 from metafuzz.worker.program import Case, Options, Side
@@ -270,6 +270,10 @@ def searched_cause(
     is_meta = isinstance(side, MetaSide)
     recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
     if not Steps(recorded, case, options).last_call()().agrees(actual, field):
+        # A caller's function runs the same either way, so one of PyTorch's ops in it does not.
+        is_function = getattr(subject_of(case), "namespace", "") == caller.FUNCTIONS
+        if is_function and recorded.recorder.calls:
+            return location.of_op(recorded.recorder.calls[-1].op)
         return composite_cause(recorded.root, case)
     if cause := Search(side, seen.outcome.error).among(recorded.recorder.calls, field):
         return cause

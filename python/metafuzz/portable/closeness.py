@@ -21,8 +21,9 @@ def is_inexact(tensor: torch.Tensor) -> bool:
 
 def as_f64(tensor: torch.Tensor) -> torch.Tensor:
     """The elements in one row, with both parts of each complex one."""
-    parts = tensor.detach().resolve_conj()
-    return (torch.view_as_real(parts) if parts.is_complex() else parts).double().flatten()
+    if tensor.is_complex():
+        return torch.view_as_real(tensor.detach().to(torch.complex128).resolve_conj()).flatten()
+    return tensor.detach().double().flatten()
 
 
 def largest(tensors: Any) -> float:
@@ -56,7 +57,7 @@ def excess(actual: Any, expected: Any, tolerance: float) -> dict[str, torch.Tens
     found = {}
     for name, wanted in expected.items():
         got = actual[name]
-        if got.dtype == wanted.dtype and got.itemsize > 1 and torch.equal(got, wanted):
+        if got.dtype == wanted.dtype and got.dtype in TOLERANCES and torch.equal(got, wanted):
             continue
         gaps = distances(got, wanted)
         scale = max(1.0, largest([as_f64(wanted).nan_to_num(0, 0, 0)]))
@@ -79,7 +80,7 @@ def nudged(values: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
     for seed in range(2 * NUDGE_PAIRS):
         generator, moved = torch.Generator().manual_seed(seed // 2), []
         for x in values:
-            if is_inexact(x) and x.dtype.to_real() in TOLERANCES:
+            if x.dtype in (*TOLERANCES, torch.complex64, torch.complex128):
                 way = (torch.randint(2, x.shape, generator=generator) * 2 - 1) * (-1) ** seed
                 step = max(2 * torch.finfo(x.dtype).eps, LEAST_NUDGE) * x.abs().clamp(min=0.01)
                 x = (x + way.to(x.device) * step.nan_to_num(0, 0)).to(x.dtype)

@@ -73,10 +73,19 @@ def dtype_fault(trial: Trial, actual: Any, expected: Any) -> str | None:
     return None
 
 
+def is_like_examples(trial: Trial) -> bool:
+    """A reference that was written for floats says nothing of complex numbers or integers."""
+    for name, tensor in zip(trial.names, trial.tensors, strict=True):
+        category = caller.category_of(tensor.dtype)
+        if category not in caller.CALLER.categories.get((trial.op, name), [category]):
+            return False
+    return True
+
+
 def reference_fault(trial: Trial) -> str | None:
     """Compares the results and the gradients with those of the caller's reference."""
     reference = caller.CALLER.references.get(trial.op)
-    if not reference or not trial.usual[1] or trial.is_random:
+    if not reference or not is_like_examples(trial) or not trial.usual[1] or trial.is_random:
         return None
     own, trusted = (functools.partial(trial.results, f, False) for f in (trial.op, reference))
     expected = trusted(trial.tensors)

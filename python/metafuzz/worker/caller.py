@@ -18,6 +18,8 @@ class Caller:
 
     assumptions: dict[Any, Callable[..., Any]] = dataclasses.field(default_factory=dict)
     references: dict[Any, Callable[..., Any]] = dataclasses.field(default_factory=dict)
+    # By op and argument: the sorts of number, as from `category_of`, that the examples pass there.
+    categories: dict[tuple[Any, str], set[str]] = dataclasses.field(default_factory=dict)
     contents: Path | None = None  # a folder with the storages of the examples' large tensors
 
 
@@ -30,6 +32,13 @@ def contents_name(
     """The file that holds the storage of the input with this place and this declaration."""
     text = repr((index, dtype, list(sizes), list(strides), offset))
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def category_of(dtype: torch.dtype) -> str:
+    """The sort of number that a dtype holds."""
+    if dtype.is_complex or dtype.is_floating_point:
+        return "complex" if dtype.is_complex else "floating"
+    return "boolean" if dtype == torch.bool else "integer"
 
 
 def default_of(parameter: Any) -> Any:
