@@ -80,7 +80,7 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
         .given_timeout_ms = mf_timeout_ms(options, false),
     };
     MF_OR_EXIT(mf_read_cases(cli, &options->seeds, &settings->seeds));
-    mf_learn_from_seeds(cli->catalogue, &settings->seeds);
+    mf_learn_from_seeds(&cli->arena, cli->catalogue, &settings->seeds);
     MF_OR_EXIT(mf_check_patterns(cli, &options->ops));
     mf_tell_if_moved(&settings->seeds);
     mf_select_seeds(&settings->seeds, options->ops.items, options->ops.count);

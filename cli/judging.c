@@ -124,6 +124,7 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
                 .timeout_ms = mf_timeout_ms(options, for_campaign)},
         .strict = options->strict || mf_pair_refuses_exactly(&judge.pair),
         .applies_contract = options->contract,
+        .keeps_to_seeds = options->like_seeds,
         .is_generated = for_campaign,
         .promoter =
             real->can.promotes_by_casting ? mf_promoter_new(&cli->arena, cli->catalogue) : NULL,

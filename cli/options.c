@@ -69,6 +69,8 @@ static const flag flags[] = {
      "leave out findings of these kinds: stride, offset, alias"},
     {"--contract", NULL, MF_FLAGS_JUDGE, SWITCH, AT(contract),
      "take the checks in a custom op's fake kernel as its preconditions"},
+    {"--like-seeds", NULL, MF_FLAGS_CAMPAIGN, SWITCH, AT(like_seeds),
+     "errors on calls that broadcast or mix dtypes as no seed does are notes"},
     {"--tolerance", "X", MF_FLAGS_JUDGE, FACTOR, AT(tolerance), "scale the tolerance for values"},
     {"--impact", NULL, MF_FLAGS_IMPACT, SWITCH, AT(impact),
      "compile the findings' cases, and rank causes by what goes wrong"},

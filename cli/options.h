@@ -28,8 +28,8 @@ typedef struct mf_options {
     mf_shard shard; // its count is 0 when not given
     double min_percent;
     double tolerance; // 0 when not given
-    bool torch, compile, symbolic, strict, contract, impact, json, values, all, help, trust,
-        no_trust;
+    bool torch, compile, symbolic, strict, contract, like_seeds, impact, json, values, all, help,
+        trust, no_trust;
     uint64_t given; // a bit per flag of the table
 } mf_options;
 

@@ -44,6 +44,7 @@ static const struct {
     mf_op_tag tag;
 } tag_names[] = {
     {"composite", MF_TAG_COMPOSITE},
+    {"no_autograd", MF_TAG_NO_AUTOGRAD},
     {"pointwise", MF_TAG_POINTWISE},
     {"nondeterministic_seeded", MF_TAG_RANDOM},
     {"dynamic_output_shape", MF_TAG_DYNAMIC_SHAPE},

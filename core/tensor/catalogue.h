@@ -29,6 +29,7 @@ typedef enum mf_op_tag {
     MF_TAG_NEEDS_EXACT_STRIDES = 1 << 8,
     MF_TAG_NEEDS_STRIDE_ORDER = 1 << 9, // needs_fixed_stride_order
     MF_TAG_FLEXIBLE_LAYOUT = 1 << 10,
+    MF_TAG_NO_AUTOGRAD = 1 << 11, // a custom op that has no formula for its gradient
 } mf_op_tag;
 
 typedef enum mf_op_form {
@@ -39,14 +40,20 @@ typedef enum mf_op_form {
     MF_FORM_IMPURE, // writes any other argument
 } mf_op_form;
 
+typedef struct mf_seeded_call {
+    const struct mf_case *seed;
+    int call;
+    const struct mf_seeded_call *next;
+} mf_seeded_call;
+
 // What a campaign has learnt about an op from its seeds and from its kernels' source.
 typedef struct mf_op_usage {
-    bool is_seeded;
-    bool under_autocast;          // a seed calls it so
-    mf_dtype autocast;            // with `under_autocast`
-    uint64_t differentiated;      // a bit per argument that requires grad in a seed
-    mf_dtype_set gradient_dtypes; // those of such arguments
-    const mf_value *dictionary;   // the strings, dtypes and integers that its kernels name
+    const struct mf_seeded_call *seed_calls; // a list, or NULL if no seed calls it
+    bool under_autocast;                     // a seed calls it so
+    mf_dtype autocast;                       // with `under_autocast`
+    uint64_t differentiated;                 // a bit per argument that requires grad in a seed
+    mf_dtype_set gradient_dtypes;            // those of such arguments
+    const mf_value *dictionary; // the strings, dtypes and integers that its kernels name
     int word_count;
 } mf_op_usage;
 
@@ -94,6 +101,7 @@ const char *mf_catalogue_suggest(const mf_catalogue *catalogue, const char *type
 bool mf_op_matches(const mf_op *op, const char *pattern);
 // Whether it is neither one of PyTorch's tensor ops, nor part of the syntax of cases.
 bool mf_op_is_custom(const mf_op *op);
-// The bit for one of PyTorch's tag names, or for "composite"; 0 for a tag that metafuzz ignores.
+// The bit for one of PyTorch's tag names, or for "composite" or "no_autograd"; 0 for a tag that
+// metafuzz ignores.
 uint32_t mf_op_tag_from_name(const char *name);
 const char *mf_op_form_name(mf_op_form form);

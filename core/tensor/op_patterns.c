@@ -70,7 +70,7 @@ static bool is_in_family(const mf_op *op, const char *family) {
     if (strcmp(family, "jagged") == 0)
         return mf_op_takes_jagged(op);
     if (strcmp(family, "seeds") == 0)
-        return op->usage.is_seeded;
+        return op->usage.seed_calls != NULL;
     return *op->family && fnmatch(family, op->family, 0) == 0;
 }
 

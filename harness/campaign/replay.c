@@ -102,6 +102,8 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
         const mf_mismatch *other = &verdict->mismatches[i];
         if (other->stage && other->kind == x->kind)
             return mf_fail(doubt, "it now first shows at the stage %s", other->stage);
+        if (x->kind == MF_KIND_OUTSIDE_CONTRACT && !mf_kind_is_note(other->kind))
+            return mf_fail(doubt, "without the seeds it is no note: %s", other->detail);
         bool is_earlier = other->call < x->c->call_count - 1;
         if (!other->cached &&
             (is_earlier || (mf_kind_is_wrong_metadata(x->kind) && mf_could_hide(other, x->kind))))

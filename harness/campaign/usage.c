@@ -18,14 +18,15 @@ static void note_operand(mf_value *value, int argument, void *context) {
     call->usage->gradient_dtypes |= MF_DTYPE_BIT(input->dtype);
 }
 
-void mf_learn_from_seeds(mf_catalogue *catalogue, const mf_case_list *seeds) {
+void mf_learn_from_seeds(mf_arena *arena, mf_catalogue *catalogue, const mf_case_list *seeds) {
     for (int i = 0; i < seeds->count; i++) {
         const mf_case *seed = seeds->items[i];
         for (const mf_call *call = seed->calls; call < seed->calls + seed->call_count; call++) {
             if (call->misfit || mf_is_grad(call))
                 continue;
             mf_op_usage *usage = &catalogue->items[call->op->index]->usage;
-            usage->is_seeded = true;
+            mf_seeded_call added = {seed, (int)(call - seed->calls), usage->seed_calls};
+            usage->seed_calls = mf_arena_copy(arena, &added, sizeof added);
             // PyTorch's own ops are meant to take autocast, and to differentiate every argument.
             if (!mf_op_is_custom(call->op))
                 continue;

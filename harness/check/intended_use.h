@@ -6,7 +6,8 @@
 
 // Marks the mismatches on a call that the fake kernel's own checks refuse. If the policy takes
 // those checks as the op's contract, the call is not compared, and its mismatches become one note.
-// So do those of a generated case under autocast, unless a seed calls the op so.
+// So do those of a call that departs from the seeds, if the policy asks for that, and those of a
+// generated case under autocast, unless a seed calls the op so.
 void mf_demote_unintended_use(const mf_judge_policy *policy, mf_arena *arena, mf_verdict *verdict);
 
 // The real side's answer as it would be if its kernel enforced the contract. A search goes by this,

@@ -28,8 +28,10 @@ typedef struct mf_judge_policy {
     // A call that a check in the fake kernel refuses is outside the op's contract: see
     // intended_use.h.
     bool applies_contract;
+    bool keeps_to_seeds; // so is one that departs from the op's seeds: see like_seeds.h
     // The search made the cases, so they may use a custom op in ways that its author never meant.
     bool is_generated;
+    bool is_given;           // the user wrote or recorded the cases
     uint32_t skipped_audits; // a bit per mf_kind
     mf_case_filter filter;   // the fake side is not asked about a case that this rules out
     mf_redraws redraws;
@@ -48,11 +50,15 @@ typedef struct mf_judge_policy {
 // For cases that the user wrote or recorded, which are meant to work as they are.
 static inline void mf_take_as_given(mf_judge_policy *policy) {
     policy->applies_contract = policy->is_generated = false;
+    policy->is_given = true;
 }
 
-// For a second look at a mismatch of this kind, which no other audit may hide.
+// For a second look at a mismatch of this kind, which no other audit may hide. The one for
+// uninitialised memory stays, to tell the shrinker when a kernel comes to read out of bounds.
 static inline void mf_focus_on(mf_judge_policy *policy, mf_kind kind) {
-    policy->skipped_audits = mf_kind_has_symptom(kind) && mf_kind_is_note(kind) ? 0 : ~(1U << kind);
+    policy->skipped_audits = mf_kind_has_symptom(kind) && mf_kind_is_note(kind)
+                                 ? 0
+                                 : ~(1U << kind | 1U << MF_KIND_UNINITIALISED);
     policy->applies_contract |= kind == MF_KIND_OUTSIDE_CONTRACT;
     policy->is_generated = kind == MF_KIND_AUTOCAST;
 }

@@ -6,6 +6,8 @@
 enum { MARKED_PERCENT = 70, FURTHER_OUTPUT_PERCENT = 50, TANGENT_PERCENT = 70, MOST_OUTPUTS = 4 };
 
 bool mf_may_be_differentiable(const mf_op *op) {
+    if (op->tags & MF_TAG_NO_AUTOGRAD && !op->usage.differentiated)
+        return false;
     bool takes_tensor = false, returns_tensor = false;
     for (int i = 0; i < op->schema.argument_count; i++)
         takes_tensor |= op->schema.arguments[i].type.base == MF_TYPE_TENSOR;

@@ -25,11 +25,16 @@ static bool has_same_reason(const mf_same_mismatch *self, const mf_verdict *verd
     return *self->opening == opening;
 }
 
-static bool stays_within_contract(const mf_same_mismatch *self, const mf_mismatch *mismatch) {
+static bool stays_within_contract(const mf_same_mismatch *self, const mf_verdict *verdict) {
     if (!self->is_within_contract)
         return true;
-    *self->is_within_contract |= !mismatch->is_outside_contract;
-    return !(*self->is_within_contract && mismatch->is_outside_contract);
+    bool is_within = true;
+    for (const mf_mismatch *m = verdict->mismatches;
+         m < verdict->mismatches + verdict->mismatch_count; m++)
+        is_within &= !m->is_outside_contract && (m->kind != MF_KIND_UNINITIALISED ||
+                                                 mf_mismatch_key(verdict->c, m) == self->key);
+    *self->is_within_contract |= is_within;
+    return is_within || !*self->is_within_contract;
 }
 
 static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *c,
@@ -51,7 +56,7 @@ static bool test(const mf_predicate *predicate, mf_arena *arena, const mf_case *
         probe->extra_cost = (int)mf_min(verdict.fake->work / WORK_PER_PROBE, MOST_EXTRA_PROBES);
     const mf_mismatch *mismatch = mf_verdict_find(&verdict, self->key);
     if (mismatch && (!judge.earlier.fake || mismatch->history == MF_HISTORY_PASSED) &&
-        has_same_reason(self, &verdict, mismatch) && stays_within_contract(self, mismatch)) {
+        has_same_reason(self, &verdict, mismatch) && stays_within_contract(self, &verdict)) {
         probe->is_interesting = true;
         probe->call = mismatch->call;
         probe->needs_annotations = mismatch->expectation != NULL;

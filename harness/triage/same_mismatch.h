@@ -12,7 +12,8 @@ typedef struct mf_same_mismatch {
     // If set, every refusal must open as the first one that was found did: one op may be refused
     // for several reasons. It starts as 0.
     uint64_t *opening;
-    // If set, it records that a case passed the fake kernel's own checks, as later ones then must.
+    // If set, it records that a case passed the fake kernel's own checks and read no uninitialised
+    // memory. Later ones must then do so too.
     bool *is_within_contract;
 } mf_same_mismatch;
 

@@ -142,17 +142,17 @@ need_torch() {
     locked torch install_torch "$1"
 }
 
-install_onnx() {
-    local wanted=$root/scripts/lib/requirements-onnx.txt prefix=$root/build/torch-${1%%=*}
-    cmp -s "$wanted" "$prefix/requirements-onnx.txt" && return
-    say "installing ONNX and its runtime into $prefix"
+install_torch_extras() {
+    local wanted=$root/scripts/lib/requirements-torch.txt prefix=$root/build/torch-${1%%=*}
+    cmp -s "$wanted" "$prefix/requirements-torch.txt" && return
+    say "installing cloudpickle, ONNX and its runtime into $prefix"
     quietly "$prefix/bin/python" -m pip install -r "$wanted" || die "could not install $wanted"
-    cp "$wanted" "$prefix/requirements-onnx.txt"
+    cp "$wanted" "$prefix/requirements-torch.txt"
 }
 
-# Adds what examples/onnx_export.py needs to a build that install_torch made.
-need_onnx() {
-    locked torch install_onnx "$1"
+# Adds what the package and examples/onnx_export.py need to a build that install_torch made.
+need_torch_extras() {
+    locked torch install_torch_extras "$1"
 }
 
 # Reads Ninja's output. Announces real work, keeps progress on one line, and passes the rest on.

@@ -1,5 +1,6 @@
 """Runs the metafuzz program against a host."""
 
+import dataclasses
 import json
 import os
 import shutil
@@ -49,12 +50,16 @@ def rounds_of(seeds: list[Seed]) -> list[list[Seed]]:
     return [members for members, _ in rounds]
 
 
+@dataclasses.dataclass
 class Runner:
     """Gives each campaign a folder of its own."""
 
-    def __init__(self, control: int, folder: Path, contents: Path, flags: list[str]) -> None:
-        self.control, self.folder, self.contents, self.flags = control, folder, contents, flags
-        self.count = 0
+    control: int
+    folder: Path
+    contents: Path
+    flags: list[str]  # for every command
+    keeps_to_seeds: bool
+    count: int = 0
 
     def run(self, *words: str) -> Report:
         """Runs a command. It raises if that gave no result."""
@@ -87,6 +92,6 @@ class Runner:
         out, file = self.folder / str(self.count), self.folder / f"{self.count}.case"
         cases = (f"case {seed.name}\n{seed.call.text()}" for seed in seeds)
         file.write_text("".join(cases), encoding="utf-8")
-        seeding = ["--seeds", str(file)] if seeds else []
+        seeding = ["--seeds", str(file), *["--like-seeds"] * self.keeps_to_seeds] if seeds else []
         report = self.run("fuzz", "--ops", ",".join(ops), "--out", str(out), *seeding, *flags)
         return report | {"folder": out}

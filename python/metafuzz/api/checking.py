@@ -163,6 +163,7 @@ def check(
     database: StrPath | None = ".metafuzz",
     device: "str | torch.device | None" = None,
     contract: bool = False,
+    like_examples: bool = False,
     tolerance: float = 1,
     symbolic: bool = True,
     strict: bool = False,
@@ -201,7 +202,7 @@ def check(
         name = plan.op or plan.functions[0].full_name()
         saved = Path(database, name) if database is not None else None
         with hosted(plan, str(sys._getframe(1).f_globals.get("__name__"))) as host:
-            runner = Runner(host.control, plan.folder, plan.contents(), flags)
+            runner = Runner(host.control, plan.folder, plan.contents(), flags, like_examples)
             search = Search(plan, host, runner, seconds, cases, seed, symbolic, strict, saved)
             reports = search.run()
     search.fail_on_untested_ops(reports, ignored)

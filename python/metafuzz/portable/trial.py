@@ -40,8 +40,8 @@ def new_memory(is_dirty: bool) -> Iterator[None]:
 
 def laid_out(values: torch.Tensor, strides: Sequence[int], offset: int) -> torch.Tensor:
     """A copy of the values in a new storage, with these strides."""
-    reach = sum(max(size - 1, 0) * step for size, step in zip(values.shape, strides, strict=True))
-    storage = values.new_empty(offset + reach + 1 + SPARE_ELEMENTS)
+    reach = sum((size - 1) * step for size, step in zip(values.shape, strides, strict=True))
+    storage = values.new_empty(offset + (reach + 1 if values.numel() else 0) + SPARE_ELEMENTS)
     copy = storage.as_strided(values.shape, strides, offset)
     distinct = tuple(slice(None) if step else slice(1) for step in strides)
     copy[distinct] = values.detach()[distinct]

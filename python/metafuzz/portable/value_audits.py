@@ -1,6 +1,7 @@
 """What an op's results must not depend on, and whether a compiler can take the op at all."""
 
 import functools
+from typing import Any
 
 import torch
 from torch._subclasses.functional_tensor import FunctionalTensorMode, dispatch_functionalize
@@ -14,7 +15,24 @@ from metafuzz.portable.closeness import (
     tolerance_among,
 )
 from metafuzz.portable.failures import text_of
-from metafuzz.portable.trial import Trial
+from metafuzz.portable.tensors import tensors_in
+from metafuzz.portable.trial import SPARE_ELEMENTS, Trial
+
+
+def overrun_tensor(trial: Trial, is_packed: bool, dirty: Any, tolerance: float) -> str | None:
+    """The name of an argument whose neighbours in memory decide the results."""
+    for index, name in enumerate(trial.names):
+
+        def call(*args: Any, place: int = index, **kwargs: Any) -> Any:
+            tensor = list({id(x): x for x in tensors_in((args, kwargs))}.values())[place]
+            whole = tensor.new_empty(0).set_(tensor.untyped_storage())
+            whole[-SPARE_ELEMENTS:] = 0
+            return trial.op(*args, **kwargs)
+
+        other = trial.results(call, is_packed, trial.tensors)
+        if other and (shapes_of(other) != shapes_of(dirty) or excess(other, dirty, tolerance)):
+            return name
+    return None
 
 
 def uninitialised_fault(trial: Trial) -> str | None:
@@ -31,8 +49,11 @@ def uninitialised_fault(trial: Trial) -> str | None:
         gap = describe_gap(*next(iter(wrong.items())), dirty, clean)
     else:
         return None
-    fault = f"it reads uninitialised memory: {gap} where new memory holds zeros"
-    return fault if is_repeatable(run, dirty, tolerance) else None
+    if not is_repeatable(run, dirty, tolerance):
+        return None
+    name = overrun_tensor(trial, is_packed, dirty, tolerance)
+    what = f"past the end of '{name}'" if name else "uninitialised memory"
+    return f"it reads {what}: {gap} where new memory holds zeros"
 
 
 def layout_fault(trial: Trial) -> str | None:

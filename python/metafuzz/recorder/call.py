@@ -12,7 +12,9 @@ from torch._guards import active_fake_mode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 from metafuzz.portable.fake import new_mode, on_fake
-from metafuzz.worker import caller, devices, dtypes, refusals
+from metafuzz.portable.trial import audit
+from metafuzz.portable.value_audits import uninitialised_fault
+from metafuzz.worker import caller, devices, dtypes, operators, refusals
 from metafuzz.worker.whole_program import find_op
 
 SMALL = 1024  # elements
@@ -136,8 +138,8 @@ class Call:
             x.requires_grad_(d.requires_grad) for x, d in zip(tensors, self.inputs, strict=True)
         ]
 
-    def make(self, tensors: list[torch.Tensor], device: str) -> Any:
-        """Calls the op on these tensors. It raises for a call outside the caller's assumption."""
+    def make(self, tensors: list[torch.Tensor], device: str, through: Any = None) -> Any:
+        """Calls the op, or `through` with the op first. It raises outside the caller's assumption."""
 
         def value_of(value: Any) -> Any:
             if isinstance(value, tuple):
@@ -152,13 +154,15 @@ class Call:
         if not active_fake_mode() and not caller.is_assumed(op, args, kwargs):
             raise refusals.OutsideContractError
         with torch.autocast(torch.device(device).type, self.autocast, bool(self.autocast)):
-            return op(*args, **kwargs)
+            return through(op, *args, **kwargs) if through else op(*args, **kwargs)
 
     def is_accepted(self, device: str) -> bool:
-        """Whether the real kernel takes it."""
+        """Whether the real kernel takes it. One in C may instead read past a tensor's end."""
         try:
             self.make(self.build(device), device)
             devices.synchronise(device)
+            if operators.is_custom(find_op(self.op)):
+                return not self.make(self.build(device), device, audit(uninitialised_fault, 1))
         except Exception:
             return False
         return True

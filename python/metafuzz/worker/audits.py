@@ -118,5 +118,11 @@ def faults(trial: Trial, kinds: list[str]) -> list[tuple[str, str]]:
     """The kind and the description of each fault. The order of writes decides an overlapping one."""
     if any(may_overlap(trial.tensors[index]) for index in trial.written):
         return []
-    found = ((kind, AUDITS[kind](trial)) for kind in kinds)
-    return [(kind, refusals.one_line(detail)) for kind, detail in found if detail]
+    found = []
+    for kind in kinds:
+        if detail := AUDITS[kind](trial):
+            found.append((kind, refusals.one_line(detail)))
+        # Results that depend on what was in memory would fail the other audits for that alone.
+        if detail and kind == "uninitialised":
+            break
+    return found

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
+from torch._library.custom_ops import OPDEFS
 
 from metafuzz.worker import autograd, devices
 from metafuzz.worker.jagged import jagged
@@ -61,6 +62,16 @@ SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
 }
 
 
+def lacks_autograd(full_name: str, device_key: str) -> bool:
+    """Whether it is a custom op with no formula. `custom_op` registers a kernel that only raises."""
+    if full_name.startswith(("aten::", "prims::")):
+        return False
+    if full_name in OPDEFS:
+        return OPDEFS[full_name]._backward_fn is None
+    has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, full_name)
+    return not any(map(has_kernel, ("Autograd", f"Autograd{device_key}", COMPOSITE)))
+
+
 def describe(full_name: str, device: torch.device) -> tuple[str, list[str], bool]:
     """The schema and tags of "aten::add.out", and whether a campaign should call it."""
     name, _, overload = full_name.partition(".")
@@ -68,6 +79,7 @@ def describe(full_name: str, device: torch.device) -> tuple[str, list[str], bool
     _, _, tags = torch._C._get_operation_overload(name, overload)
     tag_names = [tag.name for tag in tags] + ["composite"] * has_kernel(COMPOSITE)
     keys = (torch._C._dispatch_key_for_device(device.type), *ANY_DEVICE_KEYS)
+    tag_names += ["no_autograd"] * lacks_autograd(full_name, keys[0])
     usable = any(map(has_kernel, keys)) and not UNSAFE_NAME.match(name)
     return str(torch._C._get_schema(name, overload)), tag_names, usable
 
