@@ -174,3 +174,22 @@ def build(compile_plugin, tmp_path):
         )
 
     return build_it
+
+
+@pytest.fixture
+def python(torch_python, root, binary, tmp_path):
+    """Runs PyTorch's Python with the package importable."""
+
+    def run(*args, interpreter=torch_python):
+        env = {
+            **os.environ,
+            "PYTHONPATH": f"{root}/python:{root}/tests/e2e",
+            "METAFUZZ": str(binary),
+        }
+        env["PYTHONDONTWRITEBYTECODE"] = "1"
+        command = [interpreter, *args]
+        return subprocess.run(
+            command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False
+        )
+
+    return run

@@ -142,7 +142,7 @@ def product(a: Tensor, b: Tensor) -> Tensor:
 
 @op(None, ones(4, 6), fake=torch.empty_like, tags=(torch.Tag.needs_contiguous_strides,))
 def wants_contiguous(x: Tensor) -> Tensor:
-    return torch.empty_like(x) if x.is_contiguous() else x.new_empty(1)
+    return torch.zeros_like(x) if x.is_contiguous() else x.new_zeros(1)
 
 
 @op(None, ones(4), fake=None, mutates=("x",))

@@ -41,7 +41,7 @@ static const char *add_runs(mf_text *code, mf_script *s) {
         return "exists";
     }
     if (s->form == MF_SCRIPT_AUDITS) {
-        mf_text_printf(code, "fault = %s\nprint(\"on eager:\", fault)\n", s->real);
+        mf_text_printf(code, "fault = %s\nprint(\"eager shows:\", fault)\n", s->real);
         return "bool(fault)";
     }
     if (s->form == MF_SCRIPT_CHECKS_SCHEMA) {

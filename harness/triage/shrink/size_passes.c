@@ -128,20 +128,37 @@ static bool try_smaller_dim(mf_shrinker *s, int index, int dim, int64_t size, bo
     return mf_try_draft(s, draft);
 }
 
-static bool shrink_dim(mf_shrinker *s, int index, int dim) {
+static bool try_size(mf_shrinker *s, int index, int dim, int64_t size) {
     int64_t old = s->best->inputs[index].sizes[dim];
-    const int64_t sizes[] = {1, 2, 3, old / 2, old - 1};
-    for (int i = 0; i < MF_COUNT(sizes); i++) {
-        int64_t size = sizes[i];
-        if (size < 1 || size >= old)
-            continue;
-        if (try_resized_either_way(s, old, old, size) ||
+    return size >= 1 && size < old &&
+           (try_resized_either_way(s, old, old, size) ||
             try_smaller_dim(s, index, dim, size, false) ||
             try_smaller_dim(s, index, dim, size, true) ||
-            (old > 3 && shrink_with_an_argument(s, index, dim, size)))
+            (old > 3 && shrink_with_an_argument(s, index, dim, size)));
+}
+
+// A large size that can lose one and not half has a threshold in between, which `low` is below.
+static void bisect_size(mf_shrinker *s, int index, int dim, int64_t low) {
+    while (s->probes_left > 0 && index < s->best->input_count &&
+           dim < s->best->inputs[index].rank && s->best->inputs[index].sizes[dim] > low + 1) {
+        int64_t middle = low + (s->best->inputs[index].sizes[dim] - low) / 2;
+        low = try_size(s, index, dim, middle) ? low : middle;
+    }
+}
+
+static bool shrink_dim(mf_shrinker *s, int index, int dim) {
+    enum { SMALLEST_BISECTED = 16 };
+    int64_t old = s->best->inputs[index].sizes[dim];
+    const int64_t sizes[] = {1, 2, 3, old / 2};
+    for (int i = 0; i < MF_COUNT(sizes); i++) {
+        if (try_size(s, index, dim, sizes[i]))
             return true;
     }
-    return false;
+    if (!try_size(s, index, dim, old - 1))
+        return false;
+    if (old >= SMALLEST_BISECTED)
+        bisect_size(s, index, dim, old / 2);
+    return true;
 }
 
 static void repeat_on_each_dim(mf_shrinker *s, bool (*pass)(mf_shrinker *s, int index, int dim)) {

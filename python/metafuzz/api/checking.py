@@ -169,15 +169,15 @@ def check(
     strict: bool = False,
     seed: int = 0,
 ) -> Summary:
-    """Checks an op on its examples and on calls like them, and raises an AssertionError if it fails.
+    """Checks an op on its examples and on calls like them, and raises AssertionError if it fails.
 
     `op` is a `custom_op`, an entry of `torch.ops`, a name, an `autograd.Function` or a function.
     Each example is a tuple of arguments, which a dict of keyword arguments may end or follow.
 
     The fake kernel is held to the real one, and both to the schema. The results must not depend on
-    the inputs' layout or on uninitialised memory, and must match those of `reference`. If an example
-    requires grad, the backward is checked too. The kernels run in other processes, so they may
-    crash.
+    the inputs' layout or on uninitialised memory, and must match those of `reference`. If an
+    example requires grad, the backward is checked too. The kernels run in other processes, so they
+    may crash.
 
     The search takes `seconds`, or else makes `cases` calls, the same on every machine. It keeps to
     calls for which `assume` is true, and with `contract` to those that the fake kernel's own checks

@@ -68,7 +68,7 @@ class Host(NamedTuple):
 
 def note_categories(call: Call) -> None:
     """Tells the worker what sorts of number an example's tensors hold."""
-    op = find_op(call.op)
+    op: Any = find_op(call.op)
     positional = [each.name for each in op._schema.arguments][
         : len(call.arguments) - len(call.keywords)
     ]
@@ -88,16 +88,17 @@ def install(plan: Plan) -> None:
         sys.exit(f"A new Python has no {plan.op}. Define it in a module that can be imported.")
     for call in plan.examples:
         note_categories(call)
-    tables = [
-        (plan.assume, caller.CALLER.assumptions, FunctionOp.adapt),
-        (plan.reference, caller.CALLER.references, FunctionOp.kernel),
-    ]
-    for given, table, adapt in tables:
-        if given and plan.op:
-            op = operators.find(plan.op)
-            table[op] = caller.with_defaults(given, op)
-        for function in plan.functions if given else ():
-            table[operators.find(function.full_name())] = adapt(function, given)
+    op = operators.find(plan.op) if plan.op else None
+    if op and plan.assume:
+        caller.CALLER.assumptions[op] = caller.with_defaults(plan.assume, op)
+    if op and plan.reference:
+        caller.CALLER.references[op] = caller.with_defaults(plan.reference, op)
+    for function in plan.functions:
+        op = operators.find(function.full_name())
+        if plan.assume:
+            caller.CALLER.assumptions[op] = function.adapt(plan.assume)
+        if plan.reference:
+            caller.CALLER.references[op] = function.kernel(plan.reference)
 
 
 def run(plan: Plan, control: int, is_fork: bool) -> None:
@@ -171,10 +172,12 @@ def hosted(plan: Plan, module: str) -> Iterator[Host]:
         # A new thread has none of the caller's modes, such as `no_grad` and autocast.
         with concurrent.futures.ThreadPoolExecutor(1) as thread:
             pid = thread.submit(fork, plan, ours, theirs, log.fileno()).result()
-        wait: Callable[[], Any] = functools.partial(os.waitpid, pid, 0)
+        wait: Callable[[], Any]
         if pid is None:
             process = start_anew(plan, theirs, log.fileno(), module)
             pid, wait = process.pid, process.wait
+        else:
+            wait = functools.partial(os.waitpid, pid, 0)
         theirs.close()
         try:
             if not ours.recv(1):

@@ -23,7 +23,7 @@ def custom_op(name: str, schema: str, tags: list[str], function: Any) -> Any:
 
 
 def add_kernels(definition: Any, parts: dict[str, Any]) -> None:
-    """Registers what a definition lacks. This comes second, since a backward may call its own op."""
+    """Registers what a definition lacks. It is a second step, as a backward may call its op."""
     if definition._backend_fns:
         return
     for device, kernel in parts["kernels"].items():

@@ -22,7 +22,7 @@ class Example(NamedTuple):
 
 
 def find_overload(op: Any) -> Any:
-    """From a `custom_op`, an entry of `torch.ops`, or a name such as "ns::op". None for a function."""
+    """The op for a `custom_op`, an entry of `torch.ops` or a name; None for a function."""
     found = getattr(op, "_opoverload", op)
     if isinstance(op, str):
         found = torch.ops

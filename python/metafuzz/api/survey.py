@@ -1,4 +1,4 @@
-"""Runs each example once, to learn what else there is to check: its backward, and the ops it calls."""
+"""Runs each example once, to learn its backward and the custom ops that it calls."""
 
 import dataclasses
 from typing import Any, NamedTuple

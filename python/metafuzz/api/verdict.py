@@ -77,7 +77,7 @@ def describe(finding: Finding) -> str:
 def failure_text(failures: list[Finding], saved: Path | None) -> str:
     """The worst findings. Every kind in every op comes before a second of any."""
     seen: collections.Counter[tuple[str, str]] = collections.Counter()
-    ranked = []
+    ranked: list[tuple[int, int, Finding]] = []
     for finding in failures:
         ranked.append((seen[finding["op"], finding["kind"]], len(ranked), finding))
         seen[finding["op"], finding["kind"]] += 1
@@ -140,4 +140,4 @@ def caveats(ops: list[str], reports: list[Report], fewest: int) -> Iterator[str]
     if failure := next(
         (report["own_failure"] for report in reports if "own_failure" in report), None
     ):
-        yield f"metafuzz itself failed on some calls, and did not compare them. The first was of {failure}"
+        yield f"metafuzz itself failed on some calls, and left them out. The first: {failure}"

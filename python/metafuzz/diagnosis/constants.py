@@ -1,8 +1,9 @@
-"""Collects the strings, dtypes and integers that a custom op's kernels name, for the search to try."""
+"""Collects the strings, dtypes and integers that a custom op's kernels name."""
 
 import contextlib
 import dis
 import functools
+import itertools
 import sys
 import types
 from collections.abc import Callable, Iterator
@@ -47,9 +48,8 @@ def entered_function(call: Callable[[], Any]) -> list[types.FunctionType]:
 
 
 def loaded_constants(code: types.CodeType) -> Iterator[Any]:
-    """Those that the code uses as values, and so neither its docstring nor the names of keywords."""
-    instructions = list(dis.get_instructions(code))
-    for instruction, following in zip(instructions, instructions[1:], strict=False):
+    """Those that the code uses as values, unlike its docstring and the names of keywords."""
+    for instruction, following in itertools.pairwise(dis.get_instructions(code)):
         is_load = instruction.opname in ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST")
         if is_load and not following.opname.endswith("_KW"):
             yield instruction.argval
@@ -91,7 +91,7 @@ def reachable_values(functions: list[Any]) -> Iterator[Any]:
 def find(case: Case, options: Options) -> list[Any]:
     """The words of the op that the case calls."""
     op = Steps(EagerSide(), case, options).arguments(-1)[0]
-    functions = fingerprints.kernels(op) + [getattr(OPDEFS.get(op.name()), "_backward_fn", None)]
+    functions = [*fingerprints.kernels(op), getattr(OPDEFS.get(op.name()), "_backward_fn", None)]
     functions += entered_function(Steps(EagerSide(), case, options).last_call())
     with (side := FakeSide()).mode:
         functions += entered_function(Steps(side, case, options).last_call())

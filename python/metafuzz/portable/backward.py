@@ -25,10 +25,10 @@ def drawn_like(tensor: torch.Tensor, seed: int) -> torch.Tensor:
 class Backward(NamedTuple):
     """The gradients that a function gives for a trial's call, as a function of its values."""
 
-    trial: Trial
+    trial: "Trial"  # which a script defines later
     function: Any
     outputs: list[int]  # the places of those to differentiate
-    lay_out: Callable[[torch.Tensor], torch.Tensor] = packed  # a tangent
+    lay_out: Callable[[torch.Tensor], torch.Tensor]  # a tangent
 
     def wanted(self) -> dict[str, int]:
         """The places of the tensors that require grad, by the names of their gradients."""
@@ -78,7 +78,7 @@ class Backward(NamedTuple):
 
 def backward_of(trial: Trial) -> Backward | None:
     """None if the call has no gradient to ask for. A written argument cannot be a leaf."""
-    backward = Backward(trial, trial.op, [])
+    backward = Backward(trial, trial.op, [], packed)
     wanted = backward.wanted().values()
     if not wanted or any(index in trial.written for index in wanted):
         return None

@@ -83,7 +83,7 @@ def slope_fault(backward: Backward, point: list[torch.Tensor], name: str, seed: 
 
 
 def precise_backward(backward: Backward) -> tuple[Backward, list[torch.Tensor]] | None:
-    """The backward of the outputs that are precise enough, in the finest dtype that the op takes."""
+    """The backward of the outputs that are precise enough, in the op's finest dtype."""
     for dtype in (torch.float64, torch.float32):
         values = in_dtype(backward.trial.tensors, dtype)
         if backward(values):
@@ -99,7 +99,7 @@ def finite_difference_fault(given: Backward) -> str | None:
     names = [
         name
         for name, i in given.wanted().items()
-        if 0 < tensors[i].numel() and not may_overlap(tensors[i])
+        if tensors[i].numel() > 0 and not may_overlap(tensors[i])
     ]
     places = [given.wanted()[name] for name in names]
     if not names or largest([tensors[i] for i in places]) > LARGEST_DIFFERENTIATED:

@@ -58,7 +58,7 @@ def may_overlap(tensor: torch.Tensor) -> bool:
     reach = 0
     for step, size in sorted(zip(tensor.stride(), tensor.shape, strict=True)):
         if size > 1 and step <= reach:
-            return tensor.numel() > 0
+            return bool(tensor.numel())
         reach += step * max(size - 1, 0)
     return False
 
@@ -117,7 +117,7 @@ class Trial:
                 return None
         numbers = (int, float, complex)
         found = tensors_in([torch.tensor(x) if isinstance(x, numbers) else x for x in leaves])
-        outputs = {f"output {index}": x for index, x in enumerate(found)}
+        outputs = {f"output {index}": x for index, x in enumerate(found) if not x.is_meta}
         return outputs | {f"'{self.names[i]}' after the call": tensors[i] for i in self.written}
 
     @functools.cached_property

@@ -31,7 +31,7 @@ def overrun_tensor(trial: Trial, is_packed: bool, dirty: Any, tolerance: float) 
 
         other = trial.results(call, is_packed, trial.tensors)
         if other and (shapes_of(other) != shapes_of(dirty) or excess(other, dirty, tolerance)):
-            return name
+            return str(name)
     return None
 
 

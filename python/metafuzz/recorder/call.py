@@ -1,4 +1,4 @@
-"""One call with its tensors described: what it takes to write it as a case, and to make it again."""
+"""One call with its tensors described: enough to write it as a case, and to make it again."""
 
 import dataclasses
 import itertools
@@ -123,7 +123,7 @@ class Call:
     def storage_size(self, owner: int) -> int:
         """The bytes that the inputs in this one's storage need."""
         sharers = [x for i, x in enumerate(self.inputs) if owner in (i, x.shares)]
-        return max(each.extent() * each.dtype.itemsize for each in sharers)
+        return max(each.extent() * int(each.dtype.itemsize) for each in sharers)
 
     def build(self, device: str) -> list[torch.Tensor]:
         """Tensors like those that a backend makes of the declarations."""
@@ -139,7 +139,7 @@ class Call:
         ]
 
     def make(self, tensors: list[torch.Tensor], device: str, through: Any = None) -> Any:
-        """Calls the op, or `through` with the op first. It raises outside the caller's assumption."""
+        """Calls the op, or `through` with the op first. It raises if `assume` is false."""
 
         def value_of(value: Any) -> Any:
             if isinstance(value, tuple):

@@ -51,7 +51,7 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
         return result
 
     def cases(self) -> Iterator[tuple[str, str]]:
-        """The schema and the case of each call that is safe to make again, and of its small form."""
+        """The schema and the case of each call that is safe to repeat, and of its small form."""
         for op, calls in self.calls.items():
             for call, is_large in (
                 () if operators.UNSAFE_NAME.match(op._schema.name) else calls.values()

@@ -115,7 +115,7 @@ def can_be_audited(op: Any, args: Any, kwargs: dict[str, Any]) -> bool:
 
 
 def faults(trial: Trial, kinds: list[str]) -> list[tuple[str, str]]:
-    """The kind and the description of each fault. The order of writes decides an overlapping one."""
+    """The kind and the detail of each fault. Writes that overlap have no defined result."""
     if any(may_overlap(trial.tensors[index]) for index in trial.written):
         return []
     found = []

@@ -63,7 +63,7 @@ SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
 
 
 def lacks_autograd(full_name: str, device_key: str) -> bool:
-    """Whether it is a custom op with no formula. `custom_op` registers a kernel that only raises."""
+    """Whether a custom op has no formula. `custom_op` then registers a kernel that raises."""
     if full_name.startswith(("aten::", "prims::")):
         return False
     if full_name in OPDEFS:

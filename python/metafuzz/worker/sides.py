@@ -104,7 +104,7 @@ class EagerSide(Side):
     def answer(self, case: Case, options: Options, page: memoryview) -> Answer:
         answer = self.answer_once(case, options, page)
         steps = answer.get("steps", [])
-        refusal = steps[-1].get("refusal", ()) if steps else ()
+        refusal: Any = steps[-1].get("refusal", ()) if steps else ()
         if options.may_probe and len(refusal) == 2 and refusal[0] == "invalid":
 
             def passes(variant: Case) -> bool:
