@@ -26,6 +26,7 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
     [MF_KIND_SPECIALIZED] = "a symbolic size is pinned needlessly",
     [MF_KIND_UNWRITTEN] = "an argument that is declared as written is left as it was",
+    [MF_KIND_UNREPEATABLE] = "the same call gives another result each time",
     [MF_KIND_OUTSIDE_CONTRACT] = "the real kernel lacks a check that the fake kernel has",
     [MF_KIND_AUTOCAST] = "a mismatch under autocast",
     [MF_KIND_UNSUPPORTED] = "no kernel",

@@ -14,6 +14,30 @@ void mf_ask_for_audits(const mf_judge *judge, mf_arena *arena, mf_run_options *o
     }
 }
 
+static mf_step *fatal_step(const mf_answer *answer) {
+    mf_step *last = answer->step_count > 0 ? &answer->steps[answer->step_count - 1] : NULL;
+    return last && last->status >= MF_CRASH ? last : NULL;
+}
+
+bool mf_place_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
+                    mf_run_options options, mf_answer *real, mf_error *error) {
+    mf_step *fatal = options.audits ? fatal_step(real) : NULL;
+    const mf_op *op = fatal && c->call_count > 0 ? c->calls[fatal - real->steps].op : NULL;
+    if (!op || !mf_op_is_custom(op))
+        return true;
+    mf_answer plain;
+    options.audits = NULL;
+    options.keeps_answers = true;
+    if (!judge->pair.real->run(judge->pair.real, &c, 1, &options, &plain, error))
+        return false;
+    if (fatal_step(&plain))
+        *real = plain;
+    else
+        fatal->message = mf_arena_printf(
+            arena, "%s, when an audit ran the call or its backward in another way", fatal->message);
+    return true;
+}
+
 // Many ops are for inference alone, so only a seed shows that an op is meant to have a backward.
 static bool is_expected_of(const mf_judge_policy *policy, const mf_op *op, mf_kind kind) {
     return kind != MF_KIND_GRADIENT || !policy->is_generated || op->usage.differentiated;

@@ -56,9 +56,8 @@ static inline void mf_take_as_given(mf_judge_policy *policy) {
 // For a second look at a mismatch of this kind, which no other audit may hide. The one for
 // uninitialised memory stays, to tell the shrinker when a kernel comes to read out of bounds.
 static inline void mf_focus_on(mf_judge_policy *policy, mf_kind kind) {
-    policy->skipped_audits = mf_kind_has_symptom(kind) && mf_kind_is_note(kind)
-                                 ? 0
-                                 : ~(1U << kind | 1U << MF_KIND_UNINITIALISED);
+    bool needs_all = mf_kind_is_death(kind) || (mf_kind_has_symptom(kind) && mf_kind_is_note(kind));
+    policy->skipped_audits = needs_all ? 0 : ~(1U << kind | 1U << MF_KIND_UNINITIALISED);
     policy->applies_contract |= kind == MF_KIND_OUTSIDE_CONTRACT;
     policy->is_generated = kind == MF_KIND_AUTOCAST;
 }

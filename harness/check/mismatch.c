@@ -24,6 +24,7 @@ static const char *const kind_names[MF_KIND_COUNT] = {
     [MF_KIND_STRIDE_EXACT] = "stride-exact",
     [MF_KIND_SPECIALIZED] = "specialized",
     [MF_KIND_UNWRITTEN] = "unwritten",
+    [MF_KIND_UNREPEATABLE] = "unrepeatable",
     [MF_KIND_OUTSIDE_CONTRACT] = "outside-contract",
     [MF_KIND_AUTOCAST] = "autocast",
     [MF_KIND_UNSUPPORTED] = "unsupported",

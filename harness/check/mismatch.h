@@ -29,6 +29,7 @@ typedef enum mf_kind {
     MF_KIND_STRIDE_EXACT,
     MF_KIND_SPECIALIZED,
     MF_KIND_UNWRITTEN,
+    MF_KIND_UNREPEATABLE, // from an audit too
     MF_KIND_OUTSIDE_CONTRACT,
     MF_KIND_AUTOCAST,
     MF_KIND_UNSUPPORTED,
@@ -95,7 +96,8 @@ static inline bool mf_kind_is_wrong_metadata(mf_kind kind) {
 }
 
 static inline bool mf_kind_is_audit(mf_kind kind) {
-    return kind >= MF_KIND_UNINITIALISED && kind <= MF_KIND_FUNCTIONALIZATION;
+    return (kind >= MF_KIND_UNINITIALISED && kind <= MF_KIND_FUNCTIONALIZATION) ||
+           kind == MF_KIND_UNREPEATABLE;
 }
 
 // Whether the kind says on which calls the sides differ, and not how.

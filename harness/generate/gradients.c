@@ -28,11 +28,11 @@ static void write_to_clone(const mf_maker *maker, mf_case *c) {
 typedef struct {
     const mf_case *c;
     const mf_op_usage *usage;
-    bool *may_require;
+    bool *is_ruled_out;
 } candidates;
 
 // Where seeds say what an op differentiates, its backward need not handle anything else.
-static void add_candidate(mf_value *value, int argument, void *context) {
+static void rule_out(mf_value *value, int argument, void *context) {
     const candidates *found = context;
     const mf_op_usage *usage = found->usage;
     const mf_dtype_set usual =
@@ -40,18 +40,17 @@ static void add_candidate(mf_value *value, int argument, void *context) {
     mf_dtype dtype = found->c->inputs[value->ref.index].dtype;
     bool is_as_seeded =
         usage->differentiated >> argument & 1 && mf_dtype_in(dtype, usual | usage->gradient_dtypes);
-    found->may_require[value->ref.index] |=
-        usage->differentiated ? is_as_seeded : mf_dtypes[dtype].category >= MF_FLOATING;
+    found->is_ruled_out[value->ref.index] |= usage->differentiated && !is_as_seeded;
 }
 
 void mf_require_grad(const mf_maker *maker, mf_case *c) {
     candidates found = {c, &c->calls[0].op->usage,
                         MF_NEW_ARRAY(maker->arena, bool, c->input_count)};
-    mf_call_visit_refs(&c->calls[0], add_candidate, &found);
+    mf_call_visit_refs(&c->calls[0], rule_out, &found);
     mf_input *first = NULL;
     bool is_marked = false;
     for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
-        if (!found.may_require[input - c->inputs])
+        if (mf_dtypes[input->dtype].category < MF_FLOATING || found.is_ruled_out[input - c->inputs])
             continue;
         first = first ? first : input;
         is_marked |= input->requires_grad = mf_rng_percent(maker->rng, MARKED_PERCENT);

@@ -66,6 +66,11 @@ def seeded(x: Tensor) -> Tensor:
 
 
 @op()
+def own_generator(x: Tensor) -> Tensor:
+    return fresh(torch.empty_like(x).uniform_(generator=torch.Generator().manual_seed(1)))
+
+
+@op()
 def unseeded(x: Tensor) -> Tensor:
     return fresh(x) * random.random()
 

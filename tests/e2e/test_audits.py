@@ -58,7 +58,7 @@ def test_each_audit_finds_its_fault_and_a_script_shows_it(metafuzz, tmp_path, ea
 def test_kinks_rounding_and_randomness_are_no_faults(metafuzz, tmp_path, flags):
     at_kinks = "x: f32[2, 3] requires_grad = [0, 0, 1, -1, 0.5, 0.5]"
     seeds = [(op, at_kinks) for op in ("kinked", "rounds_inside", "straight_through")]
-    seeds += [(op, TRANSPOSED) for op in ("seeded", "unseeded")]
+    seeds += [(op, TRANSPOSED) for op in ("seeded", "own_generator", "unseeded")]
     text = "".join(f"case {op}\n{x}\ny = audited.{op}.default(x)\n" for op, x in seeds)
     (tmp_path / "a.case").write_text(text)
     flags += ["--seeds", "a.case", "--ops", "seeds:*", "--cases", 1500, "--seed", 1, "--json"]
@@ -66,6 +66,8 @@ def test_kinks_rounding_and_randomness_are_no_faults(metafuzz, tmp_path, flags):
     assert report["calls"] > report["cases"] + 100  # the others are calls of `grad`
     assert all(report["ops"][f"audited.{op}.default"]["valid"] > 100 for op, _ in seeds)
     assert "own-failure" not in report["not_compared"]
+    unrepeatable = {each["op"] for each in report["findings"] if each["kind"] == "unrepeatable"}
+    assert unrepeatable == {"audited.unseeded.default"}
 
 
 def test_a_backward_that_reads_data_cannot_be_traced(metafuzz, flags):

@@ -167,6 +167,16 @@ check(straight_through, (leaf(4, 6),), reference=doubled)
     assert "\nreference: element 0 of the gradient of 'x'" in gradient
 
 
+def test_either_element_of_a_tie_may_be_picked(checks):
+    last, smallest = checks("""
+first = lambda x: x.argmax(-1)
+tied = torch.cat([torch.zeros(2, 300), torch.full((2, 300), torch.inf)])
+check(lambda x: x.shape[-1] - 1 - x.flip(-1).argmax(-1), (tied,), reference=first)
+check(lambda x: x.argmin(-1), (torch.arange(8.0),), reference=first)
+""")
+    assert passed(last) and "\nreference: element 0 of output 0" in smallest
+
+
 def test_contracts(checks):
     found, assumed, contradicted, ignored, unknown, suggested, kept, own = checks("""
 check(packs, (ones(4, 6),))

@@ -267,6 +267,7 @@ const char *mf_script_audit(mf_script *s) {
         [MF_KIND_LAYOUT_DEPENDENT] = "layout_fault",
         [MF_KIND_GRADIENT] = "gradient_fault",
         [MF_KIND_FUNCTIONALIZATION] = "functionalization_fault",
+        [MF_KIND_UNREPEATABLE] = "repeat_fault",
     };
     return mf_arena_printf(&s->arena, "audit(%s, tolerance=%g)", functions[s->mismatch.kind],
                            s->origin->tolerance > 0 ? s->origin->tolerance : 1);

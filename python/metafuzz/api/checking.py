@@ -15,6 +15,7 @@ from torch.utils._pytree import tree_leaves
 
 from metafuzz.api import database, subject, verdict
 from metafuzz.api.campaigns import Report, Runner, rounds_of
+from metafuzz.api.database import folder_name
 from metafuzz.api.host import Host, Plan, hosted
 from metafuzz.api.subject import Example, FunctionOp
 from metafuzz.api.survey import Seed, autocast_dtype
@@ -114,7 +115,7 @@ class Search:
         for number, found in enumerate(self.host.surveys, 1):
             if not found.is_assumed:
                 raise ValueError(f"`assume` does not hold for example {number}, or raises on it.")
-        if self.database and (saved := database.replay(self.runner, self.database, self.strict)):
+        if self.database and (saved := database.replay(self.runner, self.database)):
             self.fail_on_findings(saved)
         reports = [self.fail_on_findings(report) for report in self.of_examples()]
         self.fail_on_refusals()
@@ -199,7 +200,7 @@ def check(
         flags += ["--strict"] * strict + ["--contract"] * contract
         flags += ["--ignore", ",".join(left_out)] if left_out else []
         flags += ["--baseline", os.path.abspath(baseline)] if baseline is not None else []
-        name = plan.op or plan.functions[0].full_name()
+        name = folder_name(plan, (strict, like_examples))
         saved = Path(database, name) if database is not None else None
         with hosted(plan, str(sys._getframe(1).f_globals.get("__name__"))) as host:
             runner = Runner(host.control, plan.folder, plan.contents(), flags, like_examples)

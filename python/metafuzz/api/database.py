@@ -1,14 +1,28 @@
 """Keeps the campaign that last failed for an op, so that its findings are tried first next time."""
 
-import json
+import hashlib
 import shutil
 import warnings
 from pathlib import Path
 
 from metafuzz.api.campaigns import Report, Runner
+from metafuzz.api.host import Plan
 
 # The scripts and reports would need ops that only the caller has.
 LEFT_OUT = shutil.ignore_patterns("causes", "report.*", "*.py", "passed.case", "corpus.case")
+
+
+def folder_name(plan: Plan, flags: tuple[bool, ...]) -> str:
+    """A failure under autocast, say, is none for another check of the same op."""
+    conditions = (
+        sorted({str(call.autocast) for call in plan.examples if call.autocast}),
+        sorted({i for call in plan.examples for i, x in enumerate(call.inputs) if x.requires_grad}),
+        [each.origin for each in plan.functions],
+        flags if any(flags) else (),
+    )
+    suffix = hashlib.blake2b(repr(conditions).encode(), digest_size=3).hexdigest()
+    name = plan.op or plan.functions[0].full_name()
+    return f"{name}-{suffix}" if any(conditions) else name
 
 
 def save(report: Report, folder: Path) -> bool:
@@ -22,15 +36,9 @@ def save(report: Report, folder: Path) -> bool:
     return True
 
 
-def replay(runner: Runner, folder: Path, is_strict: bool) -> Report | None:
+def replay(runner: Runner, folder: Path) -> Report | None:
     """What the saved findings show now, or None if there are none to use."""
     try:
-        origin = json.loads((folder / "campaign.json").read_text(encoding="utf-8"))["origin"]
-        # A replay is as strict as the campaign was.
-        return (
-            None
-            if origin["strict"] > is_strict
-            else runner.run("repro", "--no-trust", "--", str(folder))
-        )
-    except (OSError, LookupError, TypeError, ValueError):  # the search finds them again
+        return runner.run("repro", "--no-trust", "--", str(folder)) if folder.exists() else None
+    except ValueError:  # the folder is damaged, and the search finds them again
         return None

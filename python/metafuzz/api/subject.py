@@ -114,6 +114,7 @@ class FunctionOp:
     """A composite op that calls a function on arguments with the structure of one example."""
 
     name: str
+    origin: str  # the function's qualified name
     function: Callable[..., Any]
     structure: Any
     leaves: list[Any]  # the example's own where they are not varied, and otherwise None
@@ -178,5 +179,9 @@ def function_op(
     )
     name += f"_{len(known) + 1}" if known else ""
     function = subject.apply if is_autograd_function(subject) else subject
-    known.append(FunctionOp(name, function, structure, fixed, parameters))
+    known.append(
+        FunctionOp(
+            name, getattr(named, "__qualname__", name), function, structure, fixed, parameters
+        )
+    )
     return known[-1], arguments

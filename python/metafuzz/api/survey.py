@@ -13,7 +13,8 @@ from metafuzz.worker import devices, operators, refusals
 from metafuzz.worker.isolation import in_child
 from metafuzz.worker.program import WHOLE, flatten
 
-SECONDS = 600  # a first call may compile its kernel
+SECONDS = 30
+ACCELERATOR_SECONDS = 600  # there, a first call often compiles its kernel
 MOST_CALLS_PER_OP = 3
 
 
@@ -32,7 +33,7 @@ class Survey:
     calls: list[Call]  # its own, and then those of the custom ops that it called
     refusal: str | None = None  # by the real kernel
     is_assumed: bool = True
-    left_out: list[str] = dataclasses.field(default_factory=list)  # ops that no case can call so
+    left_out: list[str] = dataclasses.field(default_factory=list)  # what cannot be checked, and why
 
 
 def autocast_dtype(device: str) -> torch.dtype | None:
@@ -110,7 +111,9 @@ def run_example(call: Call, device: str) -> Survey:
 
 def survey(call: Call, device: str) -> Survey:
     """If the example crashes or hangs here, it does so again in the campaign, which reports it."""
-    return in_child(lambda: run_example(call, device), SECONDS) or Survey([call])
+    seconds = ACCELERATOR_SECONDS if devices.is_accelerator(device) else SECONDS
+    unseen = f"the ops that {call.op} calls, since an example did not end within {seconds} s"
+    return in_child(lambda: run_example(call, device), seconds) or Survey([call], left_out=[unseen])
 
 
 def seeds_of(surveys: list[Survey], device: str) -> list[Seed]:

@@ -269,17 +269,20 @@ def searched_cause(
     field = inquiry._replace(stage="fake").field(seen.outcome, actual)
     is_meta = isinstance(side, MetaSide)
     recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
+    # A caller's function runs the same either way, so one of the ops in it does not.
+    is_function = getattr(subject_of(case), "namespace", "") == caller.FUNCTIONS
     if not Steps(recorded, case, options).last_call()().agrees(actual, field):
-        # A caller's function runs the same either way, so one of PyTorch's ops in it does not.
-        is_function = getattr(subject_of(case), "namespace", "") == caller.FUNCTIONS
         if is_function and recorded.recorder.calls:
             return location.of_op(recorded.recorder.calls[-1].op)
         return composite_cause(recorded.root, case)
     if cause := Search(side, seen.outcome.error).among(recorded.recorder.calls, field):
         return cause
+    calls = recorded.recorder.calls
+    if is_function and calls and field != "error" and not any(is_custom(x.op) for x in calls):
+        return location.of_op(calls[-1].op)
     # A call may be wrong only after the earlier ones, or only for other sizes. If the op passes its
     # tensors to just one other, that one has answered.
-    ops = {call.op for call in recorded.recorder.calls if tensors_in(call.args)}
+    ops = {call.op for call in calls if tensors_in(call.args)}
     return blame_by_trace(seen.root, ops.pop() if len(ops) == 1 else subject_of(case), seen.outcome)
 
 

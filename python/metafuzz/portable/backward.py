@@ -5,21 +5,13 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.portable.closeness import is_inexact
+from metafuzz.portable.closeness import drawn_like, is_inexact
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.portable.trial import Trial, new_memory, packed
 
 
 class BackwardError(Exception):
     """The forward ran, and the backward raised its cause or broke a rule of autograd."""
-
-
-def drawn_like(tensor: torch.Tensor, seed: int) -> torch.Tensor:
-    """Numbers of either sign between 0.5 and 1.5, which every floating dtype holds exactly."""
-    generator = torch.Generator().manual_seed(seed)
-    signs = torch.randint(2, tensor.shape, generator=generator) * 2 - 1
-    eighths = torch.randint(4, 13, tensor.shape, generator=generator) * signs
-    return (eighths / 8).to(tensor.device, tensor.dtype)
 
 
 class Backward(NamedTuple):

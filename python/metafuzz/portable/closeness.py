@@ -75,15 +75,23 @@ def is_repeatable(run: Callable[[], Any], first: Any, tolerance: float) -> bool:
     )
 
 
+def drawn_like(tensor: torch.Tensor, seed: int) -> torch.Tensor:
+    """Numbers of either sign between 0.5 and 1.5, which every floating dtype holds exactly."""
+    generator = torch.Generator().manual_seed(seed)
+    signs = torch.randint(2, tensor.shape, generator=generator) * 2 - 1
+    eighths = torch.randint(4, 13, tensor.shape, generator=generator) * signs
+    return (eighths / 8).to(tensor.device, tensor.dtype)
+
+
 def nudged(values: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
     """The values with each floating element moved by a few units in its last place."""
     for seed in range(2 * NUDGE_PAIRS):
-        generator, moved = torch.Generator().manual_seed(seed // 2), []
+        moved: list[torch.Tensor] = []
         for x in values:
             if x.dtype in (*TOLERANCES, torch.complex64, torch.complex128):
-                way = (torch.randint(2, x.shape, generator=generator) * 2 - 1) * (-1) ** seed
-                step = max(2 * torch.finfo(x.dtype).eps, LEAST_NUDGE) * x.abs().clamp(min=0.01)
-                x = (x + way.to(x.device) * step.nan_to_num(0, 0)).to(x.dtype)
+                way = drawn_like(x, seed // 2 + 8 * len(moved)) * (-1) ** seed
+                step = max(4 * torch.finfo(x.dtype).eps, LEAST_NUDGE) * x.abs().clamp(min=0.01)
+                x = (x + way * step.nan_to_num(0, 0)).to(x.dtype)
             moved.append(x.detach())
         yield moved
 
@@ -106,9 +114,9 @@ def settled_gaps(gaps: torch.Tensor, moves: list[torch.Tensor]) -> torch.Tensor:
     return gaps.masked_fill(gaps <= NOISE_FACTOR * noise.maximum(typical), 0)
 
 
-def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: Any = None) -> Any:
-    """Says how two functions of the values differ, or gives None. Each returns results by name."""
-    actual, expected = run(values), expected or trusted(values)
+def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: Any) -> str | None:
+    """Says how two functions of the values differ. `expected` is what the trusted one gives."""
+    actual = run(values)
     if actual is None or not expected:
         return None
     tolerance = scale * tolerance_among([*values, *expected.values(), *actual.values()])
@@ -119,6 +127,8 @@ def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: An
     varied = [(trusted(in_dtype(values, torch.float64)), expected)]
     for moved in nudged(values):
         varied += [(trusted(moved), expected), (run(moved), actual)]
+    # In a coarse dtype, two elements that were tied may be tied again.
+    varied += [(trusted(moved), expected) for moved in nudged(in_dtype(values, torch.float32))]
     varied = [(other, own) for other, own in varied if other]
     if any(shapes_of(other) != shapes_of(own) for other, own in varied):
         return None  # rounding decides a size
@@ -127,8 +137,13 @@ def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: An
     may_overflow = largest(values) > (100 if tolerance > scale * 1e-3 else 1e4)
     for name, gaps in wrong.items():
         moves = [distances(other[name], own[name]) for other, own in varied]
-        gaps = settled_gaps(gaps, [move for move in moves if move.shape == gaps.shape])
+        moves = [move for move in moves if move.shape == gaps.shape]
+        gaps = settled_gaps(gaps, moves)
+        if not is_inexact(expected[name]):  # an index that moves at all is one of a tie
+            gaps = gaps.masked_fill(sum(moves, torch.zeros_like(gaps)) > 0, 0)
         is_open = distances(expected[name], torch.zeros_like(actual[name])).isinf()
+        # No nudge parts two infinities, so either may be the one that an index picks.
+        is_open |= largest(values) == torch.inf and not is_inexact(expected[name])
         gaps = gaps.masked_fill(is_open | (gaps.isinf() & may_overflow), 0)
         if not fault and gaps.any():
             fault = describe_gap(name, gaps, actual, expected)

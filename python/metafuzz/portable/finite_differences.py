@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import torch
 
-from metafuzz.portable.backward import Backward, drawn_like
-from metafuzz.portable.closeness import as_f64, in_dtype, largest
+from metafuzz.portable.backward import Backward
+from metafuzz.portable.closeness import as_f64, drawn_like, in_dtype, largest
 from metafuzz.portable.trial import may_overlap
 
 # The larger steps serve a kernel that rounds to f32 inside.

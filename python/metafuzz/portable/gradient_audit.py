@@ -27,6 +27,11 @@ def expanded(values: torch.Tensor) -> torch.Tensor:
     return laid_out(values, [0] * values.dim(), 0)
 
 
+def broadcast(values: torch.Tensor) -> torch.Tensor:
+    """The first of each row in the whole row, as the backward of `sum(-1)` passes it."""
+    return laid_out(values, [*packed(values).stride()[:-1], 0][: values.dim()], 0)
+
+
 def repacked(lay_out: Callable[[torch.Tensor], torch.Tensor], values: torch.Tensor) -> torch.Tensor:
     return packed(lay_out(values))
 
@@ -55,13 +60,14 @@ def backward_failure(backward: Backward) -> str | None:
 
 def tangent_fault(backward: Backward) -> str | None:
     """Autograd passes a tangent in whatever layout the next op's backward gave it."""
-    for lay_out in (transposed, sliced, expanded):
+    for lay_out in (transposed, sliced, expanded, broadcast):
         unusual = backward._replace(lay_out=lay_out)
         usual = backward._replace(lay_out=functools.partial(repacked, lay_out))
         where = f"when the incoming gradient is {lay_out.__name__}"
         if failure := backward_failure(unusual):
             return f"{where}, the backward {failure}"
-        gap = disagreement(unusual, usual, backward.trial.tensors, backward.trial.tolerance)
+        values = backward.trial.tensors
+        gap = disagreement(unusual, usual, values, backward.trial.tolerance, usual(values))
         if gap and not backward.trial.is_random:
             return f"{where}, {gap} when it is contiguous"
     return None

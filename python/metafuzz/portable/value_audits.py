@@ -1,6 +1,7 @@
 """What an op's results must not depend on, and whether a compiler can take the op at all."""
 
 import functools
+import sys
 from typing import Any
 
 import torch
@@ -56,6 +57,37 @@ def uninitialised_fault(trial: Trial) -> str | None:
     return f"it reads {what}: {gap} where new memory holds zeros"
 
 
+def repeat_fault(trial: Trial) -> str | None:
+    """A kernel with state of its own passes the other audits, since they cannot judge it."""
+    is_packed, first = trial.usual
+    if not first or trial.is_random:
+        return None
+    tolerance = trial.tolerance * tolerance_among([*trial.tensors, *first.values()])
+    again = trial.results(trial.op, is_packed, trial.tensors)
+    if shapes_of(again) == shapes_of(first) and not excess(again, first, tolerance):
+        return None
+    return (
+        "two runs under one seed give different results, so its values were not checked; "
+        "if it is meant to be random, give it the tag nondeterministic_seeded"
+    )
+
+
+def seeds_a_generator(trial: Trial) -> bool:
+    """Such a kernel is random, though it is repeatable and leaves the default generator alone."""
+    owners = []
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        before = sys.getprofile()
+        sys.setprofile(lambda _, event, f: owners.append(event == "c_call" and f.__self__))
+        try:
+            return trial.op(*args, **kwargs)
+        finally:
+            sys.setprofile(before)
+
+    trial.results(call, trial.usual[0], trial.tensors)
+    return any(isinstance(owner, torch.Generator) for owner in owners)
+
+
 def layout_fault(trial: Trial) -> str | None:
     """Compares the results with those for the same values in contiguous tensors."""
     if all(x.is_contiguous() and not x.storage_offset() for x in trial.tensors):
@@ -66,7 +98,9 @@ def layout_fault(trial: Trial) -> str | None:
         return None
     own, contiguous = (functools.partial(trial.results, trial.op, way) for way in (False, True))
     gap = disagreement(own, contiguous, trial.tensors, trial.tolerance, expected)
-    return gap and f"the result depends on the layout: {gap} for contiguous inputs"
+    if not gap or seeds_a_generator(trial):
+        return None
+    return f"the result depends on the layout: {gap} for contiguous inputs"
 
 
 def functionalization_fault(trial: Trial) -> str | None:

@@ -10,12 +10,14 @@ from torch.utils._pytree import tree_leaves, tree_map_only
 from metafuzz.portable.backward import backward_of
 from metafuzz.portable.closeness import disagreement
 from metafuzz.portable.fake import on_fake
+from metafuzz.portable.finite_differences import off_kinks
 from metafuzz.portable.gradient_audit import gradient_fault
 from metafuzz.portable.tensors import opaque_kind
 from metafuzz.portable.trial import Trial, may_overlap
 from metafuzz.portable.value_audits import (
     functionalization_fault,
     layout_fault,
+    repeat_fault,
     uninitialised_fault,
 )
 from metafuzz.worker import caller, fake_rules, operators, refusals
@@ -82,20 +84,33 @@ def is_like_examples(trial: Trial) -> bool:
     return True
 
 
+def gradient_gap(trial: Trial, reference: Any) -> str | None:
+    """Two right formulas may differ at a kink, which only a fine dtype can step away from."""
+    backward = backward_of(trial)
+    leaves = [x for x in trial.tensors if x.requires_grad]
+    if not backward or any(x.dtype.to_real().itemsize < 4 or may_overlap(x) for x in leaves):
+        return None
+    point = [
+        off_kinks(x.detach(), i) if x.requires_grad else x for i, x in enumerate(trial.tensors)
+    ]
+    by_reference = backward._replace(function=reference)
+    return disagreement(backward, by_reference, point, trial.tolerance, by_reference(point))
+
+
 def reference_fault(trial: Trial) -> str | None:
     """Compares the results and the gradients with those of the caller's reference."""
     reference = caller.CALLER.references.get(trial.op)
     if not reference or not is_like_examples(trial) or not trial.usual[1] or trial.is_random:
         return None
-    own, trusted = (functools.partial(trial.results, f, False) for f in (trial.op, reference))
+    # Elements that share memory stay tied when nudged, and the layout has its own audit.
+    is_packed = trial.usual[0]
+    own, trusted = (functools.partial(trial.results, f, is_packed) for f in (trial.op, reference))
     expected = trusted(trial.tensors)
     if not expected:
         return None
     gap = disagreement(own, trusted, trial.tensors, trial.tolerance, expected)
     gap = gap or dtype_fault(trial, trial.usual[1], expected)
-    if not gap and (backward := backward_of(trial)):
-        by_reference = backward._replace(function=reference)
-        gap = disagreement(backward, by_reference, trial.tensors, trial.tolerance)
+    gap = gap or gradient_gap(trial, reference)
     return gap and f"{gap} from the reference"
 
 
@@ -105,6 +120,7 @@ AUDITS: dict[str, Callable[[Trial], str | None]] = {
     "reference": reference_fault,
     "gradient": lambda trial: gradient_fault(trial, trial.op in caller.CALLER.references),
     "functionalization": functionalization_fault,
+    "unrepeatable": repeat_fault,
 }
 
 
