@@ -52,6 +52,9 @@ typedef struct mf_call {
     const char **keywords; // set with `misfit`: per argument, its keyword or NULL
     mf_expectation *expectations;
     int expectation_count;
+    // In a graph, autocast may hold for some calls alone. A replay runs those apart from the rest.
+    bool has_autocast;
+    mf_dtype autocast;
 } mf_call;
 
 typedef struct mf_case {
@@ -68,6 +71,9 @@ typedef struct mf_case {
     const mf_ref *last_pick;
     bool has_autocast; // its op calls run under autocast for their device
     mf_dtype autocast; // with `has_autocast`
+    // PyTorch printed it. So its annotations are PyTorch's predictions, the contents that it does
+    // not state are ours to choose, and a replay goes on after a call that fails.
+    bool is_graph;
 } mf_case;
 
 // The most calls in a generated case. A file may hold far more.

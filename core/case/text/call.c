@@ -1,8 +1,7 @@
 // Finds the op that a call names, and binds the call's arguments to its schema.
 #include "core/base/suggest.h"
-#include "core/case/autograd.h"
+#include "core/case/short_names.h"
 #include "core/case/text/parser.h"
-#include "core/tensor/jagged.h"
 
 // Returns why the arguments do not bind, or NULL.
 static const char *bind(mf_arena *arena, const mf_schema *schema, const mf_arguments *given,
@@ -193,9 +192,7 @@ static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
 
 bool mf_parser_add_call(mf_parser *p, mf_span path, const mf_arguments *arguments,
                         mf_value *result) {
-    const char *name = mf_span_is(path, "jagged") ? MF_JAGGED_OP
-                       : mf_span_is(path, "grad") ? MF_GRAD_OP
-                                                  : plain_name(p->scanner.arena, path);
+    const char *name = mf_full_op_name(plain_name(p->scanner.arena, path));
     const mf_op *op = mf_catalogue_find(p->catalogue, name);
     if (!op)
         return add_inexact_call(p, path, name, arguments, result);

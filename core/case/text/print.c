@@ -1,8 +1,7 @@
 // Prints cases.
 #include "core/base/hash_table.h"
-#include "core/case/autograd.h"
+#include "core/case/short_names.h"
 #include "core/case/text.h"
-#include "core/tensor/jagged.h"
 
 // Generated and edited cases have missing or repeated names, so the printer makes up unique ones
 // where it must.
@@ -239,8 +238,7 @@ static mf_ref print_call(printer *p, int index) {
     if (is_annotated)
         print_annotation(p->text, &call->expectations[0]);
     mf_text_add(p->text, " = ");
-    const char *op = mf_call_op_name(call);
-    mf_text_add(p->text, strcmp(op, MF_JAGGED_OP) == 0 ? "jagged" : mf_is_grad(call) ? "grad" : op);
+    mf_text_add(p->text, mf_short_op_name(mf_call_op_name(call)));
     mf_text_add_char(p->text, '(');
     print_arguments(p, call);
     mf_text_add(p->text, ")\n");
