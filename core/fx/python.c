@@ -21,6 +21,7 @@ static bool read_def_line(mf_parser *p, const char *where) {
     mf_case *c = &p->pending.c;
     if (c->input_count + c->call_count > 0 && !mf_parser_finish_case(p))
         return false;
+    c->is_graph = true;
     if (c->line == 0)
         c->line = mf_scan_line(s, where);
     if (mf_scan_name(s).length == 0 || mf_scan_peek(s) != '(')
