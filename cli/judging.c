@@ -123,6 +123,7 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
                 .small = for_campaign,
                 .timeout_ms = mf_timeout_ms(options, for_campaign)},
         .strict = options->strict || mf_pair_refuses_exactly(&judge.pair),
+        .is_strict_by_default = !options->strict && mf_pair_refuses_exactly(&judge.pair),
         .applies_contract = options->contract,
         .keeps_to_seeds = options->like_seeds,
         .is_generated = for_campaign,

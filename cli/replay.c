@@ -7,6 +7,7 @@
 #include "harness/campaign/impacts.h"
 #include "harness/campaign/replay.h"
 #include "harness/triage/examine.h"
+#include "harness/triage/graph.h"
 #include "harness/triage/unsupported.h"
 #include "reports/progress.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     int64_t compared;
     int64_t passed_over; // for --ops or --kind
     json_t *undecided;   // stored findings that neither show nor are fixed
+    json_t *told;        // the ops of graphs that have been named as not compared
     mf_finding_list findings;
 } replay;
 
@@ -90,6 +92,34 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_s
     return ok;
 }
 
+static void see_segment(void *context, const mf_verdict *verdict) {
+    replay *r = context;
+    mf_counts_add_verdict(&r->counts, verdict);
+    r->compared += verdict->compared;
+    const mf_case *c = verdict->c;
+    const mf_call *last = &c->calls[c->call_count - 1];
+    const char *op = mf_call_op_name(last);
+    if (!verdict->skip || verdict->mismatch_count > 0 || json_object_get(r->told, op))
+        return;
+    json_object_set_new(r->told, op, json_true());
+    mf_progress_clear(&r->progress);
+    mf_print_line(stderr, "%s:%d: %s was not compared: %s%s", c->file, last->line, op,
+                  verdict->skip == MF_SKIP_OWN_FAILURE ? "metafuzz itself failed: " : "",
+                  verdict->skip_message);
+}
+
+static bool replay_graph(replay *r, const mf_case *graph, mf_stage stage) {
+    mf_judge judge = r->judging.judge;
+    mf_take_as_given(&judge.policy);
+    mf_progress_show_stage(&r->progress, &stage);
+    return mf_examine_graph(&judge, graph, (mf_segment_watcher){see_segment, r}, &r->findings,
+                            &r->cli->error);
+}
+
+static bool is_walked(const mf_case *c) {
+    return c->is_graph && c->call_count > 0;
+}
+
 static mf_exit replay_cases(replay *r) {
     mf_case_list cases = {0};
     MF_OR_EXIT(mf_read_cases(r->cli, &r->sources.case_paths, &cases));
@@ -97,10 +127,12 @@ static mf_exit replay_cases(replay *r) {
     mf_select_seeds(&cases, r->cli->options.ops.items, r->cli->options.ops.count);
     r->passed_over -= cases.count;
     mf_tell_if_moved(&cases);
-    for (int first = 0; first < cases.count; first += BATCH) {
-        if (!replay_batch(r, (const mf_case *const *)cases.items + first,
-                          (int)mf_min(BATCH, cases.count - first),
-                          (mf_stage){"Replaying the cases", first, cases.count}))
+    for (int first = 0, count; first < cases.count; first += (int)mf_max(1, count)) {
+        const mf_case *const *rest = (const mf_case *const *)cases.items + first;
+        mf_stage stage = {"Replaying the cases", first, cases.count};
+        for (count = 0; count < mf_min(BATCH, cases.count - first) && !is_walked(rest[count]);)
+            count++;
+        if (!(count > 0 ? replay_batch(r, rest, count, stage) : replay_graph(r, rest[0], stage)))
             return MF_EXIT_FAILED;
     }
     return MF_EXIT_OK;
@@ -235,6 +267,17 @@ static void tell_if_relocated(const replay *r) {
                       r->sources.recorded_by, then, now);
 }
 
+// A note that neither side has an op shows nothing about the case.
+static bool is_inconclusive(const replay *r) {
+    bool shows_nothing = r->counts.cases > 0 && r->compared == 0;
+    for (int i = 0; shows_nothing && i < r->findings.count; i++) {
+        const mf_finding *finding = r->findings.items[i];
+        shows_nothing = finding->mismatch.kind == MF_KIND_UNSUPPORTED && !finding->is_error &&
+                        r->counts.skipped[MF_SKIP_NO_REAL_KERNEL] > 0;
+    }
+    return shows_nothing;
+}
+
 static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     mf_invocation *cli = r->cli;
     MF_OR_EXIT(mf_read_kinds(cli, &cli->options.kinds, &r->kinds));
@@ -260,8 +303,7 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
     mf_summary summary = {.origin = &r->judging.origin,
                           .results = mf_counts_to_json(&r->counts, mf_now() - started),
                           .findings = &r->findings,
-                          .is_inconclusive =
-                              r->counts.cases > 0 && r->compared == 0 && r->findings.count == 0};
+                          .is_inconclusive = is_inconclusive(r)};
     if (json_array_size(r->undecided) > 0)
         json_object_set(summary.results, "undecided", r->undecided);
     mf_exit code = report(cli, &summary);
@@ -273,11 +315,16 @@ static mf_exit replay_all(replay *r, mf_replay_reporter *report) {
 }
 
 mf_exit mf_replay_paths(mf_invocation *cli, mf_replay_reporter *report) {
-    replay r = {cli, {cli}, .progress = mf_progress_new(), .undecided = json_array()};
+    replay r = {cli,
+                {cli},
+                .progress = mf_progress_new(),
+                .undecided = json_array(),
+                .told = json_object()};
     mf_exit code = replay_all(&r, report);
     mf_progress_clear(&r.progress);
     mf_sources_free(&r.sources);
     mf_finding_list_free(&r.findings);
     json_decref(r.undecided);
+    json_decref(r.told);
     return code;
 }

@@ -1,5 +1,7 @@
 #include "core/tensor/heap.h"
 
+#include "core/base/hash.h"
+
 static const char canary[MF_ARENA_ALIGNMENT] = "metafuzz canary";
 
 void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size) {
@@ -42,11 +44,27 @@ bool mf_storage_grow(mf_heap *heap, mf_storage *storage, int64_t nbytes) {
     return true;
 }
 
-bool mf_heap_intact(const mf_heap *heap) {
-    for (const mf_storage *storage = heap->newest; storage; storage = storage->older) {
-        if (memcmp(storage->data - sizeof canary, canary, sizeof canary) != 0 ||
-            memcmp(storage->data + storage->nbytes, canary, sizeof canary) != 0)
-            return false;
+bool mf_storage_is_intact(const mf_storage *storage) {
+    return memcmp(storage->data - sizeof canary, canary, sizeof canary) == 0 &&
+           memcmp(storage->data + storage->nbytes, canary, sizeof canary) == 0;
+}
+
+// As in Fletcher's checksum, a sum of the running sums makes the order of the words count.
+uint64_t mf_storage_checksum(const mf_storage *storage) {
+    typedef uint64_t words __attribute__((vector_size(16)));
+    words sums[2] = {0}, totals[2] = {0}, next[2];
+    int64_t done = 0;
+    for (; done + (int64_t)sizeof next <= storage->nbytes; done += sizeof next) {
+        memcpy(next, storage->data + done, sizeof next);
+        // Otherwise an even number of changed sign bits would cancel out.
+        totals[0] += sums[0] += next[0] ^ next[0] >> 29;
+        totals[1] += sums[1] += next[1] ^ next[1] >> 29;
     }
-    return true;
+    uint64_t checksum = 0;
+    for (int lane = 0; lane < 4; lane++)
+        checksum = mf_hash_mix(mf_hash_mix(checksum, sums[lane / 2][lane % 2]),
+                               totals[lane / 2][lane % 2]);
+    for (; done < storage->nbytes; done++)
+        checksum = mf_hash_mix(checksum, storage->data[done]);
+    return checksum;
 }

@@ -22,5 +22,7 @@ void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size);
 mf_storage *mf_storage_new(mf_heap *heap, int64_t nbytes);
 // Grows a storage to at least `nbytes`, keeping its identity and contents; false when over budget.
 bool mf_storage_grow(mf_heap *heap, mf_storage *storage, int64_t nbytes);
-// Whether every canary is untouched.
-bool mf_heap_intact(const mf_heap *heap);
+// Whether the canaries on both sides of the storage are untouched.
+bool mf_storage_is_intact(const mf_storage *storage);
+// A checksum of the contents, which tells of a write at less cost than a copy would.
+uint64_t mf_storage_checksum(const mf_storage *storage);

@@ -29,6 +29,7 @@ typedef struct mf_storage {
     unsigned char *data;
     int64_t nbytes;
     int id;                   // the harness's label; 0 until it has seen the storage
+    uint64_t checksum;        // the harness's, of a large storage; 0 until it has taken one
     struct mf_storage *older; // the heap's list
 } mf_storage;
 

@@ -1,10 +1,14 @@
 // Runs one call of a case on a library: resolves its arguments, and observes what the kernel did.
 #include "harness/backend/interpreter.h"
 
+enum { LARGEST_COPIED_STORAGE = 1 << 16 };
+
 // An operand as the kernel sees it, and the bytes that it had before the call.
 typedef struct {
     mf_value tensor;
-    const unsigned char *bytes;
+    const mf_storage *storage;
+    const unsigned char *bytes; // NULL for a large storage, which has a checksum instead
+    uint64_t checksum;          // 0 if the call is not watched for writes
     int64_t nbytes;
 } saved_operand;
 
@@ -98,17 +102,48 @@ static mf_status resolve_arguments(pending_call *call, const mf_call *written) {
     return MF_OK;
 }
 
+// A view's kernel has no business with contents, and a model has views of each of its weights.
+static void save_bytes(const pending_call *call, mf_storage *storage, saved_operand *saved) {
+    *saved = (saved_operand){saved->tensor, storage, .nbytes = storage->nbytes};
+    if (storage->nbytes <= LARGEST_COPIED_STORAGE) {
+        saved->bytes = mf_arena_copy(call->run->scratch, storage->data, (size_t)storage->nbytes);
+    } else if (call->frame.op->form != MF_FORM_VIEW) {
+        storage->checksum = storage->checksum ? storage->checksum : mf_storage_checksum(storage);
+        saved->checksum = storage->checksum;
+    }
+}
+
+static bool have_bytes_changed(const saved_operand *saved) {
+    mf_storage *storage = saved->tensor.tensor->storage;
+    if (storage->nbytes < saved->nbytes)
+        return true;
+    if (saved->bytes || saved->nbytes == 0)
+        return saved->bytes && memcmp(storage->data, saved->bytes, (size_t)saved->nbytes) != 0;
+    if (!saved->checksum)
+        return false;
+    uint64_t checksum = mf_storage_checksum(&(mf_storage){storage->data, saved->nbytes});
+    storage->checksum = storage->nbytes == saved->nbytes ? checksum : 0;
+    return checksum != saved->checksum;
+}
+
+// A kernel can reach only its operands, and the storages that it made after `older`.
+static bool wrote_outside_storages(const pending_call *call, const mf_storage *older) {
+    bool is_intact = true;
+    for (const mf_storage *made = call->run->heap.newest; made != older; made = made->older)
+        is_intact &= mf_storage_is_intact(made);
+    for (int k = 0; k < call->step->operand_count; k++)
+        is_intact &= mf_storage_is_intact(call->saved_operands[k].storage);
+    return !is_intact;
+}
+
 static void save_operand(pending_call *call, int argument, mf_ref ref, const mf_value *tensor) {
     mf_interpreter *run = call->run;
     mf_observed *before = mf_arena_alloc(run->answers, sizeof *before);
     mf_observe(run, tensor, before);
     saved_operand *saved = &call->saved_operands[call->step->operand_count];
     saved->tensor = *tensor;
-    if (tensor->kind == MF_VALUE_TENSOR) {
-        const mf_storage *storage = tensor->tensor->storage;
-        saved->nbytes = storage->nbytes;
-        saved->bytes = mf_arena_copy(run->scratch, storage->data, (size_t)storage->nbytes);
-    }
+    if (tensor->kind == MF_VALUE_TENSOR)
+        save_bytes(call, tensor->tensor->storage, saved);
     call->step->operands[call->step->operand_count++] = (mf_operand){argument, ref, before};
 }
 
@@ -192,12 +227,8 @@ static mf_status observe_effects(pending_call *call) {
             MF_TRY(observe_result(call, &saved->tensor, after));
             operand->after = after;
         }
-        if (saved->tensor.kind == MF_VALUE_TENSOR) {
-            const mf_storage *storage = saved->tensor.tensor->storage;
-            operand->bytes_changed =
-                storage->nbytes < saved->nbytes ||
-                memcmp(storage->data, saved->bytes, (size_t)saved->nbytes) != 0;
-        }
+        if (saved->tensor.kind == MF_VALUE_TENSOR)
+            operand->bytes_changed = have_bytes_changed(saved);
     }
     return MF_OK;
 }
@@ -210,10 +241,11 @@ static mf_status call_kernel(pending_call *call, mf_value *result) {
     for (int i = 0; i < returns; i++)
         results[i] = none;
     call->frame.results = results;
+    const mf_storage *older = run->heap.newest;
     mf_status status = mf_dispatch(&call->frame);
     if (run->shapes && run->shapes->undecided)
         return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "%s", run->shapes->undecided);
-    if (run->library->is_real && !mf_heap_intact(&run->heap))
+    if (run->library->is_real && wrote_outside_storages(call, older))
         return mf_refuse(&call->frame, MF_CRASH, "the kernel wrote outside a storage");
     MF_TRY(status);
     if (returns == 1)

@@ -27,7 +27,7 @@ void mf_counts_add(mf_counts *total, const mf_counts *more) {
 }
 
 void mf_counts_add_verdict(mf_counts *total, const mf_verdict *verdict) {
-    total->cases++;
+    total->cases += !verdict->continues_case;
     total->calls += verdict->calls;
     total->valid += verdict->valid;
     total->repeated += verdict->repeated;

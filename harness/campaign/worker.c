@@ -9,6 +9,7 @@
 #include "harness/campaign/shortlist.h"
 #include "harness/triage/diagnose.h"
 #include "harness/triage/examine.h"
+#include "harness/triage/graph.h"
 #include "harness/triage/impact.h"
 
 static void send_findings(mf_worker *worker, const mf_task *task, mf_replay *result) {
@@ -121,16 +122,34 @@ static bool judge_one(mf_worker *worker, const mf_case *c, mf_verdict *verdict) 
     return mf_judge_cases(&worker->judge, &worker->verdict_arena, &c, 1, verdict, &worker->error);
 }
 
+static void take_seed_verdict(void *context, const mf_verdict *verdict) {
+    mf_worker *worker = context;
+    mf_count_verdict(worker, verdict);
+    for (int call = 0; call < mf_min(verdict->real->step_count, verdict->c->call_count); call++)
+        mf_send_novelty(worker, verdict, call, true);
+    mf_send_if_passed(worker, verdict, true);
+    worker->watchdog.page->holds_mismatch |= verdict->mismatch_count > 0;
+}
+
+static bool run_graph_seed(mf_worker *worker, const mf_task *task) {
+    mf_replay replay = {0};
+    mf_arena_reset(&worker->verdict_arena);
+    bool ok = mf_examine_graph(&worker->judge, task->given,
+                               (mf_segment_watcher){take_seed_verdict, worker}, &replay.findings,
+                               &worker->error);
+    worker->seeds++;
+    send_findings(worker, task, &replay);
+    return ok;
+}
+
 static bool run_seed(mf_worker *worker, const mf_task *task) {
     mf_verdict verdict;
+    if (task->given->is_graph && task->given->call_count > 0)
+        return run_graph_seed(worker, task);
     if (!judge_one(worker, task->given, &verdict))
         return false;
-    mf_count_verdict(worker, &verdict);
-    for (int call = 0; call < mf_min(verdict.real->step_count, verdict.c->call_count); call++)
-        mf_send_novelty(worker, &verdict, call, true);
-    mf_send_if_passed(worker, &verdict, true);
+    take_seed_verdict(worker, &verdict);
     worker->seeds++;
-    worker->watchdog.page->holds_mismatch |= verdict.mismatch_count > 0;
     return verdict.mismatch_count == 0 || examine_given(worker, task);
 }
 

@@ -20,8 +20,9 @@ typedef enum mf_record { MF_RECORD_NONE, MF_RECORD_PASSED_WITH_NOTES, MF_RECORD_
 
 // How cases are run, and what is checked.
 typedef struct mf_judge_policy {
-    mf_run_options run; // `values` is set by the judge
-    bool strict;        // notes count as errors
+    mf_run_options run;        // `values` is set by the judge
+    bool strict;               // notes count as errors
+    bool is_strict_by_default; // the user did not ask for that, but both sides are our own
     // Where the real side refuses the first call, ask the fake side only now and then. All it can
     // yield is a note, and a costly fake side is better spent on valid calls.
     bool samples_refusals;
@@ -84,10 +85,11 @@ typedef struct mf_verdict {
     const mf_answer *fake;    // NULL if it was not asked
     const mf_binding *backed; // the values of its backed symbols; NULL for the traced ones
     int calls;                // those that the real side reached
-    int valid;    // the leading calls that the real side accepted and that were compared
-    int repeated; // of those, the ones that an earlier case had too; the generator sets this
-    int compared; // the valid ones, and a last call that a side refused
-    mf_skip skip; // why the last of `calls` was not compared, if it was not
+    int valid;           // the leading calls that the real side accepted and that were compared
+    int repeated;        // of those, the ones that an earlier case had too; the generator sets this
+    int compared;        // the valid ones, and a last call that a side refused
+    bool continues_case; // it is about a later segment of a graph, which is counted once
+    mf_skip skip;        // why the last of `calls` was not compared, if it was not
     const char *skip_message; // with `skip`
     // Of the first call that diverges: at most one per kind, side and slot.
     mf_mismatch *mismatches;

@@ -98,6 +98,15 @@ static json_t *schemas_of(const mf_case *c) {
     return schemas;
 }
 
+// Our own sides must agree on everything. But an op that both lack is our gap, and a stride that no
+// element depends on is PyTorch's to choose, so neither fails a user's run.
+static bool is_error(mf_judge_policy policy, const mf_verdict *verdict, const mf_mismatch *m) {
+    bool is_gap =
+        m->kind == MF_KIND_UNSUPPORTED && verdict->real->steps[m->call].status == MF_UNSUPPORTED;
+    policy.strict &= !policy.is_strict_by_default || !(is_gap || m->expectation);
+    return mf_is_error(&policy, m->kind, m->history) && !m->by_device;
+}
+
 mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger trigger) {
     mf_finding *finding = mf_calloc(1, sizeof *finding);
@@ -110,8 +119,7 @@ mf_finding *mf_finding_new(const mf_judge *judge, const mf_verdict *verdict,
     finding->mismatch.stage = mf_arena_strdup(arena, mismatch->stage);
     finding->mismatch.expectation = NULL;
     finding->is_annotation = mismatch->expectation != NULL;
-    finding->is_error =
-        mf_is_error(&judge->policy, mismatch->kind, mismatch->history) && !mismatch->by_device;
+    finding->is_error = is_error(judge->policy, verdict, mismatch);
     finding->is_symbolic = judge->policy.run.symbolic;
     finding->key = mf_mismatch_key(minimal, mismatch);
     finding->case_text = case_string(arena, minimal);

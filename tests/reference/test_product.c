@@ -43,7 +43,8 @@ static void check_one_product(mf_frame *frame, mf_dtype dtype) {
     assert_int_equal(mf_real_product(frame, &a, &b, dtype, &c), MF_OK);
     mf_real_shape expected = matrices(batch, m, n);
     assert_true(mf_real_has_shape(c, &expected) && mf_real_is_contiguous(c));
-    assert_true(mf_heap_intact(frame->heap));
+    for (const mf_storage *each = frame->heap->newest; each; each = each->older)
+        assert_true(mf_storage_is_intact(each));
     for (int64_t e = 0; e < mf_real_numel(c); e++) {
         int64_t item = e / (m * n), i = e / n % m, j = e % n;
         double complex sum = 0;

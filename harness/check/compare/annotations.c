@@ -1,44 +1,13 @@
 // Checks one side against the annotated results of a case, such as those of a printed FX graph.
-#include "core/base/characters.h"
 #include "core/case/on_cpu.h"
 #include "core/case/text.h"
 #include "harness/check/compare/comparison.h"
-
-static bool is_name(const char *formula) {
-    while (mf_is_name_part(*formula))
-        formula++;
-    return !*formula;
-}
-
-// Binds each size that is annotated with a bare name, such as `u0`, to the first real size found
-// for that name.
-static void bind_size_names(mf_comparison *cmp, const mf_expectation *expected,
-                            const mf_observed *tensor) {
-    for (int d = 0; d < expected->rank && tensor->rank == expected->rank; d++) {
-        const char *name = expected->sizes[d].formula;
-        if (!name || !is_name(name) || !mf_size_is_int(tensor->sizes[d]))
-            continue;
-        if (!cmp->annotated)
-            cmp->annotated = mf_shape_env_new(cmp->arena);
-        int64_t value = tensor->sizes[d].value;
-        if (mf_find_symbol(cmp->annotated, name, strlen(name)) < 0)
-            mf_new_backed(cmp->annotated, name, value, (mf_range){value, value});
-    }
-}
-
-// Evaluates an annotated number. Returns false for a formula with an unbound name.
-static bool stated_value(const mf_comparison *cmp, mf_stated stated, int64_t *value) {
-    mf_size size = mf_int(stated.value);
-    if (stated.formula &&
-        (!cmp->annotated || !mf_size_parse(cmp->annotated, stated.formula, &size)))
-        return false;
-    return mf_size_pin(size, value);
-}
+#include "harness/check/stated_sizes.h"
 
 static bool matches(const mf_comparison *cmp, mf_stated stated, mf_size size) {
     int64_t expected, value;
-    return !stated_value(cmp, stated, &expected) || !mf_concrete_size(cmp, size, &value) ||
-           value == expected;
+    return !mf_stated_value(cmp->annotated, stated, &expected) ||
+           !mf_concrete_size(cmp, size, &value) || value == expected;
 }
 
 static bool may_equal(const mf_comparison *cmp, mf_size size, int64_t value) {
@@ -125,7 +94,7 @@ static void check_annotation(mf_comparison *cmp, mf_side side, const mf_expectat
     if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
         tensor = NULL;
     if (tensor && side == MF_SIDE_REAL)
-        bind_size_names(cmp, expected, tensor);
+        mf_bind_size_names(cmp->arena, &cmp->annotated, expected, tensor);
     mf_kind kind = MF_KIND_SHAPE;
     const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
     if (tensor && !contradicts(cmp, expected, tensor, backend->is_real, &kind))
@@ -134,8 +103,13 @@ static void check_annotation(mf_comparison *cmp, mf_side side, const mf_expectat
     mf_expectation_print(&stated, expected);
     mf_place place = {tensor ? (int)(tensor - mf_step_of(cmp, side)->outputs) : MF_NONE, MF_NONE,
                       side, expected};
-    mf_report(cmp, kind, place, "line %d states %s, but %s gives %s", expected->line,
-              mf_text_string(&stated), backend->name, describe(cmp->arena, tensor));
+    if (cmp->c->is_graph && side == MF_SIDE_REAL && cmp->verdict->mismatch_count == 0 &&
+        cmp->verdict->valid > cmp->call)
+        mf_report(cmp, kind, place, "PyTorch predicted %s on line %d, but both sides give %s",
+                  mf_text_string(&stated), expected->line, describe(cmp->arena, tensor));
+    else
+        mf_report(cmp, kind, place, "line %d states %s, but %s gives %s", expected->line,
+                  mf_text_string(&stated), backend->name, describe(cmp->arena, tensor));
     mf_text_free(&stated);
 }
 

@@ -303,6 +303,15 @@ static void check_annotations(mf_comparison *cmp, mf_side side) {
         mf_check_annotations(cmp, side);
 }
 
+// A graph's replay goes on from the annotation, so a note must not hide that it is wrong.
+static bool wants_annotations(const mf_comparison *cmp) {
+    for (int i = 0; i < cmp->verdict->mismatch_count; i++) {
+        if (!cmp->c->is_graph || !mf_kind_is_note(cmp->verdict->mismatches[i].kind))
+            return false;
+    }
+    return cmp->c->calls[cmp->call].expectation_count > 0;
+}
+
 static void compare_answers(mf_comparison *cmp) {
     mf_verdict *verdict = cmp->verdict;
     bool is_comparable = true;
@@ -317,10 +326,13 @@ static void compare_answers(mf_comparison *cmp) {
             is_comparable = compared && accepted && !cmp->stop_after_call &&
                             mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_OK;
         }
-        if (cmp->c->calls[cmp->call].expectation_count > 0 && verdict->mismatch_count == 0) {
+        if (wants_annotations(cmp)) {
             check_annotations(cmp, MF_SIDE_REAL);
             check_annotations(cmp, MF_SIDE_FAKE);
         }
+        // The rest of a graph gets a run of its own: see graph/walk.h.
+        if (cmp->c->is_graph && (!is_comparable || cmp->device_note.detail))
+            break;
     }
     if (verdict->mismatch_count == 0 && cmp->device_note.detail)
         add_mismatch(cmp, cmp->device_note);

@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/memory.h"
 #include "core/case/text.h"
+#include "harness/check/stated_sizes.h"
 #include "harness/triage/diagnose.h"
 
 void mf_shrinker_free(mf_shrinker *s) {
@@ -31,17 +32,6 @@ static bool test(mf_shrinker *s, const mf_case *c, mf_case_filter filter, mf_pro
     return probe->is_interesting;
 }
 
-// Whether the call's annotations may define a name such as `u0`, which later annotations can use.
-static bool may_name_a_size(const mf_call *call) {
-    for (int i = 0; i < call->expectation_count; i++) {
-        for (int d = 0; d < call->expectations[i].rank; d++) {
-            if (call->expectations[i].sizes[d].formula)
-                return true;
-        }
-    }
-    return false;
-}
-
 void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe) {
     mf_case *c = mf_case_clone(&s->kept, probe->c);
     s->real = mf_answer_clone(&s->kept, c, probe->real);
@@ -51,7 +41,8 @@ void mf_shrinker_keep(mf_shrinker *s, const mf_probe *probe) {
     c->name = NULL;
     c->last_pick = NULL;
     for (int i = 0; i < c->call_count - s->keeps_annotations; i++) {
-        if (!s->keeps_annotations || !may_name_a_size(&c->calls[i]))
+        // An annotation may define a name such as `u0`, which later ones use.
+        if (!s->keeps_annotations || !mf_states_a_formula(&c->calls[i]))
             c->calls[i].expectation_count = 0;
     }
     s->best = c;

@@ -16,15 +16,14 @@ from metafuzz.worker import autograd, devices
 from metafuzz.worker.jagged import jagged
 from metafuzz.worker.refusals import message
 
+COLLECTIVE_SPACES = ("*c10d*", "symm_mem", "_dtensor")
 UNSAFE = {
     "aten::from_file*": "creates and maps files",
     "aten::_cufft_*": "changes the global cache of FFT plans",
     "aten::_add_batch_dim": "allocates without bound, and leaves a tensor that only vmap can use",
     "aten::_make_dual*": "needs forward-mode autograd's global state",
     "aten::_backward": "starts autograd's threads",
-    "*c10d*::*": "waits for other processes",
-    "symm_mem::*": "waits for other processes",
-    "_dtensor::*": "waits for other processes",
+    **dict.fromkeys((f"{space}::*" for space in COLLECTIVE_SPACES), "waits for other processes"),
     "profiler::*": "changes the global profiler",
     "debugprims::load_tensor": "reads files",
     "inductor::resize_storage_bytes_": "frees memory that tensors still use",
@@ -125,6 +124,12 @@ def is_factory(op: Any) -> bool:
     arguments = op._schema.arguments if isinstance(op, torch._ops.OpOverload) else []
     takes_device = any(each.name == "device" and each.kwarg_only for each in arguments)
     return takes_device and not any("Tensor" in str(each.type) for each in arguments)
+
+
+@functools.cache
+def is_collective(name: str) -> bool:
+    """Whether the op, named as in a case, needs a process group."""
+    return any(fnmatch.fnmatch(name.partition(".")[0], space) for space in COLLECTIVE_SPACES)
 
 
 def is_custom(op: Any) -> bool:

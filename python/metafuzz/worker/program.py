@@ -212,6 +212,8 @@ class Run:
         op = operators.find(name)
         if op is None:
             return {"refusal": ("unsupported", f"PyTorch {torch.__version__} has no {name}")}
+        if operators.is_collective(name):
+            return {"refusal": ("unsupported", f"{name} needs other processes")}
         step: Step = {}
         self.operands = []
         try:

@@ -1,0 +1,15 @@
+// From a printed graph to its findings.
+#pragma once
+
+#include "harness/triage/finding.h"
+
+// Sees the verdict on each segment of the graph, before its mismatches are examined.
+typedef struct mf_segment_watcher {
+    void (*see)(void *context, const mf_verdict *verdict);
+    void *context;
+} mf_segment_watcher;
+
+// Judges every call, until the policy's deadline. A mismatch that each layer of a model repeats is
+// one finding with several hits.
+bool mf_examine_graph(const mf_judge *judge, const mf_case *graph, mf_segment_watcher watcher,
+                      mf_finding_list *findings, mf_error *error);
