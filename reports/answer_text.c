@@ -37,7 +37,8 @@ void mf_output_print(mf_text *text, const json_t *output) {
     if (json_is_null(output))
         mf_text_add(text, "None");
     add_member(text, "", scalar);
-    add_member(text, "", json_object_get(output, "opaque"));
+    const json_t *sparse = json_object_get(output, "sparse");
+    add_member(text, "", sparse ? NULL : json_object_get(output, "opaque"));
     add_member(text, "", json_object_get(output, "dtype"));
     add_member(text, "", json_object_get(output, "sizes"));
     add_member(text, "", json_object_get(output, "strides"));
@@ -47,6 +48,9 @@ void mf_output_print(mf_text *text, const json_t *output) {
     add_member(text, " in rows: ", json_object_get(json_object_get(output, "jagged"), "batch"));
     add_member(text, " along dim ",
                json_object_get(json_object_get(output, "jagged"), "ragged_dim"));
+    add_member(text, " ", json_object_get(sparse, "layout"));
+    mf_text_add(text, json_is_true(json_object_get(sparse, "coalesced")) ? " coalesced" : "");
+    add_member(text, " nnz=", json_object_get(sparse, "nnz"));
     if (!json_is_null(alias))
         add_member(text, json_is_string(alias) ? " @" : " @output ", alias);
     mf_text_add(text, json_object_get(output, "requires_grad") ? " requires_grad" : "");

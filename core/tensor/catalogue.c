@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/hash_table.h"
 #include "core/base/memory.h"
+#include "core/tensor/sparse.h"
 
 extern const unsigned char mf_aten_ops[]; // core/tensor/aten_ops.tsv
 
@@ -17,6 +18,11 @@ struct mf_catalogue_state {
 
 static const char jagged_schema[] = "nested::jagged(Tensor(a) values, Tensor offsets, "
                                     "Tensor? lengths=None, int jagged_dim=1) -> Tensor(a)";
+
+static const char *const sparse_schemas[] = {
+    "sparse::coo(Tensor indices, Tensor values, int[] size, bool is_coalesced=False) -> Tensor",
+    "sparse::csr(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size) -> Tensor",
+};
 
 static const char grad_schema[] = "autograd::grad(Tensor[] outputs, Tensor[] inputs, "
                                   "Tensor[]? grad_outputs=None) -> Tensor[]";
@@ -190,6 +196,8 @@ mf_catalogue *mf_catalogue_new(void) {
     for (int i = 0; i < MF_COUNT(operator_schemas); i++)
         declare(catalogue, operator_schemas[i], "operator", 0, &error);
     declare(catalogue, jagged_schema, "jagged", 0, &error);
+    for (int i = 0; i < MF_COUNT(sparse_schemas); i++)
+        declare(catalogue, sparse_schemas[i], "sparse", 0, &error);
     // A gradient may be its tangent, or a view of that.
     mf_op *grad = declare(catalogue, grad_schema, "", 0, &error);
     if (grad)
@@ -217,5 +225,5 @@ bool mf_op_is_custom(const mf_op *op) {
         if (strcmp(op->schema.space, own[i]) == 0)
             return false;
     }
-    return true;
+    return !mf_op_declares_sparse(op);
 }

@@ -28,12 +28,6 @@ static inline mf_value mf_value_jagged(mf_arena *arena, mf_value values, const m
     return values;
 }
 
-// The values of a jagged tensor; anything else as it is.
-static inline mf_value mf_value_dense(mf_value value) {
-    value.is_jagged = false;
-    return value;
-}
-
 // Whether `--ops 'jagged:*'` selects the op: whether the built-in sides model it on jagged tensors.
 // They model the `jagged` family, most pointwise ops, and the overloads with the fact `jagged`.
 bool mf_op_takes_jagged(const mf_op *op);

@@ -67,6 +67,7 @@ typedef struct mf_value {
     mf_value_kind kind;
     bool unknown;   // a fake kernel's bool, float or complex that only data can tell
     bool is_jagged; // a kernel's tensor holds only the values, and `ragged` the rest
+    bool is_sparse; // likewise, with the rest in `sparse`
     union {
         bool boolean;
         mf_size integer; // a plain integer everywhere but in a fake kernel
@@ -88,7 +89,10 @@ typedef struct mf_value {
                 mf_tensor *tensor;
                 mf_fake_tensor *fake;
             };
-            struct mf_ragged *ragged;
+            union {
+                struct mf_ragged *ragged;
+                struct mf_sparse *sparse;
+            };
         };
     };
 } mf_value;
@@ -157,6 +161,17 @@ static inline bool mf_value_is_none(const mf_value *value) {
 
 static inline bool mf_value_is_number(const mf_value *value) {
     return value->kind >= MF_VALUE_BOOL && value->kind <= MF_VALUE_COMPLEX;
+}
+
+// Whether it is a jagged or a sparse tensor, which is made of several dense ones.
+static inline bool mf_value_has_components(const mf_value *value) {
+    return value->is_jagged || value->is_sparse;
+}
+
+// The values of a jagged or a sparse tensor; anything else as it is.
+static inline mf_value mf_value_dense(mf_value value) {
+    value.is_jagged = value.is_sparse = false;
+    return value;
 }
 
 mf_value mf_value_int_list(mf_arena *arena, const int64_t *values, int count);

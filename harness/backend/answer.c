@@ -54,12 +54,35 @@ bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b) {
     return true;
 }
 
-bool mf_has_jagged_operand(const mf_step *step) {
+bool mf_takes_components(const mf_step *step) {
     for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->ragged_dim > 0)
+        if (mf_has_components(step->operands[k].before))
             return true;
     }
     return false;
+}
+
+bool mf_involves_sparse(const mf_step *step) {
+    bool found = false;
+    for (int k = 0; k < step->operand_count; k++)
+        found |= mf_is_sparse(step->operands[k].before);
+    for (int i = 0; i < step->output_count; i++)
+        found |= mf_is_sparse(&step->outputs[i]);
+    return found;
+}
+
+// A symbolic size counts as 1, since nothing compares these strides.
+void mf_set_dense_strides(mf_arena *arena, mf_observed *sparse) {
+    mf_size *strides = MF_NEW_ARRAY(arena, mf_size, sparse->rank);
+    int64_t stride = 1;
+    for (int d = sparse->rank - 1; d >= 0; d--) {
+        strides[d] = mf_int(stride);
+        int64_t size = mf_size_is_int(sparse->sizes[d]) ? mf_max(1, sparse->sizes[d].value) : 1;
+        if (__builtin_mul_overflow(stride, size, &stride))
+            stride = 0;
+    }
+    sparse->strides = strides;
+    sparse->offset = mf_int(0);
 }
 
 int64_t mf_observed_numel(const mf_observed *tensor) {

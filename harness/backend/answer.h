@@ -4,12 +4,13 @@
 
 #include "core/case/case.h"
 #include "core/tensor/kernel_library.h"
+#include "core/tensor/sparse.h"
 
 typedef enum mf_observed_kind {
     MF_OBSERVED_ABSENT, // None, or an undefined tensor
     MF_OBSERVED_TENSOR,
     MF_OBSERVED_SCALAR,
-    MF_OBSERVED_OPAQUE, // anything else: a sparse or quantized tensor, a string, a dtype
+    MF_OBSERVED_OPAQUE, // anything else: a quantized tensor, a string, a dtype
 } mf_observed_kind;
 
 // A snapshot of one value.
@@ -31,7 +32,13 @@ typedef struct mf_observed {
     // its rows. `ragged_dim` is 0 for a dense tensor.
     int ragged_dim;
     bool has_lengths;
-    mf_size batch;
+    // A sparse tensor is described as its dense form would be, with a label of its own for a
+    // storage.
+    mf_sparse_format sparse;
+    union {
+        mf_size batch;
+        mf_size stored; // the elements of a sparse tensor
+    };
     mf_value scalar;         // of MF_OBSERVED_SCALAR
     const char *description; // of MF_OBSERVED_OPAQUE
     bool has_unknown_dtype;  // that is what makes it opaque
@@ -101,7 +108,18 @@ static inline bool mf_answer_is_ok(const mf_answer *answer, const mf_case *c) {
 const char *mf_status_name(mf_status status);
 // The value that `ref` names, as last seen before call `call`; NULL for a list or an unknown value.
 const mf_observed *mf_answer_lookup(const mf_answer *answer, mf_ref ref, int call);
-bool mf_has_jagged_operand(const mf_step *step);
+static inline bool mf_is_sparse(const mf_observed *value) {
+    return value->sparse.layout != MF_STRIDED;
+}
+// Whether it is a jagged or a sparse tensor, which no single input can stand for.
+static inline bool mf_has_components(const mf_observed *value) {
+    return value->ragged_dim > 0 || mf_is_sparse(value);
+}
+bool mf_takes_components(const mf_step *step);
+// Whether an operand or an output is sparse.
+bool mf_involves_sparse(const mf_step *step);
+// Gives a sparse tensor the strides of its dense form.
+void mf_set_dense_strides(mf_arena *arena, mf_observed *sparse);
 // Whether two tensors have the same dtype, device, sizes, strides, offset and storage.
 bool mf_observed_same_metadata(const mf_observed *a, const mf_observed *b);
 // Whether a real backend's call changed the operand's bytes or metadata.

@@ -69,6 +69,23 @@ static json_t *alias_to_json(const mf_case *c, const mf_observed *tensor,
     return first ? json_incref(first) : json_null();
 }
 
+// It has no strides, so to a program that knows only strided tensors it stays `opaque`.
+static void make_sparse(json_t *object, const mf_observed *tensor) {
+    const mf_sparse_format *format = &tensor->sparse;
+    const char *layout = mf_layout_names[format->layout];
+    json_t *sparse =
+        json_pack("{ss si si ss so}", "layout", layout, "sparse_dim", format->sparse_dims,
+                  "dense_dim", format->dense_dims, "index_dtype",
+                  mf_dtypes[format->index_dtype].name, "nnz", size_to_json(tensor->stored));
+    if (format->layout == MF_SPARSE_COO)
+        json_object_set_new(sparse, "coalesced", json_boolean(format->is_coalesced));
+    json_object_set_new(object, "sparse", sparse);
+    json_object_set_new(object, "opaque", json_sprintf("torch.%s tensor", layout));
+    json_object_del(object, "strides");
+    json_object_del(object, "offset");
+    json_object_del(object, "alias");
+}
+
 static json_t *tensor_to_json(const mf_observed *tensor, json_t *alias, bool values) {
     json_t *object = json_pack("{ss so so so so}", "dtype", mf_dtypes[tensor->dtype].name, "sizes",
                                sizes_to_json(tensor->sizes, tensor->rank), "strides",
@@ -85,6 +102,8 @@ static json_t *tensor_to_json(const mf_observed *tensor, json_t *alias, bool val
         json_object_set_new(object, "jagged",
                             json_pack("{so si}", "batch", size_to_json(tensor->batch), "ragged_dim",
                                       tensor->ragged_dim));
+    if (mf_is_sparse(tensor))
+        make_sparse(object, tensor);
     if (values && tensor->elements)
         json_object_set_new(object, "values", elements_to_json(tensor));
     return object;

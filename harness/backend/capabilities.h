@@ -46,6 +46,7 @@ typedef struct mf_capabilities {
     // It takes --device, and it takes --python.
     bool takes_device, runs_python;
 
+    bool takes_any_sparse; // any op may be tried on sparse tensors
     // It models one CPU build of PyTorch, whatever device a case names.
     bool models_one_build;
     // Whether other builds of this backend would answer as such a model does. May be NULL.

@@ -26,6 +26,7 @@ typedef enum mf_variant {
     MF_VARIANT_GRADIENT,
     MF_VARIANT_AUTOCAST,
     MF_VARIANT_VIEWS_AND_WRITES,
+    MF_VARIANT_SPARSE,
 } mf_variant;
 
 typedef struct mf_task {

@@ -432,11 +432,22 @@ static mf_variant draw_variant(mf_scheduler *s) {
         gradient = !s->has_many_ops ? 20 : s->is_slow ? 12 : 6;
         autocast = !s->has_many_ops ? 12 : 3;
     }
-    int drawn = gradient + autocast + program > 0 ? mf_rng_below(&s->rng, 100) : 100;
-    return drawn < gradient                        ? MF_VARIANT_GRADIENT
-           : drawn < gradient + autocast           ? MF_VARIANT_AUTOCAST
-           : drawn < gradient + autocast + program ? MF_VARIANT_VIEWS_AND_WRITES
-                                                   : MF_VARIANT_NONE;
+    // A pair of our own draws sparse operands in its generators, for the ops that it models.
+    int sparse = pair->fake->is_real || !pair->fake->can.takes_any_sparse ||
+                         !pair->real->can.takes_any_sparse
+                     ? 0
+                 : s->has_many_ops ? 3
+                                   : 6;
+    const int percents[] = {[MF_VARIANT_GRADIENT] = gradient,
+                            [MF_VARIANT_AUTOCAST] = autocast,
+                            [MF_VARIANT_VIEWS_AND_WRITES] = program,
+                            [MF_VARIANT_SPARSE] = sparse};
+    int drawn = gradient + autocast + program + sparse > 0 ? mf_rng_below(&s->rng, 100) : 100;
+    for (int variant = 0; variant < MF_COUNT(percents); drawn -= percents[variant++]) {
+        if (drawn < percents[variant])
+            return (mf_variant)variant;
+    }
+    return MF_VARIANT_NONE;
 }
 
 // An op's seeds show how its users call it.
@@ -455,6 +466,9 @@ static mf_variant favour_seeded_variant(mf_scheduler *s, const mf_op *op, mf_var
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
     const mf_op *op = task->op;
     uint32_t ignored = s->campaign->settings.judge.pair.fake->can.conventions.ignored_kinds;
+    // Few custom ops are meant for sparse tensors, and a seed shows those that are.
+    if (variant == MF_VARIANT_SPARSE && mf_op_is_custom(op))
+        return false;
     if ((variant == MF_VARIANT_GRADIENT && ignored >> MF_KIND_GRADIENT & 1U) ||
         (variant == MF_VARIANT_AUTOCAST && ignored >> MF_KIND_AUTOCAST & 1U &&
          !op->usage.under_autocast))

@@ -1,6 +1,7 @@
 #include "harness/campaign/variants.h"
 
 #include "harness/generate/gradients.h"
+#include "harness/generate/sparse_operands.h"
 #include "harness/generate/views_and_writes.h"
 
 enum { AUTOCAST_GRADIENT_PERCENT = 5 };
@@ -20,6 +21,10 @@ bool mf_make_variants(mf_worker *worker, mf_variant variant, mf_rng *rng, mf_cas
             continue;
         if (variant == MF_VARIANT_GRADIENT)
             mf_require_grad(&maker, cases[slot]);
+        if (variant == MF_VARIANT_SPARSE) {
+            mf_make_operands_sparse(&maker, cases[slot]);
+            continue;
+        }
         int percent = mf_last_subject(cases[slot])->op->usage.under_autocast
                           ? 100
                           : AUTOCAST_GRADIENT_PERCENT;

@@ -60,7 +60,7 @@ static void append_restride(const mf_maker *maker, mf_case *c, mf_value tensor,
 void mf_append_views_and_writes(const mf_maker *maker, mf_case *c, const mf_answer *known) {
     mf_rng *rng = maker->rng;
     const mf_step *step = &known->steps[0];
-    if (step->operand_count == 0 || step->output_count == 0 || mf_has_jagged_operand(step))
+    if (step->operand_count == 0 || step->output_count == 0 || mf_takes_components(step))
         return;
     const mf_operand *operand =
         &step->operands[mf_rng_percent(rng, 70) ? 0 : mf_rng_below(rng, step->operand_count)];

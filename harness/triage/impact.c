@@ -117,7 +117,7 @@ static mf_case *with_consumer(mf_arena *arena, const mf_case *c, const mf_answer
         return NULL;
     const mf_observed *tensor =
         is_output ? &step->outputs[m->output] : mf_operand_now(&step->operands[m->operand]);
-    if (tensor->kind != MF_OBSERVED_TENSOR || tensor->ragged_dim)
+    if (tensor->kind != MF_OBSERVED_TENSOR || mf_has_components(tensor))
         return NULL;
     mf_value value = {.kind = MF_VALUE_REF,
                       .ref = is_output ? (mf_ref){false, m->call, tensor->item, tensor->subitem}

@@ -28,6 +28,8 @@ static const char *const trait_names[MF_TRAIT_COUNT] = {
     [MF_TRAIT_REQUIRES_GRAD] = "requires grad",
     [MF_TRAIT_GRADIENT] = "gradient",
     [MF_TRAIT_TANGENT] = "given tangent",
+    [MF_TRAIT_SPARSE_COO] = "sparse COO",
+    [MF_TRAIT_SPARSE_COMPRESSED] = "sparse compressed",
 };
 
 bool mf_dtype_trait(mf_dtype dtype, mf_trait *trait) {
@@ -149,6 +151,9 @@ static void collect_from_tensor(trait_collector *s, int argument, const mf_obser
     if (mf_dtype_trait(tensor.dtype, &by_dtype))
         add_trait_if(s, by_dtype, true);
     add_trait_if(s, MF_TRAIT_RESIZED_OUT, resized);
+    bool is_coo = observed->sparse.layout == MF_SPARSE_COO;
+    add_trait_if(s, is_coo ? MF_TRAIT_SPARSE_COO : MF_TRAIT_SPARSE_COMPRESSED,
+                 mf_is_sparse(observed));
     add_trait_if(s, MF_TRAIT_STRIDES, !resized && !mf_input_has_default_strides(&tensor));
     add_trait_if(s, MF_TRAIT_REQUIRES_GRAD, tensor.requires_grad);
     add_trait_if(s, MF_TRAIT_OFFSET, tensor.offset != 0);

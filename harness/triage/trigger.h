@@ -32,6 +32,8 @@ typedef enum mf_trait {
     MF_TRAIT_REQUIRES_GRAD, // an operand does, in a call other than `grad`
     MF_TRAIT_GRADIENT,      // the call is `grad`. The other traits are those of its forward call
     MF_TRAIT_TANGENT,       // it is given tangents
+    MF_TRAIT_SPARSE_COO,    // the layout of an operand
+    MF_TRAIT_SPARSE_COMPRESSED,
     MF_TRAIT_COUNT,
 } mf_trait;
 
@@ -42,7 +44,7 @@ enum {
     MF_LAYOUT_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_CHAINED, MF_TRAIT_BROADCAST),
     MF_DTYPE_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_DOUBLE, MF_TRAIT_COMPLEX),
     MF_DETAIL_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_OVERLAP, MF_TRAIT_EMPTY_LIST) |
-                       MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT),
+                       MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_SPARSE_COMPRESSED),
     MF_SCALAR_TRAITS = MF_TRAIT_RANGE(MF_TRAIT_FLOAT_SCALAR, MF_TRAIT_COMPLEX_SCALAR),
 };
 

@@ -166,6 +166,25 @@ static bool can_exist(const mf_observed *tensor) {
     return numel == 0 || (numel < 0x1p58 && reach < 0x1p58);
 }
 
+static void read_rows(reader *r, const json_t *json, mf_observed *tensor) {
+    tensor->batch = read_size(r, json_array_get(json, 0));
+    tensor->ragged_dim = index_at(r, json, 1);
+    r->malformed |= tensor->ragged_dim < 1 || tensor->ragged_dim > tensor->rank;
+    tensor->has_lengths = json_is_true(json_array_get(json, 2));
+}
+
+static void read_sparse_format(reader *r, const json_t *json, mf_observed *tensor) {
+    mf_dtype index_dtype = MF_I64;
+    int layout = choice_at(r, json, 0, mf_layout_names, MF_LAYOUT_COUNT);
+    int sparse_dims = index_at(r, json, 2), dense_dims = index_at(r, json, 3);
+    r->malformed |= !mf_dtype_from_name(string_at(r, json, 1), &index_dtype) || sparse_dims < 0 ||
+                    dense_dims < 0 || sparse_dims > UINT8_MAX || dense_dims > UINT8_MAX;
+    tensor->sparse = (mf_sparse_format){(uint8_t)layout, (uint8_t)index_dtype, (uint8_t)sparse_dims,
+                                        (uint8_t)dense_dims, json_is_true(json_array_get(json, 4))};
+    tensor->stored = read_size(r, json_array_get(json, 5));
+    mf_set_dense_strides(r->arena, tensor);
+}
+
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
     r->malformed |= tensor.storage < 1;
@@ -192,13 +211,9 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
         r->limit = MF_TOO_LARGE;
         r->limit_message = "a result spans more memory than there can be";
     }
-    const json_t *rows = json_array_get(json, 7);
-    if (json_is_array(rows)) {
-        tensor.batch = read_size(r, json_array_get(rows, 0));
-        tensor.ragged_dim = index_at(r, rows, 1);
-        r->malformed |= tensor.ragged_dim < 1 || tensor.ragged_dim > tensor.rank;
-        tensor.has_lengths = json_is_true(json_array_get(rows, 2));
-    }
+    const json_t *parts = json_array_get(json, 7);
+    if (json_is_array(parts))
+        (json_array_size(parts) > 3 ? read_sparse_format : read_rows)(r, parts, &tensor);
     tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
     tensor.requires_grad = json_is_true(json_array_get(json, 9));
     return tensor;

@@ -60,6 +60,8 @@ static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected
         *kind = MF_KIND_DTYPE;
     else if (expected->has_device && !is_on(tensor->device, expected->device, is_real))
         *kind = MF_KIND_DEVICE;
+    else if (mf_is_sparse(tensor))
+        return false;
     else if (expected->has_strides &&
              !matches_all(cmp, expected->strides, tensor->strides, tensor->rank))
         *kind = wrong_stride_matters(cmp, expected, tensor) ? MF_KIND_STRIDE : MF_KIND_STRIDE_EXACT;

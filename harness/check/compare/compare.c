@@ -149,13 +149,13 @@ static bool is_refusal_predictable(const mf_comparison *cmp, mf_status refusal) 
 
 // A fake side that answers "too large" or "data-dependent" is normally not reported, so a kernel
 // that did so wrongly would go untested. If both sides refuse exactly, that answer is wrong for a
-// valid call that has no data-dependent value or jagged operand.
+// valid call that has no data-dependent value, and no jagged or sparse operand.
 static bool gave_up_needlessly(const mf_comparison *cmp) {
     mf_status status = mf_step_of(cmp, MF_SIDE_FAKE)->status;
     if (!mf_pair_refuses_exactly(cmp->pair) || mf_step_of(cmp, MF_SIDE_REAL)->status != MF_OK)
         return false;
     return (status == MF_TOO_LARGE || status == MF_DATA_DEPENDENT) &&
-           !has_data_dependent_values(cmp) && !mf_has_jagged_operand(mf_step_of(cmp, MF_SIDE_REAL));
+           !has_data_dependent_values(cmp) && !mf_takes_components(mf_step_of(cmp, MF_SIDE_REAL));
 }
 
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {

@@ -159,3 +159,16 @@ typedef enum mf_device_effect {
 // Whether the case names an accelerator, so that the real side ran it on the CPU instead.
 bool mf_was_moved_to_cpu(const mf_comparison *cmp);
 mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place);
+
+// Reports that a field differs. On an operand that is a `mutation`, whichever field it is.
+void mf_report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
+                          const char *fake, const char *real);
+
+// sparse.c
+
+// For two tensors of which one is sparse. Returns whether their sizes can be compared.
+bool mf_compare_sparse_formats(mf_comparison *cmp, mf_place place, const mf_observed *fake,
+                               const mf_observed *real);
+// Whether the two numbers are what each side says that a sparse operand stores, and the fake side
+// says 0 because it does not know.
+bool mf_counts_unknown_elements(const mf_comparison *cmp, mf_size predicted, mf_size real);

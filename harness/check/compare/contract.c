@@ -105,6 +105,9 @@ void mf_check_contract(mf_comparison *cmp, mf_side side) {
     contract k = {cmp, side, (side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real)->name,
                   cmp->c->calls[cmp->call].op, mf_step_of(cmp, side)};
     check_writes(&k);
+    // The schemas do not say which components of a sparse tensor are shared.
+    if (mf_involves_sparse(k.step))
+        return;
     if (side == MF_SIDE_REAL && mf_must_write(k.op))
         check_declared_writes(&k);
     for (int i = 0; i < k.step->output_count && k.op->schema.return_count > 0; i++) {

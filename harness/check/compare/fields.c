@@ -7,10 +7,19 @@ static bool agrees(const mf_comparison *cmp, mf_size predicted, mf_size real) {
     return (predicted.expr && !mf_concrete_size(cmp, predicted, &value)) || value == real.value;
 }
 
-static bool same_shape(const mf_comparison *cmp, const mf_observed *fake, const mf_observed *real) {
+// For a size that may be a sparse operand's number of stored elements. Later calls would get it.
+static bool size_agrees(mf_comparison *cmp, mf_size predicted, mf_size real) {
+    if (agrees(cmp, predicted, real))
+        return true;
+    bool is_unknown = mf_counts_unknown_elements(cmp, predicted, real);
+    cmp->stop_after_call |= is_unknown;
+    return is_unknown;
+}
+
+static bool same_shape(mf_comparison *cmp, const mf_observed *fake, const mf_observed *real) {
     bool same = fake->rank == real->rank;
     for (int d = 0; same && d < real->rank; d++)
-        same = agrees(cmp, fake->sizes[d], real->sizes[d]);
+        same = size_agrees(cmp, fake->sizes[d], real->sizes[d]);
     return same;
 }
 
@@ -26,9 +35,8 @@ static const char *message_prefix(const mf_comparison *cmp, mf_place place) {
     return step->output_count > 1 ? mf_arena_printf(cmp->arena, "output %d: ", place.output) : "";
 }
 
-// Wrong metadata on an operand is a `mutation`, whichever field it is in.
-static void report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
-                              const char *fake, const char *real) {
+void mf_report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
+                          const char *fake, const char *real) {
     if (place.operand != MF_NONE && !mf_kind_is_note(kind) &&
         !mf_is_by_convention(cmp, kind, place))
         kind = MF_KIND_MUTATION;
@@ -43,7 +51,7 @@ static void report_unused_layout(mf_comparison *cmp, mf_place place, const char 
     if (mf_has_unbacked_symbols(cmp))
         cmp->stop_after_call = true;
     else
-        report_difference(cmp, MF_KIND_STRIDE_EXACT, place, field, fake, real);
+        mf_report_difference(cmp, MF_KIND_STRIDE_EXACT, place, field, fake, real);
 }
 
 static void compare_strides(mf_comparison *cmp, mf_place place, const mf_observed *fake,
@@ -60,7 +68,7 @@ static void compare_strides(mf_comparison *cmp, mf_place place, const mf_observe
     const char *predicted = mf_sizes_string(cmp->arena, fake->strides, fake->rank);
     const char *actual = mf_sizes_string(cmp->arena, real->strides, real->rank);
     if (matters && mf_observed_numel(real) > 0)
-        report_difference(cmp, MF_KIND_STRIDE, place, "strides", predicted, actual);
+        mf_report_difference(cmp, MF_KIND_STRIDE, place, "strides", predicted, actual);
     else
         report_unused_layout(cmp, place, "strides", predicted, actual);
 }
@@ -72,7 +80,7 @@ static void compare_offsets(mf_comparison *cmp, mf_place place, const mf_observe
     const char *predicted = mf_size_string(cmp->arena, fake->offset),
                *actual = mf_size_string(cmp->arena, real->offset);
     if (mf_observed_numel(real) > 0)
-        report_difference(cmp, MF_KIND_OFFSET, place, "offset", predicted, actual);
+        mf_report_difference(cmp, MF_KIND_OFFSET, place, "offset", predicted, actual);
     else
         report_unused_layout(cmp, place, "offset", predicted, actual);
 }
@@ -102,7 +110,7 @@ static bool compare_storages(mf_comparison *cmp, mf_place place, const mf_observ
                *actual = storage_name(cmp, MF_SIDE_REAL, real);
     if (strcmp(predicted, actual) == 0)
         return true;
-    report_difference(cmp, MF_KIND_ALIAS, place, "storage", predicted, actual);
+    mf_report_difference(cmp, MF_KIND_ALIAS, place, "storage", predicted, actual);
     return false;
 }
 
@@ -117,32 +125,40 @@ static const char *describe_jagged(const mf_comparison *cmp, const mf_observed *
 static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
     if (fake->dtype != real->dtype)
-        report_difference(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
-                          mf_dtypes[real->dtype].name);
+        mf_report_difference(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
+                             mf_dtypes[real->dtype].name);
     if (!mf_device_same(fake->device, real->device) && !mf_was_moved_to_cpu(cmp))
-        report_difference(cmp, MF_KIND_DEVICE, place, "device",
-                          mf_device_type_names[fake->device.type],
-                          mf_device_type_names[real->device.type]);
+        mf_report_difference(cmp, MF_KIND_DEVICE, place, "device",
+                             mf_device_type_names[fake->device.type],
+                             mf_device_type_names[real->device.type]);
     if (fake->requires_grad != real->requires_grad && place.output != MF_NONE)
-        report_difference(cmp, MF_KIND_REQUIRES_GRAD, place, "requires_grad",
-                          fake->requires_grad ? "True" : "False",
-                          real->requires_grad ? "True" : "False");
-    bool same_storage = compare_storages(cmp, place, fake, real);
+        mf_report_difference(cmp, MF_KIND_REQUIRES_GRAD, place, "requires_grad",
+                             fake->requires_grad ? "True" : "False",
+                             real->requires_grad ? "True" : "False");
+    bool is_sparse = mf_is_sparse(fake) || mf_is_sparse(real);
+    if (is_sparse && !mf_compare_sparse_formats(cmp, place, fake, real))
+        return;
+    // FakeTensor keeps no components, so those that it hands out are in no storage of the case.
+    bool is_component = mf_involves_sparse(mf_step_of(cmp, MF_SIDE_REAL)) &&
+                        cmp->c->calls[cmp->call].op->form == MF_FORM_VIEW &&
+                        !cmp->pair->fake->is_real && !cmp->pair->fake->can.refuses_exactly;
+    bool same_storage = !is_sparse && !is_component && compare_storages(cmp, place, fake, real);
     if (fake->ragged_dim != real->ragged_dim || fake->has_lengths != real->has_lengths ||
-        !agrees(cmp, fake->batch, real->batch)) {
-        report_difference(cmp, MF_KIND_SHAPE, place, "layout", describe_jagged(cmp, fake),
-                          describe_jagged(cmp, real));
+        (real->ragged_dim > 0 && !agrees(cmp, fake->batch, real->batch))) {
+        mf_report_difference(cmp, MF_KIND_SHAPE, place, "layout", describe_jagged(cmp, fake),
+                             describe_jagged(cmp, real));
         return;
     }
     if (!same_shape(cmp, fake, real)) {
-        report_difference(cmp, MF_KIND_SHAPE, place, "sizes",
-                          mf_sizes_string(cmp->arena, fake->sizes, fake->rank),
-                          mf_sizes_string(cmp->arena, real->sizes, real->rank));
+        mf_report_difference(cmp, MF_KIND_SHAPE, place, "sizes",
+                             mf_sizes_string(cmp->arena, fake->sizes, fake->rank),
+                             mf_sizes_string(cmp->arena, real->sizes, real->rank));
         return;
     }
     // If one side returns a view and the other a copy, different strides and offsets follow from
     // the `alias` mismatch, and are not reported.
-    if (same_storage) {
+    if (same_storage &&
+        !(cmp->stop_after_call && mf_involves_sparse(mf_step_of(cmp, MF_SIDE_REAL)))) {
         compare_strides(cmp, place, fake, real);
         compare_offsets(cmp, place, fake, real);
     }
@@ -158,6 +174,8 @@ static const char *type_name(const mf_observed *value) {
                                           [MF_VALUE_COMPLEX] = "a complex"};
     if (value->kind == MF_OBSERVED_SCALAR)
         return numbers[value->scalar.kind];
+    if (mf_is_sparse(value))
+        return "a sparse tensor";
     return value->kind == MF_OBSERVED_TENSOR   ? "a tensor"
            : value->kind == MF_OBSERVED_ABSENT ? "None"
                                                : value->description;
@@ -180,18 +198,19 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
     const mf_value *predicted = &fake->scalar, *actual = &real->scalar;
     if (cmp->pair->fake->is_real)
         mf_compare_values(cmp, place, fake, real);
-    else if (predicted->kind == MF_VALUE_INT && !agrees(cmp, predicted->integer, actual->integer))
-        report_difference(cmp, MF_KIND_SHAPE, place, "result",
-                          mf_size_string(cmp->arena, predicted->integer),
-                          mf_size_string(cmp->arena, actual->integer));
+    else if (predicted->kind == MF_VALUE_INT &&
+             !size_agrees(cmp, predicted->integer, actual->integer))
+        mf_report_difference(cmp, MF_KIND_SHAPE, place, "result",
+                             mf_size_string(cmp->arena, predicted->integer),
+                             mf_size_string(cmp->arena, actual->integer));
     else if (predicted->kind == MF_VALUE_BOOL &&
              (predicted->unknown ? takes_known_integers(cmp)
                                  : predicted->boolean != actual->boolean))
-        report_difference(cmp, MF_KIND_SHAPE, place, "result",
-                          predicted->unknown   ? "unknown"
-                          : predicted->boolean ? "True"
-                                               : "False",
-                          actual->boolean ? "True" : "False");
+        mf_report_difference(cmp, MF_KIND_SHAPE, place, "result",
+                             predicted->unknown   ? "unknown"
+                             : predicted->boolean ? "True"
+                                                  : "False",
+                             actual->boolean ? "True" : "False");
 }
 
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
@@ -201,13 +220,13 @@ static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed
     if (!has_tensor && (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE))
         cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
-        report_difference(
+        mf_report_difference(
             cmp, fake->has_unknown_dtype || real->has_unknown_dtype ? MF_KIND_DTYPE : MF_KIND_SHAPE,
             place, "result", type_name(fake), type_name(real));
     else if (real->kind == MF_OBSERVED_TENSOR)
         compare_tensors(cmp, place, fake, real);
     else if (real->kind == MF_OBSERVED_SCALAR && fake->scalar.kind != real->scalar.kind)
-        report_difference(cmp, MF_KIND_DTYPE, place, "result", type_name(fake), type_name(real));
+        mf_report_difference(cmp, MF_KIND_DTYPE, place, "result", type_name(fake), type_name(real));
     else if (real->kind == MF_OBSERVED_SCALAR)
         compare_numbers(cmp, place, fake, real);
 }

@@ -77,6 +77,8 @@ static void bind_output(mf_comparison *cmp, int output, const mf_observed *fake,
         bind(cmp, output, fake->scalar.integer, real->scalar.integer.value);
     for (int d = 0; d < real->rank; d++)
         bind(cmp, output, fake->sizes[d], real->sizes[d].value);
+    if (mf_is_sparse(fake) && mf_is_sparse(real))
+        bind(cmp, output, fake->stored, real->stored.value);
 }
 
 static void check_facts(mf_comparison *cmp) {

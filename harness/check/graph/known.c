@@ -29,7 +29,7 @@ mf_known_value *mf_find_known(const mf_known_values *known, mf_ref ref) {
 }
 
 bool mf_set_known_layout(mf_known_value *value, const mf_observed *tensor) {
-    if (tensor->kind != MF_OBSERVED_TENSOR || tensor->ragged_dim > 0)
+    if (tensor->kind != MF_OBSERVED_TENSOR || mf_has_components(tensor))
         return false;
     mf_input input = mf_observed_to_input(tensor);
     bool is_concrete = mf_size_pin(tensor->offset, &input.offset);
@@ -124,7 +124,7 @@ static void learn_annotation(mf_known_values *known, mf_known_results *results,
     mf_known_value *value = find_item(results, expected->item, expected->subitem);
     const mf_input *seen = value && value->is_tensor ? &value->tensor : NULL;
     // An annotation does not say that a tensor is sparse or jagged, so it cannot stand for one.
-    if (output && !value && (output->kind != MF_OBSERVED_TENSOR || output->ragged_dim > 0))
+    if (output && !value && (output->kind != MF_OBSERVED_TENSOR || mf_has_components(output)))
         return;
     mf_bind_size_names(known->arena, &known->names, expected, seen ? output : NULL);
     mf_input tensor;

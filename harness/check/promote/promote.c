@@ -203,7 +203,7 @@ static void rewrite_call(rewriter *r) {
 
     bool accepted = r->call.index < r->call.known->step_count &&
                     r->call.known->steps[r->call.index].status == MF_OK;
-    bool has_entry = accepted && !mf_has_jagged_operand(&r->call.known->steps[r->call.index]) &&
+    bool has_entry = accepted && !mf_takes_components(&r->call.known->steps[r->call.index]) &&
                      call.op && call.op->index < r->promoter->op_count;
     r->call.rule = has_entry ? r->promoter->entries[call.op->index].rule : NULL;
     if (r->call.rule && r->call.rule->flags & MF_WORKS_ON_LISTS)

@@ -8,6 +8,7 @@
 #include "core/case/storages.h"
 #include "core/case/text.h"
 #include "core/tensor/jagged.h"
+#include "core/tensor/sparse.h"
 
 static bool is_keyword(const char *name, size_t length) {
     static const char *const keywords[] = {
@@ -107,6 +108,8 @@ static void add_op(mf_text *text, const mf_op *op) {
     const char *name = op->schema.name;
     if (strcmp(op->name, MF_JAGGED_OP) == 0)
         mf_text_add(text, "torch.nested.nested_tensor_from_jagged");
+    else if (mf_op_declares_sparse(op))
+        mf_text_printf(text, "sparse_%s", name);
     else if (strcmp(op->schema.space, "operator") != 0)
         add_attribute_path(text, op->name, strlen(op->name));
     else if (strcmp(name, "min") == 0 || strcmp(name, "max") == 0)

@@ -138,7 +138,7 @@ static const char *observe_output(mf_script *s) {
     const char *value = output(s), *tensor = value;
     if (json_object_get(real, "jagged"))
         tensor = mf_arena_printf(&s->arena, "dense(%s)", value);
-    bool is_plain = json_object_get(real, "sizes") && json_object_get(fake, "sizes") &&
+    bool is_plain = json_object_get(real, "strides") && json_object_get(fake, "strides") &&
                     !json_object_get(real, "jagged") && !json_object_get(fake, "jagged");
     mf_text *text = &s->observation;
     switch (s->mismatch.kind) {

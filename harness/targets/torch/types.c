@@ -36,8 +36,8 @@ static const mf_report_hooks eager_reports = {.write_reproducer = mf_torch_write
 const mf_backend_type mf_torch_fake_type = {
     .name = "torch-fake",
     .open = mf_torch_open_without_data,
-    .can = {ANY_TORCH, .microseconds_per_call = 300, .takes_device = true, .has_autograd = true,
-            .stage = "fake"},
+    .can = {ANY_TORCH, .microseconds_per_call = 300, .takes_any_sparse = true, .takes_device = true,
+            .has_autograd = true, .stage = "fake"},
     .fake_flag = "--torch",
     .reports = &fake_reports,
 };
@@ -45,14 +45,14 @@ const mf_backend_type mf_torch_fake_type = {
 const mf_backend_type mf_torch_meta_type = {
     .name = "torch-meta",
     .open = mf_torch_open_without_data,
-    .can = {ANY_TORCH, .microseconds_per_call = 100},
+    .can = {ANY_TORCH, .microseconds_per_call = 100, .takes_any_sparse = true},
     .reports = &plain_reports,
 };
 
 const mf_backend_type mf_torch_eager_type = {
     .name = "torch-eager",
     .open = mf_torch_open_with_data,
-    .can = {ANY_TORCH, .microseconds_per_call = 30, .takes_device = true,
+    .can = {ANY_TORCH, .microseconds_per_call = 30, .takes_any_sparse = true, .takes_device = true,
             .has_erratic_deaths = true, .audits = true, .has_autograd = true,
             .alias_refusal = "must not also be an input"}, // torch.library.custom_op checks this
     .real_flag = "--torch",

@@ -169,6 +169,7 @@ void mf_shrink(mf_shrinker *s) {
         if (s->keeps_annotations)
             continue;
         mf_shrink_autograd(s);
+        mf_shrink_sparse_operands(s);
         mf_shrink_arguments(s);
         mf_shrink_traits(s);
         mf_shrink_rows(s);

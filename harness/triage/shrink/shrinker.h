@@ -72,6 +72,7 @@ void mf_shrink_autograd(mf_shrinker *s);
 void mf_shrink_traits(mf_shrinker *s);
 void mf_shrink_arguments(mf_shrinker *s);
 void mf_shrink_sizes(mf_shrinker *s);
+void mf_shrink_sparse_operands(mf_shrinker *s);
 void mf_shrink_rows(mf_shrinker *s);
 void mf_shrink_details(mf_shrinker *s);
 void mf_shrink(mf_shrinker *s);

@@ -16,6 +16,24 @@ def dense(tensor: torch.Tensor) -> torch.Tensor:
     return tensor._values if is_jagged(tensor) else tensor
 
 
+def is_sparse(value: object) -> bool:
+    """Whether the value is a tensor of one of the sparse layouts."""
+    return isinstance(value, torch.Tensor) and "sparse" in str(value.layout)
+
+
+def index_dtype_of(sparse: torch.Tensor) -> Any:
+    if sparse.layout == torch.sparse_coo:
+        return torch.int64
+    by_rows = sparse.layout in (torch.sparse_csr, torch.sparse_bsr)
+    return (sparse.crow_indices() if by_rows else sparse.ccol_indices()).dtype
+
+
+def format_of(sparse: torch.Tensor) -> list[Any]:
+    """The sparse and the dense dims, and whether it is coalesced."""
+    is_coalesced = sparse.layout == torch.sparse_coo and sparse.is_coalesced()
+    return [sparse.sparse_dim(), sparse.dense_dim(), is_coalesced]
+
+
 def opaque_kind(tensor: torch.Tensor) -> str | None:
     """Names the kind of a tensor that sizes and strides cannot describe, such as a sparse one."""
     if tensor.is_nested:
@@ -33,6 +51,8 @@ def tensors_in(value: Any) -> list[torch.Tensor]:
 
 def dtype_of(value: Any) -> Any:
     """A tensor's dtype, or the type of anything else."""
+    if is_sparse(value):
+        return value.dtype, index_dtype_of(value)
     return getattr(value, "dtype", type(value).__name__.removeprefix("Sym").lower())
 
 
@@ -40,6 +60,8 @@ def shape_of(value: Any) -> Any:
     """A tensor's sizes, or what it is if it has none. Anything else stands for itself."""
     if is_jagged(value):
         return list(dense(value).shape), value.size(0), value._ragged_idx, value.lengths() is None
+    if is_sparse(value):
+        return list(value.shape), str(value.layout), format_of(value)
     return opaque_kind(value) or list(value.shape) if isinstance(value, torch.Tensor) else value
 
 

@@ -5,13 +5,21 @@ from typing import Any
 
 import torch
 
-from metafuzz.portable.tensors import dense, is_jagged, opaque_kind
+from metafuzz.portable.tensors import (
+    dense,
+    format_of,
+    index_dtype_of,
+    is_jagged,
+    is_sparse,
+    opaque_kind,
+)
 from metafuzz.worker import dtypes, jagged
 from metafuzz.worker.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 
 ELEMENTS = 8  # their place in a tensor's description
+MOST_DENSIFIED = 1 << 22  # elements of a sparse tensor
 CPU = torch.device("cpu")
 SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
 
@@ -52,12 +60,12 @@ def storage_bytes(storage: torch.UntypedStorage) -> bytes:
 
 def packed_elements(tensor: torch.Tensor) -> str | None:
     """The elements, row-major and in hexadecimal, with conjugate and negative bits resolved."""
-    if tensor.is_meta:
+    if tensor.is_meta or (is_sparse(tensor) and tensor.numel() > MOST_DENSIFIED):
         return None
     packed = torch.empty(tensor.shape, dtype=tensor.dtype)
     # Copying is not defined for every dtype, and that must not be reported as the call's refusal.
     try:
-        packed.copy_(tensor.detach())
+        packed.copy_(tensor.detach().to_dense())
     except RuntimeError:
         return None
     return storage_bytes(packed.untyped_storage()).hex()
@@ -71,7 +79,7 @@ class Observer:
         self.meta_as = meta_as
         self.next_storage = input_count + 1
         # Holding each storage keeps its address from being reused.
-        self.storages: dict[int, tuple[int, torch.UntypedStorage]] = {}
+        self.storages: dict[int, tuple[int, object]] = {}
 
     def label(self, tensor: torch.Tensor, number: int) -> None:
         """Gives an input's storage its number, unless an earlier input did."""
@@ -81,9 +89,12 @@ class Observer:
     def storage_number(self, tensor: torch.Tensor) -> int:
         """The number of a tensor's storage."""
         storage = tensor.untyped_storage()
-        known = self.storages.get(storage._cdata)
+        return self.number_of(storage._cdata, storage)
+
+    def number_of(self, address: int, holder: object) -> int:
+        known = self.storages.get(address)
         if known is None:
-            known = self.storages[storage._cdata] = (self.next_storage, storage)
+            known = self.storages[address] = (self.next_storage, holder)
             self.next_storage += 1
         return known[0]
 
@@ -91,12 +102,26 @@ class Observer:
         """Describes any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
+        if is_sparse(value):
+            return self.describe_sparse(value)
         if not is_jagged(value):
             return self.describe_tensor(value, None)
         if not 0 < value._ragged_idx < len(value._size):
             return ("opaque", "jagged tensor with no ragged dim")
         rows = (plain(value._size[0]), value._ragged_idx, value._lengths is not None)
         return self.describe_tensor(dense(value), rows)
+
+    def describe_sparse(self, value: torch.Tensor) -> Description:
+        """Describes it as its dense form, in a storage that stands for the tensor itself."""
+        try:
+            index_dtype = dtypes.name_of(index_dtype_of(value))
+            parts = (str(value.layout)[len("torch.") :], index_dtype, *format_of(value))
+            parts += (plain(value._nnz()),)
+        except (RuntimeError, NotImplementedError):  # a fake kernel may make a malformed one
+            return ("opaque", opaque_kind(value))
+        sizes = (*map(plain, value.shape),)
+        label = self.number_of(value._cdata, value)
+        return self.description(value, label, (0, sizes, (0,) * len(sizes)), parts)
 
     def describe_tensor(self, value: torch.Tensor, rows: tuple[Any, ...] | None) -> Description:
         """Describes a dense tensor. With `rows`, it holds the values of a jagged one."""
@@ -114,10 +139,15 @@ class Observer:
             sizes, strides, offset = (*map(plain, sizes),), (*map(plain, strides),), plain(offset)
         elif self.max_elements is not None and value.numel() > self.max_elements:
             raise TooLargeError(f"a result has {value.numel()} elements")
+        return self.description(value, storage, (offset, sizes, strides), rows)
+
+    def description(
+        self, value: torch.Tensor, storage: int, layout: Any, parts: Any
+    ) -> Description:
         device = "cpu" if value.device == CPU else str(value.device)
         device = self.meta_as if device == "meta" else device
         dtype = dtypes.name_of(value.dtype)
-        description = ("tensor", dtype, device, storage, offset, sizes, strides, rows)
+        description = ("tensor", dtype, device, storage, *layout, parts)
         return (*description, None, True) if value.requires_grad else description
 
 

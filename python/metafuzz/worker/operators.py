@@ -12,6 +12,7 @@ import torch
 import torch._inductor.inductor_prims  # registers the ops that decomposed graphs call
 from torch._library.custom_ops import OPDEFS
 
+from metafuzz.portable.sparse import sparse_coo, sparse_csr
 from metafuzz.worker import autograd, devices
 from metafuzz.worker.jagged import jagged
 from metafuzz.worker.refusals import message
@@ -37,6 +38,13 @@ ANY_DEVICE_KEYS = (
     "CompositeExplicitAutogradNonFunctional",
 )
 
+# What a case writes as plain functions.
+SYNTAX: dict[str, Callable[..., Any]] = {
+    "nested.jagged.default": jagged,
+    "sparse.coo.default": sparse_coo,
+    "sparse.csr.default": sparse_csr,
+    autograd.GRAD: autograd.grad,
+}
 # What dynamic FX graphs do with sizes.
 SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
     "operator.min.default": torch.sym_min,
@@ -106,12 +114,8 @@ def catalogue(device_name: str) -> dict[str, Any]:
 @functools.cache
 def find(name: str) -> Callable[..., Any] | None:
     """The op called "aten.add.out", if this PyTorch has it."""
-    if name == "nested.jagged.default":
-        return jagged
-    if name == autograd.GRAD:
-        return autograd.grad
-    if name in SIZE_ARITHMETIC:
-        return SIZE_ARITHMETIC[name]
+    if function := SYNTAX.get(name) or SIZE_ARITHMETIC.get(name):
+        return function
     found: Any = torch.ops
     for part in name.split("."):
         found = getattr(found, part, None)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from metafuzz.portable.tensors import dense
+from metafuzz.portable.tensors import dense, is_sparse
 from metafuzz.worker import autograd, devices, dtypes, operators, progress, refusals
 from metafuzz.worker.observer import Description, Observer, storage_bytes, with_elements
 from metafuzz.worker.refusals import BadArgumentError, Refusal
@@ -289,7 +289,12 @@ class Run:
         """A leaf's description, storage and bytes, before a call."""
         is_first_call = len(self.slots) == len(self.case["inputs"])
         description = leaf.description if is_first_call else self.observer.describe(leaf.value)
-        if self.side.is_real and description and description[0] == "tensor":
+        if (
+            self.side.is_real
+            and description
+            and description[0] == "tensor"
+            and not is_sparse(leaf.value)
+        ):
             storage = dense(leaf.value).untyped_storage()
             return description, storage, storage_bytes(storage)
         return description, None, b""

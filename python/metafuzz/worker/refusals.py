@@ -55,6 +55,7 @@ NEEDS_DATA = any_of(
 NEEDS_PLAIN_SIZES = any_of(r"on tensor with symbolic sizes", r"expected to contain only concrete")
 BAD_CONTENTS = any_of(
     r"do not describe rows of",
+    r"out of range or out of order",
     r"device-side assert",
     r"index -?\d+ is out of bounds",
     r"index out of range in self",
