@@ -61,6 +61,11 @@ static void tell_if_cut_short(replay *r, const mf_verdict *verdict) {
                   why ? why : "later calls depend on what neither side is bound to reproduce");
 }
 
+static void tell_unconfirmed(void *context, const char *file, int line) {
+    mf_progress_clear(&((replay *)context)->progress);
+    mf_print_line(stderr, "%s:%d: a mismatch did not show again in a fresh process", file, line);
+}
+
 // Judges a batch at once, and examines one by one only the cases that need it.
 static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_stage stage) {
     mf_arena arena = {0};
@@ -79,11 +84,8 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_s
         if (verdicts[i].mismatch_count == 0)
             continue;
         ok = mf_examine_case(&judge, cases[i], false, &r->findings, &r->cli->error);
-        if (ok && r->findings.count == before) {
-            mf_progress_clear(&r->progress);
-            mf_print_line(stderr, "%s:%d: a mismatch did not show again in a fresh process",
-                          cases[i]->file, cases[i]->line);
-        }
+        if (ok && r->findings.count == before)
+            tell_unconfirmed(r, cases[i]->file, cases[i]->line);
     }
     for (int i = 0; ok && i < count; i++)
         ok = mf_examine_unsupported(&r->judging.judge, cases[i], verdicts[i].calls, &r->findings,
@@ -112,8 +114,8 @@ static bool replay_graph(replay *r, const mf_case *graph, mf_stage stage) {
     mf_judge judge = r->judging.judge;
     mf_take_as_given(&judge.policy);
     mf_progress_show_stage(&r->progress, &stage);
-    return mf_examine_graph(&judge, graph, (mf_segment_watcher){see_segment, r}, &r->findings,
-                            &r->cli->error);
+    return mf_examine_graph(&judge, graph, (mf_segment_watcher){see_segment, r, tell_unconfirmed},
+                            &r->findings, &r->cli->error);
 }
 
 static bool is_walked(const mf_case *c) {

@@ -16,7 +16,7 @@ enum {
     NARROWEST_CELL = 16,
     WIDEST_CELL = 40,
     LONGEST_DETAIL = 300,
-    MOST_ROWS = 12,
+    MOST_ROWS = 16,
     LISTED_OPS = 4,
 };
 
@@ -73,12 +73,18 @@ static void add_value(table *t, const json_t *fake, const json_t *real) {
     static const char *const fields[] = {"dtype",         "sizes",         "strides",
                                          "offset",        "alias",         "device",
                                          "requires_grad", "bytes_changed", "values"};
-    if (!json_object_get(fake, "dtype") || !json_object_get(real, "dtype")) {
+    const json_t *claimed = json_object_get(fake, "sparse"),
+                 *actual = json_object_get(real, "sparse");
+    if (!json_object_get(fake, "dtype") || !json_object_get(real, "dtype") || !claimed != !actual) {
         add_row(t, "result", cell(t, fake, mf_output_print), cell(t, real, mf_output_print));
         return;
     }
     for (int i = 0; i < MF_COUNT(fields); i++)
         add_field(t, fields[i], fake, real);
+    static const char *const sparse_fields[] = {"layout", "sparse_dim", "dense_dim", "index_dtype",
+                                                "coalesced"};
+    for (int i = 0; i < MF_COUNT(sparse_fields); i++)
+        add_field(t, sparse_fields[i], claimed, actual);
 }
 
 static void add_changed_arguments(table *t, json_t *own, const json_t *fake, const json_t *real) {
@@ -133,7 +139,9 @@ static bool is_marked(const mf_finding *finding, const row *r) {
         [MF_KIND_STRIDE] = "strides", [MF_KIND_VALUE] = "values",
     };
     const char *own = fields[finding->mismatch.kind];
-    if (own && strcmp(own, r->label) == 0)
+    bool is_sparse =
+        json_object_get(json_array_get(json_object_get(finding->real, "outputs"), 0), "sparse");
+    if (own && strcmp(own, r->label) == 0 && !is_sparse)
         return true;
     return strcmp(r->fake, r->real) != 0 &&
            (!json_object_get(finding->fake, "symbols") || strcmp(r->label, "result") == 0);

@@ -69,7 +69,10 @@ void mf_fill_sparse_call(mf_arena *arena, mf_rng *rng, const mf_catalogue *catal
                          mf_call *call, const mf_sparse_plan *plan) {
     mf_shape sparse_part = plan->shape, values = {1};
     sparse_part.rank = plan->sparse_dims;
-    int64_t room = mf_shape_volume(&sparse_part), count = mf_min(plan->stored, room);
+    int64_t room = mf_shape_volume(&sparse_part);
+    for (int d = 0; d < sparse_part.rank; d++)
+        room = sparse_part.sizes[d] > 0 ? room : 0;
+    int64_t count = mf_min(plan->stored, room);
     const int64_t *places = draw_places(arena, rng, room, count, plan->is_coalesced);
     values.sizes[0] = count;
     for (int d = plan->sparse_dims; d < plan->shape.rank && values.rank < MF_MAX_RANK; d++)

@@ -93,7 +93,7 @@ def test_pytorch_runs_a_cuda_graph_on_the_cpu(repro, torch_python):
 def test_every_unsupported_op_is_listed_once(repro):
     text = """\
 x: f32[3, 4]
-a = aten.hardswish_backward.default(x, x)
+a = aten.special_bessel_y0.default(aten.neg.default(x))
 n = aten.sym_size.int(a, 0)
 parts = aten.split.Tensor(a, 1)
 b = aten.block_diag.default(parts)
@@ -101,9 +101,9 @@ c = mylib.scale.default(b, [a, b], factor=n)
 d = aten.narrow_copy.default(c, 0, 0, n)
 e = aten.narrow_copy.default(d, 0, 0, 1)
 """
-    assert sorted(verdicts(repro(text, code=1))) == [
-        (op, "unsupported", "error")
-        for op in ("block_diag", "hardswish_backward", "narrow_copy", "scale")
+    assert sorted(verdicts(repro(text))) == [
+        (op, "unsupported", "note")
+        for op in ("block_diag", "narrow_copy", "scale", "special_bessel_y0")
     ]
 
 

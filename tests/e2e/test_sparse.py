@@ -1,0 +1,60 @@
+"""Sparse tensors on PyTorch's backends."""
+
+import pytest
+from test_torch_findings import findings_of_seeds, run_scripts
+
+COO = "i: i64[2, 3] = [0, 1, 1, 0, 2, 1]\nv: f32[3]\ns = sparse_coo(i, v, [2, 3])\n"
+CSR = "r: i32[3] = [0, 1, 2]\nc: i32[2] = [0, 0]\nv: f32[2]\ns = sparse_csr(r, c, v, [2, 1])\n"
+
+
+@pytest.fixture
+def flags(torch_python):
+    return ["--torch", "--python", torch_python]
+
+
+def test_a_sparse_result_is_described(metafuzz, torch_python):
+    flags = ["--backend", "torch-eager", "--python", torch_python, "--values", "--json", "-"]
+    [output] = metafuzz("eval", *flags, stdin=CSR + "y = aten.t(s)").json()["outputs"]
+    stored = {"sparse_dim": 2, "dense_dim": 0, "index_dtype": "i32", "nnz": 2}
+    assert output == {
+        "dtype": "f32",
+        "sizes": [1, 2],
+        "sparse": {"layout": "sparse_csc", **stored},
+        "opaque": "torch.sparse_csc tensor",
+        "values": [1, 2],
+    }
+
+
+def test_the_number_of_stored_elements_is_not_compared(metafuzz, flags):
+    calls = [COO + "y = aten._values(s)", COO + "y = aten._nnz(s)", CSR + "y = aten.col_indices(s)"]
+    text = "".join(f"case {i}\n{call}\n" for i, call in enumerate(calls))
+    report = metafuzz("repro", *flags, "--strict", "--json", "-", stdin=text).json()
+    assert (report["valid"], report["findings"]) == (6, [])
+
+
+def test_bad_indices_are_refused_for_their_contents(metafuzz, flags):
+    text = COO.replace("[2, 3])", "[2, 2])")
+    report = metafuzz("repro", *flags, "--json", "-", stdin=text).json()
+    assert report["not_compared"] == {"contents": 1}
+
+
+def test_findings_are_shrunk_and_their_scripts_show_them(metafuzz, tmp_path, flags, torch_python):
+    wide = COO.replace("[2, 3])", "[7, 9])")
+    seeds = (
+        f"case flag\n{wide}y = aten.clone(s)\ncase select\n{CSR}y = aten.select.int(s, -1, -1)\n"
+    )
+    findings = findings_of_seeds(metafuzz, tmp_path, seeds, *flags, "--ops", "clone,select")
+    by_name = {each["name"]: each for each in findings}
+    assert by_name["flag"]["detail"] == "is_coalesced True on torch-fake, False on torch-eager"
+    assert "sparse COO" in by_name["flag"]["trigger"] and ", [1])" in by_name["flag"]["case"]
+    assert "Sparse CSR tensors do not have strides" in by_name["select"]["detail"]
+    shown = run_scripts(torch_python, [each["folder"] / "repro.py" for each in findings])
+    assert [(code, output.splitlines()[-1]) for code, output in shown] == [
+        (1, f"{each['kind']} mismatch") for each in findings
+    ]
+
+
+def test_a_campaign_tries_sparse_operands_on_any_op(metafuzz, flags):
+    limits = ["--ops", "aten.select.int", "--cases", 3000, "--seed", 1, "--json"]
+    findings = metafuzz("fuzz", *flags, *limits, code=1).json()["findings"]
+    assert any("Sparse CSR tensors do not have strides" in each["detail"] for each in findings)
