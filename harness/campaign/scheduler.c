@@ -466,9 +466,9 @@ static mf_variant favour_seeded_variant(mf_scheduler *s, const mf_op *op, mf_var
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
     const mf_op *op = task->op;
     uint32_t ignored = s->campaign->settings.judge.pair.fake->can.conventions.ignored_kinds;
-    // Few custom ops are meant for sparse tensors, and a seed shows those that are.
-    if (variant == MF_VARIANT_SPARSE && mf_op_is_custom(op))
-        return false;
+    // Few other ops are meant for sparse tensors, and some of these take nothing else.
+    if (variant == MF_VARIANT_SPARSE)
+        return task->kind <= MF_TASK_MUTATE && strcmp(op->schema.space, "aten") == 0;
     if ((variant == MF_VARIANT_GRADIENT && ignored >> MF_KIND_GRADIENT & 1U) ||
         (variant == MF_VARIANT_AUTOCAST && ignored >> MF_KIND_AUTOCAST & 1U &&
          !op->usage.under_autocast))
