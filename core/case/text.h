@@ -15,6 +15,8 @@ typedef struct mf_parse_options {
     // An `aten` op that is not in the catalogue is normally a typing mistake. In stored cases it
     // comes from another version of PyTorch, and is kept as a call with no op.
     bool keep_unknown_ops;
+    // If not NULL, gets a line for each printed graph that is skipped, or that lacks some shapes.
+    mf_text *notes;
 } mf_parse_options;
 
 // Reads text that mf_case_print wrote. Returns NULL unless it holds exactly one case. A user's file

@@ -1,5 +1,7 @@
 #include "harness/store/case_files.h"
 
+#include <stdio.h>
+
 #include "core/base/files.h"
 #include "core/fx/read.h"
 
@@ -13,11 +15,14 @@ typedef struct {
 } loader;
 
 static bool load_file(const loader *load, const char *path) {
-    mf_text text = {0};
-    mf_parse_options options = {.file = strcmp(path, "-") == 0 ? "<stdin>" : path};
+    mf_text text = {0}, notes = {0};
+    mf_parse_options options = {.file = strcmp(path, "-") == 0 ? "<stdin>" : path, .notes = &notes};
     bool loaded = mf_read_file(path, &text, load->error) &&
                   mf_cases_parse(load->arena, load->catalogue, mf_text_string(&text), text.length,
                                  &options, load->cases, load->error);
+    if (loaded)
+        fputs(mf_text_string(&notes), stderr);
+    mf_text_free(&notes);
     mf_text_free(&text);
     return loaded;
 }

@@ -1,27 +1,5 @@
 // Graphs as PyTorch prints them. Those in graphs/ came from make_fx, torch.export and AOTAutograd.
-#include "tests/core/printed.h"
-
-#include <stdio.h>
-
-#include "core/fx/read.h"
-
-static mf_case *graph(const char *name, const char *preface) {
-    static char text[1 << 14];
-    FILE *file =
-        fopen(mf_arena_printf(test_arena(), MF_SOURCE_DIR "/tests/core/graphs/%s", name), "r");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
-    return test_case(mf_arena_printf(test_arena(), "%s%s", preface, text));
-}
-
-static void assert_has_line(const mf_case *c, const char *line) {
-    const char *text = printed_case(c);
-    assert_prints(c, text);
-    assert_round_trips(c);
-    if (!strstr(text, mf_arena_printf(test_arena(), "%s\n", line)))
-        fail_msg("no `%s` in\n%s", line, text);
-}
+#include "tests/core/graph_text.h"
 
 static void a_traced_module(void **state) {
     (void)state;

@@ -60,7 +60,7 @@ bool mf_at_plain_number(mf_scanner *s) {
     return *c != '*' && *c != '+' && *c != '-' && *c != '/' && *c != '%';
 }
 
-static bool read_stated(mf_scanner *s, mf_annotation *annotation, mf_stated *stated) {
+bool mf_scan_size(mf_scanner *s, mf_annotation *annotation, mf_stated *stated) {
     if (mf_at_plain_number(s))
         return read_integer(s, stated);
     annotation->has_formulas = true;
@@ -72,7 +72,15 @@ static bool read_list_item(void *context) {
     if (list->count == MF_MAX_RANK)
         return mf_scan_fail(list->scanner, list->scanner->at, "a tensor has at most %d dims",
                             MF_MAX_RANK);
-    return read_stated(list->scanner, list->annotation, &list->items[list->count++]);
+    return mf_scan_size(list->scanner, list->annotation, &list->items[list->count++]);
+}
+
+bool mf_scan_sizes(mf_scanner *s, mf_annotation *annotation, mf_stated *items, int *count) {
+    number_list list = {s, annotation, items};
+    bool ok = mf_scan_peek(s) == '[' || *s->at == '(' ? mf_scan_items(s, read_list_item, &list)
+                                                      : mf_scan_expected(s, "sizes in brackets");
+    *count = list.count;
+    return ok;
 }
 
 static const char *suggest_dtype(const char *typed) {
@@ -101,20 +109,19 @@ static bool read_dtype(mf_scanner *s, mf_span name, mf_dtype *dtype) {
 
 static bool read_sizes_and_strides(mf_scanner *s, mf_annotation *annotation) {
     mf_expectation *tensor = &annotation->tensor;
-    number_list sizes = {s, annotation, tensor->sizes}, strides = {s, annotation, tensor->strides};
+    int stride_count;
     if (mf_scan_peek(s) != '[')
         return mf_scan_expected(s, "sizes in square brackets");
-    if (!mf_scan_items(s, read_list_item, &sizes))
+    if (!mf_scan_sizes(s, annotation, tensor->sizes, &tensor->rank))
         return false;
-    tensor->rank = sizes.count;
     tensor->has_strides = mf_scan_peek(s) == '[';
     const char *where = s->at;
     if (!tensor->has_strides)
         return true;
-    return mf_scan_items(s, read_list_item, &strides) &&
-           (strides.count == sizes.count ||
+    return mf_scan_sizes(s, annotation, tensor->strides, &stride_count) &&
+           (stride_count == tensor->rank ||
             mf_scan_fail(s, where, "expected one stride for each size, so %d, but found %d",
-                         sizes.count, strides.count));
+                         tensor->rank, stride_count));
 }
 
 // An offset other than a number or a single symbol needs brackets, so that a device can follow it.
@@ -122,7 +129,7 @@ static bool read_offset(mf_scanner *s, mf_annotation *annotation) {
     mf_stated *offset = &annotation->tensor.offset;
     annotation->tensor.has_offset = true;
     if (mf_scan_accept(s, '('))
-        return read_stated(s, annotation, offset) &&
+        return mf_scan_size(s, annotation, offset) &&
                (mf_scan_accept(s, ')') || mf_scan_expected(s, "`)`"));
     if (mf_scan_at_number(s))
         return read_integer(s, offset);
@@ -176,7 +183,7 @@ static const char *accept_quote(mf_scanner *s) {
 bool mf_scan_annotation(mf_scanner *s, mf_annotation *annotation) {
     const char *quote = accept_quote(s);
     mf_span word = mf_scan_path(s);
-    *annotation = (mf_annotation){.where = word.start};
+    *annotation = (mf_annotation){.excerpt = s->excerpt, .where = word.start};
     bool ok = mf_span_is(word, "Sym") && mf_scan_accept(s, '(')
                   ? read_formula(s, &annotation->formula) &&
                         (mf_scan_accept(s, ')') || mf_scan_expected(s, "`)`"))
@@ -193,6 +200,21 @@ bool mf_scan_at_annotation(const mf_scanner *s) {
     for (int i = 0; i < word.length; i++)
         has_digit |= mf_is_digit(word.start[i]);
     return has_digit || mf_span_is(word, "Sym");
+}
+
+mf_expectation mf_input_annotation(const mf_input *input) {
+    mf_expectation tensor = {.dtype = input->dtype,
+                             .rank = input->rank,
+                             .has_strides = true,
+                             .has_offset = true,
+                             .has_device = true,
+                             .device = input->device,
+                             .offset = {input->offset}};
+    for (int d = 0; d < input->rank; d++) {
+        tensor.sizes[d].value = input->sizes[d];
+        tensor.strides[d].value = input->strides[d];
+    }
+    return tensor;
 }
 
 mf_input mf_annotated_input(const mf_expectation *tensor) {

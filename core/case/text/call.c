@@ -30,8 +30,8 @@ static const char *bind(mf_arena *arena, const mf_schema *schema, const mf_argum
     return NULL;
 }
 
-static const mf_call *add_call(mf_parser *p, const char *where, const mf_op *op, const char *name,
-                               const mf_arguments *arguments, mf_value *result) {
+static mf_call *add_call(mf_parser *p, const char *where, const mf_op *op, const char *name,
+                         const mf_arguments *arguments, mf_value *result) {
     mf_arena *arena = p->scanner.arena;
     *result = mf_value_result(p->pending.c.call_count, MF_WHOLE);
     mf_call *call = mf_case_add_call(arena, &p->pending.c, op);
@@ -46,12 +46,21 @@ static const mf_call *add_call(mf_parser *p, const char *where, const mf_op *op,
     return call;
 }
 
-static bool is_tensor(const mf_case *c, const mf_value *value) {
+mf_call *mf_parser_add_op(mf_parser *p, const mf_op *op, const char *name,
+                          const mf_arguments *arguments, mf_value *result) {
+    return add_call(p, p->scanner.at, op, name, arguments, result);
+}
+
+static bool cannot_be_number(const mf_parser *p, const mf_value *value) {
+    mf_expectation tensor;
+    if (p->in_graph &&
+        (value->kind == MF_VALUE_LIST || mf_stated_tensor(&p->pending, value, &tensor)))
+        return true;
     if (value->kind != MF_VALUE_REF)
         return false;
     if (value->ref.is_input)
         return true;
-    const mf_op *op = c->calls[value->ref.index].op;
+    const mf_op *op = p->pending.c.calls[value->ref.index].op;
     return op && op->schema.return_count == 1 && op->schema.returns[0].type.base == MF_TYPE_TENSOR;
 }
 
@@ -62,7 +71,7 @@ static const char graph_advice[] =
 bool mf_parser_add_operator(mf_parser *p, const char *where, const char *name,
                             const mf_arguments *operands, mf_value *result) {
     for (int i = 0; i < operands->count; i++) {
-        if (is_tensor(&p->pending.c, &operands->values[i]))
+        if (cannot_be_number(p, &operands->values[i]))
             return mf_scan_fail(&p->scanner, where, "Python's operators work only on numbers: %s",
                                 graph_advice);
     }
@@ -84,15 +93,18 @@ static char *plain_name(mf_arena *arena, mf_span path) {
     return name;
 }
 
+static bool is_overload_of(const mf_op *op, const char *packet) {
+    return mf_starts_with(op->name, packet) && op->name[strlen(packet)] == '.';
+}
+
 // Lists the overloads of `packet` ("aten.add"), as in "Scalar, Tensor". The list is empty if there
 // is no such op.
 static const char *list_overloads(mf_parser *p, const char *packet, int *count) {
     const char *list = "";
-    size_t length = strlen(packet);
     *count = 0;
     for (int i = 0; i < p->catalogue->count; i++) {
         const mf_op *op = p->catalogue->items[i];
-        if (strncmp(op->name, packet, length) == 0 && op->name[length] == '.')
+        if (is_overload_of(op, packet))
             list = mf_arena_printf(p->scanner.arena, "%s%s%s", list, (*count)++ ? ", " : "",
                                    op->schema.overload);
     }
@@ -127,6 +139,14 @@ static bool is_python_function(const mf_parser *p, const op_name *name) {
            mf_span_is(space, "fx_pytree") || (!name->has_overload && mf_parser_lookup(p, space));
 }
 
+const char *mf_parser_op_name(const mf_parser *p, mf_span path) {
+    op_name name;
+    mf_arena *arena = p->scanner.arena;
+    return split_name(arena, plain_name(arena, path), &name) && !is_python_function(p, &name)
+               ? name.full_name
+               : NULL;
+}
+
 // Whether the user probably meant an `aten` op: the namespace is `aten`, or is misspelled as in
 // `atne.relu`, or is left out as in `add.Tensor`.
 static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
@@ -144,7 +164,8 @@ static bool is_meant_for_aten(mf_parser *p, const op_name *name) {
 static bool unknown_op(mf_parser *p, mf_span path, const char *name) {
     // Finding a suggestion takes milliseconds, which is too slow for the stored cases that fuzzing
     // engines parse, and nobody would read it there.
-    const char *meant = p->keep_unknown_ops ? NULL : mf_catalogue_suggest(p->catalogue, name);
+    bool is_unread = p->options->keep_unknown_ops || p->in_graph;
+    const char *meant = is_unread ? NULL : mf_catalogue_suggest(p->catalogue, name);
     return mf_scan_fail(&p->scanner, path.start, "unknown op `%.*s`%s", MF_QUOTED(path),
                         mf_scan_did_you_mean(&p->scanner, meant));
 }
@@ -155,7 +176,8 @@ static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) 
     if (is_python_function(p, name))
         return mf_scan_fail(s, name->path.start, "`%.*s` is not an op: %s", MF_QUOTED(name->path),
                             graph_advice);
-    if ((p->keep_unknown_ops && name->has_overload) || !is_meant_for_aten(p, name))
+    if (p->in_graph || (p->options->keep_unknown_ops && name->has_overload) ||
+        !is_meant_for_aten(p, name))
         return true;
     int count;
     const char *overloads = list_overloads(p, name->packet, &count);
@@ -166,6 +188,26 @@ static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) 
                             overloads);
     return mf_scan_fail(s, name->path.start, "unknown overload `%.*s`; `%s` has %s",
                         MF_QUOTED(name->path), name->packet, overloads);
+}
+
+static bool binds(mf_arena *arena, const mf_op *op, const mf_arguments *arguments) {
+    return !bind(arena, &op->schema, arguments,
+                 MF_NEW_ARRAY(arena, mf_value, op->schema.argument_count));
+}
+
+// Graphs of older releases leave out some overloads, as in `aten.sym_size(x, 0)`. Returns the only
+// one that takes the arguments, or NULL.
+static const mf_op *only_overload(mf_parser *p, const char *packet, const mf_arguments *arguments) {
+    const mf_op *found = NULL;
+    for (int i = 0; i < p->catalogue->count; i++) {
+        const mf_op *op = p->catalogue->items[i];
+        if (!is_overload_of(op, packet) || !binds(p->scanner.arena, op, arguments))
+            continue;
+        if (found)
+            return NULL;
+        found = op;
+    }
+    return found;
 }
 
 // Adds a call whose name is not in the catalogue as written: it lacks its overload, or is a custom
@@ -181,13 +223,18 @@ static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
     const mf_op *op = mf_catalogue_find(p->catalogue, name.full_name);
     if (!op && !check_unknown(p, &name, typed))
         return false;
-    const mf_call *call = add_call(p, path.start, op, name.full_name, arguments, result);
-    if (!op || !call->misfit)
-        return true;
-    int count;
-    const char *overloads = list_overloads(p, name.packet, &count);
-    return count == 1 || mf_scan_fail(&p->scanner, path.start, "`%s` needs an overload: one of %s",
-                                      name.packet, overloads);
+    bool fits = op && binds(p->scanner.arena, op, arguments);
+    const mf_op *only = p->in_graph && !fits && !name.has_overload
+                            ? only_overload(p, name.packet, arguments)
+                            : NULL;
+    int count = 1;
+    const char *overloads = op && !fits && !only ? list_overloads(p, name.packet, &count) : "";
+    if (count > 1)
+        return mf_scan_fail(&p->scanner, path.start, "`%s` needs an overload: one of %s",
+                            name.packet, overloads);
+    add_call(p, path.start, only ? only : op, only ? only->name : name.full_name, arguments,
+             result);
+    return true;
 }
 
 bool mf_parser_add_call(mf_parser *p, mf_span path, const mf_arguments *arguments,

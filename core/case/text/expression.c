@@ -55,6 +55,8 @@ static bool read_name(mf_parser *p, mf_span name, mf_value *value) {
     const mf_value *bound = mf_parser_lookup(p, name);
     if (bound) {
         *value = *bound;
+        if (bound->kind == MF_VALUE_OMITTED)
+            p->unknown_name = name;
         return bound->kind != MF_VALUE_OMITTED ||
                mf_scan_fail(s, name.start,
                             "`%.*s` has no annotation such as `f32[3, 4]`; `print_readable()` "
@@ -63,10 +65,15 @@ static bool read_name(mf_parser *p, mf_span name, mf_value *value) {
     }
     if (mf_named_literal(name, value))
         return true;
+    if (p->in_graph && mf_starts_with(name.start, "torch.ops.")) { // passed to a higher-order op
+        *value = mf_value_string(mf_span_string(s->arena, name));
+        return true;
+    }
     if (mf_starts_with(name.start, "torch.") && name.length > (int)strlen("torch."))
         return read_torch_constant(s, name, value);
+    p->unknown_name = name;
     return mf_scan_fail(s, name.start, "`%.*s` is not defined%s", MF_QUOTED(name),
-                        mf_scan_did_you_mean(s, suggest_name(p, name)));
+                        mf_scan_did_you_mean(s, p->in_graph ? NULL : suggest_name(p, name)));
 }
 
 // The items of a list, a tuple or a call's arguments.
@@ -117,7 +124,13 @@ static bool read_brackets(mf_parser *p, mf_value *value) {
     return true;
 }
 
-static bool pick_item(mf_scanner *s, const char *where, mf_value *value, const mf_value *index) {
+static bool pick_item(mf_parser *p, const char *where, mf_value *value, const mf_value *index) {
+    mf_scanner *s = &p->scanner;
+    if (p->in_graph && value->kind == MF_VALUE_LIST && index->kind == MF_VALUE_INT &&
+        index->integer.value >= 0 && index->integer.value < value->count) {
+        *value = value->items[index->integer.value];
+        return true;
+    }
     if (value->kind != MF_VALUE_REF || value->ref.is_input || value->ref.subitem != MF_WHOLE)
         return mf_scan_fail(s, where, "only a call's tuple or list has items to pick");
     if (index->kind != MF_VALUE_INT || index->integer.value < 0 || index->integer.value > INT_MAX)
@@ -160,6 +173,23 @@ static bool make_float(mf_scanner *s, const char *where, const mf_arguments *arg
     return true;
 }
 
+// Evaluates `complex(0.0, 1.0)`.
+static bool make_complex(mf_scanner *s, const char *where, const mf_arguments *arguments,
+                         mf_value *value) {
+    const mf_value *parts = arguments->values;
+    if (arguments->count != 2 || !mf_value_is_number(&parts[0]) || !mf_value_is_number(&parts[1]))
+        return mf_scan_fail(s, where, "`complex` takes two numbers");
+    *value = mf_value_complex(mf_scalar_to_real(mf_value_to_scalar(&parts[0])),
+                              mf_scalar_to_real(mf_value_to_scalar(&parts[1])));
+    return true;
+}
+
+static bool add_unary(mf_parser *p, const char *where, const char *name, mf_value *value) {
+    mf_arguments operand = {mf_arena_copy(p->scanner.arena, value, sizeof *value),
+                            MF_NEW(p->scanner.arena, const char *), 1};
+    return mf_parser_add_operator(p, where, name, &operand, value);
+}
+
 static bool add_binary(mf_parser *p, const char *where, const char *name, mf_value *left,
                        mf_value right) {
     mf_arena *arena = p->scanner.arena;
@@ -184,10 +214,12 @@ static bool add_sum(mf_parser *p, const char *where, const mf_arguments *argumen
 
 // For a Python function on numbers, such as `torch.sym_max`, returns the NAME of the
 // `operator.NAME` that stands for it. Otherwise returns NULL.
-static const char *operator_name(mf_arena *arena, mf_span path) {
-    static const char *const prefixes[] = {"operator.", "_operator.", "math.",
+static const char *operator_name(const mf_parser *p, mf_span path) {
+    mf_arena *arena = p->scanner.arena;
+    static const char *const prefixes[] = {"operator.", "_operator.", "_operator_", "math.",
                                            "math_",     "torch.sym_", "torch._sym_"};
-    if (mf_span_is(path, "min") || mf_span_is(path, "max"))
+    if (mf_span_is(path, "min") || mf_span_is(path, "max") ||
+        (p->in_graph && (mf_span_is(path, "abs") || mf_span_is(path, "round"))))
         return mf_span_string(arena, path);
     for (int i = 0; i < MF_COUNT(prefixes); i++) {
         if (*path.start != *prefixes[i] || !mf_starts_with(path.start, prefixes[i]))
@@ -199,11 +231,19 @@ static const char *operator_name(mf_arena *arena, mf_span path) {
     return NULL;
 }
 
+static const char round_method[] = ".__round__";
+
+// Returns the `x` of `x.__round__`, or an empty span.
+static mf_span rounded_name(mf_span path) {
+    int length = path.length - (int)strlen(round_method);
+    bool is_round = length > 0 && mf_starts_with(path.start + length, round_method);
+    return (mf_span){path.start, is_round ? length : 0};
+}
+
 static bool read_call(mf_parser *p, mf_span path, mf_value *value) {
     mf_scanner *s = &p->scanner;
-    if (mf_starts_with(path.start, "torch.ops.higher_order."))
-        return mf_scan_fail(s, path.start,
-                            "higher-order ops, which take graphs, are not supported");
+    if (!p->in_graph && mf_starts_with(path.start, "torch.ops.higher_order."))
+        return mf_scan_fail(s, path.start, "only a printed graph can call a higher-order op");
     item_list list = {p};
     if (!mf_scan_items(s, read_argument, &list))
         return false;
@@ -212,15 +252,20 @@ static bool read_call(mf_parser *p, mf_span path, mf_value *value) {
         return make_device(s, path.start, &arguments, value);
     if (mf_span_is(path, "float"))
         return make_float(s, path.start, &arguments, value);
-    const char *name = operator_name(s->arena, path);
+    if (mf_span_is(path, "complex"))
+        return make_complex(s, path.start, &arguments, value);
+    if (p->in_graph && arguments.count == 0 && rounded_name(path).length > 0)
+        return read_name(p, rounded_name(path), value) && add_unary(p, path.start, "round", value);
+    const char *name = operator_name(p, path);
     if (!name)
-        return mf_parser_add_call(p, path, &arguments, value);
+        return p->in_graph ? p->hooks->add_graph_call(p, path, &arguments, value)
+                           : mf_parser_add_call(p, path, &arguments, value);
     if (strcmp(name, "sum") == 0)
         return add_sum(p, path.start, &arguments, value);
     if (strcmp(name, "getitem") != 0 || arguments.count != 2)
         return mf_parser_add_operator(p, path.start, name, &arguments, value);
     *value = arguments.values[0];
-    return pick_item(s, path.start, value, &arguments.values[1]);
+    return pick_item(p, path.start, value, &arguments.values[1]);
 }
 
 static bool read_atom(mf_parser *p, mf_value *value) {
@@ -243,7 +288,7 @@ static bool read_items_of(mf_parser *p, mf_value *value) {
         const char *where = s->at;
         mf_value indices, none = mf_value_none();
         if (!read_brackets(p, &indices) ||
-            !pick_item(s, where, value, indices.count == 1 ? indices.items : &none))
+            !pick_item(p, where, value, indices.count == 1 ? indices.items : &none))
             return false;
     }
     return true;
@@ -257,9 +302,7 @@ static bool negate(mf_parser *p, const char *where, mf_value *value) {
     } else if (value->kind == MF_VALUE_INT && value->integer.value != INT64_MIN) {
         value->integer.value = -value->integer.value;
     } else {
-        mf_arguments operand = {mf_arena_copy(p->scanner.arena, value, sizeof *value),
-                                MF_NEW(p->scanner.arena, const char *), 1};
-        return mf_parser_add_operator(p, where, "neg", &operand, value);
+        return add_unary(p, where, "neg", value);
     }
     return true;
 }
@@ -267,9 +310,13 @@ static bool negate(mf_parser *p, const char *where, mf_value *value) {
 static bool read_operand(mf_parser *p, mf_value *value) {
     mf_scanner *s = &p->scanner;
     bool is_negated = !mf_scan_accept(s, '+') && !mf_scan_at_number(s) && mf_scan_accept(s, '-');
+    bool is_literal = mf_scan_peek(s) == '[' || *s->at == '(';
     const char *where = s->at;
-    return read_atom(p, value) && read_items_of(p, value) &&
-           (!is_negated || negate(p, where, value));
+    if (!read_atom(p, value) || !read_items_of(p, value))
+        return false;
+    if (p->in_graph && value->kind == MF_VALUE_LIST && !is_literal && s->depth > 0)
+        return mf_scan_fail(s, where, "a tuple of results cannot be an argument");
+    return !is_negated || negate(p, where, value);
 }
 
 typedef struct {
@@ -279,9 +326,11 @@ typedef struct {
 
 // The first match wins, so `**` must come before `*`.
 static const binary_operator binary_operators[] = {
-    {"**", "pow", 6}, {"//", "floordiv", 5}, {"*", "mul", 5},  {"/", "truediv", 5}, {"%", "mod", 5},
-    {"+", "add", 4},  {"-", "sub", 4},       {"&", "and_", 3}, {"|", "or_", 2},     {"==", "eq", 1},
-    {"!=", "ne", 1},  {"<=", "le", 1},       {">=", "ge", 1},  {"<", "lt", 1},      {">", "gt", 1},
+    {"**", "pow", 7},    {"//", "floordiv", 6}, {"*", "mul", 6}, {"/", "truediv", 6},
+    {"%", "mod", 6},     {"+", "add", 5},       {"-", "sub", 5}, {"<<", "lshift", 4},
+    {">>", "rshift", 4}, {"&", "and_", 3},      {"|", "or_", 2}, {"==", "eq", 1},
+    {"!=", "ne", 1},     {"<=", "le", 1},       {">=", "ge", 1}, {"<", "lt", 1},
+    {">", "gt", 1},
 };
 
 static const binary_operator *peek_operator(mf_scanner *s) {

@@ -16,22 +16,35 @@ static void point_at_owners(mf_input *inputs, int count) {
 
 static bool resolve_symbols(mf_parser *p) {
     const mf_pending_case *pending = &p->pending;
-    if (pending->symbolic_inputs.count + pending->sizes.count == 0)
+    if (pending->symbolic_inputs.count + pending->sizes.count == 0 && !pending->c.is_graph)
         return true;
     return p->hooks->resolve_symbols
                ? p->hooks->resolve_symbols(p)
                : mf_scan_fail(&p->scanner, p->scanner.at, "this case has symbolic sizes");
 }
 
-bool mf_parser_finish_case(mf_parser *p) {
+void mf_parser_discard_case(mf_parser *p) {
+    p->pending = (mf_pending_case){0};
+    mf_arena_reset(p->scanner.arena);
+}
+
+static bool check_empty_case(mf_parser *p) {
     mf_scanner *s = &p->scanner;
+    const mf_pending_case *pending = &p->pending;
+    if (!pending->heading && !pending->c.has_autocast)
+        return true;
+    if (pending->heading)
+        mf_scan_open(s, pending->heading_excerpt);
+    return mf_scan_fail(s, pending->heading ? pending->heading : s->at,
+                        "this case has no inputs and no calls");
+}
+
+bool mf_parser_finish_case(mf_parser *p) {
     mf_pending_case *pending = &p->pending;
-    if (pending->c.input_count + pending->c.call_count == 0)
-        return !(pending->heading || pending->c.has_autocast) ||
-               mf_scan_fail(s, pending->heading ? pending->heading : s->at,
-                            "this case has no inputs and no calls");
-    if (!resolve_symbols(p))
+    if (!mf_parser_case_is_empty(p) && !resolve_symbols(p))
         return false;
+    if (mf_parser_case_is_empty(p))
+        return check_empty_case(p);
     if (pending->c.rerun_inputs)
         point_at_owners(pending->c.rerun_inputs, pending->c.input_count);
     if (!mf_ref_equal(pending->last, mf_value_result(pending->c.call_count - 1, MF_WHOLE).ref))
@@ -39,8 +52,7 @@ bool mf_parser_finish_case(mf_parser *p) {
     mf_case *c = mf_case_clone(p->case_arena, &pending->c);
     c->file = p->case_file;
     *MF_ARENA_PUSH(p->case_arena, p->cases) = c;
-    *pending = (mf_pending_case){0};
-    mf_arena_reset(s->arena);
+    mf_parser_discard_case(p);
     return true;
 }
 
@@ -56,7 +68,8 @@ static bool read_case_line(mf_parser *p, const char *keyword) {
         end = space ? end : s->at;
     }
     mf_pending_case *pending = &p->pending;
-    *pending = (mf_pending_case){.heading = keyword, .c.line = mf_scan_line(s, keyword)};
+    *pending = (mf_pending_case){
+        .heading = keyword, .heading_excerpt = s->excerpt, .c.line = mf_scan_line(s, keyword)};
     if (end > start)
         pending->c.name = mf_arena_strndup(s->arena, start, (size_t)(end - start));
     return true;
@@ -144,7 +157,7 @@ static bool read_statement(mf_parser *p) {
     return mf_parse_statement(p);
 }
 
-static bool read_file(mf_parser *p) {
+bool mf_parser_read_statements(mf_parser *p) {
     mf_scanner *s = &p->scanner;
     const char *nul = s->text + strlen(s->text);
     if (nul < s->end)
@@ -155,7 +168,7 @@ static bool read_file(mf_parser *p) {
         while (mf_scan_accept(s, '\n') || mf_scan_accept(s, ';'))
             continue;
         if (s->at == s->end)
-            return mf_parser_finish_case(p);
+            return true;
         if (!read_statement(p))
             return false;
         char next = mf_scan_peek(s);
@@ -173,23 +186,19 @@ bool mf_parse_with_hooks(const mf_parser_hooks *hooks, mf_arena *arena,
                        LARGEST_FILE >> 20);
     mf_text source = {0};
     mf_arena scratch = {0};
-    hooks->decode(&source, text, length);
-    mf_scanner scanner = {.text = source.data,
-                          .end = source.data + source.length,
-                          .at = source.data,
-                          .file = file,
-                          .counted = source.data,
-                          .line = options->line_offset + 1,
-                          .arena = &scratch,
-                          .error = error};
-    mf_parser parser = {.scanner = scanner,
+    mf_source_normalize(&source, text, length);
+    mf_excerpt whole = {source.data, source.length, .line = options->line_offset + 1};
+    mf_parser parser = {.scanner = {.file = file, .arena = &scratch, .error = error},
                         .hooks = hooks,
                         .catalogue = catalogue,
-                        .keep_unknown_ops = options->keep_unknown_ops,
+                        .options = options,
                         .cases = cases,
                         .case_arena = arena,
                         .case_file = mf_arena_strdup(arena, options->file)};
-    bool ok = read_file(&parser);
+    mf_scan_open(&parser.scanner, &whole);
+    bool ok = hooks->read_file
+                  ? hooks->read_file(&parser)
+                  : mf_parser_read_statements(&parser) && mf_parser_finish_case(&parser);
     mf_arena_free(&scratch);
     mf_text_free(&source);
     return ok;
@@ -197,7 +206,7 @@ bool mf_parse_with_hooks(const mf_parser_hooks *hooks, mf_arena *arena,
 
 mf_case *mf_case_parse(mf_arena *arena, const mf_catalogue *catalogue, const char *text,
                        size_t length) {
-    static const mf_parser_hooks hooks = {.decode = mf_source_normalize};
+    static const mf_parser_hooks hooks = {0};
     mf_parse_options options = {.keep_unknown_ops = true};
     mf_case_list cases = {0};
     mf_error error;

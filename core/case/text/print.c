@@ -1,7 +1,7 @@
 // Prints cases.
 #include "core/base/hash_table.h"
 #include "core/case/short_names.h"
-#include "core/case/text.h"
+#include "core/case/text/annotation.h"
 
 // Generated and edited cases have missing or repeated names, so the printer makes up unique ones
 // where it must.
@@ -156,17 +156,10 @@ void mf_expectation_print(mf_text *text, const mf_expectation *expectation) {
 }
 
 static void print_layout(mf_text *text, const mf_input *input) {
-    mf_expectation layout = {.dtype = input->dtype,
-                             .rank = input->rank,
-                             .has_strides = !mf_input_has_default_strides(input),
-                             .has_offset = input->offset != 0,
-                             .has_device = input->device.type != MF_CPU || input->device.index,
-                             .device = input->device,
-                             .offset = {input->offset}};
-    for (int d = 0; d < input->rank; d++) {
-        layout.sizes[d].value = input->sizes[d];
-        layout.strides[d].value = input->strides[d];
-    }
+    mf_expectation layout = mf_input_annotation(input);
+    layout.has_strides = !mf_input_has_default_strides(input);
+    layout.has_offset = input->offset != 0;
+    layout.has_device = input->device.type != MF_CPU || input->device.index;
     mf_expectation_print(text, &layout);
 }
 

@@ -9,11 +9,19 @@ static bool is_continuation_byte(char c) {
     return ((unsigned char)c & 0xc0) == 0x80;
 }
 
-static int count_characters(const char *start, const char *end) {
+int mf_count_characters(const char *start, const char *end) {
     int count = 0;
     for (; start < end; start++)
         count += !is_continuation_byte(*start);
     return count;
+}
+
+void mf_scan_open(mf_scanner *s, const mf_excerpt *excerpt) {
+    s->excerpt = excerpt;
+    s->text = s->at = s->counted = excerpt->text;
+    s->end = excerpt->text + excerpt->length;
+    s->line = excerpt->line;
+    s->depth = 0;
 }
 
 int mf_scan_line(mf_scanner *s, const char *where) {
@@ -37,21 +45,23 @@ static void show_line(mf_text *text, const char *line, const char *where) {
     for (const char *c = start; c < end; c++)
         mf_text_add_bytes(text, (unsigned char)*c < ' ' ? " " : c, 1);
     mf_text_printf(text, "%s\n%*s^", *end && *end != '\n' ? "..." : "",
-                   (int)strlen(margin) + count_characters(start, where), "");
+                   (int)strlen(margin) + mf_count_characters(start, where), "");
 }
 
 bool mf_scan_fail(mf_scanner *s, const char *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *cause = mf_arena_vprintf(s->arena, format, arguments);
+    s->cause = mf_arena_vprintf(s->arena, format, arguments);
     va_end(arguments);
+    if (!s->error)
+        return false;
     const char *line = where;
     while (line > s->text && line[-1] != '\n')
         line--;
+    int column = mf_count_characters(line, where) + (line == s->text ? s->excerpt->column : 0);
     mf_text shown = {0};
-    mf_add_printable(&shown,
-                     mf_arena_printf(s->arena, "%s:%d:%d: %s", s->file, mf_scan_line(s, where),
-                                     count_characters(line, where) + 1, cause));
+    mf_add_printable(&shown, mf_arena_printf(s->arena, "%s:%d:%d: %s", s->file,
+                                             mf_scan_line(s, where), column + 1, s->cause));
     mf_text_add_char(&shown, '\n');
     show_line(&shown, line, where);
     mf_fail(s->error, "%s", shown.data);

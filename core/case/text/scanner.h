@@ -6,15 +6,25 @@
 #include "core/base/characters.h"
 #include "core/case/text.h"
 
+// A file, or a part of one that is read by itself.
+typedef struct mf_excerpt {
+    const char *text; // NUL-terminated
+    size_t length;
+    int line;   // of the file, at the start of the text
+    int column; // the characters of that line that come before the text
+} mf_excerpt;
+
 typedef struct mf_scanner {
-    const char *text, *end; // NUL-terminated
+    const mf_excerpt *excerpt;
+    const char *text, *end; // of the excerpt
     const char *at;
     int depth; // of brackets, inside which a line end is just a space
     const char *file;
     const char *counted; // `line` is the line of this position
     int line;
     mf_arena *arena;
-    mf_error *error;
+    mf_error *error;   // NULL while failures are expected, and only their cause is wanted
+    const char *cause; // of the last failure, without its place
 } mf_scanner;
 
 // A piece of the text.
@@ -34,6 +44,10 @@ static inline char *mf_span_string(mf_arena *arena, mf_span span) {
     return mf_arena_strndup(arena, span.start, (size_t)span.length);
 }
 
+// Puts the cursor at the start of `excerpt`, which must outlive the case being read.
+void mf_scan_open(mf_scanner *s, const mf_excerpt *excerpt);
+
+// `where` is in the excerpt that is open.
 bool mf_scan_fail(mf_scanner *s, const char *where, const char *format, ...) MF_PRINTF(3);
 // Fails with "expected WHAT, but found ...", at the cursor.
 bool mf_scan_expected(mf_scanner *s, const char *what);
@@ -73,6 +87,9 @@ void mf_scan_skip_line(mf_scanner *s);
 // Skips Python code until, outside its brackets, it meets a line end, a `;`, a closing bracket or,
 // if `stop_at_comma`, a `,`.
 bool mf_scan_skip_code(mf_scanner *s, bool stop_at_comma);
+
+// Returns the characters in the UTF-8 text from `start` to `end`.
+int mf_count_characters(const char *start, const char *end);
 
 // Reads comma-separated items, from the `(`, `[` or `{` at the cursor to its partner.
 typedef bool mf_item_reader(void *context);

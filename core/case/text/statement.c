@@ -88,8 +88,8 @@ static bool read_input(mf_parser *p, const mf_annotation *annotation, const mf_i
 
 static void add_size_annotation(mf_parser *p, int call, const mf_annotation *annotation,
                                 bool is_input) {
-    *MF_ARENA_PUSH(p->scanner.arena, &p->pending.sizes) =
-        (mf_size_annotation){call, annotation->formula, annotation->where, is_input};
+    *MF_ARENA_PUSH(p->scanner.arena, &p->pending.sizes) = (mf_size_annotation){
+        call, annotation->formula, annotation->excerpt, annotation->where, is_input};
 }
 
 static void declare_size(mf_parser *p, mf_span name, const mf_annotation *annotation) {
@@ -110,7 +110,7 @@ bool mf_parser_declare(mf_parser *p, mf_span name, const mf_annotation *annotati
         declare_size(p, name, annotation);
         return true;
     }
-    if (find_input(p, name) >= 0)
+    if (find_input(p, name) >= 0 && !p->in_graph)
         return mf_scan_fail(s, name.start,
                             "the input `%.*s` is declared twice; if a new case starts here, put a "
                             "`case` line before it",
@@ -151,19 +151,7 @@ bool mf_parse_rerun(mf_parser *p) {
     return true;
 }
 
-static void add_expectation(mf_arena *arena, mf_call *call, const mf_expectation *expectation) {
-    int count = call->expectation_count++;
-    if ((count & (count - 1)) == 0) { // the array doubles at each power of two
-        mf_expectation *grown =
-            mf_arena_alloc(arena, sizeof *grown * (size_t)mf_max(1, 2 * (int64_t)count));
-        call->expectations =
-            count ? memcpy(grown, call->expectations, sizeof *grown * (size_t)count) : grown;
-    }
-    call->expectations[count] = *expectation;
-}
-
-static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value,
-                     mf_annotation *annotation) {
+static bool annotate(mf_parser *p, mf_span name, const mf_value *value, mf_annotation *annotation) {
     bool is_result = value->kind == MF_VALUE_REF && !value->ref.is_input;
     if (annotation->formula) {
         bool is_newest = is_result && value->ref.index == p->pending.c.call_count - 1;
@@ -173,23 +161,24 @@ static bool annotate(mf_parser *p, mf_span name, int line, const mf_value *value
         return true;
     }
     if (!is_result)
-        return mf_scan_fail(&p->scanner, annotation->where,
+        return p->in_graph ||
+               mf_scan_fail(&p->scanner, annotation->where,
                             "after an annotation, `=` takes contents or a call's result");
     mf_call *call = &p->pending.c.calls[value->ref.index];
     mf_expectation *expectation = &annotation->tensor;
     bool names_call = call->name && mf_span_is(name, call->name) && value->ref.item == MF_WHOLE;
     expectation->name = names_call ? NULL : mf_span_string(p->scanner.arena, name);
-    expectation->line = line;
+    expectation->line = mf_scan_line(&p->scanner, name.start);
     expectation->item = value->ref.item;
     expectation->subitem = value->ref.subitem;
-    add_expectation(p->scanner.arena, call, expectation);
+    mf_parser_expect(p, value->ref, expectation);
     return true;
 }
 
 static bool assign(mf_parser *p, mf_span name, const mf_value *value) {
     // Named lists could be put inside one another without limit, which would get around
-    // MF_MAX_NESTING.
-    if (value->kind == MF_VALUE_LIST)
+    // MF_MAX_NESTING. A graph names the results of its subgraphs, but can only pick from them.
+    if (value->kind == MF_VALUE_LIST && !p->in_graph)
         return mf_scan_fail(&p->scanner, name.start,
                             "a list cannot have a name; write it in the call, or declare an input "
                             "as in `x: i64[2] = [0, 1]`");
@@ -200,6 +189,11 @@ static bool assign(mf_parser *p, mf_span name, const mf_value *value) {
     if (!call->name)
         call->name = mf_span_string(p->scanner.arena, name);
     return true;
+}
+
+bool mf_parser_assign(mf_parser *p, mf_span name, const mf_value *value,
+                      mf_annotation *annotation) {
+    return assign(p, name, value) && (!annotation || annotate(p, name, value, annotation));
 }
 
 static bool read_right_side(mf_parser *p, mf_value *value) {
@@ -244,7 +238,6 @@ static bool at_contents(mf_scanner *s) {
 // Reads what follows `name:`.
 static bool read_annotated(mf_parser *p, mf_span name) {
     mf_scanner *s = &p->scanner;
-    int line = mf_scan_line(s, name.start);
     mf_annotation annotation;
     if (!mf_scan_annotation(s, &annotation))
         return false;
@@ -259,8 +252,7 @@ static bool read_annotated(mf_parser *p, mf_span name) {
         return mf_parser_declare(p, name, &annotation);
     }
     mf_value value;
-    return read_right_side(p, &value) && assign(p, name, &value) &&
-           annotate(p, name, line, &value, &annotation);
+    return read_right_side(p, &value) && mf_parser_assign(p, name, &value, &annotation);
 }
 
 // Graphs flatten their arguments and check their guards with calls that do not matter to a case.
@@ -297,6 +289,14 @@ static bool read_unpacking(mf_parser *p, name_list *names) {
     return read_right_side(p, &tuple) && unpack(p, names, &tuple);
 }
 
+// An attribute without an annotation may have been declared above its graph, under `name`.
+static mf_value attribute_value(const mf_parser *p, mf_span name, mf_span attribute) {
+    const mf_value *known = mf_parser_lookup(p, attribute);
+    if (!known && p->in_graph)
+        known = mf_parser_lookup(p, name);
+    return known ? *known : (mf_value){.kind = MF_VALUE_OMITTED};
+}
+
 // Reads `a = b = ...`, from after the first `=`.
 static bool read_assignment(mf_parser *p, name_list *names) {
     mf_scanner *s = &p->scanner;
@@ -308,8 +308,12 @@ static bool read_assignment(mf_parser *p, name_list *names) {
     }
     s->at = name.start;
     mf_value value = {.kind = MF_VALUE_OMITTED};
-    bool ok = at_ignored_call(s) ? mf_scan_skip_code(s, false)
-                                 : accept_attribute(s).length > 0 || read_right_side(p, &value);
+    mf_span attribute = accept_attribute(s);
+    bool ok = true;
+    if (attribute.length > 0)
+        value = attribute_value(p, names->items[0], attribute);
+    else
+        ok = at_ignored_call(s) ? mf_scan_skip_code(s, false) : read_right_side(p, &value);
     for (int i = 0; ok && i < names->count; i++)
         ok = assign(p, names->items[i], &value);
     return ok;

@@ -1,11 +1,11 @@
 // Infers constraints on a graph's symbols from its calls and the annotations of their operands.
 #include "core/fx/dynamic/dynamic.h"
 
+enum { MOST_CONJUNCTIONS = 6 }; // inside one another, in an assertion
+
 typedef struct {
     mf_dynamic_graph *graph;
     mf_hash_table seen;
-    mf_hash_table results; // each annotated result, with its index among its call's expectations
-    const mf_expectation **inputs; // NULL for an input whose sizes are numbers
 } collector;
 
 // Each size as a formula in brackets, or as a number.
@@ -17,8 +17,8 @@ typedef struct {
 static void add_constraint(collector *c, mf_constraint_weight weight, const char *format, ...)
     MF_PRINTF(3);
 
-// A condition that has unbacked symbols does not constrain the inputs. It fails to parse, since
-// `env` has only the inputs' symbols, and is dropped.
+// A condition on a symbol that `env` lacks, such as the size of `nonzero`, fails to parse and is
+// dropped.
 static void add_constraint(collector *c, mf_constraint_weight weight, const char *format, ...) {
     mf_dynamic_graph *graph = c->graph;
     va_list arguments;
@@ -28,9 +28,10 @@ static void add_constraint(collector *c, mf_constraint_weight weight, const char
     if (mf_hash_table_find(&c->seen, text, strlen(text)) >= (int)weight)
         return;
     mf_hash_table_set(graph->arena, &c->seen, text, strlen(text), (int)weight);
-    mf_condition condition;
-    if (mf_condition_parse(graph->env, text, &condition))
-        *MF_ARENA_PUSH(graph->arena, &graph->constraints) = (mf_constraint){condition, weight};
+    mf_condition condition = {0};
+    if (graph->is_for_items || mf_condition_parse(graph->env, text, &condition))
+        *MF_ARENA_PUSH(graph->arena, &graph->constraints) =
+            (mf_constraint){condition, weight, text};
 }
 
 static const char *stated_text(const collector *c, mf_stated stated) {
@@ -53,18 +54,6 @@ static const char *size_text(const collector *c, const mf_value *value) {
     return formula ? stated_text(c, (mf_stated){.formula = formula}) : "?";
 }
 
-static const char *result_key(const collector *c, int call, int item, int subitem) {
-    return mf_arena_printf(c->graph->arena, "%d %d %d", call, item, subitem);
-}
-
-static const mf_expectation *annotation_of(const collector *c, mf_ref ref) {
-    if (ref.is_input)
-        return c->inputs[ref.index];
-    const char *key = result_key(c, ref.index, ref.item, ref.subitem);
-    int found = mf_hash_table_find(&c->results, key, strlen(key));
-    return found < 0 ? NULL : &c->graph->pending->c.calls[ref.index].expectations[found];
-}
-
 // Finds the sizes of a tensor, or takes them from a list of sizes.
 static bool shape_of(const collector *c, const mf_value *value, shape *result) {
     if (value->kind == MF_VALUE_LIST && value->count <= MF_MAX_RANK) {
@@ -73,16 +62,12 @@ static bool shape_of(const collector *c, const mf_value *value, shape *result) {
             result->sizes[d] = size_text(c, &value->items[d]);
         return true;
     }
-    if (value->kind != MF_VALUE_REF)
+    mf_expectation tensor;
+    if (!mf_stated_tensor(c->graph->pending, value, &tensor))
         return false;
-    const mf_expectation *annotation = annotation_of(c, value->ref);
-    if (!annotation && !value->ref.is_input)
-        return false;
-    const mf_input *input = annotation ? NULL : &c->graph->pending->c.inputs[value->ref.index];
-    result->rank = annotation ? annotation->rank : input->rank;
+    result->rank = tensor.rank;
     for (int d = 0; d < result->rank; d++)
-        result->sizes[d] =
-            stated_text(c, annotation ? annotation->sizes[d] : (mf_stated){input->sizes[d]});
+        result->sizes[d] = stated_text(c, tensor.sizes[d]);
     return true;
 }
 
@@ -154,13 +139,81 @@ static void apply_rule(collector *c, rule kind, const mf_value *args) {
         require_in_bounds(c, &self, &args[1], &args[end], "<=");
 }
 
+// Only one of the two conditions parses, as the number is a SymBool or a SymInt.
+static void require_true(collector *c, const mf_value *value, int depth) {
+    const char *formula = formula_of(c, value);
+    if (formula)
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s", formula);
+    if (!c->graph->is_for_items || value->kind != MF_VALUE_REF || value->ref.is_input)
+        return;
+    if (formula)
+        add_constraint(c, MF_WEIGHT_REQUIRED, "(%s) != 0", formula);
+    const mf_call *call = &c->graph->pending->c.calls[value->ref.index];
+    bool is_conjunction = call->op_name && strcmp(call->op_name, "operator.and_.default") == 0;
+    for (int i = 0; is_conjunction && depth > 0 && call->arg_count == 2 && i < 2; i++)
+        require_true(c, &call->args[i], depth - 1);
+}
+
+static void require_sizes(collector *c, const mf_value *sizes) {
+    for (int i = 0; sizes->kind == MF_VALUE_LIST && i < sizes->count; i++) {
+        if (formula_of(c, &sizes->items[i]))
+            add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= 0", size_text(c, &sizes->items[i]));
+    }
+}
+
+static void require_split(collector *c, const mf_value *args) {
+    shape self;
+    require_sizes(c, &args[1]);
+    int64_t d = args[2].kind == MF_VALUE_INT ? args[2].integer.value : 0;
+    if (args[1].kind != MF_VALUE_LIST || !shape_of(c, &args[0], &self) || d < -self.rank ||
+        d >= self.rank)
+        return;
+    mf_text sum = {0};
+    for (int i = 0; i < args[1].count; i++)
+        mf_text_printf(&sum, "%s + ", size_text(c, &args[1].items[i]));
+    add_constraint(c, MF_WEIGHT_REQUIRED, "%s0 == %s", mf_text_string(&sum),
+                   self.sizes[d < 0 ? d + self.rank : d]);
+    mf_text_free(&sum);
+}
+
+static void collect_for_items(collector *c, const char *name, const mf_value *args) {
+    if (mf_starts_with(name, "aten.") && strstr(name, "split_with_sizes"))
+        require_split(c, args);
+    if (!mf_starts_with(name, "aten.") || !strstr(name, "sym_constrain_range"))
+        return;
+    const char *item = size_text(c, &args[0]);
+    if (strstr(name, "_for_size"))
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= 0", item);
+    add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= %s", item, size_text(c, &args[1]));
+    add_constraint(c, MF_WEIGHT_REQUIRED, "%s <= %s", item, size_text(c, &args[2]));
+}
+
+// A Python function such as `torch.sym_ite` is computed only if its operands have values, and a
+// constraint gives them some. SymFloats, whose symbols start with `zuf`, stay as they are.
+static void ask_for_operands(collector *c, const mf_call *call) {
+    for (int i = 0; i < call->arg_count; i++) {
+        const char *formula = formula_of(c, &call->args[i]);
+        for (mf_span name = mf_next_symbol(formula ? formula : ""); name.length > 0;
+             name = mf_next_symbol(name.start + name.length)) {
+            if (!mf_starts_with(name.start, "zuf"))
+                add_constraint(c, MF_WEIGHT_PREFERRED, "%.*s >= 0", name.length, name.start);
+        }
+    }
+}
+
 static void collect_from_call(collector *c, const mf_call *call) {
+    if (c->graph->is_for_items && !call->op && call->op_name &&
+        mf_starts_with(call->op_name, "operator."))
+        ask_for_operands(c, call);
     if (call->misfit || !call->op)
         return;
     const char *name = call->op->name;
     const mf_value *args = call->args;
-    if (strcmp(name, "aten._assert_scalar.default") == 0 && formula_of(c, &args[0]))
-        add_constraint(c, MF_WEIGHT_REQUIRED, "%s", formula_of(c, &args[0]));
+    if (strcmp(name, "aten._assert_scalar.default") == 0 ||
+        (c->graph->is_for_items && strcmp(name, "aten._functional_assert_scalar.default") == 0))
+        require_true(c, &args[0], MOST_CONJUNCTIONS);
+    if (c->graph->is_for_items)
+        collect_for_items(c, name, args);
     if (strcmp(name, "operator.floordiv.default") == 0)
         add_constraint(c, MF_WEIGHT_PREFERRED, "%s %% %s == 0", size_text(c, &args[0]),
                        size_text(c, &args[1]));
@@ -175,38 +228,37 @@ static void collect_from_call(collector *c, const mf_call *call) {
     }
 }
 
+// A size that comes from data may be 0 or 1 too.
 static void collect_from_annotation(collector *c, const mf_expectation *tensor) {
+    bool is_for_items = c->graph->is_for_items;
     for (int d = 0; d < tensor->rank; d++) {
-        if (!tensor->sizes[d].formula)
+        const char *size = tensor->sizes[d].formula;
+        if (!size)
             continue;
-        add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= 1", tensor->sizes[d].formula);
-        add_constraint(c, MF_WEIGHT_ASSUMED, "%s >= 2", tensor->sizes[d].formula);
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= %d", size, is_for_items ? 0 : 1);
+        add_constraint(c, is_for_items ? MF_WEIGHT_PREFERRED : MF_WEIGHT_ASSUMED, "%s >= 2", size);
     }
+}
+
+static void collect_from_range(collector *c, const mf_range_constraint *range) {
+    if (range->low != INT64_MIN)
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s >= %lld", range->formula, (long long)range->low);
+    if (range->high != INT64_MAX)
+        add_constraint(c, MF_WEIGHT_REQUIRED, "%s <= %lld", range->formula, (long long)range->high);
 }
 
 void mf_collect_constraints(mf_dynamic_graph *graph) {
     const mf_pending_case *pending = graph->pending;
-    collector c = {graph, .inputs = MF_NEW_ARRAY(graph->arena, const mf_expectation *,
-                                                 pending->c.input_count)};
-    for (int i = 0; i < pending->symbolic_inputs.count; i++) {
-        const mf_symbolic_input *declaration = &pending->symbolic_inputs.items[i];
-        c.inputs[declaration->input] = &declaration->annotation.tensor;
-        collect_from_annotation(&c, &declaration->annotation.tensor);
-    }
-    for (int i = 0; i < graph->ranges->count; i++) {
-        const mf_range_constraint *range = &graph->ranges->items[i];
-        add_constraint(&c, MF_WEIGHT_REQUIRED, "%s >= %lld", range->formula, (long long)range->low);
-        add_constraint(&c, MF_WEIGHT_REQUIRED, "%s <= %lld", range->formula,
-                       (long long)range->high);
-    }
+    collector c = {graph};
+    graph->constraints.count = 0;
+    for (int i = 0; i < pending->symbolic_inputs.count; i++)
+        collect_from_annotation(&c, &pending->symbolic_inputs.items[i].annotation.tensor);
+    for (int i = 0; i < graph->ranges->count; i++)
+        collect_from_range(&c, &graph->ranges->items[i]);
     for (int i = 0; i < pending->c.call_count; i++) {
         const mf_call *call = &pending->c.calls[i];
         collect_from_call(&c, call);
-        for (int j = 0; j < call->expectation_count; j++) {
-            const mf_expectation *result = &call->expectations[j];
-            const char *key = result_key(&c, i, result->item, result->subitem);
-            mf_hash_table_set(graph->arena, &c.results, key, strlen(key), j);
-            collect_from_annotation(&c, result);
-        }
+        for (int j = 0; j < call->expectation_count; j++)
+            collect_from_annotation(&c, &call->expectations[j]);
     }
 }

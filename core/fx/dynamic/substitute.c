@@ -1,18 +1,17 @@
 // Finds the symbols of a graph's inputs, and rewrites the case with the values chosen for them.
-#include <math.h>
-
 #include "core/fx/dynamic/dynamic.h"
 
-enum { MOST_SYMBOLS = 256, MOST_FORMULAS = 2 * MF_MAX_RANK + 1 };
+enum { MOST_FORMULAS = 2 * MF_MAX_RANK + 1 };
 
-// Returns the next name in a formula that is not a function's, or an empty span at the end.
-static mf_span next_symbol(const char *at) {
+mf_span mf_next_symbol(const char *at) {
     while (*at) {
         const char *start = at++;
         while (mf_is_name_part(*start) && (mf_is_name_part(*at) || *at == '.' || *at == ':'))
             at++;
-        if (mf_is_name_start(*start) && *at != '(')
-            return (mf_span){start, (int)(at - start)};
+        mf_span name = {start, (int)(at - start)};
+        if (mf_is_name_start(*start) && *at != '(' && !mf_span_is(name, "True") &&
+            !mf_span_is(name, "False"))
+            return name;
     }
     return (mf_span){at, 0};
 }
@@ -31,17 +30,23 @@ static int list_formulas(mf_expectation *tensor, mf_stated *formulas[static MOST
     return count;
 }
 
+// Returns the scanner, ready to report an error in an earlier excerpt.
+static mf_scanner *scanner_in(mf_parser *p, const mf_excerpt *excerpt) {
+    mf_scan_open(&p->scanner, excerpt);
+    return &p->scanner;
+}
+
 // A line such as `s0 = 8` fixes a symbol's value.
 static bool declare_symbols(mf_parser *p, mf_dynamic_graph *graph, const char *formula,
-                            const char *where) {
+                            const mf_excerpt *excerpt, const char *where) {
     mf_shape_env *env = graph->env;
-    for (mf_span name = next_symbol(formula); name.length > 0;
-         name = next_symbol(name.start + name.length)) {
+    for (mf_span name = mf_next_symbol(formula); name.length > 0;
+         name = mf_next_symbol(name.start + name.length)) {
         if (mf_find_symbol(env, name.start, (size_t)name.length) >= 0)
             continue;
-        if (env->symbol_count == MOST_SYMBOLS)
-            return mf_scan_fail(&p->scanner, where, "inputs may use at most %d symbols",
-                                MOST_SYMBOLS);
+        if (env->symbol_count == MF_MOST_INPUT_SYMBOLS)
+            return mf_scan_fail(scanner_in(p, excerpt), where, "inputs may use at most %d symbols",
+                                MF_MOST_INPUT_SYMBOLS);
         const mf_value *fixed = mf_parser_lookup(p, name);
         if (fixed && fixed->kind == MF_VALUE_INT && fixed->integer.value >= 0)
             graph->bindings[env->symbol_count] = (mf_binding){fixed->integer.value, true};
@@ -57,12 +62,14 @@ static bool declare_input_symbols(mf_parser *p, mf_dynamic_graph *graph) {
         mf_annotation *annotation = &pending->symbolic_inputs.items[i].annotation;
         mf_stated *formulas[MOST_FORMULAS];
         for (int j = 0, count = list_formulas(&annotation->tensor, formulas); ok && j < count; j++)
-            ok = declare_symbols(p, graph, formulas[j]->formula, annotation->where);
+            ok = declare_symbols(p, graph, formulas[j]->formula, annotation->excerpt,
+                                 annotation->where);
     }
     for (int i = 0; ok && i < pending->sizes.count; i++) {
         const mf_size_annotation *size = &pending->sizes.items[i];
         graph->formulas[size->call] = size->formula;
-        ok = !size->is_input || declare_symbols(p, graph, size->formula, size->where);
+        ok =
+            !size->is_input || declare_symbols(p, graph, size->formula, size->excerpt, size->where);
     }
     return ok;
 }
@@ -71,10 +78,10 @@ static bool declare_input_symbols(mf_parser *p, mf_dynamic_graph *graph) {
 static const char *substituted(const mf_dynamic_graph *graph, const char *formula) {
     mf_text text = {0};
     for (mf_span name; *formula; formula = name.start + name.length) {
-        name = next_symbol(formula);
+        name = mf_next_symbol(formula);
         int symbol = mf_find_symbol(graph->env, name.start, (size_t)name.length);
         mf_text_add_bytes(&text, formula, (size_t)(name.start - formula));
-        if (symbol < 0)
+        if (symbol < 0 || !graph->bindings[symbol].bound)
             mf_text_add_bytes(&text, name.start, (size_t)name.length);
         else
             mf_text_add_int(&text, graph->bindings[symbol].value);
@@ -88,6 +95,22 @@ static bool evaluate(const mf_dynamic_graph *graph, const char *formula, int64_t
     mf_size size;
     return mf_size_parse(graph->env, substituted(graph, formula), &size) &&
            mf_size_evaluate(size, graph->bindings, value);
+}
+
+bool mf_evaluate_formula(const mf_dynamic_graph *graph, const char *formula, mf_value *value) {
+    int64_t integer;
+    mf_condition condition;
+    bool holds = strcmp(formula, "True") == 0;
+    if (evaluate(graph, formula, &integer)) {
+        *value = mf_value_int(integer);
+        return true;
+    }
+    if (!holds && strcmp(formula, "False") != 0 &&
+        !(mf_condition_parse(graph->env, substituted(graph, formula), &condition) &&
+          mf_condition_evaluate(condition, graph->bindings, &holds)))
+        return false;
+    *value = mf_value_bool(holds);
+    return true;
 }
 
 // After substitution, `-s0` and `s0 > u0` start with a number, and the parser would take them for
@@ -115,8 +138,8 @@ static const char *substitute_tensor(const mf_dynamic_graph *graph, mf_expectati
     return left;
 }
 
-static bool fail_without_value(mf_parser *p, const char *where, const char *formula) {
-    return mf_scan_fail(&p->scanner, where,
+static bool fail_without_value(mf_scanner *s, const char *where, const char *formula) {
+    return mf_scan_fail(s, where,
                         "cannot work out a size for `%.100s`; a line such as `s0 = 8` before the "
                         "graph sets a symbol",
                         formula);
@@ -126,8 +149,9 @@ static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
                              const mf_symbolic_input *declaration) {
     mf_expectation tensor = declaration->annotation.tensor;
     const char *left = substitute_tensor(graph, &tensor), *where = declaration->annotation.where;
+    const mf_excerpt *excerpt = declaration->annotation.excerpt;
     if (left)
-        return fail_without_value(p, where, left);
+        return fail_without_value(scanner_in(p, excerpt), where, left);
     mf_input *input = &p->pending.c.inputs[declaration->input],
              concrete = mf_annotated_input(&tensor);
     concrete.name = input->name;
@@ -135,125 +159,80 @@ static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
     *input = concrete;
     const char *fault = mf_input_fault(input);
     return !fault ||
-           mf_scan_fail(&p->scanner, where,
+           mf_scan_fail(scanner_in(p, excerpt), where,
                         "with the sizes chosen for its symbols, this tensor cannot exist: "
                         "%s",
                         fault);
 }
 
-// Turns a `Sym(s0)` input into `aten.sym_size` of a tensor with that size, if there is one, so that
-// the two share a symbol in a symbolic run.
-static bool read_from_tensor(mf_parser *p, const mf_size_annotation *size) {
-    mf_call *call = &p->pending.c.calls[size->call];
-    for (int i = 0; i < p->pending.symbolic_inputs.count; i++) {
-        const mf_symbolic_input *declaration = &p->pending.symbolic_inputs.items[i];
-        const mf_expectation *tensor = &declaration->annotation.tensor;
-        for (int d = 0; d < tensor->rank; d++) {
-            if (!tensor->sizes[d].formula || strcmp(tensor->sizes[d].formula, size->formula) != 0)
-                continue;
-            mf_value args[] = {mf_value_input(declaration->input), mf_value_int(d)};
-            call->op = mf_catalogue_find(p->catalogue, "aten.sym_size.int");
-            call->args = mf_arena_copy(p->scanner.arena, args, sizeof args);
-            call->arg_count = MF_COUNT(args);
-            return true;
+// Maps each formula among the inputs' sizes to the first dim that has it, as
+// `input * MF_MAX_RANK + dim`.
+static mf_hash_table index_dims(const mf_dynamic_graph *graph) {
+    mf_hash_table dims = {0};
+    for (int i = graph->pending->symbolic_inputs.count - 1; i >= 0; i--) {
+        const mf_symbolic_input *declaration = &graph->pending->symbolic_inputs.items[i];
+        for (int d = declaration->annotation.tensor.rank - 1; d >= 0; d--) {
+            const char *formula = declaration->annotation.tensor.sizes[d].formula;
+            if (formula)
+                mf_hash_table_set(graph->arena, &dims, formula, strlen(formula),
+                                  declaration->input * MF_MAX_RANK + d);
         }
     }
-    return false;
+    return dims;
 }
 
-// Python's functions on floats are not ops. The parser computes them where it knows the operands.
-static bool compute_float(const mf_call *call, const mf_value *known, mf_value *result) {
-    double x[2];
-    bool has_float = false;
-    for (int i = 0; i < call->arg_count; i++) {
-        const mf_value *arg = &call->args[i];
-        if (arg->kind == MF_VALUE_REF && !arg->ref.is_input)
-            arg = &known[arg->ref.index];
-        if (i == MF_COUNT(x) || !mf_value_is_number(arg))
-            return false;
-        x[i] = mf_scalar_to_real(mf_value_to_scalar(arg));
-        has_float |= arg->kind == MF_VALUE_FLOAT;
-    }
-    if (call->arg_count == 1 && strcmp(call->op_name, "operator.float.default") == 0)
-        *result = mf_value_float(x[0]);
-    else if (call->arg_count == 1 && strcmp(call->op_name, "operator.sqrt.default") == 0)
-        *result = mf_value_float(sqrt(x[0]));
-    else if (call->arg_count == 2 && strcmp(call->op_name, "operator.truediv.default") == 0)
-        *result = mf_value_float(x[0] / x[1]);
-    else if (call->arg_count == 2 && strcmp(call->op_name, "operator.pow.default") == 0 &&
-             has_float)
-        *result = mf_value_float(pow(x[0], x[1]));
-    else
+// Turns a `Sym(s0)` input into `aten.sym_size` of a tensor with that size, if there is one, so that
+// the two share a symbol in a symbolic run.
+static bool read_from_tensor(mf_parser *p, const mf_size_annotation *size,
+                             const mf_hash_table *dims) {
+    int found = mf_hash_table_find(dims, size->formula, strlen(size->formula));
+    if (found < 0)
         return false;
+    mf_call *call = &p->pending.c.calls[size->call];
+    mf_value args[] = {mf_value_input(found / MF_MAX_RANK), mf_value_int(found % MF_MAX_RANK)};
+    call->op = mf_catalogue_find(p->catalogue, "aten.sym_size.int");
+    call->args = mf_arena_copy(p->scanner.arena, args, sizeof args);
+    call->arg_count = MF_COUNT(args);
     return true;
 }
 
-// Stores the call's value in `known[index]`, if it can be computed. Returns whether that constant
-// replaces the call, as it does for a placeholder and for a Python function that is not an op.
-static bool becomes_constant(const mf_dynamic_graph *graph, int index, mf_value *known) {
-    const mf_call *call = &graph->pending->c.calls[index];
-    bool is_function = !call->op && call->op_name && mf_starts_with(call->op_name, "operator.");
-    if (is_function && compute_float(call, known, &known[index]))
+// In a graph, a number that has no value stays as a call that cannot run.
+static bool substitute_size(mf_parser *p, const mf_dynamic_graph *graph,
+                            const mf_size_annotation *size, const mf_hash_table *dims) {
+    mf_value value;
+    if (read_from_tensor(p, size, dims) || mf_evaluate_formula(graph, size->formula, &value))
         return true;
-    int64_t value;
-    if (!graph->formulas[index] || !evaluate(graph, graph->formulas[index], &value))
-        return false;
-    known[index] = mf_value_int(value);
-    return is_function || (!call->op && !call->op_name);
+    if (!p->pending.c.is_graph)
+        return fail_without_value(scanner_in(p, size->excerpt), size->where, size->formula);
+    mf_call *call = &p->pending.c.calls[size->call];
+    call->op_name = "python.expression.default";
+    call->misfit = "the value of this number is unknown";
+    return true;
 }
 
-// `context` holds, for each call, the constant that replaces it or a ref to its new index.
-static void redirect(mf_value *value, int argument, void *context) {
-    (void)argument;
-    if (value->ref.is_input)
-        return;
-    const mf_value *replacement = (const mf_value *)context + value->ref.index;
-    if (replacement->kind == MF_VALUE_REF)
-        value->ref.index = replacement->ref.index;
-    else
-        *value = *replacement;
-}
-
-static void remove_constant_calls(const mf_dynamic_graph *graph) {
-    mf_pending_case *pending = graph->pending;
-    mf_case *c = &pending->c;
-    mf_value *known = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
-    mf_value *replacements = MF_NEW_ARRAY(graph->arena, mf_value, c->call_count);
-    int kept = 0;
-    for (int i = 0; i < c->call_count; i++) {
-        if (becomes_constant(graph, i, known)) {
-            replacements[i] = known[i];
-            continue;
-        }
-        mf_call_visit_refs(&c->calls[i], redirect, replacements);
-        replacements[i] = mf_value_result(kept, MF_WHOLE);
-        c->calls[kept++] = c->calls[i];
-    }
-    c->call_count = kept;
-    mf_value last = {.kind = MF_VALUE_REF, .ref = pending->last};
-    redirect(&last, 0, replacements);
-    pending->last = last.kind == MF_VALUE_REF ? last.ref : mf_case_last(c);
-}
-
-static bool substitute(mf_parser *p, const mf_dynamic_graph *graph) {
+static bool substitute(mf_parser *p, mf_dynamic_graph *graph) {
     mf_pending_case *pending = &p->pending;
+    mf_hash_table dims = index_dims(graph);
     for (int i = 0; i < pending->symbolic_inputs.count; i++) {
         if (!substitute_input(p, graph, &pending->symbolic_inputs.items[i]))
             return false;
     }
     for (int i = 0; i < pending->sizes.count; i++) {
-        const mf_size_annotation *size = &pending->sizes.items[i];
-        int64_t value;
-        if (size->is_input && !read_from_tensor(p, size) && !evaluate(graph, size->formula, &value))
-            return fail_without_value(p, size->where, size->formula);
+        if (pending->sizes.items[i].is_input &&
+            !substitute_size(p, graph, &pending->sizes.items[i], &dims))
+            return false;
     }
     for (int i = 0; i < pending->c.call_count; i++) {
         for (int j = 0; j < pending->c.calls[i].expectation_count; j++)
             substitute_tensor(graph, &pending->c.calls[i].expectations[j]);
     }
-    remove_constant_calls(graph);
-    return pending->c.input_count + pending->c.call_count > 0 ||
-           mf_scan_fail(&p->scanner, pending->sizes.items[0].where, "this case has no tensors");
+    if (pending->c.is_graph)
+        mf_choose_items(graph);
+    mf_remove_constant_calls(graph);
+    const mf_size_annotation *first = pending->sizes.items;
+    return !mf_parser_case_is_empty(p) ||
+           mf_scan_fail(first ? scanner_in(p, first->excerpt) : &p->scanner,
+                        first ? first->where : p->scanner.at, "this case has no tensors");
 }
 
 bool mf_make_sizes_concrete(mf_parser *p, const mf_range_constraints *ranges) {
@@ -262,11 +241,13 @@ bool mf_make_sizes_concrete(mf_parser *p, const mf_range_constraints *ranges) {
                               &p->pending,
                               ranges,
                               mf_shape_env_new(arena),
-                              MF_NEW_ARRAY(arena, mf_binding, MOST_SYMBOLS),
+                              MF_NEW_ARRAY(arena, mf_binding, MF_MOST_INPUT_SYMBOLS),
                               MF_NEW_ARRAY(arena, const char *, p->pending.c.call_count)};
     if (!declare_input_symbols(p, &graph))
         return false;
-    mf_collect_constraints(&graph);
-    mf_choose_symbols(&graph);
+    if (graph.env->symbol_count > 0) {
+        mf_collect_constraints(&graph);
+        mf_choose_symbols(&graph);
+    }
     return substitute(p, &graph);
 }
