@@ -65,6 +65,8 @@ metafuzz_library(core SOURCES core USES m PkgConfig::JANSSON)
 metafuzz_embed(mf_core mf_aten_ops core/tensor/aten_ops.tsv)
 metafuzz_library(kernels SOURCES kernels USES mf_core)
 metafuzz_library(reference SOURCES reference USES mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
+# At -O2 alone, gcc vectorises no loop whose length is unknown.
+target_compile_options(mf_reference PRIVATE -ftree-vectorize)
 metafuzz_library(harness USES mf_core
                  SOURCES harness/backend harness/generate harness/check harness/triage
                          harness/store harness/campaign)

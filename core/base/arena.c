@@ -3,6 +3,7 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/base/memory.h"
 
@@ -16,12 +17,19 @@ enum { RED_ZONE = 0 };
 #endif
 
 enum { FIRST_BLOCK = 4 << 10, LARGEST_KEPT_BLOCK = 1 << 20 };
+enum { HUGE_PAGE = 2 << 20, LARGEST_USUAL_BLOCK = 64 << 20 };
 
 struct mf_arena_block {
     struct mf_arena_block *older;
-    size_t size;
-    alignas(MF_ARENA_ALIGNMENT) unsigned char bytes[];
+    size_t size, total; // `total` counts the older blocks too
+    unsigned char *bytes;
+    alignas(MF_ARENA_ALIGNMENT) unsigned char room[];
 };
+
+// Such a block starts zeroed, and is never used twice.
+static bool is_large(const struct mf_arena_block *block) {
+    return block->size > LARGEST_KEPT_BLOCK;
+}
 
 mf_arena mf_arena_in(void *buffer, size_t size) {
     unsigned char *start = buffer;
@@ -36,17 +44,38 @@ static void start_block(mf_arena *arena, struct mf_arena_block *block) {
     ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
+static struct mf_arena_block *new_small_block(size_t size) {
+    struct mf_arena_block *block = mf_realloc(NULL, sizeof *block + size);
+    *block = (struct mf_arena_block){.size = size, .bytes = block->room};
+    return block;
+}
+
+// Faulting in a model's tensors 4 KiB at a time would cost more than computing them, so a large
+// block is made of whole huge pages. It works the same where the system has none to give.
+static struct mf_arena_block *new_large_block(size_t size) {
+    size += -size % HUGE_PAGE;
+    struct mf_arena_block *block = mf_calloc(1, sizeof *block + HUGE_PAGE + size);
+    block->size = size;
+    block->bytes = block->room + -(uintptr_t)block->room % HUGE_PAGE;
+    madvise(block->bytes, size, MADV_HUGEPAGE);
+    return block;
+}
+
+// Blocks double. They stay small enough to keep until the arena holds two huge pages' worth.
 static void add_block(mf_arena *arena, size_t needed) {
     if (arena->fixed)
         mf_out_of_memory();
-    size_t size = arena->blocks ? 2 * arena->blocks->size : FIRST_BLOCK;
-    if (size > LARGEST_KEPT_BLOCK)
-        size = LARGEST_KEPT_BLOCK;
+    struct mf_arena_block *older = arena->blocks;
+    size_t total = older ? older->total : 0, size = older ? 2 * older->size : FIRST_BLOCK;
+    size_t limit = total < 2 * (size_t)HUGE_PAGE ? LARGEST_KEPT_BLOCK : LARGEST_USUAL_BLOCK;
+    if (size > limit)
+        size = limit;
     if (size < needed)
         size = needed;
-    struct mf_arena_block *block = mf_realloc(NULL, sizeof *block + size);
-    block->older = arena->blocks;
-    block->size = size;
+    struct mf_arena_block *block =
+        size > LARGEST_KEPT_BLOCK ? new_large_block(size) : new_small_block(size);
+    block->older = older;
+    block->total = total + block->size;
     start_block(arena, block);
 }
 
@@ -62,6 +91,11 @@ void *mf_arena_alloc_slow(mf_arena *arena, size_t size) {
     return memory;
 }
 
+void *mf_arena_zalloc_lazily(mf_arena *arena, size_t size) {
+    void *memory = mf_arena_alloc(arena, size);
+    return arena->blocks && is_large(arena->blocks) ? memory : memset(memory, 0, size);
+}
+
 static void free_blocks(struct mf_arena_block *block) {
     while (block) {
         struct mf_arena_block *older = block->older;
@@ -74,9 +108,10 @@ void mf_arena_reset(mf_arena *arena) {
     struct mf_arena_block *newest = arena->blocks;
     if (arena->fixed) {
         arena->next = arena->fixed;
-    } else if (newest && newest->size <= LARGEST_KEPT_BLOCK) {
+    } else if (newest && !is_large(newest)) {
         free_blocks(newest->older);
         newest->older = NULL;
+        newest->total = newest->size;
         start_block(arena, newest);
     } else {
         mf_arena_free(arena);

@@ -45,6 +45,9 @@ static inline void *mf_arena_zalloc(mf_arena *arena, size_t size) {
     return memset(mf_arena_alloc(arena, size), 0, size);
 }
 
+// The same for what may be large: memory that the system has zeroed is left untouched.
+void *mf_arena_zalloc_lazily(mf_arena *arena, size_t size);
+
 #define MF_NEW(arena, type) ((type *)mf_arena_zalloc(arena, sizeof(type)))
 #define MF_NEW_ARRAY(arena, type, count)                                                           \
     ((type *)mf_arena_zalloc(arena, sizeof(type) * (size_t)(count)))

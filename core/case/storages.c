@@ -19,6 +19,9 @@ bool mf_storage_has_contents(const mf_case *c, int owner) {
 // This is a whole number of periods for every dtype, and is enough for most generated tensors.
 enum { PATTERN_BYTES = 8 * MF_FILL_PERIOD * 16 };
 
+// A large storage is filled from this much of its start, which stays in the cache.
+enum { LONGEST_COPY = 16 * PATTERN_BYTES };
+
 // Element i holds i % 5 + 1.
 static const unsigned char *default_pattern(mf_dtype dtype) {
     static unsigned char patterns[MF_DTYPE_COUNT][PATTERN_BYTES];
@@ -34,8 +37,11 @@ static void store_default(mf_dtype dtype, unsigned char *data, int64_t nbytes) {
     int64_t whole = nbytes & -(int64_t)mf_dtypes[dtype].size, filled = mf_min(whole, PATTERN_BYTES);
     if (filled > 0)
         memcpy(data, default_pattern(dtype), (size_t)filled);
-    for (; filled < whole; filled *= 2)
-        memcpy(data + filled, data, (size_t)mf_min(filled, whole - filled));
+    while (filled < whole) {
+        int64_t length = mf_min(mf_min(filled, LONGEST_COPY), whole - filled);
+        memcpy(data + filled, data, (size_t)length);
+        filled += length;
+    }
 }
 
 static void store_contents(const mf_input *input, unsigned char *data) {

@@ -16,11 +16,11 @@ static unsigned char *guarded_bytes(mf_heap *heap, int64_t nbytes) {
     if (nbytes < 0 || nbytes > heap->budget)
         return NULL;
     heap->budget -= nbytes;
-    unsigned char *block = mf_arena_alloc(heap->arena, (size_t)nbytes + 2 * sizeof canary);
+    unsigned char *block = mf_arena_zalloc_lazily(heap->arena, (size_t)nbytes + 2 * sizeof canary);
     unsigned char *data = block + sizeof canary;
     memcpy(block, canary, sizeof canary);
     memcpy(data + nbytes, canary, sizeof canary);
-    return memset(data, 0, (size_t)nbytes);
+    return data;
 }
 
 mf_storage *mf_storage_new(mf_heap *heap, int64_t nbytes) {

@@ -35,6 +35,11 @@ static mf_status write_scaled_sum(mf_frame *frame, scaled_sum terms, const mf_te
     bool has_base = terms.base && !mf_real_is(terms.beta, 0);
     MF_TRY(mf_real_checked_convert(frame, terms.beta, product->dtype, &terms.beta));
     MF_TRY(mf_real_checked_convert(frame, terms.alpha, product->dtype, &terms.alpha));
+    // A linear layer only adds its bias.
+    if (result == product && has_base && mf_real_is(terms.alpha, 1) && mf_real_is(terms.beta, 1)) {
+        mf_real_add_to(result, terms.base);
+        return MF_OK;
+    }
     MF_REAL_EACH(at, result, product, has_base ? terms.base : NULL) {
         mf_scalar value = mf_real_get(at, 1);
         if (!mf_real_is(terms.alpha, 1))

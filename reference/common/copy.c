@@ -1,10 +1,10 @@
-// Copies, fills, clones and casts of tensors.
+// Copies, fills, additions, clones and casts of tensors.
 #include "reference/common/copy.h"
 
 #include "reference/common/elementwise.h"
-#include "reference/common/iterator.h"
 #include "reference/common/layout.h"
 #include "reference/common/promote.h"
+#include "reference/common/runs.h"
 
 static void copy_bytes(const mf_tensor *out, const mf_tensor *source) {
     size_t size = (size_t)mf_dtypes[out->dtype].size;
@@ -14,9 +14,16 @@ static void copy_bytes(const mf_tensor *out, const mf_tensor *source) {
                 (size_t)mf_real_numel(out) * size);
         return;
     }
-    MF_REAL_EACH(at, out, source) {
-        memmove(mf_real_address(out, at->offsets[0]), mf_real_address(source, at->offsets[1]),
-                size);
+    MF_REAL_EACH_RUN(runs, out, source) {
+        mf_real_move_run(mf_real_run_of(runs, 0), mf_real_run_of(runs, 1));
+    }
+}
+
+static void convert_to_floats(const mf_tensor *out, const mf_tensor *source) {
+    double doubles[MF_REAL_LONGEST_RUN];
+    MF_REAL_EACH_RUN(runs, out, source) {
+        mf_real_load_doubles(mf_real_run_of(runs, 1), doubles);
+        mf_real_store_doubles(mf_real_run_of(runs, 0), doubles);
     }
 }
 
@@ -25,26 +32,43 @@ void mf_real_copy(const mf_tensor *out, const mf_tensor *source) {
         return;
     if (out->dtype == source->dtype) {
         copy_bytes(out, source);
-        return;
-    }
-    MF_REAL_EACH(at, out, source) {
-        mf_real_put(at, 0, mf_real_get(at, 1));
+    } else if (mf_real_category(out->dtype) == MF_FLOATING) {
+        convert_to_floats(out, source);
+    } else {
+        MF_REAL_EACH(at, out, source) {
+            mf_real_put(at, 0, mf_real_get(at, 1));
+        }
     }
 }
 
 void mf_real_fill(const mf_tensor *out, mf_scalar value) {
-    MF_REAL_EACH(at, out) {
-        mf_real_put(at, 0, value);
+    unsigned char element[sizeof(double complex)];
+    mf_store(out->dtype, element, value);
+    MF_REAL_EACH_RUN(runs, out) {
+        mf_real_move_run(mf_real_run_of(runs, 0),
+                         (mf_real_run){out->dtype, element, 0, runs->length});
     }
 }
 
-static bool is_same_view(const mf_tensor *a, const mf_tensor *b) {
-    return a->storage == b->storage && a->dtype == b->dtype && a->offset == b->offset &&
-           mf_real_same_shape(a, b) && mf_real_same_sizes(a->rank, a->strides, b->strides);
+void mf_real_add_to(const mf_tensor *sums, const mf_tensor *terms) {
+    if (mf_real_category(sums->dtype) != MF_FLOATING) {
+        MF_REAL_EACH(at, sums, terms) {
+            mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
+        }
+        return;
+    }
+    double a[MF_REAL_LONGEST_RUN], b[MF_REAL_LONGEST_RUN];
+    MF_REAL_EACH_RUN(runs, sums, terms) {
+        mf_real_load_doubles(mf_real_run_of(runs, 0), a);
+        mf_real_load_doubles(mf_real_run_of(runs, 1), b);
+        for (int64_t i = 0; i < runs->length; i++)
+            a[i] += b[i];
+        mf_real_store_doubles(mf_real_run_of(runs, 0), a);
+    }
 }
 
 mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source) {
-    if (is_same_view(out, source))
+    if (mf_real_is_same_view(out, source))
         return MF_OK;
     MF_TRY(mf_real_check_broadcasts_to(frame, source, out));
     MF_TRY(mf_real_check_no_internal_overlap(frame, out));

@@ -7,8 +7,8 @@
 static void plan_steps(mf_real_iterator *iterator, int i) {
     const mf_tensor *first = iterator->tensors[0], *tensor = iterator->tensors[i];
     int64_t rewind = 0;
-    for (int d = first->rank - 1, own = tensor->rank - 1; d >= 0; d--, own--) {
-        int64_t stride = own >= 0 && tensor->sizes[own] != 1 ? tensor->strides[own] : 0;
+    for (int d = first->rank - 1; d >= 0; d--) {
+        int64_t stride = mf_real_broadcast_stride(tensor, first, d);
         iterator->steps[d][i] = mf_real_wrapping_add(stride, rewind);
         rewind = mf_real_wrapping_add(rewind, mf_real_wrapping_mul(stride, 1 - first->sizes[d]));
     }

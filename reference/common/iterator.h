@@ -18,6 +18,13 @@ typedef struct mf_real_iterator {
     int64_t steps[MF_MAX_RANK][MF_REAL_MAX_ITERATED];
 } mf_real_iterator;
 
+// The stride of `tensor` along a dim of `target`, to which it broadcasts.
+static inline int64_t mf_real_broadcast_stride(const mf_tensor *tensor, const mf_tensor *target,
+                                               int dim) {
+    int own = dim + tensor->rank - target->rank;
+    return own >= 0 && tensor->sizes[own] != 1 ? tensor->strides[own] : 0;
+}
+
 // The first tensor gives the shape, and the others must broadcast to it. The list ends at a NULL.
 mf_real_iterator *mf_real_iterator_start(mf_real_iterator *iterator,
                                          const mf_tensor *const *tensors);

@@ -82,17 +82,18 @@ static void ger(mf_dtype dtype, matrix x, matrix y, void *c) {
         cblas_zgeru(CblasRowMajor, m, n, one_d, x.data, dx, y.data, dy, c, n);
 }
 
+// Adds to `c` too, which saves BLAS from zeroing it again.
 static void gemm(mf_dtype dtype, matrix a, matrix b, void *c) {
     enum CBLAS_TRANSPOSE fa = orientation(a), fb = orientation(b);
     int m = a.rows, n = b.columns, k = a.columns, la = a.leading, lb = b.leading;
     if (dtype == MF_F32)
-        cblas_sgemm(CblasRowMajor, fa, fb, m, n, k, 1, a.data, la, b.data, lb, 0, c, n);
+        cblas_sgemm(CblasRowMajor, fa, fb, m, n, k, 1, a.data, la, b.data, lb, 1, c, n);
     else if (dtype == MF_F64)
-        cblas_dgemm(CblasRowMajor, fa, fb, m, n, k, 1, a.data, la, b.data, lb, 0, c, n);
+        cblas_dgemm(CblasRowMajor, fa, fb, m, n, k, 1, a.data, la, b.data, lb, 1, c, n);
     else if (dtype == MF_C64)
-        cblas_cgemm(CblasRowMajor, fa, fb, m, n, k, one_f, a.data, la, b.data, lb, zero_f, c, n);
+        cblas_cgemm(CblasRowMajor, fa, fb, m, n, k, one_f, a.data, la, b.data, lb, one_f, c, n);
     else
-        cblas_zgemm(CblasRowMajor, fa, fb, m, n, k, one_d, a.data, la, b.data, lb, zero_d, c, n);
+        cblas_zgemm(CblasRowMajor, fa, fb, m, n, k, one_d, a.data, la, b.data, lb, one_d, c, n);
 }
 
 // Complex gemv reads one step past its vector. A step of 1 stays within the storage's canary.

@@ -30,6 +30,11 @@ static inline bool mf_real_same_shape(const mf_tensor *a, const mf_tensor *b) {
     return a->rank == b->rank && mf_real_same_sizes(a->rank, a->sizes, b->sizes);
 }
 
+static inline bool mf_real_is_same_view(const mf_tensor *a, const mf_tensor *b) {
+    return a->storage == b->storage && a->dtype == b->dtype && a->offset == b->offset &&
+           mf_real_same_shape(a, b) && mf_real_same_sizes(a->rank, a->strides, b->strides);
+}
+
 // The product of sizes; -1 if one is negative, or if it overflows on the way.
 static inline int64_t mf_real_count(int rank, const int64_t *sizes) {
     int64_t count = 1;

@@ -60,9 +60,10 @@ static mf_status add_bias_and_store(mf_frame *frame, const mf_tensor *result, co
                                     const mf_tensor *bias) {
     if (bias) {
         MF_TRY(mf_real_cast(frame, &bias, result->dtype));
-        MF_REAL_EACH(at, sums) {
-            mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_item(bias, at->index[1])));
-        }
+        mf_tensor by_channel = mf_real_at_least_1d(bias);
+        while (by_channel.rank < sums->rank - 1)
+            by_channel = mf_real_unsqueezed(&by_channel, by_channel.rank);
+        mf_real_add_to(sums, &by_channel);
     }
     mf_real_copy(result, sums);
     return MF_OK;

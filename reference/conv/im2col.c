@@ -34,19 +34,13 @@ static void copy_to_entries(const mf_tensor *pixels, const mf_tensor *entries) {
     mf_real_copy(entries, pixels);
 }
 
-static void add_to_pixels(const mf_tensor *pixels, const mf_tensor *entries) {
-    MF_REAL_EACH(at, pixels, entries) {
-        mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
-    }
-}
-
 void mf_real_unfold(const mf_real_window *window, const mf_tensor *image,
                     const mf_tensor *columns) {
     for_each_tap(window, image, columns, copy_to_entries);
 }
 
 void mf_real_fold(const mf_real_window *window, const mf_tensor *image, const mf_tensor *columns) {
-    for_each_tap(window, image, columns, add_to_pixels);
+    for_each_tap(window, image, columns, mf_real_add_to);
 }
 
 mf_real_shape mf_real_columns_shape(const mf_real_window *window, const mf_tensor *image,

@@ -44,9 +44,7 @@ static mf_status stack_heads(mf_frame *frame, const attention *a, const mf_tenso
 static void unstack_heads(const attention *a, const mf_tensor *matrices, const mf_tensor *tensor) {
     for (int64_t i = 0; i < matrices->sizes[0]; i++) {
         mf_tensor matrix = mf_real_selected(matrices, 0, i), head = head_of(a, tensor, i);
-        MF_REAL_EACH(at, &head, &matrix) {
-            mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
-        }
+        mf_real_add_to(&head, &matrix);
     }
 }
 

@@ -1,10 +1,21 @@
 // Converts between tensors and arrays of doubles, and computes the softmax of such an array.
 #include "reference/norm/doubles.h"
 
+// Views an array as a contiguous tensor of the model's shape. `storage` is set up for it.
+static mf_tensor as_tensor(double *doubles, const mf_tensor *model, mf_storage *storage) {
+    mf_real_shape shape = mf_real_shape_of(model);
+    mf_tensor tensor = mf_real_describe(MF_F64, &shape);
+    mf_real_lay_out_contiguous(&tensor);
+    *storage = (mf_storage){(unsigned char *)doubles, mf_real_extent(&tensor)};
+    tensor.storage = storage;
+    return tensor;
+}
+
 mf_status mf_real_read_doubles(mf_frame *frame, const mf_tensor *tensor, int64_t count,
                                double absent, double **doubles) {
     MF_TRY(mf_real_check_elements(frame, count));
-    MF_TRY(mf_real_scratch(frame, count, sizeof **doubles, doubles));
+    int64_t room = tensor ? mf_max(count, mf_real_numel(tensor)) : count;
+    MF_TRY(mf_real_scratch(frame, room, sizeof **doubles, doubles));
     if (!tensor) {
         for (int64_t i = 0; i < count; i++)
             (*doubles)[i] = absent;
@@ -12,19 +23,18 @@ mf_status mf_real_read_doubles(mf_frame *frame, const mf_tensor *tensor, int64_t
     }
     MF_REAL_CHECK_DEFINED(frame, mf_real_numel(tensor) >= count,
                           "an operand with too few elements");
-    MF_REAL_EACH(at, tensor) {
-        if (at->position < count)
-            (*doubles)[at->position] = mf_scalar_to_real(mf_real_get(at, 0));
-    }
+    mf_storage storage;
+    mf_tensor array = as_tensor(*doubles, tensor, &storage);
+    mf_real_copy(&array, tensor);
     return MF_OK;
 }
 
 void mf_real_write_doubles(const mf_tensor *tensor, const double *doubles) {
     if (!tensor)
         return;
-    MF_REAL_EACH(at, tensor) {
-        mf_real_put(at, 0, mf_scalar_real(doubles[at->position]));
-    }
+    mf_storage storage;
+    mf_tensor array = as_tensor((double *)doubles, tensor, &storage);
+    mf_real_copy(tensor, &array);
 }
 
 double mf_real_softmax(double *scores, int64_t count) {

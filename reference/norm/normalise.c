@@ -1,8 +1,17 @@
 // The arithmetic that batch, group and layer norm share, forward and backward.
 #include "reference/norm/normalise.h"
 
-static int64_t group_of(mf_real_grouping grouping, int64_t element) {
-    return element / grouping.run_length % grouping.count;
+// Follows the group of consecutive elements, which costs less than a division for each.
+typedef struct group_cursor {
+    int64_t group, used; // `used` counts the elements of the current run that are behind
+} group_cursor;
+
+// Returns the group of the next element. A zeroed cursor is at the first.
+static int64_t next_group(group_cursor *cursor, mf_real_grouping grouping) {
+    int64_t group = cursor->group;
+    if (++cursor->used == grouping.run_length)
+        *cursor = (group_cursor){group + 1 == grouping.count ? 0 : group + 1};
+    return group;
 }
 
 static mf_status zeros(mf_frame *frame, mf_real_grouping grouping, double **sums) {
@@ -25,12 +34,13 @@ mf_status mf_real_compute_statistics(mf_frame *frame, mf_real_norm *norm, double
     MF_TRY(mf_real_load_statistics(frame, norm, NULL, NULL));
     MF_TRY(zeros(frame, norm->statistics, &norm->variance));
     int64_t numel = mf_real_numel(norm->input);
+    group_cursor for_mean = {0}, for_variance = {0};
     for (int64_t i = 0; i < numel; i++)
-        norm->mean[group_of(norm->statistics, i)] += norm->x[i];
+        norm->mean[next_group(&for_mean, norm->statistics)] += norm->x[i];
     for (int64_t s = 0; numel > 0 && s < norm->statistics.count; s++)
         norm->mean[s] /= group_size(norm);
     for (int64_t i = 0; i < numel; i++) {
-        int64_t s = group_of(norm->statistics, i);
+        int64_t s = next_group(&for_variance, norm->statistics);
         norm->variance[s] += (norm->x[i] - norm->mean[s]) * (norm->x[i] - norm->mean[s]);
     }
     for (int64_t s = 0; s < norm->statistics.count; s++) {
@@ -40,25 +50,27 @@ mf_status mf_real_compute_statistics(mf_frame *frame, mf_real_norm *norm, double
     return MF_OK;
 }
 
-static double standardised(const mf_real_norm *norm, int64_t i) {
-    int64_t s = group_of(norm->statistics, i);
+static double standardised(const mf_real_norm *norm, int64_t i, int64_t s) {
     return (norm->x[i] - norm->mean[s]) * norm->rstd[s];
 }
 
 mf_status mf_real_normalise(mf_frame *frame, const mf_real_norm *norm, const mf_tensor *output) {
     if (mf_real_is_empty(output))
         return MF_OK;
-    double *weight, *bias;
+    double *weight, *bias, *results;
+    MF_TRY(mf_real_scratch(frame, mf_real_numel(output), sizeof *results, &results));
     MF_TRY(mf_real_read_doubles(frame, norm->weight, norm->parameters.count, 1, &weight));
     MF_TRY(mf_real_read_doubles(frame, norm->bias, norm->parameters.count, 0, &bias));
-    MF_REAL_EACH(at, output) {
-        int64_t p = group_of(norm->parameters, at->position);
-        int64_t s = group_of(norm->statistics, at->position);
-        double x = norm->x[at->position], scale = norm->rstd[s] * weight[p];
+    group_cursor parameters = {0}, statistics = {0};
+    for (int64_t i = 0, numel = mf_real_numel(output); i < numel; i++) {
+        int64_t p = next_group(&parameters, norm->parameters);
+        int64_t s = next_group(&statistics, norm->statistics);
+        double x = norm->x[i], scale = norm->rstd[s] * weight[p];
         double scaled =
             norm->folds_mean ? x * scale - norm->mean[s] * scale : (x - norm->mean[s]) * scale;
-        mf_real_put(at, 0, mf_scalar_real(scaled + bias[p]));
+        results[i] = scaled + bias[p];
     }
+    mf_real_write_doubles(output, results);
     return MF_OK;
 }
 
@@ -82,13 +94,16 @@ static mf_status subtract_statistics_gradient(mf_frame *frame, const mf_real_nor
     MF_TRY(zeros(frame, norm->statistics, &sums));
     MF_TRY(zeros(frame, norm->statistics, &dots));
     int64_t numel = mf_real_numel(norm->input);
+    group_cursor for_sums = {0}, for_terms = {0};
     for (int64_t i = 0; i < numel; i++) {
-        sums[group_of(norm->statistics, i)] += grad[i];
-        dots[group_of(norm->statistics, i)] += grad[i] * standardised(norm, i);
+        int64_t s = next_group(&for_sums, norm->statistics);
+        sums[s] += grad[i];
+        dots[s] += grad[i] * standardised(norm, i, s);
     }
+    double size = group_size(norm);
     for (int64_t i = 0; i < numel; i++) {
-        int64_t s = group_of(norm->statistics, i);
-        grad[i] -= (sums[s] + dots[s] * standardised(norm, i)) / group_size(norm);
+        int64_t s = next_group(&for_terms, norm->statistics);
+        grad[i] -= (sums[s] + dots[s] * standardised(norm, i, s)) / size;
     }
     return MF_OK;
 }
@@ -101,11 +116,13 @@ mf_status mf_real_norm_backward(mf_frame *frame, const mf_real_norm *norm, const
     MF_TRY(mf_real_read_doubles(frame, norm->weight, count, 1, &weight));
     MF_TRY(zeros(frame, norm->parameters, &grad_weight));
     MF_TRY(zeros(frame, norm->parameters, &grad_bias));
+    group_cursor parameters = {0}, statistics = {0};
     for (int64_t i = 0; i < numel; i++) {
-        int64_t p = group_of(norm->parameters, i);
+        int64_t p = next_group(&parameters, norm->parameters);
+        int64_t s = next_group(&statistics, norm->statistics);
         grad_bias[p] += grad_input[i];
-        grad_weight[p] += grad_input[i] * standardised(norm, i);
-        grad_input[i] *= weight[p] * norm->rstd[group_of(norm->statistics, i)];
+        grad_weight[p] += grad_input[i] * standardised(norm, i, s);
+        grad_input[i] *= weight[p] * norm->rstd[s];
     }
     if (statistics_from_input)
         MF_TRY(subtract_statistics_gradient(frame, norm, grad_input));

@@ -1,4 +1,5 @@
 // Softmax and its logarithm along one dim, and their gradients.
+#include "reference/common/runs.h"
 #include "reference/families.h"
 #include "reference/norm/doubles.h"
 
@@ -6,9 +7,11 @@
 // second operand.
 typedef void slice_function(double *slice, const double *other, int64_t count);
 
-// Swaps `dim` with the last dim, so that each slice is consecutive in row-major order.
-static mf_tensor with_dim_last(const mf_tensor *tensor, int dim) {
-    return tensor->rank ? mf_real_transposed(tensor, dim, tensor->rank - 1) : *tensor;
+// The slice along `dim` that starts at `offset`.
+static mf_real_run slice_at(const mf_tensor *tensor, int dim, int64_t offset) {
+    int64_t length = mf_real_size(tensor, dim);
+    return (mf_real_run){tensor->dtype, mf_real_address(tensor, offset),
+                         length > 1 ? tensor->strides[dim] : 1, length};
 }
 
 // `other` has the shape of `self`.
@@ -24,15 +27,18 @@ static mf_status map_slices(mf_frame *frame, const mf_tensor *self, const mf_ten
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, self, other));
     MF_TRY(mf_real_check_same_dtype(frame, self, result));
-    mf_tensor views[] = {with_dim_last(self, dim), with_dim_last(other, dim),
-                         with_dim_last(result, dim)};
-    int64_t numel = mf_real_numel(self), length = mf_real_size(self, dim);
-    double *slices, *others;
-    MF_TRY(mf_real_read_doubles(frame, &views[0], numel, 0, &slices));
-    MF_TRY(mf_real_read_doubles(frame, &views[1], numel, 0, &others));
-    for (int64_t start = 0; start < numel; start += length)
-        function(slices + start, others + start, length);
-    mf_real_write_doubles(&views[2], slices);
+    int64_t length = mf_real_size(self, dim);
+    double *slice, *other_slice;
+    MF_TRY(mf_real_scratch(frame, length, sizeof *slice, &slice));
+    MF_TRY(mf_real_scratch(frame, length, sizeof *other_slice, &other_slice));
+    mf_tensor starts = *result;
+    starts.sizes[dim] = 1;
+    MF_REAL_EACH(at, &starts, self, other) {
+        mf_real_load_doubles(slice_at(self, dim, at->offsets[1]), slice);
+        mf_real_load_doubles(slice_at(other, dim, at->offsets[2]), other_slice);
+        function(slice, other_slice, length);
+        mf_real_store_doubles(slice_at(result, dim, at->offsets[0]), slice);
+    }
     return mf_real_return(frame, result);
 }
 
@@ -52,7 +58,7 @@ static void safe_softmax_slice(double *slice, const double *scores, int64_t coun
 static void log_softmax_slice(double *slice, const double *scores, int64_t count) {
     double largest = -INFINITY;
     for (int64_t i = 0; i < count; i++)
-        largest = fmax(largest, scores[i]);
+        largest = scores[i] > largest ? scores[i] : largest;
     for (int64_t i = 0; i < count; i++)
         slice[i] -= largest;
     double log_sum = mf_real_softmax(slice, count);

@@ -1,8 +1,12 @@
 // Sums, products and powers.
-#include "reference/pointwise/map.h"
+#include "reference/pointwise/compute.h"
 
-static mf_scalar add(const mf_real_element *p) {
+static inline mf_scalar add(const mf_real_element *p) {
     return mf_real_plus(p->a, mf_real_times(p->b, p->c));
+}
+
+static void add_loop(mf_real_block *block) {
+    mf_real_loop(add, 3, block);
 }
 
 // Models ATen's alpha_check.
@@ -41,8 +45,12 @@ static mf_status prepare_rsub(mf_frame *frame, mf_real_pointwise_call *call) {
     return prepare_sub(frame, call);
 }
 
-static mf_scalar mul(const mf_real_element *p) {
+static inline mf_scalar mul(const mf_real_element *p) {
     return mf_real_times(p->a, p->b);
+}
+
+static void mul_loop(mf_real_block *block) {
+    mf_real_loop(mul, 2, block);
 }
 
 // Eager computes deg2rad and rad2deg with `mul` into a tensor from `empty_like`.
@@ -130,6 +138,30 @@ static mf_scalar inverse_root(const mf_real_element *p) {
     return mf_scalar_real(1 / sqrt(p->a.real));
 }
 
+static inline mf_scalar square(const mf_real_element *p) {
+    return mf_real_times(p->a, p->a);
+}
+
+static void square_loop(mf_real_block *block) {
+    mf_real_loop(square, 1, block);
+}
+
+static mf_scalar cube(const mf_real_element *p) {
+    return mf_real_times(square(p), p->a);
+}
+
+// The exponents of a float for which pow_tensor_scalar_optimized_kernel does without `pow`.
+static void specialise_exponent(mf_real_pointwise *op, mf_dtype dtype, double exponent) {
+    if (fabs(exponent) == 0.5 && dtype != MF_F16) {
+        op->function = exponent > 0 ? root : inverse_root;
+    } else if (exponent == 2) {
+        op->function = square;
+        op->loop = square_loop;
+    } else if (exponent == 3) {
+        op->function = cube;
+    }
+}
+
 // Models pow.Tensor_Scalar, which fills for an exponent of 0 and copies for an exponent of 1.
 static mf_status prepare_scalar_exponent(mf_frame *frame, mf_real_pointwise_call *call) {
     mf_scalar exponent = mf_value_to_scalar(&call->arguments[1]);
@@ -146,9 +178,8 @@ static mf_status prepare_scalar_exponent(mf_frame *frame, mf_real_pointwise_call
         call->op.dtypes = MF_SET_BUILTIN;
         return MF_OK;
     }
-    if (mf_real_category(dtype) == MF_FLOATING && dtype != MF_F16 &&
-        fabs(mf_scalar_to_real(exponent)) == 0.5)
-        call->op.function = exponent.real > 0 ? root : inverse_root;
+    if (mf_real_category(dtype) == MF_FLOATING)
+        specialise_exponent(&call->op, dtype, mf_scalar_to_real(exponent));
     return mf_real_set_constant(frame, call, 1,
                                 dtype == MF_F32   ? MF_F64
                                 : dtype == MF_C64 ? MF_C128
@@ -176,10 +207,6 @@ static mf_status prepare_pow(mf_frame *frame, mf_real_pointwise_call *call) {
     return mf_value_is_number(&call->arguments[1]) ? prepare_scalar_exponent(frame, call) : MF_OK;
 }
 
-static mf_scalar square(const mf_real_element *p) {
-    return mf_real_times(p->a, p->a);
-}
-
 static mf_status prepare_square(mf_frame *frame, mf_real_pointwise_call *call) {
     if (call->result == MF_B8)
         call->result = call->element.dtype = MF_I64;
@@ -189,15 +216,15 @@ static mf_status prepare_square(mf_frame *frame, mf_real_pointwise_call *call) {
 enum { ADD, MUL, SUB };
 
 const mf_real_pointwise mf_real_arithmetic_ops[] = {
-    [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true},
+    [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true, .loop = add_loop},
     [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_in_opmath,
-             .takes_numbers = true},
-    [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true},
-    {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub},
+.takes_numbers = true, .loop = mul_loop},
+    [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true, .loop = add_loop},
+    {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub, .loop = add_loop},
     {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, prepare_addcmul},
     {"lerp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},
     {"pow", 2, MF_REAL_PROMOTE, MF_REAL_NUMBERS, power, prepare_pow},
-    {"square", 1, MF_REAL_PROMOTE, MF_REAL_NUMBERS, square, prepare_square},
+    {"square", 1, MF_REAL_PROMOTE, MF_REAL_NUMBERS, square, prepare_square, .loop = square_loop},
     {"deg2rad", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, mul, prepare_deg2rad},
     {"rad2deg", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, mul, prepare_rad2deg},
     {NULL},

@@ -2,6 +2,8 @@
 // operands, lay out the result and compute.
 #include "reference/pointwise/map.h"
 
+#include "reference/pointwise/compute.h"
+
 static const mf_real_pointwise *const tables[] = {
     mf_real_arithmetic_ops, mf_real_division_ops,
     mf_real_comparison_ops, mf_real_bitwise_ops,
@@ -123,42 +125,6 @@ static mf_status size_result(mf_frame *frame, mf_real_pointwise_call *call,
     return call->is_copy ? mf_real_check_copy(frame, call->out, inputs[0]) : MF_OK;
 }
 
-// Copies member by member for speed: loading the whole struct at once would stall on the narrower
-// stores that have just written it.
-static void set_value(mf_scalar *to, mf_scalar value) {
-    to->category = value.category;
-    to->integer = value.integer;
-    to->imaginary = value.imaginary;
-}
-
-static mf_scalar evaluate(const mf_real_pointwise *op, const mf_real_element *p) {
-    if (op->function)
-        return op->function(p);
-    if (p->a.category == MF_COMPLEX)
-        return mf_real_from_complex(op->of_complex(mf_real_to_complex(p->a)));
-    return p->a.category == MF_FLOATING ? mf_scalar_real(op->of_real(p->a.real)) : p->a;
-}
-
-static mf_status compute(mf_frame *frame, mf_real_pointwise_call *call, const mf_tensor **inputs) {
-    mf_real_element *p = &call->element;
-    bool checks_divisor = call->op.divides && mf_real_is_integral(p->dtype);
-    bool rounds_twice = call->out->dtype != call->result;
-    MF_REAL_EACH(at, call->out, inputs[0], inputs[1], inputs[2]) {
-        for (int i = 0; i < call->op.operand_count; i++) {
-            if (!(call->constant_mask & 1U << i))
-                set_value(&p->values[i], mf_real_get(at, i + 1));
-        }
-        if (checks_divisor && p->b.integer == 0) {
-            bool is_number = mf_value_is_number(&call->arguments[1]);
-            return mf_refuse(frame, is_number ? MF_INVALID : MF_INVALID_CONTENTS,
-                             "integer division by zero");
-        }
-        mf_scalar value = evaluate(&call->op, p);
-        mf_real_put(at, 0, rounds_twice ? mf_convert(call->result, value) : value);
-    }
-    return MF_OK;
-}
-
 mf_status mf_real_apply_pointwise(mf_frame *frame, const mf_real_pointwise *op,
                                   const mf_value *arguments, int count, mf_tensor **result) {
     mf_real_pointwise_call call;
@@ -177,7 +143,7 @@ mf_status mf_real_apply_pointwise(mf_frame *frame, const mf_real_pointwise *op,
     MF_TRY(convert_operands(frame, &call, inputs));
     MF_TRY(size_result(frame, &call, inputs));
     *result = call.out;
-    return compute(frame, &call, inputs);
+    return mf_real_compute_pointwise(frame, &call, inputs);
 }
 
 mf_status mf_real_run_pointwise(mf_frame *frame, const mf_real_pointwise *op) {

@@ -37,6 +37,7 @@ typedef enum mf_real_typing {
 } mf_real_typing;
 
 typedef struct mf_real_pointwise_call mf_real_pointwise_call;
+typedef struct mf_real_block mf_real_block;
 
 // One row of a table of pointwise ops. A table ends with a row that has no name.
 typedef struct mf_real_pointwise {
@@ -53,6 +54,9 @@ typedef struct mf_real_pointwise {
     bool takes_numbers;   // a number may be passed where the schema says Tensor
     bool divides;         // an integer `b` must not be 0
     bool ignores_overlap; // `out` is not checked for overlap with itself or with an operand
+    // A vectorised `function` for floats, worth having where that is cheap and common in models: see
+    // mf_real_loop. A `prepare` that replaces `function` must replace this too.
+    void (*loop)(mf_real_block *block);
 } mf_real_pointwise;
 
 // The state of one call during the steps: promote, prepare, check, size, compute.

@@ -1,5 +1,6 @@
 // Reductions over a set of dims: sums, products, means, extremes, all and any, variances and
 // logsumexp. They model ATen's ReduceOps.cpp, and max and min in its TensorCompare.cpp.
+#include "reference/common/runs.h"
 #include "reference/families.h"
 #include "reference/reduction/reduce_all.h"
 #include "reference/reduction/slices.h"
@@ -53,8 +54,20 @@ static mf_status read_reduction(mf_frame *frame, reduction *r) {
     return mf_real_read_dims(frame, dims, r->self->rank, &r->dims);
 }
 
+static double sum_of_floats(const mf_tensor *slice) {
+    double sum = 0, doubles[MF_REAL_LONGEST_RUN];
+    MF_REAL_EACH_RUN(runs, slice) {
+        mf_real_load_doubles(mf_real_run_of(runs, 0), doubles);
+        for (int64_t i = 0; i < runs->length; i++)
+            sum += doubles[i];
+    }
+    return sum;
+}
+
 static mf_scalar sum_of(const mf_tensor *slice, const reduction *r) {
     (void)r;
+    if (mf_real_category(slice->dtype) == MF_FLOATING)
+        return mf_scalar_real(sum_of_floats(slice));
     mf_scalar sum = mf_real_constant(slice->dtype, 0);
     MF_REAL_EACH(at, slice) {
         sum = mf_real_plus(sum, mf_real_get(at, 0));
