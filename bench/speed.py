@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import graphs
 import growth
 
 HERE = Path(__file__).resolve().parent
@@ -50,8 +51,9 @@ def show(name: str, rate: float, peer: str, peer_rate: float) -> None:
 
 
 class Bench:
-    def __init__(self, folder: Path, seconds: float) -> None:
+    def __init__(self, folder: Path, seconds: float, models: Path) -> None:
         self.folder = folder
+        self.models = models
         self.seconds = seconds
 
     def fuzz(self, *flags: object, jobs: int = 1, out: Path | None = None) -> dict[str, Any]:
@@ -156,20 +158,25 @@ class Bench:
     def scaling(self) -> None:
         subprocess.run([HERE / "scaling"], check=True)
 
+    def graphs(self) -> None:
+        with on_cores(1):
+            graphs.measure(Path(os.environ["METAFUZZ"]), self.folder, self.models)
+
     def memory(self) -> None:
         growth.measure(os.environ["METAFUZZ"], self.folder, 20 * self.seconds)
 
 
 def main() -> None:
-    usual = ["builtin", "libfuzzer", "afl", "torch", "compile", "jobs", "scaling"]
+    usual = ["builtin", "libfuzzer", "afl", "torch", "compile", "jobs", "scaling", "graphs"]
     parser = argparse.ArgumentParser("bench/run")
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--graphs", type=Path, default=HERE.parent / "build/graphs")
     parser.add_argument("parts", nargs="*", metavar="PART")
     arguments = parser.parse_args()
     for part in set(arguments.parts) - {*usual, "memory"}:
         parser.error(f"there is no part '{part}'. Choose from {', '.join(usual)} and memory")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), arguments.seconds)
+        bench = Bench(Path(folder), arguments.seconds, arguments.graphs)
         for part in arguments.parts or usual:
             getattr(bench, part)()
 

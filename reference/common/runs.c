@@ -104,10 +104,6 @@ void mf_real_runs_step(mf_real_runs *runs) {
     runs->length = mf_min(runs->dims[0].size - runs->dims[0].index, runs->longest);
 }
 
-static void *element_of(mf_real_run run, int64_t i) {
-    return (unsigned char *)run.first + i * run.stride * mf_dtypes[run.dtype].size;
-}
-
 // The loops for a stride of 1 stand apart so that they are vectorised.
 void mf_real_load_doubles(mf_real_run run, double *doubles) {
     const float *floats = run.first;
@@ -117,11 +113,14 @@ void mf_real_load_doubles(mf_real_run run, double *doubles) {
     } else if (run.dtype == MF_F32) {
         for (int64_t i = 0; i < run.length; i++)
             doubles[i] = floats[i * run.stride];
+    } else if (run.dtype == MF_B8) {
+        for (int64_t i = 0; i < run.length; i++)
+            doubles[i] = ((const unsigned char *)run.first)[i * run.stride] != 0;
     } else if (run.dtype == MF_F64) {
         mf_real_move_run((mf_real_run){MF_F64, doubles, 1, run.length}, run);
     } else {
         for (int64_t i = 0; i < run.length; i++)
-            doubles[i] = mf_scalar_to_real(mf_load(run.dtype, element_of(run, i)));
+            doubles[i] = mf_scalar_to_real(mf_load(run.dtype, mf_real_element_of(run, i)));
     }
 }
 
@@ -134,7 +133,7 @@ void mf_real_store_doubles(mf_real_run run, const double *doubles) {
         mf_real_move_run(run, (mf_real_run){MF_F64, (double *)doubles, 1, run.length});
     } else {
         for (int64_t i = 0; i < run.length; i++)
-            mf_store(run.dtype, element_of(run, i), mf_scalar_real(doubles[i]));
+            mf_store(run.dtype, mf_real_element_of(run, i), mf_scalar_real(doubles[i]));
     }
 }
 

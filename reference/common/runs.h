@@ -53,6 +53,14 @@ static inline mf_real_run mf_real_run_of(const mf_real_runs *runs, int i) {
                          runs->dims[0].strides[i], runs->length};
 }
 
+static inline void *mf_real_element_of(mf_real_run run, int64_t i) {
+    return (unsigned char *)run.first + i * run.stride * mf_dtypes[run.dtype].size;
+}
+
+static inline mf_real_run mf_real_part_of_run(mf_real_run run, int64_t start, int64_t end) {
+    return (mf_real_run){run.dtype, mf_real_element_of(run, start), run.stride, end - start};
+}
+
 // These two convert as mf_load and mf_store do. A complex element gives its real part.
 void mf_real_load_doubles(mf_real_run run, double *doubles);
 void mf_real_store_doubles(mf_real_run run, const double *doubles);

@@ -1,8 +1,12 @@
 // The activation functions of neural networks.
-#include "reference/pointwise/map.h"
+#include "reference/pointwise/compute.h"
 
-static mf_scalar relu(const mf_real_element *p) {
+static inline mf_scalar relu(const mf_real_element *p) {
     return mf_real_larger(p->a, mf_real_constant(p->dtype, 0));
+}
+
+static void relu_loop(mf_real_block *block) {
+    mf_real_loop(relu, 1, block);
 }
 
 static mf_scalar leaky_relu(const mf_real_element *p) {
@@ -79,7 +83,7 @@ static mf_scalar softplus(const mf_real_element *p) {
 }
 
 const mf_real_pointwise mf_real_activation_ops[] = {
-    {"relu", 1, MF_REAL_SAME, MF_REAL_REALS, relu},
+    {"relu", 1, MF_REAL_SAME, MF_REAL_REALS, relu, .loop = relu_loop},
     {"leaky_relu", 1, MF_REAL_SAME, MF_SET_FLOATS, leaky_relu, mf_real_set_constant_parameters},
     {"threshold", 1, MF_REAL_PROMOTE, MF_REAL_REALS, threshold, prepare_threshold,
      .ignores_overlap = true},

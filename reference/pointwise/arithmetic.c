@@ -146,8 +146,12 @@ static void square_loop(mf_real_block *block) {
     mf_real_loop(square, 1, block);
 }
 
-static mf_scalar cube(const mf_real_element *p) {
+static inline mf_scalar cube(const mf_real_element *p) {
     return mf_real_times(square(p), p->a);
+}
+
+static void cube_loop(mf_real_block *block) {
+    mf_real_loop(cube, 1, block);
 }
 
 // The exponents of a float for which pow_tensor_scalar_optimized_kernel does without `pow`.
@@ -159,6 +163,7 @@ static void specialise_exponent(mf_real_pointwise *op, mf_dtype dtype, double ex
         op->loop = square_loop;
     } else if (exponent == 3) {
         op->function = cube;
+        op->loop = cube_loop;
     }
 }
 
@@ -216,10 +221,12 @@ static mf_status prepare_square(mf_frame *frame, mf_real_pointwise_call *call) {
 enum { ADD, MUL, SUB };
 
 const mf_real_pointwise mf_real_arithmetic_ops[] = {
-    [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true, .loop = add_loop},
+    [ADD] = {"add", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_add, .takes_numbers = true,
+             .loop = add_loop},
     [MUL] = {"mul", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, mul, mf_real_keep_b_in_opmath,
-.takes_numbers = true, .loop = mul_loop},
-    [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true, .loop = add_loop},
+             .takes_numbers = true, .loop = mul_loop},
+    [SUB] = {"sub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_sub, .takes_numbers = true,
+             .loop = add_loop},
     {"rsub", 2, MF_REAL_PROMOTE, MF_SET_BUILTIN, add, prepare_rsub, .loop = add_loop},
     {"addcmul", 3, MF_REAL_PROMOTE, MF_REAL_NUMBERS | MF_SET_C32, addcmul, prepare_addcmul},
     {"lerp", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, lerp, prepare_lerp},

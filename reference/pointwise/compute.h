@@ -11,7 +11,7 @@ struct mf_real_block {
 };
 
 // The body of an op's `loop`. Inlined with `function`, it loses the branches for other categories
-// and is vectorised. `function` must read only the first `count` values, and not the dtype.
+// and is vectorised. `function` gets the first `count` values, and f64 as their dtype.
 static inline void mf_real_loop(mf_scalar (*function)(const mf_real_element *), int count,
                                 mf_real_block *block) {
     for (int64_t k = 0; k < block->length; k++) {

@@ -1,4 +1,5 @@
 // `where`, whose condition takes no part in promotion. It models ATen's where_self_out.
+#include "reference/common/runs.h"
 #include "reference/families.h"
 
 static mf_status as_operand(mf_frame *frame, mf_value *value, mf_dtype dtype) {
@@ -10,6 +11,21 @@ static mf_status as_operand(mf_frame *frame, mf_value *value, mf_dtype dtype) {
     mf_scalar number = mf_value_to_scalar(value);
     *value = mf_value_tensor(NULL);
     return mf_real_new_scalar(frame, dtype, number, &value->tensor);
+}
+
+// Neighbours that come from the same operand are moved together.
+static void choose(const mf_tensor *out, const mf_tensor *const *inputs) {
+    MF_REAL_EACH_RUN(runs, out, inputs[0], inputs[1], inputs[2]) {
+        mf_real_run condition = mf_real_run_of(runs, 1);
+        const unsigned char *truths = condition.first;
+        for (int64_t start = 0, end = 0; start < runs->length; start = end) {
+            bool truth = truths[start * condition.stride];
+            while (end < runs->length && (truths[end * condition.stride] != 0) == truth)
+                end++;
+            mf_real_move_run(mf_real_part_of_run(mf_real_run_of(runs, 0), start, end),
+                             mf_real_part_of_run(mf_real_run_of(runs, truth ? 2 : 3), start, end));
+        }
+    }
 }
 
 static mf_status where(mf_frame *frame) {
@@ -33,9 +49,7 @@ static mf_status where(mf_frame *frame) {
     } else {
         MF_TRY(mf_real_allocate(frame, &layout, &out));
     }
-    MF_REAL_EACH(at, out, inputs[0], inputs[1], inputs[2]) {
-        mf_real_put(at, 0, mf_real_get(at, mf_real_get(at, 1).integer ? 2 : 3));
-    }
+    choose(out, inputs);
     return mf_real_return(frame, out);
 }
 

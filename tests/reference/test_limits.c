@@ -67,6 +67,25 @@ static void what_is_not_modelled_is_unsupported(void **state) {
            "c: b8[2]\nx: bf16[2]\ny = aten.where.ScalarOther(c, x, 2j)");
 }
 
+// Large storages come from huge pages, which are not cleared by hand.
+static void storages_start_zeroed_in_a_used_arena(void **state) {
+    (void)state;
+    static const int64_t sizes[] = {100, 3 << 20, 100, 900 << 10, 5 << 20, 100};
+    mf_arena arena = {0};
+    for (int round = 0; round < 2 * MF_COUNT(sizes); round++) {
+        mf_heap heap = {&arena, MF_HEAP_BUDGET, MF_MAX_ELEMENTS};
+        for (int i = 0; i <= round / 2; i++) {
+            mf_storage *storage = mf_storage_new(&heap, sizes[i]);
+            assert_true(storage->data[0] == 0 &&
+                        memcmp(storage->data, storage->data + 1, (size_t)sizes[i] - 1) == 0);
+            memset(storage->data, 1, (size_t)sizes[i]);
+            assert_true(mf_storage_is_intact(storage));
+        }
+        mf_arena_reset(&arena);
+    }
+    mf_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_past_a_limit_is_too_large),
@@ -74,6 +93,7 @@ int main(void) {
         cmocka_unit_test(sizes_that_overflow_are_invalid),
         cmocka_unit_test(refusals_tell_metadata_from_contents),
         cmocka_unit_test(what_is_not_modelled_is_unsupported),
+        cmocka_unit_test(storages_start_zeroed_in_a_used_arena),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
