@@ -84,8 +84,9 @@ static bool compare_step(mf_comparison *cmp, int promoted_call) {
 bool mf_check_promotion(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                         mf_error *error) {
     const mf_case *c = verdict->c;
-    if (!judge->policy.promoter || verdict->mismatch_count > 0 || verdict->valid == 0 ||
-        !c->calls[c->call_count - 1].op || !is_sampled(judge, c))
+    // This tests our own kernels, and on a model it would cost several times what the replay does.
+    if (!judge->policy.promoter || c->is_graph || verdict->mismatch_count > 0 ||
+        verdict->valid == 0 || !c->calls[c->call_count - 1].op || !is_sampled(judge, c))
         return true;
     mf_promoted promoted = mf_promote(judge->policy.promoter, arena, c, verdict->real);
     if (!promoted.changed)
