@@ -20,6 +20,7 @@ static void text_around_a_graph_is_skipped(void **state) {
     (void)state;
     static const char *const texts[] = {
         "It fails:\n```python\n" GRAPH "```\nThanks!\n",
+        "x = torch.randn(2, 3)\n" GRAPH,
         "> " DEF "> " T ">\n> Any idea?\n",
         "[rank0]:" DEF "[rank0]:" T,
         "\033[2K\033[32mINFO\033[0m " DEF "\033[2K\033[32mINFO\033[0m " T,
@@ -70,12 +71,12 @@ static void nodes_have_no_quotes(void **state) {
     assert_has_line(
         c, "ones = aten.ones.default([item], device=device(type='cpu'), pin_memory=False)");
     assert_prints(
-        test_case(
-            "graph():\n    %w : Tensor \"f32[2]cuda:0\"[num_users=1] = get_attr[target=a.w]\n"
-            "    %y : [num_users=1] = call_function[target=torch.ops.my.op.default](args = "
-            "([%w, None], ((1,), -inf), ij,jk->ik, , 1e-05), kwargs = {mode: floor, d: cuda:0})\n"
-            "    %z : [num_users=1] = call_function[target=operator.getitem](args = (%y, 1), "
-            "kwargs = {})\n"),
+        test_case("graph():\n    %w : Tensor \"f32[2]cuda:0\"[num_users=1] = get_attr[target=a.w]\n"
+                  "    %y : [num_users=1] = call_function[target=torch.ops.my.op.default](args = "
+                  "([%w,\u00a0None], ((1,), -inf), ij,jk->ik, , 1e-05), kwargs = {mode: floor, d: "
+                  "cuda:0})\n"
+                  "    %z : [num_users=1] = call_function[target=operator.getitem](args = (%y, 1), "
+                  "kwargs = {})\n"),
         "w: f32[2]cuda:0\ny = my.op.default([w, None], [[1], -inf], 'ij,jk->ik', '', 1e-05, "
         "mode='floor', d=device(type='cuda', index=0))\n_ = y[1]\n");
 }
@@ -103,6 +104,10 @@ static void scripts_make_their_inputs(void **state) {
                        "'cuda', True), ((4,), (1,), torch.bool, 'cpu')]\nargs = [rand_strided(sh, "
                        "st, dt, dev) for (sh, st, dt, dev) in args]\n",
          "n: i64[]\na: f16[2, 3][1, 2]cuda\nb: b8[4]\ny = my.op.default(n, a, b)\n"},
+        {"inps = [(torch.Size([]), torch.int64, 'cpu'), (torch.Size([2]), torch.float32, 'cpu')]\n"
+         "inps = [torch.zeros(())] + [torch.ones(shape) for shape in inps]\n"
+         "def forward(self, n, a):\n    y = torch.ops.my.op.default(n, a)\n",
+         "n: i64[]\na: f32[2]\ny = my.op.default(n, a)\n"},
         {REPRO FORWARD "args = []\nargs.append(5)  # s0\nargs.append(rand_strided((5,), (2,), "
                        "torch.float32, 'cpu'))\nargs.append(-1)\n",
          "a: f32[5][2]\ny = my.op.default(5, a, -1)\n"},
@@ -170,7 +175,8 @@ static void other_files_are_errors(void **state) {
     }
 }
 
-// In a prefix, R stands for the rank, N for the number of the line, and T for the time.
+// In a prefix, R stands for the rank, N for the number of the line, T for the time, and H for
+// a hash that differs on every line.
 static const char *const prefix_words[] = {
     "[rankR]:",
     "R:",
@@ -190,6 +196,7 @@ static const char *const prefix_words[] = {
     "stderr F",
     "INFO:root:",
     "level=info",
+    "H",
     "\t",
 };
 enum { RANK_WORDS = 5, MOST_RANKS = 3 };
@@ -226,6 +233,8 @@ static void add_prefix(mf_text *log, const char *prefix, int rank, int line) {
             mf_text_add_int(log, *c == 'R' ? rank : line);
         else if (*c == 'T' && c[-1] == ':')
             mf_text_printf(log, "%02d:%02d", line / 60 % 60, line % 60);
+        else if (*c == 'H')
+            mf_text_printf(log, "%08x", (unsigned)mf_hash_mix(0, (uint64_t)line));
         else
             mf_text_add_char(log, *c);
     }

@@ -91,6 +91,18 @@ static void equal_values_never_hide_a_wrong_annotation(void **state) {
     assert_int_not_equal(c->inputs[0].sizes[0], c->calls[0].expectations[0].sizes[0].value);
 }
 
+static void a_graph_may_need_equal_symbols_or_zero(void **state) {
+    (void)state;
+    const mf_case *c =
+        test_case("def forward(self, p: \"f32[s0*s1, 9]\", t: \"i64[s0*s2]\"):\n"
+                  "    y = torch.ops.aten.nll_loss_forward.default(p, t, None, 1, -100)\n");
+    assert_int_equal(c->inputs[0].sizes[0], c->inputs[1].sizes[0]);
+    c = test_case("def forward(self, x: \"f32[s0]\", keep: \"Sym(s1)\"):\n"
+                  "    neg: \"Sym(-s1)\" = -keep\n"
+                  "    y: \"f32[s0 + s1]\" = torch.ops.aten.slice.Tensor(x, 0, neg)\n");
+    assert_has_line(c, "neg = operator.neg.default(0)");
+}
+
 static void the_parser_of_printed_cases_refuses_graphs(void **state) {
     (void)state;
     static const char *const graphs[] = {"def forward(self, x: 'f32[2]'):", "x: f32[s0]",
@@ -110,6 +122,7 @@ int main(void) {
         cmocka_unit_test(an_exported_program),
         cmocka_unit_test(symbols_meet_constraints),
         cmocka_unit_test(equal_values_never_hide_a_wrong_annotation),
+        cmocka_unit_test(a_graph_may_need_equal_symbols_or_zero),
         cmocka_unit_test(the_parser_of_printed_cases_refuses_graphs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@ enum { MOST_EVALUATIONS = 500000, LARGEST_GUESS = 1 << 20 };
 typedef struct {
     mf_dynamic_graph *graph;
     int64_t evaluations_left;
+    int64_t least_value, distinct_weight;
     int symbol;              // the one whose value is being chosen
     mf_constraint *relevant; // the constraints that mention it
     int relevant_count;
@@ -26,7 +27,7 @@ static int64_t cost(search *s) {
     int64_t total = 0;
     for (int i = 0; i < s->graph->env->symbol_count; i++) {
         if (i != s->symbol && bindings[i].value == bindings[s->symbol].value)
-            total += MF_WEIGHT_DISTINCT;
+            total += s->distinct_weight;
     }
     s->evaluations_left--;
     for (int i = 0; i < s->relevant_count && total < s->best_cost; i++)
@@ -35,7 +36,7 @@ static int64_t cost(search *s) {
 }
 
 static void try_value(search *s, int64_t value) {
-    if (s->best_cost == 0 || s->evaluations_left <= 0 || value < 2)
+    if (s->best_cost == 0 || s->evaluations_left <= 0 || value < s->least_value)
         return;
     s->graph->bindings[s->symbol].value = value;
     int64_t total = cost(s);
@@ -52,6 +53,8 @@ static void try_values(search *s) {
         try_value(s, value);
     for (int64_t value = 2; value < 256; value += 1 + value % 2)
         try_value(s, value);
+    try_value(s, 1);
+    try_value(s, 0);
     for (int i = 0; i < s->relevant_count; i++) {
         const mf_condition *condition = &s->relevant[i].condition;
         mf_size limit = mf_size_is_int(condition->left) ? condition->left : condition->right;
@@ -118,6 +121,14 @@ static bool improve(search *s, const int *symbols, int count) {
     return changed;
 }
 
+static bool meets_requirements(search *s) {
+    for (int i = 0; i < s->graph->constraints.count; i++) {
+        if (cost_of(s, &s->graph->constraints.items[i]) == MF_WEIGHT_REQUIRED)
+            return false;
+    }
+    return true;
+}
+
 void mf_choose_symbols(mf_dynamic_graph *graph) {
     int *free_symbols = MF_NEW_ARRAY(graph->arena, int, graph->env->symbol_count), count = 0;
     for (int i = 0; i < graph->env->symbol_count; i++) {
@@ -126,8 +137,15 @@ void mf_choose_symbols(mf_dynamic_graph *graph) {
         graph->bindings[i] = (mf_binding){4 + 2 * (int64_t)count, true};
         free_symbols[count++] = i;
     }
-    search s = {graph, MOST_EVALUATIONS,
+    search s = {graph, MOST_EVALUATIONS, 2, MF_WEIGHT_DISTINCT,
                 .relevant = MF_NEW_ARRAY(graph->arena, mf_constraint, graph->constraints.count)};
+    while (improve(&s, free_symbols, count))
+        continue;
+    if (!graph->pending->c.is_graph || meets_requirements(&s))
+        return;
+    // PyTorch did run the graph, so a guard makes two symbols equal, or a SymInt is not a size.
+    s = (search){graph, MOST_EVALUATIONS, 0, MF_WEIGHT_DISTINCT_IF_POSSIBLE,
+                 .relevant = s.relevant};
     while (improve(&s, free_symbols, count))
         continue;
 }

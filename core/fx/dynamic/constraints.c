@@ -139,6 +139,67 @@ static void apply_rule(collector *c, rule kind, const mf_value *args) {
         require_in_bounds(c, &self, &args[1], &args[end], "<=");
 }
 
+enum { RESULT = -1, EVERY_DIM = MF_MAX_RANK, NO_ARGUMENT = -1 };
+
+// One size of an argument or of the result, or each of them in turn.
+typedef struct {
+    int argument, dim;
+} place;
+
+// Guards that relate the sizes of two operands, and so perhaps two symbols.
+static const struct size_rule {
+    const char *op;
+    place left;
+    const char *relation;
+    place right;
+    int exempt; // the argument that names a dim to leave out
+} size_rules[] = {
+    {"aten.mm.default", {0, 1}, "==", {1, 0}, NO_ARGUMENT},
+    {"aten.addmm.default", {1, 1}, "==", {2, 0}, NO_ARGUMENT},
+    {"aten.bmm.default", {0, 0}, "==", {1, 0}, NO_ARGUMENT},
+    {"aten.bmm.default", {0, 2}, "==", {1, 1}, NO_ARGUMENT},
+    {"aten.nll_loss_forward.default", {0, 0}, "==", {1, 0}, NO_ARGUMENT},
+    {"aten.nll_loss_backward.default", {1, 0}, "==", {2, 0}, NO_ARGUMENT},
+    {"aten.gather.default", {2, EVERY_DIM}, "<=", {0, EVERY_DIM}, 1},
+    {"aten.slice.Tensor", {RESULT, EVERY_DIM}, "<=", {0, EVERY_DIM}, NO_ARGUMENT},
+    {"aten.slice_backward.default", {0, EVERY_DIM}, "<=", {1, EVERY_DIM}, NO_ARGUMENT},
+};
+
+static bool shape_at(const collector *c, const mf_call *call, int argument, shape *result) {
+    mf_value own = mf_value_result((int)(call - c->graph->pending->c.calls), MF_WHOLE);
+    return shape_of(c, argument == RESULT ? &own : &call->args[argument], result);
+}
+
+static bool names_dim(const mf_value *dim, int d, int rank) {
+    return dim->kind == MF_VALUE_INT && (dim->integer.value == d || dim->integer.value == d - rank);
+}
+
+static void apply_size_rule(collector *c, const struct size_rule *r, const mf_call *call) {
+    shape left, right;
+    if (!shape_at(c, call, r->left.argument, &left) ||
+        !shape_at(c, call, r->right.argument, &right))
+        return;
+    bool is_each = r->left.dim == EVERY_DIM;
+    for (int d = 0; d < (is_each ? left.rank : 1); d++) {
+        int i = is_each ? d : r->left.dim, j = is_each ? d : r->right.dim;
+        if (i < left.rank && j < right.rank && strcmp(left.sizes[i], right.sizes[j]) != 0 &&
+            (r->exempt == NO_ARGUMENT || !names_dim(&call->args[r->exempt], d, left.rank)))
+            add_constraint(c, MF_WEIGHT_REQUIRED, "%s %s %s", left.sizes[i], r->relation,
+                           right.sizes[j]);
+    }
+}
+
+static void collect_for_graph(collector *c, const mf_call *call) {
+    shape self, result;
+    for (int i = 0; i < MF_COUNT(size_rules); i++) {
+        if (strcmp(call->op->name, size_rules[i].op) == 0)
+            apply_size_rule(c, &size_rules[i], call);
+    }
+    if (strcmp(call->op->name, "aten.expand.default") == 0 && shape_at(c, call, 0, &self) &&
+        shape_at(c, call, RESULT, &result))
+        require_broadcastable(c, &self, &result);
+}
+
 // Only one of the two conditions parses, as the number is a SymBool or a SymInt.
 static void require_true(collector *c, const mf_value *value, int depth) {
     const char *formula = formula_of(c, value);
@@ -214,6 +275,8 @@ static void collect_from_call(collector *c, const mf_call *call) {
         require_true(c, &args[0], MOST_CONJUNCTIONS);
     if (c->graph->is_for_items)
         collect_for_items(c, name, args);
+    if (c->graph->pending->c.is_graph)
+        collect_for_graph(c, call);
     if (strcmp(name, "operator.floordiv.default") == 0)
         add_constraint(c, MF_WEIGHT_PREFERRED, "%s %% %s == 0", size_text(c, &args[0]),
                        size_text(c, &args[1]));

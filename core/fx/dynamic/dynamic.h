@@ -12,7 +12,8 @@
 // The cost of violating a constraint. The search minimises the total.
 typedef enum mf_constraint_weight {
     MF_WEIGHT_PREFERRED = 1,
-    MF_WEIGHT_ASSUMED = 10, // PyTorch compiles other graphs for sizes 0 and 1
+    MF_WEIGHT_DISTINCT_IF_POSSIBLE = 4, // for a graph that no distinct values satisfy
+    MF_WEIGHT_ASSUMED = 10,             // PyTorch compiles other graphs for sizes 0 and 1
     MF_WEIGHT_REQUIRED = 100,
     // The cost of two symbols with one value. It is the highest, since equal values would hide an
     // annotation that mistakes one symbol for another.

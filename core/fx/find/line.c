@@ -37,6 +37,19 @@ const char *mf_code_end(const char *at, int *depth) {
     }
 }
 
+void mf_add_with_plain_spaces(mf_text *text, const char *at, const char *end) {
+    for (const char *c = at; c < end; c++) {
+        int space = (unsigned char)*c < 0x80 ? 0 : mf_space_length(c);
+        if (space == 0)
+            continue;
+        mf_text_add_bytes(text, at, (size_t)(c - at));
+        mf_text_add_char(text, ' ');
+        at = c + space;
+        c = at - 1;
+    }
+    mf_text_add_bytes(text, at, (size_t)(end - at));
+}
+
 bool mf_releases_names(const char *at) {
     static const char ending[] = " = None";
     int depth = 0;
@@ -84,6 +97,8 @@ static mf_message_kind read_value(mf_scanner *s, mf_message *m) {
         return MF_MESSAGE_DECLARATION;
     if (mf_span_is(m->name, "args") && is_list)
         return MF_MESSAGE_ARGUMENT;
+    if (mf_span_is(m->name, "inps") && mf_starts_with(s->at, "[("))
+        return MF_MESSAGE_INPUTS;
     if (mf_starts_with(s->at, "reader.storage("))
         return MF_MESSAGE_ARGUMENT;
     if (mf_is_digit(*s->at)) {

@@ -26,6 +26,7 @@ typedef enum mf_message_kind {
     MF_MESSAGE_DEF,
     MF_MESSAGE_ATTRIBUTE, // `self.register_buffer(...)` or `self.weight = ...`
     MF_MESSAGE_ARGUMENT,  // `reader.tensor(...)` or `args = [...]`
+    MF_MESSAGE_INPUTS,    // `inps = [(...)]`, which functorch's minifier prints above a function
     MF_MESSAGE_RANGES,    // `Range constraints: {...}`
     MF_MESSAGE_NODES,     // `graph():`
     MF_MESSAGE_NODE,      // `%name : ...`
@@ -48,6 +49,8 @@ mf_message mf_read_message(const char *at);
 bool mf_is_annotation(const char *at);
 // Whether the line ends as FX's lines do after the last use of a value: `;  x = None`.
 bool mf_releases_names(const char *at);
+// Appends text with a plain space for each other one, such as the no-break spaces of a web page.
+void mf_add_with_plain_spaces(mf_text *text, const char *at, const char *end);
 // Returns where the code at `at` ends, which is at a comment or at the end of the line, and adds
 // the brackets that it leaves open to `depth`.
 const char *mf_code_end(const char *at, int *depth);

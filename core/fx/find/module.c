@@ -96,7 +96,7 @@ void mf_module_add(mf_arena *arena, mf_module *module, mf_message_kind kind, mf_
     } else if (kind == MF_MESSAGE_ATTRIBUTE) {
         *MF_ARENA_PUSH(arena, &module->graph.attributes) = statement;
         link_earlier_class(arena, module, statement.text);
-    } else if (kind == MF_MESSAGE_ARGUMENT) {
+    } else if (kind == MF_MESSAGE_ARGUMENT || kind == MF_MESSAGE_INPUTS) {
         *MF_ARENA_PUSH(arena, &module->graph.arguments) = statement;
     } else if (kind == MF_MESSAGE_RANGES) {
         add_ranges(module, statement);

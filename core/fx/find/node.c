@@ -94,8 +94,7 @@ static bool add_pick(const char *target, mf_text *python) {
     return true;
 }
 
-bool mf_node_to_python(mf_arena *arena, const mf_message *node, mf_text *python) {
-    const char *line = mf_arena_strndup(arena, node->start, strcspn(node->start, "\n"));
+static bool add_node(mf_arena *arena, mf_span name, const char *line, mf_text *python) {
     const char *kind = strstr(line, "] = "), *target = kind ? strstr(kind, "[target=") : NULL;
     if (!target)
         return false;
@@ -103,7 +102,7 @@ bool mf_node_to_python(mf_arena *arena, const mf_message *node, mf_text *python)
     target += strlen("[target=");
     int target_length = (int)strcspn(target, "]");
     const char *quote = memchr(line, '"', (size_t)(kind - line));
-    mf_text_add_bytes(python, node->name.start, (size_t)node->name.length);
+    mf_text_add_bytes(python, name.start, (size_t)name.length);
     if (quote)
         mf_text_printf(python, ": \"%.*s\"", (int)strcspn(quote + 1, "\""), quote + 1);
     mf_text_add(python, " = ");
@@ -115,4 +114,12 @@ bool mf_node_to_python(mf_arena *arena, const mf_message *node, mf_text *python)
     if (mf_starts_with(kind, "call_"))
         add_arguments(arena, target + target_length, python);
     return true;
+}
+
+bool mf_node_to_python(mf_arena *arena, const mf_message *node, mf_text *python) {
+    mf_text line = {0};
+    mf_add_with_plain_spaces(&line, node->start, node->start + strcspn(node->start, "\n"));
+    bool is_node = add_node(arena, node->name, line.data, python);
+    mf_text_free(&line);
+    return is_node;
 }

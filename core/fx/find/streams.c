@@ -11,9 +11,10 @@
 #include "core/fx/find/prefix.h"
 
 enum {
-    MOST_STREAMS = 1024, // the one that has been silent for longest makes way for a new one
+    MOST_STREAMS = 256, // the one that has been silent for longest makes way for a new one
     // Logs quote the source of models too. Such a function is given up after this many lines.
     MOST_LINES_WITHOUT_FX = 4096,
+    MOST_VARYING_WORDS = 3, // in a prefix, other than bare numbers
     PYTHON_INDENTATION = 4,
 };
 
@@ -68,7 +69,7 @@ static void end_statement(finder *f, stream *s) {
 static void continue_statement(finder *f, stream *s, const mf_message *m) {
     const char *end = mf_code_end(m->start, &s->depth);
     bool has_backslash = end > m->start && end[-1] == '\\';
-    mf_text_add_bytes(&s->statement, m->start, (size_t)(end - m->start - has_backslash));
+    mf_add_with_plain_spaces(&s->statement, m->start, end - has_backslash);
     s->last_line = s->module->graph.last_line = f->line.number;
     if (s->depth > 0 || has_backslash)
         mf_text_add_char(&s->statement, ' ');
@@ -236,9 +237,11 @@ static stream *find_stream(finder *f, int words, const mf_message *m) {
         stream *s = f->streams[i];
         if (s->prefix.count != words || s->has_second_line || !awaits_function(s))
             continue;
-        int score = mf_match_prefix(&s->prefix, &f->words).score;
-        if (score > best_score)
-            best = s, best_score = score;
+        mf_match match = mf_match_prefix(&s->prefix, &f->words);
+        bool is_near = match.likeness >= MF_OTHER_NUMBER ||
+                       __builtin_popcount(match.differences) <= MOST_VARYING_WORDS;
+        if (is_near && match.score > best_score)
+            best = s, best_score = match.score;
     }
     return best;
 }
@@ -316,6 +319,8 @@ static bool take_with_prefix(finder *f, int words, const mf_message *m) {
         return false;
     if (m->kind == MF_MESSAGE_CLASS)
         start_module(f, words, m);
+    else if (m->kind == MF_MESSAGE_INPUTS)
+        start_statement(f, start_module(f, words, m), m);
     else if (m->kind == MF_MESSAGE_DEF || m->kind == MF_MESSAGE_NODES)
         start_graph(f, words, m, m->kind == MF_MESSAGE_DEF ? MF_GRAPH_FUNCTION : MF_GRAPH_NODES);
     else if (starts_fragment(f, m))

@@ -13,13 +13,22 @@ typedef struct {
 
 typedef MF_ARENA_LIST(stretch) stretches;
 
+// Whether a statement has a call or a list that no case has, as `x = torch.randn(2)` does. An
+// indented call is the line of source that a warning quotes.
+static bool is_python(const mf_message *statement) {
+    if (statement->kind == MF_MESSAGE_CALL)
+        return !statement->calls_aten && (!statement->may_use_op || statement->indentation > 0);
+    char mark = statement->value[strcspn(statement->value, "([#\n")];
+    return !statement->may_use_op && (mark == '(' || mark == '[');
+}
+
 static void add_line(stretch *s, const mf_line *line, const mf_message *m) {
     if (!s->lines.text)
         s->lines = (mf_excerpt){line->start, .line = line->number};
     s->lines.length = (size_t)(line->end - s->lines.text);
     bool is_statement = m->kind == MF_MESSAGE_ASSIGNMENT || m->kind == MF_MESSAGE_CALL;
-    bool is_other = m->kind == MF_MESSAGE_OTHER || m->kind > MF_MESSAGE_CLASS ||
-                    (m->kind == MF_MESSAGE_CALL && !m->may_use_op);
+    bool is_other =
+        m->kind == MF_MESSAGE_OTHER || m->kind > MF_MESSAGE_CLASS || (is_statement && is_python(m));
     s->has_heading |= m->kind == MF_MESSAGE_CASE;
     s->has_declaration |= m->kind == MF_MESSAGE_DECLARATION && !m->is_quoted;
     s->has_call |= is_statement && m->may_use_op && (s->has_declaration || s->has_heading);
@@ -107,7 +116,7 @@ static void add_declarations(mf_arena *arena, mf_sections *sections, const stret
 static bool has_only_statements(const stretches *all) {
     for (int i = 0; i < all->count; i++) {
         const stretch *s = &all->items[i];
-        if (s->has_other_text ||
+        if (s->has_other_text || s->depth > 0 ||
             (s->graph && (s->graph->prefix_words || s->graph->arguments.count)))
             return false;
     }

@@ -63,6 +63,8 @@ static bool read_argument(void *context) {
     }
     if (mf_span_is(keyword, "storage_offset"))
         return mf_scan_size(s, &m->annotation, &m->annotation.tensor.offset);
+    if (mf_scan_accept_text(s, "torch.Size("))
+        return read_sizes(m) && mf_scan_accept(s, ')');
     if ((is_positional || mf_span_is(keyword, "size")) && (next == '(' || next == '['))
         return read_sizes(m);
     if (mf_span_is(keyword, "dtype") || mf_span_is(keyword, "device") ||
