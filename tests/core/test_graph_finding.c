@@ -64,6 +64,16 @@ static void inputs_may_be_declared_above_a_graph(void **state) {
     assert_int_equal(r.cases.items[1]->inputs[0].sizes[0], 4);
 }
 
+static void parameters_may_be_given_contents_and_storages(void **state) {
+    (void)state;
+    assert_prints(test_case("def forward(self, i: \"i64[2]\" = [0, 1], v: \"i64[1]+1\" @i):"),
+                  "i: i64[2] = [0, 1]\nv: i64[1]+1 @i\n");
+    reading r = read_text("def forward(self, x: \"f32[2, 3]\", i: \"i64[2]\" = [0]):\n" T);
+    assert_true(r.ok);
+    assert_contains(r.messages,
+                    "f:1: `i` cannot be an input: expected one number for each element");
+}
+
 static void nodes_have_no_quotes(void **state) {
     (void)state;
     const mf_case *c = graph("nodes.fx", "");
@@ -317,6 +327,7 @@ int main(void) {
         cmocka_unit_test(text_around_a_graph_is_skipped),
         cmocka_unit_test(only_printed_cases_are_graphs),
         cmocka_unit_test(inputs_may_be_declared_above_a_graph),
+        cmocka_unit_test(parameters_may_be_given_contents_and_storages),
         cmocka_unit_test(nodes_have_no_quotes),
         cmocka_unit_test(a_line_with_an_unknown_operand_is_an_input),
         cmocka_unit_test(scripts_make_their_inputs),

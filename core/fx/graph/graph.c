@@ -19,6 +19,7 @@ static bool read_parameter(void *context) {
     if (mf_scan_accept(s, ':') && mf_scan_at_annotation(s)) {
         mf_scanner ahead = *s;
         parameter.is_annotated = mf_scan_annotation(&ahead, &parameter.annotation);
+        parameter.rest = ahead.at;
     }
     if (!mf_span_is(parameter.name, "self"))
         *MF_ARENA_PUSH(s->arena, &list->parameters) = parameter;
@@ -34,18 +35,29 @@ static mf_graph_parameters read_signature(mf_scanner *s, const mf_printed_graph 
     s->at += strcspn(s->at, "(");
     if (*s->at)
         mf_scan_items(s, read_parameter, &list);
-    s->at = s->end;
     return list.parameters;
 }
 
-static void declare_parameters(mf_parser *p, const mf_graph_parameters *parameters) {
+static bool declare_parameter(mf_graph_reader *r, const mf_graph_parameter *parameter) {
+    mf_scanner *s = &r->parser->scanner;
+    s->at = parameter->rest;
+    s->depth = 1;
+    if (mf_parser_declare(r->parser, parameter->name, &parameter->annotation))
+        return true;
+    if (!r->warning)
+        r->warning = mf_arena_printf(s->arena, "`%.*s` cannot be an input: %s",
+                                     MF_QUOTED(parameter->name), s->cause);
+    return false;
+}
+
+static void declare_parameters(mf_graph_reader *r, const mf_graph_parameters *parameters) {
+    mf_parser *p = r->parser;
     for (int i = 0; i < parameters->count; i++) {
         const mf_graph_parameter *parameter = &parameters->items[i];
         if (!mf_check_name(&p->scanner, parameter->name))
             continue;
-        bool is_declared = parameter->is_annotated
-                               ? mf_parser_declare(p, parameter->name, &parameter->annotation)
-                               : mf_parser_lookup(p, parameter->name) != NULL;
+        bool is_declared = parameter->is_annotated ? declare_parameter(r, parameter)
+                                                   : mf_parser_lookup(p, parameter->name) != NULL;
         if (!is_declared)
             mf_parser_bind(p, parameter->name, (mf_value){.kind = MF_VALUE_OMITTED});
     }
@@ -187,6 +199,8 @@ static mf_graph_outcome judge(const mf_graph_reader *r, const mf_printed_graph *
     const mf_case *c = &r->parser->pending.c;
     mf_arena *arena = r->parser->scanner.arena;
     bool has_op = has_tensor_op(c);
+    if (r->warning && !has_op)
+        return (mf_graph_outcome){.note = r->warning};
     bool calls_python = r->python_function.length > 0;
     if (is_from_dynamo(parameters) && (calls_python || !has_op))
         return (mf_graph_outcome){
@@ -208,7 +222,7 @@ static mf_graph_outcome judge(const mf_graph_reader *r, const mf_printed_graph *
         return (mf_graph_outcome){
             .note = "these lines of a graph have no call whose operands are annotated; copy the "
                     "lines above them too, from the output of `print_readable()`"};
-    return (mf_graph_outcome){.is_usable = true};
+    return (mf_graph_outcome){true, r->warning};
 }
 
 mf_graph_outcome mf_read_graph(mf_graph_reader *r, mf_printed_graph *graph) {
@@ -220,7 +234,7 @@ mf_graph_outcome mf_read_graph(mf_graph_reader *r, mf_printed_graph *graph) {
     if (p->pending.c.line == 0)
         p->pending.c.line = graph->line;
     mf_graph_parameters parameters = read_signature(&p->scanner, graph);
-    declare_parameters(p, &parameters);
+    declare_parameters(r, &parameters);
     mf_read_script_arguments(p, graph, &parameters);
     read_body(r, graph, NULL);
     mf_set_autocast(r, r->autocast);

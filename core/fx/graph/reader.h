@@ -25,6 +25,7 @@ typedef struct mf_graph_reader {
     // The first Python function that the graph calls, and the first input without a shape that it
     // uses. Each is empty if there is none.
     mf_span python_function, shapeless;
+    const char *warning; // about the first parameter that could not be declared, or NULL
 } mf_graph_reader;
 
 typedef struct mf_graph_outcome {
@@ -50,6 +51,7 @@ typedef struct mf_graph_parameter {
     mf_span name;
     bool is_annotated;
     mf_annotation annotation;
+    const char *rest; // after the annotation, where a person may have added contents or a storage
 } mf_graph_parameter;
 
 typedef MF_ARENA_LIST(mf_graph_parameter) mf_graph_parameters;
