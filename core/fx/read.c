@@ -108,7 +108,7 @@ static bool read_sections(mf_parser *p, const mf_sections *sections) {
 static bool read_cases(mf_parser *p, const mf_excerpt *whole) {
     if (mf_parser_read_statements(p) && mf_parser_finish_case(p))
         return true;
-    if (mf_looks_like_cases(whole))
+    if (strlen(whole->text) < whole->length || mf_looks_like_cases(whole))
         return false;
     mf_error cause = *p->scanner.error;
     return mf_fail(p->scanner.error, "%s\n%s", cause.message, mf_describe_other_form(whole));

@@ -27,7 +27,7 @@ static void text_around_a_graph_is_skipped(void **state) {
         "  9 " DEF " 10 " T,
         DEF "model.py:3: UserWarning: no\n  warnings.warn(text)\nloss = 0.25\n" T,
         "V def f(x): return x\nV def forward(self, input: Tensor) -> Tensor:\n" GRAPH,
-        "def forward(\nEpoch 3 (of 4\n    self,\n    x: \"f32[2, 3]\",  # (it's\n):\n" T,
+        ("def forward(\nEpoch 3 (of 4\n    self,\n    x: \"f32[2, 3]\",  # (it's\n):\n" T),
     };
     for (int i = 0; i < MF_COUNT(texts); i++) {
         const mf_case *c = test_case(texts[i]);
