@@ -8,10 +8,10 @@
 #define MF_REAL_TABLES(X) \
     X(view) X(split) X(reinterpret) \
     X(blas) X(matmul) \
-    X(where) X(fma) \
+    X(where) X(fma) X(complex) X(polygamma) X(activation_kernels) \
     X(convolution) X(im2col) \
     X(average) X(max_pool) X(max_offsets) X(pad_upsample) X(grid_sampler) \
-    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(glu_prelu) X(encoder) \
+    X(softmax) X(batch_norm) X(layer_norm) X(attention) X(glu) X(encoder) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) X(inductor) \
     X(copy) X(cat) X(rearrange) \

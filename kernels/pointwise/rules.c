@@ -107,6 +107,19 @@ mf_status mf_meta_logit(mf_meta_call *call) {
     return int_to_float(call, 1);
 }
 
+mf_status mf_meta_polygamma(mf_meta_call *call) {
+    MF_TRY(mf_meta_expect_at_least(call, "n", mf_meta_size(call, 1), 0));
+    return int_to_float(call, 1);
+}
+
+// Eager writes to `empty_like(self)`, and copies integers as they are.
+mf_status mf_meta_nan_to_num(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    if (!call->out)
+        call->out = mf_meta_new_like(call, self->dtype, self);
+    return unary_op(call, self->dtype, MF_META_NO_CAST);
+}
+
 mf_status mf_meta_celu(mf_meta_call *call) {
     if (mf_meta_number_is(&call->args[1], 0))
         return mf_meta_invalid(call, "alpha cannot be 0");
@@ -273,7 +286,7 @@ mf_status mf_meta_threshold(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-mf_status mf_meta_threshold_backward(mf_meta_call *call) {
+mf_status mf_meta_gradient(mf_meta_call *call) {
     pointwise_op p;
     MF_TRY(promote(call, 2, &p));
     MF_TRY(check_parameters(call, 2, mf_meta_op_math(p.config.compute)));

@@ -57,6 +57,8 @@ const mf_real_pointwise mf_real_bitwise_ops[] = {
     {"bitwise_not", 1, MF_REAL_SAME, BITS, bitwise_not},
     {"bitwise_left_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_left},
     {"bitwise_right_shift", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_right},
+    {"__lshift__", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_left},
+    {"__rshift__", 2, MF_REAL_PROMOTE, MF_SET_INTS, shift_right},
     {"logical_and", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_and},
     {"logical_or", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_or},
     {"logical_xor", 2, MF_REAL_COMPARE, MF_REAL_STANDARD, logical_xor},

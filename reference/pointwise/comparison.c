@@ -102,6 +102,56 @@ static mf_status prepare_hardtanh(mf_frame *frame, mf_real_pointwise_call *call)
     return prepare_bounds(frame, call);
 }
 
+static double hardsigmoid(double x) {
+    return isnan(x) ? x : fmin(fmax(x + 3, 0), 6) / 6;
+}
+
+static double hardswish(double x) {
+    return x * hardsigmoid(x);
+}
+
+static mf_scalar hardshrink(const mf_real_element *p) {
+    return fabs(p->a.real) <= p->b.real ? mf_scalar_real(0) : p->a;
+}
+
+static mf_scalar softshrink(const mf_real_element *p) {
+    double x = p->a.real;
+    return mf_scalar_real(fabs(x) <= p->b.real ? 0 : x - copysign(p->b.real, x));
+}
+
+static mf_status prepare_softshrink(mf_frame *frame, mf_real_pointwise_call *call) {
+    MF_TRY(mf_real_set_constant(frame, call, 1, MF_F64));
+    double lambd = call->element.b.real;
+    MF_REAL_CHECK(frame, lambd >= 0 && lambd <= mf_dtypes[call->element.dtype].largest,
+                  "`lambd` must lie between 0 and the dtype's largest value, not at %g", lambd);
+    return MF_OK;
+}
+
+// The parameters stand in for NaN, infinity and minus infinity.
+static double finite_part(const mf_real_element *p, double x) {
+    return isnan(x) ? p->b.real : !isinf(x) ? x : x > 0 ? p->c.real : p->d.real;
+}
+
+static mf_scalar nan_to_num(const mf_real_element *p) {
+    mf_scalar x = p->a;
+    if (x.category >= MF_FLOATING) {
+        x.real = finite_part(p, x.real);
+        x.imaginary = finite_part(p, x.imaginary);
+    }
+    return x;
+}
+
+static mf_status prepare_nan_to_num(mf_frame *frame, mf_real_pointwise_call *call) {
+    double largest = mf_dtypes[mf_dtypes[call->element.dtype].component].largest;
+    const double defaults[] = {0, largest, -largest};
+    for (int i = 1; i <= MF_COUNT(defaults); i++) {
+        if (mf_value_is_none(&call->arguments[i]))
+            call->arguments[i] = mf_value_float(defaults[i - 1]);
+        MF_TRY(mf_real_set_constant(frame, call, i, MF_F64));
+    }
+    return mf_real_result_like_self(frame, call);
+}
+
 static mf_scalar heaviside(const mf_real_element *p) {
     return mf_real_is(p->a, 0) ? p->b : mf_real_constant(p->dtype, mf_scalar_to_real(p->a) > 0);
 }
@@ -199,6 +249,11 @@ const mf_real_pointwise mf_real_comparison_ops[] = {
     {"clamp_min", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum, prepare_bounds},
     {"clamp_max", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum, prepare_bounds},
     {"hardtanh", 1, MF_REAL_SAME, MF_REAL_REALS, clamp, prepare_hardtanh},
+    {"hardsigmoid", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardsigmoid},
+    {"hardswish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardswish},
+    {"hardshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, hardshrink, mf_real_set_constant_parameters},
+    {"softshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, softshrink, prepare_softshrink},
+    {"nan_to_num", 1, MF_REAL_SAME, MF_REAL_STANDARD, nan_to_num, prepare_nan_to_num},
     {"heaviside", 2, MF_REAL_SAME, MF_REAL_ORDERED, heaviside, require_one_dtype},
     {"isnan", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_nan},
     {"isinf", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_inf, prepare_isinf},

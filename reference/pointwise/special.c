@@ -3,25 +3,6 @@
 
 #include <float.h>
 
-static double digamma(double x) {
-    if (x == 0)
-        return copysign(INFINITY, -x);
-    if (x < 0)
-        return x == trunc(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - trunc(x)));
-    // The recurrence raises x to where the asymptotic series reaches double precision.
-    double steps = 0;
-    while (x < 12) {
-        steps += 1 / x;
-        x += 1;
-    }
-    static const double terms[] = {-691.0 / 32760, 1.0 / 132,  -1.0 / 240,
-                                   1.0 / 252,      -1.0 / 120, 1.0 / 12};
-    double series = 0;
-    for (int i = 0; i < MF_COUNT(terms); i++)
-        series = (series + terms[i]) / (x * x);
-    return log(x) - 0.5 / x - series - steps;
-}
-
 static double erfinv(double y) {
     double size = fabs(y);
     if (!(size < 1))
@@ -35,15 +16,24 @@ static double erfinv(double y) {
     return copysign(x, y);
 }
 
-static double bessel_i0(double x) {
+// The power series of the modified Bessel function of the first kind, for an order of 0 or 1.
+static double bessel_i(int order, double x) {
     if (isinf(x))
         return NAN;
     double sum = 1, term = 1;
     for (int k = 1; term > sum * DBL_EPSILON; k++) {
-        term *= x * x / (4.0 * k * k);
+        term *= x * x / (4.0 * k * (k + order));
         sum += term;
     }
-    return sum;
+    return order ? sum * x / 2 : sum;
+}
+
+static double bessel_i0(double x) {
+    return bessel_i(0, x);
+}
+
+static double bessel_i1(double x) {
+    return bessel_i(1, x);
 }
 
 // The regularised incomplete gamma functions. The smaller of the two is computed directly.
@@ -167,8 +157,8 @@ const mf_real_pointwise mf_real_special_ops[] = {
     {"erfc", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = erfc},
     {"erfinv", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = erfinv},
     {"lgamma", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = lgamma},
-    {"digamma", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = digamma},
     {"i0", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = bessel_i0},
+    {"special_i1", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = bessel_i1},
     {"logit", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, logit, prepare_logit},
     {"igamma", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, igamma},
     {"igammac", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, igammac},

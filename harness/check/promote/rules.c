@@ -4,7 +4,7 @@
 const mf_promotion_rule mf_promotion_rules[] = {
     {"acos acosh asin asinh atan atanh cos cosh deg2rad digamma erf erfc erfinv exp exp2 expm1 i0 "
      "lgamma log log10 log1p log2 logit logsumexp rad2deg reciprocal rsqrt sigmoid sin sinc sinh "
-     "sqrt tan tanh",
+     "special_i1 sqrt tan tanh",
      1, MF_PROMOTES_INT_TO_FLOAT},
     {"abs", 1, MF_PROMOTES_TO_COMMON, MF_GIVES_REAL},
     {"logical_not", 1, MF_PROMOTES_TO_COMMON, MF_GIVES_BOOL},
@@ -15,7 +15,8 @@ const mf_promotion_rule mf_promotion_rules[] = {
 
     {"add bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor clamp_max "
      "clamp_min fmax fmin fmod gcd hypot igamma igammac lcm logaddexp logaddexp2 "
-     "maximum minimum mse_loss nextafter outer remainder rsub smooth_l1_loss sub",
+     "maximum minimum mse_loss nextafter outer remainder rsub smooth_l1_loss sub __lshift__ "
+     "__rshift__ hardsigmoid_backward hardswish_backward sigmoid_backward tanh_backward",
      2, MF_PROMOTES_TO_COMMON},
     {"floor_divide mul", 2, MF_PROMOTES_TO_COMMON, MF_WIDENS_SCALAR},
     {"div true_divide", 2, MF_PROMOTES_INT_TO_FLOAT, MF_WIDENS_SCALAR},

@@ -23,6 +23,7 @@ static void pointwise(mf_builder *b) {
     }
     mf_put_choice(b, "rounding_mode", (const char *const[]){"floor", "trunc", NULL});
     mf_put_int(b, "decimals", 1);
+    mf_put_int(b, "n", 2);
 }
 
 static void construct(mf_builder *b) {

@@ -167,17 +167,57 @@ static void where(mf_builder *b) {
     mf_put_tensor(b, "condition", mf_pick_dtype(b, MF_SET_BOOL), condition);
 }
 
-static void gelu(mf_builder *b) {
+static void activation_or_gradient(mf_builder *b) {
     if (mf_parameter_of(b, "grad_output"))
         binary(b);
     else
         unary(b);
+}
+
+static void gelu(mf_builder *b) {
+    activation_or_gradient(b);
     mf_put_choice(b, "approximate", (const char *const[]){"none", "tanh", NULL});
 }
 
 static void logit(mf_builder *b) {
-    unary(b);
+    activation_or_gradient(b);
     mf_put_real_between(b, "eps", -0.25, 0.75);
+}
+
+// A slope or a threshold, which is seldom negative.
+static void put_nonnegative(mf_builder *b, const char *name) {
+    if (mf_chance(b, 85))
+        mf_put_real_between(b, name, 0, 2);
+}
+
+static void shrink(mf_builder *b) {
+    unary(b);
+    put_nonnegative(b, "lambd");
+}
+
+static void leaky_relu_gradient(mf_builder *b) {
+    binary(b);
+    put_nonnegative(b, "negative_slope");
+}
+
+// The second operand comes after the numbers.
+static void elu_gradient(mf_builder *b) {
+    mf_shape shape = put_operands(b, 0, 1);
+    put_other(b, b->op->schema.argument_count - 1, &shape);
+    put_coefficients(b, 1);
+    put_nonnegative(b, "alpha");
+}
+
+static void nan_to_num(mf_builder *b) {
+    unary(b);
+    mf_put_real_between(b, "nan", -2, 2);
+    mf_put_real_between(b, "posinf", 0, 4);
+    mf_put_real_between(b, "neginf", -4, 0);
+}
+
+static void polygamma(mf_builder *b) {
+    put_operands(b, 1, 2);
+    mf_put_int(b, "n", mf_break_rule(b) ? -1 : mf_pick_between(b, 0, 3));
 }
 
 static void round_to(mf_builder *b) {
@@ -187,7 +227,10 @@ static void round_to(mf_builder *b) {
     mf_put_int(b, "decimals", mf_pick_between(b, -1, 2));
 }
 
-enum { SIGNED = MF_NUMBERS | MF_SET_C32 }; // bool has no negative
+enum {
+    SIGNED = MF_NUMBERS | MF_SET_C32, // bool has no negative
+    COMPONENTS = MF_SET_FLOATS & ~MF_DTYPE_BIT(MF_BF16),
+};
 
 const mf_generator mf_pointwise_generators[] = {
     {"abs", unary, SIGNED, TO_REAL},
@@ -197,6 +240,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"addcdiv", ternary, MF_INEXACT},
     {"addcmul", ternary, SIGNED},
     {"__and__", binary, MF_BITS},
+    {"angle", unary, MF_COMMON, TO_FLOAT | TO_REAL},
     {"asin", unary, MF_COMMON, TO_FLOAT},
     {"asinh", unary, MF_COMMON, TO_FLOAT},
     {"atan", unary, MF_COMMON, TO_FLOAT},
@@ -213,6 +257,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"clamp", clamp, MF_REALS},
     {"clamp_max", clamp_one_side, MF_ORDERED},
     {"clamp_min", clamp_one_side, MF_ORDERED},
+    {"complex", binary, COMPONENTS, ONE_DTYPE},
     {"copysign", binary, MF_ORDERED, TO_FLOAT},
     {"cos", unary, MF_COMMON, TO_FLOAT},
     {"cosh", unary, MF_COMMON, TO_FLOAT},
@@ -220,6 +265,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"digamma", unary, MF_ORDERED, TO_FLOAT},
     {"div", divide, MF_COMMON, TO_FLOAT | WRAPS_NUMBERS},
     {"elu", unary, MF_SET_FLOATS},
+    {"elu_backward", elu_gradient, MF_SET_FLOATS},
     {"eq", binary, MF_SET_BUILTIN, TO_BOOL},
     {"erf", unary, MF_ORDERED, TO_FLOAT},
     {"erfc", unary, MF_ORDERED, TO_FLOAT},
@@ -239,7 +285,14 @@ const mf_generator mf_pointwise_generators[] = {
     {"gelu", gelu, MF_SET_FLOATS},
     {"gelu_backward", gelu, MF_SET_FLOATS},
     {"gt", binary, MF_ORDERED, TO_BOOL},
+    {"hardshrink", shrink, MF_SET_FLOATS},
+    {"hardshrink_backward", binary, MF_SET_FLOATS},
+    {"hardsigmoid", unary, MF_SET_FLOATS},
+    {"hardsigmoid_backward", binary, MF_SET_FLOATS},
+    {"hardswish", unary, MF_SET_FLOATS},
+    {"hardswish_backward", binary, MF_SET_FLOATS},
     {"hardtanh", unary, MF_REALS},
+    {"hardtanh_backward", binary, MF_SET_FLOATS},
     {"heaviside", binary, MF_ORDERED, ONE_DTYPE | EXACT_OUT},
     {"hypot", binary, MF_SET_FLOATS},
     {"i0", unary, MF_ORDERED, TO_FLOAT},
@@ -254,12 +307,15 @@ const mf_generator mf_pointwise_generators[] = {
     {"lcm", binary, MF_SET_INTS},
     {"le", binary, MF_ORDERED, TO_BOOL},
     {"leaky_relu", unary, MF_SET_FLOATS},
+    {"leaky_relu_backward", leaky_relu_gradient, MF_SET_FLOATS},
     {"lerp", ternary, MF_INEXACT, ONE_DTYPE},
     {"lgamma", unary, MF_ORDERED, TO_FLOAT},
     {"log", unary, MF_COMMON, TO_FLOAT},
     {"log10", unary, MF_COMMON, TO_FLOAT},
     {"log1p", unary, MF_COMMON, TO_FLOAT},
     {"log2", unary, MF_COMMON, TO_FLOAT},
+    {"log_sigmoid_backward", ternary, MF_SET_FLOATS, ONE_DTYPE},
+    {"log_sigmoid_forward", unary, MF_SET_FLOATS},
     {"logaddexp", binary, MF_INEXACT},
     {"logaddexp2", binary, MF_SET_FLOATS},
     {"logical_and", binary, MF_COMMON, TO_BOOL},
@@ -268,16 +324,23 @@ const mf_generator mf_pointwise_generators[] = {
     {"logical_xor", binary, MF_COMMON, TO_BOOL},
     {"logit", logit, MF_ORDERED, TO_FLOAT},
     {"__lshift__", binary, MF_SET_INTS},
+    {"logit_backward", logit, MF_SET_FLOATS},
     {"lt", binary, MF_ORDERED, TO_BOOL},
     {"maximum", binary, MF_ORDERED},
     {"minimum", binary, MF_ORDERED},
     {"mish", unary, MF_SET_FLOATS},
+    {"mish_backward", binary, MF_SET_FLOATS},
     {"mul", binary, MF_SET_BUILTIN, WRAPS_NUMBERS},
+    {"nan_to_num", nan_to_num, MF_COMMON},
     {"ne", binary, MF_SET_BUILTIN, TO_BOOL},
     {"neg", unary, SIGNED},
     {"nextafter", binary, MF_SET_FLOATS},
     {"__or__", binary, MF_BITS},
+    {"polar", binary, COMPONENTS, ONE_DTYPE},
+    {"polygamma", polygamma, MF_ORDERED, TO_FLOAT},
     {"pow", binary, MF_NUMBERS},
+    {"_prelu_kernel", binary, MF_SET_FLOATS, ONE_DTYPE},
+    {"_prelu_kernel_backward", ternary, MF_SET_FLOATS, ONE_DTYPE},
     {"rad2deg", unary, MF_ORDERED, TO_FLOAT},
     {"reciprocal", unary, MF_COMMON, TO_FLOAT},
     {"relu", unary, MF_REALS},
@@ -289,6 +352,7 @@ const mf_generator mf_pointwise_generators[] = {
     {"selu", unary, MF_SET_FLOATS},
     {"sgn", unary, MF_SET_BUILTIN},
     {"sigmoid", unary, MF_COMMON, TO_FLOAT},
+    {"sigmoid_backward", binary, MF_INEXACT},
     {"sign", unary, MF_ORDERED},
     {"signbit", unary, MF_ORDERED, TO_BOOL | EXACT_OUT},
     {"silu", unary, MF_INEXACT},
@@ -297,11 +361,16 @@ const mf_generator mf_pointwise_generators[] = {
     {"sinc", unary, MF_COMMON, TO_FLOAT},
     {"sinh", unary, MF_COMMON, TO_FLOAT},
     {"softplus", unary, MF_SET_FLOATS},
+    {"softplus_backward", binary, MF_SET_FLOATS},
+    {"softshrink", shrink, MF_SET_FLOATS},
+    {"softshrink_backward", binary, MF_SET_FLOATS},
+    {"special_i1", unary, MF_ORDERED, TO_FLOAT},
     {"sqrt", unary, MF_COMMON, TO_FLOAT},
     {"square", unary, MF_COMMON},
     {"sub", binary, SIGNED, WRAPS_NUMBERS},
     {"tan", unary, MF_COMMON, TO_FLOAT},
     {"tanh", unary, MF_COMMON, TO_FLOAT},
+    {"tanh_backward", binary, MF_INEXACT},
     {"threshold", unary, MF_REALS},
     {"threshold_backward", binary, MF_REALS},
     {"true_divide", binary, MF_COMMON, TO_FLOAT | WRAPS_NUMBERS},

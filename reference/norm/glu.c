@@ -1,4 +1,4 @@
-// Activations in which one tensor scales another: GLU and PReLU.
+// The gated linear unit, in which one half of a dim scales the other, and its gradient.
 #include "reference/families.h"
 
 typedef struct halves {
@@ -56,28 +56,8 @@ static mf_status glu_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// The weight is the slope below 0: one for each channel, or one for all.
-static mf_status prelu(mf_frame *frame) {
-    const mf_tensor *self = frame->args[0].tensor, *weight = frame->args[1].tensor;
-    int64_t channels = self->rank > 1 ? self->sizes[1] : 1;
-    bool is_shared = weight->rank <= 1 && mf_real_numel(weight) == 1;
-    mf_tensor *result;
-    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
-    MF_TRY(mf_real_check_same_dtype(frame, self, weight));
-    if (!is_shared)
-        MF_TRY(mf_real_check_shape(frame, "weight", weight, &(mf_real_shape){1, {channels}}));
-    MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
-    MF_REAL_EACH(at, result, self) {
-        mf_scalar x = mf_real_get(at, 1),
-                  slope = mf_real_item(weight, is_shared ? 0 : at->index[1]);
-        mf_real_put(at, 0, x.real > 0 ? x : mf_real_times(x, slope));
-    }
-    return mf_real_return(frame, result);
-}
-
-const mf_real_row mf_real_glu_prelu_rows[] = {
+const mf_real_row mf_real_glu_rows[] = {
     {"glu", glu},
     {"glu_backward", glu_backward},
-    {"prelu", prelu},
     {NULL},
 };

@@ -1,0 +1,72 @@
+// Activations and their gradients that have checks or layouts of their own (Activation.cpp).
+#include "kernels/pointwise/rules.h"
+
+static bool is_known_negative(const mf_value *number) {
+    if (number->unknown)
+        return false;
+    if (number->kind == MF_VALUE_INT)
+        return !mf_require(mf_ge(number->integer, mf_int(0)));
+    return !(mf_scalar_to_real(mf_value_to_scalar(number)) >= 0);
+}
+
+mf_status mf_meta_softshrink(mf_meta_call *call) {
+    const mf_value *lambd = &call->args[1];
+    mf_dtype dtype = mf_meta_tensor(call, 0)->dtype;
+    MF_TRY(mf_meta_same_dtype(call));
+    if (is_known_negative(lambd))
+        return mf_meta_invalid(call, "lambd cannot be negative");
+    if (lambd->kind == MF_VALUE_FLOAT && !lambd->unknown && lambd->real > mf_dtypes[dtype].largest)
+        return mf_meta_invalid(call, "lambd is %g, too large for %s", lambd->real,
+                               mf_dtypes[dtype].name);
+    return mf_meta_check_fits(call, "lambd", lambd, dtype);
+}
+
+// The row ends with the flag that says that the forward op's result stands for its input. With a
+// negative slope, that result does not tell the input's sign.
+mf_status mf_meta_sloped_gradient(mf_meta_call *call) {
+    if (mf_meta_flag(call, --call->arg_count) && is_known_negative(&call->args[2]))
+        return mf_meta_invalid(call, "with a negative slope, the gradient needs the op's input");
+    return mf_meta_gradient(call);
+}
+
+// Eager writes to an empty tensor of the dtype of `self`.
+mf_status mf_meta_mish_backward(mf_meta_call *call) {
+    call->out = mf_meta_new_vector(call, mf_meta_tensor(call, 1)->dtype, mf_int(0));
+    return mf_meta_promoted(call);
+}
+
+// The second result is a buffer for the gradient.
+mf_status mf_meta_log_sigmoid(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    return mf_meta_return_pair(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)),
+                               mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+}
+
+// Runs a TensorIterator that promotes nothing over all arguments.
+static mf_status without_promotion(mf_meta_call *call) {
+    for (int i = 1; i < call->arg_count; i++)
+        MF_TRY(mf_meta_expect_dtype(call, "an operand", mf_meta_tensor(call, i),
+                                    mf_meta_tensor(call, 0)->dtype));
+    return mf_meta_promoted(call);
+}
+
+static mf_status into_tensor_like(mf_meta_call *call, const mf_fake_tensor *like) {
+    call->out = mf_meta_new_like(call, like->dtype, like);
+    return without_promotion(call);
+}
+
+mf_status mf_meta_log_sigmoid_backward(mf_meta_call *call) {
+    return into_tensor_like(call, mf_meta_tensor(call, 2));
+}
+
+mf_status mf_meta_prelu_kernel(mf_meta_call *call) {
+    return into_tensor_like(call, mf_meta_tensor(call, 0));
+}
+
+// The weight's gradient is not yet summed, so it has the shape of the input's.
+mf_status mf_meta_prelu_kernel_backward(mf_meta_call *call) {
+    MF_TRY(without_promotion(call));
+    call->results[1] = call->results[0];
+    return without_promotion(call);
+}
