@@ -16,7 +16,7 @@ extern const mf_meta_op mf_meta_activation_ops[], mf_meta_attention_ops[],
     mf_meta_normalisation_ops[];
 extern const mf_meta_op mf_meta_operator_ops[];
 extern const mf_meta_op mf_meta_pointwise_ops[];
-extern const mf_meta_op mf_meta_pooling_ops[], mf_meta_resampling_ops[];
+extern const mf_meta_op mf_meta_adaptive_ops[], mf_meta_padding_ops[], mf_meta_pooling_ops[], mf_meta_resampling_ops[];
 extern const mf_meta_op mf_meta_query_ops[];
 extern const mf_meta_op mf_meta_random_ops[];
 extern const mf_meta_op mf_meta_reduction_ops[];
@@ -37,7 +37,7 @@ const mf_meta_op *const mf_meta_tables[] = {
     mf_meta_activation_ops, mf_meta_attention_ops, mf_meta_normalisation_ops,
     mf_meta_operator_ops,
     mf_meta_pointwise_ops,
-    mf_meta_pooling_ops, mf_meta_resampling_ops,
+    mf_meta_adaptive_ops, mf_meta_padding_ops, mf_meta_pooling_ops, mf_meta_resampling_ops,
     mf_meta_query_ops,
     mf_meta_random_ops,
     mf_meta_reduction_ops,

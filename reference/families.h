@@ -10,7 +10,8 @@
     X(blas) X(matmul) \
     X(where) X(fma) X(complex) X(polygamma) X(activation_kernels) \
     X(convolution) X(im2col) \
-    X(average) X(max_pool) X(max_offsets) X(pad_upsample) X(grid_sampler) \
+    X(average) X(max_pool) X(max_offsets) X(adaptive_max) \
+    X(edge_pad) X(upsample) X(grid_sampler) X(pixel_shuffle) \
     X(softmax) X(batch_norm) X(layer_norm) X(attention) X(glu) X(encoder) \
     X(reduction) X(scan) X(sort) \
     X(factory) X(random) X(inductor) \

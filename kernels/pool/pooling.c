@@ -1,6 +1,5 @@
-// Pooling over a window, and adaptive pooling to a given size. Most results are channels-last if
-// the input suggests that format.
-#include "kernels/kernel.h"
+// Pooling over a window. Most results are channels-last if the input suggests that format.
+#include "kernels/pool/results.h"
 #include "kernels/shared/window.h"
 
 // The ops with a window share this list of parameters. Those that an op lacks are None.
@@ -59,34 +58,17 @@ static mf_status pooled_shape(mf_meta_call *call, int spatial, mf_meta_shape *sh
     return MF_OK;
 }
 
-static mf_fake_tensor *new_in_format_of(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
-                                        const mf_fake_tensor *input) {
-    return mf_meta_new_as(call, dtype, shape, mf_meta_suggest_format(input));
-}
-
-// Eager runs a 1-D op as a 2-D one of height 1, and squeezes the result.
-static mf_status return_as_2d(mf_meta_call *call, mf_meta_shape shape) {
-    mf_fake_tensor *input = mf_meta_alias(call, mf_meta_tensor(call, SELF));
-    int height = input->rank - 1;
-    mf_meta_unsqueeze(input, height);
-    mf_meta_append(&shape, shape.sizes[height]);
-    shape.sizes[height] = mf_int(1);
-    mf_fake_tensor *result = new_in_format_of(call, input->dtype, shape, input);
-    mf_meta_remove_dim(result, height);
-    return mf_meta_return(call, result);
-}
-
 static mf_status avg_pool1d(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(pooled_shape(call, 1, &shape));
-    return return_as_2d(call, shape);
+    return mf_meta_return_as_2d(call, shape);
 }
 
 static mf_status avg_pool2d(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
     MF_TRY(pooled_shape(call, 2, &shape));
-    return mf_meta_return(call, new_in_format_of(call, self->dtype, shape, self));
+    return mf_meta_return(call, mf_meta_new_image(call, self->dtype, shape, self));
 }
 
 // Unlike in 2-D, the kernel must fit in the unpadded input, and the result is always contiguous
@@ -116,46 +98,54 @@ static mf_status check_index_width(mf_meta_call *call, const mf_fake_tensor *inp
     return MF_OK;
 }
 
-static mf_status return_maxima(mf_meta_call *call, mf_meta_shape shape,
-                               const mf_fake_tensor *input) {
-    if (mf_meta_suggest_format(input) != MF_CONTIGUOUS_FORMAT)
-        MF_TRY(check_index_width(call, input, input->rank - 2));
-    return mf_meta_return_pair(call, new_in_format_of(call, input->dtype, shape, input),
-                               new_in_format_of(call, MF_I64, shape, input));
-}
-
 static mf_status max_pool2d(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_meta_shape shape;
     MF_TRY(pooled_shape(call, 2, &shape));
-    return return_maxima(call, shape, mf_meta_tensor(call, SELF));
+    if (mf_meta_suggest_format(self) != MF_CONTIGUOUS_FORMAT)
+        MF_TRY(check_index_width(call, self, 2));
+    return mf_meta_return_pair(call, mf_meta_new_image(call, self->dtype, shape, self),
+                               mf_meta_new_image(call, MF_I64, shape, self));
 }
 
 // Models max_pool3d_with_indices_out_cpu_template. With no batch dim, the results are channels-last
 // only if the input, given a batch dim, is channels-last contiguous and not plain contiguous.
-static mf_status max_pool3d(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_meta_shape shape, batched = {1, {mf_int(1)}};
-    MF_TRY(pooled_shape(call, 3, &shape));
+static mf_status max_pool3d_format(mf_meta_call *call, const mf_fake_tensor *self, mf_memory_format *format) {
+    *format = mf_meta_suggest_format(self);
     if (self->rank == 5)
-        return return_maxima(call, shape, self);
+        return MF_OK;
     mf_fake_tensor *batch = mf_meta_alias(call, self);
     mf_meta_unsqueeze(batch, 0);
-    if (mf_meta_is_contiguous(batch) || !mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D)) {
-        if (mf_meta_suggest_format(self) != MF_CHANNELS_LAST)
-            return return_maxima(call, shape, self);
-        mf_meta_guard_layout(self);
-        return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
-    }
-    MF_TRY(check_index_width(call, self, 3));
+    if (!mf_meta_is_contiguous(batch) && mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D))
+        *format = MF_CHANNELS_LAST_3D;
+    if (*format != MF_CHANNELS_LAST)
+        return MF_OK;
+    mf_meta_guard_layout(self);
+    return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
+}
+
+static mf_fake_tensor *new_volumes(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
+                                   mf_memory_format format) {
+    if (shape.rank == 5 || format == MF_CONTIGUOUS_FORMAT)
+        return mf_meta_new_as(call, dtype, shape, format);
+    mf_meta_shape batched = {1, {mf_int(1)}};
     for (int d = 0; d < shape.rank; d++)
         mf_meta_append(&batched, shape.sizes[d]);
-    for (int i = 0; i < 2; i++) {
-        mf_fake_tensor *result =
-            mf_meta_new_as(call, i ? MF_I64 : self->dtype, batched, MF_CHANNELS_LAST_3D);
-        mf_meta_remove_dim(result, 0);
-        call->results[i] = mf_value_fake(result);
-    }
-    return MF_OK;
+    mf_fake_tensor *result = mf_meta_new_as(call, dtype, batched, format);
+    mf_meta_remove_dim(result, 0);
+    return result;
+}
+
+static mf_status max_pool3d(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    mf_meta_shape shape;
+    mf_memory_format format;
+    MF_TRY(pooled_shape(call, 3, &shape));
+    MF_TRY(max_pool3d_format(call, self, &format));
+    if (format != MF_CONTIGUOUS_FORMAT)
+        MF_TRY(check_index_width(call, self, 3));
+    return mf_meta_return_pair(call, new_volumes(call, self->dtype, shape, format),
+                               new_volumes(call, MF_I64, shape, format));
 }
 
 // Returns the result of an elementwise op on operands that are known to broadcast.
@@ -225,103 +215,69 @@ static mf_status offsets_to_indices(mf_meta_call *call) {
     return combine_with_starts(call, offsets, spatial, true, MF_I64, &call->results[0]);
 }
 
-static mf_status pool2d_backward(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+static mf_status expect_gradient(mf_meta_call *call, mf_meta_shape shape) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
-    mf_meta_shape shape;
-    MF_TRY(pooled_shape(call, 2, &shape));
-    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
+    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, mf_meta_tensor(call, SELF)->dtype));
     MF_TRY(mf_meta_expect_shape(call, "grad_output", grad, shape));
-    if (indices) {
-        MF_TRY(mf_meta_expect_dtype(call, "indices", indices, MF_I64));
-        MF_TRY(mf_meta_expect_shape(call, "indices", indices, shape));
-    }
-    return mf_meta_return(call, new_in_format_of(call, self->dtype, mf_meta_shape_of(self), self));
+    if (!indices)
+        return MF_OK;
+    MF_TRY(mf_meta_expect_dtype(call, "indices", indices, MF_I64));
+    return mf_meta_expect_shape(call, "indices", indices, shape);
 }
 
-static mf_status check_adaptive_input(mf_meta_call *call, const char *name,
-                                      const mf_fake_tensor *tensor, int spatial) {
-    if (tensor->rank != spatial + 1)
-        MF_TRY(mf_meta_expect_rank(call, name, tensor, spatial + 2));
-    return mf_meta_expect_nonempty_from(call, name, tensor,
-                                        spatial == 3 ? 1 : tensor->rank - spatial);
-}
-
-static mf_status adaptive_output_shape(mf_meta_call *call, int spatial, mf_meta_shape *shape) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    MF_TRY(check_adaptive_input(call, "self", self, spatial));
-    if (call->args[1].count != spatial)
-        return mf_meta_invalid(call, "output_size has %d values, not %d", call->args[1].count,
-                               spatial);
-    *shape = mf_meta_shape_of(self);
-    return mf_meta_read_per_dim(call, "output_size", &call->args[1], spatial, 0,
-                                shape->sizes + self->rank - spatial);
-}
-
-// With an output size of 1, eager calls `mean`, which takes other dtypes and checks less.
-static mf_status adaptive_avg_pool1d(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+static mf_status check_gradient(mf_meta_call *call) {
     mf_meta_shape shape;
-    if (call->args[1].count != 1 || call->args[1].items[0].integer.value != 1) {
-        MF_TRY(adaptive_output_shape(call, 1, &shape));
-        MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
-                                                mf_meta_product(shape.sizes, shape.rank)));
-        return return_as_2d(call, shape);
-    }
-    if (self->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, "self", self, 3));
-    MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_INEXACT));
-    shape = mf_meta_shape_between(self, 0, self->rank - 1);
-    mf_meta_append(&shape, mf_int(1));
-    return return_as_2d(call, shape);
+    MF_TRY(pooled_shape(call, mf_meta_spatial_rank(call), &shape));
+    return expect_gradient(call, shape);
 }
 
-static mf_status adaptive_avg_pool2d(mf_meta_call *call) {
+static mf_status pool2d_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_meta_shape shape;
-    MF_TRY(adaptive_output_shape(call, 2, &shape));
-    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
-                                            mf_meta_product(shape.sizes, shape.rank)));
-    return mf_meta_return(call, new_in_format_of(call, self->dtype, shape, self));
+    MF_TRY(check_gradient(call));
+    return mf_meta_return(call, mf_meta_new_image(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
-static mf_status adaptive_avg_pool3d(mf_meta_call *call) {
+static mf_status avg_pool3d_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_meta_shape shape;
-    MF_TRY(adaptive_output_shape(call, 3, &shape));
+    MF_TRY(check_gradient(call));
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+}
+
+// Eager takes the output's sizes from the gradient, whatever the window gives. With no batch dim,
+// the gradient's format also comes before that of `self`.
+static mf_status max_pool3d_backward(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
+    mf_meta_window window;
+    mf_memory_format format;
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
-}
-
-static mf_status adaptive_avg_pool2d_backward(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *grad = mf_meta_tensor(call, 1);
-    MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
-    MF_TRY(check_adaptive_input(call, "grad_output", grad, 2));
-    MF_TRY(mf_meta_expect_nonempty_from(call, "grad_output", grad, 1));
-    MF_TRY(mf_meta_expect_rank(call, "self", self, grad->rank));
-
-    return mf_meta_return(call, new_in_format_of(call, self->dtype, mf_meta_shape_of(self), self));
+    MF_TRY(mf_meta_check_images(call, "self", self, 3));
+    MF_TRY(read_window(call, 3, &window));
+    MF_TRY(mf_meta_expect_rank(call, "grad_output", grad, self->rank));
+    MF_TRY(mf_meta_check_images(call, "grad_output", grad, 3));
+    MF_TRY(mf_meta_expect_size(call, "grad_output", grad, self->rank - 4, self->sizes[self->rank - 4]));
+    MF_TRY(expect_gradient(call, mf_meta_shape_of(grad)));
+    MF_TRY(max_pool3d_format(call, grad, &format));
+    if (self->rank == 4 && format == MF_CHANNELS_LAST_3D)
+        return mf_meta_return(call, new_volumes(call, self->dtype, mf_meta_shape_of(self), format));
+    return mf_meta_return(call, mf_meta_new_image(call, self->dtype, mf_meta_shape_of(self), self));
 }
 
 enum { FLOATS_AND_I64 = MF_META_FLOATS | MF_DTYPE_BIT(MF_I64) };
 
 const mf_meta_op mf_meta_pooling_ops[] = {
-    {"_adaptive_avg_pool2d", "self output_size", adaptive_avg_pool2d, MF_META_FLOATS},
-    {"_adaptive_avg_pool2d_backward", "self grad_output", adaptive_avg_pool2d_backward,
-     MF_META_FLOATS},
-    {"_adaptive_avg_pool3d", "self output_size", adaptive_avg_pool3d, MF_META_FLOATS},
     {"_low_memory_max_pool_offsets_to_indices",
      "self kernel_size stride padding dilation input_size", offsets_to_indices},
     {"_low_memory_max_pool_with_offsets", window_parameters, max_pool_with_offsets, MF_META_REALS},
-    {"adaptive_avg_pool1d", "self output_size", adaptive_avg_pool1d, MF_META_FLOATS},
     {"avg_pool1d", window_parameters, avg_pool1d, FLOATS_AND_I64},
     {"avg_pool2d", window_parameters, avg_pool2d, FLOATS_AND_I64},
     {"avg_pool2d_backward", window_parameters, pool2d_backward, FLOATS_AND_I64},
     {"avg_pool3d", window_parameters, avg_pool3d, FLOATS_AND_I64 & ~MF_SET_HALVES},
+    {"avg_pool3d_backward", window_parameters, avg_pool3d_backward, FLOATS_AND_I64 & ~MF_SET_HALVES},
     {"max_pool2d_with_indices", window_parameters, max_pool2d, MF_META_REALS},
     {"max_pool2d_with_indices_backward", window_parameters, pool2d_backward, MF_META_FLOATS},
     {"max_pool3d_with_indices", window_parameters, max_pool3d, MF_META_REALS},
+    {"max_pool3d_with_indices_backward", window_parameters, max_pool3d_backward, MF_META_FLOATS},
     {0},
 };

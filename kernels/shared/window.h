@@ -11,6 +11,11 @@ typedef struct mf_meta_window {
     mf_size padding[MF_META_MAX_SPATIAL], dilation[MF_META_MAX_SPATIAL];
 } mf_meta_window;
 
+// The N in the name of an op such as `avg_poolNd`.
+static inline int mf_meta_spatial_rank(const mf_meta_call *call) {
+    return *strpbrk(call->op->name, "123") - '0';
+}
+
 // Reads `count` values, each at least `least`. A list of one value stands for `count` copies of it
 // (at::native::expand_param_if_needed).
 mf_status mf_meta_read_per_dim(mf_meta_call *call, const char *name, const mf_value *list,

@@ -233,3 +233,13 @@ mf_status mf_real_reshape(mf_frame *frame, const mf_tensor *tensor, mf_real_shap
     }
     return mf_real_check_geometry(frame, view);
 }
+
+mf_status mf_real_ignore_strides(mf_frame *frame, const mf_tensor **tensor) {
+    mf_tensor *packed;
+    MF_TRY(mf_real_copy_view_to_arena(frame, *tensor, &packed));
+    mf_real_lay_out_contiguous(packed);
+    *tensor = packed;
+    MF_REAL_CHECK_DEFINED(frame, mf_real_extent(packed) <= packed->storage->nbytes,
+                          "an operand that overlaps itself");
+    return MF_OK;
+}

@@ -47,3 +47,7 @@ bool mf_real_try_view(const mf_tensor *tensor, const mf_real_shape *shape, mf_te
 // otherwise.
 mf_status mf_real_reshape(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                           mf_tensor *view);
+
+// Gives the tensor contiguous strides, for the kernels that read their operand's memory in order
+// whatever its layout. Returns MF_UNSUPPORTED if that reaches past the storage.
+mf_status mf_real_ignore_strides(mf_frame *frame, const mf_tensor **tensor);

@@ -32,15 +32,7 @@ static mf_status check_bags(mf_frame *frame, const bags *b) {
 
 // Eager reads a vector that it need not convert as if it were contiguous, whatever its stride.
 static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dtype dtype) {
-    if ((*vector)->dtype != dtype)
-        return mf_real_cast(frame, vector, dtype);
-    mf_tensor *packed;
-    MF_TRY(mf_real_copy_view_to_arena(frame, *vector, &packed));
-    packed->strides[0] = 1;
-    *vector = packed;
-    MF_REAL_CHECK_DEFINED(frame, mf_real_extent(packed) <= packed->storage->nbytes,
-                          "indices or offsets with stride 0");
-    return MF_OK;
+    return (*vector)->dtype == dtype ? mf_real_ignore_strides(frame, vector) : mf_real_cast(frame, vector, dtype);
 }
 
 // Only the two ends are checked, unless `checks_all`. A bag whose offsets run backwards is empty.

@@ -113,13 +113,17 @@ static mf_scalar shrink_gradient(const mf_real_element *p) {
     return gradient_unless(fabs(p->b.real) <= p->c.real, p);
 }
 
+static mf_status prepare_shrink(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_set_constant(frame, call, 2, call->element.dtype);
+}
+
 static mf_scalar hardsigmoid_gradient(const mf_real_element *p) {
     return mf_real_scaled(gradient_unless(!(fabs(p->b.real) < 3), p), 1.0 / 6);
 }
 
 static mf_scalar hardswish_gradient(const mf_real_element *p) {
     double x = p->b.real;
-    return x <= -3 || x >= 3 ? gradient_unless(x <= -3, p) : mf_real_scaled(p->a, x / 3 + 0.5);
+    return fabs(x) < 3 ? mf_real_scaled(p->a, x / 3 + 0.5) : gradient_unless(x <= -3, p);
 }
 
 const mf_real_pointwise mf_real_activation_gradient_ops[] = {
@@ -133,8 +137,8 @@ const mf_real_pointwise mf_real_activation_gradient_ops[] = {
     {"mish_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, mish_gradient, prepare_mish},
     {"softplus_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, softplus_gradient, mf_real_set_constant_parameters},
     {"hardtanh_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardtanh_gradient, mf_real_set_constant_parameters},
-    {"hardshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, mf_real_set_constant_parameters},
-    {"softshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, mf_real_set_constant_parameters},
+    {"hardshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, prepare_shrink},
+    {"softshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, prepare_shrink},
     {"hardsigmoid_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardsigmoid_gradient},
     {"hardswish_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardswish_gradient},
     {NULL},

@@ -114,6 +114,10 @@ static mf_scalar hardshrink(const mf_real_element *p) {
     return fabs(p->a.real) <= p->b.real ? mf_scalar_real(0) : p->a;
 }
 
+static mf_status prepare_hardshrink(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_set_constant(frame, call, 1, call->element.dtype);
+}
+
 static mf_scalar softshrink(const mf_real_element *p) {
     double x = p->a.real;
     return mf_scalar_real(fabs(x) <= p->b.real ? 0 : x - copysign(p->b.real, x));
@@ -251,7 +255,7 @@ const mf_real_pointwise mf_real_comparison_ops[] = {
     {"hardtanh", 1, MF_REAL_SAME, MF_REAL_REALS, clamp, prepare_hardtanh},
     {"hardsigmoid", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardsigmoid},
     {"hardswish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardswish},
-    {"hardshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, hardshrink, mf_real_set_constant_parameters},
+    {"hardshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, hardshrink, prepare_hardshrink},
     {"softshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, softshrink, prepare_softshrink},
     {"nan_to_num", 1, MF_REAL_SAME, MF_REAL_STANDARD, nan_to_num, prepare_nan_to_num},
     {"heaviside", 2, MF_REAL_SAME, MF_REAL_ORDERED, heaviside, require_one_dtype},

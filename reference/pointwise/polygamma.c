@@ -44,14 +44,17 @@ static double hurwitz_zeta(double s, double q) {
 
 // The first derivative follows the reflection formula, as eager's does, and so is finite wherever
 // rounding keeps the sine from 0.
-static double trigamma(double x) {
-    return x < 0.5 ? pow(M_PI / sin(M_PI * x), 2) - hurwitz_zeta(2, 1 - x) : hurwitz_zeta(2, x);
+static double trigamma(double x, mf_dtype dtype) {
+    if (!(x < 0.5))
+        return hurwitz_zeta(2, x);
+    mf_scalar pi = mf_convert(dtype, mf_scalar_real(M_PI));
+    return pow(M_PI / sin(mf_convert(dtype, mf_real_scaled(pi, x)).real), 2) - hurwitz_zeta(2, 1 - x);
 }
 
 static mf_scalar polygamma(const mf_real_element *p) {
     double x = p->a.real, n = p->b.real;
     if (n <= 1)
-        return mf_scalar_real(n == 0 ? digamma(x) : trigamma(x));
+        return mf_scalar_real(n == 0 ? digamma(x) : trigamma(x, mf_real_compute_dtype(p->dtype)));
     return mf_scalar_real((fmod(n, 2) == 0 ? -1 : 1) * tgamma(n + 1) * hurwitz_zeta(n + 1, x));
 }
 

@@ -102,52 +102,27 @@ static mf_status avg_pool3d(mf_frame *frame) {
     return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
 }
 
-static mf_status avg_pool2d_backward(mf_frame *frame) {
+static mf_status avg_pool_backward(mf_frame *frame) {
     average a;
-    MF_TRY(read_sliding(frame, &frame->args[1], 2, &frame->args[7], &a));
+    MF_TRY(read_sliding(frame, &frame->args[1], mf_real_spatial_rank(frame), &frame->args[7], &a));
     return pool_backward(frame, &a, frame->args[0].tensor);
 }
 
-// Models ATen's start_index and end_index. The regions divide the image evenly, and overlap where a
-// boundary falls inside a pixel.
-static mf_real_interval adaptive_interval(const mf_real_regions *regions, int i, int64_t position) {
-    int64_t size = mf_real_image_size(regions, i), positions = mf_real_output_size(regions, i);
-    int64_t first = position * size / positions;
-    return (mf_real_interval){first, mf_real_ceil_div((position + 1) * size, positions) - first, 1};
-}
-
-static mf_status init_adaptive(mf_frame *frame, const mf_tensor *image, int rank, average *a) {
-    *a = (average){mf_real_regions_of(image, rank)};
-    a->regions.interval = adaptive_interval;
-    MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
-                  "the input must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
-    return mf_real_check_extents(frame, image);
-}
-
-static mf_status read_adaptive(mf_frame *frame, int rank, average *a) {
-    MF_TRY(init_adaptive(frame, frame->args[0].tensor, rank, a));
-    MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], rank,
-                                mf_real_output_sizes(&a->regions)));
-    return mf_real_check_work(frame, &a->regions);
-}
-
-// Refuses an empty dim from `first` on.
-static mf_status check_not_empty(mf_frame *frame, const mf_tensor *image, int first) {
-    for (int d = first; d < image->rank; d++)
-        MF_REAL_CHECK(frame, image->sizes[d] > 0, "dim %d must not be empty", d);
-    return MF_OK;
+static mf_status read_adaptive(mf_frame *frame, average *a) {
+    *a = (average){0};
+    return mf_real_adaptive_regions(frame, &a->regions);
 }
 
 // In one or two dims, eager only looks at the dtype when there is something to compute.
 static mf_status check_adaptive_1d_or_2d(mf_frame *frame, const mf_real_regions *regions) {
-    MF_TRY(check_not_empty(frame, regions->image, regions->image->rank - regions->rank));
+    MF_TRY(mf_real_check_not_empty(frame, regions->image, regions->image->rank - regions->rank));
     bool is_empty = mf_real_count(regions->output.rank, regions->output.sizes) == 0;
     return is_empty ? MF_OK : mf_real_check_dtype(frame, regions->image->dtype, MF_SET_FLOATS);
 }
 
 static mf_status adaptive_avg_pool1d(mf_frame *frame) {
     average a;
-    MF_TRY(read_adaptive(frame, 1, &a));
+    MF_TRY(read_adaptive(frame, &a));
     // Eager pools to one element with `mean`, which also takes complex and empty images.
     if (mf_real_output_size(&a.regions, 0) == 1)
         MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_REAL_INEXACT));
@@ -158,43 +133,35 @@ static mf_status adaptive_avg_pool1d(mf_frame *frame) {
 
 static mf_status adaptive_avg_pool2d(mf_frame *frame) {
     average a;
-    MF_TRY(read_adaptive(frame, 2, &a));
+    MF_TRY(read_adaptive(frame, &a));
     MF_TRY(check_adaptive_1d_or_2d(frame, &a.regions));
     return pool(frame, &a, mf_real_pool2d_format(&a.regions));
 }
 
 static mf_status adaptive_avg_pool3d(mf_frame *frame) {
     average a;
-    MF_TRY(read_adaptive(frame, 3, &a));
-    MF_TRY(check_not_empty(frame, a.regions.image, 1));
+    MF_TRY(read_adaptive(frame, &a));
+    MF_TRY(mf_real_check_not_empty(frame, a.regions.image, 1));
     MF_TRY(mf_real_check_dtype(frame, a.regions.image->dtype, MF_SET_FLOATS));
     return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
 }
 
-static mf_status adaptive_avg_pool2d_backward(mf_frame *frame) {
-    const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
-    average a;
-    MF_TRY(init_adaptive(frame, image, 2, &a));
-    MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
-    MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
-    MF_TRY(mf_real_check_same_dtype(frame, grad, image));
-    MF_TRY(check_not_empty(frame, grad, 1));
-    MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(image->rank - 2, grad->sizes, image->sizes),
-                          "a gradient of other images");
-    for (int i = 0; i < 2; i++)
-        mf_real_output_sizes(&a.regions)[i] = grad->sizes[grad->rank - 2 + i];
-    MF_TRY(mf_real_check_work(frame, &a.regions));
-    return pool_backward(frame, &a, grad);
+static mf_status adaptive_avg_pool_backward(mf_frame *frame) {
+    average a = {0};
+    MF_TRY(mf_real_adaptive_gradient_regions(frame, &a.regions));
+    return pool_backward(frame, &a, frame->args[0].tensor);
 }
 
 const mf_real_row mf_real_average_rows[] = {
     {"_adaptive_avg_pool2d", adaptive_avg_pool2d},
-    {"_adaptive_avg_pool2d_backward", adaptive_avg_pool2d_backward},
+    {"_adaptive_avg_pool2d_backward", adaptive_avg_pool_backward},
     {"_adaptive_avg_pool3d", adaptive_avg_pool3d},
+    {"_adaptive_avg_pool3d_backward", adaptive_avg_pool_backward},
     {"adaptive_avg_pool1d", adaptive_avg_pool1d},
     {"avg_pool1d", avg_pool1d},
     {"avg_pool2d", avg_pool2d},
-    {"avg_pool2d_backward", avg_pool2d_backward},
+    {"avg_pool2d_backward", avg_pool_backward},
     {"avg_pool3d", avg_pool3d},
+    {"avg_pool3d_backward", avg_pool_backward},
     {NULL},
 };

@@ -57,9 +57,6 @@ mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, 
     regions->context = window;
     for (int i = 0; i < window->rank; i++) {
         mf_real_window_dim dim = window->dims[i];
-        MF_REAL_CHECK(frame, dim.padding <= dim.kernel / 2,
-                      "a padding of %" PRId64 " is more than half a kernel of %" PRId64,
-                      dim.padding, dim.kernel);
         int64_t positions = pooling_output_size(dim, mf_real_image_size(regions, i), ceil_mode);
         MF_REAL_CHECK(frame, positions > 0, "the window does not fit an image of sizes %s",
                       mf_real_show_shape(frame, regions->image));
@@ -72,7 +69,12 @@ mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists list
                             mf_real_window *window) {
     if (lists.stride->count == 0)
         lists.stride = lists.kernel;
-    return mf_real_read_window(frame, rank, lists, window);
+    MF_TRY(mf_real_read_window(frame, rank, lists, window));
+    for (const mf_real_window_dim *dim = window->dims; dim < window->dims + rank; dim++)
+        MF_REAL_CHECK(frame, dim->padding <= dim->kernel / 2,
+                      "a padding of %" PRId64 " is more than half a kernel of %" PRId64,
+                      dim->padding, dim->kernel);
+    return MF_OK;
 }
 
 mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions,
@@ -85,4 +87,48 @@ mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions
     MF_REAL_CHECK_DEFINED(frame, shape.sizes[0] == regions->output.sizes[0],
                           "a gradient of another batch size");
     return MF_OK;
+}
+
+// Models ATen's start_index and end_index. The regions divide the image evenly, and overlap where a
+// boundary falls inside a pixel.
+static mf_real_interval adaptive_interval(const mf_real_regions *regions, int i, int64_t position) {
+    int64_t size = mf_real_image_size(regions, i), positions = mf_real_output_size(regions, i);
+    int64_t first = position * size / positions;
+    return (mf_real_interval){first, mf_real_ceil_div((position + 1) * size, positions) - first, 1};
+}
+
+mf_status mf_real_check_not_empty(mf_frame *frame, const mf_tensor *image, int first) {
+    for (int d = first; d < image->rank; d++)
+        MF_REAL_CHECK(frame, image->sizes[d] > 0, "dim %d must not be empty", d);
+    return MF_OK;
+}
+
+static mf_status start_adaptive(mf_frame *frame, const mf_tensor *image, mf_real_regions *regions) {
+    int rank = mf_real_spatial_rank(frame);
+    *regions = mf_real_regions_of(image, rank);
+    regions->interval = adaptive_interval;
+    MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
+                  "the input must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
+    return mf_real_check_extents(frame, image);
+}
+
+mf_status mf_real_adaptive_regions(mf_frame *frame, mf_real_regions *regions) {
+    MF_TRY(start_adaptive(frame, frame->args[0].tensor, regions));
+    MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], regions->rank,
+                                mf_real_output_sizes(regions)));
+    return mf_real_check_work(frame, regions);
+}
+
+mf_status mf_real_adaptive_gradient_regions(mf_frame *frame, mf_real_regions *regions) {
+    const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
+    MF_TRY(start_adaptive(frame, image, regions));
+    MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
+    MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
+    MF_TRY(mf_real_check_same_dtype(frame, grad, image));
+    MF_TRY(mf_real_check_not_empty(frame, grad, 1));
+    MF_REAL_CHECK_DEFINED(
+        frame, mf_real_same_sizes(image->rank - regions->rank, grad->sizes, image->sizes),
+        "a gradient of other images");
+    regions->output = mf_real_shape_of(grad);
+    return mf_real_check_work(frame, regions);
 }

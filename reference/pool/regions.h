@@ -18,6 +18,12 @@ typedef struct mf_real_regions {
     const void *context; // read by `interval`
 } mf_real_regions;
 
+// Reads the 1, 2 or 3 from the op's name.
+static inline int mf_real_spatial_rank(const mf_frame *frame) {
+    const char *name = frame->op->base;
+    return name[strcspn(name, "123")] - '0';
+}
+
 static inline mf_real_regions mf_real_regions_of(const mf_tensor *image, int rank) {
     return (mf_real_regions){image, rank, mf_real_shape_of(image)};
 }
@@ -56,9 +62,17 @@ static inline mf_memory_format mf_real_pool2d_format(const mf_real_regions *regi
 // pool3d_shape_check. `window` must outlive `regions`.
 mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, bool ceil_mode,
                                  mf_real_regions *regions);
-// As mf_real_read_window, but an empty stride means the kernel's size.
+// As mf_real_read_window, but an empty stride means the kernel's size, and the padding may be at
+// most half of that size.
 mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists lists,
                             mf_real_window *window);
 // Checks the dtype and the shape of `grad_output` in a backward op.
 mf_status mf_real_check_gradient(mf_frame *frame, const mf_real_regions *regions,
                                  const mf_tensor *grad);
+
+// These set up the regions of adaptive pooling from the frame's arguments: (self, output_size), or
+// (grad_output, self) for a gradient.
+mf_status mf_real_adaptive_regions(mf_frame *frame, mf_real_regions *regions);
+mf_status mf_real_adaptive_gradient_regions(mf_frame *frame, mf_real_regions *regions);
+// Refuses an empty dim from `first` on.
+mf_status mf_real_check_not_empty(mf_frame *frame, const mf_tensor *image, int first);

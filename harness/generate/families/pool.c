@@ -59,10 +59,12 @@ static void adaptive_pool(mf_builder *b) {
 static void pad(mf_builder *b, bool reflects) {
     mf_shape image = mf_pick_image(b, b->variant, false), size = {b->variant};
     int64_t padding[6];
+    // A gradient of too wide a reflection is not refused, but written out of bounds.
+    bool is_checked = !mf_parameter_of(b, "grad_output") || b->variant == 1;
     for (int i = 0; i < size.rank; i++) {
         int64_t before = image.sizes[image.rank - 1 - i], after = before;
         for (int side = 2 * i; side < 2 * i + 2; side++) {
-            int64_t most = reflects && !mf_break_rule(b) ? mf_min(before - 1, 2) : 2;
+            int64_t most = reflects && !(is_checked && mf_break_rule(b)) ? mf_min(before - 1, 2) : 2;
             padding[side] = after > 1 && mf_chance(b, 12) ? -1 : mf_pick_between(b, 0, most);
             after += padding[side];
         }
@@ -80,9 +82,30 @@ static void replicate(mf_builder *b) {
     pad(b, false);
 }
 
+static const double factors[] = {0.5, 1, 1, 1.5, 1.7, 2, 2, 2.5};
+
+static double pick_factor(mf_builder *b, int64_t size) {
+    double factor = MF_RNG_PICK(b->rng, factors);
+    return factor < 1 && size < 2 ? 3 : factor;
+}
+
+// An overload without a list of factors ends with an optional one for each dim. `interpolate` gives
+// the factor that the output's size came from.
+static void put_scales(mf_builder *b, mf_shape image, mf_shape *size) {
+    for (int i = 0; i < size->rank; i++) {
+        const char *name = mf_nth(b, b->op->schema.argument_count - size->rank + i);
+        if (!mf_starts_with(name, "scales") || !mf_wants(b, name))
+            continue;
+        double factor = pick_factor(b, image.sizes[2 + i]);
+        mf_put_real(b, name, factor);
+        if (!mf_break_rule(b))
+            size->sizes[i] = (int64_t)((double)image.sizes[2 + i] * factor);
+    }
+}
+
 static void upsample(mf_builder *b) {
-    static const double factors[] = {0.5, 1, 1, 1.5, 1.7, 2, 2, 2.5};
     mf_shape image = mf_pick_image(b, b->variant, true), size = pick_output_size(b);
+    put_scales(b, image, &size);
     put_image(b, image, size);
     mf_put_shape(b, "input_size", image);
     if (!mf_parameter_of(b, "scale_factors") || mf_chance(b, 50)) {
@@ -91,11 +114,22 @@ static void upsample(mf_builder *b) {
             return;
     }
     mf_value list = mf_value_list(b->maker->arena, size.rank);
-    for (int i = 0; i < size.rank; i++) {
-        double factor = MF_RNG_PICK(b->rng, factors);
-        list.items[i] = mf_value_float(factor < 1 && image.sizes[2 + i] < 2 ? 3 : factor);
-    }
+    for (int i = 0; i < size.rank; i++)
+        list.items[i] = mf_value_float(pick_factor(b, image.sizes[2 + i]));
     mf_put(b, "scale_factors", list);
+}
+
+static void shuffle_pixels(mf_builder *b) {
+    mf_shape shape = mf_pick_shape(b, 3, 5);
+    int64_t factor = mf_pick_between(b, 1, 3), *image = &shape.sizes[shape.rank - 3];
+    bool widens = mf_parameter_of(b, "upscale_factor");
+    for (int i = !widens; i < (widens ? 1 : 3); i++) {
+        int64_t block = widens ? factor * factor : factor;
+        if (image[i] % block != 0 && !mf_break_rule(b))
+            image[i] = block * mf_min(image[i], 2);
+    }
+    mf_put_first(b, shape);
+    mf_put_int(b, mf_nth(b, 1), factor);
 }
 
 static void grid_sample(mf_builder *b) {
@@ -140,6 +174,8 @@ const mf_generator mf_pool_generators[] = {
     {"max_pool2d_with_indices_backward", pool, MF_SET_FLOATS, 2},
     {"max_pool3d_with_indices", pool, MF_REALS, 3},
     {"max_pool3d_with_indices_backward", pool, MF_SET_FLOATS, 3},
+    {"pixel_shuffle", shuffle_pixels, MF_COMMON},
+    {"pixel_unshuffle", shuffle_pixels, MF_COMMON},
     {"reflection_pad1d", reflect, MF_NUMBERS, 1},
     {"reflection_pad1d_backward", reflect, MF_INEXACT, 1},
     {"reflection_pad2d", reflect, MF_NUMBERS, 2},
@@ -152,12 +188,24 @@ const mf_generator mf_pool_generators[] = {
     {"replication_pad2d_backward", replicate, MF_INEXACT, 2},
     {"replication_pad3d", replicate, MF_NUMBERS, 3},
     {"replication_pad3d_backward", replicate, MF_INEXACT, 3},
+    {"upsample_bicubic2d", upsample, RESAMPLED, 2},
+    {"upsample_bicubic2d_backward", upsample, MF_SET_FLOATS, 2},
     {"upsample_bilinear2d", upsample, RESAMPLED, 2},
     {"upsample_bilinear2d_backward", upsample, MF_SET_FLOATS, 2},
+    {"upsample_linear1d", upsample, MF_SET_FLOATS, 1},
+    {"upsample_linear1d_backward", upsample, MF_SET_FLOATS, 1},
+    {"upsample_nearest1d", upsample, RESAMPLED, 1},
+    {"upsample_nearest1d_backward", upsample, MF_SET_FLOATS, 1},
     {"upsample_nearest2d", upsample, RESAMPLED, 2},
     {"upsample_nearest2d_backward", upsample, MF_SET_FLOATS, 2},
     {"upsample_nearest3d", upsample, RESAMPLED, 3},
     {"upsample_nearest3d_backward", upsample, MF_SET_FLOATS, 3},
+    {"_upsample_nearest_exact1d", upsample, RESAMPLED, 1},
+    {"_upsample_nearest_exact1d_backward", upsample, MF_SET_FLOATS, 1},
+    {"_upsample_nearest_exact2d", upsample, RESAMPLED, 2},
+    {"_upsample_nearest_exact2d_backward", upsample, MF_SET_FLOATS, 2},
+    {"_upsample_nearest_exact3d", upsample, RESAMPLED, 3},
+    {"_upsample_nearest_exact3d_backward", upsample, MF_SET_FLOATS, 3},
     {"upsample_trilinear3d", upsample, MF_SET_FLOATS, 3},
     {"upsample_trilinear3d_backward", upsample, MF_SET_FLOATS, 3},
     {0},

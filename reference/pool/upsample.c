@@ -1,0 +1,217 @@
+// Nearest, linear and cubic upsampling, and their gradients. Each resizes one dim at a time.
+#include "reference/families.h"
+#include "reference/pool/regions.h"
+#include "reference/pool/taps.h"
+
+typedef enum method { NEAREST, NEAREST_EXACT, LINEAR, CUBIC } method;
+
+typedef struct upsampling {
+    method method;
+    int rank; // how many of the last dims are spatial
+    mf_real_shape input, output;
+    double factors[MF_MAX_RANK]; // by dim, and 0 where none was given
+    bool aligns_corners, is_backward;
+} upsampling;
+
+static const mf_value *argument(const mf_frame *frame, const char *name) {
+    int index = mf_schema_find(&frame->op->schema, name);
+    return index < 0 || mf_value_is_none(&frame->args[index]) ? NULL : &frame->args[index];
+}
+
+// Models ATen's upsample::compute_output_size.
+static mf_status apply_factors(mf_frame *frame, const mf_value *factors, upsampling *u) {
+    MF_REAL_CHECK(frame, factors->count == u->rank, "`scale_factors` must have %d items, not %d",
+                  u->rank, factors->count);
+    for (int d = 2; d < u->input.rank; d++) {
+        u->factors[d] = factors->items[d - 2].real;
+        u->output.sizes[d] =
+            mf_scalar_to_int(mf_scalar_real((double)u->input.sizes[d] * u->factors[d]));
+    }
+    return MF_OK;
+}
+
+// An overload that takes only `output_size` ends with an optional factor for each dim.
+static mf_status apply_sizes(mf_frame *frame, const mf_value *sizes, upsampling *u) {
+    const mf_value *factors = &frame->args[frame->op->schema.argument_count - u->rank];
+    for (int i = 0; i < u->rank && strcmp(frame->op->schema.overload, "vec") != 0; i++)
+        u->factors[2 + i] = mf_value_is_none(&factors[i]) ? 0 : factors[i].real;
+    return mf_real_read_extents(frame, "output_size", sizes, u->rank, &u->output.sizes[2]);
+}
+
+static mf_status read_upsampling(mf_frame *frame, mf_real_shape input, upsampling *u) {
+    const char *name = frame->op->base;
+    const mf_value *sizes = argument(frame, "output_size");
+    const mf_value *factors = argument(frame, "scale_factors");
+    const mf_value *aligns = argument(frame, "align_corners");
+    *u = (upsampling){strstr(name, "exact")     ? NEAREST_EXACT
+                      : strstr(name, "nearest") ? NEAREST
+                      : strstr(name, "cubic")   ? CUBIC
+                                                : LINEAR,
+                      mf_real_spatial_rank(frame), input, input,
+                      .aligns_corners = aligns && aligns->boolean};
+    MF_REAL_CHECK(frame, input.rank == u->rank + 2, "the input must have rank %d, not %d",
+                  u->rank + 2, input.rank);
+    MF_REAL_CHECK(frame, !sizes != !factors, "give either `output_size` or `scale_factors`");
+    MF_TRY(sizes ? apply_sizes(frame, sizes, u) : apply_factors(frame, factors, u));
+    for (int d = 2; d < input.rank; d++)
+        MF_REAL_CHECK(frame, input.sizes[d] > 0 && u->output.sizes[d] > 0,
+                      "dim %d must be empty in neither the input nor the output", d);
+    return MF_OK;
+}
+
+// Returns the input pixels per output pixel, as area_pixel_compute_scale does.
+static double scale_of(const upsampling *u, int dim) {
+    double size = (double)u->input.sizes[dim], output_size = (double)u->output.sizes[dim];
+    if (u->aligns_corners)
+        return output_size > 1 ? (size - 1) / (output_size - 1) : 0;
+    return u->factors[dim] > 0 ? 1 / u->factors[dim] : size / output_size;
+}
+
+// Eager computes the position in f32. In two dims and in gradients it calls nearest_idx, which
+// ignores the factor where the size stays the same or doubles.
+static int64_t nearest_pixel(const upsampling *u, int dim, int64_t index) {
+    int64_t size = u->input.sizes[dim], output_size = u->output.sizes[dim];
+    if (u->method == NEAREST && (u->rank == 2 || u->is_backward) &&
+        (output_size == size || output_size == 2 * size))
+        return index / (output_size / size);
+    float position = ((float)index + (u->method == NEAREST ? 0 : 0.5F)) * (float)scale_of(u, dim);
+    return (int64_t)fmin(position, (double)(size - 1));
+}
+
+// Maps an output index to a position in the image, as area_pixel_compute_source_index does.
+static double source_index(const upsampling *u, int dim, int64_t index) {
+    double centre = u->aligns_corners ? 0 : 0.5;
+    return scale_of(u, dim) * ((double)index + centre) - centre;
+}
+
+static mf_real_taps linear_taps(const upsampling *u, int dim, int64_t index) {
+    int64_t last = u->input.sizes[dim] - 1;
+    if (u->output.sizes[dim] == last + 1)
+        return (mf_real_taps){2, {index, index}, {1, 0}};
+    double source = fmin(fmax(source_index(u, dim, index), 0), (double)last);
+    int64_t below = (int64_t)source;
+    double part = source - (double)below;
+    return (mf_real_taps){2, {below, mf_min(below + 1, last)}, {1 - part, part}};
+}
+
+// The weights of positions outside the image go to its edge.
+static mf_real_taps cubic_taps(const upsampling *u, int dim, int64_t index) {
+    double source = source_index(u, dim, index), last = (double)(u->input.sizes[dim] - 1);
+    double below = fmin(floor(source), last), part = fmin(source - below, 1);
+    mf_real_taps t = {0};
+    for (int step = -1; step <= 2; step++) {
+        int64_t inside = (int64_t)fmin(fmax(below + step, 0), last);
+        if (t.count == 0 || t.positions[t.count - 1] != inside)
+            t.positions[t.count++] = inside;
+        t.weights[t.count - 1] += mf_real_cubic_weight(fabs(part - step));
+    }
+    return t;
+}
+
+static mf_real_taps taps_at(const upsampling *u, int dim, int64_t index) {
+    if (u->method <= NEAREST_EXACT)
+        return (mf_real_taps){1, {nearest_pixel(u, dim, index)}, {1}};
+    return (u->method == LINEAR ? linear_taps : cubic_taps)(u, dim, index);
+}
+
+// Eager interpolates u8 with 16-bit fixed-point weights, in the finest unit that holds the largest
+// of them (_compute_index_ranges_int16_weights).
+static double fixed_point_unit(const upsampling *u, int dim) {
+    double largest = 0, unit = 0x1p-22;
+    for (int64_t index = 0; index < u->output.sizes[dim]; index++) {
+        mf_real_taps t = taps_at(u, dim, index);
+        for (int k = 0; k < t.count; k++)
+            largest = fmax(largest, t.weights[k]);
+    }
+    while (round(largest / unit) > INT16_MAX)
+        unit *= 2;
+    return unit;
+}
+
+// Adds `from`, resized along `dim`, to `to`. A gradient goes from the output to the input.
+static void resize_dim(const upsampling *u, int dim, const mf_tensor *from, const mf_tensor *to,
+                       bool is_u8) {
+    double unit = is_u8 ? fixed_point_unit(u, dim) : 0;
+    for (int64_t index = 0; index < u->output.sizes[dim]; index++) {
+        mf_real_taps t = taps_at(u, dim, index);
+        for (int k = 0; k < t.count; k++) {
+            double weight = is_u8 ? round(t.weights[k] / unit) * unit : t.weights[k];
+            mf_tensor sums = mf_real_selected(to, dim, u->is_backward ? t.positions[k] : index);
+            mf_tensor terms = mf_real_selected(from, dim, u->is_backward ? index : t.positions[k]);
+            MF_REAL_EACH(at, &sums, &terms) {
+                *(double *)mf_real_address(to, at->offsets[0]) +=
+                    weight * mf_scalar_to_real(mf_real_get(at, 1));
+            }
+        }
+    }
+    if (!is_u8)
+        return;
+    MF_REAL_EACH(at, to) {
+        mf_real_put(at, 0, mf_scalar_real(fmin(fmax(round(mf_real_get(at, 0).real), 0), UINT8_MAX)));
+    }
+}
+
+static mf_status resize(mf_frame *frame, const upsampling *u, mf_memory_format format) {
+    const mf_tensor *from = frame->args[0].tensor;
+    mf_tensor *result, *step;
+    MF_TRY(mf_real_new_in_format(frame, from->dtype, u->is_backward ? u->input : u->output, format,
+                                 &result));
+    if (mf_real_is_empty(result))
+        return mf_real_return(frame, result);
+    for (int dim = result->rank - 1; dim >= 2; dim--) {
+        mf_real_shape shape = mf_real_shape_of(from);
+        shape.sizes[dim] = result->sizes[dim];
+        MF_TRY(mf_real_new(frame, MF_F64, shape, &step));
+        resize_dim(u, dim, from, step, result->dtype == MF_U8);
+        from = step;
+    }
+    mf_real_copy(result, from);
+    return mf_real_return(frame, result);
+}
+
+static mf_status upsample(mf_frame *frame) {
+    const mf_tensor *image = frame->args[0].tensor;
+    upsampling u;
+    MF_TRY(read_upsampling(frame, mf_real_shape_of(image), &u));
+    MF_TRY(mf_real_check_image(frame, image, u.rank));
+    if (image->dtype != MF_U8 || (u.method == LINEAR && u.rank != 2))
+        MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
+    return resize(frame, &u, mf_real_suggested_format(image));
+}
+
+static mf_status upsample_backward(mf_frame *frame) {
+    const mf_tensor *grad = frame->args[0].tensor;
+    mf_real_shape input;
+    upsampling u;
+    MF_TRY(mf_real_read_shape(frame, &frame->args[2], &input));
+    MF_TRY(read_upsampling(frame, input, &u));
+    MF_TRY(mf_real_check_shape(frame, "grad_output", grad, &u.output));
+    MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_SET_FLOATS));
+    u.is_backward = true;
+    bool is_contiguous = u.method == CUBIC || (u.method != LINEAR && u.rank == 3);
+    return resize(frame, &u, is_contiguous ? MF_CONTIGUOUS_FORMAT : mf_real_suggested_format(grad));
+}
+
+const mf_real_row mf_real_upsample_rows[] = {
+    {"_upsample_nearest_exact1d", upsample},
+    {"_upsample_nearest_exact1d_backward", upsample_backward},
+    {"_upsample_nearest_exact2d", upsample},
+    {"_upsample_nearest_exact2d_backward", upsample_backward},
+    {"_upsample_nearest_exact3d", upsample},
+    {"_upsample_nearest_exact3d_backward", upsample_backward},
+    {"upsample_bicubic2d", upsample},
+    {"upsample_bicubic2d_backward", upsample_backward},
+    {"upsample_bilinear2d", upsample},
+    {"upsample_bilinear2d_backward", upsample_backward},
+    {"upsample_linear1d", upsample},
+    {"upsample_linear1d_backward", upsample_backward},
+    {"upsample_nearest1d", upsample},
+    {"upsample_nearest1d_backward", upsample_backward},
+    {"upsample_nearest2d", upsample},
+    {"upsample_nearest2d_backward", upsample_backward},
+    {"upsample_nearest3d", upsample},
+    {"upsample_nearest3d_backward", upsample_backward},
+    {"upsample_trilinear3d", upsample},
+    {"upsample_trilinear3d_backward", upsample_backward},
+    {NULL},
+};
