@@ -11,7 +11,7 @@ extern const mf_meta_op mf_meta_foreach_ops[];
 extern const mf_meta_op mf_meta_advanced_index_ops[], mf_meta_along_dim_ops[],
     mf_meta_embedding_ops[], mf_meta_view_scatter_ops[];
 extern const mf_meta_op mf_meta_lapack_ops[];
-extern const mf_meta_op mf_meta_loss_ops[];
+extern const mf_meta_op mf_meta_ctc_ops[], mf_meta_distance_ops[], mf_meta_loss_ops[], mf_meta_nll_ops[];
 extern const mf_meta_op mf_meta_activation_ops[], mf_meta_attention_ops[],
     mf_meta_normalisation_ops[];
 extern const mf_meta_op mf_meta_operator_ops[];
@@ -33,7 +33,7 @@ const mf_meta_op *const mf_meta_tables[] = {
     mf_meta_foreach_ops,
     mf_meta_advanced_index_ops, mf_meta_along_dim_ops, mf_meta_embedding_ops, mf_meta_view_scatter_ops,
     mf_meta_lapack_ops,
-    mf_meta_loss_ops,
+    mf_meta_ctc_ops, mf_meta_distance_ops, mf_meta_loss_ops, mf_meta_nll_ops,
     mf_meta_activation_ops, mf_meta_attention_ops, mf_meta_normalisation_ops,
     mf_meta_operator_ops,
     mf_meta_pointwise_ops,

@@ -20,7 +20,7 @@
     X(query) X(operator) \
     X(indexing) X(gather) X(masked) X(view_scatter) X(embedding) X(embedding_bag) \
     X(dynamic) X(unique) X(sequence) \
-    X(loss) X(nll) X(distance) \
+    X(loss) X(binary) X(nll) X(nll2d) X(ctc) X(distance) \
     X(solve) X(decompose) X(fft)
 // clang-format on
 

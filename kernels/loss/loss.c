@@ -1,9 +1,5 @@
-// Losses (Loss.cpp and LossNLL.cpp), and distances between rows (Distance.cpp).
-#include "kernels/kernel.h"
-
-// Every loss's row starts with these arguments. Its other ones start at FIRST_EXTRA.
-enum { SELF, TARGET, REDUCTION, FIRST_EXTRA };
-enum { NONE, MEAN, SUM };
+// Losses that are computed for each element and then reduced, and their gradients (Loss.cpp).
+#include "kernels/loss/loss.h"
 
 // Models apply_loss_reduction, which treats any `reduction` but mean and sum as none.
 static mf_status return_reduced(mf_meta_call *call, mf_fake_tensor *losses) {
@@ -95,156 +91,108 @@ static mf_status poisson_nll_loss(mf_meta_call *call) {
     return return_reduced(call, losses);
 }
 
-static mf_status check_nll_arguments(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
-    MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    MF_TRY(mf_meta_expect_dtype_in(call, "target", target,
-                                   MF_DTYPE_BIT(MF_U8) | MF_DTYPE_BIT(MF_I64)));
-    if (self->rank != 1)
-        MF_TRY(mf_meta_expect_rank(call, "self", self, 2));
-    if (self->rank == 2 || target->rank)
-        MF_TRY(mf_meta_expect_rank(call, "target", target, 1));
-    return weight ? mf_meta_expect_dtype(call, "weight", weight, self->dtype) : MF_OK;
-}
-
-// The loss has shape [N] for a 2-D input with no reduction, and is otherwise a scalar.
-static mf_meta_shape nll_shape(mf_meta_call *call) {
+// These gradients are written to contiguous zeros like `self`, which grow if the operands broadcast
+// to more. The mean divides by the number of elements, and an integer dtype must hold that factor.
+static mf_status elementwise_loss_backward(mf_meta_call *call, bool promotes) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    return mf_meta_shape_between(self, 0,
-                                 mf_meta_int(call, REDUCTION) == NONE ? self->rank - 1 : 0);
+    const mf_fake_tensor *operands[] = {self, mf_meta_tensor(call, TARGET),
+                                        mf_meta_tensor(call, FIRST_EXTRA)};
+    mf_dtype dtype = self->dtype;
+    if (promotes)
+        MF_TRY(mf_meta_common_dtype(call, operands, 3, &dtype));
+    for (int i = 1; i < 3 && !promotes; i++)
+        MF_TRY(mf_meta_expect_dtype(call, "an operand", operands[i], dtype));
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    if (mf_meta_is_integral(dtype) && mf_meta_int(call, REDUCTION) == MEAN)
+        MF_TRY(mf_meta_expect_at_least(call, "the number of losses", mf_meta_numel(self), 1));
+    call->out = mf_meta_new(call, self->dtype, mf_meta_shape_of(self));
+    return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
 }
 
-static mf_status nll_loss(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
-    MF_TRY(check_nll_arguments(call));
-    if (target->rank)
-        MF_TRY(mf_meta_expect_size(call, "target", target, 0,
-                                   self->rank == 2 ? self->sizes[0] : mf_int(1)));
-    if (weight)
-        MF_TRY(mf_meta_expect_shape(call, "weight", weight,
-                                    mf_meta_shape_between(self, self->rank - 1, self->rank)));
-    return mf_meta_return(call, mf_meta_new(call, self->dtype, nll_shape(call)));
+static mf_status mse_or_huber_backward(mf_meta_call *call) {
+    return elementwise_loss_backward(call, false);
 }
 
-static mf_status nll_loss_forward(mf_meta_call *call) {
-    MF_TRY(nll_loss(call));
-    mf_fake_tensor *losses = call->results[0].fake;
-    return mf_meta_return_pair(call, losses, mf_meta_new_scalar(call, losses->dtype));
+static mf_status smooth_l1_backward(mf_meta_call *call) {
+    return elementwise_loss_backward(call, true);
 }
 
-static mf_status nll_loss_backward(mf_meta_call *call) {
-    enum { GRAD_OUTPUT = FIRST_EXTRA + 1, TOTAL_WEIGHT };
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
-    const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA),
-                         *grad = mf_meta_tensor(call, GRAD_OUTPUT);
-    const mf_fake_tensor *total = mf_meta_tensor(call, TOTAL_WEIGHT);
-    MF_TRY(check_nll_arguments(call));
-    if (target->rank)
-        MF_TRY(mf_meta_expect_size(call, "target", target, 0, self->sizes[0]));
-    if (weight)
-        MF_TRY(mf_meta_expect_numel(call, "weight", weight, self->sizes[self->rank - 1]));
-    MF_TRY(mf_meta_expect_numel(call, "total_weight", total, mf_int(1)));
-    MF_TRY(mf_meta_expect_dtype(call, "grad_output", grad, self->dtype));
-    mf_meta_shape losses = nll_shape(call);
-    if (losses.rank) {
-        MF_TRY(mf_meta_expect_shape(call, "grad_output", grad, losses));
-    } else {
-        MF_TRY(
-            mf_meta_expect_expandable(call, "grad_output", grad, (mf_meta_shape){1, {mf_int(1)}}));
-        MF_TRY(mf_meta_expect_dtype(call, "total_weight", total, self->dtype));
-    }
-    return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
+// Checks a step such as `losses.mul_(operand)`. An operand of NULL is left out.
+static mf_status update_in_place(mf_meta_call *call, const mf_fake_tensor *losses,
+                                 const mf_fake_tensor *operand) {
+    if (!operand)
+        return MF_OK;
+    if (!mf_meta_can_cast(operand->dtype, losses->dtype))
+        return mf_meta_expect_dtype(call, "an operand", operand, losses->dtype);
+    return mf_meta_expect_expandable(call, "an operand", operand, mf_meta_shape_of(losses));
 }
 
-static mf_status check_order(mf_meta_call *call, double p) {
-    return p >= 0 ? MF_OK : mf_meta_invalid(call, "p is %g, not 0 or more", p);
+static mf_meta_shape squeezed_shape(const mf_fake_tensor *tensor) {
+    mf_meta_shape shape = {0};
+    for (int d = 0; d < tensor->rank; d++)
+        if (mf_decide(mf_ne(tensor->sizes[d], mf_int(1))))
+            mf_meta_append(&shape, tensor->sizes[d]);
+    return shape;
 }
 
-// Whether cdist_impl computes Euclidean distances by a matrix product (_euclidean_dist), which
-// supports more dtypes.
-static bool uses_matmul(mf_meta_call *call, mf_size rows1, mf_size rows2) {
-    enum { AUTOMATIC, ALWAYS, FEW_ROWS = 25 };
-    int64_t mode = mf_meta_given(call, 3) ? mf_meta_int(call, 3) : AUTOMATIC;
-    return call->args[2].real == 2 &&
-           (mode == ALWAYS ||
-            (mode == AUTOMATIC && mf_decide(mf_gt(mf_size_max(rows1, rows2), mf_int(FEW_ROWS)))));
+// binary_cross_entropy_out_cpu squeezes its operands before it broadcasts them.
+static mf_status check_squeezed_operand(mf_meta_call *call, int index) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *operand = mf_meta_tensor(call, index);
+    MF_TRY(mf_meta_expect_dtype(call, "an operand", operand, self->dtype));
+    mf_meta_shape shape = squeezed_shape(self), other = squeezed_shape(operand);
+    return mf_meta_broadcast(call, &shape, other.sizes, other.rank);
 }
 
-static mf_status cdist(mf_meta_call *call) {
-    const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
-    MF_TRY(mf_meta_expect_dtype_in(call, "x1", a, MF_META_FLOATS));
-    MF_TRY(mf_meta_expect_dtype_in(call, "x2", b, MF_META_FLOATS));
-    MF_TRY(check_order(call, call->args[2].real));
-    if (mf_meta_given(call, 3) && (mf_meta_int(call, 3) < 0 || mf_meta_int(call, 3) > 2))
-        return mf_meta_invalid(call, "compute_mode is %s, not 0, 1 or 2",
-                               mf_meta_size_text(call, mf_meta_size(call, 3)));
-    MF_TRY(mf_meta_expect_min_rank(call, "x1", a, 2));
-    MF_TRY(mf_meta_expect_min_rank(call, "x2", b, 2));
-    mf_size rows1 = a->sizes[a->rank - 2], rows2 = b->sizes[b->rank - 2],
-            width = a->sizes[a->rank - 1];
-    MF_TRY(mf_meta_expect_size(call, "x2", b, b->rank - 1, width));
-    mf_meta_shape shape = mf_meta_shape_between(a, 0, a->rank - 2);
-    MF_TRY(mf_meta_broadcast(call, &shape, b->sizes, b->rank - 2));
-    mf_meta_append(&shape, rows1);
-    mf_meta_append(&shape, rows2);
-    mf_fake_tensor *result = mf_meta_new(call, a->dtype, shape);
-    bool dtypes_supported = a->dtype == b->dtype && mf_dtype_in(a->dtype, call->op->dtypes);
-    if (!dtypes_supported &&
-        mf_decide(mf_ne(mf_size_mul(mf_meta_numel(result), width), mf_int(0)))) {
-        MF_TRY(mf_meta_expect_dtype(call, "x2", b, a->dtype));
-        if (!uses_matmul(call, rows1, rows2))
-            return mf_meta_check_dtype(call, a->dtype);
+// The gradient has `grad_output` after the weight.
+static mf_status binary_cross_entropy(mf_meta_call *call) {
+    enum { WEIGHT = FIRST_EXTRA, GRAD_OUTPUT };
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    bool is_gradient = call->arg_count > GRAD_OUTPUT;
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    MF_TRY(check_squeezed_operand(call, TARGET));
+    if (is_gradient)
+        MF_TRY(check_squeezed_operand(call, GRAD_OUTPUT));
+    mf_fake_tensor *result = mf_meta_new_like(call, self->dtype, self);
+    MF_TRY(update_in_place(call, result, mf_meta_tensor(call, WEIGHT)));
+    if (!is_gradient && mf_meta_int(call, REDUCTION) != NONE) {
+        MF_TRY(return_reduced(call, result));
+        mf_meta_resize(result, call->results[0].fake->sizes, call->results[0].fake->rank);
     }
     return mf_meta_return(call, result);
 }
 
-// Returns a vector with one distance for each pair of rows.
-static mf_status return_pairs(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    mf_size rows = self->sizes[0];
-    mf_size pairs = mf_size_div(mf_size_mul(rows, mf_size_sub(rows, mf_int(1))), mf_int(2));
-    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
-                                            mf_size_mul(pairs, self->sizes[self->rank > 1])));
-    return mf_meta_return(call, mf_meta_new_vector(call, self->dtype, pairs));
-}
-
-static mf_status pdist(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    MF_TRY(mf_meta_expect_rank(call, "self", self, 2));
-    MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_FLOATS));
-    MF_TRY(check_order(call, call->args[1].real));
-    return return_pairs(call);
-}
-
-static mf_status pdist_forward(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    if (!mf_meta_is_contiguous(self)) {
-        mf_meta_guard_layout(self);
-        return mf_meta_invalid(call, "self, with strides %s, is not contiguous",
-                               mf_meta_sizes_text(call, self->strides, self->rank));
+// Eager computes (1 - target)*self - log_sigmoid(self), mostly in place, so the losses are like
+// `1 - target`.
+static mf_status binary_cross_entropy_with_logits(mf_meta_call *call) {
+    enum { WEIGHT = FIRST_EXTRA, POS_WEIGHT };
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
+    mf_value number = mf_value_int(1);
+    const mf_fake_tensor *one = mf_meta_operand(&number);
+    mf_fake_tensor *scale, *losses;
+    MF_TRY(mf_meta_check_dtype(call, self->dtype));
+    if (mf_meta_given(call, POS_WEIGHT)) {
+        MF_TRY(subtract(call, mf_meta_tensor(call, POS_WEIGHT), one, &scale));
+        MF_TRY(binary_op(call, scale, target, &scale));
+        MF_TRY(update_in_place(call, self, scale));
     }
-    MF_TRY(mf_meta_expect_min_rank(call, "self", self, 1));
-    if (self->rank == 1 && !mf_require(mf_le(self->sizes[0], mf_int(1))))
-        return mf_meta_expect_min_rank(call, "self", self, 2);
-    return return_pairs(call);
+    MF_TRY(subtract(call, one, target, &losses));
+    MF_TRY(update_in_place(call, losses, self));
+    MF_TRY(update_in_place(call, losses, mf_meta_tensor(call, WEIGHT)));
+    return return_reduced(call, losses);
 }
 
 const mf_meta_op mf_meta_loss_ops[] = {
-    {"_cdist_forward", "x1 x2 p compute_mode", cdist, MF_META_F32_AND_F64},
-    {"_pdist_forward", "self p", pdist_forward, MF_META_F32_AND_F64},
+    {"binary_cross_entropy", "self target reduction weight", binary_cross_entropy, MF_META_FLOATS},
+    {"binary_cross_entropy_backward", "self target reduction weight grad_output", binary_cross_entropy, MF_META_FLOATS},
+    {"binary_cross_entropy_with_logits", "self target reduction weight pos_weight", binary_cross_entropy_with_logits, MF_META_FLOATS},
     {"huber_loss", "self target reduction delta", huber_loss, MF_META_FLOATS},
+    {"huber_loss_backward", "self target reduction grad_output delta", mse_or_huber_backward, MF_META_FLOATS},
     {"l1_loss", "self target reduction", l1_loss},
     {"mse_loss", "self target reduction", mse_loss, MF_META_FLOATS},
-    {"nll_loss", "self target reduction weight ignore_index", nll_loss, MF_META_FLOATS},
-    {"nll_loss_backward", "self target reduction weight grad_output total_weight ignore_index",
-     nll_loss_backward, MF_META_FLOATS},
-    {"nll_loss_forward", "self target reduction weight ignore_index", nll_loss_forward,
-     MF_META_FLOATS},
-    {"pdist", "self p", pdist, MF_META_F32_AND_F64},
+    {"mse_loss_backward", "self target reduction grad_output", mse_or_huber_backward, MF_META_REALS},
     {"poisson_nll_loss", "input target reduction log_input full eps", poisson_nll_loss,
      MF_META_INEXACT},
     {"smooth_l1_loss", "self target reduction beta", smooth_l1_loss, MF_META_FLOATS},
+    {"smooth_l1_loss_backward", "self target reduction grad_output beta", smooth_l1_backward, MF_META_REALS},
     {0},
 };

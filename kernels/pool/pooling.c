@@ -108,20 +108,25 @@ static mf_status max_pool2d(mf_meta_call *call) {
                                mf_meta_new_image(call, MF_I64, shape, self));
 }
 
-// Models max_pool3d_with_indices_out_cpu_template. With no batch dim, the results are channels-last
-// only if the input, given a batch dim, is channels-last contiguous and not plain contiguous.
-static mf_status max_pool3d_format(mf_meta_call *call, const mf_fake_tensor *self, mf_memory_format *format) {
-    *format = mf_meta_suggest_format(self);
-    if (self->rank == 5)
-        return MF_OK;
-    mf_fake_tensor *batch = mf_meta_alias(call, self);
-    mf_meta_unsqueeze(batch, 0);
-    if (!mf_meta_is_contiguous(batch) && mf_meta_is_contiguous_as(batch, MF_CHANNELS_LAST_3D))
-        *format = MF_CHANNELS_LAST_3D;
+static mf_status suggest_volume_format(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                       mf_memory_format *format) {
+    *format = mf_meta_suggest_format(tensor);
     if (*format != MF_CHANNELS_LAST)
         return MF_OK;
-    mf_meta_guard_layout(self);
+    mf_meta_guard_layout(tensor);
     return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
+}
+
+// Models max_pool3d_with_indices_out_cpu_template. With no batch dim, the results are channels-last
+// only if the tensor, given a batch dim, is channels-last contiguous and not plain contiguous.
+static mf_status max_pool3d_format(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                   mf_memory_format *format) {
+    mf_fake_tensor *batch = mf_meta_alias(call, tensor);
+    mf_meta_unsqueeze(batch, 0);
+    *format = MF_CHANNELS_LAST_3D;
+    if (tensor->rank == 4 && !mf_meta_is_contiguous(batch) && mf_meta_is_contiguous_as(batch, *format))
+        return MF_OK;
+    return suggest_volume_format(call, tensor, format);
 }
 
 static mf_fake_tensor *new_volumes(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
@@ -259,9 +264,9 @@ static mf_status max_pool3d_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_size(call, "grad_output", grad, self->rank - 4, self->sizes[self->rank - 4]));
     MF_TRY(expect_gradient(call, mf_meta_shape_of(grad)));
     MF_TRY(max_pool3d_format(call, grad, &format));
-    if (self->rank == 4 && format == MF_CHANNELS_LAST_3D)
-        return mf_meta_return(call, new_volumes(call, self->dtype, mf_meta_shape_of(self), format));
-    return mf_meta_return(call, mf_meta_new_image(call, self->dtype, mf_meta_shape_of(self), self));
+    if (self->rank == 5 || format == MF_CONTIGUOUS_FORMAT)
+        MF_TRY(suggest_volume_format(call, self, &format));
+    return mf_meta_return(call, new_volumes(call, self->dtype, mf_meta_shape_of(self), format));
 }
 
 enum { FLOATS_AND_I64 = MF_META_FLOATS | MF_DTYPE_BIT(MF_I64) };

@@ -331,3 +331,12 @@ bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *sha
     }
     return true;
 }
+
+mf_status mf_meta_expect_contiguous(mf_meta_call *call, const char *name,
+                                    const mf_fake_tensor *tensor) {
+    if (mf_meta_is_contiguous(tensor))
+        return MF_OK;
+    mf_meta_guard_layout(tensor);
+    return mf_meta_invalid(call, "%s, with strides %s, is not contiguous", name,
+                           mf_meta_sizes_text(call, tensor->strides, tensor->rank));
+}

@@ -1,4 +1,4 @@
-// cdist and pdist: the distances between the rows of matrices, in any p-norm.
+// cdist and pdist: the distances between the rows of matrices, in any p-norm, and their gradients.
 #include "reference/families.h"
 #include "reference/reduction/reduce_all.h"
 
@@ -97,8 +97,99 @@ static mf_status pdist(mf_frame *frame) {
     return pair_distances(frame, self);
 }
 
+// The derivative of a distance by one coordinate of the difference.
+static double slope(double difference, double distance, double order) {
+    double sign = (difference > 0) - (difference < 0);
+    if (order == 0 || order == 1)
+        return order * sign;
+    if (isinf(order))
+        return fabs(difference) == distance ? sign : 0;
+    if (distance == 0 || (difference == 0 && order < 1))
+        return 0;
+    return sign * pow(fabs(difference), order - 1) / pow(distance, order - 1);
+}
+
+static void add_to(const mf_tensor *sums, int64_t offset, double term) {
+    mf_real_store(sums, offset, mf_scalar_real(mf_real_load(sums, offset).real + term));
+}
+
+// The result is the gradient of `x1` for every batch that it is broadcast to.
+static mf_status cdist_backward(mf_frame *frame) {
+    const mf_tensor *grad = frame->args[0].tensor, *distances = frame->args[4].tensor;
+    const mf_tensor *a = frame->args[1].tensor, *b = frame->args[2].tensor;
+    MF_REAL_CHECK(frame, a->rank >= 2 && b->rank >= 2, "points need rank 2 at least");
+    mf_tensor batches = *b, *result;
+    batches.sizes[b->rank - 2] = batches.sizes[b->rank - 1] = 1;
+    mf_real_shape shape = mf_real_shape_of(a);
+    MF_TRY(mf_real_broadcast(frame, &shape, &batches));
+    MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
+    int64_t others = b->sizes[b->rank - 2];
+    if (mf_real_is_empty(result) || others == 0)
+        return mf_real_return(frame, result);
+    MF_TRY(mf_real_check_dtype(frame, a->dtype, FULL_FLOATS));
+    MF_TRY(mf_real_check_same_dtype(frame, a, b));
+    MF_TRY(mf_real_check_same_dtype(frame, a, grad));
+    MF_TRY(mf_real_check_same_dtype(frame, a, distances));
+    int last = shape.rank - 1;
+    shape.sizes[last] = others;
+    MF_REAL_CHECK_DEFINED(frame,
+                          mf_real_has_shape(grad, &shape) && mf_real_has_shape(distances, &shape) &&
+                              b->sizes[b->rank - 1] == result->sizes[last],
+                          "distances of other points");
+    MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(mf_real_numel(result), others)));
+    for (int64_t j = 0; j < others; j++) {
+        mf_tensor point = mf_real_narrowed(b, b->rank - 2, j, 1);
+        mf_tensor grads = mf_real_narrowed(grad, last, j, 1);
+        mf_tensor lengths = mf_real_narrowed(distances, last, j, 1);
+        MF_REAL_EACH(at, result, a, &point, &grads, &lengths) {
+            mf_scalar difference = mf_scalar_real(mf_real_get(at, 1).real - mf_real_get(at, 2).real);
+            add_to(result, at->offsets[0],
+                   mf_real_get(at, 3).real * slope(mf_convert(a->dtype, difference).real,
+                                                   mf_real_get(at, 4).real, frame->args[3].real));
+        }
+    }
+    return mf_real_return(frame, result);
+}
+
+static mf_status pdist_backward(mf_frame *frame) {
+    const mf_tensor *grad = frame->args[0].tensor, *self = frame->args[1].tensor;
+    const mf_tensor *distances = frame->args[3].tensor;
+    double order = frame->args[2].real;
+    mf_tensor *result;
+    MF_REAL_CHECK(frame, mf_real_is_contiguous(self) && mf_real_is_contiguous(distances),
+                  "`self` and `pdist` must be contiguous");
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, FULL_FLOATS));
+    MF_TRY(mf_real_new(frame, self->dtype, mf_real_shape_of(self), &result));
+    if (order == 0 || mf_real_is_empty(grad) || mf_real_is_empty(self))
+        return mf_real_return(frame, result);
+    MF_REAL_CHECK(frame, self->rank >= 2 && grad->rank >= 1, "an operand has too few dims");
+    MF_TRY(mf_real_check_same_dtype(frame, self, grad));
+    MF_TRY(mf_real_check_same_dtype(frame, self, distances));
+    int64_t count = self->sizes[0], width = self->sizes[1], pairs = count * (count - 1) / 2;
+    MF_REAL_CHECK_DEFINED(frame,
+                          self->rank == 2 && grad->sizes[0] >= pairs && mf_real_numel(distances) >= pairs,
+                          "distances of other points");
+    MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(pairs, width)));
+    for (int64_t i = 0, pair = 0; i < count; i++) {
+        for (int64_t j = i + 1; j < count; j++, pair++) {
+            mf_tensor a = mf_real_selected(self, 0, i), b = mf_real_selected(self, 0, j);
+            double length = mf_real_load(distances, distances->offset + pair).real;
+            for (int64_t k = 0; k < width; k++) {
+                mf_scalar difference = mf_scalar_real(mf_real_item(&a, k).real - mf_real_item(&b, k).real);
+                double term = mf_real_item(grad, pair).real *
+                              slope(mf_convert(a.dtype, difference).real, length, order);
+                add_to(result, i * width + k, term);
+                add_to(result, j * width + k, -term);
+            }
+        }
+    }
+    return mf_real_return(frame, result);
+}
+
 const mf_real_row mf_real_distance_rows[] = {
+    {"_cdist_backward", cdist_backward},
     {"_cdist_forward", cdist},
+    {"_pdist_backward", pdist_backward},
     {"_pdist_forward", pdist_forward},
     {"pdist", pdist},
     {NULL},

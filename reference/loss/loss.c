@@ -1,15 +1,8 @@
-// Loss functions that compute a loss for each element, and then apply the `reduction` argument.
+// Loss functions that compute a loss for each element, and then apply the `reduction` argument,
+// and their gradients.
 #include "reference/families.h"
-#include "reference/loss/reduction.h"
+#include "reference/loss/reduced.h"
 #include "reference/pointwise/map.h"
-#include "reference/reduction/reduce_all.h"
-
-// Models apply_loss_reduction, which treats any value other than mean and sum as none.
-static mf_status return_reduced(mf_frame *frame, mf_tensor *losses, int64_t reduction) {
-    if (reduction == MEAN || reduction == SUM)
-        MF_TRY(mf_real_reduce_all(frame, losses, reduction == MEAN, &losses));
-    return mf_real_return(frame, losses);
-}
 
 static mf_scalar squared_error(const mf_real_element *p) {
     return mf_scalar_real((p->a.real - p->b.real) * (p->a.real - p->b.real));
@@ -74,14 +67,14 @@ static mf_status huber_loss(mf_frame *frame) {
     mf_tensor *losses;
     MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &losses));
     MF_TRY(elementwise_loss(frame, huber_error, delta, &losses));
-    return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
+    return mf_real_return_reduced(frame, losses, mf_real_int(&frame->args[2]));
 }
 
 static mf_status l1_loss(mf_frame *frame) {
     mf_tensor *differences = NULL, *losses = NULL;
     MF_TRY(mf_real_sub(frame, frame->args[0], frame->args[1], &differences));
     MF_TRY(mf_real_abs(frame, mf_value_tensor(differences), &losses));
-    return return_reduced(frame, losses, mf_real_int(&frame->args[2]));
+    return mf_real_return_reduced(frame, losses, mf_real_int(&frame->args[2]));
 }
 
 // Gives Stirling's approximation of log(a!), or 0 where `a` is at most 1.
@@ -114,14 +107,72 @@ static mf_status poisson_nll_loss(mf_frame *frame) {
     MF_TRY(mf_real_sub(frame, mf_value_tensor(rate), mf_value_tensor(product), &losses));
     if (args[3].boolean)
         MF_TRY(add_log_factorials(frame, args[1], losses));
-    return return_reduced(frame, losses, mf_real_int(&args[5]));
+    return mf_real_return_reduced(frame, losses, mf_real_int(&args[5]));
+}
+
+// In these three, `c` is the incoming gradient, and `d` the loss's parameter.
+static mf_scalar squared_error_gradient(const mf_real_element *p) {
+    return mf_real_times(mf_real_plus(p->a, mf_real_negated(p->b)), p->c);
+}
+
+static mf_scalar huber_gradient(const mf_real_element *p) {
+    double difference = p->a.real - p->b.real, delta = p->d.real;
+    return mf_real_scaled(p->c, difference < -delta ? -delta : difference > delta ? delta : difference);
+}
+
+static mf_scalar smooth_gradient(const mf_real_element *p) {
+    mf_scalar difference = mf_convert(p->dtype, mf_real_plus(p->a, mf_real_negated(p->b)));
+    double x = mf_scalar_to_real(difference), beta = mf_scalar_to_real(p->d);
+    double slope = x <= -beta ? -1 : x >= beta ? 1 : x / beta;
+    return mf_scalar_real(slope * mf_scalar_to_real(p->c));
+}
+
+static mf_status prepare_gradient(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_set_constant(frame, call, 3, mf_real_compute_dtype(call->element.dtype));
+}
+
+// Runs `op` into a contiguous tensor like `self`, and multiplies that by `factor`, or for a mean by
+// the share of it that each element has.
+static mf_status loss_gradient(mf_frame *frame, const mf_real_pointwise *op, double factor) {
+    const mf_value *args = frame->args;
+    const mf_tensor *self = args[1].tensor;
+    bool has_parameter = frame->op->schema.argument_count > 4;
+    mf_value operands[] = {args[1], args[2], args[0], has_parameter ? args[4] : mf_value_int(0)};
+    mf_tensor *result;
+    for (int i = 1; i < 3 && op->typing == MF_REAL_SAME; i++)
+        MF_TRY(mf_real_check_same_dtype(frame, self, operands[i].tensor));
+    MF_TRY(mf_real_new(frame, self->dtype, mf_real_shape_of(self), &result));
+    MF_TRY(mf_real_apply_pointwise(frame, op, operands, MF_COUNT(operands), &result));
+    mf_scalar share = mf_scalar_real(
+        mf_real_int(&args[3]) == MEAN ? factor / (double)mf_real_numel(self) : factor);
+    MF_TRY(mf_real_checked_convert(frame, share, mf_real_compute_dtype(self->dtype), &share));
+    MF_TRY(mf_real_mul(frame, mf_value_tensor(result), mf_value_from_scalar(share), &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status mse_loss_backward(mf_frame *frame) {
+    static const mf_real_pointwise op = {"", 3, MF_REAL_SAME, MF_REAL_REALS, squared_error_gradient};
+    return loss_gradient(frame, &op, 2);
+}
+
+static mf_status huber_loss_backward(mf_frame *frame) {
+    static const mf_real_pointwise op = {"", 3, MF_REAL_SAME, MF_SET_FLOATS, huber_gradient, prepare_gradient};
+    return loss_gradient(frame, &op, 1);
+}
+
+static mf_status smooth_l1_loss_backward(mf_frame *frame) {
+    static const mf_real_pointwise op = {"", 3, MF_REAL_PROMOTE, MF_REAL_REALS, smooth_gradient, prepare_gradient};
+    return loss_gradient(frame, &op, 1);
 }
 
 const mf_real_row mf_real_loss_rows[] = {
     {"huber_loss", huber_loss},
+    {"huber_loss_backward", huber_loss_backward},
     {"l1_loss", l1_loss},
     {"mse_loss", mse_loss},
+    {"mse_loss_backward", mse_loss_backward},
     {"poisson_nll_loss", poisson_nll_loss},
     {"smooth_l1_loss", smooth_l1_loss},
+    {"smooth_l1_loss_backward", smooth_l1_loss_backward},
     {NULL},
 };

@@ -76,7 +76,7 @@ static mf_status return_volumes(mf_frame *frame, const mf_tensor *grad, const mf
             return mf_real_return(frame, result);
         }
     }
-    MF_REAL_CHECK(frame, mf_real_suggested_format(grad) != MF_CHANNELS_LAST,
+    MF_REAL_CHECK(frame, mf_real_suggested_format(grad) != MF_CHANNELS_LAST && mf_real_suggested_format(image) != MF_CHANNELS_LAST,
                   "one 3D image cannot be channels-last in 2D");
     MF_TRY(mf_real_clone(frame, result, result->dtype, mf_real_suggested_format(image), &result));
     return mf_real_return(frame, result);

@@ -13,21 +13,61 @@ static mf_shape put_reduction(mf_builder *b, mf_shape unreduced) {
 
 static void elementwise_loss(mf_builder *b) {
     mf_shape full = mf_pick_shape(b, 0, MF_MAX_RANK), part = mf_draw_broadcastable(b->rng, &full);
-    bool target_is_full = mf_chance(b, 15);
-    mf_put_first(b, target_is_full ? part : full);
-    mf_dtype dtype = mf_chance(b, 75) ? b->dtype : mf_pick_dtype(b, b->dtypes);
+    bool target_is_full = mf_chance(b, 15), backward = mf_parameter_of(b, "grad_output");
+    mf_put_tensor(b, mf_nth(b, backward), b->dtype, target_is_full ? part : full);
+    mf_dtype dtype = mf_chance(b, backward ? 92 : 75) ? b->dtype : mf_pick_dtype(b, b->dtypes);
     mf_put_tensor(b, "target", dtype, target_is_full ? full : part);
     mf_put_real_between(b, "delta", mf_break_rule(b) ? 0 : 0.25, 2);
     mf_put_real_between(b, "beta", mf_break_rule(b) ? -0.5 : 0, 2);
     mf_put_real(b, "eps", 1e-8);
-    mf_state_result(b, 0, b->dtype, put_reduction(b, full));
+    mf_shape loss = put_reduction(b, full);
+    mf_put_tensor(b, "grad_output", b->dtype, loss);
+    mf_state_result(b, 0, b->dtype, backward ? full : loss);
 }
 
+static void put_probabilities(mf_builder *b, const char *name, mf_shape shape) {
+    mf_input *input = mf_put_input(b, name, b->dtype, shape);
+    mf_scalar *contents = mf_state_contents(b, input);
+    for (int64_t i = 0; i < mf_shape_numel(shape); i++)
+        contents[i] = mf_convert(b->dtype, mf_scalar_real(mf_rng_below(b->rng, 9) / 8.0));
+}
+
+static void binary_cross_entropy(mf_builder *b) {
+    mf_shape shape = mf_pick_shape(b, 0, MF_MAX_RANK);
+    if (mf_parameter_of(b, "pos_weight") || mf_break_rule(b))
+        mf_put_tensor(b, "self", b->dtype, shape);
+    else
+        put_probabilities(b, "self", shape);
+    put_probabilities(b, "target", shape);
+    for (int i = 0; i < 2; i++) {
+        const char *name = i ? "pos_weight" : "weight";
+        if (mf_wants(b, name))
+            mf_put_broadcastable(b, name, mf_chance(b, 80) ? b->dtype : mf_pick_dtype(b, MF_REALS), shape);
+    }
+    mf_put_tensor(b, "grad_output", b->dtype, put_reduction(b, shape));
+}
+
+static void put_contiguous(mf_builder *b, const char *name, mf_shape shape) {
+    if (mf_chance(b, 85))
+        *mf_put_input(b, name, b->dtype, shape) = mf_input_contiguous(b->dtype, shape.rank, shape.sizes);
+    else
+        mf_put_tensor(b, name, b->dtype, shape);
+}
+
+enum { OF_PIXELS = 1 };
+
 static void nll_loss(mf_builder *b) {
-    mf_shape self = mf_pick_shape(b, 1, 2), batch = mf_shape_slice(self, 0, self.rank - 1);
-    int64_t classes = self.sizes[self.rank - 1] = mf_pick_nonzero(b, self.sizes[self.rank - 1]);
-    mf_put_tensor(b, "self", b->dtype, self);
-    mf_put_indices(b, "target", mf_chance(b, 85) ? MF_I64 : MF_U8, batch, classes);
+    bool of_pixels = b->variant == OF_PIXELS;
+    mf_shape self = of_pixels ? mf_pick_shape(b, 4, 4) : mf_pick_shape(b, 1, 2);
+    int dim = self.rank > 1;
+    mf_shape batch = mf_shape_without(self, dim);
+    int64_t classes = self.sizes[dim] = mf_pick_nonzero(b, self.sizes[dim]);
+    // The gradient for pixels takes only a `self` whose dims lie in order.
+    if (of_pixels && mf_parameter_of(b, "grad_output"))
+        put_contiguous(b, "self", self);
+    else
+        mf_put_tensor(b, "self", b->dtype, self);
+    mf_put_indices(b, "target", mf_chance(b, of_pixels ? 97 : 85) ? MF_I64 : MF_U8, batch, classes);
     if (mf_wants(b, "weight"))
         mf_put_tensor(b, "weight", b->dtype, (mf_shape){1, {classes}});
     mf_put_int(b, "ignore_index", mf_chance(b, 60) ? -100 : mf_pick_between(b, 0, classes - 1));
@@ -43,41 +83,105 @@ static void put_order(mf_builder *b) {
     mf_put_real(b, "p", mf_break_rule(b) ? -1 : MF_RNG_PICK(b->rng, orders));
 }
 
+// A gradient takes the distances, which are not negative.
+static void put_distances(mf_builder *b, const char *name, mf_shape shape) {
+    if (!mf_parameter_of(b, name))
+        return;
+    mf_put_tensor(b, "grad_output", b->dtype, shape);
+    mf_input *distances = mf_put_input(b, name, b->dtype, shape);
+    if (mf_chance(b, 85))
+        *distances = mf_input_contiguous(b->dtype, shape.rank, shape.sizes);
+    mf_draw_contents_between(b->maker, distances, 0, 3);
+}
+
 static void cdist(mf_builder *b) {
-    mf_shape left = mf_put_self(b, 2, 4), batch = mf_shape_slice(left, 0, left.rank - 2);
-    mf_shape points = {2, {mf_pick_size(b), left.sizes[left.rank - 1]}};
+    mf_shape left = mf_pick_shape(b, 2, 4), own_batch = mf_shape_slice(left, 0, left.rank - 2);
+    mf_shape points = {2, {mf_pick_size(b), left.sizes[left.rank - 1]}}, batch = own_batch;
+    mf_put_tensor(b, "x1", b->dtype, left);
     if (mf_chance(b, 15))
         batch = mf_shape_insert(batch, 0, mf_pick_size(b));
-    mf_put_tensor(b, "x2", b->dtype, mf_shape_join(mf_draw_broadcastable(b->rng, &batch), points));
+    batch = mf_draw_broadcastable(b->rng, &batch);
+    mf_put_tensor(b, "x2", b->dtype, mf_shape_join(batch, points));
     put_order(b);
     if (mf_wants(b, "compute_mode"))
         mf_put_int(b, "compute_mode", mf_rng_below(b->rng, 3));
+    mf_shape pairs = {2, {left.sizes[left.rank - 2], points.sizes[0]}};
+    put_distances(b, "cdist", mf_shape_join(mf_shape_broadcast(own_batch, batch), pairs));
 }
 
 static void pdist(mf_builder *b) {
-    mf_shape self = mf_pick_shape(b, 2, 2);
-    // `_pdist_forward` takes only a contiguous input.
-    if (b->op->base[0] == '_' && mf_chance(b, 80)) {
-        mf_input *input = mf_put_input(b, "self", b->dtype, self);
-        *input = mf_input_contiguous(b->dtype, self.rank, self.sizes);
-    } else {
+    mf_shape self = mf_pick_shape(b, 2, 2), pairs = {1, {self.sizes[0] * (self.sizes[0] - 1) / 2}};
+    // Only `pdist` itself takes an input that is not contiguous.
+    if (b->op->base[0] == '_')
+        put_contiguous(b, "self", self);
+    else
         mf_put_first(b, self);
-    }
     put_order(b);
-    mf_state_result(b, 0, b->dtype, (mf_shape){1, {self.sizes[0] * (self.sizes[0] - 1) / 2}});
+    put_distances(b, "pdist", pairs);
+    mf_state_result(b, 0, b->dtype, pairs);
+}
+
+static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
+    if (mf_parameter_of(b, name)->type.is_list) {
+        mf_put_shape(b, name, lengths);
+        return;
+    }
+    mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
+    mf_scalar *contents = mf_state_contents(b, mf_put_input(b, name, dtype, (mf_shape){1, {lengths.rank}}));
+    for (int i = 0; i < lengths.rank; i++)
+        contents[i] = mf_convert(dtype, mf_scalar_int(lengths.sizes[i]));
+}
+
+// The targets are padded rows, or else one vector. Only the forward op checks the lengths.
+static void ctc_loss(mf_builder *b) {
+    mf_shape scores = mf_pick_nonempty(b, mf_pick_shape(b, 3, 3), 0);
+    int count = (int)mf_max(mf_min(scores.sizes[1], 4), 1);
+    bool backward = mf_parameter_of(b, "grad");
+    mf_shape steps = {count}, lengths = {count}, samples = {1, {count}};
+    int64_t longest = 0, total = 0, most = scores.sizes[0] + (!backward && mf_break_rule(b));
+    scores.sizes[1] = count;
+    for (int i = 0; i < count; i++) {
+        steps.sizes[i] = mf_chance(b, 50) ? most : mf_rng_between(b->rng, 0, most);
+        lengths.sizes[i] = mf_rng_below(b->rng, 4);
+        longest = mf_max(longest, lengths.sizes[i]);
+        total += lengths.sizes[i];
+    }
+    mf_put_tensor(b, "log_probs", b->dtype, scores);
+    mf_shape targets = {2, {count, longest + mf_chance(b, 30)}};
+    if (mf_chance(b, 40))
+        targets = (mf_shape){1, {total}};
+    mf_put_indices(b, "targets", mf_pick_dtype(b, MF_INDICES), targets, scores.sizes[2]);
+    put_lengths(b, "input_lengths", steps);
+    put_lengths(b, "target_lengths", lengths);
+    mf_put_int(b, "blank", mf_chance(b, 70) ? 0 : scores.sizes[2] - 1);
+    mf_put_tensor(b, "grad", b->dtype, samples);
+    mf_put_tensor(b, "neg_log_likelihood", b->dtype, samples);
+    mf_put_tensor(b, "log_alpha", b->dtype, (mf_shape){3, {count, scores.sizes[0], 2 * longest + 1}});
 }
 
 const mf_generator mf_loss_generators[] = {
     {"_cdist_forward", cdist, MF_WIDE_FLOATS},
+    {"binary_cross_entropy", binary_cross_entropy, MF_SET_FLOATS},
+    {"binary_cross_entropy_backward", binary_cross_entropy, MF_SET_FLOATS},
+    {"binary_cross_entropy_with_logits", binary_cross_entropy, MF_SET_FLOATS},
+    {"_cdist_backward", cdist, MF_WIDE_FLOATS},
+    {"_ctc_loss", ctc_loss, MF_WIDE_FLOATS},
+    {"_ctc_loss_backward", ctc_loss, MF_WIDE_FLOATS},
     {"huber_loss", elementwise_loss, MF_SET_FLOATS},
+    {"huber_loss_backward", elementwise_loss, MF_SET_FLOATS},
     {"l1_loss", elementwise_loss, MF_INEXACT},
     {"mse_loss", elementwise_loss, MF_SET_FLOATS},
+    {"mse_loss_backward", elementwise_loss, MF_REALS},
     {"nll_loss", nll_loss, MF_SET_FLOATS},
+    {"nll_loss2d_backward", nll_loss, MF_SET_FLOATS, OF_PIXELS},
+    {"nll_loss2d_forward", nll_loss, MF_SET_FLOATS, OF_PIXELS},
     {"nll_loss_backward", nll_loss, MF_SET_FLOATS},
     {"nll_loss_forward", nll_loss, MF_SET_FLOATS},
     {"pdist", pdist, MF_WIDE_FLOATS},
     {"_pdist_forward", pdist, MF_WIDE_FLOATS},
+    {"_pdist_backward", pdist, MF_WIDE_FLOATS},
     {"poisson_nll_loss", elementwise_loss, MF_REALS},
     {"smooth_l1_loss", elementwise_loss, MF_SET_FLOATS},
+    {"smooth_l1_loss_backward", elementwise_loss, MF_REALS},
     {0},
 };
