@@ -22,6 +22,7 @@ static const char *const generated_out_overloads[] = {
     "floor_divide.Scalar_out",
     "rsub.*",
     "*.Scalar_Tensor_out",
+    "bernoulli.*_out",
     "celu.*",
     "isinf.*",
     "isnan.*",

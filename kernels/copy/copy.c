@@ -25,7 +25,7 @@ static mf_status to_copy(mf_meta_call *call) {
 }
 
 // Returns `self` itself if there is nothing to change (at::native::to_will_alias).
-static mf_status to(mf_meta_call *call) {
+static mf_status convert_or_alias(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
     mf_dtype dtype = call->args[1].dtype;
     mf_memory_format format = mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT);
@@ -37,6 +37,41 @@ static mf_status to(mf_meta_call *call) {
             return mf_meta_return_value(call, call->args[0]);
     }
     return mf_meta_return_like(call, dtype, self, format);
+}
+
+// TorchScript's overload takes an optional dtype, as its number in c10::ScalarType.
+static mf_status to(mf_meta_call *call) {
+    static const mf_dtype numbered[] = {MF_U8,  MF_I8,  MF_I16, MF_I32, MF_I64,  MF_F16,
+                                        MF_F32, MF_F64, MF_C32, MF_C64, MF_C128, MF_B8};
+    enum { BFLOAT16 = 15 };
+    mf_dtype dtype = mf_meta_operand(&call->args[0])->dtype;
+    if (call->args[1].kind == MF_VALUE_DTYPE)
+        return convert_or_alias(call);
+    if (mf_meta_given(call, 1)) {
+        int64_t number = mf_meta_int(call, 1);
+        if (number != BFLOAT16 && (number < 0 || number >= MF_COUNT(numbered)))
+            return mf_meta_unsupported(call, "dtype number %lld is not modelled", (long long)number);
+        dtype = number == BFLOAT16 ? MF_BF16 : numbered[number];
+    }
+    if (mf_meta_flag(call, 3) && !mf_meta_given(call, 1) && mf_value_is_none(&call->frame->args[1]))
+        return mf_meta_unsupported(call, "eager copies to an undefined dtype without a device or a dtype");
+    call->args[1] = mf_value_dtype(dtype);
+    return convert_or_alias(call);
+}
+
+static mf_status lift_fresh_copy(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
+}
+
+// The pinned copy has the very strides of `self`, so it must not overlap itself.
+static mf_status pin_memory(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_expect_device(call, "self", self, (mf_device){MF_CPU}));
+    if (mf_meta_given(call, 1) && call->args[1].device.type == MF_CPU)
+        return mf_meta_invalid(call, "the CPU is not an accelerator");
+    MF_TRY(mf_meta_check_no_self_overlap(call, self));
+    return mf_meta_return(call, mf_meta_new_strided(call, self->dtype, mf_meta_shape_of(self), self->strides));
 }
 
 static mf_status convert_element_type(mf_meta_call *call) {
@@ -83,6 +118,15 @@ static mf_status resize(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(mf_meta_read_shape(call, &call->args[1], &shape));
     return resize_to(call, shape, &call->args[2]);
+}
+
+// The functional overload resizes a clone.
+static mf_status resize_output(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
+    MF_TRY(mf_meta_expect_device(call, "self", self, call->device));
+    if (!call->in_place)
+        call->args[0] = mf_value_fake(mf_meta_new_like(call, self->dtype, self));
+    return resize(call);
 }
 
 static mf_status resize_as(mf_meta_call *call) {
@@ -149,6 +193,13 @@ static mf_status flip(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
+// prims.rev is `flip` without negative dims.
+static mf_status rev(mf_meta_call *call) {
+    for (int i = 0; i < call->args[1].count; i++)
+        MF_TRY(mf_meta_expect_at_least(call, "a dim", call->args[1].items[i].integer, 0));
+    return flip(call);
+}
+
 static mf_status tril_or_triu(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_expect_min_rank(call, "self", self, 2));
@@ -189,7 +240,9 @@ static mf_status constant_pad_nd(mf_meta_call *call) {
 enum { ANY_SOURCE = MF_META_TAKES_NUMBERS | MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_copy_ops[] = {
+    {"_pin_memory", "self device", pin_memory},
     {"_reshape_copy", "self size", reshape_copy},
+    {"_resize_output", "self size memory_format", resize_output},
     {"_to_copy", "self dtype memory_format pin_memory", to_copy, .flags = ANY_SOURCE},
     {"clone", "self memory_format", clone_tensor},
     {"constant_pad_nd", "self pad value", constant_pad_nd},
@@ -199,9 +252,11 @@ const mf_meta_op mf_meta_copy_ops[] = {
     {"fill", "self value", fill, .flags = MF_META_DEVICE_OF_SELF},
     {"flip", "self dims", flip, MF_META_NUMBERS_AND_BOOL},
     {"convert_element_type", "a dtype", convert_element_type},
+    {"lift_fresh_copy", "self", lift_fresh_copy},
     {"repeat", "self repeats", repeat},
     {"resize", "self size memory_format", resize},
     {"resize_as", "self the_template memory_format", resize_as, .flags = MF_META_DEVICE_OF_SELF},
+    {"rev", "a dims", rev, MF_META_NUMBERS_AND_BOOL},
     {"to", "self dtype memory_format copy", to, .flags = ANY_SOURCE},
     {"tril", "self diagonal", tril_or_triu},
     {"triu", "self diagonal", tril_or_triu},

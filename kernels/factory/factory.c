@@ -1,12 +1,9 @@
-// Factory ops, such as `zeros`, `new_zeros`, `zeros_like` and `arange` (TensorFactories.cpp and
-// RangeFactories.cpp).
-#include <math.h>
-
+// Factory ops, such as `zeros`, `new_zeros` and `zeros_like` (TensorFactories.cpp).
 #include "kernels/kernel.h"
 
 // Most factories share this list of parameters. Those that an op lacks are None.
-static const char parameters[] = "self size dtype memory_format fill_value|s|stride|high low";
-enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, HIGH = VALUE, LOW };
+static const char parameters[] = "self size dtype memory_format fill_value|s|stride|physical_layout|high low seed";
+enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, ORDER = VALUE, HIGH = VALUE, LOW, SEED };
 
 static mf_dtype dtype_of_result(mf_meta_call *call, mf_dtype otherwise) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
@@ -74,6 +71,36 @@ static mf_status empty_strided(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_strided(call, dtype, shape, strides.sizes));
 }
 
+// `physical_layout` lists the dims from the outermost inwards.
+static mf_status empty_permuted(mf_meta_call *call) {
+    const mf_value *order = &call->args[ORDER];
+    mf_meta_shape shape, physical = {0};
+    mf_meta_dims distinct;
+    MF_TRY(mf_meta_read_shape(call, &call->args[SIZE], &shape));
+    if (order->count != shape.rank)
+        return mf_meta_invalid(call, "physical_layout has %d dims, not %d", order->count, shape.rank);
+    MF_TRY(mf_meta_read_dims(call, order, shape.rank, &distinct));
+    for (int d = 0; d < shape.rank; d++) {
+        MF_TRY(mf_meta_expect_at_least(call, "a dim", order->items[d].integer, 0));
+        mf_meta_append(&physical, shape.sizes[order->items[d].integer.value]);
+    }
+    const mf_fake_tensor *base = mf_meta_new(call, dtype_of_result(call, MF_F32), physical);
+    mf_fake_tensor *result = mf_meta_alias(call, base);
+    for (int d = 0; d < shape.rank; d++) {
+        result->sizes[d] = shape.sizes[d];
+        result->strides[order->items[d].integer.value] = base->strides[d];
+    }
+    return mf_meta_return(call, result);
+}
+
+static mf_status eye(mf_meta_call *call) {
+    mf_meta_shape shape = {2, {mf_meta_size(call, 0), mf_meta_size_or(call, 1, mf_meta_size(call, 0))}};
+    mf_dtype dtype = mf_meta_dtype_or(call, 2, MF_F32);
+    MF_TRY(mf_meta_check_dtype(call, dtype));
+    MF_TRY(mf_meta_expect_at_least(call, "n and m", mf_size_min(shape.sizes[0], shape.sizes[1]), 0));
+    return mf_meta_return(call, mf_meta_new(call, dtype, shape));
+}
+
 static mf_status rand_uniform(mf_meta_call *call) {
     MF_TRY(empty(call));
     return mf_meta_check_dtype(call, call->results[0].fake->dtype);
@@ -98,7 +125,7 @@ static mf_status check_random_bound(mf_meta_call *call, const char *name, mf_siz
 }
 
 static mf_status randint(mf_meta_call *call) {
-    MF_TRY(empty(call));
+    MF_TRY(construct(call, mf_meta_given(call, SEED) ? MF_I64 : MF_F32));
     mf_dtype dtype = call->results[0].fake->dtype;
     MF_TRY(mf_meta_check_dtype(call, dtype));
     if (mf_meta_tensor(call, HIGH))
@@ -126,96 +153,17 @@ static mf_status randperm(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, n));
 }
 
-enum { START, END, STEP, ARANGE_DTYPE };
-
-// This and count_real_steps model at::native::compute_arange_size.
-static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
-    mf_size span =
-        mf_size_sub(mf_meta_integer(&call->args[END]), mf_meta_integer(&call->args[START]));
-    mf_size step = mf_meta_integer(&call->args[STEP]);
-    if (mf_decide(mf_lt(step, mf_int(0)))) {
-        span = mf_size_sub(mf_int(0), span);
-        step = mf_size_sub(mf_int(0), step);
-    }
-    MF_TRY(mf_meta_expect_at_least(call, "the length of a step", step, 1));
-    MF_TRY(mf_meta_expect_at_least(call, "the distance in the step's direction", span, 0));
-    *count = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
-    if (!mf_size_is_int(*count))
-        return MF_OK;
-    double rounded = (double)count->value; // eager holds the count in a double
-    if (rounded >= 0x1p63)
-        return mf_meta_invalid(call, "the number of steps overflows");
-    *count = mf_int((int64_t)rounded);
-    return MF_OK;
-}
-
-static mf_status count_real_steps(mf_meta_call *call, mf_size *count) {
-    double values[STEP + 1];
-    for (int i = START; i <= STEP; i++) {
-        const mf_value *number = &call->args[i];
-        MF_TRY(mf_meta_check_fits(call, "a bound or step", number, MF_F64));
-        int64_t pinned;
-        if (number->kind == MF_VALUE_INT && mf_size_pin(number->integer, &pinned))
-            values[i] = (double)pinned;
-        else
-            values[i] = mf_scalar_to_real(mf_value_to_scalar(number));
-    }
-    double start = values[START], end = values[END], step = values[STEP];
-    bool reaches_end = step > 0 ? end >= start : step < 0 && end <= start;
-    double steps = reaches_end ? ceil((end - start) / step) : NAN;
-    if (!isfinite(start) || !isfinite(end) || !(steps < 0x1p63))
-        return mf_meta_invalid(call, "steps of %g do not lead from %g to %g", step, start, end);
-    *count = mf_int((int64_t)steps);
-    return MF_OK;
-}
-
-static mf_status arange(mf_meta_call *call) {
-    if (!mf_meta_given(call, START))
-        call->args[START] = mf_value_int(0);
-    if (!mf_meta_given(call, STEP))
-        call->args[STEP] = mf_value_int(1);
-    bool integral = true;
-    for (int i = START; i <= STEP; i++) {
-        if (call->args[i].unknown)
-            return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the range");
-        integral &= call->args[i].kind <= MF_VALUE_INT;
-    }
-    mf_dtype dtype = mf_meta_dtype_or(call, ARANGE_DTYPE, integral ? MF_I64 : MF_F32);
-    MF_TRY(mf_meta_check_dtype(call, dtype));
-    for (int i = START; i <= STEP && mf_meta_is_integral(dtype); i++)
-        MF_TRY(mf_meta_check_fits(call, "a bound or step", &call->args[i], MF_I64));
-    if (mf_dtype_in(dtype, MF_SET_HALVES)) {
-        MF_TRY(mf_meta_check_fits(call, "start", &call->args[START], MF_F32));
-        MF_TRY(mf_meta_check_fits(call, "step", &call->args[STEP], MF_F32));
-    }
-    mf_size count = mf_int(0);
-    MF_TRY(integral ? count_integer_steps(call, &count) : count_real_steps(call, &count));
-    return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));
-}
-
-static mf_status iota(mf_meta_call *call) {
-    mf_size length = mf_meta_size(call, 0);
-    mf_dtype dtype = call->args[2].dtype;
-    MF_TRY(mf_meta_check_dtype(call, dtype));
-    MF_TRY(mf_meta_expect_at_least(call, "length", length, 0));
-    if (!mf_require(mf_ne(mf_meta_size(call, 1), mf_int(0))))
-        return mf_meta_invalid(call, "step cannot be 0");
-    if (mf_meta_flag(call, 3))
-        return mf_meta_invalid(call, "a tensor of %s cannot require a gradient",
-                               mf_dtypes[dtype].name);
-    return mf_meta_return(call, mf_meta_new_vector(call, dtype, length));
-}
-
 enum { OF_SELF = MF_META_DEVICE_OF_SELF };
 
 const mf_meta_op mf_meta_factory_ops[] = {
-    {"arange", "start end step dtype", arange, MF_META_REALS},
     {"empty", parameters, empty},
     {"empty_like", parameters, empty, .flags = OF_SELF},
+    {"empty_permuted", parameters, empty_permuted},
     {"empty_strided", parameters, empty_strided},
+    {"eye", "n m dtype", eye, MF_META_NUMBERS_AND_BOOL},
     {"full", parameters, full},
     {"full_like", parameters, full, .flags = OF_SELF},
-    {"iota", "length step dtype requires_grad start", iota, MF_META_INTS},
+    {"inductor_randint", parameters, randint, MF_META_INTS},
     {"new_empty", parameters, empty, .flags = OF_SELF},
     {"new_empty_strided", parameters, empty_strided, .flags = OF_SELF},
     {"new_full", parameters, full, .flags = OF_SELF},
@@ -225,6 +173,7 @@ const mf_meta_op mf_meta_factory_ops[] = {
     {"ones_like", parameters, empty, .flags = OF_SELF},
     {"rand", parameters, rand_uniform, MF_META_INEXACT_AND_C32},
     {"rand_like", parameters, rand_uniform, MF_META_INEXACT_AND_C32, OF_SELF},
+    {"randint", parameters, randint, MF_META_REALS_AND_BOOL},
     {"randint_like", parameters, randint, MF_META_REALS_AND_BOOL, OF_SELF},
     {"randn", parameters, rand_normal, MF_META_INEXACT_AND_C32},
     {"randn_like", parameters, rand_normal, MF_META_INEXACT_AND_C32, OF_SELF},

@@ -235,6 +235,7 @@ static mf_status return_masked(mf_meta_call *call) {
 }
 
 static mf_status masked_fill(mf_meta_call *call) {
+    MF_TRY(mf_meta_expect_rank(call, "value", mf_meta_operand(&call->args[2]), 0));
     MF_TRY(mf_meta_check_fits(call, "value", &call->args[2], mf_meta_tensor(call, 0)->dtype));
     return return_masked(call);
 }
@@ -246,15 +247,54 @@ static mf_status masked_scatter(mf_meta_call *call) {
     return return_masked(call);
 }
 
+// Eager fills `self[indices]` where the mask is false. In place of an empty `self` it indexes a
+// filled tensor, whose indexed dims are not empty and whose dims after the last index are.
+static mf_status masked_index(mf_meta_call *call) {
+    enum { SELF, INDICES, FILL, MASK };
+    mf_fake_tensor *self = mf_meta_alias(call, mf_meta_tensor(call, SELF));
+    const mf_fake_tensor *mask = mf_meta_tensor(call, MASK);
+    const mf_value *indices = &call->args[INDICES];
+    MF_TRY(check_no_masks(call));
+    MF_TRY(mf_meta_expect_at_least(call, "the number of indices", mf_int(indices->count), 1));
+    bool is_empty = mf_decide(mf_eq(mf_meta_numel(self), mf_int(0)));
+    for (int d = 0; is_empty && d < self->rank; d++) {
+        if (d >= indices->count)
+            self->sizes[d] = mf_int(0);
+        else if (!mf_value_is_none(&indices->items[d]))
+            self->sizes[d] = mf_size_max(self->sizes[d], mf_int(1));
+    }
+    selection s;
+    MF_TRY(make_selection(call, self, indices, &s));
+    if (is_empty) {
+        MF_TRY(mf_meta_check_fill(call, &call->args[FILL], self->dtype, mf_meta_numel(self)));
+    } else {
+        MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_NUMBERS_AND_BOOL));
+        MF_TRY(mf_meta_broadcast(call, &s.shape, mask->sizes, mask->rank));
+        MF_TRY(mf_meta_check_fits(call, "fill", &call->args[FILL], self->dtype));
+    }
+    return mf_meta_return(call, mf_meta_new(call, self->dtype, s.shape));
+}
+
+// The gradient of the source is what the mask selects, padded with zeros to the source's shape.
+static mf_status masked_scatter_backward(mf_meta_call *call) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, 0);
+    mf_meta_shape shape;
+    MF_TRY(return_masked(call));
+    MF_TRY(mf_meta_read_shape(call, &call->args[2], &shape));
+    return mf_meta_return(call, mf_meta_new(call, grad->dtype, shape));
+}
+
 const mf_meta_op mf_meta_advanced_index_ops[] = {
     {"_unsafe_index", "self indices", unsafe_index, .flags = MF_META_DEVICE_OF_SELF},
     {"_unsafe_index_put", "self indices values accumulate", index_put,
      .flags = MF_META_DEVICE_OF_SELF},
     {"_unsafe_masked_index_put_accumulate", "self indices values mask", masked_index_put_accumulate,
      .flags = MF_META_DEVICE_OF_SELF},
+    {"_unsafe_masked_index", "self indices fill mask", masked_index, .flags = MF_META_DEVICE_OF_SELF},
     {"index", "self indices", index_tensor, .flags = MF_META_DEVICE_OF_SELF},
     {"index_put", "self indices values accumulate", index_put, .flags = MF_META_DEVICE_OF_SELF},
     {"masked_fill", "self mask value", masked_fill},
     {"masked_scatter", "self mask source", masked_scatter, MF_META_NUMBERS_AND_BOOL},
+    {"masked_scatter_backward", "grad_output mask sizes", masked_scatter_backward},
     {0},
 };

@@ -8,9 +8,16 @@ static mf_status read_dim(mf_meta_call *call, int *dim) {
     return mf_meta_wrap_dim(call, mf_meta_int(call, DIM), mf_meta_tensor(call, SELF)->rank, dim);
 }
 
+// In place, `self` may overlap neither itself nor another operand.
 static mf_status return_like_self(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+    mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    if (!call->in_place)
+        return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+    MF_TRY(mf_meta_check_no_self_overlap(call, self));
+    MF_TRY(mf_meta_check_no_overlap(call, self, mf_meta_tensor(call, INDEX)));
+    if (mf_meta_tensor(call, SOURCE))
+        MF_TRY(mf_meta_check_no_overlap(call, self, mf_meta_tensor(call, SOURCE)));
+    return mf_meta_return(call, self);
 }
 
 static mf_status check_some_index_fits(mf_meta_call *call, int dim, mf_size index_count) {
@@ -82,6 +89,25 @@ static mf_status index_copy(mf_meta_call *call) {
     MF_TRY(check_slices(call, dim));
     MF_TRY(check_some_index_fits(call, dim, mf_meta_numel(source)));
     return return_like_self(call);
+}
+
+// Unlike its neighbours, this fills a clone of `self`, and takes a `self` that overlaps itself.
+static mf_status index_fill(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *index = mf_meta_tensor(call, INDEX);
+    const mf_fake_tensor *value = mf_meta_operand(&call->args[SOURCE]);
+    mf_fake_tensor *result = call->in_place ? call->out : mf_meta_new_like(call, self->dtype, self);
+    int dim;
+    MF_TRY(read_dim(call, &dim));
+    MF_TRY(check_index_vector(call, MF_DTYPE_BIT(MF_I64)));
+    MF_TRY(mf_meta_expect_rank(call, "value", value, 0));
+    if (mf_meta_is_complex(value->dtype) && !mf_meta_is_complex(self->dtype))
+        return mf_meta_expect_dtype(call, "value", value, self->dtype);
+    MF_TRY(mf_meta_check_fits(call, "value", &call->args[SOURCE], self->dtype));
+    MF_TRY(mf_meta_check_no_overlap(call, result, index));
+    mf_meta_shape filled = mf_meta_shape_of(self);
+    filled.sizes[dim] = mf_meta_numel(index);
+    MF_TRY(check_some_index_fits(call, dim, mf_meta_product(filled.sizes, filled.rank)));
+    return mf_meta_return(call, result);
 }
 
 // Checks that `index` has the rank of `tensor`, and is no larger at any dim but `except`
@@ -171,6 +197,7 @@ const mf_meta_op mf_meta_along_dim_ops[] = {
     {"gather", "self dim index sparse_grad", gather, MF_META_NUMBERS_AND_BOOL},
     {"index_add", "self dim index source alpha", index_add},
     {"index_copy", "self dim index source", index_copy},
+    {"index_fill", "self dim index value", index_fill},
     {"index_select", "self dim index", index_select},
     {"scatter", "self dim index src|value", scatter, MF_META_NUMBERS_AND_BOOL},
     {"scatter_add", "self dim index src", scatter, MF_META_NUMBERS_AND_BOOL},

@@ -1,4 +1,4 @@
-// `embedding`, its gradient, and `_embedding_bag` (Embedding.cpp and EmbeddingBag.cpp).
+// `embedding`, `_embedding_bag` and their gradients (Embedding.cpp and EmbeddingBag.cpp).
 #include "kernels/kernel.h"
 
 static mf_status embedding(mf_meta_call *call) {
@@ -53,15 +53,25 @@ static bool maps_indices_to_bags(mf_meta_call *call) {
            (scales && mf_decide(mf_ne(scales->strides[0], mf_int(1))));
 }
 
+static mf_dtype index_dtype_of(mf_meta_call *call) {
+    return mf_meta_promote_types(mf_meta_tensor(call, INDICES)->dtype, mf_meta_tensor(call, OFFSETS)->dtype);
+}
+
+static mf_status check_index_dtype(mf_meta_call *call) {
+    mf_dtype dtype = index_dtype_of(call);
+    if (!mf_dtype_in(dtype, MF_META_INDICES))
+        return mf_meta_invalid(call, "indices and offsets promote to %s, not i32 or i64",
+                               mf_dtypes[dtype].name);
+    return MF_OK;
+}
+
 static mf_status embedding_bag(mf_meta_call *call) {
     const mf_fake_tensor *weight = mf_meta_tensor(call, WEIGHT);
     const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
     const mf_fake_tensor *offsets = mf_meta_tensor(call, OFFSETS);
-    mf_dtype index_dtype = mf_meta_promote_types(indices->dtype, offsets->dtype);
+    mf_dtype index_dtype = index_dtype_of(call);
     MF_TRY(mf_meta_check_dtype(call, weight->dtype));
-    if (!mf_dtype_in(index_dtype, MF_META_INDICES))
-        return mf_meta_invalid(call, "indices and offsets promote to %s, not i32 or i64",
-                               mf_dtypes[index_dtype].name);
+    MF_TRY(check_index_dtype(call));
     int64_t mode = mf_meta_int(call, MODE);
     if (mode < SUM || mode > MAX)
         return mf_meta_invalid(call, "mode is %s, not 0, 1 or 2",
@@ -84,11 +94,50 @@ static mf_status embedding_bag(mf_meta_call *call) {
                                mf_meta_new_vector(call, index_dtype, mapped));
 }
 
+// The two gradients of `_embedding_bag` have `grad` in the place of WEIGHT.
+static mf_status check_bag_gradient(mf_meta_call *call) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
+    MF_TRY(mf_meta_check_dtype(call, grad->dtype));
+    MF_TRY(mf_meta_expect_rank(call, "grad", grad, 2));
+    return check_index_dtype(call);
+}
+
+static mf_status embedding_bag_backward(mf_meta_call *call) {
+    enum { NUM_WEIGHTS = SAMPLE_WEIGHTS + 1, SPARSE, OFFSET2BAG };
+    const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
+    if (mf_meta_flag(call, SPARSE))
+        return mf_meta_unsupported(call, "sparse gradients are not modelled");
+    MF_TRY(check_bag_gradient(call));
+    MF_TRY(mf_meta_expect_contiguous(call, "indices", mf_meta_tensor(call, INDICES)));
+    MF_TRY(mf_meta_expect_contiguous(call, "offsets", mf_meta_tensor(call, OFFSETS)));
+    MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", mf_meta_tensor(call, OFFSET2BAG)));
+    if (mf_meta_given(call, SAMPLE_WEIGHTS) && mf_meta_int(call, MODE) != MAX)
+        MF_TRY(check_sample_weights(call));
+    MF_TRY(mf_meta_expect_at_least(call, "num_weights", mf_meta_size(call, NUM_WEIGHTS), 0));
+    mf_meta_shape shape = {2, {mf_meta_size(call, NUM_WEIGHTS), grad->sizes[1]}};
+    return mf_meta_return(call, mf_meta_new(call, grad->dtype, shape));
+}
+
+static mf_status sample_weights_backward(mf_meta_call *call) {
+    const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT), *table = mf_meta_tensor(call, MODE + 1);
+    const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
+    MF_TRY(check_bag_gradient(call));
+    if (mf_meta_int(call, MODE) != SUM)
+        return mf_meta_invalid(call, "per_sample_weights need mode 0, the sum");
+    MF_TRY(mf_meta_expect_rank(call, "indices", indices, 1));
+    MF_TRY(mf_meta_expect_rank(call, "weight", table, 2));
+    MF_TRY(mf_meta_expect_size(call, "weight", table, 1, grad->sizes[1]));
+    MF_TRY(mf_meta_expect_dtype(call, "weight", table, grad->dtype));
+    return mf_meta_return(call, mf_meta_new_vector(call, grad->dtype, indices->sizes[0]));
+}
+
 const mf_meta_op mf_meta_embedding_ops[] = {
     {"_embedding_bag",
      "weight indices offsets mode per_sample_weights include_last_offset padding_idx "
      "scale_grad_by_freq sparse",
      embedding_bag, MF_META_FLOATS},
+    {"_embedding_bag_backward", "grad indices offsets mode per_sample_weights num_weights sparse offset2bag bag_size " "maximum_indices scale_grad_by_freq padding_idx", embedding_bag_backward, MF_META_FLOATS},
+    {"_embedding_bag_per_sample_weights_backward", "grad indices offsets mode weight offset2bag padding_idx", sample_weights_backward, MF_META_FLOATS},
     {"embedding", "weight indices padding_idx scale_grad_by_freq sparse", embedding},
     {"embedding_dense_backward", "grad_output indices num_weights padding_idx scale_grad_by_freq",
      embedding_dense_backward},

@@ -14,7 +14,7 @@ static bool has_word(const char *op_names, const char *base) {
 }
 
 static const mf_meta_jagged_rule *find_rule(const char *base) {
-    const mf_meta_jagged_rule *const tables[] = {mf_meta_jagged_views, mf_meta_jagged_padding,
+    const mf_meta_jagged_rule *const tables[] = {mf_meta_jagged_attributes, mf_meta_jagged_views, mf_meta_jagged_padding,
                                                  mf_meta_jagged_values, mf_meta_jagged_reductions,
                                                  mf_meta_jagged_products};
     for (int i = 0; i < MF_COUNT(tables); i++)

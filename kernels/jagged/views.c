@@ -1,93 +1,5 @@
-// Making, inspecting, slicing, reshaping and joining jagged tensors.
+// Slicing, reshaping and joining jagged tensors.
 #include "kernels/jagged/jagged.h"
-
-static mf_status expect_indices(mf_meta_call *call, const char *name, const mf_value *value) {
-    MF_TRY(mf_meta_expect_rank(call, name, value->fake, 1));
-    return mf_meta_expect_dtype_in(call, name, value->fake, MF_META_INDICES);
-}
-
-static mf_status construct(mf_meta_jagged_call *call) {
-    const mf_value *args = call->args;
-    int64_t dim = args[3].integer.value;
-    if (!mf_size_pin(args[3].integer, &dim) || dim < 1 || dim > args[0].fake->rank)
-        return mf_meta_invalid(&call->base, "jagged_dim must be from 1 to the rank of values");
-    call->rows = mf_ragged_new((int)dim, args[1], args[2]);
-    MF_TRY(expect_indices(&call->base, "offsets", &args[1]));
-    MF_TRY(mf_meta_expect_nonempty_from(&call->base, "offsets", args[1].fake, 0));
-    if (!mf_device_same(args[0].fake->device, args[1].fake->device))
-        return mf_meta_invalid(&call->base, "values and offsets must be on one device");
-    if (!mf_value_is_none(&args[2])) {
-        MF_TRY(expect_indices(&call->base, "lengths", &args[2]));
-        MF_TRY(mf_meta_expect_size(&call->base, "lengths", args[2].fake, 0,
-                                   mf_meta_batch_size(&call->rows)));
-    }
-    mf_meta_return(&call->base, mf_meta_alias(&call->base, args[0].fake));
-    return mf_meta_make_jagged(call, call->base.results);
-}
-
-static mf_status get_attribute(mf_meta_jagged_call *call) {
-    const char *base = call->base.frame->op->base;
-    mf_value attribute = call->rows.shortest;
-    if (mf_ends_with(base, "values"))
-        attribute = mf_value_fake(mf_meta_alias(&call->base, call->values));
-    else if (mf_ends_with(base, "offsets"))
-        attribute = call->rows.offsets;
-    else if (mf_ends_with(base, "lengths"))
-        attribute = call->rows.lengths;
-    else if (mf_ends_with(base, "ragged_idx"))
-        attribute = mf_value_int(call->rows.dim);
-    else if (mf_ends_with(base, "max_seqlen"))
-        attribute = call->rows.longest;
-    return mf_meta_return_value(&call->base, attribute);
-}
-
-// The ragged size is a nested int in PyTorch, and the batch dim's stride is a multiple of it.
-// mf_size cannot hold either, so a string stands for them.
-static mf_status size_or_stride(mf_meta_jagged_call *call) {
-    int dim;
-    MF_TRY(mf_meta_read_jagged_dim(call, 1, &dim));
-    bool is_size = strcmp(call->base.frame->op->base, "sym_size") == 0;
-    if (dim == (is_size ? call->rows.dim : 0))
-        return mf_meta_return_value(&call->base, mf_value_string("ragged size"));
-    return dim == 0
-               ? mf_meta_return_value(&call->base, mf_value_size(mf_meta_batch_size(&call->rows)))
-               : mf_meta_run_on_values(call);
-}
-
-static mf_status numel(mf_meta_jagged_call *call) {
-    mf_size all = mf_meta_numel(call->values);
-    if (mf_meta_has_holes(&call->rows))
-        all = mf_new_unbacked(call->base.frame->shapes, NULL, mf_int(0), all);
-    return mf_meta_return_value(&call->base, mf_value_size(all));
-}
-
-static mf_status is_contiguous(mf_meta_jagged_call *call) {
-    bool has_holes = mf_meta_has_holes(&call->rows);
-    if (has_holes || call->args[1].memory_format == MF_PRESERVE_FORMAT)
-        return mf_meta_return_value(&call->base, mf_value_bool(!has_holes));
-    return mf_meta_run_on_values(call);
-}
-
-static bool have_same_size(const mf_value *a, const mf_value *b) {
-    bool same = a->ragged->dim == b->ragged->dim && a->fake->rank == b->fake->rank &&
-                mf_meta_ragged_source(a->ragged) == mf_meta_ragged_source(b->ragged);
-    for (int d = 0; same && d < a->fake->rank; d++)
-        same = d == a->ragged->dim - 1 || mf_decide(mf_eq(a->fake->sizes[d], b->fake->sizes[d]));
-    return same;
-}
-
-static mf_status is_same_size(mf_meta_jagged_call *call) {
-    return mf_meta_return_value(
-        &call->base,
-        mf_value_bool(have_same_size(&call->original_args[0], &call->original_args[1])));
-}
-
-static mf_status copy(mf_meta_jagged_call *call) {
-    if (!have_same_size(&call->original_args[0], &call->original_args[1]))
-        return mf_refuse(call->base.frame, MF_DATA_DEPENDENT,
-                         "only data can tell whether the rows match");
-    return mf_meta_run_on_values(call);
-}
 
 static int dim_argument(const mf_meta_jagged_call *call) {
     return mf_schema_find(&call->base.frame->op->schema, "dim");
@@ -275,16 +187,6 @@ static mf_status stack(mf_meta_jagged_call *call) {
 }
 
 const mf_meta_jagged_rule mf_meta_jagged_views[] = {
-    {"nested.jagged", construct},
-    {"values _nested_get_values _nested_get_offsets _nested_get_lengths _nested_get_ragged_idx "
-     "_nested_get_min_seqlen _nested_get_max_seqlen",
-     get_attribute, MF_META_1ST},
-    {"sym_size sym_stride", size_or_stride, MF_META_1ST},
-    {"sym_numel", numel, MF_META_1ST},
-    {"sym_storage_offset", mf_meta_run_on_values, MF_META_1ST},
-    {"sym_is_contiguous", is_contiguous, MF_META_1ST},
-    {"is_same_size", is_same_size, MF_META_1ST | MF_META_2ND},
-    {"copy", copy, MF_META_1ST | MF_META_2ND},
     {"narrow slice split split_with_sizes squeeze", along_regular_dim, MF_META_1ST, MF_META_1ST,
      MF_META_NO_LENGTHS_DIM_1},
     {"chunk", chunk, MF_META_1ST, MF_META_1ST, MF_META_NO_LENGTHS_DIM_1},

@@ -191,6 +191,49 @@ static mf_status solve_triangular(mf_meta_call *call) {
     return mf_meta_return_value(call, new_matrices(call, &x, x.rows, x.columns));
 }
 
+static mf_status check_pivots(mf_meta_call *call, const mf_fake_tensor *pivots, const matrices *lu) {
+    MF_TRY(mf_meta_expect_dtype(call, "pivots", pivots, MF_I32));
+    return mf_meta_expect_shape(call, "pivots", pivots, mf_meta_shape_of(new_diagonals(call, lu, MF_I32).fake));
+}
+
+// As in `solve`, the result is column-major only if `left`.
+static mf_status lu_solve(mf_meta_call *call) {
+    enum { B = 1, LEFT, PIVOTS };
+    const mf_fake_tensor *b = mf_meta_tensor(call, B);
+    matrices lu, x;
+    MF_TRY(mf_meta_expect_dtype_in(call, "LU", mf_meta_tensor(call, 0), MF_META_INEXACT_AND_C32));
+    MF_TRY(read_matrices(call, "LU", mf_meta_tensor(call, 0), &lu));
+    MF_TRY(mf_meta_expect_size(call, "LU", mf_meta_tensor(call, 0), lu.batch.rank + 1, lu.rows));
+    MF_TRY(mf_meta_expect_dtype(call, "B", b, lu.dtype));
+    MF_TRY(check_pivots(call, mf_meta_tensor(call, PIVOTS), &lu));
+    MF_TRY(read_solution(call, &lu, b, mf_meta_flag(call, LEFT), &x));
+    mf_value result = new_matrices(call, &x, x.rows, x.columns);
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, lu.dtype, mf_meta_numel(result.fake)));
+    if (mf_meta_flag(call, LEFT))
+        return mf_meta_return_value(call, result);
+    return mf_meta_return(call, mf_meta_new(call, x.dtype, mf_meta_shape_of(result.fake)));
+}
+
+// P, L and U are row-major.
+static mf_status lu_unpack(mf_meta_call *call) {
+    enum { PIVOTS = 1, UNPACK_DATA, UNPACK_PIVOTS };
+    matrices lu;
+    MF_TRY(read_matrices(call, "LU_data", mf_meta_tensor(call, 0), &lu));
+    if (mf_meta_flag(call, UNPACK_PIVOTS))
+        MF_TRY(check_pivots(call, mf_meta_tensor(call, PIVOTS), &lu));
+    mf_size least = mf_size_min(lu.rows, lu.columns);
+    const mf_size sides[] = {lu.rows, lu.rows, least, lu.columns};
+    for (int i = 0; i < 3; i++) {
+        mf_meta_shape shape = lu.batch;
+        mf_meta_append(&shape, sides[i]);
+        mf_meta_append(&shape, sides[i + 1]);
+        call->results[i] = mf_meta_flag(call, i ? UNPACK_DATA : UNPACK_PIVOTS)
+                               ? mf_value_fake(mf_meta_new(call, lu.dtype, shape))
+                               : new_empty_result(call, &lu);
+    }
+    return MF_OK;
+}
+
 const mf_meta_op mf_meta_lapack_ops[] = {
     {"_linalg_det", "A", det, BLAS_DTYPES},
     {"_linalg_eigh", "A UPLO compute_v", eigh, BLAS_DTYPES},
@@ -199,7 +242,9 @@ const mf_meta_op mf_meta_lapack_ops[] = {
     {"linalg_cholesky_ex", "self upper check_errors", cholesky, BLAS_DTYPES},
     {"linalg_inv_ex", "A check_errors", inverse, BLAS_DTYPES},
     {"linalg_lu_factor_ex", "A pivot check_errors", lu_factor, BLAS_DTYPES},
+    {"linalg_lu_solve", "LU B left pivots adjoint", lu_solve, BLAS_DTYPES},
     {"linalg_qr", "A mode", qr, BLAS_DTYPES},
     {"linalg_solve_triangular", "self B left upper unitriangular", solve_triangular, BLAS_DTYPES},
+    {"lu_unpack", "LU_data LU_pivots unpack_data unpack_pivots", lu_unpack},
     {0},
 };

@@ -109,11 +109,11 @@ static mf_status elementwise_loss_backward(mf_meta_call *call, bool promotes) {
     return mf_meta_return_elementwise(call, &(mf_meta_elementwise){operands, 3, dtype, dtype});
 }
 
-static mf_status mse_or_huber_backward(mf_meta_call *call) {
+static mf_status huber_backward(mf_meta_call *call) {
     return elementwise_loss_backward(call, false);
 }
 
-static mf_status smooth_l1_backward(mf_meta_call *call) {
+static mf_status promoting_backward(mf_meta_call *call) {
     return elementwise_loss_backward(call, true);
 }
 
@@ -162,20 +162,21 @@ static mf_status binary_cross_entropy(mf_meta_call *call) {
 }
 
 // Eager computes (1 - target)*self - log_sigmoid(self), mostly in place, so the losses are like
-// `1 - target`.
+// `target`.
 static mf_status binary_cross_entropy_with_logits(mf_meta_call *call) {
     enum { WEIGHT = FIRST_EXTRA, POS_WEIGHT };
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
     mf_value number = mf_value_int(1);
     const mf_fake_tensor *one = mf_meta_operand(&number);
-    mf_fake_tensor *scale, *losses;
+    mf_fake_tensor *scale;
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     if (mf_meta_given(call, POS_WEIGHT)) {
         MF_TRY(subtract(call, mf_meta_tensor(call, POS_WEIGHT), one, &scale));
         MF_TRY(binary_op(call, scale, target, &scale));
         MF_TRY(update_in_place(call, self, scale));
     }
-    MF_TRY(subtract(call, one, target, &losses));
+    MF_TRY(mf_meta_expect_dtype_in(call, "target", target, MF_META_INEXACT_AND_C32));
+    mf_fake_tensor *losses = mf_meta_new_like(call, target->dtype, target);
     MF_TRY(update_in_place(call, losses, self));
     MF_TRY(update_in_place(call, losses, mf_meta_tensor(call, WEIGHT)));
     return return_reduced(call, losses);
@@ -186,13 +187,13 @@ const mf_meta_op mf_meta_loss_ops[] = {
     {"binary_cross_entropy_backward", "self target reduction weight grad_output", binary_cross_entropy, MF_META_FLOATS},
     {"binary_cross_entropy_with_logits", "self target reduction weight pos_weight", binary_cross_entropy_with_logits, MF_META_FLOATS},
     {"huber_loss", "self target reduction delta", huber_loss, MF_META_FLOATS},
-    {"huber_loss_backward", "self target reduction grad_output delta", mse_or_huber_backward, MF_META_FLOATS},
+    {"huber_loss_backward", "self target reduction grad_output delta", huber_backward, MF_META_FLOATS},
     {"l1_loss", "self target reduction", l1_loss},
     {"mse_loss", "self target reduction", mse_loss, MF_META_FLOATS},
-    {"mse_loss_backward", "self target reduction grad_output", mse_or_huber_backward, MF_META_REALS},
+    {"mse_loss_backward", "self target reduction grad_output", promoting_backward, MF_META_REALS},
     {"poisson_nll_loss", "input target reduction log_input full eps", poisson_nll_loss,
      MF_META_INEXACT},
     {"smooth_l1_loss", "self target reduction beta", smooth_l1_loss, MF_META_FLOATS},
-    {"smooth_l1_loss_backward", "self target reduction grad_output beta", smooth_l1_backward, MF_META_REALS},
+    {"smooth_l1_loss_backward", "self target reduction grad_output beta", promoting_backward, MF_META_REALS},
     {0},
 };

@@ -75,9 +75,11 @@ static mf_status check_nll2d_arguments(mf_meta_call *call, mf_meta_shape *losses
     MF_TRY(mf_meta_expect_rank(call, "self", self, 4));
     *losses = (mf_meta_shape){3, {self->sizes[0], self->sizes[2], self->sizes[3]}};
     MF_TRY(mf_meta_expect_shape(call, "target", target, *losses));
-    MF_TRY(mf_meta_expect_dtype(call, "target", target, MF_I64));
     if (mf_meta_int(call, REDUCTION) != NONE)
         losses->rank = 0;
+    // A reduced loss returns before it reads an empty target.
+    if (losses->rank || mf_meta_given(call, GRAD_OUTPUT) || !mf_meta_skips_if_empty(call, target))
+        MF_TRY(mf_meta_expect_dtype(call, "target", target, MF_I64));
     if (!weight)
         return MF_OK;
     MF_TRY(mf_meta_expect_dtype(call, "weight", weight, self->dtype));
@@ -103,14 +105,13 @@ static mf_status nll_loss2d_backward(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-static const char forward[] = "self target reduction weight ignore_index";
-static const char backward[] = "self target reduction weight grad_output total_weight ignore_index";
+static const char parameters[] = "self target reduction weight grad_output total_weight ignore_index";
 
 const mf_meta_op mf_meta_nll_ops[] = {
-    {"nll_loss", forward, nll_loss, MF_META_FLOATS},
-    {"nll_loss2d_backward", backward, nll_loss2d_backward, MF_META_FLOATS},
-    {"nll_loss2d_forward", forward, nll_loss2d_forward, MF_META_FLOATS},
-    {"nll_loss_backward", backward, nll_loss_backward, MF_META_FLOATS},
-    {"nll_loss_forward", forward, nll_loss_forward, MF_META_FLOATS},
+    {"nll_loss", parameters, nll_loss, MF_META_FLOATS},
+    {"nll_loss2d_backward", parameters, nll_loss2d_backward, MF_META_FLOATS},
+    {"nll_loss2d_forward", parameters, nll_loss2d_forward, MF_META_FLOATS},
+    {"nll_loss_backward", parameters, nll_loss_backward, MF_META_FLOATS},
+    {"nll_loss_forward", parameters, nll_loss_forward, MF_META_FLOATS},
     {0},
 };

@@ -16,18 +16,35 @@ static const mf_fake_tensor *self_with_guarded_layout(mf_meta_call *call) {
     return mf_meta_tensor(call, 0);
 }
 
+// Returns the entry for the argument `dim`, or without one the list of all.
+static mf_status return_per_dim(mf_meta_call *call, const mf_size *entries) {
+    int rank = mf_meta_tensor(call, 0)->rank, dim;
+    if (mf_meta_given(call, 1)) {
+        MF_TRY(mf_meta_existing_dim(call, mf_meta_int(call, 1), rank, &dim));
+        return return_size(call, entries[dim]);
+    }
+    mf_value *items;
+    MF_TRY(mf_meta_return_list(call, mf_int(rank), &items));
+    for (int d = 0; d < rank; d++)
+        items[d] = mf_value_size(entries[d]);
+    return MF_OK;
+}
+
 static mf_status sym_size(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    int dim;
-    MF_TRY(mf_meta_existing_dim(call, mf_meta_int(call, 1), self->rank, &dim));
-    return return_size(call, self->sizes[dim]);
+    return return_per_dim(call, mf_meta_tensor(call, 0)->sizes);
 }
 
 static mf_status sym_stride(mf_meta_call *call) {
-    const mf_fake_tensor *self = self_with_guarded_layout(call);
-    int dim;
-    MF_TRY(mf_meta_existing_dim(call, mf_meta_int(call, 1), self->rank, &dim));
-    return return_size(call, self->strides[dim]);
+    return return_per_dim(call, self_with_guarded_layout(call)->strides);
+}
+
+static mf_status count_dims(mf_meta_call *call) {
+    return return_size(call, mf_int(mf_meta_tensor(call, 0)->rank));
+}
+
+// Python receives the layout as its number.
+static mf_status layout(mf_meta_call *call) {
+    return return_size(call, mf_int(MF_STRIDED));
 }
 
 static mf_status sym_numel(mf_meta_call *call) {
@@ -42,11 +59,22 @@ static mf_status sym_storage_offset(mf_meta_call *call) {
 }
 
 static mf_status sym_is_contiguous(mf_meta_call *call) {
-    mf_memory_format format = call->args[1].memory_format;
+    mf_memory_format format = mf_meta_format_or(call, 1, MF_CONTIGUOUS_FORMAT);
     bool contiguous = mf_meta_is_contiguous_as(mf_meta_tensor(call, 0), format);
     if (!contiguous || format == MF_CHANNELS_LAST || format == MF_CHANNELS_LAST_3D)
         self_with_guarded_layout(call);
     return return_bool(call, contiguous);
+}
+
+// Only the two channels-last formats can give true.
+static mf_status is_strides_like_format(mf_meta_call *call) {
+    mf_memory_format format = call->args[1].memory_format;
+    return return_bool(call, format != MF_CONTIGUOUS_FORMAT &&
+                                 format == mf_meta_suggest_format(self_with_guarded_layout(call)));
+}
+
+static mf_status is_non_overlapping_and_dense(mf_meta_call *call) {
+    return return_bool(call, mf_meta_is_dense(self_with_guarded_layout(call)));
 }
 
 static mf_status is_same_size(mf_meta_call *call) {
@@ -85,10 +113,24 @@ static mf_status assert_tensor_metadata(mf_meta_call *call) {
     return MF_OK;
 }
 
+static mf_status assert_async(mf_meta_call *call) {
+    return mf_meta_expect_numel(call, "self", mf_meta_tensor(call, 0), mf_int(1));
+}
+
 const mf_meta_op mf_meta_query_ops[] = {
+    {"_assert_async", "self assert_msg", assert_async},
     {"_assert_tensor_metadata", "a size stride dtype device layout", assert_tensor_metadata},
+    {"dim", "self", count_dims},
+    {"is_contiguous", "self memory_format", sym_is_contiguous},
+    {"is_non_overlapping_and_dense", "self", is_non_overlapping_and_dense},
     {"is_pinned", "self device", is_pinned},
     {"is_same_size", "self other", is_same_size, .flags = MF_META_DEVICE_OF_SELF},
+    {"is_strides_like_format", "self memory_format", is_strides_like_format},
+    {"numel", "self", sym_numel},
+    {"prim.layout", "a", layout},
+    {"size", "self dim", sym_size},
+    {"storage_offset", "self", sym_storage_offset},
+    {"stride", "self dim", sym_stride},
     {"sym_is_contiguous", "self memory_format", sym_is_contiguous},
     {"sym_numel", "self", sym_numel},
     {"sym_size", "self dim", sym_size},

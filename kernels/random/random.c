@@ -66,7 +66,7 @@ static mf_status check_deviation(mf_meta_call *call, const mf_value *std) {
     return MF_OK;
 }
 
-static mf_status normal_in_place(mf_meta_call *call) {
+static mf_status normal_like_self(mf_meta_call *call) {
     MF_TRY(check_deviation(call, &call->args[2]));
     return sample_like_self(call, false);
 }
@@ -88,10 +88,34 @@ static mf_status normal(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, dtype, shape));
 }
 
+// Checks `result.bernoulli_(p)`.
+static mf_status draw_bernoulli(mf_meta_call *call, mf_fake_tensor *result, const mf_value *p) {
+    if (p->kind == MF_VALUE_FLOAT && !(p->real >= 0 && p->real <= 1))
+        return mf_meta_invalid(call, "p is %g, outside [0, 1]", p->real);
+    mf_meta_return(call, result);
+    if (mf_meta_skips_if_empty(call, result))
+        return MF_OK;
+    MF_TRY(mf_meta_check_dtype(call, result->dtype));
+    MF_TRY(mf_meta_check_no_self_overlap(call, result));
+    if (p->kind == MF_VALUE_FLOAT)
+        return MF_OK;
+    MF_TRY(mf_meta_expect_dtype_in(call, "p", p->fake, MF_META_FLOATS));
+    MF_TRY(mf_meta_expect_expandable(call, "p", p->fake, mf_meta_shape_of(result)));
+    return MF_OK;
+}
+
+// Without `p`, `self` holds the probabilities. The overloads that torchgen derives from the
+// in-place ones draw into a clone, and the others into a contiguous tensor.
 static mf_status bernoulli(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
-    return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+    mf_fake_tensor *result = call->out;
+    if (result)
+        mf_meta_resize(result, self->sizes, self->rank);
+    else if (mf_meta_tensor(call, 1))
+        result = mf_meta_new_like(call, self->dtype, self);
+    else
+        result = mf_meta_new(call, self->dtype, mf_meta_shape_of(self));
+    return draw_bernoulli(call, result, &call->args[mf_meta_given(call, 1)]);
 }
 
 // native_dropout_cpu returns an empty input itself, with a mask of the input's dtype, not bool.
@@ -143,7 +167,7 @@ static mf_status inductor_random(mf_meta_call *call) {
 }
 
 const mf_meta_op mf_meta_random_ops[] = {
-    {"bernoulli", "self", bernoulli, MF_META_FLOATS},
+    {"bernoulli", "self p", bernoulli, MF_META_REALS_AND_BOOL, .copied_out = "Tensor_out float_out"},
     {"cauchy", "self median sigma", cauchy, MF_META_FLOATS},
     {"exponential", "self lambd", exponential, MF_META_FLOATS},
     {"geometric", "self p", geometric, MF_META_REALS},
@@ -154,7 +178,8 @@ const mf_meta_op mf_meta_random_ops[] = {
     {"native_dropout", "input p train", native_dropout, MF_META_INEXACT_AND_C32},
     {"native_dropout_backward", "grad_output mask scale", native_dropout_backward},
     {"normal", "mean std", normal, MF_META_INEXACT_AND_C32},
-    {"normal", "self mean std", normal_in_place, MF_META_INEXACT_AND_C32},
+    {"normal", "self mean std", normal_like_self, MF_META_INEXACT_AND_C32},
+    {"normal_functional", "self mean std", normal_like_self, MF_META_INEXACT_AND_C32},
     {"uniform", "self from to", uniform, MF_META_INEXACT_AND_C32},
     {0},
 };

@@ -1,5 +1,7 @@
 // Reductions, scans and sorts (ReduceOps.cpp, TensorCompare.cpp and Sorting.cpp). A new result is
 // contiguous, except that `sort` keeps the order of its input's strides.
+#include <math.h>
+
 #include "kernels/kernel.h"
 
 // Every reduction's row starts with these arguments.
@@ -137,6 +139,32 @@ static mf_status variance_and_mean(mf_meta_call *call) {
                                mf_meta_new(call, dtype, mf_meta_shape_of(var_or_std)));
 }
 
+// Models check_linalg_norm_dtype: `dtype` may only widen the input.
+static mf_status check_norm_dtype(mf_meta_call *call, mf_dtype own, mf_dtype dtype) {
+    if (mf_meta_category(dtype) != mf_meta_category(own) || mf_meta_promote_types(own, dtype) != dtype)
+        return mf_meta_invalid(call, "%s does not widen %s", mf_dtypes[dtype].name, mf_dtypes[own].name);
+    return mf_meta_check_dtype(call, dtype);
+}
+
+// An infinite or negative order has no identity.
+static mf_status vector_norm(mf_meta_call *call) {
+    enum { ORD = DTYPE + 1 };
+    const mf_value *ord = &call->args[ORD];
+    mf_dtype own = mf_meta_tensor(call, SELF)->dtype, dtype = mf_meta_dtype_or(call, DTYPE, own);
+    MF_TRY(check_norm_dtype(call, own, dtype));
+    if (ord->kind == MF_VALUE_COMPLEX)
+        return mf_meta_invalid(call, "ord cannot be complex");
+    if (ord->unknown)
+        mf_meta_note_skip_condition(call, "ord is finite and not negative");
+    bool has_identity = !ord->unknown && (ord->kind == MF_VALUE_FLOAT
+                            ? !(ord->real < 0 || ord->real == INFINITY)
+                            : mf_decide(mf_ge(mf_meta_integer(ord), mf_int(0))));
+    mf_meta_dims dims;
+    if (!has_identity)
+        MF_TRY(nonempty_dims(call, &dims));
+    return reduce(call, mf_dtypes[dtype].component);
+}
+
 static mf_status scan(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     mf_dtype dtype = result_dtype(call, 2);
@@ -149,6 +177,16 @@ static mf_status scan(mf_meta_call *call) {
         return MF_OK;
     MF_TRY(mf_meta_check_no_self_overlap(call, call->out));
     return mf_meta_check_no_partial_overlap(call, call->out, mf_meta_cast(call, self, dtype));
+}
+
+static mf_status running_extremum(mf_meta_call *call) {
+    const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), self->rank, &dim));
+    if (self->rank)
+        MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
+    return mf_meta_return_pair(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)),
+                               mf_meta_new(call, MF_I64, mf_meta_shape_of(self)));
 }
 
 static mf_status sort(mf_meta_call *call) {
@@ -183,8 +221,11 @@ const mf_meta_op mf_meta_reduction_ops[] = {
     {"any", "self dim keepdim", all_or_any},
     {"argmax", "self dim keepdim", arg_extremum, MF_META_REALS},
     {"argmin", "self dim keepdim", arg_extremum, MF_META_REALS},
+    {"cummax", "self dim", running_extremum, MF_META_REALS_AND_BOOL},
+    {"cummin", "self dim", running_extremum, MF_META_REALS_AND_BOOL},
     {"cumprod", "self dim dtype", scan, MF_META_NUMBERS},
     {"cumsum", "self dim dtype", scan, MF_META_NUMBERS},
+    {"linalg_vector_norm", "self dim keepdim dtype ord", vector_norm, MF_META_INEXACT_AND_C32},
     {"logsumexp", "self dim keepdim", logsumexp, MF_META_INEXACT},
     {"max", "self dim keepdim", min_or_max, MF_META_REALS_AND_BOOL},
     {"mean", "self dim keepdim dtype", mean, MF_META_INEXACT},

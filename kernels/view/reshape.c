@@ -229,6 +229,10 @@ static mf_status expand_as(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_expand(call, self, &shape));
 }
 
+static mf_status itself(mf_meta_call *call) {
+    return mf_meta_return_value(call, call->args[0]);
+}
+
 const mf_meta_op mf_meta_reshape_ops[] = {
     {"_unsafe_view", "self size", view},
     {"alias", "self", alias},
@@ -236,6 +240,7 @@ const mf_meta_op mf_meta_reshape_ops[] = {
     {"expand", "self size implicit", expand},
     {"expand_as", "self other", expand_as, .flags = MF_META_DEVICE_OF_SELF},
     {"flatten", "self start_dim end_dim", flatten},
+    {"lift_fresh", "self", itself},
     {"permute", "self dims", permute},
     {"reshape", "self shape", reshape},
     {"squeeze", "self dim", squeeze},

@@ -95,6 +95,26 @@ mf_status mf_meta_apply_as_strided(mf_meta_call *call, mf_fake_tensor *view, con
     return MF_OK;
 }
 
+mf_status mf_meta_apply_unfold(mf_meta_call *call, mf_fake_tensor *view, const mf_value *args) {
+    int dim;
+    MF_TRY(mf_meta_wrap_dim(call, args[0].integer.value, view->rank, &dim));
+    mf_size size = mf_meta_size_at(view, dim);
+    mf_size window = args[1].integer, step = args[2].integer;
+    MF_TRY(mf_meta_expect_at_least(call, "size", window, 0));
+    MF_TRY(mf_meta_expect_at_least(call, "step", step, 1));
+    if (!mf_require(mf_le(window, size)))
+        return mf_meta_invalid(call, "a window of %s does not fit in size %s at dim %d",
+                               mf_meta_size_text(call, window), mf_meta_size_text(call, size), dim);
+    MF_TRY(mf_meta_check_rank(call, view->rank + 1));
+    mf_size stride = view->rank ? view->strides[dim] : mf_int(1);
+    if (view->rank) {
+        view->sizes[dim] = mf_size_add(mf_size_div(mf_size_sub(size, window), step), mf_int(1));
+        view->strides[dim] = mf_size_mul(stride, step);
+    }
+    mf_meta_insert_dim(view, view->rank, window, stride);
+    return MF_OK;
+}
+
 static mf_status return_view(mf_meta_call *call, mf_meta_view_op *apply_view) {
     mf_fake_tensor *result = mf_meta_alias(call, mf_meta_tensor(call, 0));
     MF_TRY(apply_view(call, result, &call->args[1]));
@@ -134,24 +154,7 @@ static mf_status narrow(mf_meta_call *call) {
 }
 
 static mf_status unfold(mf_meta_call *call) {
-    mf_fake_tensor *result = mf_meta_alias(call, mf_meta_tensor(call, 0));
-    int dim;
-    MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), result->rank, &dim));
-    mf_size size = mf_meta_size_at(result, dim);
-    mf_size window = mf_meta_size(call, 2), step = mf_meta_size(call, 3);
-    MF_TRY(mf_meta_expect_at_least(call, "size", window, 0));
-    MF_TRY(mf_meta_expect_at_least(call, "step", step, 1));
-    if (!mf_require(mf_le(window, size)))
-        return mf_meta_invalid(call, "a window of %s does not fit in size %s at dim %d",
-                               mf_meta_size_text(call, window), mf_meta_size_text(call, size), dim);
-    MF_TRY(mf_meta_check_rank(call, result->rank + 1));
-    mf_size stride = result->rank ? result->strides[dim] : mf_int(1);
-    if (result->rank) {
-        result->sizes[dim] = mf_size_add(mf_size_div(mf_size_sub(size, window), step), mf_int(1));
-        result->strides[dim] = mf_size_mul(stride, step);
-    }
-    mf_meta_insert_dim(result, result->rank, window, stride);
-    return mf_meta_return(call, result);
+    return return_view(call, mf_meta_apply_unfold);
 }
 
 static mf_value piece(mf_meta_call *call, int dim, mf_size start, mf_size length) {

@@ -18,4 +18,4 @@ mf_fake_tensor *mf_meta_reshape(mf_meta_call *call, const mf_fake_tensor *tensor
 // after `self`, which it checks.
 typedef mf_status mf_meta_view_op(mf_meta_call *call, mf_fake_tensor *view, const mf_value *args);
 mf_meta_view_op mf_meta_apply_select, mf_meta_apply_slice, mf_meta_apply_diagonal,
-    mf_meta_apply_as_strided;
+    mf_meta_apply_as_strided, mf_meta_apply_unfold;

@@ -147,6 +147,26 @@ mf_status mf_real_as_strided(mf_frame *frame, const mf_tensor *tensor, const mf_
     return MF_OK;
 }
 
+mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args, mf_tensor *view) {
+    int64_t window = mf_real_int(&args[1]), step = mf_real_int(&args[2]);
+    int dim;
+    MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&args[0]), tensor->rank, &dim));
+    int64_t size = mf_real_size(tensor, dim);
+    MF_REAL_CHECK(frame, window >= 0 && window <= size,
+                  "a window of %" PRId64 " does not fit in dim %d of size %" PRId64, window, dim,
+                  size);
+    MF_REAL_CHECK(frame, step > 0, "the step must be positive, not %" PRId64, step);
+    MF_TRY(mf_real_check_rank_limit(frame, tensor->rank + 1));
+    *view = mf_real_unsqueezed(tensor, tensor->rank);
+    view->sizes[tensor->rank] = window;
+    if (tensor->rank > 0) {
+        view->strides[tensor->rank] = tensor->strides[dim];
+        view->sizes[dim] = mf_real_size_add((size - window) / step, 1);
+        view->strides[dim] = mf_real_size_mul(tensor->strides[dim], step);
+    }
+    return MF_OK;
+}
+
 mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                          mf_tensor *view) {
     int added = shape.rank - tensor->rank;

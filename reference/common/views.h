@@ -21,7 +21,7 @@ mf_tensor mf_real_at_least_1d(const mf_tensor *tensor);
 // The real (0) or imaginary (1) parts of a complex tensor.
 mf_tensor mf_real_component(const mf_tensor *tensor, int part);
 
-// The next four model the ops of these names, with their checks. Here `args` points to dim and
+// The next five model the ops of these names, with their checks. Here `args` points to dim and
 // index.
 mf_status mf_real_select(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                          mf_tensor *view);
@@ -34,6 +34,8 @@ mf_status mf_real_diagonal(mf_frame *frame, const mf_tensor *tensor, const mf_va
 // `args` points to size, stride and storage_offset. The checks are those of setStrided.
 mf_status mf_real_as_strided(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                              mf_tensor *view);
+// `args` points to dimension, size and step.
+mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args, mf_tensor *view);
 // Models at::inferExpandGeometry. A size of -1 keeps the tensor's size.
 mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                          mf_tensor *view);

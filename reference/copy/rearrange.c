@@ -29,6 +29,12 @@ static mf_status flip(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+static mf_status rev(mf_frame *frame) {
+    for (int i = 0; i < frame->args[1].count; i++)
+        MF_REAL_CHECK(frame, mf_real_int(&frame->args[1].items[i]) >= 0, "`dims` must count from the front");
+    return flip(frame);
+}
+
 static mf_status repeat(mf_frame *frame) {
     mf_tensor *result, self = *frame->args[0].tensor;
     mf_real_shape shape;
@@ -111,6 +117,7 @@ const mf_real_row mf_real_rearrange_rows[] = {
     {"constant_pad_nd", constant_pad_nd},
     {"flip", flip},
     {"repeat", repeat},
+    {"rev", rev},
     {"tril", tril},
     {"triu", triu},
     {NULL},

@@ -76,6 +76,51 @@ static mf_status randint_like(mf_frame *frame) {
                                  mf_real_int(&bounds[has_low]));
 }
 
+// The arguments are high and size, or low, high and size. Inductor's op has a seed for a dtype,
+// and ignores it.
+static mf_status randint(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    bool has_low = args[1].kind == MF_VALUE_INT, has_seed = has_low && args[3].kind == MF_VALUE_TENSOR;
+    mf_real_shape shape;
+    mf_tensor *result;
+    MF_TRY(mf_real_read_shape(frame, &args[1 + has_low], &shape));
+    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, has_seed ? MF_I64 : MF_F32), shape, &result));
+    MF_TRY(mf_real_draw_integers(frame, result, has_low ? mf_real_int(&args[0]) : 0, mf_real_int(&args[has_low])));
+    return mf_real_return(frame, result);
+}
+
+// The second argument orders the dims in memory, with the outermost first.
+static mf_status empty_permuted(mf_frame *frame) {
+    const mf_value *order = &frame->args[1];
+    mf_real_shape shape;
+    mf_real_dims distinct;
+    MF_TRY(mf_real_read_shape(frame, &frame->args[0], &shape));
+    MF_REAL_CHECK(frame, order->count == shape.rank, "%d dims cannot order %d sizes", order->count, shape.rank);
+    MF_TRY(mf_real_read_dims(frame, order, shape.rank, &distinct));
+    mf_tensor layout = mf_real_describe(mf_real_requested_dtype(frame, MF_F32), &shape), *result;
+    int64_t stride = 1;
+    for (int i = shape.rank - 1; i >= 0; i--) {
+        int64_t dim = mf_real_int(&order->items[i]);
+        MF_REAL_CHECK(frame, dim >= 0, "`physical_layout` takes no negative dim");
+        layout.strides[dim] = stride;
+        stride = mf_real_size_mul(stride, mf_max(shape.sizes[dim], 1));
+    }
+    MF_TRY(mf_real_allocate(frame, &layout, &result));
+    return mf_real_return(frame, result);
+}
+
+static mf_status eye(mf_frame *frame) {
+    const mf_value *args = frame->args;
+    mf_real_shape shape = {2, {mf_real_int(args), mf_real_int(&args[args[1].kind == MF_VALUE_INT])}};
+    mf_dtype dtype = mf_real_requested_dtype(frame, MF_F32);
+    mf_tensor *result;
+    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));
+    MF_TRY(mf_real_new(frame, dtype, shape, &result));
+    for (int64_t i = 0; i < mf_min(shape.sizes[0], shape.sizes[1]); i++)
+        mf_real_store(result, i * (shape.sizes[1] + 1), mf_scalar_int(1));
+    return mf_real_return(frame, result);
+}
+
 static mf_status empty_strided(mf_frame *frame) {
     const mf_tensor *self = mf_real_tensor_or_null(&frame->args[0]);
     const mf_value *sizes = &frame->args[self != NULL], *strides = sizes + 1;
@@ -123,85 +168,15 @@ static mf_status randperm(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-typedef struct range {
-    mf_scalar start, end, step;
-} range;
-
-static mf_status convert_range(mf_frame *frame, mf_dtype dtype, range *r) {
-    MF_TRY(mf_real_checked_convert(frame, r->start, dtype, &r->start));
-    MF_TRY(mf_real_checked_convert(frame, r->end, dtype, &r->end));
-    return mf_real_checked_convert(frame, r->step, dtype, &r->step);
-}
-
-// Models ATen's compute_arange_size.
-static mf_status range_length(mf_frame *frame, range r, bool counts_exactly, int64_t *length) {
-    range real = r;
-    MF_TRY(convert_range(frame, MF_F64, &real));
-    double start = real.start.real, end = real.end.real, step = real.step.real;
-    MF_REAL_CHECK(frame,
-                  isfinite(start) && isfinite(end) &&
-                      ((step > 0 && end >= start) || (step < 0 && end <= start)),
-                  "a step of %g does not lead from %g to %g", step, start, end);
-    double count = ceil((end - start) / step);
-    if (counts_exactly) {
-        long double span = (long double)r.end.integer - (long double)r.start.integer;
-        count = (double)ceill(span / (long double)r.step.integer);
-    }
-    MF_REAL_CHECK(frame, count >= 0 && count < 0x1p63, "the number of elements overflows");
-    *length = (int64_t)count;
-    return MF_OK;
-}
-
-static mf_status arange(mf_frame *frame) {
-    int given = 0;
-    bool all_integral = true;
-    mf_scalar numbers[3];
-    for (; given < 3 && mf_value_is_number(&frame->args[given]); given++) {
-        numbers[given] = mf_value_to_scalar(&frame->args[given]);
-        all_integral &= numbers[given].category <= MF_INTEGER;
-    }
-    range r = {given > 1 ? numbers[0] : mf_scalar_int(0),
-               mf_value_to_scalar(&frame->args[given > 1]),
-               given > 2 ? numbers[2] : mf_scalar_int(1)};
-    mf_dtype dtype = mf_real_requested_dtype(frame, all_integral ? MF_I64 : MF_F32);
-    MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_REALS));
-    int64_t length;
-    mf_tensor *result;
-    MF_TRY(range_length(frame, r, all_integral && dtype == MF_I64, &length));
-    mf_dtype wide = mf_real_is_integral(dtype) ? MF_I64 : MF_F64;
-    if (wide == MF_F64)
-        r.end = r.start; // the values follow from the start and the step alone
-    MF_TRY(convert_range(frame, mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : wide, &r));
-    MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {length}}, &result));
-    for (int64_t i = 0; i < length; i++) {
-        mf_scalar steps = mf_convert(wide, mf_scalar_int(i));
-        mf_real_store(result, i, mf_real_plus(r.start, mf_real_times(steps, r.step)));
-    }
-    return mf_real_return(frame, result);
-}
-
-static mf_status iota(mf_frame *frame) {
-    const mf_value *args = frame->args;
-    int64_t start = mf_real_int(&args[1]), step = mf_real_int(&args[2]);
-    mf_tensor *result;
-    MF_TRY(mf_real_check_dtype(frame, args[3].dtype, MF_SET_INTS));
-    MF_REAL_CHECK(frame, step != 0, "`step` must not be 0");
-    MF_REAL_CHECK(frame, !args[5].boolean, "integers cannot require a gradient");
-    MF_TRY(mf_real_new(frame, args[3].dtype, (mf_real_shape){1, {mf_real_int(&args[0])}}, &result));
-    for (int64_t i = 0; i < result->sizes[0]; i++)
-        mf_real_store(result, i,
-                      mf_scalar_int(mf_real_wrapping_add(start, mf_real_wrapping_mul(i, step))));
-    return mf_real_return(frame, result);
-}
-
 const mf_real_row mf_real_factory_rows[] = {
-    {"arange", arange},
     {"empty", zeros},
     {"empty_like", zeros},
+    {"empty_permuted", empty_permuted},
     {"empty_strided", empty_strided},
+    {"eye", eye},
     {"full", full},
     {"full_like", full},
-    {"iota", iota},
+    {"inductor_randint", randint},
     {"new_empty", zeros, MF_REAL_METADATA_ONLY},
     {"new_empty_strided", empty_strided, MF_REAL_METADATA_ONLY},
     {"new_full", full, MF_REAL_METADATA_ONLY},
@@ -211,6 +186,7 @@ const mf_real_row mf_real_factory_rows[] = {
     {"ones_like", ones},
     {"rand", uniform},
     {"rand_like", uniform},
+    {"randint", randint},
     {"randint_like", randint_like},
     {"randn", normal},
     {"randn_like", normal},

@@ -92,11 +92,17 @@ static mf_status gather(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// Returns a contiguous copy of `self`, and makes `a->self` that copy.
-static mf_status return_copy(mf_frame *frame, dim_arguments *a) {
+// Returns `self` for an in-place call and otherwise a contiguous copy, and makes `a->self` that.
+static mf_status return_destination(mf_frame *frame, dim_arguments *a) {
     const mf_tensor *self = frame->args[0].tensor;
-    mf_tensor *result;
-    MF_TRY(mf_real_clone(frame, self, self->dtype, MF_CONTIGUOUS_FORMAT, &result));
+    mf_tensor *result = mf_real_destination(frame);
+    if (!result)
+        MF_TRY(mf_real_clone(frame, self, self->dtype, MF_CONTIGUOUS_FORMAT, &result));
+    MF_TRY(mf_real_check_no_internal_overlap(frame, result));
+    for (const mf_value *read = &frame->args[2]; read <= &frame->args[3]; read++) {
+        if (read->kind == MF_VALUE_TENSOR)
+            MF_TRY(mf_real_check_no_overlap(frame, result, read->tensor));
+    }
     a->self = mf_real_at_least_1d(result);
     return mf_real_return(frame, result);
 }
@@ -109,7 +115,7 @@ static mf_status prepare_scatter(mf_frame *frame, dim_arguments *a, mf_tensor *s
         if (!mf_real_is_empty(&a->index))
             MF_TRY(check_index_shape(frame, &a->index, source, -1));
     }
-    return return_copy(frame, a);
+    return return_destination(frame, a);
 }
 
 static mf_status scatter_with(mf_frame *frame, combiner *combine) {
@@ -169,14 +175,15 @@ static mf_status scatter_reduce(mf_frame *frame) {
         return MF_OK;
     MF_TRY(mf_real_new(frame, MF_I64, mf_real_shape_of(&a.self), &counts));
     mf_real_fill(counts, mf_scalar_int(frame->args[5].boolean));
-    mf_tensor base = with_zero_stride(&a.self, a.dim);
-    MF_REAL_EACH(at, &a.index, &base, &source) {
+    mf_tensor base = with_zero_stride(&a.self, a.dim), tallies = with_zero_stride(counts, a.dim);
+    MF_REAL_EACH(at, &a.index, &base, &source, &tallies) {
         int64_t offset;
         MF_TRY(indexed_offset(frame, at, &a.self, a.dim, &offset));
-        int64_t count = mf_real_load(counts, offset).integer;
+        int64_t tally = at->offsets[3] + mf_real_get(at, 0).integer * counts->strides[a.dim];
+        int64_t count = mf_real_load(counts, tally).integer;
         combiner *combine = count ? r->combine : replace;
         mf_real_store(&a.self, offset, combine(mf_real_load(&a.self, offset), mf_real_get(at, 2)));
-        mf_real_store(counts, offset, mf_scalar_int(count + 1));
+        mf_real_store(counts, tally, mf_scalar_int(count + 1));
     }
     MF_REAL_EACH(at, &a.self, counts) {
         if (r->averages && mf_real_get(at, 1).integer > 1)
@@ -239,7 +246,7 @@ static mf_status index_select(mf_frame *frame) {
 static mf_status prepare_index_update(mf_frame *frame, dim_arguments *a, mf_tensor *source) {
     const mf_tensor *index = frame->args[2].tensor;
     *source = mf_real_at_least_1d(frame->args[3].tensor);
-    MF_TRY(return_copy(frame, a));
+    MF_TRY(return_destination(frame, a));
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), a->self.rank, &a->dim));
     MF_TRY(check_vector(frame, index));
     MF_TRY(mf_real_check_same_dtype(frame, &a->self, source));
@@ -277,10 +284,38 @@ static mf_status index_add(mf_frame *frame) {
     return scatter_into(frame, &a.self, scaled, a.dim, &a.index, mf_real_plus);
 }
 
+// A negative index counts from the end, and a new result has the layout of `self`.
+static mf_status index_fill(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor, *index = frame->args[2].tensor;
+    mf_tensor *result = mf_real_destination(frame);
+    mf_scalar value;
+    int dim;
+    MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), self->rank, &dim));
+    MF_TRY(check_vector(frame, index));
+    MF_REAL_CHECK(frame, index->dtype == MF_I64, "`index` must be i64, not i32");
+    MF_REAL_CHECK(frame, mf_real_is_complex(self->dtype) || !mf_real_is_complex(mf_real_dtype_of(&frame->args[3])),
+                  "a complex value cannot fill a real tensor");
+    MF_TRY(mf_real_read_fill_value(frame, &frame->args[3], self->dtype, &value));
+    if (!result)
+        MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
+    MF_TRY(mf_real_check_no_overlap(frame, result, index));
+    mf_tensor out = mf_real_at_least_1d(result), slice = mf_real_narrowed(&out, dim, 0, 1);
+    int64_t size = out.sizes[dim];
+    for (int64_t i = 0; i < mf_real_numel(index) && !mf_real_is_empty(&slice); i++) {
+        int64_t position = mf_real_item(index, i).integer;
+        position += position < 0 && position >= -size ? size : 0;
+        MF_TRY(mf_real_check_index(frame, position, dim, size));
+        slice = mf_real_narrowed(&out, dim, position, 1);
+        mf_real_fill(&slice, value);
+    }
+    return mf_real_return(frame, result);
+}
+
 const mf_real_row mf_real_gather_rows[] = {
     {"gather", gather},
     {"index_add", index_add},
     {"index_copy", index_copy},
+    {"index_fill", index_fill},
     {"index_select", index_select},
     {"scatter", scatter},
     {"scatter_add", scatter_add},

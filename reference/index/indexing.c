@@ -268,15 +268,24 @@ static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf
     return MF_OK;
 }
 
-static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, const mf_tensor *mask,
+static mf_status clamp_indices(mf_frame *frame, const mf_tensor *self, mf_value *indices) {
+    *indices = mf_value_clone(frame->arena, &frame->args[2]);
+    for (int d = 0; d < indices->count; d++) {
+        if (indices->items[d].kind == MF_VALUE_TENSOR)
+            MF_TRY(clamp_index(frame, self, d, &indices->items[d]));
+    }
+    return MF_OK;
+}
+
+static mf_status keep_under_mask(mf_frame *frame, const mf_tensor *values, mf_scalar otherwise,
                                  mf_tensor **kept) {
+    const mf_tensor *mask = frame->args[1].tensor;
     MF_TRY(mf_real_check_dtype(frame, mask->dtype, MF_REAL_STANDARD));
     mf_real_shape shape = mf_real_shape_of(values);
     MF_TRY(mf_real_broadcast(frame, &shape, mask));
     MF_TRY(mf_real_new(frame, values->dtype, shape, kept));
     MF_REAL_EACH(at, *kept, values, mask) {
-        if (mf_scalar_to_bool(mf_real_get(at, 2)))
-            mf_real_put(at, 0, mf_real_get(at, 1));
+        mf_real_put(at, 0, mf_scalar_to_bool(mf_real_get(at, 2)) ? mf_real_get(at, 1) : otherwise);
     }
     return MF_OK;
 }
@@ -289,19 +298,44 @@ static mf_status masked_index_put_accumulate(mf_frame *frame) {
     MF_TRY(mf_real_clone(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
     if (mf_real_is_empty(self))
         return mf_real_return(frame, result);
-    mf_value indices = mf_value_clone(frame->arena, &frame->args[2]);
-    for (int d = 0; d < indices.count; d++) {
-        if (indices.items[d].kind == MF_VALUE_TENSOR)
-            MF_TRY(clamp_index(frame, self, d, &indices.items[d]));
-    }
-    MF_TRY(keep_under_mask(frame, frame->args[3].tensor, frame->args[1].tensor, &values));
+    mf_value indices;
+    MF_TRY(clamp_indices(frame, self, &indices));
+    MF_TRY(keep_under_mask(frame, frame->args[3].tensor, mf_scalar_int(0), &values));
     MF_TRY(index_put_into(frame, result, &indices, values, true));
+    return mf_real_return(frame, result);
+}
+
+// An empty `self` is replaced by one full of `fill`, with an element in each indexed dim and none
+// in the dims past the list. The mask is then not looked at.
+static mf_status masked_index(mf_frame *frame) {
+    const mf_value *list = &frame->args[2];
+    mf_value args[] = {frame->args[0], *list};
+    mf_scalar fill = mf_value_to_scalar(&frame->args[3]);
+    mf_real_shape shape = mf_real_shape_of(args[0].tensor);
+    bool is_empty = mf_real_is_empty(args[0].tensor);
+    mf_tensor *result;
+    if (is_empty) {
+        for (int d = 0; d < shape.rank; d++)
+            shape.sizes[d] = d < list->count ? mf_max(shape.sizes[d], list->items[d].kind == MF_VALUE_TENSOR) : 0;
+        MF_TRY(mf_real_new(frame, args[0].tensor->dtype, shape, &args[0].tensor));
+        MF_TRY(mf_real_checked_fill(frame, args[0].tensor, fill));
+    }
+    MF_TRY(clamp_indices(frame, args[0].tensor, &args[1]));
+    MF_TRY(mf_redispatch(frame, "aten.index.Tensor", args, MF_COUNT(args), frame->results));
+    const mf_tensor *selected = frame->results[0].tensor;
+    if (is_empty) {
+        MF_TRY(mf_real_clone(frame, selected, selected->dtype, MF_CONTIGUOUS_FORMAT, &result));
+    } else {
+        MF_TRY(mf_real_checked_convert(frame, fill, selected->dtype, &fill));
+        MF_TRY(keep_under_mask(frame, selected, fill, &result));
+    }
     return mf_real_return(frame, result);
 }
 
 const mf_real_row mf_real_indexing_rows[] = {
     {"_unsafe_index", unsafe_index},
     {"_unsafe_index_put", index_put},
+    {"_unsafe_masked_index", masked_index},
     {"_unsafe_masked_index_put_accumulate", masked_index_put_accumulate},
     {"index", index_tensor},
     {"index_put", index_put},

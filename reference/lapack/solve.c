@@ -171,11 +171,105 @@ static mf_status solve_triangular(mf_frame *frame) {
     return mf_real_return_matrices(frame, 0, x.tensor, a->dtype);
 }
 
+// Checks that the pivots name rows of `lu`, counting from 1, and copies them.
+static mf_status read_pivots(mf_frame *frame, const mf_tensor *lu, const mf_tensor *given, mf_tensor **pivots) {
+    int64_t rows = lu->sizes[lu->rank - 2];
+    mf_real_shape shape = mf_real_batch_of(lu, 1, mf_min(rows, lu->sizes[lu->rank - 1]), 0);
+    MF_TRY(mf_real_check_dtype(frame, given->dtype, MF_DTYPE_BIT(MF_I32)));
+    MF_TRY(mf_real_check_shape(frame, "pivots", given, &shape));
+    MF_REAL_EACH(at, given) {
+        int64_t pivot = mf_real_get(at, 0).integer;
+        MF_REAL_CHECK_CONTENTS(frame, pivot >= 1 && pivot <= rows, "pivot %" PRId64 " is no row", pivot);
+    }
+    return mf_real_clone(frame, given, MF_I32, MF_CONTIGUOUS_FORMAT, pivots);
+}
+
+// X A = B is solved as its transpose. The factors of the adjoint's transpose are the conjugates.
+static mf_status solve_from_factors(mf_frame *frame) {
+    const mf_tensor *lu = frame->args[0].tensor, *b = frame->args[2].tensor;
+    bool is_left = frame->args[3].boolean, is_adjoint = frame->args[4].boolean;
+    factors f;
+    mf_real_shape shape;
+    mf_real_matrices x;
+    mf_tensor rhs, *result;
+    MF_TRY(mf_real_check_dtype(frame, lu->dtype, MF_REAL_ALL_INEXACT));
+    MF_REAL_CHECK(frame, lu->rank >= 2 && lu->sizes[lu->rank - 2] == lu->sizes[lu->rank - 1], "`LU` must hold square matrices");
+    MF_TRY(mf_real_check_same_dtype(frame, lu, b));
+    MF_TRY(solution_shape(frame, lu, b, is_left, &shape));
+    MF_TRY(mf_real_expand(frame, b, shape, &rhs));
+    if (!mf_real_is_empty(&rhs))
+        MF_TRY(mf_real_check_dtype(frame, lu->dtype, MF_REAL_LAPACK_DTYPES));
+    MF_TRY(read_pivots(frame, lu, frame->args[1].tensor, &f.pivots));
+    MF_TRY(mf_real_load_matrices(frame, lu, mf_real_shape_of(lu), &f.lu));
+    MF_TRY(mf_real_new(frame, MF_I32, mf_real_batch_of(lu, 0, 0, 0), &f.info));
+    MF_REAL_EACH(at, f.lu.tensor) {
+        if (is_adjoint)
+            mf_real_put(at, 0, mf_real_from_complex(conj(mf_real_to_complex(mf_real_get(at, 0)))));
+    }
+    if (!is_left)
+        rhs = transposed(&rhs);
+    MF_TRY(mf_real_load_matrices(frame, &rhs, mf_real_shape_of(&rhs), &x));
+    lu_solve(&f, &x, is_left == is_adjoint);
+    if (is_left)
+        return mf_real_return_matrices(frame, 0, x.tensor, lu->dtype);
+    rhs = transposed(x.tensor);
+    MF_TRY(mf_real_clone(frame, &rhs, lu->dtype, MF_CONTIGUOUS_FORMAT, &result));
+    return mf_real_return(frame, result);
+}
+
+// Swapping columns of the identity as the pivots swapped rows gives P, with A = P L U.
+static mf_status unpack_pivots(mf_frame *frame, const mf_tensor *lu) {
+    mf_tensor *pivots, *p;
+    int64_t rows = lu->sizes[lu->rank - 2];
+    MF_TRY(read_pivots(frame, lu, frame->args[1].tensor, &pivots));
+    MF_TRY(mf_real_return_new(frame, 0, lu->dtype, mf_real_batch_of(lu, 2, rows, rows), &p));
+    mf_real_fill_identities(p);
+    MF_REAL_EACH(at, pivots) {
+        int64_t step = at->index[pivots->rank - 1], other = mf_real_get(at, 0).integer - 1;
+        int64_t first_row = at->position / pivots->sizes[pivots->rank - 1] * rows;
+        for (int64_t row = first_row; row < first_row + rows; row++) {
+            mf_scalar kept = mf_real_load(p, row * rows + step);
+            mf_real_store(p, row * rows + step, mf_real_load(p, row * rows + other));
+            mf_real_store(p, row * rows + other, kept);
+        }
+    }
+    return MF_OK;
+}
+
+// L has ones on its diagonal.
+static mf_status unpack_triangle(mf_frame *frame, const mf_tensor *lu, bool is_upper) {
+    int rows = lu->rank - 2, columns = rows + 1;
+    mf_tensor part = mf_real_narrowed(lu, is_upper ? rows : columns, 0, mf_min(lu->sizes[rows], lu->sizes[columns]));
+    mf_tensor *result;
+    MF_TRY(mf_real_return_new(frame, 1 + is_upper, lu->dtype, mf_real_shape_of(&part), &result));
+    MF_REAL_EACH(at, result, &part) {
+        if (is_upper == (at->index[rows] <= at->index[columns]))
+            mf_real_put(at, 0, mf_real_get(at, 1));
+        else if (at->index[rows] == at->index[columns])
+            mf_real_put(at, 0, mf_scalar_int(1));
+    }
+    return MF_OK;
+}
+
+// A result that is not asked for has shape [0].
+static mf_status lu_unpack(mf_frame *frame) {
+    const mf_tensor *lu = frame->args[0].tensor;
+    mf_tensor *unwanted;
+    MF_REAL_CHECK(frame, lu->rank >= 2, "`LU_data` must have rank 2 at least, not %d", lu->rank);
+    for (int i = 0; i < 3; i++)
+        MF_TRY(mf_real_return_new(frame, i, lu->dtype, (mf_real_shape){1}, &unwanted));
+    for (int is_upper = 0; is_upper <= 1 && frame->args[2].boolean; is_upper++)
+        MF_TRY(unpack_triangle(frame, lu, is_upper));
+    return frame->args[3].boolean ? unpack_pivots(frame, lu) : MF_OK;
+}
+
 const mf_real_row mf_real_solve_rows[] = {
     {"_linalg_det", det},
     {"_linalg_solve_ex", solve},
     {"linalg_inv_ex", inv},
     {"linalg_lu_factor_ex", lu_factor},
+    {"linalg_lu_solve", solve_from_factors},
     {"linalg_solve_triangular", solve_triangular},
+    {"lu_unpack", lu_unpack},
     {NULL},
 };

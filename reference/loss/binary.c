@@ -84,6 +84,7 @@ static mf_status cross_entropy_with_logits(mf_frame *frame) {
         MF_TRY(mf_real_add(frame, mf_value_tensor(scale), one, &scale));
         MF_TRY(apply_weight(frame, logs[0].tensor, mf_value_tensor(scale)));
     }
+    MF_TRY(mf_real_new_like(frame, args[1].tensor, args[1].tensor->dtype, MF_PRESERVE_FORMAT, &losses));
     MF_TRY(mf_real_sub(frame, one, args[1], &losses));
     MF_TRY(apply_weight(frame, losses, args[0]));
     MF_TRY(mf_real_sub(frame, mf_value_tensor(losses), logs[0], &losses));

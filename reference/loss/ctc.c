@@ -28,7 +28,8 @@ static mf_status read_lengths(mf_frame *frame, const mf_value *given, int64_t co
     return MF_OK;
 }
 
-// Finds each sample's targets, and returns whether all lengths fit their tensors.
+// Finds each sample's targets, and returns whether all lengths fit their tensors. In a vector,
+// eager counts a sample's start without the stride.
 static bool locate_targets(batch *b) {
     const mf_tensor *targets = b->targets;
     bool is_padded = targets->rank == 2;
@@ -39,8 +40,8 @@ static bool locate_targets(batch *b) {
         if (b->steps[i] < 0 || b->steps[i] > b->log_probs->sizes[0] || b->lengths[i] < 0 ||
             b->lengths[i] > room)
             return false;
-        int64_t first = is_padded ? i : targets->sizes[0] - room;
-        b->starts[i] = mf_real_wrapping_add(targets->offset, mf_real_wrapping_mul(first, targets->strides[0]));
+        int64_t first = is_padded ? mf_real_wrapping_mul(i, targets->strides[0]) : targets->sizes[0] - room;
+        b->starts[i] = mf_real_wrapping_add(targets->offset, first);
         b->longest = mf_max(b->longest, b->lengths[i]);
         room -= is_padded ? 0 : b->lengths[i];
     }
@@ -61,17 +62,20 @@ static mf_status read_batch(mf_frame *frame, const mf_value *args, int64_t blank
     return mf_real_scratch(frame, b->count, sizeof *b->starts, &b->starts);
 }
 
+static int64_t label_offset(const batch *b, int64_t sample, int64_t state) {
+    return b->starts[sample] + state / 2 * b->targets->strides[b->targets->rank - 1];
+}
+
 static int64_t label_of(const batch *b, int64_t sample, int64_t state) {
-    if (state % 2 == 0)
-        return b->blank;
-    int64_t stride = b->targets->strides[b->targets->rank - 1];
-    return mf_real_load(b->targets, b->starts[sample] + state / 2 * stride).integer;
+    return state % 2 ? mf_real_load(b->targets, label_offset(b, sample, state)).integer : b->blank;
 }
 
 static bool has_labels_in_range(const batch *b) {
+    int64_t stored = b->targets->storage->nbytes / mf_dtypes[b->targets->dtype].size;
     for (int64_t i = 0; i < b->count; i++) {
         for (int64_t state = 0; state <= 2 * b->lengths[i]; state++) {
-            if (label_of(b, i, state) < 0 || label_of(b, i, state) >= b->log_probs->sizes[2])
+            bool is_inside = state % 2 == 0 || label_offset(b, i, state) < stored;
+            if (!is_inside || label_of(b, i, state) < 0 || label_of(b, i, state) >= b->log_probs->sizes[2])
                 return false;
         }
     }
@@ -153,7 +157,11 @@ static void write_step(const batch *b, int64_t step, int64_t sample, const doubl
         row[label] = -INFINITY;
     for (int64_t state = 0; state <= 2 * b->lengths[sample]; state++) {
         int64_t label = label_of(b, sample, state);
-        row[label] = log_add(row[label], alpha[state] + beta[state]);
+        // On the last step, eager lets a last label that is the blank replace the blank after it.
+        bool is_replaced = step == b->steps[sample] - 1 && state > 0 &&
+                           state == 2 * b->lengths[sample] && label_of(b, sample, state - 1) == label;
+        if (!is_replaced)
+            row[label] = log_add(row[label], alpha[state] + beta[state]);
     }
     for (int64_t label = 0; label < classes; label++) {
         double own = log_prob(b, step, sample, label);

@@ -102,7 +102,7 @@ static double slope(double difference, double distance, double order) {
     double sign = (difference > 0) - (difference < 0);
     if (order == 0 || order == 1)
         return order * sign;
-    if (isinf(order))
+    if (order == INFINITY)
         return fabs(difference) == distance ? sign : 0;
     if (distance == 0 || (difference == 0 && order < 1))
         return 0;
@@ -113,7 +113,8 @@ static void add_to(const mf_tensor *sums, int64_t offset, double term) {
     mf_real_store(sums, offset, mf_scalar_real(mf_real_load(sums, offset).real + term));
 }
 
-// The result is the gradient of `x1` for every batch that it is broadcast to.
+// The result is the gradient of `x1` for every batch that it is broadcast to, or zeros like `x1`
+// if there is nothing to add up.
 static mf_status cdist_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *distances = frame->args[4].tensor;
     const mf_tensor *a = frame->args[1].tensor, *b = frame->args[2].tensor;
@@ -122,10 +123,10 @@ static mf_status cdist_backward(mf_frame *frame) {
     batches.sizes[b->rank - 2] = batches.sizes[b->rank - 1] = 1;
     mf_real_shape shape = mf_real_shape_of(a);
     MF_TRY(mf_real_broadcast(frame, &shape, &batches));
-    MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
     int64_t others = b->sizes[b->rank - 2];
-    if (mf_real_is_empty(result) || others == 0)
-        return mf_real_return(frame, result);
+    if (mf_real_count(shape.rank, shape.sizes) == 0 || others == 0)
+        return mf_redispatch(frame, "aten.zeros_like.default", &frame->args[1], 1, frame->results);
+    MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
     MF_TRY(mf_real_check_dtype(frame, a->dtype, FULL_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_same_dtype(frame, a, grad));
@@ -159,10 +160,11 @@ static mf_status pdist_backward(mf_frame *frame) {
     MF_REAL_CHECK(frame, mf_real_is_contiguous(self) && mf_real_is_contiguous(distances),
                   "`self` and `pdist` must be contiguous");
     MF_TRY(mf_real_check_dtype(frame, self->dtype, FULL_FLOATS));
+    MF_REAL_CHECK(frame, self->rank >= 2, "points need rank 2, not %d", self->rank);
     MF_TRY(mf_real_new(frame, self->dtype, mf_real_shape_of(self), &result));
     if (order == 0 || mf_real_is_empty(grad) || mf_real_is_empty(self))
         return mf_real_return(frame, result);
-    MF_REAL_CHECK(frame, self->rank >= 2 && grad->rank >= 1, "an operand has too few dims");
+    MF_REAL_CHECK(frame, grad->rank >= 1, "`grad_output` must have a dim");
     MF_TRY(mf_real_check_same_dtype(frame, self, grad));
     MF_TRY(mf_real_check_same_dtype(frame, self, distances));
     int64_t count = self->sizes[0], width = self->sizes[1], pairs = count * (count - 1) / 2;

@@ -121,14 +121,14 @@ static mf_scalar huber_gradient(const mf_real_element *p) {
 }
 
 static mf_scalar smooth_gradient(const mf_real_element *p) {
-    mf_scalar difference = mf_convert(p->dtype, mf_real_plus(p->a, mf_real_negated(p->b)));
-    double x = mf_scalar_to_real(difference), beta = mf_scalar_to_real(p->d);
+    mf_scalar difference = mf_real_plus(p->a, mf_real_negated(p->b));
+    double x = mf_scalar_to_real(difference), beta = p->d.real;
     double slope = x <= -beta ? -1 : x >= beta ? 1 : x / beta;
     return mf_scalar_real(slope * mf_scalar_to_real(p->c));
 }
 
 static mf_status prepare_gradient(mf_frame *frame, mf_real_pointwise_call *call) {
-    return mf_real_set_constant(frame, call, 3, mf_real_compute_dtype(call->element.dtype));
+    return mf_real_set_constant(frame, call, 3, MF_F64);
 }
 
 // Runs `op` into a contiguous tensor like `self`, and multiplies that by `factor`, or for a mean by
@@ -151,7 +151,7 @@ static mf_status loss_gradient(mf_frame *frame, const mf_real_pointwise *op, dou
 }
 
 static mf_status mse_loss_backward(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 3, MF_REAL_SAME, MF_REAL_REALS, squared_error_gradient};
+    static const mf_real_pointwise op = {"", 3, MF_REAL_PROMOTE, MF_REAL_REALS, squared_error_gradient};
     return loss_gradient(frame, &op, 2);
 }
 

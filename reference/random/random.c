@@ -106,7 +106,7 @@ static mf_status uniform(mf_frame *frame) {
     return mf_real_draw_uniform(frame, out, frame->args[1].real, frame->args[2].real);
 }
 
-static mf_status normal_in_place(mf_frame *frame) {
+static mf_status normal_like_self(mf_frame *frame) {
     mf_tensor *out;
     MF_TRY(prepare_result(frame, &out));
     return mf_real_draw_normal(frame, out, frame->args[1].real, frame->args[2].real);
@@ -179,18 +179,36 @@ static mf_status normal(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status bernoulli(mf_frame *frame) {
-    const mf_tensor *probabilities = frame->args[0].tensor;
-    mf_tensor *result;
-    MF_TRY(mf_real_new(frame, probabilities->dtype, mf_real_shape_of(probabilities), &result));
-    if (!mf_real_is_empty(probabilities))
-        MF_TRY(mf_real_check_dtype(frame, probabilities->dtype, MF_SET_FLOATS));
-    MF_REAL_EACH(at, result, probabilities) {
+// Models `out.bernoulli_(p)`, for a number or a tensor.
+static mf_status draw_bernoulli(mf_frame *frame, const mf_tensor *out, const mf_value *p) {
+    mf_tensor *probabilities;
+    MF_REAL_CHECK(frame, p->kind == MF_VALUE_TENSOR || (p->real >= 0 && p->real <= 1),
+                  "%g is no probability", p->real);
+    if (mf_real_is_empty(out))
+        return MF_OK;
+    MF_TRY(mf_real_as_tensor(frame, p, &probabilities));
+    MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_ORDERED));
+    MF_TRY(mf_real_check_dtype(frame, probabilities->dtype, MF_SET_FLOATS));
+    MF_TRY(mf_real_check_no_internal_overlap(frame, out));
+    MF_TRY(mf_real_check_broadcasts_to(frame, probabilities, out));
+    MF_REAL_EACH(at, out, probabilities) {
         double probability = mf_real_get(at, 1).real;
         MF_REAL_CHECK_CONTENTS(frame, probability >= 0 && probability <= 1, "%g is no probability",
                                probability);
         mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < probability));
     }
+    return MF_OK;
+}
+
+// A new result has the layout of `self` only if `p` is a tensor.
+static mf_status bernoulli(mf_frame *frame) {
+    const mf_tensor *self = frame->args[0].tensor;
+    const mf_value *p = &frame->args[mf_schema_find(&frame->op->schema, "p") > 0];
+    bool keeps_layout = p != frame->args && p->kind == MF_VALUE_TENSOR;
+    mf_tensor *result = mf_real_destination(frame);
+    MF_TRY(result ? mf_real_resize(frame, result, mf_real_shape_of(self))
+                  : mf_real_new_like(frame, self, self->dtype, keeps_layout ? MF_PRESERVE_FORMAT : MF_CONTIGUOUS_FORMAT, &result));
+    MF_TRY(draw_bernoulli(frame, result, p));
     return mf_real_return(frame, result);
 }
 
@@ -210,11 +228,8 @@ static mf_status native_dropout(mf_frame *frame) {
         MF_TRY(mf_real_clone(frame, input, input->dtype, MF_PRESERVE_FORMAT, &output));
         return mf_real_return_pair(frame, output, mask);
     }
-    MF_REAL_CHECK(frame, keep_probability >= 0 && keep_probability <= 1, "%g is no probability",
-                  frame->args[1].real);
-    MF_REAL_EACH(at, mask) {
-        mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < keep_probability));
-    }
+    mf_value p = mf_value_float(keep_probability);
+    MF_TRY(draw_bernoulli(frame, mask, &p));
     MF_TRY(mf_real_mul(frame, frame->args[0], mf_value_tensor(mask), &output));
     mf_value scale = mf_value_float(keep_probability == 0 ? 0 : 1 / keep_probability);
     MF_TRY(mf_real_mul(frame, mf_value_tensor(output), scale, &output));
@@ -237,7 +252,8 @@ const mf_real_row mf_real_random_rows[] = {
     {"native_dropout", native_dropout},
     {"native_dropout_backward", native_dropout_backward},
     {"normal", normal},
-    {"normal_.default", normal_in_place},
+    {"normal_.default", normal_like_self},
+    {"normal_functional", normal_like_self},
     {"uniform", uniform},
     {NULL},
 };

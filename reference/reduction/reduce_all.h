@@ -17,7 +17,9 @@ static inline mf_real_vector_norm mf_real_vector_norm_start(double order) {
 }
 
 static inline void mf_real_vector_norm_add(mf_real_vector_norm *norm, double magnitude) {
-    if (!isinf(norm->order))
+    if (norm->order == 2) // the usual order, for which `pow` is slow
+        norm->total += magnitude * magnitude;
+    else if (!isinf(norm->order))
         norm->total += norm->order == 0 ? magnitude != 0 : pow(magnitude, norm->order);
     else if (isnan(magnitude) ||
              (norm->order > 0 ? magnitude > norm->total : magnitude < norm->total))

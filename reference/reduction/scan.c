@@ -1,4 +1,4 @@
-// cumsum and cumprod, whose dtype and shape follow ATen's meta_func_cum_ops.
+// cumsum and cumprod, whose dtype and shape follow ATen's meta_func_cum_ops, and cummax and cummin.
 #include "reference/families.h"
 #include "reference/reduction/slices.h"
 
@@ -37,7 +37,40 @@ static mf_status cumprod(mf_frame *frame) {
     return scan(frame, mf_real_times);
 }
 
+// Among equal elements the last wins, and so does the last NaN.
+static mf_status running_extreme(mf_frame *frame, bool wants_largest) {
+    const mf_tensor *self = frame->args[0].tensor;
+    int dim;
+    mf_tensor *values, *indices;
+    MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), self->rank, &dim));
+    MF_TRY(mf_real_clone(frame, self, self->dtype, MF_CONTIGUOUS_FORMAT, &values));
+    MF_TRY(mf_real_new(frame, MF_I64, mf_real_shape_of(self), &indices));
+    if (self->rank == 0 || mf_real_is_empty(self))
+        return mf_real_return_pair(frame, values, indices);
+    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_ORDERED));
+    MF_REAL_EACH(at, values, indices) {
+        if (at->index[dim] == 0)
+            continue;
+        int64_t before = at->offsets[0] - values->strides[dim];
+        mf_scalar x = mf_real_get(at, 0), best = mf_real_load(values, before);
+        bool stays = !mf_real_is_nan(x) && (mf_real_is_nan(best) || (wants_largest ? mf_real_less(x, best) : mf_real_less(best, x)));
+        mf_real_put(at, 0, stays ? best : x);
+        mf_real_put(at, 1, stays ? mf_real_load(indices, before) : mf_scalar_int(at->index[dim]));
+    }
+    return mf_real_return_pair(frame, values, indices);
+}
+
+static mf_status cummax(mf_frame *frame) {
+    return running_extreme(frame, true);
+}
+
+static mf_status cummin(mf_frame *frame) {
+    return running_extreme(frame, false);
+}
+
 const mf_real_row mf_real_scan_rows[] = {
+    {"cummax", cummax},
+    {"cummin", cummin},
     {"cumprod", cumprod},
     {"cumsum", cumsum},
     {NULL},

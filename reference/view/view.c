@@ -5,6 +5,10 @@ static mf_status alias(mf_frame *frame) {
     return mf_real_return_view(frame, frame->args[0].tensor);
 }
 
+static mf_status itself(mf_frame *frame) {
+    return mf_real_return(frame, frame->args[0].tensor);
+}
+
 static mf_status as_strided(mf_frame *frame) {
     mf_tensor view;
     MF_TRY(mf_real_as_strided(frame, frame->args[0].tensor, &frame->args[1], &view));
@@ -152,23 +156,8 @@ static mf_status unsqueeze(mf_frame *frame) {
 }
 
 static mf_status unfold(mf_frame *frame) {
-    const mf_tensor *self = frame->args[0].tensor;
-    int64_t window = mf_real_int(&frame->args[2]), step = mf_real_int(&frame->args[3]);
-    int dim;
-    MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), self->rank, &dim));
-    int64_t size = mf_real_size(self, dim);
-    MF_REAL_CHECK(frame, window >= 0 && window <= size,
-                  "a window of %" PRId64 " does not fit in dim %d of size %" PRId64, window, dim,
-                  size);
-    MF_REAL_CHECK(frame, step > 0, "the step must be positive, not %" PRId64, step);
-    MF_TRY(mf_real_check_rank_limit(frame, self->rank + 1));
-    mf_tensor result = mf_real_unsqueezed(self, self->rank);
-    result.sizes[self->rank] = window;
-    if (self->rank > 0) {
-        result.strides[self->rank] = self->strides[dim];
-        result.sizes[dim] = mf_real_size_add((size - window) / step, 1);
-        result.strides[dim] = mf_real_size_mul(self->strides[dim], step);
-    }
+    mf_tensor result;
+    MF_TRY(mf_real_unfolded(frame, frame->args[0].tensor, &frame->args[1], &result));
     return mf_real_return_view(frame, &result);
 }
 
@@ -181,6 +170,7 @@ const mf_real_row mf_real_view_rows[] = {
     {"expand", expand, MF_REAL_METADATA_ONLY},
     {"expand_as", expand_as, MF_REAL_METADATA_ONLY},
     {"flatten", flatten, MF_REAL_METADATA_ONLY},
+    {"lift_fresh", itself, MF_REAL_METADATA_ONLY},
     {"narrow", narrow, MF_REAL_METADATA_ONLY},
     {"permute", permute, MF_REAL_METADATA_ONLY},
     {"reshape", reshape, MF_REAL_METADATA_ONLY},

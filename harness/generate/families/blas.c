@@ -93,6 +93,34 @@ static void linear(mf_builder *b) {
     mf_state_result(b, 0, b->dtype, result);
 }
 
+// Puts row-major or column-major matrices whose leading stride is a multiple of 16 bytes.
+static void put_aligned(mf_builder *b, const char *name, mf_shape shape) {
+    mf_input *input = mf_put_input(b, name, b->dtype, shape);
+    int inner = shape.rank - 1 - mf_chance(b, 50), outer = 2 * shape.rank - 3 - inner;
+    int64_t unit = mf_break_rule(b) ? 1 : 16 / mf_dtypes[b->dtype].size;
+    int64_t leading = (shape.sizes[inner] / unit + 1) * unit;
+    input->strides[0] = leading * shape.sizes[outer];
+    input->strides[outer] = leading;
+    input->strides[inner] = 1;
+}
+
+static void grouped_product(mf_builder *b) {
+    mf_shape sizes = mf_pick_shape(b, 3, 3), groups = {1, {mf_pick_between(b, 0, 3)}};
+    mf_shape left = mf_shape_slice(sizes, 0, 2), right = mf_shape_slice(sizes, 1, 3);
+    bool cuts_left = mf_chance(b, 60), cuts_right = mf_chance(b, 40);
+    put_aligned(b, "self", cuts_left ? left : mf_shape_join(groups, left));
+    put_aligned(b, "mat2", cuts_right ? right : mf_shape_join(groups, right));
+    if (cuts_left || cuts_right) {
+        int64_t end = sizes.sizes[cuts_left && cuts_right ? 1 : cuts_left ? 0 : 2];
+        mf_value ends = mf_pick_offsets(b, MF_I32, groups.sizes[0], end, true);
+        b->c->inputs[ends.ref.index].strides[0] = 1 + mf_break_rule(b);
+        mf_put(b, "offs", ends);
+    }
+    if (mf_break_rule(b))
+        mf_put_tensor(b, "bias", b->dtype, mf_shape_slice(sizes, 2, 3));
+    mf_put_dtype(b, "out_dtype", MF_DTYPE_BIT(b->dtype), b->dtype);
+}
+
 const mf_generator mf_blas_generators[] = {
     {"addbmm", add_product, MF_NUMBERS, MATRICES | BATCHED | SUMS_BATCH},
     {"addmm", add_product, MF_NUMBERS, MATRICES},
@@ -101,6 +129,7 @@ const mf_generator mf_blas_generators[] = {
     {"baddbmm", add_product, MF_NUMBERS, MATRICES | BATCHED},
     {"bmm", product, MF_NUMBERS, MATRICES | BATCHED},
     {"dot", product, MF_NUMBERS},
+    {"_grouped_mm", grouped_product, MF_SET_HALVES | MF_DTYPE_BIT(MF_F32)},
     {"linear", linear, MF_NUMBERS},
     {"matmul", matmul, MF_NUMBERS},
     {"mm", product, MF_NUMBERS, MATRICES},

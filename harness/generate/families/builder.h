@@ -99,6 +99,8 @@ int64_t mf_pick_nonzero(mf_builder *b, int64_t size);
 // Applies mf_pick_nonzero to the dims of `shape` from `first` on.
 mf_shape mf_pick_nonempty(mf_builder *b, mf_shape shape, int first);
 int64_t mf_pick_divisor(mf_builder *b, int64_t size);
+// Fills `order` with a permutation of the dims of that rank.
+void mf_pick_order(mf_builder *b, int rank, int64_t *order);
 // A number that converts to `dtype`.
 mf_value mf_pick_number(mf_builder *b, mf_dtype dtype);
 // An earlier tensor that fits, or a new input.
@@ -139,6 +141,8 @@ void mf_put_first(mf_builder *b, mf_shape shape);
 mf_shape mf_put_self(mf_builder *b, int min_rank, int max_rank);
 // Puts a new input from mf_pick_input, and returns it.
 mf_input *mf_put_input(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
+// The same for an op that needs a contiguous tensor. A few are not, to test the refusal.
+mf_input *mf_put_contiguous(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
 // Puts a tensor of whole numbers in [0, limit).
 void mf_put_indices(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape, int64_t limit);
 // Puts an integer, also where the overload takes a list, a Scalar or a tensor.

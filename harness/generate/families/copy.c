@@ -4,7 +4,16 @@
 enum { KEEPS_FORMAT = 1 }; // takes torch.preserve_format
 
 static void convert(mf_builder *b) {
+    static const int64_t dtype_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15};
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
+    const mf_parameter *dtype = mf_parameter_of(b, "dtype");
+    if (dtype && dtype->type.base == MF_TYPE_INT) {
+        if (mf_wants(b, "dtype"))
+            mf_put_int(b, "dtype", MF_RNG_PICK(b->rng, dtype_numbers));
+        else
+            mf_put(b, "copy", mf_value_bool(false)); // eager would read the absent dtype
+        return;
+    }
     mf_put_memory_format(b, self.rank, b->variant == KEEPS_FORMAT);
     if (mf_chance(b, 15))
         mf_put(b, "dtype", mf_value_dtype(b->dtype));
@@ -75,6 +84,14 @@ static void flip(mf_builder *b) {
     mf_put_dims(b, "dims", mf_put_self(b, 0, MF_MAX_RANK).rank);
 }
 
+// Unlike `flip`, this takes no negative dims.
+static void reverse(mf_builder *b) {
+    int rank = mf_put_self(b, 0, MF_MAX_RANK).rank;
+    int64_t dims[MF_MAX_RANK];
+    mf_pick_order(b, rank, dims);
+    mf_put_ints(b, "dims", dims, mf_rng_below(b->rng, rank + 1));
+}
+
 static void repeat(mf_builder *b) {
     mf_shape shape = mf_put_self(b, 0, MF_MAX_RANK);
     while (shape.rank < 6 && mf_chance(b, 30))
@@ -126,9 +143,12 @@ const mf_generator mf_copy_generators[] = {
     {"copy", copy, MF_ANY},
     {"fill", fill, MF_ANY},
     {"flip", flip, MF_COMMON},
+    {"_pin_memory", convert, MF_ANY},
     {"repeat", repeat, MF_ANY},
     {"resize", resize, MF_ANY},
     {"resize_as", resize, MF_ANY},
+    {"_resize_output", resize, MF_ANY},
+    {"rev", reverse, MF_COMMON},
     {"roll", roll, MF_ANY},
     {"stack", join, MF_ANY, STACKS},
     {"to", convert, MF_ANY, KEEPS_FORMAT},

@@ -32,12 +32,33 @@ static void construct(mf_builder *b) {
 
 static void random_integers(mf_builder *b) {
     construct(b);
+    mf_put_tensor(b, "seed", MF_I64, (mf_shape){0});
     int64_t low = 0;
     if (mf_parameter_of(b, "low"))
         low = mf_pick_between(b, mf_dtypes[b->dtype].is_signed ? -3 : 0, b->dtype == MF_B8 ? 1 : 3);
     mf_put_int(b, "low", low);
     int64_t least = low + !mf_break_rule(b);
     mf_put_int(b, "high", mf_pick_between(b, least, b->dtype == MF_B8 ? 2 : 9));
+}
+
+static void permuted(mf_builder *b) {
+    construct(b);
+    int64_t order[MF_MAX_RANK];
+    mf_pick_order(b, b->args[0].count, order);
+    mf_put_ints(b, "physical_layout", order, b->args[0].count);
+}
+
+static void eye(mf_builder *b) {
+    mf_put_int(b, "n", mf_pick_size(b));
+    mf_put_int(b, "m", mf_break_rule(b) ? -1 : mf_pick_size(b));
+    mf_put_dtype(b, "dtype", b->dtypes, MF_F32);
+}
+
+static void linspace(mf_builder *b) {
+    mf_dtype dtype = mf_put_dtype(b, "dtype", b->dtypes, MF_F32);
+    mf_put_number(b, "start", dtype);
+    mf_put_number(b, "end", dtype);
+    mf_put_int(b, "steps", mf_pick_between(b, -mf_break_rule(b), 9));
 }
 
 static void put_bound(mf_builder *b, const char *name, int64_t value, bool fractional) {
@@ -80,10 +101,14 @@ const mf_generator mf_factory_generators[] = {
     {"arange", arange, MF_REALS},
     {"empty", construct, MF_ANY},
     {"empty_like", construct, MF_ANY},
+    {"empty_permuted", permuted, MF_ANY},
     {"empty_strided", construct, MF_ANY},
+    {"eye", eye, MF_COMMON},
     {"full", construct, MF_ANY},
     {"full_like", construct, MF_ANY},
+    {"inductor_randint", random_integers, MF_DTYPE_BIT(MF_I64)},
     {"iota", iota, MF_SET_INTS},
+    {"linspace", linspace, MF_NUMBERS},
     {"new_empty", construct, MF_ANY},
     {"new_empty_strided", construct, MF_ANY},
     {"new_full", construct, MF_ANY},

@@ -75,9 +75,12 @@ static void index_by_list(mf_builder *b) {
     mf_shape values = mf_draw_broadcastable(b->rng, &selected);
     mf_put_tensor(b, "values", b->dtype, values);
     mf_put_broadcastable(b, "mask", MF_B8, values);
+    mf_put_number(b, "fill", b->dtype);
     if (!mf_parameter_of(b, "values"))
         mf_state_result(b, 0, b->dtype, selected);
 }
+
+enum { ONLY_I64 = 1 };
 
 // For `index_select`, and for the ops that write a source to the elements that it would read.
 static void index_along_dim(mf_builder *b) {
@@ -87,12 +90,13 @@ static void index_along_dim(mf_builder *b) {
     if (size == 0 && !mf_break_rule(b))
         count = 0;
     mf_shape index = {count == 1 && mf_chance(b, 30) ? 0 : 1, {count}};
-    bool takes_i32 = strcmp(b->op->base, "index_copy") != 0;
+    bool takes_i32 = b->variant != ONLY_I64;
     mf_put_indices(b, "index", takes_i32 ? pick_index_dtype(b) : MF_I64, index, size);
     mf_shape selected = mf_shape_with(self, dim, count);
     mf_put_tensor(b, "source", b->dtype, selected);
     mf_put_number(b, "alpha", b->dtype);
-    if (!mf_parameter_of(b, "source"))
+    mf_put_number(b, "value", b->dtype);
+    if (!mf_parameter_of(b, "source") && !mf_parameter_of(b, "value"))
         mf_state_result(b, 0, b->dtype, selected);
 }
 
@@ -128,7 +132,10 @@ static void masked_write(mf_builder *b) {
     mf_put_tensor(b, "mask", mf_pick_dtype(b, MF_SET_BOOL), widens ? self : mask);
     mf_put_number(b, "value", b->dtype);
     mf_shape source = {1, {mf_shape_numel(self) + mf_chance(b, 30)}};
-    mf_put_tensor(b, "source", b->dtype, mf_chance(b, 50) ? self : source);
+    if (mf_chance(b, 50))
+        source = self;
+    mf_put_tensor(b, "source", b->dtype, source);
+    mf_put_shape(b, "sizes", source);
 }
 
 static void put_padding_index(mf_builder *b, int64_t rows) {
@@ -175,24 +182,73 @@ static void embedding_bag(mf_builder *b) {
         mf_state_result(b, i, index_dtype, (mf_shape){1, {0}});
 }
 
+// Puts a new contiguous tensor with these whole numbers.
+static void put_stated(mf_builder *b, const char *name, mf_dtype dtype, mf_shape numbers) {
+    if (!mf_parameter_of(b, name))
+        return;
+    mf_input *input = mf_put_input(b, name, dtype, (mf_shape){1, {numbers.rank}});
+    *input = mf_input_contiguous(dtype, 1, input->sizes);
+    mf_scalar *contents = mf_state_contents(b, input);
+    for (int i = 0; i < numbers.rank; i++)
+        contents[i] = mf_convert(dtype, mf_scalar_int(numbers.sizes[i]));
+}
+
+// The gradients trust that the bags' offsets, sizes and members are as the forward op gave them.
+static void embedding_bag_backward(mf_builder *b) {
+    enum { SUM = 0, MAX = 2 };
+    mf_shape grad = mf_pick_nonempty(b, mf_pick_shape(b, 2, 2), 0);
+    grad.sizes[0] = mf_min(grad.sizes[0], 4);
+    mf_shape offsets = {0}, sizes = {0}, bags = {0}, indices = {0};
+    int64_t rows = mf_pick_between(b, 1, 5);
+    for (int bag = 0; bag < grad.sizes[0]; bag++) {
+        offsets = mf_shape_append(offsets, bags.rank);
+        sizes = mf_shape_append(sizes, mf_rng_below(b->rng, 4));
+        for (int i = 0; i < sizes.sizes[bag]; i++) {
+            bags = mf_shape_append(bags, bag);
+            indices = mf_shape_append(indices, mf_rng_below(b->rng, (int)rows));
+        }
+    }
+    mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
+    bool has_weight = mf_parameter_of(b, "weight");
+    int64_t mode = has_weight && !mf_break_rule(b) ? SUM : mf_rng_between(b->rng, SUM, MAX);
+    mf_put_first(b, grad);
+    mf_put_tensor(b, "weight", b->dtype, mf_shape_with(grad, 0, rows));
+    put_stated(b, "indices", dtype, indices);
+    put_stated(b, "offsets", dtype, offsets);
+    put_stated(b, "offset2bag", dtype, mode == SUM && mf_chance(b, 40) ? (mf_shape){0} : bags);
+    put_stated(b, "bag_size", dtype, sizes);
+    mf_put_indices(b, "maximum_indices", dtype, mode == MAX ? grad : mf_shape_slice(grad, 0, 1), rows);
+    mf_put_int(b, "num_weights", rows);
+    mf_put_int(b, "mode", mode);
+    mf_put(b, "sparse", mf_value_bool(false)); // the built-in sides have no sparse tensors
+    if (mode == SUM && mf_wants(b, "per_sample_weights"))
+        mf_put_tensor(b, "per_sample_weights", b->dtype, (mf_shape){1, {indices.rank}});
+    put_padding_index(b, rows);
+}
+
 const mf_generator mf_index_generators[] = {
     {"embedding", embedding, MF_COMMON},
     {"_embedding_bag", embedding_bag, MF_SET_FLOATS},
+    {"_embedding_bag_backward", embedding_bag_backward, MF_SET_FLOATS},
+    {"_embedding_bag_per_sample_weights_backward", embedding_bag_backward, MF_SET_FLOATS},
     {"_embedding_bag_forward_only", embedding_bag, MF_SET_FLOATS},
     {"embedding_dense_backward", embedding_backward, MF_SET_FLOATS},
     {"gather", gather_or_scatter, MF_COMMON},
     {"index", index_by_list, MF_SET_BUILTIN, TAKES_MASKS},
     {"index_add", index_along_dim, MF_COMMON},
-    {"index_copy", index_along_dim, MF_SET_BUILTIN},
+    {"index_copy", index_along_dim, MF_SET_BUILTIN, ONLY_I64},
+    {"index_fill", index_along_dim, MF_SET_BUILTIN, ONLY_I64},
     {"index_put", index_by_list, MF_SET_BUILTIN, TAKES_MASKS},
     {"index_select", index_along_dim, MF_SET_BUILTIN},
     {"masked_fill", masked_write, MF_SET_BUILTIN},
     {"masked_scatter", masked_write, MF_COMMON},
+    {"masked_scatter_backward", masked_write, MF_SET_BUILTIN},
     {"scatter", gather_or_scatter, MF_COMMON},
     {"scatter_add", gather_or_scatter, MF_COMMON},
     {"scatter_reduce", gather_or_scatter, MF_ORDERED},
     {"_unsafe_index", index_by_list, MF_SET_BUILTIN},
     {"_unsafe_index_put", index_by_list, MF_SET_BUILTIN, TAKES_MASKS},
+    {"_unsafe_masked_index", index_by_list, MF_SET_BUILTIN},
     {"_unsafe_masked_index_put_accumulate", index_by_list, MF_COMMON},
     {0},
 };

@@ -292,6 +292,15 @@ static void from_padded(mf_builder *b) {
         mf_put_int(b, "sum_S", mf_rows_size(&r, r.dim));
 }
 
+static void view_from_jagged(mf_builder *b) {
+    mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK), dummy = mf_pick_rows_like(b, (mf_shape){1}, 1);
+    mf_put_first(b, r.shape);
+    mf_put(b, "offsets", r.offsets);
+    mf_put_jagged(b, "dummy", &dummy, MF_F32, dummy.shape);
+    mf_put(b, "lengths", r.lengths);
+    mf_put_int(b, "ragged_idx", r.dim);
+}
+
 // An entry with no dtypes takes those of the op's dense generator.
 const mf_generator mf_jagged_generators[] = {
     {"all", reduce, 0, TAKES_RAGGED},
@@ -303,12 +312,15 @@ const mf_generator mf_jagged_generators[] = {
     {"convolution", convolution, MF_SET_FLOATS, DEFAULT_ROWS},
     {"copy", whole},
     {"detach", whole},
+    {"dim", whole},
     {"embedding", embedding, 0, DEFAULT_ROWS},
     {"embedding_dense_backward", embedding, 0, DEFAULT_ROWS},
     {"empty_like", whole},
     {"expand", expand},
     {"fill", whole},
     {"full_like", whole},
+    {"is_contiguous", whole},
+    {"is_non_overlapping_and_dense", whole},
     {"is_same_size", whole},
     {"linear", linear, 0, DEFAULT_ROWS},
     {"linear_backward", linear, MF_INEXACT, DEFAULT_ROWS},
@@ -330,8 +342,11 @@ const mf_generator mf_jagged_generators[] = {
     {"_nested_get_offsets", whole},
     {"_nested_get_ragged_idx", whole},
     {"_nested_get_values", whole},
+    {"numel", whole},
+    {"_nested_view_from_jagged", view_from_jagged},
     {"ones_like", whole},
     {"permute", permute, 0, NO_HOLES},
+    {"prim.layout", whole},
     {"prod", reduce, 0, TAKES_RAGGED},
     {"rand_like", whole},
     {"randint_like", whole},
@@ -343,6 +358,7 @@ const mf_generator mf_jagged_generators[] = {
     {"split_with_sizes", along_dim, 0, DEFAULT_ROWS},
     {"squeeze", along_dim, 0, DEFAULT_ROWS},
     {"stack", join, 0, ADDS_DIM},
+    {"storage_offset", whole},
     {"sum", reduce, 0, TAKES_RAGGED},
     {"sym_is_contiguous", whole},
     {"sym_numel", whole},

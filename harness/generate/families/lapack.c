@@ -48,8 +48,18 @@ static void state_factors(mf_builder *b) {
     }
 }
 
+// Any rows, counted from 1, make valid pivots.
+static void put_pivots(mf_builder *b, const char *name, mf_shape matrices) {
+    int64_t rows = matrices.sizes[matrices.rank - 2];
+    mf_shape shape = mf_shape_slice(matrices, 0, matrices.rank - 1);
+    shape.sizes[shape.rank - 1] = mf_min(rows, matrices.sizes[shape.rank]);
+    if (mf_parameter_of(b, name))
+        mf_put(b, name, mf_pick_indices(b, MF_I32, shape, 1, mf_max(rows, 1)));
+}
+
 static void factorise(mf_builder *b) {
-    put_matrices(b);
+    mf_shape matrices = put_matrices(b);
+    put_pivots(b, "LU_pivots", matrices);
     mf_put_choice(b, "UPLO", (const char *const[]){"L", "U", NULL});
     mf_put_choice(b, "mode", (const char *const[]){"reduced", "complete", "r", NULL});
     mf_put(b, "pivot", mf_value_bool(!mf_break_rule(b))); // the CPU always pivots
@@ -59,7 +69,9 @@ static void factorise(mf_builder *b) {
 static void solve(mf_builder *b) {
     mf_shape matrices = put_matrices(b), batch = mf_shape_slice(matrices, 0, matrices.rank - 2);
     int64_t size = matrices.sizes[matrices.rank - 1], count = mf_min(mf_pick_size(b), 3);
-    bool left = mf_put_flag(b, "left"), takes_vectors = !mf_parameter_of(b, "upper");
+    bool left = mf_put_flag(b, "left"), takes_vectors = mf_parameter_of(b, "check_errors");
+    if (mf_parameter_of(b, "adjoint"))
+        put_pivots(b, "pivots", matrices);
     mf_shape sides = left ? (mf_shape){2, {size, count}} : (mf_shape){2, {count, size}};
     if (left && takes_vectors && mf_chance(b, 35)) {
         sides = mf_shape_append(mf_chance(b, 50) ? batch : (mf_shape){0}, size);
@@ -80,9 +92,11 @@ const mf_generator mf_lapack_generators[] = {
     {"_linalg_eigh", factorise, LAPACK_DTYPES, SQUARE},
     {"linalg_inv_ex", factorise, LAPACK_DTYPES, SQUARE},
     {"linalg_lu_factor_ex", factorise, LAPACK_DTYPES},
+    {"linalg_lu_solve", solve, LAPACK_DTYPES, SQUARE},
     {"linalg_qr", factorise, LAPACK_DTYPES},
     {"_linalg_solve_ex", solve, LAPACK_DTYPES, SQUARE},
     {"linalg_solve_triangular", solve, LAPACK_DTYPES, SQUARE},
     {"_linalg_svd", factorise, LAPACK_DTYPES},
+    {"lu_unpack", factorise, LAPACK_DTYPES},
     {0},
 };

@@ -47,13 +47,6 @@ static void binary_cross_entropy(mf_builder *b) {
     mf_put_tensor(b, "grad_output", b->dtype, put_reduction(b, shape));
 }
 
-static void put_contiguous(mf_builder *b, const char *name, mf_shape shape) {
-    if (mf_chance(b, 85))
-        *mf_put_input(b, name, b->dtype, shape) = mf_input_contiguous(b->dtype, shape.rank, shape.sizes);
-    else
-        mf_put_tensor(b, name, b->dtype, shape);
-}
-
 enum { OF_PIXELS = 1 };
 
 static void nll_loss(mf_builder *b) {
@@ -64,7 +57,7 @@ static void nll_loss(mf_builder *b) {
     int64_t classes = self.sizes[dim] = mf_pick_nonzero(b, self.sizes[dim]);
     // The gradient for pixels takes only a `self` whose dims lie in order.
     if (of_pixels && mf_parameter_of(b, "grad_output"))
-        put_contiguous(b, "self", self);
+        mf_put_contiguous(b, "self", b->dtype, self);
     else
         mf_put_tensor(b, "self", b->dtype, self);
     mf_put_indices(b, "target", mf_chance(b, of_pixels ? 97 : 85) ? MF_I64 : MF_U8, batch, classes);
@@ -88,10 +81,7 @@ static void put_distances(mf_builder *b, const char *name, mf_shape shape) {
     if (!mf_parameter_of(b, name))
         return;
     mf_put_tensor(b, "grad_output", b->dtype, shape);
-    mf_input *distances = mf_put_input(b, name, b->dtype, shape);
-    if (mf_chance(b, 85))
-        *distances = mf_input_contiguous(b->dtype, shape.rank, shape.sizes);
-    mf_draw_contents_between(b->maker, distances, 0, 3);
+    mf_draw_contents_between(b->maker, mf_put_contiguous(b, name, b->dtype, shape), 0, 3);
 }
 
 static void cdist(mf_builder *b) {
@@ -113,7 +103,7 @@ static void pdist(mf_builder *b) {
     mf_shape self = mf_pick_shape(b, 2, 2), pairs = {1, {self.sizes[0] * (self.sizes[0] - 1) / 2}};
     // Only `pdist` itself takes an input that is not contiguous.
     if (b->op->base[0] == '_')
-        put_contiguous(b, "self", self);
+        mf_put_contiguous(b, "self", b->dtype, self);
     else
         mf_put_first(b, self);
     put_order(b);
@@ -132,13 +122,14 @@ static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
         contents[i] = mf_convert(dtype, mf_scalar_int(lengths.sizes[i]));
 }
 
-// The targets are padded rows, or else one vector. Only the forward op checks the lengths.
+// The targets are padded rows, or else one vector. A length that is too long can be refused
+// from the metadata only where the forward op takes lists.
 static void ctc_loss(mf_builder *b) {
     mf_shape scores = mf_pick_nonempty(b, mf_pick_shape(b, 3, 3), 0);
     int count = (int)mf_max(mf_min(scores.sizes[1], 4), 1);
-    bool backward = mf_parameter_of(b, "grad");
+    bool is_checked = !mf_parameter_of(b, "grad") && mf_parameter_of(b, "input_lengths")->type.is_list;
     mf_shape steps = {count}, lengths = {count}, samples = {1, {count}};
-    int64_t longest = 0, total = 0, most = scores.sizes[0] + (!backward && mf_break_rule(b));
+    int64_t longest = 0, total = 0, most = scores.sizes[0] + (is_checked && mf_break_rule(b));
     scores.sizes[1] = count;
     for (int i = 0; i < count; i++) {
         steps.sizes[i] = mf_chance(b, 50) ? most : mf_rng_between(b->rng, 0, most);
@@ -150,7 +141,10 @@ static void ctc_loss(mf_builder *b) {
     mf_shape targets = {2, {count, longest + mf_chance(b, 30)}};
     if (mf_chance(b, 40))
         targets = (mf_shape){1, {total}};
-    mf_put_indices(b, "targets", mf_pick_dtype(b, MF_INDICES), targets, scores.sizes[2]);
+    // Eager takes a vector's gaps for labels, and reads out of bounds with them.
+    mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
+    mf_input *labels = (targets.rank == 1 ? mf_put_contiguous : mf_put_input)(b, "targets", dtype, targets);
+    mf_draw_contents_between(b->maker, labels, 0, scores.sizes[2] - 1);
     put_lengths(b, "input_lengths", steps);
     put_lengths(b, "target_lengths", lengths);
     mf_put_int(b, "blank", mf_chance(b, 70) ? 0 : scores.sizes[2] - 1);

@@ -115,6 +115,24 @@ static void layer_norm(mf_builder *b) {
     put_output_mask(b);
 }
 
+// The kernels read memory in order, so an operand that overlaps itself would be read out of bounds.
+static void weight_norm(mf_builder *b) {
+    mf_shape v = mf_pick_nonempty(b, mf_pick_shape(b, 1, 4), 0), g = v;
+    int dim = mf_break_rule(b) ? 1 : mf_chance(b, 50) ? 0 : v.rank - 1;
+    for (int i = 0; i < g.rank; i++)
+        g.sizes[i] = i == dim ? v.sizes[i] : 1;
+    mf_put_int(b, "dim", dim);
+    if (!mf_parameter_of(b, "grad_w")) {
+        mf_put_input(b, "v", b->dtype, v);
+        mf_put_input(b, "g", b->dtype, g);
+        return;
+    }
+    mf_put_input(b, "grad_w", b->dtype, v);
+    mf_put_contiguous(b, "saved_v", b->dtype, v);
+    mf_put_contiguous(b, "saved_g", b->dtype, g);
+    mf_put_contiguous(b, "saved_norms", b->dtype == MF_F64 ? MF_F64 : MF_F32, g);
+}
+
 static void attention(mf_builder *b) {
     enum { HEADS = 1, LENGTH = 2, FEATURES = 3 };
     mf_shape query = mf_pick_nonempty(b, mf_pick_shape(b, 4, 4), 1), key = query;
@@ -195,5 +213,7 @@ const mf_generator mf_norm_generators[] = {
     {"_softmax", softmax, MF_SET_FLOATS},
     {"_softmax_backward_data", softmax, MF_SET_FLOATS},
     {"_transformer_encoder_layer_fwd", encoder_layer, MF_SET_FLOATS},
+    {"_weight_norm_interface", weight_norm, MF_SET_FLOATS},
+    {"_weight_norm_interface_backward", weight_norm, MF_SET_FLOATS},
     {0},
 };

@@ -183,3 +183,11 @@ mf_input mf_describe_argument(const mf_builder *b, const char *name) {
     }
     return b->c->inputs[ref.index];
 }
+
+void mf_pick_order(mf_builder *b, int rank, int64_t *order) {
+    for (int i = 0; i < rank; i++) {
+        int other = mf_rng_below(b->rng, i + 1);
+        order[i] = other == i ? i : order[other];
+        order[other] = i;
+    }
+}

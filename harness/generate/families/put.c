@@ -96,6 +96,13 @@ mf_input *mf_put_input(mf_builder *b, const char *name, mf_dtype dtype, mf_shape
     return input;
 }
 
+mf_input *mf_put_contiguous(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape) {
+    mf_input *input = mf_put_input(b, name, dtype, shape);
+    if (mf_chance(b, 90))
+        *input = mf_input_contiguous(dtype, shape.rank, shape.sizes);
+    return input;
+}
+
 void mf_put_indices(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape,
                     int64_t limit) {
     const mf_parameter *parameter = mf_parameter_of(b, name);

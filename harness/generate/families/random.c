@@ -23,13 +23,15 @@ static bool takes_tensor(const mf_builder *b, const char *name) {
 static void bernoulli(mf_builder *b) {
     if (!mf_parameter_of(b, "p")) {
         mf_shape shape = mf_pick_shape(b, 0, MF_MAX_RANK);
-        mf_put_indices(b, "self", b->dtype, shape, 2);
+        b->casts_to_out = true;
+        mf_put_indices(b, "self", mf_pick_dtype(b, MF_SET_FLOATS), shape, 2);
         mf_state_result(b, 0, b->dtype, shape);
         return;
     }
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
-    mf_put_real_between(b, "p", 0, 1);
-    mf_put_indices(b, "p", b->dtype, mf_draw_broadcastable(b->rng, &self), 2);
+    mf_put_real_between(b, "p", 0, mf_break_rule(b) ? 2 : 1);
+    mf_dtype dtype = mf_pick_dtype(b, MF_SET_FLOATS);
+    mf_put_indices(b, "p", dtype, mf_draw_broadcastable(b->rng, &self), 2);
 }
 
 static void normal(mf_builder *b) {
@@ -83,7 +85,7 @@ static void from_seed(mf_builder *b) {
 }
 
 const mf_generator mf_random_generators[] = {
-    {"bernoulli", bernoulli, MF_SET_FLOATS},
+    {"bernoulli", bernoulli, MF_ORDERED},
     {"cauchy", distribution, MF_SET_FLOATS},
     {"exponential", distribution, MF_SET_FLOATS},
     {"geometric", distribution, MF_REALS},
@@ -94,6 +96,7 @@ const mf_generator mf_random_generators[] = {
     {"native_dropout", dropout, MF_SET_FLOATS},
     {"native_dropout_backward", dropout_backward, MF_COMMON},
     {"normal", normal, MF_INEXACT},
+    {"normal_functional", distribution, MF_INEXACT},
     {"uniform", distribution, MF_INEXACT},
     {0},
 };

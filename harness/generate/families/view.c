@@ -13,8 +13,8 @@ static mf_shape put_viewed(mf_builder *b, mf_shape self) {
 
 // A backward or scattering form takes a tensor of the view's shape; the others return one.
 static void state_view(mf_builder *b, mf_shape view) {
-    if (mf_parameter_of(b, "grad_output"))
-        mf_put_tensor(b, "grad_output", b->dtype, view);
+    if (mf_parameter_of(b, "input_sizes"))
+        mf_put_tensor(b, mf_nth(b, 0), b->dtype, view);
     else if (mf_parameter_of(b, "src"))
         mf_put_tensor(b, "src", mf_chance(b, 80) ? b->dtype : mf_pick_dtype(b, MF_COMMON), view);
     else
@@ -227,12 +227,8 @@ static void slice(mf_builder *b) {
 
 static void permute(mf_builder *b) {
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK), view_shape = self;
-    int64_t dims[MF_MAX_RANK] = {0};
-    for (int i = 0; i < self.rank; i++) {
-        int other = mf_rng_below(b->rng, i + 1);
-        dims[i] = dims[other];
-        dims[other] = i;
-    }
+    int64_t dims[MF_MAX_RANK];
+    mf_pick_order(b, self.rank, dims);
     for (int i = 0; i < self.rank; i++) {
         view_shape.sizes[i] = self.sizes[dims[i]];
         dims[i] -= mf_chance(b, 20) ? self.rank : 0;
@@ -257,11 +253,20 @@ static void unsqueeze(mf_builder *b) {
 }
 
 static void unfold(mf_builder *b) {
-    mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
-    int64_t size = mf_shape_at(self, mf_put_dim(b, "dimension", self.rank));
-    int64_t longest = size + mf_break_rule(b);
-    mf_put_int(b, "size", mf_pick_between(b, 0, longest));
-    mf_put_int(b, "step", mf_pick_between(b, 1, 3));
+    mf_shape self = put_viewed(b, mf_pick_shape(b, 0, MF_MAX_RANK));
+    bool backward = mf_parameter_of(b, "input_sizes");
+    int dim = mf_put_dim(b, backward ? "dim" : "dimension", self.rank);
+    int64_t size = mf_shape_at(self, dim), longest = size + (!backward && mf_break_rule(b));
+    int64_t window = mf_pick_between(b, 0, longest), step = mf_pick_between(b, 1, 3);
+    mf_put_int(b, "size", window);
+    mf_put_int(b, "step", step);
+    state_view(b, mf_shape_append(mf_shape_with(self, dim, (size - window) / step + 1), window));
+}
+
+static void diag_embed(mf_builder *b) {
+    int rank = mf_put_self(b, 1, 4).rank + 1, first = mf_put_dim(b, "dim1", rank);
+    mf_put_dim_as(b, "dim2", (first + 1 + mf_rng_below(b->rng, rank - 1)) % rank, rank);
+    mf_put_int(b, "offset", mf_pick_between(b, -2, 2));
 }
 
 static void put_parts(mf_builder *b, const char *name, int64_t size) {
@@ -296,6 +301,7 @@ const mf_generator mf_view_generators[] = {
     {"as_strided_scatter", as_strided, MF_ANY},
     {"chunk", split, MF_ANY},
     {"detach", whole, MF_ANY},
+    {"diag_embed", diag_embed, MF_ANY},
     {"diagonal", diagonal, MF_ANY},
     {"diagonal_backward", diagonal, MF_ANY},
     {"diagonal_copy", diagonal, MF_ANY},
@@ -304,6 +310,8 @@ const mf_generator mf_view_generators[] = {
     {"expand_as", expand, MF_ANY},
     {"expand_copy", expand, MF_ANY},
     {"flatten", flatten, MF_ANY},
+    {"lift_fresh", whole, MF_ANY},
+    {"lift_fresh_copy", whole, MF_ANY},
     {"narrow", narrow, MF_ANY},
     {"narrow_copy", narrow, MF_ANY},
     {"permute", permute, MF_ANY},
@@ -328,6 +336,7 @@ const mf_generator mf_view_generators[] = {
     {"transpose", transpose, MF_ANY},
     {"unbind", split, MF_ANY},
     {"unfold", unfold, MF_ANY},
+    {"unfold_backward", unfold, MF_COMMON},
     {"unfold_copy", unfold, MF_ANY},
     {"_unsafe_view", reshape, MF_ANY, KEEPS_STORAGE},
     {"unsqueeze", unsqueeze, MF_ANY},
