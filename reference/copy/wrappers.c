@@ -20,7 +20,7 @@ static bool find_dtype(int64_t number, mf_dtype *dtype) {
 
 static mf_status to_prim_device(mf_frame *frame) {
     const mf_value *given = frame->args;
-    mf_dtype dtype = given[0].tensor->dtype;
+    mf_dtype dtype = mf_real_dtype_of(&given[0]);
     if (!mf_value_is_none(&given[2]) && !find_dtype(mf_real_int(&given[2]), &dtype))
         return mf_refuse(frame, MF_UNSUPPORTED, "dtype %" PRId64 " is not modelled", mf_real_int(&given[2]));
     MF_REAL_CHECK_DEFINED(frame, !given[4].boolean || !mf_value_is_none(&given[1]) || !mf_value_is_none(&given[2]), "a copy with neither a device nor a dtype");
@@ -53,6 +53,6 @@ const mf_real_row mf_real_wrappers_rows[] = {
     {"_pin_memory", pin_memory},
     {"_resize_output", resize_output},
     {"lift_fresh_copy", lift_fresh_copy},
-    {"to.prim_Device", to_prim_device},
+    {"to.prim_Device", to_prim_device, MF_REAL_TAKES_NUMBERS},
     {NULL},
 };

@@ -71,6 +71,8 @@ static mf_status diag_embed(mf_frame *frame) {
     layout = mf_real_unsqueezed(&layout, (int)mf_max(dims[0], dims[1]));
     layout.sizes[dims[0]] = layout.sizes[dims[1]] = side;
     MF_TRY(mf_real_new(frame, layout.dtype, mf_real_shape_of(&layout), &result));
+    if (mf_real_is_empty(result))
+        return mf_real_return(frame, result);
     MF_TRY(mf_real_diagonal(frame, result, &args[1], &view));
     mf_real_copy(&view, args[0].tensor);
     return mf_real_return(frame, result);

@@ -4,7 +4,7 @@
 static mf_status read_factor(mf_frame *frame, int64_t *factor) {
     *factor = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, frame->args[0].tensor->rank >= 3, "`self` must have rank 3 at least");
-    MF_REAL_CHECK(frame, *factor > 0 && mf_real_size_mul(*factor, *factor) > 0,
+    MF_REAL_CHECK(frame, *factor > 0,
                   "%" PRId64 " is no factor", *factor);
     return MF_OK;
 }
@@ -47,7 +47,7 @@ static mf_status pixel_shuffle(mf_frame *frame) {
     MF_TRY(read_factor(frame, &factor));
     mf_real_shape shape = mf_real_shape_of(frame->args[0].tensor);
     int64_t *image = &shape.sizes[shape.rank - 3];
-    MF_REAL_CHECK(frame, image[0] % (factor * factor) == 0,
+    MF_REAL_CHECK(frame, mf_real_size_mul(factor, factor) > 0 && image[0] % (factor * factor) == 0,
                   "%" PRId64 " channels do not fill blocks of side %" PRId64, image[0], factor);
     image[0] /= factor * factor;
     image[1] = mf_real_size_mul(image[1], factor);
