@@ -66,6 +66,7 @@ static mf_status grouped_mm(mf_meta_call *call) {
         MF_TRY(mf_meta_expect_dtype(call, "mat2", b, a->dtype));
     mf_size columns = shape.sizes[shape.rank - 1], unit = alignment(a->dtype);
     mf_size row = mf_size_mul(mf_size_div(mf_size_add(columns, mf_size_sub(unit, mf_int(1))), unit), unit);
+    row = mf_size_max(row, mf_int(1));
     const mf_size strides[] = {mf_size_mul(mf_size_max(shape.sizes[shape.rank - 2], mf_int(1)), row), row, mf_int(1)};
     return mf_meta_return(call, mf_meta_new_strided(call, a->dtype, shape, &strides[3 - shape.rank]));
 }

@@ -263,15 +263,16 @@ static mf_status masked_index(mf_meta_call *call) {
         else if (!mf_value_is_none(&indices->items[d]))
             self->sizes[d] = mf_size_max(self->sizes[d], mf_int(1));
     }
+    if (is_empty) {
+        call->args[SELF] = mf_value_fake(mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
+        MF_TRY(mf_meta_check_fill(call, &call->args[FILL], self->dtype, mf_meta_numel(self)));
+        return index_tensor(call);
+    }
     selection s;
     MF_TRY(make_selection(call, self, indices, &s));
-    if (is_empty) {
-        MF_TRY(mf_meta_check_fill(call, &call->args[FILL], self->dtype, mf_meta_numel(self)));
-    } else {
-        MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_NUMBERS_AND_BOOL));
-        MF_TRY(mf_meta_broadcast(call, &s.shape, mask->sizes, mask->rank));
-        MF_TRY(mf_meta_check_fits(call, "fill", &call->args[FILL], self->dtype));
-    }
+    MF_TRY(mf_meta_expect_dtype_in(call, "mask", mask, MF_META_NUMBERS_AND_BOOL));
+    MF_TRY(mf_meta_broadcast(call, &s.shape, mask->sizes, mask->rank));
+    MF_TRY(mf_meta_check_fits(call, "fill", &call->args[FILL], self->dtype));
     return mf_meta_return(call, mf_meta_new(call, self->dtype, s.shape));
 }
 

@@ -94,11 +94,16 @@ static mf_status embedding_bag(mf_meta_call *call) {
                                mf_meta_new_vector(call, index_dtype, mapped));
 }
 
-// The two gradients of `_embedding_bag` have `grad` in the place of WEIGHT.
-static mf_status check_bag_gradient(mf_meta_call *call) {
+// The two gradients of `_embedding_bag` have `grad` in the place of WEIGHT. Eager works out an
+// `offset2bag` that the forward op left empty, and checks any other.
+static mf_status check_bag_gradient(mf_meta_call *call, const mf_fake_tensor *offset2bag) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
-    MF_TRY(mf_meta_expect_rank(call, "grad", grad, 2));
+    MF_TRY(mf_meta_expect_min_rank(call, "grad", grad, 2));
+    if (!mf_meta_skips_if_empty(call, offset2bag) || mf_meta_is_empty(mf_meta_tensor(call, INDICES))) {
+        MF_TRY(mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES));
+        MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", offset2bag));
+    }
     return check_index_dtype(call);
 }
 
@@ -107,11 +112,10 @@ static mf_status embedding_bag_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     if (mf_meta_flag(call, SPARSE))
         return mf_meta_unsupported(call, "sparse gradients are not modelled");
-    MF_TRY(check_bag_gradient(call));
+    MF_TRY(check_bag_gradient(call, mf_meta_tensor(call, OFFSET2BAG)));
     MF_TRY(mf_meta_expect_contiguous(call, "indices", mf_meta_tensor(call, INDICES)));
     MF_TRY(mf_meta_expect_contiguous(call, "offsets", mf_meta_tensor(call, OFFSETS)));
-    MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", mf_meta_tensor(call, OFFSET2BAG)));
-    if (mf_meta_given(call, SAMPLE_WEIGHTS) && mf_meta_int(call, MODE) != MAX)
+    if (mf_meta_given(call, SAMPLE_WEIGHTS) && mf_meta_int(call, MODE) != MAX && mf_meta_tensor(call, INDICES)->rank == 1)
         MF_TRY(check_sample_weights(call));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", mf_meta_size(call, NUM_WEIGHTS), 0));
     mf_meta_shape shape = {2, {mf_meta_size(call, NUM_WEIGHTS), grad->sizes[1]}};
@@ -119,9 +123,11 @@ static mf_status embedding_bag_backward(mf_meta_call *call) {
 }
 
 static mf_status sample_weights_backward(mf_meta_call *call) {
-    const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT), *table = mf_meta_tensor(call, MODE + 1);
+    enum { TABLE = MODE + 1, OFFSET2BAG };
+    const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT), *table = mf_meta_tensor(call, TABLE);
     const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
-    MF_TRY(check_bag_gradient(call));
+    MF_TRY(check_bag_gradient(call, mf_meta_tensor(call, OFFSET2BAG)));
+    MF_TRY(mf_meta_expect_rank(call, "grad", grad, 2));
     if (mf_meta_int(call, MODE) != SUM)
         return mf_meta_invalid(call, "per_sample_weights need mode 0, the sum");
     MF_TRY(mf_meta_expect_rank(call, "indices", indices, 1));

@@ -83,6 +83,7 @@ static mf_status unfold_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_read_shape(call, &call->args[1], &shape));
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, DIM), shape.rank, &dim));
+    MF_TRY(mf_meta_wrap_dim(call, dim, grad->rank, &dim));
     return mf_meta_return(call, mf_meta_new(call, grad->dtype, shape));
 }
 

@@ -6,12 +6,15 @@ static const char parameters[] = "log_probs targets input_lengths target_lengths
 enum { LOG_PROBS, TARGETS, INPUT_LENGTHS, TARGET_LENGTHS, BLANK, GRAD, LOG_ALPHA = GRAD + 2 };
 enum { TIME, BATCH, CLASSES };
 
-// Checks that there is a length for each sample, in a list or in a tensor.
+// Checks that there is a length for each sample, in a list or in a tensor. The gradient does not
+// count them.
 static mf_status check_length_count(mf_meta_call *call, int index) {
     const mf_fake_tensor *log_probs = mf_meta_tensor(call, LOG_PROBS);
     const mf_fake_tensor *lengths = mf_meta_tensor(call, index);
     if (lengths)
         MF_TRY(mf_meta_expect_dtype_in(call, "the lengths", lengths, MF_META_INTS));
+    if (mf_meta_given(call, GRAD))
+        return MF_OK;
     return mf_meta_expect_size(call, "against the lengths, log_probs", log_probs, BATCH,
                                lengths ? mf_meta_numel(lengths) : mf_int(call->args[index].count));
 }

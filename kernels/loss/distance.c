@@ -78,7 +78,7 @@ static mf_status pdist_forward(mf_meta_call *call) {
 
 // The gradient is that of `x1` broadcast over both batches, unless there is nothing to add
 // up. Eager does not check the shapes of the
-// distances or of their gradient.
+// distances or of their gradient, and reads no operand if p is 0.
 static mf_status cdist_backward(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
     mf_meta_shape shape;
@@ -89,7 +89,7 @@ static mf_status cdist_backward(mf_meta_call *call) {
     if (mf_decide(mf_eq(mf_size_mul(mf_meta_numel(result), b->sizes[b->rank - 2]), mf_int(0))))
         return mf_meta_return(call, mf_meta_new_like(call, a->dtype, a));
     MF_TRY(mf_meta_check_dtype(call, a->dtype));
-    for (int i = 1; i < 4; i++)
+    for (int i = 1; i < 4 && call->args[4].real != 0; i++)
         MF_TRY(mf_meta_expect_dtype(call, "an operand", mf_meta_tensor(call, i), a->dtype));
     return mf_meta_return(call, result);
 }
@@ -99,11 +99,10 @@ static mf_status pdist_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_contiguous(call, "self", self));
     MF_TRY(mf_meta_expect_contiguous(call, "pdist", mf_meta_tensor(call, 2)));
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    MF_TRY(mf_meta_expect_min_rank(call, "self", self, 2));
     MF_TRY(mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT));
-    if (call->args[3].real == 0 || mf_meta_skips_if_empty(call, mf_meta_tensor(call, 1)) ||
-        mf_meta_skips_if_empty(call, self))
+    if (call->args[3].real == 0)
         return MF_OK;
+    MF_TRY(mf_meta_expect_min_rank(call, "self", self, 2));
     MF_TRY(mf_meta_expect_min_rank(call, "grad_output", mf_meta_tensor(call, 1), 1));
     for (int i = 1; i < 3; i++)
         MF_TRY(mf_meta_expect_dtype(call, "an operand", mf_meta_tensor(call, i), self->dtype));

@@ -4,12 +4,13 @@
 
 enum { GRAD_OUTPUT = FIRST_EXTRA + 1, TOTAL_WEIGHT };
 
+enum { TARGET_DTYPES = MF_DTYPE_BIT(MF_U8) | MF_DTYPE_BIT(MF_I64) };
+
 static mf_status check_nll_arguments(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF), *target = mf_meta_tensor(call, TARGET);
     const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    MF_TRY(mf_meta_expect_dtype_in(call, "target", target,
-                                   MF_DTYPE_BIT(MF_U8) | MF_DTYPE_BIT(MF_I64)));
+    MF_TRY(mf_meta_expect_dtype_in(call, "target", target, TARGET_DTYPES));
     if (self->rank != 1)
         MF_TRY(mf_meta_expect_rank(call, "self", self, 2));
     if (self->rank == 2 || target->rank)
@@ -77,7 +78,9 @@ static mf_status check_nll2d_arguments(mf_meta_call *call, mf_meta_shape *losses
     MF_TRY(mf_meta_expect_shape(call, "target", target, *losses));
     if (mf_meta_int(call, REDUCTION) != NONE)
         losses->rank = 0;
-    // A reduced loss returns before it reads an empty target.
+    // A u8 target passes the check, and fails when it is read. An empty one is not read for a reduced
+    // loss.
+    MF_TRY(mf_meta_expect_dtype_in(call, "target", target, TARGET_DTYPES));
     if (losses->rank || mf_meta_given(call, GRAD_OUTPUT) || !mf_meta_skips_if_empty(call, target))
         MF_TRY(mf_meta_expect_dtype(call, "target", target, MF_I64));
     if (!weight)

@@ -9,20 +9,20 @@ static bool is_known_negative(const mf_value *number) {
     return !(mf_scalar_to_real(mf_value_to_scalar(number)) >= 0);
 }
 
-// Unlike other parameters, `lambd` must fit the result's own dtype, even in half precision.
-static mf_status check_lambd(mf_meta_call *call) {
-    return mf_meta_check_fits(call, "lambd", &call->args[call->arg_count - 1],
+// Unlike most parameters, `lambd` and `eps` must fit the result's own dtype, even in half precision.
+static mf_status check_narrow_parameter(mf_meta_call *call) {
+    return mf_meta_check_fits(call, "the argument", &call->args[call->arg_count - 1],
                               call->results[0].fake->dtype);
 }
 
 mf_status mf_meta_hardshrink(mf_meta_call *call) {
     MF_TRY(mf_meta_same_dtype(call));
-    return check_lambd(call);
+    return check_narrow_parameter(call);
 }
 
-mf_status mf_meta_shrink_backward(mf_meta_call *call) {
+mf_status mf_meta_narrow_gradient(mf_meta_call *call) {
     MF_TRY(mf_meta_gradient(call));
-    return check_lambd(call);
+    return check_narrow_parameter(call);
 }
 
 mf_status mf_meta_softshrink(mf_meta_call *call) {
@@ -34,7 +34,7 @@ mf_status mf_meta_softshrink(mf_meta_call *call) {
     if (lambd->kind == MF_VALUE_FLOAT && !lambd->unknown && lambd->real > mf_dtypes[dtype].largest)
         return mf_meta_invalid(call, "lambd is %g, too large for %s", lambd->real,
                                mf_dtypes[dtype].name);
-    return check_lambd(call);
+    return check_narrow_parameter(call);
 }
 
 // The row ends with the flag that says that the forward op's result stands for its input. With a

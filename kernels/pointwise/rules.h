@@ -27,6 +27,6 @@ mf_meta_kernel mf_meta_abs, mf_meta_add, mf_meta_addcdiv, mf_meta_addcmul, mf_me
 // These are in activations.c.
 mf_meta_kernel mf_meta_log_sigmoid,
     mf_meta_log_sigmoid_backward, mf_meta_mish_backward, mf_meta_prelu_kernel,
-    mf_meta_prelu_kernel_backward, mf_meta_hardshrink, mf_meta_shrink_backward, mf_meta_sloped_gradient, mf_meta_softshrink;
+    mf_meta_prelu_kernel_backward, mf_meta_hardshrink, mf_meta_narrow_gradient, mf_meta_sloped_gradient, mf_meta_softshrink;
 // These are in complex.c.
 mf_meta_kernel mf_meta_angle, mf_meta_complex;

@@ -46,7 +46,8 @@ static mf_status pad(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_image(call, self->dtype, shape, self));
 }
 
-// Eager does not look at the gradient's batch size.
+// Eager does not look at the gradient's batch size. For a reflection it does not look at its
+// channels either, nor in 1-D and 2-D at any surplus padding.
 static mf_status pad_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
@@ -54,9 +55,11 @@ static mf_status pad_backward(mf_meta_call *call) {
     mf_meta_shape shape;
     if (self->rank != spatial + 1)
         MF_TRY(mf_meta_expect_rank(call, "self", self, spatial + 2));
+    if (reflects(call) && spatial < 3)
+        call->args[PADDING].count = (int)mf_min(call->args[PADDING].count, 2L * spatial);
     MF_TRY(padded_shape(call, reflects(call) && spatial == 1, &shape));
     MF_TRY(mf_meta_expect_min_rank(call, "grad_output", grad, self->rank));
-    for (int d = self->rank - spatial - 1; d < self->rank; d++)
+    for (int d = self->rank - spatial - !reflects(call); d < self->rank; d++)
         MF_TRY(mf_meta_expect_size(call, "grad_output", grad, d, shape.sizes[d]));
     if (!reflects(call) && spatial == 3)
         MF_TRY(mf_meta_check_images(call, "self", self, spatial));

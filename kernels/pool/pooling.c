@@ -71,18 +71,23 @@ static mf_status avg_pool2d(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new_image(call, self->dtype, shape, self));
 }
 
-// Unlike in 2-D, the kernel must fit in the unpadded input, and the result is always contiguous
-// (structured_avg_pool3d).
-static mf_status avg_pool3d(mf_meta_call *call) {
+// Unlike in 2-D, the kernel of an average must fit in the unpadded input.
+static mf_status check_kernel_fits_volume(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
-    mf_meta_shape shape;
-    MF_TRY(pooled_shape(call, 3, &shape));
     mf_meta_window window;
     MF_TRY(read_window(call, 3, &window));
     for (int d = 0; d < 3; d++)
         MF_TRY(mf_meta_expect_at_least(call, "a size of self", self->sizes[self->rank - 3 + d],
                                        window.kernel[d].value));
-    return mf_meta_return(call, mf_meta_new(call, self->dtype, shape));
+    return MF_OK;
+}
+
+// The result is always contiguous (structured_avg_pool3d).
+static mf_status avg_pool3d(mf_meta_call *call) {
+    mf_meta_shape shape;
+    MF_TRY(pooled_shape(call, 3, &shape));
+    MF_TRY(check_kernel_fits_volume(call));
+    return mf_meta_return(call, mf_meta_new(call, mf_meta_tensor(call, SELF)->dtype, shape));
 }
 
 // cpu_max_pool_channels_last keeps the indices of an integer input in signed integers of the same
@@ -246,16 +251,17 @@ static mf_status pool2d_backward(mf_meta_call *call) {
 static mf_status avg_pool3d_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     MF_TRY(check_gradient(call));
+    MF_TRY(check_kernel_fits_volume(call));
     return mf_meta_return(call, mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
 }
 
 // Eager takes the output's sizes from the gradient, whatever the window gives. With no batch dim,
-// the gradient's format also comes before that of `self`.
+// the result takes the format of the gradient, not that of `self`.
 static mf_status max_pool3d_backward(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     mf_meta_window window;
-    mf_memory_format format;
+    mf_memory_format format, own;
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_check_images(call, "self", self, 3));
     MF_TRY(read_window(call, 3, &window));
@@ -264,8 +270,9 @@ static mf_status max_pool3d_backward(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_size(call, "grad_output", grad, self->rank - 4, self->sizes[self->rank - 4]));
     MF_TRY(expect_gradient(call, mf_meta_shape_of(grad)));
     MF_TRY(max_pool3d_format(call, grad, &format));
-    if (self->rank == 5 || format == MF_CONTIGUOUS_FORMAT)
-        MF_TRY(suggest_volume_format(call, self, &format));
+    MF_TRY(suggest_volume_format(call, self, &own));
+    if (self->rank == 5)
+        format = own;
     return mf_meta_return(call, new_volumes(call, self->dtype, mf_meta_shape_of(self), format));
 }
 

@@ -42,7 +42,7 @@ static mf_status new_result(mf_frame *frame, const mf_tensor *a, const mf_tensor
     int64_t unit = ALIGNED_BYTES / mf_dtypes[a->dtype].size;
     mf_tensor layout = mf_real_describe(a->dtype, &(mf_real_shape){3, {count, rows, columns}});
     layout.strides[2] = 1;
-    layout.strides[1] = mf_real_size_mul(mf_real_ceil_div(columns, unit), unit);
+    layout.strides[1] = columns ? mf_real_size_mul(mf_real_ceil_div(columns, unit), unit) : 1;
     layout.strides[0] = mf_real_size_mul(mf_max(rows, 1), layout.strides[1]);
     if (a->rank != b->rank)
         layout = mf_real_without_dims(&layout, 1U << 0);

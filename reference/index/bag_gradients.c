@@ -39,10 +39,13 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
     *m = (members){frame->args[0].tensor, args[0].tensor, args[2].tensor, mf_real_numel(args[0].tensor),
                    mf_real_int(&frame->args[frame->op->schema.argument_count - 1])};
     MF_TRY(mf_real_check_dtype(frame, m->grad->dtype, MF_SET_FLOATS));
+    MF_REAL_CHECK_DEFINED(frame, m->grad->rank <= 2, "a `grad` of rank 3 or more");
     MF_TRY(mf_real_check_rank(frame, "grad", m->grad, 2));
     MF_TRY(mf_real_check_dtype(frame, mf_real_promote(m->indices->dtype, args[1].tensor->dtype), MF_REAL_INDICES));
     if (mf_real_is_empty(m->bags) && m->count > 0)
         MF_TRY(find_bags(frame, args[1].tensor, m));
+    MF_TRY(mf_real_check_index_dtype(frame, m->bags));
+    MF_REAL_CHECK(frame, mf_real_is_contiguous(m->bags), "`offset2bag` must be contiguous");
     MF_REAL_CHECK_DEFINED(frame,
                           m->indices->rank == 1 && mf_real_same_shape(m->bags, m->indices) &&
                               holds_positions(m->indices, rows) && holds_positions(m->bags, m->grad->sizes[0]),
@@ -79,7 +82,7 @@ static mf_status table_backward(mf_frame *frame) {
     mf_tensor *result, *uses;
     if (args[9].boolean)
         return mf_refuse(frame, MF_UNSUPPORTED, "sparse gradients are not modelled");
-    for (int i = 1; i <= 3; i++)
+    for (int i = 1; i <= 2; i++)
         MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous", frame->op->schema.arguments[i].name);
     MF_TRY(read_members(frame, &args[1], rows, &m));
     MF_REAL_CHECK_DEFINED(frame, mode >= SUM && mode <= MAX && sizes->rank == 1 && sizes->sizes[0] >= m.grad->sizes[0] && holds_positions(sizes, INT64_MAX), "such a mode or `bag_size`");

@@ -322,13 +322,11 @@ static mf_status masked_index(mf_frame *frame) {
     }
     MF_TRY(clamp_indices(frame, args[0].tensor, &args[1]));
     MF_TRY(mf_redispatch(frame, "aten.index.Tensor", args, MF_COUNT(args), frame->results));
+    if (is_empty)
+        return MF_OK;
     const mf_tensor *selected = frame->results[0].tensor;
-    if (is_empty) {
-        MF_TRY(mf_real_clone(frame, selected, selected->dtype, MF_CONTIGUOUS_FORMAT, &result));
-    } else {
-        MF_TRY(mf_real_checked_convert(frame, fill, selected->dtype, &fill));
-        MF_TRY(keep_under_mask(frame, selected, fill, &result));
-    }
+    MF_TRY(mf_real_checked_convert(frame, fill, selected->dtype, &fill));
+    MF_TRY(keep_under_mask(frame, selected, fill, &result));
     return mf_real_return(frame, result);
 }
 

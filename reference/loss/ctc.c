@@ -13,7 +13,9 @@ typedef struct batch {
 static mf_status read_lengths(mf_frame *frame, const mf_value *given, int64_t count,
                               int64_t **lengths) {
     const mf_tensor *tensor = mf_real_tensor_or_null(given);
-    MF_REAL_CHECK(frame, (tensor ? mf_real_numel(tensor) : given->count) == count,
+    bool fits = (tensor ? mf_real_numel(tensor) : given->count) == count;
+    MF_REAL_CHECK_DEFINED(frame, fits || !strstr(frame->op->base, "backward"), "lengths of another batch");
+    MF_REAL_CHECK(frame, fits,
                   "there must be %" PRId64 " lengths, one for each sample", count);
     MF_TRY(mf_real_scratch(frame, count, sizeof **lengths, lengths));
     if (!tensor) {

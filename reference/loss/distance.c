@@ -97,11 +97,11 @@ static mf_status pdist(mf_frame *frame) {
     return pair_distances(frame, self);
 }
 
-// The derivative of a distance by one coordinate of the difference.
+// The derivative of a distance by one coordinate of the difference, for an order other than 0.
 static double slope(double difference, double distance, double order) {
     double sign = (difference > 0) - (difference < 0);
-    if (order == 0 || order == 1)
-        return order * sign;
+    if (order == 1)
+        return sign;
     if (order == INFINITY)
         return fabs(difference) == distance ? sign : 0;
     if (distance == 0 || (difference == 0 && order < 1))
@@ -128,6 +128,8 @@ static mf_status cdist_backward(mf_frame *frame) {
         return mf_redispatch(frame, "aten.zeros_like.default", &frame->args[1], 1, frame->results);
     MF_TRY(mf_real_new(frame, a->dtype, shape, &result));
     MF_TRY(mf_real_check_dtype(frame, a->dtype, FULL_FLOATS));
+    if (frame->args[3].real == 0)
+        return mf_real_return(frame, result);
     MF_TRY(mf_real_check_same_dtype(frame, a, b));
     MF_TRY(mf_real_check_same_dtype(frame, a, grad));
     MF_TRY(mf_real_check_same_dtype(frame, a, distances));
@@ -160,13 +162,15 @@ static mf_status pdist_backward(mf_frame *frame) {
     MF_REAL_CHECK(frame, mf_real_is_contiguous(self) && mf_real_is_contiguous(distances),
                   "`self` and `pdist` must be contiguous");
     MF_TRY(mf_real_check_dtype(frame, self->dtype, FULL_FLOATS));
-    MF_REAL_CHECK(frame, self->rank >= 2, "points need rank 2, not %d", self->rank);
     MF_TRY(mf_real_new(frame, self->dtype, mf_real_shape_of(self), &result));
-    if (order == 0 || mf_real_is_empty(grad) || mf_real_is_empty(self))
+    if (order == 0)
         return mf_real_return(frame, result);
+    MF_REAL_CHECK(frame, self->rank >= 2, "points need rank 2, not %d", self->rank);
     MF_REAL_CHECK(frame, grad->rank >= 1, "`grad_output` must have a dim");
     MF_TRY(mf_real_check_same_dtype(frame, self, grad));
     MF_TRY(mf_real_check_same_dtype(frame, self, distances));
+    if (mf_real_is_empty(self))
+        return mf_real_return(frame, result);
     int64_t count = self->sizes[0], width = self->sizes[1], pairs = count * (count - 1) / 2;
     MF_REAL_CHECK_DEFINED(frame,
                           self->rank == 2 && grad->sizes[0] >= pairs && mf_real_numel(distances) >= pairs,

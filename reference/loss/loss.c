@@ -117,7 +117,7 @@ static mf_scalar squared_error_gradient(const mf_real_element *p) {
 
 static mf_scalar huber_gradient(const mf_real_element *p) {
     double difference = p->a.real - p->b.real, delta = p->d.real;
-    return mf_real_scaled(p->c, difference < -delta ? -delta : difference > delta ? delta : difference);
+    return mf_real_scaled(p->c, difference <= -delta ? -delta : difference >= delta ? delta : difference);
 }
 
 static mf_scalar smooth_gradient(const mf_real_element *p) {

@@ -75,7 +75,7 @@ static mf_scalar sigmoid_gradient(const mf_real_element *p) {
 // `c` is `eps`, which is negative if the forward op did not clamp.
 static mf_scalar logit_gradient(const mf_real_element *p) {
     double x = p->b.real, eps = p->c.real;
-    if (eps < 0 ? x < 0 || x > 1 : x < eps || x > 1 - eps)
+    if (eps < 0 ? x < 0 || x > 1 : x < eps || x > mf_convert(p->dtype, mf_scalar_real(1 - eps)).real)
         return mf_scalar_real(eps < 0 ? NAN : 0);
     return mf_scalar_real(p->a.real / (x * (1 - x)));
 }
@@ -83,7 +83,7 @@ static mf_scalar logit_gradient(const mf_real_element *p) {
 static mf_status prepare_logit(mf_frame *frame, mf_real_pointwise_call *call) {
     if (mf_value_is_none(&call->arguments[2]))
         call->arguments[2] = mf_value_float(-1);
-    return mf_real_set_constant_parameters(frame, call);
+    return mf_real_set_constant(frame, call, 2, call->element.dtype);
 }
 
 static mf_scalar mish_gradient(const mf_real_element *p) {
@@ -97,7 +97,7 @@ static mf_status prepare_mish(mf_frame *frame, mf_real_pointwise_call *call) {
 }
 
 static mf_scalar softplus_gradient(const mf_real_element *p) {
-    double x = p->b.real * p->c.real;
+    double x = mf_convert(mf_real_compute_dtype(p->dtype), mf_real_times(p->b, p->c)).real;
     return x > p->d.real ? p->a : mf_real_scaled(p->a, 1 / (1 + exp(-x)));
 }
 

@@ -64,7 +64,12 @@ static mf_status read_sliding(mf_frame *frame, const mf_value *args, int rank,
                                rank == 3 ? AVG_POOL_DTYPES & ~MF_SET_HALVES : AVG_POOL_DTYPES));
     MF_TRY(mf_real_read_pool(frame, rank, (mf_real_window_lists){&args[1], &args[2], &args[3]},
                              &a->window));
-    return mf_real_window_regions(frame, &a->window, args[4].boolean, &a->regions);
+    MF_TRY(mf_real_window_regions(frame, &a->window, args[4].boolean, &a->regions));
+    for (int i = 0; rank == 3 && i < rank; i++)
+        MF_REAL_CHECK(frame, a->window.dims[i].kernel <= mf_real_image_size(&a->regions, i),
+                      "the kernel is larger than an image of sizes %s",
+                      mf_real_show_shape(frame, a->regions.image));
+    return MF_OK;
 }
 
 // Eager pools 1D images as 2D images of height 1, so the result can have channels-last strides.
@@ -95,10 +100,6 @@ static mf_status avg_pool2d(mf_frame *frame) {
 static mf_status avg_pool3d(mf_frame *frame) {
     average a;
     MF_TRY(read_sliding(frame, frame->args, 3, &frame->args[6], &a));
-    for (int i = 0; i < 3; i++)
-        MF_REAL_CHECK(frame, a.window.dims[i].kernel <= mf_real_image_size(&a.regions, i),
-                      "the kernel is larger than an image of sizes %s",
-                      mf_real_show_shape(frame, a.regions.image));
     return pool(frame, &a, MF_CONTIGUOUS_FORMAT);
 }
 

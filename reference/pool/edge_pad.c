@@ -77,19 +77,25 @@ static mf_status pad(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
+// Eager checks the padded dims of the gradient, and for a replication its channels. The gradients of
+// 1D and 2D reflections ignore surplus amounts.
 static mf_status pad_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
     padding p;
     mf_tensor *result;
-    MF_TRY(read_padding(frame, &frame->args[1], &p));
-    int rank = p.regions.rank, channels = image->rank - rank - 1;
+    int rank = mf_real_spatial_rank(frame);
+    mf_value args[] = {frame->args[1], frame->args[2]};
+    if (rank < 3 && args[1].count > 2 * rank && strstr(frame->op->base, "reflect"))
+        args[1].count = 2 * rank;
+    MF_TRY(read_padding(frame, args, &p));
+    int checked = rank + !p.reflects, first = image->rank - checked;
     if (rank == 3 && !p.reflects)
         MF_TRY(mf_real_check_image(frame, image, rank));
     if (rank == 1)
         MF_TRY(check_reflection(frame, &p));
     MF_REAL_CHECK(frame,
                   grad->rank >= image->rank &&
-                      mf_real_same_sizes(rank + 1, &grad->sizes[channels], &p.regions.output.sizes[channels]),
+                      mf_real_same_sizes(checked, &grad->sizes[first], &p.regions.output.sizes[first]),
                   "`grad_output` of sizes %s is no gradient of this padding",
                   mf_real_show_shape(frame, grad));
     MF_TRY(mf_real_new_like(frame, image, image->dtype, mf_real_suggested_format(image), &result));

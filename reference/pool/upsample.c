@@ -11,6 +11,7 @@ typedef struct upsampling {
     mf_real_shape input, output;
     double factors[MF_MAX_RANK]; // by dim, and 0 where none was given
     bool aligns_corners, is_backward;
+    bool has_shortcuts; // eager ignores the factor where the size stays the same or doubles
 } upsampling;
 
 static const mf_value *argument(const mf_frame *frame, const char *name) {
@@ -67,11 +68,10 @@ static double scale_of(const upsampling *u, int dim) {
     return u->factors[dim] > 0 ? 1 / u->factors[dim] : size / output_size;
 }
 
-// Eager computes the position in f32. In two dims and in gradients it calls nearest_idx, which
-// ignores the factor where the size stays the same or doubles.
+// Models nearest_idx and nearest_exact_idx, which compute in f32.
 static int64_t nearest_pixel(const upsampling *u, int dim, int64_t index) {
     int64_t size = u->input.sizes[dim], output_size = u->output.sizes[dim];
-    if (u->method == NEAREST && (u->rank == 2 || u->is_backward) &&
+    if (u->method == NEAREST && u->has_shortcuts &&
         (output_size == size || output_size == 2 * size))
         return index / (output_size / size);
     float position = ((float)index + (u->method == NEAREST ? 0 : 0.5F)) * (float)scale_of(u, dim);
@@ -176,6 +176,7 @@ static mf_status upsample(mf_frame *frame) {
     MF_TRY(mf_real_check_image(frame, image, u.rank));
     if (image->dtype != MF_U8 || (u.method == LINEAR && u.rank != 2))
         MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
+    u.has_shortcuts = u.rank == 2 || (image->sizes[1] > 3 && mf_real_is_in_format(image, MF_CHANNELS_LAST_3D));
     return resize(frame, &u, mf_real_suggested_format(image));
 }
 
@@ -187,8 +188,11 @@ static mf_status upsample_backward(mf_frame *frame) {
     MF_TRY(read_upsampling(frame, input, &u));
     MF_TRY(mf_real_check_shape(frame, "grad_output", grad, &u.output));
     MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_SET_FLOATS));
-    u.is_backward = true;
     bool is_contiguous = u.method == CUBIC || (u.method != LINEAR && u.rank == 3);
+    u.is_backward = u.has_shortcuts = true;
+    // A cubic gradient of the input's own size is only copied, whatever the factors.
+    if (u.method == CUBIC && mf_real_has_shape(grad, &input))
+        u.method = NEAREST;
     return resize(frame, &u, is_contiguous ? MF_CONTIGUOUS_FORMAT : mf_real_suggested_format(grad));
 }
 
