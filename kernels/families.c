@@ -11,12 +11,14 @@ extern const mf_meta_op mf_meta_foreach_ops[];
 extern const mf_meta_op mf_meta_advanced_index_ops[], mf_meta_along_dim_ops[],
     mf_meta_embedding_ops[], mf_meta_view_scatter_ops[];
 extern const mf_meta_op mf_meta_lapack_ops[];
-extern const mf_meta_op mf_meta_ctc_ops[], mf_meta_distance_ops[], mf_meta_loss_ops[], mf_meta_nll_ops[];
+extern const mf_meta_op mf_meta_ctc_ops[], mf_meta_distance_ops[], mf_meta_loss_ops[],
+    mf_meta_nll_ops[];
 extern const mf_meta_op mf_meta_activation_ops[], mf_meta_attention_ops[],
     mf_meta_normalisation_ops[], mf_meta_weight_norm_ops[];
 extern const mf_meta_op mf_meta_operator_ops[];
 extern const mf_meta_op mf_meta_pointwise_ops[];
-extern const mf_meta_op mf_meta_adaptive_ops[], mf_meta_padding_ops[], mf_meta_pooling_ops[], mf_meta_resampling_ops[];
+extern const mf_meta_op mf_meta_adaptive_ops[], mf_meta_padding_ops[], mf_meta_pooling_ops[],
+    mf_meta_resampling_ops[];
 extern const mf_meta_op mf_meta_query_ops[];
 extern const mf_meta_op mf_meta_random_ops[];
 extern const mf_meta_op mf_meta_reduction_ops[], mf_meta_bin_ops[];

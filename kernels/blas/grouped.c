@@ -38,7 +38,8 @@ static mf_status read_shape(mf_meta_call *call, mf_meta_shape *shape) {
         MF_TRY(mf_meta_expect_rank(call, "offs", offs, 1));
         MF_TRY(mf_meta_expect_dtype(call, "offs", offs, MF_I32));
         if (!mf_require(mf_eq(offs->strides[0], mf_int(1))))
-            return mf_meta_invalid(call, "offs has stride %s, not 1", mf_meta_size_text(call, offs->strides[0]));
+            return mf_meta_invalid(call, "offs has stride %s, not 1",
+                                   mf_meta_size_text(call, offs->strides[0]));
     }
     mf_size groups = (offs ? offs : a)->sizes[0];
     if (a->rank == 3 || b->rank == 3) {
@@ -60,18 +61,23 @@ static mf_status grouped_mm(mf_meta_call *call) {
     MF_TRY(read_shape(call, &shape));
     if (mf_meta_given(call, BIAS))
         return mf_meta_invalid(call, "a bias is not implemented");
-    MF_TRY(mf_meta_expect_dtype(call, "against out_dtype, self", a, mf_meta_dtype_or(call, OUT_DTYPE, a->dtype)));
+    MF_TRY(mf_meta_expect_dtype(call, "against out_dtype, self", a,
+                                mf_meta_dtype_or(call, OUT_DTYPE, a->dtype)));
     const mf_fake_tensor *offs = mf_meta_tensor(call, OFFS);
     if (!offs || !mf_meta_skips_if_empty(call, offs))
         MF_TRY(mf_meta_expect_dtype(call, "mat2", b, a->dtype));
     mf_size columns = shape.sizes[shape.rank - 1], unit = alignment(a->dtype);
-    mf_size row = mf_size_mul(mf_size_div(mf_size_add(columns, mf_size_sub(unit, mf_int(1))), unit), unit);
+    mf_size row =
+        mf_size_mul(mf_size_div(mf_size_add(columns, mf_size_sub(unit, mf_int(1))), unit), unit);
     row = mf_size_max(row, mf_int(1));
-    const mf_size strides[] = {mf_size_mul(mf_size_max(shape.sizes[shape.rank - 2], mf_int(1)), row), row, mf_int(1)};
-    return mf_meta_return(call, mf_meta_new_strided(call, a->dtype, shape, &strides[3 - shape.rank]));
+    const mf_size strides[] = {
+        mf_size_mul(mf_size_max(shape.sizes[shape.rank - 2], mf_int(1)), row), row, mf_int(1)};
+    return mf_meta_return(call,
+                          mf_meta_new_strided(call, a->dtype, shape, &strides[3 - shape.rank]));
 }
 
 const mf_meta_op mf_meta_grouped_ops[] = {
-    {"_grouped_mm", "self mat2 offs bias out_dtype", grouped_mm, MF_SET_HALVES | MF_DTYPE_BIT(MF_F32)},
+    {"_grouped_mm", "self mat2 offs bias out_dtype", grouped_mm,
+     MF_SET_HALVES | MF_DTYPE_BIT(MF_F32)},
     {0},
 };

@@ -50,11 +50,13 @@ static mf_status to(mf_meta_call *call) {
     if (mf_meta_given(call, 1)) {
         int64_t number = mf_meta_int(call, 1);
         if (number != BFLOAT16 && (number < 0 || number >= MF_COUNT(numbered)))
-            return mf_meta_unsupported(call, "dtype number %lld is not modelled", (long long)number);
+            return mf_meta_unsupported(call, "dtype number %lld is not modelled",
+                                       (long long)number);
         dtype = number == BFLOAT16 ? MF_BF16 : numbered[number];
     }
     if (mf_meta_flag(call, 3) && !mf_meta_given(call, 1) && mf_value_is_none(&call->frame->args[1]))
-        return mf_meta_unsupported(call, "eager copies to an undefined dtype without a device or a dtype");
+        return mf_meta_unsupported(
+            call, "eager copies to an undefined dtype without a device or a dtype");
     call->args[1] = mf_value_dtype(dtype);
     return convert_or_alias(call);
 }
@@ -71,7 +73,8 @@ static mf_status pin_memory(mf_meta_call *call) {
     if (mf_meta_given(call, 1) && call->args[1].device.type == MF_CPU)
         return mf_meta_invalid(call, "the CPU is not an accelerator");
     MF_TRY(mf_meta_check_no_self_overlap(call, self));
-    return mf_meta_return(call, mf_meta_new_strided(call, self->dtype, mf_meta_shape_of(self), self->strides));
+    return mf_meta_return(
+        call, mf_meta_new_strided(call, self->dtype, mf_meta_shape_of(self), self->strides));
 }
 
 static mf_status convert_element_type(mf_meta_call *call) {

@@ -2,7 +2,8 @@
 #include "kernels/kernel.h"
 
 // Most factories share this list of parameters. Those that an op lacks are None.
-static const char parameters[] = "self size dtype memory_format fill_value|s|stride|physical_layout|high low seed";
+static const char parameters[] =
+    "self size dtype memory_format fill_value|s|stride|physical_layout|high low seed";
 enum { SELF, SIZE, DTYPE, FORMAT, VALUE, STRIDE = VALUE, ORDER = VALUE, HIGH = VALUE, LOW, SEED };
 
 static mf_dtype dtype_of_result(mf_meta_call *call, mf_dtype otherwise) {
@@ -78,7 +79,8 @@ static mf_status empty_permuted(mf_meta_call *call) {
     mf_meta_dims distinct;
     MF_TRY(mf_meta_read_shape(call, &call->args[SIZE], &shape));
     if (order->count != shape.rank)
-        return mf_meta_invalid(call, "physical_layout has %d dims, not %d", order->count, shape.rank);
+        return mf_meta_invalid(call, "physical_layout has %d dims, not %d", order->count,
+                               shape.rank);
     MF_TRY(mf_meta_read_dims(call, order, shape.rank, &distinct));
     for (int d = 0; d < shape.rank; d++) {
         MF_TRY(mf_meta_expect_at_least(call, "a dim", order->items[d].integer, 0));
@@ -94,10 +96,12 @@ static mf_status empty_permuted(mf_meta_call *call) {
 }
 
 static mf_status eye(mf_meta_call *call) {
-    mf_meta_shape shape = {2, {mf_meta_size(call, 0), mf_meta_size_or(call, 1, mf_meta_size(call, 0))}};
+    mf_meta_shape shape = {
+        2, {mf_meta_size(call, 0), mf_meta_size_or(call, 1, mf_meta_size(call, 0))}};
     mf_dtype dtype = mf_meta_dtype_or(call, 2, MF_F32);
     MF_TRY(mf_meta_check_dtype(call, dtype));
-    MF_TRY(mf_meta_expect_at_least(call, "n and m", mf_size_min(shape.sizes[0], shape.sizes[1]), 0));
+    MF_TRY(
+        mf_meta_expect_at_least(call, "n and m", mf_size_min(shape.sizes[0], shape.sizes[1]), 0));
     return mf_meta_return(call, mf_meta_new(call, dtype, shape));
 }
 

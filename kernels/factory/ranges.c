@@ -73,7 +73,8 @@ static mf_status arange(mf_meta_call *call) {
 // A single step only fills the result with `start`.
 static mf_status linspace(mf_meta_call *call) {
     mf_size steps = mf_meta_size(call, STEP);
-    bool is_complex = call->args[START].kind == MF_VALUE_COMPLEX || call->args[END].kind == MF_VALUE_COMPLEX;
+    bool is_complex =
+        call->args[START].kind == MF_VALUE_COMPLEX || call->args[END].kind == MF_VALUE_COMPLEX;
     mf_dtype dtype = mf_meta_dtype_or(call, DTYPE, is_complex ? MF_C64 : MF_F32);
     MF_TRY(mf_meta_expect_at_least(call, "steps", steps, 0));
     if (is_complex && !mf_meta_is_complex(dtype))

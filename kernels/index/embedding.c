@@ -54,7 +54,8 @@ static bool maps_indices_to_bags(mf_meta_call *call) {
 }
 
 static mf_dtype index_dtype_of(mf_meta_call *call) {
-    return mf_meta_promote_types(mf_meta_tensor(call, INDICES)->dtype, mf_meta_tensor(call, OFFSETS)->dtype);
+    return mf_meta_promote_types(mf_meta_tensor(call, INDICES)->dtype,
+                                 mf_meta_tensor(call, OFFSETS)->dtype);
 }
 
 static mf_status check_index_dtype(mf_meta_call *call) {
@@ -100,7 +101,8 @@ static mf_status check_bag_gradient(mf_meta_call *call, const mf_fake_tensor *of
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_min_rank(call, "grad", grad, 2));
-    if (!mf_meta_skips_if_empty(call, offset2bag) || mf_meta_is_empty(mf_meta_tensor(call, INDICES))) {
+    if (!mf_meta_skips_if_empty(call, offset2bag) ||
+        mf_meta_is_empty(mf_meta_tensor(call, INDICES))) {
         MF_TRY(mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES));
         MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", offset2bag));
     }
@@ -115,7 +117,8 @@ static mf_status embedding_bag_backward(mf_meta_call *call) {
     MF_TRY(check_bag_gradient(call, mf_meta_tensor(call, OFFSET2BAG)));
     MF_TRY(mf_meta_expect_contiguous(call, "indices", mf_meta_tensor(call, INDICES)));
     MF_TRY(mf_meta_expect_contiguous(call, "offsets", mf_meta_tensor(call, OFFSETS)));
-    if (mf_meta_given(call, SAMPLE_WEIGHTS) && mf_meta_int(call, MODE) != MAX && mf_meta_tensor(call, INDICES)->rank == 1)
+    if (mf_meta_given(call, SAMPLE_WEIGHTS) && mf_meta_int(call, MODE) != MAX &&
+        mf_meta_tensor(call, INDICES)->rank == 1)
         MF_TRY(check_sample_weights(call));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", mf_meta_size(call, NUM_WEIGHTS), 0));
     mf_meta_shape shape = {2, {mf_meta_size(call, NUM_WEIGHTS), grad->sizes[1]}};
@@ -142,8 +145,13 @@ const mf_meta_op mf_meta_embedding_ops[] = {
      "weight indices offsets mode per_sample_weights include_last_offset padding_idx "
      "scale_grad_by_freq sparse",
      embedding_bag, MF_META_FLOATS},
-    {"_embedding_bag_backward", "grad indices offsets mode per_sample_weights num_weights sparse offset2bag bag_size " "maximum_indices scale_grad_by_freq padding_idx", embedding_bag_backward, MF_META_FLOATS},
-    {"_embedding_bag_per_sample_weights_backward", "grad indices offsets mode weight offset2bag padding_idx", sample_weights_backward, MF_META_FLOATS},
+    {"_embedding_bag_backward",
+     "grad indices offsets mode per_sample_weights num_weights sparse offset2bag bag_size "
+     "maximum_indices scale_grad_by_freq padding_idx",
+     embedding_bag_backward, MF_META_FLOATS},
+    {"_embedding_bag_per_sample_weights_backward",
+     "grad indices offsets mode weight offset2bag padding_idx", sample_weights_backward,
+     MF_META_FLOATS},
     {"embedding", "weight indices padding_idx scale_grad_by_freq sparse", embedding},
     {"embedding_dense_backward", "grad_output indices num_weights padding_idx scale_grad_by_freq",
      embedding_dense_backward},

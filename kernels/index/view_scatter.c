@@ -63,7 +63,8 @@ static mf_status diag_embed(mf_meta_call *call) {
     if (rows == columns)
         return mf_meta_invalid(call, "dim1 and dim2 are both %d", rows);
     mf_size offset = mf_meta_size(call, 1);
-    mf_size side = mf_size_add(self->sizes[rank - 2], mf_size_max(offset, mf_size_sub(mf_int(0), offset)));
+    mf_size side =
+        mf_size_add(self->sizes[rank - 2], mf_size_max(offset, mf_size_sub(mf_int(0), offset)));
     mf_meta_shape shape = {0};
     for (int d = 0, own = 0; d < rank; d++)
         mf_meta_append(&shape, d == rows || d == columns ? side : self->sizes[own++]);
@@ -99,6 +100,7 @@ const mf_meta_op mf_meta_view_scatter_ops[] = {
     {"select_scatter", "self src dim index", select_scatter, .flags = OF_SELF},
     {"slice_backward", "grad_output input_sizes dim start end step", slice_backward},
     {"slice_scatter", "self src dim start end step", slice_scatter, .flags = OF_SELF},
-    {"unfold_backward", "grad_in input_sizes dim size step", unfold_backward, MF_META_NUMBERS_AND_BOOL},
+    {"unfold_backward", "grad_in input_sizes dim size step", unfold_backward,
+     MF_META_NUMBERS_AND_BOOL},
     {0},
 };

@@ -65,7 +65,8 @@ static mf_status size_or_stride_at(mf_meta_jagged_call *call, int dim, mf_value 
     else if (dim == 0)
         *entry = mf_value_size(mf_meta_batch_size(&call->rows));
     else
-        return mf_redispatch(call->base.frame, is_size ? "aten.sym_size.int" : "aten.sym_stride.int", axis, 2, entry);
+        return mf_redispatch(call->base.frame,
+                             is_size ? "aten.sym_size.int" : "aten.sym_stride.int", axis, 2, entry);
     return MF_OK;
 }
 

@@ -14,9 +14,9 @@ static bool has_word(const char *op_names, const char *base) {
 }
 
 static const mf_meta_jagged_rule *find_rule(const char *base) {
-    const mf_meta_jagged_rule *const tables[] = {mf_meta_jagged_attributes, mf_meta_jagged_views, mf_meta_jagged_padding,
-                                                 mf_meta_jagged_values, mf_meta_jagged_reductions,
-                                                 mf_meta_jagged_products};
+    const mf_meta_jagged_rule *const tables[] = {
+        mf_meta_jagged_attributes, mf_meta_jagged_views,      mf_meta_jagged_padding,
+        mf_meta_jagged_values,     mf_meta_jagged_reductions, mf_meta_jagged_products};
     for (int i = 0; i < MF_COUNT(tables); i++)
         for (const mf_meta_jagged_rule *rule = tables[i]; rule->op_names; rule++)
             if (has_word(rule->op_names, base))

@@ -41,8 +41,9 @@ struct mf_meta_jagged_call {
     mf_ragged rows;
 };
 
-extern const mf_meta_jagged_rule mf_meta_jagged_attributes[], mf_meta_jagged_views[], mf_meta_jagged_padding[],
-    mf_meta_jagged_values[], mf_meta_jagged_reductions[], mf_meta_jagged_products[];
+extern const mf_meta_jagged_rule mf_meta_jagged_attributes[], mf_meta_jagged_views[],
+    mf_meta_jagged_padding[], mf_meta_jagged_values[], mf_meta_jagged_reductions[],
+    mf_meta_jagged_products[];
 
 mf_status mf_meta_call_jagged(mf_frame *frame);
 

@@ -191,9 +191,11 @@ static mf_status solve_triangular(mf_meta_call *call) {
     return mf_meta_return_value(call, new_matrices(call, &x, x.rows, x.columns));
 }
 
-static mf_status check_pivots(mf_meta_call *call, const mf_fake_tensor *pivots, const matrices *lu) {
+static mf_status check_pivots(mf_meta_call *call, const mf_fake_tensor *pivots,
+                              const matrices *lu) {
     MF_TRY(mf_meta_expect_dtype(call, "pivots", pivots, MF_I32));
-    return mf_meta_expect_shape(call, "pivots", pivots, mf_meta_shape_of(new_diagonals(call, lu, MF_I32).fake));
+    return mf_meta_expect_shape(call, "pivots", pivots,
+                                mf_meta_shape_of(new_diagonals(call, lu, MF_I32).fake));
 }
 
 // As in `solve`, the result is column-major only if `left`.

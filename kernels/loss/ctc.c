@@ -58,7 +58,8 @@ static mf_status longest_target(mf_meta_call *call, mf_size *longest) {
     MF_TRY(read_lengths(call, TARGET_LENGTHS, longest, &total));
     if (targets->rank == 1)
         return mf_meta_expect_size(call, "targets", targets, 0, total);
-    MF_TRY(mf_meta_expect_size(call, "targets", targets, 0, mf_int(call->args[TARGET_LENGTHS].count)));
+    MF_TRY(
+        mf_meta_expect_size(call, "targets", targets, 0, mf_int(call->args[TARGET_LENGTHS].count)));
     if (!mf_require(mf_le(*longest, room)))
         return mf_meta_invalid(call, "a target length is more than targets has");
     return MF_OK;
@@ -93,6 +94,7 @@ static mf_status ctc_loss_backward(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_ctc_ops[] = {
     {"_ctc_loss", parameters, ctc_loss, MF_META_F32_AND_F64, MF_META_DEVICE_OF_SELF},
-    {"_ctc_loss_backward", parameters, ctc_loss_backward, MF_META_F32_AND_F64, MF_META_DEVICE_OF_SELF},
+    {"_ctc_loss_backward", parameters, ctc_loss_backward, MF_META_F32_AND_F64,
+     MF_META_DEVICE_OF_SELF},
     {0},
 };

@@ -78,8 +78,8 @@ static mf_status check_nll2d_arguments(mf_meta_call *call, mf_meta_shape *losses
     MF_TRY(mf_meta_expect_shape(call, "target", target, *losses));
     if (mf_meta_int(call, REDUCTION) != NONE)
         losses->rank = 0;
-    // A u8 target passes the check, and fails when it is read. An empty one is not read for a reduced
-    // loss.
+    // A u8 target passes the check, and fails when it is read. An empty one is not read for a
+    // reduced loss.
     MF_TRY(mf_meta_expect_dtype_in(call, "target", target, TARGET_DTYPES));
     if (losses->rank || mf_meta_given(call, GRAD_OUTPUT) || !mf_meta_skips_if_empty(call, target))
         MF_TRY(mf_meta_expect_dtype(call, "target", target, MF_I64));
@@ -108,7 +108,8 @@ static mf_status nll_loss2d_backward(mf_meta_call *call) {
     return mf_meta_return(call, result);
 }
 
-static const char parameters[] = "self target reduction weight grad_output total_weight ignore_index";
+static const char parameters[] =
+    "self target reduction weight grad_output total_weight ignore_index";
 
 const mf_meta_op mf_meta_nll_ops[] = {
     {"nll_loss", parameters, nll_loss, MF_META_FLOATS},

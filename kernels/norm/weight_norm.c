@@ -20,7 +20,8 @@ static mf_status check_operands(mf_meta_call *call) {
 static mf_status weight_norm(mf_meta_call *call) {
     const mf_fake_tensor *v = mf_meta_tensor(call, V), *g = mf_meta_tensor(call, G);
     MF_TRY(check_operands(call));
-    return mf_meta_return_pair(call, mf_meta_new(call, v->dtype, mf_meta_shape_of(v)),
+    return mf_meta_return_pair(
+        call, mf_meta_new(call, v->dtype, mf_meta_shape_of(v)),
         mf_meta_new_strided(call, mf_meta_op_math(g->dtype), mf_meta_shape_of(g), g->strides));
 }
 
@@ -39,6 +40,7 @@ static mf_status weight_norm_backward(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_weight_norm_ops[] = {
     {"_weight_norm_interface", "v g dim", weight_norm, MF_META_FLOATS},
-    {"_weight_norm_interface_backward", "saved_v saved_g dim grad_w saved_norms", weight_norm_backward, MF_META_FLOATS},
+    {"_weight_norm_interface_backward", "saved_v saved_g dim grad_w saved_norms",
+     weight_norm_backward, MF_META_FLOATS},
     {0},
 };

@@ -9,7 +9,8 @@ static bool is_known_negative(const mf_value *number) {
     return !(mf_scalar_to_real(mf_value_to_scalar(number)) >= 0);
 }
 
-// Unlike most parameters, `lambd` and `eps` must fit the result's own dtype, even in half precision.
+// Unlike most parameters, `lambd` and `eps` must fit the result's own dtype, even in half
+// precision.
 static mf_status check_narrow_parameter(mf_meta_call *call) {
     return mf_meta_check_fits(call, "the argument", &call->args[call->arg_count - 1],
                               call->results[0].fake->dtype);

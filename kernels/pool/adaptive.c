@@ -108,13 +108,17 @@ static mf_status adaptive_max_pool_backward(mf_meta_call *call) {
 
 const mf_meta_op mf_meta_adaptive_ops[] = {
     {"_adaptive_avg_pool2d", "self output_size", adaptive_avg_pool2d, MF_META_FLOATS},
-    {"_adaptive_avg_pool2d_backward", "self grad_output", adaptive_avg_pool2d_backward, MF_META_FLOATS},
+    {"_adaptive_avg_pool2d_backward", "self grad_output", adaptive_avg_pool2d_backward,
+     MF_META_FLOATS},
     {"_adaptive_avg_pool3d", "self output_size", adaptive_avg_pool3d, MF_META_FLOATS},
-    {"_adaptive_avg_pool3d_backward", "self grad_output", adaptive_avg_pool3d_backward, MF_META_FLOATS},
+    {"_adaptive_avg_pool3d_backward", "self grad_output", adaptive_avg_pool3d_backward,
+     MF_META_FLOATS},
     {"adaptive_avg_pool1d", "self output_size", adaptive_avg_pool1d, MF_META_FLOATS},
     {"adaptive_max_pool2d", "self output_size", adaptive_max_pool, MF_META_FLOATS},
-    {"adaptive_max_pool2d_backward", "self grad_output indices", adaptive_max_pool_backward, MF_META_FLOATS},
+    {"adaptive_max_pool2d_backward", "self grad_output indices", adaptive_max_pool_backward,
+     MF_META_FLOATS},
     {"adaptive_max_pool3d", "self output_size", adaptive_max_pool, MF_META_FLOATS},
-    {"adaptive_max_pool3d_backward", "self grad_output indices", adaptive_max_pool_backward, MF_META_FLOATS},
+    {"adaptive_max_pool3d_backward", "self grad_output indices", adaptive_max_pool_backward,
+     MF_META_FLOATS},
     {0},
 };

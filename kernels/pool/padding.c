@@ -38,8 +38,8 @@ static mf_status pad(mf_meta_call *call) {
     MF_TRY(padded_shape(call, reflects(call), &shape));
     mf_size largest = mf_int(0);
     for (int d = self->rank - spatial; d < self->rank; d++) {
-        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", shape.sizes[d],
-                                       !reflects(call)));
+        MF_TRY(
+            mf_meta_expect_at_least(call, "a size of the output", shape.sizes[d], !reflects(call)));
         largest = mf_size_max(largest, shape.sizes[d]);
     }
     MF_TRY(mf_meta_expect_at_least(call, "the largest size of the output", largest, 1));

@@ -129,7 +129,8 @@ static mf_status max_pool3d_format(mf_meta_call *call, const mf_fake_tensor *ten
     mf_fake_tensor *batch = mf_meta_alias(call, tensor);
     mf_meta_unsqueeze(batch, 0);
     *format = MF_CHANNELS_LAST_3D;
-    if (tensor->rank == 4 && !mf_meta_is_contiguous(batch) && mf_meta_is_contiguous_as(batch, *format))
+    if (tensor->rank == 4 && !mf_meta_is_contiguous(batch) &&
+        mf_meta_is_contiguous_as(batch, *format))
         return MF_OK;
     return suggest_volume_format(call, tensor, format);
 }
@@ -267,7 +268,8 @@ static mf_status max_pool3d_backward(mf_meta_call *call) {
     MF_TRY(read_window(call, 3, &window));
     MF_TRY(mf_meta_expect_rank(call, "grad_output", grad, self->rank));
     MF_TRY(mf_meta_check_images(call, "grad_output", grad, 3));
-    MF_TRY(mf_meta_expect_size(call, "grad_output", grad, self->rank - 4, self->sizes[self->rank - 4]));
+    MF_TRY(mf_meta_expect_size(call, "grad_output", grad, self->rank - 4,
+                               self->sizes[self->rank - 4]));
     MF_TRY(expect_gradient(call, mf_meta_shape_of(grad)));
     MF_TRY(max_pool3d_format(call, grad, &format));
     MF_TRY(suggest_volume_format(call, self, &own));
@@ -286,7 +288,8 @@ const mf_meta_op mf_meta_pooling_ops[] = {
     {"avg_pool2d", window_parameters, avg_pool2d, FLOATS_AND_I64},
     {"avg_pool2d_backward", window_parameters, pool2d_backward, FLOATS_AND_I64},
     {"avg_pool3d", window_parameters, avg_pool3d, FLOATS_AND_I64 & ~MF_SET_HALVES},
-    {"avg_pool3d_backward", window_parameters, avg_pool3d_backward, FLOATS_AND_I64 & ~MF_SET_HALVES},
+    {"avg_pool3d_backward", window_parameters, avg_pool3d_backward,
+     FLOATS_AND_I64 & ~MF_SET_HALVES},
     {"max_pool2d_with_indices", window_parameters, max_pool2d, MF_META_REALS},
     {"max_pool2d_with_indices_backward", window_parameters, pool2d_backward, MF_META_FLOATS},
     {"max_pool3d_with_indices", window_parameters, max_pool3d, MF_META_REALS},

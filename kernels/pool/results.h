@@ -4,8 +4,8 @@
 #include "kernels/kernel.h"
 
 // Returns a tensor in the format that `input` suggests.
-static inline mf_fake_tensor *mf_meta_new_image(mf_meta_call *call, mf_dtype dtype, mf_meta_shape shape,
-                                        const mf_fake_tensor *input) {
+static inline mf_fake_tensor *mf_meta_new_image(mf_meta_call *call, mf_dtype dtype,
+                                                mf_meta_shape shape, const mf_fake_tensor *input) {
     return mf_meta_new_as(call, dtype, shape, mf_meta_suggest_format(input));
 }
 

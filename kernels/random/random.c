@@ -167,7 +167,8 @@ static mf_status inductor_random(mf_meta_call *call) {
 }
 
 const mf_meta_op mf_meta_random_ops[] = {
-    {"bernoulli", "self p", bernoulli, MF_META_REALS_AND_BOOL, .copied_out = "Tensor_out float_out"},
+    {"bernoulli", "self p", bernoulli, MF_META_REALS_AND_BOOL,
+     .copied_out = "Tensor_out float_out"},
     {"cauchy", "self median sigma", cauchy, MF_META_FLOATS},
     {"exponential", "self lambd", exponential, MF_META_FLOATS},
     {"geometric", "self p", geometric, MF_META_REALS},

@@ -15,11 +15,14 @@ static mf_status histc(mf_meta_call *call) {
         int64_t pinned;
         if (bound.unknown || (bound.kind == MF_VALUE_INT && !mf_size_pin(bound.integer, &pinned)))
             return mf_refuse(call->frame, MF_DATA_DEPENDENT, "only data can tell the range");
-        bounds[i] = bound.kind == MF_VALUE_INT ? (double)pinned : mf_scalar_to_real(mf_value_to_scalar(&bound));
+        bounds[i] = bound.kind == MF_VALUE_INT ? (double)pinned
+                                               : mf_scalar_to_real(mf_value_to_scalar(&bound));
     }
-    if (bounds[0] != bounds[1] && !(isfinite(bounds[0]) && isfinite(bounds[1]) && bounds[0] < bounds[1]))
+    if (bounds[0] != bounds[1] &&
+        !(isfinite(bounds[0]) && isfinite(bounds[1]) && bounds[0] < bounds[1]))
         return mf_meta_invalid(call, "[%g, %g] is no finite range", bounds[0], bounds[1]);
-    return mf_meta_return(call, mf_meta_new_vector(call, mf_meta_tensor(call, 0)->dtype, mf_meta_size(call, 1)));
+    return mf_meta_return(
+        call, mf_meta_new_vector(call, mf_meta_tensor(call, 0)->dtype, mf_meta_size(call, 1)));
 }
 
 enum { SEQUENCE, VALUES, OUT_INT32, RIGHT, SIDE, SORTER };

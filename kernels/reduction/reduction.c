@@ -141,8 +141,10 @@ static mf_status variance_and_mean(mf_meta_call *call) {
 
 // Models check_linalg_norm_dtype: `dtype` may only widen the input.
 static mf_status check_norm_dtype(mf_meta_call *call, mf_dtype own, mf_dtype dtype) {
-    if (mf_meta_category(dtype) != mf_meta_category(own) || mf_meta_promote_types(own, dtype) != dtype)
-        return mf_meta_invalid(call, "%s does not widen %s", mf_dtypes[dtype].name, mf_dtypes[own].name);
+    if (mf_meta_category(dtype) != mf_meta_category(own) ||
+        mf_meta_promote_types(own, dtype) != dtype)
+        return mf_meta_invalid(call, "%s does not widen %s", mf_dtypes[dtype].name,
+                               mf_dtypes[own].name);
     return mf_meta_check_dtype(call, dtype);
 }
 
@@ -157,8 +159,8 @@ static mf_status vector_norm(mf_meta_call *call) {
     if (ord->unknown)
         mf_meta_note_skip_condition(call, "ord is finite and not negative");
     bool has_identity = !ord->unknown && (ord->kind == MF_VALUE_FLOAT
-                            ? !(ord->real < 0 || ord->real == INFINITY)
-                            : mf_decide(mf_ge(mf_meta_integer(ord), mf_int(0))));
+                                              ? !(ord->real < 0 || ord->real == INFINITY)
+                                              : mf_decide(mf_ge(mf_meta_integer(ord), mf_int(0))));
     mf_meta_dims dims;
     if (!has_identity)
         MF_TRY(nonempty_dims(call, &dims));

@@ -20,7 +20,7 @@ mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor);
 bool mf_meta_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b);
 
 mf_status mf_meta_expect_contiguous(mf_meta_call *call, const char *name,
- const mf_fake_tensor *tensor);
+                                    const mf_fake_tensor *tensor);
 // Checks that a tensor of `rank` can be made in `format`.
 mf_status mf_meta_check_format(mf_meta_call *call, mf_memory_format format, int rank);
 // Sets the strides from the sizes (TensorImpl::empty_tensor_restride). `format` must have passed

@@ -147,7 +147,8 @@ mf_status mf_real_as_strided(mf_frame *frame, const mf_tensor *tensor, const mf_
     return MF_OK;
 }
 
-mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args, mf_tensor *view) {
+mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
+                           mf_tensor *view) {
     int64_t window = mf_real_int(&args[1]), step = mf_real_int(&args[2]);
     int dim;
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&args[0]), tensor->rank, &dim));

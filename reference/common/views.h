@@ -35,7 +35,8 @@ mf_status mf_real_diagonal(mf_frame *frame, const mf_tensor *tensor, const mf_va
 mf_status mf_real_as_strided(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
                              mf_tensor *view);
 // `args` points to dimension, size and step.
-mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args, mf_tensor *view);
+mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_value *args,
+                           mf_tensor *view);
 // Models at::inferExpandGeometry. A size of -1 keeps the tensor's size.
 mf_status mf_real_expand(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                          mf_tensor *view);

@@ -31,7 +31,8 @@ static mf_status flip(mf_frame *frame) {
 
 static mf_status rev(mf_frame *frame) {
     for (int i = 0; i < frame->args[1].count; i++)
-        MF_REAL_CHECK(frame, mf_real_int(&frame->args[1].items[i]) >= 0, "`dims` must count from the front");
+        MF_REAL_CHECK(frame, mf_real_int(&frame->args[1].items[i]) >= 0,
+                      "`dims` must count from the front");
     return flip(frame);
 }
 

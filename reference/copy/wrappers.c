@@ -22,17 +22,22 @@ static mf_status to_prim_device(mf_frame *frame) {
     const mf_value *given = frame->args;
     mf_dtype dtype = mf_real_dtype_of(&given[0]);
     if (!mf_value_is_none(&given[2]) && !find_dtype(mf_real_int(&given[2]), &dtype))
-        return mf_refuse(frame, MF_UNSUPPORTED, "dtype %" PRId64 " is not modelled", mf_real_int(&given[2]));
-    MF_REAL_CHECK_DEFINED(frame, !given[4].boolean || !mf_value_is_none(&given[1]) || !mf_value_is_none(&given[2]), "a copy with neither a device nor a dtype");
+        return mf_refuse(frame, MF_UNSUPPORTED, "dtype %" PRId64 " is not modelled",
+                         mf_real_int(&given[2]));
+    MF_REAL_CHECK_DEFINED(
+        frame, !given[4].boolean || !mf_value_is_none(&given[1]) || !mf_value_is_none(&given[2]),
+        "a copy with neither a device nor a dtype");
     mf_value cpu = {.kind = MF_VALUE_DEVICE, .device = {MF_CPU}};
-    const mf_value args[] = {given[0], mf_value_is_none(&given[1]) ? cpu : given[1], mf_value_dtype(dtype), given[3], given[4]};
+    const mf_value args[] = {given[0], mf_value_is_none(&given[1]) ? cpu : given[1],
+                             mf_value_dtype(dtype), given[3], given[4]};
     return mf_redispatch(frame, "aten.to.device", args, MF_COUNT(args), frame->results);
 }
 
 // The copy keeps the strides, and with them any gaps.
 static mf_status pin_memory(mf_frame *frame) {
     mf_tensor *result;
-    MF_REAL_CHECK(frame, mf_value_is_none(&frame->args[1]), "the CPU is no accelerator to pin memory for");
+    MF_REAL_CHECK(frame, mf_value_is_none(&frame->args[1]),
+                  "the CPU is no accelerator to pin memory for");
     MF_TRY(mf_real_allocate(frame, frame->args[0].tensor, &result));
     MF_TRY(mf_real_checked_copy(frame, result, frame->args[0].tensor));
     return mf_real_return(frame, result);

@@ -80,12 +80,15 @@ static mf_status randint_like(mf_frame *frame) {
 // and ignores it.
 static mf_status randint(mf_frame *frame) {
     const mf_value *args = frame->args;
-    bool has_low = args[1].kind == MF_VALUE_INT, has_seed = has_low && args[3].kind == MF_VALUE_TENSOR;
+    bool has_low = args[1].kind == MF_VALUE_INT,
+         has_seed = has_low && args[3].kind == MF_VALUE_TENSOR;
     mf_real_shape shape;
     mf_tensor *result;
     MF_TRY(mf_real_read_shape(frame, &args[1 + has_low], &shape));
-    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, has_seed ? MF_I64 : MF_F32), shape, &result));
-    MF_TRY(mf_real_draw_integers(frame, result, has_low ? mf_real_int(&args[0]) : 0, mf_real_int(&args[has_low])));
+    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, has_seed ? MF_I64 : MF_F32), shape,
+                       &result));
+    MF_TRY(mf_real_draw_integers(frame, result, has_low ? mf_real_int(&args[0]) : 0,
+                                 mf_real_int(&args[has_low])));
     return mf_real_return(frame, result);
 }
 
@@ -95,7 +98,8 @@ static mf_status empty_permuted(mf_frame *frame) {
     mf_real_shape shape;
     mf_real_dims distinct;
     MF_TRY(mf_real_read_shape(frame, &frame->args[0], &shape));
-    MF_REAL_CHECK(frame, order->count == shape.rank, "%d dims cannot order %d sizes", order->count, shape.rank);
+    MF_REAL_CHECK(frame, order->count == shape.rank, "%d dims cannot order %d sizes", order->count,
+                  shape.rank);
     MF_TRY(mf_real_read_dims(frame, order, shape.rank, &distinct));
     mf_tensor layout = mf_real_describe(mf_real_requested_dtype(frame, MF_F32), &shape), *result;
     int64_t stride = 1;
@@ -111,7 +115,8 @@ static mf_status empty_permuted(mf_frame *frame) {
 
 static mf_status eye(mf_frame *frame) {
     const mf_value *args = frame->args;
-    mf_real_shape shape = {2, {mf_real_int(args), mf_real_int(&args[args[1].kind == MF_VALUE_INT])}};
+    mf_real_shape shape = {2,
+                           {mf_real_int(args), mf_real_int(&args[args[1].kind == MF_VALUE_INT])}};
     mf_dtype dtype = mf_real_requested_dtype(frame, MF_F32);
     mf_tensor *result;
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_STANDARD));

@@ -75,11 +75,13 @@ static mf_status iota(mf_frame *frame) {
 // The first half counts up from the start, and the second down from the end. Eager rounds each
 // element once, which decides how an integer is truncated.
 static mf_status linspace(mf_frame *frame) {
-    mf_scalar start = mf_value_to_scalar(&frame->args[0]), end = mf_value_to_scalar(&frame->args[1]);
+    mf_scalar start = mf_value_to_scalar(&frame->args[0]),
+              end = mf_value_to_scalar(&frame->args[1]);
     int64_t count = mf_real_int(&frame->args[2]);
     bool is_complex = start.category == MF_COMPLEX || end.category == MF_COMPLEX;
     mf_dtype dtype = mf_real_requested_dtype(frame, is_complex ? MF_C64 : MF_F32);
-    MF_REAL_CHECK(frame, !is_complex || mf_real_is_complex(dtype), "complex bounds need a complex dtype");
+    MF_REAL_CHECK(frame, !is_complex || mf_real_is_complex(dtype),
+                  "complex bounds need a complex dtype");
     mf_tensor *result;
     MF_TRY(mf_real_new(frame, dtype, (mf_real_shape){1, {count}}, &result));
     if (count == 1)
@@ -94,7 +96,9 @@ static mf_status linspace(mf_frame *frame) {
     for (int64_t i = 0; i < count; i++) {
         double complex origin = i < count / 2 ? first : last;
         double steps = (double)(i < count / 2 ? i : i - (count - 1));
-        mf_real_store(result, i, mf_scalar_complex(fma(creal(step), steps, creal(origin)), fma(cimag(step), steps, cimag(origin))));
+        mf_real_store(result, i,
+                      mf_scalar_complex(fma(creal(step), steps, creal(origin)),
+                                        fma(cimag(step), steps, cimag(origin))));
     }
     return mf_real_return(frame, result);
 }

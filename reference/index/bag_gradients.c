@@ -23,7 +23,8 @@ static bool holds_positions(const mf_tensor *tensor, int64_t limit) {
 // that starts at or before it.
 static mf_status find_bags(mf_frame *frame, const mf_tensor *offsets, members *m) {
     mf_tensor *bags;
-    MF_REAL_CHECK_DEFINED(frame, offsets->rank == 1 && holds_positions(offsets, m->count + 1), "such offsets");
+    MF_REAL_CHECK_DEFINED(frame, offsets->rank == 1 && holds_positions(offsets, m->count + 1),
+                          "such offsets");
     MF_TRY(mf_real_new(frame, MF_I64, (mf_real_shape){1, {m->count}}, &bags));
     for (int64_t i = 0, bag = -1; i < m->count; i++) {
         while (bag + 1 < offsets->sizes[0] && mf_real_item(offsets, bag + 1).integer <= i)
@@ -36,19 +37,22 @@ static mf_status find_bags(mf_frame *frame, const mf_tensor *offsets, members *m
 
 // `args` points to indices, offsets and offset2bag.
 static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t rows, members *m) {
-    *m = (members){frame->args[0].tensor, args[0].tensor, args[2].tensor, mf_real_numel(args[0].tensor),
+    *m = (members){frame->args[0].tensor, args[0].tensor, args[2].tensor,
+                   mf_real_numel(args[0].tensor),
                    mf_real_int(&frame->args[frame->op->schema.argument_count - 1])};
     MF_TRY(mf_real_check_dtype(frame, m->grad->dtype, MF_SET_FLOATS));
     MF_REAL_CHECK_DEFINED(frame, m->grad->rank <= 2, "a `grad` of rank 3 or more");
     MF_TRY(mf_real_check_rank(frame, "grad", m->grad, 2));
-    MF_TRY(mf_real_check_dtype(frame, mf_real_promote(m->indices->dtype, args[1].tensor->dtype), MF_REAL_INDICES));
+    MF_TRY(mf_real_check_dtype(frame, mf_real_promote(m->indices->dtype, args[1].tensor->dtype),
+                               MF_REAL_INDICES));
     if (mf_real_is_empty(m->bags) && m->count > 0)
         MF_TRY(find_bags(frame, args[1].tensor, m));
     MF_TRY(mf_real_check_index_dtype(frame, m->bags));
     MF_REAL_CHECK(frame, mf_real_is_contiguous(m->bags), "`offset2bag` must be contiguous");
     MF_REAL_CHECK_DEFINED(frame,
                           m->indices->rank == 1 && mf_real_same_shape(m->bags, m->indices) &&
-                              holds_positions(m->indices, rows) && holds_positions(m->bags, m->grad->sizes[0]),
+                              holds_positions(m->indices, rows) &&
+                              holds_positions(m->bags, m->grad->sizes[0]),
                           "bags that the forward op cannot have had");
     return mf_real_check_elements(frame, mf_real_size_mul(m->count, m->grad->sizes[1]));
 }
@@ -56,11 +60,14 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
 // Each element of a bag that is not empty goes to the row that its maximum came from.
 static mf_status add_to_maxima(mf_frame *frame, const mf_tensor *sizes, const mf_tensor *result) {
     const mf_tensor *grad = frame->args[0].tensor, *rows = frame->args[5].tensor;
-    MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(rows, grad) && holds_positions(rows, result->sizes[0]), "such `maximum_indices`");
+    MF_REAL_CHECK_DEFINED(frame,
+                          mf_real_same_shape(rows, grad) && holds_positions(rows, result->sizes[0]),
+                          "such `maximum_indices`");
     MF_REAL_EACH(at, grad, rows) {
         int64_t offset = mf_real_get(at, 1).integer * result->sizes[1] + at->index[1];
         if (mf_real_item(sizes, at->index[0]).integer != 0)
-            mf_real_store(result, offset, mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
+            mf_real_store(result, offset,
+                          mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
     }
     return MF_OK;
 }
@@ -83,17 +90,24 @@ static mf_status table_backward(mf_frame *frame) {
     if (args[9].boolean)
         return mf_refuse(frame, MF_UNSUPPORTED, "sparse gradients are not modelled");
     for (int i = 1; i <= 2; i++)
-        MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous", frame->op->schema.arguments[i].name);
+        MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous",
+                      frame->op->schema.arguments[i].name);
     MF_TRY(read_members(frame, &args[1], rows, &m));
-    MF_REAL_CHECK_DEFINED(frame, mode >= SUM && mode <= MAX && sizes->rank == 1 && sizes->sizes[0] >= m.grad->sizes[0] && holds_positions(sizes, INT64_MAX), "such a mode or `bag_size`");
-    MF_TRY(mf_real_new(frame, m.grad->dtype, (mf_real_shape){2, {rows, m.grad->sizes[1]}}, &result));
+    MF_REAL_CHECK_DEFINED(frame,
+                          mode >= SUM && mode <= MAX && sizes->rank == 1 &&
+                              sizes->sizes[0] >= m.grad->sizes[0] &&
+                              holds_positions(sizes, INT64_MAX),
+                          "such a mode or `bag_size`");
+    MF_TRY(
+        mf_real_new(frame, m.grad->dtype, (mf_real_shape){2, {rows, m.grad->sizes[1]}}, &result));
     MF_TRY(mf_real_return(frame, result));
     if (mode == MAX)
         return add_to_maxima(frame, sizes, result);
     if (weights) {
         MF_REAL_CHECK(frame, mode == SUM, "only a sum takes `per_sample_weights`");
         MF_TRY(mf_real_check_same_dtype(frame, m.grad, weights));
-        MF_TRY(mf_real_check_shape(frame, "per_sample_weights", weights, &(mf_real_shape){1, {m.count}}));
+        MF_TRY(mf_real_check_shape(frame, "per_sample_weights", weights,
+                                   &(mf_real_shape){1, {m.count}}));
     }
     if (mf_real_is_empty(result))
         return MF_OK;
@@ -115,12 +129,14 @@ static mf_status sample_weights_backward(mf_frame *frame) {
     const mf_tensor *table = frame->args[1].tensor;
     members m;
     mf_tensor *result;
-    MF_REAL_CHECK(frame, mf_real_int(&frame->args[5]) == SUM, "only a sum has `per_sample_weights`");
+    MF_REAL_CHECK(frame, mf_real_int(&frame->args[5]) == SUM,
+                  "only a sum has `per_sample_weights`");
     MF_TRY(mf_real_check_rank(frame, "weight", table, 2));
     MF_TRY(mf_real_check_rank(frame, "indices", frame->args[2].tensor, 1));
     MF_TRY(read_members(frame, &frame->args[2], table->sizes[0], &m));
     MF_TRY(mf_real_check_same_dtype(frame, m.grad, table));
-    MF_REAL_CHECK(frame, table->sizes[1] == m.grad->sizes[1], "`weight` and `grad` differ in width");
+    MF_REAL_CHECK(frame, table->sizes[1] == m.grad->sizes[1],
+                  "`weight` and `grad` differ in width");
     MF_TRY(mf_real_new(frame, table->dtype, (mf_real_shape){1, {m.count}}, &result));
     MF_REAL_EACH(at, result, m.indices, m.bags) {
         if (mf_real_get(at, 1).integer == m.padding)

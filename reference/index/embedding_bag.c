@@ -32,7 +32,8 @@ static mf_status check_bags(mf_frame *frame, const bags *b) {
 
 // Eager reads a vector that it need not convert as if it were contiguous, whatever its stride.
 static mf_status ignore_stride(mf_frame *frame, const mf_tensor **vector, mf_dtype dtype) {
-    return (*vector)->dtype == dtype ? mf_real_ignore_strides(frame, vector) : mf_real_cast(frame, vector, dtype);
+    return (*vector)->dtype == dtype ? mf_real_ignore_strides(frame, vector)
+                                     : mf_real_cast(frame, vector, dtype);
 }
 
 // Only the two ends are checked, unless `checks_all`. A bag whose offsets run backwards is empty.

@@ -293,7 +293,9 @@ static mf_status index_fill(mf_frame *frame) {
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[1]), self->rank, &dim));
     MF_TRY(check_vector(frame, index));
     MF_REAL_CHECK(frame, index->dtype == MF_I64, "`index` must be i64, not i32");
-    MF_REAL_CHECK(frame, mf_real_is_complex(self->dtype) || !mf_real_is_complex(mf_real_dtype_of(&frame->args[3])),
+    MF_REAL_CHECK(frame,
+                  mf_real_is_complex(self->dtype) ||
+                      !mf_real_is_complex(mf_real_dtype_of(&frame->args[3])),
                   "a complex value cannot fill a real tensor");
     MF_TRY(mf_real_read_fill_value(frame, &frame->args[3], self->dtype, &value));
     if (!result)
@@ -312,13 +314,7 @@ static mf_status index_fill(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_gather_rows[] = {
-    {"gather", gather},
-    {"index_add", index_add},
-    {"index_copy", index_copy},
-    {"index_fill", index_fill},
-    {"index_select", index_select},
-    {"scatter", scatter},
-    {"scatter_add", scatter_add},
-    {"scatter_reduce", scatter_reduce},
-    {NULL},
+    {"gather", gather},           {"index_add", index_add},           {"index_copy", index_copy},
+    {"index_fill", index_fill},   {"index_select", index_select},     {"scatter", scatter},
+    {"scatter_add", scatter_add}, {"scatter_reduce", scatter_reduce}, {NULL},
 };

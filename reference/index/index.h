@@ -18,7 +18,8 @@ static inline mf_status mf_real_check_index_dtype(mf_frame *frame, const mf_tens
 }
 
 // Converts a number, or the element of a tensor of rank 0, to the dtype that it is to fill.
-mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dtype dtype, mf_scalar *value);
+mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dtype dtype,
+                                  mf_scalar *value);
 
 // These two run index_select and masked_fill_ for kernels that are built on them.
 mf_status mf_real_index_select(mf_frame *frame, const mf_tensor *self, int dim,

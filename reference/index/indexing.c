@@ -316,7 +316,9 @@ static mf_status masked_index(mf_frame *frame) {
     mf_tensor *result;
     if (is_empty) {
         for (int d = 0; d < shape.rank; d++)
-            shape.sizes[d] = d < list->count ? mf_max(shape.sizes[d], list->items[d].kind == MF_VALUE_TENSOR) : 0;
+            shape.sizes[d] = d < list->count
+                                 ? mf_max(shape.sizes[d], list->items[d].kind == MF_VALUE_TENSOR)
+                                 : 0;
         MF_TRY(mf_real_new(frame, args[0].tensor->dtype, shape, &args[0].tensor));
         MF_TRY(mf_real_checked_fill(frame, args[0].tensor, fill));
     }

@@ -18,11 +18,13 @@ static mf_status copy_for_mask(mf_frame *frame, mf_tensor **result) {
     return MF_OK;
 }
 
-mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dtype dtype, mf_scalar *value) {
+mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dtype dtype,
+                                  mf_scalar *value) {
     if (mf_value_is_number(given))
         return mf_real_checked_convert(frame, mf_value_to_scalar(given), dtype, value);
     MF_TRY(mf_real_check_rank(frame, "value", given->tensor, 0));
-    bool fits = mf_real_checked_convert(frame, mf_real_item(given->tensor, 0), dtype, value) == MF_OK;
+    bool fits =
+        mf_real_checked_convert(frame, mf_real_item(given->tensor, 0), dtype, value) == MF_OK;
     return fits ? MF_OK : MF_INVALID_CONTENTS;
 }
 
@@ -82,7 +84,8 @@ static mf_status masked_scatter_backward(mf_frame *frame) {
     MF_REAL_EACH(at, grad, frame->args[1].tensor) {
         if (!mf_real_get(at, 1).integer)
             continue;
-        MF_REAL_CHECK_CONTENTS(frame, count < room, "the mask picks more than %" PRId64 " elements", room);
+        MF_REAL_CHECK_CONTENTS(frame, count < room, "the mask picks more than %" PRId64 " elements",
+                               room);
         mf_real_store(result, count++, mf_real_get(at, 0));
     }
     return mf_real_return(frame, result);

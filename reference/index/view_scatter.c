@@ -66,7 +66,8 @@ static mf_status diag_embed(mf_frame *frame) {
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&args[3]), rank, &dims[1]));
     MF_REAL_CHECK(frame, dims[0] != dims[1], "`dim1` and `dim2` must differ");
     int64_t offset = mf_real_int(&args[1]);
-    int64_t side = mf_real_size_add(layout.sizes[--layout.rank], offset < 0 ? mf_real_wrapping_mul(offset, -1) : offset);
+    int64_t side = mf_real_size_add(layout.sizes[--layout.rank],
+                                    offset < 0 ? mf_real_wrapping_mul(offset, -1) : offset);
     layout = mf_real_unsqueezed(&layout, (int)mf_min(dims[0], dims[1]));
     layout = mf_real_unsqueezed(&layout, (int)mf_max(dims[0], dims[1]));
     layout.sizes[dims[0]] = layout.sizes[dims[1]] = side;
@@ -92,7 +93,9 @@ static mf_status unfold_backward(mf_frame *frame) {
     MF_TRY(mf_real_read_shape(frame, &args[1], &shape));
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&args[2]), shape.rank, &dim));
     MF_TRY(mf_real_new(frame, grad->dtype, shape, &result));
-    MF_REAL_CHECK_DEFINED(frame, mf_real_unfolded(frame, result, &args[2], &windows) == MF_OK && mf_real_same_shape(&windows, grad),
+    MF_REAL_CHECK_DEFINED(frame,
+                          mf_real_unfolded(frame, result, &args[2], &windows) == MF_OK &&
+                              mf_real_same_shape(&windows, grad),
                           "a gradient of other windows");
     MF_REAL_EACH(at, &windows, grad) {
         mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
@@ -101,14 +104,9 @@ static mf_status unfold_backward(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_view_scatter_rows[] = {
-    {"as_strided_scatter", as_strided_scatter},
-    {"diag_embed", diag_embed},
-    {"diagonal_backward", diagonal_backward},
-    {"diagonal_scatter", diagonal_scatter},
-    {"select_backward", select_backward},
-    {"select_scatter", select_scatter},
-    {"slice_backward", slice_backward},
-    {"slice_scatter", slice_scatter},
-    {"unfold_backward", unfold_backward},
-    {NULL},
+    {"as_strided_scatter", as_strided_scatter}, {"diag_embed", diag_embed},
+    {"diagonal_backward", diagonal_backward},   {"diagonal_scatter", diagonal_scatter},
+    {"select_backward", select_backward},       {"select_scatter", select_scatter},
+    {"slice_backward", slice_backward},         {"slice_scatter", slice_scatter},
+    {"unfold_backward", unfold_backward},       {NULL},
 };

@@ -40,7 +40,10 @@ static mf_status view_from_jagged(mf_frame *frame) {
     MF_REAL_CHECK(frame, !args[5].is_jagged && !args[6].is_jagged, "the row lengths must be dense");
     if (!mf_value_is_none(&args[5]) || !mf_value_is_none(&args[6]))
         return mf_refuse(frame, MF_UNSUPPORTED, "`min_seqlen` and `max_seqlen` are not modelled");
-    MF_REAL_CHECK_DEFINED(frame, view_as_jagged(frame, (mf_value[]){args[0], args[1], args[3], args[4]}) == MF_OK && mf_real_read_jagged(frame, frame->results, &checked) == MF_OK,
+    MF_REAL_CHECK_DEFINED(frame,
+                          view_as_jagged(frame, (mf_value[]){args[0], args[1], args[3], args[4]}) ==
+                                  MF_OK &&
+                              mf_real_read_jagged(frame, frame->results, &checked) == MF_OK,
                           "offsets that do not describe rows");
     return MF_OK;
 }
@@ -125,7 +128,8 @@ static mf_status query_values(mf_frame *frame) {
 static mf_status is_contiguous(mf_frame *frame) {
     mf_real_jagged self;
     MF_TRY(mf_real_read_jagged(frame, frame->args, &self));
-    if (!self.has_holes && mf_real_format_argument(frame, MF_CONTIGUOUS_FORMAT) != MF_PRESERVE_FORMAT)
+    if (!self.has_holes &&
+        mf_real_format_argument(frame, MF_CONTIGUOUS_FORMAT) != MF_PRESERVE_FORMAT)
         return query_values(frame);
     frame->results[0] = mf_value_bool(!self.has_holes);
     return MF_OK;

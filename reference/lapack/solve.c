@@ -172,14 +172,16 @@ static mf_status solve_triangular(mf_frame *frame) {
 }
 
 // Checks that the pivots name rows of `lu`, counting from 1, and copies them.
-static mf_status read_pivots(mf_frame *frame, const mf_tensor *lu, const mf_tensor *given, mf_tensor **pivots) {
+static mf_status read_pivots(mf_frame *frame, const mf_tensor *lu, const mf_tensor *given,
+                             mf_tensor **pivots) {
     int64_t rows = lu->sizes[lu->rank - 2];
     mf_real_shape shape = mf_real_batch_of(lu, 1, mf_min(rows, lu->sizes[lu->rank - 1]), 0);
     MF_TRY(mf_real_check_dtype(frame, given->dtype, MF_DTYPE_BIT(MF_I32)));
     MF_TRY(mf_real_check_shape(frame, "pivots", given, &shape));
     MF_REAL_EACH(at, given) {
         int64_t pivot = mf_real_get(at, 0).integer;
-        MF_REAL_CHECK_CONTENTS(frame, pivot >= 1 && pivot <= rows, "pivot %" PRId64 " is no row", pivot);
+        MF_REAL_CHECK_CONTENTS(frame, pivot >= 1 && pivot <= rows, "pivot %" PRId64 " is no row",
+                               pivot);
     }
     return mf_real_clone(frame, given, MF_I32, MF_CONTIGUOUS_FORMAT, pivots);
 }
@@ -193,7 +195,8 @@ static mf_status solve_from_factors(mf_frame *frame) {
     mf_real_matrices x;
     mf_tensor rhs, *result;
     MF_TRY(mf_real_check_dtype(frame, lu->dtype, MF_REAL_ALL_INEXACT));
-    MF_REAL_CHECK(frame, lu->rank >= 2 && lu->sizes[lu->rank - 2] == lu->sizes[lu->rank - 1], "`LU` must hold square matrices");
+    MF_REAL_CHECK(frame, lu->rank >= 2 && lu->sizes[lu->rank - 2] == lu->sizes[lu->rank - 1],
+                  "`LU` must hold square matrices");
     MF_TRY(mf_real_check_same_dtype(frame, lu, b));
     MF_TRY(solution_shape(frame, lu, b, is_left, &shape));
     MF_TRY(mf_real_expand(frame, b, shape, &rhs));
@@ -239,7 +242,8 @@ static mf_status unpack_pivots(mf_frame *frame, const mf_tensor *lu) {
 // L has ones on its diagonal.
 static mf_status unpack_triangle(mf_frame *frame, const mf_tensor *lu, bool is_upper) {
     int rows = lu->rank - 2, columns = rows + 1;
-    mf_tensor part = mf_real_narrowed(lu, is_upper ? rows : columns, 0, mf_min(lu->sizes[rows], lu->sizes[columns]));
+    mf_tensor part = mf_real_narrowed(lu, is_upper ? rows : columns, 0,
+                                      mf_min(lu->sizes[rows], lu->sizes[columns]));
     mf_tensor *result;
     MF_TRY(mf_real_return_new(frame, 1 + is_upper, lu->dtype, mf_real_shape_of(&part), &result));
     MF_REAL_EACH(at, result, &part) {

@@ -19,7 +19,8 @@ static mf_status align(mf_frame *frame, const mf_tensor *self, const mf_tensor *
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, self, operand));
     MF_TRY(mf_real_broadcast(frame, &shape, aligned));
-    MF_REAL_CHECK_DEFINED(frame, mf_real_has_shape(&model, &shape), "an operand larger than `self`");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_has_shape(&model, &shape),
+                          "an operand larger than `self`");
     return MF_OK;
 }
 
@@ -41,7 +42,9 @@ static mf_status cross_entropy(mf_frame *frame) {
         double x = mf_real_get(at, 1).real, y = mf_real_get(at, 2).real;
         MF_REAL_CHECK_CONTENTS(frame, x >= 0 && x <= 1 && y >= 0 && y <= 1,
                                "%g and %g are not both probabilities", x, y);
-        mf_real_put(at, 0, mf_scalar_real((y - 1) * fmax(log1p(-x), lowest_log) - y * fmax(log(x), lowest_log)));
+        mf_real_put(
+            at, 0,
+            mf_scalar_real((y - 1) * fmax(log1p(-x), lowest_log) - y * fmax(log(x), lowest_log)));
     }
     MF_TRY(apply_weight(frame, losses, frame->args[2]));
     MF_TRY(mf_real_return_reduced(frame, losses, mf_real_int(&frame->args[3])));
@@ -65,7 +68,9 @@ static mf_status cross_entropy_backward(mf_frame *frame) {
     mf_tensor out = squeezed(result), inputs = squeezed(self);
     MF_REAL_EACH(at, &out, &inputs, &targets, &grads) {
         double x = mf_real_get(at, 1).real, y = mf_real_get(at, 2).real;
-        mf_real_put(at, 0, mf_real_scaled(mf_real_get(at, 3), (x - y) / fmax((1 - x) * x, least_variance) / count));
+        mf_real_put(at, 0,
+                    mf_real_scaled(mf_real_get(at, 3),
+                                   (x - y) / fmax((1 - x) * x, least_variance) / count));
     }
     MF_TRY(apply_weight(frame, result, args[3]));
     return mf_real_return(frame, result);
@@ -84,7 +89,8 @@ static mf_status cross_entropy_with_logits(mf_frame *frame) {
         MF_TRY(mf_real_add(frame, mf_value_tensor(scale), one, &scale));
         MF_TRY(apply_weight(frame, logs[0].tensor, mf_value_tensor(scale)));
     }
-    MF_TRY(mf_real_new_like(frame, args[1].tensor, args[1].tensor->dtype, MF_PRESERVE_FORMAT, &losses));
+    MF_TRY(mf_real_new_like(frame, args[1].tensor, args[1].tensor->dtype, MF_PRESERVE_FORMAT,
+                            &losses));
     MF_TRY(mf_real_sub(frame, one, args[1], &losses));
     MF_TRY(apply_weight(frame, losses, args[0]));
     MF_TRY(mf_real_sub(frame, mf_value_tensor(losses), logs[0], &losses));

@@ -14,9 +14,9 @@ static mf_status read_lengths(mf_frame *frame, const mf_value *given, int64_t co
                               int64_t **lengths) {
     const mf_tensor *tensor = mf_real_tensor_or_null(given);
     bool fits = (tensor ? mf_real_numel(tensor) : given->count) == count;
-    MF_REAL_CHECK_DEFINED(frame, fits || !strstr(frame->op->base, "backward"), "lengths of another batch");
-    MF_REAL_CHECK(frame, fits,
-                  "there must be %" PRId64 " lengths, one for each sample", count);
+    MF_REAL_CHECK_DEFINED(frame, fits || !strstr(frame->op->base, "backward"),
+                          "lengths of another batch");
+    MF_REAL_CHECK(frame, fits, "there must be %" PRId64 " lengths, one for each sample", count);
     MF_TRY(mf_real_scratch(frame, count, sizeof **lengths, lengths));
     if (!tensor) {
         for (int i = 0; i < given->count; i++)
@@ -42,7 +42,8 @@ static bool locate_targets(batch *b) {
         if (b->steps[i] < 0 || b->steps[i] > b->log_probs->sizes[0] || b->lengths[i] < 0 ||
             b->lengths[i] > room)
             return false;
-        int64_t first = is_padded ? mf_real_wrapping_mul(i, targets->strides[0]) : targets->sizes[0] - room;
+        int64_t first =
+            is_padded ? mf_real_wrapping_mul(i, targets->strides[0]) : targets->sizes[0] - room;
         b->starts[i] = mf_real_wrapping_add(targets->offset, first);
         b->longest = mf_max(b->longest, b->lengths[i]);
         room -= is_padded ? 0 : b->lengths[i];
@@ -77,7 +78,8 @@ static bool has_labels_in_range(const batch *b) {
     for (int64_t i = 0; i < b->count; i++) {
         for (int64_t state = 0; state <= 2 * b->lengths[i]; state++) {
             bool is_inside = state % 2 == 0 || label_offset(b, i, state) < stored;
-            if (!is_inside || label_of(b, i, state) < 0 || label_of(b, i, state) >= b->log_probs->sizes[2])
+            if (!is_inside || label_of(b, i, state) < 0 ||
+                label_of(b, i, state) >= b->log_probs->sizes[2])
                 return false;
         }
     }
@@ -87,7 +89,8 @@ static bool has_labels_in_range(const batch *b) {
 static double log_prob(const batch *b, int64_t step, int64_t sample, int64_t label) {
     const int64_t *strides = b->log_probs->strides;
     return mf_real_load(b->log_probs, b->log_probs->offset + step * strides[0] +
-                                          sample * strides[1] + label * strides[2]).real;
+                                          sample * strides[1] + label * strides[2])
+        .real;
 }
 
 static double log_add(double x, double y) {
@@ -132,7 +135,8 @@ static mf_status ctc_loss(mf_frame *frame) {
     MF_REAL_CHECK(frame, !mf_real_is_empty(b.log_probs), "`log_probs` must not be empty");
     MF_REAL_CHECK(frame, b.blank >= 0 && b.blank < b.log_probs->sizes[2], "`blank` is no class");
     if (!locate_targets(&b))
-        return mf_refuse(frame, frame->args[2].kind == MF_VALUE_LIST ? MF_INVALID : MF_INVALID_CONTENTS,
+        return mf_refuse(frame,
+                         frame->args[2].kind == MF_VALUE_LIST ? MF_INVALID : MF_INVALID_CONTENTS,
                          "the lengths do not fit `log_probs` and `targets`");
     MF_REAL_CHECK_DEFINED(frame, has_labels_in_range(&b), "a target that is no class");
     int64_t steps = b.log_probs->sizes[0], width = 2 * b.longest + 1;
@@ -161,7 +165,8 @@ static void write_step(const batch *b, int64_t step, int64_t sample, const doubl
         int64_t label = label_of(b, sample, state);
         // On the last step, eager lets a last label that is the blank replace the blank after it.
         bool is_replaced = step == b->steps[sample] - 1 && state > 0 &&
-                           state == 2 * b->lengths[sample] && label_of(b, sample, state - 1) == label;
+                           state == 2 * b->lengths[sample] &&
+                           label_of(b, sample, state - 1) == label;
         if (!is_replaced)
             row[label] = log_add(row[label], alpha[state] + beta[state]);
     }
@@ -172,7 +177,8 @@ static void write_step(const batch *b, int64_t step, int64_t sample, const doubl
 }
 
 static mf_status check_saved(mf_frame *frame, batch *b) {
-    const mf_tensor *saved[] = {frame->args[0].tensor, frame->args[5].tensor, frame->args[6].tensor};
+    const mf_tensor *saved[] = {frame->args[0].tensor, frame->args[5].tensor,
+                                frame->args[6].tensor};
     bool fits = true;
     for (int i = 0; i < MF_COUNT(saved); i++) {
         MF_TRY(mf_real_check_same_dtype(frame, b->log_probs, saved[i]));

@@ -145,7 +145,8 @@ static mf_status cdist_backward(mf_frame *frame) {
         mf_tensor grads = mf_real_narrowed(grad, last, j, 1);
         mf_tensor lengths = mf_real_narrowed(distances, last, j, 1);
         MF_REAL_EACH(at, result, a, &point, &grads, &lengths) {
-            mf_scalar difference = mf_scalar_real(mf_real_get(at, 1).real - mf_real_get(at, 2).real);
+            mf_scalar difference =
+                mf_scalar_real(mf_real_get(at, 1).real - mf_real_get(at, 2).real);
             add_to(result, at->offsets[0],
                    mf_real_get(at, 3).real * slope(mf_convert(a->dtype, difference).real,
                                                    mf_real_get(at, 4).real, frame->args[3].real));
@@ -172,16 +173,17 @@ static mf_status pdist_backward(mf_frame *frame) {
     if (mf_real_is_empty(self))
         return mf_real_return(frame, result);
     int64_t count = self->sizes[0], width = self->sizes[1], pairs = count * (count - 1) / 2;
-    MF_REAL_CHECK_DEFINED(frame,
-                          self->rank == 2 && grad->sizes[0] >= pairs && mf_real_numel(distances) >= pairs,
-                          "distances of other points");
+    MF_REAL_CHECK_DEFINED(
+        frame, self->rank == 2 && grad->sizes[0] >= pairs && mf_real_numel(distances) >= pairs,
+        "distances of other points");
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(pairs, width)));
     for (int64_t i = 0, pair = 0; i < count; i++) {
         for (int64_t j = i + 1; j < count; j++, pair++) {
             mf_tensor a = mf_real_selected(self, 0, i), b = mf_real_selected(self, 0, j);
             double length = mf_real_load(distances, distances->offset + pair).real;
             for (int64_t k = 0; k < width; k++) {
-                mf_scalar difference = mf_scalar_real(mf_real_item(&a, k).real - mf_real_item(&b, k).real);
+                mf_scalar difference =
+                    mf_scalar_real(mf_real_item(&a, k).real - mf_real_item(&b, k).real);
                 double term = mf_real_item(grad, pair).real *
                               slope(mf_convert(a.dtype, difference).real, length, order);
                 add_to(result, i * width + k, term);

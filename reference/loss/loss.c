@@ -117,7 +117,9 @@ static mf_scalar squared_error_gradient(const mf_real_element *p) {
 
 static mf_scalar huber_gradient(const mf_real_element *p) {
     double difference = p->a.real - p->b.real, delta = p->d.real;
-    return mf_real_scaled(p->c, difference <= -delta ? -delta : difference >= delta ? delta : difference);
+    return mf_real_scaled(p->c, difference <= -delta  ? -delta
+                                : difference >= delta ? delta
+                                                      : difference);
 }
 
 static mf_scalar smooth_gradient(const mf_real_element *p) {
@@ -151,17 +153,20 @@ static mf_status loss_gradient(mf_frame *frame, const mf_real_pointwise *op, dou
 }
 
 static mf_status mse_loss_backward(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 3, MF_REAL_PROMOTE, MF_REAL_REALS, squared_error_gradient};
+    static const mf_real_pointwise op = {"", 3, MF_REAL_PROMOTE, MF_REAL_REALS,
+                                         squared_error_gradient};
     return loss_gradient(frame, &op, 2);
 }
 
 static mf_status huber_loss_backward(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 3, MF_REAL_SAME, MF_SET_FLOATS, huber_gradient, prepare_gradient};
+    static const mf_real_pointwise op = {
+        "", 3, MF_REAL_SAME, MF_SET_FLOATS, huber_gradient, prepare_gradient};
     return loss_gradient(frame, &op, 1);
 }
 
 static mf_status smooth_l1_loss_backward(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 3, MF_REAL_PROMOTE, MF_REAL_REALS, smooth_gradient, prepare_gradient};
+    static const mf_real_pointwise op = {
+        "", 3, MF_REAL_PROMOTE, MF_REAL_REALS, smooth_gradient, prepare_gradient};
     return loss_gradient(frame, &op, 1);
 }
 

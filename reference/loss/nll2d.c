@@ -37,10 +37,12 @@ static mf_status forward(mf_frame *frame) {
     mf_value args[5];
     memcpy(args, frame->args, sizeof args);
     // A reduced loss of no pixels never reads the targets, so they may be u8.
-    if (mf_real_int(&args[3]) != NONE && mf_real_is_empty(args[1].tensor) && args[1].tensor->dtype == MF_U8)
+    if (mf_real_int(&args[3]) != NONE && mf_real_is_empty(args[1].tensor) &&
+        args[1].tensor->dtype == MF_U8)
         MF_TRY(mf_real_clone(frame, args[1].tensor, MF_I64, MF_CONTIGUOUS_FORMAT, &args[1].tensor));
     MF_TRY(flatten_pixels(frame, args));
-    MF_TRY(mf_redispatch(frame, "aten.nll_loss_forward.default", args, MF_COUNT(args), frame->results));
+    MF_TRY(mf_redispatch(frame, "aten.nll_loss_forward.default", args, MF_COUNT(args),
+                         frame->results));
     if (mf_real_int(&args[3]) != NONE)
         return MF_OK;
     return mf_real_resize(frame, frame->results[0].tensor, mf_real_shape_of(frame->args[1].tensor));

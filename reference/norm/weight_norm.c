@@ -6,7 +6,7 @@
 typedef struct groups {
     int64_t count, numel;
     int64_t room; // the elements of `g`, of which eager uses the first `count`
-    int64_t run; // `run` neighbouring elements belong to one group
+    int64_t run;  // `run` neighbouring elements belong to one group
     double *directions, *gains;
 } groups;
 
@@ -14,7 +14,8 @@ static int64_t group_of(const groups *g, int64_t element) {
     return element / g->run % g->count;
 }
 
-static mf_status read_memory(mf_frame *frame, const mf_tensor *tensor, int64_t count, double **numbers) {
+static mf_status read_memory(mf_frame *frame, const mf_tensor *tensor, int64_t count,
+                             double **numbers) {
     MF_TRY(mf_real_ignore_strides(frame, &tensor));
     return mf_real_read_doubles(frame, tensor, count, 0, numbers);
 }
@@ -24,23 +25,27 @@ static mf_status read_groups(mf_frame *frame, const mf_value *args, int64_t dim,
     const mf_tensor *v = args[0].tensor;
     MF_TRY(mf_real_check_dtype(frame, v->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, v, args[1].tensor));
-    MF_REAL_CHECK(frame, v->rank > 0 && (dim == 0 || dim == v->rank - 1), "`dim` must be the first or the last of `v`");
+    MF_REAL_CHECK(frame, v->rank > 0 && (dim == 0 || dim == v->rank - 1),
+                  "`dim` must be the first or the last of `v`");
     *g = (groups){v->sizes[dim], mf_real_numel(v), mf_real_numel(args[1].tensor)};
-    MF_REAL_CHECK_DEFINED(frame, g->count > 0 && g->count <= g->room, "fewer gains than groups, or no groups");
+    MF_REAL_CHECK_DEFINED(frame, g->count > 0 && g->count <= g->room,
+                          "fewer gains than groups, or no groups");
     g->run = dim == 0 ? g->numel / g->count : 1;
     MF_TRY(read_memory(frame, v, g->numel, &g->directions));
     return read_memory(frame, args[1].tensor, g->count, &g->gains);
 }
 
 // Sums the products of `factors` and the directions in each group.
-static mf_status sum_products(mf_frame *frame, const groups *g, const double *factors, double **sums) {
+static mf_status sum_products(mf_frame *frame, const groups *g, const double *factors,
+                              double **sums) {
     MF_TRY(mf_real_read_doubles(frame, NULL, g->room, 0, sums));
     for (int64_t i = 0; i < g->numel; i++)
         (*sums)[group_of(g, i)] += factors[i] * g->directions[i];
     return MF_OK;
 }
 
-static mf_status new_filled(mf_frame *frame, const mf_tensor *model, const double *numbers, mf_value *result) {
+static mf_status new_filled(mf_frame *frame, const mf_tensor *model, const double *numbers,
+                            mf_value *result) {
     *result = mf_value_tensor(NULL);
     MF_TRY(mf_real_new(frame, model->dtype, mf_real_shape_of(model), &result->tensor));
     mf_real_write_doubles(result->tensor, numbers);
@@ -71,7 +76,8 @@ static mf_status weight_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *v = args[1].tensor, *saved = args[3].tensor;
     for (int i = 1; i <= 3; i++)
-        MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous", frame->op->schema.arguments[i].name);
+        MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous",
+                      frame->op->schema.arguments[i].name);
     MF_TRY(mf_real_check_same_dtype(frame, v, args[0].tensor));
     MF_TRY(mf_real_check_dtype(frame, saved->dtype, MF_DTYPE_BIT(mf_real_compute_dtype(v->dtype))));
     groups g;

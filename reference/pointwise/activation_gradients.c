@@ -75,7 +75,8 @@ static mf_scalar sigmoid_gradient(const mf_real_element *p) {
 // `c` is `eps`, which is negative if the forward op did not clamp.
 static mf_scalar logit_gradient(const mf_real_element *p) {
     double x = p->b.real, eps = p->c.real;
-    if (eps < 0 ? x < 0 || x > 1 : x < eps || x > mf_convert(p->dtype, mf_scalar_real(1 - eps)).real)
+    if (eps < 0 ? x < 0 || x > 1
+                : x < eps || x > mf_convert(p->dtype, mf_scalar_real(1 - eps)).real)
         return mf_scalar_real(eps < 0 ? NAN : 0);
     return mf_scalar_real(p->a.real / (x * (1 - x)));
 }
@@ -130,13 +131,16 @@ const mf_real_pointwise mf_real_activation_gradient_ops[] = {
     {"gelu_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, gelu_gradient, prepare_gelu},
     {"silu_backward", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, silu_gradient},
     {"threshold_backward", 2, MF_REAL_PROMOTE, MF_REAL_REALS, threshold_gradient, swap_operands},
-    {"leaky_relu_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, leaky_relu_gradient, prepare_leaky_relu},
+    {"leaky_relu_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, leaky_relu_gradient,
+     prepare_leaky_relu},
     {"tanh_backward", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, tanh_gradient},
     {"sigmoid_backward", 2, MF_REAL_PROMOTE, MF_REAL_INEXACT, sigmoid_gradient},
     {"logit_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, logit_gradient, prepare_logit},
     {"mish_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, mish_gradient, prepare_mish},
-    {"softplus_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, softplus_gradient, mf_real_set_constant_parameters},
-    {"hardtanh_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardtanh_gradient, mf_real_set_constant_parameters},
+    {"softplus_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, softplus_gradient,
+     mf_real_set_constant_parameters},
+    {"hardtanh_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardtanh_gradient,
+     mf_real_set_constant_parameters},
     {"hardshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, prepare_shrink},
     {"softshrink_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, shrink_gradient, prepare_shrink},
     {"hardsigmoid_backward", 2, MF_REAL_PROMOTE, MF_SET_FLOATS, hardsigmoid_gradient},

@@ -48,7 +48,8 @@ static double trigamma(double x, mf_dtype dtype) {
     if (!(x < 0.5))
         return hurwitz_zeta(2, x);
     mf_scalar pi = mf_convert(dtype, mf_scalar_real(M_PI));
-    return pow(M_PI / sin(mf_convert(dtype, mf_real_scaled(pi, x)).real), 2) - hurwitz_zeta(2, 1 - x);
+    return pow(M_PI / sin(mf_convert(dtype, mf_real_scaled(pi, x)).real), 2) -
+           hurwitz_zeta(2, 1 - x);
 }
 
 static mf_scalar polygamma(const mf_real_element *p) {
@@ -59,13 +60,14 @@ static mf_scalar polygamma(const mf_real_element *p) {
 }
 
 static mf_status run_digamma(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, .of_real = digamma};
+    static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS,
+                                         .of_real = digamma};
     return mf_real_run_pointwise(frame, &op);
 }
 
 static mf_status run_polygamma(mf_frame *frame) {
-    static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, polygamma,
-                                         mf_real_set_constant_parameters};
+    static const mf_real_pointwise op = {
+        "", 1, MF_REAL_TO_FLOAT, MF_SET_FLOATS, polygamma, mf_real_set_constant_parameters};
     MF_REAL_CHECK(frame, mf_real_int(&frame->args[0]) >= 0, "`n` must not be negative");
     mf_tensor *result = NULL;
     MF_TRY(mf_real_apply_pointwise(frame, &op, (mf_value[]){frame->args[1], frame->args[0]}, 2,

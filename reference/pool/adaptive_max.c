@@ -11,8 +11,10 @@ static mf_status adaptive_max_pool(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_adaptive_regions(frame, &regions));
     MF_TRY(mf_real_check_not_empty(frame, image, 1));
-    MF_TRY(mf_real_new_in_format(frame, image->dtype, regions.output, mf_real_pool2d_format(&regions), &values));
-    MF_TRY(mf_real_new_in_format(frame, MF_I64, regions.output, mf_real_pool2d_format(&regions), &indices));
+    MF_TRY(mf_real_new_in_format(frame, image->dtype, regions.output,
+                                 mf_real_pool2d_format(&regions), &values));
+    MF_TRY(mf_real_new_in_format(frame, MF_I64, regions.output, mf_real_pool2d_format(&regions),
+                                 &indices));
     MF_REAL_EACH(at, values, indices) {
         mf_real_region region = mf_real_region_at(&regions, image, at->index);
         MF_REAL_EACH(pixel, &region.box) {
@@ -96,7 +98,8 @@ static mf_status max_pool3d_backward(mf_frame *frame) {
     mf_real_window window;
     mf_tensor *result;
     MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
-    MF_TRY(mf_real_read_pool(frame, 3, (mf_real_window_lists){&args[2], &args[3], &args[4], &args[5]}, &window));
+    MF_TRY(mf_real_read_pool(
+        frame, 3, (mf_real_window_lists){&args[2], &args[3], &args[4], &args[5]}, &window));
     MF_TRY(mf_real_check_image(frame, image, 3));
     MF_TRY(mf_real_check_rank(frame, "grad_output", grad, image->rank));
     MF_TRY(mf_real_check_image(frame, grad, 3));

@@ -77,8 +77,8 @@ static mf_status pad(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// Eager checks the padded dims of the gradient, and for a replication its channels. The gradients of
-// 1D and 2D reflections ignore surplus amounts.
+// Eager checks the padded dims of the gradient, and for a replication its channels. The gradients
+// of 1D and 2D reflections ignore surplus amounts.
 static mf_status pad_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor, *image = frame->args[1].tensor;
     padding p;
@@ -94,8 +94,8 @@ static mf_status pad_backward(mf_frame *frame) {
     if (rank == 1)
         MF_TRY(check_reflection(frame, &p));
     MF_REAL_CHECK(frame,
-                  grad->rank >= image->rank &&
-                      mf_real_same_sizes(checked, &grad->sizes[first], &p.regions.output.sizes[first]),
+                  grad->rank >= image->rank && mf_real_same_sizes(checked, &grad->sizes[first],
+                                                                  &p.regions.output.sizes[first]),
                   "`grad_output` of sizes %s is no gradient of this padding",
                   mf_real_show_shape(frame, grad));
     MF_TRY(mf_real_new_like(frame, image, image->dtype, mf_real_suggested_format(image), &result));
@@ -104,8 +104,8 @@ static mf_status pad_backward(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, grad->dtype, MF_REAL_INEXACT));
     MF_TRY(mf_real_check_same_dtype(frame, grad, image));
     MF_REAL_CHECK_DEFINED(frame,
-                          mf_real_is_empty(grad) || (mf_real_has_shape(grad, &p.regions.output) && !p.is_too_wide &&
-                              !mf_real_is_empty(image)),
+                          mf_real_is_empty(grad) || (mf_real_has_shape(grad, &p.regions.output) &&
+                                                     !p.is_too_wide && !mf_real_is_empty(image)),
                           "a gradient of padding that the image does not allow");
     MF_REAL_EACH(at, grad) {
         int64_t offset = mf_real_region_at(&p.regions, result, at->index).box.offset;

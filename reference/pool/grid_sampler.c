@@ -168,7 +168,8 @@ static void add_gradients(const sampling *s, const mf_tensor *grad, const mf_ten
                        g * rows.weights[i] * columns.weights[j]);
                 if (s->x.interpolation == NEAREST)
                     continue;
-                double pixel = mf_real_load(s->image, offset_of(s->image, at->index, row, column)).real;
+                double pixel =
+                    mf_real_load(s->image, offset_of(s->image, at->index, row, column)).real;
                 add_at(of_grid, at->offsets[3], g * pixel * rows.weights[i] * columns.slopes[j]);
                 add_at(of_grid, at->offsets[4], g * pixel * rows.slopes[i] * columns.weights[j]);
             }

@@ -147,7 +147,8 @@ static void resize_dim(const upsampling *u, int dim, const mf_tensor *from, cons
     if (!is_u8)
         return;
     MF_REAL_EACH(at, to) {
-        mf_real_put(at, 0, mf_scalar_real(fmin(fmax(round(mf_real_get(at, 0).real), 0), UINT8_MAX)));
+        mf_real_put(at, 0,
+                    mf_scalar_real(fmin(fmax(round(mf_real_get(at, 0).real), 0), UINT8_MAX)));
     }
 }
 
@@ -176,7 +177,8 @@ static mf_status upsample(mf_frame *frame) {
     MF_TRY(mf_real_check_image(frame, image, u.rank));
     if (image->dtype != MF_U8 || (u.method == LINEAR && u.rank != 2))
         MF_TRY(mf_real_check_dtype(frame, image->dtype, MF_SET_FLOATS));
-    u.has_shortcuts = u.rank == 2 || (image->sizes[1] > 3 && mf_real_is_in_format(image, MF_CHANNELS_LAST_3D));
+    u.has_shortcuts =
+        u.rank == 2 || (image->sizes[1] > 3 && mf_real_is_in_format(image, MF_CHANNELS_LAST_3D));
     return resize(frame, &u, mf_real_suggested_format(image));
 }
 

@@ -23,7 +23,8 @@ static mf_status is_contiguous(mf_frame *frame) {
 // No strides count as like the contiguous format.
 static mf_status is_strides_like(mf_frame *frame) {
     mf_memory_format own = mf_real_suggested_format(frame->args[0].tensor);
-    return return_value(frame, mf_value_bool(own != MF_CONTIGUOUS_FORMAT && own == frame->args[1].memory_format));
+    return return_value(
+        frame, mf_value_bool(own != MF_CONTIGUOUS_FORMAT && own == frame->args[1].memory_format));
 }
 
 static mf_status is_dense(mf_frame *frame) {
@@ -93,7 +94,8 @@ static mf_status assert_metadata(mf_frame *frame) {
 static mf_status assert_async(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     MF_REAL_CHECK(frame, mf_real_numel(self) == 1, "`self` must have one element");
-    MF_REAL_CHECK_CONTENTS(frame, mf_scalar_to_bool(mf_real_load(self, self->offset)), "the assertion fails");
+    MF_REAL_CHECK_CONTENTS(frame, mf_scalar_to_bool(mf_real_load(self, self->offset)),
+                           "the assertion fails");
     return MF_OK;
 }
 

@@ -207,7 +207,9 @@ static mf_status bernoulli(mf_frame *frame) {
     bool keeps_layout = p != frame->args && p->kind == MF_VALUE_TENSOR;
     mf_tensor *result = mf_real_destination(frame);
     MF_TRY(result ? mf_real_resize(frame, result, mf_real_shape_of(self))
-                  : mf_real_new_like(frame, self, self->dtype, keeps_layout ? MF_PRESERVE_FORMAT : MF_CONTIGUOUS_FORMAT, &result));
+                  : mf_real_new_like(frame, self, self->dtype,
+                                     keeps_layout ? MF_PRESERVE_FORMAT : MF_CONTIGUOUS_FORMAT,
+                                     &result));
     MF_TRY(draw_bernoulli(frame, result, p));
     return mf_real_return(frame, result);
 }

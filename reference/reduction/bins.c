@@ -104,14 +104,17 @@ static mf_status run_search(mf_frame *frame, search s) {
     MF_TRY(mf_real_make_contiguous(frame, &s.sequences));
     MF_REAL_EACH(at, result, values) {
         int64_t row = rank > 1 ? at->position / values->sizes[rank - 1] : 0;
-        mf_real_put(at, 0, mf_scalar_int(find(&s, row * sequences.sizes[rank - 1], mf_real_get(at, 1))));
+        mf_real_put(at, 0,
+                    mf_scalar_int(find(&s, row * sequences.sizes[rank - 1], mf_real_get(at, 1))));
     }
     return mf_real_return(frame, result);
 }
 
 static mf_status searchsorted(mf_frame *frame) {
     const mf_value *args = frame->args;
-    const char *side = !mf_value_is_none(&args[4]) ? args[4].string : args[3].boolean ? "right" : "left";
+    const char *side = !mf_value_is_none(&args[4]) ? args[4].string
+                       : args[3].boolean           ? "right"
+                                                   : "left";
     bool is_right = strcmp(side, "right") == 0;
     MF_REAL_CHECK(frame, is_right || strcmp(side, "left") == 0, "'%s' is no side", side);
     MF_REAL_CHECK(frame, is_right || !args[3].boolean, "`side` contradicts `right`");
@@ -122,7 +125,8 @@ static mf_status searchsorted(mf_frame *frame) {
 static mf_status bucketize(mf_frame *frame) {
     const mf_value *args = frame->args;
     MF_TRY(mf_real_check_rank(frame, "boundaries", args[1].tensor, 1));
-    return run_search(frame, (search){args[1].tensor, NULL, &args[0], args[2].boolean, args[3].boolean});
+    return run_search(frame,
+                      (search){args[1].tensor, NULL, &args[0], args[2].boolean, args[3].boolean});
 }
 
 const mf_real_row mf_real_bins_rows[] = {

@@ -53,7 +53,9 @@ static mf_status running_extreme(mf_frame *frame, bool wants_largest) {
             continue;
         int64_t before = at->offsets[0] - values->strides[dim];
         mf_scalar x = mf_real_get(at, 0), best = mf_real_load(values, before);
-        bool stays = !mf_real_is_nan(x) && (mf_real_is_nan(best) || (wants_largest ? mf_real_less(x, best) : mf_real_less(best, x)));
+        bool stays =
+            !mf_real_is_nan(x) && (mf_real_is_nan(best) ||
+                                   (wants_largest ? mf_real_less(x, best) : mf_real_less(best, x)));
         mf_real_put(at, 0, stays ? best : x);
         mf_real_put(at, 1, stays ? mf_real_load(indices, before) : mf_scalar_int(at->index[dim]));
     }
@@ -69,9 +71,5 @@ static mf_status cummin(mf_frame *frame) {
 }
 
 const mf_real_row mf_real_scan_rows[] = {
-    {"cummax", cummax},
-    {"cummin", cummin},
-    {"cumprod", cumprod},
-    {"cumsum", cumsum},
-    {NULL},
+    {"cummax", cummax}, {"cummin", cummin}, {"cumprod", cumprod}, {"cumsum", cumsum}, {NULL},
 };

@@ -7,7 +7,8 @@ static double norm_of(const mf_tensor *slice, double order) {
     mf_real_vector_norm norm = mf_real_vector_norm_start(order);
     MF_REAL_EACH(at, slice) {
         mf_scalar x = mf_real_get(at, 0);
-        mf_real_vector_norm_add(&norm, x.imaginary == 0 ? fabs(x.real) : hypot(x.real, x.imaginary));
+        mf_real_vector_norm_add(&norm,
+                                x.imaginary == 0 ? fabs(x.real) : hypot(x.real, x.imaginary));
     }
     return mf_real_vector_norm_value(norm);
 }
@@ -30,7 +31,8 @@ static mf_status vector_norm(mf_frame *frame) {
     MF_REAL_CHECK(frame, !mf_real_is_empty(&slices.slice) || !(order < 0 || isinf(order)),
                   "no elements have no norm of order %g", order);
     mf_tensor *result;
-    MF_TRY(mf_real_new(frame, mf_dtypes[dtype].component, mf_real_shape_of(&slices.starts), &result));
+    MF_TRY(
+        mf_real_new(frame, mf_dtypes[dtype].component, mf_real_shape_of(&slices.starts), &result));
     MF_REAL_EACH(at, result, &slices.starts) {
         slices.slice.offset = at->offsets[1];
         mf_real_put(at, 0, mf_scalar_real(norm_of(&slices.slice, order)));

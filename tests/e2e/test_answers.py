@@ -28,6 +28,12 @@ MODELS = ["conv", "fft", "jagged", "lapack", "loss", "norm", "pool"]
 # The least share of valid calls that agree, and of invalid calls that each side refuses.
 DENSE_SCORES = {"agree": 0.995, "exact": 0.99, "reference": 0.97, "meta": 0.90}
 MODEL_SCORES = {"agree": 0.99, "exact": 0.0, "reference": 0.95, "meta": 0.85}
+# Eager has no answers for these without an accelerator.
+NOT_ON_THE_CPU = {
+    "aten._pin_memory.default",
+    "aten._resize_output.default",
+    "aten._resize_output_.default",
+}
 
 
 def score(root: Path, binary: Path, *arguments: object) -> dict[str, dict[str, int]]:
@@ -81,7 +87,7 @@ def test_every_overload_has_twenty_valid_calls(root, metafuzz):
     ops = [op for op in metafuzz("ops", "--json").json_lines() if "Tensor" in op["schema"]]
     assert ops
     valid["nested.jagged.default"] = valid["jagged"]
-    assert [op["op"] for op in ops if valid[op["op"]] < 20] == []
+    assert {op["op"] for op in ops if valid[op["op"]] < 20} == NOT_ON_THE_CPU
 
 
 @pytest.mark.parametrize(

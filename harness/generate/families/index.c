@@ -217,7 +217,8 @@ static void embedding_bag_backward(mf_builder *b) {
     put_stated(b, "offsets", dtype, offsets);
     put_stated(b, "offset2bag", dtype, mode == SUM && mf_chance(b, 40) ? (mf_shape){0} : bags);
     put_stated(b, "bag_size", dtype, sizes);
-    mf_put_indices(b, "maximum_indices", dtype, mode == MAX ? grad : mf_shape_slice(grad, 0, 1), rows);
+    mf_put_indices(b, "maximum_indices", dtype, mode == MAX ? grad : mf_shape_slice(grad, 0, 1),
+                   rows);
     mf_put_int(b, "num_weights", rows);
     mf_put_int(b, "mode", mode);
     mf_put(b, "sparse", mf_value_bool(false)); // the built-in sides have no sparse tensors

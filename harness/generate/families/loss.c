@@ -42,7 +42,8 @@ static void binary_cross_entropy(mf_builder *b) {
     for (int i = 0; i < 2; i++) {
         const char *name = i ? "pos_weight" : "weight";
         if (mf_wants(b, name))
-            mf_put_broadcastable(b, name, mf_chance(b, 80) ? b->dtype : mf_pick_dtype(b, MF_REALS), shape);
+            mf_put_broadcastable(b, name, mf_chance(b, 80) ? b->dtype : mf_pick_dtype(b, MF_REALS),
+                                 shape);
     }
     mf_put_tensor(b, "grad_output", b->dtype, put_reduction(b, shape));
 }
@@ -117,7 +118,8 @@ static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
         return;
     }
     mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
-    mf_scalar *contents = mf_state_contents(b, mf_put_input(b, name, dtype, (mf_shape){1, {lengths.rank}}));
+    mf_scalar *contents =
+        mf_state_contents(b, mf_put_input(b, name, dtype, (mf_shape){1, {lengths.rank}}));
     for (int i = 0; i < lengths.rank; i++)
         contents[i] = mf_convert(dtype, mf_scalar_int(lengths.sizes[i]));
 }
@@ -127,7 +129,8 @@ static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
 static void ctc_loss(mf_builder *b) {
     mf_shape scores = mf_pick_nonempty(b, mf_pick_shape(b, 3, 3), 0);
     int count = (int)mf_max(mf_min(scores.sizes[1], 4), 1);
-    bool is_checked = !mf_parameter_of(b, "grad") && mf_parameter_of(b, "input_lengths")->type.is_list;
+    bool is_checked =
+        !mf_parameter_of(b, "grad") && mf_parameter_of(b, "input_lengths")->type.is_list;
     mf_shape steps = {count}, lengths = {count}, samples = {1, {count}};
     int64_t longest = 0, total = 0, most = scores.sizes[0] + (is_checked && mf_break_rule(b));
     scores.sizes[1] = count;
@@ -143,14 +146,16 @@ static void ctc_loss(mf_builder *b) {
         targets = (mf_shape){1, {total}};
     // Eager takes a vector's gaps for labels, and reads out of bounds with them.
     mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
-    mf_input *labels = (targets.rank == 1 ? mf_put_contiguous : mf_put_input)(b, "targets", dtype, targets);
+    mf_input *labels =
+        (targets.rank == 1 ? mf_put_contiguous : mf_put_input)(b, "targets", dtype, targets);
     mf_draw_contents_between(b->maker, labels, 0, scores.sizes[2] - 1);
     put_lengths(b, "input_lengths", steps);
     put_lengths(b, "target_lengths", lengths);
     mf_put_int(b, "blank", mf_chance(b, 70) ? 0 : scores.sizes[2] - 1);
     mf_put_tensor(b, "grad", b->dtype, samples);
     mf_put_tensor(b, "neg_log_likelihood", b->dtype, samples);
-    mf_put_tensor(b, "log_alpha", b->dtype, (mf_shape){3, {count, scores.sizes[0], 2 * longest + 1}});
+    mf_put_tensor(b, "log_alpha", b->dtype,
+                  (mf_shape){3, {count, scores.sizes[0], 2 * longest + 1}});
 }
 
 const mf_generator mf_loss_generators[] = {

@@ -64,7 +64,8 @@ static void pad(mf_builder *b, bool reflects) {
     for (int i = 0; i < size.rank; i++) {
         int64_t before = image.sizes[image.rank - 1 - i], after = before;
         for (int side = 2 * i; side < 2 * i + 2; side++) {
-            int64_t most = reflects && !(is_checked && mf_break_rule(b)) ? mf_min(before - 1, 2) : 2;
+            int64_t most =
+                reflects && !(is_checked && mf_break_rule(b)) ? mf_min(before - 1, 2) : 2;
             padding[side] = after > 1 && mf_chance(b, 12) ? -1 : mf_pick_between(b, 0, most);
             after += padding[side];
         }

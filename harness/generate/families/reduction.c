@@ -64,7 +64,8 @@ static void vector_norm(mf_builder *b) {
     if (order < 0 || isinf(order))
         b->variant |= NO_IDENTITY;
     // `dtype=` may only widen the input.
-    b->dtypes = MF_DTYPE_BIT(b->dtype) | MF_DTYPE_BIT(mf_category_of(b->dtype) == MF_COMPLEX ? MF_C128 : MF_F64);
+    b->dtypes = MF_DTYPE_BIT(b->dtype) |
+                MF_DTYPE_BIT(mf_category_of(b->dtype) == MF_COMPLEX ? MF_C128 : MF_F64);
     reduce(b);
     if (order == 2 || (fabs(order) == 1 && mf_chance(b, 50)))
         mf_put_int(b, "ord", (int64_t)order);
@@ -101,7 +102,8 @@ static void histogram(mf_builder *b) {
 
 // A binary search has an answer even where the sequence is not sorted.
 static void search(mf_builder *b) {
-    bool takes_rows = mf_parameter_of(b, "sorter") && mf_parameter_of(b, "self")->type.base == MF_TYPE_TENSOR;
+    bool takes_rows =
+        mf_parameter_of(b, "sorter") && mf_parameter_of(b, "self")->type.base == MF_TYPE_TENSOR;
     mf_shape values = mf_pick_shape(b, 0, MF_MAX_RANK), sequences = {1, {mf_pick_size(b)}};
     if (takes_rows && values.rank > 1 && mf_chance(b, 50))
         sequences = mf_shape_with(values, values.rank - 1, sequences.sizes[0]);
