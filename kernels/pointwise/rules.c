@@ -117,6 +117,8 @@ mf_status mf_meta_nan_to_num(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     if (!call->out)
         call->out = mf_meta_new_like(call, self->dtype, self);
+    if (mf_meta_is_integral(self->dtype))
+        return mf_meta_return(call, call->out);
     return unary_op(call, self->dtype, MF_META_NO_CAST);
 }
 

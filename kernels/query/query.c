@@ -73,8 +73,15 @@ static mf_status is_strides_like_format(mf_meta_call *call) {
                                  format == mf_meta_suggest_format(self_with_guarded_layout(call)));
 }
 
+// Strides that do not follow from an unbacked size may still match its value.
 static mf_status is_non_overlapping_and_dense(mf_meta_call *call) {
-    return return_bool(call, mf_meta_is_dense(self_with_guarded_layout(call)));
+    const mf_fake_tensor *self = self_with_guarded_layout(call);
+    bool is_dense = mf_meta_is_dense(self);
+    for (int d = 0; !is_dense && d < self->rank; d++)
+        if (mf_meta_is_unbacked(self->sizes[d]) || mf_meta_is_unbacked(self->strides[d]))
+            return mf_refuse(call->frame, MF_DATA_DEPENDENT,
+                             "only data can tell whether self has gaps");
+    return return_bool(call, is_dense);
 }
 
 static mf_status is_same_size(mf_meta_call *call) {

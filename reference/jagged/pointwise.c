@@ -41,7 +41,7 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame) {
     MF_TRY(mf_real_read_jagged(frame, &given[jagged_index], &self));
     if (count == 1 || given[!jagged_index].kind != MF_VALUE_TENSOR) {
         MF_REAL_CHECK(
-            frame, jagged_index == 0 || frame->op->schema.arguments[0].type.base == MF_TYPE_SCALAR,
+            frame, jagged_index == 0 || frame->op->schema.arguments[0].type.base != MF_TYPE_TENSOR,
             "the first operand must be a tensor");
     } else if (given[!jagged_index].is_jagged) {
         MF_TRY(mf_real_read_jagged(frame, &given[1], &other));

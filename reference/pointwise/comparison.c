@@ -147,6 +147,7 @@ static mf_scalar nan_to_num(const mf_real_element *p) {
 
 static mf_status prepare_nan_to_num(mf_frame *frame, mf_real_pointwise_call *call) {
     double largest = mf_dtypes[mf_dtypes[call->element.dtype].component].largest;
+    call->op.ignores_overlap = mf_real_is_integral(call->element.dtype); // those are only copied
     const double defaults[] = {0, largest, -largest};
     for (int i = 1; i <= MF_COUNT(defaults); i++) {
         if (mf_value_is_none(&call->arguments[i]))

@@ -1,4 +1,5 @@
 // Nearest, linear and cubic upsampling, and their gradients. Each resizes one dim at a time.
+#include "reference/common/runs.h"
 #include "reference/families.h"
 #include "reference/pool/regions.h"
 #include "reference/pool/taps.h"
@@ -128,6 +129,17 @@ static double fixed_point_unit(const upsampling *u, int dim) {
     return unit;
 }
 
+static void add_scaled(const mf_tensor *sums, const mf_tensor *terms, double weight) {
+    MF_REAL_EACH_RUN(runs, sums, terms) {
+        double totals[MF_REAL_LONGEST_RUN], added[MF_REAL_LONGEST_RUN];
+        mf_real_load_doubles(mf_real_run_of(runs, 0), totals);
+        mf_real_load_doubles(mf_real_run_of(runs, 1), added);
+        for (int64_t i = 0; i < runs->length; i++)
+            totals[i] += weight * added[i];
+        mf_real_store_doubles(mf_real_run_of(runs, 0), totals);
+    }
+}
+
 // Adds `from`, resized along `dim`, to `to`. A gradient goes from the output to the input.
 static void resize_dim(const upsampling *u, int dim, const mf_tensor *from, const mf_tensor *to,
                        bool is_u8) {
@@ -138,10 +150,7 @@ static void resize_dim(const upsampling *u, int dim, const mf_tensor *from, cons
             double weight = is_u8 ? round(t.weights[k] / unit) * unit : t.weights[k];
             mf_tensor sums = mf_real_selected(to, dim, u->is_backward ? t.positions[k] : index);
             mf_tensor terms = mf_real_selected(from, dim, u->is_backward ? index : t.positions[k]);
-            MF_REAL_EACH(at, &sums, &terms) {
-                *(double *)mf_real_address(to, at->offsets[0]) +=
-                    weight * mf_scalar_to_real(mf_real_get(at, 1));
-            }
+            add_scaled(&sums, &terms, weight);
         }
     }
     if (!is_u8)
@@ -162,7 +171,11 @@ static mf_status resize(mf_frame *frame, const upsampling *u, mf_memory_format f
     for (int dim = result->rank - 1; dim >= 2; dim--) {
         mf_real_shape shape = mf_real_shape_of(from);
         shape.sizes[dim] = result->sizes[dim];
+        // With `dim` outermost, the pixels that share a position in it are next to each other.
+        shape.sizes[0] = shape.sizes[dim];
+        shape.sizes[dim] = from->sizes[0];
         MF_TRY(mf_real_new(frame, MF_F64, shape, &step));
+        *step = mf_real_transposed(step, 0, dim);
         resize_dim(u, dim, from, step, result->dtype == MF_U8);
         from = step;
     }

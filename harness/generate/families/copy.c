@@ -4,18 +4,9 @@
 enum { KEEPS_FORMAT = 1 }; // takes torch.preserve_format
 
 static void convert(mf_builder *b) {
-    static const int64_t dtype_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15};
     mf_shape self = mf_put_self(b, 0, MF_MAX_RANK);
-    const mf_parameter *dtype = mf_parameter_of(b, "dtype");
-    if (dtype && dtype->type.base == MF_TYPE_INT) {
-        if (mf_wants(b, "dtype"))
-            mf_put_int(b, "dtype", MF_RNG_PICK(b->rng, dtype_numbers));
-        else
-            mf_put(b, "copy", mf_value_bool(false)); // eager would read the absent dtype
-        return;
-    }
     mf_put_memory_format(b, self.rank, b->variant == KEEPS_FORMAT);
-    if (mf_chance(b, 15))
+    if (mf_parameter_of(b, "memory_format") && mf_chance(b, 15))
         mf_put(b, "dtype", mf_value_dtype(b->dtype));
     else
         mf_put_dtype(b, "dtype", MF_ANY, b->dtype);

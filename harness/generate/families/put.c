@@ -190,7 +190,19 @@ void mf_put_choice(mf_builder *b, const char *name, const char *const *choices) 
     mf_put(b, name, mf_value_string(choices[mf_rng_below(b->rng, count)]));
 }
 
+// TorchScript's `to` takes a dtype's number in c10::ScalarType. Asked for a copy without one, eager
+// reads a number that is not there.
+static void put_dtype_number(mf_builder *b, const char *name) {
+    static const int64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15};
+    if (mf_wants(b, name))
+        mf_put_int(b, name, MF_RNG_PICK(b->rng, numbers));
+    else
+        mf_put(b, "copy", mf_value_bool(false));
+}
+
 mf_dtype mf_put_dtype(mf_builder *b, const char *name, mf_dtype_set allowed, mf_dtype otherwise) {
+    if (takes(mf_parameter_of(b, name), MF_TYPE_INT))
+        put_dtype_number(b, name);
     if (!takes(mf_parameter_of(b, name), MF_TYPE_DTYPE))
         return otherwise;
     // Where the op refuses the dtype that it would otherwise use, the argument is needed.
