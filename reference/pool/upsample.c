@@ -1,5 +1,4 @@
 // Nearest, linear and cubic upsampling, and their gradients. Each resizes one dim at a time.
-#include "reference/common/runs.h"
 #include "reference/families.h"
 #include "reference/pool/regions.h"
 #include "reference/pool/taps.h"
@@ -117,69 +116,71 @@ static mf_real_taps taps_at(const upsampling *u, int dim, int64_t index) {
 
 // Eager interpolates u8 with 16-bit fixed-point weights, in the finest unit that holds the largest
 // of them (_compute_index_ranges_int16_weights).
-static double fixed_point_unit(const upsampling *u, int dim) {
+static void round_to_fixed_point(mf_real_taps *taps, int64_t count) {
     double largest = 0, unit = 0x1p-22;
-    for (int64_t index = 0; index < u->output.sizes[dim]; index++) {
-        mf_real_taps t = taps_at(u, dim, index);
-        for (int k = 0; k < t.count; k++)
-            largest = fmax(largest, t.weights[k]);
+    for (const mf_real_taps *t = taps; t < taps + count; t++) {
+        for (int k = 0; k < t->count; k++)
+            largest = fmax(largest, t->weights[k]);
     }
     while (round(largest / unit) > INT16_MAX)
         unit *= 2;
-    return unit;
-}
-
-static void add_scaled(const mf_tensor *sums, const mf_tensor *terms, double weight) {
-    MF_REAL_EACH_RUN(runs, sums, terms) {
-        double totals[MF_REAL_LONGEST_RUN], added[MF_REAL_LONGEST_RUN];
-        mf_real_load_doubles(mf_real_run_of(runs, 0), totals);
-        mf_real_load_doubles(mf_real_run_of(runs, 1), added);
-        for (int64_t i = 0; i < runs->length; i++)
-            totals[i] += weight * added[i];
-        mf_real_store_doubles(mf_real_run_of(runs, 0), totals);
+    for (mf_real_taps *t = taps; t < taps + count; t++) {
+        for (int k = 0; k < t->count; k++)
+            t->weights[k] = round(t->weights[k] / unit) * unit;
     }
 }
 
-// Adds `from`, resized along `dim`, to `to`. A gradient goes from the output to the input.
-static void resize_dim(const upsampling *u, int dim, const mf_tensor *from, const mf_tensor *to,
-                       bool is_u8) {
-    double unit = is_u8 ? fixed_point_unit(u, dim) : 0;
-    for (int64_t index = 0; index < u->output.sizes[dim]; index++) {
-        mf_real_taps t = taps_at(u, dim, index);
-        for (int k = 0; k < t.count; k++) {
-            double weight = is_u8 ? round(t.weights[k] / unit) * unit : t.weights[k];
-            mf_tensor sums = mf_real_selected(to, dim, u->is_backward ? t.positions[k] : index);
-            mf_tensor terms = mf_real_selected(from, dim, u->is_backward ? index : t.positions[k]);
-            add_scaled(&sums, &terms, weight);
+// Adds `from`, resized along `dim`, to `to`. Both are contiguous f64. A gradient goes from the
+// output to the input.
+static void add_resized(const upsampling *u, int dim, const mf_real_taps *taps,
+                        const mf_tensor *from, const mf_tensor *to) {
+    int64_t inner = to->strides[dim], outer = mf_real_count(dim, to->sizes);
+    for (int64_t block = 0; block < outer; block++) {
+        const double *terms = mf_real_address(from, block * from->strides[dim - 1]);
+        double *sums = mf_real_address(to, block * to->strides[dim - 1]);
+        for (int64_t index = 0; index < u->output.sizes[dim]; index++) {
+            for (int k = 0; k < taps[index].count; k++) {
+                int64_t pixel = taps[index].positions[k];
+                int64_t written = (u->is_backward ? pixel : index) * inner;
+                int64_t read = (u->is_backward ? index : pixel) * inner;
+                for (int64_t i = 0; i < inner; i++)
+                    sums[written + i] += taps[index].weights[k] * terms[read + i];
+            }
         }
     }
-    if (!is_u8)
-        return;
-    MF_REAL_EACH(at, to) {
-        mf_real_put(at, 0,
-                    mf_scalar_real(fmin(fmax(round(mf_real_get(at, 0).real), 0), UINT8_MAX)));
-    }
+}
+
+// Replaces `*image` with one that is resized along `dim`.
+static mf_status resize_dim(mf_frame *frame, const upsampling *u, int dim, mf_tensor **image) {
+    const mf_tensor *from = *image;
+    bool is_u8 = frame->args[0].tensor->dtype == MF_U8;
+    mf_real_shape shape = mf_real_shape_of(from);
+    shape.sizes[dim] = (u->is_backward ? u->input : u->output).sizes[dim];
+    mf_real_taps *taps;
+    MF_TRY(mf_real_new(frame, MF_F64, shape, image));
+    MF_TRY(mf_real_scratch(frame, u->output.sizes[dim], sizeof *taps, &taps));
+    for (int64_t index = 0; index < u->output.sizes[dim]; index++)
+        taps[index] = taps_at(u, dim, index);
+    if (is_u8)
+        round_to_fixed_point(taps, u->output.sizes[dim]);
+    add_resized(u, dim, taps, from, *image);
+    double *sums = mf_real_address(*image, 0);
+    for (int64_t i = 0, count = is_u8 ? mf_real_numel(*image) : 0; i < count; i++)
+        sums[i] = fmin(fmax(round(sums[i]), 0), UINT8_MAX);
+    return MF_OK;
 }
 
 static mf_status resize(mf_frame *frame, const upsampling *u, mf_memory_format format) {
-    const mf_tensor *from = frame->args[0].tensor;
-    mf_tensor *result, *step;
-    MF_TRY(mf_real_new_in_format(frame, from->dtype, u->is_backward ? u->input : u->output, format,
+    const mf_tensor *given = frame->args[0].tensor;
+    mf_tensor *result, *image;
+    MF_TRY(mf_real_new_in_format(frame, given->dtype, u->is_backward ? u->input : u->output, format,
                                  &result));
     if (mf_real_is_empty(result))
         return mf_real_return(frame, result);
-    for (int dim = result->rank - 1; dim >= 2; dim--) {
-        mf_real_shape shape = mf_real_shape_of(from);
-        shape.sizes[dim] = result->sizes[dim];
-        // With `dim` outermost, the pixels that share a position in it are next to each other.
-        shape.sizes[0] = shape.sizes[dim];
-        shape.sizes[dim] = from->sizes[0];
-        MF_TRY(mf_real_new(frame, MF_F64, shape, &step));
-        *step = mf_real_transposed(step, 0, dim);
-        resize_dim(u, dim, from, step, result->dtype == MF_U8);
-        from = step;
-    }
-    mf_real_copy(result, from);
+    MF_TRY(mf_real_clone(frame, given, MF_F64, MF_CONTIGUOUS_FORMAT, &image));
+    for (int dim = result->rank - 1; dim >= 2; dim--)
+        MF_TRY(resize_dim(frame, u, dim, &image));
+    mf_real_copy(result, image);
     return mf_real_return(frame, result);
 }
 
