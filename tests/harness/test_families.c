@@ -2,6 +2,7 @@
 #include "tests/support/test.h"
 
 #include "core/tensor/jagged.h"
+#include "core/tensor/sparse.h"
 #include "harness/backend/backend.h"
 #include "harness/generate/draw.h"
 #include "harness/targets/targets.h"
@@ -48,9 +49,10 @@ static mf_answer run(fixture *f, const mf_case *c) {
     return answer;
 }
 
-// The ops on plain numbers that printed graphs hold are run, but never generated.
+// The ops on plain numbers that printed graphs hold are run, but never generated. The constructors
+// of sparse tensors have no family generator either.
 static bool is_tensor_op(const mf_op *op) {
-    return strstr(op->schema.text, "Tensor") != NULL;
+    return strstr(op->schema.text, "Tensor") != NULL && !mf_op_declares_sparse(op);
 }
 
 static bool is_supported(fixture *f, const mf_op *op) {
