@@ -13,15 +13,22 @@ static mf_status embedding(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, weight->dtype, shape));
 }
 
+// Eager allocates a count of the uses of each row.
+static mf_status check_counts_fit(mf_meta_call *call, mf_size rows) {
+    if (mf_size_is_invalid(mf_size_mul(rows, mf_int(sizeof(int64_t)))))
+        return mf_meta_invalid(call, "the counts of %s rows overflow",
+                               mf_meta_size_text(call, rows));
+    return MF_OK;
+}
+
 static mf_status embedding_dense_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, 0), *indices = mf_meta_tensor(call, 1);
     mf_size rows = mf_meta_size(call, 2);
     MF_TRY(mf_meta_expect_dtype_in(call, "indices", indices, MF_META_INDICES));
     MF_TRY(mf_meta_expect_min_rank(call, "grad_output", grad, 1));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", rows, 0));
-    if (mf_meta_flag(call, 4) && mf_size_is_invalid(mf_size_mul(rows, mf_int(sizeof(int64_t)))))
-        return mf_meta_invalid(call, "the counts of %s rows overflow",
-                               mf_meta_size_text(call, rows));
+    if (mf_meta_flag(call, 4))
+        MF_TRY(check_counts_fit(call, rows));
     mf_size width = grad->sizes[grad->rank - 1];
     if (!mf_require(mf_eq(mf_meta_numel(grad), mf_size_mul(mf_meta_numel(indices), width))))
         return mf_meta_invalid(call, "grad_output of shape %s has no row for each of indices %s",
@@ -121,6 +128,8 @@ static mf_status embedding_bag_backward(mf_meta_call *call) {
         mf_meta_tensor(call, INDICES)->rank == 1)
         MF_TRY(check_sample_weights(call));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", mf_meta_size(call, NUM_WEIGHTS), 0));
+    if (mf_meta_int(call, MODE) != MAX)
+        MF_TRY(check_counts_fit(call, mf_meta_size(call, NUM_WEIGHTS)));
     mf_meta_shape shape = {2, {mf_meta_size(call, NUM_WEIGHTS), grad->sizes[1]}};
     return mf_meta_return(call, mf_meta_new(call, grad->dtype, shape));
 }

@@ -109,8 +109,6 @@ static mf_status table_backward(mf_frame *frame) {
         MF_TRY(mf_real_check_shape(frame, "per_sample_weights", weights,
                                    &(mf_real_shape){1, {m.count}}));
     }
-    if (mf_real_is_empty(result))
-        return MF_OK;
     MF_TRY(count_uses(frame, &m, rows, &uses));
     for (int64_t i = 0; i < m.count; i++) {
         int64_t row = mf_real_item(m.indices, i).integer, bag = mf_real_item(m.bags, i).integer;
