@@ -108,11 +108,11 @@ static mf_status check_bag_gradient(mf_meta_call *call, const mf_fake_tensor *of
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_min_rank(call, "grad", grad, 2));
-    if (!mf_meta_skips_if_empty(call, offset2bag) ||
-        mf_meta_is_empty(mf_meta_tensor(call, INDICES))) {
-        MF_TRY(mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES));
-        MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", offset2bag));
-    }
+    MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", offset2bag));
+    if (!mf_dtype_in(offset2bag->dtype, MF_META_INDICES) &&
+        (mf_decide(mf_ne(mf_meta_numel(offset2bag), mf_int(0))) ||
+         mf_decide(mf_eq(mf_meta_numel(mf_meta_tensor(call, INDICES)), mf_int(0)))))
+        return mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES);
     return check_index_dtype(call);
 }
 

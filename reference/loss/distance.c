@@ -173,9 +173,10 @@ static mf_status pdist_backward(mf_frame *frame) {
     if (mf_real_is_empty(self))
         return mf_real_return(frame, result);
     int64_t count = self->sizes[0], width = self->sizes[1], pairs = count * (count - 1) / 2;
-    MF_REAL_CHECK_DEFINED(
-        frame, self->rank == 2 && grad->sizes[0] >= pairs && mf_real_numel(distances) >= pairs,
-        "distances of other points");
+    MF_REAL_CHECK_DEFINED(frame,
+                          self->rank == 2 && mf_min(grad->sizes[0], mf_real_numel(grad)) >= pairs &&
+                              mf_real_numel(distances) >= pairs,
+                          "distances of other points");
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(pairs, width)));
     for (int64_t i = 0, pair = 0; i < count; i++) {
         for (int64_t j = i + 1; j < count; j++, pair++) {
