@@ -87,6 +87,8 @@ static mf_status empty_permuted(mf_meta_call *call) {
         mf_meta_append(&physical, shape.sizes[order->items[d].integer.value]);
     }
     const mf_fake_tensor *base = mf_meta_new(call, dtype_of_result(call, MF_F32), physical);
+    if (mf_size_is_invalid(mf_meta_numel(base)))
+        return mf_meta_refuse_overflow(call, "the sizes in their physical order");
     mf_fake_tensor *result = mf_meta_alias(call, base);
     for (int d = 0; d < shape.rank; d++) {
         result->sizes[d] = shape.sizes[d];

@@ -247,6 +247,18 @@ static mf_status masked_scatter(mf_meta_call *call) {
     return return_masked(call);
 }
 
+// Clamping makes a dense copy of each index.
+static mf_value clamped_indices(mf_meta_call *call, const mf_value *indices) {
+    mf_value clamped = mf_value_list(call->frame->arena, indices->count);
+    for (int i = 0; i < indices->count; i++) {
+        mf_value index = indices->items[i];
+        if (!mf_value_is_none(&index))
+            index.fake = mf_meta_unary(call, index.fake->dtype, index.fake);
+        clamped.items[i] = index;
+    }
+    return clamped;
+}
+
 // Eager fills `self[indices]` where the mask is false. In place of an empty `self` it indexes a
 // filled tensor, whose indexed dims are not empty and whose dims after the last index are.
 static mf_status masked_index(mf_meta_call *call) {
@@ -266,6 +278,7 @@ static mf_status masked_index(mf_meta_call *call) {
     if (is_empty) {
         call->args[SELF] = mf_value_fake(mf_meta_new(call, self->dtype, mf_meta_shape_of(self)));
         MF_TRY(mf_meta_check_fill(call, &call->args[FILL], self->dtype, mf_meta_numel(self)));
+        call->args[INDICES] = clamped_indices(call, indices);
         return index_tensor(call);
     }
     selection s;

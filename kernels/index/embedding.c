@@ -102,17 +102,13 @@ static mf_status embedding_bag(mf_meta_call *call) {
                                mf_meta_new_vector(call, index_dtype, mapped));
 }
 
-// The two gradients of `_embedding_bag` have `grad` in the place of WEIGHT. Eager works out an
-// `offset2bag` that the forward op left empty, and checks any other.
+// The two gradients of `_embedding_bag` have `grad` in the place of WEIGHT.
 static mf_status check_bag_gradient(mf_meta_call *call, const mf_fake_tensor *offset2bag) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     MF_TRY(mf_meta_check_dtype(call, grad->dtype));
     MF_TRY(mf_meta_expect_min_rank(call, "grad", grad, 2));
     MF_TRY(mf_meta_expect_contiguous(call, "offset2bag", offset2bag));
-    if (!mf_dtype_in(offset2bag->dtype, MF_META_INDICES) &&
-        (mf_decide(mf_ne(mf_meta_numel(offset2bag), mf_int(0))) ||
-         mf_decide(mf_eq(mf_meta_numel(mf_meta_tensor(call, INDICES)), mf_int(0)))))
-        return mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES);
+    MF_TRY(mf_meta_expect_dtype_in(call, "offset2bag", offset2bag, MF_META_INDICES));
     return check_index_dtype(call);
 }
 

@@ -221,8 +221,11 @@ static mf_status lu_unpack(mf_meta_call *call) {
     enum { PIVOTS = 1, UNPACK_DATA, UNPACK_PIVOTS };
     matrices lu;
     MF_TRY(read_matrices(call, "LU_data", mf_meta_tensor(call, 0), &lu));
-    if (mf_meta_flag(call, UNPACK_PIVOTS))
+    if (mf_meta_flag(call, UNPACK_PIVOTS)) {
+        mf_size permuted = mf_size_mul(mf_meta_product(lu.batch.sizes, lu.batch.rank), lu.rows);
+        MF_TRY(mf_meta_check_dtype_unless_empty(call, lu.dtype, permuted));
         MF_TRY(check_pivots(call, mf_meta_tensor(call, PIVOTS), &lu));
+    }
     mf_size least = mf_size_min(lu.rows, lu.columns);
     const mf_size sides[] = {lu.rows, lu.rows, least, lu.columns};
     for (int i = 0; i < 3; i++) {
@@ -247,6 +250,7 @@ const mf_meta_op mf_meta_lapack_ops[] = {
     {"linalg_lu_solve", "LU B left pivots adjoint", lu_solve, BLAS_DTYPES},
     {"linalg_qr", "A mode", qr, BLAS_DTYPES},
     {"linalg_solve_triangular", "self B left upper unitriangular", solve_triangular, BLAS_DTYPES},
-    {"lu_unpack", "LU_data LU_pivots unpack_data unpack_pivots", lu_unpack},
+    {"lu_unpack", "LU_data LU_pivots unpack_data unpack_pivots", lu_unpack,
+     MF_META_NUMBERS_AND_BOOL},
     {0},
 };

@@ -66,6 +66,8 @@ mf_status mf_meta_apply_diagonal(mf_meta_call *call, mf_fake_tensor *view, const
     if (offset != 0 && !mf_meta_is_zero(length))
         mf_meta_narrow(view, shifted, shift, length);
     mf_size stride = mf_size_add(view->strides[rows], view->strides[columns]);
+    if (mf_size_is_invalid(stride))
+        return mf_meta_refuse_overflow(call, "the strides of the diagonal");
     mf_meta_remove_dim(view, (int)mf_max(rows, columns));
     mf_meta_remove_dim(view, (int)mf_min(rows, columns));
     mf_meta_insert_dim(view, view->rank, length, stride);

@@ -101,16 +101,20 @@ static mf_status empty_permuted(mf_frame *frame) {
     MF_REAL_CHECK(frame, order->count == shape.rank, "%d dims cannot order %d sizes", order->count,
                   shape.rank);
     MF_TRY(mf_real_read_dims(frame, order, shape.rank, &distinct));
-    mf_tensor layout = mf_real_describe(mf_real_requested_dtype(frame, MF_F32), &shape), *result;
-    int64_t stride = 1;
-    for (int i = shape.rank - 1; i >= 0; i--) {
-        int64_t dim = mf_real_int(&order->items[i]);
-        MF_REAL_CHECK(frame, dim >= 0, "`physical_layout` takes no negative dim");
-        layout.strides[dim] = stride;
-        stride = mf_real_size_mul(stride, mf_max(shape.sizes[dim], 1));
+    mf_real_shape physical = {shape.rank};
+    for (int i = 0; i < shape.rank; i++) {
+        MF_REAL_CHECK(frame, mf_real_int(&order->items[i]) >= 0,
+                      "`physical_layout` takes no negative dim");
+        physical.sizes[i] = shape.sizes[mf_real_int(&order->items[i])];
     }
-    MF_TRY(mf_real_allocate(frame, &layout, &result));
-    return mf_real_return(frame, result);
+    mf_tensor *base;
+    MF_TRY(mf_real_new(frame, mf_real_requested_dtype(frame, MF_F32), physical, &base));
+    mf_tensor result = *base;
+    for (int i = 0; i < shape.rank; i++) {
+        result.sizes[i] = shape.sizes[i];
+        result.strides[mf_real_int(&order->items[i])] = base->strides[i];
+    }
+    return mf_real_return_view(frame, &result);
 }
 
 static mf_status eye(mf_frame *frame) {

@@ -45,9 +45,9 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
     MF_TRY(mf_real_check_rank(frame, "grad", m->grad, 2));
     MF_TRY(mf_real_check_dtype(frame, mf_real_promote(m->indices->dtype, args[1].tensor->dtype),
                                MF_REAL_INDICES));
+    MF_TRY(mf_real_check_index_dtype(frame, m->bags));
     if (mf_real_is_empty(m->bags) && m->count > 0)
         MF_TRY(find_bags(frame, args[1].tensor, m));
-    MF_TRY(mf_real_check_index_dtype(frame, m->bags));
     MF_REAL_CHECK(frame, mf_real_is_contiguous(m->bags), "`offset2bag` must be contiguous");
     MF_REAL_CHECK_DEFINED(frame,
                           m->indices->rank == 1 && mf_real_same_shape(m->bags, m->indices) &&

@@ -260,9 +260,10 @@ static mf_status index_put(mf_frame *frame) {
 static mf_status clamp_index(mf_frame *frame, const mf_tensor *self, int dim, mf_value *index) {
     MF_TRY(mf_real_check_index_dtype(frame, index->tensor));
     MF_REAL_CHECK(frame, dim < self->rank, "there are more indices than dims");
-    MF_TRY(mf_real_clone(frame, index->tensor, MF_I64, MF_PRESERVE_FORMAT, &index->tensor));
-    MF_REAL_EACH(at, index->tensor) {
-        int64_t size = self->sizes[dim], position = mf_real_get(at, 0).integer;
+    const mf_tensor *given = index->tensor;
+    MF_TRY(mf_real_new_elementwise(frame, &given, 1, given->dtype, &index->tensor));
+    MF_REAL_EACH(at, index->tensor, given) {
+        int64_t size = self->sizes[dim], position = mf_real_get(at, 1).integer;
         mf_real_put(at, 0, mf_scalar_int(mf_max(-size, mf_min(position, size - 1))));
     }
     return MF_OK;

@@ -226,6 +226,8 @@ static mf_status unpack_pivots(mf_frame *frame, const mf_tensor *lu) {
     int64_t rows = lu->sizes[lu->rank - 2];
     MF_TRY(read_pivots(frame, lu, frame->args[1].tensor, &pivots));
     MF_TRY(mf_real_return_new(frame, 0, lu->dtype, mf_real_batch_of(lu, 2, rows, rows), &p));
+    if (!mf_real_is_empty(p))
+        MF_TRY(mf_real_check_dtype(frame, p->dtype, MF_REAL_STANDARD));
     mf_real_fill_identities(p);
     MF_REAL_EACH(at, pivots) {
         int64_t step = at->index[pivots->rank - 1], other = mf_real_get(at, 0).integer - 1;
