@@ -15,6 +15,6 @@ def test_a_campaign_is_clean_mostly_valid_and_reaches_every_op(metafuzz, tmp_pat
     assert result["findings"] == []
     assert result["cases"] == 500_000
     assert result["valid"] >= 0.8 * result["calls"]
-    assert len(result["ops"]) >= 715
+    assert len(result["ops"]) >= 884
     assert [op for op, counts in result["ops"].items() if counts["valid"] == 0] == []
     assert (tmp_path / "metafuzz-out/campaign.json").exists()
