@@ -220,7 +220,7 @@ const mf_op *mf_catalogue_find(const mf_catalogue *catalogue, const char *name) 
 }
 
 bool mf_op_is_custom(const mf_op *op) {
-    static const char *const own[] = {"aten", "prims", "operator", "autograd", "nested"};
+    static const char *const own[] = {"aten", "prims", "prim", "operator", "autograd", "nested"};
     for (int i = 0; i < MF_COUNT(own); i++) {
         if (strcmp(op->schema.space, own[i]) == 0)
             return false;

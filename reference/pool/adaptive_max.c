@@ -1,9 +1,8 @@
 // Adaptive max pooling, and the gradients that send each element back to the pixel that its index
 // names. An index is a pixel's row-major number within its image.
 #include "reference/families.h"
-#include "reference/pool/regions.h"
+#include "reference/pool/max_pool.h"
 
-// The last NaN wins, or else the first of the equal maxima.
 static mf_status adaptive_max_pool(mf_frame *frame) {
     const mf_tensor *image = frame->args[0].tensor;
     mf_real_regions regions;
@@ -15,20 +14,7 @@ static mf_status adaptive_max_pool(mf_frame *frame) {
                                  mf_real_pool2d_format(&regions), &values));
     MF_TRY(mf_real_new_in_format(frame, MF_I64, regions.output, mf_real_pool2d_format(&regions),
                                  &indices));
-    MF_REAL_EACH(at, values, indices) {
-        mf_real_region region = mf_real_region_at(&regions, image, at->index);
-        MF_REAL_EACH(pixel, &region.box) {
-            mf_scalar x = mf_real_get(pixel, 0);
-            if (pixel->position > 0 && !(x.real > mf_real_get(at, 0).real) && !isnan(x.real))
-                continue;
-            int64_t index = 0;
-            for (int i = 0; i < regions.rank; i++)
-                index = index * mf_real_image_size(&regions, i) + region.intervals[i].first +
-                        pixel->index[i];
-            mf_real_put(at, 0, x);
-            mf_real_put(at, 1, mf_scalar_int(index));
-        }
-    }
+    mf_real_max_pool_into(&regions, values, indices);
     return mf_real_return_pair(frame, values, indices);
 }
 

@@ -28,10 +28,9 @@ static mf_scalar lowest(mf_dtype dtype) {
                                                     : 0);
 }
 
-// The first of equal maxima wins, except that the last NaN wins over everything. A dilated window
-// can miss the image altogether.
-static void pool_into(const mf_real_regions *regions, const mf_tensor *values,
-                      const mf_tensor *indices) {
+// A dilated window can miss the image altogether.
+void mf_real_max_pool_into(const mf_real_regions *regions, const mf_tensor *values,
+                           const mf_tensor *indices) {
     MF_REAL_EACH(at, values, indices) {
         mf_real_region region = mf_real_region_at(regions, regions->image, at->index);
         mf_scalar best = lowest(values->dtype);
@@ -93,7 +92,7 @@ mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_max_pooling *m) {
     MF_TRY(check_layout(frame, &m->regions));
     MF_TRY(new_output(frame, &m->regions, dtype, &values));
     MF_TRY(new_output(frame, &m->regions, MF_I64, &indices));
-    pool_into(&m->regions, values, indices);
+    mf_real_max_pool_into(&m->regions, values, indices);
     return mf_real_return_pair(frame, values, indices);
 }
 

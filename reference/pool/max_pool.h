@@ -10,3 +10,8 @@ typedef struct mf_real_max_pooling {
 
 // Pools the frame's arguments over `rank` dims, and returns the values and their indices.
 mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_max_pooling *m);
+
+// Writes each region's maximum, and its pixel's number. The first of equal maxima wins, except that
+// the last NaN wins over everything.
+void mf_real_max_pool_into(const mf_real_regions *regions, const mf_tensor *values,
+                           const mf_tensor *indices);

@@ -78,6 +78,16 @@ def test_a_wrong_prediction_is_one_call_and_later_lines_follow_it(repro, pair):
     assert finding["case"] == f"a: f32[2, 3]\nb: {WRONG} = aten.relu.default(a)\n"
 
 
+def test_strides_from_before_a_pass_replaced_the_operand_are_no_prediction(repro):
+    text = graph(
+        {"x": PLAIN},
+        ("exp_default_1", PLAIN, "aten.exp.default(x)"),
+        ("relu", WRONG, "aten.relu.default(exp_default_1)"),
+        ("neg_default", WRONG, "aten.neg.default(exp_default_1)"),
+    )
+    assert verdicts(repro(text, code=1).json()) == [(4, "stride", "error")]
+
+
 def test_a_stride_that_no_element_uses_is_a_note_unless_strict(repro):
     text = graph({"x": "f32[1, 3][3, 1]cpu"}, ("a", "f32[1, 3][1, 1]cpu", "aten.exp.default(x)"))
     assert verdicts(repro(text).json()) == [(2, "stride-exact", "note")]

@@ -74,15 +74,42 @@ static void cut_verdict(mf_verdict *verdict, int calls) {
         verdict->mismatch_count = 0;
 }
 
-// An annotation holds for the data that the graph was traced with, and for storages of the size
-// that they had then.
-static bool may_be_our_doing(const mf_graph_walk *walk, const mf_mismatch *mismatch, int call) {
+// A tracer names a node after its op, and a pass over the graph adds the overload: `mm_default_1`.
+static bool is_from_a_pass(const char *name) {
+    const char *end = name ? strstr(name, "_default") : NULL;
+    return end && end[strlen("_default") + strspn(end + strlen("_default"), "_0123456789")] == '\0';
+}
+
+typedef struct {
+    const mf_case *graph;
+    bool found;
+} rewrite_search;
+
+static void find_rewritten_operand(mf_value *value, int argument, void *context) {
+    (void)argument;
+    rewrite_search *search = context;
+    const mf_case *graph = search->graph;
+    search->found |= is_from_a_pass(value->ref.is_input ? graph->inputs[value->ref.index].name
+                                                        : graph->calls[value->ref.index].name);
+}
+
+// When Inductor replaces a pattern, the lines that use its result keep the strides that they had.
+static bool has_stale_strides(const mf_case *graph, const mf_call *call) {
+    rewrite_search search = {graph};
+    mf_call_visit_refs(call, find_rewritten_operand, &search);
+    return search.found && !is_from_a_pass(call->name);
+}
+
+// An annotation holds only for the data, the storages and the operands that it was traced with.
+static bool is_no_prediction(const mf_graph_walk *walk, const mf_mismatch *mismatch, int call) {
     const mf_call *made = &walk->known.graph->calls[call];
     if (!mismatch->expectation)
         return false;
     if (mismatch->kind == MF_KIND_REJECTS_VALID)
         return mf_call_depends_on_data(&walk->known, call) ||
                mf_schema_find(&made->op->schema, "storage_offset") >= 0;
+    if (mismatch->kind == MF_KIND_STRIDE || mismatch->kind == MF_KIND_STRIDE_EXACT)
+        return has_stale_strides(walk->known.graph, made);
     return mismatch->kind == MF_KIND_SHAPE && !mf_states_a_formula(made) &&
            mf_call_depends_on_data(&walk->known, call);
 }
@@ -91,7 +118,7 @@ static bool may_be_our_doing(const mf_graph_walk *walk, const mf_mismatch *misma
 static void settle_last_call(const mf_graph_walk *walk, mf_verdict *verdict) {
     int kept = 0;
     for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (!may_be_our_doing(walk, &verdict->mismatches[i], walk->next - 1))
+        if (!is_no_prediction(walk, &verdict->mismatches[i], walk->next - 1))
             verdict->mismatches[kept++] = verdict->mismatches[i];
     }
     verdict->mismatch_count = kept;

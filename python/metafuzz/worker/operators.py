@@ -138,7 +138,7 @@ def is_collective(name: str) -> bool:
 
 def is_custom(op: Any) -> bool:
     """Whether it is an op, and not one of PyTorch's tensor ops."""
-    return isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims")
+    return isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims", "prim")
 
 
 def needs_no_fake_kernel(op: Any) -> bool:

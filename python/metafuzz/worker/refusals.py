@@ -67,6 +67,7 @@ BAD_CONTENTS = any_of(
     r"invalid Poisson rate",
     r"'is_target' is out of range",
     r"Expected p_in >= 0",
+    r"single nonzero value, but got zero",
     r"Expected idx >= 0",
     r"offsets\[-?\d+\]",
     r"found batch item of length",
