@@ -67,4 +67,7 @@ typedef struct mf_kernel_library {
     void (*release)(const struct mf_kernel_library *library); // when its backend closes; or NULL
     // Runs every call that has a jagged argument or is of the `jagged` family. May be NULL.
     mf_status (*call_jagged)(mf_frame *frame);
+    // Like `bind`, for the calls that have a sparse argument or are of the `sparse` family. May be
+    // NULL.
+    const void *(*bind_sparse)(const mf_op *op, mf_arena *arena);
 } mf_kernel_library;

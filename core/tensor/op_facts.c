@@ -11,6 +11,7 @@ static const struct {
     {"undeclared_alias", MF_FACT_UNDECLARED_ALIAS},
     {"sums_terms", MF_FACT_SUMS_TERMS},
     {"jagged", MF_FACT_JAGGED},
+    {"sparse", MF_FACT_SPARSE},
 };
 
 static const char *const argument_words[MF_ARGUMENT_FACT_COUNT] = {
@@ -64,7 +65,7 @@ static void add_bits(mf_arena *arena, mf_hash_table *table, const char *name, ui
 
 void mf_fact_index_add(mf_arena *arena, mf_fact_index *index, const char *base,
                        const mf_schema *schema, const mf_op_facts *facts) {
-    uint32_t shared = facts->flags & ~(uint32_t)MF_FACT_JAGGED;
+    uint32_t shared = facts->flags & ~(uint32_t)(MF_FACT_JAGGED | MF_FACT_SPARSE);
     if (shared)
         add_bits(arena, &index->by_base, base, shared);
     for (int fact = 0; fact < MF_ARGUMENT_FACT_COUNT; fact++) {

@@ -5,8 +5,8 @@
 #include "core/base/hash_table.h"
 #include "core/tensor/schema.h"
 
-// The table writes each in lower case and without the prefix. All but the last hold for every
-// overload of a base name.
+// The table writes each in lower case and without the prefix. All but the last two hold for
+// every overload of a base name.
 typedef enum mf_op_fact {
     // The op leaves its result uninitialised, or draws it at random without PyTorch's tag for that.
     MF_FACT_ARBITRARY_CONTENTS = 1 << 0,
@@ -23,6 +23,8 @@ typedef enum mf_op_fact {
     // The built-in sides model this overload on jagged tensors. See mf_op_takes_jagged for the
     // overloads that they model without this fact.
     MF_FACT_JAGGED = 1 << 6,
+    // They model this overload on sparse tensors, as well as on those of its family.
+    MF_FACT_SPARSE = 1 << 7,
 } mf_op_fact;
 
 typedef enum mf_argument_fact {

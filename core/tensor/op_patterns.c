@@ -5,6 +5,7 @@
 #include "core/base/suggest.h"
 #include "core/tensor/catalogue.h"
 #include "core/tensor/jagged.h"
+#include "core/tensor/sparse.h"
 
 enum { LONGEST_PATTERN = 512 };
 
@@ -69,6 +70,8 @@ const char *mf_catalogue_suggest(const mf_catalogue *catalogue, const char *type
 static bool is_in_family(const mf_op *op, const char *family) {
     if (strcmp(family, "jagged") == 0)
         return mf_op_takes_jagged(op);
+    if (strcmp(family, "sparse") == 0)
+        return mf_op_takes_sparse(op);
     if (strcmp(family, "seeds") == 0)
         return op->usage.seed_calls != NULL;
     return *op->family && fnmatch(family, op->family, 0) == 0;

@@ -25,6 +25,9 @@ typedef struct mf_sparse {
     mf_size sizes[MF_MAX_RANK];
     mf_value compressed; // where each row or column starts; None in the COO layout
     mf_value indices;
+    // It is compressed, and has batch dims or components of ranks that do not fit. A constructor
+    // may describe such a tensor, but no kernel receives one.
+    bool is_irregular;
     int id; // the harness's label; 0 until it has seen the tensor
 } mf_sparse;
 
@@ -39,6 +42,11 @@ static inline mf_value mf_value_sparse(mf_arena *arena, mf_value values, const m
 // Whether the op is of no use without sparse tensors.
 static inline bool mf_op_needs_sparse(const mf_op *op) {
     return op->family[0] == 's' && strcmp(op->family, "sparse") == 0;
+}
+
+// Whether `--ops 'sparse:*'` selects the op: whether the built-in sides model it on sparse tensors.
+static inline bool mf_op_takes_sparse(const mf_op *op) {
+    return mf_op_needs_sparse(op) || op->facts.flags & MF_FACT_SPARSE;
 }
 
 // Whether the call's result is a sparse operand of a case.

@@ -2,6 +2,7 @@
 #include "harness/backend/interpreter.h"
 
 #include "core/tensor/jagged.h"
+#include "harness/backend/densify.h"
 
 enum { MOST_CAPTURED_BYTES = 64 << 20 };
 
@@ -45,17 +46,45 @@ static void observe_fake(mf_interpreter *run, const mf_fake_tensor *tensor, mf_o
                               .offset = tensor->offset};
 }
 
+static mf_size last_size(const mf_value *tensor) {
+    return tensor->kind == MF_VALUE_FAKE ? tensor->fake->sizes[tensor->fake->rank - 1]
+                                         : mf_int(tensor->tensor->sizes[tensor->tensor->rank - 1]);
+}
+
 static void observe_jagged(const mf_ragged *ragged, mf_observed *observed) {
-    const mf_value *offsets = &ragged->offsets;
-    mf_size count = offsets->kind == MF_VALUE_FAKE ? offsets->fake->sizes[0]
-                                                   : mf_int(offsets->tensor->sizes[0]);
     observed->ragged_dim = ragged->dim;
     observed->has_lengths = !mf_value_is_none(&ragged->lengths);
-    observed->batch = mf_size_sub(count, mf_int(1));
+    observed->batch = mf_size_sub(last_size(&ragged->offsets), mf_int(1));
+}
+
+static bool can_capture(const mf_interpreter *run, const mf_observed *tensor) {
+    int64_t numel = mf_observed_numel(tensor);
+    return numel <= run->heap.max_elements &&
+           numel <= MOST_CAPTURED_BYTES / mf_dtypes[tensor->dtype].size;
+}
+
+// The storage of the values gets no label, since the case may never see it.
+static void observe_sparse(mf_interpreter *run, const mf_value *value, mf_observed *observed) {
+    mf_sparse *sparse = value->sparse;
+    bool is_fake = value->kind == MF_VALUE_FAKE;
+    size_t bytes = sizeof(mf_size) * (size_t)sparse->rank;
+    *observed = (mf_observed){.kind = MF_OBSERVED_TENSOR,
+                              .dtype = is_fake ? value->fake->dtype : value->tensor->dtype,
+                              .device = is_fake ? value->fake->device : value->tensor->device,
+                              .rank = sparse->rank,
+                              .storage = storage_label(run, &sparse->id),
+                              .sizes = mf_arena_copy(run->answers, sparse->sizes, bytes),
+                              .sparse = sparse->format,
+                              .stored = last_size(&sparse->indices)};
+    mf_set_dense_strides(run->answers, observed);
+    if (!is_fake && run->options->values && can_capture(run, observed))
+        observed->elements = mf_densify(run->answers, value, observed);
 }
 
 void mf_observe(mf_interpreter *run, const mf_value *value, mf_observed *observed) {
-    if (value->kind == MF_VALUE_TENSOR)
+    if (value->is_sparse)
+        observe_sparse(run, value, observed);
+    else if (value->kind == MF_VALUE_TENSOR)
         observe_real(run, value->tensor, observed);
     else if (value->kind == MF_VALUE_FAKE)
         observe_fake(run, value->fake, observed);
@@ -94,6 +123,9 @@ static bool fake_matches(const mf_fake_tensor *tensor, const mf_observed *observ
 }
 
 bool mf_still_matches(const mf_value *tensor, const mf_observed *observed) {
+    // No kernel changes anything else of a sparse tensor.
+    if (tensor->is_sparse)
+        return tensor->sparse->format.is_coalesced == observed->sparse.is_coalesced;
     return tensor->kind == MF_VALUE_TENSOR ? real_matches(tensor->tensor, observed)
                                            : fake_matches(tensor->fake, observed);
 }
@@ -133,9 +165,10 @@ const char *mf_tensor_defect(const mf_value *tensor) {
 }
 
 void mf_capture_elements(mf_interpreter *run, const mf_tensor *tensor, mf_observed *observed) {
-    int64_t numel = mf_observed_numel(observed), size = mf_dtypes[tensor->dtype].size;
-    if (numel > run->heap.max_elements || numel > MOST_CAPTURED_BYTES / size)
+    // The snapshot of a sparse tensor has its elements already.
+    if (mf_is_sparse(observed) || !can_capture(run, observed))
         return;
+    int64_t numel = mf_observed_numel(observed), size = mf_dtypes[tensor->dtype].size;
     unsigned char *packed = mf_arena_alloc(run->answers, (size_t)(numel * size));
     mf_cursor cursor = {.position = tensor->offset};
     for (int64_t i = 0; i < numel; i++, mf_cursor_advance(&cursor, tensor))

@@ -135,7 +135,7 @@ static bool supports_listed(mf_backend *backend, const mf_op *op) {
 }
 
 static bool supports_listed_or_declared(mf_backend *backend, const mf_op *op) {
-    return mf_op_needs_jagged(op) || mf_op_declares_sparse(op) || supports_listed(backend, op);
+    return mf_op_needs_jagged(op) || mf_op_needs_sparse(op) || supports_listed(backend, op);
 }
 
 static void refresh(mf_backend *backend, bool must_be_new) {
