@@ -19,6 +19,7 @@ typedef mf_status mf_real_kernel(mf_frame *frame);
 enum {
     MF_REAL_METADATA_ONLY = 1 << 0, // reads no element, so its arguments may be of any size
     MF_REAL_TAKES_NUMBERS = 1 << 1, // as in torch::should_allow_numbers_as_tensors
+    MF_REAL_TAKES_LAYOUTS = 1 << 2, // checks its own `layout` argument
 };
 
 // One row of a table of kernels. A table ends with a row that has no name.
