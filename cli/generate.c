@@ -63,7 +63,7 @@ typedef struct {
 static void add_call(generator *g, mf_arena *arena, draft *d, const mf_answer *known) {
     const mf_words *patterns = &g->cli->options.ops;
     mf_maker maker = {arena, &d->rng, g->dtypes,
-                      mf_jagged_percent(patterns->items, patterns->count)};
+                      mf_operand_percents_for(patterns->items, patterns->count)};
     if (known && !mf_answer_is_ok(known, d->c)) {
         d->c = mf_case_new(arena);
         known = NULL;

@@ -99,7 +99,7 @@ static mf_case *change_parent(mf_mutator *mutator, const mf_maker *maker, int ro
 static mf_case *make_mutant(mf_mutator *mutator) {
     const mf_subject *subject = &mutator->subject;
     mf_maker maker = {&mutator->arena, &mutator->rng, mf_pair_dtypes(&subject->judge.pair),
-                      subject->jagged_percent};
+                      subject->percents};
     int roll = mf_rng_below(maker.rng, 100) - NEW_CASE;
     if (roll >= 0 && mutator->parents.count > 0)
         return change_parent(mutator, &maker, roll);

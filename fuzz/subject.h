@@ -2,13 +2,14 @@
 #pragma once
 
 #include "harness/campaign/engines/job.h"
+#include "harness/generate/generate.h"
 
 typedef struct mf_subject {
     mf_catalogue *catalogue;
     mf_judge judge;
-    mf_op_list ops;     // those to generate; never none
-    bool *is_selected;  // by op index
-    int jagged_percent; // as in mf_maker
+    mf_op_list ops;               // those to generate; never none
+    bool *is_selected;            // by op index
+    mf_operand_percents percents; // as in mf_maker
     const char *job_folder;
     mf_job_state *job; // NULL when the engine is run by hand
     mf_arena arena;

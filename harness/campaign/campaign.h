@@ -12,6 +12,7 @@
 #include "core/case/text.h"
 #include "harness/campaign/call_log.h"
 #include "harness/campaign/counts.h"
+#include "harness/generate/generate.h"
 #include "harness/store/baseline.h"
 
 // The most jobs whose results are outstanding, and so the most workers that can be kept busy.
@@ -31,7 +32,7 @@ typedef struct mf_campaign_settings {
     mf_op_list ops;     // to generate calls of
     mf_op_list changed; // those whose code differs in the earlier build, which get more effort
     json_t *left_out;   // by name, why other selected ops are not among those; or NULL
-    int jagged_percent; // as in mf_maker
+    mf_operand_percents percents; // as in mf_maker
     mf_case_list seeds;
     mf_baseline *baseline;  // or NULL
     mf_finding_list stored; // findings of earlier runs, to check again

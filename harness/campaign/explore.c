@@ -182,7 +182,7 @@ static const mf_op *draw_next_op(exploration *e) {
 
 static void make_case(exploration *e, int slot) {
     mf_maker maker = {&e->worker->slot_arenas[slot], &e->rng, e->dtypes,
-                      e->worker->settings->jagged_percent, e->task->large_elements};
+                      e->worker->settings->percents, e->task->large_elements};
     mf_run_options *run = &e->worker->judge.policy.run;
     run->has_grown = false;
     e->earlier_calls[slot] = 0;

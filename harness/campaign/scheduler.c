@@ -180,7 +180,7 @@ static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     if (counts->valid > 0 && (op->tags & MF_TAG_DYNAMIC_SHAPE))
         return stale / DYNAMIC_SHARES;
     // On jagged tensors, the many pointwise ops all follow one rule.
-    if (!s->is_costly && s->campaign->settings.jagged_percent == 100 &&
+    if (!s->is_costly && s->campaign->settings.percents.jagged == 100 &&
         strcmp(op->family, "pointwise") == 0)
         return stale * POINTWISE_PER_JAGGED_SHARE;
     if (counts->valid > 0 && is_owed_cases(s, op))

@@ -5,13 +5,18 @@
 
 #include "harness/backend/answer.h"
 
+// How often an op that can take jagged or sparse tensors is given them.
+typedef struct mf_operand_percents {
+    int jagged, sparse;
+} mf_operand_percents;
+
 // A maker is the context that all generating and mutating code takes: where to allocate, where to
 // get random numbers, and what the campaign allows.
 typedef struct mf_maker {
     mf_arena *arena; // of the case being made
     mf_rng *rng;
-    mf_dtype_set dtypes;   // those that both backends take
-    int jagged_percent;    // how often an op that can take jagged tensors is given them
+    mf_dtype_set dtypes; // those that both backends take
+    mf_operand_percents percents;
     int64_t most_elements; // that an edit may give a tensor, if that is more than the usual limit
 } mf_maker;
 
@@ -25,8 +30,8 @@ typedef struct mf_custom_generator {
 // In the functions below, `known` is a real backend's answer to the case as it stands, or NULL. It
 // gives the metadata of earlier results, and the error message of a refused call.
 
-// The maker's `jagged_percent` for these patterns of `--ops`. There may be no patterns.
-int mf_jagged_percent(const char *const *patterns, int pattern_count);
+// The maker's `percents` for these patterns of `--ops`. There may be no patterns.
+mf_operand_percents mf_operand_percents_for(const char *const *patterns, int pattern_count);
 
 // Whether a case can express every required argument of `op`.
 bool mf_can_generate(const mf_op *op);

@@ -49,10 +49,9 @@ static mf_answer run(fixture *f, const mf_case *c) {
     return answer;
 }
 
-// The ops on plain numbers that printed graphs hold are run, but never generated. The constructors
-// of sparse tensors have no family generator either.
+// The ops on plain numbers that printed graphs hold are run, but never generated.
 static bool is_tensor_op(const mf_op *op) {
-    return strstr(op->schema.text, "Tensor") != NULL && !mf_op_declares_sparse(op);
+    return strstr(op->schema.text, "Tensor") != NULL;
 }
 
 static bool is_supported(fixture *f, const mf_op *op) {
@@ -235,7 +234,7 @@ static void optional_arguments_are_given_and_omitted(void **state) {
     const mf_catalogue *catalogue = test_catalogue();
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
-        if (!*op->family || !is_tensor_op(op) || mf_op_needs_jagged(op))
+        if (!*op->family || !is_tensor_op(op) || mf_op_needs_jagged(op) || mf_op_needs_sparse(op))
             continue;
         uint64_t wanted = 0, given = 0, omitted = 0;
         for (int a = 0; a < op->schema.argument_count; a++) {
@@ -261,7 +260,7 @@ static void jagged_calls_are_well_formed_and_reach_every_kind_of_rows(void **sta
     fixture *f = *state;
     const mf_catalogue *catalogue = test_catalogue();
     int with_holes = 0, moved = 0;
-    f->maker.jagged_percent = 100;
+    f->maker.percents.jagged = 100;
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
         int valid = 0;
@@ -280,6 +279,39 @@ static void jagged_calls_are_well_formed_and_reach_every_kind_of_rows(void **sta
             fail_msg("%s: %d of 30 jagged calls are valid", op->name, valid);
     }
     assert_true(with_holes > 100 && moved > 100);
+}
+
+static void sparse_calls_are_mostly_valid_and_reach_every_format(void **state) {
+    fixture *f = *state;
+    const mf_catalogue *catalogue = test_catalogue();
+    int by_layout[MF_LAYOUT_COUNT] = {0}, hybrid = 0, narrow = 0, coalesced = 0;
+    f->maker.percents.sparse = 100;
+    for (int i = 0; i < catalogue->count; i++) {
+        const mf_op *op = catalogue->items[i];
+        int valid = 0;
+        for (int n = 0; n < 40 && mf_op_matches(op, "sparse:*"); n++) {
+            const mf_case *c = generate(f, op);
+            assert_round_trips(c);
+            mf_answer answer = run(f, c);
+            if (!mf_answer_is_ok(&answer, c))
+                continue;
+            const mf_step *last = &answer.steps[c->call_count - 1];
+            assert_true(mf_op_needs_sparse(op) || mf_involves_sparse(last));
+            valid++;
+            for (int k = 0; k < last->operand_count; k++) {
+                const mf_sparse_format *format = &last->operands[k].before->sparse;
+                by_layout[format->layout]++;
+                hybrid += format->dense_dims > 0;
+                narrow += format->index_dtype == MF_I32;
+                coalesced += format->is_coalesced;
+            }
+        }
+        if (mf_op_takes_sparse(op) && valid < 24)
+            fail_msg("%s: %d of 40 sparse calls are valid", op->name, valid);
+    }
+    assert_true(by_layout[MF_SPARSE_CSR] > 100 && by_layout[MF_SPARSE_CSC] > 100);
+    assert_true(hybrid > 50 && narrow > 50);
+    assert_true(coalesced > 100 && by_layout[MF_SPARSE_COO] - coalesced > 100);
 }
 
 static void masks_are_sometimes_uniform(void **state) {
@@ -317,6 +349,7 @@ int main(void) {
         TEST(operands_reach_every_layout),
         TEST(optional_arguments_are_given_and_omitted),
         TEST(jagged_calls_are_well_formed_and_reach_every_kind_of_rows),
+        TEST(sparse_calls_are_mostly_valid_and_reach_every_format),
         TEST(masks_are_sometimes_uniform),
         TEST(only_shared_dtypes_are_drawn),
     };

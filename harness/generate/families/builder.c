@@ -41,7 +41,7 @@ static void collect_tensor(mf_builder *b, const mf_answer *known, int call, int 
         if (b->tensors[i].seen == seen)
             return;
     }
-    if (is_small_tensor(seen) && seen->ragged_dim == 0)
+    if (is_small_tensor(seen) && !mf_has_components(seen))
         b->tensors[b->tensor_count++] = (mf_earlier_value){ref, seen};
 }
 
@@ -50,8 +50,10 @@ static void collect_earlier_values(mf_builder *b, const mf_answer *known) {
     if (!known || calls == 0 || !mf_answer_is_ok(known, b->c))
         return;
     const mf_step *last = &known->steps[calls - 1];
-    if (last->output_count > 0 && last->outputs->ragged_dim > 0 && is_small_tensor(last->outputs))
-        b->jagged = (mf_earlier_value){output_ref(calls - 1, last->outputs), last->outputs};
+    if (last->output_count > 0 && mf_has_components(last->outputs) &&
+        is_small_tensor(last->outputs))
+        *(mf_is_sparse(last->outputs) ? &b->sparse : &b->jagged) =
+            (mf_earlier_value){output_ref(calls - 1, last->outputs), last->outputs};
     collect_tensor(b, known, calls - 1, 85);
     for (int i = 1; i < MF_MAX_EARLIER_VALUES; i++)
         collect_tensor(b, known, mf_rng_below(b->rng, calls), 60);

@@ -57,7 +57,7 @@ struct mf_builder {
     mf_value *args;
     uint64_t assigned; // a bit per argument that has been put or left out
     int first_input;
-    mf_earlier_value jagged; // the last call's result, if that is a jagged tensor
+    mf_earlier_value jagged, sparse; // the last call's result, if that is such a tensor
     mf_earlier_value tensors[MF_MAX_EARLIER_VALUES], numbers[MF_MAX_EARLIER_VALUES];
     int tensor_count, number_count, result_count;
     struct {

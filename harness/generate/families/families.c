@@ -52,34 +52,46 @@ static memo *memo_for(const mf_op *op) {
     return known;
 }
 
-int mf_jagged_percent(const char *const *patterns, int pattern_count) {
+static int percent_for(const char *prefix, const char *const *patterns, int pattern_count) {
     enum { UNASKED_PERCENT = 4 };
     int asking = 0;
     for (int i = 0; i < pattern_count; i++)
-        asking += mf_starts_with(patterns[i], "jagged:");
+        asking += mf_starts_with(patterns[i], prefix);
     return pattern_count == 0 ? UNASKED_PERCENT
                               : (100 * asking + pattern_count - 1) / pattern_count;
 }
 
-static mf_generator jagged_generator_for(const mf_op *op, const mf_generator *dense) {
-    const mf_generator *row = mf_jagged_generators;
+mf_operand_percents mf_operand_percents_for(const char *const *patterns, int pattern_count) {
+    return (mf_operand_percents){percent_for("jagged:", patterns, pattern_count),
+                                 percent_for("sparse:", patterns, pattern_count)};
+}
+
+static bool is_drawn(const mf_maker *maker, int percent) {
+    return percent > 0 && mf_rng_percent(maker->rng, percent);
+}
+
+// The table for the kind of operands that the call is to have, or NULL for dense ones.
+static const mf_generator *draw_component_table(const mf_maker *maker, const mf_op *op) {
+    if (mf_op_needs_sparse(op) ||
+        (mf_op_takes_sparse(op) && is_drawn(maker, maker->percents.sparse)))
+        return mf_sparse_generators;
+    if (mf_op_needs_jagged(op) ||
+        (is_drawn(maker, maker->percents.jagged) && mf_op_takes_jagged(op)))
+        return mf_jagged_generators;
+    return NULL;
+}
+
+bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
+                             const mf_op *op) {
+    const mf_generator *dense = memo_for(op)->generator, *row = draw_component_table(maker, op);
+    if (!row)
+        return dense && mf_build_call(maker, c, known, op, dense);
     while (row->base && strcmp(row->base, op->base) != 0)
         row++;
     mf_generator generator = *row;
     if (!generator.dtypes)
         generator.dtypes = dense ? dense->dtypes : MF_COMMON;
-    return generator;
-}
-
-bool mf_generate_family_call(const mf_maker *maker, mf_case *c, const mf_answer *known,
-                             const mf_op *op) {
-    const mf_generator *generator = memo_for(op)->generator;
-    bool is_drawn = maker->jagged_percent > 0 && mf_rng_percent(maker->rng, maker->jagged_percent);
-    if (mf_op_needs_jagged(op) || (is_drawn && mf_op_takes_jagged(op))) {
-        mf_generator jagged = jagged_generator_for(op, generator);
-        return mf_build_call(maker, c, known, op, &jagged);
-    }
-    return generator && mf_build_call(maker, c, known, op, generator);
+    return mf_build_call(maker, c, known, op, &generator);
 }
 
 // A generator is written for a base op. Only running it shows whether it puts all the required
@@ -96,7 +108,8 @@ static bool try_generator(const mf_op *op) {
 bool mf_has_family_generator(const mf_op *op) {
     memo *known = memo_for(op);
     if (!known->was_tried)
-        known->covers_op = known->generator ? try_generator(op) : mf_op_needs_jagged(op);
+        known->covers_op =
+            known->generator ? try_generator(op) : mf_op_needs_jagged(op) || mf_op_needs_sparse(op);
     known->was_tried = true;
     return known->covers_op;
 }

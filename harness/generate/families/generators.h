@@ -10,3 +10,5 @@ extern const mf_generator mf_view_generators[], mf_blas_generators[], mf_pointwi
     mf_loss_generators[], mf_lapack_generators[], mf_fft_generators[], mf_operator_generators[];
 // For calls on jagged tensors. The last row, which has no name, serves the pointwise ops.
 extern const mf_generator mf_jagged_generators[];
+// For calls on sparse tensors. The last row serves the ops that take any one such tensor.
+extern const mf_generator mf_sparse_generators[];
