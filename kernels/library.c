@@ -5,6 +5,7 @@
 #include "kernels/families.h"
 #include "kernels/jagged/jagged.h"
 #include "kernels/kernel.h"
+#include "kernels/sparse/sparse.h"
 
 // The role of a schema's argument is its index in the kernel's `args`, or one of these.
 enum { IGNORED = -1, OUT = -2, LAYOUT = -3, DEVICE = -4, PIN_MEMORY = -5, UNKNOWN = -6 };
@@ -86,16 +87,24 @@ const mf_meta_op *mf_meta_find(const char *name) {
     return NULL;
 }
 
-// Only ops that the catalogue puts in a family are bound, since another op can have the same base
-// name and a different meaning.
-static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
-    (void)library;
+static const void *bind_in(const mf_meta_op *const *tables, const mf_op *op, mf_arena *arena) {
     binding b;
-    for (const mf_meta_op *const *table = mf_meta_tables; *op->family && *table; table++)
+    for (const mf_meta_op *const *table = tables; *table; table++)
         for (const mf_meta_op *row = *table; row->name; row++)
             if (strcmp(row->name, op->base) == 0 && bind_row(row, &op->schema, &b))
                 return mf_arena_copy(arena, &b, sizeof b);
     return NULL;
+}
+
+// Only ops that the catalogue puts in a family are bound, since another op can have the same base
+// name and a different meaning.
+static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_arena *arena) {
+    (void)library;
+    return *op->family ? bind_in(mf_meta_tables, op, arena) : NULL;
+}
+
+static const void *bind_sparse(const mf_op *op, mf_arena *arena) {
+    return bind_in(mf_meta_sparse_tables, op, arena);
 }
 
 static mf_status check_item(mf_meta_call *call, const mf_parameter *parameter,
@@ -260,4 +269,5 @@ const mf_kernel_library mf_meta_library = {.name = "meta",
                                            .dtypes = MF_SET_BUILTIN,
                                            .bind = bind,
                                            .call = call_kernel,
-                                           .call_jagged = mf_meta_call_jagged};
+                                           .call_jagged = mf_meta_call_jagged,
+                                           .bind_sparse = bind_sparse};

@@ -8,6 +8,7 @@
 #include "reference/foreach/foreach.h"
 #include "reference/jagged/jagged.h"
 #include "reference/pointwise/map.h"
+#include "reference/sparse/sparse.h"
 
 #define TABLE(name) mf_real_##name##_rows,
 static const mf_real_row *const tables[] = {MF_REAL_TABLES(TABLE)};
@@ -80,6 +81,18 @@ static const void *bind(const mf_kernel_library *library, const mf_op *op, mf_ar
     return mf_arena_copy(arena, &bound, sizeof bound);
 }
 
+static const void *bind_sparse(const mf_op *op, mf_arena *arena) {
+    const mf_real_row *row = mf_real_find_sparse_row(op->base);
+    if (!row)
+        return NULL;
+    // A constructor without components has nothing to pin.
+    bool has_tensors = mf_schema_find(&op->schema, "values") >= 0 ||
+                       op->schema.arguments[0].type.base == MF_TYPE_TENSOR;
+    binding bound = {*row,
+                     .pin_memory = has_tensors ? mf_schema_find(&op->schema, "pin_memory") : -1};
+    return mf_arena_copy(arena, &bound, sizeof bound);
+}
+
 static mf_status check_value(mf_frame *frame, unsigned flags, const mf_parameter *parameter,
                              const mf_value *value) {
     if (value->kind == MF_VALUE_TENSOR) {
@@ -93,7 +106,8 @@ static mf_status check_value(mf_frame *frame, unsigned flags, const mf_parameter
                       parameter->name);
         if (parameter->is_written)
             return mf_refuse(frame, MF_UNSUPPORTED, "writing to a number is not modelled");
-    } else if (value->kind == MF_VALUE_LAYOUT && value->layout != MF_STRIDED) {
+    } else if (value->kind == MF_VALUE_LAYOUT && value->layout != MF_STRIDED &&
+               !(flags & MF_REAL_TAKES_LAYOUTS)) {
         return mf_refuse(frame, MF_UNSUPPORTED, "the %s layout is not modelled",
                          mf_layout_names[value->layout]);
     } else if (value->kind == MF_VALUE_DEVICE && value->device.type != MF_CPU) {
@@ -140,5 +154,10 @@ static mf_status call(const void *kernel, mf_frame *frame) {
     return bound->functional ? run_and_copy_out(bound, frame) : run(bound, frame);
 }
 
-const mf_kernel_library mf_reference_library = {
-    "reference", true, MF_SET_BUILTIN, bind, call, .call_jagged = mf_real_call_jagged};
+const mf_kernel_library mf_reference_library = {"reference",
+                                                true,
+                                                MF_SET_BUILTIN,
+                                                bind,
+                                                call,
+                                                .call_jagged = mf_real_call_jagged,
+                                                .bind_sparse = bind_sparse};

@@ -103,7 +103,7 @@ static void facts_come_from_the_table(void **state) {
                       (mf_op_facts){.arguments[MF_ARGUMENT_WRITTEN] = 1 << 3 | 1 << 4});
     assert_same_facts(op("aten.repeat_interleave.Tensor"),
                       (mf_op_facts){.arguments[MF_ARGUMENT_STATES_SIZE] = 1 << 1});
-    assert_same_facts(op("aten.mm.default"), (mf_op_facts){0});
+    assert_same_facts(op("aten.dot.default"), (mf_op_facts){0});
 }
 
 static void a_bad_fact_is_refused(void **state) {
@@ -162,8 +162,8 @@ static void facts_suit_their_ops(void **state) {
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *each = catalogue->items[i];
         uint32_t facts = each->facts.flags;
-        if (facts & MF_FACT_JAGGED && !*each->family)
-            fail_msg("%s is modelled on jagged tensors, but has no family", each->name);
+        if (facts & (MF_FACT_JAGGED | MF_FACT_SPARSE) && !*each->family)
+            fail_msg("%s is modelled on jagged or sparse tensors, but has no family", each->name);
         if (facts & MF_FACT_DETERMINISTIC && !(each->tags & MF_TAG_RANDOM))
             fail_msg("%s has no random tag to make an exception to", each->name);
         if (facts & MF_FACT_ARBITRARY_ORDER && mf_schema_find(&each->schema, "sorted") < 0)

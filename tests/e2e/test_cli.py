@@ -251,11 +251,11 @@ def test_eval_answers_the_cases_after_a_death(planted, kind, operand):
 
 
 def test_ops_shows_what_each_side_supports(metafuzz):
-    rows = {row["op"]: row for row in metafuzz("ops", "--json", "mm", "_sparse_addmm").json_lines()}
+    rows = {row["op"]: row for row in metafuzz("ops", "--json", "mm", "_sparse_sum").json_lines()}
     assert rows["aten.mm.out"]["form"] == "out"
     assert (rows["aten.mm.out"]["fake"], rows["aten.mm.out"]["real"]) == (True, True)
-    assert not rows["aten._sparse_addmm.default"]["fake"]
-    metafuzz("fuzz", "--ops", "_sparse_addmm", code=3)
+    assert not rows["aten._sparse_sum.default"]["fake"]
+    metafuzz("fuzz", "--ops", "_sparse_sum", code=3)
 
 
 def test_a_terminal_shows_live_progress_and_json_stays_clean(binary, tmp_path):

@@ -1,5 +1,6 @@
 // What every fake kernel gets from the dispatcher: binding, limits, devices and few guards.
 #include "core/tensor/jagged.h"
+#include "core/tensor/sparse.h"
 #include "kernels/library.h"
 #include "tests/kernels/run.h"
 
@@ -9,7 +10,9 @@ static void every_op_of_a_family_has_a_kernel(void **state) {
     for (int i = 0; i < catalogue->count; i++) {
         const mf_op *op = catalogue->items[i];
         bool bound = mf_meta_library.bind(&mf_meta_library, op, test_arena());
-        bool is_dense = *op->family && !mf_op_needs_jagged(op); // jagged rules are not bound
+        bool is_dense = *op->family && !mf_op_needs_jagged(op) && !mf_op_needs_sparse(op);
+        if (mf_op_takes_sparse(op) && !mf_meta_library.bind_sparse(op, test_arena()))
+            fail_msg("%s lacks a kernel for sparse tensors", op->name);
         if (bound != is_dense)
             fail_msg("%s is in family '%s', and %s a kernel", op->name, op->family,
                      bound ? "has" : "lacks");
