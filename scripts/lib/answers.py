@@ -21,6 +21,13 @@ NUMBERS = ("True", "2", "2.5", "(1+2j)")
 DIGITS = "0123456789abc"
 REFUSED, FAILED = ".", "!"
 
+# The ops that a case calls by a short name, with their families and full names.
+SHORT_NAMES = {
+    "jagged": ("jagged", "nested.jagged.default"),
+    "sparse_coo": ("sparse", "sparse.coo.default"),
+    "sparse_csr": ("sparse", "sparse.csr.default"),
+}
+
 Answer = dict[str, Any]  # one line of `metafuzz eval --json`
 
 
@@ -42,7 +49,7 @@ class Call(NamedTuple):
 
     @property
     def ops(self) -> list[str]:
-        return re.findall(r"= (\w+\.\w+\.\w+|jagged)\(", self.text)
+        return re.findall(rf"= (\w+\.\w+\.\w+|{'|'.join(SHORT_NAMES)})\(", self.text)
 
 
 class Pairing(NamedTuple):
@@ -82,7 +89,7 @@ def family_ops() -> dict[str, Op]:
     lines = (ROOT / "core" / "tensor" / "aten_ops.tsv").read_text().splitlines()[1:]
     ops = (Op(*line.split("\t")) for line in lines)
     named = {op.name: op for op in ops if op.family and "Tensor" in op.schema}
-    return {**named, "jagged": Op("jagged", "jagged", "", "", "")}
+    return named | {name: Op(name, family, "", "", "") for name, (family, _) in SHORT_NAMES.items()}
 
 
 def run(binary: Path, *arguments: object, env: Mapping[str, str] | None = None) -> str:

@@ -22,6 +22,7 @@ DENSE = [
     "query",
     "random",
     "reduction",
+    "sparse",
     "view",
 ]
 MODELS = ["conv", "fft", "jagged", "lapack", "loss", "norm", "pool"]
@@ -87,6 +88,7 @@ def test_every_overload_has_twenty_valid_calls(root, metafuzz):
     ops = [op for op in metafuzz("ops", "--json").json_lines() if "Tensor" in op["schema"]]
     assert ops
     valid["nested.jagged.default"] = valid["jagged"]
+    valid.update({f"sparse.{name}.default": valid[f"sparse_{name}"] for name in ("coo", "csr")})
     assert {op["op"] for op in ops if valid[op["op"]] < 20} == NOT_ON_THE_CPU
 
 
@@ -110,3 +112,27 @@ def test_scorer_notices_each_field(root, binary, tmp_path, field, wrong, column)
     (tmp_path / "pointwise.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
     counts = score(root, binary, "reference", "--folder", tmp_path)["pointwise"]
     assert (counts["valid"], counts[column]) == (2, 1)
+
+
+@pytest.mark.parametrize("side", ["meta", "reference"])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"layout": "sparse_csr"},
+        {"sparse_dim": 2},
+        {"dense_dim": 1},
+        {"index_dtype": "i32"},
+        {"nnz": 4},
+        {"coalesced": False},
+    ],
+    ids=lambda wrong: min(wrong),
+)
+def test_scorer_notices_each_field_of_a_sparse_format(root, binary, tmp_path, side, wrong):
+    text = "x: f32[3] = [1, 0, 2]\ny = aten.to_sparse.default(x)\n"
+    right = {"layout": "sparse_coo", "sparse_dim": 1, "dense_dim": 0, "index_dtype": "i64"}
+    right |= {"nnz": 2, "coalesced": True}
+    outputs = [{"dtype": "f32", "sizes": [3], "sparse": each} for each in (right, right | wrong)]
+    lines = "\n".join(json.dumps([text, {"status": "ok", "outputs": [o]}]) for o in outputs)
+    (tmp_path / "sparse.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
+    counts = score(root, binary, side, "--folder", tmp_path)["sparse"]
+    assert (counts["valid"], counts["agree"]) == (2, 1)
