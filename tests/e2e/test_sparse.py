@@ -58,3 +58,10 @@ def test_a_campaign_tries_sparse_operands_on_any_op(metafuzz, flags):
     limits = ["--ops", "aten.select.int", "--cases", 3000, "--seed", 1, "--json"]
     findings = metafuzz("fuzz", *flags, *limits, code=1).json()["findings"]
     assert any("Sparse CSR tensors do not have strides" in each["detail"] for each in findings)
+
+
+def test_the_elements_of_a_malformed_tensor_are_not_read(metafuzz, torch_python):
+    text = "i: i64[1, 1] = [1000000000]\nv: f32[1]\ny = aten._sparse_coo_tensor_unsafe(i, v, [2])"
+    flags = ["--backend", "torch-eager", "--python", torch_python, "--values", "--json", "-"]
+    [output] = metafuzz("eval", *flags, stdin=text).json()["outputs"]
+    assert output["sizes"] == [2] and "values" not in output

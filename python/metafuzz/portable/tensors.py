@@ -21,11 +21,14 @@ def is_sparse(value: object) -> bool:
     return isinstance(value, torch.Tensor) and "sparse" in str(value.layout)
 
 
+def compressed_indices(sparse: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    if sparse.layout in (torch.sparse_csr, torch.sparse_bsr):
+        return sparse.crow_indices(), sparse.col_indices()
+    return sparse.ccol_indices(), sparse.row_indices()
+
+
 def index_dtype_of(sparse: torch.Tensor) -> Any:
-    if sparse.layout == torch.sparse_coo:
-        return torch.int64
-    by_rows = sparse.layout in (torch.sparse_csr, torch.sparse_bsr)
-    return (sparse.crow_indices() if by_rows else sparse.ccol_indices()).dtype
+    return torch.int64 if sparse.layout == torch.sparse_coo else compressed_indices(sparse)[0].dtype
 
 
 def format_of(sparse: torch.Tensor) -> list[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from metafuzz.portable.tensors import (
+    compressed_indices,
     dense,
     format_of,
     index_dtype_of,
@@ -58,6 +59,16 @@ def storage_bytes(storage: torch.UntypedStorage) -> bytes:
     return ctypes.string_at(address, storage.nbytes()) if address else b""
 
 
+def dense_form(tensor: torch.Tensor) -> torch.Tensor:
+    """Raises for a sparse tensor with bad indices, which ATen's constructors let through."""
+    if tensor.layout == torch.sparse_coo:
+        torch._validate_sparse_coo_tensor_args(tensor._indices(), tensor._values(), tensor.shape)
+    elif is_sparse(tensor):
+        parts = (*compressed_indices(tensor), tensor.values())
+        torch._validate_sparse_compressed_tensor_args(*parts, tensor.shape, tensor.layout)
+    return tensor.to_dense()
+
+
 def packed_elements(tensor: torch.Tensor) -> str | None:
     """The elements, row-major and in hexadecimal, with conjugate and negative bits resolved."""
     if tensor.is_meta or (is_sparse(tensor) and tensor.numel() > MOST_DENSIFIED):
@@ -65,7 +76,7 @@ def packed_elements(tensor: torch.Tensor) -> str | None:
     packed = torch.empty(tensor.shape, dtype=tensor.dtype)
     # Copying is not defined for every dtype, and that must not be reported as the call's refusal.
     try:
-        packed.copy_(tensor.detach().to_dense())
+        packed.copy_(dense_form(tensor.detach()))
     except RuntimeError:
         return None
     return storage_bytes(packed.untyped_storage()).hex()
