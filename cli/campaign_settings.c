@@ -90,7 +90,8 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
                                          options->ops.items, options->ops.count, &settings->seeds);
     // Jagged and sparse calls are slow on a costly pair, so there they must be asked for.
     if (options->ops.count > 0 || !mf_pair_is_costly(&settings->judge.pair))
-        settings->percents = mf_operand_percents_for(options->ops.items, options->ops.count);
+        settings->percents = mf_operand_percents_for(cli->catalogue, &settings->judge.pair,
+                                                     options->ops.items, options->ops.count);
     if (settings->ops.count == 0 && settings->seeds.count == 0)
         return refuse_selection(cli, settings);
     if (options->shard.count > 1)

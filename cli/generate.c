@@ -13,6 +13,7 @@ typedef struct {
     mf_invocation *cli;
     mf_backend *real;
     mf_dtype_set dtypes;
+    mf_operand_percents percents;
     uint64_t seed;
     op_list targets, lead_ins;
 } generator;
@@ -61,9 +62,7 @@ typedef struct {
 } draft;
 
 static void add_call(generator *g, mf_arena *arena, draft *d, const mf_answer *known) {
-    const mf_words *patterns = &g->cli->options.ops;
-    mf_maker maker = {arena, &d->rng, g->dtypes,
-                      mf_operand_percents_for(patterns->items, patterns->count)};
+    mf_maker maker = {arena, &d->rng, g->dtypes, g->percents};
     if (known && !mf_answer_is_ok(known, d->c)) {
         d->c = mf_case_new(arena);
         known = NULL;
@@ -128,6 +127,8 @@ mf_exit mf_command_generate(mf_invocation *cli) {
     MF_OR_EXIT(mf_open_sides(cli, &fake, &g.real));
     MF_OR_EXIT(mf_check_patterns(cli, &cli->options.ops));
     g.dtypes = fake->dtypes & g.real->dtypes;
+    g.percents = mf_operand_percents_for(cli->catalogue, &(mf_pair){fake, g.real},
+                                         cli->options.ops.items, cli->options.ops.count);
     list_ops(&g, fake);
     if (g.targets.count == 0)
         return mf_give_up(cli, MF_EXIT_USAGE, "%s runs none of the selected ops", g.real->name);

@@ -69,7 +69,8 @@ static bool select_ops(mf_subject *subject, const char *patterns, mf_error *erro
         list[count++] = strsep(&rest, ",");
     subject->ops =
         mf_select_ops(arena, subject->catalogue, &subject->judge.pair, list, count, NULL);
-    subject->percents = mf_operand_percents_for(list, count);
+    subject->percents =
+        mf_operand_percents_for(subject->catalogue, &subject->judge.pair, list, count);
     subject->is_selected = MF_NEW_ARRAY(arena, bool, subject->catalogue->count);
     for (int i = 0; i < subject->ops.count; i++)
         subject->is_selected[subject->ops.items[i]->index] = true;

@@ -1,6 +1,8 @@
 #include "harness/check/audits.h"
 
-void mf_ask_for_audits(const mf_judge *judge, mf_arena *arena, mf_run_options *options) {
+static const char in_audit[] = ", when an audit ran the call or its backward in another way";
+
+static void ask_for_audits(const mf_judge *judge, mf_arena *arena, mf_run_options *options) {
     if (!judge->pair.real->can.audits || judge->pair.fake->is_real)
         return;
     mf_conventions conventions = judge->pair.fake->can.conventions;
@@ -19,23 +21,54 @@ static mf_step *fatal_step(const mf_answer *answer) {
     return last && last->status >= MF_CRASH ? last : NULL;
 }
 
-bool mf_place_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
-                    mf_run_options options, mf_answer *real, mf_error *error) {
-    mf_step *fatal = options.audits ? fatal_step(real) : NULL;
+static bool run_unaudited(mf_backend *backend, const mf_case *c, mf_run_options options,
+                          mf_answer *answer, mf_error *error) {
+    options.audits = NULL;
+    options.keeps_answers = true;
+    return backend->run(backend, &c, 1, &options, answer, error);
+}
+
+// An audit may be what the real side died in, and audits run the fake kernel too. So the answer
+// without them is taken if either side dies on the plain call.
+static bool place_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
+                        mf_run_options options, mf_answer *real, mf_error *error) {
+    mf_step *fatal = fatal_step(real);
     const mf_op *op = fatal && c->call_count > 0 ? c->calls[fatal - real->steps].op : NULL;
     if (!op || !mf_op_is_custom(op))
         return true;
-    mf_answer plain;
-    options.audits = NULL;
-    options.keeps_answers = true;
-    if (!judge->pair.real->run(judge->pair.real, &c, 1, &options, &plain, error))
+    mf_answer plain, fake = {0};
+    if (!run_unaudited(judge->pair.real, c, options, &plain, error) ||
+        (!fatal_step(&plain) && !run_unaudited(judge->pair.fake, c, options, &fake, error)))
         return false;
-    if (fatal_step(&plain))
+    if (fatal_step(&plain) || fatal_step(&fake))
         *real = plain;
     else
-        fatal->message = mf_arena_printf(
-            arena, "%s, when an audit ran the call or its backward in another way", fatal->message);
+        fatal->message = mf_arena_printf(arena, "%s%s", fatal->message, in_audit);
     return true;
+}
+
+bool mf_run_with_audits(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases,
+                        int count, mf_run_options options, mf_answer *real, mf_error *error) {
+    mf_backend *backend = judge->pair.real;
+    ask_for_audits(judge, arena, &options);
+    // The plain call goes first here, so that a known hang costs one timeout.
+    if (options.audits && options.expects_death && count == 1) {
+        mf_run_options plain = options;
+        plain.audits = NULL;
+        if (!backend->run(backend, cases, 1, &plain, real, error))
+            return false;
+        if (fatal_step(real))
+            return true;
+    }
+    bool ok = backend->run(backend, cases, count, &options, real, error);
+    for (int i = 0; ok && options.audits && i < count; i++)
+        ok = place_death(judge, arena, cases[i], options, &real[i], error);
+    return ok;
+}
+
+bool mf_is_death_in_audit(const mf_mismatch *mismatch) {
+    return mf_kind_is_death(mismatch->kind) && mismatch->detail &&
+           mf_ends_with(mismatch->detail, in_audit);
 }
 
 // Many ops are for inference alone, so only a seed shows that an op is meant to have a backward.

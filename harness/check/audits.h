@@ -5,11 +5,11 @@
 
 #include "harness/check/judge.h"
 
-// Sets the options for the real side's run. Audits go with a fake side that has no values to give.
-void mf_ask_for_audits(const mf_judge *judge, mf_arena *arena, mf_run_options *options);
-// An audit may be what the real side died in. So this runs such a case again without audits, and
-// takes that answer if it dies there too. False means that the backend broke down.
-bool mf_place_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
-                    mf_run_options options, mf_answer *real, mf_error *error);
+// Runs the cases on the real side, with audits if the fake side has no values to give. False means
+// that a backend broke down.
+bool mf_run_with_audits(const mf_judge *judge, mf_arena *arena, const mf_case *const *cases,
+                        int count, mf_run_options options, mf_answer *real, mf_error *error);
+// Whether this is a crash or a hang that only an audit meets.
+bool mf_is_death_in_audit(const mf_mismatch *mismatch);
 // Turns what they found into mismatches, unless the sides differ at an earlier call.
 void mf_add_audit_faults(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict);

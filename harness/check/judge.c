@@ -143,14 +143,10 @@ bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const
     mf_run_options options = judge->policy.run;
     options.values = judge->pair.fake->is_real;
     options.symbolic = false;
-    mf_ask_for_audits(judge, arena, &options);
-    if (!judge->pair.real->run(judge->pair.real, cases, count, &options, real, error))
+    if (!mf_run_with_audits(judge, arena, cases, count, options, real, error))
         return false;
-    for (int i = 0; i < count; i++) {
-        if (!mf_place_death(judge, arena, cases[i], options, &real[i], error))
-            return false;
+    for (int i = 0; i < count; i++)
         verdicts[i] = (mf_verdict){.c = cases[i], .real = &real[i]};
-    }
     return mf_judge_fake_side(judge, arena, verdicts, count, error) &&
            mf_check_history(judge, arena, verdicts, count, error);
 }

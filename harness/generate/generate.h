@@ -5,6 +5,8 @@
 
 #include "harness/backend/answer.h"
 
+struct mf_pair; // harness/backend/pair.h
+
 // How often an op that can take jagged or sparse tensors is given them.
 typedef struct mf_operand_percents {
     int jagged, sparse;
@@ -30,8 +32,11 @@ typedef struct mf_custom_generator {
 // In the functions below, `known` is a real backend's answer to the case as it stands, or NULL. It
 // gives the metadata of earlier results, and the error message of a refused call.
 
-// The maker's `percents` for these patterns of `--ops`. There may be no patterns.
-mf_operand_percents mf_operand_percents_for(const char *const *patterns, int pattern_count);
+// The maker's `percents` for these patterns of `--ops`, of which there may be none. A layout that
+// a side cannot build is not drawn.
+mf_operand_percents mf_operand_percents_for(const mf_catalogue *catalogue,
+                                            const struct mf_pair *pair, const char *const *patterns,
+                                            int pattern_count);
 
 // Whether a case can express every required argument of `op`.
 bool mf_can_generate(const mf_op *op);

@@ -32,10 +32,10 @@ static void utf16_is_read_as_far_as_it_is_valid(void **state) {
     assert_reads_as(BYTES("\xff\xfe"), "");
 }
 
-static void only_whole_marks_and_colour_codes_are_dropped(void **state) {
+static void only_whole_marks_and_terminal_codes_are_dropped(void **state) {
     (void)state;
     assert_reads_as(BYTES("\ufeffx\033[1;31my\033[m\r\r\n\ufeffz"), "xy\n\nz");
-    assert_reads_as(BYTES("\033[2J\ufefe\033[1"), "\033[2J\ufefe\033[1");
+    assert_reads_as(BYTES("\033[2K\033[?25l\ufefe\033[1"), "\ufefe\033[1");
 }
 
 static void an_invalid_byte_is_found_at_any_place(void **state) {
@@ -69,7 +69,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_byte_that_is_not_utf8_is_latin1),
         cmocka_unit_test(utf16_is_read_as_far_as_it_is_valid),
-        cmocka_unit_test(only_whole_marks_and_colour_codes_are_dropped),
+        cmocka_unit_test(only_whole_marks_and_terminal_codes_are_dropped),
         cmocka_unit_test(an_invalid_byte_is_found_at_any_place),
         cmocka_unit_test(any_bytes_make_a_json_string),
     };

@@ -205,6 +205,11 @@ def blocks(x: Tensor, size: int) -> Tensor:
     return x.new_zeros(x.numel() // size)
 
 
+@op(backward=lambda g, x: os.abort())
+def backward_aborts(x: Tensor) -> Tensor:
+    return fresh(x)
+
+
 @op()
 def looks_up(x: Tensor, table: Tensor) -> Tensor:
     """As a kernel in C would, it reads element 255 wherever the table ends."""

@@ -55,6 +55,15 @@ def test_each_audit_finds_its_fault_and_a_script_shows_it(metafuzz, tmp_path, ea
     }
 
 
+def test_a_script_shows_a_crash_that_only_an_audit_meets(metafuzz, tmp_path, flags, torch_python):
+    seed = f"{LEAF}\ny = audited.backward_aborts.default(x)\n"
+    [finding] = findings_of_seeds(metafuzz, tmp_path, seed, *flags, "--ops", "seeds:*")
+    assert (finding["kind"], finding["side"]) == ("crash", "real")
+    assert "when an audit ran" in finding["detail"]
+    [(code, output)] = run_scripts(torch_python, [finding["folder"] / "repro.py"])
+    assert code == 1 and output.endswith("\ncrash mismatch\n")
+
+
 def test_kinks_rounding_and_randomness_are_no_faults(metafuzz, tmp_path, flags):
     at_kinks = "x: f32[2, 3] requires_grad = [0, 0, 1, -1, 0.5, 0.5]"
     seeds = [(op, at_kinks) for op in ("kinked", "rounds_inside", "straight_through")]

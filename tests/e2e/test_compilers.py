@@ -78,9 +78,10 @@ def test_cases_share_a_graph_and_only_the_guilty_are_blamed(metafuzz, torch_pyth
     }
     assert ("adds_one", "value", "aot") in found
     (tmp_path / "traced").unlink()
-    result = metafuzz(
-        "fuzz", *flags, "--ops", "staged.right", "--cases", 30, "--out", "right"
-    ).json()
+    # The views and writes that follow a call may meet PyTorch's own faults.
+    search = ("--ops", "staged.right", "--cases", 30, "--out", "right")
+    result = metafuzz("fuzz", *flags, *search, code=None).json()
+    assert all(f["op"].startswith("aten.") for f in result["findings"])
     graphs = [line.split()[0] for line in (tmp_path / "traced").read_text().splitlines()]
     assert result["valid"] >= 30
     assert max(map(graphs.count, graphs)) >= 20

@@ -74,8 +74,10 @@ def test_finds_and_shrinks_a_planted_fault_and_goes_on(planted, engine, kind, op
     flags = ["--fake", f"planted-{kind}", "--ops", f"{op},aten.neg.default", "--cases", cases]
     report = planted(*campaign(engine, *flags), code=1).json()
     assert report["cases"] == cases
-    assert {(finding["kind"], finding["op"]) for finding in report["findings"]} == {(kind, op)}
-    case = min((finding["case"] for finding in report["findings"]), key=len)
+    # On a dim of size 1, the planted stride shows as `stride-exact`.
+    found = [finding for finding in report["findings"] if finding["kind"] != "stride-exact"]
+    assert {(finding["kind"], finding["op"]) for finding in found} == {(kind, op)}
+    case = min((finding["case"] for finding in found), key=len)
     assert case.count("aten.") == 1
     sizes = " ".join(re.findall(r": \w+\[(.*?)\]", case))
     assert max(map(int, re.findall(r"\d+", sizes))) <= 3

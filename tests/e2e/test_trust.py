@@ -275,7 +275,7 @@ def test_the_list_is_under_the_home_folder_unless_told_an_absolute_path(metafuzz
     assert listed == f"plugin\t{tmp_path}/odd.so\n"
 
 
-CONTROLS = "\x1b[2J\a\b\x7f\x9b\u202e\u2066"
+CONTROLS = "\x1b#8\a\b\x7f\x9b\u202e\u2066"
 # The surrogate stands for a stray byte, which JSON cannot hold.
 NAME = f"n{CONTROLS}\r\t\n\udc9b"
 RAW = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
@@ -313,7 +313,7 @@ def test_control_characters_reach_neither_the_terminal_nor_markdown(binary, tmp_
     (tmp_path / file).write_text(cases)
 
     shown = run("repro", *both, file, code=1)
-    assert "case c?[2J??????" in shown
+    assert "case c?#8??????" in shown
     replay = re.search("replay: (.*)", shown)[1]
     assert subprocess.run(["bash", "-c", replay], cwd=tmp_path, capture_output=True).returncode == 1
     assert json.loads(run("repro", *both, file, "--json", code=1))["findings"][0]["name"] == (
@@ -343,8 +343,8 @@ def test_control_characters_reach_neither_the_terminal_nor_markdown(binary, tmp_
     _, line, caret = run("eval", file, code=2).splitlines()
     assert line[caret.index("^") - 3 :] == "', ?)"
     write_baseline(tmp_path / known, **TORCH, python="venv/bin/python", imports=[NAME[:-1]])
-    assert "the import n?[2J" in run("repro", known, code=3)
-    assert "Cannot run n?[2J" in run("ops", "--torch", "--python", NAME, code=3)
+    assert "the import n?#8" in run("repro", known, code=3)
+    assert "Cannot run n?#8" in run("ops", "--torch", "--python", NAME, code=3)
     for args in [[NAME], ["ops", NAME], ["ops", f"--{NAME}"], ["record", NAME], ["eval", NAME]]:
         assert all(line.startswith(" ") for line in run(*args, code=2).splitlines()[1:])
 
@@ -357,8 +357,8 @@ def test_control_characters_reach_neither_the_terminal_nor_markdown(binary, tmp_
             stored["operand"] = 0
         path.write_text(json.dumps(with_controls(stored)))
     (tmp_path / out / "runs" / f"{NAME}.json").write_text(CONTROLS)
-    assert "trigger: ?[2J" in run("report", out, code=0)
-    assert "f32?[2J" in run("coverage", out, code=0)
+    assert "trigger: ?#8" in run("report", out, code=0)
+    assert "f32?#8" in run("coverage", out, code=0)
     run("coverage", out, "--json", code=0)
     run("baseline", out, code=0)
     run("merge", out, "--out", f"{out}2", code=1)
@@ -368,7 +368,7 @@ def test_control_characters_reach_neither_the_terminal_nor_markdown(binary, tmp_
     run("fuzz", *BRIEF, "--out", out, code=2)
 
     pages = [path.read_bytes().decode() for path in tmp_path.rglob("*.md")]
-    assert sum("?[2J" in page for page in pages) == 2
+    assert sum("?#8" in page for page in pages) == 2
     assert [page for page in pages if RAW.search(page)] == []
 
 
@@ -396,5 +396,5 @@ def test_a_bug_report_has_no_control_characters(metafuzz, torch_python, tmp_path
     assert not RAW.search(result.stdout + result.stderr)
     page = next(tmp_path.glob("metafuzz-out/findings/*/report.md")).read_bytes().decode()
     assert not RAW.search(page)
-    assert "?[2J" in page
+    assert "?#8" in page
     assert json.loads(re.search(r"import_module\((.*)\)", page)[1]) == script.stem

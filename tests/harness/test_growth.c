@@ -49,7 +49,7 @@ static void grown_programs_get_the_same_answers(void **state) {
                            open_side("meta")};
     mf_arena arena = {0};
     mf_rng rng = mf_rng_seeded(1, 0);
-    mf_maker maker = {&arena, &rng, MF_SET_BUILTIN, mf_operand_percents_for(NULL, 0)};
+    mf_maker maker = {&arena, &rng, MF_SET_BUILTIN, {.jagged = 4, .sparse = 4}};
     int grown = 0;
     for (int program = 0; program < 1500; program++) {
         mf_arena_reset(&arena);

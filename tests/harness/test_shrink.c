@@ -1,6 +1,7 @@
 // Properties of the shrinker, on generated programs of every op.
 #include "tests/support/test.h"
 
+#include "core/tensor/sparse.h"
 #include "harness/generate/generate.h"
 #include "harness/triage/same_mismatch.h"
 #include "harness/triage/shrink/shrinker.h"
@@ -74,7 +75,10 @@ static void every_step_is_well_formed_and_the_result_is_no_heavier(void **state)
             assert_true(mf_trigger_covers(s.traits, mf_find_trigger(&s)));
             assert_true(mf_shrinker_adopt(&s, s.best));
             shrunk++;
-            left_with_one_call += s.best->call_count == 1;
+            int calls = 1;
+            for (int i = 0; i < s.best->call_count - 1; i++)
+                calls += !mf_op_declares_sparse(s.best->calls[i].op);
+            left_with_one_call += calls == 1;
         }
         mf_shrinker_free(&s);
         mf_arena_free(&arena);

@@ -1,5 +1,6 @@
 // Finds an op's family generator and runs it.
 #include "core/tensor/jagged.h"
+#include "harness/backend/pair.h"
 #include "harness/generate/families/generators.h"
 
 static const mf_generator *const families[] = {
@@ -61,9 +62,19 @@ static int percent_for(const char *prefix, const char *const *patterns, int patt
                               : (100 * asking + pattern_count - 1) / pattern_count;
 }
 
-mf_operand_percents mf_operand_percents_for(const char *const *patterns, int pattern_count) {
-    return (mf_operand_percents){percent_for("jagged:", patterns, pattern_count),
-                                 percent_for("sparse:", patterns, pattern_count)};
+static bool both_run(const mf_catalogue *catalogue, const mf_pair *pair, const char *name) {
+    const mf_op *op = mf_catalogue_find(catalogue, name);
+    return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op);
+}
+
+mf_operand_percents mf_operand_percents_for(const mf_catalogue *catalogue, const mf_pair *pair,
+                                            const char *const *patterns, int pattern_count) {
+    mf_operand_percents percents = {0};
+    if (both_run(catalogue, pair, MF_JAGGED_OP))
+        percents.jagged = percent_for("jagged:", patterns, pattern_count);
+    if (both_run(catalogue, pair, MF_SPARSE_COO_OP))
+        percents.sparse = percent_for("sparse:", patterns, pattern_count);
+    return percents;
 }
 
 static bool is_drawn(const mf_maker *maker, int percent) {

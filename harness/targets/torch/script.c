@@ -4,6 +4,7 @@
 
 #include "core/case/device.h"
 #include "core/case/text.h"
+#include "harness/check/audits.h"
 #include "harness/targets/torch/python_source.h"
 
 // The first compile on a machine can take minutes.
@@ -68,7 +69,8 @@ static void define_program(mf_script *s, const char *names) {
     for (int i = 0; i <= s->mismatch.call; i++) {
         if (i == s->mismatch.call)
             mf_text_add(text, mf_text_string(&s->before_call));
-        if (i == s->mismatch.call && s->form == MF_SCRIPT_AUDITS)
+        if (i == s->mismatch.call &&
+            (s->form == MF_SCRIPT_AUDITS || mf_is_death_in_audit(&s->mismatch)))
             mf_python_call_through(text, s->c, i, mf_script_audit(s));
         else
             mf_python_call(text, s->c, i, s->on_meta);

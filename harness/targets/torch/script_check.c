@@ -263,6 +263,8 @@ void mf_script_set_check(mf_script *s) {
 
 const char *mf_script_audit(mf_script *s) {
     static const char *const functions[MF_KIND_COUNT] = {
+        [MF_KIND_CRASH] = "first_fault",
+        [MF_KIND_HANG] = "first_fault",
         [MF_KIND_UNINITIALISED] = "uninitialised_fault",
         [MF_KIND_LAYOUT_DEPENDENT] = "layout_fault",
         [MF_KIND_GRADIENT] = "gradient_fault",
