@@ -4,13 +4,21 @@ project(metafuzz VERSION 0.1.0 LANGUAGES C DESCRIPTION "A differential fuzzer fo
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+option(METAFUZZ_PROGRAM "Build more than libmetafuzz-infer, which needs no other library" ON)
 option(METAFUZZ_TESTS "Build the tests, which need cmocka" OFF)
 option(METAFUZZ_WERROR "Treat warnings as errors" OFF)
+
+if((CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 9) OR
+   (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 10))
+  message(FATAL_ERROR "metafuzz needs gcc 9 or clang 10, or newer.")
+endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Installed programs go on finding libraries that are outside the system's folders, such as conda's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 # AFL++ loads the mutator, and so the libraries, as a shared object. Hidden symbols keep that free.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -22,15 +30,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
                     -Wno-missing-field-initializers -ffp-contract=off)
 if(METAFUZZ_WERROR)
   add_compile_options(-Werror)
-endif()
-
-find_package(PkgConfig)
-pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
-pkg_check_modules(LAPACKE IMPORTED_TARGET lapacke)
-pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
-if(NOT (OPENBLAS_FOUND AND LAPACKE_FOUND AND JANSSON_FOUND))
-  message(FATAL_ERROR "A library is missing. On Debian and Ubuntu, run:\n"
-                      "  apt-get install pkg-config libopenblas-dev liblapacke-dev libjansson-dev")
 endif()
 
 # gcc clears small structs with `rep stos`, which is slow to start, and a case clears dozens.
@@ -61,10 +60,22 @@ function(metafuzz_embed target name file)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
-metafuzz_library(core SOURCES core USES m PkgConfig::JANSSON)
-metafuzz_embed(mf_core mf_aten_ops core/tensor/aten_ops.tsv)
-metafuzz_library(kernels SOURCES kernels USES mf_core)
-metafuzz_library(reference SOURCES reference USES mf_core PkgConfig::LAPACKE PkgConfig::OPENBLAS)
+add_subdirectory(infer)
+if(NOT METAFUZZ_PROGRAM)
+  include(cmake/Install.cmake)
+  return()
+endif()
+
+include(cmake/Dependencies.cmake)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+get_target_property(shared_with_infer mf_tensor_objects SOURCES)
+list(REMOVE_ITEM core_sources ${shared_with_infer})
+add_library(mf_core STATIC ${core_sources} $<TARGET_OBJECTS:mf_tensor_objects>)
+target_link_libraries(mf_core PUBLIC m mf_jansson)
+target_compile_options(mf_core PRIVATE ${tuning})
+add_library(mf_kernels STATIC $<TARGET_OBJECTS:mf_kernel_objects>)
+target_link_libraries(mf_kernels PUBLIC mf_core)
+metafuzz_library(reference SOURCES reference USES mf_core mf_blas)
 # At -O2 alone, gcc vectorises no loop whose length is unknown.
 target_compile_options(mf_reference PRIVATE -ftree-vectorize)
 metafuzz_library(harness USES mf_core

@@ -1,6 +1,6 @@
 """Times one of PyTorch's own checkers on saved calls, and prints calls a second.
 
-usage: peers.py crossref|opcheck|bare|compile CALLS.case SAMPLE_SIZE
+usage: peers.py crossref|opcheck|bare|cached|compile CALLS.case SAMPLE_SIZE
 """
 
 import contextlib
@@ -77,6 +77,37 @@ def bare(call: Call) -> Timed | None:
     return run
 
 
+def cached(call: Call) -> Timed | None:
+    """Makes the inputs beforehand, and calls the op once on others like them to fill the cache."""
+
+    def prepare() -> Timed:
+        storages = {
+            n: torch.UntypedStorage(size, device="meta") for n, size in call.storage_sizes().items()
+        }
+        args, kwargs = call.bind(*(FakeTensor(MODE, t, CPU) for t in call.lay_out(storages)))
+        return lambda: call.op(*args, **kwargs)
+
+    try:
+        first, second = prepare(), prepare()
+        with MODE:
+            first()
+    except Exception:
+        return None
+    return second
+
+
+def time_cached(calls: list[Call]) -> tuple[int, float]:
+    """The mode is entered once, as a tracer does."""
+    prepared = list(filter(None, map(cached, calls)))
+    gc.freeze()
+    with MODE:
+        start = cpu_seconds()
+        for timed in prepared:
+            with contextlib.suppress(Exception):
+                timed()
+        return len(prepared), cpu_seconds() - start
+
+
 def compiled(call: Call) -> Timed | None:
     """Compiles the call alone, as a test of one op would."""
     args, kwargs = call.bind(*call.real_inputs())
@@ -127,6 +158,10 @@ def main(name: str, path: str, sample_size: str) -> None:
     torch.set_num_threads(1)
     cases = split_cases(Path(path))
     calls = list(read_calls(random.Random(0).sample(cases, min(len(cases), int(sample_size)))))
+    if name == "cached":
+        count, seconds = time_cached(calls)
+        print(count / seconds)
+        return
     peer = {"crossref": crossref, "opcheck": opcheck, "bare": bare, "compile": compiled}[name]
     # The first calls import modules, which is no part of the rate.
     if name == "bare":

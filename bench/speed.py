@@ -5,6 +5,7 @@ import contextlib
 import functools
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -20,7 +21,7 @@ import graphs
 import growth
 
 HERE = Path(__file__).resolve().parent
-SAMPLE_SIZES = {"crossref": 5000, "opcheck": 200, "bare": 20000, "compile": 100}
+SAMPLE_SIZES = {"crossref": 5000, "opcheck": 200, "bare": 20000, "cached": 20000, "compile": 100}
 EMPTY_SECONDS = 10
 
 
@@ -145,6 +146,16 @@ class Bench:
             show("--compile", rate, "one call a graph", peer)
             show("--compile --since", self.replay(out, "--compile"), "one call a graph", peer)
 
+    def infer(self) -> None:
+        cases = self.builtin_calls.read_text().strip().split("\n\n")
+        single = [case for case in cases if re.findall(r"= (\w+)[.(]", case) == ["aten"]]
+        calls = self.folder / "infer.case"
+        calls.write_text("\n\n".join(random.Random(0).sample(single, SAMPLE_SIZES["cached"])))
+        program = Path(os.environ["METAFUZZ"]).parent / "tests/infer/infer-bench"
+        with on_cores(1):
+            rate = float(output_of(program, calls)[0])
+            show("libmetafuzz-infer", rate, "FakeTensor, cached", self.peer("cached", calls))
+
     def jobs(self) -> None:
         with on_cores(2):
             for name, flags in (("built-in pair", []), ("--torch", ["--torch"])):
@@ -167,7 +178,17 @@ class Bench:
 
 
 def main() -> None:
-    usual = ["builtin", "libfuzzer", "afl", "torch", "compile", "jobs", "scaling", "graphs"]
+    usual = [
+        "builtin",
+        "libfuzzer",
+        "afl",
+        "infer",
+        "torch",
+        "compile",
+        "jobs",
+        "scaling",
+        "graphs",
+    ]
     parser = argparse.ArgumentParser("bench/run")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--graphs", type=Path, default=HERE.parent / "build/graphs")

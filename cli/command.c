@@ -143,7 +143,7 @@ mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *c
     return MF_EXIT_OK;
 }
 
-void mf_tell_if_moved(const mf_case_list *cases) {
+bool mf_tell_if_moved(const mf_case_list *cases) {
     for (int i = 0; i < cases->count; i++) {
         mf_device device;
         if (!mf_case_accelerator(cases->items[i], &device))
@@ -151,8 +151,9 @@ void mf_tell_if_moved(const mf_case_list *cases) {
         mf_print_line(stderr,
                       "%s: the real side runs on the CPU in place of %s, so strides may differ",
                       cases->items[i]->file, mf_device_type_names[device.type]);
-        return;
+        return true;
     }
+    return false;
 }
 
 mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder) {

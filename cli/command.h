@@ -54,7 +54,8 @@ void mf_close_backends(mf_invocation *cli);
 
 mf_exit mf_read_cases(mf_invocation *cli, const mf_words *paths, mf_case_list *cases);
 // Says once, on standard error, if a real backend will not run the cases on the device they name.
-void mf_tell_if_moved(const mf_case_list *cases);
+// Returns whether it had anything to tell.
+bool mf_tell_if_moved(const mf_case_list *cases);
 // Loads an existing campaign folder, to be closed by the caller whatever the result.
 mf_exit mf_read_folder(mf_invocation *cli, const char *path, mf_folder *folder);
 // Checks that each pattern selects an op; a mistyped one gets a suggestion.

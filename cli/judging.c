@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/printable.h"
+#include "harness/check/conventions.h"
 #include "harness/check/promote/promote.h"
 #include "reports/progress.h"
 
@@ -79,17 +80,6 @@ static mf_pair guarded(mf_invocation *cli, mf_pair pair) {
     return pair.fake ? (mf_pair){mf_guarded(cli, pair.fake), mf_guarded(cli, pair.real)} : pair;
 }
 
-// A wrong stride that addresses no element is a lesser case of a wrong stride.
-static void apply_conventions(mf_backend *fake, mf_conventions given) {
-    if (given.ignored_kinds & 1U << MF_KIND_STRIDE)
-        given.ignored_kinds |= 1U << MF_KIND_STRIDE_EXACT;
-    for (; fake; fake = fake->previous_stage) {
-        mf_conventions *own = &fake->can.conventions;
-        own->ignored_kinds |= given.ignored_kinds;
-        own->tolerance = given.tolerance > 0 ? given.tolerance : own->tolerance;
-    }
-}
-
 static const char *kind_names(mf_arena *arena, uint32_t kinds) {
     const char *names = NULL;
     for (int kind = 0; kind < MF_KIND_COUNT; kind++) {
@@ -109,8 +99,9 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
     MF_OR_EXIT(mf_read_kinds(cli, &options->ignore, &conventions.ignored_kinds));
     MF_OR_EXIT(mf_open_earlier_build(cli, &earlier));
     MF_OR_EXIT(mf_open_sides(cli, &fake, &real));
-    apply_conventions(fake, conventions);
-    apply_conventions(earlier.fake, conventions);
+    mf_apply_conventions(&(mf_pair){fake, real}, conventions);
+    if (earlier.fake)
+        mf_apply_conventions(&earlier, conventions);
     if (options->symbolic && !mf_takes_symbolic_sizes(fake))
         return mf_give_up(cli, MF_EXIT_USAGE,
                           "--symbolic needs a fake backend on the fake side, and %s is a real one",

@@ -10,8 +10,10 @@ else()
   set(engine_folder "${CMAKE_INSTALL_BINDIR}/../libexec/metafuzz") # where the program looks
 endif()
 
-install(TARGETS metafuzz EXPORT metafuzz)
 install(DIRECTORY include/metafuzz TYPE INCLUDE)
+if(METAFUZZ_PROGRAM)
+  install(TARGETS metafuzz EXPORT metafuzz)
+endif()
 foreach(target metafuzz-libfuzzer metafuzz-afl metafuzz-afl-mutator)
   if(TARGET ${target})
     install(TARGETS ${target} DESTINATION "${engine_folder}" OPTIONAL)
@@ -22,10 +24,22 @@ if(SKBUILD)
 endif()
 
 add_library(plugin INTERFACE)
-add_library(library SHARED)
-target_link_libraries(library PRIVATE mf_cli)
-set_target_properties(library PROPERTIES OUTPUT_NAME metafuzz SOVERSION 1)
-install(TARGETS plugin library EXPORT metafuzz INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+set(libraries plugin infer infer-static)
+if(METAFUZZ_PROGRAM)
+  add_library(library SHARED)
+  target_link_libraries(library PRIVATE mf_cli)
+  set_target_properties(library PROPERTIES OUTPUT_NAME metafuzz SOVERSION 1)
+  list(APPEND libraries library)
+endif()
+install(TARGETS ${libraries} EXPORT metafuzz INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+# The paths are relative to the file, so that they hold under `cmake --install --prefix`.
+file(RELATIVE_PATH prefix_from_pc "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" prefix_from_pc "${prefix_from_pc}")
+file(RELATIVE_PATH libdir_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+file(RELATIVE_PATH includedir_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/metafuzz-infer.pc.in metafuzz-infer.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/metafuzz-infer.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/metafuzz")
 install(EXPORT metafuzz NAMESPACE metafuzz:: FILE metafuzzConfig.cmake

@@ -7,7 +7,7 @@ set(instrument_libfuzzer -fsanitize-coverage=inline-8bit-counters,pc-table)
 add_library(mf_fuzz STATIC EXCLUDE_FROM_ALL mutator.c subject.c target.c)
 target_link_libraries(mf_fuzz PUBLIC mf_targets)
 
-get_target_property(fake_sources mf_kernels SOURCES)
+get_target_property(fake_sources mf_kernel_objects SOURCES)
 get_target_property(real_sources mf_reference SOURCES)
 foreach(engine IN LISTS engines)
   add_library(mf_sides_${engine} OBJECT EXCLUDE_FROM_ALL ${fake_sources} ${real_sources})

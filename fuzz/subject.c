@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/fx/read.h"
 #include "harness/campaign/selection.h"
+#include "harness/check/conventions.h"
 #include "harness/generate/generate.h"
 #include "harness/targets/targets.h"
 
@@ -54,6 +55,7 @@ static bool open_pair(mf_subject *subject, const char *engine, mf_error *error) 
     if (!(judge->pair.fake = open_backend(subject, engine, false, error)) ||
         !(judge->pair.real = open_backend(subject, engine, true, error)))
         return false;
+    mf_apply_conventions(&judge->pair, (mf_conventions){0});
     judge->policy.strict = is_on(MF_ENV_STRICT, "0") || mf_pair_refuses_exactly(&judge->pair);
     judge->policy.run = (mf_run_options){
         .symbolic = is_on(MF_ENV_SYMBOLIC, "0"), .small = true, .timeout_ms = TIMEOUT_MS};

@@ -5,3 +5,7 @@
 #include "core/tensor/kernel_library.h"
 
 extern const mf_kernel_library mf_meta_library;
+
+// The bytes of storage that the tensor needs, offset included, or 0 if it is empty
+// (at::detail::computeStorageNbytes).
+mf_size mf_meta_required_bytes(const mf_fake_tensor *tensor);

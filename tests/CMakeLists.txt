@@ -1,4 +1,5 @@
 # Each tests/FOLDER/test_NAME.c is one cmocka program, called FOLDER_NAME.
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -17,10 +18,11 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 add_subdirectory(faults)
+add_subdirectory(infer)
 add_subdirectory(planted)
 
 # What the pytest suite runs.
-add_custom_target(e2e-programs DEPENDS metafuzz library planted faults)
+add_custom_target(e2e-programs DEPENDS metafuzz library infer infer-static infer-replay planted faults)
 foreach(engine IN LISTS engines)
   add_dependencies(e2e-programs metafuzz-${engine} planted-${engine})
 endforeach()

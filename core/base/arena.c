@@ -96,6 +96,15 @@ void *mf_arena_zalloc_lazily(mf_arena *arena, size_t size) {
     return arena->blocks && is_large(arena->blocks) ? memory : memset(memory, 0, size);
 }
 
+bool mf_arena_holds(const mf_arena *arena, const void *memory) {
+    for (const struct mf_arena_block *block = arena->blocks; block; block = block->older) {
+        size_t used = block == arena->blocks ? (size_t)(arena->next - block->bytes) : block->size;
+        if ((uintptr_t)memory - (uintptr_t)block->bytes < used)
+            return true;
+    }
+    return false;
+}
+
 static void free_blocks(struct mf_arena_block *block) {
     while (block) {
         struct mf_arena_block *older = block->older;

@@ -65,5 +65,8 @@ static inline void *mf_arena_extend(mf_arena *arena, const void *items, int coun
     return count ? memcpy(extended, items, (size_t)count * item_size) : extended;
 }
 
+// Whether `memory` is in what a growing arena has given out since it was last reset.
+bool mf_arena_holds(const mf_arena *arena, const void *memory);
+
 // Returns `items` with room for one more item than `count`, updating `capacity`.
 void *mf_arena_grow(mf_arena *arena, void *items, int count, int *capacity, size_t item_size);

@@ -1,22 +1,8 @@
 #include "core/base/memory.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static volatile bool *ran_out;
-
-void mf_flag_out_of_memory(volatile bool *flag) {
-    ran_out = flag;
-}
-
-_Noreturn void mf_out_of_memory(void) {
-    if (ran_out)
-        *ran_out = true;
-    fputs("metafuzz: out of memory\n", stderr);
-    _Exit(3);
-}
 
 static void *checked(void *memory) {
     if (!memory)
@@ -41,6 +27,8 @@ void *mf_grow(void *items, int count, int *capacity, size_t item_size) {
         return items;
     if (count > INT_MAX / 2)
         mf_out_of_memory();
-    *capacity = count < 4 ? 8 : 2 * count;
-    return mf_realloc(items, (size_t)*capacity * item_size);
+    int grown = count < 4 ? 8 : 2 * count;
+    items = mf_realloc(items, (size_t)grown * item_size);
+    *capacity = grown;
+    return items;
 }

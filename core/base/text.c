@@ -9,8 +9,11 @@
 
 char *mf_text_reserve(mf_text *text, size_t length) {
     if (text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 64;
-        text->data = mf_realloc(text->data, text->capacity);
+        size_t capacity = 2 * (text->length + length) + 64;
+        text->data = text->arena ? memcpy(mf_arena_alloc(text->arena, capacity),
+                                          mf_text_string(text), text->length)
+                                 : mf_realloc(text->data, capacity);
+        text->capacity = capacity;
         text->data[text->length] = '\0';
     }
     return text->data + text->length;
@@ -56,7 +59,8 @@ void mf_text_clear(mf_text *text) {
 }
 
 void mf_text_free(mf_text *text) {
-    free(text->data);
+    if (!text->arena)
+        free(text->data);
     *text = (mf_text){0};
 }
 

@@ -1,13 +1,12 @@
 // A growing byte string. A zeroed mf_text is empty and ready for use.
 #pragma once
 
-#include <string.h>
-
-#include "core/base/base.h"
+#include "core/base/arena.h"
 
 typedef struct mf_text {
     char *data; // NUL-terminated once anything is added
     size_t length, capacity;
+    mf_arena *arena; // if set, the text grows there, and need not be freed
 } mf_text;
 
 void mf_text_add_int(mf_text *text, int64_t value);

@@ -1,6 +1,5 @@
 #include "core/tensor/catalogue.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/hash.h"
@@ -173,23 +172,20 @@ static bool declare_row(mf_catalogue *catalogue, char *row, mf_error *error) {
 
 // The table is compiled in, so a bad row is a broken build that no caller could recover from.
 static void declare_table(mf_catalogue *catalogue) {
-    mf_text row = {0};
+    mf_text row = {.arena = &catalogue->state->arena};
     mf_error error;
     const char *end = strchr((const char *)mf_aten_ops, '\n'); // of the heading
     int line = 2;
     for (const char *start = end + 1; (end = strchr(start, '\n')); start = end + 1, line++) {
         mf_text_clear(&row);
         mf_text_add_bytes(&row, start, (size_t)(end - start));
-        if (!declare_row(catalogue, row.data, &error)) {
-            fprintf(stderr, "core/tensor/aten_ops.tsv:%d: %s\n", line, error.message);
-            abort();
-        }
+        if (!declare_row(catalogue, row.data, &error))
+            mf_broken_build(
+                mf_arena_printf(row.arena, "core/tensor/aten_ops.tsv:%d: %s", line, error.message));
     }
-    mf_text_free(&row);
 }
 
-mf_catalogue *mf_catalogue_new(void) {
-    mf_catalogue *catalogue = mf_calloc(1, sizeof *catalogue);
+void mf_catalogue_init(mf_catalogue *catalogue) {
     catalogue->state = mf_calloc(1, sizeof *catalogue->state);
     declare_table(catalogue);
     mf_error error;
@@ -202,15 +198,24 @@ mf_catalogue *mf_catalogue_new(void) {
     mf_op *grad = declare(catalogue, grad_schema, "", 0, &error);
     if (grad)
         grad->facts.flags = MF_FACT_UNDECLARED_ALIAS | MF_FACT_SUMS_TERMS;
+}
+
+void mf_catalogue_clear(mf_catalogue *catalogue) {
+    if (catalogue->state)
+        mf_arena_free(&catalogue->state->arena);
+    free(catalogue->state);
+    free(catalogue->items);
+}
+
+mf_catalogue *mf_catalogue_new(void) {
+    mf_catalogue *catalogue = mf_calloc(1, sizeof *catalogue);
+    mf_catalogue_init(catalogue);
     return catalogue;
 }
 
 void mf_catalogue_free(mf_catalogue *catalogue) {
-    if (!catalogue)
-        return;
-    mf_arena_free(&catalogue->state->arena);
-    free(catalogue->state);
-    free(catalogue->items);
+    if (catalogue)
+        mf_catalogue_clear(catalogue);
     free(catalogue);
 }
 

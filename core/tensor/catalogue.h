@@ -84,6 +84,10 @@ typedef struct mf_catalogue {
 // Holds the built-in list, and Python's arithmetic on sizes as ops such as `operator.mul.default`.
 mf_catalogue *mf_catalogue_new(void);
 void mf_catalogue_free(mf_catalogue *catalogue);
+// The same for a zeroed struct of the caller's, which can be cleared even if filling it ran out of
+// memory.
+void mf_catalogue_init(mf_catalogue *catalogue);
+void mf_catalogue_clear(mf_catalogue *catalogue);
 
 // Adds an op, with the facts that the table gives to its base name and to the names of its
 // arguments. A known op of the same name takes the new schema and tags, and keeps its index, family

@@ -65,6 +65,11 @@ bool mf_has_kernel(mf_dispatcher *dispatcher, const mf_op *op) {
     return runs_as_jagged(dispatcher->library, op, kinds) || kernel_for(dispatcher, op, kinds);
 }
 
+bool mf_has_any_kernel(mf_dispatcher *dispatcher, const mf_op *op) {
+    return runs_as_jagged(dispatcher->library, op, JAGGED) || kernel_for(dispatcher, op, 0) ||
+           kernel_for(dispatcher, op, SPARSE);
+}
+
 mf_status mf_dispatch(mf_frame *frame) {
     const mf_kernel_library *library = frame->dispatcher->library;
     const mf_op *op = frame->op;

@@ -15,5 +15,7 @@ typedef struct mf_dispatcher {
 
 void mf_dispatcher_free(mf_dispatcher *dispatcher);
 bool mf_has_kernel(mf_dispatcher *dispatcher, const mf_op *op);
+// Whether there is one for any layout of the op's operands.
+bool mf_has_any_kernel(mf_dispatcher *dispatcher, const mf_op *op);
 // Runs the frame's op on the library of its dispatcher. Without a kernel, gives MF_UNSUPPORTED.
 mf_status mf_dispatch(mf_frame *frame);

@@ -1,8 +1,43 @@
 #include "core/tensor/heap.h"
 
+#include <sys/mman.h>
+
 #include "core/base/hash.h"
 
 static const char canary[MF_ARENA_ALIGNMENT] = "metafuzz canary";
+
+// The region has room for the canaries too. The guard is a whole page on any machine.
+enum { REGION_SIZE = MF_HEAP_BUDGET + (64 << 20), GUARD_SIZE = 1 << 20 };
+
+unsigned char *mf_heap_map_region(void) {
+#ifdef MF_ASAN
+    return NULL;
+#else
+    void *region = mmap(NULL, REGION_SIZE + GUARD_SIZE, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (region == MAP_FAILED)
+        return NULL;
+    if (mprotect(region, REGION_SIZE, PROT_READ | PROT_WRITE) == 0)
+        return region;
+    mf_heap_unmap_region(region);
+    return NULL;
+#endif
+}
+
+void mf_heap_unmap_region(unsigned char *region) {
+    if (region)
+        munmap(region, REGION_SIZE + GUARD_SIZE);
+}
+
+static unsigned char *zeroed_bytes(mf_heap *heap, size_t size) {
+    if (!heap->region)
+        return mf_arena_zalloc_lazily(heap->arena, size);
+    size += -size % MF_ARENA_ALIGNMENT;
+    if (size > REGION_SIZE - heap->region_used)
+        return NULL;
+    heap->region_used += size;
+    return memset(heap->region + REGION_SIZE - heap->region_used, 0, size);
+}
 
 void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size) {
     int64_t nbytes;
@@ -16,7 +51,9 @@ static unsigned char *guarded_bytes(mf_heap *heap, int64_t nbytes) {
     if (nbytes < 0 || nbytes > heap->budget)
         return NULL;
     heap->budget -= nbytes;
-    unsigned char *block = mf_arena_zalloc_lazily(heap->arena, (size_t)nbytes + 2 * sizeof canary);
+    unsigned char *block = zeroed_bytes(heap, (size_t)nbytes + 2 * sizeof canary);
+    if (!block)
+        return NULL;
     unsigned char *data = block + sizeof canary;
     memcpy(block, canary, sizeof canary);
     memcpy(data + nbytes, canary, sizeof canary);

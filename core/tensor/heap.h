@@ -14,7 +14,16 @@ typedef struct mf_heap {
     int64_t budget;       // bytes left
     int64_t max_elements; // kernels refuse to fill or read a larger tensor
     mf_storage *newest;
+    // If set, contents are taken from the top of this region and not from the arena.
+    unsigned char *region;
+    size_t region_used;
 } mf_heap;
+
+// Maps a region for the contents of kernels that may write far past a storage. Nothing of ours lies
+// in it, and the page after it faults, so such a write cannot falsify a run. Returns NULL where the
+// arena has to serve: under ASan, which watches that, or if address space is short.
+unsigned char *mf_heap_map_region(void);
+void mf_heap_unmap_region(unsigned char *region);
 
 // Working memory for a kernel, uninitialised; NULL when over budget or when the size overflows.
 void *mf_heap_scratch(mf_heap *heap, int64_t count, int64_t item_size);

@@ -70,4 +70,5 @@ typedef struct mf_kernel_library {
     // Like `bind`, for the calls that have a sparse argument or are of the `sparse` family. May be
     // NULL.
     const void *(*bind_sparse)(const mf_op *op, mf_arena *arena);
+    bool may_overrun; // its real kernels are not ours, so their tensors are kept apart
 } mf_kernel_library;

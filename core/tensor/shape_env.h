@@ -58,6 +58,9 @@ void mf_add_fact(mf_shape_env *env, mf_fact_kind kind, mf_condition condition);
 int mf_size_symbol(mf_size size);
 // The index of the symbol whose name is these `length` bytes, or -1.
 int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length);
+// The valid expressions of an env are numbered from 0. Another number gives the invalid size.
+int mf_size_serial(mf_size size);
+mf_size mf_size_with_serial(const mf_shape_env *env, int64_t serial);
 bool mf_size_has_unbacked(mf_size size);
 bool mf_size_mentions(mf_size size, int symbol);
 // Returns a range that contains every value that the size can have while the recorded facts are

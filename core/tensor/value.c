@@ -143,6 +143,12 @@ static bool parse_device_index(const char *digits, mf_device *device) {
     return *digits != '\0';
 }
 
+const char *mf_device_string(mf_arena *arena, mf_device device) {
+    mf_text text = {.arena = arena};
+    mf_device_print(&text, device);
+    return text.data;
+}
+
 bool mf_device_parse(const char *name, mf_device *device) {
     for (int type = 0; type < MF_DEVICE_TYPE_COUNT; type++) {
         if (!mf_starts_with(name, mf_device_type_names[type]))

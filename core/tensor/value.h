@@ -185,6 +185,7 @@ mf_value mf_value_clone(mf_arena *arena, const mf_value *value);
 // Compares lists item by item, and floats exactly: NaN equals NaN, and 0.0 differs from -0.0.
 bool mf_value_equal(const mf_value *a, const mf_value *b);
 
-// Both use PyTorch's device strings, such as "cpu" and "cuda:0".
+// These use PyTorch's device strings, such as "cpu" and "cuda:0".
 void mf_device_print(mf_text *text, mf_device device);
+const char *mf_device_string(mf_arena *arena, mf_device device);
 bool mf_device_parse(const char *name, mf_device *device);

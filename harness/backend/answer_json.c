@@ -1,6 +1,7 @@
 #include "harness/backend/answer_json.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "core/case/text.h"
 #include "harness/backend/generalise.h"
@@ -59,13 +60,22 @@ static json_t *ref_name(const mf_case *c, mf_ref ref) {
     return take_string(&name);
 }
 
+typedef struct {
+    char text[16];
+} storage_key;
+
+static storage_key key_of(const mf_observed *tensor) {
+    storage_key key;
+    snprintf(key.text, sizeof key.text, "%d", tensor->storage);
+    return key;
+}
+
 // `first_in_storage` maps a fresh storage's label to the first output in it.
 static json_t *alias_to_json(const mf_case *c, const mf_observed *tensor,
                              const json_t *first_in_storage) {
     if (tensor->storage <= c->input_count)
         return ref_name(c, mf_value_input(tensor->storage - 1).ref);
-    json_t *first =
-        json_object_getn(first_in_storage, (const char *)&tensor->storage, sizeof tensor->storage);
+    json_t *first = json_object_get(first_in_storage, key_of(tensor).text);
     return first ? json_incref(first) : json_null();
 }
 
@@ -136,8 +146,7 @@ static json_t *outputs_to_json(const mf_case *c, const mf_observed *outputs, int
         } else if (output->kind == MF_OBSERVED_TENSOR) {
             json_t *alias = alias_to_json(c, output, first_in_storage);
             if (json_is_null(alias))
-                json_object_setn_new_nocheck(first_in_storage, (const char *)&output->storage,
-                                             sizeof output->storage, json_integer(i));
+                json_object_set_new(first_in_storage, key_of(output).text, json_integer(i));
             item = tensor_to_json(output, alias, values);
         }
         json_array_append_new(array, item);

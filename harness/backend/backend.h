@@ -40,6 +40,7 @@ struct mf_backend {
     bool in_process;      // a crash in a kernel kills the caller: see mf_isolate
     mf_dtype_set dtypes;
     mf_capabilities can;
+    mf_conventions stated; // by the user's own backend; they hold whichever side it is on
     // The backend for the stage of the compiler before its own, or NULL. It closes with this one.
     mf_backend *previous_stage;
     // A quick backend that tends to be wrong where this one is, or NULL. It only guides a search,

@@ -12,6 +12,7 @@ typedef struct {
     mf_backend backend;
     mf_dispatcher dispatcher;
     mf_arena answers, scratch;
+    unsigned char *region; // as in mf_heap
     mf_interpreter run;    // of the last case
     mf_answer last_answer; // the answer to that case, if it ran with `may_grow`
 } library_backend;
@@ -59,6 +60,7 @@ void mf_interpret(mf_backend *backend, const mf_case *c, const mf_run_options *o
         .storage_count = (int)mf_max(c->input_count, options->may_grow ? MOST_GROWN_INPUTS : 0),
         .shapes = backend->is_real ? NULL : mf_shape_env_new(answers),
         .heap = {.arena = &self->scratch,
+                 .region = self->region,
                  .budget = options->small ? SMALL_BUDGET : MF_HEAP_BUDGET,
                  .max_elements = options->small ? SMALL_ELEMENTS : MF_MAX_ELEMENTS},
     };
@@ -112,12 +114,14 @@ static void close_backend(mf_backend *backend) {
     mf_dispatcher_free(&self->dispatcher);
     mf_arena_free(&self->answers);
     mf_arena_free(&self->scratch);
+    mf_heap_unmap_region(self->region);
     free(self);
 }
 
 mf_backend *mf_library_backend(const mf_kernel_library *library) {
     library_backend *self = mf_calloc(1, sizeof *self);
     self->dispatcher.library = library;
+    self->region = library->is_real && library->may_overrun ? mf_heap_map_region() : NULL;
     self->backend = (mf_backend){.name = library->name,
                                  .version = MF_VERSION,
                                  .is_real = library->is_real,

@@ -1,4 +1,5 @@
 // Runs one call of a case on a library: resolves its arguments, and observes what the kernel did.
+#include "core/tensor/arguments.h"
 #include "harness/backend/interpreter.h"
 
 enum { LARGEST_COPIED_STORAGE = 1 << 16 };
@@ -53,51 +54,12 @@ static mf_status resolve(pending_call *call, const mf_value *written, mf_value *
     return MF_OK;
 }
 
-// Returns `value` with 0 in place of each symbolic int, and False in place of each unknown bool.
-static mf_value with_unknowns_zeroed(mf_arena *arena, mf_value value) {
-    if (value.kind == MF_VALUE_LIST) {
-        mf_value list = mf_value_list(arena, value.count);
-        for (int i = 0; i < value.count; i++)
-            list.items[i] = with_unknowns_zeroed(arena, value.items[i]);
-        return list;
-    }
-    if (value.kind == MF_VALUE_BOOL && value.unknown)
-        return mf_value_bool(false);
-    return value.kind == MF_VALUE_INT && !mf_size_is_int(value.integer) ? mf_value_int(0) : value;
-}
-
-// An argument that would have the right type if its numbers were known is data-dependent, not
-// invalid.
-static mf_status refuse_type(pending_call *call, const mf_parameter *parameter, mf_value value) {
-    mf_value known = with_unknowns_zeroed(call->run->scratch, value);
-    if (mf_value_coerce(call->run->scratch, &parameter->type, &known))
-        return mf_refuse(&call->frame, MF_DATA_DEPENDENT, "only data can tell the value of %s",
-                         parameter->name);
-    mf_text type = {0};
-    mf_type_print(&type, &parameter->type);
-    mf_refuse(&call->frame, MF_INVALID, "argument '%s' must be %s", parameter->name,
-              mf_text_string(&type));
-    mf_text_free(&type);
-    return MF_INVALID;
-}
-
 static mf_status resolve_arguments(pending_call *call, const mf_call *written) {
-    const mf_kernel_library *library = call->run->library;
     mf_value *args = mf_arena_alloc(call->run->scratch, sizeof *args * (size_t)written->arg_count);
     call->frame.args = args;
     for (int i = 0; i < written->arg_count; i++) {
-        const mf_parameter *parameter = &written->op->schema.arguments[i];
-        if (written->args[i].kind == MF_VALUE_OMITTED)
-            args[i] = parameter->default_value;
-        else
-            MF_TRY(resolve(call, &written->args[i], &args[i]));
-        if (args[i].kind == MF_VALUE_OMITTED)
-            return mf_refuse(&call->frame, MF_INVALID, "argument '%s' is missing", parameter->name);
-        if (!mf_value_coerce(call->run->scratch, &parameter->type, &args[i]))
-            return refuse_type(call, parameter, args[i]);
-        if (args[i].kind == MF_VALUE_DTYPE && !mf_dtype_in(args[i].dtype, library->dtypes))
-            return mf_refuse(&call->frame, MF_UNSUPPORTED, "%s does not take %s", library->name,
-                             mf_dtypes[args[i].dtype].name);
+        MF_TRY(resolve(call, &written->args[i], &args[i]));
+        MF_TRY(mf_bind_argument(&call->frame, &written->op->schema.arguments[i], &args[i]));
     }
     return MF_OK;
 }

@@ -29,12 +29,28 @@ static void send_refusal(mf_worker *worker, const mf_verdict *verdict) {
             refusal->message);
 }
 
+static bool has_operand_with_components(const mf_step *step) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->ragged_dim > 0 || mf_is_sparse(step->operands[k].before))
+            return true;
+    }
+    return false;
+}
+
+// No input can be jagged or sparse, so a call on such a tensor keeps the calls before it.
 static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {
+    mf_case prefix = *verdict->c;
+    prefix.name = NULL;
+    prefix.last_pick = NULL;
+    prefix.rerun_inputs = NULL;
     for (int call = verdict->repeated; call < verdict->valid; call++) {
-        const mf_case *alone =
-            mf_extract_call(&worker->verdict_arena, verdict->c, verdict->real, call);
-        if (alone)
-            send_case(worker, &(mf_event){.kind = MF_EVENT_CALL}, alone);
+        prefix.call_count = call + 1;
+        const mf_case *saved =
+            has_operand_with_components(&verdict->real->steps[call])
+                ? &prefix
+                : mf_extract_call(&worker->verdict_arena, verdict->c, verdict->real, call);
+        if (saved)
+            send_case(worker, &(mf_event){.kind = MF_EVENT_CALL}, saved);
     }
 }
 

@@ -15,7 +15,7 @@ extern "C" {
 // metafuzz loads a plugin built with this header or an older one, and gives it only the dtypes and
 // kinds of value that its header lists. So a later version may only append: to the enums, and to
 // any struct but metafuzz_value, whose arrays both sides index.
-#define METAFUZZ_ABI_VERSION 1
+#define METAFUZZ_ABI_VERSION 2
 #define METAFUZZ_MAX_RANK 12
 
 typedef enum metafuzz_dtype {
@@ -68,6 +68,8 @@ typedef enum metafuzz_kind {
     METAFUZZ_MEMORY_FORMAT, // in `string`: "contiguous_format", "channels_last"
     METAFUZZ_DEVICE,        // in `string`: "cpu", "cuda:0"
     METAFUZZ_LIST,          // in `items` and `count`
+    // Only in infer.h: a bool, float or complex that depends on data. `integer` holds that kind.
+    METAFUZZ_UNKNOWN,
 } metafuzz_kind;
 
 typedef struct metafuzz_value {
@@ -86,6 +88,8 @@ typedef enum metafuzz_status {
     METAFUZZ_INVALID_CONTENTS, // for what a tensor holds, which no fake kernel can foresee
     METAFUZZ_UNSUPPORTED,      // perhaps valid, but not implemented
     METAFUZZ_DATA_DEPENDENT,   // a fake kernel cannot answer without data
+    METAFUZZ_TOO_LARGE,        // past a limit, such as that on ranks; it may be valid
+    METAFUZZ_OUT_OF_MEMORY,
 } metafuzz_status;
 
 // One call of a fake or a real kernel.
@@ -151,6 +155,14 @@ typedef struct metafuzz_plugin {
     uint64_t dtypes;      // a METAFUZZ_DTYPE_BIT for each that the kernels may be given; 0 for all
     const metafuzz_op *ops;
     size_t op_count;
+    // The runtime's conventions, which hold whichever side it is on. They mean what `--ignore` and
+    // `--tolerance` do: kinds of finding such as "stride,offset", and a scale. 0 leaves one unset.
+    const char *ignore;
+    double tolerance;
+    // If not 0, a kernel that calls abort() or fails an assert has refused the call, and has not
+    // crashed. The status and message are those of its last `refuse`; without one, METAFUZZ_INVALID
+    // and what it wrote to stderr. Nothing that it holds is released.
+    int32_t aborts_refuse;
 } metafuzz_plugin;
 
 // The plugin defines this. What it returns must last as long as the process.
@@ -186,6 +198,32 @@ static inline metafuzz_value metafuzz_tensor_value(metafuzz_tensor *tensor) {
 
 static inline metafuzz_value metafuzz_int_value(int64_t integer) {
     metafuzz_value value = {METAFUZZ_INT, 0, NULL, NULL, integer, (double)integer, 0, NULL};
+    return value;
+}
+
+static inline metafuzz_value metafuzz_bool_value(int truth) {
+    metafuzz_value value = {METAFUZZ_BOOL, 0, NULL, NULL, truth ? 1 : 0, truth ? 1.0 : 0, 0, NULL};
+    return value;
+}
+
+static inline metafuzz_value metafuzz_dtype_value(metafuzz_dtype dtype) {
+    metafuzz_value value = {METAFUZZ_DTYPE, 0, NULL, NULL, dtype, 0, 0, NULL};
+    return value;
+}
+
+// `kind` is METAFUZZ_STRING, or another that is held in `string`.
+static inline metafuzz_value metafuzz_string_value(metafuzz_kind kind, const char *string) {
+    metafuzz_value value = {kind, 0, NULL, NULL, 0, 0, 0, string};
+    return value;
+}
+
+static inline metafuzz_value metafuzz_list_value(metafuzz_value *items, int32_t count) {
+    metafuzz_value value = {METAFUZZ_LIST, count, items, NULL, 0, 0, 0, NULL};
+    return value;
+}
+
+static inline metafuzz_value metafuzz_none_value(void) {
+    metafuzz_value value = {METAFUZZ_NONE, 0, NULL, NULL, 0, 0, 0, NULL};
     return value;
 }
 

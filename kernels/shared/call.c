@@ -71,19 +71,12 @@ mf_status mf_meta_check_output_mask(mf_meta_call *call, int index) {
     return MF_OK;
 }
 
-static const char *device_text(mf_meta_call *call, mf_device device) {
-    mf_text text = {0};
-    mf_device_print(&text, device);
-    const char *copy = mf_arena_strdup(call->frame->arena, mf_text_string(&text));
-    mf_text_free(&text);
-    return copy;
-}
-
 mf_status mf_meta_expect_device(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                 mf_device device) {
     if (!mf_device_same(tensor->device, device))
-        return mf_meta_invalid(call, "%s is on %s, not %s", name, device_text(call, tensor->device),
-                               device_text(call, device));
+        return mf_meta_invalid(call, "%s is on %s, not %s", name,
+                               mf_device_string(call->frame->arena, tensor->device),
+                               mf_device_string(call->frame->arena, device));
     return MF_OK;
 }
 

@@ -2,6 +2,7 @@
 // A size that overflows spreads to the result, which the dispatcher then refuses.
 #pragma once
 
+#include "kernels/library.h"
 #include "kernels/shared/shape.h"
 
 // Returns a tensor on the call's device with no strides or storage yet. The caller gives it dense
@@ -53,8 +54,5 @@ void mf_meta_select(mf_fake_tensor *view, int dim, mf_size index);
 mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
                                const mf_meta_shape *shape);
 
-// The bytes of storage that the tensor needs, offset included, or 0 if it is empty
-// (at::detail::computeStorageNbytes).
-mf_size mf_meta_required_bytes(const mf_fake_tensor *tensor);
 // Checks that the sizes, strides and storage of the call's results fit in 64 bits.
 mf_status mf_meta_check_overflow(mf_meta_call *call);

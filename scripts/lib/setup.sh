@@ -7,6 +7,8 @@ venv=$root/build/venv
 
 # The conda-forge builds of the PyTorch releases that the tests use.
 export NEWEST_TORCH='2.14.1=cpu_mkl*' OLDEST_TORCH='2.10.0=cpu_generic*'
+# Where need_ggml puts ggml's headers and libraries.
+ggml=$root/build/ggml
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -109,12 +111,14 @@ has_torch() {
     "$1" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))' 2>/dev/null
 }
 
-install_torch_with_conda() {
-    local prefix=$1 spec=$2 tool
+# conda_create PREFIX ARGUMENT..., with the first of the three tools that is installed and succeeds.
+conda_create() {
+    local prefix=$1 tool
+    shift
     for tool in micromamba mamba conda; do
         has $tool || continue
         rm -rf "$prefix"
-        quietly $tool create -y -p "$prefix" -c conda-forge "pytorch=$spec" numpy pip && return
+        quietly $tool create -y -p "$prefix" -c conda-forge "$@" && return
     done
     return 1
 }
@@ -133,7 +137,7 @@ install_torch() {
     local prefix=$root/build/torch-$version
     torch_is_installed "$1" && return
     say "installing PyTorch $version into $prefix"
-    install_torch_with_conda "$prefix" "$1" || install_torch_with_pip "$prefix" "$1" ||
+    conda_create "$prefix" "pytorch=$1" numpy pip || install_torch_with_pip "$prefix" "$1" ||
         die "could not install PyTorch $version. Install it, and set METAFUZZ_PYTHON to its python"
     touch "$prefix/complete"
 }
@@ -153,6 +157,18 @@ install_torch_extras() {
 # Adds what the package and examples/onnx_export.py need to a build that install_torch made.
 need_torch_extras() {
     locked torch install_torch_extras "$1"
+}
+
+# The CPU backend needs none of llama.cpp's own dependencies.
+install_ggml() {
+    [[ -f $ggml/complete ]] && return
+    say "installing llama.cpp's ggml into $ggml"
+    conda_create "$ggml" --no-deps 'llama.cpp=9222=cpu*' && touch "$ggml/complete"
+}
+
+# Fails, and does not exit, where there is no conda.
+need_ggml() {
+    locked ggml install_ggml
 }
 
 # Reads Ninja's output. Announces real work, keeps progress on one line, and passes the rest on.

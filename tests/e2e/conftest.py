@@ -193,3 +193,11 @@ def python(torch_python, root, binary, tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def prefix(binary, tmp_path_factory):
+    """Where `cmake --install` has put the build."""
+    folder = tmp_path_factory.mktemp("prefix")
+    subprocess.run(["cmake", "--install", binary.parent, "--prefix", folder], check=True)
+    return folder

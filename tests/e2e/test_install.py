@@ -2,8 +2,6 @@
 
 import subprocess
 
-import pytest
-
 EMBEDDER = {
     "CMakeLists.txt": """
         cmake_minimum_required(VERSION 3.21)
@@ -24,13 +22,6 @@ EMBEDDER = {
 
 def run(*command, cwd=None):
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-
-
-@pytest.fixture(scope="module")
-def prefix(binary, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("prefix")
-    subprocess.run(["cmake", "--install", binary.parent, "--prefix", folder], check=True)
-    return folder
 
 
 def build(source, folder, prefix, *options):

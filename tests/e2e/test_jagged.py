@@ -77,3 +77,11 @@ def test_the_seeds_agree_with_eager(metafuzz, root, torch_python):
     flags = ["--fake", "reference", "--real", "torch-eager", "--python", torch_python, "--json"]
     run = metafuzz("repro", *flags, root / "corpus/seeds/jagged.case").json()
     assert run["valid"] == run["calls"] > 0
+
+
+@pytest.mark.parametrize("family", ["jagged", "sparse"])
+def test_saved_calls_keep_their_layouts(metafuzz, tmp_path, family):
+    metafuzz("fuzz", "--ops", f"{family}:*", "--cases", 2000, "--seed", 1, "--save-calls", "a.case")
+    answers = metafuzz("eval", "--json", "--backend", "reference", "a.case").json_lines()
+    assert sum(family in str(answer["outputs"]) for answer in answers if "outputs" in answer) > 1000
+    assert [answer for answer in answers if answer["status"] != "ok" and "data" not in answer] == []

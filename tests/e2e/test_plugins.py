@@ -160,8 +160,8 @@ def test_a_path_that_is_no_plugin_says_so(metafuzz, tmp_path):
     assert "text.so" in metafuzz("fuzz", "--fake", "text.so", code=3).stderr
 
 
-def test_the_header_is_strict_c_and_cpp(root):
+def test_the_headers_are_strict_c_and_cpp(root):
     for language, standard in [("c", "c99"), ("c++", "c++11")]:
         flags = ["-fsyntax-only", "-pedantic", "-Wall", "-Werror", "-Wno-unused-function"]
-        header = root / "include/metafuzz/plugin.h"
-        subprocess.run(["clang", "-x", language, f"-std={standard}", *flags, header], check=True)
+        headers = (root / "include/metafuzz").iterdir()
+        subprocess.run(["clang", "-x", language, f"-std={standard}", *flags, *headers], check=True)

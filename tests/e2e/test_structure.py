@@ -12,7 +12,9 @@ LAYERS = [
     ["include"],
     ["core/base"],
     ["core/tensor"],
+    ["core/abi"],
     ["kernels", "reference"],
+    ["infer"],
     ["core/case"],
     ["core/fx"],
     ["harness/backend"],
@@ -27,8 +29,10 @@ LAYERS = [
 ]
 PLACE = {folder: place for place, row in enumerate(LAYERS) for folder in row}
 ONLY_FOR = {
-    "include": {"harness/targets", "cli"},
-    "kernels": {"harness/targets"},
+    "include": {"core/abi", "infer", "harness/targets", "cli"},
+    "core/abi": {"infer", "harness/targets"},
+    "kernels": {"infer", "harness/targets"},
+    "infer": set(),
     "reference": {"harness/targets"},
 }
 PYTHON_LAYERS = ["portable", "worker", "diagnosis", "server", "recorder", "api"]
@@ -56,6 +60,8 @@ def folder_of(path):
 
 def may_include(file, header):
     user, provider = folder_of(file), folder_of(header)
+    if user == "include":  # installed headers name each other by their own folder
+        return "/" not in header
     if user is None or provider is None or ".." in header:
         return False
     is_allowed = PLACE[provider] < PLACE[user] and user in ONLY_FOR.get(provider, {user})

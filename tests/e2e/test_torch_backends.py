@@ -329,3 +329,9 @@ def test_a_failed_import_shows_its_cause(metafuzz, tmp_path, torch_python):
     assert "--import broken failed" in result.stderr
     assert 'broken.py", line 2' in result.stderr
     assert "ValueError: no such luck" in result.stderr
+
+
+def test_an_item_beyond_63_bits_is_an_answer(metafuzz, torch_python):
+    flags = ["--json", "--values", "--backend", "torch-eager", "--python", torch_python, "-"]
+    answer = metafuzz("eval", *flags, stdin="x: u64[1] = [-1]\ny = aten.item.default(x)\n").json()
+    assert answer["outputs"] == [{"opaque": f"the integer {2**64 - 1}"}]

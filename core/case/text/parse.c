@@ -75,6 +75,11 @@ static bool read_case_line(mf_parser *p, const char *keyword) {
     return true;
 }
 
+static bool read_end_line(mf_parser *p, const char *keyword) {
+    (void)keyword;
+    return mf_parser_finish_case(p);
+}
+
 static bool read_format_line(mf_parser *p, const char *keyword) {
     mf_scanner *s = &p->scanner;
     mf_value number = mf_value_none();
@@ -114,11 +119,9 @@ static bool read_autocast_line(mf_parser *p, const char *keyword) {
     return true;
 }
 
-static const mf_statement_form keywords[] = {{"case", read_case_line},
-                                             {"format", read_format_line},
-                                             {"rerun", read_rerun_line},
-                                             {"autocast", read_autocast_line},
-                                             {NULL}};
+static const mf_statement_form keywords[] = {
+    {"case", read_case_line},   {"end", read_end_line},           {"format", read_format_line},
+    {"rerun", read_rerun_line}, {"autocast", read_autocast_line}, {NULL}};
 
 static const mf_statement_form *find_keyword(const mf_statement_form *forms, mf_span word) {
     for (const mf_statement_form *form = forms; form && form->start; form++) {

@@ -209,21 +209,16 @@ mf_condition mf_condition_negate(mf_condition c) {
     return (mf_condition){c.relation == MF_LT ? MF_LE : MF_LT, c.right, c.left};
 }
 
-static void mark_data_dependent(mf_shape_env *env, const char *question, const mf_text *subject) {
+static void mark_data_dependent(mf_shape_env *env, const char *question, const char *subject) {
     if (!env->undecided)
-        env->undecided = mf_arena_printf(env->arena, "only data can tell %s %s", question,
-                                         mf_text_string(subject));
+        env->undecided = mf_arena_printf(env->arena, "only data can tell %s %s", question, subject);
 }
 
 static bool resolve_unbacked(mf_shape_env *env, mf_condition condition, mf_policy policy) {
     if (policy == MF_POLICY_REQUIRE)
         mf_assume(env, MF_FACT_ASSERTION, condition);
-    if (policy == MF_POLICY_DECIDE) {
-        mf_text text = {0};
-        mf_condition_print(&text, condition);
-        mark_data_dependent(env, "whether", &text);
-        mf_text_free(&text);
-    }
+    if (policy == MF_POLICY_DECIDE)
+        mark_data_dependent(env, "whether", mf_condition_string(env->arena, condition));
     return policy == MF_POLICY_REQUIRE || policy == MF_POLICY_OR_TRUE;
 }
 
@@ -268,9 +263,7 @@ bool mf_size_pin(mf_size size, int64_t *value) {
         *value = range.low;
         return true;
     }
-    mf_text text = {0};
-    mf_size_print(&text, size);
-    mark_data_dependent(size.expr->env, "the value of", &text);
-    mf_text_free(&text);
+    mf_shape_env *env = size.expr->env;
+    mark_data_dependent(env, "the value of", mf_size_string(env->arena, size));
     return false;
 }

@@ -76,20 +76,14 @@ void mf_condition_print(mf_text *text, mf_condition condition) {
     mf_size_print(text, turned ? condition.left : condition.right);
 }
 
-static const char *move_to_arena(mf_arena *arena, mf_text *text) {
-    const char *string = mf_arena_strdup(arena, mf_text_string(text));
-    mf_text_free(text);
-    return string;
-}
-
 const char *mf_size_string(mf_arena *arena, mf_size size) {
-    mf_text text = {0};
+    mf_text text = {.arena = arena};
     mf_size_print(&text, size);
-    return move_to_arena(arena, &text);
+    return text.data;
 }
 
 const char *mf_condition_string(mf_arena *arena, mf_condition condition) {
-    mf_text text = {0};
+    mf_text text = {.arena = arena};
     mf_condition_print(&text, condition);
-    return move_to_arena(arena, &text);
+    return text.data;
 }

@@ -81,6 +81,15 @@ int mf_size_symbol(mf_size size) {
     return atom ? atom->symbol : -1;
 }
 
+int mf_size_serial(mf_size size) {
+    return size.expr->serial;
+}
+
+mf_size mf_size_with_serial(const mf_shape_env *env, int64_t serial) {
+    bool exists = env->state && serial >= 0 && serial < env->state->expr_count;
+    return exists ? (mf_size){0, env->state->exprs[serial]} : mf_invalid_size();
+}
+
 bool mf_size_has_unbacked(mf_size size) {
     return size.expr && size.expr->has_unbacked;
 }

@@ -1,4 +1,5 @@
 // Calls a plugin's kernel, and validates everything that it returns.
+#include "harness/targets/plugin/aborts.h"
 #include "harness/targets/plugin/tensors.h"
 
 static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const char *format, ...)
@@ -12,11 +13,12 @@ static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const
     if (self->failure == MF_OK)
         self->frame->message = mf_arena_vprintf(self->frame->arena, format, arguments);
     va_end(arguments);
+    self->refusal = status;
     return status;
 }
 
 static metafuzz_value new_list(metafuzz_call *call, int32_t count) {
-    return mf_plugin_new_list(((mf_plugin_frame *)call)->frame->arena, count);
+    return mf_abi_new_list(((mf_plugin_frame *)call)->frame->arena, count);
 }
 
 // PyTorch lets a number stand for a tensor in a few `aten` ops, and in no others.
@@ -35,7 +37,7 @@ static mf_status argument_to_abi(mf_plugin_frame *self, const mf_parameter *para
         return mf_plugin_tensor_to_abi(self, value, &abi->tensor);
     }
     if (value->kind == MF_VALUE_LIST) {
-        *abi = mf_plugin_new_list(self->frame->arena, value->count);
+        *abi = mf_abi_new_list(self->frame->arena, value->count);
         for (int i = 0; i < value->count; i++)
             MF_TRY(argument_to_abi(self, parameter, &value->items[i], &abi->items[i]));
         return MF_OK;
@@ -47,24 +49,23 @@ static mf_status argument_to_abi(mf_plugin_frame *self, const mf_parameter *para
         return mf_refuse(self->frame, MF_DATA_DEPENDENT, "only data can tell '%s'",
                          parameter->name);
     mf_value plain = *value;
-    if (value->kind == MF_VALUE_INT)
+    if (value->kind == MF_VALUE_INT) {
+        plain.integer = mf_int(0);
         MF_TRY(mf_plugin_pin(self, value->integer, &plain.integer.value));
-    *abi = mf_plugin_atom_to_abi(self->frame->arena, &plain);
+    }
+    *abi = mf_atom_to_abi(self->frame->arena, &plain);
     return MF_OK;
 }
 
 static bool item_from_abi(const mf_plugin_frame *self, const metafuzz_value *abi, mf_value *value) {
     if (abi->kind == METAFUZZ_TENSOR)
         return mf_plugin_tensor_from_abi(self, abi->tensor, value);
-    if (abi->kind != METAFUZZ_INT)
-        return mf_plugin_atom_from_abi(self->frame->arena, abi, value);
-    *value = mf_value_size(mf_plugin_size_from_abi(self, abi->integer));
-    return true;
+    return mf_atom_from_abi(self->frame->arena, self->frame->shapes, abi, value);
 }
 
 static bool value_from_abi(const mf_plugin_frame *self, const metafuzz_value *abi,
                            mf_value *value) {
-    if (!mf_plugin_is_list(abi))
+    if (!mf_abi_is_list(abi))
         return item_from_abi(self, abi, value);
     *value = mf_value_list(self->frame->arena, abi->count);
     for (int i = 0; i < abi->count; i++) {
@@ -81,6 +82,8 @@ static mf_status status_of(const mf_plugin_frame *self, metafuzz_status status) 
         [METAFUZZ_INVALID_CONTENTS] = MF_INVALID_CONTENTS,
         [METAFUZZ_UNSUPPORTED] = MF_UNSUPPORTED,
         [METAFUZZ_DATA_DEPENDENT] = MF_DATA_DEPENDENT,
+        [METAFUZZ_TOO_LARGE] = MF_TOO_LARGE,
+        [METAFUZZ_OUT_OF_MEMORY] = MF_TOO_LARGE,
     };
     if (self->failure != MF_OK)
         return self->failure;
@@ -90,12 +93,25 @@ static mf_status status_of(const mf_plugin_frame *self, metafuzz_status status) 
     return statuses[status];
 }
 
+static metafuzz_status run_kernel(mf_plugin_frame *self) {
+    if (!self->op->aborts_refuse)
+        return self->op->kernel(&self->call);
+    metafuzz_status status;
+    const char *last_words;
+    if (mf_run_catching_aborts(self, &status, &last_words))
+        return status;
+    if (self->refusal != METAFUZZ_OK)
+        return self->refusal;
+    return refuse(&self->call, METAFUZZ_INVALID, "%s",
+                  *last_words ? last_words : "the kernel aborted");
+}
+
 mf_status mf_plugin_call(const mf_plugin_op *op, mf_frame *frame) {
     const mf_schema *schema = &op->schema;
     if (!op->kernel && schema->return_count > 0)
         return mf_refuse(frame, MF_UNSUPPORTED, "%s has no fake kernel", frame->op->name);
-    metafuzz_value *args = mf_plugin_new_list(frame->arena, schema->argument_count).items;
-    metafuzz_value *results = mf_plugin_new_list(frame->arena, schema->return_count).items;
+    metafuzz_value *args = mf_abi_new_list(frame->arena, schema->argument_count).items;
+    metafuzz_value *results = mf_abi_new_list(frame->arena, schema->return_count).items;
     mf_plugin_frame self = {.call = {.args = args,
                                      .results = results,
                                      .context = op->declared->context,
@@ -110,7 +126,7 @@ mf_status mf_plugin_call(const mf_plugin_op *op, mf_frame *frame) {
     for (int i = 0; i < schema->argument_count; i++)
         MF_TRY(argument_to_abi(&self, &schema->arguments[i], &frame->args[i], &args[i]));
     if (op->kernel)
-        MF_TRY(status_of(&self, op->kernel(&self.call)));
+        MF_TRY(status_of(&self, run_kernel(&self)));
     MF_TRY(mf_plugin_apply_edits(&self));
     for (int i = 0; i < schema->return_count; i++) {
         if (!value_from_abi(&self, &results[i], &frame->results[i]))

@@ -30,7 +30,7 @@ static metafuzz_value ask_for_tensor(metafuzz_generator *generator, metafuzz_dty
     tensor_request *asked = MF_NEW(((generator_state *)generator)->maker->arena, tensor_request);
     asked->tensor.dtype = dtype;
     asked->tensor.rank = rank;
-    for (int dim = 0; mf_plugin_is_rank(rank) && dim < rank; dim++)
+    for (int dim = 0; mf_abi_is_rank(rank) && dim < rank; dim++)
         asked->tensor.sizes[dim] = sizes[dim];
     return metafuzz_tensor_value(&asked->tensor);
 }
@@ -45,11 +45,11 @@ static metafuzz_value ask_for_indices(metafuzz_generator *generator, metafuzz_dt
 }
 
 static metafuzz_value ask_for_list(metafuzz_generator *generator, int32_t count) {
-    return mf_plugin_new_list(((generator_state *)generator)->maker->arena, count);
+    return mf_abi_new_list(((generator_state *)generator)->maker->arena, count);
 }
 
 static bool shape_from_abi(const metafuzz_tensor *tensor, mf_shape *shape) {
-    if (!tensor || !mf_plugin_is_dtype(tensor->dtype) || !mf_plugin_is_rank(tensor->rank))
+    if (!tensor || !mf_abi_is_dtype(tensor->dtype) || !mf_abi_is_rank(tensor->rank))
         return false;
     int64_t volume = 1;
     shape->rank = tensor->rank;
@@ -65,7 +65,7 @@ static bool shape_from_abi(const metafuzz_tensor *tensor, mf_shape *shape) {
 static bool item_from_abi(generator_state *g, const metafuzz_value *abi, bool is_written,
                           mf_value *value) {
     if (abi->kind != METAFUZZ_TENSOR)
-        return mf_plugin_atom_from_abi(g->maker->arena, abi, value);
+        return mf_atom_from_abi(g->maker->arena, NULL, abi, value);
     mf_shape shape;
     if (!shape_from_abi(abi->tensor, &shape))
         return false;
@@ -84,7 +84,7 @@ static bool value_from_abi(generator_state *g, const metafuzz_value *abi,
     if (abi->kind == METAFUZZ_UNSET)
         return parameter->default_value.kind != MF_VALUE_OMITTED;
     bool ok = true;
-    if (mf_plugin_is_list(abi)) {
+    if (mf_abi_is_list(abi)) {
         *value = mf_value_list(g->maker->arena, abi->count);
         for (int i = 0; ok && i < abi->count; i++)
             ok = item_from_abi(g, &abi->items[i], parameter->is_written, &value->items[i]);
@@ -112,7 +112,7 @@ bool mf_plugin_generate(const mf_custom_generator *generator, const mf_maker *ma
     int count = op->schema.argument_count;
     if (count != plugin_op->schema.argument_count)
         return false;
-    metafuzz_value *args = mf_plugin_new_list(maker->arena, count).items;
+    metafuzz_value *args = mf_abi_new_list(maker->arena, count).items;
     generator_state g = {.generator = {args, plugin_op->declared->context, draw, ask_for_tensor,
                                        ask_for_indices, ask_for_list},
                          .maker = maker,

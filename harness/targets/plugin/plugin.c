@@ -1,9 +1,11 @@
 // Loads a plugin, checks what it declares, and offers one of its sides as a library of kernels.
 // include/metafuzz/plugin.h is the ABI.
 #include <dlfcn.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "harness/check/mismatch.h"
 #include "harness/targets/plugin/bridge.h"
 #include "harness/targets/targets.h"
 
@@ -12,6 +14,7 @@ typedef struct {
     mf_arena arena;
     const mf_plugin_op **by_index; // by catalogue index; ops declared later are out of range
     int index_count;
+    metafuzz_plugin declared; // with zeros for what its version of the ABI lacks
 } plugin;
 
 static bool is_plugin_path(const char *name) {
@@ -113,6 +116,7 @@ static bool declare_op(plugin *self, mf_catalogue *catalogue, const metafuzz_op 
         return mf_fail(error, "an op needs a schema and at least one kernel");
     mf_plugin_op *plugin_op = MF_NEW(&self->arena, mf_plugin_op);
     plugin_op->declared = declared;
+    plugin_op->aborts_refuse = self->declared.aborts_refuse;
     uint32_t tags = 0;
     const mf_op *found = find_or_declare(&self->arena, catalogue, declared->schema, error);
     if (!found || !read_tags(&self->arena, plugin_op, &tags, error))
@@ -177,23 +181,43 @@ static bool runs_real_kernels(const metafuzz_plugin *declared, bool prefer_real)
     return has_real && (prefer_real || !has_fake);
 }
 
+static bool read_conventions(plugin *self, mf_conventions *conventions, mf_error *error) {
+    *conventions = (mf_conventions){.tolerance = self->declared.tolerance};
+    char *rest = mf_arena_strdup(&self->arena, self->declared.ignore);
+    for (const char *name; (name = strsep(&rest, ", "));) {
+        mf_kind kind;
+        if (mf_kind_from_name(name, &kind))
+            conventions->ignored_kinds |= 1U << kind;
+        else if (*name)
+            return mf_fail(error, "its `ignore` has '%s', which is no kind of finding", name);
+    }
+    return (conventions->tolerance >= 0 && isfinite(conventions->tolerance)) ||
+           mf_fail(error, "its `tolerance` must be a positive number, or 0");
+}
+
 static mf_backend *open_side(plugin *self, const char *path, bool prefer_real,
                              mf_catalogue *catalogue, mf_error *error) {
     const metafuzz_plugin *declared = load(&self->arena, path, error);
     if (!declared)
         return NULL;
+    memcpy(&self->declared, declared,
+           declared->abi_version == 1 ? offsetof(metafuzz_plugin, ignore) : sizeof *declared);
     mf_dtype_set every_dtype = MF_DTYPE_BIT(METAFUZZ_F8E8M0FNU + 1) - 1; // of ABI version 1
     self->library = (mf_kernel_library){
         .name = mf_arena_strdup(&self->arena, path),
         .is_real = runs_real_kernels(declared, prefer_real),
+        .may_overrun = true,
         .dtypes = declared->dtypes & every_dtype ? declared->dtypes & every_dtype : every_dtype,
         .bind = bind,
         .call = call,
         .release = release,
     };
-    if (!declare_ops(self, catalogue, declared, error))
+    mf_conventions conventions;
+    if (!read_conventions(self, &conventions, error) ||
+        !declare_ops(self, catalogue, declared, error))
         return NULL;
     mf_backend *backend = mf_library_backend(&self->library);
+    backend->stated = conventions;
     backend->version = declared->version ? declared->version : "";
     return backend;
 }

@@ -7,28 +7,6 @@ struct mf_plugin_tensor {
     mf_plugin_tensor *next;
 };
 
-// The placeholder for unknown size `i` is FIRST_UNKNOWN + i * UNKNOWN_SPACING. A kernel that does
-// arithmetic on one is unlikely to get another placeholder, or a valid size.
-#define FIRST_UNKNOWN (-INT64_C(0x7654321076543211))
-enum { UNKNOWN_SPACING = 1 << 20 };
-
-static int64_t size_to_abi(mf_plugin_frame *self, mf_size size) {
-    if (mf_size_is_int(size))
-        return size.value;
-    int index = self->unknowns.count++;
-    self->unknowns.items = mf_arena_grow(self->frame->arena, self->unknowns.items, index,
-                                         &self->unknowns.capacity, sizeof size);
-    self->unknowns.items[index] = size;
-    return FIRST_UNKNOWN + (int64_t)index * UNKNOWN_SPACING;
-}
-
-mf_size mf_plugin_size_from_abi(const mf_plugin_frame *self, int64_t abi) {
-    uint64_t distance = (uint64_t)abi - (uint64_t)FIRST_UNKNOWN;
-    bool is_unknown = distance % UNKNOWN_SPACING == 0 &&
-                      distance / UNKNOWN_SPACING < (uint64_t)self->unknowns.count;
-    return is_unknown ? self->unknowns.items[distance / UNKNOWN_SPACING] : mf_int(abi);
-}
-
 mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *abi) {
     if (mf_size_pin(size, abi))
         return MF_OK;
@@ -48,7 +26,7 @@ int64_t mf_plugin_unknown_size(metafuzz_call *call, int64_t low, int64_t high) {
         fail(self, MF_CRASH, "unknown_size is for fake kernels, and needs low <= high");
         return 0;
     }
-    return size_to_abi(self, mf_new_unbacked(self->frame->shapes, NULL, mf_int(low), mf_int(high)));
+    return mf_size_to_abi(mf_new_unbacked(self->frame->shapes, NULL, mf_int(low), mf_int(high)));
 }
 
 static metafuzz_tensor *add_tensor(mf_plugin_frame *self, mf_value internal) {
@@ -134,11 +112,11 @@ metafuzz_tensor *mf_plugin_new_view(metafuzz_call *call, const metafuzz_tensor *
 }
 
 static bool is_negative(const mf_plugin_frame *self, int64_t abi) {
-    return abi < 0 && mf_size_is_int(mf_plugin_size_from_abi(self, abi));
+    return abi < 0 && mf_size_is_int(mf_size_from_abi(self->frame->shapes, abi));
 }
 
 static bool is_well_formed(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
-    bool well_formed = mf_plugin_is_dtype(tensor->dtype) && mf_plugin_is_rank(tensor->rank) &&
+    bool well_formed = mf_abi_is_dtype(tensor->dtype) && mf_abi_is_rank(tensor->rank) &&
                        tensor->storage && !is_negative(self, tensor->offset);
     for (int dim = 0; well_formed && dim < tensor->rank; dim++)
         well_formed =
@@ -149,21 +127,22 @@ static bool is_well_formed(const mf_plugin_frame *self, const metafuzz_tensor *t
 static void make_contiguous(mf_plugin_frame *self, metafuzz_tensor *tensor) {
     mf_size stride = mf_int(1);
     for (int dim = tensor->rank - 1; dim >= 0; dim--) {
-        tensor->strides[dim] = size_to_abi(self, stride);
-        mf_size size = mf_plugin_size_from_abi(self, tensor->sizes[dim]);
+        tensor->strides[dim] = mf_size_to_abi(stride);
+        mf_size size = mf_size_from_abi(self->frame->shapes, tensor->sizes[dim]);
         stride = mf_size_mul(stride, mf_size_max(size, mf_int(1)));
     }
 }
 
 // In bytes; the invalid size on overflow.
 static mf_size extent_of(const mf_plugin_frame *self, const metafuzz_tensor *tensor) {
-    mf_size end = mf_size_add(mf_plugin_size_from_abi(self, tensor->offset), mf_int(1));
+    mf_size end = mf_size_add(mf_size_from_abi(self->frame->shapes, tensor->offset), mf_int(1));
     for (int dim = 0; dim < tensor->rank; dim++) {
         if (tensor->sizes[dim] == 0)
             return mf_int(0);
-        mf_size steps = mf_size_sub(mf_plugin_size_from_abi(self, tensor->sizes[dim]), mf_int(1));
-        end = mf_size_add(end,
-                          mf_size_mul(steps, mf_plugin_size_from_abi(self, tensor->strides[dim])));
+        mf_size steps =
+            mf_size_sub(mf_size_from_abi(self->frame->shapes, tensor->sizes[dim]), mf_int(1));
+        end = mf_size_add(
+            end, mf_size_mul(steps, mf_size_from_abi(self->frame->shapes, tensor->strides[dim])));
     }
     return mf_size_mul(end, mf_int(mf_dtypes[tensor->dtype].size));
 }
@@ -191,7 +170,7 @@ static metafuzz_tensor *grow_storage(mf_plugin_frame *self, metafuzz_tensor *ten
 metafuzz_tensor *mf_plugin_resize(metafuzz_call *call, metafuzz_tensor *tensor, int32_t rank,
                                   const int64_t *sizes, const int64_t *strides) {
     mf_plugin_frame *self = (mf_plugin_frame *)call;
-    if (!mf_plugin_is_rank(rank))
+    if (!mf_abi_is_rank(rank))
         return fail(self, rank < 0 ? MF_INVALID : MF_TOO_LARGE, "a new rank is out of range");
     metafuzz_tensor resized = *tensor; // `sizes` and `strides` may point into it
     resized.rank = rank;
@@ -228,7 +207,7 @@ static void store_real(const metafuzz_tensor *abi, mf_tensor *internal) {
 
 // A symbolic size that was pinned, and that the kernel left alone, stays symbolic.
 static void store_size(const mf_plugin_frame *self, int64_t abi, mf_size *internal) {
-    mf_size size = mf_plugin_size_from_abi(self, abi);
+    mf_size size = mf_size_from_abi(self->frame->shapes, abi);
     if (mf_size_is_int(*internal) || !mf_known(mf_eq(*internal, size)))
         *internal = size;
 }

@@ -9,17 +9,12 @@ typedef struct mf_plugin_frame {
     metafuzz_call call; // first, so that a pointer to it casts to this struct
     mf_frame *frame;
     const mf_plugin_op *op;
-    mf_status failure; // of the first callback to fail; it overrides the kernel's status
-    mf_device device;  // of new tensors: that of the latest argument
+    mf_status failure;       // of the first callback to fail; it overrides the kernel's status
+    metafuzz_status refusal; // what the kernel last gave to `refuse`
+    mf_device device;        // of new tensors: that of the latest argument
     mf_plugin_tensor *tensors;
-    struct {
-        mf_size *items;
-        int count, capacity;
-    } unknowns; // symbolic sizes, which the kernel sees as placeholder integers
 } mf_plugin_frame;
 
-// Converts a kernel's integer to a size, which is symbolic if the integer is a placeholder.
-mf_size mf_plugin_size_from_abi(const mf_plugin_frame *self, int64_t abi);
 // A plugin computes on plain integers, so this specializes a backed size with a guard. An unbacked
 // size gives MF_DATA_DEPENDENT.
 mf_status mf_plugin_pin(const mf_plugin_frame *self, mf_size size, int64_t *abi);

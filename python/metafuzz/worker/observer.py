@@ -41,6 +41,9 @@ def describe_other(value: object) -> Description:
         return ("bool", value)
     if jagged.is_ragged_size(value):
         return ("opaque", "ragged size")
+    # The item of a u64 tensor may not fit the client's integers.
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        return ("opaque", f"the integer {value}")
     if isinstance(value, (int, torch.SymInt)):
         return ("int", plain(value))
     if isinstance(value, (float, complex)):

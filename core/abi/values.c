@@ -1,25 +1,16 @@
-// Converts numbers, strings and enumerations to and from the plugin ABI.
-#include "harness/targets/plugin/bridge.h"
+#include "core/abi/values.h"
 
 // Dtypes are converted by a cast and shapes by a copy, so the two layouts must match.
 // tests/e2e/test_plugins.py checks every dtype.
 _Static_assert((int)METAFUZZ_F8E8M0FNU == (int)MF_F8E8M0FNU, "the ABI numbers dtypes as we do");
 _Static_assert(METAFUZZ_MAX_RANK == MF_MAX_RANK, "the ABI has our largest rank");
 
-static const char *device_name(mf_arena *arena, mf_device device) {
-    mf_text text = {0};
-    mf_device_print(&text, device);
-    const char *name = mf_arena_strdup(arena, text.data);
-    mf_text_free(&text);
-    return name;
-}
-
-metafuzz_value mf_plugin_atom_to_abi(mf_arena *arena, const mf_value *value) {
+metafuzz_value mf_atom_to_abi(mf_arena *arena, const mf_value *value) {
     switch (value->kind) {
     case MF_VALUE_BOOL:
         return (metafuzz_value){METAFUZZ_BOOL, .integer = value->boolean, .real = value->boolean};
     case MF_VALUE_INT:
-        return metafuzz_int_value(value->integer.value);
+        return metafuzz_int_value(mf_size_to_abi(value->integer));
     case MF_VALUE_FLOAT:
         return metafuzz_float_value(value->real);
     case MF_VALUE_COMPLEX:
@@ -35,13 +26,14 @@ metafuzz_value mf_plugin_atom_to_abi(mf_arena *arena, const mf_value *value) {
         return (metafuzz_value){METAFUZZ_MEMORY_FORMAT,
                                 .string = mf_memory_format_names[value->memory_format]};
     case MF_VALUE_DEVICE:
-        return (metafuzz_value){METAFUZZ_DEVICE, .string = device_name(arena, value->device)};
+        return (metafuzz_value){METAFUZZ_DEVICE, .string = mf_device_string(arena, value->device)};
     default:
         return (metafuzz_value){METAFUZZ_NONE};
     }
 }
 
-bool mf_plugin_atom_from_abi(mf_arena *arena, const metafuzz_value *abi, mf_value *value) {
+bool mf_atom_from_abi(mf_arena *arena, const mf_shape_env *env, const metafuzz_value *abi,
+                      mf_value *value) {
     switch (abi->kind) {
     case METAFUZZ_NONE:
         *value = mf_value_none();
@@ -50,7 +42,7 @@ bool mf_plugin_atom_from_abi(mf_arena *arena, const metafuzz_value *abi, mf_valu
         *value = mf_value_bool(abi->integer != 0);
         return true;
     case METAFUZZ_INT:
-        *value = mf_value_int(abi->integer);
+        *value = mf_value_size(mf_size_from_abi(env, abi->integer));
         return true;
     case METAFUZZ_FLOAT:
         *value = mf_value_float(abi->real);
@@ -63,7 +55,7 @@ bool mf_plugin_atom_from_abi(mf_arena *arena, const metafuzz_value *abi, mf_valu
         return abi->string != NULL;
     case METAFUZZ_DTYPE:
         *value = mf_value_dtype((mf_dtype)abi->integer);
-        return mf_plugin_is_dtype(abi->integer);
+        return mf_abi_is_dtype(abi->integer);
     case METAFUZZ_LAYOUT:
     case METAFUZZ_MEMORY_FORMAT:
         return abi->string && mf_value_from_torch_name(abi->string, value);
@@ -75,11 +67,11 @@ bool mf_plugin_atom_from_abi(mf_arena *arena, const metafuzz_value *abi, mf_valu
     }
 }
 
-metafuzz_value mf_plugin_new_list(mf_arena *arena, int32_t count) {
+metafuzz_value mf_abi_new_list(mf_arena *arena, int32_t count) {
     return (metafuzz_value){METAFUZZ_LIST, count,
                             MF_NEW_ARRAY(arena, metafuzz_value, mf_max(count, 0))};
 }
 
-bool mf_plugin_is_list(const metafuzz_value *abi) {
+bool mf_abi_is_list(const metafuzz_value *abi) {
     return abi->kind == METAFUZZ_LIST && abi->count >= 0 && (abi->items || !abi->count);
 }
