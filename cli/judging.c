@@ -90,6 +90,13 @@ static const char *kind_names(mf_arena *arena, uint32_t kinds) {
     return names;
 }
 
+// A run that passes has not checked these kinds, and no flag of the user's says so.
+static void tell_of_ignored_kinds(mf_invocation *cli, const mf_backend *side) {
+    if (side->stated.ignored_kinds)
+        mf_print_line(stderr, "%s asks to leave out these kinds of finding: %s", side->name,
+                      kind_names(&cli->arena, side->stated.ignored_kinds));
+}
+
 mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judging) {
     const mf_options *options = &cli->options;
     mf_backend *fake, *real;
@@ -100,6 +107,9 @@ mf_exit mf_start_judging(mf_invocation *cli, bool for_campaign, mf_judging *judg
     MF_OR_EXIT(mf_open_earlier_build(cli, &earlier));
     MF_OR_EXIT(mf_open_sides(cli, &fake, &real));
     mf_apply_conventions(&(mf_pair){fake, real}, conventions);
+    tell_of_ignored_kinds(cli, fake);
+    if (strcmp(fake->name, real->name) != 0)
+        tell_of_ignored_kinds(cli, real);
     if (earlier.fake)
         mf_apply_conventions(&earlier, conventions);
     if (options->symbolic && !mf_takes_symbolic_sizes(fake))

@@ -4,7 +4,7 @@ include(CheckFunctionExists)
 include(CMakePushCheckState)
 
 set(oldest_jansson 2.12)
-set(oldest_openblas 0.3.8)
+set(oldest_openblas 0.3.7)
 
 function(metafuzz_refuse problem)
   message(FATAL_ERROR

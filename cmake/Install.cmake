@@ -8,6 +8,7 @@ if(SKBUILD)
   set(engine_folder "${SKBUILD_DATA_DIR}/libexec/metafuzz")
 else()
   set(engine_folder "${CMAKE_INSTALL_BINDIR}/../libexec/metafuzz") # where the program looks
+  cmake_path(NORMAL_PATH engine_folder)
 endif()
 
 install(DIRECTORY include/metafuzz TYPE INCLUDE)
@@ -20,6 +21,10 @@ foreach(target metafuzz-libfuzzer metafuzz-afl metafuzz-afl-mutator)
   endif()
 endforeach()
 if(SKBUILD)
+  # scripts/wheel collects those of the libraries that it will copy into the wheel.
+  if(METAFUZZ_BUNDLED_LICENSES)
+    install(DIRECTORY "${METAFUZZ_BUNDLED_LICENSES}/" DESTINATION "${SKBUILD_METADATA_DIR}/licenses")
+  endif()
   return()
 endif()
 

@@ -2,7 +2,6 @@
 #include "core/base/characters.h"
 #include "infer/context.h"
 
-_Static_assert(METAFUZZ_NO_SIZE == MF_INVALID_PLACEHOLDER, "a failure gives the invalid size");
 _Static_assert((int)METAFUZZ_ASSERTION == MF_FACT_ASSERTION && (int)METAFUZZ_LE == MF_LE,
                "conditions are converted by a cast");
 

@@ -4,15 +4,15 @@
 
 #include "core/tensor/shape_env.h"
 #include "core/tensor/value.h"
-#include "include/metafuzz/plugin.h"
+#include "include/metafuzz/infer.h"
 
 // Outside, a symbolic size is a placeholder: a large negative integer that stands for one
-// expression. They lie far apart, so that arithmetic on one is unlikely to give another.
-#define MF_INVALID_PLACEHOLDER (-INT64_C(0x7654321076543211))
+// expression. They lie far apart, so that arithmetic on one is unlikely to give another. The first,
+// METAFUZZ_NO_SIZE, is the invalid size.
 enum { MF_PLACEHOLDER_SPACING = 1 << 20 };
 
 static inline bool mf_is_placeholder(int64_t abi) {
-    uint64_t distance = (uint64_t)abi - (uint64_t)MF_INVALID_PLACEHOLDER;
+    uint64_t distance = (uint64_t)abi - (uint64_t)METAFUZZ_NO_SIZE;
     return distance / MF_PLACEHOLDER_SPACING <= INT32_MAX && distance % MF_PLACEHOLDER_SPACING == 0;
 }
 
@@ -20,14 +20,14 @@ static inline int64_t mf_size_to_abi(mf_size size) {
     if (mf_size_is_int(size))
         return size.value;
     int64_t place = mf_size_is_invalid(size) ? 0 : mf_size_serial(size) + 1;
-    return MF_INVALID_PLACEHOLDER + place * MF_PLACEHOLDER_SPACING;
+    return METAFUZZ_NO_SIZE + place * MF_PLACEHOLDER_SPACING;
 }
 
 // A placeholder that `env` did not make gives the invalid size. With no `env`, all is an integer.
 static inline mf_size mf_size_from_abi(const mf_shape_env *env, int64_t abi) {
     if (!mf_is_placeholder(abi) || !env)
         return mf_int(abi);
-    return mf_size_with_serial(env, (abi - MF_INVALID_PLACEHOLDER) / MF_PLACEHOLDER_SPACING - 1);
+    return mf_size_with_serial(env, (abi - METAFUZZ_NO_SIZE) / MF_PLACEHOLDER_SPACING - 1);
 }
 
 // An atom is any value but a tensor or a list.

@@ -18,8 +18,8 @@ JANSSON_2_12 = """
 """
 WIDE_LAPACKE = """
     #include <stdint.h>
-    int64_t LAPACKE_dgetrf(int order, int64_t m, int64_t n, double *a, int64_t lda, int64_t *pivots) {
-        *pivots = 1;
+    int64_t LAPACKE_dgetrf(int order, int64_t m, int64_t n, double *a, int64_t lda, int64_t *p) {
+        *p = 1;
         return 0;
     }
 """

@@ -5,6 +5,7 @@ import lzma
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 from test_install import build
@@ -129,3 +130,14 @@ def test_they_build_through_pkg_config(root, prefix, tmp_path, linking):
     ]:
         subprocess.run([*compiler, source, *flags], check=True)
         assert shown in output_of(tmp_path / "user", "8", LD_LIBRARY_PATH=str(folder.parent))
+
+
+def test_the_programs_in_the_docs_print_what_they_say(root, binary, tmp_path):
+    blocks = dict(
+        re.findall(r"```(c|python)\n(.*?)```", (root / "docs/infer.md").read_text(), re.S)
+    )
+    (tmp_path / "a.c").write_text(blocks["c"])
+    library = binary.parent / "libmetafuzz-infer.a"
+    subprocess.run(["cc", f"-I{root}/include", "a.c", library, "-lm"], cwd=tmp_path, check=True)
+    assert output_of(tmp_path / "a.out") == "40*batch\n"
+    assert output_of(sys.executable, "-c", blocks["python"], PATH=str(binary.parent)) == "[1, 3]\n"

@@ -35,6 +35,7 @@ def test_a_plugin_states_its_conventions(metafuzz, compile_plugin, states, flags
         "repro", "--json", *sides, *flags, "-", stdin=TRANSPOSED, code=int(bool(found))
     )
     assert {kind for _, kind in kinds(result.json())} == found
+    assert ("asks to leave out" in result.stderr) == ("ignore" in states)
 
 
 def test_they_hold_on_the_fake_side_and_under_an_engine(metafuzz, compile_plugin, engine):

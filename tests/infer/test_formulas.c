@@ -6,7 +6,7 @@
 #include "tests/infer/through_infer.h"
 #include "tests/support/campaigns.h"
 
-enum { CASES_PER_OP = 6, DRAWS = 12, LARGEST = 64 };
+enum { CASES_PER_OP = 12, DRAWS = 12, LARGEST = 64 };
 
 // Makes every input contiguous, with `sizes[n]` in place of each size n.
 static bool run_with_sizes(infer_run *run, const int64_t *sizes) {
@@ -45,6 +45,16 @@ static bool same_result(metafuzz_infer *traced, const metafuzz_value *formula,
            same_sizes(traced, a->sizes, b->sizes, a->rank) &&
            same_sizes(traced, a->strides, b->strides, a->rank) &&
            same_sizes(traced, &a->offset, &b->offset, 1);
+}
+
+// For some sizes, no data can meet an assertion. Plain sizes may show that, and get a refusal.
+static bool has_assertion(metafuzz_infer *traced) {
+    const metafuzz_condition *condition;
+    for (int i = 0; (condition = metafuzz_infer_condition(traced, i)); i++) {
+        if (condition->kind == METAFUZZ_ASSERTION)
+            return true;
+    }
+    return false;
 }
 
 static void report(const mf_case *c, const int64_t *sizes, const bool *is_used,
@@ -90,7 +100,8 @@ static int check_case(metafuzz_infer *traced, metafuzz_infer *plain, const mf_ma
         passed++;
         infer_run rerun = start_run(plain, maker->arena, c);
         bool is_valid = run_with_sizes(&rerun, sizes);
-        if (!is_valid || !same_result(traced, trace.results, rerun.results)) {
+        if (is_valid ? !same_result(traced, trace.results, rerun.results)
+                     : !has_assertion(traced)) {
             report(c, sizes, is_used,
                    is_valid ? "the formulas are wrong" : metafuzz_infer_message(plain));
             ++*wrong;
