@@ -81,7 +81,8 @@ static mf_exit answer_stream(evaluator *e, mf_case_stream *stream, mf_arena *are
     if (malformed > 0)
         return mf_give_up(e->cli, MF_EXIT_USAGE, "malformed cases in standard input: %d",
                           malformed);
-    return e->has_answered ? MF_EXIT_OK : mf_give_up(e->cli, MF_EXIT_USAGE, "- holds no case");
+    return e->has_answered ? MF_EXIT_OK
+                           : mf_give_up(e->cli, MF_EXIT_USAGE, "standard input holds no case");
 }
 
 mf_exit mf_command_eval(mf_invocation *cli) {

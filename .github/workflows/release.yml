@@ -12,7 +12,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
-      # GitHub's Ubuntu runners have conda, which is all that the script needs.
+      - uses: mamba-org/setup-micromamba@v2
       - run: scripts/wheel
       - uses: actions/upload-artifact@v7
         with:

@@ -100,11 +100,11 @@ def test_ggml_overruns_in_pool_2d_and_its_conventions_are_no_errors(
     def search(out, *sides, code=1):
         return metafuzz(*fuzz(*sides, "--out", out, cases=50000), code=code).json()
 
-    report = search("own", *both("ggml.so"))
-    assert kinds(report) == {overrun} and report["valid"] > 20000
-    assert "unusual strides" in report["findings"][0]["trigger"]
-    assert errors(search("graph", "--fake", "ggml.so", code=0)) == set()
     # Both kernels take the innermost dim to be dense, and neither checks that.
+    faulty = {"aten.avg_pool2d.default", "aten.sum.default"}
+    report = search("own", *both("ggml.so"))
+    assert overrun in errors(report) and report["valid"] > 20000
+    assert all(f["op"] in faulty and "unusual strides" in f["trigger"] for f in report["findings"])
+    assert errors(search("graph", "--fake", "ggml.so", code=0)) == set()
     found = errors(search("values", "--fake", "reference", "--real", "ggml.so"))
-    assert {op for op, _ in found} == {"aten.avg_pool2d.default", "aten.sum.default"}
-    assert ("aten.sum.default", "value") in found
+    assert {op for op, _ in found} == faulty and ("aten.sum.default", "value") in found
