@@ -80,17 +80,17 @@ static void defaults_are_filled_in_and_results_are_as_in_python(void **state) {
 static void a_written_argument_changes_unless_the_call_is_refused(void **state) {
     (void)state;
     metafuzz_tensor *x = f32(SIZES(3, 4)), *out = f32(SIZES(0));
-    metafuzz_tensor *ints = metafuzz_infer_tensor(infer, METAFUZZ_I64, SIZES(0), NULL, NULL);
     assert_ptr_equal(call("aten.transpose_", ARGS(T(x), INT(0), INT(1))).tensor, x);
     assert_true(x->sizes[0] == 4 && x->strides[0] == 1);
     assert_ptr_equal(call("aten.neg.out", ARGS(T(x), T(out))).tensor, out);
     assert_true(out->rank == 2 && out->sizes[0] == 4);
 
-    call("aten.max.dim_max", ARGS(T(x), INT(0), metafuzz_bool_value(0), T(out), T(f32(SIZES(0)))));
-    assert_failed(METAFUZZ_INVALID, "aten.max.dim_max: ");
-    assert_int_equal(call("aten.neg", ARGS(T(out))).tensor->rank, 2);
-    call("aten.max.dim_max", ARGS(T(x), INT(0), metafuzz_bool_value(0), T(out), T(ints)));
-    assert_true(out->rank == 1 && ints->sizes[0] == 3);
+    // This kernel resizes `out` before it sees the zero.
+    metafuzz_tensor *ints = metafuzz_infer_tensor(infer, METAFUZZ_I64, SIZES(2, 2), NULL, NULL);
+    out = metafuzz_infer_tensor(infer, METAFUZZ_I64, SIZES(0), NULL, NULL);
+    call("aten.fmod.Scalar_out", ARGS(T(ints), INT(0), T(out)));
+    assert_failed(METAFUZZ_INVALID, "divided by 0");
+    assert_int_equal(call("aten.neg", ARGS(T(out))).tensor->rank, 1);
 }
 
 static void mistakes_are_refused_with_their_cause(void **state) {
