@@ -94,6 +94,10 @@ mf_exit mf_make_settings(mf_invocation *cli, const mf_judging *judging, uint64_t
                                                      options->ops.items, options->ops.count);
     if (settings->ops.count == 0 && settings->seeds.count == 0)
         return refuse_selection(cli, settings);
+    settings->ignores_lines = options->no_line_feedback;
+    settings->has_only_custom_ops = settings->ops.count > 0;
+    for (int i = 0; i < settings->ops.count; i++)
+        settings->has_only_custom_ops &= mf_op_is_custom(settings->ops.items[i]);
     if (options->shard.count > 1)
         keep_share(settings, options->shard);
     settings->judge.policy.shrinks_briefly =

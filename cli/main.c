@@ -52,7 +52,7 @@ static const command commands[] = {
      MF_FLAGS_OUT | MF_FLAGS_GATE | MF_FLAGS_JSON, 1, INT_MAX, mf_command_merge},
     {"report", "DIR", "Write a campaign's reports: JSON, JUnit, SARIF, Markdown and HTML",
      MF_FLAGS_JSON | MF_FLAGS_IMPACT | MF_FLAGS_PYTHON | MF_FLAGS_TRUST, 1, 1, mf_command_report},
-    {"coverage", "DIR", "Show what inputs a campaign reached, and the holes",
+    {"coverage", "DIR", "Show the inputs and the lines that a campaign reached, and the holes",
      MF_FLAGS_SELECT | MF_FLAGS_MIN | MF_FLAGS_JSON, 1, 1, mf_command_coverage},
 };
 

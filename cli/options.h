@@ -15,9 +15,9 @@ bool mf_words_contain(const mf_words *words, const char *word);
 
 typedef struct mf_options {
     mf_words paths; // the arguments that are not flags
-    mf_words ops, kinds, ignore, seeds, imports;
+    mf_words ops, kinds, files, ignore, seeds, imports;
     const char *fake, *real, *backend, *python, *device, *engine, *out, *output, *baseline;
-    const char *save_calls, *since, *fail_on;
+    const char *save_calls, *lcov, *since, *fail_on;
     struct {
         const char *fake, *real, *python;
         mf_words imports;
@@ -26,10 +26,10 @@ typedef struct mf_options {
     int64_t cases, jobs;     // 0 when not given
     uint64_t seed;
     mf_shard shard; // its count is 0 when not given
-    double min_percent;
+    double min_percent, min_lines;
     double tolerance; // 0 when not given
     bool torch, compile, symbolic, strict, contract, like_seeds, impact, json, values, all, help,
-        trust, no_trust;
+        trust, no_trust, lines, no_line_feedback;
     uint64_t given; // a bit per flag of the table
 } mf_options;
 

@@ -77,6 +77,7 @@ static json_t *page_data(const mf_summary *summary, const mf_ranking *ranking) {
                         barely_tested_ops(json_object_get(summary->results, "ops")));
     json_object_set_new(data, "coverage",
                         mf_coverage_to_json(json_object_get(summary->results, "ops")));
+    json_object_set(data, "lines", summary->lines ? summary->lines : json_null());
     json_object_set_new(data, "runs", timelines(summary->runs));
     json_object_set_new(data, "findings", json_array());
     return data;

@@ -5,6 +5,7 @@
 #include "reports/finding_text.h"
 #include "reports/formats.h"
 #include "reports/groups.h"
+#include "reports/line_coverage.h"
 #include "reports/markdown.h"
 
 enum { SHOWN_IN_FULL = 10, MOST_ROWS = 50, LONGEST_FINDING = 8000 };
@@ -161,6 +162,8 @@ void mf_write_markdown(mf_text *out, const mf_summary *summary) {
     mf_text_add(out, "## What was compared\n\n");
     mf_markdown_block(out, "text", counts.data);
     mf_text_free(&counts);
+    if (summary->lines)
+        mf_line_coverage_markdown(out, summary->lines);
     mf_ranking_free(&ranking);
     mf_text_set_length(out, out->length - 1);
 }

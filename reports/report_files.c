@@ -1,7 +1,9 @@
 #include "reports/report_files.h"
 
+#include "harness/store/lines.h"
 #include "reports/cause_files.h"
 #include "reports/formats.h"
+#include "reports/line_coverage.h"
 
 mf_summary mf_folder_summary(const mf_folder *folder) {
     json_t *totals = json_incref(folder->runs.totals);
@@ -28,7 +30,10 @@ bool mf_write_reports(mf_folder *folder, mf_error *error) {
     };
     mf_summary summary = mf_folder_summary(folder);
     mf_text text = {0};
-    bool written = true;
+    json_t *files;
+    bool written = mf_lines_load(folder, &files, error);
+    summary.lines = json_object_size(files) > 0 ? mf_line_coverage_to_json(files) : NULL;
+    json_decref(files);
     for (int i = 0; written && i < MF_COUNT(formats); i++) {
         mf_text_clear(&text);
         formats[i].write(&text, &summary);
@@ -39,5 +44,6 @@ bool mf_write_reports(mf_folder *folder, mf_error *error) {
     mf_ranking_free(&ranking);
     mf_text_free(&text);
     json_decref(summary.results);
+    json_decref(summary.lines);
     return written;
 }

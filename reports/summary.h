@@ -10,7 +10,8 @@ typedef struct mf_summary {
     json_t *runs;        // of a folder, by id; or NULL
     const mf_finding_list *findings; // sorted
     const char *folder;              // where the findings are saved; NULL for `repro`
-    bool is_inconclusive;            // nothing was compared
+    json_t *lines;        // mf_line_coverage_to_json, in a folder's report files; or NULL
+    bool is_inconclusive; // nothing was compared
 } mf_summary;
 
 static inline int64_t mf_count_of(const json_t *object, const char *name) {

@@ -13,7 +13,7 @@ static bool read_answer(mf_arena *arena, const mf_case *c, mf_bytes part, bool i
     mf_text line = {0};
     mf_text_add_bytes(&line, part.data, part.length);
     mf_remote_job job = {c, c->call_count, mf_storage_sizes(arena, c), answer};
-    bool is_read = mf_remote_read_reply(arena, &line, &job, 1, is_real);
+    bool is_read = mf_remote_read_reply(arena, &line, &job, 1, is_real, NULL);
     mf_text_free(&line);
     if (is_read) {
         json_t *object = mf_answer_to_json(c, answer, true);

@@ -6,6 +6,13 @@
 #include "harness/backend/capabilities.h"
 #include "harness/backend/inquiry.h"
 
+// Takes the lines of kernels that a case was the first in its process to run.
+typedef struct mf_line_sink {
+    // `lines` has an array of numbers for each path.
+    void (*add)(struct mf_line_sink *sink, const mf_case *c, json_t *lines);
+    bool is_for_custom_ops; // the kernels of the backend's own ops do not count
+} mf_line_sink;
+
 typedef struct mf_run_options {
     bool values;   // capture the elements of outputs and written operands
     bool symbolic; // a fake backend traces with symbolic input sizes
@@ -27,7 +34,8 @@ typedef struct mf_run_options {
     // their kinds with commas between; or NULL. `tolerance` is as in mf_conventions.
     const char *audits;
     double tolerance;
-    int timeout_ms; // per case; only a backend that runs cases in another process enforces it
+    mf_line_sink *lines; // or NULL; only a backend with `list_statements` has any to give
+    int timeout_ms;      // per case; only a backend that runs cases in another process enforces it
 } mf_run_options;
 
 typedef struct mf_backend mf_backend;
@@ -64,6 +72,9 @@ struct mf_backend {
     // NULL where a backend has nothing to add to its answers.
     json_t *(*diagnose)(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
                         const mf_run_options *options);
+    // Turns such lines into a new array of the records that docs/line-coverage.md describes, or
+    // gives NULL if it fails. NULL where a backend has no kernels whose lines it can watch.
+    json_t *(*list_statements)(mf_backend *backend, json_t *lines);
     void (*close)(mf_backend *backend);
 };
 

@@ -29,6 +29,7 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
     campaign->op_counts =
         mf_calloc((size_t)settings->catalogue->count, sizeof *campaign->op_counts);
     campaign->started = mf_now();
+    campaign->lines = json_object();
     campaign->corpus_file = mf_calloc(1, sizeof *campaign->corpus_file);
     campaign->passed = MF_NEW(&campaign->arena, mf_passed);
     campaign->has_died_before = MF_NEW_ARRAY(&campaign->arena, bool, settings->catalogue->count);
@@ -41,6 +42,7 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings) {
 }
 
 void mf_campaign_free(mf_campaign *campaign) {
+    json_decref(campaign->lines);
     mf_call_log_close(&campaign->call_log);
     mf_scheduler_free(campaign->scheduler);
     mf_triage_queue_free(campaign->triage);

@@ -40,6 +40,8 @@ typedef struct mf_campaign_settings {
     const bool *replays_passed; // or NULL
     bool replays_unknown_ops;   // and those whose op is not in the catalogue any more
     const char *call_log;       // where the built-in engine saves its valid calls; or NULL
+    bool has_only_custom_ops;   // so the lines of the backend's own kernels are not watched
+    bool ignores_lines;         // they are recorded, but do not guide the search
     uint64_t seed;
     int64_t cases;  // 0: no limit
     double seconds; // 0: no limit
@@ -82,6 +84,7 @@ struct mf_campaign {
     double started;          // on mf_now's clock
     mf_finding_list fixed;   // stored and baseline findings whose cases now pass
     mf_recorded_deaths *recorded_deaths; // by op index
+    json_t *lines;                       // of kernels, that have run: see line_feedback.h
     mf_call_log call_log;
     struct mf_corpus_file *corpus_file;
     struct mf_passed *passed;

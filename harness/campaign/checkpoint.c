@@ -1,11 +1,14 @@
 #include "harness/campaign/checkpoint.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/campaign/line_feedback.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/refusals.h"
+#include "harness/store/lines.h"
 
 enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
 
@@ -158,6 +161,21 @@ static json_t *results_to_json(const mf_campaign *campaign) {
     return results;
 }
 
+static bool save_lines(mf_folder *folder, const mf_campaign *campaign, mf_error *error) {
+    if (json_object_size(campaign->lines) == 0)
+        return true;
+    const mf_pair *pair = &campaign->settings.judge.pair;
+    mf_backend *side = pair->fake->list_statements ? pair->fake : pair->real;
+    json_t *ran = mf_lines_that_ran(campaign), *records = side->list_statements(side, ran);
+    if (!records)
+        fprintf(stderr, "metafuzz: %s did not list its source, so line coverage is not saved\n",
+                side->name);
+    bool is_saved = !records || mf_lines_add_run(folder, records, error);
+    json_decref(records);
+    json_decref(ran);
+    return is_saved;
+}
+
 bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_error *error) {
     add_sample(checkpoint, campaign);
     checkpoint->last_save = checkpoint->last_sample;
@@ -165,7 +183,8 @@ bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_err
     json_object_set_new(checkpoint->run, "origin", mf_origin_to_json(checkpoint->origin));
     return mf_runs_save(checkpoint->folder, checkpoint->run, error) &&
            mf_save_corpus(checkpoint->folder, campaign->corpus_file, error) &&
-           mf_save_passed(checkpoint->folder, campaign->passed, error);
+           mf_save_passed(checkpoint->folder, campaign->passed, error) &&
+           save_lines(checkpoint->folder, campaign, error);
 }
 
 void mf_checkpoint_tick(mf_checkpoint *checkpoint, mf_campaign *campaign) {

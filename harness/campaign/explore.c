@@ -1,6 +1,7 @@
 // Makes and judges the cases of one task, a batch at a time. Each slot of the batch keeps its last
 // case. If that was valid, the slot may add a call to it, which is how programs grow on any
 // backend: the real side's answer says what the earlier calls made.
+#include "harness/campaign/line_feedback.h"
 #include "harness/campaign/shortlist.h"
 #include "harness/campaign/variants.h"
 #include "harness/campaign/worker.h"
@@ -278,8 +279,9 @@ static bool judge_batch(exploration *e, int count) {
     mf_judge screening = mf_screening_judge(&worker->judge);
     mf_arena_reset(&worker->verdict_arena);
     return mf_make_variants(worker, e->task->variant, &e->rng, e->cases, count) &&
-           mf_judge_cases(e->is_screening ? &screening : &worker->judge, &worker->verdict_arena,
-                          (const mf_case *const *)e->cases, count, e->verdicts, &worker->error);
+           mf_judge_watching_lines(worker, e->is_screening ? &screening : &worker->judge,
+                                   &worker->verdict_arena, (const mf_case *const *)e->cases, count,
+                                   e->verdicts, e->task->variant == MF_VARIANT_NONE);
 }
 
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source) {

@@ -20,10 +20,6 @@ mf_layout_class mf_layout_class_of(const mf_observed *tensor) {
     return span > numel ? MF_LAYOUT_GAPS : MF_LAYOUT_OVERLAP;
 }
 
-static uint32_t feature(uint64_t hash) {
-    return (uint32_t)(hash >> (64 - MF_FEATURE_BITS));
-}
-
 // A new refusal means that a call got past the earlier checks. Numbers and lists do not make it
 // new.
 static uint64_t refusal_hash(uint64_t hash, const char *message) {
@@ -42,18 +38,18 @@ int mf_call_features(const mf_case *c, const mf_answer *real, int index, uint32_
     uint64_t op = mf_hash_mix(call->op->name_hash, step->status), form = op;
     int count = 0;
     if (step->status != MF_OK) {
-        features[count++] = feature(refusal_hash(op, step->message));
+        features[count++] = mf_feature_of(refusal_hash(op, step->message));
         return count;
     }
     for (int a = 0; a < call->arg_count; a++)
         form = form * 3 + (call->args[a].kind > MF_VALUE_NONE);
-    features[count++] = feature(
+    features[count++] = mf_feature_of(
         mf_hash_mix(form, step->operand_count > 0 ? (uint64_t)step->operands[0].before->rank : 0));
     for (int k = 0; k < step->operand_count && count < MF_MAX_FEATURES; k++) {
         const mf_observed *tensor = step->operands[k].before;
         uint64_t classes = (uint64_t)step->operands[k].argument << 16 |
                            mf_dtypes[tensor->dtype].category << 8 | mf_layout_class_of(tensor);
-        features[count++] = feature(mf_hash_mix(op, classes));
+        features[count++] = mf_feature_of(mf_hash_mix(op, classes));
     }
     return count;
 }

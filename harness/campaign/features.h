@@ -17,6 +17,10 @@ typedef enum mf_layout_class {
 // Of a tensor that a real backend built.
 mf_layout_class mf_layout_class_of(const mf_observed *tensor);
 
+static inline uint32_t mf_feature_of(uint64_t hash) {
+    return (uint32_t)(hash >> (64 - MF_FEATURE_BITS));
+}
+
 // Writes up to MF_MAX_FEATURES hashes of MF_FEATURE_BITS bits, and returns how many.
 int mf_call_features(const mf_case *c, const mf_answer *real, int index, uint32_t *features);
 

@@ -2,6 +2,7 @@
 
 #include "harness/campaign/checkpoint.h"
 #include "harness/campaign/passed.h"
+#include "harness/store/lines.h"
 #include "harness/store/merge_runs.h"
 
 bool mf_check_same_backends(const mf_folder *first, const mf_folder *second, mf_error *error) {
@@ -117,5 +118,6 @@ bool mf_merge(mf_folder *target, mf_folder *sources, int count, const mf_catalog
     merged = merged && mf_save_corpus(target, &corpus, error);
     mf_corpus_file_free(&corpus);
     return merged && merge_passed(target, sources, count, error) &&
+           mf_lines_merge(target, sources, count, error) &&
            mf_merge_runs(target, sources, count, error);
 }

@@ -61,6 +61,7 @@ typedef enum mf_event_kind {
     MF_EVENT_TOTALS,  // once per job
     MF_EVENT_OP,      // counts for one op
     MF_EVENT_NOVELTY, // the text is one call with features that the worker had not seen
+    MF_EVENT_LINES,   // the text has lines of kernels that have run: see line_feedback.h
     MF_EVENT_PASSED,  // the text is a case that passed, in a slot that the worker had not filled
     MF_EVENT_OWN_FAILURE, // the text says why a call could not be observed
     MF_EVENT_CALL,        // the text is one valid compared call, if the settings ask for those

@@ -1,6 +1,7 @@
 // Applies the events of a finished job to the campaign.
 #include "core/base/memory.h"
 #include "harness/campaign/corpus_file.h"
+#include "harness/campaign/line_feedback.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/phase.h"
 #include "harness/campaign/refusals.h"
@@ -119,6 +120,22 @@ static void apply_suspect(mf_phase *p, const mf_event *event, const char *case_t
     mf_triage_queue_add_suspect(campaign->triage, event, case_text);
 }
 
+static void apply_novelty(mf_campaign *campaign, const mf_event *event, const char *call) {
+    if (*call)
+        mf_corpus_file_offer(campaign->corpus_file,
+                             &(mf_corpus_entry){event->op, call, event->novelty.is_accepted,
+                                                event->novelty.feature_count,
+                                                event->novelty.features});
+    mf_scheduler_add_novelty(campaign->scheduler, event, call);
+}
+
+static void apply_lines(mf_campaign *campaign, const mf_event *event, const char *text) {
+    mf_event novelty;
+    const char *call = mf_apply_lines(campaign, event, text, &novelty);
+    if (call && !campaign->settings.ignores_lines)
+        apply_novelty(campaign, &novelty, call);
+}
+
 static bool apply_event(mf_phase *p, const mf_event *event, const char *text, mf_error *error) {
     mf_campaign *campaign = p->campaign;
     switch (event->kind) {
@@ -132,12 +149,10 @@ static bool apply_event(mf_phase *p, const mf_event *event, const char *text, mf
         mf_op_counts_add(&campaign->op_counts[event->op->index], &event->op_counts);
         break;
     case MF_EVENT_NOVELTY:
-        if (*text)
-            mf_corpus_file_offer(campaign->corpus_file,
-                                 &(mf_corpus_entry){event->op, text, event->novelty.is_accepted,
-                                                    event->novelty.feature_count,
-                                                    event->novelty.features});
-        mf_scheduler_add_novelty(campaign->scheduler, event, text);
+        apply_novelty(campaign, event, text);
+        break;
+    case MF_EVENT_LINES:
+        apply_lines(campaign, event, text);
         break;
     case MF_EVENT_PASSED:
         mf_passed_offer(campaign->passed, event->op, text, event->passed.slot, event->passed.flags);

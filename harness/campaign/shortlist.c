@@ -1,6 +1,7 @@
 #include "harness/campaign/shortlist.h"
 
 #include "core/base/memory.h"
+#include "harness/campaign/line_feedback.h"
 #include "harness/triage/trigger.h"
 
 // What a candidate gains and loses. The random part lets an empty one win now and then.
@@ -97,8 +98,8 @@ static bool judge_list(mf_worker *worker, bool is_each_alone) {
     mf_judge judge = worker->judge;
     judge.policy.run.runs_each_alone = is_each_alone;
     mf_verdict *verdicts = MF_NEW_ARRAY(&worker->job_arena, mf_verdict, count);
-    if (!mf_judge_cases(&judge, &worker->job_arena, worker->shortlisted[is_each_alone].items, count,
-                        verdicts, &worker->error))
+    if (!mf_judge_watching_lines(worker, &judge, &worker->job_arena,
+                                 worker->shortlisted[is_each_alone].items, count, verdicts, false))
         return false;
     for (int i = 0; i < count; i++) {
         mf_count_verdict(worker, &verdicts[i]);

@@ -4,6 +4,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/process.h"
+#include "harness/campaign/line_feedback.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/replay.h"
 #include "harness/campaign/shortlist.h"
@@ -102,7 +103,8 @@ static bool judge_passed_cases(mf_worker *worker, const mf_task *task) {
             mf_counts_add(&worker->counts,
                           &(mf_counts){.cases = 1, .skipped[MF_SKIP_OWN_FAILURE] = 1});
     }
-    if (count > 0 && !mf_judge_cases(&worker->judge, arena, cases, count, verdicts, &worker->error))
+    if (count > 0 &&
+        !mf_judge_watching_lines(worker, &worker->judge, arena, cases, count, verdicts, false))
         return false;
     for (int i = 0; i < count; i++) {
         bool has_error = false;
@@ -119,7 +121,8 @@ static bool judge_passed_cases(mf_worker *worker, const mf_task *task) {
 static bool judge_one(mf_worker *worker, const mf_case *c, mf_verdict *verdict) {
     worker->judge.policy.samples_refusals = false;
     mf_arena_reset(&worker->verdict_arena);
-    return mf_judge_cases(&worker->judge, &worker->verdict_arena, &c, 1, verdict, &worker->error);
+    return mf_judge_watching_lines(worker, &worker->judge, &worker->verdict_arena, &c, 1, verdict,
+                                   false);
 }
 
 static void take_seed_verdict(void *context, const mf_verdict *verdict) {

@@ -51,6 +51,7 @@ static bool ask_fake(const mf_judge *judge, mf_arena *arena, verdict_list asked,
         asked.items[i]->fake = &answers[i];
     }
     options.values = judge->pair.fake->is_real;
+    options.lines = judge->lines;
     return asked.count == 0 ||
            judge->pair.fake->run(judge->pair.fake, cases, asked.count, &options, answers, error);
 }
@@ -143,6 +144,7 @@ bool mf_judge_cases(const mf_judge *judge, mf_arena *arena, const mf_case *const
     mf_run_options options = judge->policy.run;
     options.values = judge->pair.fake->is_real;
     options.symbolic = false;
+    options.lines = judge->lines;
     if (!mf_run_with_audits(judge, arena, cases, count, options, real, error))
         return false;
     for (int i = 0; i < count; i++)

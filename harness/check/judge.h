@@ -67,7 +67,8 @@ static inline void mf_focus_on(mf_judge_policy *policy, mf_kind kind) {
 typedef struct mf_judge {
     mf_pair pair;
     mf_judge_policy policy;
-    mf_pair earlier; // an earlier build, to which each mismatch is put; zeroed if there is none
+    mf_pair earlier;     // an earlier build, to which each mismatch is put; zeroed if there is none
+    mf_line_sink *lines; // for the first run of each case on each side; or NULL
 } mf_judge;
 
 // A missing fake kernel is a note, but losing one breaks programs that compiled.

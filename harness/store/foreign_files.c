@@ -7,7 +7,7 @@
 
 // An external engine empties its `work` folder.
 static const char *const own_files[] = {
-    "campaign.json", "corpus.case",  "passed.case", "report.html",    "report.json",
+    "campaign.json", "corpus.case",  "passed.case", "lines.json",     "report.html", "report.json",
     "report.md",     "report.sarif", "report.xml",  "libfuzzer/work", "afl/work"};
 
 // A dangling link counts, since it would be replaced.

@@ -265,6 +265,9 @@ static mf_status forward(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, c.input->dtype));
     if (bias && !accepts_bias_dtype(&c, bias->dtype))
         return mf_meta_expect_dtype(call, "bias", bias, c.input->dtype);
+    // The path for an empty batch is stricter about the bias.
+    if (bias && !mf_meta_can_cast(bias->dtype, c.input->dtype))
+        MF_TRY(mf_meta_expect_at_least(call, "the batch size", c.input->sizes[0], 1));
     operands o = prepare_operands(call, &c);
     return mf_meta_return(call, new_result(call, &c, &o, c.output, 1));
 }

@@ -5,8 +5,36 @@
 
 enum { START, END, STEP, DTYPE };
 
+// Ends that are far apart, and the most negative step, need more than 64 bits on the way. Eager
+// compares the ends as doubles.
+static mf_status count_wide_steps(mf_meta_call *call, mf_size *count) {
+    int64_t numbers[STEP + 1];
+    for (int i = START; i <= STEP; i++)
+        mf_size_pin(mf_meta_integer(&call->args[i]), &numbers[i]);
+    int sign = numbers[STEP] < 0 ? -1 : 1;
+    __int128 span = sign * ((__int128)numbers[END] - numbers[START]),
+             step = sign * (__int128)numbers[STEP];
+    if (step == 0 || sign * ((double)numbers[END] - (double)numbers[START]) < 0 || span <= -step)
+        return mf_meta_invalid(call, "the step does not lead from the start to the end");
+    __int128 steps = (span + step - 1) / step;
+    if ((double)steps >= 0x1p63)
+        return mf_meta_invalid(call, "the number of steps overflows");
+    *count = mf_int((int64_t)(double)steps);
+    return MF_OK;
+}
+
+static bool is_beyond_doubles(const mf_value *number) {
+    mf_size size = mf_meta_integer(number);
+    return mf_size_is_int(size) &&
+           (size.value > INT64_C(1) << 53 || size.value < -(INT64_C(1) << 53));
+}
+
 // This and count_real_steps model at::native::compute_arange_size.
 static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
+    for (int i = START; i <= STEP; i++) {
+        if (is_beyond_doubles(&call->args[i]))
+            return count_wide_steps(call, count);
+    }
     mf_size span =
         mf_size_sub(mf_meta_integer(&call->args[END]), mf_meta_integer(&call->args[START]));
     mf_size step = mf_meta_integer(&call->args[STEP]);

@@ -93,14 +93,29 @@ static const struct {
     const char *name;
     int rows, columns;
     bool broadcasts, any_dtype;
+    int norm_weight; // of a layer norm's parameter, the row of that norm's weight; else 0
 } layer_parameters[] = {
-    {"ffn_weight_1", HIDDEN, EMBEDDED},  {"ffn_bias_1", HIDDEN, .broadcasts = true},
-    {"ffn_weight_2", EMBEDDED, HIDDEN},  {"ffn_bias_2", EMBEDDED, .broadcasts = true},
-    {"qkv_weight", TRIPLED, EMBEDDED},   {"qkv_bias", TRIPLED, .any_dtype = true},
-    {"proj_weight", EMBEDDED, EMBEDDED}, {"proj_bias", EMBEDDED, .broadcasts = true},
-    {"norm_weight_1", EMBEDDED},         {"norm_bias_1", EMBEDDED},
-    {"norm_weight_2", EMBEDDED},         {"norm_bias_2", EMBEDDED},
+    {"ffn_weight_1", HIDDEN, EMBEDDED},
+    {"ffn_bias_1", HIDDEN, .broadcasts = true},
+    {"ffn_weight_2", EMBEDDED, HIDDEN},
+    {"ffn_bias_2", EMBEDDED, .broadcasts = true},
+    {"qkv_weight", TRIPLED, EMBEDDED},
+    {"qkv_bias", TRIPLED, .any_dtype = true},
+    {"proj_weight", EMBEDDED, EMBEDDED},
+    {"proj_bias", EMBEDDED, .broadcasts = true},
+    {"norm_weight_1", EMBEDDED, .norm_weight = 8},
+    {"norm_bias_1", EMBEDDED, .norm_weight = 8},
+    {"norm_weight_2", EMBEDDED, .norm_weight = 10},
+    {"norm_bias_2", EMBEDDED, .norm_weight = 10},
 };
+
+// A layer norm of an f16 or bf16 input may have both of its parameters in f32.
+static mf_dtype parameter_dtype(mf_meta_call *call, int row) {
+    mf_dtype dtype = mf_meta_tensor(call, SRC)->dtype;
+    int weight = layer_parameters[row].norm_weight;
+    bool is_mixed = weight && mf_meta_tensor(call, FIRST_PARAMETER + weight)->dtype == MF_F32;
+    return is_mixed && mf_dtype_in(dtype, MF_SET_HALVES) ? MF_F32 : dtype;
+}
 
 static mf_status check_layer_parameters(mf_meta_call *call) {
     const mf_fake_tensor *first = mf_meta_tensor(call, FIRST_PARAMETER);
@@ -120,7 +135,7 @@ static mf_status check_layer_parameters(mf_meta_call *call) {
             MF_TRY(mf_meta_expect_shape(call, layer_parameters[i].name, tensor, shape));
         if (!layer_parameters[i].any_dtype)
             MF_TRY(mf_meta_expect_dtype(call, layer_parameters[i].name, tensor,
-                                        mf_meta_tensor(call, SRC)->dtype));
+                                        parameter_dtype(call, i)));
     }
     return MF_OK;
 }

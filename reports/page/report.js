@@ -330,6 +330,15 @@ function drawNotCompared() {
   byId("not-compared").append(...(parts.length ? parts : [html("p", { class: "soft" }, "Every call was compared, and every selected op was tested.")]));
 }
 
+function drawLines({ file, lines, reached, percent, holes }) {
+  const list = html("ul", {});
+  const holder = html("details", {}, html("summary", {}, html("code", {}, file), ` ${number(reached)} of ${counted(lines, "line")} reached (${percent.toFixed(1)}%)`), list);
+  paginate(holder, list, holes, (hole) =>
+    html("li", {}, html("code", {}, hole.function), html("span", { class: "soft" }, ` at line ${hole.line}: ${hole.entered ? `missed ${hole.missed.join(", ")}` : "never called"}`)),
+  );
+  return holder;
+}
+
 function drawHeatMap() {
   const { coverage } = data;
   const columns = ["dtypes", "layouts", "edges"].flatMap((axis) =>
@@ -370,6 +379,8 @@ drawSummary();
 drawEvidence();
 drawFindings();
 drawNotCompared();
+byId("lines").parentNode.hidden = !data.lines;
+byId("lines").append(...(data.lines?.files ?? []).map(drawLines));
 byId("charts").append(
   drawChart("Ops tested", 2),
   drawChart("Cells of the map below", 3),

@@ -50,6 +50,7 @@ is_installed() {
     libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
     libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
     lib*-dev) pkg-config --exists "$(sed 's/^lib//; s/-dev$//' <<<"$1")" ;;
+    lcov) has genhtml ;;
     llvm) has llvm-cov && has llvm-profdata ;;
     ninja-build) has ninja ;;
     python3-venv) [[ -x $venv/bin/pip ]] || python3 -c 'import ensurepip' ;;
@@ -149,7 +150,7 @@ need_torch() {
 install_torch_extras() {
     local wanted=$root/scripts/lib/requirements-torch.txt prefix=$root/build/torch-${1%%=*}
     cmp -s "$wanted" "$prefix/requirements-torch.txt" && return
-    say "installing cloudpickle, ONNX and its runtime into $prefix"
+    say "installing cloudpickle, coverage.py, ONNX and its runtime into $prefix"
     quietly "$prefix/bin/python" -m pip install -r "$wanted" || die "could not install $wanted"
     cp "$wanted" "$prefix/requirements-torch.txt"
 }

@@ -56,7 +56,8 @@ static bool attempt(mf_remote_client *self, const mf_remote_job *jobs, int count
     if (exchange->outcome == MF_REMOTE_VANISHED || exchange->outcome == MF_REMOTE_STALLED)
         return mf_remote_child_explain(server, exchange->outcome, self->error);
     if (exchange->outcome == MF_REMOTE_REPLIED &&
-        !mf_remote_read_reply(&self->arena, &self->reply, jobs, count, self->base.is_real)) {
+        !mf_remote_read_reply(&self->arena, &self->reply, jobs, count, self->base.is_real,
+                              self->options->lines)) {
         // A kernel may have overwritten the worker's memory. Suspecting the middle case bisects.
         exchange->outcome = MF_REMOTE_FAILED;
         exchange->last = (mf_remote_progress){count / 2, 0, MF_REMOTE_UNSET};

@@ -69,21 +69,31 @@ void mf_remote_release(mf_remote_installation *installation) {
     free(installation);
 }
 
-const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_arena *arena) {
+json_t *mf_remote_ask_once(mf_remote_installation *installation, const char *role,
+                           const json_t *question) {
     mf_remote_child child = {0};
-    mf_text line = {0};
-    mf_error ignored; // they only steer a search
-    bool has_replied =
-        mf_remote_child_start(&child, &installation->server, "fingerprints", &ignored) &&
-        mf_remote_child_ask(&child, &(mf_text){0}, &line, 0).outcome == MF_REMOTE_REPLIED;
+    mf_text request = {0}, line = {0};
+    mf_error ignored;
+    if (question) {
+        mf_json_dump(&request, question, false);
+        mf_text_add_char(&request, '\n');
+    }
+    bool has_replied = mf_remote_child_start(&child, &installation->server, role, &ignored) &&
+                       mf_remote_child_ask(&child, &request, &line, 0).outcome == MF_REMOTE_REPLIED;
     mf_remote_child_stop(&child);
-    json_t *by_name = has_replied ? json_loadb(line.data, line.length, 0, NULL) : NULL;
+    json_t *reply = has_replied ? json_loadb(line.data, line.length, 0, NULL) : NULL;
+    mf_text_free(&request);
+    mf_text_free(&line);
+    return reply;
+}
+
+const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_arena *arena) {
+    json_t *by_name = mf_remote_ask_once(installation, "fingerprints", NULL);
     const mf_catalogue *catalogue = installation->catalogue;
     uint64_t *hashes = by_name ? MF_NEW_ARRAY(arena, uint64_t, catalogue->count) : NULL;
     for (int i = 0; hashes && i < catalogue->count; i++)
         hashes[i] = strtoull(mf_json_text(by_name, catalogue->items[i]->name, ""), NULL, 16);
     json_decref(by_name);
-    mf_text_free(&line);
     return hashes;
 }
 

@@ -23,3 +23,6 @@ const uint64_t *mf_remote_fingerprints(mf_remote_installation *installation, mf_
 bool mf_remote_warm_up(mf_remote_installation *installation, const char *role,
                        void (*on_wait)(void *context, const char *role), void *context,
                        mf_error *error);
+// The one reply of a new child in `role`, or NULL if there is none. `question` may be NULL.
+json_t *mf_remote_ask_once(mf_remote_installation *installation, const char *role,
+                           const json_t *question);

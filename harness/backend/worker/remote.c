@@ -28,6 +28,7 @@ static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answe
         job.traced = mf_arena_copy(&self->arena, &traced, sizeof traced);
         return job;
     }
+    const mf_case *given = c;
     if (self->installation->device.type != MF_CPU) {
         mf_case *moved = mf_case_clone(&self->arena, c);
         mf_case_move_to(moved, self->installation->device);
@@ -35,7 +36,8 @@ static mf_remote_job make_job(mf_remote_client *self, const mf_case *c, mf_answe
     } else if (self->base.is_real) {
         c = mf_case_on_cpu(&self->arena, c);
     }
-    return (mf_remote_job){c, bound_call_count(c), mf_storage_sizes(&self->arena, c), answer};
+    return (mf_remote_job){c, bound_call_count(c), mf_storage_sizes(&self->arena, c), answer,
+                           given};
 }
 
 typedef struct {
@@ -149,6 +151,10 @@ static const uint64_t *fingerprints(mf_backend *backend, mf_arena *arena) {
     return mf_remote_fingerprints(((mf_remote_client *)backend)->installation, arena);
 }
 
+static json_t *list_statements(mf_backend *backend, json_t *lines) {
+    return mf_remote_ask_once(((mf_remote_client *)backend)->installation, "statements", lines);
+}
+
 static json_t *diagnose(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
                         const mf_run_options *options) {
     mf_remote_client *self = (mf_remote_client *)backend;
@@ -206,6 +212,7 @@ mf_backend *mf_remote_open(const char *name, const mf_remote_description *descri
         .refresh = refresh,
         .fingerprints = description->has_fingerprints ? fingerprints : NULL,
         .diagnose = description->diagnoses ? diagnose : NULL,
+        .list_statements = description->watches_lines ? list_statements : NULL,
         .close = close_backend,
     };
     return &self->base;

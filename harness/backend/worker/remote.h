@@ -29,6 +29,7 @@ typedef struct mf_remote_description {
     mf_device device; // where the cases that are written for the CPU run
     bool has_data;
     bool has_fingerprints;
+    bool watches_lines; // its answers may have `lines`, and it has the role `statements`
     bool diagnoses;
     bool has_jagged_tensors; // the op list only says which ops take dense ones
     bool needs_warm_up;      // the server has slow work to do before it forks a child for this role

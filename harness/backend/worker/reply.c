@@ -393,11 +393,16 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_remote_job job, 
 }
 
 bool mf_remote_read_reply(mf_arena *arena, const mf_text *line, const mf_remote_job *jobs,
-                          int count, bool is_real) {
+                          int count, bool is_real, mf_line_sink *sink) {
     json_t *reply = json_loadb(mf_text_string(line), line->length, 0, NULL);
     bool read = json_is_array(reply) && json_array_size(reply) == (size_t)count;
     for (int i = 0; read && i < count; i++)
         read = read_answer(arena, json_array_get(reply, (size_t)i), jobs[i], is_real);
+    for (int i = 0; read && sink && i < count; i++) {
+        json_t *lines = json_object_get(json_array_get(reply, (size_t)i), "lines");
+        if (json_is_object(lines))
+            sink->add(sink, jobs[i].given, lines);
+    }
     json_decref(reply);
     return read;
 }

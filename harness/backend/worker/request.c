@@ -230,6 +230,9 @@ void mf_remote_write_request(mf_text *text, const mf_remote_job *jobs, int count
         json_bool(limits.may_join), options->salt, options->audits ? options->audits : "",
         options->tolerance > 0 ? options->tolerance : 1);
     mf_device_print(text, limits.device);
+    if (options->lines)
+        mf_text_add(text, options->lines->is_for_custom_ops ? "\",\"lines\":\"custom"
+                                                            : "\",\"lines\":\"all");
     mf_text_add(text, "\"},\"cases\":[");
     for (int i = 0; i < count; i++) {
         add_separator(text, i);

@@ -147,6 +147,16 @@ static void write_back(rewriter *r, mf_value destination, mf_dtype result) {
     add_binary(r, r->promoter->copy, destination, value);
 }
 
+// Eager may fill such a destination, as for `pow(1, x)`, but `copy_` refuses it.
+static bool repeats_elements(const mf_observed *destination) {
+    for (int d = 0; d < destination->rank; d++) {
+        if (mf_size_same(destination->strides[d], mf_int(0)) &&
+            !mf_known(mf_le(destination->sizes[d], mf_int(1))))
+            return true;
+    }
+    return false;
+}
+
 // Returns false, with nothing added, if the call is to stay as it is.
 static bool promote_call(rewriter *r) {
     if (!mf_gather_operands(&r->call, r->arena, MF_WHOLE))
@@ -159,7 +169,7 @@ static bool promote_call(rewriter *r) {
     const mf_op *for_tensors =
         mf_has_mistyped_number(&r->call, compute) ? find_overload(r, form, true) : NULL;
     const mf_op *op = for_tensors ? for_tensors : find_overload(r, form, false);
-    if (!op)
+    if (!op || (writes_back && repeats_elements(mf_seen_destination(&r->call))))
         return false;
     mf_value target = writes_back ? r->call.args[mf_destination_index(original)] : mf_value_none();
     cast_operands(r, common, compute, for_tensors != NULL);

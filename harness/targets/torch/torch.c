@@ -60,6 +60,7 @@ static mf_backend *open_side(const char *name, side s, const mf_backend_options 
         .device = options->device,
         .has_data = s.has_data,
         .has_fingerprints = true,
+        .watches_lines = true,
         .diagnoses = true,
         .has_jagged_tensors = true,
         .needs_warm_up = s.needs_warm_up,

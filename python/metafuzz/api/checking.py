@@ -19,6 +19,7 @@ from metafuzz.api.database import folder_name
 from metafuzz.api.host import Host, Plan, hosted
 from metafuzz.api.subject import Example, FunctionOp
 from metafuzz.api.survey import Seed, autocast_dtype
+from metafuzz.api.unreached import unreached_lines
 from metafuzz.api.verdict import Summary
 from metafuzz.recorder.capture import Capture
 from metafuzz.worker import caller, devices
@@ -206,9 +207,10 @@ def check(
             runner = Runner(host.control, plan.folder, plan.contents(), flags, like_examples)
             search = Search(plan, host, runner, seconds, cases, seed, symbolic, strict, saved)
             reports = search.run()
+        unreached = unreached_lines(search.ops(), reports)
     search.fail_on_untested_ops(reports, ignored)
     unseen = [f"metafuzz did not check {op}" for found in host.surveys for op in found.left_out]
     fewest = min(FEW_CALLS, (cases or sys.maxsize) // 10)
     for caveat in dict.fromkeys([*verdict.caveats(search.ops(), reports, fewest), *unseen]):
         warnings.warn(caveat, stacklevel=2)
-    return verdict.summarise(reports)
+    return dataclasses.replace(verdict.summarise(reports), unreached=unreached)

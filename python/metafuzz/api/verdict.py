@@ -27,10 +27,13 @@ class Summary:
     ops: dict[str, int]  # the valid calls of each op, with those that the examples called
     not_compared: dict[str, int]  # the other calls, by reason
     known: int  # the findings that the baseline lists
+    # The lines of the fake kernels that no call ran, each as `path:line: text`.
+    unreached: list[str] = dataclasses.field(default_factory=list)
 
     def __str__(self) -> str:
         counts = f"{self.valid:,} valid calls of {', '.join(self.ops)} were compared."
-        return "\n\n".join([counts, *self.notes])
+        missed = "\n    ".join(["No call reached these lines of the fake kernel:", *self.unreached])
+        return "\n\n".join([counts, *[missed] * bool(self.unreached), *self.notes])
 
 
 def is_pytorchs_own(finding: Finding) -> bool:

@@ -16,6 +16,7 @@ from metafuzz.diagnosis.location import Location
 from metafuzz.diagnosis.outcomes import FIELDS, LAYOUT_FIELDS, Call, copied, observe
 from metafuzz.portable.decomposing import Decomposing
 from metafuzz.portable.failures import chain
+from metafuzz.worker import kernel_code
 from metafuzz.worker.decomposed import inductor_table
 from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.sides import EagerSide
@@ -82,7 +83,11 @@ def blame(step: Step, actual: Call, field: str) -> Location | None:
     root = tracing.new_root()
     root.args, root.kwargs = copied((actual.args, actual.kwargs))
     own = kernels.undecorated(step.function)
-    if not own or not step.function or not tracing.may_hold_kernels(own.__globals__["__name__"]):
+    if (
+        not own
+        or not step.function
+        or not kernel_code.may_hold_kernels(own.__globals__["__name__"])
+    ):
         return location.of_op(actual.op)  # torch.export's stand-in for a composite kernel in C++
     with tracing.traced(root):
         observe(step.function, root.args, root.kwargs)
@@ -119,9 +124,9 @@ def raising_function(side: Any, case: Case, options: Options) -> Location | None
         return None
     *_, first = chain(getattr(error, "inner_exception", error))
     frames = [frame for frame, _ in traceback.walk_tb(first.__traceback__)]
-    frames = [frame for frame in frames if tracing.module_of(frame) != "torch"]
+    frames = [frame for frame in frames if kernel_code.module_of(frame) != "torch"]
     codes = kernels.by_own_code([*lowerings.values(), *inductor_table().values()])
-    own = [f for f in frames if tracing.is_within(tracing.module_of(f), *COMPILER)]
+    own = [f for f in frames if kernel_code.is_within(kernel_code.module_of(f), *COMPILER)]
     registered = [f for f in own if f.f_code in codes and not is_closure(f.f_code)]
     # A kernel that the compiler calls may well be right to refuse, and so may the C++ compiler.
     has_raised = frames[-1:] == own[-1:] and not isinstance(first, subprocess.SubprocessError)

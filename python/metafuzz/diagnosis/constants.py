@@ -12,9 +12,8 @@ from typing import Any
 import torch
 from torch._library.custom_ops import OPDEFS
 
-from metafuzz.diagnosis import tracing
 from metafuzz.diagnosis.inquiry import Steps
-from metafuzz.worker import dtypes, fingerprints
+from metafuzz.worker import dtypes, fingerprints, kernel_code
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.program import Case, Options
 from metafuzz.worker.sides import EagerSide
@@ -33,7 +32,7 @@ def entered_function(call: Callable[[], Any]) -> list[types.FunctionType]:
     found = []
 
     def on_event(frame: types.FrameType, event: str, _: Any) -> None:
-        if event == "call" and tracing.is_kernel_code(frame):
+        if event == "call" and kernel_code.is_kernel_code(frame):
             cells = tuple(types.CellType(frame.f_locals.get(x)) for x in frame.f_code.co_freevars)
             found.append(types.FunctionType(frame.f_code, frame.f_globals, closure=cells))
             raise KernelFoundError
@@ -77,7 +76,9 @@ def reachable_values(functions: list[Any]) -> Iterator[Any]:
             continue
         elif isinstance(value, types.FunctionType) and count < MOST_FUNCTIONS:
             module = str(value.__globals__.get("__name__"))
-            if tracing.may_hold_kernels(module) and not module.startswith(("torch._", "torch.nn")):
+            if kernel_code.may_hold_kernels(module) and not module.startswith(
+                ("torch._", "torch.nn")
+            ):
                 queue += values_in(value)
                 count += 1
         elif isinstance(value, functools.partial):

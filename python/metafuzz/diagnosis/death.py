@@ -12,8 +12,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from metafuzz.diagnosis import kernels, location, tracing
+from metafuzz.diagnosis import kernels, location
 from metafuzz.portable.trial import fill_new_memory
+from metafuzz.worker import kernel_code
 
 SIGNALS = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 MOST_FRAMES = 64
@@ -64,8 +65,8 @@ def report_and_exit(descriptor: int) -> NoReturn:
     try:
         stack = (frame for frame, _ in traceback.walk_stack(None))
         inner = itertools.takewhile(lambda frame: frame.f_code is not run_watched.__code__, stack)
-        frames = list(filter(tracing.is_kernel_code, inner))
-        users = [f for f in frames if not tracing.is_within(tracing.module_of(f), "torch")]
+        frames = list(filter(kernel_code.is_kernel_code, inner))
+        users = [f for f in frames if not kernel_code.is_within(kernel_code.module_of(f), "torch")]
         registered = [f for f in frames if f.f_code in kernels.registered_ops()]
         found = users[-1:] or registered[:1]
         cause = location.of_frame(found[0]) if found else None

@@ -33,7 +33,7 @@ from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.failures import chain
 from metafuzz.portable.fake import new_mode
 from metafuzz.portable.tensors import tensors_in
-from metafuzz.worker import autograd, caller, operators
+from metafuzz.worker import autograd, caller, kernel_code, operators
 from metafuzz.worker.fake import FakeSide
 from metafuzz.worker.operators import is_custom
 from metafuzz.worker.program import Case, Options, Side
@@ -75,8 +75,10 @@ def composite_kernel(op: Any) -> Callable[..., Any] | None:
 def raised_in_python(error: Exception | None) -> Location | None:
     """The function that raised, unless the exception is from C++ or from PyTorch's machinery."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)] if error else []
-    frames = [frame for frame in frames if tracing.module_of(frame) != "torch"]
-    return location.of_frame(frames[-1]) if frames and tracing.is_kernel_code(frames[-1]) else None
+    frames = [frame for frame in frames if kernel_code.module_of(frame) != "torch"]
+    return (
+        location.of_frame(frames[-1]) if frames and kernel_code.is_kernel_code(frames[-1]) else None
+    )
 
 
 def answering_kernel(root: Activation, op: Any, field: str) -> kernels.Kernel | None:
@@ -214,7 +216,7 @@ class Search:
         if field in LAYOUT_FIELDS and (helper := wrappers.spoils_result(root, own, call, field)):
             return location.of_frame(helper.frame)
         # A fake impl takes the mode as an argument, and so cannot run on real tensors.
-        takes_mode = tracing.module_of(own.frame) == fake_impls.__name__
+        takes_mode = kernel_code.module_of(own.frame) == fake_impls.__name__
         inner = None if takes_mode else self.in_python(call, kernel, wrong, field)
         return inner or location.of_frame(kernels.delegate_of(own, field).frame)
 

@@ -10,9 +10,10 @@ import torch
 from torch._decomp import global_decomposition_table
 from torch.utils._pytree import tree_leaves
 
-from metafuzz.diagnosis.tracing import Activation, is_within, module_of
+from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import fingerprints
+from metafuzz.worker.kernel_code import is_within, module_of
 
 # A utility does what it is asked, so a wrong answer from it is its caller's fault.
 UTILITIES = ("torch._prims_common", "torch.functional", "torch.testing")

@@ -171,6 +171,7 @@ class Batch:
 class CompiledSide(EagerSide):
     """A backend of torch.compile. The whole program must be one graph."""
 
+    allows_watching = False  # a tracer would meet the callbacks
     backend: str
 
     def __init__(self) -> None:

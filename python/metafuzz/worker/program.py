@@ -56,6 +56,7 @@ class Options(NamedTuple):
     audits: str = ""  # their kinds, with commas between
     tolerance: float = 1  # scales that of the audits
     device: str = "cpu"
+    lines: str = ""  # "all" or "custom": the kernels whose newly reached lines are wanted
 
 
 class Leaf(NamedTuple):
@@ -79,6 +80,7 @@ class Side(abc.ABC):
 
     is_real = False
     meta_as = "meta"  # the device to report for a tensor on the meta device
+    allows_watching = True  # its lines can be watched without changing what it does
     limit: TimeLimit | None = None  # set by the session that runs it
 
     @abc.abstractmethod

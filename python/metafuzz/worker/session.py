@@ -25,8 +25,10 @@ from metafuzz.worker import (
     operators,
     progress,
     refusals,
+    statements,
 )
 from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.line_watch import LineWatch
 from metafuzz.worker.program import Answer, Case, Options, Side
 from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
@@ -68,6 +70,7 @@ class Session:
         self.first_state = health.global_state()
         self.is_new = True
         self.limit = side.limit = TimeLimit(page)
+        self.lines = LineWatch()
 
     def watch(self, options: Options, indices: list[int]) -> None:
         """Starts work on some cases. Using up the CPU time ends the process with SIGPROF."""
@@ -88,13 +91,15 @@ class Session:
         )
         if may_compile:
             self.limit.spare_compilers(True)
+        self.lines.begin_case(options.lines if side.allows_watching else "")
         try:
-            return side.answer(case, options, self.page)
+            answer = side.answer(case, options, self.page)
         except Exception as error:
-            return {"refusal": refusals.outside_call(error)}
-        finally:
-            if may_compile:
-                self.limit.spare_compilers(False)
+            answer = {"refusal": refusals.outside_call(error)}
+        if may_compile:
+            self.limit.spare_compilers(False)
+        lines = self.lines.end_case()
+        return answer | {"lines": lines} if lines else answer
 
     def is_fit(self, answer: Answer, options: Options, is_last: bool) -> bool:
         """Whether the case left this process as it was, and able to make calls."""
@@ -167,6 +172,10 @@ def serve(role: str, channel: socket.socket, page: memoryview) -> None:
         return
     if role == "fingerprints":
         channel.sendall(f"{encode(fingerprints.by_op())}\n".encode())
+        return
+    if role == "statements":
+        ran = json.loads(channel.makefile("rb").readline())
+        channel.sendall(f"{encode(statements.describe_all(ran))}\n".encode())
         return
     gc.set_threshold(GC_THRESHOLD)
     session = Session(SIDES[role](), channel, page)

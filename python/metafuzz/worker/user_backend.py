@@ -55,6 +55,7 @@ class UserRun(WholeRun):
 class UserSide(EagerSide):
     """There is one such file in a worker."""
 
+    allows_watching = False  # a tracer would meet the callbacks
     run: ClassVar[Callable[[torch.fx.GraphModule, tuple[torch.Tensor, ...]], Any]]
 
     def status(self, error: BaseException) -> str:

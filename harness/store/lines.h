@@ -1,0 +1,16 @@
+// `lines.json`: the statements of each file of kernels, and those that a campaign has reached.
+// docs/line-coverage.md describes it.
+#pragma once
+
+#include "harness/store/folder.h"
+
+// Sets `*files` to a new object, with the record of each file under its name. A damaged
+// `lines.json` is named and skipped.
+bool mf_lines_load(mf_folder *folder, json_t **files, mf_error *error);
+// Adds an array of records from the current run. One whose file has changed replaces the old one.
+bool mf_lines_add_run(mf_folder *folder, json_t *records, mf_error *error);
+// Of two versions of one file, this keeps that with more lines reached.
+bool mf_lines_merge(mf_folder *target, mf_folder *sources, int count, mf_error *error);
+
+// Whether a record's `reached` holds the line.
+bool mf_line_is_reached(const json_t *record, const json_t *line);
