@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import lzma
 import subprocess
@@ -26,9 +27,6 @@ DENSE = [
     "view",
 ]
 MODELS = ["conv", "fft", "jagged", "lapack", "loss", "norm", "pool"]
-# The least share of valid calls that agree, and of invalid calls that each side refuses.
-DENSE_SCORES = {"agree": 0.995, "exact": 0.99, "reference": 0.97, "meta": 0.90}
-MODEL_SCORES = {"agree": 0.99, "exact": 0.0, "reference": 0.95, "meta": 0.85}
 # Eager has no answers for these without an accelerator.
 NOT_ON_THE_CPU = {
     "aten._pin_memory.default",
@@ -51,18 +49,10 @@ def scores(root: Path, binary: Path):
 @pytest.mark.parametrize("side", ["meta", "reference"])
 @pytest.mark.parametrize("family", DENSE + MODELS)
 def test_family_agrees_with_eager(scores, side, family):
-    counts, least = scores[side][family], DENSE_SCORES if family in DENSE else MODEL_SCORES
-    hint = f"{counts}: 'scripts/score-answers {side} {family}' shows the cases"
-    assert counts["valid"] > 0 and counts["invalid"] > 0, hint
-    assert counts["agree"] >= least["agree"] * counts["valid"], hint
-    assert counts["exact"] >= least["exact"] * counts["valid"], hint
-    assert counts["refused"] >= least[side] * counts["invalid"], hint
-
-
-@pytest.mark.parametrize("families", [DENSE, MODELS], ids=["dense", "models"])
-def test_reference_computes_eagers_values(scores, families):
-    counts = sum((Counter(scores["reference"][family]) for family in families), Counter())
-    assert counts["values_agree"] >= 0.99 * counts["with_values"] > 0
+    counts = scores[side][family]
+    assert counts["valid"] > 0 and counts["invalid"] > 0
+    assert (counts["with_values"] > 0) == (side == "reference") or family == "random"
+    assert counts["unexplained"] == 0, f"'scripts/score-answers {side} {family}' shows the cases"
 
 
 @pytest.mark.parametrize("side", ["meta", "reference"])
@@ -111,7 +101,7 @@ def test_scorer_notices_each_field(root, binary, tmp_path, field, wrong, column)
     lines = "\n".join(map(json.dumps, calls))
     (tmp_path / "pointwise.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
     counts = score(root, binary, "reference", "--folder", tmp_path)["pointwise"]
-    assert (counts["valid"], counts[column]) == (2, 1)
+    assert (counts["valid"], counts[column], counts["unexplained"]) == (2, 1, 1)
 
 
 @pytest.mark.parametrize("side", ["meta", "reference"])
@@ -136,3 +126,23 @@ def test_scorer_notices_each_field_of_a_sparse_format(root, binary, tmp_path, si
     (tmp_path / "sparse.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
     counts = score(root, binary, side, "--folder", tmp_path)["sparse"]
     assert (counts["valid"], counts["agree"]) == (2, 1)
+
+
+def test_an_exception_covers_one_case_needs_a_reason_and_must_still_apply(root, binary, tmp_path):
+    wrong = {"status": "ok", "outputs": [{"scalar": "float"}]}
+    texts = [f"x: f32[{size}]\ny = aten.neg.default(x)\n" for size in (1, 2)]
+    lines = "\n".join(json.dumps([text, wrong]) for text in texts)
+    (tmp_path / "pointwise.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
+    (tmp_path / "exceptions").mkdir()
+    first, second = (hashlib.blake2b(text.encode(), digest_size=4).hexdigest() for text in texts)
+
+    def unexplained(listing):
+        (tmp_path / "exceptions/pointwise.txt").write_text(listing)
+        return score(root, binary, "meta", "--folder", tmp_path)["pointwise"]["unexplained"]
+
+    assert unexplained(f"# Why.\nmeta aten.neg.default dtype {first} {second}\n") == 0
+    assert unexplained(f"# Why.\nmeta aten.neg.default dtype {first}\n") == 1
+    assert unexplained(f"# Why.\nreference aten.neg.default dtype {first} {second}\n") == 2
+    assert unexplained(f"# Why.\nmeta aten.neg.default dtype {first} {second} 00000000\n") == 1
+    with pytest.raises(subprocess.CalledProcessError):
+        unexplained(f"meta aten.neg.default dtype {first} {second}\n")
