@@ -43,12 +43,14 @@ static mf_status convert_or_alias(mf_meta_call *call) {
 static mf_status to(mf_meta_call *call) {
     static const mf_dtype numbered[] = {MF_U8,  MF_I8,  MF_I16, MF_I32, MF_I64,  MF_F16,
                                         MF_F32, MF_F64, MF_C32, MF_C64, MF_C128, MF_B8};
-    enum { BFLOAT16 = 15 };
+    enum { QINT8 = 12, QINT32 = 14, BFLOAT16 };
     mf_dtype dtype = mf_meta_operand(&call->args[0])->dtype;
     if (call->args[1].kind == MF_VALUE_DTYPE)
         return convert_or_alias(call);
     if (mf_meta_given(call, 1)) {
         int64_t number = mf_meta_int(call, 1);
+        if (number >= QINT8 && number <= QINT32)
+            return mf_meta_invalid(call, "`to` cannot make a quantized tensor");
         if (number != BFLOAT16 && (number < 0 || number >= MF_COUNT(numbered)))
             return mf_meta_unsupported(call, "dtype number %lld is not modelled",
                                        (long long)number);

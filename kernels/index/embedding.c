@@ -112,8 +112,30 @@ static mf_status check_bag_gradient(mf_meta_call *call, const mf_fake_tensor *of
     return check_index_dtype(call);
 }
 
+// For a sum or a mean, eager sorts the indices and reorders `offset2bag` to match with
+// `index_select`, which takes at most a vector, and only one index into a scalar.
+static mf_status check_sortable(mf_meta_call *call, const mf_fake_tensor *offset2bag) {
+    const mf_fake_tensor *indices = mf_meta_tensor(call, INDICES);
+    if (indices->rank > 0)
+        MF_TRY(mf_meta_expect_rank(call, "indices", indices, 1));
+    if (indices->rank > 0 && offset2bag->rank == 0)
+        MF_TRY(mf_meta_expect_size(call, "indices", indices, 0, mf_int(1)));
+    return MF_OK;
+}
+
+// For a maximum, each column of `grad` goes through `index_add_` with that column of `maxima`.
+static mf_status check_maxima(mf_meta_call *call, const mf_fake_tensor *maxima) {
+    mf_size columns = mf_meta_tensor(call, WEIGHT)->sizes[1];
+    if (maxima->rank == 2 && mf_dtype_in(maxima->dtype, MF_META_INDICES)
+            ? mf_require(mf_le(columns, maxima->sizes[1]))
+            : mf_require(mf_eq(columns, mf_int(0))))
+        return MF_OK;
+    return mf_meta_invalid(call, "maximum_indices of shape %s lacks an index for a column of grad",
+                           mf_meta_shape_text(call, maxima));
+}
+
 static mf_status embedding_bag_backward(mf_meta_call *call) {
-    enum { NUM_WEIGHTS = SAMPLE_WEIGHTS + 1, SPARSE, OFFSET2BAG };
+    enum { NUM_WEIGHTS = SAMPLE_WEIGHTS + 1, SPARSE, OFFSET2BAG, BAG_SIZE, MAXIMA };
     const mf_fake_tensor *grad = mf_meta_tensor(call, WEIGHT);
     if (mf_meta_flag(call, SPARSE))
         return mf_meta_unsupported(call, "sparse gradients are not modelled");
@@ -124,8 +146,12 @@ static mf_status embedding_bag_backward(mf_meta_call *call) {
         mf_meta_tensor(call, INDICES)->rank == 1)
         MF_TRY(check_sample_weights(call));
     MF_TRY(mf_meta_expect_at_least(call, "num_weights", mf_meta_size(call, NUM_WEIGHTS), 0));
-    if (mf_meta_int(call, MODE) != MAX)
+    if (mf_meta_int(call, MODE) == MAX) {
+        MF_TRY(check_maxima(call, mf_meta_tensor(call, MAXIMA)));
+    } else {
+        MF_TRY(check_sortable(call, mf_meta_tensor(call, OFFSET2BAG)));
         MF_TRY(check_counts_fit(call, mf_meta_size(call, NUM_WEIGHTS)));
+    }
     mf_meta_shape shape = {2, {mf_meta_size(call, NUM_WEIGHTS), grad->sizes[1]}};
     return mf_meta_return(call, mf_meta_new(call, grad->dtype, shape));
 }

@@ -6,6 +6,8 @@ static mf_status lift_fresh_copy(mf_frame *frame) {
     return mf_redispatch(frame, "aten.clone.default", args, MF_COUNT(args), frame->results);
 }
 
+enum { FIRST_QUANTIZED = 12, LAST_QUANTIZED = 14 };
+
 // c10::ScalarType numbers the dtypes in this order. The gap is for the quantized ones.
 static bool find_dtype(int64_t number, mf_dtype *dtype) {
     static const char *const names[] = {"u8",  "i8",  "i16",  "i32", "i64", "f16", "f32", "f64",
@@ -21,9 +23,11 @@ static bool find_dtype(int64_t number, mf_dtype *dtype) {
 static mf_status to_prim_device(mf_frame *frame) {
     const mf_value *given = frame->args;
     mf_dtype dtype = mf_real_dtype_of(&given[0]);
-    if (!mf_value_is_none(&given[2]) && !find_dtype(mf_real_int(&given[2]), &dtype))
-        return mf_refuse(frame, MF_UNSUPPORTED, "dtype %" PRId64 " is not modelled",
-                         mf_real_int(&given[2]));
+    int64_t number = mf_real_int_or(&given[2], 0);
+    MF_REAL_CHECK(frame, number < FIRST_QUANTIZED || number > LAST_QUANTIZED,
+                  "dtype %" PRId64 " is quantized, and a copy has no scale to give it", number);
+    if (!mf_value_is_none(&given[2]) && !find_dtype(number, &dtype))
+        return mf_refuse(frame, MF_UNSUPPORTED, "dtype %" PRId64 " is not modelled", number);
     MF_REAL_CHECK_DEFINED(
         frame, !given[4].boolean || !mf_value_is_none(&given[1]) || !mf_value_is_none(&given[2]),
         "a copy with neither a device nor a dtype");

@@ -49,6 +49,9 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
     if (mf_real_is_empty(m->bags) && m->count > 0)
         MF_TRY(find_bags(frame, args[1].tensor, m));
     MF_REAL_CHECK(frame, mf_real_is_contiguous(m->bags), "`offset2bag` must be contiguous");
+    // With no indices, nothing is read from an empty `offset2bag`, so its shape is free.
+    if (m->count == 0 && mf_real_is_empty(m->bags))
+        m->bags = m->indices;
     MF_REAL_CHECK_DEFINED(frame,
                           m->indices->rank == 1 && mf_real_same_shape(m->bags, m->indices) &&
                               holds_positions(m->indices, rows) &&
@@ -57,15 +60,22 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
     return mf_real_check_elements(frame, mf_real_size_mul(m->count, m->grad->sizes[1]));
 }
 
-// Each element of a bag that is not empty goes to the row that its maximum came from.
+// Each element of a bag that is not empty goes to the row that its maximum came from. Bags
+// past the end of `sizes` count as empty.
 static mf_status add_to_maxima(mf_frame *frame, const mf_tensor *sizes, const mf_tensor *result) {
     const mf_tensor *grad = frame->args[0].tensor, *rows = frame->args[5].tensor;
+    if (grad->sizes[1] > 0) {
+        MF_TRY(mf_real_check_rank(frame, "maximum_indices", rows, 2));
+        MF_TRY(mf_real_check_index_dtype(frame, rows));
+        MF_REAL_CHECK(frame, rows->sizes[1] >= grad->sizes[1],
+                      "`maximum_indices` is narrower than `grad`");
+    }
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_same_shape(rows, grad) && holds_positions(rows, result->sizes[0]),
                           "such `maximum_indices`");
     MF_REAL_EACH(at, grad, rows) {
         int64_t offset = mf_real_get(at, 1).integer * result->sizes[1] + at->index[1];
-        if (mf_real_item(sizes, at->index[0]).integer != 0)
+        if (at->index[0] < sizes->sizes[0] && mf_real_item(sizes, at->index[0]).integer != 0)
             mf_real_store(result, offset,
                           mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
     }
@@ -92,10 +102,15 @@ static mf_status table_backward(mf_frame *frame) {
     for (int i = 1; i <= 2; i++)
         MF_REAL_CHECK(frame, mf_real_is_contiguous(args[i].tensor), "`%s` must be contiguous",
                       frame->op->schema.arguments[i].name);
+    if (mode != MAX) {
+        MF_REAL_CHECK(frame, args[1].tensor->rank <= 1, "`indices` must be a vector");
+        MF_REAL_CHECK(frame, args[3].tensor->rank > 0 || mf_real_numel(args[1].tensor) == 1,
+                      "`offset2bag` of rank 0 gives the bag of exactly one index");
+    }
     MF_TRY(read_members(frame, &args[1], rows, &m));
     MF_REAL_CHECK_DEFINED(frame,
                           mode >= SUM && mode <= MAX && sizes->rank == 1 &&
-                              sizes->sizes[0] >= m.grad->sizes[0] &&
+                              (mode == MAX || sizes->sizes[0] >= m.grad->sizes[0]) &&
                               holds_positions(sizes, INT64_MAX),
                           "such a mode or `bag_size`");
     MF_TRY(

@@ -92,6 +92,17 @@ static mf_scalar mean_of(const mf_tensor *slice, const reduction *r) {
     return mean;
 }
 
+// `mean` divides a complex sum by the count as a complex number, whose imaginary zero turns one
+// part into NaN if the other is not finite. The mean of var_mean keeps its parts apart.
+static mf_scalar divided_sum_of(const mf_tensor *slice, const reduction *r) {
+    mf_scalar parts = mean_of(slice, r), mean = parts;
+    if (parts.category == MF_COMPLEX) {
+        mean.real += parts.imaginary * 0;
+        mean.imaginary -= parts.real * 0;
+    }
+    return mean;
+}
+
 // The operand is converted to the result's dtype first.
 static mf_status accumulate(mf_frame *frame, reducer *function) {
     reduction r;
@@ -119,7 +130,7 @@ static mf_status mean(mf_frame *frame) {
     MF_TRY(mf_real_check_dtype(frame, source, MF_REAL_INEXACT | MF_SET_C32));
     MF_TRY(mf_real_check_dtype(frame, dtype, MF_REAL_INEXACT));
     MF_TRY(mf_real_cast(frame, &r.self, mf_real_compute_dtype(dtype)));
-    MF_TRY(return_reduced(frame, &r, mean_of, dtype));
+    MF_TRY(return_reduced(frame, &r, divided_sum_of, dtype));
     return mf_real_check_no_internal_overlap(frame, frame->results[0].tensor);
 }
 
