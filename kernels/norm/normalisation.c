@@ -168,6 +168,15 @@ static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *grad_input
     return needs_grad(call, INPUT) ? mf_meta_return(call, grad_input) : MF_OK;
 }
 
+// Only the f32 and f64 kernel for channels-last operands does not check the parameters' ranks. It
+// also gets contiguous inputs with one pixel per channel.
+static bool takes_parameters_of_any_rank(const mf_fake_tensor *input, bool contiguous) {
+    if (!contiguous || mf_dtype_in(input->dtype, MF_SET_HALVES))
+        return false;
+    return !mf_meta_is_contiguous(input) ||
+           mf_decide(mf_eq(mf_meta_product(input->sizes + 2, input->rank - 2), mf_int(1)));
+}
+
 // Models batch_norm_backward_cpu_template, which reads the saved statistics in training, and else
 // the running ones.
 static mf_status batch_norm_backward(mf_meta_call *call) {
@@ -176,13 +185,18 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
                          *grad = mf_meta_tensor(call, GRAD_OUT);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_output_mask(call, OUTPUT_MASK));
-    // The fast path, for contiguous operands, takes parameters of any rank.
     mf_memory_format format = mf_meta_suggest_format(input);
     bool contiguous = is_contiguous_in_any_format(input) && is_contiguous_in_any_format(grad) &&
                       format == mf_meta_suggest_format(grad);
     if (!contiguous)
         guard_layouts(call);
-    MF_TRY(check_batch(call, !contiguous, &dtype));
+    MF_TRY(check_batch(call, false, &dtype));
+    static const int vectors[] = {WEIGHT, MEAN, VARIANCE, SAVED_MEAN, SAVED_INVSTD};
+    for (int i = 0; i < MF_COUNT(vectors); i++) {
+        const mf_fake_tensor *vector = mf_meta_tensor(call, vectors[i]);
+        if (vector && vector->rank != 1 && !takes_parameters_of_any_rank(input, contiguous))
+            return mf_meta_expect_rank(call, "a parameter", vector, 1);
+    }
     int statistics_index = mf_meta_flag(call, TRAIN) ? SAVED_MEAN : MEAN;
     bool has_statistics =
         mf_meta_given(call, statistics_index) && mf_meta_given(call, statistics_index + 1);
@@ -191,11 +205,9 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
         return mf_meta_invalid(call, "the gradient needs both statistics");
     if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
-    else if (!contiguous)
-        MF_TRY(mf_meta_expect_rank(call, "weight", mf_meta_tensor(call, WEIGHT), 1));
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
-    MF_TRY(check_batch(call, !contiguous, &dtype));
+    MF_TRY(check_batch(call, false, &dtype));
     MF_TRY(mf_meta_expect_at_least(call, "N*C", mf_meta_product(input->sizes, 2), 1));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
     if (contiguous)

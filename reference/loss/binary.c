@@ -24,6 +24,12 @@ static mf_status align(mf_frame *frame, const mf_tensor *self, const mf_tensor *
     return MF_OK;
 }
 
+// Eager raises for a weight that is too large even where another operand leaves the result unset.
+static mf_status check_weight(mf_frame *frame, const mf_tensor *self, const mf_value *weight) {
+    return mf_value_is_none(weight) ? MF_OK
+                                    : mf_real_check_broadcasts_to(frame, weight->tensor, self);
+}
+
 static mf_status apply_weight(mf_frame *frame, mf_tensor *losses, mf_value weight) {
     if (mf_value_is_none(&weight))
         return MF_OK;
@@ -35,6 +41,7 @@ static mf_status cross_entropy(mf_frame *frame) {
     const double lowest_log = -100;
     const mf_tensor *self = frame->args[0].tensor;
     mf_tensor targets, *losses;
+    MF_TRY(check_weight(frame, self, &frame->args[2]));
     MF_TRY(align(frame, self, frame->args[1].tensor, &targets));
     MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &losses));
     mf_tensor out = squeezed(losses), inputs = squeezed(self);
@@ -60,6 +67,7 @@ static mf_status cross_entropy_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *self = args[1].tensor;
     mf_tensor grads, targets, *result;
+    MF_TRY(check_weight(frame, self, &args[3]));
     MF_TRY(align(frame, self, args[0].tensor, &grads));
     MF_TRY(align(frame, self, args[2].tensor, &targets));
     MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));

@@ -9,15 +9,15 @@ typedef struct batch {
     int64_t *steps, *lengths, *starts; // of each sample; `starts` are offsets of its targets
 } batch;
 
-// Reads a list or a tensor.
+// Reads a list or a tensor. The gradient does not count the lengths, and ignores any extra ones.
 static mf_status read_lengths(mf_frame *frame, const mf_value *given, int64_t count,
                               int64_t **lengths) {
     const mf_tensor *tensor = mf_real_tensor_or_null(given);
-    bool fits = (tensor ? mf_real_numel(tensor) : given->count) == count;
-    MF_REAL_CHECK_DEFINED(frame, fits || !strstr(frame->op->base, "backward"),
-                          "lengths of another batch");
-    MF_REAL_CHECK(frame, fits, "there must be %" PRId64 " lengths, one for each sample", count);
-    MF_TRY(mf_real_scratch(frame, count, sizeof **lengths, lengths));
+    int64_t given_count = tensor ? mf_real_numel(tensor) : given->count;
+    MF_REAL_CHECK(frame, given_count == count || strstr(frame->op->base, "backward"),
+                  "there must be %" PRId64 " lengths, one for each sample", count);
+    MF_REAL_CHECK_DEFINED(frame, given_count >= count, "fewer lengths than samples");
+    MF_TRY(mf_real_scratch(frame, given_count, sizeof **lengths, lengths));
     if (!tensor) {
         for (int i = 0; i < given->count; i++)
             (*lengths)[i] = mf_real_int(&given->items[i]);
@@ -183,7 +183,7 @@ static mf_status check_saved(mf_frame *frame, batch *b) {
     for (int i = 0; i < MF_COUNT(saved); i++) {
         MF_TRY(mf_real_check_same_dtype(frame, b->log_probs, saved[i]));
         MF_TRY(mf_real_check_rank(frame, "a saved tensor", saved[i], i < 2 ? 1 : 3));
-        fits &= saved[i]->sizes[0] == b->count;
+        fits &= saved[i]->sizes[0] >= b->count;
     }
     MF_REAL_CHECK_DEFINED(frame,
                           fits && locate_targets(b) && has_labels_in_range(b) &&

@@ -86,16 +86,15 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
     MF_TRY(check_operand(frame, a, "query", a->query));
     MF_TRY(check_operand(frame, a, "key", a->key));
     MF_TRY(check_operand(frame, a, "value", a->value));
+    if (a->mask)
+        MF_TRY(read_mask(frame, a));
 
     const int64_t *query = a->query->sizes, *key = a->key->sizes;
-    MF_REAL_CHECK_DEFINED(frame, query[LENGTH] > 0 && key[LENGTH] > 0 && key[HEADS] > 0,
-                          "no positions or no heads");
+    MF_REAL_CHECK_DEFINED(frame, key[HEADS] > 0, "no heads");
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_same_shape(a->key, a->value) && key[BATCH] == query[BATCH] &&
                               query[HEADS] % key[HEADS] == 0,
                           "queries, keys and values that do not go together");
-    if (a->mask)
-        MF_TRY(read_mask(frame, a));
     a->scale = mf_value_is_none(&options[3]) ? 1 / sqrt((double)a->query->sizes[FEATURES])
                                              : options[3].real;
     MF_TRY(mf_real_check_elements(frame, mf_real_count(3, a->query->sizes)));
@@ -136,12 +135,17 @@ static mf_status new_length_major(mf_frame *frame, const mf_tensor *model, int r
     return MF_OK;
 }
 
+static bool has_positions(const attention *a) {
+    return a->query->sizes[LENGTH] > 0 && a->key->sizes[LENGTH] > 0;
+}
+
 // A query that is masked from every key gets zeros.
 static mf_status flash_attention(mf_frame *frame) {
     attention a;
     mf_tensor *weights, *attended, *output, *logsumexp;
     MF_REAL_CHECK(frame, frame->args[3].real == 0, "dropout is not for the CPU");
     MF_TRY(read_attention(frame, frame->args, &frame->args[3], &a));
+    MF_REAL_CHECK_DEFINED(frame, has_positions(&a), "no positions");
     MF_TRY(mf_real_new_like(frame, a.query, a.query->dtype, MF_PRESERVE_FORMAT, &output));
     MF_TRY(new_length_major(frame, a.query, 3, mf_real_compute_dtype(a.query->dtype), &logsumexp));
     MF_TRY(compute_scores(frame, &a, &weights));
@@ -159,11 +163,25 @@ static mf_status flash_attention(mf_frame *frame) {
     return mf_real_return_pair(frame, output, logsumexp);
 }
 
+// Eager transposes dims 1 and 2 of the gradient and of the forward op's results, and checks their
+// ranks no further.
+static mf_status check_saved(mf_frame *frame, const attention *a) {
+    const mf_tensor *grad = frame->args[0].tensor, *output = frame->args[4].tensor;
+    const mf_tensor *logsumexp = frame->args[5].tensor;
+    MF_TRY(mf_real_check_same_dtype(frame, a->query, grad));
+    MF_TRY(mf_real_check_same_dtype(frame, a->query, output));
+    MF_REAL_CHECK(frame, logsumexp->dtype == mf_real_compute_dtype(a->query->dtype),
+                  "`logsumexp` must have the dtype that the forward op gives it");
+    MF_REAL_CHECK(frame, grad->rank >= 3 && output->rank >= 3 && logsumexp->rank >= 3,
+                  "`grad_out`, `out` and `logsumexp` need rank 3 at least");
+    MF_REAL_CHECK_DEFINED(frame, grad->rank == 4 && output->rank == 4 && logsumexp->rank == 3,
+                          "a gradient or saved results of other ranks");
+    return MF_OK;
+}
+
 static mf_status read_like_query(mf_frame *frame, const attention *a, int argument,
                                  mf_tensor **matrices) {
     const mf_tensor *tensor = frame->args[argument].tensor;
-    MF_TRY(mf_real_check_same_dtype(frame, a->query, tensor));
-
     MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(a->query, tensor),
                           "an output or a gradient of other sizes");
     return stack_heads(frame, a, tensor, matrices);
@@ -172,12 +190,8 @@ static mf_status read_like_query(mf_frame *frame, const attention *a, int argume
 // Rebuilds the weights from the scores and the forward op's `logsumexp`.
 static mf_status recompute_weights(mf_frame *frame, const attention *a, mf_tensor **weights) {
     const mf_tensor *logsumexp = frame->args[5].tensor;
-
-    MF_REAL_CHECK(frame, logsumexp->dtype == mf_real_compute_dtype(a->query->dtype),
-                  "`logsumexp` must have the dtype that the forward op gives it");
-    MF_REAL_CHECK_DEFINED(
-        frame, logsumexp->rank == 3 && mf_real_same_sizes(3, logsumexp->sizes, a->query->sizes),
-        "a `logsumexp` of other sizes");
+    MF_REAL_CHECK_DEFINED(frame, mf_real_same_sizes(3, logsumexp->sizes, a->query->sizes),
+                          "a `logsumexp` of other sizes");
     MF_TRY(compute_scores(frame, a, weights));
     int64_t keys = (*weights)->sizes[2];
     MF_REAL_EACH(at, logsumexp) {
@@ -202,10 +216,18 @@ static void softmax_backward(const attention *a, const mf_tensor *weights, const
     }
 }
 
+// Without queries or without keys, the gradients are zeros.
 static mf_status flash_attention_backward(mf_frame *frame) {
     attention a;
-    mf_tensor *grad, *output, *weights, *grad_scores;
+    mf_tensor *grad, *output, *weights, *grad_scores, *results[3];
     MF_TRY(read_attention(frame, &frame->args[1], &frame->args[6], &a));
+    MF_TRY(check_saved(frame, &a));
+    for (int i = 0; i < MF_COUNT(results); i++) {
+        MF_TRY(new_length_major(frame, frame->args[1 + i].tensor, 4, a.query->dtype, &results[i]));
+        frame->results[i] = mf_value_tensor(results[i]);
+    }
+    if (!has_positions(&a))
+        return MF_OK;
     MF_TRY(read_like_query(frame, &a, 0, &grad));
     MF_TRY(read_like_query(frame, &a, 4, &output));
     MF_TRY(recompute_weights(frame, &a, &weights));
@@ -215,11 +237,9 @@ static mf_status flash_attention_backward(mf_frame *frame) {
                                     {transposed(grad_scores), *a.queries},
                                     {transposed(weights), *grad}};
     for (int i = 0; i < MF_COUNT(factors); i++) {
-        mf_tensor *product, *result;
+        mf_tensor *product;
         MF_TRY(matmul(frame, factors[i][0], factors[i][1], &product));
-        MF_TRY(new_length_major(frame, frame->args[1 + i].tensor, 4, a.query->dtype, &result));
-        unstack_heads(&a, product, result);
-        frame->results[i] = mf_value_tensor(result);
+        unstack_heads(&a, product, results[i]);
     }
     return MF_OK;
 }

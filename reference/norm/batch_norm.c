@@ -41,7 +41,6 @@ static bool is_fast_path(const mf_tensor *input, const mf_tensor *const *vectors
 static mf_status expand_to_channels(mf_frame *frame, const mf_tensor **vector, int64_t channels) {
     if (!*vector)
         return MF_OK;
-    MF_TRY(mf_real_check_rank(frame, "a parameter", *vector, 1));
     MF_REAL_CHECK_DEFINED(frame, channels != 1 || (*vector)->sizes[0] == 1,
                           "one channel with more parameters");
     mf_tensor *expanded = mf_arena_alloc(frame->arena, sizeof *expanded);
@@ -89,20 +88,37 @@ static mf_status train(mf_frame *frame, batch_norm_call *b) {
     return mf_real_read_doubles(frame, norm->input, mf_real_numel(norm->input), 0, &norm->x);
 }
 
+// Eager's slow path raises unless each operand that it reads is a vector. In inference, it reads
+// the running statistics even if there are none.
+static mf_status check_slow_path(mf_frame *frame, const batch_norm_call *b) {
+    const mf_tensor *read[] = {b->norm.weight, b->norm.bias, b->running_mean, b->running_var};
+    for (int i = 0; i < MF_COUNT(read); i++) {
+        if (read[i])
+            MF_TRY(mf_real_check_rank(frame, "a parameter", read[i], 1));
+    }
+    MF_REAL_CHECK(frame, b->is_training || (b->running_mean && b->running_var),
+                  "inference needs running statistics");
+    return MF_OK;
+}
+
 static mf_status run_batch_norm(mf_frame *frame, batch_norm_call b) {
     mf_real_norm *norm = &b.norm;
     *norm = (mf_real_norm){frame->args[0].tensor, mf_real_tensor_or_null(&frame->args[1]),
                            mf_real_tensor_or_null(&frame->args[2])};
     const mf_tensor *vectors[] = {norm->weight, norm->bias, b.running_mean, b.running_var};
     mf_dtype dtype;
-    MF_REAL_CHECK_DEFINED(frame, norm->input->rank != 1 || b.is_training,
-                          "an input without channels");
-    MF_TRY(group_by_channel(frame, norm));
     bool runs_fast = is_fast_path(norm->input, vectors, MF_COUNT(vectors));
+    bool skips_computation = runs_fast && mf_real_is_empty(norm->input);
+    if (!runs_fast)
+        MF_TRY(check_slow_path(frame, &b));
+    // Only training and the fast kernel check that there is a channel dim.
+    MF_REAL_CHECK_DEFINED(
+        frame, norm->input->rank != 1 || b.is_training || (runs_fast && !skips_computation),
+        "an input without channels");
+    MF_TRY(group_by_channel(frame, norm));
     norm->folds_mean = runs_fast;
     if (!runs_fast && !b.is_training && b.running_var && mf_real_is_integral(b.running_var->dtype))
         return mf_refuse(frame, MF_UNSUPPORTED, "an integer `running_var` is not modelled");
-    bool skips_computation = runs_fast && mf_real_is_empty(norm->input);
     MF_TRY((skips_computation ? mf_real_parameter_dtype_if_mixed : mf_real_parameter_dtype)(
         frame, norm->input, vectors, MF_COUNT(vectors), &dtype));
     MF_REAL_CHECK(frame, !b.running_mean == !b.running_var,
@@ -169,15 +185,19 @@ static mf_status batch_norm_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *input = args[1].tensor;
     const mf_tensor *vectors[5]; // the weight, the two running statistics and the two saved ones
-    MF_REAL_CHECK_DEFINED(frame, input->rank != 1 && !mf_real_is_empty(input),
-                          "an input without channels or elements");
+    MF_REAL_CHECK(frame, input->rank >= 2, "the input needs a batch dim and a channel dim");
+    MF_REAL_CHECK_DEFINED(frame, !mf_real_is_empty(input), "an input without elements");
     MF_REAL_CHECK_DEFINED(frame, mf_real_same_shape(grad, input), "a gradient of other sizes");
     mf_memory_format format = mf_real_suggested_format(input);
     bool runs_fast = is_fast_path(input, NULL, 0) && is_fast_path(grad, NULL, 0) &&
                      format == mf_real_suggested_format(grad);
+    // The channels-last kernel, which also gets images of one pixel, checks no ranks in f32 or f64.
+    bool is_channels_last =
+        !mf_real_is_contiguous(input) || mf_real_numel(input) == mf_real_count(2, input->sizes);
+    bool checks_ranks = !runs_fast || !is_channels_last || mf_dtype_in(input->dtype, MF_SET_HALVES);
     for (int i = 0; i < MF_COUNT(vectors); i++) {
         vectors[i] = mf_real_tensor_or_null(&args[2 + i]);
-        if (vectors[i] && !runs_fast)
+        if (vectors[i] && checks_ranks)
             MF_TRY(
                 mf_real_check_rank(frame, frame->op->schema.arguments[2 + i].name, vectors[i], 1));
     }

@@ -20,7 +20,8 @@ static mf_status adaptive_max_pool(mf_frame *frame) {
 
 // Returns a contiguous gradient of the image.
 static mf_status add_at_indices(mf_frame *frame, const mf_real_regions *regions,
-                                const mf_tensor *indices, mf_tensor **result) {
+                                const mf_tensor *indices, bool skips_minus_one,
+                                mf_tensor **result) {
     const mf_tensor *image = regions->image;
     int leading = image->rank - regions->rank;
     int64_t pixels = mf_real_count(regions->rank, &image->sizes[leading]);
@@ -30,6 +31,8 @@ static mf_status add_at_indices(mf_frame *frame, const mf_real_regions *regions,
     MF_TRY(mf_real_new(frame, image->dtype, mf_real_shape_of(image), result));
     MF_REAL_EACH(at, frame->args[0].tensor, indices) {
         int64_t index = mf_real_get(at, 1).integer;
+        if (index == -1 && skips_minus_one)
+            continue;
         MF_REAL_CHECK_DEFINED(frame, index >= 0 && index < pixels, "an index outside the image");
         int64_t offset = at->position / outputs * pixels + index;
         mf_real_store(*result, offset,
@@ -43,10 +46,13 @@ static mf_status adaptive_max_pool_backward(mf_frame *frame) {
     const mf_tensor *indices = frame->args[2].tensor;
     mf_real_regions regions;
     mf_tensor *result;
+    // This comes first, as eager raises for it before it can go out of bounds.
+    mf_real_shape shape = mf_real_shape_of(indices);
+    MF_TRY(mf_real_check_shape(frame, "grad_output", frame->args[0].tensor, &shape));
     MF_TRY(mf_real_adaptive_gradient_regions(frame, &regions));
     if (regions.rank == 3)
         MF_TRY(mf_real_ignore_strides(frame, &indices));
-    MF_TRY(add_at_indices(frame, &regions, indices, &result));
+    MF_TRY(add_at_indices(frame, &regions, indices, false, &result));
     MF_TRY(mf_real_clone(frame, result, result->dtype, mf_real_pool2d_format(&regions), &result));
     return mf_real_return(frame, result);
 }
@@ -76,7 +82,8 @@ static mf_status return_volumes(mf_frame *frame, const mf_tensor *grad, const mf
     return mf_real_return(frame, result);
 }
 
-// The window is checked, but the output's sizes are whatever the gradient's are.
+// The window is checked, but the output's sizes are whatever the gradient's are. Eager skips an
+// index of -1.
 static mf_status max_pool3d_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *grad = args[0].tensor, *image = args[1].tensor;
@@ -92,7 +99,7 @@ static mf_status max_pool3d_backward(mf_frame *frame) {
     for (int i = 0; i < 3; i++)
         mf_real_output_sizes(&regions)[i] = grad->sizes[grad->rank - 3 + i];
     MF_TRY(mf_real_check_gradient(frame, &regions, grad));
-    MF_TRY(add_at_indices(frame, &regions, args[7].tensor, &result));
+    MF_TRY(add_at_indices(frame, &regions, args[7].tensor, true, &result));
     return return_volumes(frame, grad, image, result);
 }
 
