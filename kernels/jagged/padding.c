@@ -52,6 +52,7 @@ static mf_status to_padded_tensor(mf_meta_jagged_call *call) {
 static mf_status from_padded_tensor(mf_meta_jagged_call *call) {
     const mf_value *args = call->args;
     int64_t dim = args[3].integer.value;
+    MF_TRY(mf_meta_expect_min_rank(&call->base, "padded", args[0].fake, 1));
     if (!mf_value_is_none(&args[4]) || !mf_value_is_none(&args[5]) || dim < 1 ||
         args[0].fake->rank < 2)
         return mf_meta_unsupported(

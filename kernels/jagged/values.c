@@ -25,6 +25,14 @@ static mf_status broadcast_dense(mf_meta_jagged_call *call, mf_value *operand) {
     return mf_meta_from_padded(call, dense, mf_meta_total_length(call), operand);
 }
 
+// A dense `self` that broadcasts over every element has too few dims to hold the result. For one
+// with an entry per row, eager writes to a temporary and returns `self` unchanged.
+static mf_status refuse_dense_self(mf_meta_jagged_call *call) {
+    if (call->args[0].fake->rank < call->values->rank)
+        return mf_meta_invalid(&call->base, "self is dense, so it cannot hold a jagged result");
+    return mf_meta_unsupported(&call->base, "eager drops a write to a dense self with rows");
+}
+
 // Models jagged_unary_pointwise and jagged_binary_pointwise.
 static mf_status pointwise(mf_meta_jagged_call *call) {
     const mf_op *op = call->base.frame->op;
@@ -32,9 +40,6 @@ static mf_status pointwise(mf_meta_jagged_call *call) {
     int tensors = 0;
     for (int i = 0; i < op->schema.argument_count; i++)
         tensors += original_args[i].kind == MF_VALUE_FAKE;
-    if (op->form == MF_FORM_IN_PLACE && !original_args[0].is_jagged)
-        return mf_meta_unsupported(&call->base,
-                                   "writing a jagged result to a dense tensor is not modelled");
     if (tensors == 1 &&
         (original_args[0].is_jagged || op->schema.arguments[0].type.base != MF_TYPE_TENSOR))
         return mf_meta_run_on_values(call);
@@ -45,6 +50,8 @@ static mf_status pointwise(mf_meta_jagged_call *call) {
         MF_TRY(mf_meta_expect_same_raggedness(call, &original_args[0], &original_args[1]));
     else
         MF_TRY(broadcast_dense(call, &call->args[original_args[0].is_jagged]));
+    if (op->form == MF_FORM_IN_PLACE && !original_args[0].is_jagged)
+        return refuse_dense_self(call);
     return mf_meta_run_on_values(call);
 }
 

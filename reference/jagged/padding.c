@@ -72,6 +72,7 @@ static mf_status from_padded(mf_frame *frame) {
         frame, !args[0].is_jagged && !args[1].is_jagged && !args[4].is_jagged && !args[5].is_jagged,
         "only `dummy` may be jagged");
     MF_TRY(mf_real_read_contiguous_jagged(frame, &args[2], &rows));
+    MF_REAL_CHECK(frame, padded->rank > 0, "`padded` has no batch dim");
     int64_t dim = mf_real_int(&args[3]);
     if (args[4].kind == MF_VALUE_TENSOR || args[5].kind == MF_VALUE_TENSOR || dim < 1 ||
         padded->rank < 2)
@@ -81,13 +82,15 @@ static mf_status from_padded(mf_frame *frame) {
     MF_REAL_CHECK(frame, offsets->rank == 1 && offsets->sizes[0] > 0,
                   "`offsets` must be a vector that is not empty");
     MF_REAL_CHECK(frame, mf_real_int_or(&args[6], 0) >= 0, "`sum_S` is negative");
+    int64_t total = mf_scalar_to_int(mf_real_item(offsets, offsets->sizes[0] - 1));
+    MF_REAL_CHECK_CONTENTS(frame, mf_real_int_or(&args[6], total) == total,
+                           "`sum_S` must equal the last offset, %" PRId64, total);
     mf_tensor extent = mf_real_without_dims(padded, 1);
-    extent.sizes[dim - 1] =
-        mf_real_int_or(&args[6], mf_scalar_to_int(mf_real_item(offsets, offsets->sizes[0] - 1)));
+    extent.sizes[dim - 1] = total;
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], mf_value_none());
     mf_value described = mf_value_jagged(frame->arena, mf_value_tensor(&extent), &ragged);
     mf_status status = mf_real_read_jagged(frame, &described, &rows);
-    if (status != MF_OK) // eager does not check the offsets, so its result is undefined
+    if (status != MF_OK) // eager checks only the last offset, so its result is undefined
         return status == MF_INVALID_CONTENTS ? MF_UNSUPPORTED : status;
     MF_TRY(mf_real_unpad_rows(frame, rows, padded, frame->results));
     return mf_real_wrap_as_jagged(frame, frame->results, &ragged, rows.axis);

@@ -32,8 +32,6 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame) {
     mf_value *args = mf_real_dense_arguments(frame);
     int count = frame->op->schema.argument_count,
         jagged_index = given[0].is_jagged || count == 1 ? 0 : 1;
-    if (jagged_index == 1 && frame->op->form == MF_FORM_IN_PLACE)
-        return mf_refuse(frame, MF_UNSUPPORTED, "a dense destination is not modelled");
     for (int i = 2; i < count; i++)
         MF_REAL_CHECK(frame, given[i].kind != MF_VALUE_TENSOR,
                       "a third operand cannot be a tensor");
@@ -49,6 +47,12 @@ mf_status mf_real_jagged_pointwise(mf_frame *frame) {
                       "the operands do not share their rows in dim %d", self.axis + 1);
     } else {
         MF_TRY(align_dense(frame, &self, &args[!jagged_index]));
+    }
+    if (jagged_index == 1 && frame->op->form == MF_FORM_IN_PLACE) {
+        MF_REAL_CHECK(frame, args[0].tensor->rank == self.values->rank,
+                      "the dense destination has no dim for the rows");
+        // Eager updates a packed copy of the destination's rows, and then discards it.
+        return mf_refuse(frame, MF_UNSUPPORTED, "a dense destination with rows is not modelled");
     }
     return mf_real_run_on_values(frame, args, &self, self.axis);
 }
