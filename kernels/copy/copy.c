@@ -20,6 +20,8 @@ static mf_status contiguous(mf_meta_call *call) {
 
 static mf_status to_copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
+    if (mf_meta_given(call, 4) && call->args[4].layout != MF_STRIDED)
+        return mf_meta_invalid(call, "a copy cannot change the layout");
     mf_dtype dtype = call->out ? call->out->dtype : mf_meta_dtype_or(call, 1, self->dtype);
     return mf_meta_return_like(call, dtype, self, mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));
 }
@@ -248,7 +250,7 @@ const mf_meta_op mf_meta_copy_ops[] = {
     {"_pin_memory", "self device", pin_memory},
     {"_reshape_copy", "self size", reshape_copy},
     {"_resize_output", "self size memory_format", resize_output},
-    {"_to_copy", "self dtype memory_format pin_memory", to_copy, .flags = ANY_SOURCE},
+    {"_to_copy", "self dtype memory_format pin_memory layout", to_copy, .flags = ANY_SOURCE},
     {"clone", "self memory_format", clone_tensor},
     {"constant_pad_nd", "self pad value", constant_pad_nd},
     {"contiguous", "self memory_format", contiguous},

@@ -36,6 +36,11 @@ mf_memory_format mf_real_format_argument(const mf_frame *frame, mf_memory_format
     return value ? value->memory_format : absent;
 }
 
+mf_layout mf_real_layout_argument(const mf_frame *frame, mf_layout absent) {
+    const mf_value *value = find_argument(frame, MF_VALUE_LAYOUT);
+    return value ? value->layout : absent;
+}
+
 mf_status mf_real_return_list(mf_frame *frame, int64_t count, mf_value **items) {
     enum { MAX_RESULTS = 1 << 16 };
     if (count > MAX_RESULTS)

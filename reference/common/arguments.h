@@ -78,6 +78,7 @@ mf_tensor *mf_real_destination(const mf_frame *frame);
 // is none or it is None.
 mf_dtype mf_real_dtype_argument(const mf_frame *frame, mf_dtype absent);
 mf_memory_format mf_real_format_argument(const mf_frame *frame, mf_memory_format absent);
+mf_layout mf_real_layout_argument(const mf_frame *frame, mf_layout absent);
 // The dtype of a new tensor: the `dtype` argument, or that of the `out` that takes its place.
 mf_dtype mf_real_requested_dtype(const mf_frame *frame, mf_dtype absent);
 

@@ -26,6 +26,8 @@ static mf_status contiguous(mf_frame *frame) {
 static mf_status to_copy(mf_frame *frame) {
     mf_tensor *self;
     MF_TRY(mf_real_as_tensor(frame, &frame->args[0], &self));
+    MF_REAL_CHECK(frame, mf_real_layout_argument(frame, MF_STRIDED) == MF_STRIDED,
+                  "a copy cannot change the layout");
     return return_clone(frame, self, mf_real_requested_dtype(frame, self->dtype),
                         mf_real_format_argument(frame, MF_PRESERVE_FORMAT));
 }
@@ -122,7 +124,7 @@ static mf_status expand_copy(mf_frame *frame) {
 
 const mf_real_row mf_real_copy_rows[] = {
     {"_reshape_copy", reshape_copy},
-    {"_to_copy", to_copy, MF_REAL_TAKES_NUMBERS},
+    {"_to_copy", to_copy, MF_REAL_TAKES_NUMBERS | MF_REAL_TAKES_LAYOUTS},
     {"clone", clone},
     {"contiguous", contiguous},
     {"convert_element_type", to_copy},

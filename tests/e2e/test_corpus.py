@@ -3,7 +3,9 @@
 import pytest
 
 
-@pytest.mark.parametrize("folder", ["seeds", "regressions", "coverage.case"])
+@pytest.mark.parametrize(
+    "folder", ["seeds", "regressions", "coverage.case", "baselines/eager-faults.case"]
+)
 def test_the_stored_cases_replay_without_a_finding(metafuzz, root, folder):
     result = metafuzz("repro", "--json", root / "corpus" / folder).json()
     assert result["findings"] == []
