@@ -155,8 +155,11 @@ def test_the_built_in_pair_has_no_lines_to_gate_on(metafuzz):
 
 
 def test_new_lines_feed_the_corpus_and_a_seed_still_fixes_the_run(fuzz, tmp_path):
+    # Eager's triu.out writes past a permuted `out`, and whether that crashes depends on the heap.
+    ops = "aten.triu.default,index_select,cat,convolution"
+
     def search(out, *flags):
-        report = fuzz(out, "--ops", "triu,index_select,cat,convolution", "--cases", 600, *flags)
+        report = fuzz(out, "--ops", ops, "--cases", 600, *flags)
         files = [(tmp_path / out / name).read_text() for name in ("corpus.case", "lines.json")]
         return report["ops"], *files
 
