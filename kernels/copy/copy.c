@@ -20,7 +20,7 @@ static mf_status contiguous(mf_meta_call *call) {
 
 static mf_status to_copy(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_operand(&call->args[0]);
-    if (mf_meta_given(call, 4) && call->args[4].layout != MF_STRIDED)
+    if (mf_meta_layout_or(call, 4, MF_STRIDED) != MF_STRIDED)
         return mf_meta_invalid(call, "a copy cannot change the layout");
     mf_dtype dtype = call->out ? call->out->dtype : mf_meta_dtype_or(call, 1, self->dtype);
     return mf_meta_return_like(call, dtype, self, mf_meta_format_or(call, 2, MF_PRESERVE_FORMAT));

@@ -76,9 +76,9 @@ static mf_status pdist_forward(mf_meta_call *call) {
     return return_pairs(call);
 }
 
-// The gradient is that of `x1` broadcast over both batches, unless there is nothing to add
-// up. Eager does not check the shapes of the
-// distances or of their gradient, and reads no operand if p is 0.
+// The gradient is that of `x1` broadcast over both batches, unless there is nothing to add up.
+// Eager does not check the shapes of the distances or of their gradient, and reads no operand if p
+// is 0.
 static mf_status cdist_backward(mf_meta_call *call) {
     const mf_fake_tensor *a = mf_meta_tensor(call, 0), *b = mf_meta_tensor(call, 1);
     mf_meta_shape shape;

@@ -111,6 +111,10 @@ static inline mf_dtype mf_meta_dtype_or(const mf_meta_call *call, int index, mf_
     return mf_meta_given(call, index) ? call->args[index].dtype : absent;
 }
 
+static inline mf_layout mf_meta_layout_or(const mf_meta_call *call, int index, mf_layout absent) {
+    return mf_meta_given(call, index) ? call->args[index].layout : absent;
+}
+
 static inline mf_memory_format mf_meta_format_or(const mf_meta_call *call, int index,
                                                  mf_memory_format absent) {
     return mf_meta_given(call, index) ? call->args[index].memory_format : absent;

@@ -45,10 +45,6 @@ static inline bool mf_meta_is_coalesced(const mf_value *sparse) {
     return sparse->sparse->format.is_coalesced;
 }
 
-static inline mf_layout mf_meta_layout_or(const mf_meta_call *call, int index, mf_layout absent) {
-    return mf_meta_given(call, index) ? call->args[index].layout : absent;
-}
-
 mf_status mf_meta_expect_layout(mf_meta_call *call, const char *name, const mf_value *tensor,
                                 unsigned layouts);
 mf_status mf_meta_expect_same_shape(mf_meta_call *call, const mf_value *a, const mf_value *b);

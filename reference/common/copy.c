@@ -50,6 +50,10 @@ void mf_real_fill(const mf_tensor *out, mf_scalar value) {
     }
 }
 
+void mf_real_add_at(const mf_tensor *sums, int64_t offset, mf_scalar term) {
+    mf_real_store(sums, offset, mf_real_plus(mf_real_load(sums, offset), term));
+}
+
 void mf_real_add_to(const mf_tensor *sums, const mf_tensor *terms) {
     if (mf_real_category(sums->dtype) != MF_FLOATING) {
         MF_REAL_EACH(at, sums, terms) {

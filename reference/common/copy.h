@@ -8,6 +8,8 @@ void mf_real_copy(const mf_tensor *out, const mf_tensor *source);
 void mf_real_fill(const mf_tensor *out, mf_scalar value);
 // `terms` must broadcast to `sums` and be of its category, and `sums` must not overlap itself.
 void mf_real_add_to(const mf_tensor *sums, const mf_tensor *terms);
+// Adds `term`, which must be of the tensor's category, to the element at `offset`.
+void mf_real_add_at(const mf_tensor *sums, int64_t offset, mf_scalar term);
 
 // Runs the broadcast and overlap checks of `copy_` (copy_impl in ATen).
 mf_status mf_real_check_copy(mf_frame *frame, const mf_tensor *out, const mf_tensor *source);

@@ -111,7 +111,7 @@ static mf_status bincount(mf_frame *frame) {
     MF_REAL_EACH(at, self, weights) {
         int64_t bin = mf_real_get(at, 0).integer;
         mf_scalar weight = weights ? mf_real_get(at, 1) : mf_scalar_int(1);
-        mf_real_store(result, bin, mf_real_plus(mf_real_load(result, bin), weight));
+        mf_real_add_at(result, bin, weight);
     }
     return mf_real_return(frame, result);
 }

@@ -76,8 +76,7 @@ static mf_status add_to_maxima(mf_frame *frame, const mf_tensor *sizes, const mf
     MF_REAL_EACH(at, grad, rows) {
         int64_t offset = mf_real_get(at, 1).integer * result->sizes[1] + at->index[1];
         if (at->index[0] < sizes->sizes[0] && mf_real_item(sizes, at->index[0]).integer != 0)
-            mf_real_store(result, offset,
-                          mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
+            mf_real_add_at(result, offset, mf_real_get(at, 0));
     }
     return MF_OK;
 }

@@ -35,8 +35,7 @@ static mf_status add_at_indices(mf_frame *frame, const mf_real_regions *regions,
             continue;
         MF_REAL_CHECK_DEFINED(frame, index >= 0 && index < pixels, "an index outside the image");
         int64_t offset = at->position / outputs * pixels + index;
-        mf_real_store(*result, offset,
-                      mf_real_plus(mf_real_load(*result, offset), mf_real_get(at, 0)));
+        mf_real_add_at(*result, offset, mf_real_get(at, 0));
     }
     return MF_OK;
 }

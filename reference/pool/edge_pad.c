@@ -109,8 +109,7 @@ static mf_status pad_backward(mf_frame *frame) {
                           "a gradient of padding that the image does not allow");
     MF_REAL_EACH(at, grad) {
         int64_t offset = mf_real_region_at(&p.regions, result, at->index).box.offset;
-        mf_real_store(result, offset,
-                      mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
+        mf_real_add_at(result, offset, mf_real_get(at, 0));
     }
     return mf_real_return(frame, result);
 }

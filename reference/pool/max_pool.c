@@ -128,8 +128,7 @@ static mf_status max_pool2d_backward(mf_frame *frame) {
         int64_t offset = index * result->strides[last]; // rows follow each other in both formats
         for (int d = 0; d < last - 1; d++)
             offset += at->index[d] * result->strides[d];
-        mf_real_store(result, offset,
-                      mf_real_plus(mf_real_load(result, offset), mf_real_get(at, 0)));
+        mf_real_add_at(result, offset, mf_real_get(at, 0));
     }
     return mf_real_return(frame, result);
 }

@@ -7,11 +7,6 @@ static mf_value named(const mf_frame *frame, const char *name) {
     return index < 0 ? mf_value_none() : frame->args[index];
 }
 
-static mf_layout layout_or(const mf_frame *frame, mf_layout absent) {
-    mf_value layout = named(frame, "layout");
-    return mf_value_is_none(&layout) ? absent : layout.layout;
-}
-
 static mf_status read_size(mf_frame *frame, mf_real_shape *shape) {
     for (int i = 0; i < frame->op->schema.argument_count; i++)
         MF_REAL_CHECK(frame, !frame->args[i].is_sparse, "the components must be dense");
@@ -73,7 +68,7 @@ static mf_status coo_unsafe(mf_frame *frame) {
 static mf_status coo_tensor(mf_frame *frame) {
     if (frame->args[0].kind == MF_VALUE_LIST)
         return make_empty_coo(frame, frame->args[0].count);
-    MF_REAL_CHECK(frame, layout_or(frame, MF_SPARSE_COO) == MF_SPARSE_COO,
+    MF_REAL_CHECK(frame, mf_real_layout_argument(frame, MF_SPARSE_COO) == MF_SPARSE_COO,
                   "`layout` must be sparse_coo");
     return coo_unsafe(frame);
 }
@@ -81,7 +76,7 @@ static mf_status coo_tensor(mf_frame *frame) {
 // These ops have no kernel for the default layout.
 static mf_status check_dims(mf_frame *frame) {
     int64_t sparse_dims = mf_real_int(&frame->args[0]), dense_dims = mf_real_int(&frame->args[1]);
-    MF_REAL_CHECK(frame, layout_or(frame, MF_STRIDED) == MF_SPARSE_COO,
+    MF_REAL_CHECK(frame, mf_real_layout_argument(frame, MF_STRIDED) == MF_SPARSE_COO,
                   "`layout` must be sparse_coo");
     MF_REAL_CHECK(frame, mf_real_size_add(sparse_dims, dense_dims) == frame->args[2].count,
                   "each size must be that of a sparse dim or of a dense one");
@@ -124,13 +119,13 @@ static mf_status construct_compressed(mf_frame *frame, mf_layout layout) {
 }
 
 static mf_status csr_tensor(mf_frame *frame) {
-    MF_REAL_CHECK(frame, layout_or(frame, MF_SPARSE_CSR) == MF_SPARSE_CSR,
+    MF_REAL_CHECK(frame, mf_real_layout_argument(frame, MF_SPARSE_CSR) == MF_SPARSE_CSR,
                   "`layout` must be sparse_csr");
     return construct_compressed(frame, MF_SPARSE_CSR);
 }
 
 static mf_status compressed_tensor(mf_frame *frame) {
-    mf_layout layout = layout_or(frame, MF_STRIDED);
+    mf_layout layout = mf_real_layout_argument(frame, MF_STRIDED);
     MF_TRY(mf_real_check_not_blocked(frame, layout));
     MF_REAL_CHECK(frame, layout == MF_SPARSE_CSR || layout == MF_SPARSE_CSC,
                   "`layout` must be a compressed layout");

@@ -188,7 +188,7 @@ static mf_status to_sparse(mf_frame *frame) {
     const mf_value *args = frame->args;
     if (strcmp(frame->op->schema.overload, "sparse_dim") == 0)
         return convert(frame, &(target){MF_SPARSE_COO, args[1], mf_value_none()});
-    mf_layout layout = mf_value_is_none(&args[1]) ? MF_SPARSE_COO : args[1].layout;
+    mf_layout layout = mf_real_layout_argument(frame, MF_SPARSE_COO);
     MF_TRY(mf_real_check_not_blocked(frame, layout));
     MF_REAL_CHECK(frame, layout != MF_MKLDNN && layout != MF_JAGGED, "%s is not a sparse layout",
                   mf_layout_names[layout]);

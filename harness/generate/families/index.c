@@ -221,7 +221,7 @@ static void embedding_bag_backward(mf_builder *b) {
                    rows);
     mf_put_int(b, "num_weights", rows);
     mf_put_int(b, "mode", mode);
-    mf_put(b, "sparse", mf_value_bool(false)); // the built-in sides have no sparse tensors
+    mf_put(b, "sparse", mf_value_bool(false)); // sparse gradients are not modelled
     if (mode == SUM && mf_wants(b, "per_sample_weights"))
         mf_put_tensor(b, "per_sample_weights", b->dtype, (mf_shape){1, {indices.rank}});
     put_padding_index(b, rows);
