@@ -1,12 +1,14 @@
 """Runs the parts of bench/run. $METAFUZZ is the program, and $METAFUZZ_PYTHON has PyTorch."""
 
 import argparse
+import collections
 import contextlib
 import functools
 import json
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -136,6 +138,24 @@ class Bench:
             show("--torch", rate, "a bare FakeTensorMode loop", self.peer("bare", calls))
             show("--torch", rate, "CrossRefFakeMode", self.peer("crossref", calls))
 
+    def profile(self) -> None:
+        """Where the CPU time of a --torch campaign goes, in all of its processes."""
+        log = self.folder / "times.jsonl"
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        with on_cores(2), mock.patch.dict(os.environ, METAFUZZ_BENCH_TIMES=str(log)):
+            self.fuzz(
+                "--torch", "--import", HERE / "timed_worker.py", jobs=2, out=self.folder / "profile"
+            )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        total = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        parts: dict[str, float] = collections.defaultdict(float)
+        for line in log.read_text().splitlines():
+            for part, seconds in json.loads(line).items():
+                parts[part] += seconds
+        parts["forks, messages, generating, reports"] = total - sum(parts.values())
+        for part, seconds in sorted(parts.items(), key=lambda item: -item[1]):
+            print(f"{part:38}{seconds:6.0f} s {seconds / total:5.0%}")
+
     def compile(self) -> None:
         calls, out = self.folder / "compile.case", self.folder / "compile"
         # The peer gets an empty cache of kernels too.
@@ -184,6 +204,7 @@ def main() -> None:
         "afl",
         "infer",
         "torch",
+        "profile",
         "compile",
         "jobs",
         "scaling",

@@ -242,7 +242,7 @@ static bool depends_on_skip_condition(const mf_meta_call *call, mf_status status
     for (int i = call->facts_before_skip; i < shapes->fact_count; i++)
         if (shapes->facts[i].kind == MF_FACT_ASSERTION)
             return true;
-    return status == MF_INVALID;
+    return status == MF_INVALID || status == MF_UNSUPPORTED;
 }
 
 static mf_status call_kernel(const void *kernel, mf_frame *frame) {

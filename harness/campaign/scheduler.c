@@ -37,6 +37,7 @@ enum {
     CASES_PER_GRAPH = 40, // with few ops. A quarter are invalid, or are compiled alone
     HEAVY_WORK = 20,      // per call
     UNCOMPARED_PENALTY = 6,
+    UNREALISTIC_DIVISOR = 16,
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
     RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
@@ -50,6 +51,7 @@ typedef struct {
     int64_t effort_at_last_find; // when it last gave a new feature or finding
     int transplants;             // how many of the scheduler's transplants have been tried on it
     bool is_seeded, has_wrong_metadata, has_regressed;
+    bool is_unrealistic; // no ordinary program calls it
 } op_state;
 
 // The minimal case of a finding, to be retargeted to a relative of its op, or mutated in search of
@@ -87,6 +89,7 @@ struct mf_scheduler {
         int count, capacity;
     } transplants;
     mf_feature_set features;
+    mf_feature_set causes; // of the errors so far
     mf_corpus *corpus;
 };
 
@@ -126,6 +129,7 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
 void mf_scheduler_free(mf_scheduler *s) {
     mf_corpus_free(s->corpus);
     mf_feature_set_free(&s->features);
+    mf_feature_set_free(&s->causes);
     free(s->ops);
     free(s->unvisited.items);
     free(s->seeded.items);
@@ -153,6 +157,8 @@ static int effort_divisor(const mf_scheduler *s, const mf_op *op) {
     if (!is_rationed(s))
         return 1;
     bool is_wrong = s->ops[op->index].has_wrong_metadata;
+    if (is_wrong && s->ops[op->index].is_unrealistic)
+        return UNREALISTIC_DIVISOR;
     switch (op->form) {
     case MF_FORM_OUT:
         return is_wrong ? 8 : 2;
@@ -235,6 +241,15 @@ static bool is_plain_call(const mf_finding *finding) {
     return !(finding->trigger.traits & MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT));
 }
 
+// Whether the finding shows that its op is worth more cases. A known cause in one more op does not,
+// and nor does a call that no program would make.
+static bool is_promising(mf_scheduler *s, const mf_finding *finding) {
+    if (mf_is_unrealistic(finding))
+        return false;
+    return !finding->cause.function ||
+           mf_feature_set_add(&s->causes, mf_feature_of(mf_hash_string(0, finding->group)));
+}
+
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
     op_state *state = &s->ops[op->index];
     mf_kind kind = finding->mismatch.kind;
@@ -246,8 +261,10 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
                                 (kind == MF_KIND_VALUE || kind == MF_KIND_REJECTS_VALID);
     if ((!mf_kind_is_wrong_metadata(kind) && !is_rewritten_wrongly) || !is_plain_call(finding))
         return;
-    state->effort_at_last_find = effort(s, op);
+    if (!is_rationed(s) || is_promising(s, finding))
+        state->effort_at_last_find = effort(s, op);
     state->has_wrong_metadata = true;
+    state->is_unrealistic = finding->realism == MF_UNREALISTIC_OP;
     if (s->is_costly && !s->is_slow && mf_takes_transplants(op))
         offer_transplant(s, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);

@@ -116,6 +116,18 @@ static bool other_operand(mf_site *site) {
     return true;
 }
 
+static bool is_optional_and_given(const mf_parameter *parameter, const mf_value *value) {
+    return parameter->type.optional && value->kind != MF_VALUE_NONE &&
+           value->kind != MF_VALUE_OMITTED;
+}
+
+static bool leave_out_optional(mf_site *site) {
+    int argument = mf_site_draw_argument(site, is_optional_and_given);
+    if (argument >= 0)
+        site->args[argument] = mf_value_none();
+    return argument >= 0;
+}
+
 static bool is_layout_or_device(const mf_parameter *parameter, const mf_value *value) {
     (void)value;
     return parameter->type.base == MF_TYPE_LAYOUT || parameter->type.base == MF_TYPE_DEVICE;
@@ -255,6 +267,7 @@ static const struct {
     {other_layout_or_device, 1},
     {huge_integer, 3},
     {special_numbers, 6},
+    {leave_out_optional, 5},
 };
 
 static bool apply_edit(mf_site *site) {

@@ -106,6 +106,33 @@ static bool is_scalar(const mf_parameter *parameter, const mf_value *value) {
            parameter->type.base != MF_TYPE_BOOL;
 }
 
+// Replaces an operand by a view of the same elements, in which one stride or the storage offset is
+// a symbol.
+static void restate_layout(mf_site *site, int tensor) {
+    mf_input input = *mf_site_input(site, tensor);
+    mf_value *operand = site->tensors[tensor].value;
+    mf_value sizes = mf_value_list(site->maker->arena, input.rank),
+             strides = mf_value_list(site->maker->arena, input.rank);
+    for (int d = 0; d < input.rank; d++) {
+        sizes.items[d] = mf_value_int(input.sizes[d]);
+        strides.items[d] = mf_value_int(input.strides[d]);
+    }
+    mf_value args[] = {*operand, sizes, strides, mf_value_int(input.offset)};
+    int dim = mf_rng_below(site->rng, input.rank + 1);
+    mf_value *number = dim < input.rank ? &strides.items[dim] : &args[3];
+    *number = read_from_tensor(site, *number);
+    if (has_room(site))
+        *operand = call_before(site, "aten.as_strided.default", args, MF_COUNT(args));
+}
+
+// A kernel that forgets a guard is wrong only when the symbol turns out to be 0 or 1.
+static int64_t draw_unbacked_value(mf_site *site) {
+    int64_t number = draw_number(site), special = mf_rng_percent(site->rng, 70);
+    bool is_replaced = site->tensor_count > 0 && mf_rng_percent(site->rng, 35) &&
+                       mf_site_replace_size(site, number, special);
+    return is_replaced ? special : number;
+}
+
 void mf_make_size_unbacked(const mf_maker *maker, mf_case *c) {
     mf_site site;
     mf_site_open(&site, maker, c, NULL, c->call_count - 1);
@@ -116,7 +143,12 @@ void mf_make_size_unbacked(const mf_maker *maker, mf_case *c) {
         site.args[scalar] = read_from_tensor(&site, site.args[scalar]);
         return;
     }
-    int64_t number = draw_number(&site);
+    if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 10)) {
+        restate_layout(&site, mf_rng_below(maker->rng, site.tensor_count));
+        return;
+    }
+    mf_begin_edits(c);
+    int64_t number = draw_unbacked_value(&site);
     mf_value unbacked = read_from_tensor(&site, mf_value_int(number));
     if (has_room(&site) && number > INT64_MIN && mf_rng_percent(maker->rng, 30))
         constrain_range(&site, unbacked, number);

@@ -15,9 +15,16 @@ void mf_use_new_processes(const mf_judge *judge) {
     refresh(judge->earlier.real, true);
 }
 
+// Whether what lies in memory can decide a mismatch of this kind, as it can a size that is read
+// from data.
+static bool may_depend_on_memory(mf_kind kind) {
+    return kind != MF_KIND_DTYPE && kind != MF_KIND_ALIAS && kind != MF_KIND_OFFSET &&
+           kind != MF_KIND_STRIDE;
+}
+
 // Starting a process costs as much as shrinking does. So a campaign starts one only to confirm an
-// error, on a side whose earlier calls may have damaged its memory: one that runs real kernels or a
-// user's own, or that has died.
+// error, on a side whose earlier calls could have caused it: one that runs a user's own kernels,
+// one that has died, or one whose real kernels may have damaged its memory.
 static bool needs_new_process(const mf_judge *judge, const mf_backend *side,
                               const mf_suspect *suspect) {
     if (!judge->policy.run.small || mf_kind_is_death(suspect->kind))
@@ -26,7 +33,8 @@ static bool needs_new_process(const mf_judge *judge, const mf_backend *side,
     for (int i = 0; i < suspect->c->call_count; i++)
         has_own_op |= strncmp(mf_call_op_name(&suspect->c->calls[i]), "aten.", 5) != 0;
     return mf_is_error(&judge->policy, suspect->kind, suspect->history) &&
-           (side->is_real || has_own_op);
+           (has_own_op ||
+            (side->is_real && (side->can.rewrites_calls || may_depend_on_memory(suspect->kind))));
 }
 
 static bool look_once(const mf_judge *judge, const mf_case *c, uint64_t key,

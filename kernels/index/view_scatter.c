@@ -2,12 +2,19 @@
 // `_scatter` ops, and zeros for `diag_embed` and the gradients of views.
 #include "kernels/view/view.h"
 
+// The view's arguments follow the first two.
+static mf_status take_part(mf_meta_call *call, mf_meta_view_op *apply_view, mf_fake_tensor *part) {
+    MF_TRY(apply_view(call, part, &call->args[2]));
+    return mf_size_is_invalid(part->offset) ? mf_meta_refuse_overflow(call, "the storage offset")
+                                            : MF_OK;
+}
+
 static mf_status scatter_into(mf_meta_call *call, mf_meta_view_op *apply_view) {
     const mf_fake_tensor *source = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_storage_clone(call, mf_meta_tensor(call, 0)));
     mf_fake_tensor *result = mf_meta_clone_storage(call, mf_meta_tensor(call, 0));
     mf_fake_tensor *part = mf_meta_alias(call, result);
-    MF_TRY(apply_view(call, part, &call->args[2]));
+    MF_TRY(take_part(call, apply_view, part));
     MF_TRY(mf_meta_expect_shape(call, "src", source, mf_meta_shape_of(part)));
     MF_TRY(mf_meta_check_no_self_overlap(call, part));
     return mf_meta_return(call, result);
@@ -35,7 +42,7 @@ static mf_status view_backward(mf_meta_call *call, mf_meta_view_op *apply_view) 
     MF_TRY(mf_meta_read_shape(call, &call->args[1], &shape));
     mf_fake_tensor *result = mf_meta_new(call, grad->dtype, shape);
     mf_fake_tensor *part = mf_meta_alias(call, result);
-    MF_TRY(apply_view(call, part, &call->args[2]));
+    MF_TRY(take_part(call, apply_view, part));
     MF_TRY(mf_meta_expect_expandable(call, "grad_output", grad, mf_meta_shape_of(part)));
     return mf_meta_return(call, result);
 }

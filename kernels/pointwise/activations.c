@@ -32,7 +32,7 @@ mf_status mf_meta_softshrink(mf_meta_call *call) {
     MF_TRY(mf_meta_same_dtype(call));
     if (is_known_negative(lambd))
         return mf_meta_invalid(call, "lambd cannot be negative");
-    if (lambd->kind == MF_VALUE_FLOAT && !lambd->unknown && lambd->real > mf_dtypes[dtype].largest)
+    if (lambd->kind >= MF_VALUE_FLOAT && !lambd->unknown && lambd->real > mf_dtypes[dtype].largest)
         return mf_meta_invalid(call, "lambd is %g, too large for %s", lambd->real,
                                mf_dtypes[dtype].name);
     return check_narrow_parameter(call);

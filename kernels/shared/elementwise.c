@@ -16,6 +16,17 @@ static bool all_have_shape(const mf_fake_tensor *const *operands, int count,
     return true;
 }
 
+// Whether an unbacked size could turn out to be 1, and be broadcast.
+static bool may_broadcast(const mf_fake_tensor *const *operands, int count,
+                          const mf_fake_tensor *result) {
+    for (int i = 0; i < count; i++)
+        for (int d = 0; d < result->rank; d++)
+            if (mf_meta_is_unbacked(operands[i]->sizes[d]) &&
+                !mf_known(mf_eq(operands[i]->sizes[d], result->sizes[d])))
+                return true;
+    return false;
+}
+
 static bool all_contiguous_as(mf_memory_format format, const mf_fake_tensor *const *operands,
                               int count) {
     for (int i = 0; i < count; i++)
@@ -31,17 +42,19 @@ static bool all_dense_with_same_strides(const mf_fake_tensor *const *operands, i
     return mf_meta_is_dense(operands[0]);
 }
 
-// The first three branches model TensorIteratorBase::compute_fast_setup_type: operands that share a
-// shape and a dense layout give the result that layout. The last is the general path.
+// Operands that share a shape and a dense layout give the result that layout, as in
+// TensorIteratorBase::compute_fast_setup_type. Others take the general path, mf_meta_restride_like.
 static void set_output_strides(mf_fake_tensor *result, const mf_fake_tensor *const *operands,
                                int count) {
     bool same_shape = all_have_shape(operands, count, result);
     if (result->rank < 2 ||
         (same_shape && all_contiguous_as(MF_CONTIGUOUS_FORMAT, operands, count)))
         mf_meta_restride(result, MF_CONTIGUOUS_FORMAT);
-    else if (same_shape && all_contiguous_as(MF_CHANNELS_LAST, operands, count))
+    else if (!same_shape || may_broadcast(operands, count, result))
+        mf_meta_restride_like(result, operands, count);
+    else if (all_contiguous_as(MF_CHANNELS_LAST, operands, count))
         mf_meta_restride(result, MF_CHANNELS_LAST);
-    else if (same_shape && all_dense_with_same_strides(operands, count))
+    else if (all_dense_with_same_strides(operands, count))
         memcpy(result->strides, operands[0]->strides, (size_t)result->rank * sizeof(mf_size));
     else
         mf_meta_restride_like(result, operands, count);

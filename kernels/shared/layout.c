@@ -80,6 +80,25 @@ void mf_meta_guard_layout(const mf_fake_tensor *tensor) {
         guard_gaps(tensor, true);
 }
 
+// The rules here take an unbacked stride to be a product of the tensor's sizes, or no less than one
+// of them. Any other, as `as_strided` can give, needs a guard that it is above `limit`.
+static void guard_free_strides(const mf_fake_tensor *tensor, int limit) {
+    for (int d = 0; d < tensor->rank; d++) {
+        mf_size rest = tensor->strides[d];
+        for (int k = 0; k < tensor->rank && mf_meta_is_unbacked(rest); k++) {
+            mf_size size = tensor->sizes[k];
+            if (!mf_meta_is_unbacked(size))
+                continue;
+            if (divides(size, rest))
+                rest = mf_size_div(rest, size);
+            else if (mf_known(mf_le(size, rest)))
+                rest = mf_int(1);
+        }
+        if (mf_meta_is_unbacked(rest))
+            mf_decide(mf_le(rest, mf_int(limit)));
+    }
+}
+
 // Returns a dim among `dims` with this stride, or -1. It prefers one that needs no guard.
 static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size stride) {
     for (int d = tensor->rank - 1; d >= 0; d--)
@@ -134,6 +153,7 @@ static bool has_descending_strides(const mf_fake_tensor *tensor) {
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
     if (tensor->rank != 4 && tensor->rank != 5)
         return MF_CONTIGUOUS_FORMAT;
+    guard_free_strides(tensor, 1);
     if (strides_are_channels_last(tensor))
         return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
     // A permuted tensor can become channels-last if an unbacked size turns out to be 1.
@@ -270,6 +290,9 @@ void mf_meta_restride_like(mf_fake_tensor *tensor, const mf_fake_tensor *const *
                            int count) {
     int order[MF_MAX_RANK];
     bool reordered = reorder_dims(tensor, operands, count, order);
+    for (int i = 0; i < count; i++)
+        if (operands[i]->rank > 1)
+            guard_free_strides(operands[i], 0);
     for (int i = 0; i < count && tensor->rank > 2; i++) {
         guard_broadcast_sizes(tensor, operands[i], reordered);
         for (int k = 0; k < count; k++)
@@ -288,10 +311,11 @@ void mf_meta_restride_like(mf_fake_tensor *tensor, const mf_fake_tensor *const *
 
 // Takes the longest run of dims that ends before `*end` and could be flattened into one dim, which
 // computeStride calls a chunk. Moves `*end` to its first dim, and returns its number of elements.
-static mf_size take_chunk(const mf_fake_tensor *tensor, int *end) {
+static mf_size take_chunk(const mf_fake_tensor *tensor, int *end, mf_policy policy) {
     mf_size step = tensor->strides[*end - 1], length = tensor->sizes[--*end];
-    while (*end > 0 && (mf_meta_is_one(tensor->sizes[*end - 1]) ||
-                        equal(tensor->strides[*end - 1], mf_size_mul(step, length))))
+    while (*end > 0 &&
+           (mf_meta_is_one(tensor->sizes[*end - 1]) ||
+            mf_resolve(mf_eq(tensor->strides[*end - 1], mf_size_mul(step, length)), policy)))
         length = mf_size_mul(length, tensor->sizes[--*end]);
     return length;
 }
@@ -311,25 +335,33 @@ static void empty_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape
 }
 
 // A view exists if each chunk of the old dims has as many elements as a run of new dims.
-bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
-                          mf_size *strides) {
+static bool find_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
+                              mf_size *strides, mf_policy policy) {
     if (tensor->rank == 0 || mf_meta_is_empty(tensor)) {
         empty_view_strides(tensor, shape, strides);
         return true;
     }
     int next = shape->rank - 1;
     for (int end = tensor->rank; end > 0;) {
-        mf_size step = tensor->strides[end - 1], length = take_chunk(tensor, &end);
+        mf_size step = tensor->strides[end - 1], length = take_chunk(tensor, &end, policy);
         mf_size covered = mf_int(1);
-        while (next >= 0 &&
-               (end == 0 || !equal(covered, length) || mf_meta_is_one(shape->sizes[next]))) {
+        while (next >= 0 && (end == 0 || !mf_resolve(mf_eq(covered, length), policy) ||
+                             mf_meta_is_one(shape->sizes[next]))) {
             strides[next] = mf_size_mul(step, covered);
             covered = mf_size_mul(covered, shape->sizes[next--]);
         }
-        if (end > 0 && !equal(covered, length))
+        if (end > 0 && !mf_resolve(mf_eq(covered, length), policy))
             return false;
     }
     return true;
+}
+
+// A view that exists where only data can tell two sizes apart also exists where they are equal. The
+// reverse does not hold, so a failure needs guards.
+bool mf_meta_view_strides(const mf_fake_tensor *tensor, const mf_meta_shape *shape,
+                          mf_size *strides) {
+    return find_view_strides(tensor, shape, strides, MF_POLICY_OR_FALSE) ||
+           find_view_strides(tensor, shape, strides, MF_POLICY_DECIDE);
 }
 
 mf_status mf_meta_expect_contiguous(mf_meta_call *call, const char *name,

@@ -65,6 +65,14 @@ static bool guard_is_dense(const mf_fake_tensor *tensor) {
     return false;
 }
 
+// As mf_meta_same_strides, but makes the call data-dependent if only data can tell.
+static bool guard_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b) {
+    for (int d = 0; d < a->rank && a->rank == b->rank; d++)
+        if (!mf_decide(mf_eq(a->strides[d], b->strides[d])))
+            return false;
+    return a->rank == b->rank;
+}
+
 typedef enum overlap { NONE_OR_TOO_HARD, PARTIAL, FULL } overlap;
 
 // Models at::get_overlap_status, which finds the answer "too hard" unless both tensors are dense.
@@ -79,7 +87,7 @@ static overlap overlap_of(const mf_fake_tensor *a, const mf_fake_tensor *b) {
         mf_decide(mf_le(end_byte(b), first_byte(a))))
         return NONE_OR_TOO_HARD;
     bool same = mf_decide(mf_eq(first_byte(a), first_byte(b))) &&
-                mf_decide(mf_eq(end_byte(a), end_byte(b))) && mf_meta_same_strides(a, b);
+                mf_decide(mf_eq(end_byte(a), end_byte(b))) && guard_same_strides(a, b);
     return same ? FULL : PARTIAL;
 }
 
@@ -131,7 +139,7 @@ mf_status mf_meta_return_or_resize_out(mf_meta_call *call, mf_fake_tensor *resul
 
 static bool is_same_view(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     return a->storage == b->storage && a->dtype == b->dtype &&
-           mf_meta_has_shape(a, b->sizes, b->rank) && mf_meta_same_strides(a, b) &&
+           mf_meta_has_shape(a, b->sizes, b->rank) && guard_same_strides(a, b) &&
            mf_decide(mf_eq(a->offset, b->offset));
 }
 

@@ -78,13 +78,8 @@ static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor
     view->storage = tensor->storage;
     if (mf_meta_view_strides(tensor, shape, view->strides))
         return view;
-    mf_meta_guard_layout(tensor);
+    mf_meta_guard_zero_one_sizes(tensor);
     mf_meta_guard_zero_one_sizes(view);
-    // A view could still exist if an unbacked new size equals an old size, so guard on that.
-    for (int d = 0; d < shape->rank; d++)
-        for (int source_dim = 0; source_dim < tensor->rank && mf_meta_is_unbacked(shape->sizes[d]);
-             source_dim++)
-            mf_decide(mf_eq(shape->sizes[d], tensor->sizes[source_dim]));
     return NULL;
 }
 

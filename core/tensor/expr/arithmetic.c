@@ -198,6 +198,11 @@ mf_size mf_size_apply(mf_operator operation, mf_size a, mf_size b) {
     mf_size result = apply(operation, a, b);
     if (!mf_size_is_invalid(result) || mf_size_is_invalid(a) || mf_size_is_invalid(b))
         return result;
+    // Simplifying a division negates its operands, which overflows for INT64_MIN.
+    if (divides && (a.expr || b.expr))
+        result = new_operation(mf_env_of(a, b), operation, a, b);
+    if (!mf_size_is_invalid(result))
+        return result;
     // The result is too large to keep as an expression, so specialize the operands to integers.
     int64_t left, right;
     if (!mf_size_pin(a, &left) || !mf_size_pin(b, &right))

@@ -215,9 +215,8 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
 
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                            const mf_observed *real) {
-    // A ragged size is opaque where it is an object, and an int where a backend numbers it.
-    bool has_tensor = fake->kind == MF_OBSERVED_TENSOR || real->kind == MF_OBSERVED_TENSOR;
-    if (!has_tensor && (fake->kind == MF_OBSERVED_OPAQUE || real->kind == MF_OBSERVED_OPAQUE))
+    // An opaque real result, such as a ragged size, gives nothing to hold a number to.
+    if (real->kind == MF_OBSERVED_OPAQUE && fake->kind != MF_OBSERVED_TENSOR)
         cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
         mf_report_difference(

@@ -139,7 +139,8 @@ static void mark_used(library *all, const char *code) {
             mark_used_in_fields(all, at + 1);
         bool is_attribute = at > code && at[-1] == '.';
         for (entry *e = all->items; length && !is_attribute && e < all->items + all->count; e++) {
-            if (e->is_used || !mf_starts_with(at, e->name) || name_length(at + strlen(e->name)))
+            if (e->is_used || *at != *e->name || !mf_starts_with(at, e->name) ||
+                name_length(at + strlen(e->name)))
                 continue;
             e->is_used = true;
             if (e->text)

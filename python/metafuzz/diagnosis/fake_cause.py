@@ -8,7 +8,7 @@ import contextlib
 import functools
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch._dispatch.python import enable_python_dispatcher
@@ -93,13 +93,6 @@ def answering_kernel(root: Activation, op: Any, field: str) -> kernels.Kernel | 
     return outer
 
 
-class Seen(NamedTuple):
-    """The trace of the case's last call on the fake side, and what that call did."""
-
-    root: Activation
-    outcome: Outcome
-
-
 @contextlib.contextmanager
 def predicting(side: Side) -> Iterator[None]:
     """The state in which the side runs a case."""
@@ -111,6 +104,14 @@ def predicting(side: Side) -> Iterator[None]:
     is_symbolic = isinstance(side, SymbolicSide)
     with side.mode, enable_python_dispatcher() if is_symbolic else contextlib.nullcontext():
         yield
+
+
+def last_outcome(side: Side, case: Case, options: Options, root: Activation | None) -> Outcome:
+    """What the case's last call does on the fake side. With `root`, that call is traced."""
+    with predicting(side):
+        last_call = Steps(side, case, options).last_call()
+        with tracing.traced(root):
+            return last_call()
 
 
 class Search:
@@ -263,12 +264,11 @@ def functions_in(root: Activation) -> dict[str, Any]:
     }
 
 
-def searched_cause(
-    side: Side, case: Case, options: Options, inquiry: Inquiry, seen: Seen
-) -> Location:
+def searched_cause(side: Side, case: Case, options: Options, inquiry: Inquiry) -> Location:
     """Runs the case on real tensors, and searches the calls that reach a kernel."""
+    wrong = last_outcome(side, case, options, None)
     actual = Steps(EagerSide(), case, options).last_call()()
-    field = inquiry._replace(stage="fake").field(seen.outcome, actual)
+    field = inquiry._replace(stage="fake").field(wrong, actual)
     is_meta = isinstance(side, MetaSide)
     recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
     # A caller's function runs the same either way, so one of the ops in it does not.
@@ -277,7 +277,7 @@ def searched_cause(
         if is_function and recorded.recorder.calls:
             return location.of_op(recorded.recorder.calls[-1].op)
         return composite_cause(recorded.root, case)
-    if cause := Search(side, seen.outcome.error).among(recorded.recorder.calls, field):
+    if cause := Search(side, wrong.error).among(recorded.recorder.calls, field):
         return cause
     calls = recorded.recorder.calls
     if is_function and calls and field != "error" and not any(is_custom(x.op) for x in calls):
@@ -285,25 +285,28 @@ def searched_cause(
     # A call may be wrong only after the earlier ones, or only for other sizes. If the op passes its
     # tensors to just one other, that one has answered.
     ops = {call.op for call in calls if tensors_in(call.args)}
-    return blame_by_trace(seen.root, ops.pop() if len(ops) == 1 else subject_of(case), seen.outcome)
+    return traced_cause(side, case, options, ops.pop() if len(ops) == 1 else subject_of(case))
+
+
+def traced_cause(side: Side, case: Case, options: Options, op: Any) -> Location:
+    """The function that answers for `op` in the case's last call."""
+    root = tracing.new_root()
+    return blame_by_trace(root, op, last_outcome(side, case, options, root))
 
 
 def find(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
     """The cause. With `lists_functions`, also what a comparison with another build needs."""
-    root = tracing.new_root()
-    with predicting(side):
-        last_call = Steps(side, case, options).last_call()
-        with tracing.traced(root):
-            wrong = last_call()
     reply: dict[str, Any] = {}
     if inquiry.lists_functions:
+        root = tracing.new_root()
+        wrong = last_outcome(side, case, options, root)
         reply = {"functions": functions_in(root), "answer": wrong.metadata()}
     if inquiry.is_shallow or inquiry.breaks_schema:
-        cause = blame_by_trace(root, subject_of(case), wrong)
+        cause = traced_cause(side, case, options, subject_of(case))
     elif inquiry.is_cached:
         cause = cache_cause(case, options)
     else:
-        cause = searched_cause(side, case, options, inquiry, Seen(root, wrong))
+        cause = searched_cause(side, case, options, inquiry)
     return reply | {"cause": cause}
 
 

@@ -1,5 +1,6 @@
 """Names the function that a fault lies in."""
 
+import functools
 import hashlib
 import inspect
 import linecache
@@ -31,6 +32,7 @@ def relative_file(path: PurePath, module: str) -> str:
     return "/".join(path.parts[-depth:])
 
 
+@functools.cache
 def definition(code: types.CodeType, is_outermost: bool) -> tuple[str, int]:
     """The name and the `def` line of a function, or of the outermost one around it."""
     lines = linecache.getlines(code.co_filename)

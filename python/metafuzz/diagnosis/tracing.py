@@ -46,13 +46,17 @@ class Activation:
 
 def begin(frame: types.FrameType) -> Activation:
     """Reads the arguments, before the function can assign to its parameters."""
-    names, more, keywords, values = inspect.getargvalues(frame)
-    count = frame.f_code.co_argcount
-    return Activation(
-        frame,
-        [*(values[name] for name in names[:count]), *(values[more] if more else ())],
-        {name: values[name] for name in names[count:]} | (values[keywords] if keywords else {}),
-    )
+    code, values = frame.f_code, frame.f_locals
+    names, count = code.co_varnames, code.co_argcount
+    end = count + code.co_kwonlyargcount
+    args = [values[name] for name in names[:count]]
+    kwargs = {name: values[name] for name in names[count:end]}
+    if code.co_flags & inspect.CO_VARARGS:
+        args += values[names[end]]
+        end += 1
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        kwargs |= values[names[end]]
+    return Activation(frame, args, kwargs)
 
 
 @contextlib.contextmanager

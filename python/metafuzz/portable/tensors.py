@@ -16,9 +16,10 @@ def dense(tensor: torch.Tensor) -> torch.Tensor:
     return tensor._values if is_jagged(tensor) else tensor
 
 
-def is_sparse(value: object) -> bool:
+def is_sparse(value: Any) -> bool:
     """Whether the value is a tensor of one of the sparse layouts."""
-    return isinstance(value, torch.Tensor) and "sparse" in str(value.layout)
+    is_unusual = isinstance(value, torch.Tensor) and value.layout is not torch.strided
+    return is_unusual and "sparse" in str(value.layout)
 
 
 def compressed_indices(sparse: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

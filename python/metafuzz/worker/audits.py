@@ -126,8 +126,10 @@ AUDITS: dict[str, Callable[[Trial], str | None]] = {
 
 def can_be_audited(op: Any, args: Any, kwargs: dict[str, Any]) -> bool:
     """Copies cannot stand for tensors that have no elements to copy."""
-    tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
-    return operators.is_custom(op) and not any(x.is_meta or opaque_kind(x) for x in tensors)
+    return operators.is_custom(op) and not any(
+        isinstance(x, torch.Tensor) and (x.is_meta or opaque_kind(x))
+        for x in tree_leaves((args, kwargs))
+    )
 
 
 def faults(trial: Trial, kinds: list[str]) -> list[tuple[str, str]]:

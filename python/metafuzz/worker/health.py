@@ -1,5 +1,6 @@
 """Notices that a case has damaged this process without ending it."""
 
+import re
 from typing import Any
 
 import torch
@@ -30,6 +31,12 @@ def refusal_status(answer: Answer) -> str | None:
     """The status of the refusal that ended a case, if one did."""
     last = (answer.get("steps") or [answer])[-1]
     return str(last["refusal"][0]) if "refusal" in last else None
+
+
+def refusal_wording(answer: Answer) -> str:
+    """The message of the refusal that ended a case, without its numbers."""
+    last = (answer.get("steps") or [answer])[-1]
+    return re.sub(r"[-\d, ]+", " ", last["refusal"][1])
 
 
 def has_lost_device(answer: Answer, device: str) -> bool:

@@ -43,6 +43,7 @@ def module_of(frame: types.FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
 
 
+@functools.cache
 def is_within(module: str, *packages: str) -> bool:
     """Whether the module is one of these, or is inside one."""
     return f"{module}.".startswith(tuple(f"{package}." for package in packages))

@@ -116,6 +116,8 @@ class Observer:
         """Describes any value, without its elements."""
         if not isinstance(value, torch.Tensor):
             return describe_other(value)
+        if value.layout is torch.strided:
+            return self.describe_tensor(value, None)
         if is_sparse(value):
             return self.describe_sparse(value)
         if not is_jagged(value):

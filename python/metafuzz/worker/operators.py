@@ -131,11 +131,13 @@ def is_factory(op: Any) -> bool:
 
 
 @functools.cache
+@functools.cache
 def is_collective(name: str) -> bool:
     """Whether the op, named as in a case, needs a process group."""
     return any(fnmatch.fnmatch(name.partition(".")[0], space) for space in COLLECTIVE_SPACES)
 
 
+@functools.cache
 def is_custom(op: Any) -> bool:
     """Whether it is an op, and not one of PyTorch's tensor ops."""
     return isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims", "prim")

@@ -71,6 +71,7 @@ class Session:
         self.is_new = True
         self.limit = side.limit = TimeLimit(page)
         self.lines = LineWatch()
+        self.harmless: set[str] = set()  # refusals, without their numbers, that left it fit
 
     def watch(self, options: Options, indices: list[int]) -> None:
         """Starts work on some cases. Using up the CPU time ends the process with SIGPROF."""
@@ -111,9 +112,13 @@ class Session:
             or health.has_lost_device(answer, options.device if self.side.is_real else "cpu")
         ):
             return False
-        # Plain refusals are too common to check after each. Lasting damage refuses the last too.
+        # Plain refusals are too common to check after each. Lasting damage refuses the last too,
+        # and in words that this process has not used while it was fit.
         status = health.refusal_status(answer)
-        if status in ("too-large", "own-failure") or (status and is_last):
+        if status in ("too-large", "own-failure"):
+            return health.answers_trivial_case(self.side, options)
+        if status and is_last and (wording := health.refusal_wording(answer)) not in self.harmless:
+            self.harmless.add(wording)
             return health.answers_trivial_case(self.side, options)
         return True
 

@@ -1,4 +1,4 @@
-"""Fuzzes one build until its first error, or until its CPU time is spent."""
+"""Fuzzes one build until its first error, or until its time is up."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ from typing import NamedTuple
 from lib.answers import ROOT
 
 ANNOUNCEMENT = re.compile(r"^found (\w+): (.*)\n", re.MULTILINE)
-POLL_SECONDS = 0.05
-BACKSTOP = "1h"  # ends a campaign that outlives this script
+TABLE_ROW = re.compile(r'^    \{"(\w+)", "', re.MULTILINE)
+CATALOGUE = ROOT / "core/tensor/aten_ops.tsv"
+POLL_SECONDS = 0.02
+OVERTIME_SECONDS = 20  # a campaign that runs so much longer than its --time is stuck
 # At the default, telling a hang and shrinking it would take more than all of the time.
 TIMEOUT = ("--timeout", "200ms")
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
@@ -33,25 +35,26 @@ class Outcome(NamedTuple):
     is_innocent: bool = False  # the error shows without the fault too
 
 
+def families_in(path: str) -> list[str]:
+    """The family that a file's folder is named for, and those of the ops in its table."""
+    rows = (line.split("\t") for line in CATALOGUE.read_text().splitlines() if "\t" in line)
+    named = set(TABLE_ROW.findall((ROOT / path).read_text()))
+    own = {
+        family
+        for op, family, *_ in rows
+        if family and op.removeprefix("aten.").split(".")[0] in named
+    }
+    return sorted(own | {Path(path).parent.name})
+
+
 def runs_for(path: str) -> list[Run]:
     """What a user would run after changing this file. A family has a folder of its name."""
     families = sorted({file.parent.name for file in ROOT.glob("kernels/*/*.c")} - {"shared"})
     if Path(path).parent.name in families:
-        own = ("--ops", f"{Path(path).parent.name}:*")
+        own = ("--ops", ",".join(f"{family}:*" for family in families_in(path)))
         return [Run(own, 0.75), Run((*own, "--symbolic"), 0.15), Run((), 0.1)]
     each = [Run(("--ops", f"{family}:*"), 0.7 / len(families)) for family in families]
     return [Run((), 0.15), *each, Run(("--symbolic",), 0.15)]
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its descendants, living or not."""
-    try:
-        ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except OSError:
-        return 0
-    own = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return own + sum(cpu_seconds(int(child)) for child in children)
 
 
 def shows_on(original: Path, finding: Path) -> bool:
@@ -60,10 +63,10 @@ def shows_on(original: Path, finding: Path) -> bool:
 
 
 def run_once(command: list[str], original: Path, folder: Path, limit: float) -> Outcome:
-    log, out = folder / "log", folder / "out"
+    log, out, start = folder / "log", folder / "out", time.monotonic()
     with log.open("w") as output:
         process = subprocess.Popen(
-            [*command, *TIMEOUT, "--jobs", "1", "--time", BACKSTOP, "--out", out],
+            [*command, *TIMEOUT, "--jobs", "1", "--time", f"{limit:.3f}", "--out", out],
             stdout=output,
             stderr=output,
             env=ENVIRONMENT,
@@ -72,14 +75,13 @@ def run_once(command: list[str], original: Path, folder: Path, limit: float) -> 
     try:
         while True:
             time.sleep(POLL_SECONDS)
-            announced = ANNOUNCEMENT.search(log.read_text(errors="replace"))
-            seconds = cpu_seconds(process.pid)
-            if seconds > limit:
-                return Outcome(None, seconds)
-            if announced:
+            code, seconds = process.poll(), time.monotonic() - start
+            if announced := ANNOUNCEMENT.search(log.read_text(errors="replace")):
                 break
-            if (code := process.poll()) is not None:
+            if code is not None:
                 return Outcome(f"exit code {code}" if code else None, seconds)
+            if seconds > limit + OVERTIME_SECONDS:
+                return Outcome("the campaign never ends", seconds)
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -88,12 +90,11 @@ def run_once(command: list[str], original: Path, folder: Path, limit: float) -> 
 
 
 def fuzz(program: Path, original: Path, runs: list[Run], seed: int, limit: float) -> Outcome:
-    spent = allowed = 0.0
+    spent = 0.0
     for flags, share in runs:
-        allowed += share * limit
         with tempfile.TemporaryDirectory(dir=program.parent) as folder:
             command = [str(program), "fuzz", *flags, "--seed", str(seed)]
-            outcome = run_once(command, original, Path(folder), allowed - spent)
+            outcome = run_once(command, original, Path(folder), share * limit)
         spent += outcome.seconds
         if outcome.error:
             return Outcome(" ".join([outcome.error, *flags]), spent, outcome.is_innocent)
