@@ -23,18 +23,18 @@ static mf_status count_wide_steps(mf_meta_call *call, mf_size *count) {
     return MF_OK;
 }
 
-static bool is_beyond_doubles(const mf_value *number) {
-    mf_size size = mf_meta_integer(number);
-    return mf_size_is_int(size) &&
-           (size.value > INT64_C(1) << 53 || size.value < -(INT64_C(1) << 53));
+static bool is_beyond_doubles(const mf_meta_call *call) {
+    bool is_beyond = false;
+    for (int i = START; i <= STEP; i++) {
+        mf_size size = mf_meta_integer(&call->args[i]);
+        is_beyond |= mf_size_is_int(size) &&
+                     (size.value > INT64_C(1) << 52 || size.value < -(INT64_C(1) << 52));
+    }
+    return is_beyond;
 }
 
 // This and count_real_steps model at::native::compute_arange_size.
 static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
-    for (int i = START; i <= STEP; i++) {
-        if (is_beyond_doubles(&call->args[i]))
-            return count_wide_steps(call, count);
-    }
     mf_size span =
         mf_size_sub(mf_meta_integer(&call->args[END]), mf_meta_integer(&call->args[START]));
     mf_size step = mf_meta_integer(&call->args[STEP]);
@@ -94,7 +94,13 @@ static mf_status arange(mf_meta_call *call) {
         MF_TRY(mf_meta_check_fits(call, "step", &call->args[STEP], MF_F32));
     }
     mf_size count = mf_int(0);
-    MF_TRY(integral ? count_integer_steps(call, &count) : count_real_steps(call, &count));
+    // Eager counts in integers for i64 alone. For small integers, doubles give the same count.
+    if (integral && !is_beyond_doubles(call))
+        MF_TRY(count_integer_steps(call, &count));
+    else if (integral && dtype == MF_I64)
+        MF_TRY(count_wide_steps(call, &count));
+    else
+        MF_TRY(count_real_steps(call, &count));
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, count));
 }
 

@@ -81,8 +81,8 @@ void mf_meta_guard_layout(const mf_fake_tensor *tensor) {
 }
 
 // The rules here take an unbacked stride to be a product of the tensor's sizes, or no less than one
-// of them. Any other, as `as_strided` can give, needs a guard that it is above `limit`.
-static void guard_free_strides(const mf_fake_tensor *tensor, int limit) {
+// of them. Any other, as `as_strided` can give, needs a guard.
+static void guard_free_strides(const mf_fake_tensor *tensor, bool one_matters) {
     for (int d = 0; d < tensor->rank; d++) {
         mf_size rest = tensor->strides[d];
         for (int k = 0; k < tensor->rank && mf_meta_is_unbacked(rest); k++) {
@@ -94,9 +94,13 @@ static void guard_free_strides(const mf_fake_tensor *tensor, int limit) {
             else if (mf_known(mf_le(size, rest)))
                 rest = mf_int(1);
         }
-        if (mf_meta_is_unbacked(rest))
-            mf_decide(mf_le(rest, mf_int(limit)));
+        if (mf_meta_is_unbacked(rest) && !mf_decide(mf_eq(rest, mf_int(0))) && one_matters)
+            mf_decide(mf_eq(rest, mf_int(1)));
     }
+}
+
+void mf_meta_guard_zero_strides(const mf_fake_tensor *tensor) {
+    guard_free_strides(tensor, false);
 }
 
 // Returns a dim among `dims` with this stride, or -1. It prefers one that needs no guard.
@@ -153,7 +157,7 @@ static bool has_descending_strides(const mf_fake_tensor *tensor) {
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor) {
     if (tensor->rank != 4 && tensor->rank != 5)
         return MF_CONTIGUOUS_FORMAT;
-    guard_free_strides(tensor, 1);
+    guard_free_strides(tensor, true);
     if (strides_are_channels_last(tensor))
         return tensor->rank == 4 ? MF_CHANNELS_LAST : MF_CHANNELS_LAST_3D;
     // A permuted tensor can become channels-last if an unbacked size turns out to be 1.
@@ -292,7 +296,7 @@ void mf_meta_restride_like(mf_fake_tensor *tensor, const mf_fake_tensor *const *
     bool reordered = reorder_dims(tensor, operands, count, order);
     for (int i = 0; i < count; i++)
         if (operands[i]->rank > 1)
-            guard_free_strides(operands[i], 0);
+            mf_meta_guard_zero_strides(operands[i]);
     for (int i = 0; i < count && tensor->rank > 2; i++) {
         guard_broadcast_sizes(tensor, operands[i], reordered);
         for (int k = 0; k < count; k++)

@@ -14,6 +14,8 @@ bool mf_meta_is_dense(const mf_fake_tensor *tensor);
 // As mf_meta_guard_zero_one_sizes, but also makes the call data-dependent if only data can tell
 // whether the strides leave a gap after some dim.
 void mf_meta_guard_layout(const mf_fake_tensor *tensor);
+// Makes the call data-dependent if only data can tell whether a stride is 0 while no size is.
+void mf_meta_guard_zero_strides(const mf_fake_tensor *tensor);
 // Returns channels-last if the strides are in that order, with or without gaps, and else contiguous
 // (Tensor::suggest_memory_format).
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor);

@@ -14,6 +14,7 @@ static int expanded_dim(const mf_fake_tensor *tensor) {
 }
 
 bool mf_meta_overlaps_itself(const mf_fake_tensor *tensor) {
+    mf_meta_guard_zero_strides(tensor);
     return expanded_dim(tensor) >= 0;
 }
 

@@ -76,9 +76,9 @@ def packed_elements(tensor: torch.Tensor) -> str | None:
     """The elements, row-major and in hexadecimal, with conjugate and negative bits resolved."""
     if tensor.is_meta or (is_sparse(tensor) and tensor.numel() > MOST_DENSIFIED):
         return None
-    packed = torch.empty(tensor.shape, dtype=tensor.dtype)
-    # Copying is not defined for every dtype, and that must not be reported as the call's refusal.
+    # Copying is not defined for every dtype, and a refused `resize_` may leave a negative size.
     try:
+        packed = torch.empty(tensor.shape, dtype=tensor.dtype)
         packed.copy_(dense_form(tensor.detach()))
     except RuntimeError:
         return None
