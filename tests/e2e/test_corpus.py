@@ -1,4 +1,4 @@
-"""The built-in pair agrees on the project's own cases, and on fresh ones."""
+"""The built-in pair agrees on the project's own cases and on fresh ones, and eager keeps its faults."""
 
 import pytest
 
@@ -20,3 +20,29 @@ def test_a_campaign_is_clean_mostly_valid_and_reaches_every_op(metafuzz, tmp_pat
     assert len(result["ops"]) >= 884
     assert [op for op, counts in result["ops"].items() if counts["valid"] == 0] == []
     assert (tmp_path / "metafuzz-out/campaign.json").exists()
+
+
+# Faults in values that do not depend on what lies in memory.
+WRONG_VALUES = {
+    "causal-attention-with-negative-scale",
+    "channels-last-max-pool3d-index",
+    "gelu-out-with-gaps",
+    "polygamma-value",
+    "sparse-mm-value",
+}
+
+
+def test_eager_still_has_the_faults_that_the_baseline_excuses(metafuzz, root, torch_python):
+    def answers(backend):
+        flags = ("--json", "--values", "--python", torch_python, "--backend", backend)
+        result = metafuzz("eval", *flags, root / "corpus/baselines/eager-faults.case", code=None)
+        return {answer["case"]: answer for answer in result.json_lines()}
+
+    meta, reference, eager = map(answers, ("meta", "reference", "torch-eager"))
+    # The transforms index arrays by their unchecked dims, so they may fail in any way.
+    refused = [name for name in meta if meta[name]["status"] == "error" and "fft" not in name]
+    assert len(refused) > 30
+    assert [name for name in refused if eager[name]["status"] == "error"] == []
+    for name in WRONG_VALUES:
+        assert reference[name]["status"] == eager[name]["status"] == "ok"
+        assert reference[name]["outputs"] != eager[name]["outputs"], name
