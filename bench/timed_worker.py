@@ -14,6 +14,7 @@ from typing import Any
 from metafuzz.diagnosis import service
 from metafuzz.worker import program, session
 
+__name__ = "metafuzz.bench"  # or a search for a cause would take this for a user's kernel
 LOG = os.open(os.environ["METAFUZZ_BENCH_TIMES"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 seconds: dict[str, float] = collections.defaultdict(float)
 inner: list[float] = []  # for each running part, the time of the parts inside it

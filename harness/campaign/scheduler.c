@@ -40,6 +40,9 @@ enum {
     UNREALISTIC_DIVISOR = 16,
     TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
+    TRANSPLANTS_PER_CAUSE = 2,
+    SPREADS_PER_CAUSE = 3,
+    CASES_BEFORE_GRADIENTS = 14,
     RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
     ASSURED_CASES = 100,
     STALENESS_PER_ASSURED_CASE = 6, // about that of a case of a cheap op
@@ -52,6 +55,7 @@ typedef struct {
     int transplants;             // how many of the scheduler's transplants have been tried on it
     bool is_seeded, has_wrong_metadata, has_regressed;
     bool is_unrealistic; // no ordinary program calls it
+    bool has_had_gradients;
 } op_state;
 
 // The minimal case of a finding, to be retargeted to a relative of its op, or mutated in search of
@@ -68,6 +72,14 @@ typedef struct {
     uint64_t key;
     const char *case_text; // the campaign's
 } transplant;
+
+// The findings of one group, which have one cause if that is known.
+typedef struct {
+    const char *group; // the campaign's
+    const mf_op *first_op;
+    int findings, transplants;
+    int spreads; // its transplants that went to every op at once
+} known_cause;
 
 struct mf_scheduler {
     const mf_campaign *campaign;
@@ -89,7 +101,10 @@ struct mf_scheduler {
         int count, capacity;
     } transplants;
     mf_feature_set features;
-    mf_feature_set causes; // of the errors so far
+    struct {
+        known_cause *items;
+        int count, capacity;
+    } causes; // of wrong metadata
     mf_corpus *corpus;
 };
 
@@ -129,7 +144,7 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
 void mf_scheduler_free(mf_scheduler *s) {
     mf_corpus_free(s->corpus);
     mf_feature_set_free(&s->features);
-    mf_feature_set_free(&s->causes);
+    free(s->causes.items);
     free(s->ops);
     free(s->unvisited.items);
     free(s->seeded.items);
@@ -223,7 +238,8 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
     mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
-static void offer_transplant(mf_scheduler *s, const char *case_text) {
+// Returns whether the operands suit a transplant, and have not been offered before.
+static bool offer_transplant(mf_scheduler *s, const char *case_text) {
     mf_arena arena = {0};
     const mf_case *c =
         mf_case_parse(&arena, s->campaign->settings.catalogue, case_text, strlen(case_text));
@@ -234,6 +250,25 @@ static void offer_transplant(mf_scheduler *s, const char *case_text) {
         is_new = s->transplants.items[i].key != key;
     if (is_new)
         *MF_PUSH(&s->transplants) = (transplant){key, case_text};
+    return is_new;
+}
+
+// A cause that unrelated ops share is in a helper, so its operands go to every op at once. Others
+// wait for each op's turn. After a few, a cause's further operands would only repeat them.
+static void plan_transplants(mf_scheduler *s, const mf_op *op, known_cause *cause,
+                             const char *case_text) {
+    bool is_shared = strcmp(cause->first_op->stems.group, op->stems.group) != 0;
+    if (!is_shared || cause->spreads >= SPREADS_PER_CAUSE) {
+        if (cause->transplants < TRANSPLANTS_PER_CAUSE)
+            cause->transplants += offer_transplant(s, case_text);
+        return;
+    }
+    cause->spreads++;
+    const mf_op_list *ops = &s->campaign->settings.ops;
+    for (int i = 0; i < ops->count; i++) {
+        if (mf_takes_transplants(ops->items[i]))
+            *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_TRANSPLANT, ops->items[i], case_text};
+    }
 }
 
 // Other cases cannot be turned into calls of other ops.
@@ -241,13 +276,14 @@ static bool is_plain_call(const mf_finding *finding) {
     return !(finding->trigger.traits & MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT));
 }
 
-// Whether the finding shows that its op is worth more cases. A known cause in one more op does not,
-// and nor does a call that no program would make.
-static bool is_promising(mf_scheduler *s, const mf_finding *finding) {
-    if (mf_is_unrealistic(finding))
-        return false;
-    return !finding->cause.function ||
-           mf_feature_set_add(&s->causes, mf_feature_of(mf_hash_string(0, finding->group)));
+static known_cause *cause_of(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
+    for (int i = 0; i < s->causes.count; i++) {
+        if (strcmp(s->causes.items[i].group, finding->group) == 0)
+            return &s->causes.items[i];
+    }
+    known_cause *cause = MF_PUSH(&s->causes);
+    *cause = (known_cause){finding->group, op};
+    return cause;
 }
 
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
@@ -261,12 +297,14 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
                                 (kind == MF_KIND_VALUE || kind == MF_KIND_REJECTS_VALID);
     if ((!mf_kind_is_wrong_metadata(kind) && !is_rewritten_wrongly) || !is_plain_call(finding))
         return;
-    if (!is_rationed(s) || is_promising(s, finding))
+    known_cause *cause = cause_of(s, op, finding);
+    // An op earns no more cases with a known cause, or with a call that no program would make.
+    if (!is_rationed(s) || (cause->findings++ == 0 && !mf_is_unrealistic(finding)))
         state->effort_at_last_find = effort(s, op);
     state->has_wrong_metadata = true;
     state->is_unrealistic = finding->realism == MF_UNREALISTIC_OP;
     if (s->is_costly && !s->is_slow && mf_takes_transplants(op))
-        offer_transplant(s, finding->case_text);
+        plan_transplants(s, op, cause, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
     for (int i = 0; i < relatives.count; i++)
         *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_RETARGET, relatives.items[i],
@@ -446,7 +484,7 @@ static mf_variant draw_variant(mf_scheduler *s) {
     // A gradient costs five times what a call does.
     int gradient = 0, autocast = 0, program = pair->fake->can.runs_whole_programs ? 10 : 0;
     if (mf_pair_has_autograd(pair)) {
-        gradient = !s->has_many_ops ? 20 : s->is_slow ? 12 : 6;
+        gradient = !s->has_many_ops ? 20 : s->is_slow ? 12 : 3;
         autocast = !s->has_many_ops ? 12 : 3;
     }
     // A pair of our own draws sparse operands in its generators, for the ops that it models.
@@ -479,6 +517,14 @@ static mf_variant favour_seeded_variant(mf_scheduler *s, const mf_op *op, mf_var
                : drawn;
 }
 
+// With many ops, chance alone would leave half of them without a gradient.
+static bool is_owed_gradients(const mf_scheduler *s, const mf_task *task) {
+    return is_rationed(s) && !s->is_slow &&
+           mf_pair_has_autograd(&s->campaign->settings.judge.pair) &&
+           task->op->form == MF_FORM_FUNCTIONAL && !s->ops[task->op->index].has_had_gradients &&
+           s->ops[task->op->index].planned >= CASES_BEFORE_GRADIENTS;
+}
+
 // An op's plain calls come first, since only those join the corpus.
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
     const mf_op *op = task->op;
@@ -509,11 +555,13 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {
         mf_task task = {.stream = ++s->streams};
         const char *source = choose_task(s, &task);
-        mf_variant variant = is_for_gradients ? MF_VARIANT_GRADIENT : draw_variant(s);
+        mf_variant variant =
+            is_for_gradients || is_owed_gradients(s, &task) ? MF_VARIANT_GRADIENT : draw_variant(s);
         variant = favour_seeded_variant(s, task.op, variant);
         if (takes_variant(s, &task, variant) &&
             (variant != MF_VARIANT_GRADIENT || is_for_gradients || !compiles))
             task.variant = variant;
+        s->ops[task.op->index].has_had_gradients |= task.variant == MF_VARIANT_GRADIENT;
         size_task(s, &task, most_cases - planned);
         mf_record_add(job, &task, sizeof task, source);
         s->ops[task.op->index].planned += task.cases;

@@ -117,6 +117,13 @@ void mf_generate_ambiguous_strides(const mf_maker *maker, mf_case *c, const mf_o
             input->sizes[dim] = dim != unit_dim && mf_rng_percent(maker->rng, 60) ? 2 : 1;
             input->strides[dim] = 1 << mf_rng_below(maker->rng, 3);
         }
+        // Broadcasting has to invent a stride for the dim that such an operand lacks.
+        if (input->sizes[0] == 1 && mf_rng_percent(maker->rng, 30)) {
+            input->rank--;
+            memmove(input->sizes, input->sizes + 1, sizeof *input->sizes * (size_t)input->rank);
+            memmove(input->strides, input->strides + 1,
+                    sizeof *input->strides * (size_t)input->rank);
+        }
     }
     // Half precision matters because a rule that computes in a wider dtype sees the strides of the
     // converted operands.
