@@ -35,6 +35,7 @@ typedef struct mf_task {
     const mf_op *op;
     int cases;             // how many to make
     int batch_size;        // how many of them to judge at a time
+    bool is_follow_up;     // the case in the text is that of a finding
     bool is_gentle;        // mutations should keep the case valid
     bool is_nearby;        // the case in the text is a seed's call, to be varied near its own sizes
     int64_t seed_elements; // with `is_nearby`, of the seed's largest operand

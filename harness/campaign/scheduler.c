@@ -306,9 +306,13 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
     if (s->is_costly && !s->is_slow && mf_takes_transplants(op))
         plan_transplants(s, op, cause, finding->case_text);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
-    for (int i = 0; i < relatives.count; i++)
-        *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_RETARGET, relatives.items[i],
-                                               finding->case_text, kind == MF_KIND_REJECTS_VALID};
+    bool needs_out = mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT);
+    for (int i = 0; i < relatives.count; i++) {
+        if (!needs_out || relatives.items[i]->form == MF_FORM_OUT)
+            *MF_PUSH(&s->follow_ups) =
+                (follow_up){MF_TASK_RETARGET, relatives.items[i], finding->case_text,
+                            kind == MF_KIND_REJECTS_VALID};
+    }
     bool looks_further =
         s->is_costly && !s->has_many_ops; // a cheap pair finds other triggers unaided
     for (int i = 0; looks_further && relatives.count > 0 && i < MUTATIONS_PER_FINDING; i++)
@@ -420,13 +424,14 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
         task->op = next.op;
         task->kind = next.kind;
         task->may_not_compile = next.is_refusal;
+        task->is_follow_up = true;
         if ((next.kind == MF_TASK_MUTATE || !s->ops[next.op->index].has_wrong_metadata) &&
             s->campaign->op_counts[next.op->index].deaths == 0)
             return next.case_text;
     }
     task->op = choose_op(s);
     task->kind = MF_TASK_RETARGET;
-    task->may_not_compile = false;
+    task->may_not_compile = task->is_follow_up = false;
     add_transplant_follow_ups(s, task->op);
     // A fake kernel that needs data, or lacks a kernel that it calls, may still answer for empty or
     // 0-dim tensors.
@@ -462,7 +467,7 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
     bool is_short = is_rationed(s) && planned < 200 && !is_refused;
     int cases = planned == 0 ? 6 : is_short ? 8 : s->is_costly || !s->has_many_ops ? 24 : 48;
-    if (counts->work > HEAVY_WORK * counts->calls)
+    if (counts->work > HEAVY_WORK * counts->calls || (task->is_follow_up && is_rationed(s)))
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)
         cases = TRANSPLANT_CASES;

@@ -1,6 +1,6 @@
 #include "harness/backend/worker/batch.h"
 
-// An inquiry runs its case several times, and under a tracer.
+// An inquiry runs its case several times, and under a tracer, unless the case dies.
 enum { TIME_FACTOR = 5, SHORTEST_LIMIT_MS = 2000, WALL_CLOCK_FACTOR = 4, ATTEMPTS = 3 };
 
 static void write_inquiry(mf_text *text, const mf_inquiry *inquiry, bool is_shallow) {
@@ -26,8 +26,9 @@ json_t *mf_remote_inquire(mf_remote_client *self, mf_remote_job job, const mf_in
         .max_elements = MF_MAX_ELEMENTS,
         .device = self->installation->device,
         .memory = self->installation->device.type == MF_CPU ? 3 * MF_HEAP_BUDGET : 0,
-        .cpu_ms = TIME_FACTOR * mf_max(options->timeout_ms, SHORTEST_LIMIT_MS) +
-                  self->base.can.extra_timeout_ms};
+        .cpu_ms =
+            (inquiry->dies ? 1 : TIME_FACTOR) * mf_max(options->timeout_ms, SHORTEST_LIMIT_MS) +
+            self->base.can.extra_timeout_ms};
     mf_text role = {0}, request = {0};
     mf_text_printf(&role, "diagnose %s", self->role);
     mf_remote_write_request(&request, &job, 1, options, limits, true);
