@@ -111,7 +111,7 @@ static void make_numbers_symbolic(exploration *e, const mf_maker *maker, mf_case
     const mf_judge *judge = &e->worker->judge;
     if (!mf_pair_refuses_exactly(&judge->pair))
         return;
-    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 12 : 1))
+    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 18 : 1))
         mf_make_size_unbacked(maker, c);
     else if (judge->policy.run.symbolic && mf_rng_percent(&e->rng, 15))
         mf_make_integer_backed(maker, c);

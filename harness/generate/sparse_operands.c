@@ -153,7 +153,20 @@ static void convert(mf_value *value, int argument, void *context) {
     *value = mf_value_result(k->count++, MF_WHOLE);
 }
 
+// Returns whether the op takes a layout for its result.
+static bool ask_for_sparse_result(mf_call *call) {
+    for (int i = 0; i < call->arg_count; i++) {
+        if (call->op->schema.arguments[i].type.base == MF_TYPE_LAYOUT) {
+            call->args[i] = (mf_value){.kind = MF_VALUE_LAYOUT, .layout = MF_SPARSE_COO};
+            return true;
+        }
+    }
+    return false;
+}
+
 void mf_make_operands_sparse(const mf_maker *maker, mf_case *c) {
+    if (mf_rng_percent(maker->rng, 50) && ask_for_sparse_result(&c->calls[c->call_count - 1]))
+        return;
     mf_call call = c->calls[--c->call_count];
     mf_call_visit_refs(&call, convert, &(conversion){maker, c, call.op});
     *mf_case_add_call(maker->arena, c, call.op) = call;

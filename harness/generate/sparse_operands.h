@@ -23,5 +23,6 @@ void mf_fill_sparse_call(mf_arena *arena, mf_rng *rng, const mf_catalogue *catal
 // Reads the plan back from such a call. False if its components are not inputs that fit one.
 bool mf_read_sparse_plan(const mf_case *c, const mf_call *call, mf_sparse_plan *plan);
 
-// Makes the first tensor of the case's only call sparse, and at times others of the same shape.
+// Makes the first tensor of the case's only call sparse, and at times others of the same shape. An
+// op that takes a `layout` may be asked for a sparse result instead.
 void mf_make_operands_sparse(const mf_maker *maker, mf_case *c);

@@ -106,8 +106,8 @@ static bool is_scalar(const mf_parameter *parameter, const mf_value *value) {
            parameter->type.base != MF_TYPE_BOOL;
 }
 
-// Replaces an operand by a view of the same elements, in which one stride or the storage offset is
-// a symbol.
+// Replaces an operand by a view of its storage, in which one stride or the storage offset is a
+// symbol. Its value is the old one, or at times 0 or 1.
 static void restate_layout(mf_site *site, int tensor) {
     mf_input input = *mf_site_input(site, tensor);
     mf_value *operand = site->tensors[tensor].value;
@@ -120,6 +120,8 @@ static void restate_layout(mf_site *site, int tensor) {
     mf_value args[] = {*operand, sizes, strides, mf_value_int(input.offset)};
     int dim = mf_rng_below(site->rng, input.rank + 1);
     mf_value *number = dim < input.rank ? &strides.items[dim] : &args[3];
+    if (mf_rng_percent(site->rng, 35))
+        number->integer.value = mf_min(number->integer.value, mf_rng_below(site->rng, 2));
     *number = read_from_tensor(site, *number);
     if (has_room(site))
         *operand = call_before(site, "aten.as_strided.default", args, MF_COUNT(args));
@@ -143,7 +145,7 @@ void mf_make_size_unbacked(const mf_maker *maker, mf_case *c) {
         site.args[scalar] = read_from_tensor(&site, site.args[scalar]);
         return;
     }
-    if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 10)) {
+    if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 15)) {
         restate_layout(&site, mf_rng_below(maker->rng, site.tensor_count));
         return;
     }

@@ -1,5 +1,4 @@
 // Rewrites the last call of a case so that the fake side sees a symbol where it had a plain number.
-// The real side gets the same shapes and numbers as before.
 #pragma once
 
 #include "harness/generate/generate.h"

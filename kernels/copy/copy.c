@@ -222,13 +222,11 @@ static mf_status constant_pad_nd(mf_meta_call *call) {
         return mf_meta_invalid(call, "pad has %d values, not a pair for each of up to %d dims",
                                pad->count, self->rank);
     mf_fake_tensor *cropped = mf_meta_alias(call, self);
-    mf_meta_shape shape = mf_meta_shape_of(self);
     bool adds = false;
     for (int i = 0; i < pad->count; i++) {
         int dim = self->rank - 1 - i / 2;
         mf_size amount = pad->items[i].integer;
         adds |= mf_decide(mf_gt(amount, mf_int(0)));
-        shape.sizes[dim] = mf_size_add(shape.sizes[dim], amount);
         cropped->sizes[dim] = mf_size_add(cropped->sizes[dim], mf_size_min(amount, mf_int(0)));
         if (!mf_require(mf_ge(cropped->sizes[dim], mf_int(0))))
             return mf_meta_invalid(call, "pad crops more than size %s at dim %d",
@@ -236,6 +234,11 @@ static mf_status constant_pad_nd(mf_meta_call *call) {
     }
     if (!adds)
         return mf_meta_return(call, mf_meta_new_like(call, self->dtype, cropped));
+    mf_meta_shape shape = mf_meta_shape_of(cropped);
+    for (int i = 0; i < pad->count; i++) {
+        mf_size *size = &shape.sizes[self->rank - 1 - i / 2];
+        *size = mf_size_add(*size, mf_size_max(pad->items[i].integer, mf_int(0)));
+    }
     mf_memory_format format = mf_meta_suggest_format(self);
     if (format != MF_CONTIGUOUS_FORMAT)
         mf_meta_guard_zero_one_sizes(self);

@@ -5,8 +5,8 @@
 // The view's arguments follow the first two.
 static mf_status take_part(mf_meta_call *call, mf_meta_view_op *apply_view, mf_fake_tensor *part) {
     MF_TRY(apply_view(call, part, &call->args[2]));
-    return mf_size_is_invalid(part->offset) ? mf_meta_refuse_overflow(call, "the storage offset")
-                                            : MF_OK;
+    bool overflows = mf_size_is_invalid(part->offset) || mf_size_is_invalid(mf_meta_numel(part));
+    return overflows ? mf_meta_refuse_overflow(call, "the sizes or the offset of the view") : MF_OK;
 }
 
 static mf_status scatter_into(mf_meta_call *call, mf_meta_view_op *apply_view) {

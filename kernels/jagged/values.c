@@ -123,6 +123,10 @@ static mf_status clone(mf_meta_jagged_call *call) {
                                call->rows.dim);
     MF_TRY(
         mf_meta_expect_at_least(&call->base, "the batch size", mf_meta_batch_size(&call->rows), 1));
+    // The rows are joined by `cat`, which keeps a channels-last format only if none is empty.
+    if (mf_meta_suggest_format(call->values) != MF_CONTIGUOUS_FORMAT)
+        return mf_refuse(call->base.frame, MF_DATA_DEPENDENT,
+                         "only data can tell whether a row is empty");
     mf_meta_shape shape = mf_meta_shape_of(call->values);
     shape.sizes[0] = mf_meta_new_length(call);
     call->rows.offsets =
