@@ -7,11 +7,11 @@
 #include "core/base/memory.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/features.h"
+#include "harness/campaign/follow_ups.h"
 #include "harness/campaign/shortlist.h"
 #include "harness/generate/generate.h"
 #include "harness/generate/gradients.h"
 #include "harness/generate/schema/edit.h"
-#include "harness/generate/schema/transplant.h"
 
 // The effort that each event stands for on a costly pair. The unit is a refused call, which is
 // cheap because the fake side seldom sees it. One inner call of the fake side costs about as much.
@@ -31,17 +31,13 @@ enum {
     DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
     POINTWISE_PER_JAGGED_SHARE = 8,
     GENTLE_PERCENT = 60,
-    MUTATIONS_PER_FINDING = 3,
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
     CASES_PER_GRAPH = 40, // with few ops. A quarter are invalid, or are compiled alone
     HEAVY_WORK = 20,      // per call
     UNCOMPARED_PENALTY = 6,
     UNREALISTIC_DIVISOR = 16,
-    TRANSPLANTS_PER_VISIT = 8,
     TRANSPLANT_CASES = 2,
-    TRANSPLANTS_PER_CAUSE = 2,
-    SPREADS_PER_CAUSE = 3,
     CASES_BEFORE_GRADIENTS = 14,
     RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
     ASSURED_CASES = 100,
@@ -52,34 +48,10 @@ typedef struct {
     int64_t planned;             // cases
     int64_t finding_effort;      // spent on examining its findings
     int64_t effort_at_last_find; // when it last gave a new feature or finding
-    int transplants;             // how many of the scheduler's transplants have been tried on it
     bool is_seeded, has_wrong_metadata, has_regressed;
     bool is_unrealistic; // no ordinary program calls it
     bool has_had_gradients;
 } op_state;
-
-// The minimal case of a finding, to be retargeted to a relative of its op, or mutated in search of
-// other triggers.
-typedef struct {
-    mf_task_kind kind;
-    const mf_op *op;
-    const char *case_text; // the campaign's
-    bool is_refusal;       // by the fake side
-} follow_up;
-
-// The minimal case of a finding, whose operands are worth trying on unrelated ops.
-typedef struct {
-    uint64_t key;
-    const char *case_text; // the campaign's
-} transplant;
-
-// The findings of one group, which have one cause if that is known.
-typedef struct {
-    const char *group; // the campaign's
-    const mf_op *first_op;
-    int findings, transplants;
-    int spreads; // its transplants that went to every op at once
-} known_cause;
 
 struct mf_scheduler {
     const mf_campaign *campaign;
@@ -92,19 +64,8 @@ struct mf_scheduler {
     op_state *ops;                   // by op index
     mf_op_list unvisited;            // taken from the end
     mf_op_list seeded;
-    struct {
-        follow_up *items;
-        int count, capacity;
-    } follow_ups;
-    struct {
-        transplant *items;
-        int count, capacity;
-    } transplants;
+    mf_follow_ups *follow_ups;
     mf_feature_set features;
-    struct {
-        known_cause *items;
-        int count, capacity;
-    } causes; // of wrong metadata
     mf_corpus *corpus;
 };
 
@@ -136,6 +97,7 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
     s->rng = mf_rng_seeded(settings->seed, 0);
     s->ops = mf_calloc((size_t)settings->catalogue->count, sizeof *s->ops);
     s->corpus = mf_corpus_new(settings->catalogue, &settings->ops);
+    s->follow_ups = mf_follow_ups_new(settings);
     add_unvisited(s, true);
     add_unvisited(s, false);
     return s;
@@ -144,12 +106,10 @@ mf_scheduler *mf_scheduler_new(const mf_campaign *campaign) {
 void mf_scheduler_free(mf_scheduler *s) {
     mf_corpus_free(s->corpus);
     mf_feature_set_free(&s->features);
-    free(s->causes.items);
     free(s->ops);
     free(s->unvisited.items);
     free(s->seeded.items);
-    free(s->follow_ups.items);
-    free(s->transplants.items);
+    mf_follow_ups_free(s->follow_ups);
     free(s);
 }
 
@@ -238,52 +198,9 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
     mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
-// Returns whether the operands suit a transplant, and have not been offered before.
-static bool offer_transplant(mf_scheduler *s, const char *case_text) {
-    mf_arena arena = {0};
-    const mf_case *c =
-        mf_case_parse(&arena, s->campaign->settings.catalogue, case_text, strlen(case_text));
-    uint64_t key = c ? mf_transplant_key(c) : 0;
-    mf_arena_free(&arena);
-    bool is_new = key != 0;
-    for (int i = 0; is_new && i < s->transplants.count; i++)
-        is_new = s->transplants.items[i].key != key;
-    if (is_new)
-        *MF_PUSH(&s->transplants) = (transplant){key, case_text};
-    return is_new;
-}
-
-// A cause that unrelated ops share is in a helper, so its operands go to every op at once. Others
-// wait for each op's turn. After a few, a cause's further operands would only repeat them.
-static void plan_transplants(mf_scheduler *s, const mf_op *op, known_cause *cause,
-                             const char *case_text) {
-    bool is_shared = strcmp(cause->first_op->stems.group, op->stems.group) != 0;
-    if (!is_shared || cause->spreads >= SPREADS_PER_CAUSE) {
-        if (cause->transplants < TRANSPLANTS_PER_CAUSE)
-            cause->transplants += offer_transplant(s, case_text);
-        return;
-    }
-    cause->spreads++;
-    const mf_op_list *ops = &s->campaign->settings.ops;
-    for (int i = 0; i < ops->count; i++) {
-        if (mf_takes_transplants(ops->items[i]))
-            *MF_PUSH(&s->follow_ups) = (follow_up){MF_TASK_TRANSPLANT, ops->items[i], case_text};
-    }
-}
-
 // Other cases cannot be turned into calls of other ops.
 static bool is_plain_call(const mf_finding *finding) {
     return !(finding->trigger.traits & MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT));
-}
-
-static known_cause *cause_of(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
-    for (int i = 0; i < s->causes.count; i++) {
-        if (strcmp(s->causes.items[i].group, finding->group) == 0)
-            return &s->causes.items[i];
-    }
-    known_cause *cause = MF_PUSH(&s->causes);
-    *cause = (known_cause){finding->group, op};
-    return cause;
 }
 
 void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding *finding) {
@@ -297,27 +214,19 @@ void mf_scheduler_add_finding(mf_scheduler *s, const mf_op *op, const mf_finding
                                 (kind == MF_KIND_VALUE || kind == MF_KIND_REJECTS_VALID);
     if ((!mf_kind_is_wrong_metadata(kind) && !is_rewritten_wrongly) || !is_plain_call(finding))
         return;
-    known_cause *cause = cause_of(s, op, finding);
+    bool has_new_cause = mf_follow_ups_count_cause(s->follow_ups, op, finding);
     // An op earns no more cases with a known cause, or with a call that no program would make.
-    if (!is_rationed(s) || (cause->findings++ == 0 && !mf_is_unrealistic(finding)))
+    if (!is_rationed(s) || (has_new_cause && !mf_is_unrealistic(finding)))
         state->effort_at_last_find = effort(s, op);
     state->has_wrong_metadata = true;
     state->is_unrealistic = finding->realism == MF_UNREALISTIC_OP;
-    if (s->is_costly && !s->is_slow && mf_takes_transplants(op))
-        plan_transplants(s, op, cause, finding->case_text);
+    if (s->is_costly && !s->is_slow)
+        mf_follow_ups_offer_operands(s->follow_ups, op, finding);
     mf_op_list relatives = mf_corpus_relatives(s->corpus, op);
-    bool needs_out = mf_has_trait(finding->trigger, MF_TRAIT_RESIZED_OUT);
-    for (int i = 0; i < relatives.count; i++) {
-        if (!needs_out || relatives.items[i]->form == MF_FORM_OUT)
-            *MF_PUSH(&s->follow_ups) =
-                (follow_up){MF_TASK_RETARGET, relatives.items[i], finding->case_text,
-                            kind == MF_KIND_REJECTS_VALID};
-    }
-    bool looks_further =
-        s->is_costly && !s->has_many_ops; // a cheap pair finds other triggers unaided
-    for (int i = 0; looks_further && relatives.count > 0 && i < MUTATIONS_PER_FINDING; i++)
-        *MF_PUSH(&s->follow_ups) =
-            (follow_up){MF_TASK_MUTATE, op, finding->case_text, kind == MF_KIND_REJECTS_VALID};
+    mf_follow_ups_add_relatives(s->follow_ups, relatives, finding);
+    // A cheap pair finds other triggers unaided.
+    if (s->is_costly && !s->has_many_ops && relatives.count > 0)
+        mf_follow_ups_add_mutations(s->follow_ups, op, finding);
 }
 
 // The least stale of a few ops whose code has changed, or NULL if those have had their share. One
@@ -376,18 +285,6 @@ static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
     return (task_mix){15, 40};
 }
 
-// Queues some of the findings whose operands have not been tried on `op`.
-static void add_transplant_follow_ups(mf_scheduler *s, const mf_op *op) {
-    op_state *state = &s->ops[op->index];
-    int end = (int)mf_min(s->transplants.count, state->transplants + TRANSPLANTS_PER_VISIT);
-    if (state->transplants == end || s->campaign->op_counts[op->index].valid == 0 ||
-        !mf_takes_transplants(op))
-        return;
-    while (state->transplants < end)
-        *MF_PUSH(&s->follow_ups) = (follow_up){
-            MF_TASK_TRANSPLANT, op, s->transplants.items[state->transplants++].case_text};
-}
-
 // A seed may double twice, or reach a threshold that its kernel names.
 static int64_t most_elements_near(const mf_seed_call *seed, const mf_op *op) {
     int64_t most = 4 * seed->elements;
@@ -419,8 +316,7 @@ static const char *choose_nearby_task(mf_scheduler *s, mf_task *task) {
 
 // Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
 static const char *choose_task(mf_scheduler *s, mf_task *task) {
-    while (s->follow_ups.count > 0) {
-        follow_up next = s->follow_ups.items[--s->follow_ups.count];
+    for (mf_follow_up next; mf_follow_ups_take(s->follow_ups, &next);) {
         task->op = next.op;
         task->kind = next.kind;
         task->may_not_compile = next.is_refusal;
@@ -432,10 +328,11 @@ static const char *choose_task(mf_scheduler *s, mf_task *task) {
     task->op = choose_op(s);
     task->kind = MF_TASK_RETARGET;
     task->may_not_compile = task->is_follow_up = false;
-    add_transplant_follow_ups(s, task->op);
+    const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
+    if (counts->valid > 0)
+        mf_follow_ups_add_transplants(s->follow_ups, task->op);
     // A fake kernel that needs data, or lacks a kernel that it calls, may still answer for empty or
     // 0-dim tensors.
-    const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     task->seeks_edges = s->is_costly && counts->accepted > 0 && counts->valid == 0;
     const char *source = choose_nearby_task(s, task);
     if (source)

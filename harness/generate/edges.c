@@ -1,5 +1,6 @@
 #include "harness/generate/edges.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "harness/generate/schema/site.h"
@@ -126,6 +127,24 @@ static bool leave_out_optional(mf_site *site) {
     if (argument >= 0)
         site->args[argument] = mf_value_none();
     return argument >= 0;
+}
+
+static bool is_string(const mf_parameter *parameter, const mf_value *value) {
+    (void)parameter;
+    return value->kind == MF_VALUE_STRING && *value->string;
+}
+
+// Keeps the length of a mode's name, so that a kernel has to look at its letters.
+static bool misspell_string(mf_site *site) {
+    int argument = mf_site_draw_argument(site, is_string);
+    if (argument < 0)
+        return false;
+    char *string = mf_arena_strdup(site->maker->arena, site->args[argument].string);
+    int first = (unsigned char)string[0],
+        other_case = islower(first) ? toupper(first) : tolower(first);
+    string[0] = (char)(mf_rng_percent(site->rng, 50) ? other_case : 'x');
+    site->args[argument] = mf_value_string(string);
+    return true;
 }
 
 static bool is_layout_or_device(const mf_parameter *parameter, const mf_value *value) {
@@ -268,6 +287,7 @@ static const struct {
     {huge_integer, 3},
     {special_numbers, 6},
     {leave_out_optional, 5},
+    {misspell_string, 4},
 };
 
 static bool apply_edit(mf_site *site) {

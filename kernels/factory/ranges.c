@@ -68,7 +68,7 @@ static mf_status count_real_steps(mf_meta_call *call, mf_size *count) {
     double start = values[START], end = values[END], step = values[STEP];
     bool reaches_end = step > 0 ? end >= start : step < 0 && end <= start;
     double steps = reaches_end ? ceil((end - start) / step) : NAN;
-    if (!isfinite(start) || !isfinite(end) || !(steps < 0x1p63))
+    if (!(steps < 0x1p63))
         return mf_meta_invalid(call, "steps of %g do not lead from %g to %g", step, start, end);
     *count = mf_int((int64_t)steps);
     return MF_OK;

@@ -162,6 +162,24 @@ static void a_built_in_side_gives_up_only_for_want_of_data(void **state) {
     assert_int_equal(verdicts[1].mismatch_count, 0);
 }
 
+static mf_status answer_opaquely(const void *kernel, mf_frame *frame) {
+    mf_status status = mf_meta_library.call(kernel, frame);
+    frame->results[0] = mf_value_string("ragged size");
+    return status;
+}
+
+static void an_opaque_prediction_does_not_pass_for_a_number(void **state) {
+    (void)state;
+    mf_kernel_library library = mf_meta_library;
+    library.call = answer_opaquely;
+    mf_judge judge = test_judge(&library);
+    const mf_case *c = test_case("x: f32[2]\ny = aten.sym_size.int(x, 0)");
+    mf_verdict verdict;
+    mf_error error;
+    assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
+    assert_int_equal(verdict.mismatch_count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_strides_and_offsets_that_place_an_element_are_errors),
@@ -170,6 +188,7 @@ int main(void) {
         cmocka_unit_test(leaving_a_storage_is_a_crash),
         cmocka_unit_test(a_fake_side_need_not_foresee_contents),
         cmocka_unit_test(a_built_in_side_gives_up_only_for_want_of_data),
+        cmocka_unit_test(an_opaque_prediction_does_not_pass_for_a_number),
         cmocka_unit_test(values_count_between_real_sides_unless_they_are_arbitrary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

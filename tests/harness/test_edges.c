@@ -35,19 +35,26 @@ static void oddities_come_together(void **state) {
 static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     (void)state;
     mf_judge judge = test_judge(&mf_meta_library);
-    int symbolic = 0;
-    for (int i = 0; i < 50; i++) {
+    int symbolic = 0, made_small = 0, restrided = 0;
+    for (int i = 0; i < 200; i++) {
         const mf_case *c = edited("x: f32[1, 3]\ny = aten.neg.default(x)", mf_make_size_unbacked);
         mf_verdict verdict;
         mf_error error;
         assert_true(mf_judge_cases(&judge, test_arena(), &c, 1, &verdict, &error));
+        assert_int_equal(verdict.mismatch_count, 0);
+        assert_true(mf_answer_is_ok(verdict.real, c));
+        if (strcmp(c->calls[1].op->base, "as_strided") == 0) {
+            restrided++;
+            continue;
+        }
         assert_int_equal(verdict.valid, c->call_count);
         const mf_size *real = verdict.real->steps[c->call_count - 1].outputs->sizes;
         const mf_size *fake = verdict.fake->steps[c->call_count - 1].outputs->sizes;
-        assert_true(real[0].value == 1 && real[1].value == 3);
+        assert_true(real[0].value <= 1 && (real[1].value <= 1 || real[1].value == 3));
+        made_small += real[1].value <= 1;
         symbolic += fake[0].expr || fake[1].expr;
     }
-    assert_true(symbolic > 25);
+    assert_true(symbolic > 100 && made_small > 0 && restrided > 0);
 }
 
 static void a_measured_integer_keeps_its_value(void **state) {

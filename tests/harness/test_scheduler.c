@@ -78,9 +78,14 @@ static mf_campaign *start_survey(void) {
     return mf_campaign_new(&settings);
 }
 
-static void report_wrong_strides(mf_campaign *campaign, const char *op, const char *text) {
-    mf_finding finding = {.mismatch.kind = MF_KIND_STRIDE, .case_text = text};
+static void report_cause(mf_campaign *campaign, const char *group, const char *op,
+                         const char *text) {
+    mf_finding finding = {.mismatch.kind = MF_KIND_STRIDE, .group = group, .case_text = text};
     mf_scheduler_add_finding(campaign->scheduler, test_op(op), &finding);
+}
+
+static void report_wrong_strides(mf_campaign *campaign, const char *op, const char *text) {
+    report_cause(campaign, op, op, text);
 }
 
 // Plans jobs as if every call were valid. Returns how many transplants `watched` got.
@@ -143,6 +148,52 @@ static void the_operands_of_findings_reach_other_ops_once(void **state) {
     mf_campaign_free(campaign);
 }
 
+static void a_known_cause_offers_few_operands(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    for (int size = 2; size < 12; size++)
+        report_cause(
+            campaign, "one", "aten.fmax.default",
+            mf_arena_printf(test_arena(), "a: f32[%d]\ny = aten.fmax.default(a, a)\n", size));
+    assert_int_equal(run_survey(campaign, "aten.hypot.default"), 2);
+    mf_campaign_free(campaign);
+}
+
+static void a_cause_in_unrelated_ops_goes_to_every_op_first(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    report_cause(campaign, "one", "aten.fmax.default", "a: f32[2]\ny = aten.fmax.default(a, a)\n");
+    report_cause(campaign, "one", "aten.atan2.default",
+                 "a: f32[2]\ny = aten.atan2.default(a, a)\n");
+    mf_text job = {0};
+    for (int jobs = 0; jobs < 10; jobs++)
+        mf_scheduler_plan(campaign->scheduler, INT64_MAX, &job);
+    bool has_reached = false;
+    size_t position = 0;
+    mf_task task;
+    for (const char *text; mf_record_next(&job, &position, &task, sizeof task, &text);)
+        has_reached |= task.kind == MF_TASK_TRANSPLANT && task.op == test_op("aten.hypot.default");
+    assert_true(has_reached);
+    mf_text_free(&job);
+    mf_campaign_free(campaign);
+}
+
+static void an_op_that_no_program_calls_gets_few_cases_once_it_is_wrong(void **state) {
+    (void)state;
+    mf_campaign *campaign = start_survey();
+    const char *text = "x: f32[2]\ny = aten.exp_.default(x)\n";
+    report_wrong_strides(campaign, "aten.sin_.default", text);
+    mf_finding finding = {.mismatch.kind = MF_KIND_STRIDE,
+                          .group = "other",
+                          .case_text = text,
+                          .realism = MF_UNREALISTIC_OP};
+    mf_scheduler_add_finding(campaign->scheduler, test_op("aten.exp_.default"), &finding);
+    run_survey(campaign, "aten.hypot.default");
+    assert_true(calls_of(campaign, "aten.sin_.default") >
+                2 * calls_of(campaign, "aten.exp_.default"));
+    mf_campaign_free(campaign);
+}
+
 static void a_refusal_by_the_fake_side_outweighs_the_real_ones(void **state) {
     (void)state;
     const mf_op *op = test_op("aten.exp.default");
@@ -180,6 +231,9 @@ int main(void) {
         cmocka_unit_test(a_survey_spends_most_where_findings_are_likely),
         cmocka_unit_test(a_survey_records_cases_of_costly_ops_too),
         cmocka_unit_test(the_operands_of_findings_reach_other_ops_once),
+        cmocka_unit_test(a_known_cause_offers_few_operands),
+        cmocka_unit_test(a_cause_in_unrelated_ops_goes_to_every_op_first),
+        cmocka_unit_test(an_op_that_no_program_calls_gets_few_cases_once_it_is_wrong),
         cmocka_unit_test(a_refusal_by_the_fake_side_outweighs_the_real_ones),
         cmocka_unit_test(input_traits_count_where_they_can_show),
     };
