@@ -216,7 +216,7 @@ def test_a_failure_in_building_inputs_is_not_a_refusal(evaluate, tmp_path, backe
     cases = {name: f"x: {name}[2]\ny = aten.neg.default(x)" for name in ("i8", "f32")}
     answers = evaluate(backend, cases, "--import", "forgetful.py")
     assert [each["status"] for each in answers.values()] == ["own-failure", "ok"]
-    assert "KeyError: 'i8' (at metafuzz/worker/sides.py:" in answers["i8"]["message"]
+    assert "KeyError: 'i8' (at metafuzz/worker/inputs.py:" in answers["i8"]["message"]
 
 
 def test_a_case_that_damages_the_child_spoils_no_other(evaluate):

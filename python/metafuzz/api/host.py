@@ -25,7 +25,6 @@ from metafuzz.api.survey import Seed, Survey, seeds_of, survey
 from metafuzz.recorder.call import Call, Ref
 from metafuzz.server.main import serve
 from metafuzz.worker import caller, isolation, operators
-from metafuzz.worker.whole_program import find_op
 
 # Otherwise `torch.cuda.is_available()` starts the driver, and no child could use it.
 ENVIRONMENT = {"PYTORCH_NVML_BASED_CUDA_CHECK": "1"}
@@ -68,7 +67,7 @@ class Host(NamedTuple):
 
 def note_categories(call: Call) -> None:
     """Tells the worker what sorts of number an example's tensors hold."""
-    op: Any = find_op(call.op)
+    op: Any = operators.require_op(call.op)
     positional = [each.name for each in op._schema.arguments][
         : len(call.arguments) - len(call.keywords)
     ]

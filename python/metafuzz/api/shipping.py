@@ -55,11 +55,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def defining_modules(module: str) -> list[str]:
     """The module that called `check`, and those that hold a kernel of a custom op."""
-    names = (name.replace("::", ".") for name in torch._C._dispatch_get_all_op_names())
-    ops = (operators.find(name if name.count(".") == 2 else f"{name}.default") for name in names)
-    kernels = (
-        kernel for op in ops if operators.is_custom(op) for kernel in fingerprints.kernels(op)
-    )
+    custom_ops = filter(operators.is_custom, operators.all_overloads().values())
+    kernels = (kernel for op in custom_ops for kernel in fingerprints.kernels(op))
     wanted = {module, *(getattr(kernel, "__module__", None) for kernel in kernels)} - {"__main__"}
     return [name for name, each in list(sys.modules.items()) if name in wanted and each.__spec__]
 

@@ -68,7 +68,7 @@ class InnerCalls(TorchDispatchMode):  # type: ignore[misc]
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         is_other = operators.is_custom(op) and str(op) != self.found.calls[0].op
-        if is_other and op.namespace != "prim" and not operators.UNSAFE_NAME.match(op.name()):
+        if is_other and not operators.UNSAFE_NAME.match(op.name()):
             self.add(op, args, kwargs or {})
         return op(*args, **(kwargs or {}))
 

@@ -1,9 +1,7 @@
 """Finds the decomposition or the lowering that makes rewritten code differ from eager."""
 
 import contextlib
-import inspect
 import subprocess
-import traceback
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -86,7 +84,7 @@ def blame(step: Step, actual: Call, field: str) -> Location | None:
     if (
         not own
         or not step.function
-        or not kernel_code.may_hold_kernels(own.__globals__["__name__"])
+        or not kernel_code.may_hold_kernels(kernel_code.module_of_function(own))
     ):
         return location.of_op(actual.op)  # torch.export's stand-in for a composite kernel in C++
     with tracing.traced(root):
@@ -123,20 +121,15 @@ def raising_function(side: Any, case: Case, options: Options) -> Location | None
     if not isinstance(error, torch._dynamo.exc.TorchDynamoException):
         return None
     *_, first = chain(getattr(error, "inner_exception", error))
-    frames = [frame for frame, _ in traceback.walk_tb(first.__traceback__)]
-    frames = [frame for frame in frames if kernel_code.module_of(frame) != "torch"]
+    frames = kernel_code.frames_of(first)
     codes = kernels.by_own_code([*lowerings.values(), *inductor_table().values()])
     own = [f for f in frames if kernel_code.is_within(kernel_code.module_of(f), *COMPILER)]
-    registered = [f for f in own if f.f_code in codes and not is_closure(f.f_code)]
+    # One closure lowers many ops, so naming it would group unrelated faults.
+    registered = [f for f in own if f.f_code in codes and not kernel_code.is_closure(f.f_code)]
     # A kernel that the compiler calls may well be right to refuse, and so may the C++ compiler.
     has_raised = frames[-1:] == own[-1:] and not isinstance(first, subprocess.SubprocessError)
     found = registered or (own if has_raised else [])
     return location.of_frame(found[-1]) if found else None
-
-
-def is_closure(code: Any) -> bool:
-    """One closure lowers many ops, each through code of its own that lies elsewhere."""
-    return bool(code.co_flags & inspect.CO_NESTED)
 
 
 def undecomposed(steps: list[Step]) -> set[Any]:
@@ -155,7 +148,7 @@ def only_lowering(steps: list[Step]) -> Location | None:
 
     ops = undecomposed(steps)
     own = kernels.undecorated(lowerings.get(ops.pop())) if len(ops) == 1 else None
-    return location.of_function(own) if own and not is_closure(own.__code__) else None
+    return location.of_function(own) if own and not kernel_code.is_closure(own.__code__) else None
 
 
 def python_composite(case: Case, options: Options, inquiry: Inquiry) -> Location | None:

@@ -59,9 +59,7 @@ def values_in(function: types.FunctionType) -> Iterator[Any]:
     codes = list(fingerprints.code_objects(function.__code__))
     names = list(dict.fromkeys(name for code in codes for name in code.co_names))
     yield from (constant for code in codes for constant in loaded_constants(code))
-    yield from (
-        cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()
-    )
+    yield from fingerprints.closure_values(function)
     yield from (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
     yield from fingerprints.named_globals(function, names)
 
@@ -75,10 +73,9 @@ def reachable_values(functions: list[Any]) -> Iterator[Any]:
         elif id(value) in seen:
             continue
         elif isinstance(value, types.FunctionType) and count < MOST_FUNCTIONS:
-            module = str(value.__globals__.get("__name__"))
-            if kernel_code.may_hold_kernels(module) and not module.startswith(
-                ("torch._", "torch.nn")
-            ):
+            module = kernel_code.module_of_function(value)
+            is_pytorch_core = module.startswith(("torch._", "torch.nn"))
+            if kernel_code.may_hold_kernels(module) and not is_pytorch_core:
                 queue += values_in(value)
                 count += 1
         elif isinstance(value, functools.partial):

@@ -12,6 +12,7 @@ import torch
 
 from metafuzz.diagnosis.outcomes import Recorder, copied, observe
 from metafuzz.worker import refusals
+from metafuzz.worker.operators import base_name, has_out
 
 Arguments = dict[str, Any]
 
@@ -65,7 +66,7 @@ def overloads_of(name: str) -> list[Any]:
         if torch._C._dispatch_has_kernel(
             ".".join(filter(None, (schema.name, schema.overload_name)))
         )
-        and not any(argument.is_out for argument in schema.arguments)
+        and not has_out(schema)
     ]
 
 
@@ -113,7 +114,7 @@ def called_by_public_code() -> set[str]:
 
 def is_reachable(op: Any) -> bool:
     """Whether a public function leads to a private op, as far as names and tags show."""
-    name = BACKWARD.sub("", op._schema.name.partition("::")[2]).rstrip("_")
+    name = BACKWARD.sub("", base_name(op)).rstrip("_")
     is_documented = torch.Tag.core in op.tags or name.startswith("_foreach_")
     is_called = not called_by_public_code().isdisjoint(shorter_names(name))
     return is_documented or is_called or not public_name(name).startswith("_")
@@ -144,7 +145,7 @@ def function_refusal(name: str, known: Arguments) -> str | None:
 
 def public_refusal(op: Any, known: Arguments) -> str | None:
     """Says why the public function behind an op would not have made this call."""
-    own = op._schema.name.partition("::")[2]
+    own = base_name(op)
     name = public_name(own)
     refusal = (name != own and op_refusal(name, known)) or function_refusal(name, known)
     return f"the public `{name}` refuses these arguments: {refusal}" if refusal else None
@@ -208,7 +209,7 @@ def forward_fault(backward: Any, known: Arguments, forward: Any, arguments: Argu
 
 def backward_fault(op: Any, known: Arguments, dies: bool) -> str | None:
     """Says why no forward call could have produced a backward op's arguments."""
-    name = BACKWARD.sub("", op._schema.name.partition("::")[2])
+    name = BACKWARD.sub("", base_name(op))
     gradient = gradient_of(op, known)
     if not isinstance(gradient, torch.Tensor):
         return None

@@ -6,7 +6,6 @@ is wrong, and the search goes on in that call.
 
 import contextlib
 import functools
-import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -34,13 +33,13 @@ from metafuzz.portable.failures import chain
 from metafuzz.portable.fake import new_mode
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import autograd, caller, kernel_code, operators
+from metafuzz.worker.devices import CPU
 from metafuzz.worker.fake import FakeSide
-from metafuzz.worker.operators import is_custom
+from metafuzz.worker.operators import is_custom, require_op
 from metafuzz.worker.program import Case, Options, Side
 from metafuzz.worker.shapes import new_shape_env
-from metafuzz.worker.sides import CPU, EagerSide, MetaSide
+from metafuzz.worker.sides import EagerSide, MetaSide
 from metafuzz.worker.symbolic import SymbolicSide
-from metafuzz.worker.whole_program import find_op
 
 MOST_DESCENTS = 12
 # Wrong strides in an inner call can decide whether a later view is refused, or is a copy.
@@ -65,7 +64,7 @@ class RecordedSide(EagerSide):
 
 def composite_kernel(op: Any) -> Callable[..., Any] | None:
     """The C++ kernel that answers a meta call of the op by calling other ops, if one does."""
-    has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, op.name())
+    has_kernel = functools.partial(operators.has_kernel, op.name())
     key = next(filter(has_kernel, operators.ANY_DEVICE_KEYS), None)
     if key is None or has_kernel("Meta"):
         return None
@@ -74,11 +73,9 @@ def composite_kernel(op: Any) -> Callable[..., Any] | None:
 
 def raised_in_python(error: Exception | None) -> Location | None:
     """The function that raised, unless the exception is from C++ or from PyTorch's machinery."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)] if error else []
-    frames = [frame for frame in frames if kernel_code.module_of(frame) != "torch"]
-    return (
-        location.of_frame(frames[-1]) if frames and kernel_code.is_kernel_code(frames[-1]) else None
-    )
+    frames = kernel_code.frames_of(error) if error else []
+    is_kernel = frames and kernel_code.is_kernel_code(frames[-1])
+    return location.of_frame(frames[-1]) if is_kernel else None
 
 
 def answering_kernel(root: Activation, op: Any, field: str) -> kernels.Kernel | None:
@@ -229,9 +226,8 @@ def blame_by_trace(root: Activation, op: Any, wrong: Outcome) -> Location:
     if found := kernels.kernels_in(root, [op]):
         return location.of_frame(kernels.delegate_of(found[0].activation).frame)
     # A kernel that a decorator's own checks refuse for never runs.
-    for wrapper in root.children:
-        held = (wrapper.frame.f_locals.get(name) for name in wrapper.code.co_freevars)
-        for function in kernels.by_own_code(held).values() if wrapper.has_raised else ():
+    for wrapper in (each for each in root.children if each.has_raised):
+        for function in kernels.by_own_code(wrapper.free_values()).values():
             own = kernels.undecorated(function)
             if own and own.__code__ in kernels.registered_ops():
                 return location.of_function(own)
@@ -312,7 +308,7 @@ def find(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str
 
 def composite_cause(root: Activation, case: Case) -> Location:
     """The case is wrong even on real tensors: an op takes another path while it is traced."""
-    found = kernels.kernels_in(root, (find_op(name) for name, _, _ in case["calls"]))
+    found = kernels.kernels_in(root, (require_op(name) for name, _, _ in case["calls"]))
     ran = [kernel.activation for kernel in found]
     ran += [each for each in root.descendants() if each.code in kernels.registered_ops()]
     if own := kernels.users_function(root) or (ran and kernels.delegate_of(ran[0])):

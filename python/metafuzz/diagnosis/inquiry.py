@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from metafuzz.diagnosis.outcomes import FIELDS, Outcome, observe
+from metafuzz.worker.operators import require_op
 from metafuzz.worker.program import Case, Options, Run, Side
-from metafuzz.worker.whole_program import find_op
 
 
 class Inquiry(NamedTuple):
@@ -45,8 +45,7 @@ class Steps:
             self.run.step(*call)
         self.made = index % len(calls)
         name, args, kwargs = calls[index]
-        keywords = {keyword: self.run.resolve(value) for keyword, value in kwargs.items()}
-        return find_op(name), self.run.resolve(args), keywords
+        return require_op(name), *self.run.resolve_arguments(args, kwargs)
 
     def last_call(self) -> Callable[[], Outcome]:
         """Makes all the other calls, and gives a function that makes the last."""
@@ -58,5 +57,5 @@ class Steps:
 
 def subject_of(case: Case) -> Any:
     """The op that a mismatch in the last call is filed under. For `grad` it is the one before."""
-    ops = [find_op(name) for name, _, _ in case["calls"]]
+    ops = [require_op(name) for name, _, _ in case["calls"]]
     return next((op for op in reversed(ops) if hasattr(op, "_schema")), ops[-1])

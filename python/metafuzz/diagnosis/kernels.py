@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import fingerprints
-from metafuzz.worker.kernel_code import is_within, module_of
+from metafuzz.worker.kernel_code import is_closure, is_within, module_of, module_of_function
 
 # A utility does what it is asked, so a wrong answer from it is its caller's fault.
 UTILITIES = ("torch._prims_common", "torch.functional", "torch.testing")
@@ -32,7 +32,7 @@ def undecorated(function: Any) -> types.FunctionType | None:
         return undecorated(function.func)
     if not inspect.isfunction(function):
         return None
-    is_utility = is_within(str(function.__globals__.get("__name__")), *UTILITIES)
+    is_utility = is_within(module_of_function(function), *UTILITIES)
     return undecorated(vars(function).get("__wrapped__")) or (None if is_utility else function)
 
 
@@ -98,11 +98,10 @@ def takes_own_arguments(child: Activation, parent: Activation) -> bool:
 
 def under_decorators(activation: Activation) -> Activation | None:
     """The function that a decorator's wrapper calls. None for a utility or a plain closure."""
-    if not activation.is_closure:
+    if not is_closure(activation.code):
         return None if is_within(module_of(activation.frame), *UTILITIES) else activation
     # Only a wrapper holds the function that it calls in a variable of its enclosing scope.
-    held = (activation.frame.f_locals.get(name) for name in activation.code.co_freevars)
-    codes = by_own_code(held)
+    codes = by_own_code(activation.free_values())
     return next((each for each in activation.descendants() if each.code in codes), None)
 
 

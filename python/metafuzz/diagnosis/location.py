@@ -9,6 +9,8 @@ import types
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from metafuzz.worker import kernel_code
+
 DEF = re.compile(r"( *)(?:async )?(def|class) (\w+)")
 
 
@@ -51,19 +53,19 @@ def definition(code: types.CodeType, is_outermost: bool) -> tuple[str, int]:
 
 def of_code(code: types.CodeType, module: str) -> Location:
     """PyTorch's closures have names such as `_fn`, so they go by the function that makes them."""
-    is_closure = bool(code.co_flags & inspect.CO_NESTED)
-    name, line = definition(code, is_closure and module.partition(".")[0] == "torch")
+    is_torch_closure = kernel_code.is_closure(code) and kernel_code.is_within(module, "torch")
+    name, line = definition(code, is_torch_closure)
     return Location(name, relative_file(PurePath(code.co_filename), module), line, code.co_filename)
 
 
 def of_frame(frame: types.FrameType) -> Location:
     """The function that a frame runs."""
-    return of_code(frame.f_code, str(frame.f_globals.get("__name__")))
+    return of_code(frame.f_code, kernel_code.module_of(frame))
 
 
 def of_function(function: types.FunctionType) -> Location:
     """A function that has no decorators left on it."""
-    return of_code(function.__code__, str(function.__globals__.get("__name__")))
+    return of_code(function.__code__, kernel_code.module_of_function(function))
 
 
 def source_hash(code: types.CodeType) -> str:

@@ -13,7 +13,7 @@ from metafuzz.diagnosis.inquiry import Inquiry, Steps
 from metafuzz.diagnosis.outcomes import copied, observe
 from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import autograd, isolation, refusals
-from metafuzz.worker.operators import is_custom
+from metafuzz.worker.operators import base_name, has_out, is_custom
 from metafuzz.worker.program import Case, Options
 from metafuzz.worker.sides import EagerSide
 
@@ -41,11 +41,11 @@ SECONDS = 1
 @functools.cache
 def op_fault(op: Any) -> str | None:
     """A reason that holds for every call of the op."""
-    name = op._schema.name.partition("::")[2]
+    name = base_name(op)
     if TEST_ONLY.match(name):
         return "the op exists only for PyTorch's own tests"
     is_private = name.startswith("_") and not name.startswith("__")
-    if not any(argument.is_out for argument in op._schema.arguments):
+    if not has_out(op._schema):
         is_unreachable = is_private and not counterparts.is_reachable(op)
         return "no public function is known to call this private op" if is_unreachable else None
     # Most functions of torch.nn.functional wrap their binding, and take no `out`.

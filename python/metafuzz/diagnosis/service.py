@@ -41,23 +41,20 @@ def find_cause(side: Side, case: Case, options: Options, inquiry: Inquiry) -> di
         table = decomposed.inductor_table()
     elif isinstance(side, decomposed.DecomposedSide):
         table = side.table()
+    elif inquiry.breaks_schema:
+        return {"cause": eager_cause.find(case, options, inquiry.kind)}
     else:
-        return (
-            {"cause": eager_cause.find(case, options, inquiry.kind)}
-            if inquiry.breaks_schema
-            else {}
-        )
+        return {}
     return {"cause": compiled_cause.find(side, table, case, options, inquiry)}
 
 
 def find_death(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
     """A kernel of PyTorch's own that dies in C++ is left without a cause."""
-    page = memoryview(bytearray(4 * progress.FIELD_COUNT)).cast("i")
     side = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
 
     def run() -> None:
         side.look_ahead([case], options, lambda _: None)
-        side.answer(case, options, page)
+        side.answer(case, options, progress.private_page())
 
     is_brief = inquiry.kind == "hang" and not inquiry.stage
     reply = death.watch(run, SECONDS_FOR_HANG if is_brief else options.seconds)

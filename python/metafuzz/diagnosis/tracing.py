@@ -27,10 +27,9 @@ class Activation:
         """The function's code."""
         return self.frame.f_code
 
-    @property
-    def is_closure(self) -> bool:
-        """Whether the function is defined inside another, as a decorator's wrapper is."""
-        return bool(self.code.co_flags & inspect.CO_NESTED)
+    def free_values(self) -> list[Any]:
+        """The values of the variables that the function takes from its enclosing scope."""
+        return [self.frame.f_locals.get(name) for name in self.code.co_freevars]
 
     def by_name(self) -> dict[str, Any]:
         """The arguments that have names."""

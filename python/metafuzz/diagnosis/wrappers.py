@@ -7,11 +7,13 @@ from metafuzz.diagnosis import kernels
 from metafuzz.diagnosis.outcomes import Call, Outcome, copied, observe, returning
 from metafuzz.diagnosis.tracing import Activation
 from metafuzz.portable.tensors import tensors_in
+from metafuzz.worker import kernel_code, operators
 
 
 def is_helper(activation: Activation) -> bool:
     """Whether it is a plain function, and not a kernel or a decorator's wrapper."""
-    return not activation.is_closure and activation.code not in kernels.registered_ops()
+    code = activation.code
+    return not kernel_code.is_closure(code) and code not in kernels.registered_ops()
 
 
 def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> Activation | None:
@@ -21,7 +23,7 @@ def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> 
     helper touches the layout of an `out` that keeps its shape.
     """
     actual = call.outcome
-    has_out = any(argument.is_out for argument in call.op._schema.arguments)
+    has_out = operators.has_out(call.op._schema)
     if has_out and not call.changes_arguments("shape"):
         return None
     if not has_out and returning(own.result, []).differs(actual, field):

@@ -15,7 +15,6 @@ from metafuzz.portable.fake import new_mode, on_fake
 from metafuzz.portable.trial import audit
 from metafuzz.portable.value_audits import uninitialised_fault
 from metafuzz.worker import caller, devices, dtypes, operators, refusals
-from metafuzz.worker.whole_program import find_op
 
 SMALL = 1024  # elements
 
@@ -148,7 +147,7 @@ class Call:
                 return torch.device(device)
             return tensors[value.index] if isinstance(value, Ref) else value
 
-        op, values = find_op(self.op), value_of(self.arguments)
+        op, values = operators.require_op(self.op), value_of(self.arguments)
         split = len(values) - len(self.keywords)
         args, kwargs = values[:split], dict(zip(self.keywords, values[split:], strict=True))
         if not active_fake_mode() and not caller.is_assumed(op, args, kwargs):
@@ -161,7 +160,7 @@ class Call:
         try:
             self.make(self.build(device), device)
             devices.synchronise(device)
-            if operators.is_custom(find_op(self.op)):
+            if operators.is_custom(operators.require_op(self.op)):
                 return not self.make(self.build(device), device, audit(uninitialised_fault, 1))
         except Exception:
             return False

@@ -53,9 +53,9 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
     def cases(self) -> Iterator[tuple[str, str]]:
         """The schema and the case of each call that is safe to repeat, and of its small form."""
         for op, calls in self.calls.items():
-            for call, is_large in (
-                () if operators.UNSAFE_NAME.match(op._schema.name) else calls.values()
-            ):
+            if operators.UNSAFE_NAME.match(op._schema.name):
+                continue
+            for call, is_large in calls.values():
                 yield str(op._schema), call.text()
                 if is_large and (scaled := scaling.scaled_down(call)):
                     yield str(op._schema), scaled.text()

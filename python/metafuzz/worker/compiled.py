@@ -156,12 +156,9 @@ class Batch:
             with torch.compiler.set_stance("fail_on_recompile"):
                 return run_together(function, list(map(self.new_run, cases)))[number]
         except Exception as error:
-            is_guard = "fail_on_recompile" in str(error)
-            return {
-                "refusal": ("recompiles", "the guard fails")
-                if is_guard
-                else compile_errors.refusal(error)
-            }
+            if "fail_on_recompile" in str(error):
+                return {"refusal": ("recompiles", "the guard fails")}
+            return {"refusal": compile_errors.refusal(error)}
 
     def new_run(self, case: Case) -> WholeRun:
         """A run that has not made its inputs yet."""
@@ -189,7 +186,9 @@ class CompiledSide(EagerSide):
         torch._inductor.config.compile_threads = 1
         torch._inductor.config.fx_graph_cache = False
         torch._functorch.config.enable_autograd_cache = False
-        options = Options(True, False, 1 << 16, 0, False, 0)
+        options = Options(
+            values=True, symbolic=False, max_elements=1 << 16, memory=0, may_probe=False, seconds=0
+        )
         function = self.compile(Source([WARM_UP_CASE]).function(), is_dynamic=False)
         run_together(function, [WholeRun(self, options, WARM_UP_CASE)])
         torch._dynamo.reset()

@@ -7,6 +7,7 @@ import sys
 
 import torch
 
+CPU, META = torch.device("cpu"), torch.device("meta")
 # After one of these, every later call on the device fails too.
 DEVICE_ASSERTION = re.compile(r"device-side assert")
 DEVICE_FAULT = re.compile(

@@ -9,9 +9,9 @@ from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 
 from metafuzz.portable.fake import lost_symbol_fault, new_mode, real_tensor_fault
 from metafuzz.worker import autograd, caller, fake_rules, operators, refusals
+from metafuzz.worker.inputs import Input, build, empty_tensor
 from metafuzz.worker.program import Answer, Case, Options, Run, Side
 from metafuzz.worker.shapes import ShapeLog, new_shape_env
-from metafuzz.worker.sides import Input, build, empty_tensor
 
 
 class FakeSide(Side):

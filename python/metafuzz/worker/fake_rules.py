@@ -9,7 +9,7 @@ from torch._subclasses.fake_tensor import UnsupportedOperatorException
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 
 from metafuzz.portable.tensors import dense
-from metafuzz.worker import operators, refusals
+from metafuzz.worker import kernel_code, operators, refusals
 
 MAY_HAVE_SYMBOLS = (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool)
 # In a meta kernel, `item()` and `tolist()` fail as PyTorch prints the tensor, with masked_select.
@@ -26,7 +26,7 @@ def is_own_check(error: BaseException) -> bool:
         entries.append(entries[-1].tb_next)
     is_checked = False
     for entry in reversed(entries):
-        module, code = str(entry.tb_frame.f_globals.get("__name__")), entry.tb_frame.f_code
+        module, code = kernel_code.module_of(entry.tb_frame), entry.tb_frame.f_code
         if module == "torch" and code.co_name.startswith(CHECKS):
             is_checked = True
             continue

@@ -57,14 +57,18 @@ def named_globals(function: types.FunctionType, names: list[str]) -> Iterator[An
                 scopes.append(vars(value))
 
 
+def closure_values(function: types.FunctionType) -> list[Any]:
+    """The contents of the function's cells, less the cells that are empty."""
+    return [cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()]
+
+
 def parts_of_function(function: types.FunctionType) -> list[Any]:
     """All that decides what it does, with no file name or line number."""
     codes = list(code_objects(function.__code__))
     names = [name for code in codes for name in code.co_names]
     parts: list[Any] = [(code.co_code, code.co_names, code.co_consts) for code in codes]
     parts += [function.__defaults__, tuple((function.__kwdefaults__ or {}).values())]
-    for cell in function.__closure__ or ():
-        parts += [cell.cell_contents] if cell != types.CellType() else []
+    parts += closure_values(function)
     return parts + list(named_globals(function, list(dict.fromkeys(names))))
 
 
@@ -112,10 +116,5 @@ class Hasher:
 
 def by_op() -> dict[str, str]:
     """A hash for each op, in hexadecimal."""
-    hasher, hashes = Hasher(), {}
-    for qualified in torch._C._dispatch_get_all_op_names():
-        name = qualified.replace("::", ".") + ("" if "." in qualified else ".default")
-        op = operators.find(name)
-        if isinstance(op, torch._ops.OpOverload):
-            hashes[name] = hasher.digest(tuple(kernels(op))).hex()
-    return hashes
+    hasher, ops = Hasher(), operators.all_overloads()
+    return {name: hasher.digest(tuple(kernels(op))).hex() for name, op in ops.items()}

@@ -1,7 +1,9 @@
 """Tells the Python code of kernels from the machinery around it."""
 
 import functools
+import inspect
 import sys
+import traceback
 import types
 
 # These pass calls on, or compute with symbols. No kernel is written in them.
@@ -41,6 +43,22 @@ MACHINERY = (
 def module_of(frame: types.FrameType) -> str:
     """The name of the module whose code the frame runs."""
     return str(frame.f_globals.get("__name__"))
+
+
+def module_of_function(function: types.FunctionType) -> str:
+    """The module that holds the function's code. `functools.wraps` may change `__module__`."""
+    return str(function.__globals__.get("__name__"))
+
+
+def is_closure(code: types.CodeType) -> bool:
+    """Whether the function is defined inside another, as a decorator's wrapper is."""
+    return bool(code.co_flags & inspect.CO_NESTED)
+
+
+def frames_of(error: BaseException) -> list[types.FrameType]:
+    """The frames that an exception passed, outermost first, less those of `torch._check`."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    return [frame for frame in frames if module_of(frame) != "torch"]
 
 
 @functools.cache

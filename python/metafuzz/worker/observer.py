@@ -15,13 +15,13 @@ from metafuzz.portable.tensors import (
     opaque_kind,
 )
 from metafuzz.worker import dtypes, jagged
+from metafuzz.worker.devices import CPU
 from metafuzz.worker.refusals import TooLargeError
 
 Description = tuple[Any, ...] | None
 
 ELEMENTS = 8  # their place in a tensor's description
 MOST_DENSIFIED = 1 << 22  # elements of a sparse tensor
-CPU = torch.device("cpu")
 SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
 
 
@@ -133,7 +133,7 @@ class Observer:
             index_dtype = dtypes.name_of(index_dtype_of(value))
             parts = (str(value.layout)[len("torch.") :], index_dtype, *format_of(value))
             parts += (plain(value._nnz()),)
-        except (RuntimeError, NotImplementedError):  # a fake kernel may make a malformed one
+        except RuntimeError:  # a fake kernel may make a malformed one
             return ("opaque", opaque_kind(value))
         sizes = (*map(plain, value.shape),)
         label = self.number_of(value._cdata, value)

@@ -1,4 +1,4 @@
-"""The ops of the running PyTorch: their schemas, their tags, and which are fit to fuzz."""
+"""The ops of the running PyTorch: their schemas, their tags, and which are safe to fuzz."""
 
 import fnmatch
 import functools
@@ -15,7 +15,7 @@ from torch._library.custom_ops import OPDEFS
 from metafuzz.portable.sparse import sparse_coo, sparse_csr
 from metafuzz.worker import autograd, devices
 from metafuzz.worker.jagged import jagged
-from metafuzz.worker.refusals import message
+from metafuzz.worker.refusals import UnsupportedError, message
 
 COLLECTIVE_SPACES = ("*c10d*", "symm_mem", "_dtensor")
 UNSAFE = {
@@ -38,14 +38,14 @@ ANY_DEVICE_KEYS = (
     "CompositeExplicitAutogradNonFunctional",
 )
 
-# What a case writes as plain functions.
+# The built-in functions of the case syntax, such as `jagged(...)` and `grad(...)`.
 SYNTAX: dict[str, Callable[..., Any]] = {
     "nested.jagged.default": jagged,
     "sparse.coo.default": sparse_coo,
     "sparse.csr.default": sparse_csr,
     autograd.GRAD: autograd.grad,
 }
-# What dynamic FX graphs do with sizes.
+# The arithmetic that FX graphs with dynamic shapes do on sizes.
 SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
     "operator.min.default": torch.sym_min,
     "operator.max.default": torch.sym_max,
@@ -69,25 +69,28 @@ SIZE_ARITHMETIC: dict[str, Callable[..., Any]] = {
 }
 
 
+def has_kernel(full_name: str, *keys: str) -> bool:
+    """Whether an op such as "aten::add.out" has a kernel for any of these dispatch keys."""
+    return any(torch._C._dispatch_has_kernel_for_dispatch_key(full_name, key) for key in keys)
+
+
 def lacks_autograd(full_name: str, device_key: str) -> bool:
     """Whether a custom op has no formula. `custom_op` then registers a kernel that raises."""
     if full_name.startswith(("aten::", "prims::")):
         return False
     if full_name in OPDEFS:
         return OPDEFS[full_name]._backward_fn is None
-    has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, full_name)
-    return not any(map(has_kernel, ("Autograd", f"Autograd{device_key}", COMPOSITE)))
+    return not has_kernel(full_name, "Autograd", f"Autograd{device_key}", COMPOSITE)
 
 
 def describe(full_name: str, device: torch.device) -> tuple[str, list[str], bool]:
     """The schema and tags of "aten::add.out", and whether a campaign should call it."""
     name, _, overload = full_name.partition(".")
-    has_kernel = functools.partial(torch._C._dispatch_has_kernel_for_dispatch_key, full_name)
     _, _, tags = torch._C._get_operation_overload(name, overload)
-    tag_names = [tag.name for tag in tags] + ["composite"] * has_kernel(COMPOSITE)
+    tag_names = [tag.name for tag in tags] + ["composite"] * has_kernel(full_name, COMPOSITE)
     keys = (torch._C._dispatch_key_for_device(device.type), *ANY_DEVICE_KEYS)
     tag_names += ["no_autograd"] * lacks_autograd(full_name, keys[0])
-    usable = any(map(has_kernel, keys)) and not UNSAFE_NAME.match(name)
+    usable = has_kernel(full_name, *keys) and not UNSAFE_NAME.match(name)
     return str(torch._C._get_schema(name, overload)), tag_names, usable
 
 
@@ -122,6 +125,33 @@ def find(name: str) -> Callable[..., Any] | None:
     return found if isinstance(found, torch._ops.OpOverload) else None
 
 
+def require_op(name: str) -> Callable[..., Any]:
+    """Like `find`, but raises if this PyTorch lacks the op."""
+    op = find(name)
+    if op is None:
+        raise UnsupportedError(f"PyTorch {torch.__version__} has no {name}")
+    return op
+
+
+def all_overloads() -> dict[str, Any]:
+    """Every op of the dispatcher, by the name that a case gives it."""
+    names = (
+        name.replace("::", ".") + ("" if "." in name else ".default")
+        for name in torch._C._dispatch_get_all_op_names()
+    )
+    return {name: op for name in names if isinstance(op := find(name), torch._ops.OpOverload)}
+
+
+def base_name(op: Any) -> str:
+    """The op's name without its namespace and overload, such as "add_"."""
+    return str(op._schema.name).partition("::")[2]
+
+
+def has_out(schema: Any) -> bool:
+    """Whether the schema has an `out=` argument."""
+    return any(argument.is_out for argument in schema.arguments)
+
+
 @functools.cache
 def is_factory(op: Any) -> bool:
     """Whether only its `device` argument can tell an op where to put its result."""
@@ -131,7 +161,6 @@ def is_factory(op: Any) -> bool:
 
 
 @functools.cache
-@functools.cache
 def is_collective(name: str) -> bool:
     """Whether the op, named as in a case, needs a process group."""
     return any(fnmatch.fnmatch(name.partition(".")[0], space) for space in COLLECTIVE_SPACES)
@@ -139,7 +168,7 @@ def is_collective(name: str) -> bool:
 
 @functools.cache
 def is_custom(op: Any) -> bool:
-    """Whether it is an op, and not one of PyTorch's tensor ops."""
+    """Whether it is an op from outside PyTorch's own namespaces."""
     return isinstance(op, torch._ops.OpOverload) and op.namespace not in ("aten", "prims", "prim")
 
 
@@ -152,4 +181,4 @@ def needs_no_fake_kernel(op: Any) -> bool:
 @functools.cache
 def has_custom_fake_kernel(op: Any) -> bool:
     """Whether this is a custom op with a fake or a meta kernel. Both fill the Meta key."""
-    return is_custom(op) and bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), "Meta"))
+    return is_custom(op) and has_kernel(op.name(), "Meta")

@@ -219,8 +219,7 @@ class Run:
         step: Step = {}
         self.operands = []
         try:
-            args = self.resolve(args)
-            kwargs = {keyword: self.resolve(value) for keyword, value in kwargs.items()}
+            args, kwargs = self.resolve_arguments(args, kwargs)
             before = [self.snapshot(operand.leaf) for operand in self.operands]
             with autograd.autocast_for(self.case, op):
                 prepared = self.side.prepare_call(op, args, kwargs, self.options)
@@ -262,6 +261,10 @@ class Run:
             if is_missing and operators.needs_no_fake_kernel(op):
                 return None
             raise
+
+    def resolve_arguments(self, args: Any, kwargs: Any) -> tuple[list[Any], dict[str, Any]]:
+        """Resolves all the arguments of a call, the positional ones first."""
+        return self.resolve(args), {key: self.resolve(value) for key, value in kwargs.items()}
 
     def resolve(self, value: Any) -> Any:
         """Turns an argument from JSON into Python, and notes the operands in it."""

@@ -13,3 +13,8 @@ UNSET = -1
 def attach(descriptor: int) -> memoryview:
     """Maps the page as an array of integers."""
     return memoryview(mmap.mmap(descriptor, 4 * FIELD_COUNT)).cast("i")
+
+
+def private_page() -> memoryview:
+    """A page that no client reads, for a run that is not one of the client's cases."""
+    return memoryview(bytearray(4 * FIELD_COUNT)).cast("i")

@@ -8,6 +8,7 @@ from torch._subclasses import fake_tensor
 
 from metafuzz.portable.failures import text_of
 from metafuzz.portable.fake import DATA_DEPENDENT_TYPES
+from metafuzz.worker.kernel_code import module_of
 
 MAX_MESSAGE_LENGTH = 400
 
@@ -126,7 +127,7 @@ def lines_in(package: str, error: BaseException) -> list[str]:
     return [
         f"{module.replace('.', '/')}.py:{line_number}"
         for frame, line_number in traceback.walk_tb(error.__traceback__)
-        if (module := str(frame.f_globals.get("__name__"))).partition(".")[0] == package
+        if (module := module_of(frame)).partition(".")[0] == package
     ]
 
 

@@ -8,6 +8,7 @@ import gc
 import itertools
 import json
 import pkgutil
+import re
 import socket
 from typing import Any
 
@@ -54,12 +55,18 @@ FAILURES: dict[str, str] = {}  # why a side could not warm up
 MAX_GROWTH = 128 << 20  # bytes; a child that has grown by more exits after its reply
 MAX_GROWTH_IN_BATCH = 1 << 30
 GC_THRESHOLD = 10_000  # allocations between collections
+NUMBERS = re.compile(r"[-\d, ]+")
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
+def send(channel: socket.socket, message: Any) -> None:
+    """Sends one line of JSON."""
+    channel.sendall(f"{encode(message)}\n".encode())
+
+
 class Session:
-    """Answers one client's batches, for as long as this process is fit to."""
+    """Answers one client's batches, until a case damages this process."""
 
     def __init__(self, side: Side, channel: socket.socket, page: memoryview) -> None:
         self.side = side
@@ -71,15 +78,15 @@ class Session:
         self.is_new = True
         self.limit = side.limit = TimeLimit(page)
         self.lines = LineWatch()
-        self.harmless: set[str] = set()  # refusals, without their numbers, that left it fit
+        self.checked_refusals: set[str] = set()  # their messages, without the numbers
 
     def watch(self, options: Options, indices: list[int]) -> None:
         """Starts work on some cases. Using up the CPU time ends the process with SIGPROF."""
-        # If it dies on several at once, naming the middle one makes the client bisect.
+        # If the process dies on several cases, naming the middle one makes the client bisect.
         self.page[progress.CALL] = 0 if len(indices) == 1 else progress.UNSET
         self.page[progress.CASE] = sorted(indices)[len(indices) // 2]
         self.limit.start(options.seconds)
-        # The limit follows the size, so that what one case leaks is not missing for the next.
+        # The limit moves with the process's size, so that a leak takes nothing from the next case.
         if options.memory:
             self.data.set(self.size + options.memory)
 
@@ -91,18 +98,18 @@ class Session:
             operators.is_custom(operators.find(name)) for name, _, _ in case["calls"]
         )
         if may_compile:
-            self.limit.spare_compilers(True)
+            self.limit.exempt_compilers(True)
         self.lines.begin_case(options.lines if side.allows_watching else "")
         try:
             answer = side.answer(case, options, self.page)
         except Exception as error:
             answer = {"refusal": refusals.outside_call(error)}
         if may_compile:
-            self.limit.spare_compilers(False)
+            self.limit.exempt_compilers(False)
         lines = self.lines.end_case()
         return answer | {"lines": lines} if lines else answer
 
-    def is_fit(self, answer: Answer, options: Options, is_last: bool) -> bool:
+    def is_healthy(self, answer: Answer, options: Options, is_last: bool) -> bool:
         """Whether the case left this process as it was, and able to make calls."""
         self.page[progress.CALL] = progress.UNSET  # a death in here is not the fault of a call
         self.size = self.data.size()
@@ -112,15 +119,17 @@ class Session:
             or health.has_lost_device(answer, options.device if self.side.is_real else "cpu")
         ):
             return False
-        # Plain refusals are too common to check after each. Lasting damage refuses the last too,
-        # and in words that this process has not used while it was fit.
-        status = health.refusal_status(answer)
-        if status in ("too-large", "own-failure"):
-            return health.answers_trivial_case(self.side, options)
-        if status and is_last and (wording := health.refusal_wording(answer)) not in self.harmless:
-            self.harmless.add(wording)
-            return health.answers_trivial_case(self.side, options)
-        return True
+        refusal = health.last_refusal(answer)
+        if not refusal:
+            return True
+        # Ordinary refusals are too common to check after each. Lasting damage would also refuse
+        # the last case of the batch, with a message that this process has not given while healthy.
+        if refusal[0] not in ("too-large", "own-failure"):
+            wording = NUMBERS.sub(" ", refusal[1])
+            if not is_last or wording in self.checked_refusals:
+                return True
+            self.checked_refusals.add(wording)
+        return health.answers_trivial_case(self.side, options)
 
     def serve_batch(self, cases: list[Case], options: Options) -> bool:
         """Returns whether to go on. With no reply, the client runs the cases in new children."""
@@ -133,25 +142,25 @@ class Session:
         side.look_ahead(cases, options, functools.partial(self.watch, options))
         for index, case in enumerate(cases):
             answers.append(self.answer(side, index, case, options))
-            if not is_alone and not self.is_fit(answers[-1], options, index == len(cases) - 1):
-                self.page[progress.CASE] = first_doubtful(answers)
+            if not is_alone and not self.is_healthy(answers[-1], options, index == len(cases) - 1):
+                self.page[progress.CASE] = first_suspect_case(answers)
                 return False
         self.limit.start(0)
-        self.channel.sendall(f"{encode(answers)}\n".encode())
+        send(self.channel, answers)
         if self.size > self.first_size + MAX_GROWTH:
             return False
         if not is_alone:
             return True
-        # No other case can have spoilt that answer, so it stands whatever the check finds.
+        # No earlier case can have affected that answer, so it was sent before this check.
         self.limit.start(options.seconds)
-        is_fit = self.is_fit(answers[0], options, is_last=True)
+        is_healthy = self.is_healthy(answers[0], options, is_last=True)
         self.limit.start(0)
-        return is_fit
+        return is_healthy
 
 
-def first_doubtful(answers: list[Answer]) -> int:
-    """The first of the refused cases at the end, or else the last case."""
-    refused = itertools.takewhile(health.refusal_status, reversed(answers))
+def first_suspect_case(answers: list[Answer]) -> int:
+    """The first case that the damage may have reached: it refuses every case from there on."""
+    refused = itertools.takewhile(health.last_refusal, reversed(answers))
     return len(answers) - max(1, len(list(refused)))
 
 
@@ -168,26 +177,22 @@ def op_list(device: str, client_protocol: str = "1") -> dict[str, Any]:
 
 
 def serve(role: str, channel: socket.socket, page: memoryview) -> None:
-    """Answers batches until the client leaves, or this process is damaged or has grown too much."""
+    """Sends one reply, or answers batches until the client leaves or this process is damaged."""
     if role.startswith("catalogue "):
-        channel.sendall(f"{encode(op_list(*role.split()[1:]))}\n".encode())
-        return
-    if role.startswith(WARM_UP):
-        channel.sendall(f"{encode({'error': FAILURES.get(role.removeprefix(WARM_UP))})}\n".encode())
-        return
-    if role == "fingerprints":
-        channel.sendall(f"{encode(fingerprints.by_op())}\n".encode())
-        return
-    if role == "statements":
-        ran = json.loads(channel.makefile("rb").readline())
-        channel.sendall(f"{encode(statements.describe_all(ran))}\n".encode())
-        return
-    gc.set_threshold(GC_THRESHOLD)
-    session = Session(SIDES[role](), channel, page)
-    for line in channel.makefile("rb"):
-        request = json.loads(line.decode(errors="replace"))
-        if not session.serve_batch(request["cases"], Options(**request["options"])):
-            return
+        send(channel, op_list(*role.split()[1:]))
+    elif role.startswith(WARM_UP):
+        send(channel, {"error": FAILURES.get(role.removeprefix(WARM_UP))})
+    elif role == "fingerprints":
+        send(channel, fingerprints.by_op())
+    elif role == "statements":
+        send(channel, statements.describe_all(json.loads(channel.makefile("rb").readline())))
+    else:
+        gc.set_threshold(GC_THRESHOLD)
+        session = Session(SIDES[role](), channel, page)
+        for line in channel.makefile("rb"):
+            request = json.loads(line.decode(errors="replace"))
+            if not session.serve_batch(request["cases"], Options(**request["options"])):
+                return
 
 
 def prepare(role: str) -> None:

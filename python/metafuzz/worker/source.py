@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import torch
 
 from metafuzz.worker import autograd
+from metafuzz.worker.operators import require_op
 from metafuzz.worker.program import Case
-from metafuzz.worker.whole_program import find_op, with_refs
+from metafuzz.worker.whole_program import with_refs
 
 FILE_NAME = "<cases>"
 
@@ -68,7 +69,7 @@ class Source:
         for result, (op, args, kwargs) in zip(
             names[len(case["inputs"]) :], case["calls"], strict=False
         ):
-            self.globals[f"op_{result}"] = find_op(op)
+            self.globals[f"op_{result}"] = require_op(op)
             keywords = ", ".join(f"{key!r}: {argument(value)}" for key, value in kwargs.items())
             arguments = [*map(argument, args), *[f"**{{{keywords}}}"] * bool(kwargs)]
             lines.append(f"    {result} = op_{result}({', '.join(arguments)})")

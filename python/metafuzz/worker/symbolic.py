@@ -9,10 +9,11 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 from metafuzz.portable.fake import new_mode
+from metafuzz.worker.devices import CPU
 from metafuzz.worker.fake import FakeSide
+from metafuzz.worker.inputs import Input, build, empty_tensor, lay_out
 from metafuzz.worker.program import Answer, Case, Options, Run
 from metafuzz.worker.shapes import ShapeLog, bound, new_shape_env
-from metafuzz.worker.sides import CPU, Input, build, empty_tensor, lay_out
 
 
 def relations(guard: Any, hints: dict[Any, Any]) -> Iterator[Any]:

@@ -4,7 +4,7 @@ import signal
 import traceback
 import types
 
-from metafuzz.worker import progress
+from metafuzz.worker import kernel_code, progress
 
 # Frames of these modules are on the stack while a kernel is compiled or tuned on first use.
 COMPILERS = (
@@ -23,7 +23,7 @@ COMPILE_SECONDS = 600
 
 def is_compiling(frame: types.FrameType | None) -> bool:
     """Whether a compiler is on the frame's stack."""
-    modules = (str(each.f_globals.get("__name__")) for each, _ in traceback.walk_stack(frame))
+    modules = (kernel_code.module_of(each) for each, _ in traceback.walk_stack(frame))
     return any(module.startswith(COMPILERS) for module in modules)
 
 
@@ -47,7 +47,7 @@ class TimeLimit:
         self.start(self.seconds)
         self.page[progress.HEARTBEAT] += 1
 
-    def spare_compilers(self, is_on: bool) -> None:
+    def exempt_compilers(self, is_on: bool) -> None:
         """Starts or stops looking at the stack from time to time."""
         self.compiling_ticks = 0
         if is_on:

@@ -10,9 +10,10 @@ import torch.fx
 
 from metafuzz.portable.backend_file import graph_module, refilled
 from metafuzz.worker import refusals
+from metafuzz.worker.operators import require_op
 from metafuzz.worker.program import Answer, Case, Options, flatten
 from metafuzz.worker.sides import EagerSide
-from metafuzz.worker.whole_program import WholeRun, find_op, with_refs
+from metafuzz.worker.whole_program import WholeRun, with_refs
 
 
 def make_calls(case: Case, *inputs: Any, call: Callable[..., Any]) -> list[Any]:
@@ -24,7 +25,7 @@ def make_calls(case: Case, *inputs: Any, call: Callable[..., Any]) -> list[Any]:
 
     for name, args, kwargs in case["calls"]:
         keywords = {keyword: with_refs(value, pick) for keyword, value in kwargs.items()}
-        slots.append(call(find_op(name), *with_refs(args, pick), **keywords))
+        slots.append(call(require_op(name), *with_refs(args, pick), **keywords))
     return slots[len(inputs) :]
 
 
@@ -42,12 +43,8 @@ class UserRun(WholeRun):
         module = graph_module(functools.partial(make_calls, self.case), len(inputs), results)
         values = UserSide.run(module, tuple(inputs))
         count = sum(value is not None for result in results for value, _, _ in flatten(result))
-        if not isinstance(values, (tuple, list)) or len(values) != count:
-            given = (
-                f"{len(values)}"
-                if isinstance(values, (tuple, list))
-                else f"a {type(values).__name__}"
-            )
+        given = len(values) if isinstance(values, (tuple, list)) else f"a {type(values).__name__}"
+        if given != count:
             raise TypeError(f"`run` must return a tuple of {count} results, and returned {given}")
         return list(refilled(results, list(values)))
 

@@ -8,16 +8,9 @@ from typing import Any
 
 import torch
 
-from metafuzz.worker import operators, refusals
+from metafuzz.worker import refusals
+from metafuzz.worker.operators import require_op
 from metafuzz.worker.program import WHOLE, Answer, Run, constant
-
-
-def find_op(name: str) -> Callable[..., Any]:
-    """The op with this name. It raises if there is none."""
-    op = operators.find(name)
-    if op is None:
-        raise refusals.UnsupportedError(f"PyTorch {torch.__version__} has no {name}")
-    return op
 
 
 def with_refs(value: Any, for_ref: Callable[[int, list[int]], Any]) -> Any:
@@ -61,7 +54,7 @@ class WholeRun(Run):
         """Makes the calls and looks at no value, so that it can be traced."""
         self.slots = [(tensor, []) for tensor in inputs]
         for name, _, _ in self.case["calls"]:
-            self.slots.append((self.call(find_op(name), *self.next_arguments()), []))
+            self.slots.append((self.call(require_op(name), *self.next_arguments()), []))
         return [result for result, _ in self.slots[len(inputs) :]]
 
     def slot_count(self) -> int:
@@ -71,4 +64,4 @@ class WholeRun(Run):
     def next_arguments(self) -> tuple[list[Any], dict[str, Any]]:
         """The arguments of the first call whose slot is not filled yet."""
         _, args, kwargs = self.case["calls"][len(self.slots) - len(self.case["inputs"])]
-        return self.resolve(args), {key: self.resolve(value) for key, value in kwargs.items()}
+        return self.resolve_arguments(args, kwargs)
