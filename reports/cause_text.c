@@ -121,14 +121,12 @@ const char *mf_consequence_of(mf_arena *arena, const mf_origin *origin, const mf
 const char *mf_other_ops_of(mf_arena *arena, const mf_group *g, int most) {
     json_t *ops = mf_group_ops(g);
     int count = (int)json_array_size(ops) - 1;
-    mf_text text = {0};
+    mf_text text = {.arena = arena};
     for (int i = 1; i <= mf_min(count, most); i++)
         mf_text_printf(&text, "%s%s", i > 1 ? ", " : "",
                        json_string_value(json_array_get(ops, (size_t)i)));
     if (count > most)
         mf_text_printf(&text, " and %d more", count - most);
-    const char *list = count > 0 ? mf_arena_strdup(arena, text.data) : NULL;
-    mf_text_free(&text);
     json_decref(ops);
-    return list;
+    return text.data;
 }

@@ -3,6 +3,8 @@
 
 #include "reports/summary.h"
 
+// "1,234,567".
+void mf_add_grouped_digits(mf_text *text, int64_t number);
 // "1,234 calls", "1 call".
 void mf_add_count(mf_text *text, int64_t count, const char *noun);
 // "Title (3): a, b, c", as a line. Nothing if there are none.

@@ -9,5 +9,3 @@ void mf_finding_print(mf_text *text, const mf_summary *summary, const mf_finding
 void mf_group_print(mf_text *text, const mf_summary *summary, const mf_group *g, bool colour);
 // "fixed: stride in aten.add.Tensor  [id]".
 void mf_finding_print_line(mf_text *text, const mf_finding *finding);
-// The shell command that replays a finding.
-void mf_finding_command_print(mf_text *text, const mf_summary *summary, const mf_finding *finding);

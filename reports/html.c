@@ -2,8 +2,8 @@
 // puts that data into the document as text, never as markup.
 #include "harness/check/skip.h"
 #include "reports/cause_text.h"
+#include "reports/command_text.h"
 #include "reports/coverage.h"
-#include "reports/finding_text.h"
 #include "reports/formats.h"
 
 extern const unsigned char mf_page_markup[], mf_page_style[], mf_page_script[];

@@ -7,6 +7,7 @@
 
 #include "core/base/printable.h"
 #include "harness/campaign/corpus_file.h"
+#include "reports/counts_text.h"
 
 enum { SECONDS_PER_LOG_LINE = 60, SECONDS_BEFORE_STAGE = 2, MOST_ANNOUNCED = 5 };
 

@@ -28,5 +28,3 @@ void mf_summary_print_json(mf_text *text, const mf_summary *summary);
 json_t *mf_summary_counts_to_json(const mf_summary *summary);
 // A campaign's fits on two screens; `repro` shows every finding.
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour);
-// 1,234,567
-void mf_add_grouped_digits(mf_text *text, int64_t number);

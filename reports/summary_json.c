@@ -23,6 +23,7 @@ static void copy_members(json_t *to, const json_t *from, const char *const *name
 }
 
 static json_t *ops_to_json(json_t *detailed) {
+    // "error" is last, since it is left out for an op that had a valid call.
     static const char *const members[] = {"calls", "valid", "error"};
     const char *name;
     json_t *counts, *ops = json_object();

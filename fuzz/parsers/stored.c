@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "fuzz/parsers/parsers.h"
-#include "harness/campaign/checkpoint.h"
+#include "harness/campaign/corpus_file.h"
 #include "harness/campaign/merge.h"
 #include "harness/store/baseline.h"
 #include "harness/targets/targets.h"
@@ -84,7 +84,7 @@ static void write_campaign(mf_arena *arena, const char *folder, mf_bytes input) 
 static void insist_on_json(mf_folder *folder, const char *name) {
     mf_error error;
     mf_text text = {0};
-    const char *path = mf_join_path(&folder->arena, folder->path, name);
+    const char *path = mf_folder_path(folder, name);
     json_t *value = mf_read_file(path, &text, &error) ? mf_json_parse(path, &text, &error) : NULL;
     mf_insist(value, "a report is JSON", error.message);
     mf_text_free(&text);
@@ -93,6 +93,7 @@ static void insist_on_json(mf_folder *folder, const char *name) {
 
 static void report(mf_folder *folder) {
     mf_error error;
+    mf_register_targets(); // for their report hooks
     mf_insist(mf_write_reports(folder, &error), "the reports are written", error.message);
     insist_on_json(folder, "report.json");
     insist_on_json(folder, "report.sarif");
@@ -103,7 +104,6 @@ static void report(mf_folder *folder) {
     mf_coverage_print(&text, coverage);
     for (int i = 0; i < folder->findings.count; i++) {
         const mf_finding *finding = folder->findings.items[i];
-        mf_register_targets(); // for their reproducers
         mf_write_bug_report(&text, mf_builtin_catalogue(), finding, &folder->origin);
         mf_finding_free(mf_finding_as_fixed(finding));
     }

@@ -96,8 +96,6 @@ struct mf_campaign {
 
 mf_campaign *mf_campaign_new(const mf_campaign_settings *settings);
 void mf_campaign_free(mf_campaign *campaign);
-// Starts from the corpus of earlier runs.
-void mf_campaign_adopt(mf_campaign *campaign, const struct mf_corpus_file *corpus_file);
 // Notes the ops whose real kernels crashed or hung in these findings of earlier runs.
 void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *findings);
 // After the run: moves into `findings` the fixed ones that were not found again by another way, and

@@ -8,36 +8,10 @@
 #include "harness/campaign/line_feedback.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/refusals.h"
+#include "harness/campaign/scheduler.h"
 #include "harness/store/lines.h"
 
 enum { MOST_SAMPLES = 128, FIRST_SAVE_SECONDS = 5, LONGEST_SAVE_GAP = 60 };
-
-static const char corpus_name[] = "corpus.case";
-
-typedef struct {
-    const mf_catalogue *catalogue;
-    mf_corpus_file *corpus;
-} corpus_loader;
-
-static bool add_corpus(void *context, const char *path, const mf_text *contents, mf_error *why) {
-    const corpus_loader *load = context;
-    return mf_corpus_file_parse(load->corpus, load->catalogue, path, contents, why);
-}
-
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
-                    mf_error *error) {
-    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, corpus_name),
-                          add_corpus, &(corpus_loader){catalogue, corpus}, error);
-}
-
-bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error) {
-    mf_text text = {0};
-    mf_corpus_file_minimise(corpus);
-    mf_corpus_file_print(&text, corpus);
-    bool saved = mf_folder_write(folder, corpus_name, &text, error);
-    mf_text_free(&text);
-    return saved;
-}
 
 // Runs on different machines must differ, even if they started together with one seed.
 static json_t *new_run_id(void) {
@@ -50,10 +24,25 @@ static json_t *new_run_id(void) {
     return json_sprintf("%016llx", (unsigned long long)hash);
 }
 
+static void adopt_corpus(mf_campaign *campaign, const mf_corpus_file *corpus_file) {
+    for (int i = 0; i < corpus_file->count; i++) {
+        const mf_corpus_entry *call = &corpus_file->items[i];
+        mf_event event = {
+            .kind = MF_EVENT_NOVELTY,
+            .op = call->op,
+            .novelty = {.is_accepted = call->is_accepted, .feature_count = call->feature_count}};
+        memcpy(event.novelty.features, call->features,
+               sizeof *call->features * (size_t)call->feature_count);
+        mf_corpus_file_keep(campaign->corpus_file, call);
+        if (call->op)
+            mf_scheduler_add_novelty(campaign->scheduler, &event, call->text);
+    }
+}
+
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error) {
     mf_corpus_file earlier = {0};
     bool loaded = mf_load_corpus(folder, campaign->settings.catalogue, &earlier, error);
-    mf_campaign_adopt(campaign, &earlier);
+    adopt_corpus(campaign, &earlier);
     mf_corpus_file_free(&earlier);
     return loaded && mf_load_passed(folder, campaign->passed, error);
 }

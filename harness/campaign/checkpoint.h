@@ -19,10 +19,5 @@ void mf_checkpoint_tick(mf_checkpoint *checkpoint, mf_campaign *campaign);
 bool mf_checkpoint_save(mf_checkpoint *checkpoint, mf_campaign *campaign, mf_error *error);
 void mf_checkpoint_free(mf_checkpoint *checkpoint);
 
-// The folder's corpus file. A damaged one is named and skipped, and moved aside before it would be
-// overwritten.
-bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
-                    mf_error *error);
-// Starts the campaign from that corpus, and from the cases that passed.
+// Starts the campaign from the folder's corpus, and from its cases that passed.
 bool mf_resume_corpus(mf_folder *folder, mf_campaign *campaign, mf_error *error);
-bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error);

@@ -1,4 +1,3 @@
-// The calls worth building on, as text, by op.
 #include "harness/campaign/corpus.h"
 
 #include <stdlib.h>
@@ -54,7 +53,7 @@ mf_corpus *mf_corpus_new(const mf_catalogue *catalogue, const mf_op_list *ops) {
     return corpus;
 }
 
-static void empty_shelf(call_texts *texts) {
+static void free_texts(call_texts *texts) {
     while (texts->count > 0)
         free(texts->items[--texts->count]);
 }
@@ -62,8 +61,8 @@ static void empty_shelf(call_texts *texts) {
 void mf_corpus_free(mf_corpus *corpus) {
     for (int i = 0; i < corpus->op_count; i++) {
         entry *kept = &corpus->entries[corpus->by_donor_key[i]->index];
-        empty_shelf(&kept->accepted);
-        empty_shelf(&kept->refused);
+        free_texts(&kept->accepted);
+        free_texts(&kept->refused);
         for (int k = 0; k < kept->seeds.count; k++)
             free(kept->seeds.items[k].text);
         free(kept->seeds.items);

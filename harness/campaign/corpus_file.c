@@ -5,6 +5,8 @@
 #include "core/base/memory.h"
 #include "core/fx/read.h"
 
+static const char file_name[] = "corpus.case";
+
 void mf_corpus_file_free(mf_corpus_file *corpus) {
     free(corpus->items);
     mf_feature_set_free(&corpus->features);
@@ -42,7 +44,8 @@ static int shortest_first(const void *left, const void *right) {
     return memcmp(a->features, b->features, sizeof *a->features * (size_t)a->feature_count);
 }
 
-void mf_corpus_file_minimise(mf_corpus_file *corpus) {
+// Drops the calls whose features all belong to shorter ones.
+static void minimise(mf_corpus_file *corpus) {
     if (corpus->count == 0)
         return;
     qsort(corpus->items, (size_t)corpus->count, sizeof *corpus->items, shortest_first);
@@ -111,12 +114,18 @@ static bool add_pieces(mf_corpus_file *corpus, const mf_catalogue *catalogue, co
     return loaded;
 }
 
-bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
-                          const mf_text *contents, mf_error *error) {
+typedef struct {
+    const mf_catalogue *catalogue;
+    mf_corpus_file *corpus;
+} loader;
+
+static bool add_file(void *context, const char *path, const mf_text *contents, mf_error *why) {
+    const loader *load = context;
+    mf_corpus_file *corpus = load->corpus;
     mf_text source = {0};
     mf_source_decode(&source, mf_text_string(contents), contents->length);
     int before = corpus->count;
-    bool loaded = add_pieces(corpus, catalogue, path, &source, error);
+    bool loaded = add_pieces(corpus, load->catalogue, path, &source, why);
     mf_text_free(&source);
     if (loaded)
         return true;
@@ -127,14 +136,25 @@ bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue,
     return false;
 }
 
-void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus) {
-    mf_text_add(text, "format 1\n");
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
+                    mf_error *error) {
+    return mf_folder_read(folder, mf_folder_path(folder, file_name), add_file,
+                          &(loader){catalogue, corpus}, error);
+}
+
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error) {
+    minimise(corpus);
+    mf_text text = {0};
+    mf_text_add(&text, "format 1\n");
     for (int i = 0; i < corpus->count; i++) {
         const mf_corpus_entry *call = &corpus->items[i];
-        mf_text_add(text, call->is_accepted ? "\ncase accepted" : "\ncase refused");
+        mf_text_add(&text, call->is_accepted ? "\ncase accepted" : "\ncase refused");
         for (int k = 0; k < call->feature_count; k++)
-            mf_text_printf(text, " %x", call->features[k]);
-        mf_text_add_char(text, '\n');
-        mf_text_add(text, call->text);
+            mf_text_printf(&text, " %x", call->features[k]);
+        mf_text_add_char(&text, '\n');
+        mf_text_add(&text, call->text);
     }
+    bool saved = mf_folder_write(folder, file_name, &text, error);
+    mf_text_free(&text);
+    return saved;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "harness/campaign/features.h"
+#include "harness/store/folder.h"
 
 typedef struct mf_corpus_entry {
     const mf_op *op; // NULL if this run's catalogue lacks it
@@ -22,14 +23,13 @@ typedef struct mf_corpus_file {
 } mf_corpus_file;
 
 void mf_corpus_file_free(mf_corpus_file *corpus);
-// Keeps a copy of the call: whatever its features, or only if it has a new one.
+// Keeps a copy of the call, whatever its features.
 void mf_corpus_file_keep(mf_corpus_file *corpus, const mf_corpus_entry *call);
+// Keeps a copy only if the call has a new feature.
 void mf_corpus_file_offer(mf_corpus_file *corpus, const mf_corpus_entry *call);
-// Drops the calls whose features all belong to shorter ones. The result does not depend on their
-// order.
-void mf_corpus_file_minimise(mf_corpus_file *corpus);
 
-// Adds the calls of a file. If it is damaged, adds none.
-bool mf_corpus_file_parse(mf_corpus_file *corpus, const mf_catalogue *catalogue, const char *path,
-                          const mf_text *contents, mf_error *error);
-void mf_corpus_file_print(mf_text *text, const mf_corpus_file *corpus);
+// Adds the calls of the folder's `corpus.case`. A damaged file adds none.
+bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_file *corpus,
+                    mf_error *error);
+// Minimises the corpus, and writes it. The file does not depend on the order of the calls.
+bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error);

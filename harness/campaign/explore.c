@@ -181,62 +181,71 @@ static const mf_op *draw_next_op(exploration *e) {
     return *op;
 }
 
-static void make_case(exploration *e, int slot) {
-    mf_maker maker = {&e->worker->slot_arenas[slot], &e->rng, e->dtypes,
-                      e->worker->settings->percents, e->task->large_elements};
+// Makes the slot's next case from its last one. False if the slot should start again instead.
+static bool continue_slot(exploration *e, const mf_maker *maker, int slot) {
     mf_run_options *run = &e->worker->judge.policy.run;
     run->has_grown = false;
     e->earlier_calls[slot] = 0;
-    if (continue_walk(e, &maker, slot))
-        return;
+    if (continue_walk(e, maker, slot))
+        return true;
     if (should_extend(e, slot)) {
         e->earlier_calls[slot] = e->cases[slot]->call_count;
-        if (repeat_after_write(e, &maker, slot, 70))
-            return;
+        if (repeat_after_write(e, maker, slot, 70))
+            return true;
         const mf_op *op = draw_next_op(e);
-        run->has_grown = mf_generate_call(&maker, e->cases[slot], e->verdicts[slot].real, op);
-        return;
+        run->has_grown = mf_generate_call(maker, e->cases[slot], e->verdicts[slot].real, op);
+        return true;
     }
     if (should_mutate(e, slot)) {
         const mf_answer *real = e->verdicts[slot].real;
         if (e->task->is_nearby && real->steps[0].status == MF_OK)
-            mf_mutate_nearby(&maker, e->cases[slot]);
+            mf_mutate_nearby(maker, e->cases[slot]);
         else
-            mf_mutate(&maker, e->cases[slot], real);
-        return;
+            mf_mutate(maker, e->cases[slot], real);
+        return true;
     }
-    mf_arena_reset(maker.arena);
+    return false;
+}
+
+static void restart_slot(exploration *e, const mf_maker *maker, int slot) {
+    mf_arena_reset(maker->arena);
     if (e->task->kind == MF_TASK_TRANSPLANT) {
-        e->cases[slot] = mf_case_clone(maker.arena, e->source);
-        mf_transplant(&maker, e->cases[slot], e->task->op, slot > 0);
+        e->cases[slot] = mf_case_clone(maker->arena, e->source);
+        mf_transplant(maker, e->cases[slot], e->task->op, slot > 0);
         return;
     }
     if (e->is_costly && e->task->kind == MF_TASK_GENERATE && mf_takes_transplants(e->task->op) &&
         mf_rng_percent(&e->rng, AMBIGUOUS_STRIDES_PERCENT)) {
-        e->cases[slot] = mf_case_new(maker.arena);
-        mf_generate_ambiguous_strides(&maker, e->cases[slot], e->task->op);
+        e->cases[slot] = mf_case_new(maker->arena);
+        mf_generate_ambiguous_strides(maker, e->cases[slot], e->task->op);
         return;
     }
     if (e->task->is_nearby) {
-        e->cases[slot] = start_case(e, &maker);
+        e->cases[slot] = start_case(e, maker);
         return;
     }
-    e->cases[slot] =
-        e->is_costly ? start_unusual_case(e, &maker, slot) : start_cheap_case(e, &maker);
+    e->cases[slot] = e->is_costly ? start_unusual_case(e, maker, slot) : start_cheap_case(e, maker);
     // A recipe gives an op one rank, whereas most ops also take a single sample.
     if (e->is_costly && e->task->kind == MF_TASK_GENERATE &&
         !mf_has_family_generator(e->task->op) && mf_rng_percent(&e->rng, OTHER_BATCH_PERCENT))
-        mf_mutate_batch_dim(&maker, e->cases[slot]);
+        mf_mutate_batch_dim(maker, e->cases[slot]);
     if (e->worker->judge.pair.fake->can.rewrites_calls &&
         (e->task->kind != MF_TASK_RETARGET || slot >= UNMUTATED_SLOTS) &&
         mf_rng_percent(&e->rng, ENRICHED_PERCENT))
-        mf_enrich(&maker, e->cases[slot]);
+        mf_enrich(maker, e->cases[slot]);
     else if (e->worker->judge.pair.real->can.audits && mf_op_is_custom(e->task->op) &&
              mf_rng_percent(&e->rng, ENRICHED_PERCENT))
-        mf_enrich_contents(&maker, e->cases[slot]); // its values are checked too
+        mf_enrich_contents(maker, e->cases[slot]); // its values are checked too
     // Most tasks on a costly pair have a single batch, in which no slot is extended.
     if (e->is_costly)
-        repeat_after_write(e, &maker, slot, 20);
+        repeat_after_write(e, maker, slot, 20);
+}
+
+static void make_case(exploration *e, int slot) {
+    mf_maker maker = {&e->worker->slot_arenas[slot], &e->rng, e->dtypes,
+                      e->worker->settings->percents, e->task->large_elements};
+    if (!continue_slot(e, &maker, slot))
+        restart_slot(e, &maker, slot);
 }
 
 static bool answer_source(exploration *e) {

@@ -1,6 +1,6 @@
 #include "harness/campaign/merge.h"
 
-#include "harness/campaign/checkpoint.h"
+#include "harness/campaign/corpus_file.h"
 #include "harness/campaign/passed.h"
 #include "harness/store/lines.h"
 #include "harness/store/merge_runs.h"
@@ -57,15 +57,15 @@ static bool copy_finding(mf_folder *target, copy from, mf_error *error) {
     mf_arena arena = {0};
     mf_path_list files = {0};
     const char *source = mf_finding_folder(&arena, from.folder->path, from.finding),
-               *own = mf_finding_folder(&arena, ".", from.finding);
+               *own = mf_join_path(&arena, "findings", from.finding->id);
     bool copied = mf_list_folder(&arena, source, &files, error) &&
                   mf_make_folder(mf_join_path(&arena, target->path, own), error);
     for (int last = 0; last <= 1; last++) { // the finding itself goes last
         for (int i = 0; copied && i < files.count; i++) {
             const char *name = strrchr(files.items[i], '/') + 1;
             if (mf_is_regular_file(files.items[i]) && (strcmp(name, mf_finding_file) == 0) == last)
-                copied = mf_folder_copy(target, files.items[i], mf_join_path(&arena, own + 2, name),
-                                        error);
+                copied =
+                    mf_folder_copy(target, files.items[i], mf_join_path(&arena, own, name), error);
         }
     }
     mf_arena_free(&arena);

@@ -56,7 +56,7 @@ typedef struct mf_task {
     mf_history history;
 } mf_task;
 
-enum { MF_MAX_TASKS = 64, MF_MAX_FEATURES = 16 };
+enum { MF_MAX_FEATURES = 16 }; // of one call
 
 typedef enum mf_event_kind {
     MF_EVENT_TOTALS,  // once per job

@@ -1,5 +1,4 @@
 // Turns verdicts into the events that a worker sends.
-#include "core/base/memory.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/worker.h"
 #include "harness/triage/detach.h"
@@ -29,14 +28,6 @@ static void send_refusal(mf_worker *worker, const mf_verdict *verdict) {
             refusal->message);
 }
 
-static bool has_operand_with_components(const mf_step *step) {
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->ragged_dim > 0 || mf_is_sparse(step->operands[k].before))
-            return true;
-    }
-    return false;
-}
-
 // No input can be jagged or sparse, so a call on such a tensor keeps the calls before it.
 static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {
     mf_case prefix = *verdict->c;
@@ -46,7 +37,7 @@ static void send_valid_calls(mf_worker *worker, const mf_verdict *verdict) {
     for (int call = verdict->repeated; call < verdict->valid; call++) {
         prefix.call_count = call + 1;
         const mf_case *saved =
-            has_operand_with_components(&verdict->real->steps[call])
+            mf_takes_components(&verdict->real->steps[call])
                 ? &prefix
                 : mf_extract_call(&worker->verdict_arena, verdict->c, verdict->real, call);
         if (saved)

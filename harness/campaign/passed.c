@@ -60,7 +60,7 @@ static unsigned place_of(uint16_t slot, uint16_t flags) {
 }
 
 uint32_t mf_passed_feature(uint64_t op_name_hash, uint16_t slot, uint16_t flags) {
-    return (uint32_t)(mf_hash_mix(op_name_hash, place_of(slot, flags)) >> (64 - MF_FEATURE_BITS));
+    return mf_feature_of(mf_hash_mix(op_name_hash, place_of(slot, flags)));
 }
 
 void mf_passed_offer(mf_passed *passed, const mf_op *op, const char *text, uint16_t slot,
@@ -112,16 +112,16 @@ static bool add_file(void *context, const char *path, const mf_text *contents, m
     mf_text_free(&text);
     if (!is_sound)
         passed->count = before;
-    for (const mf_passed_case *c = passed->items + before;
-         before < passed->count && c < passed->items + passed->count; c++)
+    for (int i = before; i < passed->count; i++) {
+        const mf_passed_case *c = &passed->items[i];
         mf_feature_set_add(&passed->taken,
                            mf_passed_feature(mf_hash_string(0, c->op), c->slot, c->flags));
+    }
     return is_sound || mf_fail(why, "%s: not a record of the cases that passed", path);
 }
 
 bool mf_load_passed(mf_folder *folder, mf_passed *passed, mf_error *error) {
-    return mf_folder_read(folder, mf_join_path(&folder->arena, folder->path, file_name), add_file,
-                          passed, error);
+    return mf_folder_read(folder, mf_folder_path(folder, file_name), add_file, passed, error);
 }
 
 static int compare_places(const mf_passed_case *a, const mf_passed_case *b) {

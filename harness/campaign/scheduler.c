@@ -17,31 +17,40 @@
 // cheap because the fake side seldom sees it. One inner call of the fake side costs about as much.
 enum { ACCEPTED_COST = 3, FINDING_COST = 150, DEATH_COST = 100, HANG_COST = 20000 };
 
+// Which op gets the next task.
 enum {
     TOURNAMENT_SIZE = 4, // ops drawn for each task, which goes to the least stale
     RATIONED_TOURNAMENT_SIZE = 10,
-    SEEDED_PERCENT = 50,
-    NEARBY_PERCENT = 35, // of a seeded op's tasks
-    SEEDED_VARIANT_PERCENT = 40,
-    ELEMENTS_PER_CASE = 1 << 14, // so many more cost as much as a small case does
-    LARGE_ALLOWANCE = 300,       // in small cases: what large ones may cost before any is planned
-    MOST_ELEMENTS_FOR_WORD = 1 << 21,
-    CHANGED_PERCENT = 40,
-    MOST_CASES_FOR_CHANGE = 2000, // after which an op whose code has changed is like any other
-    DYNAMIC_SHARES = 6, // of effort, for an op whose sizes must be right for all contents as well
+    SEEDED_PERCENT = 50,          // of tasks, for the ops that the seeds call
+    CHANGED_PERCENT = 40,         // of tasks, for the ops whose code differs in the earlier build
+    MOST_CASES_FOR_CHANGE = 2000, // after which such an op is like any other
+    DYNAMIC_SHARES = 6,           // of effort, for an op whose output sizes depend on data
     POINTWISE_PER_JAGGED_SHARE = 8,
-    GENTLE_PERCENT = 60,
+    // An op with no compared call goes first up to these limits, and then gets a fraction of a
+    // share.
     MOST_CASES_UNCOMPARED = 70,
     MOST_DEATHS_UNCOMPARED = 3,
-    CASES_PER_GRAPH = 40, // with few ops. A quarter are invalid, or are compiled alone
-    HEAVY_WORK = 20,      // per call
     UNCOMPARED_PENALTY = 6,
     UNREALISTIC_DIVISOR = 16,
-    TRANSPLANT_CASES = 2,
-    CASES_BEFORE_GRADIENTS = 14,
-    RATIONED_WORK_DIVISOR = 3, // a long decomposition has more to get wrong
-    ASSURED_CASES = 100,
+    RATIONED_WORK_DIVISOR = 3,      // a long decomposition has more to get wrong
+    ASSURED_CASES = 100,            // see is_owed_cases
     STALENESS_PER_ASSURED_CASE = 6, // about that of a case of a cheap op
+};
+
+// What a task does, and with how many cases.
+enum {
+    MOST_TASKS_PER_JOB = 64,
+    NEARBY_PERCENT = 35, // of a seeded op's tasks, which vary a seed's call near its own sizes
+    GENTLE_PERCENT = 60, // of the mutation tasks of an op that refuses most calls
+    SEEDED_VARIANT_PERCENT = 40,
+    CASES_BEFORE_GRADIENTS = 14,
+    TRANSPLANT_CASES = 2,
+    CASES_PER_GRAPH = 40, // with few ops. A quarter are invalid, or are compiled alone
+    HEAVY_WORK = 20,      // inner calls of the fake side per call, above which tasks are short
+    // The cost of large cases is counted in small ones.
+    ELEMENTS_PER_CASE = 1 << 14, // this many elements cost as much as one small case
+    LARGE_ALLOWANCE = 300,       // what large cases may cost before any small one is planned
+    MOST_ELEMENTS_FOR_THRESHOLD = 1 << 21,
 };
 
 typedef struct {
@@ -290,8 +299,8 @@ static int64_t most_elements_near(const mf_seed_call *seed, const mf_op *op) {
     int64_t most = 4 * seed->elements;
     for (int i = 0; i < op->usage.word_count; i++) {
         const mf_value *word = &op->usage.dictionary[i];
-        if (word->kind == MF_VALUE_INT && word->integer.value <= MOST_ELEMENTS_FOR_WORD)
-            most = mf_max(most, mf_min(MOST_ELEMENTS_FOR_WORD,
+        if (word->kind == MF_VALUE_INT && word->integer.value <= MOST_ELEMENTS_FOR_THRESHOLD)
+            most = mf_max(most, mf_min(MOST_ELEMENTS_FOR_THRESHOLD,
                                        word->integer.value * mf_max(2, seed->elements)));
     }
     return most;
@@ -314,27 +323,36 @@ static const char *choose_nearby_task(mf_scheduler *s, mf_task *task) {
     return seed->text;
 }
 
-// Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
-static const char *choose_task(mf_scheduler *s, mf_task *task) {
+// Another op's finding is not tried on an op that is known to be wrong, and none is tried on an op
+// that has crashed or hung. Returns the finding's case, or NULL if no follow-up is left.
+static const char *choose_follow_up(mf_scheduler *s, mf_task *task) {
     for (mf_follow_up next; mf_follow_ups_take(s->follow_ups, &next);) {
+        if ((next.kind != MF_TASK_MUTATE && s->ops[next.op->index].has_wrong_metadata) ||
+            s->campaign->op_counts[next.op->index].deaths > 0)
+            continue;
         task->op = next.op;
         task->kind = next.kind;
         task->may_not_compile = next.is_refusal;
         task->is_follow_up = true;
-        if ((next.kind == MF_TASK_MUTATE || !s->ops[next.op->index].has_wrong_metadata) &&
-            s->campaign->op_counts[next.op->index].deaths == 0)
-            return next.case_text;
+        return next.case_text;
     }
+    return NULL;
+}
+
+// Sets the task's op and kind. Returns the case to start from, or NULL for a fresh call.
+static const char *choose_task(mf_scheduler *s, mf_task *task) {
+    const char *source = choose_follow_up(s, task);
+    if (source)
+        return source;
     task->op = choose_op(s);
     task->kind = MF_TASK_RETARGET;
-    task->may_not_compile = task->is_follow_up = false;
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     if (counts->valid > 0)
         mf_follow_ups_add_transplants(s->follow_ups, task->op);
     // A fake kernel that needs data, or lacks a kernel that it calls, may still answer for empty or
     // 0-dim tensors.
     task->seeks_edges = s->is_costly && counts->accepted > 0 && counts->valid == 0;
-    const char *source = choose_nearby_task(s, task);
+    source = choose_nearby_task(s, task);
     if (source)
         return source;
     task_mix mix = choose_mix(s, task->op);
@@ -389,12 +407,11 @@ static mf_variant draw_variant(mf_scheduler *s) {
         gradient = !s->has_many_ops ? 20 : s->is_slow ? 12 : 3;
         autocast = !s->has_many_ops ? 12 : 3;
     }
-    // A pair of our own draws sparse operands in its generators, for the ops that it models.
-    int sparse = pair->fake->is_real || !pair->fake->can.takes_any_sparse ||
-                         !pair->real->can.takes_any_sparse
-                     ? 0
-                 : s->has_many_ops ? 3
-                                   : 6;
+    // The built-in pair gets its sparse operands from the generators of the ops that it models.
+    int sparse = 0;
+    if (!pair->fake->is_real && pair->fake->can.takes_any_sparse &&
+        pair->real->can.takes_any_sparse)
+        sparse = s->has_many_ops ? 3 : 6;
     const int percents[] = {[MF_VARIANT_GRADIENT] = gradient,
                             [MF_VARIANT_AUTOCAST] = autocast,
                             [MF_VARIANT_VIEWS_AND_WRITES] = program,
@@ -445,11 +462,11 @@ static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant
 
 int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
     // With few ops, small jobs bring feedback sooner.
-    int most_tasks = !s->is_costly ? MF_MAX_TASKS : s->has_many_ops ? 24 : 2;
+    int most_tasks = !s->is_costly ? MOST_TASKS_PER_JOB : s->has_many_ops ? 24 : 2;
     bool compiles = s->campaign->settings.judge.pair.fake->can.compiles;
     if (s->is_slow) {
-        most_tasks = compiles ? MF_MAX_TASKS : 4;
-        most_cases = mf_min(most_cases, s->has_many_ops ? MF_MAX_TASKS : CASES_PER_GRAPH);
+        most_tasks = compiles ? MOST_TASKS_PER_JOB : 4;
+        most_cases = mf_min(most_cases, s->has_many_ops ? MOST_TASKS_PER_JOB : CASES_PER_GRAPH);
     }
     // Gradients need graphs of their own, so for a compiler they come many to a job.
     bool is_for_gradients = compiles && draw_variant(s) == MF_VARIANT_GRADIENT;

@@ -89,10 +89,11 @@ mf_op_list mf_changed_ops(mf_arena *arena, const mf_judge *judge, const mf_op_li
     mf_backend *now = judge->pair.fake, *then = judge->earlier.fake;
     if (!then || !then->fingerprints || !now->fingerprints)
         return changed;
-    const uint64_t *old = then->fingerprints(then, arena), *new = now->fingerprints(now, arena);
-    for (int i = 0; old && new &&i < ops->count; i++) {
+    const uint64_t *hashes_then = then->fingerprints(then, arena),
+                   *hashes_now = now->fingerprints(now, arena);
+    for (int i = 0; hashes_then && hashes_now && i < ops->count; i++) {
         int index = ops->items[i]->index;
-        if (old[index] && old[index] != new[index])
+        if (hashes_then[index] && hashes_then[index] != hashes_now[index])
             changed.items[changed.count++] = ops->items[i];
     }
     return changed;

@@ -75,12 +75,12 @@ void mf_triage_queue_free(mf_triage_queue *triage) {
 }
 
 static key_state *state_of(mf_triage_queue *triage, uint64_t key) {
-    int index = mf_hash_table_find(&triage->by_key, (const char *)&key, sizeof key);
+    int index = mf_hash_table_find(&triage->by_key, &key, sizeof key);
     if (index >= 0)
         return triage->states.items[index];
     key_state *state = MF_NEW(&triage->arena, key_state);
     state->key = key;
-    mf_hash_table_set(&triage->arena, &triage->by_key, (const char *)&state->key, sizeof key,
+    mf_hash_table_set(&triage->arena, &triage->by_key, &state->key, sizeof key,
                       triage->states.count);
     return *MF_PUSH(&triage->states) = state;
 }

@@ -60,3 +60,5 @@ void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 // has, or -1 if one of them would not read back.
 int mf_baseline_print(mf_text *text, const mf_catalogue *catalogue, const mf_origin *origin,
                       const mf_baseline *old, const mf_finding_list *findings, mf_error *error);
+// The lines of that file above its first case. `preamble` may be NULL.
+void mf_baseline_print_head(mf_text *text, const mf_origin *origin, const char *preamble);

@@ -1,6 +1,5 @@
 #include "harness/store/finding_json.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/memory.h"
@@ -95,14 +94,14 @@ static uint64_t read_bits(const json_t *object, const char *key) {
     return strtoull(mf_json_text(object, key, "0"), NULL, 16);
 }
 
-static bool is(const json_t *object, const char *key, const char *text) {
+static bool member_is(const json_t *object, const char *key, const char *text) {
     return strcmp(mf_json_text(object, key, ""), text) == 0;
 }
 
 static mf_history read_history(const json_t *object) {
     const json_t *regression = json_object_get(object, "regression");
     if (json_is_true(regression))
-        return is(object, "evidence", "build") ? MF_HISTORY_PASSED : MF_HISTORY_RECORDED;
+        return member_is(object, "evidence", "build") ? MF_HISTORY_PASSED : MF_HISTORY_RECORDED;
     return json_is_false(regression) ? MF_HISTORY_FAILED : MF_HISTORY_UNKNOWN;
 }
 
@@ -113,7 +112,7 @@ static json_t *kept_object(const json_t *object, const char *key) {
 
 void mf_read_impact(const json_t *object, mf_finding *f) {
     for (int impact = MF_IMPACT_UNKNOWN + 1; impact < MF_IMPACT_COUNT; impact++) {
-        if (is(object, "impact", mf_impact_name((mf_impact)impact)))
+        if (member_is(object, "impact", mf_impact_name((mf_impact)impact)))
             f->impact = (mf_impact)impact;
     }
     json_decref(f->compiled);
@@ -165,9 +164,9 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     f->case_text = mf_arena_strdup(arena, case_text);
     f->mismatch = (mf_mismatch){
         .kind = kind,
-        .side = is(object, "side", "fake")   ? MF_SIDE_FAKE
-                : is(object, "side", "real") ? MF_SIDE_REAL
-                                             : MF_SIDE_EITHER,
+        .side = member_is(object, "side", "fake")   ? MF_SIDE_FAKE
+                : member_is(object, "side", "real") ? MF_SIDE_REAL
+                                                    : MF_SIDE_EITHER,
         .call = (int)mf_max(0, read_index(object, "call")),
         .output = read_index(object, "output"),
         .operand = read_index(object, "operand"),
@@ -186,14 +185,14 @@ mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {
     f->trigger = (mf_trigger){(uint32_t)mf_max(0, read_index(fingerprint, "traits")),
                               read_bits(fingerprint, "arguments")};
     f->trigger_text = mf_json_copy_text(arena, object, "trigger", "");
-    f->is_error = !is(object, "level", "note");
+    f->is_error = !member_is(object, "level", "note");
     f->has_coarse_trigger = !json_object_get(object, "shrunk");
     f->is_shrunk = !json_is_false(json_object_get(object, "shrunk"));
     f->is_annotation = json_is_true(json_object_get(object, "annotation"));
     f->is_symbolic = json_is_true(json_object_get(object, "symbolic"));
-    f->status = is(object, "status", "known")   ? MF_FINDING_KNOWN
-                : is(object, "status", "fixed") ? MF_FINDING_FIXED
-                                                : MF_FINDING_NEW;
+    f->status = member_is(object, "status", "known")   ? MF_FINDING_KNOWN
+                : member_is(object, "status", "fixed") ? MF_FINDING_FIXED
+                                                       : MF_FINDING_NEW;
     f->hits = json_integer_value(json_object_get(object, "hits"));
     f->fake = json_incref(fake);
     f->real = json_incref(real);

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "core/base/memory.h"
 #include "harness/store/folder.h"
 
 // An external engine empties its `work` folder.

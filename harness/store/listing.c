@@ -59,7 +59,7 @@ static const char *answer_line(mf_arena *arena, json_t *answer) {
     const char *status = mf_json_text(answer, "status", "not run"), *name;
     const json_t *outputs = json_object_get(answer, "outputs");
     json_t *state;
-    mf_text text = {0};
+    mf_text text = {.arena = arena};
     add_plain(&text, status, SIZE_MAX);
     for (size_t i = 0; i < json_array_size(outputs); i++) {
         mf_text_add(&text, i ? ", " : " ");
@@ -83,10 +83,8 @@ static const char *answer_line(mf_arena *arena, json_t *answer) {
         add_value(&text, state);
     }
     while (text.length > 0 && text.data[text.length - 1] == ' ')
-        text.length--;
-    const char *line = mf_arena_strndup(arena, mf_text_string(&text), text.length);
-    mf_text_free(&text);
-    return line;
+        mf_text_set_length(&text, text.length - 1);
+    return mf_text_string(&text);
 }
 
 mf_listing mf_listing_of(mf_arena *arena, const mf_finding *finding) {
