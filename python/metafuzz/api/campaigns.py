@@ -1,4 +1,4 @@
-"""Runs the metafuzz program against a host."""
+"""Runs the metafuzz program's campaigns, with the host process of `check` as their worker."""
 
 import dataclasses
 import json
@@ -27,7 +27,7 @@ def find_binary() -> str:
     return found
 
 
-def held_storages(call: Call) -> dict[str, bytes | None]:
+def storage_files(call: Call) -> dict[str, bytes | None]:
     """The storage of each input that owns one, by the name of its file. None if the text has it."""
     return {
         caller.contents_name(index, dtypes.NAMES[x.dtype], x.sizes, x.strides, x.offset): x.storage
@@ -38,27 +38,29 @@ def held_storages(call: Call) -> dict[str, bytes | None]:
 
 
 def rounds_of(seeds: list[Seed]) -> list[list[Seed]]:
-    """Groups the seeds so that in each group a declaration stands for one storage."""
+    """Groups the seeds so that no two in a group need different contents in the same file."""
     rounds: list[tuple[list[Seed], dict[str, bytes | None]]] = []
     for seed in seeds:
-        own = held_storages(seed.call)
-        fitting = (x for x in rounds if all(x[1].get(key, own[key]) == own[key] for key in own))
-        if not (chosen := next(fitting, None)):
-            rounds.append(chosen := ([], {}))
-        chosen[0].append(seed)
-        chosen[1].update(own)
+        own = storage_files(seed.call)
+        for members, files in rounds:
+            if all(files.get(name, storage) == storage for name, storage in own.items()):
+                members.append(seed)
+                files.update(own)
+                break
+        else:
+            rounds.append(([seed], own))
     return [members for members, _ in rounds]
 
 
 @dataclasses.dataclass
 class Runner:
-    """Gives each campaign a folder of its own."""
+    """Runs commands on one host, and gives each campaign a folder of its own."""
 
     control: int
     folder: Path
     contents: Path
     flags: list[str]  # for every command
-    keeps_to_seeds: bool
+    like_seeds: bool
     count: int = 0
 
     def run(self, *words: str) -> Report:
@@ -77,12 +79,12 @@ class Runner:
             raise (ValueError if run.returncode == EXIT_USAGE else RuntimeError)(run.stderr.strip())
         return dict(json.loads(run.stdout))
 
-    def hold(self, seeds: list[Seed]) -> None:
+    def write_contents(self, seeds: list[Seed]) -> None:
         """Gives the host the contents of these seeds' large tensors, in place of any others."""
         shutil.rmtree(self.contents, ignore_errors=True)
         self.contents.mkdir()
         for seed in seeds:
-            for name, storage in held_storages(seed.call).items():
+            for name, storage in storage_files(seed.call).items():
                 if storage:
                     (self.contents / name).write_bytes(storage)
 
@@ -92,6 +94,6 @@ class Runner:
         out, file = self.folder / str(self.count), self.folder / f"{self.count}.case"
         cases = (f"case {seed.name}\n{seed.call.text()}" for seed in seeds)
         file.write_text("".join(cases), encoding="utf-8")
-        seeding = ["--seeds", str(file), *["--like-seeds"] * self.keeps_to_seeds] if seeds else []
+        seeding = ["--seeds", str(file), *["--like-seeds"] * self.like_seeds] if seeds else []
         report = self.run("fuzz", "--ops", ",".join(ops), "--out", str(out), *seeding, *flags)
         return report | {"folder": out}

@@ -25,7 +25,7 @@ from metafuzz.recorder.capture import Capture
 from metafuzz.worker import caller, devices
 
 SYMBOLIC_SHARE = 0.3  # of the time
-CASES_PER_SYMBOLIC_CASE = 20  # which costs about that much more
+CASES_PER_SYMBOLIC_CASE = 20  # a symbolic case takes about this many times as long
 FEW_CALLS = 20
 
 StrPath = str | os.PathLike[str]
@@ -46,7 +46,7 @@ class Search:
     database: Path | None
 
     def ops(self) -> list[str]:
-        """The one to check, and then those that its examples call."""
+        """The op to check, and then the custom ops that its examples call."""
         names = [self.plan.op, *(seed.call.op for seed in self.host.seeds)]
         return list(dict.fromkeys(filter(None, names)))
 
@@ -58,14 +58,14 @@ class Search:
             limit = ["--time", f"{max(share * self.seconds + spent, 0.01):.2f}"]
         return [*limit, "--seed", str(self.seed)]
 
-    def of_examples(self) -> Iterator[Report]:
-        """Each example as it is. The first round is held last, and so stays for the search."""
+    def run_examples(self) -> Iterator[Report]:
+        """Runs each example as given. The first round goes last, so the search has its contents."""
         for seeds in reversed(rounds_of(self.host.seeds)):
-            self.runner.hold(seeds)
+            self.runner.write_contents(seeds)
             yield self.runner.fuzz(self.ops(), seeds, "--cases", str(len(seeds)), "--seed", "0")
 
-    def of_search(self, spent: float) -> Iterator[Report]:
-        """Other calls, from the examples and from their small forms."""
+    def run_search(self, spent: float) -> Iterator[Report]:
+        """Fuzzes from the examples and their scaled-down forms: on plain sizes, then symbolic."""
         given = self.host.seeds
         scaled = [Seed(f"{each.name}, scaled", each.scaled) for each in given if each.scaled]
         share = 1 - SYMBOLIC_SHARE * self.symbolic
@@ -87,7 +87,7 @@ class Search:
         raise AssertionError(verdict.failure_text(failures, self.database if is_saved else None))
 
     def fail_on_refusals(self) -> None:
-        """An example is a call that must work."""
+        """Raises if the real kernel refuses an example, since the caller meant it to be valid."""
         __tracebackhide__ = True
         surveys = self.host.surveys
         for number, found in enumerate(surveys, 1):
@@ -99,14 +99,13 @@ class Search:
                 )
 
     def fail_on_untested_ops(self, reports: list[Report], ignored: list[str]) -> None:
-        """A function may break the graph, and still have its values and its ops checked."""
+        """Raises for an op with no compared call. A function is exempt: it may break the graph."""
         __tracebackhide__ = True
         valid = verdict.summarise(reports).ops
         for index, op in enumerate(self.ops()):
-            is_excused = op.startswith(f"{caller.FUNCTIONS}.") or (
-                index and "unsupported" in ignored
-            )
-            if not valid.get(op) and not is_excused:
+            is_function = op.startswith(f"{caller.FUNCTIONS}.")
+            is_ignored_inner_op = index > 0 and "unsupported" in ignored
+            if not (valid.get(op) or is_function or is_ignored_inner_op):
                 reason = verdict.why_not_compared(op, reports)
                 raise AssertionError(f"metafuzz could not compare any call of {op}: {reason}")
 
@@ -118,10 +117,10 @@ class Search:
                 raise ValueError(f"`assume` does not hold for example {number}, or raises on it.")
         if self.database and (saved := database.replay(self.runner, self.database)):
             self.fail_on_findings(saved)
-        reports = [self.fail_on_findings(report) for report in self.of_examples()]
+        reports = [self.fail_on_findings(report) for report in self.run_examples()]
         self.fail_on_refusals()
         spent = sum(report["seconds"] for report in reports)
-        reports += [self.fail_on_findings(report) for report in self.of_search(spent)]
+        reports += [self.fail_on_findings(report) for report in self.run_search(spent)]
         if self.database:
             shutil.rmtree(self.database, ignore_errors=True)
         return reports
@@ -191,7 +190,7 @@ def check(
         raise ValueError(f"seconds and cases must be positive, not {seconds} and {cases}.")
     ignored = ignore.split(",") if isinstance(ignore, str) else list(ignore)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        # The copies of this process use none of its threads.
+        # Forking is safe here, since the children use none of this process's threads.
         warnings.filterwarnings("ignore", "This process .* is multi-threaded")
         plan = plan_for(op, examples, device, Path(folder))
         plan.assume, plan.reference = assume, reference

@@ -13,7 +13,7 @@ LEFT_OUT = shutil.ignore_patterns("causes", "report.*", "*.py", "passed.case", "
 
 
 def folder_name(plan: Plan, flags: tuple[bool, ...]) -> str:
-    """A failure under autocast, say, is none for another check of the same op."""
+    """Checks of one op under other conditions, such as autocast, must not share their failures."""
     conditions = (
         sorted({str(call.autocast) for call in plan.examples if call.autocast}),
         sorted({i for call in plan.examples for i, x in enumerate(call.inputs) if x.requires_grad}),

@@ -30,7 +30,7 @@ from metafuzz.worker import caller, isolation, operators
 ENVIRONMENT = {"PYTORCH_NVML_BASED_CUDA_CHECK": "1"}
 PROBE_SECONDS = 120
 LOG_TAIL = 1500
-START_ANEW = """
+SPAWNED_MAIN = """
 import pickle, sys
 with open(sys.argv[1], "rb") as file:
     sys.path[:] = pickle.load(file)
@@ -66,11 +66,10 @@ class Host(NamedTuple):
 
 
 def note_categories(call: Call) -> None:
-    """Tells the worker what sorts of number an example's tensors hold."""
+    """Tells the worker the dtype category of each tensor in an example."""
     op: Any = operators.require_op(call.op)
-    positional = [each.name for each in op._schema.arguments][
-        : len(call.arguments) - len(call.keywords)
-    ]
+    count = len(call.arguments) - len(call.keywords)
+    positional = [each.name for each in op._schema.arguments[:count]]
     for name, value in zip([*positional, *call.keywords], call.arguments, strict=True):
         for ref in (leaf for leaf in tree_leaves(value) if isinstance(leaf, Ref)):
             known = caller.CALLER.categories.setdefault((op, name), set())
@@ -143,17 +142,15 @@ def fork(plan: Plan, ours: socket.socket, theirs: socket.socket, log: int) -> in
     return os.fork() or become_host(plan, ours, theirs, log)
 
 
-def start_anew(
-    plan: Plan, theirs: socket.socket, log: int, module: str
-) -> "subprocess.Popen[bytes]":
+def spawn(plan: Plan, theirs: socket.socket, log: int, module: str) -> "subprocess.Popen[bytes]":
     """A host in a new Python, which imports the modules that define the ops."""
-    from metafuzz.api import shipping  # which alone needs cloudpickle
+    from metafuzz.api import shipping  # imported late, since only it needs cloudpickle
 
     with open(plan.folder / "plan", "wb") as file:
         pickle.dump(sys.path, file)
         shipping.dump(plan, file, module)
     return subprocess.Popen(
-        [sys.executable, "-c", START_ANEW, file.name, str(theirs.fileno())],
+        [sys.executable, "-c", SPAWNED_MAIN, file.name, str(theirs.fileno())],
         env={**os.environ, **ENVIRONMENT},
         stdin=subprocess.DEVNULL,
         stdout=log,
@@ -173,7 +170,7 @@ def hosted(plan: Plan, module: str) -> Iterator[Host]:
             pid = thread.submit(fork, plan, ours, theirs, log.fileno()).result()
         wait: Callable[[], Any]
         if pid is None:
-            process = start_anew(plan, theirs, log.fileno(), module)
+            process = spawn(plan, theirs, log.fileno(), module)
             pid, wait = process.pid, process.wait
         else:
             wait = functools.partial(os.waitpid, pid, 0)

@@ -57,7 +57,8 @@ def parameter_names(subject: Any) -> list[str]:
         return []
     names = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     default_setup = torch.autograd.Function.setup_context
-    return names[is_autograd_function(subject) and subject.setup_context is default_setup :]
+    takes_ctx = is_autograd_function(subject) and subject.setup_context is default_setup
+    return names[1:] if takes_ctx else names
 
 
 def read_examples(given: tuple[Any, ...], names: list[str]) -> list[Example]:
@@ -105,7 +106,7 @@ def bound_to_schema(op: Any, example: Example) -> Example:
 
 
 def schema_type(value: Any) -> str | None:
-    """None for a value that is not varied."""
+    """The value's type in a schema, or None if the fuzzer cannot vary such a value."""
     return "Tensor" if isinstance(value, torch.Tensor) else SCHEMA_TYPES.get(type(value))
 
 
@@ -121,7 +122,7 @@ class FunctionOp:
     parameters: dict[int, str]  # by leaf, as in "Tensor x"
 
     def full_name(self) -> str:
-        """As a case writes it."""
+        """The op's name as a case writes it."""
         return f"{caller.FUNCTIONS}.{self.name}.default"
 
     def adapt(self, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -136,7 +137,7 @@ class FunctionOp:
         return call
 
     def kernel(self, function: Callable[..., Any]) -> Callable[..., list[torch.Tensor]]:
-        """Likewise, and returns what the op does: the tensors in the result."""
+        """Like `adapt`, but returns a flat list of the result's tensors, as the op does."""
         call = self.adapt(function)
         return lambda *values: [x for x in tree_leaves(call(*values)) if torch.is_tensor(x)]
 
@@ -149,7 +150,7 @@ class FunctionOp:
 
 
 def identifier(words: str) -> str:
-    """A name that a schema takes."""
+    """The words as a name that is valid in a schema."""
     return re.sub(r"\W+", "_", words, flags=re.ASCII).strip("_0123456789") or "x"
 
 

@@ -31,7 +31,7 @@ class Survey:
     """What one example showed."""
 
     calls: list[Call]  # its own, and then those of the custom ops that it called
-    refusal: str | None = None  # by the real kernel
+    refusal: str | None = None  # the real kernel's message, if it refused the call
     is_assumed: bool = True
     left_out: list[str] = dataclasses.field(default_factory=list)  # what cannot be checked, and why
 
@@ -86,7 +86,7 @@ def differentiate(result: Any, inputs: list[torch.Tensor]) -> str:
         found = torch.autograd.grad(
             [*outputs.values()], [*leaves.values()], tangents, allow_unused=True
         )
-    except Exception:  # which the audit of gradients reports
+    except Exception:  # the gradient audit will report this
         return ""
     used = [name for name, gradient in zip(leaves, found, strict=True) if gradient is not None]
     return f"[{', '.join(outputs)}], [{', '.join(used)}]" if used else ""

@@ -40,16 +40,12 @@ def unreached_lines(ops: list[str], reports: list[Report]) -> list[str]:
     for code in dict.fromkeys(filter(None, map(fake_kernel_of, ops))):
         own = [x for x in records if x["path"] == os.path.abspath(code.co_filename)]
         statements = {n for x in own for function in x["functions"] for n in function["statements"]}
-        # A nested kernel's `def` line is a statement of the function around it.
-        body = [
-            x["line"]
-            for record in own
-            for x in record["functions"]
-            if x["line"] >= code.co_firstlineno
-        ]
+        # The `def` line is left out: in a nested kernel it belongs to the enclosing function.
+        starts = [function["line"] for x in own for function in x["functions"]]
         last = max(lines_with_code(code))
+        def_line = min((line for line in starts if line >= code.co_firstlineno), default=last)
         missed = statements.difference(*(x["reached"] for x in own))
-        for line in sorted(n for n in missed if body and min(body) < n <= last):
+        for line in sorted(n for n in missed if def_line < n <= last):
             text = linecache.getline(code.co_filename, line).strip()
             found.append(f"{code.co_filename}:{line}: {text}")
     return found

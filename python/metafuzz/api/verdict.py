@@ -37,13 +37,13 @@ class Summary:
 
 
 def is_pytorchs_own(finding: Finding) -> bool:
-    """A function or a backward also calls PyTorch's ops, whose faults its author cannot fix."""
+    """Whether the fault is in an op of PyTorch that the user's function or backward calls."""
     cause = finding["cause"] or {"file": "", "function": ""}
     is_in_pytorch = (cause["file"] or cause["function"]).startswith(("torch/_", "aten."))
     is_made_of_ops = finding["gradient"] or finding["op"].startswith(f"{caller.FUNCTIONS}.")
     is_own_op = finding["op"].startswith("aten.")
-    is_felt = is_from_example(finding) and finding["kind"] not in LAYOUT_KINDS
-    return bool(is_in_pytorch and is_made_of_ops and not is_own_op and not is_felt)
+    affects_example = is_from_example(finding) and finding["kind"] not in LAYOUT_KINDS
+    return bool(is_in_pytorch and is_made_of_ops and not is_own_op and not affects_example)
 
 
 def is_from_example(finding: Finding) -> bool:
@@ -78,7 +78,7 @@ def describe(finding: Finding) -> str:
 
 
 def failure_text(failures: list[Finding], saved: Path | None) -> str:
-    """The worst findings. Every kind in every op comes before a second of any."""
+    """Describes the worst findings. Each kind in each op is shown once before any is repeated."""
     seen: collections.Counter[tuple[str, str]] = collections.Counter()
     ranked: list[tuple[int, int, Finding]] = []
     for finding in failures:
@@ -125,7 +125,7 @@ def why_not_compared(op: str, reports: list[Report]) -> str:
 
 
 def caveats(ops: list[str], reports: list[Report], fewest: int) -> Iterator[str]:
-    """What campaigns that passed have not shown."""
+    """Warnings about what a passing check did not cover."""
     valid = summarise(reports).ops
     for op in ops:
         if any(report["ops"].get(op, {}).get("barely_tested") for report in reports):

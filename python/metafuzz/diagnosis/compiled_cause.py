@@ -39,7 +39,7 @@ class Step(NamedTuple):
     inner: list["Step"]
 
 
-class Following(Decomposing):
+class DecompositionRecorder(Decomposing):
     """Keeps the tree of decompositions."""
 
     def __init__(self, table: dict[Any, Callable[..., Any]]) -> None:
@@ -59,20 +59,20 @@ class Following(Decomposing):
         return outcome.result
 
 
-def follow(table: Any, case: Case, options: Options, is_functional: bool) -> list[Step]:
+def record_steps(table: Any, case: Case, options: Options, is_functional: bool) -> list[Step]:
     """Runs the case through the decompositions. AOTAutograd removes writes before it does so."""
     run = WholeRun(EagerSide(), options, case)
     inputs = run.build_inputs()
     removes_writes = is_functional and "requires_grad" not in case
     program = torch.func.functionalize(run.program) if removes_writes else run.program
-    mode = Following(table)
+    mode = DecompositionRecorder(table)
     with mode, enable_python_dispatcher(), contextlib.suppress(Exception):
         program(*inputs)
     return mode.steps
 
 
 def has_fixed_values(op: Any) -> bool:
-    """Whether two right runs give the same contents."""
+    """Whether the op's results are neither random nor uninitialised."""
     return torch.Tag.nondeterministic_seeded not in op.tags and "empty" not in op.name()
 
 
@@ -93,8 +93,8 @@ def blame(step: Step, actual: Call, field: str) -> Location | None:
     if not ran:
         return location.of_function(own)
     helper = field in LAYOUT_FIELDS and (
-        wrappers.spoils_result(root, ran, actual, field)
-        or wrappers.spoils_operands(root, actual, step.call.outcome, field)
+        wrappers.helper_changing_result(root, ran, actual, field)
+        or wrappers.helper_changing_operands(root, actual, step.call.outcome, field)
     )
     return location.of_frame((helper or kernels.delegate_of(ran, field)).frame)
 
@@ -126,7 +126,7 @@ def raising_function(side: Any, case: Case, options: Options) -> Location | None
     own = [f for f in frames if kernel_code.is_within(kernel_code.module_of(f), *COMPILER)]
     # One closure lowers many ops, so naming it would group unrelated faults.
     registered = [f for f in own if f.f_code in codes and not kernel_code.is_closure(f.f_code)]
-    # A kernel that the compiler calls may well be right to refuse, and so may the C++ compiler.
+    # The compiler is blamed only if it raised itself: a kernel or g++ may be right to refuse.
     has_raised = frames[-1:] == own[-1:] and not isinstance(first, subprocess.SubprocessError)
     found = registered or (own if has_raised else [])
     return location.of_frame(found[-1]) if found else None
@@ -152,7 +152,7 @@ def only_lowering(steps: list[Step]) -> Location | None:
 
 
 def python_composite(case: Case, options: Options, inquiry: Inquiry) -> Location | None:
-    """The Python dispatcher decomposes some ops before any table is consulted."""
+    """The cause, if it is a decomposition that the Python dispatcher applies before any table."""
     recorded = fake_cause.RecordedSide(enable_python_dispatcher)
     claimed, actual = (Steps(side, case, options).last_call()() for side in (recorded, EagerSide()))
     is_fixed = not hasattr(subject_of(case), "tags") or has_fixed_values(subject_of(case))
@@ -162,9 +162,9 @@ def python_composite(case: Case, options: Options, inquiry: Inquiry) -> Location
 
 
 def find(side: Side, table: Any, case: Case, options: Options, inquiry: Inquiry) -> Location | None:
-    """Passes over the whole graph, such as functionalization, can be named only if they raise."""
+    """The cause. A whole-graph pass, such as functionalization, is found only if it raises."""
     compiles = inquiry.stage is not None
-    steps = follow(table, case, options, is_functional=compiles)
+    steps = record_steps(table, case, options, is_functional=compiles)
     for field in SUSPECT_FIELDS.get(inquiry.kind, (inquiry.kind,)):
         may_differ = field in LAYOUT_FIELDS and not compiles
         if field in FIELDS and not may_differ and (cause := wrong_decomposition(steps, field)):

@@ -67,7 +67,7 @@ def values_in(function: types.FunctionType) -> Iterator[Any]:
 def reachable_values(functions: list[Any]) -> Iterator[Any]:
     """The values in the functions, in their helpers outside PyTorch's core, and in their tables."""
     queue, seen, count = list(functions), set(), 0
-    for value in queue:  # which grows
+    for value in queue:  # the loop appends to it
         if isinstance(value, (str, int, torch.dtype)):
             yield value
         elif id(value) in seen:
@@ -87,7 +87,7 @@ def reachable_values(functions: list[Any]) -> Iterator[Any]:
 
 
 def find(case: Case, options: Options) -> list[Any]:
-    """The words of the op that the case calls."""
+    """The constants in the kernels of the op that the case calls last."""
     op = Steps(EagerSide(), case, options).arguments(-1)[0]
     functions = [*fingerprints.kernels(op), getattr(OPDEFS.get(op.name()), "_backward_fn", None)]
     functions += entered_function(Steps(EagerSide(), case, options).last_call())

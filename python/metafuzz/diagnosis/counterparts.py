@@ -224,7 +224,7 @@ def backward_fault(op: Any, known: Arguments, dies: bool) -> str | None:
             for arguments in bindings(forward, forward_arguments(forward, known, gradient))
         ]
         if faults := [fault for fault in faults if fault is not None]:
-            # This process has survived the call that autograd makes, so the contents differ.
+            # Autograd's own call did not crash here, so the crash needs other contents.
             by_contents = (
                 "it dies on contents that its forward call does not give" if dies else None
             )

@@ -20,7 +20,7 @@ SIGNALS = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.S
 MOST_FRAMES = 64
 LONGEST_OUTPUT = 1500  # bytes
 HEAP_FILLINGS = (0, 0x55, 0x80)  # whether a stray read crashes depends on what it finds
-# These only report a fault, or do as they were asked.
+# A crash inside one of these libraries is its caller's fault.
 RUNTIMES = (
     "libc.",
     "libc-",
@@ -78,7 +78,7 @@ def report_and_exit(descriptor: int) -> NoReturn:
 
 
 def run_watched(run: Callable[[], Any], seconds: float, output: int, report: int) -> NoReturn:
-    """Exits with 0 only if the case ends. Python's own handlers would wait for the C code to."""
+    """Runs the case under C signal handlers, since Python's would wait for the kernel to return."""
     try:
         os.dup2(output, 1)
         os.dup2(output, 2)

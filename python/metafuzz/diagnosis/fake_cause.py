@@ -156,7 +156,7 @@ class Search:
         return fallback and self.blame(fallback, "stride")
 
     def in_functional_form(self, call: Call, field: str) -> Location | None:
-        """One C++ function gives the metadata of an op with `out=` and without."""
+        """Searches the call without `out=`, since one C++ meta function serves both forms."""
         outs = [argument.name for argument in call.op._schema.arguments if argument.is_out]
         kwargs = {name: value for name, value in call.kwargs.items() if name not in outs}
         with Recorder() as recorder:
@@ -194,7 +194,7 @@ class Search:
         if outcome.agrees(call.outcome, field):
             return self.among(recorder.calls, field)
         if field in LAYOUT_FIELDS and (
-            helper := wrappers.spoils_operands(root, call, wrong, field)
+            helper := wrappers.helper_changing_operands(root, call, wrong, field)
         ):
             return location.of_frame(helper.frame)
         own = next((x for x in root.descendants() if x.code is kernel.activation.code), None)
@@ -211,7 +211,9 @@ class Search:
             inner = self.in_composite(call, field) or self.in_functional_form(call, field)
             return inner or blame_by_trace(root, call.op, wrong)
         own = kernel.activation
-        if field in LAYOUT_FIELDS and (helper := wrappers.spoils_result(root, own, call, field)):
+        if field in LAYOUT_FIELDS and (
+            helper := wrappers.helper_changing_result(root, own, call, field)
+        ):
             return location.of_frame(helper.frame)
         # A fake impl takes the mode as an argument, and so cannot run on real tensors.
         takes_mode = kernel_code.module_of(own.frame) == fake_impls.__name__
@@ -225,7 +227,7 @@ def blame_by_trace(root: Activation, op: Any, wrong: Outcome) -> Location:
         return location.of_frame(user.frame)
     if found := kernels.kernels_in(root, [op]):
         return location.of_frame(kernels.delegate_of(found[0].activation).frame)
-    # A kernel that a decorator's own checks refuse for never runs.
+    # If a decorator's checks refused the call, the kernel under it never ran and has no frame.
     for wrapper in (each for each in root.children if each.has_raised):
         for function in kernels.by_own_code(wrapper.free_values()).values():
             own = kernels.undecorated(function)
@@ -267,7 +269,7 @@ def searched_cause(side: Side, case: Case, options: Options, inquiry: Inquiry) -
     field = inquiry._replace(stage="fake").field(wrong, actual)
     is_meta = isinstance(side, MetaSide)
     recorded = RecordedSide(contextlib.nullcontext if is_meta else enable_python_dispatcher)
-    # A caller's function runs the same either way, so one of the ops in it does not.
+    # A user's Python function does not depend on the dispatcher, so one of its ops is to blame.
     is_function = getattr(subject_of(case), "namespace", "") == caller.FUNCTIONS
     if not Steps(recorded, case, options).last_call()().agrees(actual, field):
         if is_function and recorded.recorder.calls:

@@ -15,7 +15,7 @@ from metafuzz.portable.tensors import tensors_in
 from metafuzz.worker import fingerprints
 from metafuzz.worker.kernel_code import is_closure, is_within, module_of, module_of_function
 
-# A utility does what it is asked, so a wrong answer from it is its caller's fault.
+# These modules hold general helpers, so a wrong answer from one is blamed on its caller.
 UTILITIES = ("torch._prims_common", "torch.functional", "torch.testing")
 
 

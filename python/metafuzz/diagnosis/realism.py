@@ -84,7 +84,7 @@ def integer_fault(op: Any, parameter: Any, value: int, known: Arguments) -> str 
     is_window = name == "stride" and ("kernel_size" in known or "dilation" in known)
     if value <= 0 and (POSITIVE.match(name) or is_window):
         return f"`{name}` is not positive"
-    # Some ops add a dim, and a 0-dim tensor takes 0 and -1.
+    # The range is one wider than the rank: some ops add a dim, and a 0-dim tensor takes 0 and -1.
     rank = max((x.dim() for x in tensors_in(known)), default=value)
     is_outside = name in ("dim", "dims", "axis") and not -abs(rank) - 1 <= value <= abs(rank)
     return f"`{name}` is out of range" if is_outside else None

@@ -49,7 +49,7 @@ def find_cause(side: Side, case: Case, options: Options, inquiry: Inquiry) -> di
 
 
 def find_death(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[str, Any]:
-    """A kernel of PyTorch's own that dies in C++ is left without a cause."""
+    """Where the case crashes or hangs. One of PyTorch's own real kernels gets no cause."""
     side = SymbolicSide() if options.symbolic and isinstance(side, FakeSide) else side
 
     def run() -> None:
@@ -76,7 +76,7 @@ def answer(side: Side, case: Case, options: Options, inquiry: Inquiry) -> dict[s
 
 
 def serve(role: str, channel: socket.socket, page: memoryview) -> None:
-    """Serves the role. An exception ends this child, and the client then asks for less."""
+    """Serves the role. An exception ends this child, and the client retries with `is_shallow`."""
     if not role.startswith(ROLE):
         session.serve(role, channel, page)
         return

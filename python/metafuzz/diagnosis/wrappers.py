@@ -16,11 +16,13 @@ def is_helper(activation: Activation) -> bool:
     return not kernel_code.is_closure(code) and code not in kernels.registered_ops()
 
 
-def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> Activation | None:
+def helper_changing_result(
+    root: Activation, own: Activation, call: Call, field: str
+) -> Activation | None:
     """The helper that gave the result a wrong layout after the kernel had returned.
 
-    A resized `out` takes nothing from the kernel's layout, so there that need not be right. No
-    helper touches the layout of an `out` that keeps its shape.
+    The kernel's own result must have been right, unless an `out` was resized, which ignores that
+    result's layout. No helper changes the layout of an `out` that keeps its shape.
     """
     actual = call.outcome
     has_out = operators.has_out(call.op._schema)
@@ -41,7 +43,9 @@ def spoils_result(root: Activation, own: Activation, call: Call, field: str) -> 
     return None
 
 
-def spoils_operands(root: Activation, call: Call, wrong: Outcome, field: str) -> Activation | None:
+def helper_changing_operands(
+    root: Activation, call: Call, wrong: Outcome, field: str
+) -> Activation | None:
     """The helper whose copies or views of the operands make eager give the wrong layout too.
 
     `root` holds a run of the kernel on real tensors, and has the arguments of that.

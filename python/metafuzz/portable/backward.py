@@ -17,13 +17,13 @@ class BackwardError(Exception):
 class Backward(NamedTuple):
     """The gradients that a function gives for a trial's call, as a function of its values."""
 
-    trial: "Trial"  # which a script defines later
+    trial: "Trial"  # quoted, since a reproducer defines Trial after this class
     function: Any
-    outputs: list[int]  # the places of those to differentiate
-    lay_out: Callable[[torch.Tensor], torch.Tensor]  # a tangent
+    outputs: list[int]  # the indices of the outputs to differentiate
+    lay_out: Callable[[torch.Tensor], torch.Tensor]  # gives a tangent its layout
 
     def wanted(self) -> dict[str, int]:
-        """The places of the tensors that require grad, by the names of their gradients."""
+        """The indices of the tensors that require grad, by the names of their gradients."""
         names = self.trial.names
         return {
             f"the gradient of '{name}'" + (f" (tensor {i})" if names.count(name) > 1 else ""): i

@@ -33,7 +33,7 @@ def largest(tensors: Any) -> float:
 
 
 def tolerance_among(tensors: Any) -> float:
-    """That of the coarsest dtype, which may be the one of autocast."""
+    """The tolerance of the coarsest dtype among the tensors and autocast."""
     dtypes = [x.dtype.to_real() for x in tensors if is_inexact(x)] + [torch.float32]
     for device in {x.device.type for x in tensors}:
         dtypes += [torch.get_autocast_dtype(device)] * torch.is_autocast_enabled(device)
@@ -41,7 +41,7 @@ def tolerance_among(tensors: Any) -> float:
 
 
 def distances(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
-    """By element. NaN is at no distance from NaN, and infinitely far from any number."""
+    """The absolute differences. NaN is at distance 0 from NaN, and infinitely far from a number."""
     dtype = torch.complex128 if first.is_complex() or second.is_complex() else torch.float64
     a, b = as_f64(first.to(dtype)), as_f64(second.to(first.device, dtype))
     same = (a == b) | (a.isnan() & b.isnan())
@@ -89,9 +89,9 @@ def nudged(values: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
         moved: list[torch.Tensor] = []
         for x in values:
             if x.dtype in (*TOLERANCES, torch.complex64, torch.complex128):
-                way = drawn_like(x, seed // 2 + 8 * len(moved)) * (-1) ** seed
+                direction = drawn_like(x, seed // 2 + 8 * len(moved)) * (-1) ** seed
                 step = max(4 * torch.finfo(x.dtype).eps, LEAST_NUDGE) * x.abs().clamp(min=0.01)
-                x = (x + way * step.nan_to_num(0, 0)).to(x.dtype)
+                x = (x + direction * step.nan_to_num(0, 0)).to(x.dtype)
             moved.append(x.detach())
         yield moved
 
@@ -107,8 +107,8 @@ def describe_gap(name: str, gaps: torch.Tensor, actual: Any, expected: Any) -> s
     return f"element {element} of {name} is {got:.6g}, against {wanted:.6g}"
 
 
-def settled_gaps(gaps: torch.Tensor, moves: list[torch.Tensor]) -> torch.Tensor:
-    """Leaves out the elements that rounding moves nearly as far, or moves others that far."""
+def gaps_above_noise(gaps: torch.Tensor, moves: list[torch.Tensor]) -> torch.Tensor:
+    """Zeroes each gap that is small beside its element's rounding noise, or the typical noise."""
     noise = torch.stack([torch.zeros_like(gaps), *moves]).amax(0)
     typical = noise.nan_to_num(0, 0).square().mean().sqrt()
     return gaps.masked_fill(gaps <= NOISE_FACTOR * noise.maximum(typical), 0)
@@ -138,18 +138,15 @@ def disagreement(run: Any, trusted: Any, values: Any, scale: float, expected: An
     for name, gaps in wrong.items():
         moves = [distances(other[name], own[name]) for other, own in varied]
         moves = [move for move in moves if move.shape == gaps.shape]
-        gaps = settled_gaps(gaps, moves)
-        if not is_inexact(expected[name]):  # an index that moves at all is one of a tie
+        gaps = gaps_above_noise(gaps, moves)
+        if not is_inexact(expected[name]):  # an index that nudging changes was a tie
             gaps = gaps.masked_fill(sum(moves, torch.zeros_like(gaps)) > 0, 0)
-        is_open = distances(expected[name], torch.zeros_like(actual[name])).isinf()
-        # No nudge parts two infinities, so either may be the one that an index picks.
-        is_open |= largest(values) == torch.inf and not is_inexact(expected[name])
-        gaps = gaps.masked_fill(is_open | (gaps.isinf() & may_overflow), 0)
+        is_undecided = distances(expected[name], torch.zeros_like(actual[name])).isinf()
+        # Nudging cannot break a tie between infinities, so an index may pick either.
+        is_undecided |= largest(values) == torch.inf and not is_inexact(expected[name])
+        gaps = gaps.masked_fill(is_undecided | (gaps.isinf() & may_overflow), 0)
         if not fault and gaps.any():
             fault = describe_gap(name, gaps, actual, expected)
-    is_certain = fault and is_repeatable(lambda: run(values), actual, tolerance)
-    return (
-        fault
-        if is_certain and is_repeatable(lambda: trusted(values), expected, tolerance)
-        else None
-    )
+    if not fault or not is_repeatable(lambda: run(values), actual, tolerance):
+        return None
+    return fault if is_repeatable(lambda: trusted(values), expected, tolerance) else None

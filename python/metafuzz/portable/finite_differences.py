@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
@@ -10,12 +10,12 @@ from metafuzz.portable.backward import Backward
 from metafuzz.portable.closeness import as_f64, drawn_like, in_dtype, largest
 from metafuzz.portable.trial import may_overlap
 
-# The larger steps serve a kernel that rounds to f32 inside.
+# The larger steps are for a kernel that rounds to f32 internally.
 STEPS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
 SLOPE_TOLERANCE = 5e-3
-MARGIN = 20  # a slope must be this many times further from the gradient than it is uncertain
+MARGIN = 20  # a slope must differ from the gradient by this many times its own uncertainty
 LARGEST_DIFFERENTIATED = 1e3
-ORDINARY = 16  # no formula has an excuse for overflowing on numbers up to this
+ORDINARY = 16  # a correct formula does not overflow on numbers up to this
 
 
 class Slope(NamedTuple):
@@ -35,15 +35,13 @@ def dot(first: torch.Tensor, second: torch.Tensor) -> float:
     return float(as_f64(first) @ as_f64(second))
 
 
-def slopes(
-    backward: Backward, point: list[torch.Tensor], way: dict[int, torch.Tensor]
-) -> Iterator[Slope]:
-    """Of the outputs weighted by their tangents, for each step in turn."""
+def slopes(backward: Backward, point: list[Any], index: int, direction: Any) -> Iterator[Slope]:
+    """For each step, the slope of the tangent-weighted outputs as one input moves."""
     middle = backward.forward(point)[1]
     weights = {i: drawn_like(middle[i], i) for i in backward.outputs}
 
     def rise(step: float) -> float:
-        moved = [x + step * way[i] if i in way else x for i, x in enumerate(point)]
+        moved = [x + step * direction if i == index else x for i, x in enumerate(point)]
         outputs = backward.forward(moved)[1]
         return sum(dot(outputs[i] - middle[i], weight) for i, weight in weights.items())
 
@@ -53,14 +51,14 @@ def slopes(
 
 
 def slope_fault(backward: Backward, point: list[torch.Tensor], name: str, seed: int) -> str | None:
-    """A fault only if no step agrees with the gradient, and two agree with each other."""
+    """Reports a fault only if no step agrees with the gradient, and two agree with each other."""
     index, gradient = backward.wanted()[name], backward.gradients(point)[name]
-    way = drawn_like(point[index], seed) * point[index].abs().clamp(min=0.1)
-    claimed = dot(gradient, way)
-    size = float((as_f64(gradient) * as_f64(way)).norm())
+    direction = drawn_like(point[index], seed) * point[index].abs().clamp(min=0.1)
+    claimed = dot(gradient, direction)
+    size = float((as_f64(gradient) * as_f64(direction)).norm())
     least = 1e-5 * max(1.0, largest(point)) * point[index].numel() ** 0.5
     seen = []
-    for slope in slopes(backward, point, {index: way}):
+    for slope in slopes(backward, point, index, direction):
         allowed = backward.trial.tolerance * SLOPE_TOLERANCE * max(size, abs(slope.value)) + least
         if abs(slope.value - claimed) <= allowed:
             return None

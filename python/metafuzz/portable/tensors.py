@@ -87,8 +87,9 @@ def metadata(tensor: torch.Tensor) -> list[Any]:
 def significant(tensors: list[list[Any]]) -> list[Any]:
     """Leaves out of their `metadata` the strides and offsets that no element depends on."""
     return [
-        (dtype, shape, rest, 0 in shape or (offset, [s for d, s in enumerate(by) if shape[d] != 1]))
-        for dtype, shape, by, offset, *rest in tensors
+        (dtype, shape, rest, 0 in shape or (offset, strides_used))
+        for dtype, shape, strides, offset, *rest in tensors
+        for strides_used in [[s for d, s in enumerate(strides) if shape[d] != 1]]
     ]
 
 

@@ -58,7 +58,7 @@ def uninitialised_fault(trial: Trial) -> str | None:
 
 
 def repeat_fault(trial: Trial) -> str | None:
-    """A kernel with state of its own passes the other audits, since they cannot judge it."""
+    """Notes a kernel whose results vary between runs, since the other audits cannot judge it."""
     is_packed, first = trial.usual
     if not first or trial.is_random:
         return None
@@ -73,7 +73,7 @@ def repeat_fault(trial: Trial) -> str | None:
 
 
 def seeds_a_generator(trial: Trial) -> bool:
-    """Such a kernel is random, though it is repeatable and leaves the default generator alone."""
+    """Whether the kernel uses a Generator of its own, which `Trial.is_random` cannot see."""
     owners = []
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -93,7 +93,7 @@ def layout_fault(trial: Trial) -> str | None:
     if all(x.is_contiguous() and not x.storage_offset() for x in trial.tensors):
         return None
     is_packed, expected = trial.usual
-    # A random op hands out its numbers in the order of memory.
+    # A random op fills its result in memory order, so its values do depend on the layout.
     if not is_packed or trial.is_random:
         return None
     own, contiguous = (functools.partial(trial.results, trial.op, way) for way in (False, True))

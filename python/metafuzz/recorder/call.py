@@ -156,7 +156,7 @@ class Call:
             return through(op, *args, **kwargs) if through else op(*args, **kwargs)
 
     def is_accepted(self, device: str) -> bool:
-        """Whether the real kernel takes it. One in C may instead read past a tensor's end."""
+        """Whether the real kernel accepts the call, and does not read past a tensor's end."""
         try:
             self.make(self.build(device), device)
             devices.synchronise(device)
@@ -167,7 +167,7 @@ class Call:
         return True
 
     def is_refused_by_fake(self, device: str) -> bool:
-        """False too if the fake kernel is missing, or needs data."""
+        """Whether the fake kernel calls it invalid. One that is missing or needs data does not."""
 
         def call() -> None:
             tensors = [

@@ -75,7 +75,7 @@ class Capture:
         layout = (tuple(tensor.shape), tensor.stride(), tensor.storage_offset())
         return Declared(tensor.dtype, *layout, shares=owner if owner < index else None)
 
-    def telling_contents(self, tensor: torch.Tensor) -> tuple[Any, ...]:
+    def contents_to_keep(self, tensor: torch.Tensor) -> tuple[Any, ...]:
         """Floats are kept only for custom ops, which often take boxes or indices as floats."""
         if tensor.is_meta or tensor.is_complex() or tensor.dtype == torch.uint64:
             return ()
@@ -88,7 +88,7 @@ class Capture:
     def with_contents(self) -> Call:
         """The call, with those of its tensors' contents that may decide whether it is valid."""
         inputs = tuple(
-            dataclasses.replace(declared, contents=self.telling_contents(tensor))
+            dataclasses.replace(declared, contents=self.contents_to_keep(tensor))
             for declared, tensor in zip(self.call.inputs, self.tensors, strict=True)
         )
         return dataclasses.replace(self.call, inputs=inputs)
@@ -99,7 +99,7 @@ class Capture:
         for index, (declared, tensor) in enumerate(
             zip(self.call.inputs, self.tensors, strict=True)
         ):
-            contents = self.telling_contents(tensor)
+            contents = self.contents_to_keep(tensor)
             if not tensor.is_meta and fits_in_text(tensor):
                 contents = tuple(tensor.detach().flatten().tolist())
             sharers = [

@@ -22,7 +22,7 @@ def large_numbers(call: Call) -> tuple[list[int], list[int]]:
     """Those among the sizes, and those among the sizes and the arguments."""
     numbers = {size for declared in call.inputs for size in declared.sizes}
     sizes = sorted(size for size in numbers if size > KEPT)
-    # The largest integers mean "to the end".
+    # A huge integer, such as the end of a slice, is a sentinel and must not be scaled.
     map_leaves(lambda n: numbers.add(n) if type(n) is int and n < 2**31 else None, call.arguments)
     return sizes, sorted(number for number in numbers if number > KEPT)
 

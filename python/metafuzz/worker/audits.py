@@ -51,7 +51,7 @@ class GuardedTrial(Trial):
     def __init__(self, op: Any, args: Any, kwargs: Any, tolerance: float, renew: Any) -> None:
         super().__init__(op, args, kwargs, tolerance)
         self.renew = renew
-        # The client holds the call itself to the fake kernel's checks.
+        # The original layouts need no check here, since the client runs that call on the fake side.
         self.allowed = {layouts_in(args, kwargs): True}
 
     def invoke(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
@@ -65,7 +65,7 @@ class GuardedTrial(Trial):
 
 
 def dtype_fault(trial: Trial, actual: Any, expected: Any) -> str | None:
-    """Operands of several dtypes leave an op the choice of how to promote them."""
+    """Compares result dtypes, but only for operands of one dtype: an op may promote as it likes."""
     dtypes = {x.dtype for x in trial.tensors}
     if len(dtypes) > 1 or not all(dtype.is_floating_point for dtype in dtypes):
         return None
@@ -76,7 +76,7 @@ def dtype_fault(trial: Trial, actual: Any, expected: Any) -> str | None:
 
 
 def is_like_examples(trial: Trial) -> bool:
-    """A reference that was written for floats says nothing of complex numbers or integers."""
+    """Whether the dtype categories are the examples', for which the reference was written."""
     for name, tensor in zip(trial.names, trial.tensors, strict=True):
         category = caller.category_of(tensor.dtype)
         if category not in caller.CALLER.categories.get((trial.op, name), [category]):
@@ -85,7 +85,7 @@ def is_like_examples(trial: Trial) -> bool:
 
 
 def gradient_gap(trial: Trial, reference: Any) -> str | None:
-    """Two right formulas may differ at a kink, which only a fine dtype can step away from."""
+    """Compares gradients with the reference's, away from kinks. That needs f32 or finer."""
     backward = backward_of(trial)
     leaves = [x for x in trial.tensors if x.requires_grad]
     if not backward or any(x.dtype.to_real().itemsize < 4 or may_overlap(x) for x in leaves):
@@ -125,7 +125,7 @@ AUDITS: dict[str, Callable[[Trial], str | None]] = {
 
 
 def can_be_audited(op: Any, args: Any, kwargs: dict[str, Any]) -> bool:
-    """Copies cannot stand for tensors that have no elements to copy."""
+    """Audits copy the operands, so these must be dense tensors that have data."""
     return operators.is_custom(op) and not any(
         isinstance(x, torch.Tensor) and (x.is_meta or opaque_kind(x))
         for x in tree_leaves((args, kwargs))

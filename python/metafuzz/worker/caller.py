@@ -14,11 +14,11 @@ FUNCTIONS = "function"
 
 @dataclasses.dataclass
 class Caller:
-    """The functions are by op, and take all its arguments."""
+    """The caller's `assume` and `reference` by op. Each takes all the op's arguments."""
 
     assumptions: dict[Any, Callable[..., Any]] = dataclasses.field(default_factory=dict)
     references: dict[Any, Callable[..., Any]] = dataclasses.field(default_factory=dict)
-    # By op and argument: the sorts of number, as from `category_of`, that the examples pass there.
+    # By op and argument: the dtype categories that the examples pass there.
     categories: dict[tuple[Any, str], set[str]] = dataclasses.field(default_factory=dict)
     contents: Path | None = None  # a folder with the storages of the examples' large tensors
 
@@ -35,14 +35,14 @@ def contents_name(
 
 
 def category_of(dtype: torch.dtype) -> str:
-    """The sort of number that a dtype holds."""
+    """The dtype's category, as in type promotion."""
     if dtype.is_complex or dtype.is_floating_point:
         return "complex" if dtype.is_complex else "floating"
     return "boolean" if dtype == torch.bool else "integer"
 
 
 def default_of(parameter: Any) -> Any:
-    """A schema gives a dtype as a number."""
+    """The parameter's default value. A schema stores a default dtype as a number."""
     value = parameter.default_value
     is_dtype = type(value) is int and "ScalarType" in str(parameter.real_type)
     return torch.ops.aten.empty.memory_format([0], dtype=value).dtype if is_dtype else value

@@ -18,7 +18,7 @@ QUOTED_LINE = re.compile(rf'"{source.FILE_NAME}", line (\d+)')
 QUOTED_OP = re.compile(r"\b(\w+)(?:\.|::)(?=(\w+))")
 CPP_ERROR = re.compile(r"\berror: .*")
 AT_RUN_TIME = " (at run time)"  # ends the message of an error in the compiled code
-# Without `fullgraph`, Dynamo would run the call in eager.
+# These are no faults: without `fullgraph`, Dynamo would run the call in eager.
 GRAPH_BREAKS = (torch._dynamo.exc.Unsupported, torch._dynamo.exc.UserError)
 
 
@@ -54,7 +54,7 @@ def graph_nodes(value: Any) -> list[Any]:
     return []
 
 
-def clues(error: BaseException) -> Iterator[str]:
+def error_hints(error: BaseException) -> Iterator[str]:
     """Texts that may quote the line at fault: the message, then the nodes being compiled."""
     yield "".join(
         [*map(str, chain(error)), *traceback.format_list(getattr(error, "real_stack", None) or [])]
@@ -67,7 +67,7 @@ def clues(error: BaseException) -> Iterator[str]:
 
 def suspects(error: BaseException, code: source.Source, cases: list[Case]) -> set[int]:
     """The cases that the exception points to, by their lines or else by their ops."""
-    for text in clues(error):
+    for text in error_hints(error):
         quoted = (code.case_at(int(number)) for number in QUOTED_LINE.findall(text))
         if found := {number for number in quoted if number is not None}:
             return found

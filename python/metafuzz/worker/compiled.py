@@ -168,7 +168,7 @@ class Batch:
 class CompiledSide(EagerSide):
     """A backend of torch.compile. The whole program must be one graph."""
 
-    allows_watching = False  # a tracer would meet the callbacks
+    allows_watching = False  # Dynamo would trace the line callbacks
     backend: str
 
     def __init__(self) -> None:
@@ -182,7 +182,7 @@ class CompiledSide(EagerSide):
         return torch.compile(function, backend=self.backend, fullgraph=True, dynamic=is_dynamic)
 
     def warm_up(self) -> None:
-        # The worker forks, so it can have no pool. A cached graph would not show today's compiler.
+        # The worker forks, so it cannot have a compile pool. Cached graphs would skip the compiler.
         torch._inductor.config.compile_threads = 1
         torch._inductor.config.fx_graph_cache = False
         torch._functorch.config.enable_autograd_cache = False
@@ -203,8 +203,8 @@ class CompiledSide(EagerSide):
         return None
 
     def look_ahead(self, cases: list[Case], options: Options, watch: Watch) -> None:
-        # Naming a stage and shrinking ask about one case several times. Only the child that
-        # confirms findings may probe, and it must compile each time.
+        # Naming a stage and shrinking ask about one case several times, so answers are remembered.
+        # The child that confirms findings, the only one with `may_probe`, must compile each time.
         remembers = not options.may_join and not options.may_probe
         keys = [json.dumps([case, options]) if remembers else "" for case in cases]
         known = {index: self.recent[key] for index, key in enumerate(keys) if key in self.recent}

@@ -53,6 +53,6 @@ class DecomposedSide(EagerSide):
 
 
 class ScreenSide(DecomposedSide):
-    """Tells in a millisecond which calls the compiled sides are likeliest to get wrong."""
+    """Runs Inductor's decompositions in eager, as a quick guide to which calls to compile."""
 
     table = staticmethod(inductor_table)

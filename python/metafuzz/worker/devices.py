@@ -1,4 +1,4 @@
-"""What running on an accelerator takes."""
+"""Starts and synchronises an accelerator, and recognises its fatal errors."""
 
 import functools
 import os
@@ -21,7 +21,7 @@ FORK_ADVICE = (
 
 @functools.cache
 def is_accelerator(device: str) -> bool:
-    """Whether kernels run apart from the calls that start them."""
+    """Whether the device runs its kernels asynchronously."""
     return torch.device(device).type not in ("cpu", "meta")
 
 
@@ -40,7 +40,7 @@ def start(device: str) -> None:
 
 
 def crash_on_fault(error: BaseException) -> None:
-    """An illegal access on a device is what a segmentation fault is on the CPU."""
+    """Aborts after an illegal access on a device, so that it is reported as a crash."""
     if DEVICE_FAULT.search(str(error)):
         print(error, file=sys.stderr, flush=True)
         os.abort()

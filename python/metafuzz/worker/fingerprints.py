@@ -48,7 +48,7 @@ def code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
 def named_globals(function: types.FunctionType, names: list[str]) -> Iterator[Any]:
     """What the names may stand for: globals, and attributes of the modules among those."""
     scopes, seen = [function.__globals__], set()
-    for scope in scopes:  # which grows
+    for scope in scopes:  # the loop appends to it
         for value in [scope[name] for name in names if name in scope]:
             if not isinstance(value, types.ModuleType):
                 yield value

@@ -1,4 +1,4 @@
-"""Settings under which one graph holds many unrelated cases. A case on its own gets none."""
+"""Settings under which one graph holds many unrelated cases. A single case runs without them."""
 
 import contextlib
 import os
@@ -12,21 +12,20 @@ import torch.fx.experimental._config
 from torch._inductor.runtime.cache_dir_utils import cache_dir
 
 
-def in_few_stretches(nodes: list[Any]) -> list[Any]:
-    """Orders Inductor's nodes so that generated loops are seldom parted by calls of eager kernels.
+def with_loops_grouped(nodes: list[Any]) -> list[Any]:
+    """Orders Inductor's nodes so that few calls of extern kernels come between generated loops.
 
-    It runs the C++ compiler once for each stretch of loops, and that takes a second to start.
+    Inductor runs the C++ compiler once for each run of consecutive loops, which takes a second.
+    Each node goes in the earliest group that it can: even groups are extern, and odd ones loops.
     """
-    stretch_of: dict[str, int] = {}
-    stretches = []
+    group_of: dict[str, int] = {}
+    groups = []
     for node in nodes:  # which come after all that they depend on
-        earliest = max((stretch_of.get(name, 0) for name in node.ancestors), default=0)
-        is_odd = not node.is_extern()
-        stretches.append(earliest + (earliest % 2 != is_odd))
-        stretch_of.update(dict.fromkeys(node.get_operation_names(), stretches[-1]))
-    return [
-        node for _, node in sorted(zip(stretches, nodes, strict=True), key=lambda pair: pair[0])
-    ]
+        earliest = max((group_of.get(name, 0) for name in node.ancestors), default=0)
+        is_loop = not node.is_extern()
+        groups.append(earliest + (earliest % 2 != is_loop))
+        group_of.update(dict.fromkeys(node.get_operation_names(), groups[-1]))
+    return [node for _, node in sorted(zip(groups, nodes, strict=True), key=lambda pair: pair[0])]
 
 
 @contextlib.contextmanager
@@ -37,7 +36,7 @@ def joined_settings() -> Iterator[None]:
         mock.patch.dict(os.environ, TORCHINDUCTOR_CACHE_DIR=folder),
         torch.fx.experimental._config.patch(use_duck_shape=False),
         torch._inductor.config.patch(
-            _post_fusion_custom_pass=in_few_stretches, reorder_for_peak_memory=False
+            _post_fusion_custom_pass=with_loops_grouped, reorder_for_peak_memory=False
         ),
     ):
         yield

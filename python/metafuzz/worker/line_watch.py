@@ -69,7 +69,7 @@ class LineWatch:
         return monitoring.DISABLE
 
     def on_line(self, code: types.CodeType, line: int) -> Any:
-        """A line that first runs when nobody asked, as in shrinking, must be reported later."""
+        """Notes the line once. While lines are not wanted, as in shrinking, it stays watched."""
         if not self.is_noting:
             return None
         self.lines.setdefault(code.co_filename, []).append(line)

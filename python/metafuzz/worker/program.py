@@ -16,12 +16,12 @@ from metafuzz.worker.refusals import BadArgumentError, Refusal
 from metafuzz.worker.time_limit import TimeLimit
 
 WHOLE = -1
-PADDING = 4096  # bytes
+PADDING = 4096  # bytes added to each input's storage when there is a salt
 
 Case = dict[str, Any]
 Answer = dict[str, Any]
 Step = dict[str, Any]
-# Starts the limits anew, for work on the cases with these places in the batch.
+# Restarts the time and memory limits, for work on the cases with these indices in the batch.
 Watch = Callable[[list[int]], None]
 
 

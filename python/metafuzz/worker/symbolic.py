@@ -104,7 +104,7 @@ class SymbolicSide(FakeSide):
         return tensors
 
     def status(self, error: BaseException) -> str:
-        # A backed size has a value, so a kernel that refuses one cannot blame the data.
+        # A backed size has a hint, so refusing one is not data dependence.
         if self.shapes.has_unbacked():
             return super().status(error)
         return self.status_on_known_sizes(error)

@@ -48,7 +48,7 @@ class TimeLimit:
         self.page[progress.HEARTBEAT] += 1
 
     def exempt_compilers(self, is_on: bool) -> None:
-        """Starts or stops looking at the stack from time to time."""
+        """Starts or stops the ticks that extend the limit while a compiler is on the stack."""
         self.compiling_ticks = 0
         if is_on:
             signal.signal(signal.SIGALRM, self.on_tick)

@@ -50,9 +50,9 @@ class UserRun(WholeRun):
 
 
 class UserSide(EagerSide):
-    """There is one such file in a worker."""
+    """A worker loads at most one backend file, so its `run` is kept on the class."""
 
-    allows_watching = False  # a tracer would meet the callbacks
+    allows_watching = False  # the user's `run` may trace the line callbacks
     run: ClassVar[Callable[[torch.fx.GraphModule, tuple[torch.Tensor, ...]], Any]]
 
     def status(self, error: BaseException) -> str:

@@ -53,7 +53,7 @@ def exit_on_failure(what: str) -> Iterator[None]:
 
 def load(names: list[str]) -> None:
     """Loads each in turn, and exits with the cause if one fails."""
-    if not names:  # PyTorch's optional imports would run files such as ./triton.py
+    if not names:  # with the working folder on the path, PyTorch might import ./triton.py
         return
     # Last, so that no file in the working directory hides a module that PyTorch needs.
     sys.path.append(str(Path.cwd()))
