@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from test_torch_findings import findings_of_seeds, run_scripts
+from helpers import findings_of_seeds, run_scripts
 
 OPS = Path(__file__).with_name("audited_ops.py")
 TRANSPOSED = "x: f32[2, 3][1, 2]"

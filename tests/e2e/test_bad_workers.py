@@ -16,7 +16,7 @@ NONSENSE = ["raises", "babbles", "is-ill-typed", "breaks-off", "floods", "drips"
 FAULTS = [*DEATHS, "stalls", *NONSENSE]
 
 # What the error must say when no call is to blame.
-HOPELESS = {
+FATAL = {
     "start exits": "does not answer",
     "start aborts": "died of signal 6",
     "start raises": "MemoryError",
@@ -34,7 +34,7 @@ HOPELESS = {
     **{f"always {fault}": "no readable reply" for fault in ["raises", "babbles", "is-ill-typed"]},
     "always repeats": "no readable reply",
 }
-PASSING = [f"once {fault}" for fault in [*FAULTS, "repeats"]]
+TRANSIENT = [f"once {fault}" for fault in [*FAULTS, "repeats"]]
 ON_ONE_OP = {
     **{f"abs {fault}": "crash" for fault in DEATHS},
     "abs stalls": "hang",
@@ -43,7 +43,7 @@ ON_ONE_OP = {
 
 
 @pytest.fixture(scope="module")
-def python(tmp_path_factory):
+def mock_python(tmp_path_factory):
     path = tmp_path_factory.mktemp("mock") / "python"
     mock = Path(__file__).with_name("mock_python.py")
     path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "{mock}" "$@"\n')
@@ -52,18 +52,18 @@ def python(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def evaluated(binary, python, tmp_path_factory):
+def evaluated(binary, mock_python, tmp_path_factory):
     """The result of `eval` by scenario. They run side by side, since several mostly wait."""
 
     def evaluate(scenario, folder):
         env = {"MOCK": scenario}
-        if scenario in HOPELESS and scenario.endswith(("stalls", "drips")):
+        if scenario in FATAL and scenario.endswith(("stalls", "drips")):
             env["METAFUZZ_START_TIMEOUT"] = 8
-        flags = ["--backend", "torch-eager", "--python", python, "--timeout", "0.02", "--json"]
+        flags = ["--backend", "torch-eager", "--python", mock_python, "--timeout", "0.02", "--json"]
         return Program(binary, folder)("eval", "-", *flags, stdin=CASES, env=env, code=None)
 
     scenarios = sorted(
-        [*HOPELESS, *PASSING, *ON_ONE_OP], key=lambda name: not name.endswith(("stalls", "drips"))
+        [*FATAL, *TRANSIENT, *ON_ONE_OP], key=lambda name: not name.endswith(("stalls", "drips"))
     )
     with ThreadPoolExecutor(14) as pool:
         yield {
@@ -79,15 +79,15 @@ def statuses(result):
     return {name: answer["status"] for name, answer in answers.items()}
 
 
-@pytest.mark.parametrize("scenario", HOPELESS)
+@pytest.mark.parametrize("scenario", FATAL)
 def test_a_worker_that_cannot_work_is_an_error(evaluated, scenario):
     result = evaluated[scenario].result()
     assert (result.code, result.stdout) == (3, "")
-    assert HOPELESS[scenario] in result.stderr
+    assert FATAL[scenario] in result.stderr
 
 
-@pytest.mark.parametrize("scenario", PASSING)
-def test_a_passing_fault_changes_no_answer(evaluated, scenario):
+@pytest.mark.parametrize("scenario", TRANSIENT)
+def test_a_transient_fault_changes_no_answer(evaluated, scenario):
     assert statuses(evaluated[scenario].result()) == {"before": "ok", "abs": "ok", "after": "ok"}
 
 
@@ -98,8 +98,18 @@ def test_a_fault_on_one_op_concerns_that_op_alone(evaluated, scenario):
 
 
 @pytest.mark.parametrize("scenario", ["always exits", "always babbles", "abs babbles"])
-def test_a_campaign_blames_no_op_for_its_worker(metafuzz, tmp_path, python, scenario):
-    flags = ["--torch", "--python", python, "--ops", "aten.abs.default", "--cases", 4, "--jobs", 1]
+def test_a_campaign_blames_no_op_for_its_worker(metafuzz, tmp_path, mock_python, scenario):
+    flags = [
+        "--torch",
+        "--python",
+        mock_python,
+        "--ops",
+        "aten.abs.default",
+        "--cases",
+        4,
+        "--jobs",
+        1,
+    ]
     result = metafuzz("fuzz", *flags, "--seed", 1, "--out", "out", env={"MOCK": scenario}, code=3)
     assert "PyTorch worker" in result.stdout + result.stderr
     assert list((tmp_path / "out/findings").iterdir()) == []

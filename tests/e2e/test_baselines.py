@@ -3,8 +3,7 @@
 import re
 
 import pytest
-
-NEW = ("--fake", "./new.so", "--real", "./new.so")
+from helpers import NEW
 
 
 def fuzz(program, out, *flags, code):

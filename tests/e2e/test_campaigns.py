@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from helpers import files_in
 
 STRIDE = ("--fake", "planted-stride", "--ops", "add,mm,neg,view,sum")
 
@@ -24,12 +25,6 @@ def statuses(result):
 
 def report(folder):
     return json.loads((folder / "report.json").read_text())
-
-
-def files(folder):
-    return {
-        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
 
 
 def announced_id(process):
@@ -117,16 +112,16 @@ def test_a_damaged_file_is_named_and_skipped_but_never_deleted(planted, tmp_path
     result = planted("fuzz", *STRIDE, "--cases", 5000, "--out", "out", "--json", code=1)
     assert f"damaged file: {path.relative_to(tmp_path)}" in result.stderr
     assert statuses(result.json()) == statuses(before)
-    assert b'{"cut: \xff[' in files(tmp_path / "out").values()
+    assert b'{"cut: \xff[' in files_in(tmp_path / "out").values()
 
 
 def test_a_folder_of_a_newer_format_is_left_alone(planted, tmp_path):
     fuzz(planted, "out")
     path = tmp_path / "out/campaign.json"
     path.write_text(json.dumps({**json.loads(path.read_text()), "format": 99}))
-    before = files(tmp_path / "out")
+    before = files_in(tmp_path / "out")
     assert "newer metafuzz" in planted("fuzz", *STRIDE, "--out", "out", code=2).stderr
-    assert files(tmp_path / "out") == before
+    assert files_in(tmp_path / "out") == before
 
 
 def test_a_baseline_makes_a_bug_known_under_any_seed_and_other_sizes(planted):
@@ -215,9 +210,9 @@ def test_shards_share_out_the_ops_and_merge_to_the_union_in_any_order(planted, t
     assert merged["valid"] == sum(shard["valid"] for shard in shards)
     assert planted("merge", *reversed(names), "--out", "b", "--json", code=1).json() == merged
     assert (tmp_path / "a/corpus.case").read_text() == (tmp_path / "b/corpus.case").read_text()
-    before = files(tmp_path / "a")
+    before = files_in(tmp_path / "a")
     planted("merge", names[0], names[0], "b", "--out", "a", code=1)
-    assert files(tmp_path / "a") == before
+    assert files_in(tmp_path / "a") == before
 
 
 def test_shards_of_one_op_draw_different_cases(metafuzz):
@@ -247,6 +242,8 @@ def test_merging_keeps_the_smallest_case(planted, tmp_path):
     fuzz(planted, "large", seed=2)
     path = tmp_path / f"large/findings/{found}/finding.json"
     path.write_text(path.read_text().replace("x0", "a_much_longer_name"))
+    (large,) = planted("report", "large", "--json").json()["findings"]
+    assert "longer" in large["case"]
     for out, order in [("a", ("small", "large")), ("b", ("large", "small"))]:
         (finding,) = planted("merge", *order, "--out", out, "--json", code=1).json()["findings"]
         assert "longer" not in finding["case"]

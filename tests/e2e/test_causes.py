@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import case_file
 
 OPS = Path(__file__).with_name("blamed_ops.py")
 TRANSPOSED = "x: f32[2, 2][1, 2]\n"
@@ -58,7 +59,7 @@ IN_PYTORCH = {
 
 
 def replay(metafuzz, python, cases, *flags, env=None):
-    text = "".join(f"case {name}\n{case}\n" for name, case in cases.items())
+    text = case_file(cases)
     flags = [*(flags or ["--torch"]), "--python", python, "--json"]
     findings = metafuzz("repro", *flags, "-", stdin=text, code=1, env=env).json()["findings"]
     return {each["name"]: each for each in reversed(findings) if each["level"] == "error"}
@@ -191,7 +192,9 @@ def test_a_crash_names_its_library_and_shows_its_last_output(
 
 
 @pytest.mark.parametrize("command", ["repro", "fuzz"])
-def test_so_does_the_crash_of_a_plugin(metafuzz, tmp_path, failing_library, command):
+def test_a_crash_of_a_plugin_names_its_library_and_last_output(
+    metafuzz, tmp_path, failing_library, command
+):
     (tmp_path / "a.case").write_text("x: f32[1]\ny = fails.copy.default(x)\n")
     words = ["a.case"] if command == "repro" else ["--cases", 1, "--seeds", "a.case"]
     sides = ["--fake", failing_library, "--real", failing_library]

@@ -234,9 +234,8 @@ check(shifted, (x, 2.0, 3), (x, {"times": 3}), ((x,), {"times": 3}), assume=thre
 check(shifted, (x,), {"times": 3}, {"x": x, "times": 3}, assume=three, cases=1)
 check(shifted, {"by": 2.0})
 """)
-    assert [each["valid"] >= 2 * count for each, count in zip(outcomes, [3, 2], strict=True)] == [
-        True
-    ] * 2
+    for outcome, examples in zip(outcomes, [3, 2], strict=True):
+        assert outcome["valid"] >= 2 * examples
     assert missing.startswith("TypeError: Each example must have the arguments of")
 
 

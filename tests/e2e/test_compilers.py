@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from test_torch_findings import findings_of_seeds, run_scripts
+from helpers import findings_of_seeds, run_scripts
 
 STAGED = ("--import", Path(__file__).with_name("compiled_ops.py"))
 

@@ -1,4 +1,4 @@
-"""The built-in pair agrees on the project's own cases and on fresh ones, and eager keeps its faults."""
+"""The built-in pair agrees on the stored cases and on new ones, and eager keeps its faults."""
 
 import pytest
 

@@ -28,7 +28,7 @@ def test_device_moves_the_inputs_or_says_why_not(metafuzz, tmp_path, torch_pytho
     assert "only on the CPU" in metafuzz("fuzz", "--device", "cuda", code=2).stderr
 
 
-def test_errors_of_a_device_are_laid_on_the_call_that_made_them(metafuzz, flags):
+def test_errors_of_a_device_are_blamed_on_the_call_that_made_them(metafuzz, flags):
     ops = ["gpu.asserts", "aten.neg", "gpu.overruns", "aten.neg", "gpu.exhausts", "aten.neg"]
     asserts, *others = statuses(metafuzz, [*flags, "--device", "cuda"], ops)
     assert asserts == ("error", "RuntimeError: CUDA error: device-side assert triggered")
@@ -96,7 +96,8 @@ for subject, options in [
         print(*str(error).split())
 """,
     )
-    imported, in_script, function, lost = run.stdout.splitlines() or [run.stderr]
+    assert run.returncode == 0, run.stderr
+    imported, in_script, function, lost = run.stdout.splitlines()
     assert imported.startswith("{'audited.kinked.default': ")
     assert re.search(r"gradient: .*finite differences.*audited.twice", in_script)
     assert re.search(r"stride: .*audited.packs", function)

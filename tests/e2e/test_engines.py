@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from waiting import wait_until
+from helpers import wait_until
 
 
 def campaign(engine, *more, jobs=1):

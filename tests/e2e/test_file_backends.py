@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from test_torch_findings import findings_of_seeds, run_scripts
+from helpers import case_file, findings_of_seeds, run_scripts
 
 RUNTIME = """
 import os
@@ -52,7 +52,7 @@ CASES = {
 
 
 def cases(*names):
-    return "".join(f"case {name}\n{CASES[name]}\n" for name in names)
+    return case_file({name: CASES[name] for name in names})
 
 
 @pytest.fixture

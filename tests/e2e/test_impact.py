@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 from conftest import Program
-from test_torch_findings import run_scripts
-from waiting import wait_until
+from helpers import case_file, run_scripts, wait_until
 
 OPS = Path(__file__).with_name("blamed_ops.py")
 TRANSPOSED = "x: f32[2, 2][1, 2]\n"
@@ -27,10 +26,6 @@ OTHERS = {
     "same-cause": TRANSPOSED + "y = blamed.restrides_too.default(x)",
     "unrealistic": "x: f32[1]\ny = aten.huber_loss.default(x, x, 3)",
 }
-
-
-def case_file(cases):
-    return "".join(f"case {name}\n{case}\n" for name, case in cases.items())
 
 
 def seeded_flags(python, folder, cases):
@@ -122,7 +117,8 @@ def test_report_writes_the_same_tests_with_no_backend_open(campaign, metafuzz):
 def test_a_fix_passes_the_test_and_removes_the_folder(metafuzz, tmp_path, torch_python):
     module = tmp_path / "blamed_ops.py"
     module.write_text(OPS.read_text())
-    flags = seeded_flags(torch_python, tmp_path, OTHERS | {"unrealistic": IMPACTS["runtime-error"]})
+    cases = {"first": IMPACTS["runtime-error"], "second": OTHERS["same-cause"]}
+    flags = seeded_flags(torch_python, tmp_path, cases)
     flags[flags.index(OPS)] = module
     metafuzz("fuzz", *flags, "--ops", "blamed.restrides*", code=1)
     [test] = (tmp_path / "metafuzz-out/causes").glob("*/test_*.py")

@@ -118,7 +118,7 @@ def test_c_and_cpp_programs_build_through_cmake(root, prefix, tmp_path):
 
 
 @pytest.mark.parametrize("linking", [[], ["--static"]])
-def test_they_build_through_pkg_config(root, prefix, tmp_path, linking):
+def test_c_and_cpp_programs_build_through_pkg_config(root, prefix, tmp_path, linking):
     [folder] = prefix.glob("lib*/pkgconfig")
     query = ["pkg-config", "--cflags", "--libs", *linking, "metafuzz-infer"]
     flags = [*linking, *output_of(*query, PKG_CONFIG_PATH=str(folder)).split()]

@@ -10,6 +10,7 @@ import time
 from collections import Counter
 
 import pytest
+from helpers import files_in, wait_until
 
 STRIDE = ("--fake", "planted-stride", "--ops", "add,mm,neg,view,sum", "--jobs", 1)
 ENDLESS = ("fuzz", "--ops", "neg", "--jobs", 1, "--time", "1h", "--out", "out")
@@ -20,14 +21,6 @@ def fuzz(program, out, *more):
     result = program("fuzz", *STRIDE, "--cases", 200, "--out", out, "--json", *more, code=None)
     assert result.code in (0, 1), result.stderr
     return result.json()
-
-
-def files(folder):
-    return {
-        str(path.relative_to(folder)): path.read_bytes()
-        for path in folder.rglob("*")
-        if path.is_file()
-    }
 
 
 def counts(*reports):
@@ -62,7 +55,7 @@ def multiply(folder, copies):
 
 def test_old_runs_are_folded_and_still_counted(planted, tmp_path):
     runs = [fuzz(planted, "out", "--seed", 1) for _ in range(14)]
-    assert len(files(tmp_path / "out/runs")) == KEPT_WHOLE + 2
+    assert len(files_in(tmp_path / "out/runs")) == KEPT_WHOLE + 2
     assert counts(report(planted, "out")) == counts(*runs)
     assert len({json.dumps(run["ops"]) for run in runs}) == len(runs), "a seed was used again"
     resumed = planted("fuzz", *STRIDE, "--cases", 10, "--out", "out", code=None)
@@ -72,18 +65,18 @@ def test_old_runs_are_folded_and_still_counted(planted, tmp_path):
 def test_folding_changes_no_report_even_if_it_is_cut_short(planted, tmp_path):
     fuzz(planted, "out", "--seed", 1, "--cases", 5000)
     multiply(tmp_path / "out", 20)
-    whole = files(tmp_path / "out/runs")
+    whole = files_in(tmp_path / "out/runs")
     before = report(planted, "out")
     assert before["findings"][0]["hits"] >= 20
-    assert files(tmp_path / "out/runs") == whole
+    assert files_in(tmp_path / "out/runs") == whole
     assert merge(planted, "out", out="out") == before
-    folded = files(tmp_path / "out/runs")
+    folded = files_in(tmp_path / "out/runs")
     assert len(folded) == KEPT_WHOLE + 1
     for name, contents in whole.items():  # as if it was killed before it removed them
         (tmp_path / "out/runs" / name).write_bytes(contents)
     assert report(planted, "out") == before
     assert merge(planted, "out", out="out") == before
-    assert files(tmp_path / "out/runs") == folded
+    assert files_in(tmp_path / "out/runs") == folded
 
 
 def test_a_damaged_folded_record_is_kept(planted, tmp_path):
@@ -108,8 +101,8 @@ def test_shards_that_start_from_the_last_merge_count_each_run_once(planted, tmp_
         merged = merge(planted, *shards, out=f"night{night}")
         assert counts(merged) == counts(*runs)
     merge(planted, *reversed(shards), out="reversed")
-    assert files(tmp_path / "reversed/runs") == files(tmp_path / "night6/runs")
-    assert len(files(tmp_path / "night6/runs")) == KEPT_WHOLE + 1
+    assert files_in(tmp_path / "reversed/runs") == files_in(tmp_path / "night6/runs")
+    assert len(files_in(tmp_path / "night6/runs")) == KEPT_WHOLE + 1
 
 
 def test_shards_that_keep_their_folders_count_each_run_once(planted, tmp_path):
@@ -120,10 +113,10 @@ def test_shards_that_keep_their_folders_count_each_run_once(planted, tmp_path):
             assert counts(merge(planted, 0, 1, out="same")) == counts(*runs)
     assert counts(merge(planted, 0, 1, out="new")) == counts(*runs)
     merge(planted, 1, 0, 1, out="reversed")
-    assert files(tmp_path / "reversed/runs") == files(tmp_path / "new/runs")
-    before = files(tmp_path / "same/runs")
+    assert files_in(tmp_path / "reversed/runs") == files_in(tmp_path / "new/runs")
+    before = files_in(tmp_path / "same/runs")
     merge(planted, 1, 0, out="same")
-    assert files(tmp_path / "same/runs") == before
+    assert files_in(tmp_path / "same/runs") == before
 
 
 def test_the_latest_run_of_each_shard_gives_the_status(planted, tmp_path):
@@ -140,7 +133,7 @@ def test_the_latest_run_of_each_shard_gives_the_status(planted, tmp_path):
         return total
 
     fuzz(planted, "out")
-    (model,) = (json.loads(text) for text in files(tmp_path / "out/runs").values())
+    (model,) = (json.loads(text) for text in files_in(tmp_path / "out/runs").values())
     assert seeds_not_run(([0, 1], 5), ([0, 1], 0)) is None
     assert seeds_not_run(([1, 2], 100), ([1, 2], 20), *[([0, 2], 3)] * 12) == 23
     assert seeds_not_run(([1, 2], 20), ([0, 1], 3), ([0, 1], 3)) == 3
@@ -177,13 +170,6 @@ def test_a_hundred_runs_need_less_than_twice_the_memory_of_two(metafuzz, tmp_pat
     assert all(many < 2 * few for few, many in zip(*peaks, strict=True)), peaks
 
 
-def wait_for(path):
-    deadline = time.monotonic() + 120
-    while not path.exists():
-        assert time.monotonic() < deadline, f"{path} did not appear"
-        time.sleep(0.01)
-
-
 def finish(process, tmp_path):
     """The exit code, and the report that the run saved."""
     try:
@@ -214,11 +200,11 @@ __attribute__((constructor)) static void start(void) {
 
 
 @pytest.fixture(scope="module")
-def plugin(root, tmp_path_factory):
+def plugin(compile_plugin, tmp_path_factory):
     """The example without its bug. It does not finish loading while a file "hold" exists."""
-    path = tmp_path_factory.mktemp("plugin") / "plugin.so"
-    command = ["cc", "-shared", "-fPIC", "-DFIXED", "-I.", "-Iinclude", "-xc", "-", "-o", path]
-    subprocess.run(command, cwd=root, input=HELD_PLUGIN, text=True, check=True)
+    source = tmp_path_factory.mktemp("held") / "held.c"
+    source.write_text(HELD_PLUGIN)
+    path = compile_plugin(source, "-DFIXED", "-I.")
     return ("fuzz", "--fake", path, "--real", path, *ENDLESS[3:])
 
 
@@ -237,7 +223,7 @@ def test_signals_to_the_whole_group_end_the_run_cleanly(metafuzz, tmp_path, requ
         python = request.getfixturevalue("torch_python")
         command = ("fuzz", "--torch", "--python", python, "--ops", "aten.neg.default", *ENDLESS[3:])
     with metafuzz.start(*command, "--seed", 1) as process:
-        wait_for(tmp_path / "out/corpus.case")
+        wait_until((tmp_path / "out/corpus.case").exists)
         signal_group_until_reported(process, tmp_path, stop)
         code, saved = finish(process, tmp_path)
     assert code == 0
@@ -249,7 +235,7 @@ def test_signals_to_the_whole_group_end_the_run_cleanly(metafuzz, tmp_path, requ
 def test_a_signal_during_start_up_is_kept_but_a_second_ctrl_c_kills(metafuzz, tmp_path, plugin):
     (tmp_path / "hold").touch()
     with metafuzz.start(*plugin) as process:
-        wait_for(tmp_path / "starting")
+        wait_until((tmp_path / "starting").exists)
         for _ in range(3000):
             if process.poll() is None:
                 process.send_signal(signal.SIGINT)
@@ -258,7 +244,7 @@ def test_a_signal_during_start_up_is_kept_but_a_second_ctrl_c_kills(metafuzz, tm
     assert process.returncode == -signal.SIGINT
     (tmp_path / "starting").unlink()
     with metafuzz.start(*plugin) as process:
-        wait_for(tmp_path / "starting")
+        wait_until((tmp_path / "starting").exists)
         process.terminate()
         (tmp_path / "hold").unlink()
         code, saved = finish(process, tmp_path)
@@ -269,7 +255,7 @@ def test_neither_nohup_nor_a_closed_standard_error_stops_the_run(metafuzz, tmp_p
     nohup = metafuzz.sibling(shutil.which("nohup"))
     with nohup.start(metafuzz.path, *ENDLESS[:5], "--time", 2, "--out", "out") as process:
         process.stderr.close()
-        wait_for(tmp_path / "out/campaign.json")
+        wait_until((tmp_path / "out/campaign.json").exists)
         os.killpg(process.pid, signal.SIGHUP)
         code, saved = finish(process, tmp_path)
     assert code == 0

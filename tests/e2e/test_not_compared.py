@@ -1,8 +1,7 @@
 """A pass says what it covers."""
 
 import pytest
-
-NEW = ("--fake", "./new.so", "--real", "./new.so")
+from helpers import NEW
 
 
 @pytest.mark.parametrize(
@@ -41,7 +40,8 @@ def test_ops_that_were_left_out_or_barely_tested_are_named(metafuzz, build):
 
 def test_counting_survives_other_inputs_that_the_real_side_refuses(planted):
     flags = ("--fake", "planted-dropped-check", "--ops", "narrow,add,sum", "--symbolic")
-    planted("fuzz", *flags, "--cases", 50_000, "--seed", 1, code=1)
+    report = planted("fuzz", *flags, "--cases", 50_000, "--seed", 1, "--json", code=1).json()
+    assert report["cases"] == 50_000
 
 
 SLOW = """

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from helpers import both, fuzz_command, kinds
 
 DEMO = "examples/plugin/demo.c"
 PROBES = "tests/e2e/plugins/probes.c"
@@ -18,33 +19,21 @@ def probes(compile_plugin):
     return compile_plugin(PROBES)
 
 
-def both(plugin):
-    return ["--fake", plugin, "--real", plugin]
-
-
-def fuzz(*flags, cases=3000):
-    return ["fuzz", "--json", "--seed", 1, "--jobs", 1, "--cases", cases, *flags]
-
-
-def kinds(report):
-    return {(finding["op"], finding["kind"]) for finding in report["findings"]}
-
-
 def test_the_example_has_a_bug_that_replays_until_it_is_fixed(metafuzz, compile_plugin):
     buggy, fixed = compile_plugin(DEMO), compile_plugin(DEMO, "-DFIXED")
-    report = metafuzz(*fuzz(*both(buggy)), code=1).json()
+    report = metafuzz(*fuzz_command(*both(buggy)), code=1).json()
     errors = [finding for finding in report["findings"] if finding["level"] == "error"]
     assert kinds({"findings": errors}) == {("demo.scale.default", "stride")}
     shown = metafuzz("repro", *both(buggy), "-", stdin=errors[0]["case"], code=1).stdout
     assert "[2, 1] on the fake side, [1, 2] on the real side" in shown
     metafuzz("repro", *both(fixed), "-", stdin=errors[0]["case"])
-    report = metafuzz(*fuzz(*both(fixed), "--strict", "--out", "fixed", cases=50000)).json()
+    report = metafuzz(*fuzz_command(*both(fixed), "--strict", "--out", "fixed", cases=50000)).json()
     assert report["findings"] == []
     assert report["valid"] > report["calls"] / 3
 
 
 def test_every_engine_finds_the_bug(metafuzz, compile_plugin, engine):
-    flags = fuzz(*both(compile_plugin(DEMO)), "--engine", engine)
+    flags = fuzz_command(*both(compile_plugin(DEMO)), "--engine", engine)
     assert ("demo.scale.default", "stride") in kinds(metafuzz(*flags, code=1).json())
 
 
@@ -58,7 +47,7 @@ def test_an_engine_runs_the_instrumented_build(metafuzz, compile_plugin, engine,
     compile_plugin(
         DEMO, "-DFIXED", *flags, compiler=compiler, output=tmp_path / f"demo-{engine}.so"
     )
-    assert metafuzz(*fuzz(*both("demo.so"), "--engine", engine)).json()["findings"] == []
+    assert metafuzz(*fuzz_command(*both("demo.so"), "--engine", engine)).json()["findings"] == []
 
 
 @pytest.mark.parametrize(
@@ -67,18 +56,18 @@ def test_an_engine_runs_the_instrumented_build(metafuzz, compile_plugin, engine,
 )
 def test_an_aten_op_is_compared_with_the_built_in_sides(metafuzz, probes, sides):
     flags = [probes if word == "PLUGIN" else word for word in sides]
-    report = metafuzz(*fuzz(*flags)).json()
+    report = metafuzz(*fuzz_command(*flags)).json()
     assert report["valid"] > 1000
     assert {op for op, _ in kinds(report)} <= {"aten.t.default"}
 
 
 def test_an_aten_op_is_compared_with_pytorch(metafuzz, probes, torch_python):
     flags = ["--fake", probes, "--real", "torch-eager", "--python", torch_python]
-    assert metafuzz(*fuzz(*flags, cases=300)).json()["valid"] > 100
+    assert metafuzz(*fuzz_command(*flags, cases=300)).json()["valid"] > 100
 
 
 def test_correct_ops_give_no_finding_and_a_broken_generator_is_named(metafuzz, probes):
-    result = metafuzz(*fuzz(*both(probes), "--ops", "good.*", "--strict", cases=20000))
+    result = metafuzz(*fuzz_command(*both(probes), "--ops", "good.*", "--strict", cases=20000))
     assert result.json()["findings"] == []
     assert result.json()["valid"] > 10000
     assert "the generator of good.pack.default" in result.stderr

@@ -31,7 +31,7 @@ REASONS = {
 }
 
 
-def test_reasons(metafuzz, torch_python):
+def test_each_unrealistic_call_has_its_reason(metafuzz, torch_python):
     text = "".join(f"case {number}\n{case}\n" for number, case in enumerate(REASONS))
     flags = ["--torch", "--python", torch_python, "--json"]
     report = metafuzz("repro", *flags, "-", stdin=text, code=1).json()
@@ -39,7 +39,10 @@ def test_reasons(metafuzz, torch_python):
     for number, (case, reason) in enumerate(REASONS.items()):
         finding = findings[number]
         assert finding["realistic"] is (reason is None), case
-        assert reason in finding["unrealistic"] if reason else finding["unrealistic"] is None, case
+        if reason:
+            assert reason in finding["unrealistic"], case
+        else:
+            assert finding["unrealistic"] is None, case
     errors = [cause["realistic"] for cause in report["causes"] if cause["section"] == "errors"]
     assert errors == sorted(errors, reverse=True)
 
@@ -76,7 +79,7 @@ def test_a_realistic_case_replaces_an_unrealistic_one(metafuzz, tmp_path, torch_
     assert all(after[name]["case"] != finding["case"] for name, finding in before.items())
 
 
-def test_only_pytorch_tells(planted):
+def test_only_pytorch_gives_a_cause_realism_and_impact(planted):
     case = "x: f32[3, 4][1, 3]\ny = aten.add.Tensor(x, 1)\n"
     report = planted("repro", "--fake=planted-stride", "--json", "-", stdin=case, code=1).json()
     [finding] = report["findings"]

@@ -4,8 +4,8 @@ import json
 import xml.etree.ElementTree as ET
 
 import pytest
+from helpers import NEW
 
-NEW = ("--fake", "./new.so", "--real", "./new.so")
 BEFORE = ("--before-fake", "./old.so", "--before-real", "./old.so")
 SINCE = ("--since", "out")
 FAULTS = {

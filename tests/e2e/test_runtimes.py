@@ -3,8 +3,8 @@
 import os
 
 import pytest
+from helpers import both, fuzz_command, kinds
 from test_install import build
-from test_plugins import both, fuzz, kinds
 
 RUNTIME = "tests/e2e/plugins/runtime.c"
 TRANSPOSED = "x: f32[2, 3][1, 2]\ny = aten.neg.default(x)\n"
@@ -38,11 +38,11 @@ def test_a_plugin_states_its_conventions(metafuzz, compile_plugin, states, flags
     assert ("asks to leave out" in result.stderr) == ("ignore" in states)
 
 
-def test_they_hold_on_the_fake_side_and_under_an_engine(metafuzz, compile_plugin, engine):
+def test_conventions_hold_on_the_fake_side_and_under_an_engine(metafuzz, compile_plugin, engine):
     flags = ["--ops", "neg", "--engine", engine]
-    metafuzz(*fuzz("--fake", compile_plugin(RUNTIME), *flags, "--out", "plain"), code=1)
+    metafuzz(*fuzz_command("--fake", compile_plugin(RUNTIME), *flags, "--out", "plain"), code=1)
     stated = compile_plugin(RUNTIME, '-DSTATES=.ignore="stride"')
-    assert errors(metafuzz(*fuzz("--fake", stated, *flags)).json()) == set()
+    assert errors(metafuzz(*fuzz_command("--fake", stated, *flags)).json()) == set()
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_an_abort_is_a_refusal_with_the_kernels_own_words(metafuzz, aborting, co
 
 
 def test_a_campaign_goes_on_through_aborts(metafuzz, aborting):
-    report = metafuzz(*fuzz(*both(aborting), "--ops", "own.picky")).json()
+    report = metafuzz(*fuzz_command(*both(aborting), "--ops", "own.picky")).json()
     assert report["findings"] == [] and 0 < report["valid"] < report["calls"]
-    assert "died" not in str(report["not_compared"]) and "crash" not in str(report["not_compared"])
+    assert "crash-or-hang" not in report["not_compared"]
 
 
 def test_a_damaged_heap_is_still_a_crash_and_other_output_is_kept(metafuzz, aborting):
@@ -84,7 +84,7 @@ def test_a_damaged_heap_is_still_a_crash_and_other_output_is_kept(metafuzz, abor
 
 
 def test_a_write_far_past_a_result_does_not_reach_the_campaign(metafuzz, aborting):
-    result = metafuzz(*fuzz(*both(aborting), "--ops", "own.floods,neg", cases=300), code=1)
+    result = metafuzz(*fuzz_command(*both(aborting), "--ops", "own.floods,neg", cases=300), code=1)
     assert kinds(result.json()) == {("own.floods.default", "crash")}
     assert result.json()["cases"] == 300 and "corrupt" not in result.stderr
 
@@ -98,7 +98,7 @@ def test_ggml_overruns_in_pool_2d_and_its_conventions_are_no_errors(
     overrun = ("aten.avg_pool2d.default", "crash")
 
     def search(out, *sides, code=1):
-        return metafuzz(*fuzz(*sides, "--out", out, cases=50000), code=code).json()
+        return metafuzz(*fuzz_command(*sides, "--out", out, cases=50000), code=code).json()
 
     # Both kernels take the innermost dim to be dense, and neither checks that.
     faulty = {"aten.avg_pool2d.default", "aten.sum.default"}

@@ -1,7 +1,7 @@
 """Sparse tensors on PyTorch's backends."""
 
 import pytest
-from test_torch_findings import findings_of_seeds, run_scripts
+from helpers import findings_of_seeds, run_scripts
 
 COO = "i: i64[2, 3] = [0, 1, 1, 0, 2, 1]\nv: f32[3]\ns = sparse_coo(i, v, [2, 3])\n"
 CSR = "r: i32[3] = [0, 1, 2]\nc: i32[2] = [0, 0]\nv: f32[2]\ns = sparse_csr(r, c, v, [2, 1])\n"

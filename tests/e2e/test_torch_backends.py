@@ -10,7 +10,7 @@ import venv
 from pathlib import Path
 
 import pytest
-from waiting import wait_until
+from helpers import case_file, wait_until
 
 FAULTY = Path(__file__).with_name("faulty_ops.py")
 
@@ -49,7 +49,7 @@ def evaluate(metafuzz, tmp_path, torch_python):
 
     def run(backend, cases, *flags, python=torch_python):
         file = tmp_path / "cases.case"
-        file.write_text("".join(f"case {name}\n{text}\n" for name, text in cases.items()))
+        file.write_text(case_file(cases))
         result = metafuzz("eval", "--backend", backend, "--python", python, "--json", *flags, file)
         assert result.stderr == ""
         return {answer.pop("case"): answer for answer in result.json_lines()}
@@ -130,7 +130,7 @@ def test_faults_of_the_cache_show(metafuzz, tmp_path, torch_python):
     assert {each["name"] for each in findings} == set(re.findall(r"case (.*)", CACHE_FAULTS))
 
 
-def test_used_shape_envs_are_let_go(metafuzz, tmp_path, torch_python):
+def test_used_shape_envs_are_freed(metafuzz, tmp_path, torch_python):
     (tmp_path / "census.py").write_text(CENSUS)
     nonzero = "".join(
         f"case n{i}\nx: f32[{i}]\ny = aten.nonzero.default(x)\n" for i in range(2, 30)

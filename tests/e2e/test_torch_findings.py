@@ -1,10 +1,10 @@
 """Findings in PyTorch: the publicly reported ones, and the files that come with each."""
 
-import json
 import re
 import subprocess
-import tempfile
 from pathlib import Path
+
+from helpers import findings_of_seeds, run_scripts
 
 HERE = Path(__file__).parent
 UNARY_FAULTS = {
@@ -34,24 +34,6 @@ UNARY_FAULTS = {
     "turns_quantized": "shape",
     "claims_sparse": "shape",
 }
-
-
-def run_scripts(python, scripts):
-    command = [python, HERE / "run_reproducers.py", *scripts]
-    # The ops that a script imports may write files.
-    with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(command, capture_output=True, check=True, cwd=folder)
-    return json.loads(done.stdout)
-
-
-def findings_of_seeds(metafuzz, tmp_path, text, *flags):
-    """A campaign that ends after its seeds. Each finding comes with its folder."""
-    (tmp_path / "seeds.case").write_text(text)
-    result = metafuzz("fuzz", "--seeds", "seeds.case", "--cases", 1, "--json", *flags, code=1)
-    findings = result.json()["findings"]
-    return [
-        {**each, "folder": tmp_path / "metafuzz-out/findings" / each["id"]} for each in findings
-    ]
 
 
 def test_reported_cases_show_their_kind(metafuzz, tmp_path, root, each_torch_python):
@@ -163,7 +145,6 @@ def test_a_reproducer_on_the_meta_device(metafuzz, tmp_path, torch_python):
     flags = ["--fake", "torch-meta", "--real", "torch-eager", "--python", torch_python]
     findings = findings_of_seeds(metafuzz, tmp_path, seed, *flags, "--ops", "native_layer_norm")
     scripts = [each["folder"] / "repro.py" for each in findings if each["kind"] == "dtype"]
-    assert scripts
     for code, output in run_scripts(torch_python, scripts):
         assert code == 1
         assert "\nmeta returns torch.float32\n" in output

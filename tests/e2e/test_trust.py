@@ -28,13 +28,9 @@ IN_BACKGROUND = [
 
 
 @pytest.fixture(scope="module")
-def plugin(root, tmp_path_factory):
+def plugin(compile_plugin, tmp_path_factory):
     output = tmp_path_factory.mktemp("plugin") / "odd.so"
-    source = "tests/e2e/plugins/untrusted.c"
-    subprocess.run(
-        ["cc", "-shared", "-fPIC", "-Iinclude", source, "-o", output], cwd=root, check=True
-    )
-    return output
+    return compile_plugin("tests/e2e/plugins/untrusted.c", output=output)
 
 
 def write_baseline(path, case=CASE, **origin):
