@@ -13,14 +13,14 @@ BUILTIN_ROLES = ["campaign", "worker"]
 WINDOWS = 20
 
 
-def family(pid: int, depth: int = 0) -> Iterator[tuple[int, bool, float]]:
+def process_tree(pid: int, depth: int = 0) -> Iterator[tuple[int, bool, float]]:
     """Each process's depth, whether it is Python, and its resident MB."""
     with contextlib.suppress(OSError, IndexError):  # it has just ended
         status = Path(f"/proc/{pid}/status").read_text()
         kilobytes = int(status.split("VmRSS:")[1].split()[0])
         yield depth, "python" in status.splitlines()[0], kilobytes / 1024
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            yield from family(int(child), depth + 1)
+            yield from process_tree(int(child), depth + 1)
 
 
 def role(depth: int, is_python: bool) -> str:
@@ -47,7 +47,7 @@ def measure(program: str, folder: Path, seconds: float) -> None:
             for name, run in runs.items():
                 if run.poll() is not None:
                     sys.exit(f"the {name} campaign exited early, with {run.returncode}")
-                for depth, is_python, size in family(run.pid):
+                for depth, is_python, size in process_tree(run.pid):
                     sizes = peaks[f"{name} {role(depth, is_python)}"]
                     sizes[window] = max(sizes[window], size)
             time.sleep(min(1, seconds / WINDOWS / 4))

@@ -14,6 +14,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
 from calls import Call, read_calls, split_cases
@@ -64,13 +65,18 @@ def opcheck(call: Call) -> Timed | None:
 MODE = FakeTensorMode(allow_fallback_kernels=False, shape_env=ShapeEnv())
 
 
+def fake_arguments(call: Call, sizes: dict[str, int]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Makes the inputs in the cheapest way known, in storages of these sizes."""
+    storages = {name: torch.UntypedStorage(n, device="meta") for name, n in sizes.items()}
+    return call.bind(*(FakeTensor(MODE, t, CPU) for t in call.lay_out(storages)))
+
+
 def bare(call: Call) -> Timed | None:
-    """Makes the inputs in the cheapest way known, calls the op once, and looks at nothing."""
+    """Makes the inputs, calls the op once, and looks at nothing."""
     sizes = call.storage_sizes()
 
     def run() -> None:
-        storages = {name: torch.UntypedStorage(n, device="meta") for name, n in sizes.items()}
-        args, kwargs = call.bind(*(FakeTensor(MODE, t, CPU) for t in call.lay_out(storages)))
+        args, kwargs = fake_arguments(call, sizes)
         with MODE:
             call.op(*args, **kwargs)
 
@@ -81,10 +87,7 @@ def cached(call: Call) -> Timed | None:
     """Makes the inputs beforehand, and calls the op once on others like them to fill the cache."""
 
     def prepare() -> Timed:
-        storages = {
-            n: torch.UntypedStorage(size, device="meta") for n, size in call.storage_sizes().items()
-        }
-        args, kwargs = call.bind(*(FakeTensor(MODE, t, CPU) for t in call.lay_out(storages)))
+        args, kwargs = fake_arguments(call, call.storage_sizes())
         return lambda: call.op(*args, **kwargs)
 
     try:
@@ -94,18 +97,6 @@ def cached(call: Call) -> Timed | None:
     except Exception:
         return None
     return second
-
-
-def time_cached(calls: list[Call]) -> tuple[int, float]:
-    """The mode is entered once, as a tracer does."""
-    prepared = list(filter(None, map(cached, calls)))
-    gc.freeze()
-    with MODE:
-        start = cpu_seconds()
-        for timed in prepared:
-            with contextlib.suppress(Exception):
-                timed()
-        return len(prepared), cpu_seconds() - start
 
 
 def compiled(call: Call) -> Timed | None:
@@ -126,8 +117,12 @@ def cpu_seconds() -> float:
 
 
 def time_calls(peer: Callable[[Call], Timed | None], calls: list[Call]) -> tuple[int, float]:
+    """The number of calls that the peer takes, and their CPU time."""
+    return time_prepared(list(filter(None, map(peer, calls))))
+
+
+def time_prepared(prepared: list[Timed]) -> tuple[int, float]:
     """A call that raises has shown a mismatch, and counts."""
-    prepared = list(filter(None, map(peer, calls)))
     gc.freeze()  # or the peer would pay for scanning our prepared calls
     start = cpu_seconds()
     for timed in prepared:
@@ -159,7 +154,9 @@ def main(name: str, path: str, sample_size: str) -> None:
     cases = split_cases(Path(path))
     calls = list(read_calls(random.Random(0).sample(cases, min(len(cases), int(sample_size)))))
     if name == "cached":
-        count, seconds = time_cached(calls)
+        prepared = list(filter(None, map(cached, calls)))
+        with MODE:  # entered once, as a tracer does
+            count, seconds = time_prepared(prepared)
         print(count / seconds)
         return
     peer = {"crossref": crossref, "opcheck": opcheck, "bare": bare, "compile": compiled}[name]

@@ -1,8 +1,8 @@
-# Builds the plugin against an installed metafuzz. `ctest` passes once -DFIXED=ON mends its bug.
+# Builds the plugin against an installed metafuzz. `ctest` passes once -DFIXED=ON fixes its bug.
 cmake_minimum_required(VERSION 3.21)
 project(demo LANGUAGES C)
 find_package(metafuzz 0.1 REQUIRED)
-option(FIXED "Mend the fake kernel of demo::scale" OFF)
+option(FIXED "Fix the fake kernel of demo::scale" OFF)
 
 add_library(demo MODULE demo.c)
 target_link_libraries(demo PRIVATE metafuzz::plugin)

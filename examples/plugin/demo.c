@@ -1,4 +1,4 @@
-// A plugin with two ops. The fake kernel of `scale` has a bug, which -DFIXED mends.
+// A plugin with two ops. The fake kernel of `scale` has a bug, which -DFIXED removes.
 #include <metafuzz/plugin.h>
 #include <stdbool.h>
 

@@ -66,7 +66,7 @@ class Builder:
             self.original_objects[mutant.path] = self.compile(source, folder / "original.o")
         if code == self.original_objects[mutant.path]:
             return None
-        # It comes before the libraries, so the linker has no use for the original.
+        # The mutant's object comes before the libraries, so the linker skips the original in them.
         command = [self.linking[0], str(changed), *self.linking[1:], "-o", str(program)]
         subprocess.run(command, cwd=self.scratch, check=True)
         return program

@@ -19,7 +19,7 @@ TABLE_ROW = re.compile(r'^    \{"(\w+)", "', re.MULTILINE)
 CATALOGUE = ROOT / "core/tensor/aten_ops.tsv"
 POLL_SECONDS = 0.02
 OVERTIME_SECONDS = 20  # a campaign that runs so much longer than its --time is stuck
-# At the default, telling a hang and shrinking it would take more than all of the time.
+# With the default timeout, detecting and shrinking one hang would outlast the campaign.
 TIMEOUT = ("--timeout", "200ms")
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 
@@ -32,7 +32,7 @@ class Run(NamedTuple):
 class Outcome(NamedTuple):
     error: str | None
     seconds: float
-    is_innocent: bool = False  # the error shows without the fault too
+    shows_on_original: bool = False  # the error shows without the fault too
 
 
 def families_in(path: str) -> list[str]:
@@ -97,5 +97,5 @@ def fuzz(program: Path, original: Path, runs: list[Run], seed: int, limit: float
             outcome = run_once(command, original, Path(folder), share * limit)
         spent += outcome.seconds
         if outcome.error:
-            return Outcome(" ".join([outcome.error, *flags]), spent, outcome.is_innocent)
+            return Outcome(" ".join([outcome.error, *flags]), spent, outcome.shows_on_original)
     return Outcome(None, spent)
