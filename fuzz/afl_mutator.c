@@ -20,9 +20,9 @@ void *afl_custom_init(void *afl, unsigned seed) {
     return &mutator;
 }
 
-// Left to itself, AFL++ stays with an input for as long as it yields. New cases yield whatever the
-// input, so it would never leave the first. Moving on gets costly as the queue grows, so each stay
-// is longer than the last.
+// By default AFL++ keeps mutating an input for as long as that finds coverage. Newly generated
+// cases find some from any input, so it would never leave the first. Changing inputs costs more as
+// the queue grows, so each input gets more mutants than the last.
 unsigned afl_custom_fuzz_count(void *state, const uint8_t *data, size_t size) {
     (void)state, (void)data, (void)size;
     static unsigned count;

@@ -28,8 +28,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     return 0;
 }
 
-// How often an edge ran says more about sizes than about rules, and AFL++ has no switch to ignore
-// it. Each count would keep another input, which it then runs several times over.
+// Sets every non-zero hit count to 1, eight at a time. Hit counts reflect tensor sizes, not new
+// kernel behaviour, and AFL++ has no switch to ignore them. It would keep another input for each
+// new count, and run that several times.
 static void forget_counts(void) {
     const uint64_t high_bits = 0x8080808080808080U;
     for (uint32_t at = 0; at + sizeof(uint64_t) <= __afl_map_size; at += sizeof(uint64_t)) {

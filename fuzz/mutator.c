@@ -1,10 +1,11 @@
-// Applies the generator's moves to the cases of the input, and prints the results.
+// Mutates, extends and retargets the cases of the input with harness/generate/, and prints the
+// results.
 #include "fuzz/mutator.h"
 
 #include "core/case/text.h"
 #include "harness/generate/generate.h"
 
-// The shares of the moves, in percent. The rest are small changes.
+// How mutants are made, in percent. The rest come from mf_mutate.
 enum { NEW_CASE = 30, APPEND_CALL = 30, RETARGET = 5 };
 // An engine's own work on an input takes longer than running a case, so an input holds several.
 enum { CASES_PER_INPUT = 16 };
@@ -34,9 +35,9 @@ static const char *draw_piece(mf_rng *rng, const mf_text *text, size_t *length) 
     return drawn;
 }
 
-// libFuzzer comes with another input each time, so at first only one of its cases is parsed and
-// run. AFL++ stays with an input, and pays for a process with each run, so it then gets them all at
-// once.
+// libFuzzer passes another input each time, so at first only one of its cases is parsed and run.
+// AFL++ passes one input many times, and each run forks a process, so a repeated input has all its
+// cases run at once.
 static void load_parents(mf_mutator *mutator, const uint8_t *data, size_t size) {
     mf_text *text = &mutator->input;
     bool is_same = size == text->length && memcmp(data, mf_text_string(text), size) == 0;
@@ -130,7 +131,8 @@ static void add_mutant(mf_mutator *mutator, size_t max_size) {
 const mf_text *mf_mutate_text(mf_mutator *mutator, const uint8_t *data, size_t size,
                               size_t max_size) {
     const mf_job_state *job = mutator->subject.job;
-    // Once kernels die, restarts take the time, and one fatal case would spoil those beside it.
+    // Once a kernel has killed the target, an input holds one case, so that a fatal case takes no
+    // others with it.
     int wanted = job && job->deaths > 0 ? 1 : CASES_PER_INPUT;
     load_parents(mutator, data, size);
     mf_text_clear(&mutator->mutant);

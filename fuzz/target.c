@@ -54,7 +54,7 @@ static void run_by_hand(const mf_case *c) {
 
 // Counts one more occurrence of a fault, and says whether the driver should see this one. It gets
 // the first few and then ever fewer, since another trigger may hide behind the same fault.
-static bool is_news(uint64_t fault) {
+static bool should_report(uint64_t fault) {
     uint8_t *seen = &job->fault_counts[fault % MF_FAULT_COUNT_SLOTS];
     if (*seen == UINT8_MAX)
         return false;
@@ -71,7 +71,7 @@ static void save_suspect(void) {
 static void record_last_death(void) {
     job->counts.cases++;
     job->op_counts[job->op].deaths++;
-    if (is_news(mf_hash_mix(0, job->op)))
+    if (should_report(mf_hash_mix(0, job->op)))
         save_suspect();
     job->is_running = false;
     job->length = 0;
@@ -82,9 +82,10 @@ static int last_op(const mf_case *c) {
     return c->calls[c->call_count - 1].op->index;
 }
 
-// A restart costs as much as thousands of cases, so an op that keeps killing the target gets ever
-// fewer of them. Each death draws them anew, which also gets a run past a fatal corpus entry. An
-// input is run whole or not at all, or the engine would keep it as one that is known to be safe.
+// Whether to skip the input. A restart costs as much as thousands of cases, so an op that keeps
+// killing the target gets ever fewer inputs. Each death changes which ones, and so also gets a run
+// past a fatal corpus entry. An input is skipped whole, or the engine would keep it as one that is
+// safe to run.
 static bool backs_off(const mf_case_list *cases, const uint8_t *data, size_t size) {
     int64_t deaths = 0;
     for (int i = 0; job->deaths > 0 && i < cases->count; i++)
@@ -98,14 +99,14 @@ static bool backs_off(const mf_case_list *cases, const uint8_t *data, size_t siz
 }
 
 // Returns whether the driver should see the case.
-static bool count(mf_verdict *verdict) {
+static bool count_verdict(mf_verdict *verdict) {
     // The mutator mostly keeps all but the last call of its input.
     verdict->repeated = (int)mf_min(verdict->c->call_count - 1, verdict->valid);
     mf_counts_add_verdict(&job->counts, verdict);
     mf_op_counts_add_verdict(job->op_counts, verdict, NULL);
     bool is_suspect = false;
     for (int i = 0; i < verdict->mismatch_count; i++)
-        is_suspect |= is_news(mf_mismatch_key(verdict->c, &verdict->mismatches[i]));
+        is_suspect |= should_report(mf_mismatch_key(verdict->c, &verdict->mismatches[i]));
     return is_suspect;
 }
 
@@ -122,7 +123,7 @@ static void run_in_job(const mf_case_list *cases, const uint8_t *data, size_t si
         job->is_running = true;
         mf_verdict verdict = judge(cases->items[i]);
         job->is_running = false;
-        if (!is_repeat && count(&verdict))
+        if (!is_repeat && count_verdict(&verdict))
             save_suspect();
     }
     job->is_finished = job->counts.cases >= job->quota;

@@ -94,7 +94,7 @@ bool mf_write_impact_script(mf_text *out, const mf_catalogue *catalogue, const m
     return can;
 }
 
-// `subject` is the op or the function, in `place`.
+// "# `subject` preposition `place`: headline". The subject is an op or a function.
 static void add_title(mf_text *out, const char *subject, const char *preposition, const char *place,
                       const mf_finding *finding, const mf_origin *origin) {
     mf_arena arena = {0};
@@ -123,7 +123,8 @@ static void add_body(mf_text *out, const mf_catalogue *catalogue, const mf_findi
     mf_markdown_block(out, "text", mf_text_string(&minimal));
     mf_text_free(&minimal);
     if (mismatch->kind == MF_KIND_GUARD || mismatch->kind == MF_KIND_SPECIALIZED)
-        mf_text_add(out, "The declared inputs are traced. Eager runs on those marked `rerun`.\n\n");
+        mf_text_add(out, "The fake side traces the inputs as they are declared. Eager then runs on "
+                         "those marked `rerun`.\n\n");
     add_answer(out, origin->real, origin->real_version, finding->real);
     add_answer(out, origin->fake, origin->fake_version, finding->fake);
 

@@ -18,7 +18,8 @@ typedef struct {
     json_t *written;         // by group
 } writer;
 
-// pytest tells test files apart by their names alone.
+// The path of a cause's file number `index`, or NULL after the last. A test's name holds the group,
+// since pytest refuses two test files with one name.
 static const char *file_of(mf_folder *folder, const char *group, int index) {
     const char *names[] = {"report.md", "impact.py",
                            mf_arena_printf(&folder->arena, "test_%s.py", group)};

@@ -24,7 +24,7 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_REJECTS_VALID] = "the side under test refuses a call that the other accepts",
     [MF_KIND_ACCEPTS_INVALID] = "the side under test accepts a call that the other refuses",
     [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
-    [MF_KIND_SPECIALIZED] = "a symbolic size is pinned needlessly",
+    [MF_KIND_SPECIALIZED] = "a symbolic size is specialized needlessly",
     [MF_KIND_UNWRITTEN] = "an argument that is declared as written is left as it was",
     [MF_KIND_UNREPEATABLE] = "the same call gives another result each time",
     [MF_KIND_OUTSIDE_CONTRACT] = "the real kernel lacks a check that the fake kernel has",
@@ -98,7 +98,8 @@ static const char *measured_consequence(mf_arena *arena, const mf_finding *findi
 static const char *likely_consequence(const mf_finding *finding) {
     mf_kind kind = mf_symptom_of(&finding->mismatch);
     if (mf_breaks_schema(finding))
-        return "A compiler trusts the schema, and may reorder or drop writes that it hides.";
+        return "A compiler trusts the schema, and may reorder or drop a write that is not "
+               "declared.";
     if (kind == MF_KIND_REJECTS_VALID || kind == MF_KIND_FUNCTIONALIZATION)
         return "A program that makes this call may fail to compile.";
     if (kind == MF_KIND_UNSUPPORTED)
@@ -111,7 +112,8 @@ static const char *likely_consequence(const mf_finding *finding) {
 const char *mf_consequence_of(mf_arena *arena, const mf_origin *origin, const mf_finding *finding) {
     if (finding->impact != MF_IMPACT_UNKNOWN)
         return measured_consequence(arena, finding);
-    // A side with data has shown the consequence already.
+    // Only a finding on fake tensors needs a prediction. A backend that runs the rewritten call has
+    // shown the consequence itself.
     bool is_prediction = mf_backend_type_of(origin->real)->compiler && finding->cause.function &&
                          !mf_backend_type_of(origin->fake)->can.rewrites_calls;
     const char *likely = is_prediction ? likely_consequence(finding) : NULL;

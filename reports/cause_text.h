@@ -4,7 +4,7 @@
 
 #include "reports/groups.h"
 
-// Whether one side is at fault by the op's schema alone.
+// Whether one side contradicts the op's schema, and so is wrong whatever the other side says.
 bool mf_breaks_schema(const mf_finding *finding);
 // "wrong strides".
 const char *mf_kind_headline(mf_kind kind);

@@ -93,7 +93,7 @@ static void add_since(mf_text *text, const json_t *since) {
     mf_text_add(text, " that passed before: ");
     mf_add_grouped_digits(text, mf_count_of(since, "passed"));
     mf_text_add(text, " passed again.\n");
-    add_not_compared(text, "Calls in those that were not compared: ", since);
+    add_not_compared(text, "Not compared in those cases: ", since);
 }
 
 // Returns how many selected ops had a valid compared call. A few untested ones are each shown with
@@ -107,7 +107,7 @@ static int add_untested_ops(mf_text *text, json_t *ops) {
             names[count++] = name;
     }
     if (count > EXPLAINED_OPS)
-        mf_add_names(text, "Untested, for want of a valid compared call", names, count);
+        mf_add_names(text, "Untested, since they had no valid compared call", names, count);
     for (int i = 0; count <= EXPLAINED_OPS && i < count; i++) {
         const char *error = mf_json_text(json_object_get(ops, names[i]), "error", NULL);
         mf_text_add(text, "Untested: ");
@@ -157,10 +157,10 @@ void mf_add_counts(mf_text *text, const json_t *results) {
     }
     if (hits > 0 || misses > 0) {
         mf_text_add(text, "Redrawn inputs: ");
-        mf_add_count(text, hits, "guard hit");
-        mf_text_add(text, ", ");
+        mf_add_grouped_digits(text, hits);
+        mf_text_add(text, " passed the guard of a symbolic run, and ");
         mf_add_grouped_digits(text, misses);
-        mf_text_add(text, misses == 1 ? " miss.\n" : " misses.\n");
+        mf_text_add(text, " failed it.\n");
     }
     if (mf_count_of(results, "unconfirmed") > 0)
         mf_text_printf(

@@ -60,7 +60,7 @@ json_t *mf_coverage_to_json(json_t *ops) {
         json_object_set_new(own, "holes", holes);
         if (mf_count_of(own, "valid") > 0) {
             covered++;
-            json_object_del(own, "error"); // of a run that had no luck
+            json_object_del(own, "error"); // left by a run in which the op had no valid call
         } else {
             json_array_append_new(json_object_get(coverage, "untested"), json_string(names[i]));
         }
@@ -95,7 +95,7 @@ void mf_coverage_print(mf_text *text, json_t *coverage) {
     const char *name;
     json_t *counts;
     mf_text_printf(text, "%-40s %9s  %s\n", "op", "valid",
-                   "holes: no valid compared call had such an operand");
+                   "holes: the dtypes, layouts and edges that no valid call had");
     json_object_foreach(json_object_get(coverage, "ops"), name, counts) {
         add_op_line(text, name, counts);
     }

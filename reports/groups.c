@@ -16,8 +16,9 @@ const mf_section_words mf_sections[MF_SECTION_COUNT] = {
     [MF_SECTION_FIXED] = {"fixed", "Fixed"},
 };
 
-// Erratic crashes of the real side say nothing about the side under test, and would bury what does.
-// A custom op's kernel is no part of that side, even though it runs there.
+// Crashes and hangs in the real side's own kernels say nothing about the side under test, so they
+// get a section of their own. Those in a custom op's kernel are the user's bugs, and stay among the
+// errors.
 static bool is_real_sides_own_death(const mf_summary *summary, const mf_finding *finding) {
     const mf_capabilities *can = &mf_backend_type_of(summary->origin->real)->can;
     return mf_kind_is_death(finding->mismatch.kind) && finding->mismatch.side == MF_SIDE_REAL &&

@@ -15,7 +15,7 @@ typedef struct {
 } mf_group_list;
 
 typedef enum {
-    MF_SECTION_REGRESSIONS, // the errors among them
+    MF_SECTION_REGRESSIONS, // only those that are errors
     MF_SECTION_NEW_ERRORS,
     MF_SECTION_REAL_SIDE_DEATHS,
     MF_SECTION_OLD_ERRORS, // which the earlier build has too, where only regressions fail the run

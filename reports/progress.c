@@ -54,15 +54,16 @@ mf_progress mf_progress_start(const mf_origin *origin, const mf_campaign *campai
         mf_text_add(&line, ".\n");
     }
     if (settings->changed.count > 0)
-        mf_text_printf(&line,
-                       "The code of %d overload%s has changed, and gets more of the effort.\n",
-                       settings->changed.count, settings->changed.count == 1 ? "" : "s");
+        mf_text_printf(&line, "The code of %d overload%s has changed, so %s more cases.\n",
+                       settings->changed.count, settings->changed.count == 1 ? "" : "s",
+                       settings->changed.count == 1 ? "it gets" : "they get");
     if (earlier_runs > 0)
         mf_text_printf(&line,
-                       "Resuming after %d run%s, with %d calls in the corpus and %d finding%s to "
+                       "Resuming after %d run%s, with %d call%s in the corpus and %d finding%s to "
                        "check again.\n",
                        earlier_runs, earlier_runs == 1 ? "" : "s", campaign->corpus_file->count,
-                       settings->stored.count, settings->stored.count == 1 ? "" : "s");
+                       campaign->corpus_file->count == 1 ? "" : "s", settings->stored.count,
+                       settings->stored.count == 1 ? "" : "s");
     print_and_free(&line);
     mf_progress progress = mf_progress_new();
     progress.origin = origin;

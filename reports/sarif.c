@@ -106,8 +106,8 @@ static json_t *location_of_case(mf_arena *arena, const char *folder, const mf_fi
                : location_at(stored_case_of(arena, folder, finding), 2, finding->op);
 }
 
-// A package is usually installed from the top of its repository, so its own path leads there even
-// when the copy that ran lies elsewhere, or in an environment under the working folder.
+// A package's layout usually matches its repository's. So for an installed copy, even one in an
+// environment under the working folder, the path that starts at the package is used.
 static json_t *location_of_cause(mf_arena *arena, const mf_cause *cause) {
     bool is_installed = !cause->path || strstr(cause->path, "-packages/");
     const char *path = is_installed ? NULL : path_in_repository(arena, cause->path);
@@ -145,7 +145,8 @@ static json_t *result_at(const void *context, int index) {
     json_object_set_new(properties, "cause", mf_cause_to_json(&finding->cause));
     json_object_set_new(properties, "impact", mf_json_string(mf_impact_name(finding->impact)));
     json_object_set_new(properties, "unrealistic", mf_json_string(finding->unrealistic));
-    // GitHub tells alerts apart by the second one alone, and several findings may share a line.
+    // GitHub tells alerts apart by primaryLocationLineHash alone. It holds the id, since several
+    // findings may share a line.
     json_t *fingerprints = json_pack("{ss ss+}", "metafuzzId/v1", finding->id,
                                      "primaryLocationLineHash", finding->id, ":1");
     json_t *result = json_pack(

@@ -22,9 +22,10 @@ static inline int64_t mf_count_of(const json_t *object, const char *name) {
 bool mf_has_failed(const mf_summary *summary);
 // Whether nearly all of an op's valid calls were on empty tensors. `counts` are those of one op.
 bool mf_is_barely_tested(const json_t *counts);
-// One line.
+// The summary as one line of JSON.
 void mf_summary_print_json(mf_text *text, const mf_summary *summary);
 // The same object, less its findings.
 json_t *mf_summary_counts_to_json(const mf_summary *summary);
-// A campaign's fits on two screens; `repro` shows every finding.
+// For a terminal. A campaign's summary fits on two screens, while that of `repro` shows every
+// finding.
 void mf_summary_print(mf_text *text, const mf_summary *summary, bool colour);

@@ -24,10 +24,11 @@ typedef struct mf_parser_target {
 extern const mf_parser_target mf_parser_targets[];
 extern const int mf_parser_target_count;
 
+// Each comment lists the parts of an input.
 mf_parser_check mf_check_cases;    // a case file or an FX graph
 mf_parser_check mf_check_schema;   // a schema; cases that call it
 mf_parser_check mf_check_baseline; // a baseline
-mf_parser_check mf_check_campaign; // campaign.json; a run; finding.json; corpus.case
+mf_parser_check mf_check_campaign; // campaign.json; a run; finding.json; corpus.case; folded.json
 mf_parser_check mf_check_replies;  // a case; the real side's reply; the fake side's
 mf_parser_check mf_check_op_list;  // the ops that the PyTorch worker lists
 

@@ -18,7 +18,7 @@
 // The most jobs whose results are outstanding, and so the most workers that can be kept busy.
 enum { MF_JOB_LAG = 64 };
 
-// With more ops than this, there is not time to give each all that it could use.
+// With more ops than this, a run is too short to explore each of them fully.
 enum { MF_FEW_OPS = 100 };
 
 // How long after its time is up a campaign waits for seeds and generated cases that are running.
@@ -36,19 +36,19 @@ typedef struct mf_campaign_settings {
     mf_case_list seeds;
     mf_baseline *baseline;  // or NULL
     mf_finding_list stored; // findings of earlier runs, to check again
-    // Replays the adopted cases that passed, if their last op is one of these. It is by op index.
+    // By op index: whether to replay the cases that passed in earlier runs and end in that op.
     const bool *replays_passed; // or NULL
-    bool replays_unknown_ops;   // and those whose op is not in the catalogue any more
+    bool replays_unknown_ops;   // likewise, for the ops that the catalogue no longer has
     const char *call_log;       // where the built-in engine saves its valid calls; or NULL
-    bool has_only_custom_ops;   // so the lines of the backend's own kernels are not watched
-    bool ignores_lines;         // they are recorded, but do not guide the search
+    bool has_only_custom_ops;   // if so, line coverage leaves out the backend's own kernels
+    bool ignores_lines;         // line coverage is recorded, but does not guide the search
     uint64_t seed;
     int64_t cases;  // 0: no limit
     double seconds; // 0: no limit
     int jobs;
     int given_timeout_ms; // for seeds and the baseline, which may be larger than generated cases
-    const volatile sig_atomic_t
-        *interrupted; // ends the run at once when it becomes non-zero; or NULL
+    // The run ends at once when this becomes non-zero. It may be NULL.
+    const volatile sig_atomic_t *interrupted;
 
     // Each may be NULL. A false result ends the campaign with that error.
     void *context;
@@ -62,7 +62,8 @@ typedef struct mf_stage {
     int64_t done, total; // cases
 } mf_stage;
 
-// How the replay of an op's recorded cases went.
+// Of one op's cases that passed in earlier runs: how many were replayed, and how many of those
+// crashed or hung.
 typedef struct mf_recorded_deaths {
     int cases, deaths;
     bool has_seed; // among those that crashed or hung
@@ -78,13 +79,13 @@ struct mf_campaign {
     mf_counts replayed;   // the cases that passed in earlier runs
     int64_t passed_again; // of those
     int64_t seeds_run;
-    const char *own_failure; // the first message of one, or NULL
+    const char *own_failure; // the first failure of metafuzz itself, or NULL
     bool *has_died_before;   // by op index: an earlier build or run crashed or hung in it
     int64_t unconfirmed;     // mismatches that did not show again in another process
     double started;          // on mf_now's clock
     mf_finding_list fixed;   // stored and baseline findings whose cases now pass
     mf_recorded_deaths *recorded_deaths; // by op index
-    json_t *lines;                       // of kernels, that have run: see line_feedback.h
+    json_t *lines;                       // line coverage: see line_feedback.h
     mf_call_log call_log;
     struct mf_corpus_file *corpus_file;
     struct mf_passed *passed;
@@ -98,8 +99,9 @@ mf_campaign *mf_campaign_new(const mf_campaign_settings *settings);
 void mf_campaign_free(mf_campaign *campaign);
 // Notes the ops whose real kernels crashed or hung in these findings of earlier runs.
 void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *findings);
-// After the run: moves into `findings` the fixed ones that were not found again by another way, and
-// takes back regressions that may be erratic deaths. Both are marked as revised.
+// Call this after the run. It moves into `findings` the fixed ones that the search did not find
+// again. A crash or hang that may depend on the state of the heap stops being a regression. Both
+// sorts get `is_revised`.
 void mf_campaign_settle(mf_campaign *campaign);
 // The built-in engine: replays what is stored and the seeds, then explores until a limit is
 // reached.

@@ -83,7 +83,7 @@ static void add_sample(mf_checkpoint *checkpoint, const mf_campaign *campaign) {
         errors += campaign->findings.items[i]->is_error &&
                   campaign->findings.items[i]->status != MF_FINDING_FIXED;
     json_t *timeline = json_object_get(checkpoint->run, "timeline");
-    if (json_array_size(timeline) >= MOST_SAMPLES) {
+    if (json_array_size(timeline) >= MOST_SAMPLES) { // drop every other sample
         for (size_t i = 0; i < json_array_size(timeline); i++)
             json_array_remove(timeline, i);
         checkpoint->sample_gap *= 2;

@@ -1,4 +1,5 @@
-// The calls worth building on, as text, by op.
+// The calls that the scheduler mutates and retargets, as text, by op. corpus_file.h has the corpus
+// that is stored.
 #pragma once
 
 #include "harness/campaign/campaign.h"

@@ -5,7 +5,9 @@
 #include "core/base/memory.h"
 #include "harness/campaign/features.h"
 
-enum { NEIGHBOURS = 8 }; // earlier operands that one is held against, so that long lists stay cheap
+// An operand is checked for aliasing and broadcasting against only this many earlier ones, so that
+// long lists stay cheap.
+enum { NEIGHBOURS = 8 };
 
 const char *const mf_layout_seen_names[MF_SEEN_LAYOUTS] = {
     "contiguous", "permuted", "channels-last", "gaps", "overlap", "offset"};
@@ -50,7 +52,7 @@ void mf_op_counts_add(mf_op_counts *total, const mf_op_counts *more) {
     add_each(total->edges, more->edges, MF_SEEN_EDGES);
 }
 
-// Of a dense tensor that is not contiguous.
+// The tensor must be dense and not contiguous.
 static bool is_channels_last(const mf_observed *tensor) {
     int64_t stride = tensor->rank == 4 || tensor->rank == 5 ? tensor->sizes[1].value : 0;
     for (int d = tensor->rank - 1; stride > 0 && d >= 2; stride *= tensor->sizes[d--].value) {
@@ -91,7 +93,7 @@ static void add_coverage(mf_op_counts *counts, const mf_op *op, const mf_step *s
                      << MF_SEEN_BROADCAST;
         }
     }
-    // A constructor has no operand, and is covered by what it makes.
+    // A factory op has no operand, so the dtype of its output counts instead.
     if (dtypes == 0 && step->output_count > 0 && step->outputs[0].kind == MF_OBSERVED_TENSOR)
         dtypes = MF_DTYPE_BIT(step->outputs[0].dtype);
     count_bits(counts->dtypes, dtypes);

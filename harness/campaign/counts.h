@@ -12,7 +12,7 @@ typedef struct mf_op_list {
 typedef struct mf_counts {
     int64_t cases, calls;
     int64_t valid;    // calls that the real side accepted and that were compared
-    int64_t repeated; // of those, the ones that an earlier case had too, since its program grew
+    int64_t repeated; // of those, the ones already run in a shorter form of the same program
     int64_t guard_hits, guard_misses;
     int64_t skipped[MF_SKIP_COUNT]; // the calls that were not compared, by reason
 } mf_counts;

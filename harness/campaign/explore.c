@@ -1,6 +1,6 @@
 // Makes and judges the cases of one task, a batch at a time. Each slot of the batch keeps its last
-// case. If that was valid, the slot may add a call to it, which is how programs grow on any
-// backend: the real side's answer says what the earlier calls made.
+// case. If that was valid, the slot may add a call to it, using the real side's answer to know what
+// the earlier calls returned. That is how programs grow on any backend.
 #include "harness/campaign/line_feedback.h"
 #include "harness/campaign/shortlist.h"
 #include "harness/campaign/variants.h"
@@ -19,7 +19,7 @@ enum { AMBIGUOUS_STRIDES_PERCENT = 25, OTHER_BATCH_PERCENT = 12, ENRICHED_PERCEN
 
 enum { REPAIR_PERCENT = 80, REMUTATE_PERCENT = 60, CANDIDATES = 12, UNMUTATED_SLOTS = 3 };
 
-enum { NEXT_OPS = 4 };
+enum { NEXT_OPS = 4 }; // see draw_next_op
 
 enum { WALK_PERCENT = 12, WALK_STEPS = 12 };
 
@@ -35,7 +35,7 @@ typedef struct {
     mf_shortlist shortlist;
     const mf_op *next_ops[NEXT_OPS]; // the ops that extend its programs
     mf_case *cases[MF_MAX_BATCH];
-    int earlier_calls[MF_MAX_BATCH]; // those that the slot's last case had too
+    int earlier_calls[MF_MAX_BATCH]; // how many calls the slot's last case had too
     mf_verdict verdicts[MF_MAX_BATCH];
     struct {
         const mf_case *last_valid;
@@ -70,7 +70,8 @@ static bool should_mutate(exploration *e, int slot) {
     mf_status status = verdict->real->steps[0].status;
     if (status == MF_OK)
         return e->source && mf_rng_percent(&e->rng, REMUTATE_PERCENT);
-    // Starting again is a surer way to a valid call where the source is one.
+    // If the source is a valid call, starting from it again gives a valid call more often than a
+    // repair does.
     bool has_valid_source = e->source && !e->task->needs_answer;
     return status <= MF_TOO_LARGE &&
            mf_rng_percent(&e->rng, has_valid_source ? REPAIR_PERCENT / 2 : REPAIR_PERCENT);
@@ -102,16 +103,16 @@ static mf_case *start_candidate(exploration *e, const mf_maker *maker, int slot)
 }
 
 // With few ops, a cheap pair soon exhausts the ordinary calls, and edge cases are worth more.
-static bool has_few_ops(const exploration *e) {
-    enum { MANY_OPS = 500 };
-    return e->worker->settings->ops.count < MANY_OPS;
+static bool has_time_for_edges(const exploration *e) {
+    enum { MOST_OPS = 500 };
+    return e->worker->settings->ops.count < MOST_OPS;
 }
 
 static void make_numbers_symbolic(exploration *e, const mf_maker *maker, mf_case *c) {
     const mf_judge *judge = &e->worker->judge;
     if (!mf_pair_refuses_exactly(&judge->pair))
         return;
-    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 18 : 1))
+    if (mf_rng_percent(&e->rng, has_time_for_edges(e) ? 18 : 1))
         mf_make_size_unbacked(maker, c);
     else if (judge->policy.run.symbolic && mf_rng_percent(&e->rng, 15))
         mf_make_integer_backed(maker, c);
@@ -121,7 +122,7 @@ static mf_case *start_cheap_case(exploration *e, const mf_maker *maker) {
     mf_case *c = start_case(e, maker);
     if (e->task->kind != MF_TASK_GENERATE)
         return c;
-    if (mf_rng_percent(&e->rng, has_few_ops(e) ? 40 : 4))
+    if (mf_rng_percent(&e->rng, has_time_for_edges(e) ? 40 : 4))
         mf_push_to_edges(maker, c);
     make_numbers_symbolic(e, maker, c);
     return c;
@@ -130,7 +131,7 @@ static mf_case *start_cheap_case(exploration *e, const mf_maker *maker) {
 // A random walk makes one edit at a time to its last valid case. Unusual traits then add up,
 // whereas several blind edits at once seldom leave a call valid.
 static bool continue_walk(exploration *e, const mf_maker *maker, int slot) {
-    if (e->is_costly || !has_few_ops(e))
+    if (e->is_costly || !has_time_for_edges(e))
         return false;
     int *steps_left = &e->walks[slot].steps_left;
     if (was_valid(e, slot) && e->cases[slot]->call_count > 0) {
@@ -171,8 +172,8 @@ static bool repeat_after_write(exploration *e, const mf_maker *maker, int slot, 
                                  maker->arena, &e->rng, e->cases[slot]);
 }
 
-// Any op is as likely, but a task extends its programs with only a few, whose kernels then stay in
-// the processor's cache.
+// Each task draws only a few ops to extend its programs with, so that their kernels stay in the
+// processor's cache. Over many tasks, every op is as likely.
 static const mf_op *draw_next_op(exploration *e) {
     const mf_op_list *ops = &e->worker->settings->ops;
     const mf_op **op = &MF_RNG_PICK(&e->rng, e->next_ops);
@@ -225,7 +226,8 @@ static void restart_slot(exploration *e, const mf_maker *maker, int slot) {
         return;
     }
     e->cases[slot] = e->is_costly ? start_unusual_case(e, maker, slot) : start_cheap_case(e, maker);
-    // A recipe gives an op one rank, whereas most ops also take a single sample.
+    // The schema generator's recipes give an op one rank, but most ops also take an unbatched
+    // input.
     if (e->is_costly && e->task->kind == MF_TASK_GENERATE &&
         !mf_has_family_generator(e->task->op) && mf_rng_percent(&e->rng, OTHER_BATCH_PERCENT))
         mf_mutate_batch_dim(maker, e->cases[slot]);

@@ -20,8 +20,8 @@ mf_layout_class mf_layout_class_of(const mf_observed *tensor) {
     return span > numel ? MF_LAYOUT_GAPS : MF_LAYOUT_OVERLAP;
 }
 
-// A new refusal means that a call got past the earlier checks. Numbers and lists do not make it
-// new.
+// A new error message means that a call got past the earlier checks. Only its first letters are
+// hashed, so that other sizes in it do not make it new.
 static uint64_t refusal_hash(uint64_t hash, const char *message) {
     for (int letters = 0; message && *message && letters < MESSAGE_PREFIX; message++) {
         if (*message >= 'a' && *message <= 'z') {

@@ -1,4 +1,6 @@
-// Feedback: a call is worth keeping when it is the first with some op, dtype, layout and outcome.
+// The feedback that guides a search. A feature is a hash of a call's op with its outcome, its given
+// arguments, or one operand's dtype category and layout. A call with a new feature joins the
+// corpus.
 #pragma once
 
 #include "harness/campaign/messages.h"
@@ -14,7 +16,7 @@ typedef enum mf_layout_class {
     MF_LAYOUT_OVERLAP,
 } mf_layout_class;
 
-// Of a tensor that a real backend built.
+// The tensor's sizes must not be symbolic.
 mf_layout_class mf_layout_class_of(const mf_observed *tensor);
 
 static inline uint32_t mf_feature_of(uint64_t hash) {

@@ -92,8 +92,8 @@ static bool was_offered(const mf_follow_ups *queue, uint64_t key) {
     return false;
 }
 
-// A cause that unrelated ops share is in a helper, so its operands go to every op at once. Others
-// wait for each op's turn.
+// If unrelated ops share a cause, it lies in a helper that many more may call, so its operands go
+// to every op at once. Other operands are tried on an op when it is next scheduled.
 void mf_follow_ups_offer_operands(mf_follow_ups *queue, const mf_op *op,
                                   const mf_finding *finding) {
     known_cause *cause = find_cause(queue, finding);

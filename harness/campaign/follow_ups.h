@@ -8,7 +8,7 @@ typedef struct mf_follow_up {
     mf_task_kind kind;
     const mf_op *op;
     const char *case_text; // a finding's
-    bool is_refusal;       // by the fake side
+    bool is_refusal;       // the finding is a valid call that the fake side refuses
 } mf_follow_up;
 
 // It borrows from the findings that it is given, which must outlive it.
@@ -19,7 +19,8 @@ void mf_follow_ups_free(mf_follow_ups *queue);
 
 // Counts a finding towards its cause, and returns whether it is the first with that cause.
 bool mf_follow_ups_count_cause(mf_follow_ups *queue, const mf_op *op, const mf_finding *finding);
-// The finding must have been counted.
+// Offers the operands of a finding for trying on unrelated ops. Call mf_follow_ups_count_cause
+// first.
 void mf_follow_ups_offer_operands(mf_follow_ups *queue, const mf_op *op, const mf_finding *finding);
 // Queues some of the offered operands that have not been tried on `op`.
 void mf_follow_ups_add_transplants(mf_follow_ups *queue, const mf_op *op);

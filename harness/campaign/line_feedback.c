@@ -80,11 +80,13 @@ const char *mf_apply_lines(mf_campaign *campaign, const mf_event *event, const c
             if (json_object_get(known, key))
                 continue;
             json_object_set(known, key, number);
-            // The folder differs between machines, whose corpora are merged.
+            // Only the file's name is hashed, so that corpora from different machines can be
+            // merged.
             const char *slash = strrchr(path, '/');
             uint32_t feature =
                 mf_feature_of(mf_hash_string(mf_hash_string(0, slash ? slash : path), key));
-            // The order of the paths depends on what the child had reported before.
+            // The smallest feature is kept, since the order of the paths depends on what the
+            // backend's process reported before.
             if (novelty->novelty.feature_count == 0 || feature < novelty->novelty.features[0])
                 novelty->novelty.features[0] = feature;
             novelty->novelty.feature_count = 1;

@@ -1,6 +1,6 @@
-// Line coverage of kernels, on its way from a worker to the campaign. A worker's children report
-// each line once, and its jobs come in order, so the campaign hears of a line from the first case
-// that ran it, however the jobs were shared out.
+// Passes line coverage of kernels from a worker to the campaign. A backend's process reports each
+// line only once. Since jobs are applied in order, the campaign still credits a line to the first
+// case that ran it, at any number of workers.
 #pragma once
 
 #include "harness/campaign/worker.h"

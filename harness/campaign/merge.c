@@ -27,10 +27,10 @@ typedef struct {
     const mf_finding *finding;
 } copy;
 
-// Shards start from one earlier campaign, so most hold stale copies of findings that another has
-// checked again. Of those checked last, a finding that still shows beats a fixed one, a regression
-// beats another finding, a realistic or measured one beats another, and then the smallest case
-// wins.
+// Which copy of a finding to keep. Shards start from one earlier campaign, so most hold stale
+// copies of findings that another has checked again. If two disagree on the status or on being a
+// regression, the one checked last wins. Then one that still shows wins, then a regression, a
+// realistic one, a measured one, and the shortest case.
 static bool is_better(const mf_finding *a, const mf_finding *b) {
     const int64_t order[] = {
         a->status == b->status && mf_finding_is_regression(a) == mf_finding_is_regression(b)
@@ -60,7 +60,7 @@ static bool copy_finding(mf_folder *target, copy from, mf_error *error) {
                *own = mf_join_path(&arena, "findings", from.finding->id);
     bool copied = mf_list_folder(&arena, source, &files, error) &&
                   mf_make_folder(mf_join_path(&arena, target->path, own), error);
-    for (int last = 0; last <= 1; last++) { // the finding itself goes last
+    for (int last = 0; last <= 1; last++) { // finding.json goes last, as in a save
         for (int i = 0; copied && i < files.count; i++) {
             const char *name = strrchr(files.items[i], '/') + 1;
             if (mf_is_regular_file(files.items[i]) && (strcmp(name, mf_finding_file) == 0) == last)

@@ -39,12 +39,13 @@ typedef struct mf_task {
     bool is_gentle;        // mutations should keep the case valid
     bool is_nearby;        // the case in the text is a seed's call, to be varied near its own sizes
     int64_t seed_elements; // with `is_nearby`, of the seed's largest operand
-    int64_t large_elements; // if not 0, its cases get the limits of given ones, and grow up to this
-    bool seeks_edges;       // cases should have empty or 0-dim tensors
-    bool may_not_compile;   // its cases would spoil a graph that they shared with others
-    bool needs_answer;      // to the case in the text, before others are made from it
-    bool needs_realism;     // the case in the text is worth examining only if it is realistic
-    uint64_t stream;        // of random numbers
+    // If not 0, operands may grow to this many elements, under the limits of a user's case.
+    int64_t large_elements;
+    bool seeks_edges;     // cases should have empty or 0-dim tensors
+    bool may_not_compile; // its cases may fail to compile, so each needs a graph of its own
+    bool needs_answer;    // run the case in the text on the real side before deriving others
+    bool needs_realism;   // the case in the text is worth examining only if it is realistic
+    uint64_t stream;      // of random numbers
     const mf_case *given;
     const mf_finding *stored;
     mf_finding *measured;
@@ -59,11 +60,11 @@ typedef struct mf_task {
 enum { MF_MAX_FEATURES = 16 }; // of one call
 
 typedef enum mf_event_kind {
-    MF_EVENT_TOTALS,  // once per job
-    MF_EVENT_OP,      // counts for one op
-    MF_EVENT_NOVELTY, // the text is one call with features that the worker had not seen
-    MF_EVENT_LINES,   // the text has lines of kernels that have run: see line_feedback.h
-    MF_EVENT_PASSED,  // the text is a case that passed, in a slot that the worker had not filled
+    MF_EVENT_TOTALS,      // once per job
+    MF_EVENT_OP,          // counts for one op
+    MF_EVENT_NOVELTY,     // the text is one call with features that the worker had not seen
+    MF_EVENT_LINES,       // the text has lines of kernels that have run: see line_feedback.h
+    MF_EVENT_PASSED,      // the text is a case for the record of those that passed: see passed.h
     MF_EVENT_OWN_FAILURE, // the text says why a call could not be observed
     MF_EVENT_CALL,        // the text is one valid compared call, if the settings ask for those
     MF_EVENT_REFUSAL,  // the text says why a call of an op with no valid call yet was not compared
@@ -100,7 +101,7 @@ typedef struct mf_event {
             mf_trigger traits;
             mf_history history;
             int64_t large_elements;        // as in the task that made it
-            struct mf_passed_case *record; // that its case passed, or NULL
+            struct mf_passed_case *record; // if its case passed in an earlier run; or NULL
         } suspect;
         struct {
             mf_task task;
@@ -110,7 +111,7 @@ typedef struct mf_event {
     };
 } mf_event;
 
-// A message is a row of records, each a struct followed by a text, which may be NULL.
+// A message is a sequence of records, each a struct followed by a text, which may be NULL.
 void mf_record_add(mf_text *message, const void *record, size_t size, const char *text);
 // Reads the record at `*position` and moves past it; false at the end.
 bool mf_record_next(const mf_text *message, size_t *position, void *record, size_t size,

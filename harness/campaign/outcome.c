@@ -95,7 +95,7 @@ void mf_send_suspects(mf_worker *worker, const mf_verdict *verdict, mf_passed_ca
 
 void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_given) {
     const mf_case *c = verdict->c;
-    // A replay would refuse a large generated case.
+    // A large generated case is not recorded, since a replay's limits on size would refuse it.
     if (c->call_count == 0 || verdict->valid < c->call_count || verdict->original ||
         worker->large_elements)
         return;
@@ -106,7 +106,7 @@ void mf_send_if_passed(mf_worker *worker, const mf_verdict *verdict, bool is_giv
     uint16_t flags = (worker->judge.policy.run.symbolic ? MF_PASSED_SYMBOLIC : 0) |
                      (is_given ? MF_PASSED_GIVEN : 0) |
                      (verdict->mismatch_count > 0 ? MF_PASSED_WITH_NOTES : 0);
-    // Seeds are few, and the user chose each of them.
+    // Seeds get the most slots, since they are few and the user chose each of them.
     uint16_t slot =
         mf_passed_slot(verdict, mf_passed_slot_count(&worker->judge.pair,
                                                      is_given ? 1 : worker->settings->ops.count));
@@ -152,7 +152,8 @@ void mf_send_novelty(mf_worker *worker, const mf_verdict *verdict, int call, boo
                                                 : NULL;
     if (fresh == 0 && !alone)
         return;
-    // An empty tensor passes most of a custom op's checks, so it is no call to settle for.
+    // An empty tensor gets past most of a custom op's checks. Such a call does not count as
+    // accepted, so that the search keeps looking for one with elements.
     bool is_accepted =
         status == MF_OK && (is_seed || !mf_op_is_custom(made->op) || !has_empty_operand(step));
     mf_event event = {

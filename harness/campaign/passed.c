@@ -27,7 +27,8 @@ static uint64_t hash_value(uint64_t hash, const mf_value *value) {
                                                                 : 0);
 }
 
-// A cheap pair would fill any record within seconds, and a large one would slow its short runs.
+// A cheap pair gets fewer slots: it would fill any number within seconds, and replaying them all
+// would slow its short runs.
 int mf_passed_slot_count(const mf_pair *pair, int op_count) {
     int64_t in_all = mf_pair_is_costly(pair) ? 1 << 19 : 1 << 14;
     int slots = MOST_SLOTS;
@@ -93,7 +94,8 @@ static bool add_case(mf_passed *passed, char *entry) {
     return true;
 }
 
-// Hundreds of thousands of cases would take ten times their size to parse.
+// The cases are kept as text. There may be hundreds of thousands, and parsed they would take ten
+// times the memory.
 static bool add_file(void *context, const char *path, const mf_text *contents, mf_error *why) {
     static const char format[] = "format 1\n", separator[] = "\ncase passed ";
     mf_passed *passed = context;

@@ -8,7 +8,7 @@
 typedef enum mf_passed_flag {
     MF_PASSED_SYMBOLIC = 1 << 0,
     MF_PASSED_GIVEN = 1 << 1,      // it was a seed, and ran under the limits of a user's case
-    MF_PASSED_WITH_NOTES = 1 << 2, // it had no error
+    MF_PASSED_WITH_NOTES = 1 << 2, // it had notes, though no error
     MF_PASSED_REGRESSED = 1 << 3,  // it fails now, so no other case may take its slot
     // Its regression was accepted, so it is not replayed. It stays, or a merge would bring back
     // another shard's copy of it.
@@ -34,8 +34,8 @@ typedef struct mf_passed {
 
 // How many slots each op has in a campaign of `op_count` ops.
 int mf_passed_slot_count(const mf_pair *pair, int op_count);
-// The slot for a case that passed. Cases that differ in their
-// dtypes, ranks, layouts or arguments mostly get different ones.
+// The slot for a case that passed. Cases that differ in their dtypes, ranks, layouts or arguments
+// mostly get different ones.
 uint16_t mf_passed_slot(const mf_verdict *verdict, int slot_count);
 // Names a slot of an op, for an mf_feature_set.
 uint32_t mf_passed_feature(uint64_t op_name_hash, uint16_t slot, uint16_t flags);

@@ -25,14 +25,15 @@ static bool plan_job(mf_phase *p, mf_job *job) {
     return !is_late && mf_triage_queue_plan(campaign->triage, true, &job->tasks);
 }
 
-// A kernel's first call may compile for minutes, so a run waits until it has compared something.
+// Whether to cancel the running searches. A kernel's first call may compile for minutes, so a run
+// waits until it has compared something.
 static bool is_overdue(const mf_campaign *campaign) {
     return campaign->deadline > 0 && mf_now() > campaign->deadline + MF_GRACE_SECONDS &&
            campaign->counts.valid > 0;
 }
 
-// The lag starts small and grows, so that even a short run has feedback. A slow side's job takes
-// seconds, so its lag grows more slowly.
+// How many jobs may be planned ahead of the applied results. It starts small and grows, so that
+// even a short run has feedback. A slow side's job takes seconds, so its lag grows more slowly.
 static int64_t lag_of(const mf_phase *p) {
     int jobs_per_step = mf_is_slow(p->campaign->settings.judge.pair.fake) ? 16 : 2;
     return mf_min(MF_JOB_LAG, FIRST_LAG + p->applied / jobs_per_step);

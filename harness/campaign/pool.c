@@ -113,6 +113,8 @@ bool mf_pool_start(mf_pool *pool, mf_job *job, mf_error *error) {
     return send_job(pool, worker, 0, nowhere, error);
 }
 
+// Runs a dead worker's job again, with the fatal task isolated from the fatal run on. If the worker
+// died in a task that was isolated already, all of that task's runs are.
 static bool retry(mf_pool *pool, slot *worker, mf_error *error) {
     int wait_status = stop_worker(worker);
     mf_shared_page page = *worker->page;

@@ -18,7 +18,8 @@ void mf_pool_free(mf_pool *pool);
 bool mf_pool_has_room(const mf_pool *pool);
 // Hands a job to an idle worker. It must stay where it is until it is done.
 bool mf_pool_start(mf_pool *pool, mf_job *job, mf_error *error);
-// Ends the running searches that hold no mismatch. Their cases are not counted.
+// Ends the running search jobs, except those in which a seed has shown a mismatch. Their cases are
+// not counted.
 void mf_pool_cancel_searches(mf_pool *pool);
 // Waits until a job is done, a signal arrives or the time is up.
 bool mf_pool_wait(mf_pool *pool, int timeout_ms, mf_error *error);

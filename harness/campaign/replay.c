@@ -5,7 +5,7 @@
 #include "harness/triage/confirm.h"
 #include "harness/triage/diagnose.h"
 
-// Quiet runs in new processes that it takes to call a mismatch fixed.
+// A mismatch is called fixed once it has stayed away in this many runs, each in new processes.
 enum { QUIET_RUNS = 2, QUIET_RUNS_FOR_DEATH = 8 };
 
 static const char too_short[] = "its case did not run far enough, since %s stopped it: %s";
@@ -20,7 +20,7 @@ typedef struct {
     const char *real_version;  // of the real side that showed it, or NULL
 } expectation;
 
-static mf_judge as_found(const mf_judge *given, mf_kind kind, bool is_symbolic) {
+static mf_judge replaying_judge(const mf_judge *given, mf_kind kind, bool is_symbolic) {
     mf_judge judge = *given;
     judge.policy.samples_refusals = false;
     judge.policy.run.symbolic = is_symbolic && mf_takes_symbolic_sizes(judge.pair.fake);
@@ -60,9 +60,10 @@ static const mf_step *last_step(const mf_answer *answer) {
     return answer->step_count > 0 ? &answer->steps[answer->step_count - 1] : &none;
 }
 
-// Only a new check in the kernel is evidence that an erratic death has gone. A kernel may also
-// corrupt memory before it refuses, so a refusal by the same version shows nothing. A regression
-// was shown not to be erratic, and its fix is to accept the call again.
+// Whether a run without the stored crash or hang proves nothing, since a kernel that goes out of
+// bounds need not die. Only another version that refuses the call shows a fix; the same version may
+// corrupt memory before it refuses. A regression is exempt: it was shown not to be erratic, and its
+// fix is to accept the call again.
 static bool may_die_unseen(const mf_judge *judge, const expectation *x, const mf_verdict *verdict) {
     int last = x->c->call_count - 1;
     if (!mf_kind_is_death(x->kind) || last < 0 || judge->policy.record)
@@ -103,7 +104,10 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
         if (other->stage && other->kind == x->kind)
             return mf_fail(doubt, "it now first shows at the stage %s", other->stage);
         if (x->kind == MF_KIND_OUTSIDE_CONTRACT && !mf_kind_is_note(other->kind))
-            return mf_fail(doubt, "without the seeds it is no note: %s", other->detail);
+            return mf_fail(
+                doubt,
+                "it is now an error, since no seed puts its call outside the op's contract: %s",
+                other->detail);
         bool is_earlier = other->call < x->c->call_count - 1;
         if (!other->cached &&
             (is_earlier || (mf_kind_is_wrong_metadata(x->kind) && mf_could_hide(other, x->kind))))
@@ -113,7 +117,8 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
 }
 
 // A kernel that writes past an input shows its mismatch only in the runs that it survives. With a
-// salt, there is room after each input. Returns whether the case is worth another run.
+// salt, the real side leaves room after each input. Returns whether it set one, so that the case is
+// worth another run.
 static bool pad_inputs_after_crash(mf_judge *judge, const mf_verdict *verdict) {
     enum { FILLS_WITH_ZEROS = 0xff };
     if (judge->policy.run.salt || last_step(verdict->real)->status != MF_CRASH ||
@@ -123,8 +128,9 @@ static bool pad_inputs_after_crash(mf_judge *judge, const mf_verdict *verdict) {
     return true;
 }
 
-// Judges the case until it shows the mismatch as expected, or has had enough runs. Only the first
-// run is in the usual processes, which earlier cases may have damaged, and a death never is.
+// Judges the case until it shows the mismatch as expected, or has had enough runs. Run 0 uses the
+// current processes, which earlier cases may have damaged, and later runs use new ones. A crash or
+// a hang starts at run 1.
 static bool look_for(const mf_judge *given, const expectation *x, mf_arena *arena,
                      mf_verdict *verdict, mf_replay *replay, mf_error *error) {
     mf_judge own = *given, *judge = &own;
@@ -167,7 +173,8 @@ static bool has_error(const mf_judge *judge, const mf_verdict *verdict) {
     return false;
 }
 
-// For a case that an earlier release shrank, which took a float for the plainest scalar.
+// For a case that an earlier release shrank. That release shrank scalars to floats, so a float
+// scalar in the case is no part of its trigger.
 static bool work_out_trigger(const mf_judge *judge, const mf_verdict *verdict,
                              const mf_mismatch *mismatch, mf_trigger *trigger, mf_error *error) {
     bool ok = mf_trigger_of_minimal(judge, verdict, mismatch, trigger, error);
@@ -191,8 +198,8 @@ static bool replay_named_case(const mf_judge *given, const mf_case *c, mf_replay
     return ok;
 }
 
-// An entry without a listing has only its id to show that metafuzz shrank its case. Ids of that
-// time knew only some of today's traits.
+// Whether metafuzz shrank the case of an entry that has no listing. If so, its id hashes the case's
+// traits, of which the releases without listings knew only layouts and dtypes.
 static bool was_shrunk(const mf_baseline_entry *entry, const expectation *x,
                        const mf_verdict *verdict) {
     for (const mf_mismatch *m = verdict->mismatches;
@@ -206,7 +213,7 @@ static bool was_shrunk(const mf_baseline_entry *entry, const expectation *x,
     return false;
 }
 
-// A case that the user wrote may have many traits that its bug does not need.
+// Shrinks a case that the user wrote, since it may have many traits that its bug does not need.
 static bool examine_entry(const mf_judge *judge, const expectation *x, mf_verdict verdict,
                           mf_replay *replay, mf_error *error) {
     int kept = 0;
@@ -252,7 +259,7 @@ bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_r
                      mf_error *error) {
     if (!entry->id)
         return replay_named_case(given, entry->c, replay, error);
-    mf_judge judge = as_found(given, entry->kind, entry->is_symbolic);
+    mf_judge judge = replaying_judge(given, entry->kind, entry->is_symbolic);
     const mf_listing *listing = mf_listing_is_whole(&entry->listing) ? &entry->listing : NULL;
     expectation x = {entry->c, entry->op,          entry->kind, listing ? listing->key : 0,
                      listing,  entry->real_version};
@@ -267,7 +274,7 @@ bool mf_replay_entry(const mf_judge *given, const mf_baseline_entry *entry, mf_r
     return ok;
 }
 
-// Compiling is slow, so an impact stands for as long as the version and the cause do.
+// Compiling is slow, so a measured impact is kept while the version and the cause stay the same.
 static void keep_impact(const mf_judge *judge, const mf_finding *stored, mf_finding *finding) {
     if (!stored->real_version || strcmp(stored->real_version, judge->pair.real->version) != 0 ||
         strcmp(stored->group, finding->group) != 0)
@@ -278,7 +285,7 @@ static void keep_impact(const mf_judge *judge, const mf_finding *stored, mf_find
 
 bool mf_recheck(const mf_judge *given, const mf_catalogue *catalogue, const mf_finding *stored,
                 mf_replay *replay, mf_error *error) {
-    mf_judge judge = as_found(given, stored->mismatch.kind, stored->is_symbolic);
+    mf_judge judge = replaying_judge(given, stored->mismatch.kind, stored->is_symbolic);
     // The finding is the record that its case once passed.
     if (mf_finding_is_regression(stored))
         judge.policy.record = MF_RECORD_PASSED;

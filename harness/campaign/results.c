@@ -16,7 +16,8 @@ bool mf_add_finding(mf_campaign *campaign, mf_finding *finding, bool *is_new, mf
     return !kept || !settings->on_finding || settings->on_finding(settings->context, kept, error);
 }
 
-// Effort that followed an old bug to its relatives would be taken from the search for regressions.
+// In a search for regressions, a bug that the earlier build has too gets no follow-ups, since they
+// would take effort from that search.
 static bool guides_search(const mf_campaign *campaign, const mf_finding *finding) {
     return finding->mismatch.history != MF_HISTORY_FAILED ||
            mf_kind_is_death(finding->mismatch.kind) ||
@@ -31,7 +32,7 @@ static bool apply_finding(mf_phase *p, const mf_task *task, const char *json, mf
     if (!finding)
         return false;
     if (task->kind == MF_TASK_SEED && finding->mismatch.kind == MF_KIND_UNWRITTEN) {
-        // It takes the whole campaign to tell: see unwritten.h.
+        // One call that writes nothing proves nothing: see unwritten.h.
         mf_finding_free(finding);
         return true;
     }

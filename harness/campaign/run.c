@@ -68,7 +68,8 @@ static bool plan_passed(mf_phase *p, mf_text *job) {
     return true;
 }
 
-// A case that passed cannot be shrunk, so the shortest of an op go first, and become its findings.
+// A regression is not shrunk, since only its exact case is known to have passed. So an op's
+// shortest cases go first, and become its findings.
 static int in_replay_order(const void *left, const void *right) {
     const mf_passed_case *a = *(mf_passed_case *const *)left, *b = *(mf_passed_case *const *)right;
     int conditions = (a->flags & MF_PASSED_CONDITIONS) - (b->flags & MF_PASSED_CONDITIONS),

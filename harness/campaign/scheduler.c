@@ -1,5 +1,5 @@
-// Decides which ops get the next cases, and how those are made. Every op gets about the same
-// effort, counted in calls and their outcomes, never in time.
+// Every op gets about the same effort, which is counted in calls and their outcomes, never in time.
+// docs/schema-generator.md lists the exceptions.
 #include "harness/campaign/scheduler.h"
 
 #include <stdlib.h>
@@ -78,7 +78,8 @@ struct mf_scheduler {
     mf_corpus *corpus;
 };
 
-// Whether the arguments of `op` depend on the outputs of a relative.
+// Whether valid arguments of `op` depend on a relative's outputs, so that its calls are best made
+// by retargeting that relative's.
 static bool needs_donor(const mf_op *op) {
     return op->form == MF_FORM_OUT || strstr(op->base, "_backward");
 }
@@ -155,15 +156,16 @@ static int effort_divisor(const mf_scheduler *s, const mf_op *op) {
     }
 }
 
-// A later run can only find a regression in the cases that this one records. So neither a long
-// decomposition nor old bugs may leave an op that has a kernel of its own with few of those.
+// Whether the op still needs cases for the record that later runs replay to find regressions. An op
+// with a kernel of its own gets ASSURED_CASES, even if its calls are costly or it has old bugs.
 static bool is_owed_cases(const mf_scheduler *s, const mf_op *op) {
     return is_rationed(s) && !s->is_slow && op->form == MF_FORM_FUNCTIONAL &&
            !(op->tags & MF_TAG_COMPOSITE) && s->ops[op->index].planned < ASSURED_CASES &&
            s->campaign->op_counts[op->index].deaths == 0;
 }
 
-// Low for an op that is unexplored or still yielding: effort since its last find counts twice.
+// The op with the lowest staleness goes next. It is the op's effort, with the part since its last
+// new feature or finding counted twice, and weighted by the op's share.
 static int64_t staleness(const mf_scheduler *s, const mf_op *op) {
     const mf_op_counts *counts = &s->campaign->op_counts[op->index];
     int64_t stale = 2 * effort(s, op) - s->ops[op->index].effort_at_last_find;
@@ -201,13 +203,13 @@ void mf_scheduler_add_novelty(mf_scheduler *s, const mf_event *event, const char
     }
     if (event->novelty.is_seed && event->novelty.is_accepted)
         mf_corpus_add_seed(s->corpus, event->op, case_text, event->novelty.elements);
-    // Once calls are accepted, another way to be refused is not a find.
+    // Once the op has an accepted call, a new error message no longer counts as progress.
     if (event->novelty.is_accepted || s->campaign->op_counts[event->op->index].accepted == 0)
         state->effort_at_last_find = effort(s, event->op);
     mf_corpus_add(s->corpus, &s->rng, event->op, case_text, event->novelty.is_accepted);
 }
 
-// Other cases cannot be turned into calls of other ops.
+// A case with autograd or autocast cannot be retargeted to other ops.
 static bool is_plain_call(const mf_finding *finding) {
     return !(finding->trigger.traits & MF_TRAIT_RANGE(MF_TRAIT_AUTOCAST, MF_TRAIT_TANGENT));
 }
@@ -294,7 +296,8 @@ static task_mix choose_mix(const mf_scheduler *s, const mf_op *op) {
     return (task_mix){15, 40};
 }
 
-// A seed may double twice, or reach a threshold that its kernel names.
+// How large an operand may grow when a seed is varied: fourfold, or by an integer in the kernel's
+// source, which may be a threshold on a size.
 static int64_t most_elements_near(const mf_seed_call *seed, const mf_op *op) {
     int64_t most = 4 * seed->elements;
     for (int i = 0; i < op->usage.word_count; i++) {
@@ -306,7 +309,8 @@ static int64_t most_elements_near(const mf_seed_call *seed, const mf_op *op) {
     return most;
 }
 
-// Large cases may cost half as much as all the small ones.
+// Now and then makes the task vary a seed's call, and returns that call. Large cases may cost half
+// as much as all the small ones together.
 static const char *choose_nearby_task(mf_scheduler *s, mf_task *task) {
     const mf_seed_call *seed =
         s->is_costly && !s->is_slow ? mf_corpus_draw_seed(s->corpus, &s->rng, task->op) : NULL;
@@ -373,9 +377,9 @@ static int64_t cost_of_case(const mf_task *task) {
     return task->variant == MF_VARIANT_GRADIENT ? 3 * cost : cost;
 }
 
-// A worker process is best asked in batches, while kernels in this process run fastest on one case
-// at a time, which stays in the cache. Small tasks draw on the most corpus entries, but an op with
-// no accepted call yet needs longer ones, since a call may take many repairs.
+// Short tasks draw on the most corpus entries, but an op with no accepted call yet needs longer
+// ones, since a call may take many repairs. A backend in another process is fastest with batches,
+// and one in this process with one case at a time, which stays in the cache.
 static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) {
     const mf_op_counts *counts = &s->campaign->op_counts[task->op->index];
     int64_t planned = s->ops[task->op->index].planned;
@@ -424,7 +428,7 @@ static mf_variant draw_variant(mf_scheduler *s) {
     return MF_VARIANT_NONE;
 }
 
-// An op's seeds show how its users call it.
+// An op gets more gradients or autocast if its seeds use them, since its users evidently do.
 static mf_variant favour_seeded_variant(mf_scheduler *s, const mf_op *op, mf_variant drawn) {
     const mf_op_usage *usage = &op->usage;
     if (s->is_slow || !mf_pair_has_autograd(&s->campaign->settings.judge.pair))
@@ -448,7 +452,8 @@ static bool is_owed_gradients(const mf_scheduler *s, const mf_task *task) {
 static bool takes_variant(const mf_scheduler *s, const mf_task *task, mf_variant variant) {
     const mf_op *op = task->op;
     uint32_t ignored = s->campaign->settings.judge.pair.fake->can.conventions.ignored_kinds;
-    // Few other ops are meant for sparse tensors, and some of these take nothing else.
+    // Few ops outside `aten` are meant for sparse tensors. No valid call is needed first, since
+    // some `aten` ops take only sparse ones.
     if (variant == MF_VARIANT_SPARSE)
         return task->kind <= MF_TASK_MUTATE && strcmp(op->schema.space, "aten") == 0;
     if ((variant == MF_VARIANT_GRADIENT && ignored >> MF_KIND_GRADIENT & 1U) ||
@@ -468,7 +473,8 @@ int64_t mf_scheduler_plan(mf_scheduler *s, int64_t most_cases, mf_text *job) {
         most_tasks = compiles ? MOST_TASKS_PER_JOB : 4;
         most_cases = mf_min(most_cases, s->has_many_ops ? MOST_TASKS_PER_JOB : CASES_PER_GRAPH);
     }
-    // Gradients need graphs of their own, so for a compiler they come many to a job.
+    // A gradient cannot share a compiled graph with plain calls, so for a compiler a whole job is
+    // either for gradients or not.
     bool is_for_gradients = compiles && draw_variant(s) == MF_VARIANT_GRADIENT;
     int64_t planned = 0;
     for (int tasks = 0; tasks < most_tasks && planned < most_cases; tasks++) {

@@ -63,7 +63,8 @@ mf_op_list mf_select_ops(mf_arena *arena, const mf_catalogue *catalogue, const m
     return ops;
 }
 
-// With no patterns, the user means the ops of the sides that have a set of their own.
+// Whether the user would expect the op to be tested without --ops. If a side has a set of ops of
+// its own, only the ops in that set are.
 static bool is_implied(const mf_pair *pair, const mf_op *op) {
     bool has_set = pair->fake->can.op_set || pair->real->can.op_set;
     return !has_set || (pair->fake->can.op_set && pair->fake->supports(pair->fake, op)) ||

@@ -16,8 +16,9 @@ void mf_campaign_recall_deaths(mf_campaign *campaign, const mf_finding_list *fin
     }
 }
 
-// A kernel that goes out of bounds may pass a case once and die on it the next time. One that did
-// so on many cases would have died in the earlier run too. Seeds are calls that the user trusts.
+// A kernel that goes out of bounds may pass a case once and die on it the next time. But if it dies
+// on many of its recorded cases, it would have died in the earlier run too. One seed is enough,
+// since the user relies on that call.
 static bool are_too_many_for_chance(mf_recorded_deaths replayed) {
     enum { FEWEST = 3, ONE_IN = 4 };
     return replayed.has_seed ||

@@ -1,5 +1,6 @@
-// A slow side is worth only the best of many candidates. Quick backends judge those, each task
-// keeps a shortlist, and the cases that a job has kept go to the slow side together at its end.
+// A slow fake side, such as a compiler, gets only the best of many candidate cases. Quick backends
+// judge the candidates, each task keeps a shortlist of them, and at the end of a job all its
+// shortlists go to the slow side together.
 #pragma once
 
 #include "harness/campaign/worker.h"
@@ -10,7 +11,7 @@ typedef struct mf_shortlist {
     struct {
         const mf_case *c;
         int score;
-        bool may_not_compile; // it would spoil a graph that it shared with others
+        bool may_not_compile; // so it needs a graph of its own
     } items[MF_LONGEST_SHORTLIST];
     int count;
     const mf_task *task; // the caller sets this, and zeroes the rest

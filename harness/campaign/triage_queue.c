@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 #include "harness/campaign/passed.h"
 
-// A regression must not be lost because the first of its cases did not show it again.
+// Several suspects of one regression may wait, in case the first does not show it again.
 enum { MOST_DOUBLINGS = 20, MOST_WAITING_REGRESSIONS = 3 };
 
 typedef struct {
@@ -85,8 +85,9 @@ static key_state *state_of(mf_triage_queue *triage, uint64_t key) {
     return *MF_PUSH(&triage->states) = state;
 }
 
-// One finding per key is enough for a regression, for a note, and for a bug that cannot fail the
-// run. So is a new one that was shrunk too briefly for its trigger to tell bugs apart.
+// Whether a suspect with this history and these traits counts as a hit of the finding. Usually it
+// needs all of the finding's trigger. The key alone is enough for a regression, a note, a bug that
+// cannot fail the run, and a new finding that was shrunk too briefly to have a reliable trigger.
 static bool covers(const mf_triage_queue *triage, const mf_finding *finding, mf_history history,
                    mf_trigger traits) {
     if (mf_is_regression(history))
@@ -117,13 +118,15 @@ static effort *effort_on(mf_triage_queue *triage, const mf_task *task) {
                                            : &state->on_others;
 }
 
-// The very case of a regression is its evidence, and a baseline lists that of a known finding.
+// A regression keeps its case, which is its evidence. So does a known finding, whose case the
+// baseline lists.
 static bool could_take_realistic_case(const mf_finding *finding) {
     return finding->realism == MF_UNREALISTIC_CALL && finding->is_error && finding->is_shrunk &&
            finding->status == MF_FINDING_NEW && !mf_finding_is_regression(finding);
 }
 
-// Returns whether that settles the suspect. One that could replace an unrealistic case goes on.
+// Counts the suspect as a hit if a finding covers it, and returns whether it needs no examination.
+// It still needs one if it could replace that finding's unrealistic case.
 static bool count_as_hit(mf_triage_queue *triage, mf_task *task, mf_trigger traits) {
     mf_finding *known = mf_triage_queue_covering(triage, task->key, task->history, traits);
     if (!known)
@@ -167,7 +170,7 @@ static bool plan_from(mf_triage_queue *triage, queue *waiting, mf_text *job) {
             *MF_PUSH(&spent->parked) = next;
             continue;
         }
-        // The task is left as it was queued, since its effort is kept by that.
+        // count_as_hit gets a copy, since effort_on must find the same effort when the task ends.
         mf_task copy = next.task;
         spent->is_running = !count_as_hit(triage, &copy, next.traits) &&
                             copy.needs_realism == next.task.needs_realism;
@@ -195,7 +198,8 @@ static mf_finding *with_id(const key_state *state, const char *id) {
     return NULL;
 }
 
-// Gives an unrealistic finding that would cover this one its case. The id and the trigger stay.
+// If an unrealistic finding covers this realistic one, it takes this one's case and keeps its own
+// id and trigger.
 static mf_finding *replace_unrealistic(mf_triage_queue *triage, mf_finding *finding) {
     mf_finding *old =
         finding->realism == MF_REALISTIC && finding->status == MF_FINDING_NEW &&

@@ -9,7 +9,8 @@
 
 enum { FEWEST_CALLS = 30, MOST_CALLS_TRIED = 16, MOST_VARIED = 1 << 12 };
 
-// Many ops write only some contents, as a clamp does. These span what such ops look for.
+// Many ops change only some values, as clamp_ does. So the inputs get large, zero, negative and NaN
+// elements before a write is called missing.
 static mf_case *with_varied_contents(mf_arena *arena, const mf_case *c) {
     static const double values[] = {-100, 100, 0, -0.5, NAN};
     mf_case *varied = mf_case_clone(arena, c);

@@ -37,7 +37,7 @@ void mf_learn_from_seeds(mf_arena *arena, mf_catalogue *catalogue, const mf_case
     }
 }
 
-// A word is a string, an integer, or an object that names a dtype.
+// Reads one constant of an op's dictionary: a string, an integer, or an object that names a dtype.
 static bool read_word(mf_arena *arena, const json_t *json, mf_value *word) {
     mf_dtype dtype;
     if (json_is_string(json))
@@ -51,7 +51,7 @@ static bool read_word(mf_arena *arena, const json_t *json, mf_value *word) {
     return true;
 }
 
-// The worker finds the kernels by starting a call, which need not be a valid one.
+// The backend finds an op's kernels by starting a call of it, which need not be valid.
 static json_t *ask_for_constants(const mf_judge *judge, const mf_op *op) {
     mf_arena arena = {0};
     mf_rng rng = mf_rng_seeded(op->name_hash, 0);

@@ -1,6 +1,6 @@
-// Kernels in a worker's own process are fast, but can kill it. So the worker notes each run of a
-// backend in memory that it shares with the campaign, and its successor repeats the task with the
-// fatal run isolated.
+// Kernels in a worker's own process are fast, but can kill it. So the worker counts each run of a
+// backend in memory that it shares with the campaign. If it dies, a new worker repeats the task,
+// and isolates the fatal run in a child process.
 #pragma once
 
 #include "harness/backend/backend.h"
@@ -17,7 +17,7 @@ typedef struct mf_shared_page {
     mf_position isolate_from; // `task` is negative if none
     // From the worker.
     volatile mf_position now;
-    volatile bool holds_mismatch; // of a seed, which would be lost if the job were cancelled
+    volatile bool holds_mismatch; // a seed has shown one, so the job must not be cancelled
 } mf_shared_page;
 
 typedef struct mf_watchdog {

@@ -214,7 +214,8 @@ static void set_up_task(mf_worker *worker, const mf_task *task, int index, const
     worker->large_elements = task->large_elements;
     bool may_be_large = has_given_case(task) || task->large_elements;
     policy->run.small &= !may_be_large;
-    // A known hang need only last as long as one that the search would report.
+    // Large cases get a longer timeout. The replay of a known hang does not, since it would only
+    // wait longer for the same result.
     if (may_be_large && (task->mismatch_kind != MF_KIND_HANG || task->kind == MF_TASK_EXAMINE))
         policy->run.timeout_ms =
             (int)mf_max(policy->run.timeout_ms, worker->settings->given_timeout_ms);

@@ -19,8 +19,7 @@ typedef struct mf_worker {
     int64_t skipped, seeds, passed_again;
     mf_op_counts *op_counts;
     mf_op_list counted; // the ops with counts to send
-    // Features that need not be sent again: what this worker saw in an earlier job, the campaign
-    // has seen too.
+    // The features and the slots of passed.h that this worker has sent, and need not send again.
     mf_feature_set seen, passed_slots;
     bool *was_compared; // by op index
     struct {
@@ -41,8 +40,8 @@ static inline bool mf_is_out_of_time(const mf_worker *worker) {
 // Serves jobs until the socket closes.
 _Noreturn void mf_worker_main(const mf_campaign *campaign, int socket, mf_shared_page *page);
 
-// explore.c: runs a GENERATE, MUTATE or RETARGET task on `source`, which is NULL for the first.
-// False means that a backend broke down.
+// explore.c: runs a GENERATE, MUTATE, RETARGET or TRANSPLANT task on `source`, which is NULL for
+// the first. False means that a backend broke down.
 bool mf_explore(mf_worker *worker, const mf_task *task, const mf_case *source);
 
 // outcome.c: turning a verdict into events.

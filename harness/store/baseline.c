@@ -14,7 +14,7 @@ enum { HEAD_BYTES = 4096 };
 
 struct mf_known {
     mf_trigger trigger;
-    int earlier; // with the same key, or -1
+    int earlier; // the index of the previous one with the same key, or -1
 };
 
 typedef struct {
@@ -49,14 +49,14 @@ static const char *after(const char *marker, const char *line) {
     return line;
 }
 
-// A variable may be called `format` too.
+// Whether this is the line `format N`, and not a line about a variable called `format`.
 static bool is_format_line(const char *line) {
     const char *number = after("format ", line);
     return number && *number >= '0' && *number <= '9' && !strchr(number, ';');
 }
 
-// Lines [first, end), less blank ones and those that every baseline starts with. Those of a listing
-// go to `listing`, unless that is NULL.
+// Joins lines [first, end), leaving out blank ones and those that every baseline starts with. The
+// `#:` lines go to `listing` instead, unless that is NULL.
 static const char *join_lines(mf_arena *arena, const line_list *lines, int first, int end,
                               mf_listing *listing) {
     mf_text text = {0};
@@ -83,8 +83,8 @@ static void read_name(mf_arena *arena, mf_baseline_entry *entry) {
     }
 }
 
-// Where the comments above line `line` start. Blank lines do not part them from their case, except
-// at the top.
+// Where the comments above line `line` start. They may have blank lines among them, except for the
+// first case, where a blank line ends the file's preamble.
 static int comments_start(const line_list *lines, int line, bool is_first) {
     while (line > 0 &&
            (lines->items[line - 1][0] == '#' || (!is_first && !lines->items[line - 1][0])))
@@ -125,7 +125,7 @@ static void read_origin(mf_baseline *baseline, const line_list *lines) {
     }
 }
 
-// Only what holds on every machine, since the file is meant for version control.
+// The file is meant for version control, so this leaves out what differs between machines and runs.
 void mf_baseline_print_head(mf_text *text, const mf_origin *origin, const char *preamble) {
     mf_text_printf(text, "%s known findings. Comments above a case survive updates.\n", title);
     json_t *object = mf_origin_to_json(origin);

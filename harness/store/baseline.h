@@ -1,8 +1,8 @@
 // A baseline: known findings, which do not fail a run. The file is a case file. Each case is named
 // "ID KIND OP", or "ID KIND OP symbolic", and the comments above that line belong to it.
 //
-// Under that line stand the finding's trigger and both answers. An entry hides nothing until a
-// replay has shown that its case still gives those answers.
+// The `#:` lines under it list the finding's trigger and both answers. An entry hides nothing until
+// a replay has shown that its case still gives those answers.
 #pragma once
 
 #include "core/base/hash_table.h"
@@ -16,13 +16,13 @@ typedef struct mf_baseline_entry {
     const char *id; // NULL in a case with any other name, which stands for all of its mismatches
     mf_kind kind;   // with `id`
     const char *op; // with `id`
-    const char *comments;     // whole lines
+    const char *comments;     // those above the case, as whole lines
     const char *text;         // from the `case` line on, as it was written, but without its listing
-    mf_listing listing;       // with `id`; not whole in an entry from before there were listings
+    mf_listing listing;       // with `id`; incomplete if the entry has no `#:` lines
     const char *real_version; // the file's, or NULL
     bool is_symbolic;         // with `id`
     bool is_wanted;           // this run should replay it
-    bool is_claimed;          // its replay showed it
+    bool is_claimed;          // its replay showed its mismatch
     bool is_changed;          // its replay gave other answers than it lists
 } mf_baseline_entry;
 
@@ -51,8 +51,8 @@ void mf_baseline_free(mf_baseline *baseline);
 // its answers have changed or it is a regression.
 void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding);
 // Marks a finding known if it has the key of a claimed finding and all of its trigger, or the id of
-// an entry that did not show. A regression is known only once it is listed itself, and no earlier
-// build passes it.
+// an entry that no replay has claimed. A regression becomes known only if an entry lists it with
+// these answers, and no earlier build passes its case.
 void mf_baseline_classify(const mf_baseline *baseline, mf_finding *finding);
 
 // The file for `findings`, sorted by op. Entries of `old` stay, with their comments, unless they

@@ -30,7 +30,8 @@ static row row_of_finding(mf_arena *arena, const mf_finding *f) {
         return r;
     r.text = mf_arena_printf(arena, "case %s %s %s%s\n%s", r.id, r.kind, r.op,
                              f->is_symbolic ? " symbolic" : "", f->case_text);
-    // Without a listing, each replay works out a trigger with all of today's traits.
+    // A trigger from a release that knew fewer traits is not listed, so that a replay works it out
+    // again.
     if (!f->has_coarse_trigger)
         r.listing = mf_listing_of(arena, f);
     return r;
@@ -42,7 +43,8 @@ static row row_of_entry(const mf_baseline_entry *e, int order) {
                  : (row){"", "", "", order, e->comments, e->text, e->c};
 }
 
-// Answers belong to a case, and a finding with an entry's id may have another one.
+// Takes the finding's answers only if it has the entry's case. With the same id it may still have
+// another.
 static void update_listing(mf_arena *arena, const mf_catalogue *catalogue, row *entry,
                            const row *finding) {
     const mf_case *c = entry->c && finding->text && !finding->c
@@ -75,8 +77,8 @@ static bool is_case_of(const row *r, const mf_case *c) {
     return strcmp(name, r->c->name ? r->c->name : "") == 0 && mf_case_equal(r->c, c);
 }
 
-// Entries are copied by the line, which goes wrong where two share one, and a stored finding's case
-// may be damaged. Either would spoil the file.
+// Whether the text parses back into these rows. It may not, since entries are copied as lines of
+// text: two cases may have shared a line, or a stored finding's case may be damaged.
 static bool reads_back(const mf_text *text, const mf_catalogue *catalogue, const row *rows,
                        int count, mf_error *error) {
     mf_arena arena = {0};

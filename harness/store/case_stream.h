@@ -9,7 +9,7 @@
 typedef struct mf_case_stream {
     mf_text text;
     size_t start, scanned; // where the pending case starts, and the first line not looked at
-    size_t searched;       // the bytes of that line that hold no line end
+    size_t searched;       // how much of that line is known to hold no newline
     int lines_before, pending_lines;
     bool has_heading; // the pending case has its `case` line
     bool has_ended;

@@ -105,7 +105,7 @@ static mf_history read_history(const json_t *object) {
     return json_is_false(regression) ? MF_HISTORY_FAILED : MF_HISTORY_UNKNOWN;
 }
 
-static json_t *kept_object(const json_t *object, const char *key) {
+static json_t *incref_object(const json_t *object, const char *key) {
     json_t *member = json_object_get(object, key);
     return json_is_object(member) ? json_incref(member) : NULL;
 }
@@ -116,7 +116,7 @@ void mf_read_impact(const json_t *object, mf_finding *f) {
             f->impact = (mf_impact)impact;
     }
     json_decref(f->compiled);
-    f->compiled = kept_object(object, "compiled");
+    f->compiled = incref_object(object, "compiled");
 }
 
 static void read_diagnosis(const json_t *object, mf_finding *f) {
@@ -138,7 +138,7 @@ static void read_diagnosis(const json_t *object, mf_finding *f) {
     mf_read_impact(object, f);
     f->library = mf_json_copy_text(arena, object, "library", NULL);
     f->last_output = mf_json_copy_text(arena, object, "last_output", NULL);
-    f->schemas = kept_object(object, "schemas");
+    f->schemas = incref_object(object, "schemas");
 }
 
 mf_finding *mf_finding_from_json(json_t *object, mf_error *error) {

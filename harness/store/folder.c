@@ -29,7 +29,7 @@ bool mf_is_campaign_folder(const char *path) {
     return is_one;
 }
 
-// A record lock, because it is not inherited by workers and goes with its process, however that
+// This takes an fcntl lock, which workers do not inherit, and which is released however the process
 // ends.
 bool mf_folder_lock(mf_folder *folder, mf_error *error) {
     if (!mf_make_folder(folder->path, error))
@@ -58,7 +58,7 @@ void mf_folder_close(mf_folder *folder) {
     *folder = (mf_folder){0};
 }
 
-// Says why a file is damaged, once, and protects it.
+// Says once why a file is damaged, and remembers to move it aside before it is overwritten.
 static void skip(mf_folder *folder, const char *path, const mf_error *why) {
     if (json_object_get(folder->damaged, path))
         return;
@@ -262,7 +262,8 @@ bool mf_folder_load(mf_folder *folder, mf_error *error) {
     if (load.is_too_new)
         return mf_fail(error, "%s was written by a newer metafuzz", folder->path);
     ok = ok && mf_runs_load(folder, error) && mf_folder_list(folder, "findings", &findings, error);
-    // A folder without the file is of a save that was cut short, before it was announced.
+    // A folder with no finding.json is left by a save that was cut short, and is skipped in
+    // silence.
     for (int i = 0; ok && i < findings.count; i++)
         ok =
             mf_folder_read(folder, mf_join_path(&folder->arena, findings.items[i], mf_finding_file),

@@ -52,8 +52,8 @@ bool mf_folder_copy(mf_folder *folder, const char *path, const char *name, mf_er
 // False if the contents are damaged.
 typedef bool mf_file_parser(void *context, const char *path, const mf_text *contents,
                             mf_error *why);
-// Parses a file of the folder, if there is one. Damage is no failure; being unable to read is,
-// since the file may be sound.
+// Parses a file of the folder, if it exists. A damaged file is skipped. One that cannot be read is
+// an error, since its contents may be sound.
 bool mf_folder_read(mf_folder *folder, const char *path, mf_file_parser *parse, void *context,
                     mf_error *error);
 

@@ -4,7 +4,7 @@
 
 #include "harness/store/folder.h"
 
-// An external engine empties its `work` folder.
+// What a campaign overwrites. That includes each engine's `work` folder, which is emptied.
 static const char *const own_files[] = {
     "campaign.json", "corpus.case",  "passed.case", "lines.json",     "report.html", "report.json",
     "report.md",     "report.sarif", "report.xml",  "libfuzzer/work", "afl/work"};
@@ -62,7 +62,8 @@ static bool has_own_name(mf_arena *arena, const char *path) {
     return (mf_is_finding_id(stem) && strlen(stem) >= 12) || strcmp(stem, "folded") == 0;
 }
 
-// A campaign whose every record is damaged is known by its layout, and by two of three marks.
+// Recognises a campaign even if all its JSON is damaged. Every entry of findings/ and runs/ must be
+// named as metafuzz names them, and there must be two of: campaign.json, .lock and an entry.
 static bool has_own_layout(survey *s) {
     mf_folder *folder = &s->folder;
     bool matches = mf_is_folder(mf_folder_path(folder, "findings")) &&

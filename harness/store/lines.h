@@ -7,9 +7,11 @@
 // Sets `*files` to a new object, with the record of each file under its name. A damaged
 // `lines.json` is named and skipped.
 bool mf_lines_load(mf_folder *folder, json_t **files, mf_error *error);
-// Adds an array of records from the current run. One whose file has changed replaces the old one.
+// Adds an array of records from the current run. If a source file has changed, its new record
+// replaces the old one.
 bool mf_lines_add_run(mf_folder *folder, json_t *records, mf_error *error);
-// Of two versions of one file, this keeps that with more lines reached.
+// Joins the sources' lines into the target's. Of two versions of a file, the one with more lines
+// reached is kept.
 bool mf_lines_merge(mf_folder *target, mf_folder *sources, int count, mf_error *error);
 
 // Whether a record's `reached` holds the line.

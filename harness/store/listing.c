@@ -10,7 +10,7 @@ enum { LONGEST_MESSAGE = 100 };
 
 static const char no_trigger[] = "none";
 
-// Anything else could end the line, or be changed by an editor.
+// Appends printable ASCII only. Other bytes could end the line, or be changed by an editor.
 static void add_plain(mf_text *text, const char *string, size_t most) {
     for (; *string && most > 0; string++, most--)
         mf_text_add_char(text, *string >= ' ' && *string <= '~' ? *string : '?');
@@ -65,7 +65,8 @@ static const char *answer_line(mf_arena *arena, json_t *answer) {
         mf_text_add(&text, i ? ", " : " ");
         add_output(&text, json_array_get(outputs, i));
     }
-    // How a backend dies, or words a missing kernel, varies while the bug stays the same.
+    // Only a refusal's message is listed. That of a crash or a missing kernel varies while the bug
+    // stays the same.
     if (strcmp(status, mf_status_name(MF_INVALID)) == 0) {
         mf_text_add(&text, " ");
         add_plain(&text, mf_json_text(answer, "message", ""), LONGEST_MESSAGE);
@@ -88,7 +89,7 @@ static const char *answer_line(mf_arena *arena, json_t *answer) {
 }
 
 mf_listing mf_listing_of(mf_arena *arena, const mf_finding *finding) {
-    // What the other side says of a call that kills its side depends on whether it was asked.
+    // If the real side dies, the fake side is not always asked, so its answer is not compared.
     mf_side dead =
         mf_kind_is_death(finding->mismatch.kind) ? finding->mismatch.side : MF_SIDE_EITHER;
     return (mf_listing){finding->key, finding->trigger_text,

@@ -58,7 +58,8 @@ static void keep_further(json_t *summaries, const char *id, json_t *summary) {
     json_object_set_new(summaries, id, copy);
 }
 
-// Sums as many of the remaining parts as share no run, and raises the tables of `joined` to that.
+// Sums the tables of as many remaining parts as share no run. Each count in `joined` becomes at
+// least that sum.
 static bool add_disjoint_parts(json_t *joined, part *parts, int count, mf_error *error) {
     json_t *taken = json_object(), *sum = json_object(), *folded;
     bool ok = true;
@@ -82,8 +83,9 @@ static bool add_disjoint_parts(json_t *joined, part *parts, int count, mf_error 
     return ok;
 }
 
-// Tables cannot be split by run, so those that share a run cannot be summed. Their maximum is still
-// exact for each op that only one of them has run since, as with shards.
+// A folded record's tables cannot be split by run, so summing two that share a run would count it
+// twice. This takes their maximum, which is exact for an op that only one of them has run since, as
+// with shards.
 static bool join_folded(json_t *joined, mf_folder **folders, int count, mf_error *error) {
     part *parts = mf_calloc((size_t)count, sizeof *parts);
     bool ok = true;

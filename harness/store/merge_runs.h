@@ -4,5 +4,6 @@
 #include "harness/store/folder.h"
 
 // Adds the sources' runs to `target`, which is locked and loaded, and folds the old ones. The
-// counts of cases and calls are exact. Tables are lower bounds if folded records overlap in part.
+// counts of cases and calls are exact. The counts by op and the hits may be too low if two folded
+// records share only some of their runs.
 bool mf_merge_runs(mf_folder *target, mf_folder *sources, int count, mf_error *error);

@@ -26,8 +26,8 @@ static inline bool mf_fails_run(const mf_origin *origin, const mf_finding *findi
 }
 
 bool mf_same_backends(const mf_origin *a, const mf_origin *b); // in any versions
-// Whether the two had the same --ignore and --tolerance. A pass under other ones means another
-// thing.
+// Whether the two had the same --ignore and --tolerance. A case that passed under some need not
+// pass under others.
 bool mf_same_conventions(const mf_origin *a, const mf_origin *b);
 json_t *mf_origin_to_json(const mf_origin *origin);
 bool mf_origin_from_json(mf_arena *arena, json_t *object, mf_origin *origin, mf_error *error);

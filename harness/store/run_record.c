@@ -70,7 +70,7 @@ static int compare_member(const json_t *a, const json_t *b, const char *name) {
     return (first > second) - (first < second);
 }
 
-// Cases go first, because a run's clock starts again after its replays.
+// Cases are compared before seconds, because a run's clock starts again after its replays.
 bool mf_run_is_further(const json_t *a, const json_t *b) {
     const json_t *first = json_object_get(a, "results"), *second = json_object_get(b, "results");
     int cases = compare_member(first, second, "cases");

@@ -1,6 +1,6 @@
-// The JSON of runs. A whole record describes one run. The folded record stands for many: it holds
-// the sum of their tables, which are the counts by op and the hits by finding, and a summary of
-// each run.
+// The JSON of runs. A whole record describes one run. The folded record replaces those of many old
+// runs: it holds a summary of each, and the sum of their tables. The tables are the counts by op
+// and the hits by finding.
 #pragma once
 
 #include "core/base/json.h"

@@ -58,9 +58,9 @@ static const char *shard_name(mf_folder *folder, const char *id) {
                            shard_item(&folder->runs, id, 1));
 }
 
-// The ids of each shard's latest run, as the keys of an object, newest first. Shards of another
-// number than the newest run's count only until some shard has run twice, since they may never run
-// again.
+// The ids of each shard's latest run, as the keys of an object, newest first. After the number of
+// shards has changed, the old shards will not run again, so they count only until some new shard
+// has run twice.
 static json_t *latest_of_each_shard(mf_folder *folder) {
     const mf_runs *runs = &folder->runs;
     const char **ids = mf_runs_newest_first(runs->summaries);

@@ -16,7 +16,8 @@ typedef struct mf_runs {
 
 extern const char mf_folded_file[]; // in a campaign folder
 
-// Reads `folder->runs`, which must be empty. A run also tells the backends, if none are known yet.
+// Fills `folder->runs`, which must be empty. If the folder's origin is not known yet, it is taken
+// from a run.
 bool mf_runs_load(mf_folder *folder, mf_error *error);
 void mf_runs_free(mf_runs *runs);
 // Counts the folded ones too.
@@ -24,7 +25,7 @@ int mf_runs_count(const mf_runs *runs);
 // Frees the totals, which are large, of a folder that will not be reported before its next load.
 void mf_runs_drop_totals(mf_runs *runs);
 
-// The rest need a folder that is locked and loaded. It must be loaded again to be reported.
+// The rest need a folder that is locked and loaded. Load it again before writing its reports.
 bool mf_runs_save(mf_folder *folder, json_t *run, mf_error *error);
 // Folds all but the last few runs and the latest of each shard.
 bool mf_runs_fold(mf_folder *folder, mf_error *error);

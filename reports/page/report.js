@@ -53,7 +53,7 @@ function verdict(regressions, errors) {
   return failsOnRegression ? "no regressions" : "no new errors";
 }
 
-// What the run was compared with, which is all that "no regressions" can speak for.
+// Says which earlier build and earlier runs there were, since "no regressions" is relative to them.
 function drawEvidence() {
   const { origin, since } = data;
   const add = (tone, text) => byId("evidence").append(html("p", { class: tone }, text));
@@ -74,7 +74,7 @@ function drawSummary() {
   const harmful = harms.reduce((sum, [count]) => sum + count, 0);
   const parts = [`The errors have ${counted(examples.length, "cause")}, ${number(realistic.length)} with a realistic case. `];
   if (examples.every((f) => f.impact === null)) parts.push("Their impact is not measured: ", html("code", {}, "metafuzz report --impact"), " does that.");
-  else parts.push(html("b", {}, `${number(harmful)} of those harm a compiled program`), harmful ? `: ${harms.map((pair) => pair.join(" ")).join(", ")}.` : ".");
+  else parts.push(html("b", {}, `${number(harmful)} of those ${harmful === 1 ? "harms" : "harm"} a compiled program`), harmful ? `: ${harms.map((pair) => pair.join(" ")).join(", ")}.` : ".");
   byId("summary").append(...parts);
 }
 
@@ -187,7 +187,7 @@ function drawFinding(finding) {
       {},
       drawFact("Mismatch", finding.detail),
       drawFact("Cause", code(finding.location)),
-      drawFact("For a user", finding.consequence),
+      drawFact("Impact", finding.consequence),
       drawFact("Unrealistic", finding.unrealistic),
       drawFact("First wrong stage", code(finding.stage)),
       drawFact("Library", code(finding.library)),
@@ -383,7 +383,7 @@ byId("lines").parentNode.hidden = !data.lines;
 byId("lines").append(...(data.lines?.files ?? []).map(drawLines));
 byId("charts").append(
   drawChart("Ops tested", 2),
-  drawChart("Cells of the map below", 3),
+  drawChart("Cells reached in the heat map", 3),
   drawChart("Errors found", 4),
   drawChart("Valid calls", 1),
   data.runs.length > 1 ? html("p", { class: "soft" }, "Each line is one of the latest runs, from its own start.") : "",

@@ -71,7 +71,7 @@ static void an_accepted_call_goes_to_relatives_alone(void **state) {
     mf_campaign_free(p.campaign);
 }
 
-// A survey is a campaign on a slow pair, with more ops than it has time for.
+// A survey is a campaign on a costly pair, with more ops than it has time for.
 static mf_campaign *start_survey(void) {
     mf_campaign_settings settings = test_settings(test_judge(&mf_meta_library), "pointwise:*", 0);
     settings.judge.pair.real->can.microseconds_per_call = 100;

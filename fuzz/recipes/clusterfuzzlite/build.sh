@@ -14,7 +14,7 @@ cp "$WORK/build/metafuzz-libfuzzer" "$OUT/"
 
 printf '[libfuzzer]\nmax_len = 16384\nmutate_depth = 1\nentropic = 0\nuse_counters = 0\n' \
     >"$OUT/metafuzz-libfuzzer.options"
-# The target takes one case per input.
+# Each case becomes a seed of its own, since a whole file would be over max_len.
 mkdir -p "$WORK/seeds"
 cat corpus/{seeds,regressions}/*.case | csplit -sz -n 5 -f "$WORK/seeds/" - '/^case /' '{*}'
 zip -qj "$OUT/metafuzz-libfuzzer_seed_corpus.zip" "$WORK"/seeds/*

@@ -30,8 +30,8 @@ typedef struct mf_job_state {
     uint32_t length;
     char text[MF_LONGEST_ENGINE_INPUT];
 
-    int64_t starts, deaths, suspects;           // counts of inputs
-    uint8_t fault_counts[MF_FAULT_COUNT_SLOTS]; // how often each fault was seen, by its hash
+    int64_t starts, deaths, suspects; // how many inputs ran, killed the target, were saved
+    uint8_t fault_counts[MF_FAULT_COUNT_SLOTS]; // by the hash of a mismatch's key or a fatal op
     mf_counts counts;
     mf_op_counts op_counts[]; // by op index
 } mf_job_state;

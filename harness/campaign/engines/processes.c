@@ -227,7 +227,7 @@ static bool explain_failure(mf_processes *processes, const job *j, int status, m
     off_t from = mf_max(0, lseek(j->log, 0, SEEK_END) - LOG_EXCERPT);
     if (pread(j->log, excerpt, LOG_EXCERPT, from) < 0)
         excerpt[0] = '\0';
-    return mf_fail(error, "%s stopped with no case to blame: %s. %s ends:\n%s",
+    return mf_fail(error, "%s stopped, and no case caused that: %s. Its log, %s, ends with:\n%s",
                    processes->settings.engine->title, mf_describe_death(&processes->arena, status),
                    j->log_path, excerpt);
 }
