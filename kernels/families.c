@@ -47,3 +47,13 @@ const mf_meta_op *const mf_meta_tables[] = {
     NULL,
 };
 // clang-format on
+
+extern const mf_meta_op mf_meta_sparse_access_ops[], mf_meta_sparse_add_ops[],
+    mf_meta_sparse_construct_ops[], mf_meta_sparse_convert_ops[], mf_meta_sparse_copy_ops[],
+    mf_meta_sparse_mask_ops[], mf_meta_sparse_product_ops[];
+
+const mf_meta_op *const mf_meta_sparse_tables[] = {
+    mf_meta_sparse_access_ops,    mf_meta_sparse_add_ops,
+    mf_meta_sparse_construct_ops, mf_meta_sparse_convert_ops,
+    mf_meta_sparse_copy_ops,      mf_meta_sparse_mask_ops,
+    mf_meta_sparse_product_ops,   NULL};

@@ -20,4 +20,5 @@
 #include "kernels/shared/layout.h"
 #include "kernels/shared/shape.h"
 #include "kernels/shared/tensors.h"
+#include "kernels/shared/view_strides.h"
 #include "kernels/shared/writes.h"

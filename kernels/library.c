@@ -5,7 +5,6 @@
 #include "kernels/families.h"
 #include "kernels/jagged/jagged.h"
 #include "kernels/kernel.h"
-#include "kernels/sparse/sparse.h"
 
 // The role of a schema's argument is its index in the kernel's `args`, or one of these.
 enum { IGNORED = -1, OUT = -2, LAYOUT = -3, DEVICE = -4, PIN_MEMORY = -5, UNKNOWN = -6 };

@@ -122,30 +122,6 @@ mf_status mf_meta_nan_to_num(mf_meta_call *call) {
     return unary_op(call, self->dtype, MF_META_NO_CAST);
 }
 
-mf_status mf_meta_celu(mf_meta_call *call) {
-    if (mf_meta_number_is(&call->args[1], 0))
-        return mf_meta_invalid(call, "alpha cannot be 0");
-    return mf_meta_same_dtype(call);
-}
-
-static mf_status check_approximate(mf_meta_call *call, const char *approximate) {
-    if (strcmp(approximate, "none") != 0 && strcmp(approximate, "tanh") != 0)
-        return mf_meta_invalid(call, "approximate is '%s', not 'none' or 'tanh'", approximate);
-    return MF_OK;
-}
-
-mf_status mf_meta_gelu(mf_meta_call *call) {
-    MF_TRY(check_approximate(call, call->args[1].string));
-    return mf_meta_same_dtype(call);
-}
-
-mf_status mf_meta_gelu_backward(mf_meta_call *call) {
-    pointwise_op p;
-    MF_TRY(check_approximate(call, call->args[2].string));
-    MF_TRY(promote(call, 2, &p));
-    return check_and_return(call, &p);
-}
-
 // For a complex input and a real result, eager computes into a complex temporary, and copies its
 // real part to the result (unary_op_impl_with_complex_to_float_out).
 mf_status mf_meta_abs(mf_meta_call *call) {
@@ -349,35 +325,12 @@ mf_status mf_meta_clamp(mf_meta_call *call) {
     return check_and_return(call, &p);
 }
 
-// For an integer tensor, hardtanh_out truncates the bounds to integers, so that they do not promote
-// it.
-static mf_status truncate_bound(mf_meta_call *call, mf_value *bound, mf_dtype dtype) {
-    MF_TRY(mf_meta_check_fits(call, "a bound", bound, MF_I64));
-    if (bound->unknown)
-        *bound = mf_value_int(0);
-    else if (bound->kind != MF_VALUE_INT)
-        *bound = mf_value_int(mf_scalar_to_int(mf_value_to_scalar(bound)));
-    return dtype == MF_U8 ? mf_meta_expect_at_least(call, "a bound for u8", bound->integer, 0)
-                          : MF_OK;
-}
-
-mf_status mf_meta_hardtanh(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    for (int i = 1; i <= 2 && mf_meta_is_integral(self->dtype); i++)
-        MF_TRY(truncate_bound(call, &call->args[i], self->dtype));
-    if (!call->out)
-        call->out = mf_meta_new_like(call, self->dtype, self);
-    return mf_meta_clamp(call);
-}
-
 // Models structured_pow_Scalar. The result is always contiguous, and a base of 1 just fills it.
 static mf_status pow_scalar_base(mf_meta_call *call, pointwise_op *p) {
     const mf_fake_tensor *exponent = p->operands[1];
     mf_fake_tensor *out = call->out;
     if (!out)
         out = mf_meta_new(call, p->config.result, mf_meta_shape_of(exponent));
-
     mf_meta_resize(out, exponent->sizes, exponent->rank);
     if (call->args[0].kind != MF_VALUE_BOOL && mf_meta_number_is(&call->args[0], 1))
         return mf_meta_return(call, out);
@@ -441,58 +394,4 @@ mf_status mf_meta_where(mf_meta_call *call) {
     p.config.unconverted = true;
     p.config.casting = MF_META_NO_CAST;
     return check_and_return(call, &p);
-}
-
-// isinf, isfinite and isreal are composite ops. Each step affects the strides of the result.
-
-// Returns a view with the dtype and strides of `self.real` or `self.imag`. The offset is not kept
-// right, since it does not affect layouts.
-static const mf_fake_tensor *component_of(mf_meta_call *call, const mf_fake_tensor *self) {
-    if (!mf_meta_is_complex(self->dtype))
-        return self;
-    mf_fake_tensor *part = mf_meta_alias(call, self);
-    part->dtype = mf_dtypes[self->dtype].component;
-    for (int d = 0; d < part->rank; d++)
-        part->strides[d] = mf_size_mul(part->strides[d], mf_int(2));
-    return part;
-}
-
-static mf_status compare_to_number(mf_meta_call *call, const mf_fake_tensor *tensor,
-                                   mf_fake_tensor **result) {
-    mf_value number = mf_value_float(0);
-    const mf_fake_tensor *operands[] = {tensor, mf_meta_operand(&number)};
-    mf_meta_elementwise config = {operands, 2, tensor->dtype, MF_B8};
-    return mf_meta_elementwise_into(call, &config, NULL, result);
-}
-
-// Eager computes abs(self) == inf.
-mf_status mf_meta_isinf(mf_meta_call *call) {
-    const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
-    if (mf_meta_is_integral(self->dtype))
-        return mf_meta_return(call, mf_meta_new_like(call, MF_B8, self));
-    mf_fake_tensor *result;
-    MF_TRY(compare_to_number(call, mf_meta_unary(call, self->dtype, self), &result));
-    return mf_meta_return(call, result);
-}
-
-// Eager computes (self == self) * (abs(self) != inf).
-mf_status mf_meta_isfinite(mf_meta_call *call) {
-    const mf_fake_tensor *self = component_of(call, mf_meta_tensor(call, 0));
-    MF_TRY(mf_meta_isinf(call));
-    if (mf_meta_is_integral(self->dtype))
-        return MF_OK;
-    mf_fake_tensor *is_number = mf_meta_unary(call, self->dtype, self), *result;
-    is_number->dtype = MF_B8;
-    MF_TRY(mf_meta_binary(call, MF_B8, is_number, call->results[0].fake, &result));
-    return mf_meta_return(call, result);
-}
-
-// Eager computes self.imag == 0.
-mf_status mf_meta_isreal(mf_meta_call *call) {
-    const mf_fake_tensor *self = mf_meta_tensor(call, 0);
-    if (!mf_meta_is_complex(self->dtype))
-        return mf_meta_return(call, mf_meta_new_like(call, MF_B8, self));
-    mf_fake_tensor *result;
-    MF_TRY(compare_to_number(call, component_of(call, self), &result));
-    return mf_meta_return(call, result);
 }

@@ -19,15 +19,17 @@ mf_meta_kernel mf_meta_predicate;
 mf_meta_kernel mf_meta_gradient;
 
 // These ops have checks or layouts of their own.
-mf_meta_kernel mf_meta_abs, mf_meta_add, mf_meta_addcdiv, mf_meta_addcmul, mf_meta_convert_angle,
-    mf_meta_celu, mf_meta_clamp, mf_meta_div, mf_meta_rounded_division, mf_meta_fma, mf_meta_gelu,
-    mf_meta_gelu_backward, mf_meta_hardtanh, mf_meta_heaviside, mf_meta_isfinite, mf_meta_isinf,
-    mf_meta_isreal, mf_meta_lerp, mf_meta_logical_not, mf_meta_logit, mf_meta_nan_to_num,
-    mf_meta_polygamma, mf_meta_pow, mf_meta_rounding, mf_meta_square, mf_meta_sub,
-    mf_meta_threshold, mf_meta_where;
+mf_meta_kernel mf_meta_abs, mf_meta_add, mf_meta_addcdiv, mf_meta_addcmul, mf_meta_clamp,
+    mf_meta_convert_angle, mf_meta_div, mf_meta_fma, mf_meta_heaviside, mf_meta_lerp,
+    mf_meta_logical_not, mf_meta_logit, mf_meta_nan_to_num, mf_meta_polygamma, mf_meta_pow,
+    mf_meta_rounded_division, mf_meta_rounding, mf_meta_square, mf_meta_sub, mf_meta_threshold,
+    mf_meta_where;
 // These are in activations.c.
-mf_meta_kernel mf_meta_log_sigmoid, mf_meta_log_sigmoid_backward, mf_meta_mish_backward,
-    mf_meta_prelu_kernel, mf_meta_prelu_kernel_backward, mf_meta_hardshrink,
-    mf_meta_narrow_gradient, mf_meta_sloped_gradient, mf_meta_softshrink;
+mf_meta_kernel mf_meta_celu, mf_meta_gelu, mf_meta_gelu_backward, mf_meta_hardshrink,
+    mf_meta_hardtanh, mf_meta_log_sigmoid, mf_meta_log_sigmoid_backward, mf_meta_mish_backward,
+    mf_meta_narrow_gradient, mf_meta_prelu_kernel, mf_meta_prelu_kernel_backward,
+    mf_meta_sloped_gradient, mf_meta_softshrink;
+// These are in classify.c.
+mf_meta_kernel mf_meta_isfinite, mf_meta_isinf, mf_meta_isreal;
 // These are in complex.c.
 mf_meta_kernel mf_meta_angle, mf_meta_complex;

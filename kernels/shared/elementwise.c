@@ -2,7 +2,11 @@
 // element.
 #include "kernels/shared/elementwise.h"
 
-#include "kernels/kernel.h"
+#include "kernels/shared/dtypes.h"
+#include "kernels/shared/layout.h"
+#include "kernels/shared/stride_order.h"
+#include "kernels/shared/tensors.h"
+#include "kernels/shared/writes.h"
 
 static bool all_have_shape(const mf_fake_tensor *const *operands, int count,
                            const mf_fake_tensor *result) {

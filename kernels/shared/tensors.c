@@ -2,6 +2,7 @@
 #include "kernels/shared/tensors.h"
 
 #include "kernels/shared/layout.h"
+#include "kernels/shared/stride_order.h"
 #include "kernels/shared/writes.h"
 
 mf_size mf_meta_required_bytes(const mf_fake_tensor *tensor) {

@@ -1,16 +1,6 @@
 // Making sparse tensors from their components, and the checks that their kernels share.
 #include "kernels/sparse/sparse.h"
 
-extern const mf_meta_op mf_meta_sparse_access_ops[], mf_meta_sparse_add_ops[],
-    mf_meta_sparse_construct_ops[], mf_meta_sparse_convert_ops[], mf_meta_sparse_copy_ops[],
-    mf_meta_sparse_mask_ops[], mf_meta_sparse_product_ops[];
-
-const mf_meta_op *const mf_meta_sparse_tables[] = {
-    mf_meta_sparse_access_ops,    mf_meta_sparse_add_ops,
-    mf_meta_sparse_construct_ops, mf_meta_sparse_convert_ops,
-    mf_meta_sparse_copy_ops,      mf_meta_sparse_mask_ops,
-    mf_meta_sparse_product_ops,   NULL};
-
 mf_meta_shape mf_meta_full_shape(const mf_value *tensor) {
     if (!tensor->is_sparse)
         return mf_meta_shape_of(mf_meta_operand(tensor));

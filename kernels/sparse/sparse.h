@@ -21,10 +21,6 @@ enum {
 // The dtypes of MKL's sparse routines.
 enum { MF_META_MKL_DTYPES = MF_META_F32_AND_F64 | MF_SET_COMPLEX };
 
-// The op tables for calls that have a sparse operand or are of the `sparse` family. The list ends
-// in NULL.
-extern const mf_meta_op *const mf_meta_sparse_tables[];
-
 // These three take dense tensors too. A number counts as a dense 0-dim tensor.
 static inline mf_layout mf_meta_layout_of(const mf_value *tensor) {
     return tensor->is_sparse ? tensor->sparse->format.layout : MF_STRIDED;
