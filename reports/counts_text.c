@@ -109,11 +109,13 @@ static int add_untested_ops(mf_text *text, json_t *ops) {
     if (count > EXPLAINED_OPS)
         mf_add_names(text, "Untested, since they had no valid compared call", names, count);
     for (int i = 0; count <= EXPLAINED_OPS && i < count; i++) {
-        const char *error = mf_json_text(json_object_get(ops, names[i]), "error", NULL);
+        counts = json_object_get(ops, names[i]);
+        const char *error = mf_json_text(counts, "error", NULL);
+        bool was_called = error || mf_count_of(counts, "calls") > 0;
         mf_text_add(text, "Untested: ");
         mf_add_printable(text, names[i]);
-        mf_text_add(text,
-                    error ? " had no valid compared call. Most often: " : " was not reached.");
+        mf_text_add(text, was_called ? " had no valid compared call." : " was not reached.");
+        mf_text_add(text, error ? " Most often: " : "");
         mf_add_printable(text, error ? error : "");
         mf_text_add_char(text, '\n');
     }

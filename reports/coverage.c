@@ -82,7 +82,7 @@ static void add_op_line(mf_text *text, const char *name, const json_t *counts) {
                    (long long)mf_count_of(counts, "valid"));
     if (mf_count_of(counts, "valid") == 0) {
         mf_text_add(text, "UNTESTED: ");
-        mf_add_printable(text, mf_json_text(counts, "error", "not reached"));
+        mf_add_printable(text, mf_why_untested(counts));
     } else {
         for (size_t i = 0; i < json_array_size(holes); i++)
             mf_text_printf(text, "%s%s", i ? " " : "", json_string_value(json_array_get(holes, i)));

@@ -85,7 +85,7 @@ void mf_write_junit(mf_text *out, const mf_summary *summary) {
     json_object_foreach(json_object_get(summary->results, "ops"), op, counts) {
         open_case(&s, op, "has valid compared calls");
         if (mf_count_of(counts, "valid") == 0)
-            add_skip(&s, "untested", mf_json_text(counts, "error", "not reached"));
+            add_skip(&s, "untested", mf_why_untested(counts));
         else if (mf_is_barely_tested(counts))
             add_skip(&s, "barely tested", "nearly all valid calls had an empty tensor");
         mf_text_add(&s.cases, "</testcase>\n");

@@ -22,6 +22,8 @@ static inline int64_t mf_count_of(const json_t *object, const char *name) {
 bool mf_has_failed(const mf_summary *summary);
 // Whether nearly all of an op's valid calls were on empty tensors. `counts` are those of one op.
 bool mf_is_barely_tested(const json_t *counts);
+// Why an op had no valid call. The string lasts as long as its `counts`.
+const char *mf_why_untested(const json_t *counts);
 // The summary as one line of JSON.
 void mf_summary_print_json(mf_text *text, const mf_summary *summary);
 // The same object, less its findings.

@@ -15,6 +15,13 @@ bool mf_is_barely_tested(const json_t *counts) {
     return calls > 0 && (double)empty >= 0.9 * (double)calls;
 }
 
+// An op may have had calls but no error, as when they all came late in longer programs.
+const char *mf_why_untested(const json_t *counts) {
+    return mf_json_text(counts, "error",
+                        mf_count_of(counts, "calls") > 0 ? "no call could be compared"
+                                                         : "not reached");
+}
+
 static void copy_members(json_t *to, const json_t *from, const char *const *names, int count) {
     for (int i = 0; i < count; i++) {
         if (json_object_get(from, names[i]))

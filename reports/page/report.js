@@ -34,6 +34,7 @@ const failsOnRegression = data.origin.fail_on === "regression";
 const isNewError = (f) => f.status === "new" && f.level === "error";
 const isRegression = (f) => isNewError(f) && f.regression === true;
 const isTolerated = (f) => isNewError(f) && !f.fails_run;
+const whyUntested = (op) => op.error ?? (op.calls > 0 ? "no call could be compared" : "not reached");
 
 const HARMS = ["wrong-values", "wrong-metadata", "runtime-error", "compile-error"];
 
@@ -324,7 +325,7 @@ function drawNotCompared() {
     drawReasons("Calls in the cases that passed before", data.since?.not_compared),
     data.seeds_not_run > 0 ? [html("p", { class: "warning" }, `The run ended before it reached ${counted(data.seeds_not_run, "seed")}.`)] : [],
     drawOps("left out", leftOut.map(([name, reason]) => [name, `since ${reason}`])),
-    drawOps("with no valid compared call", untested.map(([name, op]) => [name, op.error ?? "not reached"])),
+    drawOps("with no valid compared call", untested.map(([name, op]) => [name, whyUntested(op)])),
     drawOps("barely tested: nearly all valid calls had an empty tensor", data.barely_tested.map((name) => [name])),
   ].flat();
   byId("not-compared").append(...(parts.length ? parts : [html("p", { class: "soft" }, "Every call was compared, and every selected op was tested.")]));
@@ -359,7 +360,7 @@ function drawHeatMap() {
       "tr",
       {},
       html("th", { title: name }, name),
-      op.valid > 0 ? columns.map(drawCell(op)) : html("td", { class: "why first", colspan: columns.length }, `untested: ${op.error ?? "not reached"}`),
+      op.valid > 0 ? columns.map(drawCell(op)) : html("td", { class: "why first", colspan: columns.length }, `untested: ${whyUntested(op)}`),
     );
   const body = html("tbody", {});
   const head = html("thead", {}, html("tr", {}, html("th", {}), columns.map(({ name }) => html("th", {}, html("span", {}, name)))));
