@@ -45,6 +45,7 @@ typedef struct mf_real_shape {
 
 // A set of dims, one bit each.
 typedef uint32_t mf_real_dims;
+#define MF_REAL_ALL_DIMS UINT32_MAX
 
 static inline bool mf_real_has_dim(mf_real_dims dims, int dim) {
     return (dims >> dim) & 1U;

@@ -3,6 +3,8 @@
 
 #include "reference/common/layout.h"
 
+const mf_tensor mf_real_wrapped_number = {0};
+
 mf_status mf_real_broadcast(mf_frame *frame, mf_real_shape *shape, const mf_tensor *tensor) {
     int added = tensor->rank - shape->rank;
     if (added > 0) {

@@ -6,6 +6,9 @@
 // The limit on the inputs of an elementwise result. Indexing needs `self` and one index per dim.
 enum { MF_REAL_MAX_INPUTS = MF_MAX_RANK + 1 };
 
+// A tensor of rank 0, which stands for a number among the inputs, like ATen's wrapped numbers.
+extern const mf_tensor mf_real_wrapped_number;
+
 // Widens `shape`, which may start at rank 0, so that `tensor` broadcasts to it. This is
 // at::infer_size.
 mf_status mf_real_broadcast(mf_frame *frame, mf_real_shape *shape, const mf_tensor *tensor);

@@ -94,15 +94,19 @@ void mf_real_lay_out_in_order(mf_tensor *tensor, const int *order) {
     pack(tensor, order, is_row_major);
 }
 
+void mf_real_lay_out_in_format(mf_tensor *tensor, mf_memory_format format) {
+    if (format == MF_CONTIGUOUS_FORMAT)
+        mf_real_lay_out_contiguous(tensor);
+    else
+        mf_real_lay_out_in_order(tensor, format_order(format));
+}
+
 mf_status mf_real_lay_out(mf_frame *frame, mf_tensor *tensor, mf_memory_format format) {
     MF_REAL_CHECK(frame, format != MF_PRESERVE_FORMAT, "there is no memory format to preserve");
-    if (format == MF_CONTIGUOUS_FORMAT) {
-        mf_real_lay_out_contiguous(tensor);
-        return MF_OK;
-    }
-    MF_REAL_CHECK(frame, tensor->rank == format_rank(format), "%s needs rank %d, not %d",
-                  mf_memory_format_names[format], format_rank(format), tensor->rank);
-    mf_real_lay_out_in_order(tensor, format_order(format));
+    MF_REAL_CHECK(frame, format == MF_CONTIGUOUS_FORMAT || tensor->rank == format_rank(format),
+                  "%s needs rank %d, not %d", mf_memory_format_names[format], format_rank(format),
+                  tensor->rank);
+    mf_real_lay_out_in_format(tensor, format);
     return MF_OK;
 }
 

@@ -11,9 +11,12 @@ bool mf_real_is_dense(const mf_tensor *tensor);
 // Models suggest_memory_format, which looks at the order of the strides and allows gaps.
 mf_memory_format mf_real_suggested_format(const mf_tensor *tensor);
 
-// These set the strides from the sizes, the first two as TensorImpl::empty_tensor_restride does. A
-// stride that overflows is left negative.
+// These set the strides from the sizes, the first three as TensorImpl::empty_tensor_restride does.
+// A stride that overflows is left negative.
 void mf_real_lay_out_contiguous(mf_tensor *tensor);
+// The format must suit the rank, and must not be MF_PRESERVE_FORMAT.
+void mf_real_lay_out_in_format(mf_tensor *tensor, mf_memory_format format);
+// Does the same, but refuses any other format.
 mf_status mf_real_lay_out(mf_frame *frame, mf_tensor *tensor, mf_memory_format format);
 // `order` lists the dims from the innermost outwards.
 void mf_real_lay_out_in_order(mf_tensor *tensor, const int *order);

@@ -9,6 +9,11 @@ mf_status mf_real_copy_view_to_arena(mf_frame *frame, const mf_tensor *view, mf_
     return mf_real_check_geometry(frame, view);
 }
 
+mf_status mf_real_view_as_value(mf_frame *frame, mf_tensor view, mf_value *value) {
+    *value = mf_value_tensor(NULL);
+    return mf_real_copy_view_to_arena(frame, &view, &value->tensor);
+}
+
 mf_status mf_real_return_view(mf_frame *frame, const mf_tensor *view) {
     MF_TRY(mf_real_check_geometry(frame, view));
     mf_tensor *result = mf_real_destination(frame);
@@ -253,6 +258,10 @@ mf_status mf_real_reshape(mf_frame *frame, const mf_tensor *tensor, mf_real_shap
         mf_real_try_view(copy, &shape, view);
     }
     return mf_real_check_geometry(frame, view);
+}
+
+mf_status mf_real_flatten(mf_frame *frame, const mf_tensor *tensor, mf_tensor *vector) {
+    return mf_real_reshape(frame, tensor, (mf_real_shape){1, {mf_real_numel(tensor)}}, vector);
 }
 
 mf_status mf_real_ignore_strides(mf_frame *frame, const mf_tensor **tensor) {

@@ -6,6 +6,8 @@
 
 // Checks a view for overflow, and copies its struct into the arena so that it outlives the call.
 mf_status mf_real_copy_view_to_arena(mf_frame *frame, const mf_tensor *view, mf_tensor **kept);
+// Does the same, and sets `value` to the copy.
+mf_status mf_real_view_as_value(mf_frame *frame, mf_tensor view, mf_value *value);
 // Makes a view the first result; an in-place overload turns `self` into it.
 mf_status mf_real_return_view(mf_frame *frame, const mf_tensor *view);
 
@@ -50,6 +52,8 @@ bool mf_real_try_view(const mf_tensor *tensor, const mf_real_shape *shape, mf_te
 // otherwise.
 mf_status mf_real_reshape(mf_frame *frame, const mf_tensor *tensor, mf_real_shape shape,
                           mf_tensor *view);
+// Reshapes the tensor into a vector.
+mf_status mf_real_flatten(mf_frame *frame, const mf_tensor *tensor, mf_tensor *vector);
 
 // Gives the tensor contiguous strides, for the kernels that read their operand's memory in order
 // whatever its layout. Returns MF_UNSUPPORTED if that reaches past the storage.

@@ -24,7 +24,6 @@ static mf_status read_parameters(mf_frame *frame, const mf_value *args, const mf
     c->window = (mf_real_window){added + given, {{.kernel = 1, .stride = 1, .dilation = 1}}};
     for (int i = 0; i < given; i++) {
         MF_REAL_CHECK(frame, stride[i] > 0, "`stride` must be at least 1");
-
         MF_REAL_CHECK(frame,
                       padding[i] >= 0 && dilation[i] >= 0 && c->output_padding[added + i] >= 0,
                       "padding and dilation must not be negative");

@@ -56,14 +56,12 @@ static const struct {
 
 static mf_status check_operands(mf_frame *frame, const mf_real_convolution *c,
                                 conv_backend backend) {
-
     MF_REAL_CHECK(frame, !mf_real_is_empty(&c->weight), "the weight must not be empty");
     for (int i = 0; i < c->window.rank; i++) {
         mf_real_window_dim dim = c->window.dims[i];
         MF_REAL_CHECK(frame, dim.dilation > 0, "`dilation` must be at least 1");
         if (backend != CONV_SLOW_TRANSPOSE)
             continue;
-
         MF_REAL_CHECK(frame, c->output_padding[i] < mf_max(dim.stride, dim.dilation),
                       "`output_padding` must be below the stride or the dilation");
         MF_REAL_CHECK(frame, c->output.sizes[2 + i] > 0, "the padding leaves no output");
@@ -115,13 +113,8 @@ static mf_memory_format format_of_either(const mf_tensor *a, const mf_tensor *b)
 
 // Returns the layout that `contiguous(format)` would give, without copying. The rank is 4 or 5.
 static mf_tensor contiguous_in(mf_tensor tensor, mf_memory_format format) {
-    static const int order_2d[] = {1, 3, 2, 0}, order_3d[] = {1, 4, 3, 2, 0};
-    if (mf_real_is_in_format(&tensor, format))
-        return tensor;
-    if (format == MF_CONTIGUOUS_FORMAT)
-        mf_real_lay_out_contiguous(&tensor);
-    else
-        mf_real_lay_out_in_order(&tensor, tensor.rank == 4 ? order_2d : order_3d);
+    if (!mf_real_is_in_format(&tensor, format))
+        mf_real_lay_out_in_format(&tensor, format);
     return tensor;
 }
 

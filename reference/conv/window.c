@@ -55,12 +55,16 @@ mf_status mf_real_check_extents(mf_frame *frame, const mf_tensor *tensor) {
     return MF_OK;
 }
 
-mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spatial_rank) {
-    int channels = image->rank - spatial_rank - 1;
-    MF_REAL_CHECK(frame, channels == 0 || channels == 1,
+mf_status mf_real_check_image_rank(mf_frame *frame, const mf_tensor *image, int spatial_rank) {
+    MF_REAL_CHECK(frame, image->rank == spatial_rank + 1 || image->rank == spatial_rank + 2,
                   "the input must have rank %d or %d, not %d", spatial_rank + 1, spatial_rank + 2,
                   image->rank);
-    for (int d = channels; d < image->rank; d++)
+    return MF_OK;
+}
+
+mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spatial_rank) {
+    MF_TRY(mf_real_check_image_rank(frame, image, spatial_rank));
+    for (int d = image->rank - spatial_rank - 1; d < image->rank; d++)
         MF_REAL_CHECK(frame, image->sizes[d] > 0,
                       "only the batch may be empty, but the sizes are %s",
                       mf_real_show_shape(frame, image));

@@ -31,10 +31,12 @@ mf_status mf_real_read_repeated(mf_frame *frame, const char *name, const mf_valu
 mf_status mf_real_read_window(mf_frame *frame, int rank, mf_real_window_lists lists,
                               mf_real_window *window);
 
-// An image has channels and `spatial_rank` more dims, after a batch dim or none. Only its batch
-// may be empty, and its sizes fit in 32 bits.
-mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spatial_rank);
+// An image has channels and `spatial_rank` more dims, after a batch dim or none.
+mf_status mf_real_check_image_rank(mf_frame *frame, const mf_tensor *image, int spatial_rank);
+// Returns MF_TOO_LARGE for a size that does not fit in 32 bits.
 mf_status mf_real_check_extents(mf_frame *frame, const mf_tensor *tensor);
+// Runs both of those checks, and refuses an empty dim other than the batch.
+mf_status mf_real_check_image(mf_frame *frame, const mf_tensor *image, int spatial_rank);
 
 // Returns the distance that the dilated kernel covers, from its first element to its last.
 static inline int64_t mf_real_effective_kernel_size(mf_real_window_dim dim) {

@@ -117,7 +117,7 @@ static mf_status roll(mf_frame *frame) {
     MF_REAL_CHECK(frame, shifts->count == (dims->count ? dims->count : 1),
                   "there are %d shifts for %d dims", shifts->count, dims->count);
     if (dims->count == 0) {
-        MF_TRY(mf_real_reshape(frame, self, (mf_real_shape){1, {mf_real_numel(self)}}, &row));
+        MF_TRY(mf_real_flatten(frame, self, &row));
         result = &row;
         MF_TRY(roll_dim(frame, mf_real_int(&shifts->items[0]), 0, &result));
         MF_TRY(mf_real_resize(frame, result, mf_real_shape_of(self)));

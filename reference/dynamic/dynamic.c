@@ -1,6 +1,7 @@
 // Data-dependent ops: the size or the value of the result depends on the elements of a tensor.
 #include "reference/dynamic/nonzero.h"
 #include "reference/families.h"
+#include "reference/index/index.h"
 
 static int64_t count_nonzero(const mf_tensor *tensor) {
     int64_t count = 0;
@@ -41,19 +42,15 @@ static mf_status nonzero_numpy(mf_frame *frame) {
     mf_value *columns;
     MF_TRY(mf_real_nonzero(frame, &self, &indices));
     MF_TRY(mf_real_return_list(frame, self.rank, &columns));
-    for (int d = 0; d < self.rank; d++) {
-        mf_tensor column = mf_real_selected(indices, 1, d);
-        columns[d] = mf_value_tensor(NULL);
-        MF_TRY(mf_real_copy_view_to_arena(frame, &column, &columns[d].tensor));
-    }
+    for (int d = 0; d < self.rank; d++)
+        MF_TRY(mf_real_view_as_value(frame, mf_real_selected(indices, 1, d), &columns[d]));
     return MF_OK;
 }
 
 static mf_status masked_select(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     mf_tensor mask = *frame->args[1].tensor, *result;
-    MF_REAL_CHECK(frame, mask.dtype == MF_B8, "the mask must be b8, not %s",
-                  mf_dtypes[mask.dtype].name);
+    MF_TRY(mf_real_check_mask_dtype(frame, &mask));
     mf_real_shape shape = mf_real_shape_of(self);
     MF_TRY(mf_real_broadcast(frame, &shape, &mask));
     MF_TRY(mf_real_expand(frame, frame->args[1].tensor, shape, &mask));

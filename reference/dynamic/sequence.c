@@ -131,7 +131,7 @@ static mf_status padded_to_jagged(mf_frame *frame) {
     MF_REAL_CHECK(frame, padded->rank >= 2, "`dense` must have rank 2 at least, not %d",
                   padded->rank);
     MF_REAL_CHECK(frame, mf_real_int_or(&frame->args[2], 0) >= 0, "`total_L` is negative");
-    mf_tensor model = mf_real_without_dims(padded, 1), *values;
+    mf_tensor model = mf_real_without_dims(padded, 1U << 0), *values;
     MF_TRY(offset_at(frame, offsets, offsets->sizes[0] - 1, &model.sizes[0]));
     int64_t total = model.sizes[0];
     MF_REAL_CHECK_CONTENTS(frame, total >= 0 && mf_real_int_or(&frame->args[2], total) == total,

@@ -62,7 +62,7 @@ static mf_status group_slices(mf_frame *frame, const mf_tensor *slices, bool sor
         int64_t group = mf_real_load(g->inverse, i).integer;
         mf_tensor to = mf_real_selected(g->values, 0, group), from = mf_real_selected(slices, 0, i);
         mf_real_copy(&to, &from);
-        mf_real_store(g->counts, group, mf_scalar_int(mf_real_load(g->counts, group).integer + 1));
+        mf_real_add_at(g->counts, group, mf_scalar_int(1));
     }
     return MF_OK;
 }
@@ -78,7 +78,7 @@ static mf_status unique_elements(mf_frame *frame, bool sorts, const mf_value *fl
     const mf_real_shape empty = {1, {0}};
     mf_tensor elements;
     groups g;
-    MF_TRY(mf_real_reshape(frame, self, (mf_real_shape){1, {mf_real_numel(self)}}, &elements));
+    MF_TRY(mf_real_flatten(frame, self, &elements));
     MF_TRY(group_slices(frame, &elements, sorts, &g));
     MF_TRY(flags[0].boolean ? mf_real_resize(frame, g.inverse, mf_real_shape_of(self))
                             : mf_real_new(frame, MF_I64, empty, &g.inverse));

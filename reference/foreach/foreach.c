@@ -2,7 +2,7 @@
 #include "reference/foreach/foreach.h"
 
 #include "reference/families.h"
-#include "reference/reduction/reduce_all.h"
+#include "reference/reduction/vector_norm.h"
 
 // Models check_foreach_api_restrictions. A lone tensor argument must also have rank 0.
 static mf_status check_lists(mf_frame *frame) {
@@ -54,29 +54,6 @@ static mf_status foreach_zero(mf_frame *frame) {
     return MF_OK;
 }
 
-static double vector_norm(const mf_tensor *tensor, double order) {
-    mf_real_vector_norm norm = mf_real_vector_norm_start(order);
-    MF_REAL_EACH(at, tensor) {
-        mf_real_vector_norm_add(&norm, cabs(mf_real_to_complex(mf_real_get(at, 0))));
-    }
-    return mf_real_vector_norm_value(norm);
-}
-
-// Models linalg_vector_norm of a whole tensor, with the checks of check_linalg_norm_dtype.
-static mf_status norm(mf_frame *frame, const mf_tensor *self, double order, mf_dtype dtype,
-                      mf_tensor **result) {
-    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_INEXACT | MF_SET_C32));
-    MF_REAL_CHECK(frame,
-                  mf_real_category(dtype) == mf_real_category(self->dtype) &&
-                      mf_real_promote(self->dtype, dtype) == dtype,
-                  "%s does not widen to %s", mf_dtypes[self->dtype].name, mf_dtypes[dtype].name);
-    MF_REAL_CHECK(frame, !mf_real_is_empty(self) || !(order < 0 || order == INFINITY),
-                  "an empty tensor has no norm of order %g", order);
-    MF_TRY(mf_real_new(frame, mf_dtypes[dtype].component, (mf_real_shape){0}, result));
-    mf_real_store(*result, 0, mf_scalar_real(vector_norm(self, order)));
-    return MF_OK;
-}
-
 static mf_status foreach_norm(mf_frame *frame) {
     const mf_value *args = frame->args;
     mf_value *results;
@@ -87,9 +64,11 @@ static mf_status foreach_norm(mf_frame *frame) {
     double order = mf_scalar_to_real(mf_value_to_scalar(&args[1]));
     for (int i = 0; i < args[0].count; i++) {
         const mf_tensor *self = args[0].items[i].tensor;
-        results[i] = mf_value_tensor(NULL);
-        MF_TRY(
-            norm(frame, self, order, mf_real_dtype_or(&args[2], self->dtype), &results[i].tensor));
+        mf_tensor *norm;
+        MF_TRY(mf_real_linalg_vector_norm(frame, self, order, MF_REAL_ALL_DIMS,
+                                          mf_real_dtype_or(&args[2], self->dtype), &norm));
+        *norm = mf_real_without_dims(norm, MF_REAL_ALL_DIMS);
+        results[i] = mf_value_tensor(norm);
     }
     return MF_OK;
 }

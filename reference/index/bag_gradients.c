@@ -1,8 +1,6 @@
 // The gradients of `_embedding_bag`, for its table and for its `per_sample_weights`.
 #include "reference/families.h"
-#include "reference/index/index.h"
-
-enum { SUM, MEAN, MAX };
+#include "reference/index/embedding.h"
 
 typedef struct members {
     const mf_tensor *grad, *indices, *bags; // `bags` gives the bag of each index
@@ -81,15 +79,6 @@ static mf_status add_to_maxima(mf_frame *frame, const mf_tensor *sizes, const mf
     return MF_OK;
 }
 
-// Counts how often each row is looked up, for `scale_grad_by_freq`.
-static mf_status count_uses(mf_frame *frame, const members *m, int64_t rows, mf_tensor **uses) {
-    MF_TRY(mf_real_new(frame, MF_I64, (mf_real_shape){1, {rows}}, uses));
-    MF_REAL_EACH(at, m->indices) {
-        ++*(int64_t *)mf_real_address(*uses, mf_real_get(at, 0).integer);
-    }
-    return MF_OK;
-}
-
 static mf_status table_backward(mf_frame *frame) {
     const mf_value *args = frame->args;
     const mf_tensor *sizes = args[4].tensor, *weights = mf_real_tensor_or_null(&args[10]);
@@ -123,7 +112,7 @@ static mf_status table_backward(mf_frame *frame) {
         MF_TRY(mf_real_check_shape(frame, "per_sample_weights", weights,
                                    &(mf_real_shape){1, {m.count}}));
     }
-    MF_TRY(count_uses(frame, &m, rows, &uses));
+    MF_TRY(mf_real_count_uses(frame, m.indices, rows, &uses));
     for (int64_t i = 0; i < m.count; i++) {
         int64_t row = mf_real_item(m.indices, i).integer, bag = mf_real_item(m.bags, i).integer;
         double share = weights ? mf_real_item(weights, i).real : 1;

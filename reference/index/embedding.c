@@ -1,17 +1,14 @@
 // Looking up rows of a table, and the gradient of that.
-#include "reference/families.h"
-#include "reference/index/index.h"
+#include "reference/index/embedding.h"
 
-static mf_status flatten(mf_frame *frame, const mf_tensor *tensor, mf_tensor *vector) {
-    return mf_real_reshape(frame, tensor, (mf_real_shape){1, {mf_real_numel(tensor)}}, vector);
-}
+#include "reference/families.h"
 
 static mf_status embedding(mf_frame *frame) {
     const mf_tensor *weight = frame->args[0].tensor, *indices = frame->args[1].tensor;
     MF_TRY(mf_real_check_rank(frame, "weight", weight, 2));
     MF_TRY(mf_real_check_rank_limit(frame, indices->rank + 1));
     mf_tensor rows, *result;
-    MF_TRY(flatten(frame, indices, &rows));
+    MF_TRY(mf_real_flatten(frame, indices, &rows));
     MF_TRY(mf_real_index_select(frame, weight, 0, &rows, &result));
     mf_real_shape shape = mf_real_shape_of(indices);
     shape.sizes[shape.rank++] = weight->sizes[1];
@@ -29,13 +26,13 @@ void mf_real_add_row(const mf_tensor *sums, int64_t to, const mf_tensor *table, 
     }
 }
 
-static mf_status count_uses(mf_frame *frame, const mf_tensor *indices, int64_t rows,
-                            mf_tensor **counts) {
+mf_status mf_real_count_uses(mf_frame *frame, const mf_tensor *indices, int64_t rows,
+                             mf_tensor **counts) {
     MF_TRY(mf_real_new(frame, MF_I64, (mf_real_shape){1, {rows}}, counts));
     MF_REAL_EACH(at, indices) {
         int64_t row = mf_real_get(at, 0).integer;
         if (row >= 0 && row < rows)
-            mf_real_store(*counts, row, mf_scalar_int(mf_real_load(*counts, row).integer + 1));
+            mf_real_add_at(*counts, row, mf_scalar_int(1));
     }
     return MF_OK;
 }
@@ -54,7 +51,7 @@ static mf_status embedding_dense_backward(mf_frame *frame) {
         mf_real_reshape(frame, grad, (mf_real_shape){2, {mf_real_numel(indices), width}}, &table));
     MF_TRY(mf_real_new(frame, grad->dtype, (mf_real_shape){2, {rows, width}}, &result));
     if (args[4].boolean)
-        MF_TRY(count_uses(frame, indices, rows, &counts));
+        MF_TRY(mf_real_count_uses(frame, indices, rows, &counts));
     MF_REAL_EACH(at, indices) {
         int64_t row = mf_real_get(at, 0).integer;
         if (row < 0 || row >= rows || row == padding)

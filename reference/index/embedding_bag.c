@@ -1,9 +1,7 @@
 // `_embedding_bag`, which reduces each bag of rows of a table to its sum, mean or maximum. It
 // models ATen's _embedding_bag_cpu_impl.
 #include "reference/families.h"
-#include "reference/index/index.h"
-
-enum { SUM, MEAN, MAX };
+#include "reference/index/embedding.h"
 
 typedef struct bags {
     const mf_tensor *weight, *indices, *offsets, *per_sample_weights;

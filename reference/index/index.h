@@ -17,6 +17,12 @@ static inline mf_status mf_real_check_index_dtype(mf_frame *frame, const mf_tens
     return MF_OK;
 }
 
+static inline mf_status mf_real_check_mask_dtype(mf_frame *frame, const mf_tensor *mask) {
+    MF_REAL_CHECK(frame, mask->dtype == MF_B8, "the mask must be b8, not %s",
+                  mf_dtypes[mask->dtype].name);
+    return MF_OK;
+}
+
 // Converts a number, or the element of a tensor of rank 0, to the dtype that it is to fill.
 mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dtype dtype,
                                   mf_scalar *value);
@@ -26,7 +32,3 @@ mf_status mf_real_index_select(mf_frame *frame, const mf_tensor *self, int dim,
                                const mf_tensor *index, mf_tensor **result);
 mf_status mf_real_masked_fill(mf_frame *frame, const mf_tensor *out, const mf_tensor *mask,
                               mf_scalar value);
-
-// Adds `factor` times row `from` of `table` to row `to` of `sums`.
-void mf_real_add_row(const mf_tensor *sums, int64_t to, const mf_tensor *table, int64_t from,
-                     mf_scalar factor);

@@ -2,12 +2,6 @@
 #include "reference/families.h"
 #include "reference/index/index.h"
 
-static mf_status check_mask(mf_frame *frame, const mf_tensor *mask) {
-    MF_REAL_CHECK(frame, mask->dtype == MF_B8, "the mask must be b8, not %s",
-                  mf_dtypes[mask->dtype].name);
-    return MF_OK;
-}
-
 // A contiguous copy of `self`, broadcast with the mask.
 static mf_status copy_for_mask(mf_frame *frame, mf_tensor **result) {
     const mf_tensor *self = frame->args[0].tensor;
@@ -30,7 +24,7 @@ mf_status mf_real_read_fill_value(mf_frame *frame, const mf_value *given, mf_dty
 
 mf_status mf_real_masked_fill(mf_frame *frame, const mf_tensor *out, const mf_tensor *mask,
                               mf_scalar value) {
-    MF_TRY(check_mask(frame, mask));
+    MF_TRY(mf_real_check_mask_dtype(frame, mask));
     MF_TRY(mf_real_check_broadcasts_to(frame, mask, out));
     MF_TRY(mf_real_check_no_partial_overlap(frame, out, mask));
     MF_TRY(mf_real_checked_convert(frame, value, out->dtype, &value));
@@ -54,7 +48,7 @@ static mf_status masked_fill(mf_frame *frame) {
 static mf_status masked_scatter(mf_frame *frame) {
     const mf_tensor *mask = frame->args[1].tensor, *source = frame->args[2].tensor;
     mf_tensor *result;
-    MF_TRY(check_mask(frame, mask));
+    MF_TRY(mf_real_check_mask_dtype(frame, mask));
     MF_TRY(copy_for_mask(frame, &result));
     MF_TRY(mf_real_check_same_dtype(frame, result, source));
     MF_TRY(mf_real_check_dtype(frame, result->dtype, MF_REAL_STANDARD));
@@ -76,7 +70,7 @@ static mf_status masked_scatter(mf_frame *frame) {
 static mf_status masked_scatter_backward(mf_frame *frame) {
     mf_tensor *grad, *result;
     mf_real_shape shape;
-    MF_TRY(check_mask(frame, frame->args[1].tensor));
+    MF_TRY(mf_real_check_mask_dtype(frame, frame->args[1].tensor));
     MF_TRY(copy_for_mask(frame, &grad));
     MF_TRY(mf_real_read_shape(frame, &frame->args[2], &shape));
     MF_TRY(mf_real_new(frame, grad->dtype, shape, &result));

@@ -41,8 +41,6 @@ static mf_status layer_norm(mf_frame *frame) {
 static mf_status backward(mf_frame *frame) {
     mf_real_jagged gradient, saved;
     MF_TRY(mf_real_read_two_contiguous_jagged(frame, &gradient, &saved));
-    if (strcmp(frame->op->base, "embedding_dense_backward") == 0)
-        return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &gradient, 0);
 }
 
@@ -51,6 +49,13 @@ static mf_status embedding(mf_frame *frame) {
     MF_REAL_CHECK(frame, !frame->args[0].is_jagged, "`weight` must be dense");
     MF_TRY(mf_real_read_contiguous_jagged(frame, &frame->args[1], &indices));
     return mf_real_run_on_values(frame, mf_real_dense_arguments(frame), &indices, 0);
+}
+
+// The gradient of the table is dense.
+static mf_status embedding_backward(mf_frame *frame) {
+    mf_real_jagged gradient, indices;
+    MF_TRY(mf_real_read_two_contiguous_jagged(frame, &gradient, &indices));
+    return mf_real_run_dense(frame, mf_real_dense_arguments(frame));
 }
 
 // Finds the length of the shortest or the longest row. Eager caches it as the first size of an
@@ -120,7 +125,7 @@ const mf_real_row mf_real_jagged_layer_ops[] = {
     {"convolution", map_contiguous},
     {"detach", map_values},
     {"embedding", embedding},
-    {"embedding_dense_backward", backward},
+    {"embedding_dense_backward", embedding_backward},
     {"empty_like", map_values},
     {"fill", map_values},
     {"full_like", map_values},

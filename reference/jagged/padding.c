@@ -38,7 +38,7 @@ mf_status mf_real_unpad_rows(mf_frame *frame, mf_real_jagged model, const mf_ten
     MF_REAL_CHECK(frame, padded->rank > model.axis + 1 && padded->sizes[0] >= model.count,
                   "the padded tensor lacks some of the %" PRId64 " rows", model.count);
     mf_tensor layout = mf_real_transposed(padded, 1, model.axis + 1), row, slot;
-    layout = mf_real_without_dims(&layout, 1);
+    layout = mf_real_without_dims(&layout, 1U << 0);
     layout.sizes[0] = model.starts[model.count];
     MF_TRY(mf_real_new(frame, padded->dtype, mf_real_shape_of(&layout), &model.values));
     *model.values = mf_real_transposed(model.values, 0, model.axis);
@@ -85,7 +85,7 @@ static mf_status from_padded(mf_frame *frame) {
     int64_t total = mf_scalar_to_int(mf_real_item(offsets, offsets->sizes[0] - 1));
     MF_REAL_CHECK_CONTENTS(frame, mf_real_int_or(&args[6], total) == total,
                            "`sum_S` must equal the last offset, %" PRId64, total);
-    mf_tensor extent = mf_real_without_dims(padded, 1);
+    mf_tensor extent = mf_real_without_dims(padded, 1U << 0);
     extent.sizes[dim - 1] = total;
     mf_ragged ragged = mf_ragged_new((int)dim, args[1], mf_value_none());
     mf_value described = mf_value_jagged(frame->arena, mf_value_tensor(&extent), &ragged);

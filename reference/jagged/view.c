@@ -25,11 +25,6 @@ static mf_status view_on_regular_dim(mf_frame *frame) {
     return run_on_regular_dim(frame, &self, self.rank);
 }
 
-static mf_status store_row(mf_frame *frame, mf_tensor row, mf_value *item) {
-    *item = mf_value_tensor(NULL);
-    return mf_real_copy_view_to_arena(frame, &row, &item->tensor);
-}
-
 static mf_status chunk(mf_frame *frame) {
     mf_real_jagged self;
     int axis;
@@ -46,10 +41,10 @@ static mf_status chunk(mf_frame *frame) {
         int64_t first = i * each, end = mf_min(first + each, self.count);
         mf_ragged piece = mf_ragged_new(1, mf_value_none(), mf_value_none());
         MF_TRY(mf_real_new_offsets(frame, self.lengths + first, end - first, &piece.offsets));
-        MF_TRY(store_row(frame,
-                         mf_real_narrowed(self.values, 0, self.starts[first],
-                                          self.starts[end] - self.starts[first]),
-                         &items[i]));
+        MF_TRY(mf_real_view_as_value(frame,
+                                     mf_real_narrowed(self.values, 0, self.starts[first],
+                                                      self.starts[end] - self.starts[first]),
+                                     &items[i]));
         MF_TRY(mf_real_wrap_as_jagged(frame, &items[i], &piece, 0));
     }
     return MF_OK;
@@ -63,7 +58,7 @@ static mf_status unbind(mf_frame *frame) {
                   "the rows are along dim 0, not dim %" PRId64, mf_real_int(&frame->args[1]));
     MF_TRY(mf_real_return_list(frame, self.count, &items));
     for (int64_t i = 0; i < self.count; i++)
-        MF_TRY(store_row(frame, mf_real_jagged_row(&self, i), &items[i]));
+        MF_TRY(mf_real_view_as_value(frame, mf_real_jagged_row(&self, i), &items[i]));
     return MF_OK;
 }
 
@@ -77,8 +72,9 @@ static mf_status select_one(mf_frame *frame) {
         int64_t index = mf_real_int(&args[2]);
         MF_REAL_CHECK(frame, index >= -self.count && index < self.count,
                       "dim 0 has no row %" PRId64, index);
-        return store_row(frame, mf_real_jagged_row(&self, index < 0 ? index + self.count : index),
-                         frame->results);
+        return mf_real_view_as_value(
+            frame, mf_real_jagged_row(&self, index < 0 ? index + self.count : index),
+            frame->results);
     }
     MF_TRY(mf_real_check_regular_axis(frame, &self, axis));
     MF_REAL_CHECK(frame, !self.has_holes,

@@ -1,6 +1,6 @@
 // Binary cross entropy, from probabilities and from logits.
 #include "reference/families.h"
-#include "reference/loss/reduced.h"
+#include "reference/loss/reduction.h"
 #include "reference/pointwise/map.h"
 
 static mf_tensor squeezed(const mf_tensor *tensor) {
@@ -30,13 +30,13 @@ static mf_status check_weight(mf_frame *frame, const mf_tensor *self, const mf_v
                                     : mf_real_check_broadcasts_to(frame, weight->tensor, self);
 }
 
-static mf_status apply_weight(mf_frame *frame, mf_tensor *losses, mf_value weight) {
-    if (mf_value_is_none(&weight))
+// Does nothing if `factor` is None.
+static mf_status mul_in_place(mf_frame *frame, mf_tensor *losses, mf_value factor) {
+    if (mf_value_is_none(&factor))
         return MF_OK;
-    return mf_real_mul(frame, mf_value_tensor(losses), weight, &losses);
+    return mf_real_mul(frame, mf_value_tensor(losses), factor, &losses);
 }
 
-// The reduced loss is written over the losses, and so keeps their storage.
 static mf_status cross_entropy(mf_frame *frame) {
     const double lowest_log = -100;
     const mf_tensor *self = frame->args[0].tensor;
@@ -53,14 +53,8 @@ static mf_status cross_entropy(mf_frame *frame) {
             at, 0,
             mf_scalar_real((y - 1) * fmax(log1p(-x), lowest_log) - y * fmax(log(x), lowest_log)));
     }
-    MF_TRY(apply_weight(frame, losses, frame->args[2]));
-    MF_TRY(mf_real_return_reduced(frame, losses, mf_real_int(&frame->args[3])));
-    const mf_tensor *reduced = frame->results[0].tensor;
-    if (reduced != losses) {
-        MF_TRY(mf_real_resize(frame, losses, mf_real_shape_of(reduced)));
-        mf_real_copy(losses, reduced);
-    }
-    return mf_real_return(frame, losses);
+    MF_TRY(mul_in_place(frame, losses, frame->args[2]));
+    return mf_real_return_reduced_in_place(frame, losses, mf_real_int(&frame->args[3]));
 }
 
 static mf_status cross_entropy_backward(mf_frame *frame) {
@@ -80,7 +74,7 @@ static mf_status cross_entropy_backward(mf_frame *frame) {
                     mf_real_scaled(mf_real_get(at, 3),
                                    (x - y) / fmax((1 - x) * x, least_variance) / count));
     }
-    MF_TRY(apply_weight(frame, result, args[3]));
+    MF_TRY(mul_in_place(frame, result, args[3]));
     return mf_real_return(frame, result);
 }
 
@@ -95,14 +89,14 @@ static mf_status cross_entropy_with_logits(mf_frame *frame) {
         MF_TRY(mf_real_sub(frame, args[3], one, &excess));
         MF_TRY(mf_real_mul(frame, mf_value_tensor(excess), args[1], &scale));
         MF_TRY(mf_real_add(frame, mf_value_tensor(scale), one, &scale));
-        MF_TRY(apply_weight(frame, logs[0].tensor, mf_value_tensor(scale)));
+        MF_TRY(mul_in_place(frame, logs[0].tensor, mf_value_tensor(scale)));
     }
     MF_TRY(mf_real_new_like(frame, args[1].tensor, args[1].tensor->dtype, MF_PRESERVE_FORMAT,
                             &losses));
     MF_TRY(mf_real_sub(frame, one, args[1], &losses));
-    MF_TRY(apply_weight(frame, losses, args[0]));
+    MF_TRY(mul_in_place(frame, losses, args[0]));
     MF_TRY(mf_real_sub(frame, mf_value_tensor(losses), logs[0], &losses));
-    MF_TRY(apply_weight(frame, losses, args[2]));
+    MF_TRY(mul_in_place(frame, losses, args[2]));
     return mf_real_return_reduced(frame, losses, mf_real_int(&args[4]));
 }
 

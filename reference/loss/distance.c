@@ -1,6 +1,6 @@
 // cdist and pdist: the distances between the rows of matrices, in any p-norm, and their gradients.
 #include "reference/families.h"
-#include "reference/reduction/reduce_all.h"
+#include "reference/reduction/vector_norm.h"
 
 enum { FULL_FLOATS = MF_SET_FLOATS & ~MF_SET_HALVES };
 
@@ -109,10 +109,6 @@ static double slope(double difference, double distance, double order) {
     return sign * pow(fabs(difference), order - 1) / pow(distance, order - 1);
 }
 
-static void add_to(const mf_tensor *sums, int64_t offset, double term) {
-    mf_real_store(sums, offset, mf_scalar_real(mf_real_load(sums, offset).real + term));
-}
-
 // The result is the gradient of `x1` for every batch that it is broadcast to, or zeros like `x1`
 // if there is nothing to add up.
 static mf_status cdist_backward(mf_frame *frame) {
@@ -147,9 +143,10 @@ static mf_status cdist_backward(mf_frame *frame) {
         MF_REAL_EACH(at, result, a, &point, &grads, &lengths) {
             mf_scalar difference =
                 mf_scalar_real(mf_real_get(at, 1).real - mf_real_get(at, 2).real);
-            add_to(result, at->offsets[0],
-                   mf_real_get(at, 3).real * slope(mf_convert(a->dtype, difference).real,
-                                                   mf_real_get(at, 4).real, frame->args[3].real));
+            double term =
+                mf_real_get(at, 3).real * slope(mf_convert(a->dtype, difference).real,
+                                                mf_real_get(at, 4).real, frame->args[3].real);
+            mf_real_add_at(result, at->offsets[0], mf_scalar_real(term));
         }
     }
     return mf_real_return(frame, result);
@@ -187,8 +184,8 @@ static mf_status pdist_backward(mf_frame *frame) {
                     mf_scalar_real(mf_real_item(&a, k).real - mf_real_item(&b, k).real);
                 double term = mf_real_item(grad, pair).real *
                               slope(mf_convert(a.dtype, difference).real, length, order);
-                add_to(result, i * width + k, term);
-                add_to(result, j * width + k, -term);
+                mf_real_add_at(result, i * width + k, mf_scalar_real(term));
+                mf_real_add_at(result, j * width + k, mf_scalar_real(-term));
             }
         }
     }

@@ -1,7 +1,7 @@
 // Loss functions that compute a loss for each element, and then apply the `reduction` argument,
 // and their gradients.
 #include "reference/families.h"
-#include "reference/loss/reduced.h"
+#include "reference/loss/reduction.h"
 #include "reference/pointwise/map.h"
 
 static mf_scalar squared_error(const mf_real_element *p) {
@@ -33,21 +33,14 @@ static mf_status elementwise_loss(mf_frame *frame, mf_scalar (*function)(const m
     return mf_real_apply_pointwise(frame, &op, arguments, MF_COUNT(arguments), losses);
 }
 
-// Eager's mse_loss and smooth_l1_loss write the reduced loss into the storage that they allocated
-// for the unreduced losses.
 static mf_status reduced_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
                               double parameter) {
     int64_t reduction = mf_real_int(&frame->args[2]);
     MF_REAL_CHECK(frame, reduction >= NONE && reduction <= SUM, "%" PRId64 " is no reduction",
                   reduction);
-    mf_tensor *losses = NULL, *total;
+    mf_tensor *losses = NULL;
     MF_TRY(elementwise_loss(frame, function, parameter, &losses));
-    if (reduction != NONE) {
-        MF_TRY(mf_real_reduce_all(frame, losses, reduction == MEAN, &total));
-        MF_TRY(mf_real_resize(frame, losses, mf_real_shape_of(total)));
-        mf_real_copy(losses, total);
-    }
-    return mf_real_return(frame, losses);
+    return mf_real_return_reduced_in_place(frame, losses, reduction);
 }
 
 static mf_status mse_loss(mf_frame *frame) {

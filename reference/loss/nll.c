@@ -3,25 +3,31 @@
 #include "reference/index/index.h"
 #include "reference/loss/reduction.h"
 
+static mf_status check_scores_and_target(mf_frame *frame, const mf_tensor *self,
+                                         const mf_tensor *target) {
+    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
+                  self->rank);
+    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
+                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
+    return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
+}
+
 // Models the meta function of nll_loss_forward.
 static mf_status check_nll(mf_frame *frame, const mf_tensor *self, const mf_tensor *target,
                            const mf_tensor *weight) {
-    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
-                  self->rank);
+    MF_TRY(check_scores_and_target(frame, self, target));
     MF_REAL_CHECK(frame,
                   self->rank == 1 ? target->rank <= 1 && mf_real_numel(target) == 1
                                   : target->rank == 1 && target->sizes[0] == self->sizes[0],
                   "`target` of sizes %s does not name one class for each sample of %s",
                   mf_real_show_shape(frame, target), mf_real_show_shape(frame, self));
-    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
-                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
     int64_t classes = self->sizes[self->rank - 1];
     if (weight) {
         MF_REAL_CHECK(frame, weight->rank == 1 && weight->sizes[0] == classes,
                       "`weight` must have %" PRId64 " elements, one for each class", classes);
         MF_TRY(mf_real_check_same_dtype(frame, self, weight));
     }
-    return mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS);
+    return MF_OK;
 }
 
 // An input of rank 1 is one sample, and gives a loss of rank 0 whatever the reduction.
@@ -65,16 +71,13 @@ static mf_status nll_loss(mf_frame *frame) {
 static mf_status check_nll_backward(mf_frame *frame, const mf_tensor *weight, bool is_per_sample) {
     const mf_tensor *grad = frame->args[0].tensor, *self = frame->args[1].tensor;
     const mf_tensor *target = frame->args[2].tensor, *total = frame->args[6].tensor;
-    MF_REAL_CHECK(frame, self->rank == 1 || self->rank == 2, "`self` must have rank 1 or 2, not %d",
-                  self->rank);
+    MF_TRY(check_scores_and_target(frame, self, target));
     int64_t samples = self->rank == 2 ? self->sizes[0] : 1;
     MF_REAL_CHECK(frame,
                   target->rank == 1 ? target->sizes[0] == self->sizes[0]
                                     : target->rank == 0 && self->rank == 1,
                   "`target` of sizes %s does not go with %s", mf_real_show_shape(frame, target),
                   mf_real_show_shape(frame, self));
-    MF_REAL_CHECK(frame, target->dtype == MF_I64 || target->dtype == MF_U8,
-                  "`target` must be i64 or u8, not %s", mf_dtypes[target->dtype].name);
     MF_REAL_CHECK(frame,
                   is_per_sample ? grad->rank == 1 && grad->sizes[0] == samples
                                 : grad->rank <= 1 && mf_real_numel(grad) == 1,
@@ -83,7 +86,6 @@ static mf_status check_nll_backward(mf_frame *frame, const mf_tensor *weight, bo
     MF_REAL_CHECK(frame, mf_real_numel(total) == 1, "`total_weight` must be one number");
     MF_REAL_CHECK(frame, !weight || mf_real_numel(weight) == self->sizes[self->rank - 1],
                   "`weight` must have one element for each class");
-    MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_SET_FLOATS));
     MF_TRY(mf_real_check_same_dtype(frame, self, grad));
     if (!is_per_sample)
         MF_TRY(mf_real_check_same_dtype(frame, self, total));

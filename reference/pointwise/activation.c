@@ -82,6 +82,35 @@ static mf_scalar softplus(const mf_real_element *p) {
     return x > p->c.real ? p->a : mf_scalar_real(log1p(exp(x)) / beta);
 }
 
+static double hardsigmoid(double x) {
+    return isnan(x) ? x : fmin(fmax(x + 3, 0), 6) / 6;
+}
+
+static double hardswish(double x) {
+    return x * hardsigmoid(x);
+}
+
+static mf_scalar hardshrink(const mf_real_element *p) {
+    return fabs(p->a.real) <= p->b.real ? mf_scalar_real(0) : p->a;
+}
+
+static mf_status prepare_hardshrink(mf_frame *frame, mf_real_pointwise_call *call) {
+    return mf_real_set_constant(frame, call, 1, call->element.dtype);
+}
+
+static mf_scalar softshrink(const mf_real_element *p) {
+    double x = p->a.real;
+    return mf_scalar_real(fabs(x) <= p->b.real ? 0 : x - copysign(p->b.real, x));
+}
+
+static mf_status prepare_softshrink(mf_frame *frame, mf_real_pointwise_call *call) {
+    MF_TRY(mf_real_set_constant(frame, call, 1, MF_F64));
+    double lambd = call->element.b.real;
+    MF_REAL_CHECK(frame, lambd >= 0 && lambd <= mf_dtypes[call->element.dtype].largest,
+                  "`lambd` must lie between 0 and the dtype's largest value, not at %g", lambd);
+    return MF_OK;
+}
+
 const mf_real_pointwise mf_real_activation_ops[] = {
     {"relu", 1, MF_REAL_SAME, MF_REAL_REALS, relu, .loop = relu_loop},
     {"leaky_relu", 1, MF_REAL_SAME, MF_SET_FLOATS, leaky_relu, mf_real_set_constant_parameters},
@@ -94,5 +123,9 @@ const mf_real_pointwise mf_real_activation_ops[] = {
     {"silu", 1, MF_REAL_SAME, MF_REAL_INEXACT, .of_real = silu_real, .of_complex = silu_complex},
     {"mish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = mish},
     {"softplus", 1, MF_REAL_SAME, MF_SET_FLOATS, softplus, mf_real_set_constant_parameters},
+    {"hardsigmoid", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardsigmoid},
+    {"hardswish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardswish},
+    {"hardshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, hardshrink, prepare_hardshrink},
+    {"softshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, softshrink, prepare_softshrink},
     {NULL},
 };

@@ -1,4 +1,4 @@
-// Ops that compare: relations, extremes, clamps, and tests of what kind of number an element is.
+// Ops that compare: relations, extremes, clamps, nan_to_num and heaviside.
 #include "reference/pointwise/map.h"
 
 static mf_scalar eq(const mf_real_element *p) {
@@ -88,47 +88,14 @@ static mf_status prepare_clamp(mf_frame *frame, mf_real_pointwise_call *call) {
 
 // Models ATen's hardtanh_out, which converts the bounds to integers for an integral `self`.
 static mf_status prepare_hardtanh(mf_frame *frame, mf_real_pointwise_call *call) {
-    for (int i = 1; i <= 2; i++) {
-
-        if (mf_real_is_integral(call->element.dtype)) {
-            MF_TRY(mf_real_set_constant(frame, call, i, MF_I64));
-            call->arguments[i] = mf_value_from_scalar(call->element.values[i]);
-            MF_REAL_CHECK(frame,
-                          call->element.dtype != MF_U8 || call->element.values[i].integer >= 0,
-                          "a bound on u8 is negative");
-        }
+    for (int i = 1; i <= 2 && mf_real_is_integral(call->element.dtype); i++) {
+        MF_TRY(mf_real_set_constant(frame, call, i, MF_I64));
+        call->arguments[i] = mf_value_from_scalar(call->element.values[i]);
+        MF_REAL_CHECK(frame, call->element.dtype != MF_U8 || call->element.values[i].integer >= 0,
+                      "a bound on u8 is negative");
     }
     MF_TRY(mf_real_result_like_self(frame, call));
     return prepare_bounds(frame, call);
-}
-
-static double hardsigmoid(double x) {
-    return isnan(x) ? x : fmin(fmax(x + 3, 0), 6) / 6;
-}
-
-static double hardswish(double x) {
-    return x * hardsigmoid(x);
-}
-
-static mf_scalar hardshrink(const mf_real_element *p) {
-    return fabs(p->a.real) <= p->b.real ? mf_scalar_real(0) : p->a;
-}
-
-static mf_status prepare_hardshrink(mf_frame *frame, mf_real_pointwise_call *call) {
-    return mf_real_set_constant(frame, call, 1, call->element.dtype);
-}
-
-static mf_scalar softshrink(const mf_real_element *p) {
-    double x = p->a.real;
-    return mf_scalar_real(fabs(x) <= p->b.real ? 0 : x - copysign(p->b.real, x));
-}
-
-static mf_status prepare_softshrink(mf_frame *frame, mf_real_pointwise_call *call) {
-    MF_TRY(mf_real_set_constant(frame, call, 1, MF_F64));
-    double lambd = call->element.b.real;
-    MF_REAL_CHECK(frame, lambd >= 0 && lambd <= mf_dtypes[call->element.dtype].largest,
-                  "`lambd` must lie between 0 and the dtype's largest value, not at %g", lambd);
-    return MF_OK;
 }
 
 // The parameters stand in for NaN, infinity and minus infinity.
@@ -165,80 +132,6 @@ static mf_status require_one_dtype(mf_frame *frame, mf_real_pointwise_call *call
     return mf_real_check_same_dtype(frame, call->arguments[0].tensor, call->arguments[1].tensor);
 }
 
-static mf_scalar is_nan(const mf_real_element *p) {
-    return mf_scalar_bool(mf_real_is_nan(p->a));
-}
-
-static bool has_infinite_part(mf_scalar x) {
-    return isinf(mf_scalar_to_real(x)) || isinf(x.imaginary);
-}
-
-static mf_scalar is_inf(const mf_real_element *p) {
-    return mf_scalar_bool(has_infinite_part(p->a));
-}
-
-static mf_scalar is_finite(const mf_real_element *p) {
-    return mf_scalar_bool(!has_infinite_part(p->a) && !mf_real_is_nan(p->a));
-}
-
-static mf_scalar is_posinf(const mf_real_element *p) {
-    return mf_scalar_bool(mf_real_is(p->a, INFINITY));
-}
-
-static mf_scalar is_neginf(const mf_real_element *p) {
-    return mf_scalar_bool(mf_real_is(p->a, -INFINITY));
-}
-
-static mf_scalar is_real(const mf_real_element *p) {
-    return mf_scalar_bool(p->a.imaginary == 0);
-}
-
-static mf_scalar has_sign_bit(const mf_real_element *p) {
-    return mf_scalar_bool(signbit(mf_scalar_to_real(p->a)));
-}
-
-// Eager composes isinf, isfinite and isreal from other pointwise ops, and each of those affects the
-// strides of the result. This tensor of rank 0 stands for a number operand of such an op.
-static const mf_tensor wrapped_number;
-
-static mf_tensor layout_of(mf_frame *frame, const mf_tensor *a, const mf_tensor *b) {
-    mf_tensor layout;
-    mf_real_elementwise_layout(frame, (const mf_tensor *[]){a, b}, 2, MF_B8, &layout);
-    return layout;
-}
-
-static mf_tensor real_part_of_self(const mf_real_pointwise_call *call) {
-    const mf_tensor *self = call->arguments[0].tensor;
-    return mf_real_is_complex(self->dtype) ? mf_real_component(self, 0) : *self;
-}
-
-// Eager computes abs(x) == inf.
-static mf_status prepare_isinf(mf_frame *frame, mf_real_pointwise_call *call) {
-    if (mf_real_is_integral(call->element.dtype))
-        return mf_real_result_like_self(frame, call);
-    mf_tensor x = real_part_of_self(call), magnitude = layout_of(frame, &x, &x);
-    mf_tensor result = layout_of(frame, &magnitude, &wrapped_number);
-    return mf_real_allocate(frame, &result, &call->out);
-}
-
-// Eager computes (x == x) * (abs(x) != inf).
-static mf_status prepare_isfinite(mf_frame *frame, mf_real_pointwise_call *call) {
-    if (mf_real_is_integral(call->element.dtype))
-        return mf_real_result_like_self(frame, call);
-    mf_tensor x = real_part_of_self(call), unary = layout_of(frame, &x, &x);
-    mf_tensor bounded = layout_of(frame, &unary, &wrapped_number);
-    mf_tensor result = layout_of(frame, &unary, &bounded);
-    return mf_real_allocate(frame, &result, &call->out);
-}
-
-// Eager computes imag(x) == 0.
-static mf_status prepare_isreal(mf_frame *frame, mf_real_pointwise_call *call) {
-    if (!mf_real_is_complex(call->element.dtype))
-        return mf_real_result_like_self(frame, call);
-    mf_tensor x = real_part_of_self(call), result = layout_of(frame, &x, &wrapped_number);
-    return mf_real_allocate(frame, &result, &call->out);
-}
-
 const mf_real_pointwise mf_real_comparison_ops[] = {
     {"eq", 2, MF_REAL_COMPARE, MF_SET_BUILTIN, eq},
     {"ne", 2, MF_REAL_COMPARE, MF_SET_BUILTIN, ne},
@@ -254,18 +147,7 @@ const mf_real_pointwise mf_real_comparison_ops[] = {
     {"clamp_min", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, maximum, prepare_bounds},
     {"clamp_max", 2, MF_REAL_PROMOTE, MF_REAL_ORDERED, minimum, prepare_bounds},
     {"hardtanh", 1, MF_REAL_SAME, MF_REAL_REALS, clamp, prepare_hardtanh},
-    {"hardsigmoid", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardsigmoid},
-    {"hardswish", 1, MF_REAL_SAME, MF_SET_FLOATS, .of_real = hardswish},
-    {"hardshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, hardshrink, prepare_hardshrink},
-    {"softshrink", 1, MF_REAL_SAME, MF_SET_FLOATS, softshrink, prepare_softshrink},
     {"nan_to_num", 1, MF_REAL_SAME, MF_REAL_STANDARD, nan_to_num, prepare_nan_to_num},
     {"heaviside", 2, MF_REAL_SAME, MF_REAL_ORDERED, heaviside, require_one_dtype},
-    {"isnan", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_nan},
-    {"isinf", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_inf, prepare_isinf},
-    {"isfinite", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_finite, prepare_isfinite},
-    {"isreal", 1, MF_REAL_PREDICATE, MF_SET_BUILTIN, is_real, prepare_isreal},
-    {"isposinf", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, is_posinf},
-    {"isneginf", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, is_neginf},
-    {"signbit", 1, MF_REAL_PREDICATE, MF_REAL_ORDERED, has_sign_bit},
     {NULL},
 };

@@ -5,10 +5,9 @@
 #include "reference/pointwise/compute.h"
 
 static const mf_real_pointwise *const tables[] = {
-    mf_real_arithmetic_ops, mf_real_division_ops,
-    mf_real_comparison_ops, mf_real_bitwise_ops,
-    mf_real_unary_ops,      mf_real_special_ops,
-    mf_real_activation_ops, mf_real_activation_gradient_ops,
+    mf_real_arithmetic_ops, mf_real_division_ops,   mf_real_comparison_ops,
+    mf_real_predicate_ops,  mf_real_bitwise_ops,    mf_real_unary_ops,
+    mf_real_special_ops,    mf_real_activation_ops, mf_real_activation_gradient_ops,
 };
 
 const mf_real_pointwise *mf_real_find_pointwise(const char *name) {
@@ -95,15 +94,13 @@ static mf_status check_dtypes(mf_frame *frame, const mf_real_pointwise_call *cal
     return mf_real_check_dtype(frame, call->element.dtype, call->op.dtypes);
 }
 
-// A number takes part in the layout as a tensor of rank 0, like ATen's wrapped numbers. Its value
-// is set once, as a constant.
+// A number takes part in the layout as a tensor of rank 0. Its value is set once, as a constant.
 static mf_status convert_operands(mf_frame *frame, mf_real_pointwise_call *call,
                                   const mf_tensor **inputs) {
-    static const mf_tensor wrapped_number;
     for (int i = 0; i < call->op.operand_count; i++) {
         const mf_value *operand = &call->arguments[i];
-        inputs[i] = operand->kind == MF_VALUE_TENSOR ? operand->tensor : &wrapped_number;
-        if (inputs[i] != &wrapped_number)
+        inputs[i] = operand->kind == MF_VALUE_TENSOR ? operand->tensor : &mf_real_wrapped_number;
+        if (inputs[i] != &mf_real_wrapped_number)
             MF_TRY(mf_real_cast(frame, &inputs[i], call->element.dtype));
         else if (!(call->constant_mask & 1U << i))
             set_constant_value(call, i,

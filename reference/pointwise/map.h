@@ -72,8 +72,8 @@ struct mf_real_pointwise_call {
 };
 
 extern const mf_real_pointwise mf_real_arithmetic_ops[], mf_real_division_ops[],
-    mf_real_comparison_ops[], mf_real_bitwise_ops[], mf_real_unary_ops[], mf_real_special_ops[],
-    mf_real_activation_ops[], mf_real_activation_gradient_ops[];
+    mf_real_comparison_ops[], mf_real_predicate_ops[], mf_real_bitwise_ops[], mf_real_unary_ops[],
+    mf_real_special_ops[], mf_real_activation_ops[], mf_real_activation_gradient_ops[];
 
 // Finds an op by its base name, or returns NULL.
 const mf_real_pointwise *mf_real_find_pointwise(const char *name);

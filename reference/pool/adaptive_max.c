@@ -56,17 +56,11 @@ static mf_status adaptive_max_pool_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-static mf_status refuse_flat_channels_last(mf_frame *frame, const mf_tensor *volumes) {
-    MF_REAL_CHECK(frame, mf_real_suggested_format(volumes) != MF_CHANNELS_LAST,
-                  "one 3D image cannot be channels-last in 2D");
-    return MF_OK;
-}
-
 // The gradient of one volume is channels-last if `grad` is so as a batch of one, and is not
 // contiguous too.
 static mf_status return_volumes(mf_frame *frame, const mf_tensor *grad, const mf_tensor *image,
                                 mf_tensor *result) {
-    MF_TRY(refuse_flat_channels_last(frame, image));
+    MF_TRY(mf_real_check_volume_format(frame, image));
     if (grad->rank == 4 && !mf_real_is_contiguous(grad)) {
         mf_tensor batch = mf_real_unsqueezed(grad, 0);
         if (mf_real_is_in_format(&batch, MF_CHANNELS_LAST_3D)) {
@@ -76,7 +70,7 @@ static mf_status return_volumes(mf_frame *frame, const mf_tensor *grad, const mf
             return mf_real_return(frame, result);
         }
     }
-    MF_TRY(refuse_flat_channels_last(frame, grad));
+    MF_TRY(mf_real_check_volume_format(frame, grad));
     MF_TRY(mf_real_clone(frame, result, result->dtype, mf_real_suggested_format(image), &result));
     return mf_real_return(frame, result);
 }

@@ -36,8 +36,7 @@ static mf_status read_padding(mf_frame *frame, const mf_value *args, padding *p)
     p->regions.interval = p->reflects ? reflected : replicated;
     p->regions.context = p->amounts;
     MF_TRY(mf_real_read_extents(frame, "padding", &args[1], 2 * rank, p->amounts));
-    MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
-                  "`self` must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
+    MF_TRY(mf_real_check_image_rank(frame, image, rank));
     MF_TRY(mf_real_check_extents(frame, image));
     for (int i = 0; i < rank; i++) {
         const int64_t *ends = padding_of(&p->regions, i);

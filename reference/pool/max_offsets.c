@@ -17,7 +17,6 @@ static mf_status binary_op_layout(mf_frame *frame, const mf_tensor *a, const mf_
 // computes offsets.
 static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int rank,
                                mf_dtype dtype, mf_tensor **result) {
-    static const mf_tensor wrapped_number;
     mf_tensor rest = *positions, sum;
     for (int i = 0, dim = positions->rank - rank; i < rank; i++, dim++) {
         mf_tensor coordinate = rest, term, starts = *positions;
@@ -25,19 +24,19 @@ static mf_status new_converted(mf_frame *frame, const mf_tensor *positions, int 
             starts.sizes[d] = d == dim ? starts.sizes[d] : 1;
         mf_real_lay_out_contiguous(&starts);
         if (i < rank - 1) {
-            MF_TRY(binary_op_layout(frame, &rest, &wrapped_number, &coordinate));
-            MF_TRY(binary_op_layout(frame, &coordinate, &wrapped_number, &term));
+            MF_TRY(binary_op_layout(frame, &rest, &mf_real_wrapped_number, &coordinate));
+            MF_TRY(binary_op_layout(frame, &coordinate, &mf_real_wrapped_number, &term));
             MF_TRY(binary_op_layout(frame, &rest, &term, &rest));
         }
         if (dtype == MF_I64) {
-            MF_TRY(binary_op_layout(frame, &coordinate, &wrapped_number, &term));
+            MF_TRY(binary_op_layout(frame, &coordinate, &mf_real_wrapped_number, &term));
             MF_TRY(binary_op_layout(frame, &starts, &term, &term));
         } else {
             MF_TRY(binary_op_layout(frame, &coordinate, &starts, &term));
-            MF_TRY(binary_op_layout(frame, &term, &wrapped_number, &term));
+            MF_TRY(binary_op_layout(frame, &term, &mf_real_wrapped_number, &term));
         }
         if (i > 0) {
-            MF_TRY(binary_op_layout(frame, &sum, &wrapped_number, &sum));
+            MF_TRY(binary_op_layout(frame, &sum, &mf_real_wrapped_number, &sum));
             MF_TRY(binary_op_layout(frame, &sum, &term, &term));
         }
         sum = term;

@@ -70,12 +70,18 @@ static mf_status new_output(mf_frame *frame, const mf_real_regions *regions, mf_
     return MF_OK;
 }
 
+mf_status mf_real_check_volume_format(mf_frame *frame, const mf_tensor *volume) {
+    MF_REAL_CHECK(frame, mf_real_suggested_format(volume) != MF_CHANNELS_LAST,
+                  "an unbatched 3D operand must not have the strides of channels_last");
+    return MF_OK;
+}
+
 // ATen's cpu_max_pool_channels_last holds indices in an integer as wide as the opmath dtype, which
 // limits the number of pixels.
 static mf_status check_layout(mf_frame *frame, const mf_real_regions *regions) {
     const mf_tensor *image = regions->image;
-    MF_REAL_CHECK(frame, regions->rank == 2 || mf_real_suggested_format(image) != MF_CHANNELS_LAST,
-                  "one 3D image cannot be channels-last in 2D");
+    if (regions->rank == 3)
+        MF_TRY(mf_real_check_volume_format(frame, image));
     int bits = 8 * mf_dtypes[mf_real_compute_dtype(image->dtype)].size;
     int64_t pixels = mf_real_count(regions->rank, &image->sizes[image->rank - regions->rank]);
     MF_REAL_CHECK(frame, !has_channels_last(regions) || pixels <= INT64_MAX >> (64 - bits),

@@ -15,3 +15,6 @@ mf_status mf_real_max_pool(mf_frame *frame, int rank, mf_real_max_pooling *m);
 // the last NaN wins over everything.
 void mf_real_max_pool_into(const mf_real_regions *regions, const mf_tensor *values,
                            const mf_tensor *indices);
+
+// The 3D max pools refuse an unbatched volume whose strides suggest the 2D channels-last format.
+mf_status mf_real_check_volume_format(mf_frame *frame, const mf_tensor *volume);

@@ -18,7 +18,8 @@ mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor
     return region;
 }
 
-mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions) {
+// Refuses a call whose regions together hold more elements than the limit.
+static mf_status check_work(mf_frame *frame, const mf_real_regions *regions) {
     int64_t outputs = mf_real_count(regions->output.rank, regions->output.sizes);
     if (outputs <= 0) // the allocation refuses a bad shape
         return MF_OK;
@@ -62,7 +63,7 @@ mf_status mf_real_window_regions(mf_frame *frame, const mf_real_window *window, 
                       mf_real_show_shape(frame, regions->image));
         mf_real_output_sizes(regions)[i] = positions;
     }
-    return mf_real_check_work(frame, regions);
+    return check_work(frame, regions);
 }
 
 mf_status mf_real_read_pool(mf_frame *frame, int rank, mf_real_window_lists lists,
@@ -107,8 +108,7 @@ static mf_status start_adaptive(mf_frame *frame, const mf_tensor *image, mf_real
     int rank = mf_real_spatial_rank(frame);
     *regions = mf_real_regions_of(image, rank);
     regions->interval = adaptive_interval;
-    MF_REAL_CHECK(frame, image->rank == rank + 1 || image->rank == rank + 2,
-                  "the input must have rank %d or %d, not %d", rank + 1, rank + 2, image->rank);
+    MF_TRY(mf_real_check_image_rank(frame, image, rank));
     return mf_real_check_extents(frame, image);
 }
 
@@ -116,7 +116,7 @@ mf_status mf_real_adaptive_regions(mf_frame *frame, mf_real_regions *regions) {
     MF_TRY(start_adaptive(frame, frame->args[0].tensor, regions));
     MF_TRY(mf_real_read_extents(frame, "output_size", &frame->args[1], regions->rank,
                                 mf_real_output_sizes(regions)));
-    return mf_real_check_work(frame, regions);
+    return check_work(frame, regions);
 }
 
 mf_status mf_real_adaptive_gradient_regions(mf_frame *frame, mf_real_regions *regions) {
@@ -130,5 +130,5 @@ mf_status mf_real_adaptive_gradient_regions(mf_frame *frame, mf_real_regions *re
         frame, mf_real_same_sizes(image->rank - regions->rank, grad->sizes, image->sizes),
         "a gradient of other images");
     regions->output = mf_real_shape_of(grad);
-    return mf_real_check_work(frame, regions);
+    return check_work(frame, regions);
 }

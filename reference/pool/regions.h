@@ -48,8 +48,6 @@ typedef struct mf_real_region {
 // The region for the output's element at `index`, within a tensor of the image's shape.
 mf_real_region mf_real_region_at(const mf_real_regions *regions, const mf_tensor *image,
                                  const int64_t *index);
-// Refuses a call whose regions together hold more elements than the limit.
-mf_status mf_real_check_work(mf_frame *frame, const mf_real_regions *regions);
 
 // Returns the suggested memory format for a batch of 2D images, and otherwise the contiguous one.
 static inline mf_memory_format mf_real_pool2d_format(const mf_real_regions *regions) {

@@ -14,8 +14,6 @@ typedef struct reduction {
 
 typedef mf_scalar reducer(const mf_tensor *slice, const reduction *r);
 
-static const mf_real_dims all_dims = ~0U;
-
 static mf_status reduce(mf_frame *frame, const reduction *r, reducer *function, mf_dtype dtype,
                         mf_tensor **result) {
     mf_real_slices slices = mf_real_slices_of(r->self, r->dims);
@@ -41,7 +39,7 @@ static mf_status return_reduced(mf_frame *frame, const reduction *r, reducer *fu
 // dim, a list or None. As in make_dim_mask, None or an empty list means all dims.
 static mf_status read_reduction(mf_frame *frame, reduction *r) {
     const mf_schema *schema = &frame->op->schema;
-    *r = (reduction){frame->args[0].tensor, all_dims};
+    *r = (reduction){frame->args[0].tensor, MF_REAL_ALL_DIMS};
     if (schema->argument_count < 3 || schema->arguments[1].type.base != MF_TYPE_INT)
         return MF_OK;
     for (int i = 2; i < schema->argument_count; i++) {
@@ -141,7 +139,8 @@ mf_status mf_real_reduce_all(mf_frame *frame, const mf_tensor *self, bool averag
         MF_TRY(
             mf_real_check_dtype(frame, self->dtype, averages ? MF_REAL_INEXACT : MF_REAL_STANDARD));
     MF_TRY(mf_real_cast(frame, &self, dtype));
-    return reduce(frame, &(reduction){self, all_dims}, averages ? mean_of : sum_of, dtype, result);
+    return reduce(frame, &(reduction){self, MF_REAL_ALL_DIMS}, averages ? mean_of : sum_of, dtype,
+                  result);
 }
 
 static mf_status mean_dtype_out(mf_frame *frame) {

@@ -37,11 +37,6 @@ mf_status mf_real_check_not_blocked(mf_frame *frame, mf_layout layout) {
                      mf_layout_names[layout]);
 }
 
-static mf_status keep_view(mf_frame *frame, const mf_tensor *component, mf_value *kept) {
-    *kept = mf_value_tensor(NULL);
-    return mf_real_copy_view_to_arena(frame, component, &kept->tensor);
-}
-
 mf_status mf_real_assemble(mf_frame *frame, mf_sparse_format format, const mf_real_shape *shape,
                            const mf_tensor *compressed, const mf_tensor *indices,
                            const mf_tensor *values, mf_value *result) {
@@ -52,15 +47,15 @@ mf_status mf_real_assemble(mf_frame *frame, mf_sparse_format format, const mf_re
     for (int d = 0; d < shape->rank; d++)
         sparse.sizes[d] = mf_int(shape->sizes[d]);
     if (compressed)
-        MF_TRY(keep_view(frame, compressed, &sparse.compressed));
-    MF_TRY(keep_view(frame, indices, &sparse.indices));
+        MF_TRY(mf_real_view_as_value(frame, *compressed, &sparse.compressed));
+    MF_TRY(mf_real_view_as_value(frame, *indices, &sparse.indices));
     return mf_real_replace_values(frame, &(mf_value){.sparse = &sparse}, values, result);
 }
 
 mf_status mf_real_replace_values(mf_frame *frame, const mf_value *sparse, const mf_tensor *values,
                                  mf_value *result) {
     mf_value kept;
-    MF_TRY(keep_view(frame, values, &kept));
+    MF_TRY(mf_real_view_as_value(frame, *values, &kept));
     *result = mf_value_sparse(frame->arena, kept, sparse->sparse);
     return MF_OK;
 }

@@ -1,11 +1,6 @@
 // Views that cut a tensor into a list of pieces.
 #include "reference/families.h"
 
-static mf_status store_piece(mf_frame *frame, mf_tensor view, mf_value *piece) {
-    *piece = mf_value_tensor(NULL);
-    return mf_real_copy_view_to_arena(frame, &view, &piece->tensor);
-}
-
 // The last piece may be shorter.
 static mf_status split_evenly(mf_frame *frame, int dim, int64_t length, int64_t count) {
     const mf_tensor *self = frame->args[0].tensor;
@@ -13,8 +8,8 @@ static mf_status split_evenly(mf_frame *frame, int dim, int64_t length, int64_t 
     MF_TRY(mf_real_return_list(frame, count, &pieces));
     for (int64_t i = 0; i < count; i++) {
         int64_t start = i * length, left = self->sizes[dim] - start;
-        MF_TRY(store_piece(frame, mf_real_narrowed(self, dim, start, mf_min(length, left)),
-                           &pieces[i]));
+        MF_TRY(mf_real_view_as_value(
+            frame, mf_real_narrowed(self, dim, start, mf_min(length, left)), &pieces[i]));
     }
     return MF_OK;
 }
@@ -53,7 +48,8 @@ static mf_status split_with_sizes(mf_frame *frame) {
         MF_REAL_CHECK(frame, length >= 0 && length <= size - start,
                       "piece %d, of %" PRId64 ", does not fit in dim %d of size %" PRId64, i,
                       length, dim, size);
-        MF_TRY(store_piece(frame, mf_real_narrowed(self, dim, start, length), &pieces[i]));
+        MF_TRY(
+            mf_real_view_as_value(frame, mf_real_narrowed(self, dim, start, length), &pieces[i]));
         start += length;
     }
     MF_REAL_CHECK(frame, start == size,
@@ -69,7 +65,7 @@ static mf_status unbind(mf_frame *frame) {
     MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[1]), self, &dim));
     MF_TRY(mf_real_return_list(frame, self->sizes[dim], &pieces));
     for (int64_t i = 0; i < self->sizes[dim]; i++)
-        MF_TRY(store_piece(frame, mf_real_selected(self, dim, i), &pieces[i]));
+        MF_TRY(mf_real_view_as_value(frame, mf_real_selected(self, dim, i), &pieces[i]));
     return MF_OK;
 }
 

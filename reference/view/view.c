@@ -135,7 +135,7 @@ static mf_status transpose_matrix(mf_frame *frame) {
 
 static mf_status squeeze(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
-    mf_real_dims dims = ~0U;
+    mf_real_dims dims = MF_REAL_ALL_DIMS;
     if (frame->op->schema.argument_count > 1)
         MF_TRY(mf_real_read_dims(frame, &frame->args[1], self->rank, &dims));
     for (int d = 0; d < self->rank; d++) {
