@@ -29,19 +29,6 @@ typedef struct binding {
     bool copies_to_out;
 } binding;
 
-// The position of `word` among the space-separated `words`, or -1. "a|b" share a position.
-static int find_word(const char *words, const char *word) {
-    size_t wanted = strlen(word);
-    for (int position = 0; *words;) {
-        size_t length = strcspn(words, " |");
-        if (length == wanted && strncmp(words, word, length) == 0)
-            return position;
-        position += words[length] == ' ';
-        words += length + (words[length] != '\0');
-    }
-    return -1;
-}
-
 static int count_words(const char *words) {
     int count = 1;
     for (; *words; words++)
@@ -52,13 +39,21 @@ static int count_words(const char *words) {
 static int role_of(const mf_meta_op *row, const mf_parameter *argument) {
     if (argument->is_out)
         return argument->type.is_list ? UNKNOWN : OUT;
-    int position = find_word(row->parameters, argument->name);
+    int position = mf_meta_find_word(row->parameters, argument->name);
     if (position >= 0)
         return position;
     for (int i = 0; i < MF_COUNT(common_arguments); i++)
         if (strcmp(argument->name, common_arguments[i].name) == 0)
             return common_arguments[i].role;
     return UNKNOWN;
+}
+
+static const mf_meta_op *find_row(const char *name) {
+    for (const mf_meta_op *const *table = mf_meta_tables; *table; table++)
+        for (const mf_meta_op *row = *table; row->name; row++)
+            if (strcmp(row->name, name) == 0)
+                return row;
+    return NULL;
 }
 
 static bool bind_row(const mf_meta_op *row, const mf_schema *schema, binding *b) {
@@ -73,17 +68,10 @@ static bool bind_row(const mf_meta_op *row, const mf_schema *schema, binding *b)
         }
     }
     b->copies_to_out =
-        b->out_count > 1 || (row->copied_out && find_word(row->copied_out, schema->overload) >= 0);
-    b->inner = row->inner ? mf_meta_find(row->inner) : NULL;
+        b->out_count > 1 ||
+        (row->copied_out && mf_meta_find_word(row->copied_out, schema->overload) >= 0);
+    b->inner = row->inner ? find_row(row->inner) : NULL;
     return true;
-}
-
-const mf_meta_op *mf_meta_find(const char *name) {
-    for (const mf_meta_op *const *table = mf_meta_tables; *table; table++)
-        for (const mf_meta_op *row = *table; row->name; row++)
-            if (strcmp(row->name, name) == 0)
-                return row;
-    return NULL;
 }
 
 static const void *bind_in(const mf_meta_op *const *tables, const mf_op *op, mf_arena *arena) {

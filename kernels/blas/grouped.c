@@ -9,14 +9,15 @@ static mf_size alignment(mf_dtype dtype) {
     return mf_int(16 / mf_dtypes[dtype].size);
 }
 
-// The rows or the columns must be contiguous, and start at aligned offsets.
+// Models check_valid_strides_and_return_transposed: the rows or the columns must be contiguous, and
+// start at aligned offsets.
 static mf_status check_operand(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor) {
     MF_TRY(mf_meta_check_dtype(call, tensor->dtype));
-    if (tensor->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, name, tensor, 3));
+    MF_TRY(mf_meta_expect_either_rank(call, name, tensor, 2, 3));
     mf_meta_guard_layout(tensor);
-    for (int inner = tensor->rank - 2; inner < tensor->rank; inner++) {
-        mf_size leading = tensor->strides[2 * tensor->rank - 3 - inner];
+    int rows = tensor->rank - 2, columns = tensor->rank - 1;
+    for (int inner = rows; inner <= columns; inner++) {
+        mf_size leading = tensor->strides[inner == rows ? columns : rows];
         if (mf_decide(mf_ne(tensor->strides[inner], mf_int(1))) ||
             mf_decide(mf_lt(leading, mf_size_max(tensor->sizes[inner], mf_int(1)))))
             continue;
@@ -28,12 +29,13 @@ static mf_status check_operand(mf_meta_call *call, const char *name, const mf_fa
                            mf_meta_sizes_text(call, tensor->strides, tensor->rank));
 }
 
-static mf_status read_shape(mf_meta_call *call, mf_meta_shape *shape) {
+// The result has a leading dim of groups unless exactly one operand is 2-D.
+static mf_status result_shape(mf_meta_call *call, mf_meta_shape *shape) {
     const mf_fake_tensor *a = mf_meta_tensor(call, SELF), *b = mf_meta_tensor(call, MAT2);
     const mf_fake_tensor *offs = mf_meta_tensor(call, OFFS);
     bool is_cut = a->rank == 2 || b->rank == 2;
     if (is_cut != (offs != NULL))
-        return mf_meta_invalid(call, "offs goes with a 2-D operand, and only with one");
+        return mf_meta_invalid(call, "offs must be given if and only if an operand is 2-D");
     if (offs) {
         MF_TRY(mf_meta_expect_rank(call, "offs", offs, 1));
         MF_TRY(mf_meta_expect_dtype(call, "offs", offs, MF_I32));
@@ -46,7 +48,9 @@ static mf_status read_shape(mf_meta_call *call, mf_meta_shape *shape) {
         MF_TRY(mf_meta_expect_size(call, "mat2", b, b->rank - 2, a->sizes[a->rank - 1]));
         MF_TRY(mf_meta_expect_size(call, "the 3-D operand", b->rank == 3 ? b : a, 0, groups));
     }
-    *shape = (mf_meta_shape){a->rank == b->rank, {groups}};
+    shape->rank = 0;
+    if (a->rank == b->rank)
+        mf_meta_append(shape, groups);
     mf_meta_append(shape, a->sizes[a->rank - 2]);
     mf_meta_append(shape, b->sizes[b->rank - 1]);
     return MF_OK;
@@ -58,10 +62,10 @@ static mf_status grouped_mm(mf_meta_call *call) {
     mf_meta_shape shape;
     MF_TRY(check_operand(call, "self", a));
     MF_TRY(check_operand(call, "mat2", b));
-    MF_TRY(read_shape(call, &shape));
+    MF_TRY(result_shape(call, &shape));
     if (mf_meta_given(call, BIAS))
         return mf_meta_invalid(call, "a bias is not implemented");
-    MF_TRY(mf_meta_expect_dtype(call, "against out_dtype, self", a,
+    MF_TRY(mf_meta_expect_dtype(call, "self, which must match out_dtype,", a,
                                 mf_meta_dtype_or(call, OUT_DTYPE, a->dtype)));
     const mf_fake_tensor *offs = mf_meta_tensor(call, OFFS);
     if (!offs || !mf_meta_skips_if_empty(call, offs))

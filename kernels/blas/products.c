@@ -16,7 +16,7 @@ static mf_status product_shape(mf_meta_call *call, const mf_fake_tensor *a, int 
     MF_TRY(mf_meta_expect_rank(call, "the second factor", b, b_rank));
     if (b_rank == 3)
         MF_TRY(mf_meta_expect_size(call, "the second factor", b, 0, a->sizes[0]));
-    MF_TRY(mf_meta_expect_size(call, "the second factor", b, b_rank == 3, last_size(a)));
+    MF_TRY(mf_meta_expect_size(call, "the second factor", b, b_rank == 3 ? 1 : 0, last_size(a)));
     *shape = mf_meta_shape_between(a, 0, a_rank - 1);
     if (b_rank > 1)
         mf_meta_append(shape, last_size(b));
@@ -177,7 +177,7 @@ static mf_status addmv(mf_meta_call *call) {
     MF_TRY(check_factors(call, a, b));
     bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
                         ? mf_meta_skips_if_empty(call, a)
-                        : mf_decide(mf_eq(mf_meta_numel(a), mf_int(0)));
+                        : mf_meta_decide_empty(a);
     if (is_empty)
         return scale_self(call, shape);
     MF_TRY(mf_meta_check_fits(call, "beta", &call->args[BETA], a->dtype));
@@ -297,7 +297,7 @@ static bool uses_bmm(const mf_fake_tensor *a, const mf_fake_tensor *b) {
     if (a->rank == 2 || (a->rank > 2 && b->rank > 2))
         return true;
     const mf_fake_tensor *batch = a->rank > 2 ? a : b;
-    if (mf_decide(mf_eq(mf_meta_numel(batch), mf_int(0))))
+    if (mf_meta_decide_empty(batch))
         return false;
     for (int d = 0; d < batch->rank - 2; d++) {
         int next = batch == b && d == batch->rank - 3 ? d + 2 : d + 1;
@@ -363,8 +363,7 @@ static mf_status linear(mf_meta_call *call) {
     }
     if (mf_meta_is_unbacked(mf_meta_required_bytes(input)) && !mf_meta_is_contiguous(input))
         mf_meta_note_skip_condition(call, "input is contiguous");
-    if (!mf_meta_can_cast(bias->dtype, result->dtype))
-        return mf_meta_expect_dtype(call, "bias", bias, result->dtype);
+    MF_TRY(mf_meta_expect_castable(call, "bias", bias, result->dtype));
     return mf_meta_expect_expandable(call, "bias", bias, mf_meta_shape_of(result));
 }
 

@@ -51,9 +51,9 @@ static mf_status col2im(mf_meta_call *call) {
     MF_TRY(read_window(call, image, &area, &positions));
     MF_TRY(mf_meta_expect_size(call, "self", self, self->rank - 1, positions));
     if (!mf_require(mf_eq(mf_size_mod(rows, area), mf_int(0))))
-        return mf_meta_invalid(call, "size %s at dim %d is no multiple of the kernel's %s elements",
-                               mf_meta_size_text(call, rows), self->rank - 2,
-                               mf_meta_size_text(call, area));
+        return mf_meta_invalid(
+            call, "size %s at dim %d is not a multiple of the kernel's %s elements",
+            mf_meta_size_text(call, rows), self->rank - 2, mf_meta_size_text(call, area));
     mf_meta_shape shape = mf_meta_shape_between(self, 0, self->rank - 2);
     mf_meta_append(&shape, mf_size_div(rows, area));
     mf_meta_append(&shape, image[0]);

@@ -232,8 +232,8 @@ static mf_status return_empty(mf_meta_call *call, convolution *c) {
     }
     mf_dtype dtype;
     MF_TRY(mf_meta_common_dtype(call, (const mf_fake_tensor *[]){c->input, factor}, 2, &dtype));
-    if (bias && !mf_meta_can_cast(bias->dtype, dtype))
-        return mf_meta_expect_dtype(call, "bias", bias, dtype);
+    if (bias)
+        MF_TRY(mf_meta_expect_castable(call, "bias", bias, dtype));
     MF_TRY(mf_meta_binary(call, dtype, c->input, factor, &product));
     mf_fake_tensor *result = mf_meta_new(call, dtype, c->output);
     mf_meta_view_strides(product, &c->output, result->strides);

@@ -58,6 +58,7 @@ static mf_status to(mf_meta_call *call) {
                                        (long long)number);
         dtype = number == BFLOAT16 ? MF_BF16 : numbered[number];
     }
+    // The row does not list `device`, so this reads it from the schema's arguments.
     if (mf_meta_flag(call, 3) && !mf_meta_given(call, 1) && mf_value_is_none(&call->frame->args[1]))
         return mf_meta_unsupported(
             call, "eager copies to an undefined dtype without a device or a dtype");
@@ -70,7 +71,7 @@ static mf_status lift_fresh_copy(mf_meta_call *call) {
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
 
-// The pinned copy has the very strides of `self`, so it must not overlap itself.
+// The pinned copy has the same strides as `self`, so it must not overlap itself.
 static mf_status pin_memory(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     MF_TRY(mf_meta_expect_device(call, "self", self, (mf_device){MF_CPU}));

@@ -117,7 +117,8 @@ static mf_status unique_slices(mf_meta_call *call, mf_meta_memo_kind kind) {
     for (int d = 0; d < self->rank; d++) {
         if (d == dim)
             continue;
-        MF_TRY(mf_meta_expect_at_least(call, "a size beside the unique dim", self->sizes[d], 1));
+        MF_TRY(
+            mf_meta_expect_at_least(call, "the size of a dim other than `dim`", self->sizes[d], 1));
         mf_meta_append(&stacked, self->sizes[d]);
     }
     if (mf_meta_is_zero(self->sizes[dim]))
@@ -197,11 +198,11 @@ static mf_status pack_padded_sequence(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_at_least(call, "the number of elements", mf_meta_numel(input), 1));
     MF_TRY(mf_meta_expect_dtype(call, "lengths", lengths, MF_I64));
     bool batch_first = mf_meta_flag(call, 2);
-    mf_size batch = input->sizes[!batch_first], steps = input->sizes[batch_first];
+    mf_size batch = input->sizes[batch_first ? 0 : 1], steps = input->sizes[batch_first ? 1 : 0];
     MF_TRY(mf_meta_expect_shape(call, "lengths", lengths, (mf_meta_shape){1, {batch}}));
     mf_size total = new_count(call, mf_int(1), mf_size_mul(batch, steps));
     MF_TRY(return_with_tail(call, (mf_meta_shape){1, {total}}, input, 2));
-    call->device = (mf_device){0};
+    call->device = (mf_device){MF_CPU}; // `batch_sizes` is always on the CPU
     mf_size longest = new_count(call, mf_int(1), mf_int(INT64_MAX));
     call->results[1] = mf_value_fake(mf_meta_new_vector(call, MF_I64, longest));
     return MF_OK;

@@ -126,7 +126,8 @@ static mf_status check_random_bound(mf_meta_call *call, const char *name, mf_siz
     if (!mf_dtypes[dtype].is_signed)
         MF_TRY(mf_meta_expect_at_least(call, name, value, 0));
     if (dtype == MF_B8 && !mf_require(mf_le(value, mf_int(1))))
-        return mf_meta_invalid(call, "%s %s is no bool", name, mf_meta_size_text(call, value));
+        return mf_meta_invalid(call, "%s %s does not fit in bool", name,
+                               mf_meta_size_text(call, value));
     return mf_meta_check_fits(call, name, &number, dtype);
 }
 
@@ -154,7 +155,7 @@ static mf_status randperm(mf_meta_call *call) {
     MF_TRY(mf_meta_check_fill(call, &largest, dtype, mf_int(1)));
     if (mf_dtype_in(dtype, MF_META_FLOATS) && dtype != MF_BF16 &&
         !mf_require(mf_le(last, mf_int((int64_t)(2 / mf_dtypes[dtype].epsilon)))))
-        return mf_meta_invalid(call, "%s cannot count to %s", mf_dtypes[dtype].name,
+        return mf_meta_invalid(call, "%s cannot hold every integer below %s", mf_dtypes[dtype].name,
                                mf_meta_size_text(call, n));
     return mf_meta_return(call, mf_meta_new_vector(call, dtype, n));
 }

@@ -5,8 +5,8 @@
 
 enum { START, END, STEP, DTYPE };
 
-// Ends that are far apart, and the most negative step, need more than 64 bits on the way. Eager
-// compares the ends as doubles.
+// This counts in 128 bits, since the distance between the ends and the negated step can
+// overflow an int64_t. Eager compares the ends as doubles.
 static mf_status count_wide_steps(mf_meta_call *call, mf_size *count) {
     int64_t numbers[STEP + 1];
     for (int i = START; i <= STEP; i++)
@@ -23,6 +23,7 @@ static mf_status count_wide_steps(mf_meta_call *call, mf_size *count) {
     return MF_OK;
 }
 
+// Whether a bound or the step is so large that arithmetic in doubles could round it.
 static bool is_beyond_doubles(const mf_meta_call *call) {
     bool is_beyond = false;
     for (int i = START; i <= STEP; i++) {
@@ -44,7 +45,7 @@ static mf_status count_integer_steps(mf_meta_call *call, mf_size *count) {
     }
     MF_TRY(mf_meta_expect_at_least(call, "the length of a step", step, 1));
     MF_TRY(mf_meta_expect_at_least(call, "the distance in the step's direction", span, 0));
-    *count = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
+    *count = mf_meta_ceil_div(span, step);
     if (!mf_size_is_int(*count))
         return MF_OK;
     double rounded = (double)count->value; // eager holds the count in a double

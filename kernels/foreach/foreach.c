@@ -61,11 +61,7 @@ static mf_status check_norm_order(mf_meta_call *call, const mf_value *order, mf_
 static mf_status vector_norm(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_dtype dtype = mf_meta_dtype_or(call, 2, self->dtype);
-    MF_TRY(mf_meta_check_dtype(call, self->dtype));
-    if (mf_meta_category(dtype) != mf_meta_category(self->dtype) ||
-        mf_meta_promote_types(dtype, self->dtype) != dtype)
-        return mf_meta_invalid(call, "dtype %s does not widen %s", mf_dtypes[dtype].name,
-                               mf_dtypes[self->dtype].name);
+    MF_TRY(mf_meta_check_norm_dtype(call, self->dtype, dtype));
     MF_TRY(check_norm_order(call, &call->args[1], mf_meta_numel(self)));
     return mf_meta_return(call, mf_meta_new_scalar(call, mf_dtypes[dtype].component));
 }

@@ -60,7 +60,7 @@ static mf_status make_selection(mf_meta_call *call, const mf_fake_tensor *self,
         first = count++ ? first : d;
         last = d;
     }
-    if (!count && !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
+    if (!count && !mf_meta_require_empty(self))
         return mf_meta_invalid(call, "no dim is indexed");
     mf_size index_count = mf_meta_product(s->index_shape.sizes, s->index_shape.rank);
     for (int d = first; d <= last; d++)
@@ -268,7 +268,7 @@ static mf_status masked_index(mf_meta_call *call) {
     const mf_value *indices = &call->args[INDICES];
     MF_TRY(check_no_masks(call));
     MF_TRY(mf_meta_expect_at_least(call, "the number of indices", mf_int(indices->count), 1));
-    bool is_empty = mf_decide(mf_eq(mf_meta_numel(self), mf_int(0)));
+    bool is_empty = mf_meta_decide_empty(self);
     for (int d = 0; is_empty && d < self->rank; d++) {
         if (d >= indices->count)
             self->sizes[d] = mf_int(0);

@@ -29,8 +29,7 @@ static mf_status check_some_index_fits(mf_meta_call *call, int dim, mf_size inde
 
 static mf_status check_index_vector(mf_meta_call *call, mf_dtype_set dtypes) {
     const mf_fake_tensor *index = mf_meta_tensor(call, INDEX);
-    if (index->rank > 1)
-        return mf_meta_expect_rank(call, "index", index, 1);
+    MF_TRY(mf_meta_expect_either_rank(call, "index", index, 0, 1));
     return mf_meta_expect_dtype_in(call, "index", index, dtypes);
 }
 

@@ -13,7 +13,7 @@ static mf_status embedding(mf_meta_call *call) {
     return mf_meta_return(call, mf_meta_new(call, weight->dtype, shape));
 }
 
-// Eager allocates a count of the uses of each row.
+// Eager allocates an i64 for each row of the weight, to count how often it is looked up.
 static mf_status check_counts_fit(mf_meta_call *call, mf_size rows) {
     if (mf_size_is_invalid(mf_size_mul(rows, mf_int(sizeof(int64_t)))))
         return mf_meta_invalid(call, "the counts of %s rows overflow",
@@ -31,8 +31,9 @@ static mf_status embedding_dense_backward(mf_meta_call *call) {
         MF_TRY(check_counts_fit(call, rows));
     mf_size width = grad->sizes[grad->rank - 1];
     if (!mf_require(mf_eq(mf_meta_numel(grad), mf_size_mul(mf_meta_numel(indices), width))))
-        return mf_meta_invalid(call, "grad_output of shape %s has no row for each of indices %s",
-                               mf_meta_shape_text(call, grad), mf_meta_shape_text(call, indices));
+        return mf_meta_invalid(
+            call, "grad_output has shape %s, not one row for each element of indices %s",
+            mf_meta_shape_text(call, grad), mf_meta_shape_text(call, indices));
     return mf_meta_return(call, mf_meta_new(call, grad->dtype, (mf_meta_shape){2, {rows, width}}));
 }
 
@@ -85,8 +86,7 @@ static mf_status embedding_bag(mf_meta_call *call) {
         return mf_meta_invalid(call, "mode is %s, not 0, 1 or 2",
                                mf_meta_size_text(call, mf_int(mode)));
     MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));
-    if (indices->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, "indices", indices, 1));
+    MF_TRY(mf_meta_expect_either_rank(call, "indices", indices, 1, 2));
     MF_TRY(mf_meta_expect_rank(call, "offsets", offsets, 1));
     if (mf_meta_given(call, SAMPLE_WEIGHTS))
         MF_TRY(check_sample_weights(call));

@@ -70,8 +70,7 @@ static mf_status diag_embed(mf_meta_call *call) {
     if (rows == columns)
         return mf_meta_invalid(call, "dim1 and dim2 are both %d", rows);
     mf_size offset = mf_meta_size(call, 1);
-    mf_size side =
-        mf_size_add(self->sizes[rank - 2], mf_size_max(offset, mf_size_sub(mf_int(0), offset)));
+    mf_size side = mf_size_add(self->sizes[rank - 2], mf_meta_magnitude(offset));
     mf_meta_shape shape = {0};
     for (int d = 0, own = 0; d < rank; d++)
         mf_meta_append(&shape, d == rows || d == columns ? side : self->sizes[own++]);

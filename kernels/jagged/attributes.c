@@ -8,7 +8,7 @@ static mf_status expect_indices(mf_meta_call *call, const char *name, const mf_v
 
 // `args` are the values, the offsets, the lengths and the ragged dim.
 static mf_status view_as_jagged(mf_meta_jagged_call *call, const mf_value *args) {
-    int64_t dim = args[3].integer.value;
+    int64_t dim;
     if (!mf_size_pin(args[3].integer, &dim) || dim < 1 || dim > args[0].fake->rank)
         return mf_meta_invalid(&call->base, "jagged_dim must be from 1 to the rank of values");
     call->rows = mf_ragged_new((int)dim, args[1], args[2]);
@@ -29,13 +29,14 @@ static mf_status construct(mf_meta_jagged_call *call) {
     return view_as_jagged(call, call->args);
 }
 
-// The third argument is only there to be jagged. The last two are the cached row lengths.
+// The third argument is a dummy jagged tensor, which only sends the call to this kernel. The last
+// two are the cached min_seqlen and max_seqlen.
 static mf_status view_from_jagged(mf_meta_jagged_call *call) {
     const mf_value *args = call->args;
     if (view_as_jagged(call, (mf_value[]){args[0], args[1], args[3], args[4]}) != MF_OK)
         return mf_meta_unsupported(&call->base, "eager makes a malformed tensor of these parts");
     if (!mf_value_is_none(&args[5]) || !mf_value_is_none(&args[6]))
-        return mf_meta_unsupported(&call->base, "stated row lengths are not modelled");
+        return mf_meta_unsupported(&call->base, "min_seqlen and max_seqlen are not modelled");
     return MF_OK;
 }
 
@@ -91,7 +92,7 @@ static mf_status layout(mf_meta_jagged_call *call) {
     return mf_meta_return_value(&call->base, mf_value_int(MF_JAGGED));
 }
 
-// Eager says no for every jagged tensor, whatever its values.
+// Eager returns false for every jagged tensor, whatever its values.
 static mf_status is_non_overlapping_and_dense(mf_meta_jagged_call *call) {
     return mf_meta_return_value(&call->base, mf_value_bool(false));
 }

@@ -2,24 +2,13 @@
 // the op's rule and checks the arguments against it, as lookup_jagged and check_schema do.
 #include "kernels/jagged/jagged.h"
 
-static bool has_word(const char *op_names, const char *base) {
-    size_t length = strlen(base);
-    while (*op_names) {
-        size_t word = strcspn(op_names, " ");
-        if (word == length && strncmp(op_names, base, length) == 0)
-            return true;
-        op_names += word + (op_names[word] == ' ');
-    }
-    return false;
-}
-
 static const mf_meta_jagged_rule *find_rule(const char *base) {
     const mf_meta_jagged_rule *const tables[] = {
         mf_meta_jagged_attributes, mf_meta_jagged_views,      mf_meta_jagged_padding,
         mf_meta_jagged_values,     mf_meta_jagged_reductions, mf_meta_jagged_products};
     for (int i = 0; i < MF_COUNT(tables); i++)
         for (const mf_meta_jagged_rule *rule = tables[i]; rule->op_names; rule++)
-            if (has_word(rule->op_names, base))
+            if (mf_meta_find_word(rule->op_names, base) >= 0)
                 return rule;
     return NULL;
 }
@@ -95,13 +84,17 @@ mf_status mf_meta_make_jagged(mf_meta_jagged_call *call, mf_value *value) {
     return MF_OK;
 }
 
+mf_status mf_meta_run_dense(mf_meta_jagged_call *call) {
+    mf_frame *frame = call->base.frame;
+    return mf_redispatch(frame, NULL, call->args, frame->op->schema.argument_count, frame->results);
+}
+
 mf_status mf_meta_run_on_values(mf_meta_jagged_call *call) {
     mf_frame *frame = call->base.frame;
-    const mf_schema *schema = &frame->op->schema;
-    MF_TRY(mf_redispatch(frame, NULL, call->args, schema->argument_count, frame->results));
+    MF_TRY(mf_meta_run_dense(call));
     if (frame->op->form == MF_FORM_IN_PLACE)
         return mf_meta_return_value(&call->base, call->original_args[0]);
-    for (int i = 0; i < schema->return_count; i++)
+    for (int i = 0; i < frame->op->schema.return_count; i++)
         if (call->rule->jagged_results >> i & 1)
             MF_TRY(mf_meta_make_jagged(call, &frame->results[i]));
     return MF_OK;

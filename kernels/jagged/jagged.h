@@ -47,7 +47,9 @@ extern const mf_meta_jagged_rule mf_meta_jagged_attributes[], mf_meta_jagged_vie
 
 mf_status mf_meta_call_jagged(mf_frame *frame);
 
-// Runs the op's dense kernel on `args`, and makes the rule's `jagged_results` jagged.
+// Runs the op's dense kernel on `args`.
+mf_status mf_meta_run_dense(mf_meta_jagged_call *call);
+// Does the same, and makes the rule's `jagged_results` jagged.
 mf_status mf_meta_run_on_values(mf_meta_jagged_call *call);
 // Makes `*value`, or each item of it, a jagged tensor with the call's `rows`.
 mf_status mf_meta_make_jagged(mf_meta_jagged_call *call, mf_value *value);

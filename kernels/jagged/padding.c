@@ -8,7 +8,7 @@ mf_status mf_meta_to_padded(mf_meta_jagged_call *call, const mf_value *jagged, m
         return mf_meta_invalid(&call->base, "dim %d has lengths, so it cannot be padded or reduced",
                                rows->dim);
     MF_TRY(mf_meta_expect_dtype_in(&call->base, "values to pad", jagged->fake,
-                                   MF_SET_BOOL | MF_META_REALS));
+                                   MF_META_REALS_AND_BOOL));
     MF_TRY(mf_meta_expect_at_least(&call->base, "the padded length", length, 0));
     MF_TRY(mf_meta_check_rank(&call->base, mf_meta_jagged_rank(jagged)));
     mf_meta_shape shape = {2, {mf_meta_batch_size(rows), length}};
@@ -56,7 +56,8 @@ static mf_status from_padded_tensor(mf_meta_jagged_call *call) {
     if (!mf_value_is_none(&args[4]) || !mf_value_is_none(&args[5]) || dim < 1 ||
         args[0].fake->rank < 2)
         return mf_meta_unsupported(
-            &call->base, "stated row lengths, and no dim to be ragged in, are not modelled");
+            &call->base,
+            "min_seqlen, max_seqlen, a ragged_idx below 1 and a 1-D padded are not modelled");
     if (dim >= args[0].fake->rank)
         return mf_meta_invalid(&call->base, "padded has no dim %lld", (long long)dim);
     MF_TRY(mf_meta_expect_rank(&call->base, "offsets", args[1].fake, 1));

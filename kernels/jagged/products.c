@@ -24,8 +24,7 @@ static mf_status multiply_jagged(mf_meta_jagged_call *call) {
         mf_meta_expect_at_least(&call->base, "the batch size", mf_meta_batch_size(&call->rows), 1));
     MF_TRY(mf_meta_expect_dtype(&call->base, "other", b->fake, a->fake->dtype));
     if (!mf_meta_has_holes(a->ragged) && !mf_meta_is_empty(a->fake) && !mf_meta_is_empty(b->fake))
-        MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", a->fake,
-                                       MF_SET_INTS | MF_SET_FLOATS | MF_SET_COMPLEX));
+        MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", a->fake, MF_META_NUMBERS));
     mf_meta_shape shape = {3,
                            {mf_meta_batch_size(&call->rows), a->fake->sizes[0], b->fake->sizes[1]}};
     return mf_meta_return(&call->base, mf_meta_new(&call->base, a->fake->dtype, shape));
@@ -104,10 +103,9 @@ static mf_status linear_backward(mf_meta_jagged_call *call) {
         MF_TRY(multiply(call, flat[0], flat[1], &results[1]));
     }
     if (mask->items[2].boolean) {
-        if (gradient->rank > 1 && gradient->dtype == MF_C32 &&
-            !mf_require(mf_eq(mf_meta_numel(gradient), mf_int(0))))
+        if (gradient->rank > 1 && gradient->dtype == MF_C32 && !mf_meta_require_empty(gradient))
             return mf_meta_invalid(&call->base, "a gradient of dtype c32 cannot be summed");
-        bool widens = gradient->rank > 1 && mf_dtypes[gradient->dtype].category <= MF_INTEGER;
+        bool widens = gradient->rank > 1 && mf_meta_is_integral(gradient->dtype);
         results[2] = mf_value_fake(mf_meta_new_vector(
             &call->base, widens ? MF_I64 : gradient->dtype, gradient->sizes[gradient->rank - 1]));
     }

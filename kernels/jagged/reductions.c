@@ -5,8 +5,7 @@
 // `keepdim` this inserts a dim of size 1 at `kept_dim`.
 static mf_status reduce_to_dense(mf_meta_jagged_call *call, int kept_dim) {
     mf_frame *frame = call->base.frame;
-    MF_TRY(
-        mf_redispatch(frame, NULL, call->args, frame->op->schema.argument_count, frame->results));
+    MF_TRY(mf_meta_run_dense(call));
     if (!call->args[2].boolean)
         return MF_OK;
     MF_TRY(mf_meta_check_rank(&call->base, frame->results->fake->rank + 1));
@@ -29,7 +28,7 @@ static mf_status reduce_ragged_dim(mf_meta_jagged_call *call) {
     MF_TRY(mf_redispatch(frame, is_mean ? "aten.sum.dim_IntList" : NULL, call->args,
                          frame->op->schema.argument_count, frame->results));
     const mf_fake_tensor *sum = frame->results->fake;
-    if (is_mean && mf_dtypes[sum->dtype].category <= MF_INTEGER)
+    if (is_mean && mf_meta_is_integral(sum->dtype))
         return mf_meta_return(&call->base, mf_meta_new(&call->base, MF_F32, mf_meta_shape_of(sum)));
     return MF_OK;
 }
@@ -61,8 +60,7 @@ static mf_status read_reduced_dims(mf_meta_jagged_call *call, mf_meta_dims *dims
 static mf_status reduce(mf_meta_jagged_call *call) {
     mf_frame *frame = call->base.frame;
     if (mf_schema_find(&frame->op->schema, "dim") < 0)
-        return mf_redispatch(frame, NULL, call->args, frame->op->schema.argument_count,
-                             frame->results);
+        return mf_meta_run_dense(call);
     if (mf_value_is_none(&call->args[1]) && strcmp(frame->op->base, "mean") == 0)
         return mf_meta_invalid(&call->base, "the mean of a jagged tensor needs a list of dims");
     mf_meta_dims dims, batch = 1, ragged = 1U << call->rows.dim;

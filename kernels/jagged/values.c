@@ -57,7 +57,7 @@ static mf_status pointwise(mf_meta_jagged_call *call) {
 
 // Eager refuses a complex dtype: `isfinite` needs `real` and `imag`, which jagged tensors lack.
 static mf_status is_finite(mf_meta_jagged_call *call) {
-    MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", call->values, MF_SET_BOOL | MF_META_REALS));
+    MF_TRY(mf_meta_expect_dtype_in(&call->base, "self", call->values, MF_META_REALS_AND_BOOL));
     return mf_meta_run_on_values(call);
 }
 
@@ -119,8 +119,10 @@ static mf_status clone(mf_meta_jagged_call *call) {
         format->memory_format != MF_CONTIGUOUS_FORMAT)
         return mf_meta_run_on_values(call);
     if (call->rows.dim != 1)
-        return mf_meta_invalid(&call->base, "holes can be closed only in dim 1, not dim %d",
-                               call->rows.dim);
+        return mf_meta_invalid(
+            &call->base,
+            "a contiguous clone of a tensor with lengths must be ragged in dim 1, not dim %d",
+            call->rows.dim);
     MF_TRY(
         mf_meta_expect_at_least(&call->base, "the batch size", mf_meta_batch_size(&call->rows), 1));
     // The rows are joined by `cat`, which keeps a channels-last format only if none is empty.

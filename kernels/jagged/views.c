@@ -68,14 +68,11 @@ static mf_status chunk_rows(mf_meta_jagged_call *call) {
     mf_size batch = mf_meta_batch_size(&call->rows), chunks = call->args[1].integer,
             start = mf_int(0);
     MF_TRY(mf_meta_expect_at_least(&call->base, "chunks", chunks, 1));
-    mf_size chunk_size = mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunks), mf_int(1));
+    mf_size chunk_size = mf_meta_ceil_div(batch, chunks);
     bool is_empty = mf_decide(mf_eq(batch, mf_int(0)));
     mf_value *items;
-    MF_TRY(mf_meta_return_list(
-        &call->base,
-        is_empty ? chunks
-                 : mf_size_add(mf_size_div(mf_size_sub(batch, mf_int(1)), chunk_size), mf_int(1)),
-        &items));
+    MF_TRY(mf_meta_return_list(&call->base, is_empty ? chunks : mf_meta_ceil_div(batch, chunk_size),
+                               &items));
     for (int i = 0, count = call->base.results->count; i < count; i++) {
         mf_size rows =
             mf_size_min(chunk_size, mf_size_sub(batch, mf_size_mul(chunk_size, mf_int(i))));

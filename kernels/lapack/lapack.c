@@ -81,8 +81,7 @@ static mf_status det(mf_meta_call *call) {
 static mf_status lu_factor(mf_meta_call *call) {
     matrices a;
     MF_TRY(read_a(call, MF_META_ANY, &a));
-    if (!mf_meta_flag(call, 1) &&
-        !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
+    if (!mf_meta_flag(call, 1) && !mf_meta_require_empty(mf_meta_tensor(call, 0)))
         return mf_meta_invalid(call, "the CPU has no LU without pivoting");
     set_lu(call, &a, call->results);
     call->results[2] = new_infos(call, &a);
@@ -119,8 +118,7 @@ static mf_status svd(mf_meta_call *call) {
     bool full = mf_meta_flag(call, 1), vectors = mf_meta_flag(call, 2);
     matrices a;
     MF_TRY(read_a(call, MF_META_INEXACT_AND_C32, &a));
-    if (mf_meta_given(call, 3) &&
-        !mf_require(mf_eq(mf_meta_numel(mf_meta_tensor(call, 0)), mf_int(0))))
+    if (mf_meta_given(call, 3) && !mf_meta_require_empty(mf_meta_tensor(call, 0)))
         return mf_meta_invalid(call, "the CPU has no choice of driver");
     mf_size least = mf_size_min(a.rows, a.columns);
     call->results[0] = vectors ? new_matrices(call, &a, a.rows, full ? a.rows : least)
@@ -149,7 +147,7 @@ static mf_status qr(mf_meta_call *call) {
 static mf_status read_solution(mf_meta_call *call, const matrices *a, const mf_fake_tensor *b,
                                bool left, matrices *x) {
     MF_TRY(read_matrices(call, "B", b, x));
-    MF_TRY(mf_meta_expect_size(call, "B", b, b->rank - 1 - left, a->rows));
+    MF_TRY(mf_meta_expect_size(call, "B", b, b->rank - (left ? 2 : 1), a->rows));
     return mf_meta_broadcast(call, &x->batch, a->batch.sizes, a->batch.rank);
 }
 

@@ -6,8 +6,8 @@ static const char parameters[] = "log_probs targets input_lengths target_lengths
 enum { LOG_PROBS, TARGETS, INPUT_LENGTHS, TARGET_LENGTHS, BLANK, GRAD, LOG_ALPHA = GRAD + 2 };
 enum { TIME, BATCH, CLASSES };
 
-// Checks that there is a length for each sample, in a list or in a tensor. The gradient does not
-// count them.
+// Checks that there is a length for each sample, in a list or in a tensor. The backward op does not
+// check their number.
 static mf_status check_length_count(mf_meta_call *call, int index) {
     const mf_fake_tensor *log_probs = mf_meta_tensor(call, LOG_PROBS);
     const mf_fake_tensor *lengths = mf_meta_tensor(call, index);
@@ -15,7 +15,8 @@ static mf_status check_length_count(mf_meta_call *call, int index) {
         MF_TRY(mf_meta_expect_dtype_in(call, "the lengths", lengths, MF_META_INTS));
     if (mf_meta_given(call, GRAD))
         return MF_OK;
-    return mf_meta_expect_size(call, "against the lengths, log_probs", log_probs, BATCH,
+    return mf_meta_expect_size(call, "log_probs, which needs a sample for each length,", log_probs,
+                               BATCH,
                                lengths ? mf_meta_numel(lengths) : mf_int(call->args[index].count));
 }
 
@@ -25,8 +26,7 @@ static mf_status check_arguments(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, log_probs->dtype));
     MF_TRY(mf_meta_expect_rank(call, "log_probs", log_probs, 3));
     MF_TRY(mf_meta_expect_dtype_in(call, "targets", targets, MF_META_INDICES));
-    if (targets->rank != 1)
-        MF_TRY(mf_meta_expect_rank(call, "targets", targets, 2));
+    MF_TRY(mf_meta_expect_either_rank(call, "targets", targets, 1, 2));
     MF_TRY(check_length_count(call, INPUT_LENGTHS));
     return check_length_count(call, TARGET_LENGTHS);
 }
@@ -54,14 +54,14 @@ static mf_status longest_target(mf_meta_call *call, mf_size *longest) {
     }
     MF_TRY(read_lengths(call, INPUT_LENGTHS, longest, &total));
     if (!mf_require(mf_le(*longest, mf_meta_tensor(call, LOG_PROBS)->sizes[TIME])))
-        return mf_meta_invalid(call, "an input length is more than log_probs has");
+        return mf_meta_invalid(call, "an input length is above the number of time steps");
     MF_TRY(read_lengths(call, TARGET_LENGTHS, longest, &total));
     if (targets->rank == 1)
         return mf_meta_expect_size(call, "targets", targets, 0, total);
     MF_TRY(
         mf_meta_expect_size(call, "targets", targets, 0, mf_int(call->args[TARGET_LENGTHS].count)));
     if (!mf_require(mf_le(*longest, room)))
-        return mf_meta_invalid(call, "a target length is more than targets has");
+        return mf_meta_invalid(call, "a target length is above the length of a row of targets");
     return MF_OK;
 }
 
@@ -73,7 +73,7 @@ static mf_status ctc_loss(mf_meta_call *call) {
     MF_TRY(mf_meta_expect_nonempty_from(call, "log_probs", log_probs, 0));
     MF_TRY(mf_meta_expect_at_least(call, "blank", blank, 0));
     if (!mf_require(mf_lt(blank, log_probs->sizes[CLASSES])))
-        return mf_meta_invalid(call, "blank is none of the classes");
+        return mf_meta_invalid(call, "blank must be below the number of classes");
     MF_TRY(longest_target(call, &longest));
     mf_size states = mf_size_add(mf_size_mul(longest, mf_int(2)), mf_int(1));
     mf_meta_shape alpha = {3, {log_probs->sizes[BATCH], log_probs->sizes[TIME], states}};

@@ -54,8 +54,8 @@ static mf_status return_pairs(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_size rows = self->sizes[0];
     mf_size pairs = mf_size_div(mf_size_mul(rows, mf_size_sub(rows, mf_int(1))), mf_int(2));
-    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype,
-                                            mf_size_mul(pairs, self->sizes[self->rank > 1])));
+    mf_size width = self->sizes[self->rank > 1 ? 1 : 0];
+    MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_size_mul(pairs, width)));
     return mf_meta_return(call, mf_meta_new_vector(call, self->dtype, pairs));
 }
 

@@ -118,12 +118,11 @@ static mf_status promoting_backward(mf_meta_call *call) {
 }
 
 // Checks a step such as `losses.mul_(operand)`. An operand of NULL is left out.
-static mf_status update_in_place(mf_meta_call *call, const mf_fake_tensor *losses,
-                                 const mf_fake_tensor *operand) {
+static mf_status check_in_place_step(mf_meta_call *call, const mf_fake_tensor *losses,
+                                     const mf_fake_tensor *operand) {
     if (!operand)
         return MF_OK;
-    if (!mf_meta_can_cast(operand->dtype, losses->dtype))
-        return mf_meta_expect_dtype(call, "an operand", operand, losses->dtype);
+    MF_TRY(mf_meta_expect_castable(call, "an operand", operand, losses->dtype));
     return mf_meta_expect_expandable(call, "an operand", operand, mf_meta_shape_of(losses));
 }
 
@@ -143,7 +142,7 @@ static mf_status check_squeezed_operand(mf_meta_call *call, int index) {
     return mf_meta_broadcast(call, &shape, other.sizes, other.rank);
 }
 
-// The gradient has `grad_output` after the weight.
+// This serves the backward op too, whose row has `grad_output` after the weight.
 static mf_status binary_cross_entropy(mf_meta_call *call) {
     enum { WEIGHT = FIRST_EXTRA, GRAD_OUTPUT };
     const mf_fake_tensor *self = mf_meta_tensor(call, SELF);
@@ -153,7 +152,7 @@ static mf_status binary_cross_entropy(mf_meta_call *call) {
     if (is_gradient)
         MF_TRY(check_squeezed_operand(call, GRAD_OUTPUT));
     mf_fake_tensor *result = mf_meta_new_like(call, self->dtype, self);
-    MF_TRY(update_in_place(call, result, mf_meta_tensor(call, WEIGHT)));
+    MF_TRY(check_in_place_step(call, result, mf_meta_tensor(call, WEIGHT)));
     if (!is_gradient && mf_meta_int(call, REDUCTION) != NONE) {
         MF_TRY(return_reduced(call, result));
         mf_meta_resize(result, call->results[0].fake->sizes, call->results[0].fake->rank);
@@ -173,12 +172,12 @@ static mf_status binary_cross_entropy_with_logits(mf_meta_call *call) {
     if (mf_meta_given(call, POS_WEIGHT)) {
         MF_TRY(subtract(call, mf_meta_tensor(call, POS_WEIGHT), one, &scale));
         MF_TRY(binary_op(call, scale, target, &scale));
-        MF_TRY(update_in_place(call, self, scale));
+        MF_TRY(check_in_place_step(call, self, scale));
     }
     MF_TRY(mf_meta_expect_dtype_in(call, "target", target, MF_META_INEXACT_AND_C32));
     mf_fake_tensor *losses = mf_meta_new_like(call, target->dtype, target);
-    MF_TRY(update_in_place(call, losses, self));
-    MF_TRY(update_in_place(call, losses, mf_meta_tensor(call, WEIGHT)));
+    MF_TRY(check_in_place_step(call, losses, self));
+    MF_TRY(check_in_place_step(call, losses, mf_meta_tensor(call, WEIGHT)));
     return return_reduced(call, losses);
 }
 

@@ -11,8 +11,7 @@ static mf_status check_nll_arguments(mf_meta_call *call) {
     const mf_fake_tensor *weight = mf_meta_tensor(call, FIRST_EXTRA);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype_in(call, "target", target, TARGET_DTYPES));
-    if (self->rank != 1)
-        MF_TRY(mf_meta_expect_rank(call, "self", self, 2));
+    MF_TRY(mf_meta_expect_either_rank(call, "self", self, 1, 2));
     if (self->rank == 2 || target->rank)
         MF_TRY(mf_meta_expect_rank(call, "target", target, 1));
     return weight ? mf_meta_expect_dtype(call, "weight", weight, self->dtype) : MF_OK;

@@ -6,7 +6,7 @@ static mf_status softmax(mf_meta_call *call) {
     int dim;
     MF_TRY(mf_meta_wrap_dim(call, mf_meta_int(call, 1), self->rank, &dim));
     if (mf_meta_flag(call, 2))
-        return mf_meta_invalid(call, "half_to_float is not for the CPU");
+        return mf_meta_invalid(call, "half_to_float is not supported on the CPU");
     MF_TRY(mf_meta_check_dtype_unless_empty(call, self->dtype, mf_meta_numel(self)));
     return mf_meta_return_like(call, self->dtype, self, MF_CONTIGUOUS_FORMAT);
 }
@@ -71,8 +71,7 @@ static mf_status prelu(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *weight = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_check_dtype(call, self->dtype));
     MF_TRY(mf_meta_expect_dtype(call, "weight", weight, self->dtype));
-    if (weight->rank > 1)
-        return mf_meta_expect_rank(call, "weight", weight, 1);
+    MF_TRY(mf_meta_expect_either_rank(call, "weight", weight, 0, 1));
     if (weight->rank)
         MF_TRY(mf_meta_expect_expandable(
             call, "weight", weight,

@@ -9,8 +9,7 @@ static mf_status check_mask(mf_meta_call *call) {
     const mf_fake_tensor *query = mf_meta_tensor(call, QUERY), *mask = mf_meta_tensor(call, MASK);
     if (mask->dtype != MF_F32)
         MF_TRY(mf_meta_expect_dtype(call, "attn_mask", mask, query->dtype));
-    if (mask->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, "attn_mask", mask, 4));
+    MF_TRY(mf_meta_expect_either_rank(call, "attn_mask", mask, 2, 4));
     if (mf_meta_skips_if_empty(call, mask)) // eager ignores an empty mask
         return MF_OK;
     mf_meta_shape scores = mf_meta_shape_between(query, BATCH, FEATURE);
@@ -63,7 +62,7 @@ static mf_status flash_attention(mf_meta_call *call) {
     MF_TRY(check_attention(call));
     MF_TRY(check_divisors(call));
     if (call->args[DROPOUT].real != 0)
-        return mf_meta_invalid(call, "dropout_p is %g, and the CPU has no dropout here",
+        return mf_meta_invalid(call, "dropout_p is %g, but the CPU kernel takes only 0",
                                call->args[DROPOUT].real);
     call->results[1] = new_position_major(call, mf_meta_op_math(query->dtype), query, FEATURE);
     return mf_meta_return(call, mf_meta_new_like(call, query->dtype, query));
@@ -89,6 +88,7 @@ enum { SRC, EMBED_DIM, HEADS, LAYER_MASK, MASK_TYPE, FIRST_PARAMETER };
 // The sizes that the layer's parameters have: embed_dim, 3*embed_dim, or the feed-forward width.
 // The table lists the parameters in the order of the op's row.
 enum { NO_DIM, EMBEDDED, TRIPLED, HIDDEN };
+enum { NORM_WEIGHT_1 = 8, NORM_WEIGHT_2 = 10 };
 static const struct {
     const char *name;
     int rows, columns;
@@ -103,10 +103,10 @@ static const struct {
     {"qkv_bias", TRIPLED, .any_dtype = true},
     {"proj_weight", EMBEDDED, EMBEDDED},
     {"proj_bias", EMBEDDED, .broadcasts = true},
-    {"norm_weight_1", EMBEDDED, .norm_weight = 8},
-    {"norm_bias_1", EMBEDDED, .norm_weight = 8},
-    {"norm_weight_2", EMBEDDED, .norm_weight = 10},
-    {"norm_bias_2", EMBEDDED, .norm_weight = 10},
+    [NORM_WEIGHT_1] = {"norm_weight_1", EMBEDDED, .norm_weight = NORM_WEIGHT_1},
+    {"norm_bias_1", EMBEDDED, .norm_weight = NORM_WEIGHT_1},
+    [NORM_WEIGHT_2] = {"norm_weight_2", EMBEDDED, .norm_weight = NORM_WEIGHT_2},
+    {"norm_bias_2", EMBEDDED, .norm_weight = NORM_WEIGHT_2},
 };
 
 // A layer norm of an f16 or bf16 input may have both of its parameters in f32.

@@ -24,7 +24,8 @@ static mf_status mixed_dtype(mf_meta_call *call, mf_dtype *dtype) {
             *dtype = mf_meta_tensor(call, i)->dtype;
     if (*dtype == input->dtype)
         return MF_OK;
-    MF_TRY(mf_meta_expect_dtype_in(call, "beside other parameters, input", input, MF_SET_HALVES));
+    MF_TRY(mf_meta_expect_dtype_in(call, "with parameters of another dtype, input", input,
+                                   MF_SET_HALVES));
     return expect_parameter_dtype(call, MF_F32);
 }
 
@@ -101,13 +102,17 @@ static mf_status broadcast_parameters(mf_meta_call *call, int last, mf_fake_tens
     return mf_meta_elementwise_into(call, &config, output, &output);
 }
 
-static mf_status check_batch(mf_meta_call *call, bool needs_vectors, mf_dtype *dtype) {
+static mf_status check_batch(mf_meta_call *call, mf_dtype *dtype) {
     const mf_fake_tensor *input = mf_meta_tensor(call, INPUT);
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
     MF_TRY(parameter_dtype(call, dtype));
-    MF_TRY(mf_meta_expect_min_rank(call, "input", input, 2));
+    return mf_meta_expect_min_rank(call, "input", input, 2);
+}
+
+static mf_status check_batch_and_statistics(mf_meta_call *call, mf_dtype *dtype) {
+    MF_TRY(check_batch(call, dtype));
     for (int i = MEAN; i <= VARIANCE; i++)
-        if (needs_vectors && mf_meta_given(call, i))
+        if (mf_meta_given(call, i))
             MF_TRY(mf_meta_expect_rank(call, "a statistic", mf_meta_tensor(call, i), 1));
     return MF_OK;
 }
@@ -126,7 +131,7 @@ static mf_status normalise_batch(mf_meta_call *call) {
         guard_layouts(call);
     mf_dtype dtype;
     MF_TRY(mf_meta_check_dtype(call, input->dtype));
-    MF_TRY(reads_data ? check_batch(call, true, &dtype) : mixed_dtype(call, &dtype));
+    MF_TRY(reads_data ? check_batch_and_statistics(call, &dtype) : mixed_dtype(call, &dtype));
     if (running != mf_meta_given(call, VARIANCE) || (reads_data && !running && !training))
         return mf_meta_invalid(call, "running_mean and running_var are both needed");
     mf_meta_shape saved = {1, {training ? input->sizes[1] : mf_int(0)}};
@@ -190,7 +195,7 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
                       format == mf_meta_suggest_format(grad);
     if (!contiguous)
         guard_layouts(call);
-    MF_TRY(check_batch(call, false, &dtype));
+    MF_TRY(check_batch(call, &dtype));
     static const int vectors[] = {WEIGHT, MEAN, VARIANCE, SAVED_MEAN, SAVED_INVSTD};
     for (int i = 0; i < MF_COUNT(vectors); i++) {
         const mf_fake_tensor *vector = mf_meta_tensor(call, vectors[i]);
@@ -203,11 +208,12 @@ static mf_status batch_norm_backward(mf_meta_call *call) {
     bool wants_any = needs_grad(call, INPUT) || needs_grad(call, WEIGHT) || needs_grad(call, BIAS);
     if (!has_statistics && (wants_any || statistics_index == MEAN))
         return mf_meta_invalid(call, "the gradient needs both statistics");
-    if (!mf_meta_given(call, WEIGHT)) // the running statistics still count towards the dtype
+    // The saved statistics must have the same dtype as the weight and the running statistics.
+    if (!mf_meta_given(call, WEIGHT))
         call->args[WEIGHT] = call->args[mf_meta_given(call, MEAN) ? MEAN : VARIANCE];
     call->args[MEAN] = call->args[SAVED_MEAN];
     call->args[VARIANCE] = call->args[SAVED_INVSTD];
-    MF_TRY(check_batch(call, false, &dtype));
+    MF_TRY(check_batch(call, &dtype));
     MF_TRY(mf_meta_expect_at_least(call, "N*C", mf_meta_product(input->sizes, 2), 1));
     MF_TRY(mf_meta_expect_dtype(call, "grad_out", grad, input->dtype));
     if (contiguous)
@@ -281,7 +287,7 @@ static mf_status check_groups(mf_meta_call *call) {
     mf_size channels = mf_meta_size(call, CHANNELS), groups = mf_meta_size(call, GROUPS);
     for (int i = BATCH; i <= GROUPS; i++)
         MF_TRY(mf_meta_expect_at_least(call, "one of N, C, HxW and group", mf_meta_size(call, i),
-                                       i == GROUPS));
+                                       i == GROUPS ? 1 : 0));
     if (!mf_require(mf_eq(mf_size_mod(channels, groups), mf_int(0))))
         return mf_meta_invalid(call, "%s channels do not split into %s groups",
                                mf_meta_size_text(call, channels), mf_meta_size_text(call, groups));

@@ -6,8 +6,7 @@ enum { SELF, GRAD_OUTPUT, INDICES };
 
 static mf_status check_adaptive_input(mf_meta_call *call, const char *name,
                                       const mf_fake_tensor *tensor, int spatial) {
-    if (tensor->rank != spatial + 1)
-        MF_TRY(mf_meta_expect_rank(call, name, tensor, spatial + 2));
+    MF_TRY(mf_meta_expect_either_rank(call, name, tensor, spatial + 1, spatial + 2));
     return mf_meta_expect_nonempty_from(call, name, tensor,
                                         spatial == 3 ? 1 : tensor->rank - spatial);
 }
@@ -33,8 +32,7 @@ static mf_status adaptive_avg_pool1d(mf_meta_call *call) {
                                                 mf_meta_product(shape.sizes, shape.rank)));
         return mf_meta_return_as_2d(call, shape);
     }
-    if (self->rank != 2)
-        MF_TRY(mf_meta_expect_rank(call, "self", self, 3));
+    MF_TRY(mf_meta_expect_either_rank(call, "self", self, 2, 3));
     MF_TRY(mf_meta_expect_dtype_in(call, "self", self, MF_META_INEXACT));
     shape = mf_meta_shape_between(self, 0, self->rank - 1);
     mf_meta_append(&shape, mf_int(1));

@@ -37,9 +37,9 @@ static mf_status pad(mf_meta_call *call) {
     MF_TRY(mf_meta_check_images(call, "self", self, spatial));
     MF_TRY(padded_shape(call, reflects(call), &shape));
     mf_size largest = mf_int(0);
+    int least = reflects(call) ? 0 : 1;
     for (int d = self->rank - spatial; d < self->rank; d++) {
-        MF_TRY(
-            mf_meta_expect_at_least(call, "a size of the output", shape.sizes[d], !reflects(call)));
+        MF_TRY(mf_meta_expect_at_least(call, "a size of the output", shape.sizes[d], least));
         largest = mf_size_max(largest, shape.sizes[d]);
     }
     MF_TRY(mf_meta_expect_at_least(call, "the largest size of the output", largest, 1));
@@ -53,13 +53,13 @@ static mf_status pad_backward(mf_meta_call *call) {
     const mf_fake_tensor *grad = mf_meta_tensor(call, GRAD_OUTPUT);
     int spatial = mf_meta_spatial_rank(call);
     mf_meta_shape shape;
-    if (self->rank != spatial + 1)
-        MF_TRY(mf_meta_expect_rank(call, "self", self, spatial + 2));
+    MF_TRY(mf_meta_expect_either_rank(call, "self", self, spatial + 1, spatial + 2));
     if (reflects(call) && spatial < 3)
         call->args[PADDING].count = (int)mf_min(call->args[PADDING].count, 2L * spatial);
     MF_TRY(padded_shape(call, reflects(call) && spatial == 1, &shape));
     MF_TRY(mf_meta_expect_min_rank(call, "grad_output", grad, self->rank));
-    for (int d = self->rank - spatial - !reflects(call); d < self->rank; d++)
+    int compared = reflects(call) ? spatial : spatial + 1;
+    for (int d = self->rank - compared; d < self->rank; d++)
         MF_TRY(mf_meta_expect_size(call, "grad_output", grad, d, shape.sizes[d]));
     if (!reflects(call) && spatial == 3)
         MF_TRY(mf_meta_check_images(call, "self", self, spatial));

@@ -119,7 +119,7 @@ static mf_status suggest_volume_format(mf_meta_call *call, const mf_fake_tensor 
     if (*format != MF_CHANNELS_LAST)
         return MF_OK;
     mf_meta_guard_layout(tensor);
-    return mf_meta_invalid(call, "a volume cannot be channels-last in two dims");
+    return mf_meta_invalid(call, "3-D pooling does not take the 2-D channels_last format");
 }
 
 // Models max_pool3d_with_indices_out_cpu_template. With no batch dim, the results are channels-last
@@ -177,9 +177,8 @@ static const mf_fake_tensor *scalar_op(mf_meta_call *call, const mf_fake_tensor 
 // The `_low_memory_max_pool` prims in torch/_inductor/inductor_prims.py convert indices to offsets
 // within the window and back, by elementwise arithmetic with the windows' starts along each dim.
 // This follows them step by step, since any step can change the stride of a dim of size 1.
-static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *positions,
-                                     int spatial, bool starts_first, mf_dtype dtype,
-                                     mf_value *result) {
+static mf_fake_tensor *combine_with_starts(mf_meta_call *call, const mf_fake_tensor *positions,
+                                           int spatial, bool starts_first, mf_dtype dtype) {
     const mf_fake_tensor *sum = NULL, *remainder = mf_meta_cast(call, positions, MF_I64);
     for (int dim = positions->rank - spatial; dim < positions->rank; dim++) {
         mf_meta_shape shape = {positions->rank};
@@ -194,8 +193,7 @@ static mf_status combine_with_starts(mf_meta_call *call, const mf_fake_tensor *p
                                                   : scalar_op(call, binary_op(call, along, starts));
         sum = sum ? binary_op(call, scalar_op(call, sum), term) : term;
     }
-    *result = mf_value_fake(mf_meta_new_like(call, dtype, sum));
-    return MF_OK;
+    return mf_meta_new_like(call, dtype, sum);
 }
 
 static mf_status check_per_dim_lists(mf_meta_call *call) {
@@ -213,8 +211,8 @@ static mf_status max_pool_with_offsets(mf_meta_call *call) {
     int spatial = call->args[KERNEL].count;
     MF_TRY(check_per_dim_lists(call));
     MF_TRY(spatial == 2 ? max_pool2d(call) : max_pool3d(call));
-    return combine_with_starts(call, call->results[1].fake, spatial, false, MF_I8,
-                               &call->results[1]);
+    call->results[1].fake = combine_with_starts(call, call->results[1].fake, spatial, false, MF_I8);
+    return MF_OK;
 }
 
 static mf_status offsets_to_indices(mf_meta_call *call) {
@@ -225,7 +223,7 @@ static mf_status offsets_to_indices(mf_meta_call *call) {
         return mf_meta_invalid(call, "input_size has %d values for %d dims",
                                call->args[INPUT_SIZE].count, spatial);
     MF_TRY(mf_meta_expect_min_rank(call, "offsets", offsets, spatial));
-    return combine_with_starts(call, offsets, spatial, true, MF_I64, &call->results[0]);
+    return mf_meta_return(call, combine_with_starts(call, offsets, spatial, true, MF_I64));
 }
 
 static mf_status expect_gradient(mf_meta_call *call, mf_meta_shape shape) {

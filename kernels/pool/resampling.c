@@ -101,7 +101,7 @@ static mf_status shuffled_shape(mf_meta_call *call, bool to_pixels, mf_meta_shap
         bool is_channels = d == self->rank - 3;
         mf_size by = is_channels ? mf_size_mul(factor, factor) : factor, size = self->sizes[d];
         if (is_channels == to_pixels && !mf_require(mf_eq(mf_size_mod(size, by), mf_int(0))))
-            return mf_meta_invalid(call, "size %s at dim %d is no multiple of %s",
+            return mf_meta_invalid(call, "size %s at dim %d is not a multiple of %s",
                                    mf_meta_size_text(call, size), d, mf_meta_size_text(call, by));
         shape->sizes[d] = is_channels == to_pixels ? mf_size_div(size, by) : mf_size_mul(size, by);
     }
@@ -130,7 +130,7 @@ static mf_status pixel_unshuffle(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, INPUT);
     mf_meta_shape shape;
     MF_TRY(shuffled_shape(call, false, &shape));
-    if (mf_decide(mf_eq(mf_meta_numel(self), mf_int(0))))
+    if (mf_meta_decide_empty(self))
         return mf_meta_return(call, mf_meta_new_like(call, self->dtype, self));
     return return_shuffled(call, shape);
 }

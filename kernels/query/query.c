@@ -62,7 +62,7 @@ static mf_status sym_is_contiguous(mf_meta_call *call) {
     mf_memory_format format = mf_meta_format_or(call, 1, MF_CONTIGUOUS_FORMAT);
     bool contiguous = mf_meta_is_contiguous_as(mf_meta_tensor(call, 0), format);
     if (!contiguous || format == MF_CHANNELS_LAST || format == MF_CHANNELS_LAST_3D)
-        self_with_guarded_layout(call);
+        mf_meta_guard_layout(mf_meta_tensor(call, 0));
     return return_bool(call, contiguous);
 }
 

@@ -54,7 +54,8 @@ static mf_status uniform(mf_meta_call *call) {
     if (mf_meta_is_complex(dtype) && mf_meta_skips_if_empty(call, mf_meta_tensor(call, 0)))
         return MF_OK;
     if (!(fabs(from) <= largest && fabs(to) <= largest && from <= to && to - from <= largest))
-        return mf_meta_invalid(call, "[%g, %g) is no range of %s", from, to, mf_dtypes[dtype].name);
+        return mf_meta_invalid(call, "[%g, %g) is not a valid range of %s", from, to,
+                               mf_dtypes[dtype].name);
     return MF_OK;
 }
 
@@ -81,8 +82,7 @@ static mf_status normal(mf_meta_call *call) {
     mf_meta_shape shape = mf_meta_shape_of(mean ? mean : std);
     if (mean && std) {
         MF_TRY(mf_meta_broadcast(call, &shape, std->sizes, std->rank));
-        if (!mf_meta_can_cast(std->dtype, dtype))
-            return mf_meta_expect_dtype(call, "std", std, dtype);
+        MF_TRY(mf_meta_expect_castable(call, "std", std, dtype));
     }
     MF_TRY(mf_meta_check_dtype_unless_empty(call, dtype, mf_meta_product(shape.sizes, shape.rank)));
     return mf_meta_return(call, mf_meta_new(call, dtype, shape));
@@ -100,8 +100,7 @@ static mf_status draw_bernoulli(mf_meta_call *call, mf_fake_tensor *result, cons
     if (p->kind == MF_VALUE_FLOAT)
         return MF_OK;
     MF_TRY(mf_meta_expect_dtype_in(call, "p", p->fake, MF_META_FLOATS));
-    MF_TRY(mf_meta_expect_expandable(call, "p", p->fake, mf_meta_shape_of(result)));
-    return MF_OK;
+    return mf_meta_expect_expandable(call, "p", p->fake, mf_meta_shape_of(result));
 }
 
 // Without `p`, `self` holds the probabilities. The overloads that torchgen derives from the
@@ -115,13 +114,13 @@ static mf_status bernoulli(mf_meta_call *call) {
         result = mf_meta_new_like(call, self->dtype, self);
     else
         result = mf_meta_new(call, self->dtype, mf_meta_shape_of(self));
-    return draw_bernoulli(call, result, &call->args[mf_meta_given(call, 1)]);
+    return draw_bernoulli(call, result, &call->args[mf_meta_given(call, 1) ? 1 : 0]);
 }
 
 // native_dropout_cpu returns an empty input itself, with a mask of the input's dtype, not bool.
 static mf_status native_dropout(mf_meta_call *call) {
     mf_fake_tensor *input = mf_meta_tensor(call, 0), *output;
-    if (mf_decide(mf_eq(mf_meta_numel(input), mf_int(0))))
+    if (mf_meta_decide_empty(input))
         return mf_meta_return_pair(call, input, mf_meta_new_like(call, input->dtype, input));
     mf_fake_tensor *mask = mf_meta_new_like(call, MF_B8, input);
     if (mf_meta_given(call, 2) && !mf_meta_flag(call, 2))

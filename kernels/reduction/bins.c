@@ -4,7 +4,7 @@
 
 #include "kernels/kernel.h"
 
-// Equal bounds stand for the range of the data.
+// If `min` equals `max`, eager takes the range from the data.
 static mf_status histc(mf_meta_call *call) {
     MF_TRY(mf_meta_check_dtype(call, mf_meta_tensor(call, 0)->dtype));
     MF_TRY(mf_meta_expect_at_least(call, "bins", mf_meta_size(call, 1), 1));
@@ -20,7 +20,7 @@ static mf_status histc(mf_meta_call *call) {
     }
     if (bounds[0] != bounds[1] &&
         !(isfinite(bounds[0]) && isfinite(bounds[1]) && bounds[0] < bounds[1]))
-        return mf_meta_invalid(call, "[%g, %g] is no finite range", bounds[0], bounds[1]);
+        return mf_meta_invalid(call, "[%g, %g] is not a finite range", bounds[0], bounds[1]);
     return mf_meta_return(
         call, mf_meta_new_vector(call, mf_meta_tensor(call, 0)->dtype, mf_meta_size(call, 1)));
 }
@@ -30,7 +30,8 @@ enum { SEQUENCE, VALUES, OUT_INT32, RIGHT, SIDE, SORTER };
 static mf_status check_side(mf_meta_call *call) {
     const char *side = call->args[SIDE].string;
     if (strcmp(side, "right") != 0 && (strcmp(side, "left") != 0 || mf_meta_flag(call, RIGHT)))
-        return mf_meta_invalid(call, "side is '%s', not 'right', or 'left' without right", side);
+        return mf_meta_invalid(
+            call, "side is '%s', but must be 'right', or 'left' if right is False", side);
     return MF_OK;
 }
 

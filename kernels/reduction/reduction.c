@@ -119,7 +119,7 @@ static mf_status logsumexp(mf_meta_call *call) {
     // With an empty list of dims, logsumexp_out_impl squeezes none of the maximum's dims, and fails
     // to add that to the 0-dim result in place.
     if (call->args[DIM].count == 0 && self->rank && !mf_meta_flag(call, KEEPDIM) &&
-        !mf_require(mf_eq(mf_meta_numel(self), mf_int(0))))
+        !mf_meta_require_empty(self))
         return mf_meta_invalid(call, "an empty list of dims needs keepdim");
     return reduce(call, dtype);
 }
@@ -139,21 +139,12 @@ static mf_status variance_and_mean(mf_meta_call *call) {
                                mf_meta_new(call, dtype, mf_meta_shape_of(var_or_std)));
 }
 
-// Models check_linalg_norm_dtype: `dtype` may only widen the input.
-static mf_status check_norm_dtype(mf_meta_call *call, mf_dtype own, mf_dtype dtype) {
-    if (mf_meta_category(dtype) != mf_meta_category(own) ||
-        mf_meta_promote_types(own, dtype) != dtype)
-        return mf_meta_invalid(call, "%s does not widen %s", mf_dtypes[dtype].name,
-                               mf_dtypes[own].name);
-    return mf_meta_check_dtype(call, dtype);
-}
-
 // An infinite or negative order has no identity.
 static mf_status vector_norm(mf_meta_call *call) {
     enum { ORD = DTYPE + 1 };
     const mf_value *ord = &call->args[ORD];
     mf_dtype own = mf_meta_tensor(call, SELF)->dtype, dtype = mf_meta_dtype_or(call, DTYPE, own);
-    MF_TRY(check_norm_dtype(call, own, dtype));
+    MF_TRY(mf_meta_check_norm_dtype(call, own, dtype));
     if (ord->kind == MF_VALUE_COMPLEX)
         return mf_meta_invalid(call, "ord cannot be complex");
     if (ord->unknown)

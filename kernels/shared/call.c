@@ -3,6 +3,18 @@
 
 enum { MAX_LIST_ITEMS = 1 << 16 };
 
+int mf_meta_find_word(const char *words, const char *word) {
+    size_t wanted = strlen(word);
+    for (int position = 0; *words;) {
+        size_t length = strcspn(words, " |");
+        if (length == wanted && strncmp(words, word, length) == 0)
+            return position;
+        position += words[length] == ' ';
+        words += length + (words[length] != '\0');
+    }
+    return -1;
+}
+
 mf_status mf_meta_invalid(mf_meta_call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -63,8 +63,10 @@ static inline void mf_meta_note_skip_condition(mf_meta_call *call, const char *c
     call->facts_before_skip = call->frame->shapes->fact_count;
 }
 
-// Returns the first row for a base op, or NULL. This is a linear search, too slow for every call.
-const mf_meta_op *mf_meta_find(const char *name);
+// Returns the position of `word` among the space-separated `words` of a table, or -1. "a|b" share a
+// position.
+int mf_meta_find_word(const char *words, const char *word);
+
 // Sets `call->device` to the device of the call's tensors, and refuses a mix of devices.
 mf_status mf_meta_infer_device(mf_meta_call *call);
 

@@ -106,6 +106,22 @@ mf_status mf_meta_expect_dtype_in(mf_meta_call *call, const char *name,
     return MF_OK;
 }
 
+mf_status mf_meta_expect_castable(mf_meta_call *call, const char *name,
+                                  const mf_fake_tensor *tensor, mf_dtype dtype) {
+    if (!mf_meta_can_cast(tensor->dtype, dtype))
+        return mf_meta_invalid(call, "%s has dtype %s, which cannot be cast to %s", name,
+                               mf_dtypes[tensor->dtype].name, mf_dtypes[dtype].name);
+    return MF_OK;
+}
+
+mf_status mf_meta_check_norm_dtype(mf_meta_call *call, mf_dtype own, mf_dtype dtype) {
+    if (mf_meta_category(dtype) != mf_meta_category(own) ||
+        mf_meta_promote_types(own, dtype) != dtype)
+        return mf_meta_invalid(call, "%s does not widen %s", mf_dtypes[dtype].name,
+                               mf_dtypes[own].name);
+    return mf_meta_check_dtype(call, dtype);
+}
+
 bool mf_meta_number_is(const mf_value *number, double real) {
     if (!mf_value_is_number(number) || number->unknown)
         return false;

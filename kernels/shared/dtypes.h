@@ -73,6 +73,12 @@ mf_status mf_meta_expect_dtype(mf_meta_call *call, const char *name, const mf_fa
                                mf_dtype dtype);
 mf_status mf_meta_expect_dtype_in(mf_meta_call *call, const char *name,
                                   const mf_fake_tensor *tensor, mf_dtype_set dtypes);
+// Checks that `tensor` can be an operand of an in-place op on a tensor of `dtype`.
+mf_status mf_meta_expect_castable(mf_meta_call *call, const char *name,
+                                  const mf_fake_tensor *tensor, mf_dtype dtype);
+// Checks that a norm can be taken in `dtype`, which may only widen the input's `own`
+// (check_linalg_norm_dtype).
+mf_status mf_meta_check_norm_dtype(mf_meta_call *call, mf_dtype own, mf_dtype dtype);
 
 // Reads an integer or a known bool as a size.
 static inline mf_size mf_meta_integer(const mf_value *number) {

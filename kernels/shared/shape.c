@@ -28,8 +28,7 @@ bool mf_meta_skips_if_zero(mf_meta_call *call, mf_size size) {
 bool mf_meta_require_none_if_zero(mf_size size, mf_size count) {
     if (!mf_meta_is_unbacked(size))
         return !mf_meta_is_zero(size) || mf_require(mf_eq(count, mf_int(0)));
-    mf_size magnitude = mf_size_max(size, mf_size_sub(mf_int(0), size));
-    return mf_require(mf_le(mf_size_min(count, mf_int(1)), magnitude));
+    return mf_require(mf_le(mf_size_min(count, mf_int(1)), mf_meta_magnitude(size)));
 }
 
 bool mf_meta_skips_if_empty(mf_meta_call *call, const mf_fake_tensor *tensor) {
@@ -117,6 +116,13 @@ mf_status mf_meta_expect_rank(mf_meta_call *call, const char *name, const mf_fak
                               int rank) {
     if (tensor->rank != rank)
         return mf_meta_invalid(call, "%s has rank %d, not %d", name, tensor->rank, rank);
+    return MF_OK;
+}
+
+mf_status mf_meta_expect_either_rank(mf_meta_call *call, const char *name,
+                                     const mf_fake_tensor *tensor, int low, int high) {
+    if (tensor->rank != low && tensor->rank != high)
+        return mf_meta_invalid(call, "%s has rank %d, not %d or %d", name, tensor->rank, low, high);
     return MF_OK;
 }
 

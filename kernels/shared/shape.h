@@ -34,6 +34,15 @@ static inline void mf_meta_append(mf_meta_shape *shape, mf_size size) {
     shape->sizes[shape->rank++] = size;
 }
 
+static inline mf_size mf_meta_magnitude(mf_size size) {
+    return mf_size_max(size, mf_size_sub(mf_int(0), size));
+}
+
+// Divides by a positive size, and rounds up.
+static inline mf_size mf_meta_ceil_div(mf_size size, mf_size divisor) {
+    return mf_size_add(mf_size_div(mf_size_sub(size, mf_int(1)), divisor), mf_int(1));
+}
+
 static inline mf_size mf_meta_product(const mf_size *sizes, int count) {
     mf_size product = mf_int(1);
     for (int i = 0; i < count; i++)
@@ -69,6 +78,15 @@ bool mf_meta_is_empty(const mf_fake_tensor *tensor);
 // rule calls this where it is unsafe to assume a size above 1, such as to decide on aliasing.
 void mf_meta_guard_zero_one_sizes(const mf_fake_tensor *tensor);
 
+// These two apply mf_decide and mf_require to "the tensor has no elements".
+static inline bool mf_meta_decide_empty(const mf_fake_tensor *tensor) {
+    return mf_decide(mf_eq(mf_meta_numel(tensor), mf_int(0)));
+}
+
+static inline bool mf_meta_require_empty(const mf_fake_tensor *tensor) {
+    return mf_require(mf_eq(mf_meta_numel(tensor), mf_int(0)));
+}
+
 // These tell whether eager skips its remaining checks because `size` is 0, or `tensor` is empty. If
 // only data can tell, they answer false and note a skip condition (mf_meta_note_skip_condition).
 bool mf_meta_skips_if_zero(mf_meta_call *call, mf_size size);
@@ -102,6 +120,8 @@ mf_status mf_meta_read_dims(mf_meta_call *call, const mf_value *value, int rank,
 // Each `expect` function refuses the call if its check fails, with a message that cites `name`.
 mf_status mf_meta_expect_rank(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                               int rank);
+mf_status mf_meta_expect_either_rank(mf_meta_call *call, const char *name,
+                                     const mf_fake_tensor *tensor, int low, int high);
 mf_status mf_meta_expect_min_rank(mf_meta_call *call, const char *name,
                                   const mf_fake_tensor *tensor, int rank);
 mf_status mf_meta_expect_size(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,

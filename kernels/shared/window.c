@@ -25,8 +25,6 @@ mf_size mf_meta_window_positions(const mf_meta_window *window, int dim, mf_size 
 
 mf_status mf_meta_check_images(mf_meta_call *call, const char *name, const mf_fake_tensor *tensor,
                                int spatial) {
-    if (tensor->rank != spatial + 1 && tensor->rank != spatial + 2)
-        return mf_meta_invalid(call, "%s has rank %d, not %d or %d", name, tensor->rank,
-                               spatial + 1, spatial + 2);
+    MF_TRY(mf_meta_expect_either_rank(call, name, tensor, spatial + 1, spatial + 2));
     return mf_meta_expect_nonempty_from(call, name, tensor, tensor->rank - spatial - 1);
 }

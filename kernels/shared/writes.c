@@ -9,7 +9,7 @@
 static int expanded_dim(const mf_fake_tensor *tensor) {
     for (int d = 0; d < tensor->rank; d++)
         if (mf_meta_is_zero(tensor->strides[d]) && mf_decide(mf_gt(tensor->sizes[d], mf_int(1))))
-            return mf_decide(mf_eq(mf_meta_numel(tensor), mf_int(0))) ? -1 : d;
+            return mf_meta_decide_empty(tensor) ? -1 : d;
     return -1;
 }
 

@@ -1,13 +1,15 @@
-// Constructors of sparse tensors. ATen's share the storages of the components, and look at no
-// index. The two that declare a case's operands copy them, and check more.
+// Constructors of sparse tensors. ATen's constructors share the storages of the components, and
+// read no index. `sparse.coo` and `sparse.csr`, which make the sparse inputs of a case, copy the
+// components and check more.
 #include "kernels/sparse/sparse.h"
 
 // The arguments of every constructor, each of which has some of them.
-#define PARAMETERS                                                                                 \
-    "crow_indices|compressed_indices indices|col_indices|plain_indices values size dtype layout "  \
-    "is_coalesced sparse_dim dense_dim"
-// A constructor of an empty tensor has no components, and nothing to pin.
-#define EMPTY_PARAMETERS "- - - size dtype layout - sparse_dim dense_dim pin_memory"
+static const char parameters[] =
+    "crow_indices|compressed_indices indices|col_indices|plain_indices values size dtype layout "
+    "is_coalesced sparse_dim dense_dim";
+// A constructor of an empty tensor has no components, so it accepts `pin_memory`. Each "-" keeps
+// the position of an argument above.
+static const char empty_parameters[] = "- - - size dtype layout - sparse_dim dense_dim pin_memory";
 enum { COMPRESSED, INDICES, VALUES, SIZE, DTYPE, LAYOUT, IS_COALESCED, SPARSE_DIM, DENSE_DIM };
 
 static mf_status read_size(mf_meta_call *call, mf_meta_shape *shape) {
@@ -167,15 +169,15 @@ static mf_status declare_csr(mf_meta_call *call) {
 }
 
 const mf_meta_op mf_meta_sparse_construct_ops[] = {
-    {"sparse.coo", PARAMETERS, declare_coo},
-    {"sparse.csr", PARAMETERS, declare_csr},
-    {"sparse_compressed_tensor", PARAMETERS, compressed_tensor},
-    {"sparse_coo_tensor", EMPTY_PARAMETERS, empty_coo_tensor},
-    {"sparse_coo_tensor", PARAMETERS, coo_tensor},
-    {"_sparse_coo_tensor_unsafe", PARAMETERS, coo_unsafe},
-    {"_sparse_coo_tensor_with_dims", EMPTY_PARAMETERS, coo_with_dims},
-    {"_sparse_coo_tensor_with_dims_and_tensors", PARAMETERS, coo_with_dims},
-    {"sparse_csr_tensor", PARAMETERS, csr_tensor},
-    {"_sparse_csr_tensor_unsafe", PARAMETERS, csr_tensor},
+    {"sparse.coo", parameters, declare_coo},
+    {"sparse.csr", parameters, declare_csr},
+    {"sparse_compressed_tensor", parameters, compressed_tensor},
+    {"sparse_coo_tensor", empty_parameters, empty_coo_tensor},
+    {"sparse_coo_tensor", parameters, coo_tensor},
+    {"_sparse_coo_tensor_unsafe", parameters, coo_unsafe},
+    {"_sparse_coo_tensor_with_dims", empty_parameters, coo_with_dims},
+    {"_sparse_coo_tensor_with_dims_and_tensors", parameters, coo_with_dims},
+    {"sparse_csr_tensor", parameters, csr_tensor},
+    {"_sparse_csr_tensor_unsafe", parameters, csr_tensor},
     {0},
 };

@@ -3,7 +3,7 @@
 #include "kernels/dynamic/memo.h"
 #include "kernels/sparse/sparse.h"
 
-#define PARAMETERS "self layout blocksize dense_dim sparse_dim"
+static const char parameters[] = "self layout blocksize dense_dim sparse_dim";
 enum { SELF, LAYOUT, BLOCKSIZE, DENSE_DIM, SPARSE_DIM };
 
 static bool is_public(const mf_meta_call *call) {
@@ -26,7 +26,7 @@ static mf_status to_dense(mf_meta_call *call) {
     }
     MF_TRY(mf_meta_expect_layout(call, "self", self, MF_META_SPARSE));
     if (mf_meta_given(call, 1))
-        return mf_meta_invalid(call, "a sparse tensor cannot change its dtype on the way");
+        return mf_meta_invalid(call, "dtype cannot be given for a sparse tensor");
     return sparse_to_dense(call);
 }
 
@@ -123,7 +123,7 @@ mf_status mf_meta_sparse_to_sparse(mf_meta_call *call, const mf_value *sparse, m
 }
 
 // The next two model _to_sparse_check_arguments, which treats the strided layout as a compressed
-// one. The dims of a sparse tensor cannot be divided anew.
+// one. A sparse tensor must keep its numbers of sparse and dense dims.
 static mf_status keep_sparse_dims(mf_meta_call *call, mf_layout layout, int *sparse_dims) {
     *sparse_dims = call->args[SELF].sparse->format.sparse_dims;
     if (mf_meta_given(call, DENSE_DIM))
@@ -181,11 +181,11 @@ static mf_status to_csc(mf_meta_call *call) {
 const mf_meta_op mf_meta_sparse_convert_ops[] = {
     {"_to_dense", "self dtype masked_grad", to_dense},
     {"to_dense", "self dtype masked_grad", to_dense},
-    {"_to_sparse", PARAMETERS, to_sparse},
-    {"to_sparse", PARAMETERS, to_sparse},
-    {"_to_sparse_csc", PARAMETERS, to_csc},
-    {"to_sparse_csc", PARAMETERS, to_csc},
-    {"_to_sparse_csr", PARAMETERS, to_csr},
-    {"to_sparse_csr", PARAMETERS, to_csr},
+    {"_to_sparse", parameters, to_sparse},
+    {"to_sparse", parameters, to_sparse},
+    {"_to_sparse_csc", parameters, to_csc},
+    {"to_sparse_csc", parameters, to_csc},
+    {"_to_sparse_csr", parameters, to_csr},
+    {"to_sparse_csr", parameters, to_csr},
     {0},
 };

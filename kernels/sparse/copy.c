@@ -1,4 +1,4 @@
-// Ops that give a sparse tensor's elements again: as they are, coalesced or transposed.
+// Ops that copy, detach, coalesce or transpose a sparse tensor.
 #include "kernels/sparse/sparse.h"
 
 static mf_status clone(mf_meta_call *call) {
@@ -92,7 +92,8 @@ static mf_status t(mf_meta_call *call) {
     const mf_sparse *self = call->args[0].sparse;
     if (self->rank > 2 || self->format.dense_dims > 0)
         return mf_meta_invalid(call, "self must have at most 2 sparse dims, and no dense ones");
-    return mf_meta_transpose_sparse(call, &call->args[0], 0, self->rank == 2, call->results);
+    return mf_meta_transpose_sparse(call, &call->args[0], 0, self->rank == 2 ? 1 : 0,
+                                    call->results);
 }
 
 const mf_meta_op mf_meta_sparse_copy_ops[] = {

@@ -45,8 +45,7 @@ static mf_status check_addend_scaling(mf_meta_call *call, const product *p) {
         return MF_OK;
     if (beta->unknown)
         return refuse_unknown_beta(call);
-    if (beta->kind == MF_VALUE_INT ? mf_decide(mf_eq(beta->integer, mf_int(0)))
-                                   : mf_meta_number_is(beta, 0))
+    if (mf_meta_number_is(beta, 0))
         return MF_OK;
     return mf_meta_check_scaling(call, "beta", beta, p->addend.fake->dtype);
 }

@@ -107,7 +107,7 @@ mf_value mf_meta_new_sparse(mf_meta_call *call, mf_dtype dtype, const mf_meta_sh
         return mf_meta_coo(call, shape, mf_meta_new(call, MF_I64, matrix), values,
                            format.is_coalesced);
     }
-    mf_size starts = mf_size_add(shape->sizes[format.layout == MF_SPARSE_CSC], mf_int(1));
+    mf_size starts = mf_size_add(shape->sizes[format.layout == MF_SPARSE_CSC ? 1 : 0], mf_int(1));
     return mf_meta_compressed(call, format.layout, shape,
                               mf_meta_new_vector(call, format.index_dtype, starts),
                               mf_meta_new_vector(call, format.index_dtype, nnz), values);

@@ -61,7 +61,7 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
                                    require_size_or_minus_one(shape->sizes[inferred],
                                                              mf_size_div(numel, rest));
     if (!fits)
-        return mf_meta_invalid(call, "%s is no shape for %s elements",
+        return mf_meta_invalid(call, "%s is not a valid shape for %s elements",
                                mf_meta_sizes_text(call, shape->sizes, shape->rank),
                                mf_meta_size_text(call, numel));
     if (inferred >= 0)
@@ -83,8 +83,9 @@ static mf_fake_tensor *try_view(mf_meta_call *call, const mf_fake_tensor *tensor
     return NULL;
 }
 
-mf_fake_tensor *mf_meta_reshape(mf_meta_call *call, const mf_fake_tensor *tensor,
-                                const mf_meta_shape *shape) {
+// Models Tensor::reshape: returns a view if the strides allow one, and else a contiguous copy.
+static mf_fake_tensor *view_or_copy(mf_meta_call *call, const mf_fake_tensor *tensor,
+                                    const mf_meta_shape *shape) {
     mf_fake_tensor *view = try_view(call, tensor, shape);
     return view ? view : mf_meta_new(call, tensor->dtype, *shape);
 }
@@ -106,7 +107,7 @@ static mf_status reshape(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_meta_shape shape;
     MF_TRY(mf_meta_infer_shape(call, &call->args[1], mf_meta_numel(self), &shape));
-    return mf_meta_return(call, mf_meta_reshape(call, self, &shape));
+    return mf_meta_return(call, view_or_copy(call, self, &shape));
 }
 
 static mf_status flatten(mf_meta_call *call) {
@@ -122,7 +123,7 @@ static mf_status flatten(mf_meta_call *call) {
     mf_meta_append(&shape, mf_meta_product(self->sizes + first, self->rank ? last + 1 - first : 0));
     for (int d = last + 1; d < self->rank; d++)
         mf_meta_append(&shape, self->sizes[d]);
-    return mf_meta_return(call, mf_meta_reshape(call, self, &shape));
+    return mf_meta_return(call, view_or_copy(call, self, &shape));
 }
 
 static mf_status alias(mf_meta_call *call) {
@@ -196,7 +197,7 @@ static mf_size expanded_size(mf_size size, mf_size requested) {
     if (!mf_decide(mf_eq(size, mf_int(1))))
         return require_size_or_minus_one(requested, size) ? size : requested;
     mf_require(mf_ge(requested, mf_int(-1)));
-    return mf_size_max(requested, mf_size_sub(mf_int(0), requested));
+    return mf_meta_magnitude(requested);
 }
 
 mf_status mf_meta_expanded_shape(mf_meta_call *call, const mf_fake_tensor *tensor,

@@ -20,7 +20,7 @@ static void scale_offset_and_strides(mf_fake_tensor *view, int rank, int ratio) 
 
 static mf_status divide_exactly(mf_meta_call *call, const char *name, mf_size *value, int ratio) {
     if (!mf_decide(mf_eq(mf_size_mod(*value, mf_int(ratio)), mf_int(0))))
-        return mf_meta_invalid(call, "%s is %s, which is no multiple of %d", name,
+        return mf_meta_invalid(call, "%s is %s, which is not a multiple of %d", name,
                                mf_meta_size_text(call, *value), ratio);
     *value = mf_size_div(*value, mf_int(ratio));
     return MF_OK;

@@ -44,7 +44,7 @@ mf_status mf_meta_apply_slice(mf_meta_call *call, mf_fake_tensor *view, const mf
     MF_TRY(mf_meta_expect_at_least(call, "step", step, 1));
     mf_size start = slice_bound(&args[1], size, mf_int(0));
     mf_size span = mf_size_max(mf_size_sub(slice_bound(&args[2], size, size), start), mf_int(0));
-    mf_size length = mf_size_add(mf_size_div(mf_size_sub(span, mf_int(1)), step), mf_int(1));
+    mf_size length = mf_meta_ceil_div(span, step);
     mf_meta_narrow(view, dim, start, length);
     view->strides[dim] = mf_size_mul(view->strides[dim], step);
     if (mf_size_is_invalid(view->strides[dim]))
@@ -148,7 +148,7 @@ static mf_status narrow(mf_meta_call *call) {
     MF_TRY(check_index(call, mf_meta_size(call, 2), dim, size, size));
     mf_size start = wrap_index(mf_meta_size(call, 2), size);
     if (!mf_require(mf_le(length, mf_size_sub(size, start))))
-        return mf_meta_invalid(call, "%s elements from %s pass size %s at dim %d",
+        return mf_meta_invalid(call, "%s elements from index %s exceed size %s at dim %d",
                                mf_meta_size_text(call, length), mf_meta_size_text(call, start),
                                mf_meta_size_text(call, size), dim);
     mf_meta_narrow(result, dim, start, length);
@@ -220,7 +220,8 @@ static mf_status split_with_sizes(mf_meta_call *call) {
         pieces[i] = piece(call, dim, start, lengths->items[i].integer);
         start = mf_size_add(start, lengths->items[i].integer);
     }
-    return mf_meta_expect_size(call, "against the sum of split_sizes, self", self, dim, start);
+    return mf_meta_expect_size(call, "self, which must match the sum of split_sizes,", self, dim,
+                               start);
 }
 
 static mf_status unbind(mf_meta_call *call) {

@@ -10,9 +10,6 @@ mf_status mf_meta_infer_shape(mf_meta_call *call, const mf_value *list, mf_size 
 // Reads the argument of `expand`, in which -1 keeps a size.
 mf_status mf_meta_expanded_shape(mf_meta_call *call, const mf_fake_tensor *tensor,
                                  const mf_value *list, mf_meta_shape *shape);
-// Models Tensor::reshape: returns a view if the strides allow one, and else a contiguous copy.
-mf_fake_tensor *mf_meta_reshape(mf_meta_call *call, const mf_fake_tensor *tensor,
-                                const mf_meta_shape *shape);
 
 // Each of these applies the view op in its name to `view`, in place. `args` are the op's arguments
 // after `self`, which it checks.
