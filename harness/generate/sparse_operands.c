@@ -10,18 +10,16 @@ mf_sparse_plan mf_draw_sparse_plan(mf_rng *rng, mf_layout layout, mf_dtype dtype
     static const int8_t counts[] = {0, 1, 2, 2, 3, 3, 4, 5, 7, 9};
     bool is_coo = layout == MF_SPARSE_COO;
     int some_dims = shape->rank - mf_rng_below(rng, (int)mf_max(1, shape->rank));
-    return (mf_sparse_plan){layout,
-                            dtype,
-                            is_coo || mf_rng_percent(rng, 70) ? MF_I64 : MF_I32,
-                            *shape,
-                            !is_coo                   ? 2
-                            : mf_rng_percent(rng, 70) ? shape->rank
-                                                      : some_dims,
-                            MF_RNG_PICK(rng, counts),
-                            !is_coo || mf_rng_percent(rng, 50)};
+    mf_sparse_plan plan = {.layout = layout, .dtype = dtype, .shape = *shape, .sparse_dims = 2};
+    plan.index_dtype = is_coo || mf_rng_percent(rng, 70) ? MF_I64 : MF_I32;
+    if (is_coo)
+        plan.sparse_dims = mf_rng_percent(rng, 70) ? shape->rank : some_dims;
+    plan.stored = (int64_t)MF_RNG_PICK(rng, counts);
+    plan.is_coalesced = !is_coo || mf_rng_percent(rng, 50);
+    return plan;
 }
 
-// The places of the stored elements, row-major among the `room` that the sparse dims have.
+// Draws the stored elements' row-major positions in the sparse dims, which have `room` elements.
 static const int64_t *draw_places(mf_arena *arena, mf_rng *rng, int64_t room, int64_t count,
                                   bool is_sorted) {
     int64_t *places = MF_NEW_ARRAY(arena, int64_t, count);
@@ -131,6 +129,8 @@ typedef struct {
     mf_sparse_plan first;
 } conversion;
 
+// Replaces a dense operand by a sparse one. After the first, it does so only for some operands of
+// the same shape.
 static void convert(mf_value *value, int argument, void *context) {
     (void)argument;
     conversion *k = context;

@@ -111,12 +111,24 @@ static void enriching_multiplies_by_one(void **state) {
     assert_in_range(ones, 10, 60);
 }
 
+// GCC and Clang evaluate the parts of an expression in different orders. The case is GCC's.
+static void enriching_gives_the_same_case_under_every_compiler(void **state) {
+    (void)state;
+    rng = mf_rng_seeded(311, 0);
+    mf_case *c = mf_case_clone(&arena, test_case("x: f32[2, 1]\ny = aten.exp.default(x)"));
+    mf_enrich(&maker, c);
+    assert_true(
+        mf_case_equal(c, test_case("x: f32[8, 1] = [inf, 1.25, 2.0, 1.25, 0.25, -0.5, 1.0, 1.5]\n"
+                                   "y = aten.exp.default(x)")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_write_and_are_mostly_valid),
         cmocka_unit_test(a_gradient_is_about_its_forward_call),
         cmocka_unit_test(enriching_multiplies_by_one),
         cmocka_unit_test(enriched_and_rebatched_calls_are_well_formed),
+        cmocka_unit_test(enriching_gives_the_same_case_under_every_compiler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,8 @@ static void assertion(mf_builder *b) {
 }
 
 static void constrain(mf_builder *b) {
-    int64_t size = mf_pick_size(b) - mf_break_rule(b);
+    int64_t size = mf_pick_size(b);
+    size -= mf_break_rule(b);
     mf_put_int(b, "size", size);
     if (mf_wants(b, "min"))
         mf_put_int(b, "min", size - mf_rng_below(b->rng, 3));

@@ -27,7 +27,8 @@ static void assert_metadata(mf_builder *b) {
 }
 
 static void assert_element(mf_builder *b) {
-    mf_shape shape = {mf_rng_below(b->rng, 3), {1, 1 + mf_break_rule(b)}};
+    int rank = mf_rng_below(b->rng, 3);
+    mf_shape shape = {rank, {1, 1 + mf_break_rule(b)}};
     mf_put(b, "self", mf_pick_indices(b, b->dtype, shape, 1, 1));
     mf_put_choice(b, "assert_msg", (const char *const[]){"", "a check fails", NULL});
 }
