@@ -23,7 +23,7 @@ static bool has_size(const mf_observed *tensor, int64_t size) {
     return false;
 }
 
-// Without MKL, every transform gives a contiguous result.
+// The model gives MKL's strides. A build without MKL uses pocketfft, whose result is contiguous.
 static bool pytorch_is_contiguous(const mf_difference *d) {
     mf_input result = mf_observed_to_input(&d->own->outputs[d->output]);
     return mf_input_has_default_strides(&result);
@@ -33,46 +33,52 @@ static bool may_use_onednn(const mf_observed *input) {
     return input && mf_dtype_in(input->dtype, MF_SET_HALVES | MF_DTYPE_BIT(MF_F32));
 }
 
-static bool has_channels_inside(const mf_observed *tensor) {
+static bool has_channels_innermost(const mf_observed *tensor) {
     return tensor->rank > 2 && tensor->strides[1].value <= tensor->strides[tensor->rank - 1].value;
 }
 
-// oneDNN keeps channels last. The other methods do so only in 2D, and lose it in some groups, on
-// sizes of 1, and on batches large enough for NNPACK.
+// oneDNN always keeps the channels-last format. The other backends of select_conv_backend keep it
+// only in 2D, and may lose it with groups, with sizes of 1, and on batches large enough for NNPACK.
 static bool may_lose_channels_last(const mf_difference *d) {
     enum { NNPACK_BATCH = 16 };
     const mf_observed *input = operand(d, "input"), *weight = operand(d, "weight");
     if (!may_use_onednn(input) || !weight ||
-        !(has_channels_inside(input) || has_channels_inside(weight)))
+        !(has_channels_innermost(input) || has_channels_innermost(weight)))
         return false;
     const mf_value *groups = argument(d, "groups");
     return input->rank != 4 || groups->kind != MF_VALUE_INT || groups->integer.value > 1 ||
            input->sizes[0].value >= NNPACK_BATCH || has_size(input, 1) || has_size(weight, 1);
 }
 
-// Only oneDNN refuses a bias of another dtype, and only it gives an output with no pixels.
-static bool methods_check_differently(const mf_difference *d) {
+// Only oneDNN refuses a bias of another dtype, and only it accepts a transposed convolution whose
+// output is empty.
+static bool onednn_checks_differently(const mf_difference *d) {
     const mf_observed *input = operand(d, "input"), *bias = operand(d, "bias");
+    const mf_value *transposed = argument(d, "transposed");
+    // A flag that is an earlier result may be either.
+    bool is_transposed = transposed->kind != MF_VALUE_BOOL || transposed->boolean;
     return may_use_onednn(input) &&
            ((bias && bias->dtype != input->dtype) ||
-            (has_size(&d->accepted->outputs[0], 0) && !has_size(input, 0)));
+            (is_transposed && has_size(&d->accepted->outputs[0], 0) && !has_size(input, 0)));
 }
 
-// When asked for the gradient of the bias alone, oneDNN still computes that of the weight: it
-// checks the call, and returns both.
+// When asked for the gradient of the bias but not of the weight, oneDNN computes and returns both.
 static bool adds_weight_gradient(const mf_difference *d) {
     return may_use_onednn(operand(d, "input")) && d->output == 1 &&
            d->own->outputs[1].kind == MF_OBSERVED_TENSOR &&
            d->accepted->outputs[1].kind == MF_OBSERVED_ABSENT;
 }
 
+// If neither the input's nor the weight's gradient is wanted, most other backends run no kernel,
+// and so skip the checks that oneDNN makes.
 static bool wants_only_bias_gradient(const mf_difference *d) {
     const mf_value *mask = argument(d, "output_mask");
     return may_use_onednn(operand(d, "input")) && mask->kind == MF_VALUE_LIST && mask->count == 3 &&
            !mask->items[0].boolean && !mask->items[1].boolean;
 }
 
-// oneDNN neither broadcasts nor promotes.
+// oneDNN's kernel neither broadcasts nor promotes, and the TensorIterator of other builds does
+// both.
 static bool has_unlike_operands(const mf_difference *d) {
     const mf_observed *grad = operand(d, "grad_output"), *self = operand(d, "self");
     if (!grad || !may_use_onednn(self))
@@ -98,7 +104,7 @@ static const struct {
     {"_fft_c2r", STRIDES, pytorch_is_contiguous},
     {"_fft_r2c", STRIDES, pytorch_is_contiguous},
     {"convolution", STRIDES, may_lose_channels_last},
-    {"convolution", REFUSAL, methods_check_differently},
+    {"convolution", REFUSAL, onednn_checks_differently},
     {"convolution_backward", STRIDES, may_lose_channels_last},
     {"convolution_backward", PRESENCE, adds_weight_gradient},
     {"convolution_backward", REFUSAL, wants_only_bias_gradient},
