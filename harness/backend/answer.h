@@ -37,11 +37,11 @@ typedef struct mf_observed {
     mf_sparse_format sparse;
     union {
         mf_size batch;
-        mf_size stored; // the elements of a sparse tensor
+        mf_size stored; // the nnz of a sparse tensor
     };
     mf_value scalar;         // of MF_OBSERVED_SCALAR
     const char *description; // of MF_OBSERVED_OPAQUE
-    bool has_unknown_dtype;  // that is what makes it opaque
+    bool has_unknown_dtype;  // it is opaque because it is a tensor of a dtype that we lack
 } mf_observed;
 
 // A tensor passed to a call, and what the call did to it.
@@ -59,7 +59,7 @@ static inline const mf_observed *mf_operand_now(const mf_operand *operand) {
     return operand->after ? operand->after : operand->before;
 }
 
-// What a real backend found wrong with a call on its own, by running it in other ways.
+// What an audit found wrong with a call on a real backend.
 typedef struct mf_fault {
     const char *kind, *detail;
 } mf_fault;
@@ -115,6 +115,7 @@ static inline bool mf_is_sparse(const mf_observed *value) {
 static inline bool mf_has_components(const mf_observed *value) {
     return value->ragged_dim > 0 || mf_is_sparse(value);
 }
+// Whether an operand is jagged or sparse.
 bool mf_takes_components(const mf_step *step);
 // Whether an operand or an output is sparse.
 bool mf_involves_sparse(const mf_step *step);

@@ -47,10 +47,8 @@ static json_t *scalar_to_json(mf_scalar scalar) {
 
 static json_t *elements_to_json(const mf_observed *tensor) {
     json_t *array = json_array();
-    const unsigned char *element = tensor->elements;
-    for (int64_t left = mf_observed_numel(tensor); left > 0;
-         left--, element += mf_dtypes[tensor->dtype].size)
-        json_array_append_new(array, scalar_to_json(mf_load(tensor->dtype, element)));
+    for (int64_t i = 0, numel = mf_observed_numel(tensor); i < numel; i++)
+        json_array_append_new(array, scalar_to_json(mf_observed_element(tensor, i)));
     return array;
 }
 
@@ -79,7 +77,8 @@ static json_t *alias_to_json(const mf_case *c, const mf_observed *tensor,
     return first ? json_incref(first) : json_null();
 }
 
-// It has no strides, so to a program that knows only strided tensors it stays `opaque`.
+// A sparse tensor has no strides. It is also marked `opaque`, for readers of the JSON that know
+// only strided tensors.
 static void make_sparse(json_t *object, const mf_observed *tensor) {
     const mf_sparse_format *format = &tensor->sparse;
     const char *layout = mf_layout_names[format->layout];

@@ -6,19 +6,20 @@
 #include "harness/backend/capabilities.h"
 #include "harness/backend/inquiry.h"
 
-// Takes the lines of kernels that a case was the first in its process to run.
+// Receives line coverage: the source lines of kernels that a case ran, and that no earlier case in
+// the same process did.
 typedef struct mf_line_sink {
     // `lines` has an array of numbers for each path.
     void (*add)(struct mf_line_sink *sink, const mf_case *c, json_t *lines);
-    bool is_for_custom_ops; // the kernels of the backend's own ops do not count
+    bool is_for_custom_ops; // leave out the kernels of the backend's built-in ops
 } mf_line_sink;
 
 typedef struct mf_run_options {
     bool values;   // capture the elements of outputs and written operands
     bool symbolic; // a fake backend traces with symbolic input sizes
-    // The cases are generated, so large tensors teach nothing: refuse them early, as MF_TOO_LARGE.
+    // Refuse large tensors early, as MF_TOO_LARGE. In generated cases they only cost time.
     bool small;
-    bool keeps_answers; // those of earlier runs stay valid, until a run without this
+    bool keeps_answers; // the answers of earlier runs stay valid, until a run without this
     // A library in this process may continue a program that has grown, and skip the calls that
     // it has run. `may_grow` leaves room among the storage labels, so both sides must get it.
     bool may_grow;
@@ -30,8 +31,8 @@ typedef struct mf_run_options {
     // If not 0, a real backend fills new memory with this byte and seeds its generator with it.
     // Only those in worker processes do.
     unsigned char salt;
-    // The audits that a backend which has them makes of each call of a custom op, by the names of
-    // their kinds with commas between; or NULL. `tolerance` is as in mf_conventions.
+    // The audits to make of each call of a custom op, as a comma-separated list of kinds; or NULL.
+    // A backend without audits ignores it. `tolerance` is as in mf_conventions.
     const char *audits;
     double tolerance;
     mf_line_sink *lines; // or NULL; only a backend with `list_statements` has any to give
@@ -72,8 +73,9 @@ struct mf_backend {
     // NULL where a backend has nothing to add to its answers.
     json_t *(*diagnose)(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
                         const mf_run_options *options);
-    // Turns such lines into a new array of the records that docs/line-coverage.md describes, or
-    // gives NULL if it fails. NULL where a backend has no kernels whose lines it can watch.
+    // Turns the lines that an mf_line_sink received into a new array of the records that
+    // docs/line-coverage.md describes, or gives NULL if it fails. NULL where a backend has no line
+    // coverage.
     json_t *(*list_statements)(mf_backend *backend, json_t *lines);
     void (*close)(mf_backend *backend);
 };
@@ -87,6 +89,6 @@ mf_backend *mf_library_backend(const mf_kernel_library *library);
 // Runs an in-process backend's cases in a child process, so that crashes and hangs become answers.
 // Closing the result leaves `inner` open.
 mf_backend *mf_isolate(mf_backend *inner);
-// Likewise, for a caller that is about to grow: a run costs the same however large it gets. Every
-// op must have been declared.
+// Likewise, for a caller that is about to use much memory, which would make each fork slow.
+// Children are forked by a launcher process that starts now, so every op must have been declared.
 mf_backend *mf_isolate_while_small(mf_backend *inner);

@@ -19,8 +19,9 @@ typedef struct mf_capabilities {
     int extra_timeout_ms;
     mf_conventions conventions;
 
-    // It refuses just the invalid calls, and says when contents are to blame. A fake side also
-    // asserts all that it cannot check, and gives up only where data decides.
+    // It refuses exactly the invalid calls, and says when the contents make a call invalid. A fake
+    // side also adds a runtime assertion for each check that it cannot decide, and answers
+    // MF_DATA_DEPENDENT only where the result does depend on data.
     bool refuses_exactly;
     // It gives the same results when a call's implicit casts are written out.
     bool promotes_by_casting;

@@ -41,8 +41,9 @@ static _Noreturn void run_watched(mf_backend *backend, const mf_case *c,
     _exit(0);
 }
 
-// The child was a fork, so its addresses mean the same here. The handler's own frames end with the
-// C library's, and a language's runtime only reports a fault or does as it was asked.
+// Returns the innermost library on the stack that is not a language runtime, whose faults are its
+// caller's. The frames before the first one in the C library are the signal handler's. The child
+// was a fork, so its addresses are valid in this process too.
 static const char *library_at_fault(const stack_trace *trace) {
     static const char *const runtimes[] = {"libc.",  "libc-",     "libm.",
                                            "libgcc", "libstdc++", "libc++"};

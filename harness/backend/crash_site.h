@@ -1,5 +1,5 @@
-// Runs a case that crashes an in-process backend once more, to see where it does and what it
-// writes.
+// Runs a case that crashes an in-process backend once more, to learn which library it crashes in
+// and what it prints.
 #pragma once
 
 #include "harness/backend/backend.h"

@@ -8,7 +8,8 @@ typedef struct mf_pair {
     mf_backend *real; // the side that is taken as right
 } mf_pair;
 
-// Whether a call costs so much more than generating one that calls are worth choosing with care.
+// Whether running a call costs far more than generating one. It then pays to generate several, and
+// to run only the most promising.
 static inline bool mf_is_costly(const mf_backend *backend) {
     enum { COSTLY_MICROSECONDS = 10 };
     return backend->can.microseconds_per_call >= COSTLY_MICROSECONDS;
@@ -18,7 +19,8 @@ static inline bool mf_pair_is_costly(const mf_pair *pair) {
     return mf_is_costly(pair->fake) || mf_is_costly(pair->real);
 }
 
-// Whether a call costs so much more than the real side's that only valid ones are worth making.
+// Whether a call costs far more than on the real side, as with a compiler. It then pays to run only
+// the calls that the real side accepts.
 static inline bool mf_is_slow(const mf_backend *backend) {
     enum { SLOW_MICROSECONDS = 10000 };
     return backend->can.microseconds_per_call >= SLOW_MICROSECONDS;
@@ -34,6 +36,11 @@ static inline bool mf_pair_refuses_exactly(const mf_pair *pair) {
 
 static inline bool mf_pair_is_in_process(const mf_pair *pair) {
     return pair->fake->in_process && pair->real->in_process;
+}
+
+// Whether both sides support `op`, which may be NULL.
+static inline bool mf_pair_supports(const mf_pair *pair, const mf_op *op) {
+    return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op);
 }
 
 // The dtypes that both sides take.

@@ -64,7 +64,8 @@ static mf_status resolve_arguments(pending_call *call, const mf_call *written) {
     return MF_OK;
 }
 
-// A view's kernel has no business with contents, and a model has views of each of its weights.
+// A large storage is not watched during a view op. Such kernels do not touch contents, and a model
+// takes views of all its weights, which would be slow to checksum.
 static void save_bytes(const pending_call *call, mf_storage *storage, saved_operand *saved) {
     *saved = (saved_operand){saved->tensor, storage, .nbytes = storage->nbytes};
     if (storage->nbytes <= LARGEST_COPIED_STORAGE) {

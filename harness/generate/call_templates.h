@@ -1,4 +1,4 @@
-// Simple calls that generators append to a program.
+// Helpers with which generators add simple calls to a program.
 #pragma once
 
 #include "core/case/case.h"
@@ -18,4 +18,17 @@ static inline mf_value mf_append_template(mf_arena *arena, mf_case *c, const mf_
     for (int i = 0; i < template->count; i++)
         call->args[1 + i] = mf_value_int(template->integers[i]);
     return mf_value_result(c->call_count - 1, MF_WHOLE);
+}
+
+// Inserts a call of the op `name` before the last call. Returns its arguments, all omitted, and
+// sets `result` to its result.
+static inline mf_value *mf_insert_before_last(mf_arena *arena, mf_case *c, const char *name,
+                                              mf_value *result) {
+    int place = c->call_count - 1;
+    mf_call last = c->calls[place];
+    c->call_count = place;
+    mf_value *args = mf_case_add_call(arena, c, mf_catalogue_find(last.op->catalogue, name))->args;
+    *mf_case_add_call(arena, c, NULL) = last;
+    *result = mf_value_result(place, MF_WHOLE);
+    return args;
 }

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-// Larger inputs keep the default contents.
 enum { MAX_STATED_ELEMENTS = 1024 };
 
 int64_t mf_draw_size(mf_rng *rng) {
@@ -149,14 +148,10 @@ void mf_draw_layout(mf_rng *rng, mf_input *input, bool writable) {
     input->offset = mf_rng_percent(rng, 15) ? 1 + mf_rng_below(rng, 4) : 0;
 }
 
-// Allocates the contents of `input`. Returns NULL if it is empty, or too large to state them.
-static mf_scalar *new_contents(const mf_maker *maker, mf_input *input, int64_t *count) {
-    *count = mf_input_numel(input);
-    mf_scalar *contents = NULL;
-    if (*count > 0 && *count <= MAX_STATED_ELEMENTS)
-        contents = mf_arena_alloc(maker->arena, sizeof *contents * (size_t)*count);
-    input->contents = contents;
-    return contents;
+mf_scalar *mf_new_contents(const mf_maker *maker, int64_t count) {
+    if (count <= 0 || count > MAX_STATED_ELEMENTS)
+        return NULL;
+    return mf_arena_alloc(maker->arena, sizeof(mf_scalar) * (size_t)count);
 }
 
 // Floats are small multiples of a quarter, which every floating dtype holds exactly.
@@ -175,8 +170,9 @@ static mf_scalar element_from_bits(const mf_dtype_traits *traits, uint64_t bits)
 }
 
 void mf_draw_contents(const mf_maker *maker, mf_input *input) {
-    int64_t count;
-    mf_scalar *contents = new_contents(maker, input, &count);
+    int64_t count = mf_input_numel(input);
+    mf_scalar *contents = mf_new_contents(maker, count);
+    input->contents = contents;
     if (!contents)
         return;
     const mf_dtype_traits *traits = &mf_dtypes[input->dtype];
@@ -193,8 +189,9 @@ void mf_draw_contents(const mf_maker *maker, mf_input *input) {
 }
 
 void mf_draw_contents_between(const mf_maker *maker, mf_input *input, int64_t low, int64_t high) {
-    int64_t count;
-    mf_scalar *contents = new_contents(maker, input, &count);
+    int64_t count = mf_input_numel(input);
+    mf_scalar *contents = mf_new_contents(maker, count);
+    input->contents = contents;
     for (int64_t i = 0; contents && i < count; i++)
         contents[i] =
             mf_convert(input->dtype, mf_scalar_int(mf_rng_between(maker->rng, low, high)));

@@ -25,6 +25,9 @@ mf_scalar mf_draw_scalar(mf_rng *rng, mf_category category);
 // channels-last, and may have gaps, strides of 0, overlap, or arbitrary strides on size-1 dims. A
 // `writable` layout seldom overlaps itself.
 void mf_draw_layout(mf_rng *rng, mf_input *input, bool writable);
+// Allocates contents for `count` elements. Returns NULL if there are none, or too many to state:
+// such an input keeps the default contents.
+mf_scalar *mf_new_contents(const mf_maker *maker, int64_t count);
 // Gives `input` contents to suit its dtype; masks are sometimes all true or all false.
 void mf_draw_contents(const mf_maker *maker, mf_input *input);
 // Gives `input` whole numbers in [low, high].

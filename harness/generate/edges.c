@@ -5,22 +5,18 @@
 
 #include "harness/generate/schema/site.h"
 
-static int draw_tensor(const mf_site *site) {
-    return mf_rng_below(site->rng, site->tensor_count);
-}
-
 // Unlike mf_draw_dtype, this does not favour f32.
 static mf_dtype any_dtype(const mf_site *site) {
     return (mf_dtype)mf_rng_below(site->rng, __builtin_popcount(MF_SET_BUILTIN));
 }
 
 static bool retype_all(mf_site *site) {
-    mf_dtype from = mf_site_input(site, draw_tensor(site))->dtype;
+    mf_dtype from = mf_site_input(site, mf_site_draw_tensor(site))->dtype;
     return mf_site_replace_dtype(site, from, any_dtype(site));
 }
 
 static bool retype_one(mf_site *site) {
-    int input = site->tensors[draw_tensor(site)].input;
+    int input = site->tensors[mf_site_draw_tensor(site)].input;
     return mf_edit_dtype(site->maker, site->c, input, any_dtype(site));
 }
 
@@ -37,7 +33,7 @@ static bool enlarge_size(mf_site *site) {
 }
 
 static bool nudge_size(mf_site *site) {
-    int tensor = draw_tensor(site);
+    int tensor = mf_site_draw_tensor(site);
     const mf_input *input = mf_site_input(site, tensor);
     if (input->rank == 0)
         return false;
@@ -57,14 +53,14 @@ static bool add_dims(mf_site *site, int tensor, int place, int count) {
 }
 
 static bool nudge_rank(mf_site *site) {
-    int tensor = draw_tensor(site), rank = mf_site_input(site, tensor)->rank;
+    int tensor = mf_site_draw_tensor(site), rank = mf_site_input(site, tensor)->rank;
     if (mf_rng_percent(site->rng, 50))
         return add_dims(site, tensor, mf_rng_percent(site->rng, 50) ? 0 : rank, 1);
     return mf_site_set_rank(site, tensor, rank - 1);
 }
 
 static bool highest_rank(mf_site *site) {
-    int from = mf_site_input(site, draw_tensor(site))->rank;
+    int from = mf_site_input(site, mf_site_draw_tensor(site))->rank;
     int added = MF_MAX_RANK - from - mf_rng_below(site->rng, 2);
     bool changed = false;
     for (int i = 0; i < site->tensor_count; i++) {
@@ -76,17 +72,19 @@ static bool highest_rank(mf_site *site) {
 
 // Moves one operand into the storage of another, so that the two overlap or only just do not.
 static bool overlap(mf_site *site) {
-    int first = site->tensors[draw_tensor(site)].input;
-    int second = site->tensors[draw_tensor(site)].input;
+    int first = site->tensors[mf_site_draw_tensor(site)].input;
+    int second = site->tensors[mf_site_draw_tensor(site)].input;
     int earlier = (int)mf_min(first, second), later = (int)mf_max(first, second);
     mf_input *owner = &site->c->inputs[earlier], *sharer = &site->c->inputs[later];
-    if (earlier == later || owner->dtype != sharer->dtype)
+    if (earlier == later || owner->dtype != sharer->dtype ||
+        !mf_device_same(owner->device, sharer->device))
         return false;
     mf_case_unshare_input(site->c, later);
     sharer->shares = owner->shares == MF_OWN_STORAGE ? earlier : owner->shares;
-    sharer->offset = owner->offset;
+    // A seed's offset or number of elements may be so large that the storage's size would overflow.
+    sharer->offset = owner->offset = mf_min(owner->offset, INT32_MAX);
     mf_input *moved = mf_rng_percent(site->rng, 50) ? owner : sharer;
-    int64_t length = mf_input_numel(moved == owner ? sharer : owner);
+    int64_t length = mf_min(mf_input_numel(moved == owner ? sharer : owner), INT32_MAX);
     int64_t shifts[] = {0, 0, 1, mf_max(length - 1, 0), length};
     moved->offset += MF_RNG_PICK(site->rng, shifts);
     return true;
@@ -169,19 +167,9 @@ static bool is_numeric(const mf_parameter *parameter, const mf_value *value) {
     return base == MF_TYPE_INT || base == MF_TYPE_FLOAT || base == MF_TYPE_SCALAR;
 }
 
-static mf_value *draw_numeric_argument(mf_site *site, mf_base_type *base) {
-    int argument = mf_site_draw_argument(site, is_numeric);
-    if (argument < 0)
-        return NULL;
-    mf_value *value = &site->args[argument];
-    if (value->kind == MF_VALUE_OMITTED)
-        *value = mf_value_clone(site->maker->arena, &site->parameters[argument].default_value);
-    *base = site->parameters[argument].type.base;
-    return value;
-}
-
-// Draws a number at, or just past, the limit of some dtype's range.
-static mf_value draw_limit(mf_rng *rng, bool may_be_exact) {
+// Draws a number at, or just past, the limit of some dtype's range. It is a float unless
+// `may_be_any_scalar` is set.
+static mf_value draw_limit(mf_rng *rng, bool may_be_any_scalar) {
     static const int64_t ends[] = {0, 1, INT8_MAX, UINT8_MAX, INT16_MAX, 65504, INT32_MAX};
     static const double reals[] = {0.5, 1e10, 1e39, INFINITY, NAN};
     int sign = mf_rng_percent(rng, 65) ? 1 : -1;
@@ -189,7 +177,7 @@ static mf_value draw_limit(mf_rng *rng, bool may_be_exact) {
         return mf_value_float(sign * MF_RNG_PICK(rng, reals));
     int64_t end = MF_RNG_PICK(rng, ends);
     end = sign * (end + mf_rng_below(rng, 3));
-    if (!may_be_exact || mf_rng_percent(rng, 30))
+    if (!may_be_any_scalar || mf_rng_percent(rng, 30))
         return mf_value_float((double)end);
     if (mf_rng_percent(rng, 20))
         return mf_value_from_scalar(mf_scalar_complex((double)end, (double)mf_rng_below(rng, 2)));
@@ -197,12 +185,11 @@ static mf_value draw_limit(mf_rng *rng, bool may_be_exact) {
 }
 
 static bool nudge_number(mf_site *site) {
-    mf_base_type base;
-    mf_value *value = draw_numeric_argument(site, &base);
-    if (value && value->kind == MF_VALUE_LIST && value->count > 0)
-        value = &value->items[mf_rng_below(site->rng, value->count)];
+    int argument = mf_site_draw_argument(site, is_numeric);
+    mf_value *value = mf_site_draw_item(site, argument);
     if (!value || !mf_value_is_number(value))
         return false;
+    mf_base_type base = site->parameters[argument].type.base;
     if (base != MF_TYPE_INT) {
         *value = draw_limit(site->rng, base == MF_TYPE_SCALAR);
         return true;
@@ -235,10 +222,7 @@ static bool special_numbers(mf_site *site) {
 // Makes an integer so large that a sum, a product or a count of bytes overflows.
 static bool huge_integer(mf_site *site) {
     static const int64_t huge[] = {INT32_MAX + 1LL, 1LL << 32, 1LL << 60, 1LL << 62, INT64_MAX};
-    mf_base_type base;
-    mf_value *value = draw_numeric_argument(site, &base);
-    if (value && value->kind == MF_VALUE_LIST && value->count > 0)
-        value = &value->items[mf_rng_below(site->rng, value->count)];
+    mf_value *value = mf_site_draw_item(site, mf_site_draw_argument(site, is_numeric));
     if (!value || value->kind != MF_VALUE_INT)
         return false;
     *value = mf_value_int(MF_RNG_PICK(site->rng, huge));

@@ -19,7 +19,7 @@ typedef struct mf_maker {
     mf_rng *rng;
     mf_dtype_set dtypes; // those that both backends take
     mf_operand_percents percents;
-    int64_t most_elements; // that an edit may give a tensor, if that is more than the usual limit
+    int64_t most_elements; // lets edits grow a tensor past MF_MAX_GROWN_ELEMENTS, up to this
 } mf_maker;
 
 // A generator that a plugin supplies for one of its ops. `append_call` returns false, and adds no
@@ -58,8 +58,8 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known);
 // Mutates the last call with the gentle passes only: those that mostly keep a valid call valid.
 void mf_mutate_gently(const mf_maker *maker, mf_case *c);
 
-// Changes the last call a little and does not scale it down, so that it keeps what a kernel asks of
-// a seed's sizes and still takes the paths for large tensors.
+// Changes the last call a little, and does not scale it down. A seed's sizes then still meet the
+// kernel's requirements, and still reach its code for large tensors.
 void mf_mutate_nearby(const mf_maker *maker, mf_case *c);
 
 // Takes the batch dim away from the last call's tensors, or gives them a further one.

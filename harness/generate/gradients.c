@@ -31,7 +31,8 @@ typedef struct {
     bool *is_ruled_out;
 } candidates;
 
-// Where seeds say what an op differentiates, its backward need not handle anything else.
+// If an op's seeds show which arguments and dtypes require grad, its backward need not handle any
+// others, so inputs like that are ruled out.
 static void rule_out(mf_value *value, int argument, void *context) {
     const candidates *found = context;
     const mf_op_usage *usage = found->usage;

@@ -16,14 +16,6 @@ static const mf_call_template views[] = {
 
 static const mf_call_template writes[] = {{"aten.zero_.default"}, {"aten.fill_.Scalar", 1, {1}}};
 
-static const mf_op *find_supported(const mf_pair *pair, const mf_catalogue *catalogue,
-                                   const mf_call_template *r) {
-    const mf_op *op = mf_catalogue_find(catalogue, r->op);
-    return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op)
-               ? op
-               : NULL;
-}
-
 // Adds an input on the same elements of the same storage. It aliases the first without being a view
 // of it.
 static mf_value add_aliasing_input(mf_arena *arena, mf_case *c, int input) {
@@ -48,9 +40,9 @@ bool mf_repeat_after_write(const mf_pair *pair, const mf_catalogue *catalogue, m
     if (!is_data_dependent(&original) || c->call_count + MOST_NEW_CALLS > MF_MAX_GENERATED_CALLS)
         return false;
     const mf_call_template *view = &MF_RNG_PICK(rng, views), *write = &MF_RNG_PICK(rng, writes);
-    const mf_op *view_op = find_supported(pair, catalogue, view);
-    const mf_op *write_op = find_supported(pair, catalogue, write);
-    if (!view_op || !write_op)
+    const mf_op *view_op = mf_catalogue_find(catalogue, view->op);
+    const mf_op *write_op = mf_catalogue_find(catalogue, write->op);
+    if (!mf_pair_supports(pair, view_op) || !mf_pair_supports(pair, write_op))
         return false;
     mf_value target = original.args[0];
     if (target.ref.is_input && mf_rng_percent(rng, 20))

@@ -3,17 +3,17 @@
 
 #include "harness/generate/draw.h"
 
-// What there is to choose about one.
+// The metadata of a sparse tensor that is to be made.
 typedef struct mf_sparse_plan {
     mf_layout layout; // COO, or CSR with two sparse dims
     mf_dtype dtype, index_dtype;
     mf_shape shape;
     int sparse_dims;
-    int64_t stored;    // elements, or as many as there is room for
+    int64_t stored;    // nnz; fewer elements are stored if the shape has no room for these
     bool is_coalesced; // otherwise COO indices come in any order, and may repeat
 } mf_sparse_plan;
 
-// Draws the rest for a tensor of this shape, which needs two dims or more for CSR.
+// Draws a plan with this layout, dtype and shape. CSR needs two dims or more.
 mf_sparse_plan mf_draw_sparse_plan(mf_rng *rng, mf_layout layout, mf_dtype dtype,
                                    const mf_shape *shape);
 // Adds the components as inputs, and makes them the arguments of `call`, whose op becomes the one

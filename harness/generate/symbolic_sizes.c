@@ -1,16 +1,14 @@
 #include "harness/generate/symbolic_sizes.h"
 
+#include "harness/generate/call_templates.h"
 #include "harness/generate/schema/site.h"
 
 // Adds a call before the last one. Returns its result.
 static mf_value call_before(mf_site *site, const char *name, const mf_value *args, int count) {
-    mf_case *c = site->c;
-    const mf_op *op = mf_catalogue_find(c->calls[c->call_count - 1].op->catalogue, name);
-    mf_call *added = mf_case_add_call(site->maker->arena, c, op), earlier = *added;
-    memcpy(earlier.args, args, sizeof *args * (size_t)count);
-    added[0] = added[-1];
-    added[-1] = earlier;
-    return mf_value_result(c->call_count - 2, MF_WHOLE);
+    mf_value result;
+    memcpy(mf_insert_before_last(site->maker->arena, site->c, name, &result), args,
+           sizeof *args * (size_t)count);
+    return result;
 }
 
 static bool has_room(const mf_site *site) {
@@ -108,15 +106,11 @@ static bool is_scalar(const mf_parameter *parameter, const mf_value *value) {
 
 // Replaces an operand by a view of its storage, in which one stride or the storage offset is a
 // symbol. Its value is the old one, or at times 0 or 1.
-static void restate_layout(mf_site *site, int tensor) {
+static void make_layout_unbacked(mf_site *site, int tensor) {
     mf_input input = *mf_site_input(site, tensor);
     mf_value *operand = site->tensors[tensor].value;
-    mf_value sizes = mf_value_list(site->maker->arena, input.rank),
-             strides = mf_value_list(site->maker->arena, input.rank);
-    for (int d = 0; d < input.rank; d++) {
-        sizes.items[d] = mf_value_int(input.sizes[d]);
-        strides.items[d] = mf_value_int(input.strides[d]);
-    }
+    mf_value sizes = mf_value_int_list(site->maker->arena, input.sizes, input.rank);
+    mf_value strides = mf_value_int_list(site->maker->arena, input.strides, input.rank);
     mf_value args[] = {*operand, sizes, strides, mf_value_int(input.offset)};
     int dim = mf_rng_below(site->rng, input.rank + 1);
     mf_value *number = dim < input.rank ? &strides.items[dim] : &args[3];
@@ -146,7 +140,7 @@ void mf_make_size_unbacked(const mf_maker *maker, mf_case *c) {
         return;
     }
     if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 15)) {
-        restate_layout(&site, mf_rng_below(maker->rng, site.tensor_count));
+        make_layout_unbacked(&site, mf_site_draw_tensor(&site));
         return;
     }
     mf_begin_edits(c);

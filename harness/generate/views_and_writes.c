@@ -42,7 +42,8 @@ static mf_value append(const mf_maker *maker, mf_case *c, const mf_call_template
     return mf_append_template(maker->arena, c, op, template, tensor);
 }
 
-// This reads the storage through the strides that eager gave the tensor.
+// Appends a read of the tensor's storage through the strides that eager gave it, so that a compiler
+// which changes its layout gets other values.
 static void append_restride(const mf_maker *maker, mf_case *c, mf_value tensor,
                             const mf_observed *layout) {
     mf_value sizes = mf_value_list(maker->arena, layout->rank),
@@ -72,7 +73,7 @@ void mf_append_views_and_writes(const mf_maker *maker, mf_case *c, const mf_answ
         {.kind = MF_VALUE_REF, .ref = operand->ref},
         {.kind = MF_VALUE_REF, .ref = {false, 0, output->item, output->subitem}}};
     int written = mf_rng_percent(rng, 60), read = mf_rng_percent(rng, 80) ? !written : written;
-    // A call that writes is such a program's write already.
+    // If the call itself writes to the operand, a further write is optional.
     if (!operand->after || !mf_rng_percent(rng, NO_WRITE_PERCENT)) {
         mf_value target = tensors[written];
         if (mf_rng_percent(rng, VIEW_PERCENT))

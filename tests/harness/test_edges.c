@@ -18,7 +18,7 @@ static mf_case *edited(const char *text, void (*edit)(const mf_maker *, mf_case 
     return c;
 }
 
-static void oddities_come_together(void **state) {
+static void edits_combine_several_unusual_traits(void **state) {
     (void)state;
     int empty_and_c32 = 0, of_highest_rank = 0, past_the_last_dim = 0;
     for (int i = 0; i < TRIES; i++) {
@@ -32,7 +32,22 @@ static void oddities_come_together(void **state) {
     assert_true(empty_and_c32 > 0 && of_highest_rank > 0 && past_the_last_dim > 0);
 }
 
-static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
+static void overlapping_operands_have_one_device_and_a_storage_that_can_exist(void **state) {
+    (void)state;
+    static const char *const seeds[] = {
+        "x: f32[2] cuda:0\nw: f32[]\ny = aten.add.Tensor(x, w)",
+        "x: f32[0]+9000000000000000000\nw: f32[1]\ny = aten.add.Tensor(x, w)",
+        "x: f32[4611686018427387904][0]\nw: f32[1]\ny = aten.expand_as.default(w, x)",
+    };
+    for (int i = 0; i < TRIES; i++) {
+        const mf_case *c = edited(seeds[i % MF_COUNT(seeds)], mf_step_to_edge);
+        for (const mf_input *x = c->inputs; x < c->inputs + c->input_count; x++)
+            assert_true(x->shares == MF_OWN_STORAGE ||
+                        mf_device_same(x->device, c->inputs[x->shares].device));
+    }
+}
+
+static void an_unbacked_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     (void)state;
     mf_judge judge = test_judge(&mf_meta_library);
     int symbolic = 0, made_small = 0, restrided = 0;
@@ -57,7 +72,7 @@ static void a_hidden_size_is_a_symbol_for_the_fake_side_alone(void **state) {
     assert_true(symbolic > 100 && made_small > 0 && restrided > 0);
 }
 
-static void a_measured_integer_keeps_its_value(void **state) {
+static void a_backed_integer_keeps_its_value(void **state) {
     (void)state;
     const mf_case *c =
         edited("x: f32[2, 3, 4]\ny = aten.cumsum.default(x, 2)", mf_make_integer_backed);
@@ -93,10 +108,11 @@ static void a_missing_assertion_is_a_finding(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(oddities_come_together),
-        cmocka_unit_test(a_hidden_size_is_a_symbol_for_the_fake_side_alone),
-        cmocka_unit_test(a_measured_integer_keeps_its_value),
+        cmocka_unit_test(edits_combine_several_unusual_traits),
+        cmocka_unit_test(an_unbacked_size_is_a_symbol_for_the_fake_side_alone),
+        cmocka_unit_test(a_backed_integer_keeps_its_value),
         cmocka_unit_test(a_missing_assertion_is_a_finding),
+        cmocka_unit_test(overlapping_operands_have_one_device_and_a_storage_that_can_exist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,7 +86,8 @@ static int start(void **state) {
     return 0;
 }
 
-static void every_op_gives_sound_calls_and_mutants(void **state) {
+static void every_op_gives_well_formed_calls_and_mutants(void **state) {
+    (void)state;
     const mf_catalogue *catalogue = test_catalogue();
     int generated = 0;
     for (int i = 0; i < catalogue->count; i++) {
@@ -107,11 +108,10 @@ static void every_op_gives_sound_calls_and_mutants(void **state) {
             }
         }
     }
-    (void)state;
     assert_true(generated > catalogue->count * 95 / 100);
 }
 
-static void retargeting_is_sound_between_any_ops(void **state) {
+static void retargeting_between_any_ops_is_well_formed(void **state) {
     (void)state;
     const mf_catalogue *catalogue = test_catalogue();
     for (int i = 0; i < catalogue->count; i++) {
@@ -128,7 +128,7 @@ static void retargeting_is_sound_between_any_ops(void **state) {
     }
 }
 
-static void programs_stay_sound(void **state) {
+static void programs_stay_well_formed(void **state) {
     (void)state;
     for (int round = 0; round < 500; round++) {
         mf_arena_reset(&arena);
@@ -143,7 +143,7 @@ static void programs_stay_sound(void **state) {
     }
 }
 
-static void extreme_seeds_stay_sound(void **state) {
+static void extreme_seeds_stay_well_formed(void **state) {
     (void)state;
     static const char *const seeds[] = {
         "x: f32[1000000000, 1000000000]\ny = aten.view.default(x, [9223372036854775807, -1])",
@@ -401,10 +401,10 @@ static void an_edge_is_empty_or_0_dim(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(every_op_gives_sound_calls_and_mutants, start),
-        cmocka_unit_test_setup(retargeting_is_sound_between_any_ops, start),
-        cmocka_unit_test_setup(programs_stay_sound, start),
-        cmocka_unit_test_setup(extreme_seeds_stay_sound, start),
+        cmocka_unit_test_setup(every_op_gives_well_formed_calls_and_mutants, start),
+        cmocka_unit_test_setup(retargeting_between_any_ops_is_well_formed, start),
+        cmocka_unit_test_setup(programs_stay_well_formed, start),
+        cmocka_unit_test_setup(extreme_seeds_stay_well_formed, start),
         cmocka_unit_test_setup(a_seed_fixes_the_case, start),
         cmocka_unit_test_setup(every_pass_has_an_effect, start),
         cmocka_unit_test_setup(equal_sizes_change_together, start),

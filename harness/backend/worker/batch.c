@@ -12,10 +12,11 @@ enum {
     WALL_CLOCK_FACTOR = 10,
     WALL_CLOCK_GRACE_MS = 2000,
     // Real kernels take microseconds on a generated case, so its first run gets only this fraction
-    // of the time limit. One that needs more is run again with all of it. A compiler always would.
+    // of the time limit. One that needs more is run again with all of it. A compiler gets all of it
+    // from the start.
     FIRST_TIMEOUT_DIVISOR = 10,
     CALLS_PER_EXTRA_TIMEOUT = 20, // a long program takes long to compile
-    // A driver and its libraries load each kernel on first use, where no stack shows it.
+    // Extra time for an accelerator's driver and libraries, which load each kernel on first use.
     ACCELERATOR_TIMEOUT_MS = 10000,
 };
 
@@ -169,7 +170,7 @@ static bool rerun_alone(mf_remote_client *self, mf_remote_job job) {
 
 // A search meets the same death many times, and each rerun costs a fork, so it skips the rerun of
 // a known one. That makes no false finding, because confirming a finding never skips it.
-// Nor does a replay need the rerun of a death that was confirmed when it was stored.
+// A replay skips it too, for a death that was confirmed when it was stored.
 static bool answer_fatal_job(mf_remote_client *self, mf_remote_job job,
                              mf_remote_exchange exchange) {
     bool is_search = self->options->small && !self->is_confirming && !self->may_join;

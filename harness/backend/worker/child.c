@@ -8,8 +8,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "core/base/clock.h"
 
 enum {
     READ_SIZE = 1 << 16,
@@ -75,12 +76,6 @@ static double start_seconds(void) {
     return seconds > 0 ? seconds : START_SECONDS;
 }
 
-static double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
-
 // How long a child has been on one case, or on none.
 typedef struct {
     const mf_remote_child *child;
@@ -99,10 +94,10 @@ static bool has_expired(const case_timer *timer) {
 // the time for which metafuzz is suspended does not count.
 static bool await(case_timer *timer, short event) {
     while (!has_expired(timer)) {
-        double start = now_ms();
+        double start = mf_now();
         int ready =
             poll(&(struct pollfd){.fd = timer->child->channel, .events = event}, 1, TICK_MS);
-        timer->waited_ms += fmin(now_ms() - start, TICK_MS);
+        timer->waited_ms += fmin(1e3 * (mf_now() - start), TICK_MS);
         mf_remote_progress now = *timer->child->progress;
         if (now.case_index > timer->case_index || now.heartbeat != timer->heartbeat)
             *timer = (case_timer){timer->child, timer->timeout_ms, now.case_index, now.heartbeat};

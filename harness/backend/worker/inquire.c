@@ -1,3 +1,4 @@
+// Puts an inquiry to a worker process, and retries if that process dies.
 #include "harness/backend/worker/batch.h"
 
 // An inquiry runs its case several times, and under a tracer, unless the case dies.
@@ -19,7 +20,7 @@ static void write_inquiry(mf_text *text, const mf_inquiry *inquiry, bool is_shal
 }
 
 // An earlier inquiry may have damaged the child, and real kernels may kill a new one too. So the
-// last attempt is a shallow one, which does without them.
+// last attempt is shallow: it runs no real kernels.
 json_t *mf_remote_inquire(mf_remote_client *self, mf_remote_job job, const mf_inquiry *inquiry,
                           const mf_run_options *options) {
     mf_remote_limits limits = {

@@ -22,10 +22,9 @@ static bool read_ops(mf_remote_installation *installation, mf_catalogue *catalog
     mf_remote_server *server = &installation->server;
     mf_remote_child child = {0};
     mf_text line = {0};
-    mf_device_print(&line, installation->device);
+    const char *device = mf_device_string(&server->arena, installation->device);
     const char *role =
-        mf_arena_printf(&server->arena, "catalogue %s %d", line.data, MF_REMOTE_PROTOCOL);
-    mf_text_free(&line);
+        mf_arena_printf(&server->arena, "catalogue %s %d", device, MF_REMOTE_PROTOCOL);
     if (!mf_remote_child_start(&child, server, role, error))
         return false;
     mf_remote_outcome outcome = mf_remote_child_ask(&child, &(mf_text){0}, &line, 0).outcome;

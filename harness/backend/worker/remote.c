@@ -136,7 +136,7 @@ static bool supports_listed(mf_backend *backend, const mf_op *op) {
     return op->index < ops->usable_count && ops->usable[op->index];
 }
 
-static bool supports_listed_or_declared(mf_backend *backend, const mf_op *op) {
+static bool supports_listed_jagged_or_sparse(mf_backend *backend, const mf_op *op) {
     return mf_op_needs_jagged(op) || mf_op_needs_sparse(op) || supports_listed(backend, op);
 }
 
@@ -207,7 +207,8 @@ mf_backend *mf_remote_open(const char *name, const mf_remote_description *descri
         .location = installation->ops.location,
         .is_real = description->has_data,
         .dtypes = MF_DTYPE_BIT(MF_DTYPE_COUNT) - 1,
-        .supports = description->has_jagged_tensors ? supports_listed_or_declared : supports_listed,
+        .supports = description->takes_jagged_and_sparse ? supports_listed_jagged_or_sparse
+                                                         : supports_listed,
         .run = run,
         .refresh = refresh,
         .fingerprints = description->has_fingerprints ? fingerprints : NULL,

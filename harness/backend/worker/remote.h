@@ -31,8 +31,9 @@ typedef struct mf_remote_description {
     bool has_fingerprints;
     bool watches_lines; // its answers may have `lines`, and it has the role `statements`
     bool diagnoses;
-    bool has_jagged_tensors; // the op list only says which ops take dense ones
-    bool needs_warm_up;      // the server has slow work to do before it forks a child for this role
+    // It also supports the ops that need jagged or sparse tensors, which its op list leaves out.
+    bool takes_jagged_and_sparse;
+    bool needs_warm_up; // the server has slow work to do before it forks a child for this role
     void (*on_warm_up)(void *context, const char *role); // as in mf_backend_options
     void *context;
 } mf_remote_description;

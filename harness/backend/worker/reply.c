@@ -211,9 +211,12 @@ static mf_observed read_tensor(reader *r, const json_t *json) {
         r->limit = MF_TOO_LARGE;
         r->limit_message = "a result spans more memory than there can be";
     }
+    // A jagged tensor has three further fields, and a sparse one has six.
     const json_t *parts = json_array_get(json, 7);
-    if (json_is_array(parts))
-        (json_array_size(parts) > 3 ? read_sparse_format : read_rows)(r, parts, &tensor);
+    if (json_array_size(parts) > 3)
+        read_sparse_format(r, parts, &tensor);
+    else if (json_is_array(parts))
+        read_rows(r, parts, &tensor);
     tensor.elements = read_elements(r, json_array_get(json, 8), &tensor);
     tensor.requires_grad = json_is_true(json_array_get(json, 9));
     return tensor;

@@ -10,7 +10,7 @@ typedef struct mf_remote_job {
     const int64_t *storage_sizes;
     mf_answer *answer;
     const mf_case *given; // the caller's, of which `c` may be a copy for another device
-    const struct mf_remote_job *traced; // has the inputs to compile for, if those are others
+    const struct mf_remote_job *traced; // has the inputs to compile for, if they differ; or NULL
 } mf_remote_job;
 
 // What one case may use.

@@ -2,6 +2,8 @@
 // remaining arguments.
 #include "harness/generate/families/builder.h"
 
+#include "harness/generate/call_templates.h"
+
 // Larger tensors are not passed on, so that programs cannot grow without bound.
 enum { MAX_REUSED_RANK = 6, MAX_REUSED_ELEMENTS = 200 };
 
@@ -135,18 +137,13 @@ static bool put_remaining(mf_builder *b) {
 }
 
 mf_value *mf_add_earlier_call(mf_builder *b, const char *op, mf_value *result) {
-    mf_call *added =
-        mf_case_add_call(b->maker->arena, b->c, mf_catalogue_find(b->op->catalogue, op));
-    mf_call earlier = *added;
-    added[0] = added[-1];
-    added[-1] = earlier;
-    *result = mf_value_result(b->c->call_count - 2, MF_WHOLE);
-    return earlier.args;
+    return mf_insert_before_last(b->maker->arena, b->c, op, result);
 }
 
 bool mf_build_call(const mf_maker *maker, mf_case *c, const mf_answer *known, const mf_op *op,
                    const mf_generator *generator) {
     mf_builder b;
+    // `results` is large, and is written before it is read.
     memset(&b, 0, offsetof(mf_builder, results));
     b.op = op;
     b.rng = maker->rng;

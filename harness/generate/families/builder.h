@@ -120,6 +120,8 @@ mf_input mf_describe_argument(const mf_builder *b, const char *name);
 
 // The overload's parameter of that name, or NULL.
 const mf_parameter *mf_parameter_of(const mf_builder *b, const char *name);
+// Whether the overload has this argument, and it is a single tensor.
+bool mf_takes_tensor(const mf_builder *b, const char *name);
 // The name of the argument at `position`, or "" past the last. It lets one generator serve ops that
 // name their arguments differently.
 const char *mf_nth(const mf_builder *b, int position);
@@ -143,6 +145,9 @@ mf_shape mf_put_self(mf_builder *b, int min_rank, int max_rank);
 mf_input *mf_put_input(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
 // The same for an op that needs a contiguous tensor. A few are not, to test the refusal.
 mf_input *mf_put_contiguous(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape);
+// Puts a new vector that holds `values`, and returns it.
+mf_input *mf_put_vector(mf_builder *b, const char *name, mf_dtype dtype, const int64_t *values,
+                        int count);
 // Puts a tensor of whole numbers in [0, limit).
 void mf_put_indices(mf_builder *b, const char *name, mf_dtype dtype, mf_shape shape, int64_t limit);
 // Puts an integer, also where the overload takes a list, a Scalar or a tensor.

@@ -64,8 +64,7 @@ static void repeat_interleave(mf_builder *b) {
         count =
             mf_wants(b, "dim") ? self.sizes[mf_put_dim(b, "dim", self.rank)] : mf_shape_numel(self);
     }
-    const mf_parameter *repeats = mf_parameter_of(b, "repeats");
-    if (repeats && repeats->type.base == MF_TYPE_TENSOR) {
+    if (mf_takes_tensor(b, "repeats")) {
         mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
         mf_scalar *contents =
             mf_state_contents(b, mf_put_input(b, "repeats", dtype, (mf_shape){1, {count}}));

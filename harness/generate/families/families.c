@@ -53,26 +53,22 @@ static memo *memo_for(const mf_op *op) {
     return known;
 }
 
+// The share of `patterns` that start with `prefix`, rounded up.
 static int percent_for(const char *prefix, const char *const *patterns, int pattern_count) {
-    enum { UNASKED_PERCENT = 4 };
-    int asking = 0;
+    enum { DEFAULT_PERCENT = 4 };
+    int matching = 0;
     for (int i = 0; i < pattern_count; i++)
-        asking += mf_starts_with(patterns[i], prefix);
-    return pattern_count == 0 ? UNASKED_PERCENT
-                              : (100 * asking + pattern_count - 1) / pattern_count;
-}
-
-static bool both_run(const mf_catalogue *catalogue, const mf_pair *pair, const char *name) {
-    const mf_op *op = mf_catalogue_find(catalogue, name);
-    return op && pair->fake->supports(pair->fake, op) && pair->real->supports(pair->real, op);
+        matching += mf_starts_with(patterns[i], prefix);
+    return pattern_count == 0 ? DEFAULT_PERCENT
+                              : (100 * matching + pattern_count - 1) / pattern_count;
 }
 
 mf_operand_percents mf_operand_percents_for(const mf_catalogue *catalogue, const mf_pair *pair,
                                             const char *const *patterns, int pattern_count) {
     mf_operand_percents percents = {0};
-    if (both_run(catalogue, pair, MF_JAGGED_OP))
+    if (mf_pair_supports(pair, mf_catalogue_find(catalogue, MF_JAGGED_OP)))
         percents.jagged = percent_for("jagged:", patterns, pattern_count);
-    if (both_run(catalogue, pair, MF_SPARSE_COO_OP))
+    if (mf_pair_supports(pair, mf_catalogue_find(catalogue, MF_SPARSE_COO_OP)))
         percents.sparse = percent_for("sparse:", patterns, pattern_count);
     return percents;
 }

@@ -182,22 +182,22 @@ static void embedding_bag(mf_builder *b) {
         mf_state_result(b, i, index_dtype, (mf_shape){1, {0}});
 }
 
-// Puts a new contiguous tensor with these whole numbers.
-static void put_stated(mf_builder *b, const char *name, mf_dtype dtype, mf_shape numbers) {
+static void put_contiguous_vector(mf_builder *b, const char *name, mf_dtype dtype,
+                                  mf_shape values) {
     if (!mf_parameter_of(b, name))
         return;
-    mf_input *input = mf_put_input(b, name, dtype, (mf_shape){1, {numbers.rank}});
-    *input = mf_input_contiguous(dtype, 1, input->sizes);
-    mf_scalar *contents = mf_state_contents(b, input);
-    for (int i = 0; i < numbers.rank; i++)
-        contents[i] = mf_convert(dtype, mf_scalar_int(numbers.sizes[i]));
+    mf_input *input = mf_put_vector(b, name, dtype, values.sizes, values.rank);
+    input->strides[0] = 1;
+    input->offset = 0;
 }
 
-// The gradients trust that the bags' offsets, sizes and members are as the forward op gave them.
+// The backward kernels do not check the bags' offsets, sizes and members, so these must be as the
+// forward op would give them.
 static void embedding_bag_backward(mf_builder *b) {
     enum { SUM = 0, MAX = 2 };
     mf_shape grad = mf_pick_nonempty(b, mf_pick_shape(b, 2, 2), 0);
     grad.sizes[0] = mf_min(grad.sizes[0], 4);
+    // These shapes serve as short lists of integers.
     mf_shape offsets = {0}, sizes = {0}, bags = {0}, indices = {0};
     int64_t rows = mf_pick_between(b, 1, 5);
     for (int bag = 0; bag < grad.sizes[0]; bag++) {
@@ -213,10 +213,11 @@ static void embedding_bag_backward(mf_builder *b) {
     int64_t mode = has_weight && !mf_break_rule(b) ? SUM : mf_rng_between(b->rng, SUM, MAX);
     mf_put_first(b, grad);
     mf_put_tensor(b, "weight", b->dtype, mf_shape_with(grad, 0, rows));
-    put_stated(b, "indices", dtype, indices);
-    put_stated(b, "offsets", dtype, offsets);
-    put_stated(b, "offset2bag", dtype, mode == SUM && mf_chance(b, 40) ? (mf_shape){0} : bags);
-    put_stated(b, "bag_size", dtype, sizes);
+    put_contiguous_vector(b, "indices", dtype, indices);
+    put_contiguous_vector(b, "offsets", dtype, offsets);
+    put_contiguous_vector(b, "offset2bag", dtype,
+                          mode == SUM && mf_chance(b, 40) ? (mf_shape){0} : bags);
+    put_contiguous_vector(b, "bag_size", dtype, sizes);
     mf_put_indices(b, "maximum_indices", dtype, mode == MAX ? grad : mf_shape_slice(grad, 0, 1),
                    rows);
     mf_put_int(b, "num_weights", rows);

@@ -2,18 +2,13 @@
 #include "harness/generate/families/generators.h"
 #include "harness/generate/families/jagged_rows.h"
 
-static bool takes_tensor(const mf_builder *b, int position) {
-    const mf_parameter *parameter = mf_parameter_of(b, mf_nth(b, position));
-    return parameter && parameter->type.base == MF_TYPE_TENSOR;
-}
-
 static void pointwise(mf_builder *b) {
     if (b->in_place && !mf_dtype_in(b->dtype, MF_SET_FLOATS) && b->dtypes & MF_SET_FLOATS &&
         mf_chance(b, 70))
         b->dtype = mf_draw_dtype(b->maker, MF_SET_FLOATS);
     mf_rows r = mf_pick_rows(b, 1, MF_MAX_RANK);
-    bool is_binary = takes_tensor(b, 0) && takes_tensor(b, 1);
-    int main = !takes_tensor(b, 0) || (is_binary && !b->in_place && mf_chance(b, 25));
+    bool is_binary = mf_takes_tensor(b, mf_nth(b, 0)) && mf_takes_tensor(b, mf_nth(b, 1));
+    int main = !mf_takes_tensor(b, mf_nth(b, 0)) || (is_binary && !b->in_place && mf_chance(b, 25));
     mf_put_jagged(b, mf_nth(b, main), &r, b->dtype, r.shape);
     if (is_binary)
         mf_put_other_operand(b, mf_nth(b, !main), &r, true);
@@ -29,7 +24,7 @@ static void pointwise(mf_builder *b) {
 static void construct(mf_builder *b) {
     mf_rows r = mf_pick_new_rows(b, 1, MF_MAX_RANK);
     mf_fill_jagged_call(b->args, &r, mf_pick_tensor(b, b->dtype, r.shape, false));
-    b->assigned = UINT64_MAX;
+    b->assigned = UINT64_MAX; // the builder must not fill in the omitted arguments
 }
 
 // For ops on the whole tensor: copies, casts, constructors, full reductions and accessors.
@@ -71,8 +66,7 @@ static void unbind(mf_builder *b) {
 }
 
 static void reduce(mf_builder *b) {
-    const mf_parameter *dim = mf_parameter_of(b, "dim");
-    if (!dim) {
+    if (!mf_parameter_of(b, "dim")) {
         whole(b);
         return;
     }

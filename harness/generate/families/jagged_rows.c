@@ -44,10 +44,8 @@ mf_rows mf_pick_rows(mf_builder *b, int min_rank, int max_rank) {
         return mf_pick_new_rows(b, min_rank, max_rank);
     mf_rows r = {.batch = seen->batch.value,
                  .dim = seen->ragged_dim,
-                 .shape = {seen->rank},
+                 .shape = mf_observed_shape(seen),
                  .is_earlier = true};
-    for (int i = 0; i < seen->rank; i++)
-        r.shape.sizes[i] = seen->sizes[i].value;
     b->dtype = seen->dtype;
     return r;
 }

@@ -48,20 +48,20 @@ static void binary_cross_entropy(mf_builder *b) {
     mf_put_tensor(b, "grad_output", b->dtype, put_reduction(b, shape));
 }
 
-enum { OF_PIXELS = 1 };
+enum { IS_2D = 1 };
 
 static void nll_loss(mf_builder *b) {
-    bool of_pixels = b->variant == OF_PIXELS;
-    mf_shape self = of_pixels ? mf_pick_shape(b, 4, 4) : mf_pick_shape(b, 1, 2);
+    bool is_2d = b->variant == IS_2D;
+    mf_shape self = is_2d ? mf_pick_shape(b, 4, 4) : mf_pick_shape(b, 1, 2);
     int dim = self.rank > 1;
     mf_shape batch = mf_shape_without(self, dim);
     int64_t classes = self.sizes[dim] = mf_pick_nonzero(b, self.sizes[dim]);
-    // The gradient for pixels takes only a `self` whose dims lie in order.
-    if (of_pixels && mf_parameter_of(b, "grad_output"))
+    // `nll_loss2d_backward` refuses a `self` with permuted strides.
+    if (is_2d && mf_parameter_of(b, "grad_output"))
         mf_put_contiguous(b, "self", b->dtype, self);
     else
         mf_put_tensor(b, "self", b->dtype, self);
-    mf_put_indices(b, "target", mf_chance(b, of_pixels ? 97 : 85) ? MF_I64 : MF_U8, batch, classes);
+    mf_put_indices(b, "target", mf_chance(b, is_2d ? 97 : 85) ? MF_I64 : MF_U8, batch, classes);
     if (mf_wants(b, "weight"))
         mf_put_tensor(b, "weight", b->dtype, (mf_shape){1, {classes}});
     mf_put_int(b, "ignore_index", mf_chance(b, 60) ? -100 : mf_pick_between(b, 0, classes - 1));
@@ -77,7 +77,7 @@ static void put_order(mf_builder *b) {
     mf_put_real(b, "p", mf_break_rule(b) ? -1 : MF_RNG_PICK(b->rng, orders));
 }
 
-// A gradient takes the distances, which are not negative.
+// A backward op takes the distances that the forward op returned, which are not negative.
 static void put_distances(mf_builder *b, const char *name, mf_shape shape) {
     if (!mf_parameter_of(b, name))
         return;
@@ -113,15 +113,10 @@ static void pdist(mf_builder *b) {
 }
 
 static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
-    if (mf_parameter_of(b, name)->type.is_list) {
+    if (mf_takes_tensor(b, name))
+        mf_put_vector(b, name, mf_pick_dtype(b, MF_INDICES), lengths.sizes, lengths.rank);
+    else
         mf_put_shape(b, name, lengths);
-        return;
-    }
-    mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
-    mf_scalar *contents =
-        mf_state_contents(b, mf_put_input(b, name, dtype, (mf_shape){1, {lengths.rank}}));
-    for (int i = 0; i < lengths.rank; i++)
-        contents[i] = mf_convert(dtype, mf_scalar_int(lengths.sizes[i]));
 }
 
 // The targets are padded rows, or else one vector. A length that is too long can be refused
@@ -129,8 +124,7 @@ static void put_lengths(mf_builder *b, const char *name, mf_shape lengths) {
 static void ctc_loss(mf_builder *b) {
     mf_shape scores = mf_pick_nonempty(b, mf_pick_shape(b, 3, 3), 0);
     int count = (int)mf_max(mf_min(scores.sizes[1], 4), 1);
-    bool is_checked =
-        !mf_parameter_of(b, "grad") && mf_parameter_of(b, "input_lengths")->type.is_list;
+    bool is_checked = !mf_parameter_of(b, "grad") && !mf_takes_tensor(b, "input_lengths");
     mf_shape steps = {count}, lengths = {count}, samples = {1, {count}};
     int64_t longest = 0, total = 0, most = scores.sizes[0] + (is_checked && mf_break_rule(b));
     scores.sizes[1] = count;
@@ -144,7 +138,8 @@ static void ctc_loss(mf_builder *b) {
     mf_shape targets = {2, {count, longest + mf_chance(b, 30)}};
     if (mf_chance(b, 40))
         targets = (mf_shape){1, {total}};
-    // Eager takes a vector's gaps for labels, and reads out of bounds with them.
+    // Eager ignores the stride of 1-D targets. It would read the elements in between as labels, and
+    // index out of bounds with them.
     mf_dtype dtype = mf_pick_dtype(b, MF_INDICES);
     mf_input *labels =
         (targets.rank == 1 ? mf_put_contiguous : mf_put_input)(b, "targets", dtype, targets);
@@ -172,8 +167,8 @@ const mf_generator mf_loss_generators[] = {
     {"mse_loss", elementwise_loss, MF_SET_FLOATS},
     {"mse_loss_backward", elementwise_loss, MF_REALS},
     {"nll_loss", nll_loss, MF_SET_FLOATS},
-    {"nll_loss2d_backward", nll_loss, MF_SET_FLOATS, OF_PIXELS},
-    {"nll_loss2d_forward", nll_loss, MF_SET_FLOATS, OF_PIXELS},
+    {"nll_loss2d_backward", nll_loss, MF_SET_FLOATS, IS_2D},
+    {"nll_loss2d_forward", nll_loss, MF_SET_FLOATS, IS_2D},
     {"nll_loss_backward", nll_loss, MF_SET_FLOATS},
     {"nll_loss_forward", nll_loss, MF_SET_FLOATS},
     {"pdist", pdist, MF_WIDE_FLOATS},

@@ -33,13 +33,9 @@ enum { LARGEST_REUSED_SIZE = 12 };
 mf_shape mf_pick_shape(mf_builder *b, int min_rank, int max_rank) {
     for (int i = 0; i < b->tensor_count; i++) {
         const mf_observed *seen = b->tensors[i].seen;
-        if (b->tensors[i].taken || seen->rank < min_rank || seen->rank > max_rank ||
-            seen->dtype != b->dtype)
-            continue;
-        mf_shape shape = {.rank = seen->rank};
-        for (int dim = 0; dim < seen->rank; dim++)
-            shape.sizes[dim] = seen->sizes[dim].value;
-        return shape;
+        if (!b->tensors[i].taken && seen->rank >= min_rank && seen->rank <= max_rank &&
+            seen->dtype == b->dtype)
+            return mf_observed_shape(seen);
     }
     mf_shape shape = mf_draw_shape(b->rng, min_rank, max_rank);
     int64_t size;
@@ -176,9 +172,7 @@ mf_scalar *mf_state_contents(mf_builder *b, mf_input *input) {
 mf_input mf_describe_argument(const mf_builder *b, const char *name) {
     mf_ref ref = b->args[mf_parameter_of(b, name) - b->op->schema.arguments].ref;
     for (int i = 0; i < b->tensor_count; i++) {
-        const mf_ref *known = &b->tensors[i].ref;
-        if (known->is_input == ref.is_input && known->index == ref.index &&
-            known->item == ref.item && known->subitem == ref.subitem)
+        if (mf_ref_equal(b->tensors[i].ref, ref))
             return mf_observed_to_input(b->tensors[i].seen);
     }
     return b->c->inputs[ref.index];

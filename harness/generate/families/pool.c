@@ -45,7 +45,7 @@ static void pool_with_offsets(mf_builder *b) {
 static mf_shape pick_output_size(mf_builder *b) {
     mf_shape size = {b->variant};
     for (int i = 0; i < size.rank; i++)
-        size.sizes[i] = mf_pick_nonzero(b, mf_min(mf_pick_size(b), 8 - 2 * size.rank + 1));
+        size.sizes[i] = mf_pick_nonzero(b, mf_min(mf_pick_size(b), 9 - 2 * size.rank));
     return size;
 }
 
@@ -59,7 +59,8 @@ static void adaptive_pool(mf_builder *b) {
 static void pad(mf_builder *b, bool reflects) {
     mf_shape image = mf_pick_image(b, b->variant, false), size = {b->variant};
     int64_t padding[6];
-    // A gradient of too wide a reflection is not refused, but written out of bounds.
+    // The 2-D and 3-D backward ops write out of bounds if a reflection is too wide, and do not
+    // refuse it.
     bool is_checked = !mf_parameter_of(b, "grad_output") || b->variant == 1;
     for (int i = 0; i < size.rank; i++) {
         int64_t before = image.sizes[image.rank - 1 - i], after = before;

@@ -23,6 +23,10 @@ static bool takes_list(const mf_parameter *parameter, mf_base_type base) {
     return parameter && parameter->type.base == base && parameter->type.is_list;
 }
 
+bool mf_takes_tensor(const mf_builder *b, const char *name) {
+    return takes(mf_parameter_of(b, name), MF_TYPE_TENSOR);
+}
+
 static void assign(mf_builder *b, const mf_parameter *parameter, mf_value value) {
     ptrdiff_t index = parameter - b->op->schema.arguments;
     if (value.kind == parameter->default_value.kind &&
@@ -100,6 +104,15 @@ mf_input *mf_put_contiguous(mf_builder *b, const char *name, mf_dtype dtype, mf_
     mf_input *input = mf_put_input(b, name, dtype, shape);
     if (mf_chance(b, 90))
         *input = mf_input_contiguous(dtype, shape.rank, shape.sizes);
+    return input;
+}
+
+mf_input *mf_put_vector(mf_builder *b, const char *name, mf_dtype dtype, const int64_t *values,
+                        int count) {
+    mf_input *input = mf_put_input(b, name, dtype, (mf_shape){1, {count}});
+    mf_scalar *contents = mf_state_contents(b, input);
+    for (int i = 0; i < count; i++)
+        contents[i] = mf_convert(dtype, mf_scalar_int(values[i]));
     return input;
 }
 
@@ -190,8 +203,8 @@ void mf_put_choice(mf_builder *b, const char *name, const char *const *choices) 
     mf_put(b, name, mf_value_string(choices[mf_rng_below(b->rng, count)]));
 }
 
-// TorchScript's `to` takes a dtype's number in c10::ScalarType. Asked for a copy without one, eager
-// reads a number that is not there.
+// TorchScript's `to` takes a dtype as its number in c10::ScalarType. With `copy=True` and no dtype,
+// eager reads an empty optional, so that call is avoided.
 static void put_dtype_number(mf_builder *b, const char *name) {
     static const int64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15};
     if (mf_wants(b, name))

@@ -15,11 +15,6 @@ static void distribution(mf_builder *b) {
     mf_put_real_between(b, "p", least, 0.75);
 }
 
-static bool takes_tensor(const mf_builder *b, const char *name) {
-    const mf_parameter *parameter = mf_parameter_of(b, name);
-    return parameter && parameter->type.base == MF_TYPE_TENSOR;
-}
-
 static void bernoulli(mf_builder *b) {
     if (!mf_parameter_of(b, "p")) {
         mf_shape shape = mf_pick_shape(b, 0, MF_MAX_RANK);
@@ -40,7 +35,7 @@ static void normal(mf_builder *b) {
         return;
     }
     mf_shape full = mf_pick_shape(b, 0, MF_MAX_RANK), mean = full, deviation = full;
-    if (takes_tensor(b, "mean") && takes_tensor(b, "std")) {
+    if (mf_takes_tensor(b, "mean") && mf_takes_tensor(b, "std")) {
         mf_shape *smaller = mf_chance(b, 50) ? &mean : &deviation;
         *smaller = mf_draw_broadcastable(b->rng, &full);
     }

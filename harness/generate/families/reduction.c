@@ -102,8 +102,7 @@ static void histogram(mf_builder *b) {
 
 // A binary search has an answer even where the sequence is not sorted.
 static void search(mf_builder *b) {
-    bool takes_rows =
-        mf_parameter_of(b, "sorter") && mf_parameter_of(b, "self")->type.base == MF_TYPE_TENSOR;
+    bool takes_rows = mf_parameter_of(b, "sorter") && mf_takes_tensor(b, "self");
     mf_shape values = mf_pick_shape(b, 0, MF_MAX_RANK), sequences = {1, {mf_pick_size(b)}};
     if (takes_rows && values.rank > 1 && mf_chance(b, 50))
         sequences = mf_shape_with(values, values.rank - 1, sequences.sizes[0]);

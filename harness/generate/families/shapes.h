@@ -3,6 +3,14 @@
 
 #include "harness/generate/draw.h"
 
+// The sizes must not be symbolic.
+static inline mf_shape mf_observed_shape(const mf_observed *tensor) {
+    mf_shape shape = {.rank = tensor->rank};
+    for (int dim = 0; dim < tensor->rank; dim++)
+        shape.sizes[dim] = tensor->sizes[dim].value;
+    return shape;
+}
+
 static inline int64_t mf_shape_at(mf_shape shape, int dim) {
     return dim < shape.rank ? shape.sizes[dim] : 1;
 }

@@ -15,7 +15,7 @@ enum {
     UNCOALESCED = COALESCED << 1,
     MATRIX = COALESCED << 2,        // has two sparse dims
     NO_DENSE_DIMS = COALESCED << 3, // is not hybrid
-    EXACT = COALESCED << 4,         // never has another layout, to break a rule
+    EXACT = COALESCED << 4,         // mf_break_rule never gives it another layout
     PLAIN_MATRIX = MATRIX | NO_DENSE_DIMS,
 };
 
@@ -67,16 +67,14 @@ static bool take_earlier(mf_builder *b, int needs, operand *x) {
         (needs & NO_DENSE_DIMS && format.dense_dims > 0) ||
         (format.layout == MF_SPARSE_COO && needs & (format.is_coalesced ? UNCOALESCED : COALESCED)))
         return false;
-    *x = (operand){{format.layout,
-                    seen->dtype,
-                    format.index_dtype,
-                    {seen->rank},
-                    format.sparse_dims,
-                    seen->stored.value,
-                    format.is_coalesced},
-                   true};
-    for (int d = 0; d < seen->rank; d++)
-        x->plan.shape.sizes[d] = seen->sizes[d].value;
+    x->plan = (mf_sparse_plan){.layout = format.layout,
+                               .dtype = seen->dtype,
+                               .index_dtype = format.index_dtype,
+                               .shape = mf_observed_shape(seen),
+                               .sparse_dims = format.sparse_dims,
+                               .stored = seen->stored.value,
+                               .is_coalesced = format.is_coalesced};
+    x->is_earlier = true;
     b->dtype = seen->dtype;
     b->sparse.taken = true;
     return true;
@@ -285,11 +283,11 @@ static void sparse_mask(mf_builder *b) {
 static void add(mf_builder *b) {
     operand x = pick_operand(b, mf_chance(b, 50) ? COO : SPARSE | PLAIN_MATRIX);
     mf_layout layout = x.plan.layout;
-    bool is_summed = layout == MF_SPARSE_COO
-                         ? b->dtype != MF_B8 && b->dtype != MF_F16
-                         : layout == MF_SPARSE_CSR && mf_dtype_in(b->dtype, MKL_DTYPES);
+    bool takes_two_sparse = layout == MF_SPARSE_COO
+                                ? b->dtype != MF_B8 && b->dtype != MF_F16
+                                : layout == MF_SPARSE_CSR && mf_dtype_in(b->dtype, MKL_DTYPES);
     int position = layout == MF_SPARSE_COO || mf_chance(b, 70);
-    put_pair(b, position, &x, is_summed && mf_chance(b, 65) ? 1 << layout : DENSE);
+    put_pair(b, position, &x, takes_two_sparse && mf_chance(b, 65) ? 1 << layout : DENSE);
     mf_put_number(b, "alpha", b->dtype);
 }
 

@@ -17,13 +17,13 @@ mf_shape mf_resize_image(mf_shape image, mf_shape spatial) {
     return mf_shape_join(mf_shape_slice(image, 0, image.rank - spatial.rank), spatial);
 }
 
-static int64_t count_places(int64_t size, const mf_window *window, int dim, bool rounds_up) {
+static int64_t output_size(int64_t size, const mf_window *window, int dim, bool rounds_up) {
     int64_t padding = window->padding.sizes[dim], stride = window->stride.sizes[dim];
     int64_t span = window->dilation.sizes[dim] * (window->kernel.sizes[dim] - 1) + 1;
-    int64_t places =
+    int64_t positions =
         mf_max(size + 2 * padding - span + (rounds_up ? stride - 1 : 0), 0) / stride + 1;
     // A window that starts in the padding beyond the end does not count.
-    return places - (rounds_up && (places - 1) * stride >= size + padding);
+    return positions - (rounds_up && (positions - 1) * stride >= size + padding);
 }
 
 static void draw_extent(mf_builder *b, mf_window *window, int dim, int64_t size,
@@ -58,7 +58,7 @@ mf_window mf_pick_window(mf_builder *b, mf_shape image, int spatial_rank, mf_win
         }
         if (tiles)
             window.stride.sizes[i] = window.kernel.sizes[i];
-        window.output.sizes[i] = count_places(spatial.sizes[i], &window, i, rules.rounds_up);
+        window.output.sizes[i] = output_size(spatial.sizes[i], &window, i, rules.rounds_up);
     }
     return window;
 }

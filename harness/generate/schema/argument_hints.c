@@ -129,8 +129,8 @@ const char *mf_hint_from_name(const mf_parameter *parameter) {
 const char *mf_hint_from_type(const mf_type *type) {
     switch (type->base) {
     case MF_TYPE_TENSOR:
-        return "[Z]|[Z]|[N]|[C]|[O]|[]|[1]|[Z,O]|[Z,O]|[O,Z]|[N,C]|[C,Z]|[N,Z,O]|[*R]|[*Y]|i64[N]:"
-               "0..1";
+        return "[Z]|[Z]|[N]|[C]|[O]|[]|[1]|[Z,O]|[Z,O]|[O,Z]|[N,C]|[C,Z]|[N,Z,O]|[*R]|[*Y]|"
+               "i64[N]:0..1";
     case MF_TYPE_INT:
         return type->is_list ? "[*X]|[*Y]|dims|1|1..2|0..2" : "0..4|1|2|Z|N|dim";
     case MF_TYPE_STRING:

@@ -48,25 +48,13 @@ static bool new_tensor(mf_site *site) {
     return argument >= 0 && mf_site_reguess(site, argument);
 }
 
-// The argument, or one item if it is a list, with its default written out. NULL if there is none.
-static mf_value *draw_item(mf_site *site, int argument) {
-    if (argument < 0)
-        return NULL;
-    mf_value *value = &site->args[argument];
-    if (value->kind == MF_VALUE_OMITTED)
-        *value = mf_value_clone(site->maker->arena, &site->parameters[argument].default_value);
-    if (value->kind != MF_VALUE_LIST)
-        return value;
-    return value->count ? &value->items[mf_rng_below(site->rng, value->count)] : NULL;
-}
-
 static bool is_flag(const mf_parameter *parameter, const mf_value *value) {
     (void)value;
     return parameter->type.base == MF_TYPE_BOOL;
 }
 
 static bool flag(mf_site *site) {
-    mf_value *value = draw_item(site, mf_site_draw_argument(site, is_flag));
+    mf_value *value = mf_site_draw_item(site, mf_site_draw_argument(site, is_flag));
     if (!value)
         return false;
     *value = mf_value_bool(value->kind != MF_VALUE_BOOL || !value->boolean);
@@ -79,7 +67,7 @@ static bool is_integer(const mf_parameter *parameter, const mf_value *value) {
 }
 
 static bool integer(mf_site *site) {
-    mf_value *value = draw_item(site, mf_site_draw_argument(site, is_integer));
+    mf_value *value = mf_site_draw_item(site, mf_site_draw_argument(site, is_integer));
     if (!value)
         return false;
     int64_t old = value->kind == MF_VALUE_INT ? value->integer.value % INT32_MAX : 1;
@@ -103,7 +91,7 @@ static mf_category draw_category(const mf_site *site, int argument) {
 
 static bool scalar(mf_site *site) {
     int argument = mf_site_draw_argument(site, is_scalar);
-    mf_value *value = draw_item(site, argument);
+    mf_value *value = mf_site_draw_item(site, argument);
     if (!value)
         return false;
     *value = mf_value_from_scalar(mf_draw_scalar(site->rng, draw_category(site, argument)));
@@ -114,7 +102,7 @@ static bool scalar(mf_site *site) {
 static bool special_scalar(mf_site *site) {
     static const double specials[] = {0, 0, 0, 1, 1, -1, 2, INFINITY, -INFINITY};
     int argument = mf_site_draw_argument(site, is_scalar);
-    mf_value *value = draw_item(site, argument);
+    mf_value *value = mf_site_draw_item(site, argument);
     if (!value)
         return false;
     double special = MF_RNG_PICK(site->rng, specials);
@@ -134,7 +122,7 @@ static bool dim(mf_site *site) {
         return false;
     if (site->parameters[argument].type.is_list && !is_given(&site->args[argument]))
         return mf_site_reguess(site, argument);
-    mf_value *value = draw_item(site, argument);
+    mf_value *value = mf_site_draw_item(site, argument);
     if (!value)
         return false;
     int rank = site->tensor_count ? mf_site_input(site, 0)->rank : 2;
@@ -196,7 +184,8 @@ static bool empty_list(mf_site *site) {
 
 static bool list_order(mf_site *site) {
     int argument = mf_site_draw_argument(site, is_list);
-    mf_value *first = draw_item(site, argument), *second = draw_item(site, argument);
+    mf_value *first = mf_site_draw_item(site, argument),
+             *second = mf_site_draw_item(site, argument);
     if (first == second)
         return false;
     mf_value held = *first;

@@ -38,7 +38,7 @@ static bool dtype_word(mf_site *site) {
     const mf_value *word = mf_draw_word(site->rng, op_of(site), MF_TYPE_DTYPE);
     if (!word || site->tensor_count == 0)
         return false;
-    int tensor = mf_rng_below(site->rng, site->tensor_count);
+    int tensor = mf_site_draw_tensor(site);
     if (mf_rng_percent(site->rng, 30))
         return mf_edit_dtype(site->maker, site->c, site->tensors[tensor].input, word->dtype);
     return mf_site_replace_dtype(site, mf_site_input(site, tensor)->dtype, word->dtype);
@@ -49,7 +49,7 @@ static bool size_word(mf_site *site) {
     const mf_value *word = mf_draw_word(site->rng, op_of(site), MF_TYPE_INT);
     if (!word || word->integer.value < 2 || site->tensor_count == 0)
         return false;
-    int tensor = mf_rng_below(site->rng, site->tensor_count);
+    int tensor = mf_site_draw_tensor(site);
     mf_shape shape = mf_shape_of(mf_site_input(site, tensor));
     if (shape.rank == 0)
         return false;

@@ -1,9 +1,6 @@
 // Edits of a case that keep it well formed, whatever its sizes.
 #include "harness/generate/schema/edit.h"
 
-// Larger inputs keep the default contents.
-enum { MAX_FILLED_ELEMENTS = 1024 };
-
 mf_shape mf_shape_of(const mf_input *input) {
     mf_shape shape = {.rank = input->rank};
     memcpy(shape.sizes, input->sizes, sizeof(int64_t) * (size_t)input->rank);
@@ -50,17 +47,11 @@ static void stride_order(const mf_input *input, int *order) {
     }
 }
 
-static mf_scalar *new_contents(const mf_maker *maker, int64_t count) {
-    if (count <= 0 || count > MAX_FILLED_ELEMENTS)
-        return NULL;
-    return mf_arena_alloc(maker->arena, sizeof(mf_scalar) * (size_t)count);
-}
-
 // Gives `input` the contents of `old`, converted, and repeated as often as needed.
 static void copy_contents(const mf_maker *maker, const mf_input *old, mf_input *input) {
     int64_t old_count = old->contents ? mf_input_numel(old) : 0;
     int64_t count = old_count > 0 ? mf_input_numel(input) : 0;
-    mf_scalar *contents = new_contents(maker, count);
+    mf_scalar *contents = mf_new_contents(maker, count);
     for (int64_t i = 0; contents && i < count; i++) {
         if (i >= old_count)
             contents[i] = contents[i - old_count];
@@ -128,7 +119,7 @@ void mf_edit_contents(const mf_maker *maker, mf_case *c, int input, mf_fill fill
         return;
     }
     int64_t count = mf_input_numel(tensor);
-    mf_scalar *contents = new_contents(maker, count);
+    mf_scalar *contents = mf_new_contents(maker, count);
     for (int64_t i = 0; contents && i < count; i++) {
         mf_scalar element = fill == MF_FILL_DEFINITE ? definite_element(tensor, i)
                             : fill == MF_FILL_RISING ? rising_element(i, count, low, high)

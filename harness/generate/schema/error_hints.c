@@ -16,66 +16,66 @@ static const struct {
     mf_dtype_set dtypes;
     uint32_t ranks;
 } stems[] = {
-    {"dtype", MF_TOPIC_DTYPE},
-    {"type", MF_TOPIC_DTYPE},
-    {"cast", MF_TOPIC_DTYPE},
-    {"implemented", MF_TOPIC_DTYPE},
-    {"floating", MF_TOPIC_DTYPE, MF_SET_FLOATS},
-    {"real", MF_TOPIC_DTYPE, MF_SET_FLOATS},
-    {"complex", MF_TOPIC_DTYPE, MF_SET_COMPLEX},
-    {"integ", MF_TOPIC_DTYPE, MF_DTYPE_BIT(MF_I64) | MF_DTYPE_BIT(MF_I32)},
-    {"bool", MF_TOPIC_DTYPE, MF_SET_BOOL},
-    {"byte", MF_TOPIC_DTYPE, MF_DTYPE_BIT(MF_U8)},
-    {"char", MF_TOPIC_DTYPE, MF_DTYPE_BIT(MF_I8)},
-    {"dim", MF_TOPIC_RANK},
-    {"ndim", MF_TOPIC_RANK},
-    {"rank", MF_TOPIC_RANK},
-    {"unpack", MF_TOPIC_RANK},
-    {"matri", MF_TOPIC_RANK, 0, 1 << 2},
-    {"vector", MF_TOPIC_RANK, 0, 1 << 1},
-    {"scalar", MF_TOPIC_RANK, 0, 1 << 0},
-    {"ambiguous", MF_TOPIC_RANK, 0, 1 << 0}, // "Boolean value of Tensor ... is ambiguous"
-    {"size", MF_TOPIC_SIZE},
-    {"shape", MF_TOPIC_SIZE},
-    {"element", MF_TOPIC_SIZE},
-    {"length", MF_TOPIC_SIZE},
-    {"numel", MF_TOPIC_SIZE},
-    {"divis", MF_TOPIC_DIVISIBLE},
-    {"multiple", MF_TOPIC_DIVISIBLE},
-    {"even", MF_TOPIC_DIVISIBLE},
-    {"align", MF_TOPIC_DIVISIBLE},
-    {"power", MF_TOPIC_DIVISIBLE},
-    {"invalid", MF_TOPIC_DIVISIBLE}, // "shape ... is invalid for input of size"
-    {"contig", MF_TOPIC_LAYOUT},
-    {"is_contig", MF_TOPIC_LAYOUT},
-    {"stride", MF_TOPIC_LAYOUT},
-    {"memory", MF_TOPIC_LAYOUT},
-    {"overlap", MF_TOPIC_LAYOUT},
-    {"range", MF_TOPIC_RANGE},
-    {"bound", MF_TOPIC_RANGE},
-    {"between", MF_TOPIC_RANGE},
-    {"positive", MF_TOPIC_RANGE},
-    {"negative", MF_TOPIC_RANGE},
-    {"greater", MF_TOPIC_RANGE},
-    {"less", MF_TOPIC_RANGE},
-    {"small", MF_TOPIC_RANGE},
-    {"large", MF_TOPIC_RANGE},
-    {"exceed", MF_TOPIC_RANGE},
-    {"overflow", MF_TOPIC_RANGE},
-    {"empty", MF_TOPIC_EMPTY},
-    {"zero", MF_TOPIC_EMPTY | MF_TOPIC_RANGE},
-    {"square", MF_TOPIC_SQUARE},
-    {"singular", MF_TOPIC_CONTENTS},
-    {"definite", MF_TOPIC_CONTENTS},
-    {"sorted", MF_TOPIC_CONTENTS},
-    {"increasing", MF_TOPIC_CONTENTS},
-    {"probabilit", MF_TOPIC_CONTENTS},
-    {"offset", MF_TOPIC_CONTENTS},
-    {"same", MF_TOPIC_SAME},
-    {"match", MF_TOPIC_SAME},
-    {"mismatch", MF_TOPIC_SAME},
-    {"equal", MF_TOPIC_SAME},
-    {"broadcast", MF_TOPIC_SAME},
+    {"dtype", MF_ABOUT_DTYPE},
+    {"type", MF_ABOUT_DTYPE},
+    {"cast", MF_ABOUT_DTYPE},
+    {"implemented", MF_ABOUT_DTYPE},
+    {"floating", MF_ABOUT_DTYPE, MF_SET_FLOATS},
+    {"real", MF_ABOUT_DTYPE, MF_SET_FLOATS},
+    {"complex", MF_ABOUT_DTYPE, MF_SET_COMPLEX},
+    {"integ", MF_ABOUT_DTYPE, MF_DTYPE_BIT(MF_I64) | MF_DTYPE_BIT(MF_I32)},
+    {"bool", MF_ABOUT_DTYPE, MF_SET_BOOL},
+    {"byte", MF_ABOUT_DTYPE, MF_DTYPE_BIT(MF_U8)},
+    {"char", MF_ABOUT_DTYPE, MF_DTYPE_BIT(MF_I8)},
+    {"dim", MF_ABOUT_RANK},
+    {"ndim", MF_ABOUT_RANK},
+    {"rank", MF_ABOUT_RANK},
+    {"unpack", MF_ABOUT_RANK},
+    {"matri", MF_ABOUT_RANK, 0, 1 << 2},
+    {"vector", MF_ABOUT_RANK, 0, 1 << 1},
+    {"scalar", MF_ABOUT_RANK, 0, 1 << 0},
+    {"ambiguous", MF_ABOUT_RANK, 0, 1 << 0}, // "Boolean value of Tensor ... is ambiguous"
+    {"size", MF_ABOUT_SIZE},
+    {"shape", MF_ABOUT_SIZE},
+    {"element", MF_ABOUT_SIZE},
+    {"length", MF_ABOUT_SIZE},
+    {"numel", MF_ABOUT_SIZE},
+    {"divis", MF_ABOUT_DIVISIBLE},
+    {"multiple", MF_ABOUT_DIVISIBLE},
+    {"even", MF_ABOUT_DIVISIBLE},
+    {"align", MF_ABOUT_DIVISIBLE},
+    {"power", MF_ABOUT_DIVISIBLE},
+    {"invalid", MF_ABOUT_DIVISIBLE}, // "shape ... is invalid for input of size"
+    {"contig", MF_ABOUT_LAYOUT},
+    {"is_contig", MF_ABOUT_LAYOUT},
+    {"stride", MF_ABOUT_LAYOUT},
+    {"memory", MF_ABOUT_LAYOUT},
+    {"overlap", MF_ABOUT_LAYOUT},
+    {"range", MF_ABOUT_RANGE},
+    {"bound", MF_ABOUT_RANGE},
+    {"between", MF_ABOUT_RANGE},
+    {"positive", MF_ABOUT_RANGE},
+    {"negative", MF_ABOUT_RANGE},
+    {"greater", MF_ABOUT_RANGE},
+    {"less", MF_ABOUT_RANGE},
+    {"small", MF_ABOUT_RANGE},
+    {"large", MF_ABOUT_RANGE},
+    {"exceed", MF_ABOUT_RANGE},
+    {"overflow", MF_ABOUT_RANGE},
+    {"empty", MF_ABOUT_EMPTY},
+    {"zero", MF_ABOUT_EMPTY | MF_ABOUT_RANGE},
+    {"square", MF_ABOUT_SQUARE},
+    {"singular", MF_ABOUT_CONTENTS},
+    {"definite", MF_ABOUT_CONTENTS},
+    {"sorted", MF_ABOUT_CONTENTS},
+    {"increasing", MF_ABOUT_CONTENTS},
+    {"probabilit", MF_ABOUT_CONTENTS},
+    {"offset", MF_ABOUT_CONTENTS},
+    {"same", MF_ABOUT_SAME},
+    {"match", MF_ABOUT_SAME},
+    {"mismatch", MF_ABOUT_SAME},
+    {"equal", MF_ABOUT_SAME},
+    {"broadcast", MF_ABOUT_SAME},
 };
 
 static void read_word(const char *start, size_t length, const mf_parameter *parameters,
@@ -92,7 +92,7 @@ static void read_word(const char *start, size_t length, const mf_parameter *para
     }
     mf_dtype dtype;
     if (mf_dtype_from_torch_name(word, &dtype) || mf_dtype_from_name(word, &dtype)) {
-        hints->topics |= MF_TOPIC_DTYPE;
+        hints->topics |= MF_ABOUT_DTYPE;
         hints->dtypes |= MF_DTYPE_BIT(dtype);
     }
     for (int i = 0; i < MF_COUNT(stems); i++) {
@@ -118,7 +118,7 @@ static const char *read_number(const char *at, mf_error_hints *hints) {
     bool is_rank = (*unit == 'd' || *unit == 'D') && (!mf_is_name_part(unit[1]) || unit[2] == 'm');
     if (is_rank && value <= MF_MAX_RANK) {
         hints->ranks |= 1U << value;
-        hints->topics |= MF_TOPIC_RANK;
+        hints->topics |= MF_ABOUT_RANK;
     }
     if (value < MAX_NUMBER && hints->number_count < MF_MAX_ERROR_HINTS)
         hints->numbers[hints->number_count++] = value;
@@ -171,11 +171,11 @@ void mf_read_error_hints(mf_arena *arena, const char *message, const mf_paramete
             else if (strchr("'\"`", *at))
                 read_quote(arena, at, hints);
             else if (*at == '%')
-                hints->topics |= MF_TOPIC_DIVISIBLE;
+                hints->topics |= MF_ABOUT_DIVISIBLE;
             else if (*at == '=')
-                hints->topics |= MF_TOPIC_SAME;
+                hints->topics |= MF_ABOUT_SAME;
             else if (*at == '<' || *at == '>')
-                hints->topics |= MF_TOPIC_RANGE;
+                hints->topics |= MF_ABOUT_RANGE;
             at++;
         }
     }

@@ -9,21 +9,21 @@
 enum { MF_MAX_ERROR_HINTS = 8 };
 
 // What a message complains of.
-typedef enum mf_topic {
-    MF_TOPIC_DTYPE = 1 << 0,
-    MF_TOPIC_RANK = 1 << 1,
-    MF_TOPIC_SIZE = 1 << 2,
-    MF_TOPIC_DIVISIBLE = 1 << 3,
-    MF_TOPIC_LAYOUT = 1 << 4,
-    MF_TOPIC_RANGE = 1 << 5, // of an index, a dim or a number
-    MF_TOPIC_EMPTY = 1 << 6,
-    MF_TOPIC_SQUARE = 1 << 7,
-    MF_TOPIC_CONTENTS = 1 << 8,
-    MF_TOPIC_SAME = 1 << 9,
-} mf_topic;
+typedef enum mf_error_topic {
+    MF_ABOUT_DTYPE = 1 << 0,
+    MF_ABOUT_RANK = 1 << 1,
+    MF_ABOUT_SIZE = 1 << 2,
+    MF_ABOUT_DIVISIBLE = 1 << 3,
+    MF_ABOUT_LAYOUT = 1 << 4,
+    MF_ABOUT_RANGE = 1 << 5, // of an index, a dim or a number
+    MF_ABOUT_EMPTY = 1 << 6,
+    MF_ABOUT_SQUARE = 1 << 7,
+    MF_ABOUT_CONTENTS = 1 << 8,
+    MF_ABOUT_SAME = 1 << 9,
+} mf_error_topic;
 
 typedef struct mf_error_hints {
-    uint32_t topics;
+    uint32_t topics; // a set of mf_error_topic
     mf_dtype_set dtypes;
     uint32_t ranks;     // a bit per rank, from words such as "4D" and "matrix"
     uint64_t arguments; // a bit per argument that the message names

@@ -119,12 +119,19 @@ void mf_mutate(const mf_maker *maker, mf_case *c, const mf_answer *known) {
     mf_finish_edits(c);
 }
 
-void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
+// Returns false if the case has no call.
+static bool begin_editing_last_call(mf_site *site, const mf_maker *maker, mf_case *c) {
     if (c->call_count == 0)
-        return;
+        return false;
     mf_begin_edits(c);
+    mf_site_open(site, maker, c, NULL, c->call_count - 1);
+    return true;
+}
+
+void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
     mf_site site;
-    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!begin_editing_last_call(&site, maker, c))
+        return;
     if (!scale_down(maker, c, site.call))
         apply_one(&site, GENTLE_PASSES);
     mf_finish_edits(c);
@@ -132,7 +139,7 @@ void mf_mutate_gently(const mf_maker *maker, mf_case *c) {
 
 // Most steps keep the size a multiple of the power of two that divides it, or of half of that.
 static bool step_size(mf_site *site) {
-    int tensor = mf_rng_below(site->rng, site->tensor_count);
+    int tensor = mf_site_draw_tensor(site);
     mf_shape shape = mf_shape_of(mf_site_input(site, tensor));
     if (shape.rank == 0)
         return false;
@@ -146,24 +153,20 @@ static bool step_size(mf_site *site) {
 }
 
 void mf_mutate_nearby(const mf_maker *maker, mf_case *c) {
-    if (c->call_count == 0)
-        return;
-    mf_begin_edits(c);
     mf_site site;
-    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!begin_editing_last_call(&site, maker, c))
+        return;
     if (site.tensor_count == 0 || mf_rng_percent(maker->rng, 75) || !step_size(&site))
         apply_one(&site, mf_rng_percent(maker->rng, 50) ? GENTLE_PASSES : CALL_PASSES);
     mf_finish_edits(c);
 }
 
 void mf_mutate_to_edge(const mf_maker *maker, mf_case *c) {
-    if (c->call_count == 0)
-        return;
-    mf_begin_edits(c);
     mf_site site;
-    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!begin_editing_last_call(&site, maker, c))
+        return;
     if (site.tensor_count > 0 && mf_rng_percent(maker->rng, 20)) {
-        int tensor = mf_rng_below(maker->rng, site.tensor_count);
+        int tensor = mf_site_draw_tensor(&site);
         mf_site_replace_rank(&site, mf_site_input(&site, tensor)->rank, 0);
     } else {
         mf_site_replace_size(&site, mf_site_draw_size(&site), 0);
@@ -172,11 +175,9 @@ void mf_mutate_to_edge(const mf_maker *maker, mf_case *c) {
 }
 
 void mf_mutate_batch_dim(const mf_maker *maker, mf_case *c) {
-    if (c->call_count == 0)
-        return;
-    mf_begin_edits(c);
     mf_site site;
-    mf_site_open(&site, maker, c, NULL, c->call_count - 1);
+    if (!begin_editing_last_call(&site, maker, c))
+        return;
     int rank = site.tensor_count > 0 ? mf_site_input(&site, 0)->rank : 0;
     bool adds = mf_rng_percent(maker->rng, 25);
     int64_t size = mf_rng_between(maker->rng, 1, 3);

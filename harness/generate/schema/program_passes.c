@@ -66,7 +66,7 @@ static bool chain_result(mf_site *site) {
     const mf_observed *output = &step->outputs[mf_rng_below(site->rng, step->output_count)];
     if (!mf_can_be_input(site->maker, output))
         return false;
-    site->tensors[mf_rng_below(site->rng, site->tensor_count)].value->ref =
+    site->tensors[mf_site_draw_tensor(site)].value->ref =
         (mf_ref){false, call, output->item, output->subitem};
     return true;
 }

@@ -16,7 +16,7 @@ static int draw_bit(mf_rng *rng, uint64_t set) {
 static int draw_preferring(const mf_site *site, uint64_t preferred) {
     if (preferred && mf_rng_percent(site->rng, 80))
         return draw_bit(site->rng, preferred);
-    return mf_rng_below(site->rng, site->tensor_count);
+    return mf_site_draw_tensor(site);
 }
 
 static uint64_t named_tensors(const mf_site *site, const mf_error_hints *hints) {
@@ -80,7 +80,7 @@ static bool swap_size(mf_site *site, const mf_error_hints *hints, int64_t from, 
 // For a message such as "Expected 3, got 2", replaces one of the sizes by the other.
 static bool fix_size(mf_site *site, const mf_error_hints *hints) {
     int64_t from = hints->number_count > 1 ? draw_number(site, hints) : mf_site_draw_size(site);
-    if (hints->number_count == 0 && !(hints->topics & (MF_TOPIC_SIZE | MF_TOPIC_SAME)))
+    if (hints->number_count == 0 && !(hints->topics & (MF_ABOUT_SIZE | MF_ABOUT_SAME)))
         return false;
     return swap_size(site, hints, from, draw_number(site, hints));
 }
@@ -115,10 +115,10 @@ static bool fix_shape(mf_site *site, const mf_error_hints *hints) {
 // Makes a tensor more like another: in some or all of its sizes, or in dtype.
 static bool fix_difference(mf_site *site, const mf_error_hints *hints) {
     int tensor = draw_named_tensor(site, hints);
-    const mf_input *model = mf_site_input(site, mf_rng_below(site->rng, site->tensor_count));
+    const mf_input *model = mf_site_input(site, mf_site_draw_tensor(site));
     mf_input *input = mf_site_input(site, tensor);
     mf_shape shape = mf_shape_of(model);
-    if (hints->topics & MF_TOPIC_DTYPE)
+    if (hints->topics & MF_ABOUT_DTYPE)
         return mf_edit_dtype(site->maker, site->c, site->tensors[tensor].input, model->dtype);
     if (input->rank == 0 || model->rank == 0 || mf_rng_percent(site->rng, 55)) {
         while (shape.rank > 1 && mf_rng_percent(site->rng, 40))
@@ -245,17 +245,17 @@ static const struct repair {
     bool needs_tensor;
     bool (*apply)(mf_site *site, const mf_error_hints *hints);
 } repairs[] = {
-    {MF_TOPIC_DTYPE, 16, true, fix_dtype},
-    {MF_TOPIC_RANK, 10, true, fix_rank},
+    {MF_ABOUT_DTYPE, 16, true, fix_dtype},
+    {MF_ABOUT_RANK, 10, true, fix_rank},
     {0, 8, true, fix_size},
-    {MF_TOPIC_DIVISIBLE, 12, true, fix_multiple},
+    {MF_ABOUT_DIVISIBLE, 12, true, fix_multiple},
     {0, 8, true, fix_shape},
-    {MF_TOPIC_SAME | MF_TOPIC_SIZE, 6, true, fix_difference},
-    {MF_TOPIC_LAYOUT, 20, true, fix_layout},
-    {MF_TOPIC_EMPTY | MF_TOPIC_RANGE, 12, true, fix_empty},
-    {MF_TOPIC_RANGE, 3, true, fix_too_small},
-    {MF_TOPIC_SQUARE, 20, true, fix_square},
-    {MF_TOPIC_CONTENTS | MF_TOPIC_RANGE, 5, true, fix_contents},
+    {MF_ABOUT_SAME | MF_ABOUT_SIZE, 6, true, fix_difference},
+    {MF_ABOUT_LAYOUT, 20, true, fix_layout},
+    {MF_ABOUT_EMPTY | MF_ABOUT_RANGE, 12, true, fix_empty},
+    {MF_ABOUT_RANGE, 3, true, fix_too_small},
+    {MF_ABOUT_SQUARE, 20, true, fix_square},
+    {MF_ABOUT_CONTENTS | MF_ABOUT_RANGE, 5, true, fix_contents},
     {0, 16, false, fix_choice},
     {0, 5, false, fix_argument},
     {0, 6, false, fix_integer},

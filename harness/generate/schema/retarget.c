@@ -37,11 +37,6 @@ static mf_value donor_value(const retargeting *r, int argument) {
     return mf_value_clone(r->maker->arena, value);
 }
 
-static bool describe(const retargeting *r, const mf_value *value, mf_input *tensor) {
-    return value->kind == MF_VALUE_REF &&
-           mf_describe_ref(r->maker, r->c, r->known, value->ref, r->call, tensor);
-}
-
 // A new input with the dtype and the sizes of `model`.
 static mf_value add_like(const retargeting *r, const mf_input *model, bool written) {
     mf_shape shape = mf_shape_of(model);
@@ -68,12 +63,9 @@ static mf_value repeat_item(const retargeting *r, const mf_parameter *parameter,
     mf_value list = mf_value_list(
         r->maker->arena, parameter->type.fixed_length ? parameter->type.fixed_length : count);
     for (int i = 0; i < list.count; i++) {
-        mf_input tensor;
         list.items[i] = item;
-        if (i > 0 && item.kind == MF_VALUE_REF && item.ref.is_input) {
-            tensor = r->c->inputs[item.ref.index];
-            list.items[i] = add_like(r, &tensor, parameter->is_written);
-        }
+        if (i > 0 && item.kind == MF_VALUE_REF && item.ref.is_input)
+            list.items[i] = add_like(r, &r->c->inputs[item.ref.index], parameter->is_written);
     }
     return list;
 }
@@ -193,7 +185,8 @@ static bool make_input_metadata(const retargeting *r, const mf_parameter *parame
     static const char *const sizes[] = {"input_size", "input_sizes", "self_sizes", "sizes", NULL};
     int lead = mf_lead_argument(&r->donor.op->schema);
     mf_input input;
-    if (lead < 0 || !describe(r, &r->donor.args[lead], &input))
+    if (lead < 0 || r->donor.args[lead].kind != MF_VALUE_REF ||
+        !mf_describe_ref(r->maker, r->c, r->known, r->donor.args[lead].ref, r->call, &input))
         return false;
     if (parameter->type.base == MF_TYPE_DTYPE && !parameter->type.is_list) {
         *value = mf_value_dtype(input.dtype);

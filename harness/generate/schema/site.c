@@ -36,9 +36,20 @@ int mf_site_draw_argument(const mf_site *site,
     return count ? suitable[mf_rng_below(site->rng, count)] : -1;
 }
 
+mf_value *mf_site_draw_item(mf_site *site, int argument) {
+    if (argument < 0)
+        return NULL;
+    mf_value *value = &site->args[argument];
+    if (value->kind == MF_VALUE_OMITTED)
+        *value = mf_value_clone(site->maker->arena, &site->parameters[argument].default_value);
+    if (value->kind != MF_VALUE_LIST)
+        return value;
+    return value->count ? &value->items[mf_rng_below(site->rng, value->count)] : NULL;
+}
+
 int64_t mf_site_draw_size(const mf_site *site) {
     if (site->tensor_count > 0) {
-        const mf_input *input = mf_site_input(site, mf_rng_below(site->rng, site->tensor_count));
+        const mf_input *input = mf_site_input(site, mf_site_draw_tensor(site));
         if (input->rank > 0)
             return input->sizes[mf_rng_below(site->rng, input->rank)];
     }

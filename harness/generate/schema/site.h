@@ -51,10 +51,18 @@ static inline mf_input *mf_site_input(const mf_site *site, int tensor) {
     return &site->c->inputs[site->tensors[tensor].input];
 }
 
+// The index of a random tensor. The site must have one.
+static inline int mf_site_draw_tensor(const mf_site *site) {
+    return mf_rng_below(site->rng, site->tensor_count);
+}
+
 bool mf_site_is_written(const mf_site *site, int tensor);
 // A random argument that `suits` accepts, or -1.
 int mf_site_draw_argument(const mf_site *site,
                           bool (*suits)(const mf_parameter *parameter, const mf_value *value));
+// The argument, or a random item if it is a list, with its default written out. NULL for an empty
+// list, or if `argument` is -1.
+mf_value *mf_site_draw_item(mf_site *site, int argument);
 // A size of a random tensor, or a small one if that has no dims.
 int64_t mf_site_draw_size(const mf_site *site);
 

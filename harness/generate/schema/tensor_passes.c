@@ -1,10 +1,6 @@
 // Mutations of the tensors that a call takes. The site has at least one.
 #include "harness/generate/schema/site.h"
 
-static int draw_tensor(const mf_site *site) {
-    return mf_rng_below(site->rng, site->tensor_count);
-}
-
 static bool redraw_layout(mf_site *site, int tensor) {
     mf_input *input = mf_site_input(site, tensor);
     mf_shape shape = mf_shape_of(input);
@@ -18,7 +14,7 @@ static bool redraw_layout(mf_site *site, int tensor) {
 }
 
 static bool one_layout(mf_site *site) {
-    return redraw_layout(site, draw_tensor(site));
+    return redraw_layout(site, mf_site_draw_tensor(site));
 }
 
 static bool every_layout(mf_site *site) {
@@ -30,7 +26,7 @@ static bool every_layout(mf_site *site) {
 
 // Kernels take fast paths when all their operands are dense in the same memory format.
 static bool common_layout(mf_site *site) {
-    int rank = mf_site_input(site, draw_tensor(site))->rank, order[MF_MAX_RANK];
+    int rank = mf_site_input(site, mf_site_draw_tensor(site))->rank, order[MF_MAX_RANK];
     if (rank < 2)
         return false;
     // One dim becomes the innermost. Most often that is dim 1, which gives channels-last.
@@ -45,12 +41,12 @@ static bool common_layout(mf_site *site) {
 }
 
 static bool one_dtype(mf_site *site) {
-    int input = site->tensors[draw_tensor(site)].input;
+    int input = site->tensors[mf_site_draw_tensor(site)].input;
     return mf_edit_dtype(site->maker, site->c, input, mf_draw_dtype(site->maker, ~0U));
 }
 
 static bool equal_dtypes(mf_site *site) {
-    mf_dtype from = mf_site_input(site, draw_tensor(site))->dtype;
+    mf_dtype from = mf_site_input(site, mf_site_draw_tensor(site))->dtype;
     return mf_site_replace_dtype(site, from, mf_draw_dtype(site->maker, ~0U));
 }
 
@@ -82,7 +78,7 @@ static bool equal_sizes(mf_site *site) {
 }
 
 static bool resize_aligned(mf_site *site, int64_t size) {
-    int tensor = draw_tensor(site), rank = mf_site_input(site, tensor)->rank;
+    int tensor = mf_site_draw_tensor(site), rank = mf_site_input(site, tensor)->rank;
     return rank > 0 &&
            mf_site_resize_aligned(site, tensor, rank - 1 - mf_rng_below(site->rng, rank), size);
 }
@@ -110,7 +106,7 @@ static bool unit_size(mf_site *site) {
 }
 
 static bool one_size(mf_site *site) {
-    int tensor = draw_tensor(site);
+    int tensor = mf_site_draw_tensor(site);
     const mf_input *input = mf_site_input(site, tensor);
     if (input->rank == 0)
         return false;
@@ -125,23 +121,23 @@ static int draw_other_rank(mf_rng *rng, int rank) {
 }
 
 static bool equal_ranks(mf_site *site) {
-    int from = mf_site_input(site, draw_tensor(site))->rank;
+    int from = mf_site_input(site, mf_site_draw_tensor(site))->rank;
     return mf_site_replace_rank(site, from, draw_other_rank(site->rng, from));
 }
 
 static bool one_rank(mf_site *site) {
-    int tensor = draw_tensor(site);
+    int tensor = mf_site_draw_tensor(site);
     int rank = draw_other_rank(site->rng, mf_site_input(site, tensor)->rank);
     return mf_site_set_rank(site, tensor, rank);
 }
 
 static bool zero_dim(mf_site *site) {
-    return mf_site_set_rank(site, draw_tensor(site), 0);
+    return mf_site_set_rank(site, mf_site_draw_tensor(site), 0);
 }
 
 // Shrinks a tensor so that it must be broadcast, or grows it so that the others must.
 static bool broadcast(mf_site *site) {
-    mf_input *input = mf_site_input(site, draw_tensor(site));
+    mf_input *input = mf_site_input(site, mf_site_draw_tensor(site));
     mf_shape shape = mf_shape_of(input);
     if (site->tensor_count < 2)
         return false;
@@ -153,7 +149,7 @@ static bool broadcast(mf_site *site) {
 }
 
 static bool contents(mf_site *site) {
-    int input = site->tensors[draw_tensor(site)].input;
+    int input = site->tensors[mf_site_draw_tensor(site)].input;
     if (mf_input_numel(&site->c->inputs[input]) == 0)
         return false;
     if (mf_rng_percent(site->rng, 55)) {
@@ -163,15 +159,16 @@ static bool contents(mf_site *site) {
     static const mf_fill fills[] = {MF_FILL_BETWEEN, MF_FILL_BETWEEN, MF_FILL_BETWEEN,
                                     MF_FILL_RISING,  MF_FILL_UNIT,    MF_FILL_DEFINITE};
     mf_fill fill = MF_RNG_PICK(site->rng, fills);
-    int64_t high = mf_min(mf_site_draw_size(site), INT32_MAX) - mf_rng_below(site->rng, 2);
+    int64_t high = mf_min(mf_site_draw_size(site), INT32_MAX);
+    high -= mf_rng_below(site->rng, 2);
     int64_t low = mf_rng_percent(site->rng, 20) ? high : 0;
     mf_edit_contents(site->maker, site->c, input, fill, low, high);
     return true;
 }
 
 static bool shared_storage(mf_site *site) {
-    int first = site->tensors[draw_tensor(site)].input;
-    int second = site->tensors[draw_tensor(site)].input;
+    int first = site->tensors[mf_site_draw_tensor(site)].input;
+    int second = site->tensors[mf_site_draw_tensor(site)].input;
     int earlier = (int)mf_min(first, second), later = (int)mf_max(first, second);
     mf_input *owner = &site->c->inputs[earlier], *sharer = &site->c->inputs[later];
     if (sharer->shares != MF_OWN_STORAGE) {
@@ -188,8 +185,8 @@ static bool shared_storage(mf_site *site) {
 
 // False if the two tensors drawn are the same input.
 static bool draw_pair(const mf_site *site, mf_value **first, mf_value **second) {
-    const mf_site_tensor *a = &site->tensors[draw_tensor(site)];
-    const mf_site_tensor *b = &site->tensors[draw_tensor(site)];
+    const mf_site_tensor *a = &site->tensors[mf_site_draw_tensor(site)];
+    const mf_site_tensor *b = &site->tensors[mf_site_draw_tensor(site)];
     *first = a->value;
     *second = b->value;
     return a->input != b->input;

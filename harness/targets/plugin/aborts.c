@@ -60,8 +60,7 @@ static void open_capture(void) {
     backtrace(&(void *){NULL}, 1);
 }
 
-bool mf_run_catching_aborts(mf_plugin_frame *self, metafuzz_status *status,
-                            const char **last_words) {
+bool mf_run_catching_aborts(mf_plugin_frame *self, metafuzz_status *status, const char **message) {
     if (!capture)
         open_capture();
     rewind(capture);
@@ -78,6 +77,6 @@ bool mf_run_catching_aborts(mf_plugin_frame *self, metafuzz_status *status,
     while (length > 0 && written[length - 1] == '\n')
         length--;
     written[length] = '\0';
-    *last_words = written;
+    *message = written;
     return has_returned;
 }

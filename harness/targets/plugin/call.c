@@ -1,6 +1,5 @@
 // Calls a plugin's kernel, and validates everything that it returns.
 #include "harness/targets/plugin/aborts.h"
-#include "harness/targets/plugin/tensors.h"
 
 static metafuzz_status refuse(metafuzz_call *call, metafuzz_status status, const char *format, ...)
     MF_PRINTF(3);
@@ -97,13 +96,12 @@ static metafuzz_status run_kernel(mf_plugin_frame *self) {
     if (!self->op->aborts_refuse)
         return self->op->kernel(&self->call);
     metafuzz_status status;
-    const char *last_words;
-    if (mf_run_catching_aborts(self, &status, &last_words))
+    const char *message;
+    if (mf_run_catching_aborts(self, &status, &message))
         return status;
     if (self->refusal != METAFUZZ_OK)
         return self->refusal;
-    return refuse(&self->call, METAFUZZ_INVALID, "%s",
-                  *last_words ? last_words : "the kernel aborted");
+    return refuse(&self->call, METAFUZZ_INVALID, "%s", *message ? message : "the kernel aborted");
 }
 
 mf_status mf_plugin_call(const mf_plugin_op *op, mf_frame *frame) {

@@ -51,7 +51,7 @@ static void define_whole_program(mf_script *s, const char *names) {
             mf_python_call_through(text, s->c, count, "call");
         mf_text_printf(&results, "%sy%d", count ? ", " : "", count);
     }
-    // What names a result must wait for the run.
+    // For a later call, the `before` statements name earlier results, so they follow the run.
     bool is_early = s->mismatch.call == 0 || s->mismatch.side != MF_SIDE_EITHER;
     mf_text_printf(text,
                    "    return [%s]\n\ndef program(function%s%s):\n%s    [%s] = function(%s)\n%s",

@@ -34,7 +34,7 @@ typedef struct mf_script {
     mf_script_form form;
     mf_text before_call, after_call; // statements
     mf_text observation;             // the expression that the program returns
-    const char *exists;              // an expression in `fake` and `real`; NULL where they differ
+    const char *exists;              // an expression in `fake` and `real`; NULL for `fake != real`
 
     mf_text definitions;     // of `inputs`, `program` and the like
     const char *real, *fake; // the expressions that run each side

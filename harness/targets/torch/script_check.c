@@ -47,7 +47,8 @@ static void add_storages(mf_script *s, mf_text *text, uint32_t alias_sets, bool 
 static void remember_storages(mf_script *s) {
     mf_text_add(&s->before_call, "    before = ");
     add_storages(s, &s->before_call, 0, false);
-    // Compiled code may part an argument from the earlier values that share its storage.
+    // In compiled code an argument may no longer share its storage with the earlier values that it
+    // aliases, so those are listed too.
     if (s->side->runs_whole_programs && s->mismatch.call > 0) {
         mf_text_add(&s->before_call, " + storages(");
         for (int i = 0; i < s->c->input_count; i++)
@@ -90,7 +91,8 @@ static void observe_write(mf_script *s) {
                    s->mismatch.kind == MF_KIND_UNWRITTEN ? "==" : "!=");
 }
 
-// The next three name the function, if any, through which the two answers are compared.
+// The `observe` functions with a result return the name of a Python function to apply to both
+// answers before they are compared, or NULL.
 static const char *observe_values(mf_script *s, const char *value) {
     mf_text_printf(&s->observation, "elements_at(%s, %lld)", value, (long long)s->mismatch.element);
     s->exists =

@@ -62,7 +62,7 @@ static mf_backend *open_side(const char *name, side s, const mf_backend_options 
         .has_fingerprints = true,
         .watches_lines = true,
         .diagnoses = true,
-        .has_jagged_tensors = true,
+        .takes_jagged_and_sparse = true,
         .needs_warm_up = s.needs_warm_up,
         .on_warm_up = options->on_warm_up,
         .context = options->context,

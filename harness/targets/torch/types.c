@@ -26,7 +26,7 @@ static void add_compile_conditions(mf_text *out, const mf_finding *finding) {
 
 static const mf_report_hooks compile_reports = {.add_conditions = add_compile_conditions};
 static const mf_report_hooks fake_reports = {.add_conditions = add_fake_conditions};
-static const mf_report_hooks plain_reports = {0};
+static const mf_report_hooks plain_reports = {0}; // a backend needs hooks to get bug reports
 static const mf_report_hooks eager_reports = {.write_reproducer = mf_torch_write_reproducer,
                                               .write_test = mf_torch_write_test};
 
