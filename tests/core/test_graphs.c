@@ -78,6 +78,7 @@ static void symbols_meet_constraints(void **state) {
         {"n: Sym(s0)\nh = n // 5\nx: f32[s0]", "x: f32[10]"},
         {"n: Sym(s0)\nbig: Sym(s0 > 99) = n > 99\naten._assert_scalar(big, '')",
          "big = operator.gt.default(100, 99)"},
+        {"w: f32[9]\nx: f32[s0]+s0 cuda @w requires_grad", "x: f32[4]+4 cuda @w requires_grad"},
         {"s0 = 3\nx: f32[s0]\ny: f32[s0*u0, s0] = my.op(x)", "y: f32[3*u0, 3] = my.op.default(x)"},
     };
     for (int i = 0; i < MF_COUNT(rows); i++)

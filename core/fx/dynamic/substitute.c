@@ -76,7 +76,7 @@ static bool declare_input_symbols(mf_parser *p, mf_dynamic_graph *graph) {
 
 // Returns the formula with numbers in place of the inputs' symbols.
 static const char *substituted(const mf_dynamic_graph *graph, const char *formula) {
-    mf_text text = {0};
+    mf_text text = {.arena = graph->arena};
     for (mf_span name; *formula; formula = name.start + name.length) {
         name = mf_next_symbol(formula);
         int symbol = mf_find_symbol(graph->env, name.start, (size_t)name.length);
@@ -86,9 +86,7 @@ static const char *substituted(const mf_dynamic_graph *graph, const char *formul
         else
             mf_text_add_int(&text, graph->bindings[symbol].value);
     }
-    const char *result = mf_arena_strdup(graph->arena, mf_text_string(&text));
-    mf_text_free(&text);
-    return result;
+    return mf_text_string(&text);
 }
 
 static bool evaluate(const mf_dynamic_graph *graph, const char *formula, int64_t *value) {
@@ -152,16 +150,15 @@ static bool substitute_input(mf_parser *p, const mf_dynamic_graph *graph,
     const mf_excerpt *excerpt = declaration->annotation.excerpt;
     if (left)
         return fail_without_value(scanner_in(p, excerpt), where, left);
-    mf_input *input = &p->pending.c.inputs[declaration->input],
-             concrete = mf_annotated_input(&tensor);
-    concrete.name = input->name;
-    concrete.shares = input->shares;
-    *input = concrete;
+    mf_input *input = &p->pending.c.inputs[declaration->input];
+    mf_input concrete = mf_annotated_input(&tensor);
+    memcpy(input->sizes, concrete.sizes, sizeof input->sizes);
+    memcpy(input->strides, concrete.strides, sizeof input->strides);
+    input->offset = concrete.offset;
     const char *fault = mf_input_fault(input);
     return !fault ||
            mf_scan_fail(scanner_in(p, excerpt), where,
-                        "with the sizes chosen for its symbols, this tensor cannot exist: "
-                        "%s",
+                        "with the sizes chosen for its symbols, this tensor cannot exist: %s",
                         fault);
 }
 
