@@ -1,15 +1,9 @@
 #include "core/case/on_cpu.h"
 
-// A string such as 'cuda' also names a device, where the schema expects one.
+#include "core/case/device.h"
+
 static bool names_accelerator(const mf_call *call, int argument, mf_device *device) {
-    const mf_value *value = &call->args[argument];
-    if (value->kind == MF_VALUE_DEVICE)
-        *device = value->device;
-    else if (value->kind != MF_VALUE_STRING || call->misfit ||
-             call->op->schema.arguments[argument].type.base != MF_TYPE_DEVICE ||
-             !mf_device_parse(value->string, device))
-        return false;
-    return mf_is_accelerator(*device);
+    return mf_argument_device(call, argument, device) && mf_is_accelerator(*device);
 }
 
 bool mf_case_accelerator(const mf_case *c, mf_device *device) {

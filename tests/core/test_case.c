@@ -1,6 +1,9 @@
 // Editing, copying, comparing and validating cases.
 #include "tests/core/printed.h"
 
+#include "core/case/device.h"
+#include "core/case/on_cpu.h"
+
 static void removing_renumbers_refs(void **state) {
     (void)state;
     mf_case *c = test_case("a: f32[1]\nb: f32[2]\nc: f32[3]\n"
@@ -47,6 +50,20 @@ static void a_clone_outlives_its_source(void **state) {
     memset(mf_arena_alloc(&first, 2048), 0xff, 2048);
     mf_arena_free(&first);
     assert_prints(copy, text);
+}
+
+static void a_device_moves_however_it_is_written(void **state) {
+    (void)state;
+    static const char *const written[] = {"'cpu'", "device('cpu')"};
+    for (int i = 0; i < MF_COUNT(written); i++) {
+        mf_case *c = test_case(mf_arena_printf(
+            test_arena(), "x: f32[2]\ny = aten.ones_like.default(x, device=%s)", written[i]));
+        mf_case_move_to(c, (mf_device){MF_CUDA});
+        assert_prints(c,
+                      "x: f32[2]cuda\ny = aten.ones_like.default(x, device=device(type='cuda'))\n");
+        assert_prints(mf_case_on_cpu(test_arena(), c),
+                      "x: f32[2]\ny = aten.ones_like.default(x, device=device(type='cpu'))\n");
+    }
 }
 
 static void equality_ignores_only_names(void **state) {
@@ -123,6 +140,7 @@ int main(void) {
         cmocka_unit_test(a_storage_outlives_its_owner),
         cmocka_unit_test(rerun_inputs_follow_edits),
         cmocka_unit_test(a_clone_outlives_its_source),
+        cmocka_unit_test(a_device_moves_however_it_is_written),
         cmocka_unit_test(equality_ignores_only_names),
         cmocka_unit_test(validation),
         cmocka_unit_test(extents),
