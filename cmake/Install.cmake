@@ -21,7 +21,7 @@ foreach(target metafuzz-libfuzzer metafuzz-afl metafuzz-afl-mutator)
   endif()
 endforeach()
 if(SKBUILD)
-  # scripts/wheel collects those of the libraries that it will copy into the wheel.
+  # scripts/wheel collects the licenses of the libraries that it will copy into the wheel.
   if(METAFUZZ_BUNDLED_LICENSES)
     install(DIRECTORY "${METAFUZZ_BUNDLED_LICENSES}/" DESTINATION "${SKBUILD_METADATA_DIR}/licenses")
   endif()

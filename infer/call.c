@@ -12,8 +12,7 @@ typedef struct mf_infer_op {
 typedef struct {
     metafuzz_infer *infer;
     mf_frame frame;
-    mf_infer_tensor **operands;
-    int operand_count, operand_capacity;
+    MF_ARENA_LIST(mf_infer_tensor *) operands;
 } pending_call;
 
 static const mf_op *find_op(metafuzz_infer *infer, const char *name) {
@@ -65,9 +64,7 @@ static mf_status import_tensor(pending_call *call, const char *name, const metaf
     mf_infer_tensor *tensor = mf_infer_import(call->infer, abi, &fault);
     if (!tensor)
         return mf_refuse(&call->frame, MF_INVALID, "the tensor for '%s' %s", name, fault);
-    call->operands = mf_arena_grow(call->frame.arena, call->operands, call->operand_count,
-                                   &call->operand_capacity, sizeof tensor);
-    call->operands[call->operand_count++] = tensor;
+    *MF_ARENA_PUSH(call->frame.arena, &call->operands) = tensor;
     *value = tensor->value;
     value->fake->storage->id = call->infer->call_count;
     return MF_OK;
@@ -83,7 +80,7 @@ static mf_status import_item(pending_call *call, const char *name, const metafuz
                        abi->integer == METAFUZZ_COMPLEX);
     if (!mf_atom_from_abi(frame->arena, frame->shapes,
                           is_unknown ? &(metafuzz_value){(metafuzz_kind)abi->integer} : abi, value))
-        return mf_refuse(frame, MF_INVALID, "argument '%s' is no valid value of its kind", name);
+        return mf_refuse(frame, MF_INVALID, "argument '%s' is not a valid value of its kind", name);
     if (value->kind == MF_VALUE_INT && mf_size_is_invalid(value->integer))
         return mf_refuse(
             frame, MF_INVALID,
@@ -107,16 +104,17 @@ static mf_status import_argument(pending_call *call, const mf_parameter *paramet
     return mf_bind_argument(&call->frame, parameter, value);
 }
 
-// An operand that is returned keeps its descriptor. Its storage bears the number of this call, so
-// the many results of a foreach op need no search.
+// A result that is one of the operands keeps that operand's descriptor. import_tensor marks each
+// operand's storage with the number of this call, so that a result in a new storage needs no
+// search, which would be quadratic for a foreach op.
 static metafuzz_tensor *export_tensor(pending_call *call, const mf_value *value) {
     bool may_be_operand = value->fake->storage->id == call->infer->call_count;
-    for (int i = 0; may_be_operand && i < call->operand_count; i++) {
-        const mf_value *operand = &call->operands[i]->value;
+    for (int i = 0; may_be_operand && i < call->operands.count; i++) {
+        const mf_value *operand = &call->operands.items[i]->value;
         if (operand->fake == value->fake && operand->is_jagged == value->is_jagged &&
             operand->is_sparse == value->is_sparse &&
             (!mf_value_has_components(value) || operand->sparse == value->sparse))
-            return &call->operands[i]->abi;
+            return &call->operands.items[i]->abi;
     }
     return mf_infer_export(call->infer, value);
 }
@@ -176,11 +174,11 @@ static void make_call(metafuzz_infer *infer, const mf_op *op, const metafuzz_val
     mf_status status = run(&call, args, count, &value);
     if (shapes->undecided)
         status = mf_refuse(&call.frame, MF_DATA_DEPENDENT, "%s", shapes->undecided);
-    for (int i = 0; op->form > MF_FORM_VIEW && i < call.operand_count; i++) {
+    for (int i = 0; op->form > MF_FORM_VIEW && i < call.operands.count; i++) {
         if (status == MF_OK)
-            mf_infer_publish(call.operands[i]);
+            mf_infer_publish(call.operands.items[i]);
         else
-            mf_infer_restore(infer, call.operands[i]);
+            mf_infer_restore(infer, call.operands.items[i]);
     }
     *result = status == MF_OK ? export_value(&call, &value) : metafuzz_none_value();
     if (status != MF_OK)

@@ -46,7 +46,7 @@ static bool load_ops(metafuzz_infer *infer) {
     return true;
 }
 
-// Schemas have defaults such as 0.01, which the caller's locale might read otherwise.
+// Schemas have defaults such as 0.01, which strtod would misread in a locale with a decimal comma.
 static bool load_ops_in_c_locale(metafuzz_infer *infer) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)

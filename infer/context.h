@@ -16,10 +16,7 @@ struct metafuzz_infer {
 
     mf_arena arena; // holds what lasts until a reset
     mf_shape_env *shapes;
-    struct {
-        mf_binding *items; // by symbol
-        int count, capacity;
-    } bindings;
+    MF_ARENA_LIST(mf_binding) bindings; // by symbol
     int call_count;
 
     metafuzz_status status;
@@ -53,7 +50,7 @@ static inline mf_shape_env *mf_infer_shapes(metafuzz_infer *infer) {
 // Fails on METAFUZZ_NO_SIZE, and on a placeholder that the context did not make.
 static inline bool mf_infer_read_size(metafuzz_infer *infer, int64_t abi, mf_size *size) {
     *size = mf_size_from_abi(mf_infer_shapes(infer), abi);
-    return mf_size_is_int(*size) || !mf_size_is_invalid(*size) ||
+    return !mf_size_is_invalid(*size) ||
            mf_infer_fail(
                infer, METAFUZZ_INVALID,
                "a size is METAFUZZ_NO_SIZE, or is from another context or from before a reset");

@@ -18,7 +18,7 @@ static bool is_identifier(const char *name) {
 
 static bool may_declare(metafuzz_infer *infer, const char *name, int64_t low, int64_t high) {
     if (name && !is_identifier(name))
-        return mf_infer_fail(infer, METAFUZZ_INVALID, "'%s' is no identifier", name);
+        return mf_infer_fail(infer, METAFUZZ_INVALID, "'%s' is not an identifier", name);
     if (name && mf_find_symbol(mf_infer_shapes(infer), name, strlen(name)) >= 0)
         return mf_infer_fail(infer, METAFUZZ_INVALID, "there is already a symbol '%s'", name);
     if (mf_is_placeholder(low) || mf_is_placeholder(high) || low >= high)
@@ -61,7 +61,8 @@ int64_t metafuzz_infer_parse(metafuzz_infer *infer, const char *formula) {
     mf_size size;
     if (formula && mf_size_parse(mf_infer_shapes(infer), formula, &size))
         return mf_size_to_abi(size);
-    mf_infer_fail(infer, METAFUZZ_INVALID, "'%s' is no integer formula over this context's symbols",
+    mf_infer_fail(infer, METAFUZZ_INVALID,
+                  "'%s' is not an integer formula over this context's symbols",
                   formula ? formula : "");
     return METAFUZZ_NO_SIZE;
 }
@@ -107,14 +108,10 @@ const metafuzz_condition *metafuzz_infer_condition(metafuzz_infer *infer, int32_
     return mf_arena_copy(&infer->arena, &condition, sizeof condition);
 }
 
-// Returns one binding for each symbol that there is by now.
+// Returns one binding for each symbol that exists so far.
 static mf_binding *bindings_of(metafuzz_infer *infer) {
-    while (infer->bindings.count < mf_infer_shapes(infer)->symbol_count) {
-        infer->bindings.items =
-            mf_arena_grow(&infer->arena, infer->bindings.items, infer->bindings.count,
-                          &infer->bindings.capacity, sizeof(mf_binding));
-        infer->bindings.items[infer->bindings.count++] = (mf_binding){0};
-    }
+    while (infer->bindings.count < mf_infer_shapes(infer)->symbol_count)
+        *MF_ARENA_PUSH(&infer->arena, &infer->bindings) = (mf_binding){0};
     return infer->bindings.items;
 }
 
@@ -133,7 +130,7 @@ metafuzz_status metafuzz_infer_bind(metafuzz_infer *infer, int64_t symbol, int64
     if (!mf_infer_read_size(infer, symbol, &own))
         return infer->status;
     if (mf_size_symbol(own) < 0)
-        mf_infer_fail(infer, METAFUZZ_INVALID, "%s is no symbol",
+        mf_infer_fail(infer, METAFUZZ_INVALID, "%s is not a symbol",
                       mf_size_string(&infer->arena, own));
     else
         bindings_of(infer)[mf_size_symbol(own)] = (mf_binding){value, true};

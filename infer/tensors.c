@@ -83,7 +83,7 @@ static bool read_extent(metafuzz_infer *infer, const char *what, int64_t abi, mf
 static bool read_shape(metafuzz_infer *infer, metafuzz_dtype dtype, int32_t rank,
                        const int64_t *sizes, const int64_t *strides, mf_fake_tensor *fake) {
     if (!mf_abi_is_dtype(dtype))
-        return mf_infer_fail(infer, METAFUZZ_INVALID, "%d is no dtype", (int)dtype);
+        return mf_infer_fail(infer, METAFUZZ_INVALID, "%d is not a dtype", (int)dtype);
     if (!mf_dtype_in((mf_dtype)dtype, mf_meta_library.dtypes))
         return mf_infer_fail(infer, METAFUZZ_UNSUPPORTED, "the kernels do not take %s tensors",
                              mf_dtypes[dtype].name);
@@ -129,7 +129,7 @@ metafuzz_tensor *metafuzz_infer_tensor(metafuzz_infer *infer, metafuzz_dtype dty
     MF_INFER_ENTER(infer, NULL);
     mf_fake_tensor *fake = MF_NEW(&infer->arena, mf_fake_tensor);
     if (device && !mf_device_parse(device, &fake->device)) {
-        mf_infer_fail(infer, METAFUZZ_INVALID, "'%s' is no device", device);
+        mf_infer_fail(infer, METAFUZZ_INVALID, "'%s' is not a device", device);
         return NULL;
     }
     fake->storage = MF_NEW(&infer->arena, mf_fake_storage);

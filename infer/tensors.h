@@ -1,4 +1,5 @@
-// The caller's descriptors, and the fake tensors behind them.
+// A descriptor is the metafuzz_tensor that the caller sees. Each has a fake tensor behind it, on
+// which the kernels work.
 #pragma once
 
 #include "infer/context.h"

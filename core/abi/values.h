@@ -6,9 +6,9 @@
 #include "core/tensor/value.h"
 #include "include/metafuzz/infer.h"
 
-// Outside, a symbolic size is a placeholder: a large negative integer that stands for one
-// expression. They lie far apart, so that arithmetic on one is unlikely to give another. The first,
-// METAFUZZ_NO_SIZE, is the invalid size.
+// In the public headers, a symbolic size is a placeholder: a large negative integer that stands for
+// one expression. They lie far apart, so that arithmetic on one is unlikely to give another. The
+// first, METAFUZZ_NO_SIZE, is the invalid size.
 enum { MF_PLACEHOLDER_SPACING = 1 << 20 };
 
 static inline bool mf_is_placeholder(int64_t abi) {
@@ -23,7 +23,8 @@ static inline int64_t mf_size_to_abi(mf_size size) {
     return METAFUZZ_NO_SIZE + place * MF_PLACEHOLDER_SPACING;
 }
 
-// A placeholder that `env` did not make gives the invalid size. With no `env`, all is an integer.
+// A placeholder that `env` did not make gives the invalid size. With no `env`, every
+// number is a plain integer.
 static inline mf_size mf_size_from_abi(const mf_shape_env *env, int64_t abi) {
     if (!mf_is_placeholder(abi) || !env)
         return mf_int(abi);

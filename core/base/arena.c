@@ -26,7 +26,7 @@ struct mf_arena_block {
     alignas(MF_ARENA_ALIGNMENT) unsigned char room[];
 };
 
-// Such a block starts zeroed, and is never used twice.
+// A large block starts zeroed, and a reset frees it instead of reusing it.
 static bool is_large(const struct mf_arena_block *block) {
     return block->size > LARGEST_KEPT_BLOCK;
 }
@@ -61,7 +61,8 @@ static struct mf_arena_block *new_large_block(size_t size) {
     return block;
 }
 
-// Blocks double. They stay small enough to keep until the arena holds two huge pages' worth.
+// Each block is twice the size of the last. Until the arena holds two huge pages' worth, blocks
+// stay small enough for a reset to keep.
 static void add_block(mf_arena *arena, size_t needed) {
     if (arena->fixed)
         mf_out_of_memory();

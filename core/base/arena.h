@@ -45,7 +45,8 @@ static inline void *mf_arena_zalloc(mf_arena *arena, size_t size) {
     return memset(mf_arena_alloc(arena, size), 0, size);
 }
 
-// The same for what may be large: memory that the system has zeroed is left untouched.
+// Like mf_arena_zalloc, for a size that may be large: it does not write to pages that the system
+// has already zeroed.
 void *mf_arena_zalloc_lazily(mf_arena *arena, size_t size);
 
 #define MF_NEW(arena, type) ((type *)mf_arena_zalloc(arena, sizeof(type)))
@@ -70,3 +71,16 @@ bool mf_arena_holds(const mf_arena *arena, const void *memory);
 
 // Returns `items` with room for one more item than `count`, updating `capacity`.
 void *mf_arena_grow(mf_arena *arena, void *items, int count, int *capacity, size_t item_size);
+
+// The type of a list that grows in an arena. A zeroed list is empty.
+#define MF_ARENA_LIST(type)                                                                        \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        int count, capacity;                                                                       \
+    }
+
+// Appends an uninitialised item to an MF_ARENA_LIST; gives its address.
+#define MF_ARENA_PUSH(arena, list)                                                                 \
+    ((list)->items = mf_arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,         \
+                                   sizeof *(list)->items),                                         \
+     &(list)->items[(list)->count++])

@@ -140,9 +140,7 @@ const char *mf_join_path(mf_arena *arena, const char *folder, const char *name) 
 }
 
 void mf_path_list_add(mf_arena *arena, mf_path_list *paths, const char *path) {
-    paths->items =
-        mf_arena_grow(arena, paths->items, paths->count, &paths->capacity, sizeof *paths->items);
-    paths->items[paths->count++] = path;
+    *MF_ARENA_PUSH(arena, paths) = path;
 }
 
 bool mf_list_folder(mf_arena *arena, const char *folder, mf_path_list *paths, mf_error *error) {

@@ -4,7 +4,8 @@
 
 enum { FIRST_CAPACITY = 16, LONG_KEY = 40 };
 
-// Symbolic runs look up a long key at every operation on sizes, so those go eight bytes at a time.
+// Symbolic runs look up a long key at every operation on sizes, so a long key is hashed eight
+// bytes at a time.
 static inline uint64_t hash_of(const unsigned char *key, size_t length) {
     const unsigned char *end = key + length;
     uint64_t hash = 0, word;

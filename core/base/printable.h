@@ -1,4 +1,4 @@
-// Keeps users' text from steering a terminal or reordering a page. The control characters here are
+// Keeps control characters in users' text from reaching a terminal or a report. Here those are
 // the C0 and C1 codes, DEL, Unicode's line separators and its bidirectional controls.
 #pragma once
 

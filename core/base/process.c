@@ -15,8 +15,8 @@ static void do_nothing(int signal_number) {
     (void)signal_number;
 }
 
-// These signals are for the parent to act on, and would pass for a crash of the kernel. Unlike
-// SIG_IGN, a handler is not passed on to a program that the child starts.
+// These signals are for the parent to act on. If one killed the child, it would look like a crash
+// of the kernel. Unlike SIG_IGN, a handler is not passed on to a program that the child starts.
 static void survive_group_signals(void) {
     static const int signals[] = {SIGTERM, SIGHUP, SIGPIPE};
     for (int i = 0; i < MF_COUNT(signals); i++) {

@@ -8,12 +8,13 @@
 
 enum { MF_GRAD_OUTPUTS, MF_GRAD_INPUTS, MF_GRAD_TANGENTS }; // its arguments
 
+// Testing one letter first saves a strcmp on nearly every call.
 static inline bool mf_is_grad(const mf_call *call) {
     return call->op && call->op->name[1] == 'u' && strcmp(call->op->name, MF_GRAD_OP) == 0;
 }
 
-// The call that call number `call` says something about. For `grad` that is the forward call which
-// made its first output, and otherwise the call itself.
+// Returns the call that a mismatch in call number `call` is attributed to. For `grad` that is the
+// forward call which made its first output, and otherwise the call itself.
 int mf_subject_of(const mf_case *c, int call);
 
 // The subject of the last call. The case must have a call.

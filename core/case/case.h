@@ -26,6 +26,9 @@ typedef struct mf_stated {
     const char *formula; // "u0", "8*s0"; NULL for a plain integer
 } mf_stated;
 
+// Compares `count` numbers. Formulas are equal only if their text is.
+bool mf_stated_equal(const mf_stated *a, const mf_stated *b, int count);
+
 // The annotation of a result, as in `y: f32[4] = ...`. Only the parts that it states are checked.
 typedef struct mf_expectation {
     const char *name; // of the statement, when it picks an item: `getitem = split[0]`

@@ -33,7 +33,7 @@ static bool inputs_equal(const mf_input *a, const mf_input *b, int count) {
     return true;
 }
 
-static bool stated_equal(const mf_stated *a, const mf_stated *b, int count) {
+bool mf_stated_equal(const mf_stated *a, const mf_stated *b, int count) {
     for (int i = 0; i < count; i++) {
         if (!strings_equal(a[i].formula, b[i].formula) ||
             (!a[i].formula && a[i].value != b[i].value))
@@ -46,9 +46,9 @@ static bool expectations_equal(const mf_expectation *a, const mf_expectation *b)
     return a->item == b->item && a->subitem == b->subitem && a->dtype == b->dtype &&
            a->rank == b->rank && a->has_strides == b->has_strides &&
            a->has_offset == b->has_offset && a->has_device == b->has_device &&
-           stated_equal(a->sizes, b->sizes, a->rank) &&
-           (!a->has_strides || stated_equal(a->strides, b->strides, a->rank)) &&
-           (!a->has_offset || stated_equal(&a->offset, &b->offset, 1)) &&
+           mf_stated_equal(a->sizes, b->sizes, a->rank) &&
+           (!a->has_strides || mf_stated_equal(a->strides, b->strides, a->rank)) &&
+           (!a->has_offset || mf_stated_equal(&a->offset, &b->offset, 1)) &&
            (!a->has_device || mf_device_same(a->device, b->device));
 }
 

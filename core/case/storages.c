@@ -19,7 +19,8 @@ bool mf_storage_has_contents(const mf_case *c, int owner) {
 // This is a whole number of periods for every dtype, and is enough for most generated tensors.
 enum { PATTERN_BYTES = 8 * MF_FILL_PERIOD * 16 };
 
-// A large storage is filled from this much of its start, which stays in the cache.
+// A large storage is filled by copying its own first bytes, few enough of them to stay in the
+// cache.
 enum { LONGEST_COPY = 16 * PATTERN_BYTES };
 
 // Element i holds i % 5 + 1.

@@ -10,7 +10,7 @@
 enum { INLINING_ALLOWANCE = 4 << 20 };
 
 typedef struct {
-    mf_graph_reader reader; // first, because the parser's context points to both
+    mf_graph_reader reader; // first, since graph/ casts the parser's `context` to this member
     mf_error first_refusal; // empty while no graph has been skipped
 } file_reader;
 

@@ -109,7 +109,7 @@ static const char *base_name(mf_arena *arena, const char *name, const mf_schema 
     return mf_arena_strndup(arena, name, strlen(schema->space) + 1 + length);
 }
 
-// The overloads of an op are mostly declared one after another, and so can share the work.
+// The overloads of an op are mostly declared one after another, so the last op's stems often serve.
 static mf_op_stems stems_for(const mf_catalogue *catalogue, const char *base) {
     const mf_op *last = catalogue->count > 0 ? catalogue->items[catalogue->count - 1] : NULL;
     return last && strcmp(last->base, base) == 0 ? last->stems
@@ -194,7 +194,7 @@ void mf_catalogue_init(mf_catalogue *catalogue) {
     declare(catalogue, jagged_schema, "jagged", 0, &error);
     for (int i = 0; i < MF_COUNT(sparse_schemas); i++)
         declare(catalogue, sparse_schemas[i], "sparse", 0, &error);
-    // A gradient may be its tangent, or a view of that.
+    // `grad` may return one of its `grad_outputs`, or a view of one.
     mf_op *grad = declare(catalogue, grad_schema, "", 0, &error);
     if (grad)
         grad->facts.flags = MF_FACT_UNDECLARED_ALIAS | MF_FACT_SUMS_TERMS;

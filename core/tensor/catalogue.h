@@ -49,12 +49,12 @@ typedef struct mf_seeded_call {
 // What a campaign has learnt about an op from its seeds and from its kernels' source.
 typedef struct mf_op_usage {
     const struct mf_seeded_call *seed_calls; // a list, or NULL if no seed calls it
-    bool under_autocast;                     // a seed calls it so
+    bool under_autocast;                     // a seed calls it under autocast
     mf_dtype autocast;                       // with `under_autocast`
     uint64_t differentiated;                 // a bit per argument that requires grad in a seed
-    mf_dtype_set gradient_dtypes;            // those of such arguments
+    mf_dtype_set gradient_dtypes;            // the dtypes of those arguments
     const mf_value *dictionary; // the strings, dtypes and integers that its kernels name
-    int word_count;
+    int word_count;             // of `dictionary`
 } mf_op_usage;
 
 typedef struct mf_op {
@@ -84,8 +84,8 @@ typedef struct mf_catalogue {
 // Holds the built-in list, and Python's arithmetic on sizes as ops such as `operator.mul.default`.
 mf_catalogue *mf_catalogue_new(void);
 void mf_catalogue_free(mf_catalogue *catalogue);
-// The same for a zeroed struct of the caller's, which can be cleared even if filling it ran out of
-// memory.
+// Like those two, for a zeroed struct that the caller owns. It can be cleared even if
+// mf_catalogue_init ran out of memory.
 void mf_catalogue_init(mf_catalogue *catalogue);
 void mf_catalogue_clear(mf_catalogue *catalogue);
 

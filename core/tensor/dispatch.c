@@ -6,7 +6,8 @@
 #include "core/tensor/jagged.h"
 #include "core/tensor/sparse.h"
 
-// The kinds of tensors that are made of components, and so need kernels of their own.
+// The kinds of tensors that are made of components, and so need kernels of their own. IRREGULAR is
+// a sparse tensor with `is_irregular` set.
 enum { JAGGED = 1, SPARSE = 2, IRREGULAR = 4 };
 
 struct mf_kernel_slot {

@@ -19,9 +19,10 @@ typedef struct mf_heap {
     size_t region_used;
 } mf_heap;
 
-// Maps a region for the contents of kernels that may write far past a storage. Nothing of ours lies
-// in it, and the page after it faults, so such a write cannot falsify a run. Returns NULL where the
-// arena has to serve: under ASan, which watches that, or if address space is short.
+// Maps a region for the contents of kernels that may write far past a storage. It holds nothing
+// else, and the page after it faults, so such a write cannot corrupt metafuzz's own data. Returns
+// NULL if the arena must be used instead: under ASan, which detects overruns there, or if address
+// space is short.
 unsigned char *mf_heap_map_region(void);
 void mf_heap_unmap_region(unsigned char *region);
 
@@ -33,5 +34,5 @@ mf_storage *mf_storage_new(mf_heap *heap, int64_t nbytes);
 bool mf_storage_grow(mf_heap *heap, mf_storage *storage, int64_t nbytes);
 // Whether the canaries on both sides of the storage are untouched.
 bool mf_storage_is_intact(const mf_storage *storage);
-// A checksum of the contents, which tells of a write at less cost than a copy would.
+// A checksum of the contents, which detects a write more cheaply than comparing with a copy.
 uint64_t mf_storage_checksum(const mf_storage *storage);

@@ -32,7 +32,8 @@ static inline mf_value mf_value_jagged(mf_arena *arena, mf_value values, const m
 // They model the `jagged` family, most pointwise ops, and the overloads with the fact `jagged`.
 bool mf_op_takes_jagged(const mf_op *op);
 
-// Whether the op is of no use without jagged tensors.
+// Whether the op is of no use without jagged tensors. Every dispatch asks, so one letter is
+// tested before the strcmp.
 static inline bool mf_op_needs_jagged(const mf_op *op) {
     return op->family[0] == 'j' && strcmp(op->family, "jagged") == 0;
 }

@@ -14,8 +14,8 @@ typedef enum mf_status {
     MF_TOO_LARGE,        // past a documented limit on memory or rank; says nothing about validity
     MF_UNSUPPORTED,
     MF_DATA_DEPENDENT, // a fake kernel cannot answer without data
-    // The rest are not for kernels. With the first three, a backend that rewrites calls has no
-    // answer of its own.
+    // Kernels never return the rest. The next three mean that a backend which decomposes or
+    // compiles calls did not do so for this one.
     MF_NO_DECOMPOSITION,
     MF_GRAPH_BREAK,
     MF_RECOMPILES,  // the inputs fail the guard of the code that was compiled
@@ -70,5 +70,6 @@ typedef struct mf_kernel_library {
     // Like `bind`, for the calls that have a sparse argument or are of the `sparse` family. May be
     // NULL.
     const void *(*bind_sparse)(const mf_op *op, mf_arena *arena);
-    bool may_overrun; // its real kernels are not ours, so their tensors are kept apart
+    // Its real kernels may write out of bounds, so storages come from mf_heap_map_region.
+    bool may_overrun;
 } mf_kernel_library;

@@ -23,7 +23,8 @@ typedef enum mf_op_fact {
     // The built-in sides model this overload on jagged tensors. See mf_op_takes_jagged for the
     // overloads that they model without this fact.
     MF_FACT_JAGGED = 1 << 6,
-    // They model this overload on sparse tensors, as well as on those of its family.
+    // The built-in sides model this overload on sparse tensors too. The ops of the `sparse` family
+    // do not need this fact.
     MF_FACT_SPARSE = 1 << 7,
 } mf_op_fact;
 

@@ -8,7 +8,7 @@ typedef struct mf_op_stems {
     // Findings with the same kind and trigger form one group if their ops share this stem. It keeps
     // a custom op's namespace. `max_pool2d_with_indices` and `max_pool3d` both give "max_pool".
     const char *group;
-    // A valid call of one op is a good start for another op with this stem, so it keeps the "2d"
+    // The generator borrows valid calls between ops that share this stem, so it keeps the "2d"
     // that fixes a rank. `_log_softmax` and `_log_softmax_backward_data` both give "log_softmax".
     const char *donor;
 } mf_op_stems;
@@ -18,7 +18,7 @@ enum { MF_GROUP_STEM = 1 << 0, MF_DONOR_STEM = 1 << 1 };
 typedef struct mf_affix {
     const char *text;
     bool is_prefix;
-    unsigned stems; // those that lose it
+    unsigned stems; // the stems that it is removed from
 } mf_affix;
 
 extern const mf_affix mf_affixes[];

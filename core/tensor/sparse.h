@@ -18,7 +18,7 @@ typedef struct mf_sparse_format {
     bool is_coalesced;               // of the COO layout alone
 } mf_sparse_format;
 
-// Every value that names one sparse tensor points to the same of these, and to the same values.
+// All the mf_values that refer to one sparse tensor share one mf_sparse and one tensor of values.
 typedef struct mf_sparse {
     mf_sparse_format format;
     int rank;
@@ -39,7 +39,8 @@ static inline mf_value mf_value_sparse(mf_arena *arena, mf_value values, const m
     return values;
 }
 
-// Whether the op is of no use without sparse tensors.
+// Whether the op is of no use without sparse tensors. Every dispatch asks, so one letter is
+// tested before the strcmp.
 static inline bool mf_op_needs_sparse(const mf_op *op) {
     return op->family[0] == 's' && strcmp(op->family, "sparse") == 0;
 }

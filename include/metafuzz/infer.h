@@ -44,8 +44,9 @@ metafuzz_tensor *metafuzz_infer_view(metafuzz_infer *infer, const metafuzz_tenso
                                      metafuzz_dtype dtype, int32_t rank, const int64_t *sizes,
                                      const int64_t *strides, int64_t offset);
 
-// What a metafuzz_tensor has no field for. That of a jagged or sparse tensor describes its dense
-// values, and its other components are here. A later version may append members.
+// What a metafuzz_tensor has no field for. For a jagged or sparse tensor, the metafuzz_tensor
+// describes the dense values, and the other components are here. A later version may append
+// members.
 typedef struct metafuzz_details {
     int64_t storage_bytes;
     const char *device; // "cpu", "cuda:0"

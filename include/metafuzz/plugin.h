@@ -123,7 +123,7 @@ struct metafuzz_generator {
     metafuzz_value *args; // one per argument of the schema, for the generator to set
     const void *context;  // the op's
 
-    // A number in [low, high]. Use no other source of chance, so that a seed fixes a run.
+    // A number in [low, high]. Use no other source of randomness, so that a seed fixes a run.
     int64_t (*random)(metafuzz_generator *generator, int64_t low, int64_t high);
     // An input, whose strides, offset and contents metafuzz chooses.
     metafuzz_value (*tensor)(metafuzz_generator *generator, metafuzz_dtype dtype, int32_t rank,
@@ -173,7 +173,7 @@ static inline int64_t metafuzz_dtype_size(metafuzz_dtype dtype) {
     return sizes[dtype];
 }
 
-// A real tensor's always fits; a fake one's may wrap around.
+// The number of elements. It always fits for a real tensor, but may wrap around for a fake one.
 static inline int64_t metafuzz_numel(const metafuzz_tensor *tensor) {
     uint64_t numel = 1;
     for (int32_t dim = 0; dim < tensor->rank; dim++)

@@ -4,11 +4,9 @@
 #include "tests/support/test.h"
 
 static inline const char *printed_case(const mf_case *c) {
-    mf_text text = {0};
+    mf_text text = {.arena = test_arena()};
     mf_case_print(&text, c);
-    const char *copy = mf_arena_strdup(test_arena(), mf_text_string(&text));
-    mf_text_free(&text);
-    return copy;
+    return mf_text_string(&text);
 }
 
 // Also checks that the case is well formed, and that the text reads back as the same case.

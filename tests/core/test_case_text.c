@@ -54,7 +54,7 @@ static void gradients_and_autocast(void **state) {
     assert_string_equal(printed_case(c), text);
     assert_true(c->has_autocast && c->inputs[0].requires_grad && c->inputs[1].requires_grad);
     assert_int_equal(mf_subject_of(c, 1), 0);
-    // The new words are still free to be names, as they were in older files.
+    // These words are not reserved, so that stored cases that use them as names still parse.
     c = test_case(
         "autocast: f32[2]\nrequires_grad = aten.neg(autocast)\ngrad = aten.neg(requires_grad)");
     assert_false(mf_uses_autograd_or_autocast(c));

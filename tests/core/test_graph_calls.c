@@ -19,7 +19,7 @@ static const mf_call *find_call(const mf_case *c, const char *op_name, int skipp
     return NULL;
 }
 
-static void one_line_never_costs_the_graph(void **state) {
+static void an_unreadable_line_becomes_a_misfit(void **state) {
     (void)state;
     static const char *const rows[][2] = {
         {"torch.ops.aten.from_the_future.default(x)", "aten.from_the_future.default"},
@@ -176,7 +176,7 @@ static void wrapped_ops_are_called(void **state) {
         "aten._linalg_check_errors.default(linalg_inv_ex[1], 'linalg.inv', is_matrix=True)");
 }
 
-// Returns the number that the graph's item of this rank among its items reads.
+// Returns the number that an `item()` call reads, after skipping the first `skipped` such calls.
 static int64_t item_value(const mf_case *c, int skipped) {
     mf_ref operand = find_call(c, "aten.item.default", skipped)->args[0].ref;
     assert_true(operand.is_input);
@@ -219,7 +219,7 @@ static void items_pass_their_assertions(void **state) {
     assert_has_line(c, "item_2_operand: b8[] = [False]");
 }
 
-static void many_items_share_a_few_tokens(void **state) {
+static void many_items_add_up_to_a_small_size(void **state) {
     (void)state;
     enum { EXPERTS = 64, TOKENS = 24 };
     mf_text body = {0}, sizes = {0};
@@ -239,7 +239,7 @@ static void many_items_share_a_few_tokens(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_line_never_costs_the_graph),
+        cmocka_unit_test(an_unreadable_line_becomes_a_misfit),
         cmocka_unit_test(unusual_lines),
         cmocka_unit_test(python_functions_of_sizes_are_computed),
         cmocka_unit_test(both_branches_are_inlined),
@@ -248,7 +248,7 @@ int main(void) {
         cmocka_unit_test(inlining_is_bounded),
         cmocka_unit_test(wrapped_ops_are_called),
         cmocka_unit_test(items_pass_their_assertions),
-        cmocka_unit_test(many_items_share_a_few_tokens),
+        cmocka_unit_test(many_items_add_up_to_a_small_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,9 +105,9 @@ static void mistakes_are_refused_with_their_cause(void **state) {
     call("aten.select.int", ARGS(T(x), metafuzz_float_value(0.5), INT(0)));
     assert_failed(METAFUZZ_INVALID, "'dim' must be int");
     call("aten.clone", ARGS(T(x), metafuzz_string_value(METAFUZZ_MEMORY_FORMAT, "sideways")));
-    assert_failed(METAFUZZ_INVALID, "'memory_format' is no valid value");
+    assert_failed(METAFUZZ_INVALID, "'memory_format' is not a valid value");
     call("aten.cat", ARGS(metafuzz_list_value(NULL, 2)));
-    assert_failed(METAFUZZ_INVALID, "'tensors' is no valid value");
+    assert_failed(METAFUZZ_INVALID, "'tensors' is not a valid value");
     call("aten.relu", ARGS(T(NULL)));
     assert_failed(METAFUZZ_INVALID, "'self' is NULL");
     call("aten.relu", ARGS(T(&copy)));
@@ -141,7 +141,7 @@ static void impossible_tensors_are_refused(void **state) {
     assert_null(metafuzz_infer_tensor(infer, METAFUZZ_U16, SIZES(2), NULL, NULL));
     assert_failed(METAFUZZ_UNSUPPORTED, "u16");
     assert_null(metafuzz_infer_tensor(infer, METAFUZZ_F32, SIZES(2), NULL, "abacus"));
-    assert_failed(METAFUZZ_INVALID, "no device");
+    assert_failed(METAFUZZ_INVALID, "not a device");
 }
 
 static void backed_sizes_give_formulas_and_guards(void **state) {
@@ -172,15 +172,15 @@ static void backed_sizes_give_formulas_and_guards(void **state) {
     assert_failed(METAFUZZ_INVALID, "n = 102 is outside its range");
 
     metafuzz_infer_bind(infer, y->sizes[0], 1);
-    assert_failed(METAFUZZ_INVALID, "is no symbol");
+    assert_failed(METAFUZZ_INVALID, "is not a symbol");
     assert_int_equal(metafuzz_infer_backed(infer, "n", 2, 2, 3), METAFUZZ_NO_SIZE);
     assert_failed(METAFUZZ_INVALID, "already");
     metafuzz_infer_backed(infer, "a b", 2, 2, 3);
-    assert_failed(METAFUZZ_INVALID, "no identifier");
+    assert_failed(METAFUZZ_INVALID, "not an identifier");
     metafuzz_infer_backed(infer, NULL, 1, 2, 3);
     assert_failed(METAFUZZ_INVALID, "hint");
     metafuzz_infer_parse(infer, "m + 1");
-    assert_failed(METAFUZZ_INVALID, "no integer formula");
+    assert_failed(METAFUZZ_INVALID, "not an integer formula");
     metafuzz_infer_reset(infer);
     assert_null(formula(n));
 }

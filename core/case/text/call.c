@@ -170,12 +170,20 @@ static bool unknown_op(mf_parser *p, mf_span path, const char *name) {
                         mf_scan_did_you_mean(&p->scanner, meant));
 }
 
+static bool not_an_op(mf_parser *p, mf_span path) {
+    return mf_scan_fail(&p->scanner, path.start, "`%.*s` is not an op: %s", MF_QUOTED(path),
+                        graph_advice);
+}
+
+static bool needs_overload(mf_parser *p, const op_name *name, const char *overloads) {
+    return mf_scan_fail(&p->scanner, name->path.start, "`%s` needs an overload: one of %s",
+                        name->packet, overloads);
+}
+
 // Fails if the name of an op that is not in the catalogue looks like a mistake.
 static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) {
-    mf_scanner *s = &p->scanner;
     if (is_python_function(p, name))
-        return mf_scan_fail(s, name->path.start, "`%.*s` is not an op: %s", MF_QUOTED(name->path),
-                            graph_advice);
+        return not_an_op(p, name->path);
     if (p->in_graph || (p->options->keep_unknown_ops && name->has_overload) ||
         !is_meant_for_aten(p, name))
         return true;
@@ -184,9 +192,8 @@ static bool check_unknown(mf_parser *p, const op_name *name, const char *typed) 
     if (count == 0)
         return unknown_op(p, name->path, typed);
     if (!name->has_overload)
-        return mf_scan_fail(s, name->path.start, "`%s` needs an overload: one of %s", name->packet,
-                            overloads);
-    return mf_scan_fail(s, name->path.start, "unknown overload `%.*s`; `%s` has %s",
+        return needs_overload(p, name, overloads);
+    return mf_scan_fail(&p->scanner, name->path.start, "unknown overload `%.*s`; `%s` has %s",
                         MF_QUOTED(name->path), name->packet, overloads);
 }
 
@@ -216,10 +223,7 @@ static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
                              const mf_arguments *arguments, mf_value *result) {
     op_name name = {.path = path};
     if (!split_name(p->scanner.arena, typed, &name))
-        return mf_starts_with(typed, "torch.")
-                   ? mf_scan_fail(&p->scanner, path.start, "`%.*s` is not an op: %s",
-                                  MF_QUOTED(path), graph_advice)
-                   : unknown_op(p, path, typed);
+        return mf_starts_with(typed, "torch.") ? not_an_op(p, path) : unknown_op(p, path, typed);
     const mf_op *op = mf_catalogue_find(p->catalogue, name.full_name);
     if (!op && !check_unknown(p, &name, typed))
         return false;
@@ -230,8 +234,7 @@ static bool add_inexact_call(mf_parser *p, mf_span path, const char *typed,
     int count = 1;
     const char *overloads = op && !fits && !only ? list_overloads(p, name.packet, &count) : "";
     if (count > 1)
-        return mf_scan_fail(&p->scanner, path.start, "`%s` needs an overload: one of %s",
-                            name.packet, overloads);
+        return needs_overload(p, &name, overloads);
     add_call(p, path.start, only ? only : op, only ? only->name : name.full_name, arguments,
              result);
     return true;

@@ -98,14 +98,10 @@ static bool read_item(void *context) {
 static bool read_argument(void *context) {
     item_list *list = context;
     mf_scanner *s = &list->parser->scanner;
-    mf_span name = mf_scan_name(s);
-    const char *keyword = NULL;
-    if (name.length > 0 && mf_scan_accept_equals(s))
-        keyword = mf_span_string(s->arena, name);
-    else if (list->keywords.count > 0 && list->keywords.items[list->keywords.count - 1])
+    mf_span name = mf_scan_keyword(s);
+    const char *keyword = name.length > 0 ? mf_span_string(s->arena, name) : NULL;
+    if (!keyword && list->keywords.count > 0 && list->keywords.items[list->keywords.count - 1])
         return mf_scan_fail(s, name.start, "a positional argument cannot follow a keyword one");
-    else
-        s->at = name.start;
     *MF_ARENA_PUSH(s->arena, &list->keywords) = keyword;
     return read_item(list);
 }

@@ -1,10 +1,11 @@
 // The state that the parts of the case parser share.
 //
-//   parse.c       divides a text into statements and cases
-//   statement.c   declarations and assignments
-//   expression.c  arguments, and arithmetic on sizes
-//   call.c        finds a call's op and binds its arguments
-//   stated.c      records and looks up the annotations of values
+//   parse.c        divides a text into statements and cases
+//   statement.c    reads one statement, and binds the names that it assigns
+//   declaration.c  reads inputs and `rerun` lines
+//   expression.c   reads arguments, and arithmetic on sizes
+//   call.c         finds a call's op and binds its arguments
+//   stated.c       records and looks up the annotations of values
 //
 // core/fx/ extends the parser to printed graphs, through mf_parser_hooks.
 #pragma once
@@ -27,18 +28,6 @@ typedef struct mf_size_annotation {
     bool is_input; // it is a parameter, so its call is only a placeholder
 } mf_size_annotation;
 
-#define MF_ARENA_LIST(type)                                                                        \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        int count, capacity;                                                                       \
-    }
-
-// Appends an uninitialised item to an MF_ARENA_LIST; gives its address.
-#define MF_ARENA_PUSH(arena, list)                                                                 \
-    ((list)->items = mf_arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,         \
-                                   sizeof *(list)->items),                                         \
-     &(list)->items[(list)->count++])
-
 // The case being read. All of it is in the scanner's arena, which is reset after each case.
 typedef struct mf_pending_case {
     mf_case c;
@@ -50,7 +39,8 @@ typedef struct mf_pending_case {
     mf_hash_table names;
     MF_ARENA_LIST(mf_value) values;
     mf_hash_table input_names;
-    mf_hash_table expectations; // maps a result to its index among its call's, unless that is 0
+    // Maps an annotated result to its index in its call's `expectations`. Index 0 is not stored.
+    mf_hash_table expectations;
     MF_ARENA_LIST(mf_symbolic_input) symbolic_inputs;
     MF_ARENA_LIST(mf_size_annotation) sizes;
     void *hook_data; // for the hooks to use; NULL at the start of each case
@@ -133,6 +123,9 @@ bool mf_parse_rerun(mf_parser *p);
 
 // Adds an expectation to the call whose result `ref` is.
 void mf_parser_expect(mf_parser *p, mf_ref ref, const mf_expectation *expectation);
+// Records the `Sym(...)` annotation of a call's result.
+void mf_parser_annotate_size(mf_parser *p, int call, const mf_annotation *annotation,
+                             bool is_input);
 // Finds what the case states about a tensor. Returns false if `value` is not an annotated tensor.
 bool mf_stated_tensor(const mf_pending_case *pending, const mf_value *value,
                       mf_expectation *tensor);

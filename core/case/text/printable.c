@@ -4,7 +4,8 @@
 #include "core/case/text/scanner.h"
 #include "core/case/text/source.h"
 
-// A quote in a comment or a case name is taken for a string's too, which does no harm there.
+// A quote in a comment or a case name is mistaken for the start of a string. That is harmless: the
+// control characters after it only become escapes.
 void mf_add_printable_cases(mf_text *text, const char *cases) {
     mf_text source = {0};
     mf_source_normalize(&source, cases, strlen(cases));
@@ -13,7 +14,8 @@ void mf_add_printable_cases(mf_text *text, const char *cases) {
     for (const char *at = mf_text_string(&source); *at;) {
         int control = *at == '\n' ? 0 : mf_control_length(at);
         if (control && quote) {
-            mf_text_add(text, follows_backslash ? "\\" : ""); // that one stood for itself
+            // A backslash before a control character is literal, so it now needs escaping.
+            mf_text_add(text, follows_backslash ? "\\" : "");
             mf_add_control_escape(text, at);
         } else if (control) {
             mf_text_add_char(text, mf_space_length(at) > 0 ? ' ' : '?');

@@ -99,17 +99,13 @@ int mf_space_length(const char *at) {
     return 0;
 }
 
-void mf_scan_skip_line(mf_scanner *s) {
-    s->at += strcspn(s->at, "\n");
-}
-
 void mf_scan_skip_space(mf_scanner *s) {
     for (;;) {
         int length = mf_space_length(s->at);
         if (length > 0)
             s->at += length;
         else if (*s->at == '#')
-            mf_scan_skip_line(s);
+            s->at += strcspn(s->at, "\n");
         else if (*s->at == '\n' && s->depth > 0)
             s->at++;
         else if (s->at[0] == '\\' && s->at[1] == '\n')
@@ -154,6 +150,14 @@ mf_span mf_scan_path(mf_scanner *s) {
         path.length = (int)(s->at - path.start);
     }
     return path;
+}
+
+mf_span mf_scan_keyword(mf_scanner *s) {
+    mf_span name = mf_scan_name(s);
+    if (name.length > 0 && mf_scan_accept_equals(s))
+        return name;
+    s->at = name.start;
+    return (mf_span){s->at, 0};
 }
 
 static bool never_closed(mf_scanner *s, const char *opening) {

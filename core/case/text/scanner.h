@@ -82,8 +82,8 @@ bool mf_scan_accept_equals(mf_scanner *s);
 // Both return an empty span when no name comes next. A path is names joined by `.` or `::`.
 mf_span mf_scan_name(mf_scanner *s);
 mf_span mf_scan_path(mf_scanner *s);
-// Skips to the line end, which stays unread.
-void mf_scan_skip_line(mf_scanner *s);
+// Reads `name =`, as before a keyword argument, and returns the name; or else an empty span.
+mf_span mf_scan_keyword(mf_scanner *s);
 // Skips Python code until, outside its brackets, it meets a line end, a `;`, a closing bracket or,
 // if `stop_at_comma`, a `,`.
 bool mf_scan_skip_code(mf_scanner *s, bool stop_at_comma);

@@ -7,25 +7,24 @@ typedef struct {
     int call, item, subitem;
 } result_key;
 
-static void add_expectation(mf_arena *arena, mf_call *call, const mf_expectation *expectation) {
-    int count = call->expectation_count++;
-    if ((count & (count - 1)) == 0) { // the array doubles at each power of two
-        mf_expectation *grown =
-            mf_arena_alloc(arena, sizeof *grown * (size_t)mf_max(1, 2 * (int64_t)count));
-        call->expectations =
-            count ? memcpy(grown, call->expectations, sizeof *grown * (size_t)count) : grown;
-    }
-    call->expectations[count] = *expectation;
-}
-
 void mf_parser_expect(mf_parser *p, mf_ref ref, const mf_expectation *expectation) {
     mf_arena *arena = p->scanner.arena;
     mf_call *call = &p->pending.c.calls[ref.index];
     result_key key = {ref.index, ref.item, ref.subitem};
-    if (call->expectation_count > 0)
+    int count = call->expectation_count++;
+    if (count > 0)
         mf_hash_table_set(arena, &p->pending.expectations, mf_arena_copy(arena, &key, sizeof key),
-                          sizeof key, call->expectation_count);
-    add_expectation(arena, call, expectation);
+                          sizeof key, count);
+    if ((count & (count - 1)) == 0) // the array doubles at each power of two
+        call->expectations = mf_arena_extend(arena, call->expectations, count,
+                                             count ? 2 * count : 1, sizeof *expectation);
+    call->expectations[count] = *expectation;
+}
+
+void mf_parser_annotate_size(mf_parser *p, int call, const mf_annotation *annotation,
+                             bool is_input) {
+    *MF_ARENA_PUSH(p->scanner.arena, &p->pending.sizes) = (mf_size_annotation){
+        call, annotation->formula, annotation->excerpt, annotation->where, is_input};
 }
 
 static int compare_inputs(const void *index, const void *declaration) {

@@ -11,7 +11,7 @@ static const double largest_integer = 0x1p53;
 
 typedef enum { LIKE_OPERANDS, GIVES_INT, GIVES_FLOAT, GIVES_BOOL } result_type;
 
-static double same(double x) {
+static double identity(double x) {
     return x;
 }
 static double negative(double x) {
@@ -51,7 +51,7 @@ static const struct function {
     double (*unary)(double);
     double (*binary)(double, double);
 } functions[] = {
-    {"float", GIVES_FLOAT, same},
+    {"float", GIVES_FLOAT, identity},
     {"sqrt", GIVES_FLOAT, sqrt},
     {"log2", GIVES_FLOAT, log2},
     {"log", GIVES_FLOAT, log},

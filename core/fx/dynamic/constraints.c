@@ -144,14 +144,14 @@ enum { RESULT = -1, EVERY_DIM = MF_MAX_RANK, NO_ARGUMENT = -1 };
 // One size of an argument or of the result, or each of them in turn.
 typedef struct {
     int argument, dim;
-} place;
+} size_position;
 
 // Guards that relate the sizes of two operands, and so perhaps two symbols.
 static const struct size_rule {
     const char *op;
-    place left;
+    size_position left;
     const char *relation;
-    place right;
+    size_position right;
     int exempt; // the argument that names a dim to leave out
 } size_rules[] = {
     {"aten.mm.default", {0, 1}, "==", {1, 0}, NO_ARGUMENT},
@@ -189,6 +189,8 @@ static void apply_size_rule(collector *c, const struct size_rule *r, const mf_ca
     }
 }
 
+// These hold only because PyTorch ran the graph. A case that a person wrote may be invalid on
+// purpose.
 static void collect_for_graph(collector *c, const mf_call *call) {
     shape self, result;
     for (int i = 0; i < MF_COUNT(size_rules); i++) {
@@ -200,7 +202,8 @@ static void collect_for_graph(collector *c, const mf_call *call) {
         require_broadcastable(c, &self, &result);
 }
 
-// Only one of the two conditions parses, as the number is a SymBool or a SymInt.
+// Requires what `_assert_scalar` asserts. Its argument may be a SymBool or a SymInt, so a condition
+// is added for each, and the one that does not fit fails to parse.
 static void require_true(collector *c, const mf_value *value, int depth) {
     const char *formula = formula_of(c, value);
     if (formula)
@@ -229,12 +232,11 @@ static void require_split(collector *c, const mf_value *args) {
     if (args[1].kind != MF_VALUE_LIST || !shape_of(c, &args[0], &self) || d < -self.rank ||
         d >= self.rank)
         return;
-    mf_text sum = {0};
+    mf_text sum = {.arena = c->graph->arena};
     for (int i = 0; i < args[1].count; i++)
         mf_text_printf(&sum, "%s + ", size_text(c, &args[1].items[i]));
     add_constraint(c, MF_WEIGHT_REQUIRED, "%s0 == %s", mf_text_string(&sum),
                    self.sizes[d < 0 ? d + self.rank : d]);
-    mf_text_free(&sum);
 }
 
 static void collect_for_items(collector *c, const char *name, const mf_value *args) {
@@ -249,9 +251,10 @@ static void collect_for_items(collector *c, const char *name, const mf_value *ar
     add_constraint(c, MF_WEIGHT_REQUIRED, "%s <= %s", item, size_text(c, &args[2]));
 }
 
-// A Python function such as `torch.sym_ite` is computed only if its operands have values, and a
-// constraint gives them some. SymFloats, whose symbols start with `zuf`, stay as they are.
-static void ask_for_operands(collector *c, const mf_call *call) {
+// A Python function such as `torch.sym_ite` is computed only if its operands have values, and the
+// solver binds only the symbols that a constraint mentions. So this adds a weak constraint on each,
+// except on unbacked SymFloats, whose names start with `zuf`.
+static void constrain_operands(collector *c, const mf_call *call) {
     for (int i = 0; i < call->arg_count; i++) {
         const char *formula = formula_of(c, &call->args[i]);
         for (mf_span name = mf_next_symbol(formula ? formula : ""); name.length > 0;
@@ -265,7 +268,7 @@ static void ask_for_operands(collector *c, const mf_call *call) {
 static void collect_from_call(collector *c, const mf_call *call) {
     if (c->graph->is_for_items && !call->op && call->op_name &&
         mf_starts_with(call->op_name, "operator."))
-        ask_for_operands(c, call);
+        constrain_operands(c, call);
     if (call->misfit || !call->op)
         return;
     const char *name = call->op->name;
@@ -291,7 +294,7 @@ static void collect_from_call(collector *c, const mf_call *call) {
     }
 }
 
-// A size that comes from data may be 0 or 1 too.
+// PyTorch specializes backed sizes of 0 and 1, whereas an unbacked size may have those values.
 static void collect_from_annotation(collector *c, const mf_expectation *tensor) {
     bool is_for_items = c->graph->is_for_items;
     for (int d = 0; d < tensor->rank; d++) {

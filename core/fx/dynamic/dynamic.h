@@ -2,8 +2,9 @@
 //
 // The printed graph lacks its guards and the sizes that it was traced with. So constraints.c infers
 // constraints on the symbols from the calls, choose.c searches for values that satisfy them, and
-// substitute.c rewrites the case with those values. Then items.c does likewise for the numbers that
-// the graph reads from tensors, and constants.c computes Python's functions of known numbers.
+// substitute.c rewrites the case with those values. Then items.c does likewise for the items,
+// which are the numbers that the graph reads from tensors with `item()`; solve.c searches for their
+// values. Last, constants.c computes Python's functions of known numbers.
 #pragma once
 
 #include "core/fx/python.h"

@@ -109,8 +109,10 @@ static void read_from_new_input(mf_dynamic_graph *graph, mf_call *item, mf_scala
     item->args[0] = mf_value_input(mf_case_add_input(graph->arena, &graph->pending->c, &input));
 }
 
-// `is_chosen` says, by input, whether an earlier item gave it its contents.
-static void produce(mf_dynamic_graph *graph, mf_call *item, mf_scalar value, bool *is_chosen) {
+// Makes the item read `value`: from its own operand if that is an input without contents, and
+// otherwise from a new input. `is_chosen` says, by input, whether an earlier item gave it its
+// contents.
+static void supply_value(mf_dynamic_graph *graph, mf_call *item, mf_scalar value, bool *is_chosen) {
     mf_input *input = input_operand(graph, item);
     int index = item->args[0].ref.index;
     if (input && !input->contents) {
@@ -144,6 +146,6 @@ void mf_choose_items(mf_dynamic_graph *graph) {
     for (int i = 0; i < c->call_count; i++) {
         mf_value value;
         if (is_item(&c->calls[i]) && mf_evaluate_formula(graph, graph->formulas[i], &value))
-            produce(graph, &c->calls[i], mf_value_to_scalar(&value), is_chosen);
+            supply_value(graph, &c->calls[i], mf_value_to_scalar(&value), is_chosen);
     }
 }

@@ -11,7 +11,8 @@ enum {
     MOST_PASSES = 32,
     MOST_WORK = 1 << 26, // in terms that are evaluated
     MOST_STEPS = 64,     // upwards, in search of a multiple
-    // A constraint on one symbol is its range, which must not be given up for a sum.
+    // A constraint on a single symbol states its range. It weighs this much more, so that the
+    // search never leaves the range to satisfy a sum.
     RANGE_FACTOR = 1 << 20,
 };
 

@@ -56,7 +56,8 @@ bool mf_sum_condition_parse(mf_shape_env *env, const char *text, mf_sum_conditio
         left_end = find_outside(left, right_end, ",");
     }
     const char *right = left_end + strspn(left_end, "<>=!,");
-    // With 1 and 0 for its sides, the condition shows its relation, and whether that swaps them.
+    // Parsing the condition with 1 and 0 in place of its sides gives its relation, and shows
+    // whether the parser swaps the sides, as it does for `>`.
     mf_condition plain;
     if (!mf_condition_parse(env,
                             mf_arena_printf(env->arena, "%.*s1%.*s0%s", (int)(left - text), text,

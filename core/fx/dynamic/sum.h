@@ -1,8 +1,8 @@
-// A condition as a comparison of a sum with 0. An mf_size holds a few dozen terms at most, whereas
-// a mixture of experts asserts what hundreds of items add up to.
+// A condition, stored as a list of terms whose sum is compared with 0. An mf_condition cannot
+// serve: an mf_size holds MF_MAX_TERMS terms at most, and a mixture-of-experts graph asserts the
+// sum of hundreds of `item()` results.
 #pragma once
 
-#include "core/case/text/parser.h"
 #include "core/tensor/shape_env.h"
 
 typedef struct mf_signed_term {

@@ -21,5 +21,5 @@ mf_module *mf_module_new(mf_arena *arena, mf_module *previous, mf_span class_nam
 // Adds a whole statement of the given kind.
 void mf_module_add(mf_arena *arena, mf_module *module, mf_message_kind kind, mf_excerpt statement);
 bool mf_module_assigns(const mf_module *module, mf_span name);
-// Whether hardly anything but FX prints such a line.
+// Whether the line is typical of FX: it has an annotation, calls an op, or ends in `;  x = None`.
 bool mf_is_fx_statement(const mf_message *message);

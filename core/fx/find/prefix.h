@@ -29,8 +29,8 @@ typedef struct mf_prefix {
 typedef enum mf_likeness {
     MF_UNLIKE,
     MF_OTHER_LABEL,  // a number in a word differs, as in `[rank0]` and `[rank1]`
-    MF_OTHER_NUMBER, // only bare numbers differ, as a count of lines would
-    MF_SAME_PREFIX,  // but for times
+    MF_OTHER_NUMBER, // only bare numbers differ, as line numbers would
+    MF_SAME_PREFIX,  // ignoring timestamps
 } mf_likeness;
 
 typedef struct mf_match {

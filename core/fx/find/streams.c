@@ -20,8 +20,8 @@ enum {
 
 typedef struct {
     mf_prefix prefix;
-    uint32_t
-        varying; // a bit for each word of the prefix that has changed, as a count of lines does
+    // A bit for each word of the prefix that has changed between lines, as a line number does.
+    uint32_t varying;
     bool has_second_line; // until then, any word may turn out to vary
     mf_module *module;    // the latest
     int last_line;
@@ -101,6 +101,7 @@ static bool starts_with_item(const mf_message *m) {
     return at > m->start ? *at && strchr(",)]", *at) : *at == ')' || *at == ']';
 }
 
+// Whether the line's prefix differs from the stream's only in words that have varied before.
 static bool expects(const stream *s, mf_match match) {
     return (match.differences & ~s->varying) == 0;
 }
@@ -114,7 +115,7 @@ static bool continues_statement(const stream *s, const mf_message *m, mf_match m
     if (s->statement.length == 0 ||
         !(is_likely(s, match) || (!s->has_second_line && mf_starts_with(m->start, "self,"))))
         return false;
-    // A line that was cut short must not take the rest of the graph with it.
+    // A truncated line leaves a bracket open, and must not swallow the statements after it.
     bool starts_anew = m->kind == MF_MESSAGE_DEF || m->kind == MF_MESSAGE_CLASS ||
                        m->kind == MF_MESSAGE_CASE || m->kind == MF_MESSAGE_RETURN ||
                        (m->kind == MF_MESSAGE_ASSIGNMENT && m->indentation <= s->indentation &&
@@ -167,7 +168,7 @@ static bool is_open(const finder *f, const stream *s) {
             f->line.number - s->module->graph.first_line < MOST_LINES_WITHOUT_FX);
 }
 
-// Returns the stream whose prefix differs from the line's only where it has varied before, or NULL.
+// Returns the closest of the streams that expect the line's prefix, or NULL.
 static stream *expecting_stream(finder *f, int words) {
     stream *best = NULL;
     for (int i = 0, best_score = -1; i < f->stream_count && best_score < 100; i++) {

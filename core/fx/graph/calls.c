@@ -46,7 +46,7 @@ static bool read_cond(mf_graph_reader *r, const mf_arguments *arguments, mf_valu
            inline_argument(r, arguments, 2, 3, &other);
 }
 
-// The body keeps the metadata of what it carries, so one iteration stands for all.
+// The body must keep the metadata of the carried values, so one iteration stands for all.
 static bool read_while_loop(mf_graph_reader *r, const mf_arguments *arguments, mf_value *result) {
     return inline_argument(r, arguments, 0, 2, result) &&
            inline_argument(r, arguments, 1, 2, result);

@@ -63,7 +63,8 @@ static void declare_parameters(mf_graph_reader *r, const mf_graph_parameters *pa
     }
 }
 
-// A subgraph's value is the name of its attribute.
+// Each `self.NAME` that is a subgraph evaluates to the string "self.NAME", by which a higher-order
+// op then finds the subgraph.
 static void read_body(mf_graph_reader *r, mf_printed_graph *graph, mf_value *returned) {
     r->graph = graph;
     mf_read_script_attributes(r->parser, graph);
@@ -85,16 +86,6 @@ void mf_set_autocast(mf_graph_reader *r, mf_autocast_state state) {
     r->autocast = state;
 }
 
-static bool same_numbers(const mf_stated *a, const mf_stated *b, int count) {
-    for (int i = 0; i < count; i++) {
-        bool has_formula = a[i].formula || b[i].formula;
-        if (has_formula ? !a[i].formula || !b[i].formula || strcmp(a[i].formula, b[i].formula) != 0
-                        : a[i].value != b[i].value)
-            return false;
-    }
-    return true;
-}
-
 // A subgraph's annotations hold only for operands like those that it was traced with.
 static bool fits(const mf_parser *p, const mf_graph_parameter *parameter, const mf_value *operand) {
     const mf_expectation *wanted = &parameter->annotation.tensor;
@@ -105,11 +96,13 @@ static bool fits(const mf_parser *p, const mf_graph_parameter *parameter, const 
         !mf_stated_tensor(&p->pending, operand, &given))
         return true;
     return given.dtype == wanted->dtype && given.rank == wanted->rank &&
-           same_numbers(given.sizes, wanted->sizes, given.rank) &&
+           mf_stated_equal(given.sizes, wanted->sizes, given.rank) &&
            (!given.has_strides || !wanted->has_strides ||
-            same_numbers(given.strides, wanted->strides, given.rank));
+            mf_stated_equal(given.strides, wanted->strides, given.rank));
 }
 
+// Subtracts the subgraph's text from the file's budget. Subgraphs that call each other twice would
+// otherwise expand exponentially.
 static bool spend_on_inlining(mf_graph_reader *r, const mf_printed_graph *graph) {
     if (r->depth == DEEPEST_SUBGRAPH || r->inlining_left < 0)
         return false;
@@ -121,7 +114,7 @@ static bool spend_on_inlining(mf_graph_reader *r, const mf_printed_graph *graph)
     return r->inlining_left >= 0;
 }
 
-// The subgraph has names of its own.
+// Reads a subgraph in a new scope, where only its parameters are bound.
 static void read_in_scope(mf_graph_reader *r, mf_printed_graph *graph,
                           const mf_graph_parameters *parameters, const mf_value *operands,
                           mf_value *result) {
@@ -194,8 +187,8 @@ static const char *describe_missing_shape(const mf_graph_reader *r, const mf_pri
         form, MF_QUOTED(r->shapeless), MF_QUOTED(r->shapeless));
 }
 
-static mf_graph_outcome judge(const mf_graph_reader *r, const mf_printed_graph *graph,
-                              const mf_graph_parameters *parameters) {
+static mf_graph_outcome outcome_of(const mf_graph_reader *r, const mf_printed_graph *graph,
+                                   const mf_graph_parameters *parameters) {
     const mf_case *c = &r->parser->pending.c;
     mf_arena *arena = r->parser->scanner.arena;
     bool has_op = has_tensor_op(c);
@@ -244,5 +237,5 @@ mf_graph_outcome mf_read_graph(mf_graph_reader *r, mf_printed_graph *graph) {
     }
     p->in_graph = false;
     p->scanner.error = error;
-    return judge(r, graph, &parameters);
+    return outcome_of(r, graph, &parameters);
 }

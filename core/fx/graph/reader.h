@@ -1,7 +1,7 @@
 // Turns a printed graph into a case. No line of a graph is an error: one that cannot be used
 // becomes a misfit call, which keeps the line's annotation.
 //
-//   graph.c      reads a whole graph or subgraph, and judges whether it is usable
+//   graph.c      reads a whole graph or subgraph, and decides whether it is usable
 //   statement.c  reads one line
 //   script.c     reads the inputs and attributes that a script makes
 //   calls.c      chooses how to read a call; follows the subgraphs of higher-order ops
@@ -21,7 +21,7 @@ typedef struct mf_graph_reader {
     mf_printed_graph *graph; // whose statements are being read
     int depth;               // of subgraphs
     mf_autocast_state autocast;
-    int settled_calls; // the calls before this one have been given their autocast
+    int settled_calls; // how many calls have had their `autocast` fields set
     // The first Python function that the graph calls, and the first input without a shape that it
     // uses. Each is empty if there is none.
     mf_span python_function, shapeless;

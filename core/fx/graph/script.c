@@ -2,7 +2,7 @@
 // An input that is not understood is left without a shape.
 #include "core/fx/graph/reader.h"
 
-// The call that makes one tensor or storage.
+// The call of a factory function, such as `rand_strided`, that makes one tensor or storage.
 typedef struct {
     mf_parser *parser;
     mf_annotation annotation;
@@ -10,38 +10,29 @@ typedef struct {
     int position;   // of the next argument
     mf_value data;  // of `tensor([...])`
     mf_span buffer; // of `reader.tensor(buf0, ...)`
-} maker;
+} factory_call;
 
-static maker new_maker(mf_parser *p) {
-    return (maker){p, {p->scanner.excerpt, p->scanner.at, .tensor.dtype = MF_F32}};
+static factory_call new_factory_call(mf_parser *p) {
+    return (factory_call){p, {p->scanner.excerpt, p->scanner.at, .tensor.dtype = MF_F32}};
 }
 
-// Returns the keyword of the argument at the cursor, or an empty span.
-static mf_span read_keyword(mf_scanner *s) {
-    mf_span name = mf_scan_name(s);
-    if (name.length > 0 && mf_scan_accept_equals(s))
-        return name;
-    s->at = name.start;
-    return (mf_span){s->at, 0};
-}
-
-static bool read_sizes(maker *m) {
-    mf_expectation *tensor = &m->annotation.tensor;
+static bool read_sizes(factory_call *call) {
+    mf_expectation *tensor = &call->annotation.tensor;
     int count;
-    if (!m->has_sizes)
-        return m->has_sizes =
-                   mf_scan_sizes(&m->parser->scanner, &m->annotation, tensor->sizes, &tensor->rank);
+    if (!call->has_sizes)
+        return call->has_sizes = mf_scan_sizes(&call->parser->scanner, &call->annotation,
+                                               tensor->sizes, &tensor->rank);
     tensor->has_strides = true;
-    return mf_scan_sizes(&m->parser->scanner, &m->annotation, tensor->strides, &count) &&
+    return mf_scan_sizes(&call->parser->scanner, &call->annotation, tensor->strides, &count) &&
            count == tensor->rank;
 }
 
-static bool read_dtype_or_device(maker *m) {
-    mf_expectation *tensor = &m->annotation.tensor;
+static bool read_dtype_or_device(factory_call *call) {
+    mf_expectation *tensor = &call->annotation.tensor;
     mf_value value;
-    if (!mf_parse_expression(m->parser, &value))
+    if (!mf_parse_expression(call->parser, &value))
         return false;
-    m->has_dtype |= value.kind == MF_VALUE_DTYPE;
+    call->has_dtype |= value.kind == MF_VALUE_DTYPE;
     if (value.kind == MF_VALUE_DTYPE)
         tensor->dtype = value.dtype;
     if (value.kind == MF_VALUE_DEVICE)
@@ -49,42 +40,42 @@ static bool read_dtype_or_device(maker *m) {
     return value.kind != MF_VALUE_STRING || mf_device_parse(value.string, &tensor->device);
 }
 
-// The makers differ in their arguments, but each gives sizes before strides, and every other
+// The factories differ in their arguments, but each gives sizes before strides, and every other
 // argument that matters shows its meaning in its keyword or its type.
 static bool read_argument(void *context) {
-    maker *m = context;
-    mf_scanner *s = &m->parser->scanner;
-    mf_span keyword = read_keyword(s);
+    factory_call *call = context;
+    mf_scanner *s = &call->parser->scanner;
+    mf_span keyword = mf_scan_keyword(s);
     bool is_positional = keyword.length == 0;
     char next = mf_scan_peek(s);
-    if (m->position++ == 0 && is_positional && mf_starts_with(s->at, "buf")) {
-        m->buffer = mf_scan_name(s);
+    if (call->position++ == 0 && is_positional && mf_starts_with(s->at, "buf")) {
+        call->buffer = mf_scan_name(s);
         return true;
     }
     if (mf_span_is(keyword, "storage_offset"))
-        return mf_scan_size(s, &m->annotation, &m->annotation.tensor.offset);
+        return mf_scan_size(s, &call->annotation, &call->annotation.tensor.offset);
     if (mf_scan_accept_text(s, "torch.Size("))
-        return read_sizes(m) && mf_scan_accept(s, ')');
+        return read_sizes(call) && mf_scan_accept(s, ')');
     if ((is_positional || mf_span_is(keyword, "size")) && (next == '(' || next == '['))
-        return read_sizes(m);
+        return read_sizes(call);
     if (mf_span_is(keyword, "dtype") || mf_span_is(keyword, "device") ||
-        (is_positional && m->has_sizes))
-        return read_dtype_or_device(m);
+        (is_positional && call->has_sizes))
+        return read_dtype_or_device(call);
     return mf_scan_skip_code(s, true);
 }
 
-static bool read_arguments(maker *m, mf_item_reader *read_item) {
-    mf_scanner *s = &m->parser->scanner;
-    return mf_scan_peek(s) == '(' && mf_scan_items(s, read_item, m);
+static bool read_arguments(factory_call *call, mf_item_reader *read_item) {
+    mf_scanner *s = &call->parser->scanner;
+    return mf_scan_peek(s) == '(' && mf_scan_items(s, read_item, call);
 }
 
 // Declares the input under `name`, and returns it; NULL if no such tensor can exist.
-static mf_input *declare(maker *m, mf_span name) {
-    mf_parser *p = m->parser;
+static mf_input *declare(factory_call *call, mf_span name) {
+    mf_parser *p = call->parser;
     const char *at = p->scanner.at;
     p->scanner.at = p->scanner.end;
-    bool ok = m->has_sizes && mf_check_name(&p->scanner, name) &&
-              mf_parser_declare(p, name, &m->annotation);
+    bool ok = call->has_sizes && mf_check_name(&p->scanner, name) &&
+              mf_parser_declare(p, name, &call->annotation);
     p->scanner.at = at;
     return ok ? &p->pending.c.inputs[p->pending.c.input_count - 1] : NULL;
 }
@@ -131,18 +122,18 @@ static void define_symbols(script *s, const mf_expectation *tensor) {
 }
 
 static void read_tensor(script *s) {
-    maker m = new_maker(s->parser);
+    factory_call call = new_factory_call(s->parser);
     mf_span name = next_parameter(s);
-    if (!read_arguments(&m, read_argument))
+    if (!read_arguments(&call, read_argument))
         return;
-    int found = m.buffer.length > 0
-                    ? mf_hash_table_find(&s->storage_names, m.buffer.start, (size_t)m.buffer.length)
-                    : -1;
+    int found = call.buffer.length > 0 ? mf_hash_table_find(&s->storage_names, call.buffer.start,
+                                                            (size_t)call.buffer.length)
+                                       : -1;
     storage *shared = found < 0 ? NULL : &s->storages.items[found];
     if (shared)
-        m.annotation.tensor.device = shared->device;
-    define_symbols(s, &m.annotation.tensor);
-    mf_input *input = declare(&m, name);
+        call.annotation.tensor.device = shared->device;
+    define_symbols(s, &call.annotation.tensor);
+    mf_input *input = declare(&call, name);
     if (input && shared)
         input->shares = shared->owner;
     if (input && shared && shared->owner == MF_OWN_STORAGE)
@@ -151,14 +142,14 @@ static void read_tensor(script *s) {
 
 static void read_storage(script *s, mf_span name) {
     mf_arena *arena = s->parser->scanner.arena;
-    maker m = new_maker(s->parser);
+    factory_call call = new_factory_call(s->parser);
     const char *device = strstr(s->parser->scanner.at, "device=");
     if (device) {
         s->parser->scanner.at = device + strlen("device=");
-        read_dtype_or_device(&m);
+        read_dtype_or_device(&call);
     }
     mf_hash_table_set(arena, &s->storage_names, name.start, (size_t)name.length, s->storages.count);
-    *MF_ARENA_PUSH(arena, &s->storages) = (storage){m.annotation.tensor.device, MF_OWN_STORAGE};
+    *MF_ARENA_PUSH(arena, &s->storages) = (storage){call.annotation.tensor.device, MF_OWN_STORAGE};
 }
 
 // Reads what follows the bracket in `reader.symint(4)`, `(s0)` or `(4, expr='s0')`.
@@ -240,56 +231,57 @@ static bool flatten(mf_arena *arena, const mf_value *value, scalar_list *numbers
 // Reads an argument of `tensor([[1., 2.]], dtype=torch.float16)`, which is how small buffers are
 // printed.
 static bool read_literal_argument(void *context) {
-    maker *m = context;
-    if (m->position > 0)
-        return read_argument(m);
-    m->position++;
-    return mf_parse_expression(m->parser, &m->data);
+    factory_call *call = context;
+    if (call->position > 0)
+        return read_argument(call);
+    call->position++;
+    return mf_parse_expression(call->parser, &call->data);
 }
 
-static void infer_layout(maker *m, const scalar_list *numbers) {
+static void infer_layout(factory_call *call, const scalar_list *numbers) {
     static const mf_dtype defaults[] = {
         [MF_BOOLEAN] = MF_B8, [MF_INTEGER] = MF_I64, [MF_FLOATING] = MF_F32, [MF_COMPLEX] = MF_C64};
-    mf_expectation *tensor = &m->annotation.tensor;
-    if (!m->has_dtype && numbers->count > 0)
+    mf_expectation *tensor = &call->annotation.tensor;
+    if (!call->has_dtype && numbers->count > 0)
         tensor->dtype = defaults[numbers->items[0].category];
-    for (const mf_value *list = &m->data; !m->has_sizes && list && list->kind == MF_VALUE_LIST &&
-                                                  tensor->rank<MF_MAX_RANK; list = list->count> 0
-                                              ? list->items
-                                              : NULL)
+    const mf_value *list = call->has_sizes ? NULL : &call->data;
+    while (list && list->kind == MF_VALUE_LIST && tensor->rank < MF_MAX_RANK) {
         tensor->sizes[tensor->rank++].value = list->count;
-    m->has_sizes = true;
+        list = list->count > 0 ? list->items : NULL;
+    }
+    call->has_sizes = true;
 }
 
 // Reads the `.cuda()` or `.to("cuda:0")` that may follow a buffer.
-static void read_move(maker *m) {
-    mf_scanner *s = &m->parser->scanner;
+static void read_move(factory_call *call) {
+    mf_scanner *s = &call->parser->scanner;
     if (mf_scan_accept_text(s, ".cuda("))
-        mf_device_parse("cuda:0", &m->annotation.tensor.device);
+        mf_device_parse("cuda:0", &call->annotation.tensor.device);
     else if (mf_scan_accept_text(s, ".to("))
-        read_dtype_or_device(m);
+        read_dtype_or_device(call);
 }
 
 static void read_attribute_value(mf_parser *p, mf_span name) {
     mf_scanner *s = &p->scanner;
     mf_scan_accept_text(s, "torch.nn.Parameter(");
     mf_span function = mf_scan_path(s);
-    maker m = new_maker(p);
+    factory_call call = new_factory_call(p);
     scalar_list numbers = {0};
     bool is_literal = mf_span_is(function, "tensor") || mf_span_is(function, "torch.tensor");
     bool is_random =
         mf_starts_with(function.start, "torch.rand") || mf_span_is(function, "FakeTensor");
-    if (is_literal
-            ? !read_arguments(&m, read_literal_argument) || !flatten(s->arena, &m.data, &numbers)
-            : !is_random || !read_arguments(&m, read_argument))
+    if (is_literal ? !read_arguments(&call, read_literal_argument) ||
+                         !flatten(s->arena, &call.data, &numbers)
+                   : !is_random || !read_arguments(&call, read_argument))
         return;
     if (is_literal)
-        infer_layout(&m, &numbers);
-    read_move(&m);
-    mf_input *input = declare(&m, name);
+        infer_layout(&call, &numbers);
+    read_move(&call);
+    mf_input *input = declare(&call, name);
     if (!input)
         return;
-    if (numbers.count > 0 && numbers.count == mf_input_numel(input) && !m.annotation.has_formulas)
+    if (numbers.count > 0 && numbers.count == mf_input_numel(input) &&
+        !call.annotation.has_formulas)
         input->contents = numbers.items;
     const char *attribute = mf_arena_printf(s->arena, "self.%.*s", name.length, name.start);
     mf_parser_bind(p, (mf_span){attribute, (int)strlen(attribute)},

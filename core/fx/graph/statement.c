@@ -1,4 +1,5 @@
-// Reads a line of a graph, and makes what it can of one that the parser of cases refuses.
+// Reads a line of a graph, and recovers when the case parser refuses it: the line then becomes a
+// misfit call or an input.
 #include "core/fx/graph/reader.h"
 
 mf_value mf_add_misfit(mf_parser *p, const char *op_name, const char *reason) {
@@ -129,7 +130,7 @@ static void recover(mf_graph_reader *r) {
         add_line_as_misfit(r, &t, reason);
 }
 
-// No backend computes a size that comes from a misfit call, so it is an input of the graph.
+// No backend can compute a size that a misfit call returns, so such a size becomes an input.
 static void declare_if_unknown_size(mf_graph_reader *r, const mf_scanner *start) {
     mf_parser *p = r->parser;
     mf_scanner s = *start;

@@ -25,7 +25,8 @@ static bool find_op(mf_graph_reader *r, const mf_arguments *given, int index, wr
     return true;
 }
 
-// The graph's picks then annotate the results of this one call.
+// Adds one misfit call for an op that is not in the catalogue. The `getitem` lines that follow then
+// annotate its results.
 static bool add_unknown(const wrapped_call *call, mf_value *result) {
     *result = mf_add_misfit(call->parser, call->op_name, "the op is unknown");
     return true;
@@ -122,8 +123,8 @@ static bool is_known_not_dense(const mf_parser *p, const mf_value *value) {
     return mf_input_extent(&layout) / mf_dtypes[layout.dtype].size != mf_input_numel(&layout);
 }
 
-// PyTorch's copy keeps any strides. Where `clone` would not, the op writes to the tensor itself,
-// which gives the same metadata.
+// PyTorch copies with `clone_preserve_strides`. Where `aten.clone` would change the strides, the op
+// writes to the tensor itself instead, which gives the same metadata.
 static mf_value copy_of(mf_parser *p, const mf_value *value) {
     if (value->kind != MF_VALUE_REF || is_known_not_dense(p, value))
         return *value;
