@@ -9,7 +9,7 @@ static bool runs_along(const mf_tensor *tensor, int inner, int outer) {
     return tensor->strides[inner] == 1 && tensor->strides[outer] >= mf_max(tensor->sizes[inner], 1);
 }
 
-// Eager tries column-major first.
+// A factor whose strides fit both orders counts as column-major, since eager tests that first.
 static mf_status check_factor(mf_frame *frame, const mf_tensor *tensor) {
     MF_TRY(mf_real_check_dtype(frame, tensor->dtype, MF_SET_FLOATS & ~MF_DTYPE_BIT(MF_F64)));
     MF_REAL_CHECK(frame, tensor->rank == 2 || tensor->rank == 3, "a factor must have rank 2 or 3");
@@ -58,7 +58,7 @@ static mf_status new_result(mf_frame *frame, const mf_tensor *a, const mf_tensor
     return mf_real_allocate(frame, &layout, result);
 }
 
-// `range` holds the arguments of `slice`, but for the dim.
+// Gives a group's matrix of a batch, or the slice of a single matrix from range[0] to range[1].
 static mf_status part_of(mf_frame *frame, const mf_tensor *tensor, int64_t group, int dim,
                          const int64_t *range, mf_tensor *part) {
     const mf_value args[] = {mf_value_int(dim), mf_value_int(range[0]), mf_value_int(range[1]),

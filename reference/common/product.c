@@ -12,8 +12,8 @@
 // Exported by threaded builds of OpenBLAS only.
 int blas_thread_shutdown_(void) __attribute__((weak));
 
-// OpenBLAS starts a pool of threads as it loads. Workers are forked processes, one per core, so the
-// pool could only be in the way.
+// OpenBLAS starts a pool of threads as it loads. Workers are forked processes, one per core, so
+// those threads would only compete with them.
 __attribute__((constructor)) static void use_one_thread(void) {
     openblas_set_num_threads(1);
     if (blas_thread_shutdown_)

@@ -32,7 +32,8 @@ static bool has_aliased_runs(const mf_real_runs *runs) {
     return false;
 }
 
-// The order cannot matter to a dense tensor, which has each of its elements once.
+// Sorts the dims by the first tensor's strides if it is dense. Each of its elements is then written
+// once, so the order of the writes cannot change the result.
 static void follow_memory_if_dense(mf_real_runs *runs) {
     mf_real_run_dim *dims = runs->dims;
     bool is_dense = false;

@@ -61,7 +61,8 @@ static mf_status constant_pad_nd(mf_frame *frame) {
     const mf_tensor *self = frame->args[0].tensor;
     const mf_value *pad = &frame->args[1];
     MF_REAL_CHECK(frame, pad->count % 2 == 0 && pad->count / 2 <= self->rank,
-                  "%d amounts are no pairs for the dims of rank %d", pad->count, self->rank);
+                  "`pad` has %d items, but must hold pairs for at most %d dims", pad->count,
+                  self->rank);
     mf_tensor kept = *self, *result;
     mf_real_shape shape = mf_real_shape_of(self);
     int64_t starts[MF_MAX_RANK] = {0};

@@ -41,7 +41,7 @@ static mf_status to_prim_device(mf_frame *frame) {
 static mf_status pin_memory(mf_frame *frame) {
     mf_tensor *result;
     MF_REAL_CHECK(frame, mf_value_is_none(&frame->args[1]),
-                  "the CPU is no accelerator to pin memory for");
+                  "`device` must be None, since only an accelerator can pin memory");
     MF_TRY(mf_real_allocate(frame, frame->args[0].tensor, &result));
     MF_TRY(mf_real_checked_copy(frame, result, frame->args[0].tensor));
     return mf_real_return(frame, result);

@@ -80,7 +80,8 @@ static mf_status item(mf_frame *frame) {
 static mf_status count_bins(mf_frame *frame, const mf_tensor *self, int64_t *bins) {
     MF_REAL_EACH(at, self) {
         int64_t bin = mf_real_get(at, 0).integer;
-        MF_REAL_CHECK_CONTENTS(frame, bin >= 0 && bin < INT64_MAX, "%" PRId64 " is no bin", bin);
+        MF_REAL_CHECK_CONTENTS(frame, bin >= 0 && bin < INT64_MAX,
+                               "bin %" PRId64 " is negative or too large", bin);
         *bins = mf_max(*bins, bin + 1);
     }
     return mf_real_check_elements(frame, *bins);

@@ -20,7 +20,8 @@ static mf_status check_lengths(mf_frame *frame, const mf_tensor *lengths) {
 static mf_status pack_padded_sequence(mf_frame *frame) {
     const mf_tensor *input = frame->args[0].tensor, *lengths = frame->args[1].tensor;
     MF_REAL_CHECK(frame, input->rank >= 2 && !mf_real_is_empty(input),
-                  "sizes %s hold no batch of sequences", mf_real_show_shape(frame, input));
+                  "`input` must have rank 2 at least and some elements, but has sizes %s",
+                  mf_real_show_shape(frame, input));
     mf_tensor steps = mf_real_transposed(input, 0, frame->args[2].boolean);
     int64_t batch = steps.sizes[1], rows = 0;
     MF_REAL_CHECK(frame,

@@ -76,8 +76,8 @@ static mf_status randint_like(mf_frame *frame) {
                                  mf_real_int(&bounds[has_low]));
 }
 
-// The arguments are high and size, or low, high and size. Inductor's op has a seed for a dtype,
-// and ignores it.
+// The arguments are high and size, or low, high and size. inductor_randint takes a seed in
+// place of the dtype, and ignores it.
 static mf_status randint(mf_frame *frame) {
     const mf_value *args = frame->args;
     bool has_low = args[1].kind == MF_VALUE_INT,

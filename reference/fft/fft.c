@@ -15,7 +15,8 @@ static mf_status read_dims(mf_frame *frame, int min_count, dim_list *dims) {
     mf_real_dims distinct;
     MF_REAL_CHECK(frame, list->count >= min_count, "there is no dim to transform");
     MF_REAL_CHECK(frame, list->count == 0 || (self->rank > 0 && !mf_real_is_empty(self)),
-                  "sizes %s hold no signal to transform", mf_real_show_shape(frame, self));
+                  "`self` must have a dim and some elements, but has sizes %s",
+                  mf_real_show_shape(frame, self));
     MF_TRY(mf_real_read_dims(frame, list, self->rank, &distinct));
     *dims = (dim_list){list->count};
     for (int i = 0; i < list->count; i++) {

@@ -22,7 +22,7 @@ static bool holds_positions(const mf_tensor *tensor, int64_t limit) {
 static mf_status find_bags(mf_frame *frame, const mf_tensor *offsets, members *m) {
     mf_tensor *bags;
     MF_REAL_CHECK_DEFINED(frame, offsets->rank == 1 && holds_positions(offsets, m->count + 1),
-                          "such offsets");
+                          "`offsets` that are not a vector of positions in `indices`");
     MF_TRY(mf_real_new(frame, MF_I64, (mf_real_shape){1, {m->count}}, &bags));
     for (int64_t i = 0, bag = -1; i < m->count; i++) {
         while (bag + 1 < offsets->sizes[0] && mf_real_item(offsets, bag + 1).integer <= i)
@@ -54,7 +54,7 @@ static mf_status read_members(mf_frame *frame, const mf_value *args, int64_t row
                           m->indices->rank == 1 && mf_real_same_shape(m->bags, m->indices) &&
                               holds_positions(m->indices, rows) &&
                               holds_positions(m->bags, m->grad->sizes[0]),
-                          "bags that the forward op cannot have had");
+                          "`indices` or `offset2bag` that are out of range or differ in shape");
     return mf_real_check_elements(frame, mf_real_size_mul(m->count, m->grad->sizes[1]));
 }
 
@@ -70,7 +70,7 @@ static mf_status add_to_maxima(mf_frame *frame, const mf_tensor *sizes, const mf
     }
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_same_shape(rows, grad) && holds_positions(rows, result->sizes[0]),
-                          "such `maximum_indices`");
+                          "`maximum_indices` that do not name a row for each element of `grad`");
     MF_REAL_EACH(at, grad, rows) {
         int64_t offset = mf_real_get(at, 1).integer * result->sizes[1] + at->index[1];
         if (at->index[0] < sizes->sizes[0] && mf_real_item(sizes, at->index[0]).integer != 0)
@@ -100,7 +100,7 @@ static mf_status table_backward(mf_frame *frame) {
                           mode >= SUM && mode <= MAX && sizes->rank == 1 &&
                               (mode == MAX || sizes->sizes[0] >= m.grad->sizes[0]) &&
                               holds_positions(sizes, INT64_MAX),
-                          "such a mode or `bag_size`");
+                          "an unknown mode, or a `bag_size` that does not match `grad`");
     MF_TRY(
         mf_real_new(frame, m.grad->dtype, (mf_real_shape){2, {rows, m.grad->sizes[1]}}, &result));
     MF_TRY(mf_real_return(frame, result));

@@ -164,7 +164,7 @@ static mf_status scatter_reduce(mf_frame *frame) {
     const struct reduction *r = reductions;
     while (r < reductions + MF_COUNT(reductions) && strcmp(r->name, frame->args[4].string) != 0)
         r++;
-    MF_REAL_CHECK(frame, r < reductions + MF_COUNT(reductions), "'%s' is no reduction",
+    MF_REAL_CHECK(frame, r < reductions + MF_COUNT(reductions), "unknown reduction '%s'",
                   frame->args[4].string);
     dim_arguments a;
     mf_tensor source, *counts;

@@ -96,7 +96,7 @@ static mf_status unfold_backward(mf_frame *frame) {
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_unfolded(frame, result, &args[2], &windows) == MF_OK &&
                               mf_real_same_shape(&windows, grad),
-                          "a gradient of other windows");
+                          "a gradient whose sizes are not those of the windows");
     MF_REAL_EACH(at, &windows, grad) {
         mf_real_put(at, 0, mf_real_plus(mf_real_get(at, 0), mf_real_get(at, 1)));
     }

@@ -77,7 +77,8 @@ static mf_status from_padded(mf_frame *frame) {
     if (args[4].kind == MF_VALUE_TENSOR || args[5].kind == MF_VALUE_TENSOR || dim < 1 ||
         padded->rank < 2)
         return mf_refuse(frame, MF_UNSUPPORTED,
-                         "only a padded dim, with unmeasured rows, is modelled");
+                         "`min_seqlen`, `max_seqlen`, a `ragged_idx` below 1 and a `padded` of "
+                         "rank 1 are not modelled");
     MF_REAL_CHECK(frame, dim < padded->rank, "`padded` has no dim %" PRId64, dim);
     MF_REAL_CHECK(frame, offsets->rank == 1 && offsets->sizes[0] > 0,
                   "`offsets` must be a vector that is not empty");

@@ -11,7 +11,8 @@ mf_status mf_real_check_matrices(mf_frame *frame, const mf_tensor *tensor,
 mf_status mf_real_check_square(mf_frame *frame, const mf_tensor *tensor, mf_dtype_set when_empty) {
     MF_TRY(mf_real_check_matrices(frame, tensor, when_empty));
     MF_REAL_CHECK(frame, tensor->sizes[tensor->rank - 2] == tensor->sizes[tensor->rank - 1],
-                  "sizes %s hold no square matrices", mf_real_show_shape(frame, tensor));
+                  "the matrices must be square, but the sizes are %s",
+                  mf_real_show_shape(frame, tensor));
     return MF_OK;
 }
 

@@ -103,7 +103,7 @@ static mf_status solution_shape(mf_frame *frame, const mf_tensor *a, const mf_te
                                 bool is_left, mf_real_shape *shape) {
     MF_REAL_CHECK(frame, b->rank >= 2, "`B` must have rank 2 at least, not %d", b->rank);
     MF_REAL_CHECK(frame, a->sizes[a->rank - 1] == b->sizes[b->rank - 1 - is_left],
-                  "sizes %s and %s make no system of equations", mf_real_show_shape(frame, a),
+                  "`A` of sizes %s does not match `B` of sizes %s", mf_real_show_shape(frame, a),
                   mf_real_show_shape(frame, b));
     mf_tensor batch = *a;
     batch.sizes[a->rank - 2] = batch.sizes[a->rank - 1] = 1;
@@ -180,8 +180,8 @@ static mf_status read_pivots(mf_frame *frame, const mf_tensor *lu, const mf_tens
     MF_TRY(mf_real_check_shape(frame, "pivots", given, &shape));
     MF_REAL_EACH(at, given) {
         int64_t pivot = mf_real_get(at, 0).integer;
-        MF_REAL_CHECK_CONTENTS(frame, pivot >= 1 && pivot <= rows, "pivot %" PRId64 " is no row",
-                               pivot);
+        MF_REAL_CHECK_CONTENTS(frame, pivot >= 1 && pivot <= rows,
+                               "pivot %" PRId64 " is outside [1, %" PRId64 "]", pivot, rows);
     }
     return mf_real_clone(frame, given, MF_I32, MF_CONTIGUOUS_FORMAT, pivots);
 }

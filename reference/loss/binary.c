@@ -78,8 +78,8 @@ static mf_status cross_entropy_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// The loss is (1 - y) x - (1 + (pos_weight - 1) y) log_sigmoid(x), with each step but the first of
-// a term done in place.
+// The loss is (1 - y) x - (1 + (pos_weight - 1) y) log_sigmoid(x), and eager computes most steps in
+// place, which decides the dtype and the strides of the result.
 static mf_status cross_entropy_with_logits(mf_frame *frame) {
     const mf_value *args = frame->args, one = mf_value_int(1);
     mf_value logs[2];

@@ -9,7 +9,7 @@ typedef struct batch {
     int64_t *steps, *lengths, *starts; // of each sample; `starts` are offsets of its targets
 } batch;
 
-// Reads a list or a tensor. The gradient does not count the lengths, and ignores any extra ones.
+// Reads a list or a tensor. Only the forward op refuses more lengths than there are samples.
 static mf_status read_lengths(mf_frame *frame, const mf_value *given, int64_t count,
                               int64_t **lengths) {
     const mf_tensor *tensor = mf_real_tensor_or_null(given);
@@ -133,12 +133,13 @@ static mf_status ctc_loss(mf_frame *frame) {
     batch b;
     MF_TRY(read_batch(frame, frame->args, mf_real_int(&frame->args[4]), &b));
     MF_REAL_CHECK(frame, !mf_real_is_empty(b.log_probs), "`log_probs` must not be empty");
-    MF_REAL_CHECK(frame, b.blank >= 0 && b.blank < b.log_probs->sizes[2], "`blank` is no class");
+    MF_REAL_CHECK(frame, b.blank >= 0 && b.blank < b.log_probs->sizes[2],
+                  "`blank` is outside the range of classes");
     if (!locate_targets(&b))
         return mf_refuse(frame,
                          frame->args[2].kind == MF_VALUE_LIST ? MF_INVALID : MF_INVALID_CONTENTS,
                          "the lengths do not fit `log_probs` and `targets`");
-    MF_REAL_CHECK_DEFINED(frame, has_labels_in_range(&b), "a target that is no class");
+    MF_REAL_CHECK_DEFINED(frame, has_labels_in_range(&b), "a target outside the range of classes");
     int64_t steps = b.log_probs->sizes[0], width = 2 * b.longest + 1;
     mf_tensor *losses, *alpha;
     double *tables;
@@ -189,7 +190,7 @@ static mf_status check_saved(mf_frame *frame, batch *b) {
                           fits && locate_targets(b) && has_labels_in_range(b) &&
                               saved[2]->sizes[1] == b->log_probs->sizes[0] &&
                               saved[2]->sizes[2] > 2 * b->longest,
-                          "operands that the forward op cannot have had");
+                          "lengths, targets or saved results that do not match `log_probs`");
     return MF_OK;
 }
 

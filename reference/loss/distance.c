@@ -33,7 +33,8 @@ static mf_status cdist(mf_frame *frame) {
     int64_t mode = mf_real_int_or(&frame->args[3], 0);
     MF_TRY(check_points(frame, a, order));
     MF_TRY(check_points(frame, b, order));
-    MF_REAL_CHECK(frame, mode >= 0 && mode <= 2, "%" PRId64 " is no `compute_mode`", mode);
+    MF_REAL_CHECK(frame, mode >= 0 && mode <= 2, "`compute_mode` must be 0, 1 or 2, not %" PRId64,
+                  mode);
     int64_t width = a->sizes[a->rank - 1];
     MF_REAL_CHECK(frame, width == b->sizes[b->rank - 1],
                   "points of %" PRId64 " and of %" PRId64 " coordinates have no distance", width,
@@ -134,7 +135,7 @@ static mf_status cdist_backward(mf_frame *frame) {
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_has_shape(grad, &shape) && mf_real_has_shape(distances, &shape) &&
                               b->sizes[b->rank - 1] == result->sizes[last],
-                          "distances of other points");
+                          "a gradient or distances whose sizes do not match the points");
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(mf_real_numel(result), others)));
     for (int64_t j = 0; j < others; j++) {
         mf_tensor point = mf_real_narrowed(b, b->rank - 2, j, 1);
@@ -173,7 +174,7 @@ static mf_status pdist_backward(mf_frame *frame) {
     MF_REAL_CHECK_DEFINED(frame,
                           self->rank == 2 && mf_min(grad->sizes[0], mf_real_numel(grad)) >= pairs &&
                               mf_real_numel(distances) >= pairs,
-                          "distances of other points");
+                          "a gradient or distances whose sizes do not match the points");
     MF_TRY(mf_real_check_elements(frame, mf_real_size_mul(pairs, width)));
     for (int64_t i = 0, pair = 0; i < count; i++) {
         for (int64_t j = i + 1; j < count; j++, pair++) {

@@ -36,8 +36,8 @@ static mf_status elementwise_loss(mf_frame *frame, mf_scalar (*function)(const m
 static mf_status reduced_loss(mf_frame *frame, mf_scalar (*function)(const mf_real_element *),
                               double parameter) {
     int64_t reduction = mf_real_int(&frame->args[2]);
-    MF_REAL_CHECK(frame, reduction >= NONE && reduction <= SUM, "%" PRId64 " is no reduction",
-                  reduction);
+    MF_REAL_CHECK(frame, reduction >= NONE && reduction <= SUM,
+                  "`reduction` must be 0, 1 or 2, not %" PRId64, reduction);
     mf_tensor *losses = NULL;
     MF_TRY(elementwise_loss(frame, function, parameter, &losses));
     return mf_real_return_reduced_in_place(frame, losses, reduction);
@@ -126,8 +126,8 @@ static mf_status prepare_gradient(mf_frame *frame, mf_real_pointwise_call *call)
     return mf_real_set_constant(frame, call, 3, MF_F64);
 }
 
-// Runs `op` into a contiguous tensor like `self`, and multiplies that by `factor`, or for a mean by
-// the share of it that each element has.
+// Runs `op` into a contiguous tensor like `self`, and multiplies that by `factor`. For a mean, it
+// also divides by the number of elements.
 static mf_status loss_gradient(mf_frame *frame, const mf_real_pointwise *op, double factor) {
     const mf_value *args = frame->args;
     const mf_tensor *self = args[1].tensor;

@@ -47,7 +47,7 @@ static mf_status nll_loss(mf_frame *frame) {
         if (label == mf_real_int(&args[4]))
             continue;
         MF_REAL_CHECK_CONTENTS(frame, label >= 0 && label < samples.sizes[1],
-                               "%" PRId64 " is none of the %" PRId64 " classes", label,
+                               "target %" PRId64 " is outside the %" PRId64 " classes", label,
                                samples.sizes[1]);
         mf_tensor scores = mf_real_selected(&samples, 0, at->position);
         double class_weight = weight ? mf_real_item(weight, label).real : 1;

@@ -61,7 +61,8 @@ static mf_status backward(mf_frame *frame) {
         MF_TRY(reshape(frame, &args[0], mf_real_shape_of(args[2].tensor)));
     }
     MF_TRY(mf_real_new_like(frame, self, self->dtype, MF_PRESERVE_FORMAT, &result));
-    MF_REAL_CHECK(frame, mf_real_is_contiguous(result), "the dims of `self` must lie in order");
+    MF_REAL_CHECK(frame, mf_real_is_contiguous(result),
+                  "the dims of `self` must be in row-major order in memory");
     MF_TRY(mf_redispatch(frame, "aten.nll_loss_backward.default", args, MF_COUNT(args), &flat));
     mf_tensor scores = classes_last(result);
     MF_TRY(reshape(frame, &flat, mf_real_shape_of(&scores)));

@@ -90,7 +90,7 @@ static mf_status read_attention(mf_frame *frame, const mf_value *operands, const
         MF_TRY(read_mask(frame, a));
 
     const int64_t *query = a->query->sizes, *key = a->key->sizes;
-    MF_REAL_CHECK_DEFINED(frame, key[HEADS] > 0, "no heads");
+    MF_REAL_CHECK_DEFINED(frame, key[HEADS] > 0, "keys with 0 heads");
     MF_REAL_CHECK_DEFINED(frame,
                           mf_real_same_shape(a->key, a->value) && key[BATCH] == query[BATCH] &&
                               query[HEADS] % key[HEADS] == 0,
@@ -143,9 +143,9 @@ static bool has_positions(const attention *a) {
 static mf_status flash_attention(mf_frame *frame) {
     attention a;
     mf_tensor *weights, *attended, *output, *logsumexp;
-    MF_REAL_CHECK(frame, frame->args[3].real == 0, "dropout is not for the CPU");
+    MF_REAL_CHECK(frame, frame->args[3].real == 0, "`dropout_p` must be 0 on the CPU");
     MF_TRY(read_attention(frame, frame->args, &frame->args[3], &a));
-    MF_REAL_CHECK_DEFINED(frame, has_positions(&a), "no positions");
+    MF_REAL_CHECK_DEFINED(frame, has_positions(&a), "queries or keys of length 0");
     MF_TRY(mf_real_new_like(frame, a.query, a.query->dtype, MF_PRESERVE_FORMAT, &output));
     MF_TRY(new_length_major(frame, a.query, 3, mf_real_compute_dtype(a.query->dtype), &logsumexp));
     MF_TRY(compute_scores(frame, &a, &weights));

@@ -42,7 +42,7 @@ static mf_status expand_to_channels(mf_frame *frame, const mf_tensor **vector, i
     if (!*vector)
         return MF_OK;
     MF_REAL_CHECK_DEFINED(frame, channels != 1 || (*vector)->sizes[0] == 1,
-                          "one channel with more parameters");
+                          "an input of one channel with a parameter of another size");
     mf_tensor *expanded = mf_arena_alloc(frame->arena, sizeof *expanded);
     MF_TRY(mf_real_expand(frame, *vector, (mf_real_shape){1, {channels}}, expanded));
     *vector = expanded;

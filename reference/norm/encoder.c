@@ -72,7 +72,7 @@ static mf_status read_mask(mf_frame *frame, const mf_real_shape *scores, mf_tens
     if (type == FULL_MASK || mask->rank != 2)
         return mf_real_check_shape(frame, "mask", mask, scores);
     MF_REAL_CHECK(frame, type == SRC_MASK || type == KEY_PADDING_MASK,
-                  "%" PRId64 " is no mask type", type);
+                  "`mask_type` must be 0, 1 or 2, not %" PRId64, type);
     MF_TRY(mf_real_check_shape(
         frame, "mask", mask,
         &(mf_real_shape){2, {sizes[type == KEY_PADDING_MASK ? 0 : 2], sizes[3]}}));

@@ -1,9 +1,9 @@
 // The arithmetic that batch, group and layer norm share, forward and backward.
 #include "reference/norm/normalise.h"
 
-// Follows the group of consecutive elements, which costs less than a division for each.
+// Tracks the group of each element in row-major order, which is faster than dividing its position.
 typedef struct group_cursor {
-    int64_t group, used; // `used` counts the elements of the current run that are behind
+    int64_t group, used; // `used` counts the elements already taken from the current run
 } group_cursor;
 
 // Returns the group of the next element. A zeroed cursor is at the first.

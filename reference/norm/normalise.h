@@ -4,8 +4,8 @@
 
 #include "reference/norm/doubles.h"
 
-// Assigns elements to `count` groups: the one at row-major position `i` belongs to group `i /
-// run_length % count`.
+// Assigns elements to `count` groups: the one at row-major position `i` belongs to group
+// `i / run_length % count`.
 typedef struct mf_real_grouping {
     int64_t count, run_length;
 } mf_real_grouping;

@@ -84,7 +84,7 @@ static void log_softmax_gradient(double *grad, const double *output, int64_t cou
 
 static mf_status forward(mf_frame *frame, slice_function *function) {
     const mf_tensor *self = frame->args[0].tensor;
-    MF_REAL_CHECK(frame, !frame->args[2].boolean, "`half_to_float` is not for the CPU");
+    MF_REAL_CHECK(frame, !frame->args[2].boolean, "`half_to_float` must be False on the CPU");
     return map_slices(frame, self, self, &frame->args[1], self->dtype, function);
 }
 

@@ -5,8 +5,8 @@
 
 typedef struct groups {
     int64_t count, numel;
-    int64_t room; // the elements of `g`, of which eager uses the first `count`
-    int64_t run;  // `run` neighbouring elements belong to one group
+    int64_t gain_count; // the elements of `g`, of which eager uses the first `count`
+    int64_t run;        // `run` neighbouring elements belong to one group
     double *directions, *gains;
 } groups;
 
@@ -28,7 +28,7 @@ static mf_status read_groups(mf_frame *frame, const mf_value *args, int64_t dim,
     MF_REAL_CHECK(frame, v->rank > 0 && (dim == 0 || dim == v->rank - 1),
                   "`dim` must be the first or the last of `v`");
     *g = (groups){v->sizes[dim], mf_real_numel(v), mf_real_numel(args[1].tensor)};
-    MF_REAL_CHECK_DEFINED(frame, g->count > 0 && g->count <= g->room,
+    MF_REAL_CHECK_DEFINED(frame, g->count > 0 && g->count <= g->gain_count,
                           "fewer gains than groups, or no groups");
     g->run = dim == 0 ? g->numel / g->count : 1;
     MF_TRY(read_memory(frame, v, g->numel, &g->directions));
@@ -38,7 +38,7 @@ static mf_status read_groups(mf_frame *frame, const mf_value *args, int64_t dim,
 // Sums the products of `factors` and the directions in each group.
 static mf_status sum_products(mf_frame *frame, const groups *g, const double *factors,
                               double **sums) {
-    MF_TRY(mf_real_read_doubles(frame, NULL, g->room, 0, sums));
+    MF_TRY(mf_real_read_doubles(frame, NULL, g->gain_count, 0, sums));
     for (int64_t i = 0; i < g->numel; i++)
         (*sums)[group_of(g, i)] += factors[i] * g->directions[i];
     return MF_OK;
@@ -81,20 +81,20 @@ static mf_status weight_norm_backward(mf_frame *frame) {
     MF_TRY(mf_real_check_same_dtype(frame, v, args[0].tensor));
     MF_TRY(mf_real_check_dtype(frame, saved->dtype, MF_DTYPE_BIT(mf_real_compute_dtype(v->dtype))));
     groups g;
-    double *grads, *norms, *of_gains;
+    double *grads, *norms, *grad_gains;
     MF_TRY(read_groups(frame, &args[1], mf_real_int(&args[4]), &g));
     MF_TRY(read_memory(frame, args[0].tensor, g.numel, &grads));
     MF_TRY(read_memory(frame, saved, g.count, &norms));
-    MF_TRY(sum_products(frame, &g, grads, &of_gains));
+    MF_TRY(sum_products(frame, &g, grads, &grad_gains));
     for (int64_t i = 0; i < g.count; i++)
-        of_gains[i] /= norms[i];
+        grad_gains[i] /= norms[i];
     for (int64_t i = 0; i < g.numel; i++) {
         int64_t group = group_of(&g, i);
         double scale = g.gains[group] / norms[group];
-        grads[i] = scale * grads[i] - scale * of_gains[group] / norms[group] * g.directions[i];
+        grads[i] = scale * grads[i] - scale * grad_gains[group] / norms[group] * g.directions[i];
     }
     MF_TRY(new_filled(frame, v, grads, &frame->results[0]));
-    return new_filled(frame, args[2].tensor, of_gains, &frame->results[1]);
+    return new_filled(frame, args[2].tensor, grad_gains, &frame->results[1]);
 }
 
 const mf_real_row mf_real_weight_norm_rows[] = {

@@ -53,7 +53,7 @@ static mf_scalar leaky_relu_gradient(const mf_real_element *p) {
 static mf_status prepare_leaky_relu(mf_frame *frame, mf_real_pointwise_call *call) {
     MF_TRY(swap_operands(frame, call));
     MF_REAL_CHECK(frame, !call->arguments[3].boolean || call->element.c.real >= 0,
-                  "the result does not tell the gradient when `negative_slope` is below 0");
+                  "`self_is_result` needs a `negative_slope` of at least 0");
     return MF_OK;
 }
 

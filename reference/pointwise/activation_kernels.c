@@ -15,7 +15,7 @@ static mf_status elu_backward(mf_frame *frame) {
                                        mf_real_compute_dtype(dtype), &given[i]));
     bool is_result = args[4].boolean;
     MF_REAL_CHECK(frame, !is_result || given[ALPHA].real >= 0,
-                  "the result does not tell the gradient when `alpha` is below 0");
+                  "`is_result` needs an `alpha` of at least 0");
     mf_tensor *result;
     MF_TRY(mf_real_cast(frame, &inputs[0], dtype));
     MF_TRY(mf_real_cast(frame, &inputs[1], dtype));

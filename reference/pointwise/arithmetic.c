@@ -154,7 +154,7 @@ static void cube_loop(mf_real_block *block) {
     mf_real_loop(cube, 1, block);
 }
 
-// The exponents of a float for which pow_tensor_scalar_optimized_kernel does without `pow`.
+// Like pow_tensor_scalar_optimized_kernel, this avoids `pow` for some exponents of a float.
 static void specialise_exponent(mf_real_pointwise *op, mf_dtype dtype, double exponent) {
     if (fabs(exponent) == 0.5 && dtype != MF_F16) {
         op->function = exponent > 0 ? root : inverse_root;

@@ -98,7 +98,7 @@ static mf_status prepare_hardtanh(mf_frame *frame, mf_real_pointwise_call *call)
     return prepare_bounds(frame, call);
 }
 
-// The parameters stand in for NaN, infinity and minus infinity.
+// The parameters are the replacements for NaN, infinity and minus infinity.
 static double finite_part(const mf_real_element *p, double x) {
     return isnan(x) ? p->b.real : !isinf(x) ? x : x > 0 ? p->c.real : p->d.real;
 }

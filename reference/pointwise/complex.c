@@ -31,7 +31,7 @@ static mf_scalar angle_of(const mf_real_element *p) {
     return isnan(p->a.real) ? p->a : mf_scalar_real(p->a.real < 0 ? M_PI : 0);
 }
 
-// The angles of complex numbers end in a contiguous real tensor.
+// For a complex input, eager copies the angles into a contiguous real tensor.
 static mf_status angle(mf_frame *frame) {
     static const mf_real_pointwise op = {"", 1, MF_REAL_TO_FLOAT, MF_REAL_INEXACT, angle_of};
     mf_tensor *result = NULL;

@@ -54,8 +54,8 @@ typedef struct mf_real_pointwise {
     bool takes_numbers;   // a number may be passed where the schema says Tensor
     bool divides;         // an integer `b` must not be 0
     bool ignores_overlap; // `out` is not checked for overlap with itself or with an operand
-    // A vectorised `function` for floats, worth having where that is cheap and common in models:
-    // see mf_real_loop. A `prepare` that replaces `function` must replace this too.
+    // An optional vectorised form of `function` for floats (see mf_real_loop), for cheap ops that
+    // are common in models. A `prepare` that replaces `function` must replace this too.
     void (*loop)(mf_real_block *block);
 } mf_real_pointwise;
 

@@ -56,8 +56,8 @@ static mf_status adaptive_max_pool_backward(mf_frame *frame) {
     return mf_real_return(frame, result);
 }
 
-// The gradient of one volume is channels-last if `grad` is so as a batch of one, and is not
-// contiguous too.
+// The gradient of an unbatched volume is channels-last if `grad`, viewed as a batch of one, is
+// contiguous in that format and not in the default one.
 static mf_status return_volumes(mf_frame *frame, const mf_tensor *grad, const mf_tensor *image,
                                 mf_tensor *result) {
     MF_TRY(mf_real_check_volume_format(frame, image));

@@ -95,7 +95,7 @@ static mf_status pad_backward(mf_frame *frame) {
     MF_REAL_CHECK(frame,
                   grad->rank >= image->rank && mf_real_same_sizes(checked, &grad->sizes[first],
                                                                   &p.regions.output.sizes[first]),
-                  "`grad_output` of sizes %s is no gradient of this padding",
+                  "`grad_output` of sizes %s does not match the padded image",
                   mf_real_show_shape(frame, grad));
     MF_TRY(mf_real_new_like(frame, image, image->dtype, mf_real_suggested_format(image), &result));
     if (p.reflects ? rank != 2 && mf_real_is_empty(grad) : mf_real_is_empty(image))

@@ -153,25 +153,25 @@ static void add_at(const mf_tensor *sums, int64_t offset, double term) {
 }
 
 // The two gradients are f64.
-static void add_gradients(const sampling *s, const mf_tensor *grad, const mf_tensor *of_image,
-                          const mf_tensor *of_grid) {
+static void add_gradients(const sampling *s, const mf_tensor *grad, const mf_tensor *grad_image,
+                          const mf_tensor *grad_grid) {
     mf_tensor xs = coordinates(s->grid, 0), ys = coordinates(s->grid, 1);
-    mf_tensor of_xs = coordinates(of_grid, 0), of_ys = coordinates(of_grid, 1);
-    MF_REAL_EACH(at, grad, &xs, &ys, &of_xs, &of_ys) {
+    mf_tensor grad_xs = coordinates(grad_grid, 0), grad_ys = coordinates(grad_grid, 1);
+    MF_REAL_EACH(at, grad, &xs, &ys, &grad_xs, &grad_ys) {
         mf_real_taps columns = taps_at(&s->x, mf_real_get(at, 1).real);
         mf_real_taps rows = taps_at(&s->y, mf_real_get(at, 2).real);
         double g = mf_real_get(at, 0).real;
         for (int i = 0; i < rows.count; i++) {
             for (int j = 0; j < columns.count; j++) {
                 int64_t row = rows.positions[i], column = columns.positions[j];
-                add_at(of_image, offset_of(of_image, at->index, row, column),
+                add_at(grad_image, offset_of(grad_image, at->index, row, column),
                        g * rows.weights[i] * columns.weights[j]);
                 if (s->x.interpolation == NEAREST)
                     continue;
                 double pixel =
                     mf_real_load(s->image, offset_of(s->image, at->index, row, column)).real;
-                add_at(of_grid, at->offsets[3], g * pixel * rows.weights[i] * columns.slopes[j]);
-                add_at(of_grid, at->offsets[4], g * pixel * rows.slopes[i] * columns.weights[j]);
+                add_at(grad_grid, at->offsets[3], g * pixel * rows.weights[i] * columns.slopes[j]);
+                add_at(grad_grid, at->offsets[4], g * pixel * rows.slopes[i] * columns.weights[j]);
             }
         }
     }
@@ -182,19 +182,19 @@ static mf_status grid_sampler_2d_backward(mf_frame *frame) {
     const mf_tensor *grad = frame->args[0].tensor;
     const mf_value *mask = &frame->args[6];
     sampling s;
-    mf_tensor *of_image, *of_grid;
+    mf_tensor *grad_image, *grad_grid;
     MF_REAL_CHECK(frame, mask->count == 2, "`output_mask` must have 2 items, not %d", mask->count);
     MF_TRY(read_sampling(frame, &frame->args[1], &s));
     MF_TRY(mf_real_check_shape(frame, "grad_output", grad, &s.output));
     if (!mf_real_is_empty(grad))
         MF_TRY(mf_real_check_same_dtype(frame, grad, s.image));
-    MF_TRY(mf_real_new(frame, MF_F64, mf_real_shape_of(s.image), &of_image));
-    MF_TRY(mf_real_new(frame, MF_F64, mf_real_shape_of(s.grid), &of_grid));
-    add_gradients(&s, grad, of_image, of_grid);
-    MF_TRY(mf_real_clone(frame, of_image, s.image->dtype, MF_CONTIGUOUS_FORMAT, &of_image));
-    MF_TRY(mf_real_clone(frame, of_grid, s.grid->dtype, MF_CONTIGUOUS_FORMAT, &of_grid));
-    frame->results[0] = mask->items[0].boolean ? mf_value_tensor(of_image) : mf_value_none();
-    frame->results[1] = mf_value_tensor(of_grid);
+    MF_TRY(mf_real_new(frame, MF_F64, mf_real_shape_of(s.image), &grad_image));
+    MF_TRY(mf_real_new(frame, MF_F64, mf_real_shape_of(s.grid), &grad_grid));
+    add_gradients(&s, grad, grad_image, grad_grid);
+    MF_TRY(mf_real_clone(frame, grad_image, s.image->dtype, MF_CONTIGUOUS_FORMAT, &grad_image));
+    MF_TRY(mf_real_clone(frame, grad_grid, s.grid->dtype, MF_CONTIGUOUS_FORMAT, &grad_grid));
+    frame->results[0] = mask->items[0].boolean ? mf_value_tensor(grad_image) : mf_value_none();
+    frame->results[1] = mf_value_tensor(grad_grid);
     return MF_OK;
 }
 

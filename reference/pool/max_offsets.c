@@ -101,7 +101,8 @@ static mf_status offsets_to_indices(mf_frame *frame) {
     if (rank < 2 || rank > MF_REAL_MAX_SPATIAL || offsets->rank < rank ||
         mf_real_read_extents(frame, "input_size", &args[2], rank, sizes) != MF_OK ||
         mf_real_read_window(frame, rank, lists, &window) != MF_OK)
-        return mf_refuse(frame, MF_UNSUPPORTED, "these are the offsets of no pool");
+        return mf_refuse(frame, MF_UNSUPPORTED,
+                         "arguments that do not describe a 2D or 3D pool are not modelled");
     MF_TRY(check_list_lengths(frame, &args[3], rank));
     MF_TRY(mf_real_cast(frame, &offsets, MF_I64));
     MF_TRY(new_converted(frame, offsets, rank, MF_I64, &indices));

@@ -4,7 +4,7 @@
 static mf_status read_factor(mf_frame *frame, int64_t *factor) {
     *factor = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, frame->args[0].tensor->rank >= 3, "`self` must have rank 3 at least");
-    MF_REAL_CHECK(frame, *factor > 0, "%" PRId64 " is no factor", *factor);
+    MF_REAL_CHECK(frame, *factor > 0, "the factor must be positive, not %" PRId64, *factor);
     return MF_OK;
 }
 

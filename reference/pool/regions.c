@@ -128,7 +128,7 @@ mf_status mf_real_adaptive_gradient_regions(mf_frame *frame, mf_real_regions *re
     MF_TRY(mf_real_check_not_empty(frame, grad, 1));
     MF_REAL_CHECK_DEFINED(
         frame, mf_real_same_sizes(image->rank - regions->rank, grad->sizes, image->sizes),
-        "a gradient of other images");
+        "a gradient with another batch size or number of channels");
     regions->output = mf_real_shape_of(grad);
     return check_work(frame, regions);
 }

@@ -1,4 +1,4 @@
-// Ops that ask about a tensor's metadata, or assert it or its one element.
+// Ops that ask about a tensor's metadata, and the assertions on a tensor.
 #include "reference/families.h"
 
 static mf_status return_value(mf_frame *frame, mf_value value) {
@@ -20,7 +20,7 @@ static mf_status is_contiguous(mf_frame *frame) {
     return return_value(frame, mf_value_bool(mf_real_is_in_format(frame->args[0].tensor, format)));
 }
 
-// No strides count as like the contiguous format.
+// TensorImpl's is_strides_like is always false for the contiguous format.
 static mf_status is_strides_like(mf_frame *frame) {
     mf_memory_format own = mf_real_suggested_format(frame->args[0].tensor);
     return return_value(

@@ -64,7 +64,8 @@ mf_status mf_real_draw_uniform(mf_frame *frame, const mf_tensor *out, double low
     mf_dtype component = mf_dtypes[out->dtype].component;
     double largest = mf_dtypes[component].largest;
     MF_REAL_CHECK(frame, -largest <= low && low <= high && high <= largest && high - low <= largest,
-                  "[%g, %g) is no range of %s", low, high, mf_dtypes[component].name);
+                  "[%g, %g) is reversed, or does not fit in %s", low, high,
+                  mf_dtypes[component].name);
     MF_TRY(mf_real_check_no_internal_overlap(frame, out));
     double top = mf_convert(component, mf_scalar_real(high)).real;
     MF_REAL_EACH(at, out) {
@@ -85,7 +86,7 @@ mf_status mf_real_draw_integers(mf_frame *frame, const mf_tensor *out, int64_t l
     double least = !traits->is_signed ? 0 : -traits->largest - (traits->category == MF_INTEGER);
     MF_TRY(mf_real_check_dtype(frame, out->dtype, MF_REAL_ORDERED));
     MF_REAL_CHECK(frame, (double)low >= least && (double)(high - 1) <= traits->largest,
-                  "[%" PRId64 ", %" PRId64 ") is no range of %s", low, high, traits->name);
+                  "[%" PRId64 ", %" PRId64 ") does not fit in %s", low, high, traits->name);
     MF_REAL_EACH(at, out) {
         mf_real_put(at, 0, mf_scalar_int(mf_rng_between(frame->rng, low, high - 1)));
     }
@@ -183,7 +184,7 @@ static mf_status normal(mf_frame *frame) {
 static mf_status draw_bernoulli(mf_frame *frame, const mf_tensor *out, const mf_value *p) {
     mf_tensor *probabilities;
     MF_REAL_CHECK(frame, p->kind == MF_VALUE_TENSOR || (p->real >= 0 && p->real <= 1),
-                  "%g is no probability", p->real);
+                  "the probability %g is outside [0, 1]", p->real);
     if (mf_real_is_empty(out))
         return MF_OK;
     MF_TRY(mf_real_as_tensor(frame, p, &probabilities));
@@ -193,8 +194,8 @@ static mf_status draw_bernoulli(mf_frame *frame, const mf_tensor *out, const mf_
     MF_TRY(mf_real_check_broadcasts_to(frame, probabilities, out));
     MF_REAL_EACH(at, out, probabilities) {
         double probability = mf_real_get(at, 1).real;
-        MF_REAL_CHECK_CONTENTS(frame, probability >= 0 && probability <= 1, "%g is no probability",
-                               probability);
+        MF_REAL_CHECK_CONTENTS(frame, probability >= 0 && probability <= 1,
+                               "the probability %g is outside [0, 1]", probability);
         mf_real_put(at, 0, mf_scalar_bool(mf_rng_unit(frame->rng) < probability));
     }
     return MF_OK;

@@ -116,7 +116,8 @@ static mf_status searchsorted(mf_frame *frame) {
                        : args[3].boolean           ? "right"
                                                    : "left";
     bool is_right = strcmp(side, "right") == 0;
-    MF_REAL_CHECK(frame, is_right || strcmp(side, "left") == 0, "'%s' is no side", side);
+    MF_REAL_CHECK(frame, is_right || strcmp(side, "left") == 0,
+                  "`side` must be 'left' or 'right', not '%s'", side);
     MF_REAL_CHECK(frame, is_right || !args[3].boolean, "`side` contradicts `right`");
     return run_search(frame, (search){args[0].tensor, mf_real_tensor_or_null(&args[5]), &args[1],
                                       args[2].boolean, is_right});

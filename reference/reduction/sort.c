@@ -65,8 +65,8 @@ static mf_status topk(mf_frame *frame) {
     int dim;
     MF_TRY(mf_real_wrap_dim(frame, mf_real_int(&frame->args[2]), self->rank, &dim));
     MF_REAL_CHECK(frame, k >= 0 && k <= mf_real_size(self, dim),
-                  "dim %d of size %" PRId64 " has no top %" PRId64, dim, mf_real_size(self, dim),
-                  k);
+                  "`k` must be from 0 to %" PRId64 ", the size of dim %d, not %" PRId64,
+                  mf_real_size(self, dim), dim, k);
     MF_TRY(mf_real_check_dtype(frame, self->dtype, MF_REAL_REALS));
     mf_real_shape shape = mf_real_shape_of(self);
     shape.sizes[dim] = k;

@@ -159,7 +159,8 @@ mf_status mf_real_convert_sparse(mf_frame *frame, const mf_value *sparse, mf_lay
     return mf_real_entries_to_coo(frame, &entries, entries.count, is_in_order, result);
 }
 
-// The ops whose names start with an underscore refuse to do nothing.
+// If `self` has the layout already, the ops whose names start with an underscore refuse it, and the
+// others return it.
 static mf_status convert(mf_frame *frame, const target *to) {
     const mf_value *self = &frame->args[0];
     if (self->is_sparse) {

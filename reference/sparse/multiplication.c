@@ -84,7 +84,7 @@ static mf_status check_scales_self(mf_frame *frame, const addmm_call *call, mf_s
 
 // Checks the operands of a kernel that takes these dtypes, and converts its scalars. With two
 // sparse factors, eager leaves the scalars to `mul_` and `add_`.
-static mf_status enter_kernel(mf_frame *frame, addmm_call *call, mf_dtype_set dtypes) {
+static mf_status check_kernel_operands(mf_frame *frame, addmm_call *call, mf_dtype_set dtypes) {
     mf_dtype dtype = call->self.tensor->dtype;
     MF_TRY(mf_real_check_dtype(frame, dtype, dtypes));
     MF_TRY(mf_real_check_same_dtype(frame, call->self.tensor, call->a.tensor));
@@ -113,7 +113,7 @@ static mf_status prepare_coo(mf_frame *frame, addmm_call *call, bool *has_produc
         mf_tensor *converted;
         return mf_real_new_scalar(frame, call->self.tensor->dtype, beta, &converted);
     }
-    MF_TRY(enter_kernel(frame, call, MF_REAL_NUMBERS));
+    MF_TRY(check_kernel_operands(frame, call, MF_REAL_NUMBERS));
     bool scales = !mf_real_is(call->beta, 0) && !mf_real_is(call->beta, 1);
     return scales ? check_scales_self(frame, call, beta) : MF_OK;
 }
@@ -138,7 +138,7 @@ static mf_status prepare_compressed(mf_frame *frame, addmm_call *call, const mf_
     if (!*has_product)
         return is_empty ? MF_OK : check_scales_self(frame, call, call->beta);
     MF_REAL_CHECK(frame, has_mkl_routine(call), "MKL has no product for these layouts");
-    return enter_kernel(frame, call, MF_REAL_MKL_SPARSE);
+    return check_kernel_operands(frame, call, MF_REAL_MKL_SPARSE);
 }
 
 // Gives new contiguous beta*source. A `beta` of 0 drops NaN and infinities too.

@@ -25,7 +25,8 @@ static mf_status detach(mf_frame *frame) {
     return mf_real_replace_values(frame, &frame->args[0], frame->args[0].tensor, frame->results);
 }
 
-// The new indices keep the room that the old ones had.
+// Eager allocates the new indices for the old nnz and then narrows them, which decides their
+// strides.
 mf_status mf_real_coalesce(mf_frame *frame, const mf_value *coo, mf_value *result) {
     if (coo->sparse->format.is_coalesced) {
         *result = *coo;
@@ -51,7 +52,7 @@ static mf_status coalesce(mf_frame *frame) {
     return mf_real_coalesce(frame, &frame->args[0], frame->results);
 }
 
-static mf_status coalesce_anew(mf_frame *frame) {
+static mf_status coalesce_uncoalesced(mf_frame *frame) {
     MF_TRY(coalesce(frame));
     MF_REAL_CHECK(frame, frame->results[0].sparse != frame->args[0].sparse,
                   "`self` must not be coalesced yet");
@@ -113,7 +114,7 @@ const mf_real_row mf_real_sparse_rearranging_ops[] = {
     {"_to_copy", to_copy, MF_REAL_TAKES_LAYOUTS},
     {"detach", detach},
     {"coalesce", coalesce},
-    {"_coalesce", coalesce_anew},
+    {"_coalesce", coalesce_uncoalesced},
     {"transpose", transpose},
     {"t", t},
     {0},

@@ -23,7 +23,7 @@ enum { MF_REAL_MKL_SPARSE = MF_REAL_INEXACT & ~MF_SET_HALVES };
 // The row for a base name, or NULL.
 const mf_real_row *mf_real_find_sparse_row(const char *base);
 
-// These four also take a dense tensor.
+// These four also take a strided tensor.
 static inline mf_layout mf_real_layout(const mf_value *tensor) {
     return tensor->is_sparse ? tensor->sparse->format.layout : MF_STRIDED;
 }
@@ -36,6 +36,7 @@ static inline bool mf_real_is_compressed(const mf_value *tensor) {
     return tensor->is_sparse && !mf_real_is_coo(tensor);
 }
 
+// The sizes of the tensor itself, rather than those of its values.
 mf_real_shape mf_real_whole_shape(const mf_value *tensor);
 
 static inline int64_t mf_real_nnz(const mf_value *sparse) {
@@ -45,7 +46,8 @@ static inline int64_t mf_real_nnz(const mf_value *sparse) {
 mf_status mf_real_check_layout(mf_frame *frame, const mf_value *tensor, mf_layout layout);
 mf_status mf_real_check_whole_shape(mf_frame *frame, const mf_value *tensor,
                                     const mf_real_shape *shape);
-// Every place must fit in 64 bits, though the tensor may store few elements.
+// Refuses sizes whose product overflows, however few elements are stored, since `places` must fit
+// in 64 bits.
 mf_status mf_real_check_sparse_sizes(mf_frame *frame, const mf_real_shape *shape);
 mf_status mf_real_check_not_blocked(mf_frame *frame, mf_layout layout);
 

@@ -21,7 +21,8 @@ static mf_status split(mf_frame *frame) {
     MF_TRY(mf_real_wrap_dim_no_scalar(frame, mf_real_int(&frame->args[2]), self, &dim));
     int64_t size = self->sizes[dim], length = mf_real_int(&frame->args[1]);
     MF_REAL_CHECK(frame, length > 0 || (length == 0 && size == 0),
-                  "dim %d of size %" PRId64 " has no pieces of %" PRId64, dim, size, length);
+                  "dim %d of size %" PRId64 " cannot be split into pieces of %" PRId64, dim, size,
+                  length);
     return split_evenly(frame, dim, length, size ? mf_real_ceil_div(size, length) : 1);
 }
 
