@@ -28,10 +28,10 @@ static bool run_unaudited(mf_backend *backend, const mf_case *c, mf_run_options 
     return backend->run(backend, &c, 1, &options, answer, error);
 }
 
-// An audit may be what the real side died in, and audits run the fake kernel too. So the answer
-// without them is taken if either side dies on the plain call.
-static bool place_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
-                        mf_run_options options, mf_answer *real, mf_error *error) {
+// Finds out whether the real side died in the call itself or in an audit, which runs the fake
+// kernel too. If either side dies on the plain call, the answer without audits is taken.
+static bool locate_death(const mf_judge *judge, mf_arena *arena, const mf_case *c,
+                         mf_run_options options, mf_answer *real, mf_error *error) {
     mf_step *fatal = fatal_step(real);
     const mf_op *op = fatal && c->call_count > 0 ? c->calls[fatal - real->steps].op : NULL;
     if (!op || !mf_op_is_custom(op))
@@ -62,7 +62,7 @@ bool mf_run_with_audits(const mf_judge *judge, mf_arena *arena, const mf_case *c
     }
     bool ok = backend->run(backend, cases, count, &options, real, error);
     for (int i = 0; ok && options.audits && i < count; i++)
-        ok = place_death(judge, arena, cases[i], options, &real[i], error);
+        ok = locate_death(judge, arena, cases[i], options, &real[i], error);
     return ok;
 }
 

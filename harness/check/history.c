@@ -3,7 +3,7 @@
 // An earlier build that was nearly as slow is no evidence against a hang.
 enum { HANG_MARGIN = 4, SHORTEST_TIMEOUT_MS = 100 };
 
-// These are compared whatever the others show.
+// Whether the kind is about one field of a tensor, which is compared even if another field differs.
 static bool is_separate_field(mf_kind kind) {
     return kind == MF_KIND_DTYPE || kind == MF_KIND_DEVICE || kind == MF_KIND_REQUIRES_GRAD ||
            kind == MF_KIND_STRIDE || kind == MF_KIND_OFFSET || kind == MF_KIND_STRIDE_EXACT;
@@ -83,14 +83,6 @@ static void add_giving_up(const mf_judge *judge, mf_arena *arena, mf_verdict *ve
     verdict->mismatch_count = 1;
 }
 
-static bool has_kind(const mf_verdict *verdict, mf_kind kind) {
-    for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (verdict->mismatches[i].kind == kind)
-            return true;
-    }
-    return false;
-}
-
 // Asks, in one batch, about the cases that hang or about the others that have a mismatch.
 static bool ask_earlier_build(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts,
                               int count, bool hangs, mf_error *error) {
@@ -109,7 +101,7 @@ static bool ask_earlier_build(const mf_judge *judge, mf_arena *arena, mf_verdict
             (int)mf_max(mf_min(limit, SHORTEST_TIMEOUT_MS), limit / HANG_MARGIN);
     int asked_count = 0;
     for (mf_verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
-        if (verdict->mismatch_count == 0 || has_kind(verdict, MF_KIND_HANG) != hangs)
+        if (verdict->mismatch_count == 0 || mf_verdict_has_kind(verdict, MF_KIND_HANG) != hangs)
             continue;
         if (verdict->c->rerun_inputs)
             earlier.policy.redraws = judge->policy.redraws;

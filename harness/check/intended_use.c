@@ -64,6 +64,7 @@ static bool note_departure(const mf_judge_policy *policy, mf_arena *arena, mf_ve
     return reason != NULL;
 }
 
+// A custom op that has no autocast rule gets dtypes under autocast that its author never met.
 static void note_autocast(mf_arena *arena, mf_verdict *verdict) {
     const mf_mismatch *error = first_error(verdict);
     const mf_op *op = error ? mf_blamed_call(verdict->c, error)->op : NULL;

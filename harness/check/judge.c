@@ -22,6 +22,8 @@ static bool is_one_in(int count, const mf_case *c) {
     return hash % (uint64_t)count == 0;
 }
 
+// A search spares a costly fake side most of the calls that the real side refuses, since those can
+// give only a note. After a death, the fake side can only show the call to be outside the contract.
 static bool worth_asking_fake(const mf_judge *judge, const mf_case *c, const mf_answer *real) {
     const mf_case_filter *filter = &judge->policy.filter;
     if (real->step_count == 1 && real->steps[0].is_outside_contract)
@@ -56,8 +58,9 @@ static bool ask_fake(const mf_judge *judge, mf_arena *arena, verdict_list asked,
            judge->pair.fake->run(judge->pair.fake, cases, asked.count, &options, answers, error);
 }
 
-// A tracer stops where a fake kernel has no answer, and often at a result that is no tensor. A
-// change to an input's metadata is handled outside the graph, where a fault reaches every case.
+// Whether the case could break a graph that it shares with others. A tracer stops where a fake
+// kernel has no answer, and often at a result that is no tensor. A change to an input's metadata is
+// handled outside the graph, where a fault reaches every case.
 static bool may_spoil_graph(const mf_verdict *traced) {
     for (int i = 0; i < traced->c->call_count; i++) {
         if (traced->c->calls[i].op->tags & MF_TAG_INPLACE_VIEW)
@@ -159,4 +162,12 @@ const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, uint64_t key) {
             return &verdict->mismatches[i];
     }
     return NULL;
+}
+
+bool mf_verdict_has_kind(const mf_verdict *verdict, mf_kind kind) {
+    for (int i = 0; i < verdict->mismatch_count; i++) {
+        if (verdict->mismatches[i].kind == kind)
+            return true;
+    }
+    return false;
 }

@@ -54,8 +54,9 @@ static inline void mf_take_as_given(mf_judge_policy *policy) {
     policy->is_given = true;
 }
 
-// For a second look at a mismatch of this kind, which no other audit may hide. The one for
-// uninitialised memory stays, to tell the shrinker when a kernel comes to read out of bounds.
+// Sets the policy for reproducing a mismatch of this kind. Other audits are skipped, since they
+// could hide it. The one for uninitialised memory stays, to tell the shrinker when a draft makes a
+// kernel read out of bounds.
 static inline void mf_focus_on(mf_judge_policy *policy, mf_kind kind) {
     bool needs_all = mf_kind_is_death(kind) || (mf_kind_has_symptom(kind) && mf_kind_is_note(kind));
     policy->skipped_audits = needs_all ? 0 : ~(1U << kind | 1U << MF_KIND_UNINITIALISED);
@@ -92,7 +93,7 @@ typedef struct mf_verdict {
     bool continues_case; // it is about a later segment of a graph, which is counted once
     mf_skip skip;        // why the last of `calls` was not compared, if it was not
     const char *skip_message; // with `skip`
-    // Of the first call that diverges: at most one per kind, side and slot.
+    // Of the first call that diverges: at most one per kind and slot.
     mf_mismatch *mismatches;
     int mismatch_count;
     // The real side's answers to variations of the case, as rounding.h lists them; or NULL.
@@ -113,16 +114,17 @@ bool mf_judge_fake_side(const mf_judge *judge, mf_arena *arena, mf_verdict *verd
 // Compares the two answers to the case in `verdict`, and fills in the rest of it.
 void mf_compare(const mf_pair *pair, mf_arena *arena, mf_verdict *verdict);
 
-// The fake side's answer that shows a mismatch: the cold one or the cached one.
+// The fake side's answer that shows a mismatch: the first one or the cached one.
 static inline const mf_answer *mf_blamed_answer(const mf_verdict *verdict,
                                                 const mf_mismatch *mismatch) {
     return mismatch->cached ? verdict->fake->cached : verdict->fake;
 }
 
-// The verdict whose counts go with its case and its answers.
+// The verdict on the case that was judged, even if a check has replaced it with a derived case.
 static inline const mf_verdict *mf_as_judged(const mf_verdict *verdict) {
     return verdict->original ? verdict->original : verdict;
 }
 
 // The verdict's mismatch with this mf_mismatch_key, or NULL.
 const mf_mismatch *mf_verdict_find(const mf_verdict *verdict, uint64_t key);
+bool mf_verdict_has_kind(const mf_verdict *verdict, mf_kind kind);

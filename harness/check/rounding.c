@@ -4,11 +4,9 @@
 
 #include "core/case/storages.h"
 
-enum {
-    NUDGE_ULPS = 2,
-    MOST_NUDGED_BYTES = 1 << 22,
-    SALT = 0xb8
-}; // malloc then fills with 0x47, which is a large number in every dtype
+enum { NUDGE_ULPS = 2, MOST_NUDGED_BYTES = 1 << 22 };
+// With this salt, malloc fills new memory with 0x47, which is a large number in every dtype.
+enum { SALT = 0xb8 };
 
 typedef struct {
     bool is_for_all;
@@ -100,21 +98,17 @@ static const mf_case *widened_case(mf_arena *arena, const mf_case *source, bool 
     return c;
 }
 
-static bool has_kind(const mf_verdict *verdict, mf_kind kind) {
-    for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (verdict->mismatches[i].kind == kind)
-            return true;
-    }
-    return false;
-}
-
 bool mf_discount_rounding(const mf_judge *judge, mf_arena *arena, mf_verdict *verdict,
                           mf_error *error) {
+    // A kernel that was written for the op is held to the real side's values as they are.
     if (!judge->pair.fake->can.rewrites_calls)
         return true;
-    int count = has_kind(verdict, MF_KIND_VALUE)
-                    ? MF_VARIATION_COUNT
-                    : has_kind(verdict, MF_KIND_REJECTS_VALID) || has_kind(verdict, MF_KIND_CRASH);
+    int count = 0;
+    if (mf_verdict_has_kind(verdict, MF_KIND_VALUE))
+        count = MF_VARIATION_COUNT;
+    else if (mf_verdict_has_kind(verdict, MF_KIND_REJECTS_VALID) ||
+             mf_verdict_has_kind(verdict, MF_KIND_CRASH))
+        count = MF_VARY_MEMORY + 1;
     if (count == 0 || !verdict->fake || verdict->mismatches[0].side == MF_SIDE_REAL)
         return true;
     const mf_case *c = verdict->c, *cases[MF_VARIATION_COUNT] = {c, widened_case(arena, c, true),

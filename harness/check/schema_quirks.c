@@ -9,7 +9,8 @@ bool mf_may_alias_undeclared(const mf_op *op) {
     // nothing.
     if (op->tags & (MF_TAG_COMPOSITE | MF_TAG_MAYBE_ALIASING))
         return true;
-    // ATen names its test ops by this prefix, and they return their argument.
+    // Several of the ops that ATen has for its own tests, such as `_test_optional_intlist`, return
+    // their argument.
     return op->facts.flags & MF_FACT_UNDECLARED_ALIAS ||
            (is_aten(op) && mf_starts_with(op->base, "_test_"));
 }

@@ -1,6 +1,7 @@
 #include "harness/check/stages.h"
 
-// Nobody else holds a stage's answers, so its runs need not keep them.
+// The judge for an earlier stage. Nobody else holds that stage's answers, so its runs need not keep
+// them.
 static mf_judge judge_on(const mf_judge *judge, mf_backend *stage) {
     mf_judge earlier = {{stage, judge->pair.real}, judge->policy};
     earlier.policy.samples_refusals = earlier.policy.run.keeps_answers = false;

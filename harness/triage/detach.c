@@ -1,4 +1,5 @@
 #include "harness/triage/detach.h"
+
 #include "core/case/autograd.h"
 
 enum { MOST_STATED_ELEMENTS = 4096 };
@@ -33,8 +34,7 @@ static const mf_scalar *contents_of(const detacher *d, mf_ref ref, const mf_inpu
         return NULL;
     mf_scalar *contents = MF_NEW_ARRAY(d->arena, mf_scalar, numel);
     for (int64_t i = 0; i < numel; i++)
-        contents[i] = mf_load(tensor->dtype,
-                              (const char *)tensor->elements + i * mf_dtypes[tensor->dtype].size);
+        contents[i] = mf_observed_element(tensor, i);
     return contents;
 }
 

@@ -43,8 +43,9 @@ static void find_realism(const mf_judge *judge, const mf_case *c, mf_finding *fi
     json_decref(reply);
 }
 
-// For a regression: the one function that ran and has another text in the earlier build, unless the
-// cause is among several. A fake side that answers as it did is not what has changed.
+// The cause of a regression. If the fake side's answer has changed, and exactly one of the
+// functions that ran has changed too, it is that function. Otherwise it is the cause that the
+// backend names.
 static const json_t *changed_function(const json_t *now, const json_t *before) {
     const json_t *cause = json_object_get(now, "cause"), *changed = NULL;
     const char *name;

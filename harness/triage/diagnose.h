@@ -3,9 +3,9 @@
 
 #include "harness/triage/finding.h"
 
-// Fills in what they can tell. It ends no verdict's life.
+// Fills in what they can tell. Earlier verdicts stay valid.
 void mf_diagnose(const mf_judge *judge, const mf_catalogue *catalogue, mf_finding *finding);
 
-// Of the case up to that call. `dies` says that the real side crashes or hangs on it.
+// The realism of the case up to that call. `dies` says that the real side crashes or hangs on it.
 mf_realism mf_realism_of(mf_backend *real, const mf_run_options *options, const mf_case *c,
                          int call, bool dies);

@@ -22,7 +22,7 @@ typedef struct {
     const mf_suspect *suspect;
     mf_judge judge; // for the shrinker's probes
     mf_same_mismatch interesting;
-    uint64_t opening; // of its refusal
+    uint64_t opening; // as in mf_same_mismatch
     bool is_within_contract;
     mf_shrinker shrinker;
 } examination;
@@ -50,7 +50,8 @@ static int timeout_for_hang_probes(const mf_judge *judge) {
     return (int)mf_max(SHORTEST_TIMEOUT_MS, judge->policy.run.timeout_ms / HANG_SPEEDUP);
 }
 
-// Small calls have dims of size 1, whether or not those matter.
+// Whether `s` has the traits of `other`. Size 1 is left out, because small calls have such dims
+// whether or not they matter.
 static bool has_traits_of(const mf_shrinker *s, const mf_shrinker *other) {
     mf_trigger wanted = other->traits;
     wanted.traits &= ~(1U << MF_TRAIT_SIZE_ONE);
@@ -315,7 +316,7 @@ bool mf_examine_verdict(const mf_judge *judge, const mf_case *c, const mf_verdic
                         bool is_nearly_minimal, mf_finding_list *findings, mf_error *error) {
     mf_arena arena = {0};
     int count = verdict->mismatch_count;
-    // Examining runs the backends again, which ends the verdict's life.
+    // Examining runs the backends again, which invalidates the verdict.
     mf_suspect *suspects = MF_NEW_ARRAY(&arena, mf_suspect, count);
     int *lines = MF_NEW_ARRAY(&arena, int, count);
     for (int i = 0; i < count; i++) {

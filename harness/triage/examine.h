@@ -19,7 +19,7 @@ bool mf_examine(const mf_judge *judge, const mf_suspect *suspect, mf_finding **f
                 mf_error *error);
 
 // The trigger of a case that was shrunk before. Only the real side is asked, so a fake side that
-// has broken since cannot widen it. This ends the verdict's life.
+// has broken since cannot widen it. This invalidates the verdict.
 bool mf_trigger_of_minimal(const mf_judge *judge, const mf_verdict *verdict,
                            const mf_mismatch *mismatch, mf_trigger *trigger, mf_error *error);
 

@@ -18,8 +18,8 @@ static uint64_t cause_hash(const mf_finding *finding) {
                        : mf_hash_mix(hash, finding->mismatch.side == MF_SIDE_REAL);
 }
 
-// This stands in for a cause. Ops that share machinery share its bugs: all that resize out=, all
-// that are pointwise.
+// Groups the findings whose cause is not known. Ops that share code share its bugs, so all that
+// resize out= go together, and so do all pointwise ops.
 static uint64_t group_hash(const mf_op *op, const mf_finding *finding) {
     const mf_mismatch *mismatch = &finding->mismatch;
     uint64_t hash =
@@ -86,7 +86,7 @@ void mf_finding_set_cause(mf_finding *finding, mf_cause cause) {
         finding->group = hexadecimal(arena, cause_hash(finding));
 }
 
-// With these, a finding can be read where its backends are not open.
+// The schemas of the ops outside `aten`, which let the case be parsed without opening its backends.
 static json_t *schemas_of(const mf_case *c) {
     json_t *schemas = NULL;
     for (const mf_call *call = c->calls; call < c->calls + c->call_count; call++) {
@@ -98,8 +98,9 @@ static json_t *schemas_of(const mf_case *c) {
     return schemas;
 }
 
-// Our own sides must agree on everything. But an op that both lack is our gap, and a stride that no
-// element depends on is PyTorch's to choose, so neither fails a user's run.
+// The built-in pair is strict by default. Two of its notes still do not fail a user's run: an op
+// that both sides lack, and an annotated stride that addresses no element, which is PyTorch's to
+// choose.
 static bool is_error(mf_judge_policy policy, const mf_verdict *verdict, const mf_mismatch *m) {
     bool is_gap =
         m->kind == MF_KIND_UNSUPPORTED && verdict->real->steps[m->call].status == MF_UNSUPPORTED;
@@ -238,7 +239,9 @@ void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more) {
     json_t *ids = json_object();
     for (int i = 0; i < list->count; i++)
         json_object_set_new(ids, list->items[i]->id, json_true());
-    // The last of equals is taken: a stored finding says more than a baseline's entry.
+    // Of findings with the same id the last is taken, since a stored finding says more than the
+    // baseline's
+    // entry before it.
     while (more->count > 0) {
         mf_finding *finding = more->items[--more->count];
         if (json_object_get(ids, finding->id)) {

@@ -12,7 +12,6 @@ typedef struct mf_segment_watcher {
 } mf_segment_watcher;
 
 // Judges every call, until the policy's deadline. A mismatch that each layer of a model repeats, or
-// that `findings` has from the same file, is
-// one finding with several hits.
+// that `findings` has from the same file, is one finding with several hits.
 bool mf_examine_graph(const mf_judge *judge, const mf_case *graph, mf_segment_watcher watcher,
                       mf_finding_list *findings, mf_error *error);

@@ -3,10 +3,10 @@
 #include "core/case/text.h"
 #include "harness/generate/call_templates.h"
 
-// A worker ends with this the message of an error that compiled code raised.
+// A worker appends this to the message of an error that compiled code raised.
 static const char at_run_time[] = " (at run time)";
 
-// With a consumer, these are the differences whose consequences are looked for.
+// These kinds are ignored once a consumer is added, so that the comparison reaches its results.
 static const uint32_t layout_kinds =
     1U << MF_KIND_STRIDE | 1U << MF_KIND_OFFSET | 1U << MF_KIND_ALIAS;
 
@@ -80,7 +80,7 @@ static bool order_by_strides(const mf_observed *tensor, mf_value *order) {
     return true;
 }
 
-// A view that only eager's layout allows, and then a loop that the compiler generates.
+// Appends a view that only eager's layout allows, and then a loop that the compiler generates.
 static void append_read(mf_arena *arena, mf_case *c, mf_value value, const mf_observed *tensor) {
     mf_value order = mf_value_list(arena, tensor->rank), flat = mf_value_list(arena, 1);
     flat.items[0] = mf_value_int(-1);
@@ -94,7 +94,7 @@ static void append_read(mf_arena *arena, mf_case *c, mf_value value, const mf_ob
     c->calls[c->call_count - 1].args[1] = value;
 }
 
-// A write that reaches the operands only if they share the result's storage.
+// Appends a write that reaches the operands only if they share the result's storage.
 static void append_write(mf_arena *arena, mf_case *c, mf_value value, const mf_step *step) {
     enum { MOST_READ = 3 };
     append(arena, c, (mf_call_template){"aten.fill_.Scalar", 1, {7}}, value);

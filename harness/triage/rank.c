@@ -5,8 +5,9 @@ static int place_of_impact(mf_impact impact) {
     return impact == MF_IMPACT_UNKNOWN ? 2 * MF_IMPACT_COMPILE_ERROR + 1 : 2 * (int)impact;
 }
 
-// Models seldom have the first traits. A compiler leaves a resized `out` to eager. Only a finding
-// whose realism is known is of a program that somebody would compile.
+// How seldom a compiled model would make the call, from 0 to 2. Models seldom have the `rare`
+// traits, and a compiler leaves a resized `out` to eager. This applies only to PyTorch, which tells
+// the realism.
 static int rarity_of(const mf_finding *finding) {
     static const uint32_t rare = 1U << MF_TRAIT_EMPTY | 1U << MF_TRAIT_COMPLEX |
                                  1U << MF_TRAIT_OVERLAP | 1U << MF_TRAIT_EMPTY_LIST |
@@ -24,7 +25,7 @@ static int trait_count(const mf_finding *finding) {
            __builtin_popcountll(finding->trigger.arguments);
 }
 
-// Users know an op without a leading underscore.
+// An op without a leading underscore makes a better example, because users know it.
 static bool is_private(const mf_finding *finding) {
     return strstr(finding->op, "._") != NULL;
 }

@@ -1,4 +1,5 @@
 #include "harness/triage/trigger.h"
+
 #include "core/case/autograd.h"
 
 static const char *const trait_names[MF_TRAIT_COUNT] = {
@@ -45,7 +46,8 @@ static bool names_dims(const mf_parameter *parameter) {
     return strstr(parameter->name, "dim") || strstr(parameter->name, "axis");
 }
 
-// A required SymInt is a size, and a dim follows from the operands' ranks.
+// A required SymInt has no plain value because it is a size. Nor has a dim, which depends on the
+// operands' ranks.
 bool mf_plain_value(const mf_parameter *parameter, mf_value *value) {
     const mf_type *type = &parameter->type;
     if (mf_absent_value(parameter, value))

@@ -4,6 +4,7 @@
 #include "harness/check/compare/comparison.h"
 #include "harness/check/stated_sizes.h"
 
+// A formula with an unbound name or symbol cannot be checked, so it counts as matching.
 static bool matches(const mf_comparison *cmp, mf_stated stated, mf_size size) {
     int64_t expected, value;
     return !mf_stated_value(cmp->annotated, stated, &expected) ||
@@ -60,7 +61,7 @@ static bool contradicts(const mf_comparison *cmp, const mf_expectation *expected
         *kind = MF_KIND_DTYPE;
     else if (expected->has_device && !is_on(tensor->device, expected->device, is_real))
         *kind = MF_KIND_DEVICE;
-    else if (mf_is_sparse(tensor))
+    else if (mf_is_sparse(tensor)) // it has no strides or offset
         return false;
     else if (expected->has_strides &&
              !matches_all(cmp, expected->strides, tensor->strides, tensor->rank))
@@ -91,6 +92,7 @@ static const char *describe(mf_arena *arena, const mf_observed *tensor) {
 static void check_annotation(mf_comparison *cmp, mf_side side, const mf_expectation *expected) {
     mf_ref ref = {.index = cmp->call, .item = expected->item, .subitem = expected->subitem};
     const mf_observed *tensor = mf_answer_lookup(mf_answer_of(cmp, side), ref, cmp->call);
+    // An opaque result, such as a quantized tensor, has no fields to check.
     if (tensor && tensor->kind == MF_OBSERVED_OPAQUE)
         return;
     if (tensor && tensor->kind != MF_OBSERVED_TENSOR)
@@ -98,7 +100,7 @@ static void check_annotation(mf_comparison *cmp, mf_side side, const mf_expectat
     if (tensor && side == MF_SIDE_REAL)
         mf_bind_size_names(cmp->arena, &cmp->annotated, expected, tensor);
     mf_kind kind = MF_KIND_SHAPE;
-    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+    const mf_backend *backend = mf_backend_of(cmp, side);
     if (tensor && !contradicts(cmp, expected, tensor, backend->is_real, &kind))
         return;
     mf_text stated = {0};

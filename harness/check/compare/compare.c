@@ -37,7 +37,9 @@ static bool depends_on_build(const mf_comparison *cmp, mf_kind kind, mf_place pl
 mf_mismatch *mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const char *format, ...) {
     mf_verdict *verdict = cmp->verdict;
     if (mf_is_by_convention(cmp, kind, place)) {
-        // Inside a whole program, later calls are held to the real side's meaning all the same.
+        // Later calls would get different operands. A side that runs whole programs must give them
+        // the
+        // real side's results even so.
         cmp->stop_after_call |= !cmp->pair->fake->can.runs_whole_programs;
         return NULL;
     }
@@ -56,6 +58,7 @@ mf_mismatch *mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const c
                             .slot = slot_of(cmp, place),
                             .is_gradient = mf_is_grad(&cmp->c->calls[cmp->call]),
                             .expectation = place.expectation};
+    // One fault often shows in every item of a list, or against both the other side and the schema.
     for (int i = 0; i < verdict->mismatch_count; i++) {
         const mf_mismatch *earlier = &verdict->mismatches[i];
         if (earlier->kind == kind && earlier->slot == mismatch.slot)
@@ -90,14 +93,14 @@ static bool report_death(mf_comparison *cmp, mf_side side) {
     const mf_step *step = mf_step_of(cmp, side);
     if (step->status != MF_CRASH && step->status != MF_HANG)
         return false;
-    const mf_backend *backend = side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
     mf_report(cmp, step->status == MF_CRASH ? MF_KIND_CRASH : MF_KIND_HANG, mf_whole_call(side),
-              "%s: %s", backend->name,
+              "%s: %s", mf_backend_of(cmp, side)->name,
               step->message ? step->message : mf_status_name(step->status));
     return true;
 }
 
-// A kernel that both sides lack is reported too, or a case that nobody ran would pass.
+// A call that the real side refuses needs no fake kernel. A kernel that both sides lack is
+// reported, or a case that nobody ran would pass.
 static void report_unsupported(mf_comparison *cmp) {
     const mf_op *op = cmp->c->calls[cmp->call].op;
     mf_status real = mf_step_of(cmp, MF_SIDE_REAL)->status;
@@ -133,10 +136,12 @@ static bool has_data_dependent_values(const mf_comparison *cmp) {
 
 // Whether the fake side had enough information to refuse the call as the real side did.
 static bool is_refusal_predictable(const mf_comparison *cmp, mf_status refusal) {
+    // Rewritten code, such as a compiled kernel, need not check indices or divisors.
     if (cmp->pair->fake->is_real)
         return refusal == MF_INVALID || !cmp->pair->fake->can.rewrites_calls;
     bool is_exact = cmp->pair->real->can.refuses_exactly;
     bool has_no_contents = is_exact && mf_step_of(cmp, MF_SIDE_REAL)->operand_count == 0;
+    // A fake side sees neither the contents of tensors nor the numbers that were read from them.
     if ((refusal != MF_INVALID && !has_no_contents) || takes_unknown_number(cmp))
         return false;
     // Guards and assertions do not state that a formula fits in 64 bits, so a trace cannot predict
@@ -144,6 +149,8 @@ static bool is_refusal_predictable(const mf_comparison *cmp, mf_status refusal) 
     bool overflows = is_exact && strstr(mf_step_of(cmp, MF_SIDE_REAL)->message, "overflow");
     if (!mf_has_unbacked_symbols(cmp))
         return !(overflows && cmp->verdict->backed);
+    // The refusal may be for the value of an unbacked symbol. The fake side is at fault only if it
+    // should have recorded a runtime assertion that this value fails.
     return is_exact && !overflows && mf_assertions_pass(cmp);
 }
 
@@ -161,7 +168,9 @@ static bool gave_up_needlessly(const mf_comparison *cmp) {
 static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_step *real) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     bool by_contents = fake->status == MF_INVALID_CONTENTS || real->status == MF_INVALID_CONTENTS;
-    // Whether a matrix counts as singular is a matter of rounding.
+    // With tainted operands, or writes through overlap, the sides see different contents. And
+    // whether
+    // a matrix counts as singular is a matter of rounding.
     if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
         return;
     const mf_step *accepted = real->status == MF_OK ? real : fake->status == MF_OK ? fake : NULL;
@@ -181,6 +190,7 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
             mf_report(cmp, MF_KIND_ACCEPTS_INVALID, mf_whole_call(MF_SIDE_EITHER),
                       "only %s raises: %s", mf_side_label(cmp, MF_SIDE_REAL), real->message);
     } else if (annotation.expectation && fake->status != MF_INVALID_CONTENTS) {
+        // An annotation shows that the call is valid, though not that it is for our contents.
         mf_report(cmp, MF_KIND_REJECTS_VALID, annotation,
                   "line %d is annotated with a result, but both sides raise: %s",
                   annotation.expectation->line, fake->message);
@@ -192,7 +202,7 @@ static void skip_call(mf_comparison *cmp, mf_skip reason, const char *message) {
     cmp->verdict->skip_message = message ? message : "";
 }
 
-// Notes the reason if a side's status leaves nothing to compare.
+// Records the reason if a side's status leaves nothing to compare.
 static void skip_for_status(mf_comparison *cmp, mf_side side) {
     static const mf_skip reasons[MF_HANG + 1] = {
         [MF_TOO_LARGE] = MF_SKIP_TOO_LARGE,
@@ -258,6 +268,7 @@ static void compare_accepted(mf_comparison *cmp) {
 // Returns whether both sides gave an answer that can be compared.
 static bool compare_call(mf_comparison *cmp) {
     const mf_step *real = mf_step_of(cmp, MF_SIDE_REAL);
+    // The user has said that the op is not meant for such a call.
     if (real->is_outside_contract) {
         skip_call(cmp, MF_SKIP_OUTSIDE_CONTRACT, real->message);
         return false;
@@ -303,7 +314,8 @@ static void check_annotations(mf_comparison *cmp, mf_side side) {
         mf_check_annotations(cmp, side);
 }
 
-// A graph's replay goes on from the annotation, so a note must not hide that it is wrong.
+// If the sides differ, one of them contradicts the annotation too, which adds nothing. But a
+// graph's replay goes on from the annotation, so there a note must not hide that it is wrong.
 static bool wants_annotations(const mf_comparison *cmp) {
     for (int i = 0; i < cmp->verdict->mismatch_count; i++) {
         if (!cmp->c->is_graph || !mf_kind_is_note(cmp->verdict->mismatches[i].kind))
@@ -334,6 +346,7 @@ static void compare_answers(mf_comparison *cmp) {
         if (cmp->c->is_graph && (!is_comparable || cmp->device_note.detail))
             break;
     }
+    // The note waits until here, so that it does not keep later annotations from being checked.
     if (verdict->mismatch_count == 0 && cmp->device_note.detail)
         add_mismatch(cmp, cmp->device_note);
 }

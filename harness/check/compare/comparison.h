@@ -31,6 +31,10 @@ typedef struct mf_place {
     const mf_expectation *expectation;
 } mf_place;
 
+static inline const mf_backend *mf_backend_of(const mf_comparison *cmp, mf_side side) {
+    return side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real;
+}
+
 // The name of a side in messages. That is its backend's name, unless the same plugin runs both
 // sides.
 static inline const char *mf_side_label(const mf_comparison *cmp, mf_side side) {
@@ -69,6 +73,15 @@ static inline bool mf_is_repeated_operand(const mf_step *step, int operand) {
     return false;
 }
 
+// The first operand whose storage before the call is that of `tensor`, or NULL.
+static inline const mf_operand *mf_operand_sharing(const mf_step *step, const mf_observed *tensor) {
+    for (int k = 0; k < step->operand_count; k++) {
+        if (step->operands[k].before->storage == tensor->storage)
+            return &step->operands[k];
+    }
+    return NULL;
+}
+
 // The schema's return that holds an output.
 static inline int mf_return_of(const mf_op *op, const mf_observed *output) {
     // A kernel in Python may return more items than its schema has.
@@ -85,6 +98,10 @@ const char *mf_sizes_string(mf_arena *arena, const mf_size *sizes, int count);
 
 // fields.c: the outputs and the changed operands of a call that both sides accepted.
 void mf_compare_fields(mf_comparison *cmp);
+// Reports that a field differs. On an operand that is a `mutation`, whichever field it is.
+void mf_report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
+                          const char *fake, const char *real);
+
 // contract.c: one side against the aliasing and the writes that the schema declares.
 void mf_check_contract(mf_comparison *cmp, mf_side side);
 // `torch.library.custom_op` raises an error when a kernel returns an undeclared alias. If the real
@@ -116,8 +133,8 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
 // The largest magnitude among the numbers and tensor elements that the call is given.
 double mf_largest_operand(const mf_comparison *cmp);
 
-// unsettled.c: what the verdict's variations show the real side not to settle. All is settled if it
-// has none.
+// unsettled.c: results that change on the real side when the case is varied, as in rounding.h. Both
+// functions return false if the verdict has no variations.
 // Whether the real side's value of an element depends on rounding, or is undefined.
 bool mf_is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed *real,
                      int64_t element, mf_scalar fake);
@@ -137,7 +154,11 @@ bool mf_is_nearly_singular(const mf_comparison *cmp, double largest_operand);
 // taint.c: storage whose contents are uninitialised, random or written through overlap.
 // Marks what this call wrote, from the real side's answer.
 void mf_spread_taint(mf_comparison *cmp);
-typedef enum mf_taint_level { MF_UNTAINTED, MF_ROUNDED, MF_ARBITRARY } mf_taint_level;
+typedef enum mf_taint_level {
+    MF_UNTAINTED,
+    MF_ROUNDED,   // the two sides' contents are close, but not known to be identical
+    MF_ARBITRARY, // they may be anything
+} mf_taint_level;
 void mf_taint(mf_comparison *cmp, const mf_observed *tensor, mf_taint_level level);
 bool mf_is_tainted(const mf_comparison *cmp, const mf_observed *tensor);
 bool mf_reads_taint(const mf_comparison *cmp);
@@ -160,12 +181,7 @@ typedef enum mf_device_effect {
 bool mf_was_moved_to_cpu(const mf_comparison *cmp);
 mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_place place);
 
-// Reports that a field differs. On an operand that is a `mutation`, whichever field it is.
-void mf_report_difference(mf_comparison *cmp, mf_kind kind, mf_place place, const char *field,
-                          const char *fake, const char *real);
-
-// sparse.c
-
+// sparse.c: the formats of sparse tensors, and their numbers of stored elements.
 // For two tensors of which one is sparse. Returns whether their sizes can be compared.
 bool mf_compare_sparse_formats(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                                const mf_observed *real);

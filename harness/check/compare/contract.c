@@ -85,6 +85,7 @@ static void check_output(const contract *k, int index) {
                       k->backend);
         return;
     }
+    // Outputs that are declared as views, such as those of `split`, may share their storage.
     int earlier = 0;
     while (earlier < index &&
            (declared->alias_sets || k->step->outputs[earlier].storage != output->storage))
@@ -102,12 +103,13 @@ static void check_output(const contract *k, int index) {
 }
 
 void mf_check_contract(mf_comparison *cmp, mf_side side) {
-    contract k = {cmp, side, (side == MF_SIDE_FAKE ? cmp->pair->fake : cmp->pair->real)->name,
-                  cmp->c->calls[cmp->call].op, mf_step_of(cmp, side)};
+    contract k = {cmp, side, mf_backend_of(cmp, side)->name, cmp->c->calls[cmp->call].op,
+                  mf_step_of(cmp, side)};
     check_writes(&k);
     // The schemas do not say which components of a sparse tensor are shared.
     if (mf_involves_sparse(k.step))
         return;
+    // Only a side with data can show that a write is missing.
     if (side == MF_SIDE_REAL && mf_must_write(k.op))
         check_declared_writes(&k);
     for (int i = 0; i < k.step->output_count && k.op->schema.return_count > 0; i++) {

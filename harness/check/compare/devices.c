@@ -27,10 +27,8 @@ static bool is_laid_out_by_accelerator(const mf_comparison *cmp, mf_place place)
         return false;
     const mf_step *step = mf_step_of(cmp, place.side == MF_SIDE_REAL ? MF_SIDE_REAL : MF_SIDE_FAKE);
     const mf_observed *output = &step->outputs[place.output];
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->storage == output->storage)
-            return false;
-    }
+    if (mf_operand_sharing(step, output))
+        return false;
     const mf_expectation *stated = place.expectation;
     if (stated && stated->has_device)
         return mf_is_accelerator(stated->device);
@@ -54,6 +52,8 @@ mf_device_effect mf_effect_of_device(const mf_comparison *cmp, mf_kind kind, mf_
             return MF_DEVICE_EXPLAINS;
     } else if (is_stride && (place.expectation || !cmp->pair->fake->can.models_one_build) &&
                is_laid_out_by_accelerator(cmp, place)) {
+        // An accelerator's kernel may choose other strides than the CPU's. A model of one CPU build
+        // ignores the device, so it must still agree with the real side.
         return MF_DEVICE_MAY_EXPLAIN;
     }
     bool explains = false;

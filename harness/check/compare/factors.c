@@ -20,8 +20,7 @@ static int64_t size_from_end(const mf_observed *tensor, int back) {
 }
 
 static double complex element(const mf_observed *tensor, int64_t i) {
-    mf_scalar x =
-        mf_load(tensor->dtype, (const char *)tensor->elements + i * mf_dtypes[tensor->dtype].size);
+    mf_scalar x = mf_observed_element(tensor, i);
     return mf_scalar_to_real(x) + x.imaginary * I;
 }
 

@@ -7,7 +7,8 @@ static bool agrees(const mf_comparison *cmp, mf_size predicted, mf_size real) {
     return (predicted.expr && !mf_concrete_size(cmp, predicted, &value)) || value == real.value;
 }
 
-// For a size that may be a sparse operand's number of stored elements. Later calls would get it.
+// Like `agrees`, for a size that may be a sparse operand's number of stored elements. If the fake
+// side gave 0 for that, later calls would get the wrong size, so the comparison stops.
 static bool size_agrees(mf_comparison *cmp, mf_size predicted, mf_size real) {
     if (agrees(cmp, predicted, real))
         return true;
@@ -23,13 +24,15 @@ static bool same_shape(mf_comparison *cmp, const mf_observed *fake, const mf_obs
     return same;
 }
 
+static const mf_parameter *parameter_of(const mf_comparison *cmp, const mf_operand *operand) {
+    return &cmp->c->calls[cmp->call].op->schema.arguments[operand->argument];
+}
+
 static const char *message_prefix(const mf_comparison *cmp, mf_place place) {
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
     if (place.operand != MF_NONE)
         return mf_arena_printf(cmp->arena, "argument '%s' after the call: ",
-                               cmp->c->calls[cmp->call]
-                                   .op->schema.arguments[step->operands[place.operand].argument]
-                                   .name);
+                               parameter_of(cmp, &step->operands[place.operand])->name);
     if (mf_is_grad(&cmp->c->calls[cmp->call]))
         return mf_arena_printf(cmp->arena, "gradient %d: ", place.output);
     return step->output_count > 1 ? mf_arena_printf(cmp->arena, "output %d: ", place.output) : "";
@@ -87,12 +90,9 @@ static void compare_offsets(mf_comparison *cmp, mf_place place, const mf_observe
 
 static const char *storage_name(const mf_comparison *cmp, mf_side side, const mf_observed *tensor) {
     const mf_step *step = mf_step_of(cmp, side);
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->storage == tensor->storage)
-            return mf_arena_printf(
-                cmp->arena, "shared with '%s'",
-                cmp->c->calls[cmp->call].op->schema.arguments[step->operands[k].argument].name);
-    }
+    const mf_operand *operand = mf_operand_sharing(step, tensor);
+    if (operand)
+        return mf_arena_printf(cmp->arena, "shared with '%s'", parameter_of(cmp, operand)->name);
     for (int i = 0; i < step->output_count && &step->outputs[i] != tensor; i++) {
         if (step->outputs[i].storage == tensor->storage)
             return mf_arena_printf(cmp->arena, "shared with output %d", i);
@@ -127,11 +127,12 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
     if (fake->dtype != real->dtype)
         mf_report_difference(cmp, MF_KIND_DTYPE, place, "dtype", mf_dtypes[fake->dtype].name,
                              mf_dtypes[real->dtype].name);
+    // A real side that ran on the CPU in place of an accelerator says nothing about devices.
     if (!mf_device_same(fake->device, real->device) && !mf_was_moved_to_cpu(cmp))
         mf_report_difference(cmp, MF_KIND_DEVICE, place, "device",
                              mf_device_type_names[fake->device.type],
                              mf_device_type_names[real->device.type]);
-    if (fake->requires_grad != real->requires_grad && place.output != MF_NONE)
+    if (fake->requires_grad != real->requires_grad)
         mf_report_difference(cmp, MF_KIND_REQUIRES_GRAD, place, "requires_grad",
                              fake->requires_grad ? "True" : "False",
                              real->requires_grad ? "True" : "False");
@@ -156,7 +157,9 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
         return;
     }
     // If one side returns a view and the other a copy, different strides and offsets follow from
-    // the `alias` mismatch, and are not reported.
+    // the `alias` mismatch, and are not reported. Nor are they where a size stands for an unknown
+    // number
+    // of stored elements, since they are computed from it.
     if (same_storage &&
         !(cmp->stop_after_call && mf_involves_sparse(mf_step_of(cmp, MF_SIDE_REAL)))) {
         compare_strides(cmp, place, fake, real);
@@ -192,7 +195,7 @@ static bool takes_known_integers(const mf_comparison *cmp) {
 }
 
 // A number from a fake side describes metadata, such as a size, a stride or contiguity, so a wrong
-// one is a `shape` mismatch.
+// one is a `shape` mismatch. A float never does, and a bool may be unknown if it comes from data.
 static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                             const mf_observed *real) {
     const mf_value *predicted = &fake->scalar, *actual = &real->scalar;
@@ -215,8 +218,11 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
 
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                            const mf_observed *real) {
-    // An opaque real result, such as a ragged size, gives nothing to hold a number to.
-    if (real->kind == MF_OBSERVED_OPAQUE && fake->kind != MF_OBSERVED_TENSOR)
+    // An opaque real result, such as a ragged size, cannot be compared with a number or with
+    // another
+    // opaque result. It does differ from a plain tensor, and from None.
+    if (real->kind == MF_OBSERVED_OPAQUE &&
+        (fake->kind == MF_OBSERVED_OPAQUE || fake->kind == MF_OBSERVED_SCALAR))
         cmp->stop_after_call = true;
     else if (fake->kind != real->kind)
         mf_report_difference(
@@ -245,8 +251,7 @@ void mf_compare_fields(mf_comparison *cmp) {
     if (cmp->verdict->mismatch_count > 0 || fake->operand_count != real->operand_count)
         return;
     for (int k = 0; k < real->operand_count; k++) {
-        bool is_written =
-            cmp->c->calls[cmp->call].op->schema.arguments[real->operands[k].argument].is_written;
+        bool is_written = parameter_of(cmp, &real->operands[k])->is_written;
         if ((fake->operands[k].after || real->operands[k].after) &&
             (is_written || !mf_is_repeated_operand(real, k)))
             compare_tensors(cmp, mf_at_operand(k, MF_SIDE_EITHER),

@@ -15,7 +15,8 @@ static void compare_coalesced(mf_comparison *cmp, mf_place place, const mf_obser
                               const mf_observed *real) {
     if (fake->sparse.is_coalesced == real->sparse.is_coalesced)
         return;
-    // Eager calls a tensor with fewer than two elements coalesced, which only data can tell.
+    // Eager marks a tensor that stores fewer than two elements as coalesced, and only data can tell
+    // that number.
     if (real->stored.value < 2 && !mf_size_same(fake->stored, real->stored))
         cmp->stop_after_call = true;
     else

@@ -103,6 +103,7 @@ bool mf_assertions_pass(const mf_comparison *cmp) {
     const mf_shape_env *shapes = cmp->fake->shapes;
     for (int i = 0; i < shapes->symbol_count; i++) {
         const mf_symbol *symbol = &shapes->symbols[i];
+        // Only a side that refuses exactly records every assertion on its unbacked symbols.
         bool is_trusted = symbol->backed || cmp->pair->fake->can.refuses_exactly;
         if (symbol->call < cmp->call && !(is_trusted && cmp->bindings[i].bound))
             return false;

@@ -98,14 +98,6 @@ static bool is_written_through_overlap(const mf_op *op, const mf_step *step,
     return may_overlap_itself(destination);
 }
 
-static bool is_fresh(const mf_step *step, const mf_observed *output) {
-    for (int k = 0; k < step->operand_count; k++) {
-        if (step->operands[k].before->storage == output->storage)
-            return false;
-    }
-    return true;
-}
-
 static bool writes_contents(const mf_op *op, const mf_operand *operand) {
     const mf_parameter *parameter = &op->schema.arguments[operand->argument];
     return parameter->is_written
@@ -135,7 +127,7 @@ void mf_spread_taint(mf_comparison *cmp) {
     for (int i = 0; i < step->output_count; i++) {
         const mf_observed *output = &step->outputs[i];
         if (output->kind == MF_OBSERVED_TENSOR &&
-            (arbitrary ? is_fresh(step, output)
+            (arbitrary ? !mf_operand_sharing(step, output)
                        : step->output_count == 2 && has_arbitrary_order(call, i)))
             mf_taint(cmp, output, MF_ARBITRARY);
     }

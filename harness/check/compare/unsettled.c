@@ -115,9 +115,12 @@ bool mf_is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed
         if (variation == MF_VARY_INTEGERS || moved == 0 ||
             (variation != MF_VARY_MEMORY && moved < least_share * gap))
             continue;
+        // Any change with other memory counts, and so does a large enough one with other rounding.
         if (variation < MF_NUDGE_ALL)
             return true;
-        // At a step, the value is the limit from one side. So exact numbers must move it both ways.
+        // Nudging exact inputs in one direction also crosses a discontinuity, where the value is
+        // still
+        // defined. Only a call that moves in both directions is ill-conditioned.
         directions += own.category >= MF_FLOATING && isfinite(moved);
     }
     return directions == 2;

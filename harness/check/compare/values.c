@@ -66,7 +66,6 @@ static double largest_in_storage(const mf_comparison *cmp, int storage) {
     return largest;
 }
 
-// The largest magnitude among the numbers and tensor elements that the call is given.
 double mf_largest_operand(const mf_comparison *cmp) {
     const mf_call *call = &cmp->c->calls[cmp->call];
     const mf_step *step = mf_step_of(cmp, MF_SIDE_REAL);
@@ -158,6 +157,7 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_value *
     closeness rule = {tolerance_of_call(cmp, MF_F64), 1};
     if (!is_close(a, b, rule))
         report_value(cmp, place, "", 0, a, b, rule);
+    // Taint marks storages and not numbers, so a number that is only close ends the comparison.
     cmp->stop_after_call |= !mf_value_equal(fake, real);
 }
 
@@ -202,7 +202,9 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
             !mf_is_nearly_singular(cmp, mf_largest_operand(cmp)))
             compare_elements(cmp, place, "", real->dtype, fake, real);
     }
-    // The results are close but not equal, so later calls get different inputs. An op such as
-    // `floor` or `eq` could turn that last bit into a large difference.
+    // The results are close but not equal, or too large to have been captured. So later calls may
+    // get
+    // different inputs, and an op such as `floor` or `eq` could turn a last bit into a large
+    // difference.
     mf_taint(cmp, real, MF_ROUNDED);
 }

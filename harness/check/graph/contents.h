@@ -1,4 +1,5 @@
-// A printed graph does not say what its tensors hold, so a call that refuses ours gets others.
+// A printed graph does not say what its tensors hold. If a call refuses the default contents, it is
+// tried with others.
 #pragma once
 
 #include "core/case/case.h"

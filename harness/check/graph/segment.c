@@ -97,7 +97,8 @@ static bool add_call(cutter *k, const mf_call *source) {
     return true;
 }
 
-// Other backends run some ops that they would not have a campaign spend time on.
+// Only for a built-in side does `supports` mean that it has a kernel. Other backends also run ops
+// that a campaign should not spend time on.
 static bool may_run(const mf_pair *pair, const mf_call *call) {
     return !call->misfit &&
            (!pair->real->can.models_one_build || pair->real->supports(pair->real, call->op));

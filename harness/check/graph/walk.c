@@ -26,7 +26,8 @@ static bool may_need_other_contents(const mf_verdict *verdict) {
     return status == MF_INVALID || status == MF_INVALID_CONTENTS || status == MF_CRASH;
 }
 
-// Whether the last call may have failed for what the segment's other calls made or needed.
+// Whether the last call may have failed because of the segment's other calls: for the contents that
+// they computed, or the memory that they used.
 static bool deserves_own_run(const mf_verdict *verdict) {
     return may_need_other_contents(verdict) || !verdict->real->inputs ||
            verdict->skip == MF_SKIP_TOO_LARGE || verdict->skip == MF_SKIP_DATA_DEPENDENT ||
@@ -100,8 +101,10 @@ static bool has_stale_strides(const mf_case *graph, const mf_call *call) {
     return search.found && !is_from_a_pass(call->name);
 }
 
-// An annotation holds only for the data, the storages and the operands that it was traced with.
-static bool is_no_prediction(const mf_graph_walk *walk, const mf_mismatch *mismatch, int call) {
+// Whether the mismatch is against an annotation that does not apply here. An annotation holds only
+// for the data, the storages and the operands that it was traced with. A graph does not state how
+// large a storage is, so a call with a `storage_offset` may reach past ours.
+static bool is_inapplicable(const mf_graph_walk *walk, const mf_mismatch *mismatch, int call) {
     const mf_call *made = &walk->known.graph->calls[call];
     if (!mismatch->expectation)
         return false;
@@ -114,11 +117,12 @@ static bool is_no_prediction(const mf_graph_walk *walk, const mf_mismatch *misma
            mf_call_depends_on_data(&walk->known, call);
 }
 
-// Leaves the verdict on the last call with what a user can act on, or with why it has nothing.
+// Drops the last call's mismatches against annotations that do not apply. If the real side refused
+// that call, it counts as not compared.
 static void settle_last_call(const mf_graph_walk *walk, mf_verdict *verdict) {
     int kept = 0;
     for (int i = 0; i < verdict->mismatch_count; i++) {
-        if (!is_no_prediction(walk, &verdict->mismatches[i], walk->next - 1))
+        if (!is_inapplicable(walk, &verdict->mismatches[i], walk->next - 1))
             verdict->mismatches[kept++] = verdict->mismatches[i];
     }
     verdict->mismatch_count = kept;

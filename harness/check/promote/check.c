@@ -45,18 +45,19 @@ static bool compare_results(mf_comparison *cmp, mf_place place, const mf_observe
         return false;
     }
     mf_compare_values(cmp, place, promoted, original);
-    size_t bytes = (size_t)(mf_observed_numel(original) * mf_dtypes[original->dtype].size);
+    // The strides may differ, since the promoted form makes a resized `out` contiguous. Contents
+    // that are arbitrary or only close are tainted by now.
     return same_list(original->strides, promoted->strides, original->rank) &&
-           !mf_is_tainted(cmp, original) &&
-           (!original->elements || !promoted->elements ||
-            memcmp(original->elements, promoted->elements, bytes) == 0);
+           !mf_is_tainted(cmp, original);
 }
 
 static bool compare_step(mf_comparison *cmp, int promoted_call) {
     const mf_step *original = mf_step_of(cmp, MF_SIDE_REAL);
-    if (original->status != MF_OK || mf_reads_taint(cmp))
+    if (original->status != MF_OK)
         return false;
     const mf_step *other = &cmp->fake->steps[mf_min(promoted_call, cmp->fake->step_count - 1)];
+    // Other statuses are no fault of promotion: a cast to a wider dtype may make a tensor too
+    // large.
     if (other->status == MF_CRASH || other->status == MF_HANG || other->status == MF_INVALID) {
         mf_report(cmp,
                   other->status == MF_INVALID ? MF_KIND_REJECTS_VALID

@@ -104,7 +104,8 @@ static const mf_mismatch *worst_of(const mf_verdict *verdict) {
     return worst;
 }
 
-// The mismatch that would make compiled code go wrong, or NULL.
+// The mismatch that would make compiled code go wrong, or NULL. A lesser note counts only with
+// --strict, since it would cost a new trace.
 static const mf_mismatch *fault_in(const check *k, const mf_verdict *verdict) {
     const mf_mismatch *worst = worst_of(verdict);
     return worst && (worst->kind <= MF_KIND_ACCEPTS_INVALID || k->judge->policy.strict) ? worst
@@ -229,17 +230,45 @@ static bool pins_again(const check *k, const rerun *varied, int call, mf_dim pin
     return false;
 }
 
-// Whether an earlier result is passed as `dim`, or as any non-tensor argument that is not a SymInt.
-// Specializing on it is then unavoidable.
-static bool must_specialize_argument(const mf_call *call) {
+// Whether the value is an earlier result, or a list that holds one.
+static bool has_result(const mf_value *value) {
+    bool found = value->kind == MF_VALUE_REF;
+    for (int i = 0; value->kind == MF_VALUE_LIST && i < value->count; i++)
+        found |= has_result(&value->items[i]);
+    return found;
+}
+
+// Whether the kernel may compute on its Scalars in doubles, because the call is given a floating
+// number or tensor, or a huge integer.
+static bool may_compute_in_doubles(const check *k, int index) {
+    const mf_call *call = &k->trace.c->calls[index];
+    bool found = false;
+    for (const mf_value *arg = call->args; arg < call->args + call->arg_count; arg++) {
+        const mf_observed *seen =
+            arg->kind == MF_VALUE_REF ? mf_answer_lookup(k->traced.real, arg->ref, index) : NULL;
+        const mf_value *value = seen && seen->kind == MF_OBSERVED_SCALAR ? &seen->scalar : arg;
+        if (seen && seen->kind == MF_OBSERVED_TENSOR)
+            found |= mf_dtypes[seen->dtype].category >= MF_FLOATING;
+        else if (value->kind == MF_VALUE_INT)
+            found |= value->integer.value < INT32_MIN || value->integer.value > INT32_MAX;
+        else
+            found |= value->kind == MF_VALUE_FLOAT || value->kind == MF_VALUE_COMPLEX;
+    }
+    return found;
+}
+
+// Whether an earlier result is passed for an argument that cannot stay symbolic: a `dim`, or one
+// whose type is a plain `int`. A Scalar can hold a SymInt, as the end of `arange` does. But a side
+// whose formulas are of integers alone must pin it to compute in doubles.
+static bool must_specialize_argument(const check *k, int index) {
+    const mf_call *call = &k->trace.c->calls[index];
     for (int i = 0; i < call->arg_count; i++) {
-        const mf_type *type = &call->op->schema.arguments[i].type;
-        const mf_value *value = &call->args[i];
-        bool is_result = value->kind == MF_VALUE_REF;
-        for (int item = 0; value->kind == MF_VALUE_LIST && item < value->count; item++)
-            is_result |= value->items[item].kind == MF_VALUE_REF;
-        if (is_result && type->base != MF_TYPE_TENSOR &&
-            (!type->symbolic || strcmp(call->op->schema.arguments[i].name, "dim") == 0))
+        const mf_parameter *parameter = &call->op->schema.arguments[i];
+        if (parameter->type.base == MF_TYPE_TENSOR || !has_result(&call->args[i]))
+            continue;
+        if (parameter->type.base == MF_TYPE_SCALAR
+                ? k->judge->pair.fake->can.has_bounded_formulas && may_compute_in_doubles(k, index)
+                : !parameter->type.symbolic || strcmp(parameter->name, "dim") == 0)
             return true;
     }
     return false;
@@ -266,7 +295,7 @@ static bool may_overflow(const check *k) {
 // Reports `specialized` if a guard pins a size to one value although the call works for others.
 static void check_pin(check *k, const rerun *varied) {
     const mf_fact *guard = &k->trace.guards[varied->pin];
-    if (must_specialize_argument(&k->trace.c->calls[guard->call]) || may_overflow(k))
+    if (must_specialize_argument(k, guard->call) || may_overflow(k))
         return;
     mf_dim pinned_dim = mf_trace_find_size(&k->trace, mf_guard_pinned_size(&k->trace, guard));
     for (int i = 0; i < MF_REDRAWS_PER_PIN; i++)

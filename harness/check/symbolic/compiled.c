@@ -68,6 +68,7 @@ static const mf_answer *ask(check *k, bool is_compiler) {
                : NULL;
 }
 
+// Compiled code need not check its arguments, so only inputs that the real side accepts are run.
 static bool keep_valid_reruns(check *k) {
     const mf_answer *answers = ask(k, false);
     int kept = 0;

@@ -40,7 +40,7 @@ mf_case *mf_draft_with_scalars(mf_shrinker *s, uint64_t set, mf_value number) {
     return draft;
 }
 
-// Several values are tried, since a kernel may treat 1 apart.
+// Several values are tried, since a kernel may have a special case for 1.
 static void try_plainer_scalars(mf_shrinker *s, uint64_t set) {
     const mf_value numbers[] = {mf_value_int(1), mf_value_int(0), mf_value_int(2),
                                 mf_value_float(1)};

@@ -137,7 +137,7 @@ static bool try_size(mf_shrinker *s, int index, int dim, int64_t size) {
             (old > 3 && shrink_with_an_argument(s, index, dim, size)));
 }
 
-// A large size that can lose one and not half has a threshold in between, which `low` is below.
+// Finds the smallest size that is still interesting. `low` is a size that is known to be too small.
 static void bisect_size(mf_shrinker *s, int index, int dim, int64_t low) {
     while (s->probes_left > 0 && index < s->best->input_count &&
            dim < s->best->inputs[index].rank && s->best->inputs[index].sizes[dim] > low + 1) {
