@@ -7,6 +7,7 @@
 
 enum { TIMEOUT_MS = 200, MOST_PATTERNS = 16 };
 
+// Keeps the backend reachable, so that LeakSanitizer does not report it.
 static mf_backend *kept(mf_backend *backend) {
     static struct {
         mf_backend **items;
