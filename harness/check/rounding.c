@@ -81,7 +81,8 @@ static mf_dtype widest(mf_dtype dtype, bool integers) {
 static const mf_case *widened_case(mf_arena *arena, const mf_case *source, bool integers) {
     mf_case *c = mf_case_clone(arena, source);
     c->has_autocast = false;
-    for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
+    for (int k = 0; k < c->input_count; k++) {
+        mf_input *input = &c->inputs[k];
         int64_t numel = input->contents ? mf_input_numel(input) : 0;
         mf_scalar *contents = numel > 0 ? MF_NEW_ARRAY(arena, mf_scalar, numel) : NULL;
         for (int64_t i = 0; i < numel; i++)

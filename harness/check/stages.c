@@ -25,8 +25,8 @@ static bool could_lead_to(const mf_mismatch *earlier, mf_kind kind, int call) {
 
 const mf_mismatch *mf_find_origin(const mf_verdict *earlier, mf_kind kind, int call) {
     const mf_mismatch *origin = NULL;
-    for (const mf_mismatch *m = earlier->mismatches;
-         m < earlier->mismatches + earlier->mismatch_count; m++) {
+    for (int i = 0; i < earlier->mismatch_count; i++) {
+        const mf_mismatch *m = &earlier->mismatches[i];
         if (could_lead_to(m, kind, call) && (!origin || (m->kind == kind && origin->kind != kind)))
             origin = m;
     }

@@ -20,7 +20,8 @@ static filling filling_for(mf_dtype dtype, int choice) {
 
 bool mf_choose_contents(mf_arena *arena, mf_case *c, int choice) {
     bool has_changed = false;
-    for (mf_input *input = c->inputs; input < c->inputs + c->input_count; input++) {
+    for (int k = 0; k < c->input_count; k++) {
+        mf_input *input = &c->inputs[k];
         filling way = filling_for(input->dtype, choice);
         int64_t numel = mf_input_numel(input);
         if (way == KEPT || input->contents || numel <= 0 || numel > MOST_ELEMENTS)

@@ -148,7 +148,8 @@ static mf_step with_devices(mf_arena *arena, mf_step step, const mf_step *fake) 
 
 static void learn_changed_layouts(mf_known_values *known, const mf_segment *segment,
                                   const mf_step *step) {
-    for (const mf_operand *x = step->operands; x < step->operands + step->operand_count; x++) {
+    for (int k = 0; k < step->operand_count; k++) {
+        const mf_operand *x = &step->operands[k];
         if (!x->after || mf_observed_same_metadata(x->before, x->after))
             continue;
         mf_ref ref = x->ref;

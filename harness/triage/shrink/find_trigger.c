@@ -42,7 +42,8 @@ static bool op_needs(mf_shrinker *s, mf_trait trait) {
 // Shrinking makes sizes 1, so here they are raised to learn whether that matters.
 static bool needs_size_one(mf_shrinker *s) {
     mf_case *draft = mf_draft(s);
-    for (mf_input *input = draft->inputs; input < draft->inputs + draft->input_count; input++) {
+    for (int i = 0; i < draft->input_count; i++) {
+        mf_input *input = &draft->inputs[i];
         for (int d = 0; d < input->rank; d++) {
             if (input->sizes[d] == 1)
                 mf_resize_dim(&s->drafts, input, d, 2);
