@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(metafuzz VERSION 0.1.0 LANGUAGES C DESCRIPTION "A differential fuzzer for tensor metadata")
+project(metafuzz VERSION 0.2.0 LANGUAGES C DESCRIPTION "A differential fuzzer for tensor metadata")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

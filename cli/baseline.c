@@ -1,5 +1,5 @@
 // `metafuzz baseline`: saves a campaign's findings as known.
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "core/base/printable.h"
 
 static mf_exit write_baseline(mf_invocation *cli, const mf_folder *folder) {

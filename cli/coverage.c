@@ -1,8 +1,8 @@
 // `metafuzz coverage`: shows what inputs, and what lines of kernels, a campaign reached.
 #include "reports/coverage.h"
+#include "cli/commands.h"
 #include <fnmatch.h>
 
-#include "cli/command.h"
 #include "harness/store/lines.h"
 #include "reports/line_coverage.h"
 

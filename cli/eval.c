@@ -1,5 +1,6 @@
 // `metafuzz eval`: prints what one backend answers.
-#include "cli/command.h"
+#include "cli/backends.h"
+#include "cli/commands.h"
 #include "harness/backend/answer_json.h"
 #include "harness/store/case_stream.h"
 #include "reports/answer_text.h"

@@ -1,5 +1,6 @@
 // `metafuzz fuzz`: runs a campaign.
 #include "cli/campaign_settings.h"
+#include "cli/commands.h"
 #include "cli/impact.h"
 #include "cli/interrupts.h"
 #include "cli/output_folder.h"

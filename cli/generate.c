@@ -1,6 +1,7 @@
 // `metafuzz generate`: prints generated cases, taking the selected ops in turn as the last call.
 #include "harness/generate/generate.h"
-#include "cli/command.h"
+#include "cli/backends.h"
+#include "cli/commands.h"
 
 enum { BATCH = 256, MAX_LEAD_INS = 3, CHAINED_PERCENT = 35 };
 

@@ -1,5 +1,6 @@
 #include "cli/impact.h"
 
+#include "cli/backends.h"
 #include "cli/interrupts.h"
 #include "core/base/printable.h"
 #include "harness/backend/registry.h"
@@ -27,7 +28,7 @@ static bool save_impact(void *context, const mf_finding *finding, mf_error *erro
 
 static void show_progress(void *context, const mf_campaign *campaign) {
     mf_check_output_pipe();
-    mf_progress_show_stage(&((measuring *)context)->progress, &campaign->stage);
+    mf_progress_show_activity(&((measuring *)context)->progress, &campaign->activity);
 }
 
 static mf_exit open_compiler(mf_invocation *cli, const mf_origin *origin, mf_pair *pair) {

@@ -1,7 +1,7 @@
 // --impact, for the commands that take it.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/invocation.h"
 
 // Checks that the real side has a compiler, if the flag is given.
 mf_exit mf_check_impact_flag(mf_invocation *cli, const mf_origin *origin);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/backends.h"
 #include "core/base/printable.h"
 #include "harness/check/conventions.h"
 #include "harness/check/promote/promote.h"

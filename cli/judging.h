@@ -1,7 +1,7 @@
 // What `fuzz`, `repro` and `shrink` share: a pair of backends, a baseline, and the final report.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/invocation.h"
 #include "reports/summary.h"
 
 typedef struct mf_judging {

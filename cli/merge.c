@@ -1,5 +1,6 @@
 // `metafuzz merge`: joins campaigns.
 #include "harness/campaign/merge.h"
+#include "cli/commands.h"
 #include "cli/judging.h"
 #include "harness/store/foreign_files.h"
 #include "reports/report_files.h"

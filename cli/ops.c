@@ -1,7 +1,8 @@
 // `metafuzz ops`: lists the ops and what each side supports.
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/backends.h"
+#include "cli/commands.h"
 #include "core/base/json.h"
 #include "core/base/printable.h"
 

@@ -1,8 +1,7 @@
-// The command line: one table of flags, of which each command takes some groups.
+// Reads a command line into the options that it sets.
 #pragma once
 
-#include <stdio.h>
-
+#include "cli/flags.h"
 #include "harness/campaign/selection.h"
 
 typedef struct mf_words {
@@ -33,29 +32,6 @@ typedef struct mf_options {
     uint64_t given; // a bit per flag of the table
 } mf_options;
 
-typedef enum mf_flag_group {
-    MF_FLAGS_SELECT = 1 << 0,   // --ops
-    MF_FLAGS_COUNT = 1 << 1,    // --cases, --seed
-    MF_FLAGS_CAMPAIGN = 1 << 2, // --time, --jobs and the like
-    MF_FLAGS_OUT = 1 << 3,
-    MF_FLAGS_PAIR = 1 << 4,  // --fake, --real, --torch
-    MF_FLAGS_JUDGE = 1 << 5, // --strict, --baseline
-    MF_FLAGS_RUN = 1 << 6,   // --symbolic, --timeout
-    MF_FLAGS_BACKEND = 1 << 7,
-    MF_FLAGS_PYTHON = 1 << 8,
-    MF_FLAGS_OUTPUT = 1 << 9, // -o
-    MF_FLAGS_ALL = 1 << 10,
-    MF_FLAGS_JSON = 1 << 11,
-    MF_FLAGS_MIN = 1 << 12,
-    MF_FLAGS_VALUES = 1 << 13,
-    MF_FLAGS_INTERPRETER = 1 << 14, // --python alone
-    MF_FLAGS_BEFORE = 1 << 15,
-    MF_FLAGS_GATE = 1 << 16, // --fail-on
-    MF_FLAGS_KIND = 1 << 17,
-    MF_FLAGS_TRUST = 1 << 18,  // --trust, --no-trust
-    MF_FLAGS_IMPACT = 1 << 19, // --impact, --jobs
-} mf_flag_group;
-
 // Whether a flag stands for a pair of PyTorch's backends.
 static inline bool mf_names_torch_pair(const mf_options *options) {
     return options->torch || options->compile;
@@ -68,4 +44,3 @@ bool mf_options_parse(mf_arena *arena, const char *command, unsigned groups, int
 bool mf_words_add_list(mf_arena *arena, mf_words *words, const char *list);
 // Whether the user gave this flag, as in "--seed".
 bool mf_option_given(const mf_options *options, const char *name);
-void mf_options_print_help(FILE *out, unsigned groups);

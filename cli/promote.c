@@ -1,6 +1,7 @@
 // `metafuzz promote`: prints cases with every implicit cast made explicit.
 #include "harness/check/promote/promote.h"
-#include "cli/command.h"
+#include "cli/backends.h"
+#include "cli/commands.h"
 #include "core/base/printable.h"
 
 enum { BATCH = 128 };

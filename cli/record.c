@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "core/base/files.h"
 #include "core/base/hash_table.h"
 #include "core/base/json.h"

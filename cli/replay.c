@@ -67,7 +67,7 @@ static void tell_unconfirmed(void *context, const char *file, int line) {
 }
 
 // Judges a batch at once, and examines one by one only the cases that need it.
-static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_stage stage) {
+static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_activity activity) {
     mf_arena arena = {0};
     mf_verdict verdicts[BATCH];
     mf_judge judge = r->judging.judge;
@@ -78,9 +78,9 @@ static bool replay_batch(replay *r, const mf_case *const *cases, int count, mf_s
         r->compared += verdicts[i].compared;
         tell_if_cut_short(r, &verdicts[i]);
     }
-    for (int i = 0; ok && i < count; i++, stage.done++) {
+    for (int i = 0; ok && i < count; i++, activity.done++) {
         int before = r->findings.count;
-        mf_progress_show_stage(&r->progress, &stage);
+        mf_progress_show_activity(&r->progress, &activity);
         if (verdicts[i].mismatch_count == 0)
             continue;
         ok = mf_examine_case(&judge, cases[i], false, &r->findings, &r->cli->error);
@@ -110,10 +110,10 @@ static void see_segment(void *context, const mf_verdict *verdict) {
                   verdict->skip_message);
 }
 
-static bool replay_graph(replay *r, const mf_case *graph, mf_stage stage) {
+static bool replay_graph(replay *r, const mf_case *graph, mf_activity activity) {
     mf_judge judge = r->judging.judge;
     mf_take_as_given(&judge.policy);
-    mf_progress_show_stage(&r->progress, &stage);
+    mf_progress_show_activity(&r->progress, &activity);
     return mf_examine_graph(&judge, graph, (mf_segment_watcher){see_segment, r, tell_unconfirmed},
                             &r->findings, &r->cli->error);
 }
@@ -131,10 +131,11 @@ static mf_exit replay_cases(replay *r) {
     mf_tell_if_moved(&cases);
     for (int first = 0, count; first < cases.count; first += (int)mf_max(1, count)) {
         const mf_case *const *rest = (const mf_case *const *)cases.items + first;
-        mf_stage stage = {"Replaying the cases", first, cases.count};
+        mf_activity activity = {"Replaying the cases", first, cases.count};
         for (count = 0; count < mf_min(BATCH, cases.count - first) && !is_walked(rest[count]);)
             count++;
-        if (!(count > 0 ? replay_batch(r, rest, count, stage) : replay_graph(r, rest[0], stage)))
+        if (!(count > 0 ? replay_batch(r, rest, count, activity)
+                        : replay_graph(r, rest[0], activity)))
             return MF_EXIT_FAILED;
     }
     return MF_EXIT_OK;
@@ -152,8 +153,8 @@ static mf_exit replay_stored(replay *r) {
     for (int i = 0; i < list->count; i++) {
         const mf_finding *stored = list->items[i];
         mf_replay outcome = {0};
-        mf_progress_show_stage(&r->progress,
-                               &(mf_stage){"Replaying the stored findings", i, list->count});
+        mf_progress_show_activity(&r->progress,
+                                  &(mf_activity){"Replaying the stored findings", i, list->count});
         if (!is_selected(r, stored->op, stored->mismatch.kind))
             continue;
         if (!mf_recheck(&r->judging.judge, r->cli->catalogue, stored, &outcome, &r->cli->error))
@@ -174,8 +175,8 @@ static mf_exit replay_stored(replay *r) {
 static bool replay_entry(replay *r, mf_baseline *baseline, int entry, mf_replay *outcome,
                          mf_finding_list *claimed) {
     mf_finding_list *shown = &outcome->findings;
-    mf_progress_show_stage(&r->progress,
-                           &(mf_stage){"Replaying the baseline", entry, baseline->count});
+    mf_progress_show_activity(&r->progress,
+                              &(mf_activity){"Replaying the baseline", entry, baseline->count});
     bool ok = mf_replay_entry(&r->judging.judge, &baseline->items[entry], outcome, &r->cli->error);
     for (int i = 0; i < shown->count; i++) {
         mf_baseline_claim(baseline, entry, shown->items[i]);

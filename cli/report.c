@@ -1,4 +1,5 @@
 // `metafuzz report`: writes a campaign's reports.
+#include "cli/commands.h"
 #include "cli/impact.h"
 #include "cli/judging.h"
 #include "cli/trust.h"

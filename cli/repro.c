@@ -1,4 +1,5 @@
 // `metafuzz repro`: replays cases on both sides.
+#include "cli/commands.h"
 #include "cli/replay.h"
 
 mf_exit mf_command_repro(mf_invocation *cli) {

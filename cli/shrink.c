@@ -1,4 +1,5 @@
 // `metafuzz shrink`: prints the smallest case that shows each finding of a file.
+#include "cli/commands.h"
 #include "cli/replay.h"
 #include "core/base/printable.h"
 

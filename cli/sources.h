@@ -1,7 +1,7 @@
 // The paths that `repro` and `shrink` are given, sorted by what they hold.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/invocation.h"
 
 // Start from {cli}.
 typedef struct mf_sources {

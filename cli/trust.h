@@ -1,7 +1,7 @@
 // Decides whether to run the interpreter, imports and plugins that a replayed file names.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/invocation.h"
 
 // Sets the backends, interpreter and imports that the user left open to those that `file` records.
 // It names any code among them on standard error, and on a terminal asks about what the user has

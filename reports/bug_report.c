@@ -59,7 +59,7 @@ static void add_diagnosis(mf_text *out, const mf_finding *finding, const mf_orig
 static void add_conditions(mf_text *out, const mf_finding *finding, const mf_origin *origin) {
     add_diagnosis(out, finding, origin);
     if (*finding->trigger_text) {
-        mf_text_add(out, "- It needs: ");
+        mf_text_add(out, "- It shows only with: ");
         mf_markdown_code(out, finding->trigger_text);
         mf_text_add(out, ".\n");
     }
@@ -151,7 +151,8 @@ static void add_other_findings(mf_text *out, const mf_group *g) {
     if (g->count == 1)
         return;
     mf_text_add(
-        out, "## With the same cause\n\n| Op | Kind | It needs | Finding |\n|---|---|---|---|\n");
+        out,
+        "## With the same cause\n\n| Op | Kind | Shows only with | Finding |\n|---|---|---|---|\n");
     for (int i = 1; i < mf_min(g->count, MOST_ROWS + 1); i++) {
         const mf_finding *other = g->items[i];
         mf_text_add(out, "| ");

@@ -6,7 +6,7 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_SHAPE] = "wrong shape",
     [MF_KIND_DTYPE] = "wrong dtype",
     [MF_KIND_BOUND] = "wrong bound on a data-dependent size",
-    [MF_KIND_GUARD] = "wrong formula for sizes that pass the guard",
+    [MF_KIND_GUARD] = "a traced result is wrong for other sizes that its guard allows",
     [MF_KIND_ALIAS] = "wrong aliasing",
     [MF_KIND_MUTATION] = "wrong effect on an argument",
     [MF_KIND_DEVICE] = "wrong device",
@@ -23,7 +23,8 @@ static const char *const headlines[MF_KIND_COUNT] = {
     [MF_KIND_HANG] = "hang",
     [MF_KIND_REJECTS_VALID] = "the side under test refuses a call that the other accepts",
     [MF_KIND_ACCEPTS_INVALID] = "the side under test accepts a call that the other refuses",
-    [MF_KIND_STRIDE_EXACT] = "different strides or offset where no element depends on them",
+    [MF_KIND_STRIDE_EXACT] =
+        "different strides or offset, though every element has the same address",
     [MF_KIND_SPECIALIZED] = "a symbolic size is specialized needlessly",
     [MF_KIND_UNWRITTEN] = "an argument that is declared as written is left as it was",
     [MF_KIND_UNREPEATABLE] = "the same call gives another result each time",
@@ -59,7 +60,7 @@ const char *mf_headline_of(mf_arena *arena, const mf_origin *origin, const mf_fi
                                    m->kind == MF_KIND_REJECTS_VALID ? fake : real,
                                    m->kind == MF_KIND_REJECTS_VALID ? real : fake);
     else if (mf_breaks_schema(finding))
-        headline = mf_arena_printf(arena, "%s: %s itself breaks the schema", headline,
+        headline = mf_arena_printf(arena, "%s: %s contradicts the op's schema", headline,
                                    side_name(origin, m->side));
     else if (finding->library)
         headline = mf_arena_printf(arena, "%s in %s", headline, finding->library);
@@ -82,7 +83,8 @@ const char *mf_location_of(mf_arena *arena, const mf_finding *finding) {
 static const char *measured_consequence(mf_arena *arena, const mf_finding *finding) {
     static const char *const outcomes[MF_IMPACT_COUNT] = {
         [MF_IMPACT_WRONG_VALUES] = "The compiled program gives wrong values",
-        [MF_IMPACT_WRONG_METADATA] = "The compiled program returns other metadata than eager",
+        [MF_IMPACT_WRONG_METADATA] =
+            "The compiled program's result differs from eager's in its metadata",
         [MF_IMPACT_RUNTIME_ERROR] = "The compiled program fails when it runs",
         [MF_IMPACT_COMPILE_ERROR] = "The program does not compile",
         [MF_IMPACT_GRAPH_BREAK] = "The compiler breaks the graph, and leaves the call to eager",

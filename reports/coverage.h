@@ -3,6 +3,6 @@
 
 #include "core/base/json.h"
 
-// From the "ops" of a campaign's results. docs/campaigns.md describes the object.
+// From the "ops" of a campaign's results. docs/reference/coverage.md describes the object.
 json_t *mf_coverage_to_json(json_t *ops);
 void mf_coverage_print(mf_text *text, json_t *coverage);

@@ -3,7 +3,7 @@
 
 #include "core/base/json.h"
 
-// From the files of mf_lines_load. docs/line-coverage.md describes the object.
+// From the files of mf_lines_load. docs/reference/coverage.md describes the object.
 json_t *mf_line_coverage_to_json(json_t *files);
 // These two take that object.
 void mf_line_coverage_print(mf_text *text, const json_t *coverage, bool lists_holes);

@@ -9,7 +9,7 @@
 #include "harness/campaign/corpus_file.h"
 #include "reports/counts_text.h"
 
-enum { SECONDS_PER_LOG_LINE = 60, SECONDS_BEFORE_STAGE = 2, MOST_ANNOUNCED = 5 };
+enum { SECONDS_PER_LOG_LINE = 60, SECONDS_BEFORE_ACTIVITY = 2, MOST_ANNOUNCED = 5 };
 
 bool mf_is_terminal(int fd) {
     const char *type = getenv("TERM");
@@ -115,45 +115,46 @@ static void show(mf_progress *progress, mf_text *line) {
     mf_text_free(line);
 }
 
-static bool is_stage_due(mf_progress *progress, const char *title) {
-    if (title != progress->stage) {
-        progress->stage = title;
-        progress->stage_started = mf_now();
-        progress->has_shown_stage = false;
+static bool is_activity_due(mf_progress *progress, const char *title) {
+    if (title != progress->activity) {
+        progress->activity = title;
+        progress->activity_started = mf_now();
+        progress->has_shown_activity = false;
     }
-    if (progress->has_shown_stage ? !is_due(progress)
-                                  : mf_now() < progress->stage_started + SECONDS_BEFORE_STAGE)
+    if (progress->has_shown_activity
+            ? !is_due(progress)
+            : mf_now() < progress->activity_started + SECONDS_BEFORE_ACTIVITY)
         return false;
-    progress->has_shown_stage = true;
+    progress->has_shown_activity = true;
     return true;
 }
 
 void mf_progress_show_warm_up(mf_progress *progress, const char *backend) {
-    if (!is_stage_due(progress, backend))
+    if (!is_activity_due(progress, backend))
         return;
     mf_text line = {0};
     mf_text_printf(&line, "Warming up %s: %d s. The first time on a machine can take minutes.",
-                   backend, (int)(mf_now() - progress->stage_started));
+                   backend, (int)(mf_now() - progress->activity_started));
     show(progress, &line);
 }
 
-void mf_progress_show_stage(mf_progress *progress, const mf_stage *stage) {
-    if (!is_stage_due(progress, stage->title))
+void mf_progress_show_activity(mf_progress *progress, const mf_activity *activity) {
+    if (!is_activity_due(progress, activity->title))
         return;
     mf_text line = {0};
-    mf_text_printf(&line, "%s: ", stage->title);
-    mf_add_grouped_digits(&line, stage->done);
+    mf_text_printf(&line, "%s: ", activity->title);
+    mf_add_grouped_digits(&line, activity->done);
     mf_text_add(&line, " of ");
-    mf_add_grouped_digits(&line, stage->total);
+    mf_add_grouped_digits(&line, activity->total);
     show(progress, &line);
 }
 
 void mf_progress_update(mf_progress *progress, const mf_campaign *campaign) {
-    if (campaign->stage.title) {
-        mf_progress_show_stage(progress, &campaign->stage);
-    } else if (is_due(progress) || progress->has_shown_stage) {
+    if (campaign->activity.title) {
+        mf_progress_show_activity(progress, &campaign->activity);
+    } else if (is_due(progress) || progress->has_shown_activity) {
         mf_text line = {0};
-        progress->has_shown_stage = false;
+        progress->has_shown_activity = false;
         add_status(&line, progress->origin, campaign);
         show(progress, &line);
     }

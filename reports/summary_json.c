@@ -18,8 +18,9 @@ bool mf_is_barely_tested(const json_t *counts) {
 // An op may have had calls but no error, as when they all came late in longer programs.
 const char *mf_why_untested(const json_t *counts) {
     return mf_json_text(counts, "error",
-                        mf_count_of(counts, "calls") > 0 ? "no call could be compared"
-                                                         : "not reached");
+                        mf_count_of(counts, "calls") > 0
+                            ? "no call could be compared"
+                            : "the run ended before it called this op");
 }
 
 static void copy_members(json_t *to, const json_t *from, const char *const *names, int count) {

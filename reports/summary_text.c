@@ -1,8 +1,6 @@
 // The end of a run, for a terminal: the worst causes in full, the next ones a line each, then the
 // counts.
-#include <stdlib.h>
-
-#include "core/base/memory.h"
+#include "core/base/hash_table.h"
 #include "core/base/printable.h"
 #include "reports/cause_text.h"
 #include "reports/counts_text.h"
@@ -74,14 +72,20 @@ static void add_ranked_groups(mf_text *text, const mf_group_list *groups) {
 }
 
 static void add_ops_of(mf_text *text, const char *title, const mf_group_list *groups) {
-    const char **names = mf_calloc((size_t)mf_findings_in(groups), sizeof *names);
+    mf_arena arena = {0};
+    mf_hash_table listed = {0};
+    const char **names = MF_NEW_ARRAY(&arena, const char *, mf_findings_in(groups));
     int count = 0;
     for (const mf_group *g = groups->items; g && g < groups->items + groups->count; g++) {
-        for (int i = 0; i < g->count; i++)
-            names[count++] = g->items[i]->op;
+        for (int i = 0; i < g->count; i++) {
+            const char *op = g->items[i]->op;
+            if (mf_hash_table_find(&listed, op, strlen(op)) < 0)
+                names[count++] = op;
+            mf_hash_table_set(&arena, &listed, op, strlen(op), 0);
+        }
     }
-    mf_add_names(text, title, names, count);
-    free(names);
+    mf_add_names(text, mf_arena_printf(&arena, "%s, in these ops", title), names, count);
+    mf_arena_free(&arena);
 }
 
 static const mf_group_list *worst_section(const mf_group_list *sections) {

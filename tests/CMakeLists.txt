@@ -23,6 +23,7 @@ add_subdirectory(planted)
 
 # What the pytest suite runs.
 add_custom_target(e2e-programs DEPENDS metafuzz library infer infer-static infer-replay planted faults)
+add_dependencies(e2e-programs manual-page bash-completion fish-completion)
 foreach(engine IN LISTS engines)
   add_dependencies(e2e-programs metafuzz-${engine} planted-${engine})
 endforeach()

@@ -1,4 +1,4 @@
-// The text form of cases. docs/cases.md describes it.
+// The text form of cases. docs/reference/cases.md describes it.
 #pragma once
 
 #include "core/case/case.h"

@@ -1,5 +1,5 @@
 // Reads a user's file, in which any case may be a graph that PyTorch printed. See
-// docs/graph-forms.md.
+// docs/reference/graphs.md.
 #pragma once
 
 #include "core/case/text.h"

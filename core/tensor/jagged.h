@@ -1,6 +1,6 @@
 // Jagged tensors, PyTorch's `torch.jagged` layout: a batch of rows of different lengths, which lie
 // one after another along one dim of a dense tensor of values. A kernel's value holds those values
-// as usual, and points to the rest. docs/jagged.md describes them.
+// as usual, and points to the rest. docs/reference/jagged.md describes them.
 #pragma once
 
 #include "core/tensor/catalogue.h"

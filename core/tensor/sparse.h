@@ -1,6 +1,6 @@
 // Sparse tensors, which store only some of their elements. As with a jagged tensor, a kernel's
-// value holds the dense tensor of stored values, and points to the rest. docs/sparse.md describes
-// them.
+// value holds the dense tensor of stored values, and points to the rest. docs/reference/sparse.md
+// describes them.
 #pragma once
 
 #include "core/tensor/catalogue.h"

@@ -1,4 +1,4 @@
-# Builds the plugin against an installed metafuzz and ggml. docs/plugins.md says how to run it.
+# Builds the plugin against an installed metafuzz and ggml. See docs/reference/plugins.md.
 cmake_minimum_required(VERSION 3.21)
 project(ggml_plugin LANGUAGES C)
 find_package(metafuzz REQUIRED)

@@ -1,5 +1,5 @@
 // Fuzz targets for metafuzz's own parsers. Each takes any bytes, does with them what the program
-// would, and aborts if a property breaks. docs/development.md says how to run them.
+// would, and aborts if a property breaks. docs/contributing/development.md says how to run them.
 #pragma once
 
 #include "core/case/text.h"

@@ -74,8 +74,8 @@ struct mf_backend {
     json_t *(*diagnose)(mf_backend *backend, const mf_case *c, const mf_inquiry *inquiry,
                         const mf_run_options *options);
     // Turns the lines that an mf_line_sink received into a new array of the records that
-    // docs/line-coverage.md describes, or gives NULL if it fails. NULL where a backend has no line
-    // coverage.
+    // docs/reference/coverage.md describes, or gives NULL if it fails. NULL where a backend has no
+    // line coverage.
     json_t *(*list_statements)(mf_backend *backend, json_t *lines);
     void (*close)(mf_backend *backend);
 };

@@ -27,7 +27,8 @@ typedef struct mf_capabilities {
     bool promotes_by_casting;
     // It has kernels of its own for Python's arithmetic on sizes, such as `operator.mul`.
     bool has_size_arithmetic;
-    // Its formulas have 64-bit coefficients, so it pins the sizes of one that would overflow.
+    // Its formulas have 64-bit coefficients, so it pins the sizes of one that would overflow, and
+    // a size that it must compute with in floating point.
     bool has_bounded_formulas;
     // Its kernels can corrupt memory, so whether a case crashes or hangs may depend on the heap.
     bool has_erratic_deaths;

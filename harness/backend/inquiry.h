@@ -1,5 +1,5 @@
 // A question about one call of a case, which only its backend can look into. The members of the
-// reply are in docs/worker-protocol.md.
+// reply are in docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "core/base/json.h"

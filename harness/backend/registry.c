@@ -17,6 +17,10 @@ void mf_register_backend(const mf_backend_type *type) {
     *MF_PUSH(&types) = type;
 }
 
+const mf_backend_type *mf_registered_backend(int index) {
+    return index < types.count ? types.items[index] : NULL;
+}
+
 const mf_backend_type *mf_backend_type_of(const char *name) {
     static const mf_backend_type blank;
     for (int i = 0; i < types.count; i++) {

@@ -33,6 +33,8 @@ typedef struct mf_backend_type {
 
 // `type` must last as long as the process. Registering it again does nothing.
 void mf_register_backend(const mf_backend_type *type);
+// In the order of registration. It is NULL past the last.
+const mf_backend_type *mf_registered_backend(int index);
 // Never NULL: a stored campaign may name a backend that this build lacks, and that gets a blank
 // type.
 const mf_backend_type *mf_backend_type_of(const char *name);

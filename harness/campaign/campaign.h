@@ -57,10 +57,10 @@ typedef struct mf_campaign_settings {
 } mf_campaign_settings;
 
 // What a campaign is doing, for a display of progress.
-typedef struct mf_stage {
+typedef struct mf_activity {
     const char *title;   // "Replaying the baseline"; NULL during the search
     int64_t done, total; // cases
-} mf_stage;
+} mf_activity;
 
 // Of one op's cases that passed in earlier runs: how many were replayed, and how many of those
 // crashed or hung.
@@ -71,7 +71,7 @@ typedef struct mf_recorded_deaths {
 
 struct mf_campaign {
     mf_campaign_settings settings;
-    mf_stage stage;
+    mf_activity activity;
     double deadline; // of the seeds and the search, on mf_now's clock; 0 for none
     mf_counts counts;
     mf_op_counts *op_counts; // by op index

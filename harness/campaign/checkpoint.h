@@ -8,7 +8,7 @@
 typedef struct mf_checkpoint {
     mf_folder *folder;
     const mf_origin *origin;
-    json_t *run; // the record of this run, as docs/campaigns.md describes it
+    json_t *run; // the record of this run, as docs/reference/campaigns.md describes it
     double sample_gap, last_sample, last_save; // in campaign seconds
 } mf_checkpoint;
 

@@ -44,8 +44,7 @@ static int shortest_first(const void *left, const void *right) {
     return memcmp(a->features, b->features, sizeof *a->features * (size_t)a->feature_count);
 }
 
-// Drops the calls whose features all belong to shorter ones.
-static void minimise(mf_corpus_file *corpus) {
+void mf_corpus_file_minimise(mf_corpus_file *corpus) {
     if (corpus->count == 0)
         return;
     qsort(corpus->items, (size_t)corpus->count, sizeof *corpus->items, shortest_first);
@@ -143,7 +142,7 @@ bool mf_load_corpus(mf_folder *folder, const mf_catalogue *catalogue, mf_corpus_
 }
 
 bool mf_save_corpus(mf_folder *folder, mf_corpus_file *corpus, mf_error *error) {
-    minimise(corpus);
+    mf_corpus_file_minimise(corpus);
     mf_text text = {0};
     mf_text_add(&text, "format 1\n");
     for (int i = 0; i < corpus->count; i++) {

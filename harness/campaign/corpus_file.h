@@ -25,6 +25,8 @@ typedef struct mf_corpus_file {
 void mf_corpus_file_free(mf_corpus_file *corpus);
 // Keeps a copy of the call, whatever its features.
 void mf_corpus_file_keep(mf_corpus_file *corpus, const mf_corpus_entry *call);
+// Sorts the calls, and drops those whose features all belong to shorter ones.
+void mf_corpus_file_minimise(mf_corpus_file *corpus);
 // Keeps a copy only if the call has a new feature.
 void mf_corpus_file_offer(mf_corpus_file *corpus, const mf_corpus_entry *call);
 

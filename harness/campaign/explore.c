@@ -98,7 +98,7 @@ static mf_case *start_candidate(exploration *e, const mf_maker *maker, int slot)
     if (e->task->kind == MF_TASK_RETARGET && slot >= UNMUTATED_SLOTS && mf_rng_percent(&e->rng, 50))
         mf_mutate_gently(maker, c);
     if (e->task->seeks_edges && mf_rng_percent(&e->rng, 70))
-        mf_mutate_to_edge(maker, c);
+        mf_make_empty_or_zero_dim(maker, c);
     return c;
 }
 

@@ -63,14 +63,14 @@ static bool advance(mf_phase *p, mf_pool *pool, bool *is_over, mf_error *error) 
 bool mf_run_phase(mf_phase *p, const char *title, mf_error *error) {
     const mf_campaign_settings *settings = &p->campaign->settings;
     mf_pool *pool = mf_pool_new(p->campaign);
-    p->campaign->stage = (mf_stage){title, 0, p->count};
+    p->campaign->activity = (mf_activity){title, 0, p->count};
     bool ok = true, is_over = false;
     for (double shown = p->count > 0 ? 0 : mf_now();
          ok && !is_over && !mf_is_interrupted(p->campaign);) {
         ok = advance(p, pool, &is_over, error);
         if (p->is_search && is_overdue(p->campaign))
             mf_pool_cancel_searches(pool);
-        p->campaign->stage.done = p->next;
+        p->campaign->activity.done = p->next;
         if (settings->on_progress && mf_now() - shown >= PROGRESS_MS / 1000.0) {
             settings->on_progress(settings->context, p->campaign);
             shown = mf_now();

@@ -33,7 +33,7 @@ typedef struct mf_phase {
     mf_job jobs[MF_JOB_LAG];
 } mf_phase;
 
-// `title` is as in mf_stage.
+// `title` is as in mf_activity.
 bool mf_run_phase(mf_phase *phase, const char *title, mf_error *error);
 
 // results.c

@@ -89,7 +89,8 @@ static bool is_conclusive(const mf_judge *judge, const expectation *x, const mf_
         return mf_fail(doubt, too_short, judge->pair.real->name,
                        real->message ? real->message : mf_status_name(real->status));
     if (may_die_unseen(judge, x, verdict))
-        return mf_fail(doubt, "%s %s, and may corrupt memory without dying", judge->pair.real->name,
+        return mf_fail(doubt, "%s %s, and an access out of bounds need not crash in every run",
+                       judge->pair.real->name,
                        real->status == MF_OK ? "still accepts the call" : "has the same version");
     bool has_no_answer = fake->status == MF_UNSUPPORTED || fake->status == MF_TOO_LARGE ||
                          fake->status >= MF_NO_DECOMPOSITION;

@@ -2,6 +2,7 @@
 // seeds and the search. Each has a function that plans its next job.
 #include <stdlib.h>
 
+#include "harness/campaign/corpus_file.h"
 #include "harness/campaign/passed.h"
 #include "harness/campaign/phase.h"
 #include "harness/campaign/scheduler.h"
@@ -152,7 +153,7 @@ bool mf_campaign_prepare(mf_campaign *campaign, mf_error *error) {
     mf_phase seeds = {campaign, plan_seeds, settings->seeds.items, .count = settings->seeds.count,
                       .is_search = true};
     bool ok = mf_run_phase(&seeds, "Running the seeds", error);
-    campaign->stage = (mf_stage){0};
+    campaign->activity = (mf_activity){0};
     return ok;
 }
 
@@ -163,6 +164,8 @@ bool mf_campaign_examine(mf_campaign *campaign, const mf_case_list *cases, mf_er
 
 static bool note_unwritten(mf_campaign *campaign, mf_error *error) {
     mf_finding_list notes = {0};
+    // Checkpoints minimise it too, so without this the calls tried would depend on the clock.
+    mf_corpus_file_minimise(campaign->corpus_file);
     bool ok = mf_is_interrupted(campaign) || mf_find_unwritten(campaign, &notes, error);
     for (int i = 0; i < notes.count; i++) {
         if (campaign->settings.baseline)

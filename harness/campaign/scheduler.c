@@ -1,5 +1,5 @@
 // Every op gets about the same effort, which is counted in calls and their outcomes, never in time.
-// docs/schema-generator.md lists the exceptions.
+// docs/contributing/generators.md lists the exceptions.
 #include "harness/campaign/scheduler.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // An audit is a check that the real side makes of a custom op on its own, by running a call in
-// other ways: on other layouts, in other memory, or against finite differences. docs/audits.md
-// lists them.
+// other ways: on other layouts, in other memory, or against finite differences.
+// docs/reference/audits.md lists them.
 #pragma once
 
 #include "harness/check/judge.h"

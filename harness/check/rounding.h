@@ -1,5 +1,5 @@
 // Tells wrong values from unsettled ones: those that change on the real side itself with rounding
-// or with what lies in memory. docs/values.md describes the method.
+// or with what lies in memory. docs/reference/values.md describes the method.
 #pragma once
 
 #include "harness/check/judge.h"

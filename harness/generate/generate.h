@@ -66,7 +66,7 @@ void mf_mutate_nearby(const mf_maker *maker, mf_case *c);
 void mf_mutate_batch_dim(const mf_maker *maker, mf_case *c);
 
 // Makes some or all tensors of the last call empty, or 0-dim.
-void mf_mutate_to_edge(const mf_maker *maker, mf_case *c);
+void mf_make_empty_or_zero_dim(const mf_maker *maker, mf_case *c);
 
 // To retarget is to turn the last call, the donor, into a call of a relative `op`, such as its out=
 // overload. The arguments that the two ops share are kept, so a valid call of one op leads to valid

@@ -214,9 +214,10 @@ void mf_baseline_claim(mf_baseline *baseline, int index, mf_finding *finding) {
     entry->is_claimed = true;
     entry->is_changed = !has_listed_answers(entry, finding);
     if (entry->is_changed) {
-        finding->mismatch.detail =
-            mf_arena_printf(&finding->arena, "%s. The baseline lists other answers: %s against %s",
-                            finding->mismatch.detail, entry->listing.fake, entry->listing.real);
+        finding->mismatch.detail = mf_arena_printf(
+            &finding->arena,
+            "%s. The answers have changed since the baseline, which lists %s against %s",
+            finding->mismatch.detail, entry->listing.fake, entry->listing.real);
         return;
     }
     finding->status = MF_FINDING_KNOWN;

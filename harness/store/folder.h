@@ -1,5 +1,5 @@
-// The campaign folder, which docs/campaigns.md describes. Every file is written whole or not at
-// all. A damaged file is named on standard error and skipped, and is moved aside rather than
+// The campaign folder, which docs/reference/campaigns.md describes. Every file is written whole or
+// not at all. A damaged file is named on standard error and skipped, and is moved aside rather than
 // overwritten.
 #pragma once
 

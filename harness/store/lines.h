@@ -1,5 +1,5 @@
 // `lines.json`: the statements of each file of kernels, and those that a campaign has reached.
-// docs/line-coverage.md describes it.
+// docs/reference/coverage.md describes it.
 #pragma once
 
 #include "harness/store/folder.h"

@@ -240,8 +240,7 @@ void mf_finding_list_absorb(mf_finding_list *list, mf_finding_list *more) {
     for (int i = 0; i < list->count; i++)
         json_object_set_new(ids, list->items[i]->id, json_true());
     // Of findings with the same id the last is taken, since a stored finding says more than the
-    // baseline's
-    // entry before it.
+    // baseline's entry before it.
     while (more->count > 0) {
         mf_finding *finding = more->items[--more->count];
         if (json_object_get(ids, finding->id)) {

@@ -34,7 +34,7 @@ const failsOnRegression = data.origin.fail_on === "regression";
 const isNewError = (f) => f.status === "new" && f.level === "error";
 const isRegression = (f) => isNewError(f) && f.regression === true;
 const isTolerated = (f) => isNewError(f) && !f.fails_run;
-const whyUntested = (op) => op.error ?? (op.calls > 0 ? "no call could be compared" : "not reached");
+const whyUntested = (op) => op.error ?? (op.calls > 0 ? "no call could be compared" : "the run ended before it called this op");
 
 const HARMS = ["wrong-values", "wrong-metadata", "runtime-error", "compile-error"];
 

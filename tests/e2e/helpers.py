@@ -59,3 +59,10 @@ def run_scripts(python, scripts):
     assert scripts, "there is no script to run, so the caller's checks would pass vacuously"
     command = [python, ROOT / "scripts/lib/run_reproducers.py", "1", *scripts]
     return json.loads(subprocess.check_output(command))
+
+
+def build_with_cmake(source, folder, prefix, *options):
+    """Builds a project against the packages under `prefix`."""
+    configure = ["cmake", "-GNinja", "-S", source, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}"]
+    subprocess.run([*configure, *options], check=True)
+    subprocess.run(["cmake", "--build", folder], check=True)

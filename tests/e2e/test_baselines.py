@@ -46,7 +46,7 @@ def test_an_entry_whose_answers_changed_is_new_until_it_is_updated(metafuzz, bui
     build("OTHER_STRIDES")
     [changed] = fuzz(metafuzz, "changed", "--baseline", known, code=1)
     assert changed["status"] == "new"
-    assert "The baseline lists other answers: ok f64[2, 2][2, 1]" in changed["detail"]
+    assert "since the baseline, which lists ok f64[2, 2][2, 1]" in changed["detail"]
     metafuzz("repro", known, code=1)
     metafuzz("baseline", "changed", "-o", known)
     assert "# Reported.\n" in known.read_text()

@@ -258,8 +258,19 @@ def test_coverage_lists_holes_and_gates_on_tested_ops(metafuzz):
     assert ops["aten.dot.default"]["layouts"]["gaps"] > 0
 
     metafuzz("fuzz", "--ops", "view:*", "--cases", 8, "--seed", 1, "--out", "out")
-    assert "UNTESTED: not reached" in metafuzz("coverage", "out", "--min", 90, code=1).stdout
+    assert (
+        "UNTESTED: the run ended before" in metafuzz("coverage", "out", "--min", 90, code=1).stdout
+    )
     metafuzz("coverage", "out", "--ops", "dot", "--min", 100)
+
+
+def test_an_op_that_was_called_is_not_said_to_have_been_missed(metafuzz):
+    ops = metafuzz("fuzz", "--json", "--cases", 3000, "--seed", 1, "--out", "out").json()["ops"]
+    called = [op for op, counts in ops.items() if counts["calls"] and not counts["valid"]]
+    assert called
+    shown = metafuzz("coverage", "out", "--ops", ",".join(called)).stdout
+    assert "UNTESTED" in shown
+    assert "the run ended before" not in shown
 
 
 def test_a_case_that_cannot_run_is_not_called_fixed(metafuzz, tmp_path):

@@ -153,7 +153,7 @@ def test_reports_say_when_eager_breaks_the_schema(metafuzz, tmp_path, torch_pyth
     assert "cause: the eager kernel of aten.dequantize.self" in shown
     reports = (tmp_path / "metafuzz-out/causes").glob("*/report.md")
     titles = [report.read_text().splitlines()[0] for report in reports]
-    assert sum("torch-eager itself breaks the schema" in title for title in titles) == 1
+    assert sum("torch-eager contradicts the op's schema" in title for title in titles) == 1
 
 
 @pytest.fixture(scope="module")

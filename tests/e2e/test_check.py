@@ -262,6 +262,21 @@ check(torch.nn.Linear(6, 2), (leaf(4, 6),))
     assert re.search(r"\nstride: [^#]*audited.packs.default", inner)
 
 
+def test_a_function_keeps_its_name(checks):
+    outcomes = checks("""
+def relu6(x):
+    return x.clamp(0, 6)
+
+def lambda_loss(x):
+    return x * 2
+
+for function in (relu6, lambda_loss, lambda x: x + 1):
+    check(function, (ones(2),), cases=5)
+""")
+    names = [op for outcome in outcomes for op in outcome["ops"] if op.startswith("function.")]
+    assert [name.split(".")[1] for name in names] == ["relu6", "lambda_loss", "anonymous"]
+
+
 def test_the_callers_settings_do_not_break_it(checks):
     outcomes = checks("""
 torch.set_default_dtype(torch.bfloat16)

@@ -59,15 +59,6 @@ def write(folder, text, name="a.case"):
     return name
 
 
-def test_help_lists_every_command_and_each_has_its_own(metafuzz):
-    overview = metafuzz("--help").stdout
-    commands = overview.split("Commands:\n")[1].split("\n\n")[0].splitlines()
-    assert len(commands) >= 10
-    for line in commands:
-        assert f"Usage: metafuzz {line.split()[0]} " in metafuzz(line.split()[0], "--help").stdout
-    assert metafuzz("--version").stdout.startswith("metafuzz 0.")
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -4,6 +4,8 @@ import math
 import re
 from pathlib import Path
 
+from helpers import findings_of_seeds, run_scripts
+
 SHOP = Path(__file__).with_name("custom_ops.py")
 AUDITED = SHOP.with_name("audited_ops.py")
 EXPECTED = {
@@ -94,3 +96,12 @@ def test_record_keeps_a_large_call_and_the_contract_of_a_small_one(metafuzz, tor
     )
     assert {op.split(".")[1] for op in report.json()["ops"]} == {"tall", "blocks", "looks_up"}
     assert "--seeds" in metafuzz("fuzz", "--ops", "seeds:*", code=2).stderr
+
+
+def test_a_reproducer_loads_a_script_with_a_dot_in_its_name(metafuzz, root, tmp_path, torch_python):
+    (tmp_path / "my.ops.py").write_text((root / "examples/custom_op/rms_norm.py").read_text())
+    seed = "x: f32[2, 2][1, 2]\nw: f32[2]\ny = example.rms_norm_buggy.default(x, w, 0.5)\n"
+    flags = ["--torch", "--python", torch_python, "--import", "my.ops.py", "--ops", "seeds:*"]
+    (finding,) = findings_of_seeds(metafuzz, tmp_path, seed, *flags)
+    ((code, output),) = run_scripts(torch_python, [finding["folder"] / "repro.py"])
+    assert (code, output.splitlines()[-1]) == (1, "stride mismatch")

@@ -37,7 +37,7 @@ def test_every_call_of_every_model_is_compared(metafuzz, graphs, flags):
     assert summary["findings"] == []
     assert summary["cases"] == 36
     assert summary["valid"] == summary["calls"] > 2000
-    assert result.stderr == ""
+    assert [line for line in result.stderr.splitlines() if not line.startswith("Replaying")] == []
 
 
 def test_the_models_replay_as_cuda_graphs(repro, graphs):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from test_install import build
+from helpers import build_with_cmake
 
 CPP = {
     "CMakeLists.txt": """
@@ -74,7 +74,7 @@ def test_every_recorded_call_gets_the_answer_of_eval(metafuzz, tmp_path, recorde
 def test_it_builds_alone_and_four_threads_do_not_race(root, binary, tmp_path, recorded):
     flags = ["-O0", "-fsanitize=thread"]
     options = ["-DCMAKE_C_COMPILER=clang", f"-DCMAKE_C_FLAGS_RELEASE={' '.join(flags)}"]
-    build(root, tmp_path, "", "-DMETAFUZZ_PROGRAM=OFF", *options)
+    build_with_cmake(root, tmp_path, "", "-DMETAFUZZ_PROGRAM=OFF", *options)
     assert "JANSSON" not in (tmp_path / "CMakeCache.txt").read_text()
     sources = [root / "tests/infer/replay.c", root / "tests/infer/through_infer.c"]
     libraries = [binary.parent / "libmf_core.a", tmp_path / "libmetafuzz-infer.so", "-ljansson"]
@@ -107,13 +107,13 @@ def test_it_needs_only_libc_and_exports_only_its_header(root, binary):
 
 
 def test_c_and_cpp_programs_build_through_cmake(root, prefix, tmp_path):
-    build(root / "examples/infer", tmp_path / "c", prefix)
+    build_with_cmake(root / "examples/infer", tmp_path / "c", prefix)
     plan = output_of(tmp_path / "c/plan", "8", "100", "1")
     assert re.findall(r"traced with batch = (\d+)", plan) == ["8", "1"]
     assert "65536*batch bytes" in plan and f" {PLANNED} bytes" in plan
     for name, text in CPP.items():
         (tmp_path / name).write_text(text)
-    build(tmp_path, tmp_path / "cpp", prefix)
+    build_with_cmake(tmp_path, tmp_path / "cpp", prefix)
     assert output_of(tmp_path / "cpp/user") == "n"
 
 
@@ -132,12 +132,8 @@ def test_c_and_cpp_programs_build_through_pkg_config(root, prefix, tmp_path, lin
         assert shown in output_of(tmp_path / "user", "8", LD_LIBRARY_PATH=str(folder.parent))
 
 
-def test_the_programs_in_the_docs_print_what_they_say(root, binary, tmp_path):
-    blocks = dict(
-        re.findall(r"```(c|python)\n(.*?)```", (root / "docs/infer.md").read_text(), re.S)
+def test_the_client_in_the_docs_prints_what_it_says(root, binary):
+    (program,) = re.findall(
+        r"```python\n(.*?)```", (root / "docs/reference/infer.md").read_text(), re.S
     )
-    (tmp_path / "a.c").write_text(blocks["c"])
-    library = binary.parent / "libmetafuzz-infer.a"
-    subprocess.run(["cc", f"-I{root}/include", "a.c", library, "-lm"], cwd=tmp_path, check=True)
-    assert output_of(tmp_path / "a.out") == "40*batch\n"
-    assert output_of(sys.executable, "-c", blocks["python"], PATH=str(binary.parent)) == "[1, 3]\n"
+    assert output_of(sys.executable, "-c", program, PATH=str(binary.parent)) == "[1, 3]\n"

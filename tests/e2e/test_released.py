@@ -10,12 +10,25 @@ import pytest
 PROSE = {"message", "detail"}
 
 
+@pytest.fixture(params=[1, 2])
+def release(request):
+    return request.param
+
+
+def only(release):
+    return pytest.mark.parametrize("release", [release])
+
+
+def build_plugin(folder, *flags):
+    command = ["cc", "-shared", "-fPIC", "-Iinclude", *flags, "plugin.c", "-o", "plugin.so"]
+    subprocess.run(command, cwd=folder, check=True)
+
+
 @pytest.fixture
-def released(root, tmp_path):
-    """A copy of the files in the test's own folder, with the plugin built."""
-    shutil.copytree(root / "tests/released/1", tmp_path, dirs_exist_ok=True)
-    command = ["cc", "-shared", "-fPIC", "-Iinclude", "plugin.c", "-o", "plugin.so"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+def released(root, release, tmp_path):
+    """A copy of the files in the test's own folder, with the plugin as it was last fuzzed."""
+    shutil.copytree(root / f"tests/released/{release}", tmp_path, dirs_exist_ok=True)
+    build_plugin(tmp_path, "-DBROKEN")
     return tmp_path
 
 
@@ -25,10 +38,11 @@ def name(request):
 
 
 @pytest.fixture
-def sides(name, request):
+def sides(name, released, request):
     if name == "plugin":
         return ["--fake", "./plugin.so", "--real", "./plugin.so"]
-    return ["--torch", "--python", request.getfixturevalue("torch_python")]
+    imports = ["--import", "ops.py"] if (released / "ops.py").exists() else []
+    return ["--torch", "--python", request.getfixturevalue("torch_python"), *imports]
 
 
 @pytest.fixture
@@ -88,6 +102,7 @@ def test_a_baseline_covers_its_findings_and_survives_an_update(
     assert baseline.read_text().endswith(entries)
 
 
+@only(1)
 @pytest.mark.usefixtures("released")
 def test_a_baseline_and_a_finding_name_their_backends(metafuzz):
     known = having("known", metafuzz("repro", "--json", "plugin-baseline.txt").json(), "kind")
@@ -96,6 +111,7 @@ def test_a_baseline_and_a_finding_name_their_backends(metafuzz):
     assert having("new", finding, "op", "kind") == {("old.copy.default", "stride")}
 
 
+@only(1)
 @pytest.mark.usefixtures("released")
 def test_a_plugin_built_on_the_old_header_computes_and_generates(metafuzz):
     def outputs(call):
@@ -111,17 +127,45 @@ def test_a_plugin_built_on_the_old_header_computes_and_generates(metafuzz):
     assert "7.0, 7.0, 7.0" in generated
 
 
+@only(2)
+def test_stored_passing_cases_show_a_regression(metafuzz, released):
+    def regressions(*flags):
+        build_plugin(released, *flags)
+        sides = ["--fake", "./plugin.so", "--real", "./plugin.so"]
+        since = ["--since", "plugin-campaign", "--cases", 1, "--seed", 1, "--out", f"o{len(flags)}"]
+        report = metafuzz("fuzz", "--json", *sides, *since, code=None).json()
+        return {each["op"] for each in report["findings"] if each["regression"]}
+
+    assert regressions() == set()
+    assert regressions("-DBROKEN") == {"old.flag.default"}
+
+
+@only(2)
+def test_a_program_built_on_the_old_header_infers_the_same(released, binary):
+    library = binary.with_name("libmetafuzz-infer.a")
+    command = ["cc", "-Iinclude", "infer.c", library, "-lm", "-o", "infer"]
+    subprocess.run(command, cwd=released, check=True)
+    printed = subprocess.check_output([released / "infer", "8", "32", "1"], text=True)
+    assert printed == (released / "infer.txt").read_text()
+
+
 @pytest.mark.parametrize(
-    ("file", "command"),
+    ("release", "file", "command"),
     [
-        ("syntax.jsonl", "eval --json --values --backend reference syntax.case"),
-        ("coverage.json", "coverage --json plugin-campaign"),
-        ("ops.json", "ops --json aten.add.Tensor"),
+        (1, "syntax.jsonl", "eval --json --values --backend reference syntax.case"),
+        (1, "coverage.json", "coverage --json plugin-campaign"),
+        (1, "ops.json", "ops --json aten.add.Tensor"),
+        (2, "syntax.jsonl", "eval --json --values --backend torch-eager syntax.case"),
+        (2, "coverage.json", "coverage --json --lines torch-campaign"),
+        (2, "ops.json", "ops --json aten.add.Tensor"),
     ],
 )
-def test_json_keeps_its_members_and_their_meaning(metafuzz, released, file, command):
+def test_json_keeps_its_members_and_their_meaning(metafuzz, released, file, command, request):
+    flags = (
+        ["--python", request.getfixturevalue("torch_python")] if "torch-eager" in command else []
+    )
     old = [json.loads(line) for line in (released / file).read_text().splitlines()]
-    assert cut_down(metafuzz(*command.split()).json_lines(), old) == old
+    assert cut_down(metafuzz(*command.split(), *flags).json_lines(), old) == old
 
 
 def test_every_command_keeps_its_flags(metafuzz, released):
@@ -129,6 +173,7 @@ def test_every_command_keeps_its_flags(metafuzz, released):
         assert set(flags) <= set(metafuzz(command, "--help").stdout.split()), command
 
 
+@only(1)
 @pytest.mark.parametrize(
     ("path", "replayed"),
     [

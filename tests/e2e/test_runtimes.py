@@ -3,8 +3,7 @@
 import os
 
 import pytest
-from helpers import both, fuzz_command, kinds
-from test_install import build
+from helpers import both, build_with_cmake, fuzz_command, kinds
 
 RUNTIME = "tests/e2e/plugins/runtime.c"
 TRANSPOSED = "x: f32[2, 3][1, 2]\ny = aten.neg.default(x)\n"
@@ -94,7 +93,9 @@ def test_ggml_overruns_in_pool_2d_and_its_conventions_are_no_errors(
 ):
     ggml = os.environ.get("METAFUZZ_GGML")
     require(ggml, "needs ggml: set METAFUZZ_GGML to its prefix, or run scripts/test --torch")
-    build(root / "examples/ggml", tmp_path, f"{prefix};{ggml}", "-DCMAKE_C_FLAGS=-Wall -Werror")
+    build_with_cmake(
+        root / "examples/ggml", tmp_path, f"{prefix};{ggml}", "-DCMAKE_C_FLAGS=-Wall -Werror"
+    )
     overrun = ("aten.avg_pool2d.default", "crash")
 
     def search(out, *sides, code=1):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-# Each folder may include only those in earlier rows. docs/architecture.md has the same table.
+# Each folder may include only those in earlier rows, as in docs/contributing/architecture.md.
 LAYERS = [
     ["include"],
     ["core/base"],

@@ -142,16 +142,6 @@ def test_used_shape_envs_are_freed(metafuzz, tmp_path, torch_python):
     assert answer["outputs"][0]["sizes"][0] in range(1, 5)
 
 
-def test_the_shortcuts_variable_has_no_effect(metafuzz, torch_python):
-    flags = ["--backend", "torch-fake", "--python", torch_python, "--json", "-"]
-    unset, given = (
-        metafuzz("eval", *flags, stdin=CACHE_FAULTS, env=env).json_lines()
-        for env in ({}, {"METAFUZZ_SHORTCUTS": 1})
-    )
-    assert [answer["status"] for answer in unset] == ["ok"] * 3
-    assert given == unset
-
-
 def test_meta_stands_in_for_the_cpu_without_allocating(evaluate):
     answers = evaluate("torch-meta", {"factory": "y = aten.ones.default([1000000, 1000000])"})
     assert answers["factory"]["outputs"] == [

@@ -167,7 +167,7 @@ static void extreme_seeds_stay_well_formed(void **state) {
             }
             mf_mutate_gently(&maker, c);
             assert_round_trips(c);
-            mf_mutate_to_edge(&maker, c);
+            mf_make_empty_or_zero_dim(&maker, c);
             assert_round_trips(c);
             mf_case *transplanted = mf_case_clone(&arena, c);
             mf_transplant(&maker, transplanted, draw_op(), round % 2);
@@ -394,7 +394,7 @@ static void an_edge_is_empty_or_0_dim(void **state) {
     const mf_case *seed = test_case("a: f32[2, 3]\ny = aten.exp.default(a)");
     for (int round = 0; round < 50; round++) {
         mf_case *c = mf_case_clone(&arena, seed);
-        mf_mutate_to_edge(&maker, c);
+        mf_make_empty_or_zero_dim(&maker, c);
         assert_true(c->inputs[0].rank == 0 || mf_input_numel(&c->inputs[0]) == 0);
     }
 }

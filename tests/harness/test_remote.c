@@ -1,5 +1,5 @@
-// The worker client, against a server that is written here from docs/worker-protocol.md. Each of
-// its calls returns a new f32[2], but `abs` crashes.
+// The worker client, against a server that is written here from
+// docs/contributing/worker-protocol.md. Each of its calls returns a new f32[2], but `abs` crashes.
 #include "tests/support/test.h"
 
 #include <jansson.h>

@@ -5,7 +5,8 @@
 
 enum { MF_REMOTE_UNSET = -1 };
 
-// The progress page, which is shared with the child and the server. See docs/worker-protocol.md.
+// The progress page, which is shared with the child and the server. See
+// docs/contributing/worker-protocol.md.
 typedef struct mf_remote_progress {
     int32_t case_index, call, wait_status, heartbeat;
 } mf_remote_progress;

@@ -1,4 +1,4 @@
-// Reads a server's first message, which lists its ops. See docs/worker-protocol.md.
+// Reads a server's first message, which lists its ops. See docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "harness/backend/worker/remote.h"

@@ -1,5 +1,5 @@
 // A backend whose cases run in worker processes. A target says how to start their server, and gets
-// batching, limits, and the blaming of crashes and hangs. See docs/worker-protocol.md.
+// batching, limits, and the blaming of crashes and hangs. See docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "harness/backend/backend.h"

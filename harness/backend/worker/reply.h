@@ -1,4 +1,4 @@
-// Reads a worker's line of JSON into answers. See docs/worker-protocol.md.
+// Reads a worker's line of JSON into answers. See docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "harness/backend/worker/request.h"

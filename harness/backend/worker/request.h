@@ -1,4 +1,5 @@
-// Writes a batch of cases as the line of JSON that a worker reads. See docs/worker-protocol.md.
+// Writes a batch of cases as the line of JSON that a worker reads. See
+// docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "harness/backend/backend.h"

@@ -1,5 +1,5 @@
 // The fork server: a process that loads the system under test once, and forks the children that
-// run cases. See docs/worker-protocol.md.
+// run cases. See docs/contributing/worker-protocol.md.
 #pragma once
 
 #include <sys/types.h>

@@ -1,5 +1,5 @@
 // Builds a call-by-call answer for a backend that can only run a whole program, such as a compiler,
-// by running prefixes of the program. See docs/worker-protocol.md.
+// by running prefixes of the program. See docs/contributing/worker-protocol.md.
 #pragma once
 
 #include "harness/backend/answer.h"

@@ -38,8 +38,7 @@ mf_mismatch *mf_report(mf_comparison *cmp, mf_kind kind, mf_place place, const c
     mf_verdict *verdict = cmp->verdict;
     if (mf_is_by_convention(cmp, kind, place)) {
         // Later calls would get different operands. A side that runs whole programs must give them
-        // the
-        // real side's results even so.
+        // the real side's results even so.
         cmp->stop_after_call |= !cmp->pair->fake->can.runs_whole_programs;
         return NULL;
     }
@@ -169,8 +168,7 @@ static void compare_refusals(mf_comparison *cmp, const mf_step *fake, const mf_s
     const mf_call *call = &cmp->c->calls[cmp->call];
     bool by_contents = fake->status == MF_INVALID_CONTENTS || real->status == MF_INVALID_CONTENTS;
     // With tainted operands, or writes through overlap, the sides see different contents. And
-    // whether
-    // a matrix counts as singular is a matter of rounding.
+    // whether a matrix counts as singular is a matter of rounding.
     if (by_contents && (mf_reads_taint(cmp) || strcmp(call->op->family, "lapack") == 0))
         return;
     const mf_step *accepted = real->status == MF_OK ? real : fake->status == MF_OK ? fake : NULL;

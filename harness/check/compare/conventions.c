@@ -19,8 +19,7 @@ bool mf_is_by_convention(const mf_comparison *cmp, mf_kind kind, mf_place place)
         return mf_kind_is_death(kind);
     if (kind == MF_KIND_REJECTS_VALID || kind == MF_KIND_CRASH) {
         // It may trap where the real side reads out of bounds unnoticed. Whether an algorithm
-        // converges
-        // on NaN or an infinity is not defined either.
+        // converges on NaN or an infinity is not defined either.
         bool is_by_contents = mf_step_of(cmp, MF_SIDE_FAKE)->status == MF_INVALID_CONTENTS;
         return mf_reads_out_of_bounds(cmp) || (is_by_contents && isinf(mf_largest_operand(cmp)));
     }

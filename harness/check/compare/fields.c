@@ -158,8 +158,7 @@ static void compare_tensors(mf_comparison *cmp, mf_place place, const mf_observe
     }
     // If one side returns a view and the other a copy, different strides and offsets follow from
     // the `alias` mismatch, and are not reported. Nor are they where a size stands for an unknown
-    // number
-    // of stored elements, since they are computed from it.
+    // number of stored elements, since they are computed from it.
     if (same_storage &&
         !(cmp->stop_after_call && mf_involves_sparse(mf_step_of(cmp, MF_SIDE_REAL)))) {
         compare_strides(cmp, place, fake, real);
@@ -219,8 +218,7 @@ static void compare_numbers(mf_comparison *cmp, mf_place place, const mf_observe
 static void compare_output(mf_comparison *cmp, mf_place place, const mf_observed *fake,
                            const mf_observed *real) {
     // An opaque real result, such as a ragged size, cannot be compared with a number or with
-    // another
-    // opaque result. It does differ from a plain tensor, and from None.
+    // another opaque result. It does differ from a plain tensor, and from None.
     if (real->kind == MF_OBSERVED_OPAQUE &&
         (fake->kind == MF_OBSERVED_OPAQUE || fake->kind == MF_OBSERVED_SCALAR))
         cmp->stop_after_call = true;

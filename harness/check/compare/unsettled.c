@@ -1,4 +1,5 @@
-// Reads the real side's answers to the variations of a case. docs/values.md gives the rules.
+// Reads the real side's answers to the variations of a case. docs/reference/values.md gives the
+// rules.
 #include <math.h>
 
 #include "harness/check/compare/comparison.h"
@@ -119,8 +120,7 @@ bool mf_is_unsettled(const mf_comparison *cmp, mf_place place, const mf_observed
         if (variation < MF_NUDGE_ALL)
             return true;
         // Nudging exact inputs in one direction also crosses a discontinuity, where the value is
-        // still
-        // defined. Only a call that moves in both directions is ill-conditioned.
+        // still defined. Only a call that moves in both directions is ill-conditioned.
         directions += own.category >= MF_FLOATING && isfinite(moved);
     }
     return directions == 2;

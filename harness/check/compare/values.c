@@ -1,4 +1,5 @@
-// Compares the contents that two real backends computed. docs/values.md explains the tolerances.
+// Compares the contents that two real backends computed. docs/reference/values.md explains the
+// tolerances.
 #include <math.h>
 
 #include "core/case/storages.h"
@@ -203,8 +204,7 @@ void mf_compare_values(mf_comparison *cmp, mf_place place, const mf_observed *fa
             compare_elements(cmp, place, "", real->dtype, fake, real);
     }
     // The results are close but not equal, or too large to have been captured. So later calls may
-    // get
-    // different inputs, and an op such as `floor` or `eq` could turn a last bit into a large
+    // get different inputs, and an op such as `floor` or `eq` could turn a last bit into a large
     // difference.
     mf_taint(cmp, real, MF_ROUNDED);
 }

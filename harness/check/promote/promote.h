@@ -1,4 +1,5 @@
-// Rewrites a case so that no call promotes implicitly. docs/promotion.md describes the result.
+// Rewrites a case so that no call promotes implicitly. docs/reference/promotion.md describes the
+// result.
 #pragma once
 
 #include "harness/backend/answer.h"

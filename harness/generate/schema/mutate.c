@@ -161,7 +161,7 @@ void mf_mutate_nearby(const mf_maker *maker, mf_case *c) {
     mf_finish_edits(c);
 }
 
-void mf_mutate_to_edge(const mf_maker *maker, mf_case *c) {
+void mf_make_empty_or_zero_dim(const mf_maker *maker, mf_case *c) {
     mf_site site;
     if (!begin_editing_last_call(&site, maker, c))
         return;

@@ -10,7 +10,7 @@
 extern const unsigned char mf_portable_source[];
 
 // What only the calls of a case and the user's imports need.
-static const char other_imports[] = "import importlib\nimport operator\nimport sys\n";
+static const char other_imports[] = "import importlib\nimport operator\nimport runpy\nimport sys\n";
 
 // One imported name, or one top-level definition.
 typedef struct {

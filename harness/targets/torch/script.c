@@ -165,13 +165,20 @@ static void add_import(mf_text *text, mf_arena *arena, const char *name) {
         add_string_call(text, "torch.ops.load_library(", path);
         return;
     }
-    if (is_script) {
-        const char *file = slash ? slash + 1 : path;
-        name = mf_arena_strndup(arena, file, strcspn(file, "."));
-        *(slash ? slash : path) = '\0';
+    if (!is_script) {
+        add_string_call(text, "sys.path.append(", path);
+        add_string_call(text, "importlib.import_module(", name);
+        return;
     }
-    add_string_call(text, is_script ? "sys.path.insert(0, " : "sys.path.append(", path);
-    add_string_call(text, "importlib.import_module(", name);
+    const char *file = slash ? slash + 1 : path,
+               *stem = mf_arena_strndup(arena, file, strlen(file) - strlen(".py"));
+    add_string_call(text, "sys.path.insert(0, ",
+                    mf_arena_strndup(arena, path, slash ? (size_t)(slash - path) : 0));
+    // An import would take a dot in the file's name for that of a package.
+    if (strchr(stem, '.'))
+        add_string_call(text, "runpy.run_path(", path);
+    else
+        add_string_call(text, "importlib.import_module(", stem);
 }
 
 void mf_script_add_user_imports(mf_text *text, const mf_origin *origin) {

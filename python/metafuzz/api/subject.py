@@ -151,7 +151,7 @@ class FunctionOp:
 
 def identifier(words: str) -> str:
     """The words as a name that is valid in a schema."""
-    return re.sub(r"\W+", "_", words, flags=re.ASCII).strip("_0123456789") or "x"
+    return re.sub(r"\W+", "_", words, flags=re.ASCII).lstrip("_0123456789").rstrip("_") or "x"
 
 
 def function_op(
@@ -175,9 +175,8 @@ def function_op(
         is_alike = (op.structure, op.parameters) == (structure, parameters)
         if is_alike and all(a is b for a, b in zip(op.leaves, fixed, strict=True)):
             return op, arguments
-    name = identifier(getattr(named, "__name__", type(named).__name__)).replace(
-        "lambda", "anonymous"
-    )
+    own_name = getattr(named, "__name__", type(named).__name__)
+    name = "anonymous" if own_name == "<lambda>" else identifier(own_name)
     name += f"_{len(known) + 1}" if known else ""
     function = subject.apply if is_autograd_function(subject) else subject
     known.append(

@@ -10,7 +10,7 @@ from metafuzz.worker.program import Case, Options, Run, Side
 
 
 class Inquiry(NamedTuple):
-    """docs/worker-protocol.md describes the members."""
+    """docs/contributing/worker-protocol.md describes the members."""
 
     topic: str
     kind: str

@@ -1,6 +1,6 @@
 """What a child of the fork server does when it is asked about a mismatch.
 
-docs/worker-protocol.md describes the messages.
+docs/contributing/worker-protocol.md describes the messages.
 """
 
 import json

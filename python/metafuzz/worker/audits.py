@@ -1,4 +1,4 @@
-"""Checks a call of a custom op on the real side alone. docs/custom-ops.md lists the audits."""
+"""Checks a call of a custom op on the real side alone. See docs/reference/audits.md."""
 
 import functools
 from collections.abc import Callable

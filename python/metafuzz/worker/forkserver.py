@@ -1,6 +1,6 @@
 """The fork server: forks a child per request, records how it ends, and leaves none behind.
 
-docs/worker-protocol.md describes the requests.
+docs/contributing/worker-protocol.md describes the requests.
 """
 
 import contextlib

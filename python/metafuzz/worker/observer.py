@@ -1,4 +1,4 @@
-"""Describes the values of one run of a case, as docs/worker-protocol.md sets out."""
+"""Describes the values of one run of a case, as docs/contributing/worker-protocol.md sets out."""
 
 import ctypes
 from typing import Any

@@ -1,6 +1,6 @@
 """Runs the calls of one case on one side, and records what each did.
 
-docs/worker-protocol.md describes cases and answers.
+docs/contributing/worker-protocol.md describes cases and answers.
 """
 
 import abc

@@ -1,6 +1,6 @@
 """The page of memory through which a client learns where its child was when it died.
 
-docs/worker-protocol.md describes its fields.
+docs/contributing/worker-protocol.md describes its fields.
 """
 
 import mmap

@@ -1,6 +1,6 @@
 """What a child of the fork server does: it describes the ops, or answers batches of cases.
 
-docs/worker-protocol.md describes the messages.
+docs/contributing/worker-protocol.md describes the messages.
 """
 
 import functools

@@ -70,7 +70,7 @@ def name_of(path: Path) -> str:
 
 
 def describe(path: str, ran: list[int]) -> dict[str, Any] | None:
-    """The file's record, as docs/line-coverage.md describes it; or None if it has no source."""
+    """The file's record, as in docs/reference/coverage.md; or None if it has no source."""
     source = "".join(linecache.getlines(path))
     try:
         tree = ast.parse(source)
