@@ -1,8 +1,8 @@
 """Follows the README and each guide as a reader would, and checks every link in the docs.
 
 A `sh` block is run line by line. Each line must exit 0, or as its comment "# exits N" says. A
-`text` block quotes what the last of those lines printed. Any other block is saved as, or applied
-to, the file that the paragraph before it names last.
+`text` block quotes what the last of those lines printed, with "..." for what varies. Any other
+block is saved as, or applied to, the file that the paragraph before it names last.
 """
 
 import os
@@ -52,7 +52,9 @@ def follow(text, folder, env):
                 codes.append(bool(EXIT.search(line)))
         elif language == "text":
             for line in body.splitlines():
-                assert line.strip() in output, f"{line}\nis not in\n{output}"
+                assert re.search(".*".join(map(re.escape, line.strip().split("..."))), output), (
+                    f"{line}\nis not in\n{output}"
+                )
         elif language != "yaml":
             path = folder / re.findall(r"`([\w.]+)`:\n\n$", text[: block.start()])[0]
             apply_diff(path, body) if language == "diff" else path.write_text(body)

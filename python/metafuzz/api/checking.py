@@ -183,7 +183,8 @@ def check(
     The search takes `seconds`, or else makes `cases` calls, the same on every machine. It keeps to
     calls for which `assume` is true, and with `contract` to those that the fake kernel's own checks
     allow. `ignore` lists kinds of finding to leave out, and the file `baseline` known findings.
-    Failures are saved under `database`, and tried first next time. See docs/reference/custom-ops.md.
+    Failures are saved under `database`, and tried first next time.
+    See docs/reference/custom-ops.md for the rest.
     """
     __tracebackhide__ = True  # pytest shows the caller's line
     if not seconds > 0 or (cases is not None and cases < 1):

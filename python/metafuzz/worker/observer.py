@@ -135,6 +135,9 @@ class Observer:
             parts += (plain(value._nnz()),)
         except RuntimeError:  # a fake kernel may make a malformed one
             return ("opaque", opaque_kind(value))
+        # ATen's constructors take values with too few dims, and then count dense dims below zero.
+        if value.dense_dim() < 0:
+            return ("opaque", opaque_kind(value))
         sizes = (*map(plain, value.shape),)
         label = self.number_of(value._cdata, value)
         return self.description(value, label, (0, sizes, (0,) * len(sizes)), parts)
