@@ -143,13 +143,19 @@ static mf_op *declare(mf_catalogue *catalogue, const char *text, const char *fam
 
 const mf_op *mf_catalogue_declare(mf_catalogue *catalogue, const char *schema, uint32_t tags,
                                   mf_error *error) {
+    int known_count = catalogue->count;
     mf_op *op = declare(catalogue, schema, "", tags, error);
     if (!op)
         return NULL;
-    // A new schema may have moved the arguments, so their facts are looked up again.
-    uint32_t kept = op->facts.flags;
+    // A new schema may have moved the arguments, so their facts are looked up again. A known op
+    // gains none, since its row may leave one out on purpose.
+    mf_op_facts kept = op->facts;
     op->facts = mf_fact_index_find(&catalogue->state->facts, op->base, &op->schema);
-    op->facts.flags |= kept;
+    op->facts.flags |= kept.flags;
+    for (int fact = 0; op->index < known_count && fact < MF_ARGUMENT_FACT_COUNT; fact++) {
+        if (!kept.arguments[fact])
+            op->facts.arguments[fact] = 0;
+    }
     return op;
 }
 

@@ -40,6 +40,7 @@ enum {
 // What a task does, and with how many cases.
 enum {
     MOST_TASKS_PER_JOB = 64,
+    MOST_CASES_PER_TASK = 512,
     NEARBY_PERCENT = 35, // of a seeded op's tasks, which vary a seed's call near its own sizes
     GENTLE_PERCENT = 60, // of the mutation tasks of an op that refuses most calls
     SEEDED_VARIANT_PERCENT = 40,
@@ -385,7 +386,11 @@ static void size_task(const mf_scheduler *s, mf_task *task, int64_t most_cases) 
     int64_t planned = s->ops[task->op->index].planned;
     bool is_refused = counts->calls > 0 && counts->accepted == 0;
     bool is_short = is_rationed(s) && planned < 200 && !is_refused;
-    int cases = planned == 0 ? 6 : is_short ? 8 : s->is_costly || !s->has_many_ops ? 24 : 48;
+    int cases = planned == 0 ? 6 : is_short ? 8 : 24;
+    // A cheap pair spends much of a short task on loading its op's code into the processor's
+    // caches. So its tasks grow, but stay short beside the cases that the op has had.
+    if (planned > 0 && !s->is_costly && s->has_many_ops)
+        cases = (int)mf_min(mf_max(planned / 4, 48), MOST_CASES_PER_TASK);
     if (counts->work > HEAVY_WORK * counts->calls || (task->is_follow_up && is_rationed(s)))
         cases = 3;
     if (task->kind == MF_TASK_TRANSPLANT)

@@ -104,6 +104,7 @@ static void facts_come_from_the_table(void **state) {
     assert_same_facts(op("aten.repeat_interleave.Tensor"),
                       (mf_op_facts){.arguments[MF_ARGUMENT_STATES_SIZE] = 1 << 1});
     assert_same_facts(op("aten.dot.default"), (mf_op_facts){0});
+    assert_same_facts(op("aten._native_batch_norm_legit_functional.default"), (mf_op_facts){0});
 }
 
 static void a_bad_fact_is_refused(void **state) {
@@ -123,8 +124,7 @@ static void a_bad_fact_is_refused(void **state) {
     }
 }
 
-// A row would also gain a fact here if it lacked one that its base name or an argument's name has
-// in another row.
+// A row would also gain a fact here if it lacked one that its base name has in another row.
 static void declaring_an_op_again_keeps_its_facts(void **state) {
     (void)state;
     mf_catalogue *catalogue = mf_catalogue_new();
