@@ -64,6 +64,15 @@ static void an_operand_that_is_passed_twice_is_reported_once(void **state) {
     assert_compares(t, "mutation");
 }
 
+static void operands_are_compared_only_if_they_pair_up(void **state) {
+    (void)state;
+    test_answers *t = test_answer("x: f32[2]\nw: f32[2]\ny = aten.add_.Tensor(x, w)");
+    test_edit_operand(&t->fake_answer, 0, 0)->requires_grad = true;
+    assert_compares(t, "mutation");
+    t->fake_answer.steps[0].operand_count--;
+    assert_compares(t, "agree");
+}
+
 static void a_cached_answer_adds_only_its_own_faults(void **state) {
     (void)state;
     test_answers *t = test_answer(NEG), *again = test_answer(NEG);
@@ -430,6 +439,7 @@ int main(void) {
         cmocka_unit_test(one_fault_is_reported_once),
         cmocka_unit_test(only_the_first_call_that_differs_is_reported),
         cmocka_unit_test(an_operand_that_is_passed_twice_is_reported_once),
+        cmocka_unit_test(operands_are_compared_only_if_they_pair_up),
         cmocka_unit_test(a_cached_answer_adds_only_its_own_faults),
         cmocka_unit_test(strides_are_not_compared_after_a_wrong_shape_or_storage),
         cmocka_unit_test(new_storages_may_have_other_labels),

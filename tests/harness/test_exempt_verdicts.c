@@ -182,6 +182,41 @@ static void a_search_asks_the_fake_side_about_few_refused_calls(void **state) {
     assert_string_equal(judged(&judge, NEG), "contents");
 }
 
+static void crash(const mf_case *c, const mf_run_options *options, mf_answer *answer) {
+    (void)c, (void)options;
+    test_refuse(answer, 0, MF_CRASH);
+}
+
+static int answer_count;
+
+static void count_answers(const mf_case *c, const mf_run_options *options, mf_answer *answer) {
+    (void)c, (void)options, (void)answer;
+    answer_count++;
+}
+
+static int times_fake_is_asked(mf_judge judge, answer_edit *real_edit) {
+    judge.pair.fake = edited(judge.pair.fake, count_answers);
+    judge.pair.real = edited(judge.pair.real, real_edit);
+    answer_count = 0;
+    for (int size = 0; size < 160; size++)
+        judged(&judge, mf_arena_printf(test_arena(), "x: f32[%d]\ny = aten.neg.default(x)", size));
+    return answer_count;
+}
+
+static void a_search_skips_the_fake_side_where_its_answer_could_not_count(void **state) {
+    (void)state;
+    mf_judge judge = test_judge(&mf_meta_library);
+    assert_int_equal(times_fake_is_asked(judge, refuse_for_contents), 160);
+    assert_int_equal(times_fake_is_asked(judge, crash), 160);
+    judge.policy.samples_refusals = true;
+    assert_int_equal(times_fake_is_asked(judge, refuse_for_contents), 0);
+    assert_int_equal(times_fake_is_asked(judge, crash), 0);
+    judge.policy.applies_contract = true;
+    assert_int_equal(times_fake_is_asked(judge, crash), 160);
+    judge.pair.fake->can.rewrites_calls = true;
+    assert_int_equal(times_fake_is_asked(judge, refuse), 0);
+}
+
 static void make_first_element_zero(const mf_case *c, const mf_run_options *options,
                                     mf_answer *answer) {
     (void)c, (void)options;
@@ -257,6 +292,22 @@ static void a_promoted_form_may_be_too_large_or_have_other_operands(void **state
     const char *resizes_out = "x: f16[2, 3][1, 2]\no: f64[0]\n"
                               "y = aten.exp.out(x, out=o)\nz = aten.neg.default(y)";
     assert_string_equal(judged(&judge, resizes_out), "agree");
+}
+
+static void a_search_checks_promotion_on_a_sample(void **state) {
+    (void)state;
+    mf_judge judge = test_judge(&mf_meta_library);
+    judge.pair.real = edited(judge.pair.real, fail_promoted_form);
+    judge.policy.promoter = mf_promoter_new(test_arena(), test_catalogue());
+    judge.policy.promotes_one_in = 16;
+    promoted_status = MF_INVALID;
+    int checked = 0;
+    for (int size = 1; size <= 160; size++) {
+        const char *text =
+            mf_arena_printf(test_arena(), "x: f16[%d]\nw: f32[1]\ny = aten.add.Tensor(x, w)", size);
+        checked += strcmp(judged(&judge, text), "agree") != 0;
+    }
+    assert_in_range(checked, 1, 30);
 }
 
 static const char *audited(test_answers *t, mf_judge_policy policy) {
@@ -392,9 +443,11 @@ int main(void) {
         cmocka_unit_test(only_an_exact_side_is_traced_again_on_refused_inputs),
         cmocka_unit_test(compiled_code_is_run_only_on_other_inputs_that_are_valid),
         cmocka_unit_test(a_search_asks_the_fake_side_about_few_refused_calls),
+        cmocka_unit_test(a_search_skips_the_fake_side_where_its_answer_could_not_count),
         cmocka_unit_test(only_rewritten_code_may_fall_on_the_other_side_of_a_step),
         cmocka_unit_test(a_fault_of_an_earlier_stage_is_reported_once_and_seldom_compiled),
         cmocka_unit_test(a_promoted_form_may_be_too_large_or_have_other_operands),
+        cmocka_unit_test(a_search_checks_promotion_on_a_sample),
         cmocka_unit_test(a_search_expects_a_backward_only_if_a_seed_has_one),
         cmocka_unit_test(a_check_in_the_fake_kernel_can_be_the_contract),
         cmocka_unit_test(a_search_under_autocast_gives_a_custom_op_only_notes),

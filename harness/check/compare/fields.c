@@ -245,7 +245,7 @@ void mf_compare_fields(mf_comparison *cmp) {
     for (int i = 0; i < real->output_count; i++)
         compare_output(cmp, mf_at_output(i, MF_SIDE_EITHER), &fake->outputs[i], &real->outputs[i]);
     // A written operand is usually also an output. Operands are compared only if the outputs agree,
-    // so that one bug gives one finding.
+    // so that one bug gives one finding, and only if both sides list as many of them.
     if (cmp->verdict->mismatch_count > 0 || fake->operand_count != real->operand_count)
         return;
     for (int k = 0; k < real->operand_count; k++) {
