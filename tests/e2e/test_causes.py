@@ -188,7 +188,7 @@ def test_a_crash_names_its_library_and_shows_its_last_output(
     ]
     assert "Assertion `rows > 0' failed." in findings["native"]["last_output"]
     assert "| Assertion `rows > 0' failed ?[31m\n" in shown
-    assert "PyTorch eager itself (1): aten._remove_batch_dim.default\n" in shown
+    assert "PyTorch eager itself, in these ops (1): aten._remove_batch_dim.default\n" in shown
 
 
 @pytest.mark.parametrize("command", ["repro", "fuzz"])

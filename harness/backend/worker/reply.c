@@ -360,10 +360,11 @@ static void read_inputs(reader *r, const json_t *json) {
     for (int i = 0; i < r->c->input_count; i++)
         inputs[i] = json ? read_value(r, json_array_get(json, (size_t)i), MF_WHOLE, MF_WHOLE)
                          : mf_observe_input(r->arena, r->c, i);
-    // Later code indexes an input's description by the dims that the case declares.
+    // Guards match a fake side's inputs against the case's, dim by dim. A real side that runs whole
+    // programs describes its inputs afterwards, when a call may have changed their rank.
     for (int i = 0; i < r->c->input_count; i++)
-        r->malformed |=
-            inputs[i].kind != MF_OBSERVED_TENSOR || inputs[i].rank != r->c->inputs[i].rank;
+        r->malformed |= inputs[i].kind != MF_OBSERVED_TENSOR ||
+                        (!r->is_real && inputs[i].rank != r->c->inputs[i].rank);
     r->malformed |= r->is_real && r->limit != MF_OK;
     r->answer->inputs = inputs;
 }
