@@ -67,9 +67,12 @@ def test_the_elements_of_a_malformed_tensor_are_not_read(metafuzz, torch_python)
     assert output["sizes"] == [2] and "values" not in output
 
 
-def test_a_tensor_whose_values_have_too_few_dims_is_opaque(metafuzz, torch_python):
-    case = "r: i64[2] = [0, 0]\nc: i64[0]\nv: f32[0]\n"
-    case += "y = aten._sparse_bsr_tensor_unsafe(r, c, v, [2, 2])"
+@pytest.mark.parametrize(
+    ("layout", "parts"), [("bsr", "c: i64[0]\nv: f32[0]"), ("csr", "c: i64[]\nv: f32[1]")]
+)
+def test_a_tensor_with_a_part_of_too_few_dims_is_opaque(metafuzz, torch_python, layout, parts):
+    case = f"r: i64[2] = [0, 0]\n{parts}\n"
+    case += f"y = aten._sparse_{layout}_tensor_unsafe(r, c, v, [2, 2])"
     flags = ["--backend", "torch-eager", "--python", torch_python, "--json", "-"]
     [output] = metafuzz("eval", *flags, stdin=case).json()["outputs"]
-    assert output == {"opaque": "torch.sparse_bsr tensor"}
+    assert output == {"opaque": f"torch.sparse_{layout} tensor"}

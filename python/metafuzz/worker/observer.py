@@ -22,6 +22,8 @@ Description = tuple[Any, ...] | None
 
 ELEMENTS = 8  # their place in a tensor's description
 MOST_DENSIFIED = 1 << 22  # elements of a sparse tensor
+# The exceptions that a failed check in ATen becomes.
+ATEN_ERRORS = (RuntimeError, IndexError, TypeError, ValueError)
 SYMBOLIC_SCALARS = {torch.SymBool: "bool", torch.SymFloat: "float"}
 
 
@@ -80,7 +82,7 @@ def packed_elements(tensor: torch.Tensor) -> str | None:
     try:
         packed = torch.empty(tensor.shape, dtype=tensor.dtype)
         packed.copy_(dense_form(tensor.detach()))
-    except RuntimeError:
+    except ATEN_ERRORS:
         return None
     return storage_bytes(packed.untyped_storage()).hex()
 
@@ -133,7 +135,7 @@ class Observer:
             index_dtype = dtypes.name_of(index_dtype_of(value))
             parts = (str(value.layout)[len("torch.") :], index_dtype, *format_of(value))
             parts += (plain(value._nnz()),)
-        except RuntimeError:  # a fake kernel may make a malformed one
+        except ATEN_ERRORS:  # a fake kernel or an unchecked constructor may make a malformed one
             return ("opaque", opaque_kind(value))
         # ATen's constructors take values with too few dims, and then count dense dims below zero.
         if value.dense_dim() < 0:
