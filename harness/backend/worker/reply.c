@@ -28,6 +28,7 @@ typedef struct reader {
     const mf_case *c;
     mf_answer *answer;
     bool is_real, malformed;
+    int64_t reply_length;
     // Set when the step being read has a value that metafuzz cannot hold.
     mf_status limit;
     const char *limit_message;
@@ -187,7 +188,9 @@ static void read_sparse_format(reader *r, const json_t *json, mf_observed *tenso
 
 static mf_observed read_tensor(reader *r, const json_t *json) {
     mf_observed tensor = {.kind = MF_OBSERVED_TENSOR, .storage = index_at(r, json, 3)};
-    r->malformed |= tensor.storage < 1;
+    // Labels index tables. They count up from the inputs', and each new one takes up some of the
+    // reply.
+    r->malformed |= tensor.storage < 1 || tensor.storage > r->c->input_count + r->reply_length;
     if (!mf_dtype_from_name(string_at(r, json, 1), &tensor.dtype)) {
         tensor = opaque(r, "tensor of ", string_at(r, json, 1));
         tensor.has_unknown_dtype = true;
@@ -369,9 +372,12 @@ static void read_inputs(reader *r, const json_t *json) {
     r->answer->inputs = inputs;
 }
 
-static bool read_answer(mf_arena *arena, const json_t *json, mf_remote_job job, bool is_real) {
-    reader r = {.arena = arena, .c = job.c, .answer = job.answer, .is_real = is_real};
-    *job.answer = (mf_answer){.steps = MF_NEW_ARRAY(arena, mf_step, job.call_count + 1)};
+// `shared` holds what is the same for every answer in the reply.
+static bool read_answer(const reader *shared, const json_t *json, mf_remote_job job) {
+    reader r = *shared;
+    r.c = job.c;
+    r.answer = job.answer;
+    *job.answer = (mf_answer){.steps = MF_NEW_ARRAY(r.arena, mf_step, job.call_count + 1)};
     const json_t *refusal = json_object_get(json, "refusal");
     if (refusal) {
         job.answer->steps[0] = read_refusal(&r, refusal);
@@ -389,11 +395,11 @@ static bool read_answer(mf_arena *arena, const json_t *json, mf_remote_job job, 
     r.answer->work =
         (int)mf_max(0, mf_min(json_integer_value(json_object_get(json, "work")), INT32_MAX));
     const json_t *cached = json_object_get(json, "cached");
-    r.malformed |= cached && (is_real || json_object_get(cached, "cached"));
+    r.malformed |= cached && (r.is_real || json_object_get(cached, "cached"));
     if (cached && !r.malformed) {
-        job.answer = MF_NEW(arena, mf_answer);
+        job.answer = MF_NEW(r.arena, mf_answer);
         r.answer->cached = job.answer;
-        return read_answer(arena, cached, job, is_real);
+        return read_answer(shared, cached, job);
     }
     return !r.malformed;
 }
@@ -402,8 +408,9 @@ bool mf_remote_read_reply(mf_arena *arena, const mf_text *line, const mf_remote_
                           int count, bool is_real, mf_line_sink *sink) {
     json_t *reply = json_loadb(mf_text_string(line), line->length, 0, NULL);
     bool read = json_is_array(reply) && json_array_size(reply) == (size_t)count;
+    reader shared = {.arena = arena, .is_real = is_real, .reply_length = (int64_t)line->length};
     for (int i = 0; read && i < count; i++)
-        read = read_answer(arena, json_array_get(reply, (size_t)i), jobs[i], is_real);
+        read = read_answer(&shared, json_array_get(reply, (size_t)i), jobs[i]);
     for (int i = 0; read && sink && i < count; i++) {
         json_t *lines = json_object_get(json_array_get(reply, (size_t)i), "lines");
         if (json_is_object(lines))
