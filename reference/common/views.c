@@ -170,6 +170,8 @@ mf_status mf_real_unfolded(mf_frame *frame, const mf_tensor *tensor, const mf_va
         view->sizes[dim] = mf_real_size_add((size - window) / step, 1);
         view->strides[dim] = mf_real_size_mul(tensor->strides[dim], step);
     }
+    MF_REAL_CHECK(frame, mf_real_count(view->rank, view->sizes) >= 0,
+                  "the sizes of the windows overflow");
     return MF_OK;
 }
 

@@ -56,10 +56,11 @@ static mf_status prepare_bounds(mf_frame *frame, mf_real_pointwise_call *call) {
     for (int i = 1; mf_value_is_number(&call->arguments[i]); i++)
         has_nan |= call->arguments[i].kind == MF_VALUE_FLOAT && isnan(call->arguments[i].real);
     for (int i = 1; mf_value_is_number(&call->arguments[i]); i++) {
-        // A NaN bound makes every result NaN, and eager then skips the range check of the other
-        // bound.
-        if (has_nan && call->arguments[i].kind != MF_VALUE_COMPLEX)
+        // A NaN bound makes every result NaN. Eager then only reads the other bound as a double.
+        if (has_nan) {
+            MF_TRY(mf_real_set_constant(frame, call, i, MF_F64));
             call->arguments[i] = mf_value_float(NAN);
+        }
         MF_TRY(mf_real_set_constant(frame, call, i, call->element.dtype));
     }
     return MF_OK;
