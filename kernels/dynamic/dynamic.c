@@ -227,7 +227,12 @@ static mf_status jagged_to_padded_dense(mf_meta_call *call) {
         return mf_meta_invalid(call, "there are %d max_lengths, not 1", max_lengths->count);
     leading.sizes[1] = max_lengths->items[0].integer;
     MF_TRY(mf_meta_expect_at_least(call, "max_lengths", leading.sizes[1], 0));
-    return return_with_tail(call, leading, values, 1);
+    MF_TRY(return_with_tail(call, leading, values, 1));
+    // Eager takes a view of each row, even of an empty result.
+    mf_size last_row = mf_size_sub(leading.sizes[0], mf_int(1));
+    if (mf_size_is_invalid(mf_size_mul(last_row, call->results[0].fake->strides[0])))
+        return mf_meta_refuse_overflow(call, "the offsets of the rows");
+    return MF_OK;
 }
 
 static mf_status padded_dense_to_jagged(mf_meta_call *call) {

@@ -12,6 +12,12 @@ def test_the_stored_cases_replay_without_a_finding(metafuzz, root, folder):
     assert result["valid"] > 0
 
 
+def test_the_regressions_stay_fixed_with_symbolic_sizes(metafuzz, root):
+    result = metafuzz("repro", "--json", "--symbolic", root / "corpus/regressions").json()
+    assert result["findings"] == []
+    assert result["guard_hits"] > 0
+
+
 def test_a_campaign_is_clean_mostly_valid_and_reaches_every_op(metafuzz, tmp_path):
     result = metafuzz("fuzz", "--json", "--cases", 500_000, "--seed", 1).json()
     assert result["findings"] == []

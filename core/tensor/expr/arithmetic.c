@@ -198,9 +198,12 @@ mf_size mf_size_apply(mf_operator operation, mf_size a, mf_size b) {
     mf_size result = apply(operation, a, b);
     if (!mf_size_is_invalid(result) || mf_size_is_invalid(a) || mf_size_is_invalid(b))
         return result;
-    // Simplifying a division negates its operands, which overflows for INT64_MIN.
+    // Simplifying a division negates its operands, which overflows for INT64_MIN. Any other result
+    // may be short enough once the symbols whose values are known are replaced.
     if (divides && (a.expr || b.expr))
         result = new_operation(mf_env_of(a, b), operation, a, b);
+    else
+        result = apply(operation, mf_substitute(a), mf_substitute(b));
     if (!mf_size_is_invalid(result))
         return result;
     // The result is too large to keep as an expression, so specialize the operands to integers.

@@ -104,13 +104,20 @@ static void learn_bound(mf_shape_env *env, const mf_polynomial *p, int64_t sign,
     int64_t constant = mf_polynomial_constant(&margin);
     const mf_term *first = &margin.terms[0];
     bool lone_atom = first->degree == 1 && margin.count == 1 + (constant != 0);
-    mf_range *range = &env->state->atoms[first->atoms[0]].range;
-    if (lone_atom && first->coefficient == 1)
-        range->low = mf_max(range->low, -constant);
-    else if (lone_atom && first->coefficient == -1)
-        range->high = mf_min(range->high, constant);
-    else
+    if (!lone_atom || (first->coefficient != 1 && first->coefficient != -1)) {
         add_lemma(env, &margin, false);
+        return;
+    }
+    mf_atom *atom = &env->state->atoms[first->atoms[0]];
+    if (first->coefficient == 1)
+        atom->range.low = mf_max(atom->range.low, -constant);
+    else
+        atom->range.high = mf_min(atom->range.high, constant);
+    // Two bounds that meet say as much as an equality.
+    if (atom->range.low == atom->range.high && !atom->replaced) {
+        atom->replaced = env->state->has_replacements = true;
+        atom->replacement = mf_int(atom->range.low);
+    }
 }
 
 // Solves `p == 0` for its newest atom, where that needs no division.
