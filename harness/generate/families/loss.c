@@ -88,6 +88,9 @@ static void put_distances(mf_builder *b, const char *name, mf_shape shape) {
 static void cdist(mf_builder *b) {
     mf_shape left = mf_pick_shape(b, 2, 4), own_batch = mf_shape_slice(left, 0, left.rank - 2);
     mf_shape points = {2, {mf_pick_size(b), left.sizes[left.rank - 1]}}, batch = own_batch;
+    // Above 25 points, eager switches to a matrix product.
+    if (mf_chance(b, 10))
+        points.sizes[0] = mf_rng_between(b->rng, 24, 27);
     mf_put_tensor(b, "x1", b->dtype, left);
     if (mf_chance(b, 15))
         batch = mf_shape_insert(batch, 0, mf_pick_size(b));
