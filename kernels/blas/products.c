@@ -336,6 +336,13 @@ static bool fuses_bias(const mf_fake_tensor *input, const mf_fake_tensor *bias) 
     return is_row && mf_meta_is_contiguous(input);
 }
 
+// A column of biases may fit the input's last rows, and not all of them once they are flattened.
+static bool only_addmm_may_refuse(const mf_fake_tensor *weight, const mf_fake_tensor *bias,
+                                  const mf_fake_tensor *result) {
+    return bias->dtype != result->dtype || weight->rank != 2 || bias->rank > 2 ||
+           (bias->rank == 2 && mf_meta_is_one(bias->sizes[1]) && !mf_meta_is_one(bias->sizes[0]));
+}
+
 static mf_status linear(mf_meta_call *call) {
     const mf_fake_tensor *input = mf_meta_tensor(call, 0), *bias = mf_meta_tensor(call, 2);
     mf_fake_tensor *weight = mf_meta_alias(call, mf_meta_tensor(call, 1));
@@ -347,10 +354,11 @@ static mf_status linear(mf_meta_call *call) {
     if (!bias)
         return MF_OK;
     const mf_fake_tensor *result = call->results[0].fake;
-    if (input->rank != 2)
+    if (input->rank != 2) {
         mf_meta_guard_layout(bias);
-    if (input->rank != 2 && (bias->dtype != result->dtype || weight->rank != 2 || bias->rank > 2))
-        mf_meta_guard_layout(input); // only addmm refuses these operands
+        if (only_addmm_may_refuse(weight, bias, result))
+            mf_meta_guard_layout(input);
+    }
     if (fuses_bias(input, bias)) {
         MF_TRY(mf_meta_expect_dtype(call, "weight", weight, input->dtype));
         MF_TRY(mf_meta_expect_rank(call, "weight", weight, 2));

@@ -178,8 +178,11 @@ static mf_status return_gradients(mf_meta_call *call, mf_fake_tensor *grad_input
 static bool takes_parameters_of_any_rank(const mf_fake_tensor *input, bool contiguous) {
     if (!contiguous || mf_dtype_in(input->dtype, MF_SET_HALVES))
         return false;
-    return !mf_meta_is_contiguous(input) ||
-           mf_decide(mf_eq(mf_meta_product(input->sizes + 2, input->rank - 2), mf_int(1)));
+    if (mf_meta_is_contiguous(input))
+        return mf_decide(mf_eq(mf_meta_product(input->sizes + 2, input->rank - 2), mf_int(1)));
+    // With a single channel, a channels-last input is contiguous too.
+    mf_meta_guard_zero_one_sizes(input);
+    return true;
 }
 
 // Models batch_norm_backward_cpu_template, which reads the saved statistics in training, and else

@@ -64,7 +64,7 @@ static mf_status concatenate_coo(mf_meta_call *call, mf_dtype dtype, mf_size tot
 static bool has_contiguous_values(const mf_value *coo) {
     if (mf_meta_is_contiguous(coo->fake))
         return true;
-    mf_meta_guard_zero_one_sizes(coo->fake);
+    mf_meta_guard_layout(coo->fake);
     return false;
 }
 
