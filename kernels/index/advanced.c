@@ -178,6 +178,7 @@ static mf_status check_put(mf_meta_call *call, const mf_fake_tensor *self) {
     // If `masked_fill_` and the general path would both accept the call, an unbacked number of
     // values needs no guard.
     bool paths_agree = mask && mask->dtype == MF_B8 && mask->rank > 0 &&
+                       indices->count <= self->rank - mask->rank + 1 &&
                        values->rank <= self->rank - mask->rank + 1 &&
                        values->dtype == self->dtype && values->storage != self->storage &&
                        mask->storage != self->storage;
