@@ -175,9 +175,10 @@ static mf_status addmv(mf_meta_call *call) {
     MF_TRY(product_shape(call, a, 2, b, 1, &shape));
     MF_TRY(check_gemv_out(call, a));
     MF_TRY(check_factors(call, a, b));
-    bool is_empty = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1)
-                        ? mf_meta_skips_if_empty(call, a)
-                        : mf_meta_decide_empty(a);
+    // Scaling gives another shape if `self` broadcasts, and refuses an `out` that repeats elements.
+    bool paths_agree = mf_meta_has_shape(mf_meta_tensor(call, SELF), shape.sizes, 1) &&
+                       (!call->out || mf_meta_is_dense(call->out));
+    bool is_empty = paths_agree ? mf_meta_skips_if_empty(call, a) : mf_meta_decide_empty(a);
     if (is_empty)
         return scale_self(call, shape);
     MF_TRY(mf_meta_check_fits(call, "beta", &call->args[BETA], a->dtype));

@@ -298,8 +298,9 @@ static mf_status check_groups(mf_meta_call *call) {
 }
 
 static mf_status check_elements(mf_meta_call *call, const char *name, int index) {
-    mf_size per_item = mf_size_mul(mf_meta_size(call, CHANNELS), mf_meta_size(call, HXW));
-    return expect_numel(call, name, index, mf_size_mul(mf_meta_size(call, BATCH), per_item));
+    // N*C must not overflow even if HxW is 0.
+    mf_size planes = mf_size_mul(mf_meta_size(call, BATCH), mf_meta_size(call, CHANNELS));
+    return expect_numel(call, name, index, mf_size_mul(planes, mf_meta_size(call, HXW)));
 }
 
 // Models at::native::native_group_norm. If N is 0, it skips its kernel, and with it the checks of
