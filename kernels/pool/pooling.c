@@ -94,7 +94,7 @@ static mf_status avg_pool3d(mf_meta_call *call) {
 // width, which limits the size of an 8-bit or 16-bit image.
 static mf_status check_index_width(mf_meta_call *call, const mf_fake_tensor *input, int spatial) {
     int width = mf_dtypes[input->dtype].size;
-    if (!mf_meta_is_integral(input->dtype) || width > 2)
+    if (!mf_meta_is_integral(input->dtype) || width > 2 || mf_meta_skips_if_empty(call, input))
         return MF_OK;
     mf_size pixels = mf_meta_product(input->sizes + input->rank - spatial, spatial);
     if (!mf_require(mf_le(pixels, mf_int(width == 1 ? INT8_MAX : INT16_MAX))))

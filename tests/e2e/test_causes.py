@@ -51,6 +51,11 @@ IN_PYTORCH = {
         "y = aten.elu.default(x)\ng = grad([y], [x], [t])",
         ("torch/_decomp/decompositions.py", "elu_backward"),
     ),
+    "real-result": (
+        "r: i64[2] = [0, 0]\nc: i64[0]\nv: f32[0]\n"
+        "y = aten.sparse_csr_tensor.crow_col_value(r, c, v)",
+        (None, "aten.sparse_csr_tensor.crow_col_value"),
+    ),
     "cpp": (
         "x: f32[1, 1, 1]\ny = aten._fused_sdp_choice.default(x, x, x)",
         (None, "aten._fused_sdp_choice.default"),
@@ -74,7 +79,7 @@ def test_causes_in_pytorch(metafuzz, torch_python):
     named = {name: (f["cause"]["file"], f["cause"]["function"]) for name, f in findings.items()}
     assert named == {name: x[1] for name, x in IN_PYTORCH.items()}
     assert len({finding["group"] for finding in findings.values()}) == len(IN_PYTORCH)
-    assert findings.pop("cpp")["cause"]["line"] is None
+    assert [findings.pop(name)["cause"]["line"] for name in ("cpp", "real-result")] == [None, None]
     for finding in findings.values():
         cause = finding["cause"]
         packages = Path(finding["cause_path"].removesuffix(cause["file"]))

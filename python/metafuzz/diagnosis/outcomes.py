@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
+from torch._subclasses.fake_tensor import unset_fake_temporarily
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
@@ -128,7 +129,8 @@ def observe(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> 
         result = function(*args, **kwargs)
     except Exception as error:
         return Outcome(error)
-    with tracing.traced(None):
+    # A faulty call may return a real tensor, which the fake mode would refuse to look into.
+    with tracing.traced(None), unset_fake_temporarily():
         outcome = returning(result, storages)
         outcome.arguments = [fields_of(x, storages) for x in tensors_in((args, kwargs))]
     return outcome
