@@ -62,6 +62,8 @@ int mf_find_symbol(const mf_shape_env *env, const char *name, size_t length);
 int mf_size_serial(mf_size size);
 mf_size mf_size_with_serial(const mf_shape_env *env, int64_t serial);
 bool mf_size_has_unbacked(mf_size size);
+// The same, but a symbol does not count once an assertion has made it equal to a backed size.
+bool mf_size_needs_data(mf_size size);
 bool mf_size_mentions(mf_size size, int symbol);
 // Returns a range that contains every value that the size can have while the recorded facts are
 // true.

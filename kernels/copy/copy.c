@@ -11,9 +11,8 @@ static mf_status clone_tensor(mf_meta_call *call) {
 static mf_status contiguous(mf_meta_call *call) {
     mf_fake_tensor *self = mf_meta_tensor(call, 0);
     mf_memory_format format = call->args[1].memory_format;
-    if (mf_meta_is_contiguous_as(self, format))
+    if (mf_meta_decide_contiguous(self, format))
         return mf_meta_return(call, self);
-    mf_meta_guard_layout(self);
     MF_TRY(mf_meta_check_format(call, format, self->rank));
     return clone_tensor(call);
 }

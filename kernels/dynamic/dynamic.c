@@ -53,25 +53,12 @@ static mf_status nonzero_numpy(mf_meta_call *call) {
     return MF_OK;
 }
 
-// Whether only data can tell if some dim of `tensor` is repeated to make `shape`.
-static bool may_be_repeated(const mf_fake_tensor *tensor, const mf_meta_shape *shape) {
-    for (int d = 0; d < tensor->rank; d++)
-        if (mf_meta_is_unbacked(tensor->sizes[d]) &&
-            !mf_known(mf_eq(tensor->sizes[d], shape->sizes[shape->rank - tensor->rank + d])))
-            return true;
-    return false;
-}
-
 static mf_status masked_select(mf_meta_call *call) {
     const mf_fake_tensor *self = mf_meta_tensor(call, 0), *mask = mf_meta_tensor(call, 1);
     MF_TRY(mf_meta_expect_dtype(call, "mask", mask, MF_B8));
     mf_meta_shape shape = mf_meta_shape_of(self);
     MF_TRY(mf_meta_broadcast(call, &shape, mask->sizes, mask->rank));
-    const mf_fake_tensor *expanded = mf_meta_expand(call, mask, &shape);
-    // The count is shared only with masks that certainly have the same elements.
-    mf_size count = may_be_repeated(mask, &shape)
-                        ? new_count(call, mf_int(0), mf_meta_numel(expanded))
-                        : mf_meta_count_nonzero(call, expanded);
+    mf_size count = mf_meta_count_nonzero(call, mf_meta_expand(call, mask, &shape));
     return mf_meta_return(call, mf_meta_new_vector(call, self->dtype, count));
 }
 

@@ -129,11 +129,9 @@ static mf_status max_pool3d_format(mf_meta_call *call, const mf_fake_tensor *ten
     mf_fake_tensor *batch = mf_meta_alias(call, tensor);
     mf_meta_unsqueeze(batch, 0);
     *format = MF_CHANNELS_LAST_3D;
-    if (tensor->rank == 4 && !mf_meta_is_contiguous(batch)) {
-        mf_meta_guard_layout(batch);
-        if (mf_meta_is_contiguous_as(batch, *format))
-            return MF_OK;
-    }
+    if (tensor->rank == 4 && !mf_meta_decide_contiguous(batch, MF_CONTIGUOUS_FORMAT) &&
+        mf_meta_is_contiguous_as(batch, *format))
+        return MF_OK;
     return suggest_volume_format(call, tensor, format);
 }
 

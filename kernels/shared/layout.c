@@ -53,6 +53,13 @@ void mf_meta_guard_layout(const mf_fake_tensor *tensor) {
         guard_gaps(tensor, true);
 }
 
+bool mf_meta_decide_contiguous(const mf_fake_tensor *tensor, mf_memory_format format) {
+    if (mf_meta_is_contiguous_as(tensor, format))
+        return true;
+    mf_meta_guard_layout(tensor);
+    return false;
+}
+
 // Returns a dim among `dims` with this stride, or -1. It prefers one that needs no guard.
 static int find_stride(const mf_fake_tensor *tensor, mf_meta_dims dims, mf_size stride) {
     for (int d = tensor->rank - 1; d >= 0; d--)
@@ -133,9 +140,8 @@ void mf_meta_restride(mf_fake_tensor *tensor, mf_memory_format format) {
 
 mf_status mf_meta_expect_contiguous(mf_meta_call *call, const char *name,
                                     const mf_fake_tensor *tensor) {
-    if (mf_meta_is_contiguous(tensor))
+    if (mf_meta_decide_contiguous(tensor, MF_CONTIGUOUS_FORMAT))
         return MF_OK;
-    mf_meta_guard_layout(tensor);
     return mf_meta_invalid(call, "%s, with strides %s, is not contiguous", name,
                            mf_meta_sizes_text(call, tensor->strides, tensor->rank));
 }

@@ -11,6 +11,9 @@ bool mf_meta_is_dense(const mf_fake_tensor *tensor);
 // As mf_meta_guard_zero_one_sizes, but also makes the call data-dependent if only data can tell
 // whether the strides leave a gap after some dim.
 void mf_meta_guard_layout(const mf_fake_tensor *tensor);
+// As mf_meta_is_contiguous_as, but makes the call data-dependent if data could turn a no into a
+// yes.
+bool mf_meta_decide_contiguous(const mf_fake_tensor *tensor, mf_memory_format format);
 // Returns channels-last if the strides are in that order, with or without gaps, and else contiguous
 // (Tensor::suggest_memory_format).
 mf_memory_format mf_meta_suggest_format(const mf_fake_tensor *tensor);

@@ -60,7 +60,7 @@ static inline mf_size mf_meta_size_at(const mf_fake_tensor *tensor, int dim) {
 }
 
 static inline bool mf_meta_is_unbacked(mf_size size) {
-    return !mf_size_is_int(size) && mf_size_has_unbacked(size);
+    return !mf_size_is_int(size) && mf_size_needs_data(size);
 }
 
 // These three are for layout rules. Like PyTorch's guard_or_false, they answer false for an

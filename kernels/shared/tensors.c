@@ -108,9 +108,8 @@ mf_status mf_meta_check_storage_clone(mf_meta_call *call, const mf_fake_tensor *
 
 const mf_fake_tensor *mf_meta_contiguous(mf_meta_call *call, const mf_fake_tensor *tensor,
                                          mf_memory_format format) {
-    if (mf_meta_is_contiguous_as(tensor, format))
+    if (mf_meta_decide_contiguous(tensor, format))
         return tensor;
-    mf_meta_guard_layout(tensor);
     return new_tensor(call, tensor->dtype, tensor->sizes, tensor->rank, format);
 }
 
@@ -171,6 +170,12 @@ void mf_meta_select(mf_fake_tensor *view, int dim, mf_size index) {
     mf_meta_remove_dim(view, dim);
 }
 
+// Whether only data can tell if a dim of `size` is repeated to make `target`.
+static bool may_be_repeated(mf_size size, mf_size target) {
+    return mf_meta_is_unbacked(size) && !mf_known(mf_eq(size, target)) &&
+           !mf_known(mf_ne(size, mf_int(1)));
+}
+
 mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
                                const mf_meta_shape *shape) {
     mf_fake_tensor *view = mf_meta_alias(call, tensor);
@@ -181,6 +186,9 @@ mf_fake_tensor *mf_meta_expand(mf_meta_call *call, const mf_fake_tensor *tensor,
             view->strides[d] = mf_int(0);
         else if (source_dim < 0)
             view->strides[d] = mf_size_mul(view->sizes[d + 1], view->strides[d + 1]);
+        else if (may_be_repeated(tensor->sizes[source_dim], shape->sizes[d]))
+            view->strides[d] = mf_meta_if_equal(tensor->sizes[source_dim], shape->sizes[d],
+                                                tensor->strides[source_dim], mf_int(0));
         else
             view->strides[d] = tensor->strides[source_dim];
     }

@@ -62,10 +62,7 @@ static mf_status concatenate_coo(mf_meta_call *call, mf_dtype dtype, mf_size tot
 }
 
 static bool has_contiguous_values(const mf_value *coo) {
-    if (mf_meta_is_contiguous(coo->fake))
-        return true;
-    mf_meta_guard_layout(coo->fake);
-    return false;
+    return mf_meta_decide_contiguous(coo->fake, MF_CONTIGUOUS_FORMAT);
 }
 
 // If one operand stores nothing, eager copies the other. Where that copy would look like a merged

@@ -82,8 +82,6 @@ static mf_value coo_to_csr(mf_meta_call *call, const mf_value *coo) {
     mf_meta_shape shape = mf_meta_full_shape(coo);
     mf_fake_tensor *columns = mf_meta_alias(call, sorted.sparse->indices.fake);
     mf_meta_select(columns, 0, mf_int(1));
-    if (!mf_meta_is_contiguous(columns))
-        mf_meta_guard_zero_one_sizes(columns);
     mf_size starts = mf_size_add(shape.sizes[0], mf_int(1));
     return mf_meta_compressed(call, MF_SPARSE_CSR, &shape, mf_meta_new_vector(call, MF_I64, starts),
                               mf_meta_contiguous(call, columns, MF_CONTIGUOUS_FORMAT), sorted.fake);

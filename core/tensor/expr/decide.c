@@ -93,6 +93,11 @@ static void add_lemma(mf_shape_env *env, const mf_polynomial *p, bool only_nonze
         (mf_lemma){size.expr, only_nonzero, mf_polynomial_newest_atom(p)};
 }
 
+static void replace_atom(mf_shape_env *env, mf_atom *atom, mf_size value) {
+    atom->replaced = env->state->has_replacements = true;
+    atom->replacement = value;
+}
+
 // Learns that `sign*p + plus >= 0`.
 static void learn_bound(mf_shape_env *env, const mf_polynomial *p, int64_t sign, int64_t plus) {
     mf_polynomial margin;
@@ -114,10 +119,8 @@ static void learn_bound(mf_shape_env *env, const mf_polynomial *p, int64_t sign,
     else
         atom->range.high = mf_min(atom->range.high, constant);
     // Two bounds that meet say as much as an equality.
-    if (atom->range.low == atom->range.high && !atom->replaced) {
-        atom->replaced = env->state->has_replacements = true;
-        atom->replacement = mf_int(atom->range.low);
-    }
+    if (atom->range.low == atom->range.high && !atom->replaced)
+        replace_atom(env, atom, mf_int(atom->range.low));
 }
 
 // Solves `p == 0` for its newest atom, where that needs no division.
@@ -136,8 +139,7 @@ static void learn_replacement(mf_shape_env *env, const mf_polynomial *p) {
     mf_atom *atom = &env->state->atoms[index];
     if (mf_size_is_invalid(value) || (mf_size_has_unbacked(value) && !atom->has_unbacked))
         return;
-    atom->replaced = env->state->has_replacements = true;
-    atom->replacement = value;
+    replace_atom(env, atom, value);
     // The atom's range now limits the value.
     mf_range range = atom->range, wider = mf_size_range(value);
     if (range.low > wider.low)

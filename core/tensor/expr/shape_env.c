@@ -94,6 +94,10 @@ bool mf_size_has_unbacked(mf_size size) {
     return size.expr && size.expr->has_unbacked;
 }
 
+bool mf_size_needs_data(mf_size size) {
+    return mf_size_has_unbacked(size) && mf_size_has_unbacked(mf_substitute(size));
+}
+
 bool mf_size_mentions(mf_size size, int symbol) {
     const mf_expr *expr = size.expr;
     for (int t = 0; expr && t < expr->count; t++) {
