@@ -14,6 +14,12 @@ static mf_shape put_factors(mf_builder *b, int position, int form) {
     mf_shape picked = mf_pick_shape(b, rank, rank), batch = mf_shape_slice(picked, 0, batch_rank);
     int64_t first = picked.sizes[batch_rank], last = picked.sizes[rank - 1],
             other = mf_pick_size(b);
+    // From 400 multiplications for each matrix of a batch, eager switches to BLAS.
+    if (form & BATCHED && mf_chance(b, 8)) {
+        first = 5;
+        last = 8;
+        other = mf_rng_between(b->rng, 9, 11);
+    }
     int64_t k = pick_left ? last : first;
     mf_shape rows = {form & LEFT_MATRIX ? 1 : 0, {pick_left ? first : other}};
     mf_shape columns = {form & RIGHT_MATRIX ? 1 : 0, {pick_left ? other : last}};

@@ -101,7 +101,9 @@ static operand operand_like(mf_builder *b, const operand *model, int layouts) {
     else if (layouts & DENSE && (!(layouts >> layout & 1) || mf_chance(b, 50)))
         layout = MF_STRIDED;
     operand x = new_operand(b, layout, model->plan.shape, 0);
-    if (layout != MF_SPARSE_COO || !mf_break_rule(b))
+    if (layout == MF_SPARSE_COO && mf_chance(b, 5))
+        x.plan.sparse_dims = mf_rng_below(b->rng, x.plan.shape.rank + 1);
+    else
         x.plan.sparse_dims = model->plan.sparse_dims;
     return x;
 }

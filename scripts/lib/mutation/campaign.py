@@ -17,10 +17,13 @@ from lib.answers import ROOT
 ANNOUNCEMENT = re.compile(r"^found (\w+): (.*)\n", re.MULTILINE)
 TABLE_ROW = re.compile(r'^    \{"(\w+)", "', re.MULTILINE)
 CATALOGUE = ROOT / "core/tensor/aten_ops.tsv"
+FAMILIES = sorted({file.parent.name for file in ROOT.glob("kernels/*/*.c")} - {"shared"})
 POLL_SECONDS = 0.02
 OVERTIME_SECONDS = 20  # a campaign that runs so much longer than its --time is stuck
 # With the default timeout, detecting and shrinking one hang would outlast the campaign.
 TIMEOUT = ("--timeout", "200ms")
+RECORD_SHARE = 0.2  # of a mutant's time, for each family
+REPLAY_SHARE = 0.001  # replaying comes before --time starts
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -33,6 +36,7 @@ class Outcome(NamedTuple):
     error: str | None
     seconds: float
     shows_on_original: bool = False  # the error shows without the fault too
+    is_replayed: bool = False  # it took the cases of an earlier campaign
 
 
 def families_in(path: str) -> list[str]:
@@ -47,14 +51,37 @@ def families_in(path: str) -> list[str]:
     return sorted(own | {Path(path).parent.name})
 
 
+def families_using(path: str) -> list[str]:
+    """The families whose ops a change to this file can affect."""
+    return families_in(path) if Path(path).parent.name in FAMILIES else FAMILIES
+
+
 def runs_for(path: str) -> list[Run]:
-    """What a user would run after changing this file. A family has a folder of its name."""
-    families = sorted({file.parent.name for file in ROOT.glob("kernels/*/*.c")} - {"shared"})
-    if Path(path).parent.name in families:
+    """What a user would run after changing this file."""
+    if Path(path).parent.name in FAMILIES:
         own = ("--ops", ",".join(f"{family}:*" for family in families_in(path)))
         return [Run(own, 0.75), Run((*own, "--symbolic"), 0.15), Run((), 0.1)]
-    each = [Run(("--ops", f"{family}:*"), 0.7 / len(families)) for family in families]
+    each = [Run(("--ops", f"{family}:*"), 0.7 / len(FAMILIES)) for family in FAMILIES]
     return [Run((), 0.15), *each, Run(("--symbolic",), 0.15)]
+
+
+def record(original: Path, family: str, seed: int, limit: float) -> Outcome:
+    """Runs the unchanged build on a family, and keeps the campaign beside it."""
+    folder = original.with_name(f"record-{family}")
+    folder.mkdir()
+    command = [str(original), "fuzz", "--ops", f"{family}:*", "--seed", str(seed)]
+    return run_once(command, original, folder, RECORD_SHARE * limit)
+
+
+def replays_for(original: Path, path: str) -> list[Run]:
+    """What a nightly job adds: the cases that passed before. One that now needs data fails."""
+    return [
+        Run(
+            ("--ops", f"{family}:*", "--since", f"{original.parent}/record-{family}/out"),
+            REPLAY_SHARE,
+        )
+        for family in families_using(path)
+    ]
 
 
 def shows_on(original: Path, finding: Path) -> bool:
@@ -97,5 +124,6 @@ def fuzz(program: Path, original: Path, runs: list[Run], seed: int, limit: float
             outcome = run_once(command, original, Path(folder), share * limit)
         spent += outcome.seconds
         if outcome.error:
-            return Outcome(" ".join([outcome.error, *flags]), spent, outcome.shows_on_original)
+            error = " ".join([outcome.error, *flags[:3]])  # without the path of --since
+            return Outcome(error, spent, outcome.shows_on_original, "--since" in flags)
     return Outcome(None, spent)
