@@ -10,6 +10,7 @@ static const struct {
     {"arbitrary_order", MF_FACT_ARBITRARY_ORDER},
     {"undeclared_alias", MF_FACT_UNDECLARED_ALIAS},
     {"sums_terms", MF_FACT_SUMS_TERMS},
+    {"writes_to_clone", MF_FACT_WRITES_TO_CLONE},
     {"jagged", MF_FACT_JAGGED},
     {"sparse", MF_FACT_SPARSE},
 };

@@ -20,12 +20,14 @@ typedef enum mf_op_fact {
     MF_FACT_UNDECLARED_ALIAS = 1 << 4,
     // The op adds up many terms in an order of its own, though most ops of its family do not.
     MF_FACT_SUMS_TERMS = 1 << 5,
+    // The functional form writes to a clone of `self`, with the same strides unless one is 0.
+    MF_FACT_WRITES_TO_CLONE = 1 << 6,
     // The built-in sides model this overload on jagged tensors. See mf_op_takes_jagged for the
     // overloads that they model without this fact.
-    MF_FACT_JAGGED = 1 << 6,
+    MF_FACT_JAGGED = 1 << 7,
     // The built-in sides model this overload on sparse tensors too. The ops of the `sparse` family
     // do not need this fact.
-    MF_FACT_SPARSE = 1 << 7,
+    MF_FACT_SPARSE = 1 << 8,
 } mf_op_fact;
 
 typedef enum mf_argument_fact {

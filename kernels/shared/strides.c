@@ -18,9 +18,13 @@ bool mf_meta_is_less(mf_size a, mf_size b) {
 }
 
 bool mf_meta_has_descending_strides(const mf_fake_tensor *tensor) {
-    for (int d = 1; d < tensor->rank; d++)
-        if (mf_meta_is_less(tensor->strides[d - 1], tensor->strides[d]))
+    for (int d = 1; d < tensor->rank; d++) {
+        mf_size outer = tensor->strides[d - 1], inner = tensor->strides[d];
+        if (mf_meta_is_less(outer, inner) ||
+            (!mf_known(mf_le(tensor->sizes[d], mf_int(1))) && !mf_meta_is_zero(inner) &&
+             mf_meta_is_equal(outer, inner)))
             return false;
+    }
     return true;
 }
 

@@ -22,6 +22,7 @@ bool mf_meta_divides(mf_size a, mf_size b);
 // Compares two strides. Unbacked sizes are assumed to be above 1, so `u0` is less than `u0*u1` with
 // no guard.
 bool mf_meta_is_less(mf_size a, mf_size b);
+// Equal strides count only if the inner dim has no extent, since sizes decide the order of others.
 bool mf_meta_has_descending_strides(const mf_fake_tensor *tensor);
 bool mf_meta_same_strides(const mf_fake_tensor *a, const mf_fake_tensor *b);
 

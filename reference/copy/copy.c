@@ -85,6 +85,12 @@ static mf_status resize_to(mf_frame *frame, mf_real_shape shape, mf_memory_forma
         MF_TRY(mf_real_resize(frame, self, shape));
     } else {
         MF_TRY(mf_real_lay_out(frame, &layout, format));
+        // Eager grows the storage only if the sizes change.
+        layout.offset = self->offset;
+        MF_REAL_CHECK_DEFINED(frame,
+                              !mf_real_has_shape(self, &shape) ||
+                                  mf_real_extent(&layout) <= self->storage->nbytes,
+                              "a memory format that leaves the storage");
         MF_TRY(mf_real_restride(frame, self, &layout));
     }
     return mf_real_return(frame, self);

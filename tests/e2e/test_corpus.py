@@ -12,6 +12,11 @@ def test_the_stored_cases_replay_without_a_finding(metafuzz, root, folder):
     assert result["valid"] > 0
 
 
+def test_every_near_miss_is_compared(metafuzz, root):
+    result = metafuzz("repro", "--json", root / "corpus/regressions/near-misses.case").json()
+    assert result["not_compared"] == {}
+
+
 def test_the_regressions_stay_fixed_with_symbolic_sizes(metafuzz, root):
     result = metafuzz("repro", "--json", "--symbolic", root / "corpus/regressions").json()
     assert result["findings"] == []

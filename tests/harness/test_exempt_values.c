@@ -44,6 +44,14 @@ static void the_user_and_autocast_widen_the_tolerance(void **state) {
     assert_compares(t, "agree");
 }
 
+static void a_write_to_a_clone_that_overlaps_itself_is_not_compared(void **state) {
+    (void)state;
+    const char *format = "x: f32[2, 2]%s\nsrc: f32[2, 2]\ny = aten.copy.default(x, src)";
+    assert_compares(giving(mf_arena_printf(test_arena(), format, "[1, 1]"), 9), "agree");
+    assert_compares(giving(mf_arena_printf(test_arena(), format, "[1, 0]"), 9), "value");
+    assert_compares(giving(mf_arena_printf(test_arena(), format, "[1, 2]"), 9), "value");
+}
+
 static void a_small_value_has_the_tolerance_of_one(void **state) {
     (void)state;
     const char *text = "x: f32[1] = [-1e-9]\ny = aten.neg.default(x)";
@@ -218,6 +226,7 @@ static void a_fraction_of_integers_may_round_either_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_user_and_autocast_widen_the_tolerance),
+        cmocka_unit_test(a_write_to_a_clone_that_overlaps_itself_is_not_compared),
         cmocka_unit_test(a_small_value_has_the_tolerance_of_one),
         cmocka_unit_test(integers_are_computed_in_f32),
         cmocka_unit_test(a_gradient_is_as_coarse_as_any_earlier_call),

@@ -105,7 +105,18 @@ static bool writes_contents(const mf_op *op, const mf_operand *operand) {
                : operand->bytes_changed && mf_may_write_undeclared(op, parameter->name);
 }
 
+static bool may_clone_overlap(const mf_observed *self) {
+    for (int d = 0; d < self->rank; d++) {
+        if (self->sizes[d].value > 1 && self->strides[d].value == 0)
+            return false;
+    }
+    return may_overlap_itself(self);
+}
+
 bool mf_writes_through_overlap(const mf_op *op, const mf_step *step) {
+    if (op->facts.flags & MF_FACT_WRITES_TO_CLONE && step->operand_count > 0 &&
+        step->operands[0].argument == 0 && may_clone_overlap(step->operands[0].before))
+        return true;
     for (int k = 0; k < step->operand_count; k++) {
         if (writes_contents(op, &step->operands[k]) &&
             is_written_through_overlap(op, step, &step->operands[k]))
