@@ -53,6 +53,10 @@ def show(name: str, rate: float, peer: str, peer_rate: float) -> None:
     print(f"{name:22}{own:>10}/s  {ratio_text:>7} times  {peer} at {other}/s", flush=True)
 
 
+def case_rate(result: dict[str, Any]) -> float:
+    return float(result["cases"] / result["seconds"])
+
+
 class Bench:
     def __init__(self, folder: Path, seconds: float, models: Path) -> None:
         self.folder = folder
@@ -62,12 +66,13 @@ class Bench:
     def fuzz(self, *flags: object, jobs: int = 1, out: Path | None = None) -> dict[str, Any]:
         out = out or Path(tempfile.mkdtemp(dir=self.folder))
         command = [os.environ["METAFUZZ"], "fuzz", "--json", "--seed", 1, "--out", out]
-        text, _ = output_of(*command, "--jobs", jobs, "--time", self.seconds, *flags, ok=(0, 1))
+        command += [] if "--cases" in flags else ["--time", self.seconds]
+        text, _ = output_of(*command, "--jobs", jobs, *flags, ok=(0, 1))
         return dict(json.loads(text))
 
-    def campaign(self, *flags: object, jobs: int = 1, out: Path | None = None) -> float:
+    def campaign(self, *flags: object, out: Path | None = None) -> float:
         """Valid compared calls a second, each counted once."""
-        result = self.fuzz(*flags, jobs=jobs, out=out)
+        result = self.fuzz(*flags, out=out)
         return float((result["valid"] - result["repeated"]) / result["seconds"])
 
     def replay(self, campaign: Path, *flags: object) -> float:
@@ -176,15 +181,22 @@ class Bench:
             rate = float(output_of(program, calls)[0])
             show("libmetafuzz-infer", rate, "FakeTensor, cached", self.peer("cached", calls))
 
+    def speed_up(self, name: str, *flags: object) -> None:
+        """Times the same cases in each way, since a campaign gets faster as it goes on."""
+        one = self.fuzz(*flags)
+        same = (*flags, "--cases", one["cases"])
+        two = self.fuzz(*same, jobs=2)
+        show(f"{name}, 2 jobs", case_rate(two), "1 job", case_rate(one))
+        # Two cores seldom give twice as much, even to processes that share nothing.
+        with ThreadPoolExecutor() as pool:
+            runs = [pool.submit(self.fuzz, *same) for _ in range(2)]
+        together = sum(case_rate(run.result()) for run in runs)
+        show(f"{name}, 2 runs", together, "1 run", case_rate(one))
+
     def jobs(self) -> None:
         with on_cores(2):
-            for name, flags in (("built-in pair", []), ("--torch", ["--torch"])):
-                one = self.campaign(*flags)
-                show(f"{name}, 2 jobs", self.campaign(*flags, jobs=2), "1 job", one)
-                # Two cores seldom give twice as much, even to processes that share nothing.
-                with ThreadPoolExecutor() as pool:
-                    runs = [pool.submit(self.campaign, *flags) for _ in range(2)]
-                show(f"{name}, 2 runs", sum(run.result() for run in runs), "1 run", one)
+            self.speed_up("built-in pair")
+            self.speed_up("--torch", "--torch")
 
     def scaling(self) -> None:
         subprocess.run([HERE / "scaling"], check=True)
