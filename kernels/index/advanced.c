@@ -98,8 +98,11 @@ static const mf_fake_tensor *reshape_index(mf_meta_call *call, const mf_fake_ten
     for (int d = 0; d < index->rank && s->index_shape.rank > 1; d++)
         if (mf_meta_is_unbacked(index->sizes[d]))
             mf_decide(mf_eq(index->sizes[d], mf_int(1)));
-    const mf_fake_tensor *expanded =
-        mf_meta_cast(call, mf_meta_expand(call, index, &s->index_shape), MF_I64);
+    mf_fake_tensor *broadcast = mf_meta_expand(call, index, &s->index_shape);
+    // A single index dim has no other index dim to be ordered against, so it needs no guard.
+    if (s->index_shape.rank == 1 && mf_meta_is_unbacked(broadcast->strides[0]))
+        broadcast->strides[0] = index->strides[0];
+    const mf_fake_tensor *expanded = mf_meta_cast(call, broadcast, MF_I64);
     mf_meta_shape shape = s->shape;
     for (int d = 0; d < shape.rank; d++)
         if (d < s->dims_before || d >= s->dims_before + s->index_shape.rank)
