@@ -30,6 +30,7 @@ ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 class Run(NamedTuple):
     flags: tuple[str, ...]
     share: float  # of the time
+    since: Path | None = None  # an earlier campaign
 
 
 class Outcome(NamedTuple):
@@ -65,9 +66,13 @@ def runs_for(path: str) -> list[Run]:
     return [Run((), 0.15), *each, Run(("--symbolic",), 0.15)]
 
 
+def record_folder(original: Path, family: str) -> Path:
+    return original.with_name(f"record-{family}")
+
+
 def record(original: Path, family: str, seed: int, limit: float) -> Outcome:
     """Runs the unchanged build on a family, and keeps the campaign beside it."""
-    folder = original.with_name(f"record-{family}")
+    folder = record_folder(original, family)
     folder.mkdir()
     command = [str(original), "fuzz", "--ops", f"{family}:*", "--seed", str(seed)]
     return run_once(command, original, folder, RECORD_SHARE * limit)
@@ -76,10 +81,7 @@ def record(original: Path, family: str, seed: int, limit: float) -> Outcome:
 def replays_for(original: Path, path: str) -> list[Run]:
     """What a nightly job adds: the cases that passed before. One that now needs data fails."""
     return [
-        Run(
-            ("--ops", f"{family}:*", "--since", f"{original.parent}/record-{family}/out"),
-            REPLAY_SHARE,
-        )
+        Run(("--ops", f"{family}:*"), REPLAY_SHARE, record_folder(original, family) / "out")
         for family in families_using(path)
     ]
 
@@ -118,12 +120,13 @@ def run_once(command: list[str], original: Path, folder: Path, limit: float) -> 
 
 def fuzz(program: Path, original: Path, runs: list[Run], seed: int, limit: float) -> Outcome:
     spent = 0.0
-    for flags, share in runs:
+    for flags, share, since in runs:
         with tempfile.TemporaryDirectory(dir=program.parent) as folder:
             command = [str(program), "fuzz", *flags, "--seed", str(seed)]
+            command += ["--since", str(since)] if since else []
             outcome = run_once(command, original, Path(folder), share * limit)
         spent += outcome.seconds
         if outcome.error:
-            error = " ".join([outcome.error, *flags[:3]])  # without the path of --since
-            return Outcome(error, spent, outcome.shows_on_original, "--since" in flags)
+            error = " ".join([outcome.error, *flags]) + (" --since" if since else "")
+            return Outcome(error, spent, outcome.shows_on_original, since is not None)
     return Outcome(None, spent)
