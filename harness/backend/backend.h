@@ -31,6 +31,8 @@ typedef struct mf_run_options {
     // If not 0, a real backend fills new memory with this byte and seeds its generator with it.
     // Only those in worker processes do.
     unsigned char salt;
+    // A real backend with erratic deaths runs each case this many more times in the same process.
+    int repeats;
     // The audits to make of each call of a custom op, as a comma-separated list of kinds; or NULL.
     // A backend without audits ignores it. `tolerance` is as in mf_conventions.
     const char *audits;

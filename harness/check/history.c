@@ -2,6 +2,12 @@
 
 // An earlier build that was nearly as slow is no evidence against a hang.
 enum { HANG_MARGIN = 4, SHORTEST_TIMEOUT_MS = 100 };
+// Nor is one that survives a single run evidence against a crash. A kernel that writes out of
+// bounds often survives that, but seldom this many more in one process.
+enum { REPEATS_AGAINST_CRASH = 32 };
+
+// Each group of cases is put to the earlier build with options of its own.
+typedef enum { OTHER_MISMATCHES, ERRATIC_CRASHES, HANGS, GROUP_COUNT } case_group;
 
 // Whether the kind is about one field of a tensor, which is compared even if another field differs.
 static bool is_separate_field(mf_kind kind) {
@@ -83,9 +89,19 @@ static void add_giving_up(const mf_judge *judge, mf_arena *arena, mf_verdict *ve
     verdict->mismatch_count = 1;
 }
 
-// Asks, in one batch, about the cases that hang or about the others that have a mismatch.
+static case_group group_of(const mf_judge *judge, const mf_verdict *verdict) {
+    if (mf_verdict_has_kind(verdict, MF_KIND_HANG))
+        return HANGS;
+    int call = verdict->mismatches[0].call;
+    if (status_at(verdict->real, call) != MF_CRASH)
+        return OTHER_MISMATCHES;
+    const mf_op *op = verdict->c->calls[mf_subject_of(verdict->c, call)].op;
+    return mf_may_die_unseen(judge->earlier.real, op) ? ERRATIC_CRASHES : OTHER_MISMATCHES;
+}
+
+// Asks, in one batch, about the cases of one group.
 static bool ask_earlier_build(const mf_judge *judge, mf_arena *arena, mf_verdict *verdicts,
-                              int count, bool hangs, mf_error *error) {
+                              int count, case_group group, mf_error *error) {
     const mf_case **cases = MF_NEW_ARRAY(arena, const mf_case *, count);
     mf_verdict **asked = MF_NEW_ARRAY(arena, mf_verdict *, count);
     mf_judge earlier = {judge->earlier, judge->policy};
@@ -95,13 +111,14 @@ static bool ask_earlier_build(const mf_judge *judge, mf_arena *arena, mf_verdict
     earlier.policy.run.may_grow = earlier.policy.run.has_grown = false;
     earlier.policy.run.expects_death = false;
     earlier.policy.redraws = MF_REDRAW_NONE;
+    earlier.policy.run.repeats = group == ERRATIC_CRASHES ? REPEATS_AGAINST_CRASH : 0;
     int limit = judge->policy.run.timeout_ms;
-    if (hangs)
+    if (group == HANGS)
         earlier.policy.run.timeout_ms =
             (int)mf_max(mf_min(limit, SHORTEST_TIMEOUT_MS), limit / HANG_MARGIN);
     int asked_count = 0;
     for (mf_verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
-        if (verdict->mismatch_count == 0 || mf_verdict_has_kind(verdict, MF_KIND_HANG) != hangs)
+        if (verdict->mismatch_count == 0 || group_of(judge, verdict) != group)
             continue;
         if (verdict->c->rerun_inputs)
             earlier.policy.redraws = judge->policy.redraws;
@@ -136,9 +153,10 @@ bool mf_check_history(const mf_judge *judge, mf_arena *arena, mf_verdict *verdic
             verdict->mismatches[k].history =
                 history_on_record(&judge->policy, verdict, &verdict->mismatches[k]);
     }
-    if (judge->earlier.fake && (!ask_earlier_build(judge, arena, verdicts, count, false, error) ||
-                                !ask_earlier_build(judge, arena, verdicts, count, true, error)))
-        return false;
+    for (case_group group = 0; judge->earlier.fake && group < GROUP_COUNT; group++) {
+        if (!ask_earlier_build(judge, arena, verdicts, count, group, error))
+            return false;
+    }
     for (int i = 0; i < count; i++) {
         if (gave_up[i] && !mf_is_regression(verdicts[i].mismatches[0].history))
             verdicts[i].mismatch_count = 0;

@@ -254,6 +254,20 @@ def test_eager_must_die_on_many_recorded_cases_or_on_a_seed(
     assert ("fixed" in statuses) == bool(is_regression)
 
 
+@pytest.mark.parametrize(("fatal_run", "is_regression"), [(20, False), (0, True)])
+def test_an_earlier_build_that_dies_only_after_many_runs_had_the_crash_too(
+    metafuzz, torch_python, tmp_path, fatal_run, is_regression
+):
+    (tmp_path / "dying.py").write_text(DYING_KERNEL)
+    slow = DYING_KERNEL.replace("x.shape == (77,)", f"next(runs) == {fatal_run}")
+    (tmp_path / "old.py").write_text(slow + "runs = iter(range(1, 10**9))\n")
+    builds = ("--python", torch_python, "--import", "dying.py", "--before-import", "old.py")
+    case = "x: f32[77]\ny = aten.flip.default(x, [0])\n"
+    result = metafuzz("repro", "--torch", *builds, "--json", "-", stdin=case, code=is_regression)
+    [found] = result.json()["findings"]
+    assert (found["kind"], found["regression"]) == ("crash", is_regression)
+
+
 @pytest.mark.parametrize("is_other_version", [False, True])
 def test_only_another_version_of_eager_ends_a_crash_by_refusing(
     metafuzz, torch_python, tmp_path, is_other_version

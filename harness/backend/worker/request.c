@@ -224,11 +224,11 @@ void mf_remote_write_request(mf_text *text, const mf_remote_job *jobs, int count
         text,
         "{\"options\":{\"values\":%s,\"symbolic\":%s,\"max_elements\":%lld,"
         "\"memory\":%lld,\"seconds\":%llde-3,\"may_probe\":%s,\"may_join\":%s,\"salt\":%d,"
-        "\"audits\":\"%s\",\"tolerance\":%g,\"device\":\"",
+        "\"repeats\":%d,\"audits\":\"%s\",\"tolerance\":%g,\"device\":\"",
         json_bool(options->values), json_bool(options->symbolic), (long long)limits.max_elements,
         (long long)limits.memory, (long long)limits.cpu_ms, json_bool(limits.may_probe),
-        json_bool(limits.may_join), options->salt, options->audits ? options->audits : "",
-        options->tolerance > 0 ? options->tolerance : 1);
+        json_bool(limits.may_join), options->salt, contents ? options->repeats : 0,
+        options->audits ? options->audits : "", options->tolerance > 0 ? options->tolerance : 1);
     mf_device_print(text, limits.device);
     if (options->lines)
         mf_text_add(text, options->lines->is_for_custom_ops ? "\",\"lines\":\"custom"

@@ -53,6 +53,7 @@ class Options(NamedTuple):
     seconds: float  # of CPU time per case; 0 for no limit
     may_join: bool = False  # the cases may be compiled as one graph
     salt: int = 0  # unless 0, the byte that fills new memory, and the seed
+    repeats: int = 0  # further runs of each case, so that damage to the heap shows
     audits: str = ""  # their kinds, with commas between
     tolerance: float = 1  # scales that of the audits
     device: str = "cpu"

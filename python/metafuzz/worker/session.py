@@ -141,6 +141,9 @@ class Session:
         fill_new_memory(options.salt)
         side.look_ahead(cases, options, functools.partial(self.watch, options))
         for index, case in enumerate(cases):
+            for _ in range(options.repeats):
+                self.answer(side, index, case, options)
+                self.limit.renew()
             answers.append(self.answer(side, index, case, options))
             if not is_alone and not self.is_healthy(answers[-1], options, index == len(cases) - 1):
                 self.page[progress.CASE] = first_suspect_case(answers)
