@@ -56,6 +56,11 @@ static mf_scalar trunc_divide(const mf_real_element *p) {
     return mf_scalar_real(trunc(mf_convert(p->dtype, exact).real));
 }
 
+// A divisor that is kept in f32 keeps the quotient in f32 too, until it has been truncated.
+static mf_scalar trunc_divide_in_opmath(const mf_real_element *p) {
+    return mf_scalar_real(trunc(mf_convert(MF_F32, quotient(p->a, p->b)).real));
+}
+
 // For floats, this models c10::div_floor_floating.
 static mf_scalar floor_divide(const mf_real_element *p) {
     mf_scalar remainder = truncated_remainder(p), exact = quotient(p->a, p->b);
@@ -79,7 +84,10 @@ static mf_status prepare_div(mf_frame *frame, mf_real_pointwise_call *call) {
         call->op.dtypes = MF_REAL_REALS;
         call->result = call->element.dtype = mf_real_result_dtype(call->arguments, 2);
     }
-    return mf_real_keep_b_in_opmath(frame, call);
+    MF_TRY(mf_real_keep_b_in_opmath(frame, call));
+    if (call->op.function == trunc_divide && call->constant_mask & 1U << 1)
+        call->op.function = trunc_divide_in_opmath;
+    return MF_OK;
 }
 
 static uint64_t magnitude(int64_t x) {

@@ -57,6 +57,16 @@ mf_status mf_real_result_like_self(mf_frame *frame, mf_real_pointwise_call *call
                             &call->out);
 }
 
+// Models TensorIterator's is_scalar. Converting an expanded operand would spell out its elements.
+static bool is_single_value(const mf_tensor *tensor, mf_dtype common) {
+    for (int d = 0; d < tensor->rank; d++) {
+        bool is_expanded = tensor->sizes[d] > 1 && tensor->strides[d] == 0;
+        if (tensor->sizes[d] != 1 && !(is_expanded && tensor->dtype == common))
+            return false;
+    }
+    return true;
+}
+
 mf_status mf_real_keep_b_in_opmath(mf_frame *frame, mf_real_pointwise_call *call) {
     (void)frame;
     const mf_value *b = &call->arguments[1];
@@ -64,7 +74,7 @@ mf_status mf_real_keep_b_in_opmath(mf_frame *frame, mf_real_pointwise_call *call
         return MF_OK;
     if (mf_value_is_number(b))
         set_constant_value(call, 1, mf_convert(MF_F32, mf_value_to_scalar(b)));
-    else if (mf_real_numel(b->tensor) == 1)
+    else if (is_single_value(b->tensor, call->element.dtype))
         set_constant_value(call, 1, mf_convert(MF_F32, mf_real_load(b->tensor, b->tensor->offset)));
     return MF_OK;
 }

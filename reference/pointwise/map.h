@@ -100,6 +100,6 @@ mf_status mf_real_set_constant_parameters(mf_frame *frame, mf_real_pointwise_cal
 mf_status mf_real_keep_only_self(mf_frame *frame, mf_real_pointwise_call *call);
 // Gives a call with no destination a result laid out like `self`.
 mf_status mf_real_result_like_self(mf_frame *frame, mf_real_pointwise_call *call);
-// When the common dtype is a 16-bit float, reads a second operand of one element in f32, without
+// When the common dtype is a 16-bit float, reads a second operand of one value in f32, without
 // rounding it first. ATen's mul and div kernels do so through original_scalar_value.
 mf_status mf_real_keep_b_in_opmath(mf_frame *frame, mf_real_pointwise_call *call);

@@ -26,6 +26,25 @@ static void integers_wrap(void **state) {
     assert_true(apply("u8", "3", "6", "pow.Tensor_Tensor(a, b)").integer == 729 % 256);
 }
 
+static double truncated(const char *dividend, const char *divisor) {
+    const char *text = mf_arena_printf(test_arena(),
+                                       "a: bf16[2] = [%s, 0]\nb: %s\n"
+                                       "y = aten.div.Tensor_mode(a, b, rounding_mode='trunc')\n",
+                                       dividend, divisor);
+    return element(result_of(text), 0).real;
+}
+
+static void only_a_single_divisor_keeps_a_half_quotient_in_f32(void **state) {
+    (void)state;
+    assert_true(apply("f16", "0.2", "0", "div.Scalar_mode(a, 0.1, rounding_mode='trunc')").real ==
+                1);
+    assert_true(truncated("0.7", "bf16[1] = [0.1]") == 6);
+    assert_true(truncated("0.7", "bf16[2][0] = [0.1, 0.1]") == 6);
+    assert_true(truncated("0.7", "bf16[2] = [0.1, 0.1]") == 7);
+    assert_true(truncated("768", "i64[1] = [257]") == 2);
+    assert_true(truncated("768", "i64[2][0] = [257, 257]") == 3);
+}
+
 static void expect_near(double expected, const char *a, const char *b, const char *call) {
     double actual = apply("f64", a, b, call).real;
     if (!(fabs(actual - expected) <= 1e-12 * fabs(expected)))
@@ -50,6 +69,7 @@ static void special_functions_meet_their_identities(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_wrap),
+        cmocka_unit_test(only_a_single_divisor_keeps_a_half_quotient_in_f32),
         cmocka_unit_test(special_functions_meet_their_identities),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

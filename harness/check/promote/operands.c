@@ -102,8 +102,7 @@ mf_dtype mf_promoted_dtype(const mf_promotion *p) {
 
 static bool is_single(const mf_observed *tensor) {
     for (int d = 0; tensor && d < tensor->rank; d++) {
-        if (!mf_size_same(tensor->sizes[d], mf_int(1)) &&
-            !mf_size_same(tensor->strides[d], mf_int(0)))
+        if (!mf_size_same(tensor->sizes[d], mf_int(1)))
             return false;
     }
     return true;
