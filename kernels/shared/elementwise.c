@@ -39,6 +39,21 @@ static bool all_contiguous_as(mf_memory_format format, const mf_fake_tensor *con
     return true;
 }
 
+static bool all_have_descending_strides(const mf_fake_tensor *const *operands, int count) {
+    for (int i = 0; i < count; i++)
+        if (!mf_meta_has_descending_strides(operands[i]))
+            return false;
+    return true;
+}
+
+// If an operand turns out to be broadcast, the strides of size-1 dims take part in the order too.
+static bool gives_contiguous_result(const mf_fake_tensor *const *operands, int count,
+                                    const mf_fake_tensor *result) {
+    return all_contiguous_as(MF_CONTIGUOUS_FORMAT, operands, count) &&
+           (!may_broadcast(operands, count, result) ||
+            all_have_descending_strides(operands, count));
+}
+
 static bool all_dense_with_same_strides(const mf_fake_tensor *const *operands, int count) {
     for (int i = 1; i < count; i++)
         if (!mf_meta_same_strides(operands[0], operands[i]))
@@ -51,8 +66,7 @@ static bool all_dense_with_same_strides(const mf_fake_tensor *const *operands, i
 static void set_output_strides(mf_fake_tensor *result, const mf_fake_tensor *const *operands,
                                int count) {
     bool same_shape = all_have_shape(operands, count, result);
-    if (result->rank < 2 ||
-        (same_shape && all_contiguous_as(MF_CONTIGUOUS_FORMAT, operands, count)))
+    if (result->rank < 2 || (same_shape && gives_contiguous_result(operands, count, result)))
         mf_meta_restride(result, MF_CONTIGUOUS_FORMAT);
     else if (!same_shape || may_broadcast(operands, count, result))
         mf_meta_restride_like(result, operands, count);
