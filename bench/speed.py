@@ -181,11 +181,10 @@ class Bench:
             rate = float(output_of(program, calls)[0])
             show("libmetafuzz-infer", rate, "FakeTensor, cached", self.peer("cached", calls))
 
-    def speed_up(self, name: str, *flags: object) -> None:
-        """Times the same cases in each way, since a campaign gets faster as it goes on."""
-        one = self.fuzz(*flags)
-        same = (*flags, "--cases", one["cases"])
-        two = self.fuzz(*same, jobs=2)
+    def speed_up(self, name: str, cases_per_second: int, *flags: object) -> None:
+        """Runs have no --time, since one that it ends skips work, and since they speed up."""
+        same = (*flags, "--cases", int(cases_per_second * self.seconds))
+        one, two = self.fuzz(*same), self.fuzz(*same, jobs=2)
         show(f"{name}, 2 jobs", case_rate(two), "1 job", case_rate(one))
         # Two cores seldom give twice as much, even to processes that share nothing.
         with ThreadPoolExecutor() as pool:
@@ -195,8 +194,8 @@ class Bench:
 
     def jobs(self) -> None:
         with on_cores(2):
-            self.speed_up("built-in pair")
-            self.speed_up("--torch", "--torch")
+            self.speed_up("built-in pair", 200_000)
+            self.speed_up("--torch", 250, "--torch")
 
     def scaling(self) -> None:
         subprocess.run([HERE / "scaling"], check=True)
