@@ -104,9 +104,8 @@ def test_sarif_has_the_members_that_github_requires(campaign):
 
 def test_sarif_leaves_out_a_known_finding(planted, campaign):
     planted("baseline", "out", "-o", "known")
-    planted(
-        "fuzz", "--fake=planted-stride", "--ops=add", "--cases=1", "--out=out", "--baseline=known"
-    )
+    flags = ["--fake=planted-stride", "--ops=add", "--cases=1", "--seed=1"]
+    planted("fuzz", *flags, "--out=out", "--baseline=known")
     assert json.loads((campaign / "report.json").read_text())["findings"][0]["status"] == "known"
     assert sarif_results(campaign) == []
 
