@@ -6,13 +6,11 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
-
 def on_fake(program, inputs, mode=None):
     mode = mode or FakeTensorMode(allow_fallback_kernels=False, shape_env=ShapeEnv())
     tensors = [mode.from_tensor(tensor, static_shapes=True) for tensor in inputs]
     with mode, enable_python_dispatcher():  # as torch.compile traces
         return program(*tensors)
-
 
 try:
     from torch.testing._internal.common_utils import TestCase, run_tests
