@@ -41,15 +41,32 @@ static void add_member(mf_text *text, const char *prefix, const json_t *object, 
     add_value(text, value);
 }
 
+// The number of stored elements is left out, since it depends on contents.
+static void add_sparse(mf_text *text, const json_t *sparse) {
+    add_member(text, " ", sparse, "layout");
+    add_member(text, " sparse_dim=", sparse, "sparse_dim");
+    add_member(text, " dense_dim=", sparse, "dense_dim");
+    add_member(text, " index_dtype=", sparse, "index_dtype");
+    mf_text_add(text, json_is_true(json_object_get(sparse, "coalesced")) ? " coalesced" : "");
+}
+
 // Contents are left out, since they may be uninitialised.
 static void add_output(mf_text *text, const json_t *output) {
-    static const char *const members[] = {"scalar", "opaque", "dtype", "sizes", "strides"};
-    const json_t *offset = json_object_get(output, "offset");
+    static const char *const members[] = {"scalar", "dtype", "sizes", "strides"};
+    const json_t *offset = json_object_get(output, "offset"),
+                 *sparse = json_object_get(output, "sparse"),
+                 *jagged = json_object_get(output, "jagged");
     mf_text_add(text, json_is_object(output) ? "" : "None");
+    if (!sparse)
+        add_member(text, "", output, "opaque");
     for (int i = 0; i < MF_COUNT(members); i++)
         add_member(text, "", output, members[i]);
     if (json_is_string(offset) || json_integer_value(offset) != 0)
         add_member(text, "+", output, "offset");
+    add_sparse(text, sparse);
+    add_member(text, " batch=", jagged, "batch");
+    add_member(text, " ragged_dim=", jagged, "ragged_dim");
+    add_member(text, " = ", output, "formula");
     add_member(text, " on ", output, "device");
     add_member(text, " @", output, "alias");
     mf_text_add(text, json_object_get(output, "requires_grad") ? " requires_grad" : "");

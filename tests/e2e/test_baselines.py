@@ -154,3 +154,16 @@ def test_the_shipped_baseline_hides_no_new_bug_of_a_listed_kind(
     )
     new = {(f["op"], f["kind"]) for f in result.json()["findings"] if f["status"] == "new"}
     assert new >= set(kinds.items())
+
+
+def test_the_shipped_baseline_lists_the_answers_of_its_pytorch(
+    metafuzz, root, torch_python, tmp_path
+):
+    entries = (root / "corpus/baselines/pytorch-2.14.1.case").read_text().split("\ncase ")
+    # Crashes and hangs take most of the time, and their entries list little.
+    kept = [each for each in entries if each.split()[1] not in ("crash", "hang")]
+    (tmp_path / "known").write_text("\ncase ".join(kept))
+    report = metafuzz("repro", "--python", torch_python, "--json", "known", code=None).json()
+    assert [f["op"] for f in report["findings"] if "since the baseline" in f["detail"]] == []
+    # Some of eager's kernels are missing on other processors, so not every entry must show.
+    assert sum(f["status"] == "known" for f in report["findings"]) > 0.95 * len(kept)
