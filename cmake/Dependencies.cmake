@@ -77,6 +77,7 @@ target_link_libraries(mf_blas INTERFACE ${blas_libraries})
 if(NOT METAFUZZ_BLAS_CHECKED STREQUAL blas_libraries AND NOT CMAKE_CROSSCOMPILING)
   try_run(status is_built "${PROJECT_BINARY_DIR}/CMakeFiles/blas-integers"
           "${CMAKE_CURRENT_LIST_DIR}/blas_integers.c" LINK_LIBRARIES mf_blas
+          WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
           COMPILE_OUTPUT_VARIABLE build_output RUN_OUTPUT_VARIABLE run_output)
   if(NOT is_built)
     metafuzz_refuse("A program cannot be built with ${blas_libraries}:\n${build_output}")
