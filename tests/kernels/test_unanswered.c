@@ -51,6 +51,9 @@ static void what_is_not_modelled_gets_no_answer(void **state) {
         "b = aten._to_sparse_csr.default(x, 1)\ny = aten.add.Tensor(a, b)",
         "starts: i64[1, 2]\ncolumns: i64[1, 1]\nv: f32[1, 1]\n"
         "y = sparse_csr(starts, columns, v, [1, 1, 1])",
+        "starts: i64[2] = [0, 1]\ncolumns: i64[1, 1] = [0]\nv: f32[1]\n"
+        "s = aten._sparse_csr_tensor_unsafe.default(starts, columns, v, [1, 1], "
+        "layout=torch.sparse_csr)\ny = aten.clone.default(s)",
         "length: f32[2, 0]\n" JAGGED
         "y = aten._nested_view_from_jagged.default(v, offsets, n, None, 1, length, None)",
         "length: f32[2, 0]\n" JAGGED
@@ -84,6 +87,27 @@ static void an_asserted_device_is_checked(void **state) {
     assert_status(mf_arena_printf(test_arena(), format, "cpu"), MF_INVALID);
 }
 
+static void an_asserted_layout_is_checked(void **state) {
+    (void)state;
+    const char *format = "x: f32[2]\ny = aten._assert_tensor_metadata.default(x, layout=torch.%s)";
+    assert_status(mf_arena_printf(test_arena(), format, "strided"), MF_OK);
+    assert_status(mf_arena_printf(test_arena(), format, "sparse_coo"), MF_INVALID);
+}
+
+static void an_output_is_resized_only_on_its_own_device(void **state) {
+    (void)state;
+    const char *format = "x: f32[2]%s\ny = aten._resize_output_.default(x, [3], 'cuda:0')";
+    assert_status(mf_arena_printf(test_arena(), format, "cuda:0"), MF_OK);
+    assert_status(mf_arena_printf(test_arena(), format, "cpu"), MF_INVALID);
+}
+
+static void pooling_offsets_need_each_spatial_dim(void **state) {
+    (void)state;
+    assert_status("offsets: i8[2]\ny = prims._low_memory_max_pool_offsets_to_indices.default("
+                  "offsets, [1, 1], [2, 2], [1, 1], [0, 0], [1, 1])",
+                  MF_INVALID);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_kills_eager_is_refused),
@@ -93,6 +117,9 @@ int main(void) {
         cmocka_unit_test(a_quantized_dtype_is_refused_by_its_number),
         cmocka_unit_test(only_data_can_match_the_rows_of_other_offsets),
         cmocka_unit_test(an_asserted_device_is_checked),
+        cmocka_unit_test(an_asserted_layout_is_checked),
+        cmocka_unit_test(an_output_is_resized_only_on_its_own_device),
+        cmocka_unit_test(pooling_offsets_need_each_spatial_dim),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
