@@ -222,7 +222,9 @@ def test_signals_to_the_whole_group_end_the_run_cleanly(metafuzz, tmp_path, requ
     if pair == "torch":
         python = request.getfixturevalue("torch_python")
         command = ("fuzz", "--torch", "--python", python, "--ops", "aten.neg.default", *ENDLESS[3:])
-    with metafuzz.start(*command, "--seed", 1) as process:
+    # If the tests run under nohup, metafuzz would inherit an ignored SIGHUP and keep ignoring it.
+    env = metafuzz.sibling(shutil.which("env"))
+    with env.start("--default-signal=HUP", metafuzz.path, *command, "--seed", 1) as process:
         wait_until((tmp_path / "out/corpus.case").exists)
         signal_group_until_reported(process, tmp_path, stop)
         code, saved = finish(process, tmp_path)
